@@ -1,0 +1,1 @@
+"""The nightly run: scan, plan, execute, publish."""

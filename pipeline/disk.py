@@ -1,0 +1,46 @@
+"""Writes that survive a crash: a file is either absent, as it was, or whole."""
+
+import hashlib
+import os
+import uuid
+from pathlib import Path
+
+TEMPORARY = ".lexmill-tmp-"
+
+
+def temporary_name(folder: Path) -> Path:
+    return folder / f"{TEMPORARY}{uuid.uuid4().hex}"
+
+
+def write_whole(path: Path, data: bytes, staging: Path | None = None) -> None:
+    """Write under a temporary name, flush to the disk, then rename."""
+    temporary = temporary_name(staging or path.parent)
+    try:
+        with temporary.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(temporary, path)
+    except BaseException:
+        temporary.unlink(missing_ok=True)
+        raise
+
+
+def sync_folder(folder: Path) -> None:
+    """Make the names in a folder durable. Windows has no way to, and no need."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def sha256_of(path: Path | str) -> str:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def short_hash(*parts: object) -> str:
+    """A stable name for plain values."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""Readers: text in, typed records or located errors out."""

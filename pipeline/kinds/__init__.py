@@ -1,0 +1,1 @@
+"""One module per kind of input: recognise it, read it, solve a batch of it into rows."""

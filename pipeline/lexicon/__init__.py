@@ -1,0 +1,1 @@
+"""Word list to Parquet index to flat arrays."""

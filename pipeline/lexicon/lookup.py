@@ -1,0 +1,53 @@
+"""The questions that kernels ask of a lexicon. Each mirrors a builder in `arrays`."""
+
+from pipeline.jit import count_bits, inline, rotate_right
+from pipeline.lexicon.arrays import Lexicon
+
+NOWHERE = -1
+
+
+@inline
+def next_letters(lexicon: Lexicon, prefix: int) -> int:
+    """The letters that can follow a prefix, with IS_WORD if it is a word itself."""
+    letters: int = lexicon.tree[prefix, 0]
+    return letters
+
+
+@inline
+def extend(lexicon: Lexicon, prefix: int, letter: int) -> int:
+    """The prefix one letter longer, or NOWHERE. `letter` is 1 or more."""
+    if prefix == NOWHERE or not lexicon.tree[prefix, 0] >> letter & 1:
+        return NOWHERE
+    child: int = lexicon.tree[prefix, 1] + count_bits(lexicon.tree[prefix, 0] & ((1 << letter) - 2))
+    return child
+
+
+@inline
+def is_word(lexicon: Lexicon, prefix: int) -> bool:
+    return prefix != NOWHERE and lexicon.tree[prefix, 0] & 1 != 0
+
+
+@inline
+def may_be_word(lexicon: Lexicon, signature: int) -> bool:
+    cell: int = lexicon.signature_filter[(signature >> 32) & (len(lexicon.signature_filter) - 1)]
+    return cell >> (signature & 63) & cell >> (signature >> 6 & 63) & cell >> (signature >> 12 & 63) & 1 != 0
+
+
+@inline
+def completions(lexicon: Lexicon, signature: int) -> int:
+    """Every letter that makes a word with these, with IS_WORD if they are one; and a few that do not."""
+    cells = lexicon.completion_filter
+    first = (signature >> 32) & (len(cells) - 1)
+    return (
+        rotate_right(cells[first], signature)
+        & rotate_right(cells[first ^ 1], signature >> 6)
+        & rotate_right(cells[first ^ 2], signature >> 12)
+        & rotate_right(cells[first ^ 3], signature >> 18)
+    )
+
+
+@inline
+def bucket_rows(lexicon: Lexicon, signature: int) -> tuple[int, int]:
+    """The range of rows that holds every word with this hash."""
+    bucket = (signature >> 32) & (len(lexicon.buckets) - 2)
+    return lexicon.buckets[bucket], lexicon.buckets[bucket + 1]

@@ -1,0 +1,91 @@
+"""The two Parquet tables of an index: building them from a word list, and reading them back."""
+
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pipeline import limits
+from pipeline.errors import LexmillError
+from pipeline.lexicon.arrays import Lexicon, build_lexicon
+from pipeline.lexicon.spelling import Codes, sort_letters, to_matrix, to_text
+from pipeline.lexicon.tiles import LETTER, TileSet
+from pipeline.lexicon.wordlist import WordList, read_entries
+
+
+class IndexTables(NamedTuple):
+    signatures: pl.DataFrame
+    prefixes: pl.DataFrame
+    unspellable: int
+    notes: list[str]
+
+
+def build_tables(wordlist: WordList, tiles: TileSet) -> IndexTables:
+    entries, notes = read_entries(wordlist)
+    if len(entries) > limits.WORDLIST_WORDS:
+        raise LexmillError(f"word list {wordlist.path}: more than {limits.WORDLIST_WORDS:,} entries")
+    words, spellings, unspellable = _spell(entries, tiles)
+    if not len(words):
+        raise LexmillError(f"word list {wordlist.path}: no entry can be spelt with the tiles")
+    values = np.array([0, *tiles.values], np.int16)
+    signatures = pl.DataFrame(
+        {
+            "word": to_text(words, tiles, brackets=False),
+            "signature": to_text(sort_letters(words), tiles),
+            "length": np.count_nonzero(words, axis=1).astype(np.int32),
+            "value": values[words].sum(axis=1, dtype=np.int32),
+            "spellings": spellings,
+        }
+    )
+    return IndexTables(signatures, _prefix_table(words, tiles), unspellable, notes)
+
+
+def read_lexicon(folder: Path, tiles: TileSet) -> Lexicon:
+    signatures = pl.read_parquet((folder / "signatures.parquet").read_bytes())
+    prefixes = pl.read_parquet((folder / "prefixes.parquet").read_bytes())
+    # One column of padding ends even the longest word.
+    width = int(signatures["length"].to_numpy().max()) + 1
+    words, _ = to_matrix(tiles.encode(signatures["word"].str.join("\n").item() + "\n"), width)
+    tree = prefixes.select(pl.col("next_letters") | pl.col("is_word").cast(pl.Int64), "first_child")
+    return build_lexicon(words, signatures["spellings"].to_numpy(), tree.to_numpy(order="c"))
+
+
+def _spell(entries: set[str], tiles: TileSet) -> tuple[Codes, NDArray[np.int32], int]:
+    """The sorted distinct words, how many entries spell each, and how many spell none."""
+    rows, lengths = to_matrix(
+        tiles.encode_words("".join(f"{e}\n" for e in entries).upper()), limits.WORD_TILES
+    )
+    spellable = (lengths > 0) & (lengths <= limits.WORD_TILES) & (rows <= LETTER).all(axis=1)
+    width = int(lengths[spellable].max(initial=1))
+    counts = Counter(np.ascontiguousarray(rows[spellable, :width]).view(f"S{width}").ravel().tolist())
+    ordered = sorted(counts)
+    words = np.array(ordered, f"S{width}").view(np.uint8).reshape(-1, width)
+    return words, np.array([counts[word] for word in ordered], np.int32), int((~spellable).sum())
+
+
+def _prefix_table(words: Codes, tiles: TileSet) -> pl.DataFrame:
+    """The prefix tree, a level at a time, so that the children of a prefix are consecutive rows."""
+    lengths = np.count_nonzero(words, axis=1)
+    shared = np.concatenate([[0], (words[1:] != words[:-1]).argmax(axis=1)])
+    levels = []
+    level = np.array([0])  # for each prefix of this length, the first word that has it
+    rows = 0
+    for depth in range(words.shape[1] + 1):
+        children = np.flatnonzero((shared <= depth) & (lengths > depth))
+        parents = np.searchsorted(level, children, side="right") - 1
+        next_letters = np.zeros(len(level), np.int64)
+        if len(children):
+            np.bitwise_or.at(next_letters, parents, 1 << words[children, depth].astype(np.int64))
+        rows += len(level)
+        columns = {
+            "prefix": to_text(words[level, :depth], tiles, brackets=False),
+            "is_word": lengths[level] == depth,
+            "next_letters": next_letters,
+            "first_child": rows + np.searchsorted(parents, np.arange(len(level))),
+        }
+        levels.append(pl.DataFrame(columns))
+        level = children
+    return pl.concat(levels)

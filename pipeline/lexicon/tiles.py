@@ -1,0 +1,136 @@
+"""Tile sets, and the one-byte codes that solvers use for tiles.
+
+0          an empty square
+1 to 62    the letters, in the tile set's order
+64         a blank on a rack; 64 + letter is a blank played as that letter
+128 + c    the ASCII digit or punctuation mark c, so that notation can be encoded in one pass
+255        anything else
+"""
+
+import codecs
+import re
+import string
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+EMPTY = 0
+BLANK = 64
+LETTER = BLANK - 1  # `tile & LETTER` is the letter, blank or not
+MARK = 128
+UNKNOWN = 255
+
+_MARKS = string.digits + "/.()\n "
+_STAND_IN = 0xF0000  # private-use characters stand in for multi-character tiles
+_ACCENT = re.compile("[\u0300-\u036f]")
+
+
+def mark(character: str) -> int:
+    return MARK + ord(character)
+
+
+@dataclass(frozen=True)
+class TileSet:
+    """Letters with their values and counts. A letter may be several characters, as Spanish CH is."""
+
+    letters: tuple[str, ...]
+    values: tuple[int, ...]
+    counts: tuple[int, ...]
+    blanks: int = 0
+    fold_accents: bool = False
+
+    @classmethod
+    def of_letters(cls, letters: Iterable[str]) -> "TileSet":
+        """A bare alphabet, for games without scores."""
+        ordered = tuple(sorted(set(letters)))
+        return cls(ordered, (0,) * len(ordered), (1,) * len(ordered))
+
+    @property
+    def size(self) -> int:
+        return sum(self.counts) + self.blanks
+
+    def encode(self, text: str, *, apart: bool = False) -> bytes:
+        """The codes of written tiles: lower case is a played blank, and `?` or `_` one on a rack.
+
+        The longest tile is matched first. With `apart`, or once any tile is in brackets, a bare `CH`
+        is C and H wherever the set has both.
+        """
+        if self._long_tiles:
+            pattern = self._unmistakable_tile if apart or "[" in text else self._long_tile
+            text = pattern.sub(self._stand_in, text)
+        elif text.isascii():
+            return text.encode().translate(self._ascii_codes)
+        return text.translate(self._codes).encode("latin-1")
+
+    def encode_words(self, text: str) -> bytes:
+        """The codes of a word list's upper-case words, less the accents that this game ignores."""
+        if self.fold_accents and not text.isascii():
+            text = text.translate({ord(c): _unaccented(c) for c in set(text) if c not in self.letters})
+        return self.encode(text.replace("[", "").replace("]", ""))
+
+    def decode(self, codes: bytes, *, brackets: bool = True) -> str:
+        text: str = codecs.charmap_decode(codes, "strict", self._characters)[0]
+        for spelling, code in self._long_tiles.items():
+            text = text.replace(chr(_STAND_IN + code), f"[{spelling}]" if brackets else spelling)
+        return text
+
+    def unknown_in(self, text: str) -> str:
+        """The first character of the text that is part of no tile."""
+        known = "".join(self._spellings) + "?_[]"
+        return next((c for c in text if c not in known and c not in _MARKS), text[:1])
+
+    @cached_property
+    def _spellings(self) -> dict[str, int]:
+        real = {letter: code for code, letter in enumerate(self.letters, 1)}
+        return {letter.lower(): BLANK + code for letter, code in real.items()} | real
+
+    @cached_property
+    def _long_tiles(self) -> dict[str, int]:
+        return {spelling: code for spelling, code in self._spellings.items() if len(spelling) > 1}
+
+    @cached_property
+    def _long_tile(self) -> re.Pattern[str]:
+        return _tile_pattern(self._long_tiles)
+
+    @cached_property
+    def _unmistakable_tile(self) -> re.Pattern[str]:
+        return _tile_pattern(tile for tile in self._long_tiles if not set(tile) <= self._spellings.keys())
+
+    def _stand_in(self, found: re.Match[str]) -> str:
+        return chr(_STAND_IN + self._spellings.get(found[0].strip("[]"), UNKNOWN))
+
+    @cached_property
+    def _codes(self) -> "_Codes":
+        codes = _Codes({ord(c): code for c, code in self._spellings.items() if len(c) == 1})
+        codes.update({ord(c): mark(c) for c in _MARKS} | {ord("?"): BLANK, ord("_"): BLANK})
+        if self._long_tiles:
+            codes.update({_STAND_IN + code: code for code in self._spellings.values()})
+        return codes
+
+    @cached_property
+    def _ascii_codes(self) -> bytes:
+        return bytes(self._codes[point] for point in range(256))
+
+    @cached_property
+    def _characters(self) -> str:
+        characters = ["\ufffd"] * MARK + [chr(point) for point in range(MARK)]
+        characters[EMPTY], characters[BLANK] = ".", "?"
+        for spelling, code in self._spellings.items():
+            characters[code] = spelling if len(spelling) == 1 else chr(_STAND_IN + code)
+        return "".join(characters)
+
+
+class _Codes(dict[int, int]):
+    def __missing__(self, point: int) -> int:
+        return UNKNOWN
+
+
+def _tile_pattern(bare_tiles: Iterable[str]) -> re.Pattern[str]:
+    longest_first = sorted(bare_tiles, key=len, reverse=True)
+    return re.compile("|".join([r"\[[^\[\]\n]{1,8}\]", *map(re.escape, longest_first)]))
+
+
+def _unaccented(character: str) -> str:
+    ligatures = {"Œ": "OE", "Æ": "AE"}
+    return ligatures.get(character) or _ACCENT.sub("", unicodedata.normalize("NFD", character))

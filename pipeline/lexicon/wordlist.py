@@ -1,0 +1,119 @@
+"""Word lists: naming one by its content, and reading its entries however it is laid out."""
+
+import gzip
+import lzma
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Literal
+
+from pipeline import limits
+from pipeline.disk import sha256_of
+from pipeline.errors import InputError, LexmillError, quoted
+from pipeline.text import decode, is_comment, plain_punctuation
+
+WordListFormat = Literal["auto", "words", "definitions"]
+
+BUNDLED = Path(__file__).parent / "data" / "letterpress.txt.xz"
+
+_SEPARATORS = re.compile(r"[,;|]|--")
+_AROUND_WORDS = "\"'.:!?()[]{}<>*#+$-_/«»¿¡…"
+_SET_OFF = re.compile(r"\S+(?:\t|:\s| [-=:] |  )|[^\sa-z]{2,} .*[a-z]")
+_SAMPLE_LINES = 2000
+
+
+@dataclass(frozen=True)
+class WordList:
+    """A word list file. `name` is what the tables call it."""
+
+    name: str
+    path: Path
+    sha256: str
+    format: WordListFormat = "auto"
+
+
+def open_wordlist(path: Path | None = None, format: WordListFormat = "auto", name: str = "") -> WordList:
+    """The list at `path`, or the bundled one."""
+    path = (path or BUNDLED).absolute()
+    try:
+        if not path.is_file():
+            raise LexmillError(f"word list {path}: no such file")
+        if path.stat().st_size > limits.FILE_BYTES:
+            raise LexmillError(f"word list {path}: larger than {limits.FILE_BYTES // limits.MIB} MiB")
+        stem = re.sub(r"(\.(txt|gz|xz|csv|tsv|lst|dic))+$", "", path.name, flags=re.I)
+        return WordList(name or stem.encode(errors="replace").decode(), path, sha256_of(path), format)
+    except OSError as error:
+        raise LexmillError(f"word list {path}: {error.strerror}") from None
+
+
+def read_entries(wordlist: WordList) -> tuple[set[str], list[str]]:
+    """The distinct spellings in a list, and notes on how it was read."""
+    lines = [line for line in map(str.strip, _text_of(wordlist).split("\n")) if line and not is_comment(line)]
+    notes = []
+    if wordlist.format == "auto" and _has_title(lines):
+        notes.append(f"took {quoted(lines.pop(0))} for a title (--wordlist-format words keeps it)")
+    if wordlist.format == "definitions" or (wordlist.format == "auto" and _has_definitions(lines)):
+        lines = [tokens[0] for tokens in map(_tokens, lines) if tokens]
+        if wordlist.format == "auto":
+            notes.append(
+                "read as one word a line with definitions (--wordlist-format words takes every word)"
+            )
+    return set(_tokens(re.sub(r"[ \t]#.*", "", "\n".join(lines)))), notes
+
+
+def _text_of(wordlist: WordList) -> str:
+    try:
+        with wordlist.path.open("rb") as file:
+            magic = file.read(2)
+        opener = {b"\x1f\x8b": gzip.open, b"\xfd7": lzma.open}.get(magic, open)
+        with opener(wordlist.path, "rb") as file:  # type: ignore[operator]
+            data = file.read(limits.FILE_BYTES + 1)
+        if len(data) > limits.FILE_BYTES:
+            raise InputError(None, "too-large", f"unpacks to more than {limits.FILE_BYTES // limits.MIB} MiB")
+        return plain_punctuation(decode(data).replace("—", " "))
+    except InputError as error:
+        raise LexmillError(error.problem.located(f"word list {wordlist.path}")) from None
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise LexmillError(f"word list {wordlist.path}: {error}") from None
+
+
+def _tokens(text: str) -> list[str]:
+    return [word for token in _SEPARATORS.sub(" ", text).split() if (word := token.strip(_AROUND_WORDS))]
+
+
+def _has_title(lines: Sequence[str]) -> bool:
+    """A phrase above what is otherwise a sorted list, one word a line."""
+    body = lines[1:_SAMPLE_LINES]
+    if len(body) < 5 or len(_tokens(lines[0])) < 2 or any(len(_tokens(line)) != 1 for line in body):
+        return False
+    return _is_sorted(body) and not _is_sorted(_tokens(lines[0]) + body[:1], 1)
+
+
+def _has_definitions(lines: Sequence[str]) -> bool:
+    """Whether the first words are sorted and the rest of each line is not more of the list."""
+    sample = lines[:_SAMPLE_LINES]
+    rows = [tokens for tokens in map(_tokens, sample) if tokens]
+    long_rows = [row for row in rows if len(row) > 1]
+    # A few lines of prose can be in order by chance, so they need to look like entries too.
+    enough = 2 if all(map(_SET_OFF.match, sample)) else 5
+    if len(rows) < enough or len(long_rows) < len(rows) / 2:
+        return False
+    heads = [row[0] for row in rows]
+    wrapped = _is_sorted([token for row in rows for token in row])
+    seconds = [row[1] for row in long_rows]
+    in_columns = len(set(seconds)) == len(seconds) and _is_sorted([*heads, *seconds], 1)
+    titled = len(heads) > 5 and _is_sorted(heads[1:])
+    return (
+        (_is_sorted(heads) or titled) and len(set(heads)) > len(heads) / 2 and not wrapped and not in_columns
+    )
+
+
+def _is_sorted(words: Sequence[str], share: float = 0.95) -> bool:
+    """Alphabetically or by length first; nearly is enough, as collations differ."""
+    pairs = list(pairwise(word.upper() for word in words))
+    by_letters = sum(a <= b for a, b in pairs)
+    by_length = sum((len(a), a) <= (len(b), b) for a, b in pairs)
+    return max(by_letters, by_length) >= share * len(pairs)

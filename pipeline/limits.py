@@ -1,0 +1,26 @@
+"""Limits on input, all well above real use. docs/inputs.md lists them."""
+
+MIB = 1 << 20
+
+FILE_BYTES = 256 * MIB  # a file that is solved in pieces (CGP, racks), or a word list
+WHOLE_FILE_BYTES = 32 * MIB  # any other input
+SETTINGS_BYTES = 4 * MIB
+
+ARCHIVE_DEPTH = 3
+ARCHIVE_MEMBERS = 1_000_000
+ARCHIVE_RATIO = 1000  # unpacked size over packed size...
+ARCHIVE_ALLOWANCE = 16 * MIB  # ...beyond this much, which any archive may hold
+
+BOARD_SIDE = 30  # a line and its two borders fit in 32 squares
+RACK_TILES = 9
+LETTERS = 62  # a set of letters is one 64-bit number
+WORD_TILES = 32
+WORDLIST_WORDS = 4_000_000
+MOVE_SCORE = (1 << 17) - 1  # a move is one 64-bit number
+
+GAME_EVENTS = 10_000
+GAME_PLAYERS = 8
+GAME_SCORE = 1_000_000_000
+
+GRID_SIDE = 2000
+PUZZLE_WORDS = 500_000

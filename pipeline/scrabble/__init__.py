@@ -1,0 +1,1 @@
+"""Rule sets, the move search, game replay, rack words and Scrabble+."""

@@ -1,0 +1,1 @@
+"""What the user chose: flags, the job file and folder settings."""

@@ -1,0 +1,1 @@
+"""The output folder: table schemas, segments and snapshots."""

@@ -1,0 +1,185 @@
+"""The columns of every table. docs/tables.md describes them, and a test holds it to this file."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import polars as pl
+from polars import Boolean, Date, Float64, Int32, Int64, String
+
+_ITEM = {"source": String, "item": Int32}
+_PLACE = {"x": Int32, "y": Int32, "vertical": Boolean}
+_SETTING = {"rules": String, "layout": String, "lexicon": String, "declared_lexicon": String}
+
+_COLUMNS: dict[str, dict[str, Any]] = {
+    "files": {
+        "source": String,
+        "kind": String,
+        "status": String,
+        "sha256": String,
+        "size": Int64,
+        "row_count": Int64,
+        "needs": String,
+        "fingerprint": String,
+    },
+    "problems": {"source": String, "line": Int32, "severity": String, "code": String, "message": String},
+    "positions": {
+        **_ITEM,
+        "line": Int32,
+        "board": String,
+        "rack": String,
+        "best_score": Int32,
+        "best_word": String,
+        "best_move": String,
+        **_PLACE,
+        **_SETTING,
+        "other_racks": String,
+        "scores": String,
+        "scoreless_turns": Int32,
+        "operations": String,
+    },
+    "moves": {
+        **_ITEM,
+        "rank": Int32,
+        "score": Int32,
+        "word": String,
+        "move": String,
+        **_PLACE,
+        "tiles_used": Int32,
+    },
+    "games": {
+        **_ITEM,
+        "variant": String,
+        "finished": Boolean,
+        "duplicate_of": String,
+        "event": String,
+        "date": Date,
+        **_SETTING,
+        "game_type": String,
+        "title": String,
+        "description": String,
+        "game_id": String,
+        "note": String,
+        "pragmas": String,
+        "plays_hash": String,
+    },
+    "scores": {
+        **_ITEM,
+        "seat": Int32,
+        "player": String,
+        "name": String,
+        "nickname": String,
+        "score": Int64,
+        "outcome": String,
+        "spread": Int64,
+        "turns": Int32,
+        "graded_turns": Int32,
+    },
+    "turns": {
+        **_ITEM,
+        "turn": Int32,
+        "line": Int32,
+        "seat": Int32,
+        "player": String,
+        "kind": String,
+        "rack": String,
+        "rack_status": String,
+        "move": String,
+        "word": String,
+        **_PLACE,
+        "words": String,
+        "invalid_words": String,
+        "tiles": String,
+        "tiles_used": Int32,
+        "bingo": Boolean,
+        "withdrawn": Boolean,
+        "score": Int64,
+        "computed_score": Int64,
+        "total": Int64,
+        "computed_total": Int64,
+        "best_score": Int32,
+        "best_move": String,
+        "points_missed": Int32,
+        "best_bingo": String,
+        "best_bingo_score": Int32,
+        "bingo_missed": Boolean,
+        "board": String,
+        "note": String,
+    },
+    "rack_words": {
+        **_ITEM,
+        "rack": String,
+        "word": String,
+        "tiles": String,
+        "extra": String,
+        "score": Int32,
+        "rules": String,
+        "lexicon": String,
+    },
+    "puzzles": {
+        **_ITEM,
+        "width": Int32,
+        "height": Int32,
+        "grid": String,
+        "generated": Boolean,
+        "title": String,
+        "leftover": String,
+        "lexicon": String,
+        "text": String,
+    },
+    "puzzle_words": {
+        **_ITEM,
+        "word": String,
+        "entry": String,
+        "x": Int32,
+        "y": Int32,
+        "end_x": Int32,
+        "end_y": Int32,
+        "direction": String,
+        "path": String,
+        "secret": Boolean,
+    },
+}
+
+TABLES = {table: pl.Schema(columns) for table, columns in _COLUMNS.items()}
+"""The tables of a snapshot."""
+
+RUNS = pl.Schema(
+    {
+        "run": Int64,
+        "started": pl.Datetime("us", "UTC"),
+        "outcome": String,
+        "error": String,
+        "snapshot": String,
+        "inputs": String,
+        "files": Int64,
+        "added": Int64,
+        "changed": Int64,
+        "removed": Int64,
+        "solved": Int64,
+        "resumed": Int64,
+        "warnings": Int64,
+        "rejected": Int64,
+        "skipped": Int64,
+        "workers": Int32,
+        "seconds": Float64,
+        "scan_seconds": Float64,
+        "solve_seconds": Float64,
+        "publish_seconds": Float64,
+        "report_seconds": Float64,
+        "lexmill_version": String,
+        "format_version": Int32,
+        "python_version": String,
+        "polars_version": String,
+    }
+)
+
+
+def rows_of(table: str, columns: Mapping[str, Any] | pl.DataFrame) -> pl.DataFrame:
+    """Columns as a frame with the table's order and types. Those left out are null; others are dropped."""
+    schema = TABLES[table]
+    if not isinstance(columns, pl.DataFrame):
+        columns = pl.DataFrame(
+            {name: pl.Series(name, values, schema[name]) for name, values in columns.items()}
+        )
+    absent = [pl.lit(None, kind).alias(name) for name, kind in schema.items() if name not in columns]
+    return columns.with_columns(absent).select(schema.names()).cast(schema)

@@ -1,0 +1,94 @@
+"""Reading an output folder. A snapshot never changes, so holding one pins every table at once."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+import polars as pl
+
+from pipeline.errors import LexmillError
+
+FORMAT_VERSION = 1
+MARKER = "lexmill-store.json"
+MANIFEST = "manifest.json"
+
+
+class Marker(msgspec.Struct, frozen=True):
+    format: int
+
+
+class Manifest(msgspec.Struct, frozen=True):
+    format: int
+    created: datetime
+    segments: dict[str, dict[str, int]]  # table -> file name -> rows
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    folder: Path
+    manifest: Manifest
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    def paths(self, table: str) -> list[Path]:
+        return [self.folder / table / name for name in self.manifest.segments[table]]
+
+    def row_count(self, table: str) -> int:
+        return sum(self.manifest.segments[table].values())
+
+    def scan(self, table: str) -> pl.LazyFrame:
+        return scan_files(self.paths(table))
+
+    def previous(self) -> "Snapshot | None":
+        """The snapshot before this one, if it is still kept."""
+        return newest_snapshot(self.folder.parent.parent, before=self.name)
+
+
+def scan_files(paths: list[Path]) -> pl.LazyFrame:
+    # A user's folder name may look like a pattern, or like `key=value`.
+    return pl.scan_parquet(paths, glob=False, hive_partitioning=False)
+
+
+def open_snapshot(out: Path) -> Snapshot:
+    """The newest snapshot of an output folder."""
+    check_format(out)
+    if snapshot := newest_snapshot(out):
+        return snapshot
+    raise LexmillError(f"{out} holds no tables yet; make them with: lexmill run --out {out}")
+
+
+def check_format(out: Path) -> None:
+    try:
+        version = msgspec.json.decode((out / MARKER).read_bytes(), type=Marker).format
+    except (OSError, msgspec.DecodeError):
+        return
+    _refuse_newer(out, version)
+
+
+def snapshot_folders(out: Path) -> list[Path]:
+    """Oldest first."""
+    numbered = (path for path in (out / "snapshots").glob("[0-9]" * 6 + "*") if path.name.isdecimal())
+    return sorted(numbered, key=lambda path: int(path.name))
+
+
+def newest_snapshot(out: Path, before: str | None = None) -> Snapshot | None:
+    for folder in reversed(snapshot_folders(out)):
+        if before is None or int(folder.name) < int(before):
+            try:
+                data = (folder / MANIFEST).read_bytes()
+                _refuse_newer(out, msgspec.json.decode(data, type=Marker).format)
+                return Snapshot(folder, msgspec.json.decode(data, type=Manifest))
+            except (FileNotFoundError, NotADirectoryError, UnicodeError, msgspec.DecodeError):
+                continue
+    return None
+
+
+def _refuse_newer(out: Path, version: int) -> None:
+    if version > FORMAT_VERSION:
+        raise LexmillError(
+            f"{out} was written by a newer lexmill (format version {version}; this one knows up to "
+            f"{FORMAT_VERSION}). Upgrade lexmill, or choose another --out."
+        )

@@ -1,0 +1,91 @@
+"""TOML to typed records, with a message for each key that is wrong."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from pipeline import limits
+from pipeline.errors import InputError, LexmillError, Problem, quoted
+from pipeline.text import decode, plain_punctuation
+
+Record = TypeVar("Record", bound=msgspec.Struct)
+Opener = Callable[[type, Any], Any]
+"""Makes a value of one of our own types, such as TextFile, from what the TOML says."""
+
+
+class TextFile:
+    """A setting that names a small text file, and stands for its content."""
+
+    def __init__(self, path: Path) -> None:
+        try:
+            if not path.is_file():
+                raise LexmillError(f"{path}: no such file")
+            if path.stat().st_size > limits.SETTINGS_BYTES:
+                raise LexmillError(f"{path}: larger than {limits.SETTINGS_BYTES // limits.MIB} MiB")
+            self.path, self.text = path, decode(path.read_bytes())
+        except OSError as error:
+            raise LexmillError(f"{path}: {error.strerror}") from None
+        except InputError as error:
+            raise LexmillError(error.problem.located(str(path))) from None
+
+    def __repr__(self) -> str:
+        return f"TextFile({self.text!r})"
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown name."""
+    names = sorted(known)
+    nearest = difflib.get_close_matches(name.lower(), names, n=1, cutoff=0.5)
+    return f"did you mean '{nearest[0]}'?" if nearest else f"expected one of {', '.join(names)}"
+
+
+def read_toml(text: str, base: Record, opener: Opener | None = None) -> tuple[Record, list[Problem]]:
+    """`base` updated with the good keys, and an error for each of the others."""
+    mistakes: list[tuple[str, str]] = []
+    record = _update(base, _parse(text), opener, "", mistakes)
+    return record, [
+        Problem(line_of_key(text, key.rpartition(".")[2]), "error", "settings", f"{quoted(key)}: {cause}")
+        for key, cause in mistakes
+    ]
+
+
+def line_of_key(text: str, key: str) -> int | None:
+    found = re.search(rf"^[ \t\[\"']*{re.escape(key)}[\"' \t]*[=\].]", text, re.M)
+    return text.count("\n", 0, found.start()) + 1 if found else None
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            return tomllib.loads(plain_punctuation(text))
+    except (ValueError, RecursionError) as error:
+        line = re.search(r"at line (\d+)", str(error))
+        raise InputError(int(line[1]) if line else None, "settings", f"not valid TOML: {error}") from None
+
+
+def _update(
+    record: Record, table: dict[str, Any], opener: Opener | None, path: str, mistakes: list[tuple[str, str]]
+) -> Record:
+    types = {field.name: field.type for field in msgspec.structs.fields(record)}
+    for key, written in table.items():
+        try:
+            if key not in types:
+                raise ValueError(f"unknown key; {suggestion(key, types)}")
+            inherited = getattr(record, key)
+            if isinstance(written, dict) and isinstance(inherited, msgspec.Struct):
+                value = _update(inherited, written, opener, f"{path}{key}.", mistakes)
+            else:
+                value = msgspec.convert(written, types[key], dec_hook=opener)
+            if isinstance(inherited, dict) and isinstance(value, dict):
+                value = inherited | value
+            record = msgspec.structs.replace(record, **{key: value})
+        except (ValueError, msgspec.ValidationError, LexmillError) as error:
+            mistakes.append((path + key, str(error).replace(" | null", "").split(" - at `")[0]))
+    return record

@@ -1,0 +1,1 @@
+"""The word-search finder and generator."""

@@ -1,0 +1,36 @@
+"""Every test runs with bounds-checked kernels, and with a cache of its own inside the checkout."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+ROOT = Path(__file__).parent.parent
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ["LEXMILL_CACHE_DIR"] = str(ROOT / ".lexmill_cache")
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+class Said(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def lexmill(capsys):
+    """Runs a command in this process."""
+    from pipeline.cli.app import main
+
+    def call(*arguments):
+        capsys.readouterr()
+        status = main([str(argument) for argument in arguments])
+        return Said(status, *capsys.readouterr())
+
+    return call
