@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import cgutils, event
 from numba.extending import intrinsic, register_jitable
 
 from pipeline.cache import cache_dir
@@ -75,7 +75,7 @@ def _rotate_right(builder: Any, bits: Any, by: Any) -> Any:
 
 
 def _lowest_bit(builder: Any, bits: Any) -> Any:
-    return builder.cttz(bits, builder.icmp_signed("!=", bits.type(0), bits.type(0)))
+    return builder.cttz(bits, cgutils.false_bit)
 
 
 count_bits = _instruction(1, lambda builder, bits: builder.ctpop(bits))
