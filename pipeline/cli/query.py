@@ -1,0 +1,114 @@
+"""`lexmill query`."""
+
+import io
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from pipeline.cli.console import reading, tell
+from pipeline.cli.options import DEFAULT_OUT, Out
+from pipeline.disk import write_whole
+from pipeline.errors import LexmillError, counted, quoted
+from pipeline.text import plain_punctuation
+
+if TYPE_CHECKING:
+    import polars as pl
+
+TERMINAL_ROWS = 1000
+FILE_FORMATS = ("parquet", "csv", "json")
+
+_RAW_CONTROL = re.compile("[\x7f-\x9f]")  # legal in JSON, but a terminal may act on them
+
+
+def query(
+    sql: Annotated[str, typer.Argument(metavar="SQL", help="A query, a .sql file, or - for standard input.")],
+    out: Out = DEFAULT_OUT,
+    format: Annotated[Literal["table", "csv", "json"], typer.Option(help="How to print the rows.")] = "table",
+    into: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write the rows to a .parquet, .csv or .json file instead."),
+    ] = None,
+    param: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="The value of $NAME in the query. May be repeated."),
+    ] = None,
+) -> None:
+    """Run SQL over the tables. "SHOW TABLES" lists them, and "DESCRIBE turns" one table's columns."""
+    from pipeline.store.sql import run_query
+
+    parameters = dict(map(_parameter, param or []))
+    if into:
+        _check_target(into, out)
+    rows = run_query(out, _statement(sql), parameters)
+    if into:
+        write_whole(into, _encoded(rows, into.suffix.lower()[1:]))
+        tell(f"Wrote {counted(rows.height, 'row')} to {into}")
+    elif format == "table":
+        _show_table(rows)
+    else:
+        sys.stdout.write(_encoded(rows, format).decode())
+
+
+def _statement(argument: str) -> str:
+    is_file = argument == "-" or (argument.lower().endswith(".sql") and not re.search(r"--\s", argument))
+    if is_file:
+        with reading(Path(argument)) as document:
+            argument = document.text
+    if not argument.isascii() and re.search("[\ud800-\udfff]", argument):
+        raise LexmillError("the query is not valid UTF-8 text")
+    # An editor's curly quotes, unless there are straight ones, inside which they may be meant.
+    return argument if "'" in argument else plain_punctuation(argument)
+
+
+def _parameter(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise typer.BadParameter(f"expected NAME=VALUE, not {quoted(text)}", param_hint="--param")
+    return name.strip().removeprefix("$"), value
+
+
+def _check_target(into: Path, out: Path) -> None:
+    if into.suffix.lower()[1:] not in FILE_FORMATS:
+        raise typer.BadParameter("expected a name that ends in .parquet, .csv or .json", param_hint="--into")
+    if not into.parent.is_dir():
+        raise LexmillError(f"{into.parent}: no such folder")
+    if into.is_dir():
+        raise LexmillError(f"{into}: is a folder")
+    # A stray file there would be read as part of a table.
+    if any(
+        into.parent.resolve().is_relative_to((out / own).resolve())
+        for own in ("snapshots", "latest", "runs", "indices")
+    ):
+        raise LexmillError(f"{into} would be among lexmill's own tables; choose another folder")
+
+
+def _show_table(rows: "pl.DataFrame") -> None:
+    from pipeline.cli.tables import show_table
+
+    if sys.stdout.isatty() and rows.height > TERMINAL_ROWS:
+        show_table(rows.head(TERMINAL_ROWS))
+        tell(
+            f"The first {TERMINAL_ROWS:,} of {rows.height:,} rows. A pipe, --format csv or --into gets them all."
+        )
+    else:
+        show_table(rows)
+
+
+def _encoded(rows: "pl.DataFrame", format: str) -> bytes:
+    import polars as pl
+    import polars.selectors as cs
+
+    from pipeline.report.exports import for_spreadsheets
+
+    if format == "csv":
+        return for_spreadsheets(rows).write_csv().encode()
+    if format == "json":
+        text = rows.with_columns(cs.binary().bin.encode("hex"), cs.decimal().cast(pl.Float64)).write_json()
+        return (_RAW_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n").encode()
+    buffer = io.BytesIO()
+    # Other engines cannot read the 128-bit integers that some of Polars' arithmetic gives.
+    rows.with_columns(cs.by_dtype(pl.Int128).cast(pl.Decimal(38, 0))).write_parquet(buffer)
+    return buffer.getvalue()

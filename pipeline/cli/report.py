@@ -1,0 +1,59 @@
+"""`lexmill report`."""
+
+import datetime
+from typing import Annotated
+
+import typer
+
+from pipeline.cli.console import show
+from pipeline.cli.options import DEFAULT_OUT, Out
+from pipeline.report.options import MOST_GAMES, ReportOptions
+
+_DEFAULT = ReportOptions()
+
+
+def _day(text: str) -> datetime.date:
+    try:
+        return datetime.date.fromisoformat(text)
+    except ValueError:
+        raise typer.BadParameter("expected a date such as 2026-03-31") from None
+
+
+def report(
+    out: Out = DEFAULT_OUT,
+    title: Annotated[str, typer.Option(metavar="TEXT", help="The heading of the report.")] = _DEFAULT.title,
+    min_games: Annotated[
+        int, typer.Option(metavar="N", min=1, max=MOST_GAMES, help="List only players with this many games.")
+    ] = _DEFAULT.min_games,
+    event: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Count only this event's games. May be repeated.")
+    ] = None,
+    player: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Show only this player. May be repeated.")
+    ] = None,
+    since: Annotated[
+        datetime.date | None,
+        typer.Option(metavar="DATE", parser=_day, help="Count only games from this day on."),
+    ] = None,
+    until: Annotated[
+        datetime.date | None,
+        typer.Option(metavar="DATE", parser=_day, help="Count only games up to this day."),
+    ] = None,
+) -> None:
+    """Write DIR/report/index.html from the tables, and print the leaderboard."""
+    from pipeline.cli.tables import show_leaderboard
+    from pipeline.report.publish import write_report
+    from pipeline.report.selection import check_filters
+    from pipeline.store.lock import holding
+    from pipeline.store.snapshots import open_snapshot
+
+    if since and until and since > until:
+        raise typer.BadParameter(f"--since {since} is after --until {until}")
+    options = ReportOptions(title, min_games, tuple(event or ()), tuple(player or ()), since, until)
+    open_snapshot(out)  # before the lock, which would make a mistyped folder
+    with holding(out):
+        snapshot = open_snapshot(out)
+        check_filters(snapshot, options)
+        page = write_report(out, snapshot, options)
+    show_leaderboard(snapshot, options)
+    show(f"\nReport: {page}")

@@ -1,0 +1,129 @@
+"""How each column of a leaderboard is headed and written for people: on pages, in Markdown, in a terminal."""
+
+import re
+from typing import Literal, NamedTuple
+
+import polars as pl
+
+Style = Literal["text", "tiles", "file", "count", "signed", "margin", "tenths", "hundredths", "percent"]
+
+LONGEST_CELL = 200
+# Control characters, and those that turn the direction of the text after them.
+UNPRINTABLE = r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
+
+
+class Column(NamedTuple):
+    heading: str
+    style: Style = "count"
+    hint: str = ""
+
+    @property
+    def is_number(self) -> bool:
+        return self.style not in ("text", "tiles", "file")
+
+
+COLUMNS = {
+    "rank": Column("#", hint="Rank; ties share one"),
+    "player": Column("Player", "text"),
+    "opponent": Column("Opponent", "text"),
+    "event": Column("Event", "text"),
+    "date": Column("Date", "text"),
+    "source": Column("File", "file"),
+    "item": Column("Item", hint="Counts the games, positions, racks or puzzles of the file from 0"),
+    "turn": Column("Turn"),
+    "games": Column("Games"),
+    "wins": Column("Won"),
+    "losses": Column("Lost"),
+    "draws": Column("Drawn"),
+    "spread": Column("Spread", "signed", "Points for, less points against"),
+    "average_for": Column("For", "tenths", "Average score"),
+    "average_against": Column("Against", "tenths", "Average score of the best opponent"),
+    "rating": Column("Rating", hint="Bradley-Terry rating on the Elo scale"),
+    "rating_margin": Column("Margin", "margin", "95% margin of the rating"),
+    "points_per_turn": Column("Per turn", "tenths", "Points per play, pass or exchange"),
+    "bingos": Column("Bingos"),
+    "bingos_per_game": Column("Per game", "hundredths", "Bingos per game"),
+    "high_game": Column("High game"),
+    "best_play": Column("Best play"),
+    "best_word": Column("Word", "tiles", "The word of the best play"),
+    "exchanges": Column("Exchanges"),
+    "withdrawn": Column("Withdrawn", hint="Plays challenged off"),
+    "invalid_words": Column("Not in list", hint="Words formed that the word list lacks"),
+    "share_of_best": Column("Share of best", "percent", "Share of the best available score achieved"),
+    "missed_per_turn": Column("Missed per turn", "tenths", "Points short of the best available score"),
+    "bingo_find_rate": Column(
+        "Bingos found", "percent", "Of the turns with a bingo there, those with one played"
+    ),
+    "bingo_chances": Column("Bingo chances", hint="Turns with a bingo there"),
+    "graded_games": Column("Games", hint="Games with nearly all of the player's racks known"),
+    "graded_turns": Column("Turns", hint="Graded turns in those games"),
+    "coverage": Column("Coverage", "percent", "Those games, as a share of all the player's games"),
+    "lexicon": Column("Word list", "text"),
+    "rules": Column("Rules", "text"),
+    "score": Column("Score"),
+    "opponent_score": Column("Against", hint="The opponent's score"),
+    "word": Column("Word", "tiles"),
+    "move": Column("Move", "tiles"),
+    "rack": Column("Rack", "tiles"),
+    "extra": Column("Plus", "tiles", "The one more letter"),
+    "played": Column("Played", "tiles"),
+    "points_missed": Column("Missed", hint="Points short of the best available score"),
+    "best_move": Column("Best move", "tiles"),
+    "best_score": Column("Worth"),
+    "best_bingo": Column("Bingo", "tiles"),
+    "best_bingo_score": Column("Worth"),
+    "absent": Column("Absent", "file", "Listed, but not in the grid"),
+    "repeated": Column("Repeated", "file", "In the grid more than once"),
+    "players": Column("Players"),
+    "leader": Column("Leader", "text"),
+    "places": Column("Places", "signed", "Places gained in the standings; empty for a newcomer"),
+    "games_gained": Column("Games", "signed"),
+    "wins_gained": Column("Wins", "signed"),
+    "spread_gained": Column("Spread", "signed"),
+    "status": Column("Status", "text"),
+    "problems": Column("Problems"),
+    "line": Column("Line"),
+    "message": Column("First problem", "file"),
+}
+
+
+def written(name: str) -> pl.Expr:
+    """A column as one line of plain text; empty for null."""
+    value = pl.col(name)
+    match COLUMNS[name].style:
+        case "count":
+            text = value.cast(pl.String)
+        case "signed":
+            text = pl.when(value > 0).then("+" + value.cast(pl.String)).otherwise(value.cast(pl.String))
+        case "margin":
+            text = "±" + value.cast(pl.String)
+        case "tenths":
+            text = _fixed(value, 1)
+        case "hundredths":
+            text = _fixed(value, 2)
+        case "percent":
+            text = _fixed(100 * value, 1) + "%"
+        case _:
+            text = one_line(value.cast(pl.String))
+    return text.fill_null("").alias(name)
+
+
+def one_line(text: pl.Expr) -> pl.Expr:
+    short = (
+        pl.when(text.str.len_chars() > LONGEST_CELL).then(text.str.head(LONGEST_CELL) + "…").otherwise(text)
+    )
+    return short.str.replace_all(UNPRINTABLE, " ")
+
+
+def plain_line(text: str) -> str:
+    """What `one_line` does, for a single text."""
+    return re.sub(UNPRINTABLE, " ", text if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "…")
+
+
+def filled(frame: pl.DataFrame) -> list[str]:
+    """The columns that hold anything: a Scrabble+ table has no use for `bingos`."""
+    return [column.name for column in frame if column.null_count() < frame.height]
+
+
+def _fixed(value: pl.Expr, places: int) -> pl.Expr:
+    return value.round(places, "half_away_from_zero").cast(pl.Decimal(30, places)).cast(pl.String)

@@ -1,0 +1,128 @@
+"""SQL over an output folder: one pinned snapshot, the log of runs, and the indices."""
+
+import difflib
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import polars as pl
+
+from pipeline.errors import LexmillError, quoted
+from pipeline.lexicon import index
+from pipeline.store.runs import read_runs
+from pipeline.store.schemas import TABLES
+from pipeline.store.snapshots import check_format, newest_snapshot, open_snapshot, scan_files
+
+Tables = Mapping[str, pl.LazyFrame]
+
+INDEX_TABLES = {
+    "signatures": pl.Schema(
+        {
+            "word": pl.String,
+            "signature": pl.String,
+            "length": pl.Int32,
+            "value": pl.Int32,
+            "spellings": pl.Int32,
+        }
+    ),
+    "prefixes": pl.Schema(
+        {"prefix": pl.String, "is_word": pl.Boolean, "next_letters": pl.Int64, "first_child": pl.Int32}
+    ),
+}
+"""What the index tables look like in a folder that has no index."""
+
+_NOT_CODE = re.compile(r"'[^']*'|--[^\n]*|/\*.*?\*/", re.S)
+_PARAMETER = re.compile(r"\$([A-Za-z_]\w*)")
+# Polars would carry these out on its own copy, and so seem to have changed the tables.
+_CHANGES = {"alter", "copy", "create", "delete", "drop", "insert", "merge", "truncate", "update"}
+_UNKNOWN_TABLE = re.compile(r"relation '(.*)' was not found|table '(.*)' does not exist")
+_UNKNOWN_COLUMN = re.compile(r"""unable to find column "(.*?)";|no column named '(.*?)' found""")
+
+
+def run_query(out: Path, sql: str, parameters: Mapping[str, str] | None = None) -> pl.DataFrame:
+    """The result of one statement. `parameters` are the values of its `$name`s."""
+    code = _NOT_CODE.sub(" ", sql)
+    _check_statement(code)
+    _check_parameters(code, parameters or {})
+    tables = _open_tables(out, code)
+    context = pl.SQLContext(tables, allow_file_reads=False, allow_file_writes=False)
+    try:
+        return context.execute(sql, params=parameters or None).collect()
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        raise LexmillError(_explain(str(error), code, tables)) from None
+
+
+def _open_tables(out: Path, code: str) -> Tables:
+    """`lexmill index`, or a first run that failed, leaves a folder with some tables and no snapshot."""
+    check_format(out)
+    runs = read_runs(out)
+    indices = {
+        folder: found for folder in sorted(out.glob("indices/*")) if (found := index.read_index(folder))
+    }
+    tables = {"runs": runs.lazy()} | {table: _all_indices(table, indices) for table in index.TABLES}
+    if not newest_snapshot(out) and (indices or runs.height) and not _mentioned(TABLES, code):
+        return tables
+    snapshot = open_snapshot(out)
+    return {table: snapshot.scan(table) for table in TABLES} | tables
+
+
+def _all_indices(table: str, indices: Mapping[Path, index.Index]) -> pl.LazyFrame:
+    def named(rows: pl.LazyFrame, name: str | None, lexicon: str | None) -> pl.LazyFrame:
+        return rows.with_columns(index_name=pl.lit(name, pl.String), lexicon=pl.lit(lexicon, pl.String))
+
+    parts = [
+        named(scan_files([folder / f"{table}.parquet"]), one.name, one.lexicon)
+        for folder, one in indices.items()
+    ]
+    return pl.concat(parts) if parts else named(INDEX_TABLES[table].to_frame(eager=False), None, None)
+
+
+def _check_statement(code: str) -> None:
+    words = re.findall(r"\w+", code.lower())
+    if not words:
+        raise LexmillError('the query is empty; try: lexmill query "SHOW TABLES"')
+    if words[0] in _CHANGES:
+        raise LexmillError(f"{words[0].upper()} is not allowed: a query only reads the tables")
+
+
+def _check_parameters(code: str, parameters: Mapping[str, str]) -> None:
+    needed = set(_PARAMETER.findall(re.sub('"[^"]*"', " ", code)))
+    if unused := parameters.keys() - needed:
+        has = f"it has {', '.join(sorted(needed))}" if needed else "it has none"
+        raise LexmillError(f"the query has no parameter {quoted(min(unused))}; {has}")
+    if missing := sorted(needed - parameters.keys()):
+        raise LexmillError("the query needs " + " ".join(f"--param {name}=VALUE" for name in missing))
+
+
+def _explain(message: str, code: str, tables: Tables) -> str:
+    """Polars' message without its query plan, and with the names that exist."""
+    cause, *details = message.split("\n\n")
+    if found := _UNKNOWN_TABLE.search(cause):
+        name = found[1] or found[2] or ""
+        return f"no table is called {quoted(name)}{_nearest(name, tables)}\ntables: {', '.join(tables)}"
+    if found := _UNKNOWN_COLUMN.search(cause):
+        return _unknown_column(found[1] or found[2] or "", code, tables)
+    place = [detail for detail in details if detail.startswith("SQL at line")]
+    return "\n".join([cause.replace("sql parser error", "not valid SQL")[:400], *place])
+
+
+def _unknown_column(name: str, code: str, tables: Tables) -> str:
+    columns = {table: tables[table].collect_schema().names() for table in _mentioned(tables, code)}
+    known = {column for names in columns.values() for column in names}
+    if name in known:
+        hint = " at that point of the query"
+    else:
+        hint = _nearest(name, known) or ("; text goes in 'single quotes'" if f'"{name}"' in code else "")
+    listed = (f"columns of {table}: {', '.join(names)}" for table, names in columns.items())
+    return "\n".join([f"no column is called {quoted(name)}{hint}", *listed])
+
+
+def _mentioned(tables: Iterable[str], code: str) -> list[str]:
+    """Some tables share their name with a column, so a name counts only where a table can stand."""
+    names = re.findall(r'(?:\bfrom|\bjoin|\bdescribe|,)[\s"]+(\w+)', code.lower().replace(",", ", "))
+    return [table for table in tables if table in names]
+
+
+def _nearest(name: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(name.lower(), sorted(known), n=1)
+    return f"; did you mean '{close[0]}'?" if close else ""
