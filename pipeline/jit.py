@@ -13,8 +13,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import llvmlite.ir
 import numba
-from numba.core import cgutils, event
+from numba.core import cgutils, event, ir, rewrites
 from numba.extending import intrinsic, register_jitable
 
 from pipeline.cache import cache_dir
@@ -78,9 +79,40 @@ def _lowest_bit(builder: Any, bits: Any) -> Any:
     return builder.cttz(bits, cgutils.false_bit)
 
 
+def _prefetch(builder: Any, address: Any) -> Any:
+    pointer, flag = cgutils.voidptr_t, cgutils.int32_t
+    kind = llvmlite.ir.FunctionType(llvmlite.ir.VoidType(), [pointer, flag, flag, flag])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [builder.inttoptr(address, pointer), flag(0), flag(3), flag(1)])
+    return address
+
+
+prefetch = _instruction(1, _prefetch)
 count_bits = _instruction(1, lambda builder, bits: builder.ctpop(bits))
 lowest_bit = _instruction(1, _lowest_bit)
 rotate_right = _instruction(2, _rotate_right)
+
+
+@rewrites.register_rewrite("after-inference")
+class _UnsignedIndices(rewrites.Rewrite):  # type: ignore[misc]
+    """Our kernels never count from the end of an array, so spare each access the test for that.
+
+    It also lets NUMBA_BOUNDSCHECK catch an index that is negative by mistake.
+    """
+
+    def match(self, function: Any, block: Any, types: Any, calls: Any) -> bool:
+        if function.func_id.modname.startswith("pipeline."):
+            for access in [*block.find_exprs("getitem"), *block.find_insts(ir.SetItem)]:
+                array, index, *value = calls[access].args
+                if isinstance(array, numba.types.Array):
+                    calls[access] = calls.pop(access).replace(args=(array, _unsigned(index), *value))
+        return False
+
+
+def _unsigned(index: Any) -> Any:
+    if isinstance(index, numba.types.BaseTuple):
+        return numba.types.BaseTuple.from_types([_unsigned(part) for part in index])
+    return numba.uint64 if isinstance(index, numba.types.Integer) else index
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

@@ -1,7 +1,7 @@
 """The questions that kernels ask of a lexicon. Each mirrors a builder in `arrays`."""
 
-from pipeline.jit import count_bits, inline, rotate_right
-from pipeline.lexicon.arrays import Lexicon
+from pipeline.jit import count_bits, inline, prefetch, rotate_right
+from pipeline.lexicon.arrays import ANAGRAM_HASH, Lexicon
 
 NOWHERE = -1
 
@@ -47,7 +47,18 @@ def completions(lexicon: Lexicon, signature: int) -> int:
 
 
 @inline
-def bucket_rows(lexicon: Lexicon, signature: int) -> tuple[int, int]:
-    """The range of rows that holds every word with this hash."""
-    bucket = (signature >> 32) & (len(lexicon.buckets) - 2)
-    return lexicon.buckets[bucket], lexicon.buckets[bucket + 1]
+def first_anagram(lexicon: Lexicon, signature: int) -> int:
+    """Where in `anagrams` to start scanning for the words with this hash."""
+    return ((signature & ANAGRAM_HASH) >> 32) * (2 * len(lexicon.words)) >> 30
+
+
+@inline
+def expect_anagrams(lexicon: Lexicon, signature: int) -> None:
+    """Start fetching from memory now, so that many look-ups wait at once."""
+    prefetch(lexicon.anagrams.ctypes.data + 16 * first_anagram(lexicon, signature))
+
+
+@inline
+def expect_completions(lexicon: Lexicon, signature: int) -> None:
+    cells = lexicon.completion_filter
+    prefetch(cells.ctypes.data + 8 * ((signature >> 32) & (len(cells) - 1)))

@@ -1,0 +1,8 @@
+"""The move search. `moves.find_moves` is its door; docs/architecture.md explains the method.
+
+line    a row or a column. Rows are lines 1 to 30 and columns 33 to 62; squares count from 1.
+gap     an empty square of a line. Gaps count from 1, and the two borders are gaps as well.
+slot    consecutive gaps of one line, with the tiles among and beside them: a place for a whole word.
+subset  some of the rack's tiles.
+floor   the score that a move must reach to be among the best found so far.
+"""

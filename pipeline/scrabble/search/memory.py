@@ -1,0 +1,111 @@
+"""The search's working memory: one record, so kernels pass a single pointer and allocate nothing."""
+
+from typing import Any
+
+import numpy as np
+
+from pipeline import limits
+from pipeline.lexicon.tiles import BLANK
+from pipeline.scrabble.rules import LETTER_PREMIUMS, WORD_PREMIUMS, Rules
+
+Memory = Any  # a NumPy record with the fields below
+
+DOWN = 32  # line DOWN + n is column n
+SQUARES = 32
+SUBSETS = 1 << limits.RACK_TILES
+SLOTS = 2 * DOWN * SQUARES * limits.RACK_TILES
+SCORES = 512  # higher scores share the last bucket
+MEMO = 1 << 12
+SEVERAL = BLANK - 1  # in place of a letter: more than one tile, or a gap in a cross word
+ANY_LETTER = (1 << SEVERAL) - 2
+
+_PER_LINE = (2 * DOWN,)
+_PER_SQUARE = (2 * DOWN, SQUARES)
+_PER_TILE = (limits.RACK_TILES + 2,)
+
+_FIELDS: list[Any] = [
+    # The rules.
+    ("width", "i8"),
+    ("height", "i8"),
+    ("rack_size", "i8"),
+    ("bonus", "i8"),
+    ("symmetric", "i8"),
+    ("alphabet", "i8"),
+    ("values", "i1", (2 * BLANK,)),
+    ("letter_premium", "i1", _PER_SQUARE),
+    ("word_premium", "i1", _PER_SQUARE),
+    # The board. Sets of squares and sets of letters are bit masks.
+    ("tiles", "i1", _PER_SQUARE),
+    ("filled", "i8", _PER_LINE),
+    ("anchors", "i8", _PER_LINE),  # a move must cover one
+    ("crossed", "i8", _PER_LINE),  # a tile here makes a cross word
+    ("dead", "i8", _PER_LINE),  # no tile of the rack fits here
+    ("fitting", "i8", _PER_SQUARE),  # of a crossed square: the letters that make the cross word a word
+    ("cross_value", "i2", _PER_SQUARE),  # of a crossed square: the face value of the cross word's tiles
+    ("best_fit", "i1", _PER_SQUARE),  # of a crossed square: the value of the best tile that fits
+    ("memo", "i8", (MEMO, 2)),  # cross words seen before, and their fitting letters
+    ("sums_before", "i8", (SQUARES,)),  # running sums along the line in hand
+    # The rack.
+    ("rack_length", "i8"),
+    ("rack_blanks", "i8"),
+    ("rack_letters", "i8"),  # the letters that it can play
+    ("rack_tally", "i8"),
+    ("rack", "i1", _PER_TILE),  # best tile first
+    ("tally_of", "i8", (BLANK,)),  # summed over tiles, these count each letter of the rack
+    ("subset_count", "i8"),
+    ("subset_size", "i1", (SUBSETS,)),
+    ("subset_blanks", "i1", (SUBSETS,)),
+    ("subset_value", "i2", (SUBSETS,)),
+    ("subset_hash", "i8", (SUBSETS,)),
+    ("subset_left", "i8", (SUBSETS,)),  # the letters that it leaves on the rack
+    ("subset_reach", "i8", (SUBSETS,)),  # the board letters that it may make a word through
+    ("sized_count", "i8", _PER_TILE),
+    ("sized", "i2", (*_PER_TILE, SUBSETS // 2)),  # the subsets of each size
+    ("sized_reach", "i8", _PER_TILE),
+    ("best_value", "i2", (*_PER_TILE, 4)),  # by size and by 0, 1 or more board tiles
+    # The slots, in a linked list per bound. Bingos have lists of their own, after the others.
+    ("slot_count", "i8"),
+    ("first_slot", "i2", (2 * SCORES,)),
+    ("next_slot", "i2", (SLOTS,)),
+    ("slot_line", "i1", (SLOTS,)),
+    ("slot_start", "i1", (SLOTS,)),
+    ("slot_end", "i1", (SLOTS,)),
+    ("slot_base", "i4", (SLOTS,)),  # its bound, but for the face value of the new tiles
+    ("slot_multiplier", "i4", (SLOTS,)),
+    # Shortlists, which slots of one size through the same letter share.
+    ("with_blanks", "i2", (SUBSETS // 2,)),
+    ("signatures", "i8", (SUBSETS // 4 * BLANK * BLANK // 2,)),
+    ("listed", "i8", (limits.WORDLIST_WORDS // 64 + 1,)),  # a bit for each word of the newest shortlist
+    ("shortlist_end", "i8"),
+    ("shortlisted", "i8", _PER_TILE),  # by size: the letters that have a shortlist
+    ("shortlist_of", "i4", (*_PER_TILE, BLANK, 4)),  # its start, its end, and the least value on it
+    # The slot in hand.
+    ("pattern", "i8", (SQUARES,)),  # the letters that each square of the word may have
+    ("offset", "i1", _PER_TILE),  # where in the word each new tile goes
+    ("weight", "i8", _PER_TILE),  # what one point of its value scores
+    ("letter", "i8", _PER_TILE),  # its letter in the word in hand
+    # The moves of the position in hand.
+    ("top", "i8"),
+    ("floor", "i8"),
+    ("kept", "i8"),  # moves at or above the floor
+    ("score_counts", "i4", (SCORES,)),
+    ("move_count", "i8"),
+]
+_RECORD = np.dtype(_FIELDS, align=True)
+
+
+def new_memory(rules: Rules, top: int | None) -> Memory:
+    """An array of one record, holding the rules."""
+    memory = np.zeros(1, _RECORD)
+    record = memory[0]
+    record["width"], record["height"] = rules.width, rules.height
+    record["rack_size"], record["bonus"] = rules.rack_size, rules.bonus
+    record["symmetric"] = rules.layout == tuple(map("".join, zip(*rules.layout, strict=True)))
+    record["alphabet"] = (2 << len(rules.tiles.letters)) - 2
+    record["top"] = top or np.iinfo(np.int64).max
+    record["values"][1 : len(rules.tiles.values) + 1] = rules.tiles.values
+    for field, premiums in (("letter_premium", LETTER_PREMIUMS), ("word_premium", WORD_PREMIUMS)):
+        factors = rules.factors(premiums)
+        record[field][1 : rules.height + 1, 1 : rules.width + 1] = factors
+        record[field][DOWN + 1 : DOWN + rules.width + 1, 1 : rules.height + 1] = np.transpose(factors)
+    return memory
