@@ -1,0 +1,111 @@
+"""Telling a word search, even a broken one, from all the other text in an archive."""
+
+import re
+
+from pipeline.errors import InputError
+from pipeline.formats.puzzles import from_json
+from pipeline.formats.puzzles.counts import numbers_in
+from pipeline.formats.puzzles.layout import Layout, survey
+from pipeline.formats.puzzles.packed import is_gibberish
+from pipeline.text import Document
+from pipeline.wordsearch.grid import HOLE, word_of
+
+_WINDOW = 1 << 16
+_SMALL = 1 << 14
+_SPACED_ROW = re.compile(r"^[\W\d]{0,12}?(?:[^\W\d_][ \t,;\"'|│.]{1,8}){3}", re.M)
+_PACKED_ROW = re.compile(r"^[ \t\"]{0,9}([^\W\d_]{6,})[ \t\",;]{0,99}$", re.M)
+_ANY_ROW = re.compile(r"^[^\w\n]*(?:[^\W\d_]+[^\w\n]*$|(?:\d+[^\w\n]+)?[^\W\d_][^\w\n]+[^\W\d_]\b)", re.M)
+_CODE = re.compile(r"^[ \t]*```|[={}]\s*$|\w\(.*\);?$|^\s*<\w|\s=\s", re.M)
+_OWN_HEADINGS = re.compile(r"contains|.*\bfind\b.*|word ?bank", re.I)
+_DNA = set("ACGTUN")
+_SAMPLE = 50
+
+
+def is_puzzle(document: Document) -> bool:
+    if from_json.is_json(document):
+        return from_json.is_json_puzzle(document)
+    if not _may_hold_grid(document.text):
+        return False
+    try:
+        layout = survey(document)
+    except InputError:
+        return False
+    return not _is_about_something_else(layout) and _is_convincing(layout)
+
+
+def _may_hold_grid(text: str) -> bool:
+    """A glance at both ends. A long file is read whole only if it has plain signs of a grid."""
+    if len(text) <= _SMALL:
+        return bool(_ANY_ROW.search("\n".join(line[:200] for line in text.split("\n"))))
+    for window in (text[:_WINDOW], text[-_WINDOW:]):
+        if len(_SPACED_ROW.findall(window)) > 2:
+            return True
+        rows = _PACKED_ROW.findall(window)
+        for start in range(0, len(rows) - 4, 3):
+            some = rows[start : start + 5]
+            if len(set(map(len, some))) == 1 and is_gibberish(some) and len({row[0] for row in some}) > 2:
+                return True
+    return False
+
+
+def _is_about_something_else(layout: Layout) -> bool:
+    """Prose, code or data that happens to quote a grid."""
+    around = "\n".join(line.text[:200] for line in layout.above[-_SAMPLE:] + layout.below[:_SAMPLE])
+    code = [found for found in _CODE.findall(around) if found != "="]  # a rule may end in =
+    return bool(code) or len(layout.remarks) > 5
+
+
+def _is_convincing(layout: Layout) -> bool:
+    block, rows = layout.block, layout.block.rows
+    width, height = max(map(len, rows)), len(rows)
+    letters = set("".join(word_of(row[:200]) for row in rows[:200])) - {HOLE}
+    texts = [text for item in layout.items[:_SAMPLE] for text in _readings(item.text, layout)][:_SAMPLE]
+    found = [text for text in texts if len(text) > 2 and layout.occurs(text)]
+    is_spaced = any(line.cells for line in block.lines)
+    is_random = width > 3 and height > 2 and is_gibberish(rows)
+    if height < 2 or width < 2:
+        return layout.heading.lower() == "contains" and bool(found)
+    if _is_counted(layout) or (layout.heading and _heading_vouches(layout, is_spaced or is_random)):
+        return True
+    if 2 * len(found) >= max(len(texts), 1) and (is_spaced or is_random or _has_hidden_words(found, rows)):
+        return True
+    # No list speaks for the grid, so it has to look the part.
+    squarish = min(width, height) > 3 and max(width, height) <= 3 * min(width, height)
+    varied = len(letters) >= min(10, width * height // 3) and not letters <= _DNA
+    quiet = len(layout.remarks) <= 2 and (is_spaced or not texts or bool(found) or width > 7)
+    if block.fault and block.fault.problem.code == "too-large":
+        return is_spaced and varied and len(block.lines) < 3 * max(width, 1)
+    return squarish and varied and quiet and (is_spaced or is_random)
+
+
+def _readings(text: str, layout: Layout) -> list[str]:
+    return [text] if layout.occurs(text) else text.split()[:_SAMPLE]
+
+
+def _is_counted(layout: Layout) -> bool:
+    """Numbers above the grid give its height, and a list follows or the width is given too."""
+    above = [number for _, numbers in numbers_in(layout.above) for number in numbers]
+    below = [number for _, numbers in numbers_in(layout.below) for number in numbers]
+    rows = layout.block.rows
+    if not 1 <= len(above) <= 3 or len(below) > 1 or not layout.items:
+        return False
+    has_size = len(rows) in above or len(rows[0]) in above
+    return has_size and (len(layout.items) in below or (len(above) > 1 and len(rows[0]) in above))
+
+
+def _heading_vouches(layout: Layout, looks_like_grid: bool) -> bool:
+    """Under "Words:" and the like, lines of one length may be no more than the rest of the list."""
+    follows_grid = any(item.line > layout.block.lines[-1].number for item in layout.items)
+    if looks_like_grid and (layout.items or any(line.cells for line in layout.block.lines)):
+        return True
+    return follows_grid and bool(_OWN_HEADINGS.fullmatch(layout.heading)) and not layout.remarks
+
+
+def _has_hidden_words(found: list[str], rows: list[str]) -> bool:
+    """In a plain list, one word may well lie inside another; it will hardly run down or backwards."""
+    across = "\n".join(map(word_of, rows))
+    return (
+        len(found) > 1
+        and any(word_of(text) not in across for text in found)
+        and len(rows) <= 3 * len(rows[0])
+    )

@@ -1,0 +1,86 @@
+"""What a new puzzle must hold, checked before any word is placed."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from pipeline.errors import InputError, Warn, quoted
+from pipeline.text import is_comment
+from pipeline.wordsearch import bounds
+from pipeline.wordsearch.alphabets import alphabet_of
+from pipeline.wordsearch.grid import Entry, word_of
+from pipeline.wordsearch.options import GenerateOptions
+
+
+class Brief(NamedTuple):
+    listed: tuple[Entry, ...]
+    secret: tuple[Entry, ...]
+    forbidden: tuple[Entry, ...]
+    message: str
+    filler: str
+    directions: tuple[str, ...]
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        """All that is to be placed."""
+        return self.listed + self.secret
+
+
+def brief_of(texts: Sequence[str], options: GenerateOptions, warn: Warn) -> Brief:
+    if not texts:
+        raise InputError(None, "no-words", "there are no words to hide")
+    if len(texts) + len(options.secret) > bounds.GENERATED_WORDS:
+        raise InputError(None, "too-large", f"more than {bounds.GENERATED_WORDS:,} words to hide")
+    taken: dict[str, Entry] = {}
+    listed, secret = _new_entries(texts, taken, warn), _new_entries(options.secret, taken, warn)
+    forbidden = _forbidden(options)
+    _check_forbidden(listed + secret, forbidden)
+    message = word_of(tidy(options.message))
+    filler = word_of(tidy(options.filler)) or alphabet_of([*taken, message])
+    return Brief(listed, secret, forbidden, message, filler, options.allowed_directions())
+
+
+def tidy(text: str) -> str:
+    """One line of printable text, with composed accents."""
+    line = " ".join(unicodedata.normalize("NFC", text).split())
+    return line if line.isprintable() else "".join(filter(str.isprintable, line))
+
+
+def _new_entries(texts: Iterable[str], taken: dict[str, Entry], warn: Warn) -> tuple[Entry, ...]:
+    entries = []
+    for text in map(tidy, texts):
+        word = word_of(text)
+        if len(word) < 2:
+            raise InputError(
+                None, "short-word", f"{quoted(text)} cannot be hidden; expected 2 letters or more"
+            )
+        if word in taken:
+            warn(
+                None, "repeated-word", f"{quoted(text)} repeats {quoted(taken[word].text)}; it is hidden once"
+            )
+            continue
+        if len(word) < len(text) and any(map(str.isdigit, text)):
+            warn(None, "digits", f"a grid holds only letters, so {quoted(text)} is hidden as {word}")
+        taken[word] = Entry(text, word)
+        entries.append(taken[word])
+    return tuple(entries)
+
+
+def _forbidden(options: GenerateOptions) -> tuple[Entry, ...]:
+    lines = options.forbid_file.text.split("\n") if options.forbid_file else []
+    texts = [text for line in lines if not is_comment(line) for text in line.split(",")]
+    words = dict.fromkeys(word_of(tidy(text)) for text in [*options.forbid, *texts])
+    return tuple(Entry(word, word) for word in words if word)
+
+
+def _check_forbidden(entries: Sequence[Entry], forbidden: Sequence[Entry]) -> None:
+    both_ways = [f"{word} {word[::-1]}" for _, word in entries] if forbidden else []
+    everything = " ".join(both_ways)
+    for _, word in forbidden:
+        if word in everything:
+            host = next(entry for entry, text in zip(entries, both_ways, strict=True) if word in text)
+            raise InputError(
+                None,
+                "forbidden",
+                f"{quoted(host.text)} cannot be hidden: it spells the forbidden {quoted(word)}",
+            )

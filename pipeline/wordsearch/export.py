@@ -1,0 +1,126 @@
+"""Puzzles and solutions as text, JSON and CSV. The reader takes every form of a puzzle back."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Sequence
+
+from pipeline.wordsearch.finder import Solution
+from pipeline.wordsearch.generator import Generated
+from pipeline.wordsearch.grid import HOLE, Grid, Occurrence, Puzzle
+
+PLACE_COLUMNS = ("word", "entry", "x", "y", "end_x", "end_y", "direction", "path")
+
+Place = tuple[str, str | None, int | None, int | None, int | None, int | None, str | None, str | None]
+
+
+def places(solution: Solution) -> list[Place]:
+    """A row of PLACE_COLUMNS for each occurrence, and one without a place for each absent word."""
+    rows = [_place(solution.grid, found) for found in solution.occurrences]
+    absent = solution.absent
+    return rows + [(word.replace("?", ""), text, None, None, None, None, None, None) for text, word in absent]
+
+
+def puzzle_text(made: Generated, answers: bool = False) -> str:
+    puzzle = made.puzzle
+    lines = [f"Title: {puzzle.title}"] if puzzle.title else []
+    lines += map(" ".join, puzzle.rows)
+    lines.append("Contains: " + ", ".join(text for text, _ in puzzle.entries))
+    if answers:
+        lines += ["", "Answer key:", *_table(puzzle.grid, made.answers)]
+        lines += [f"Message: {made.message}"] if made.message else []
+    return _joined(lines)
+
+
+def puzzle_json(made: Generated, answers: bool = False) -> str:
+    puzzle = made.puzzle
+    fields: dict[str, object] = {
+        "title": puzzle.title,
+        "seed": made.seed,
+        "grid": puzzle.rows,
+        "words": [text for text, _ in puzzle.entries],
+    }
+    if answers:
+        fields["secret"] = [text for text, _ in made.secret]
+        fields["message"] = made.message or None
+        fields["answers"] = _objects(places(Solution(puzzle.grid, list(made.answers), [])))
+    return _json(fields)
+
+
+def puzzle_csv(made: Generated, answers: bool = False) -> str:
+    puzzle = made.puzzle
+    rows: list[Sequence[object]] = [[f"Title: {puzzle.title}"]] if puzzle.title else []
+    rows += [*map(list, puzzle.rows), [], ["Contains:"], [text for text, _ in puzzle.entries]]
+    if answers:
+        rows += [[], ["Answer key:"], PLACE_COLUMNS, *places(Solution(puzzle.grid, list(made.answers), []))]
+        rows += [["Message:", made.message]] if made.message else []
+    return _csv(rows)
+
+
+def masked_grid(puzzle: Puzzle, solution: Solution, mask: str) -> list[list[str]]:
+    """The cells as they were written, with `mask` for the letters that no word uses."""
+    used = iter(solution.used())
+    return [
+        [cell if is_used else " " if cell == HOLE else mask for cell, is_used in zip(row, used, strict=False)]
+        for row in puzzle.rows
+    ]
+
+
+def solution_list(solution: Solution) -> str:
+    lines = _table(solution.grid, solution.occurrences)
+    if solution.absent:
+        lines.append("Absent: " + ", ".join(text for text, _ in solution.absent))
+    return _joined([*lines, f"Leftover: {solution.leftover()}".rstrip()])
+
+
+def solution_json(puzzle: Puzzle, solution: Solution) -> str:
+    return _json(
+        {
+            "title": puzzle.title,
+            "grid": puzzle.rows,
+            "words": [text for text, _ in puzzle.entries],
+            "occurrences": _objects(places(solution._replace(absent=[]))),
+            "absent": [text for text, _ in solution.absent],
+            "leftover": solution.leftover(),
+        }
+    )
+
+
+def solutions_csv(solutions: Sequence[Solution]) -> str:
+    rows = ((item, *place) for item, solution in enumerate(solutions) for place in places(solution))
+    return _csv([("item", *PLACE_COLUMNS), *rows])
+
+
+def _place(grid: Grid, found: Occurrence) -> Place:
+    return (found.word, found.entry, found.x, found.y, *found.end(grid), found.direction, found.path)
+
+
+def _table(grid: Grid, occurrences: Sequence[Occurrence]) -> list[str]:
+    width = min(max((len(found.word) for found in occurrences), default=0), 40)
+    return [
+        f"{word:<{width}}  ({x},{y}) to ({end_x},{end_y})  {path or direction}"
+        for word, _, x, y, end_x, end_y, direction, path in (_place(grid, found) for found in occurrences)
+    ]
+
+
+def _objects(rows: list[Place]) -> list[dict[str, object]]:
+    return [dict(zip(PLACE_COLUMNS, row, strict=True)) for row in rows]
+
+
+def _joined(lines: list[str]) -> str:
+    return "\n".join(lines) + "\n"
+
+
+def _json(fields: dict[str, object]) -> str:
+    return json.dumps(fields, ensure_ascii=False) + "\n"
+
+
+def _csv(rows: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would take text that starts like a formula for one."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) else cell

@@ -1,0 +1,85 @@
+"""Prefix trees that many paths walk at once: one for a puzzle's list, one for a whole word list."""
+
+import functools
+import string
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline import limits
+from pipeline.lexicon.arrays import IS_WORD, ROOT
+from pipeline.lexicon.index import load_lexicon
+from pipeline.lexicon.tiles import TileSet
+from pipeline.lexicon.wordlist import BUNDLED, WordList, read_entries
+from pipeline.wordsearch.grid import WILDCARD, Entry
+
+Numbers = NDArray[np.int64]
+
+
+class Tree(NamedTuple):
+    alphabet: str  # letter i has code i + 1; other letters have the next code, and holes the one after
+    follow: Callable[[Numbers, Numbers], tuple[Numbers, Numbers]]
+    """From prefixes and a letter for each: the indices of those that go on, and their new prefixes."""
+    is_word: Callable[[Numbers], NDArray[np.bool_]]
+    entries: dict[int, Entry]  # by prefix; empty for a word list
+
+
+def tree_of_entries(entries: Sequence[Entry]) -> Tree:
+    alphabet = "".join(sorted(set().union(*(entry.word for entry in entries)) - {WILDCARD}))
+    codes = {letter: code for code, letter in enumerate(WILDCARD + alphabet)}
+    hole = len(alphabet) + 2
+    base = hole + 1
+    children: dict[int, int] = {}  # by prefix * base + letter
+    ends = {}
+    for entry in entries:
+        prefix = ROOT
+        for letter in entry.word:
+            prefix = children.setdefault(prefix * base + codes[letter], len(children) + 1)
+        ends[prefix] = entry
+    edges = np.fromiter(children, np.int64)
+    order = np.argsort(edges)
+    edges = edges[order]
+    is_end = np.zeros(len(edges) + 1, np.bool_)
+    is_end[list(ends)] = True
+    has_wildcards = bool((edges % base == 0).any())
+
+    def follow(prefixes: Numbers, letters: Numbers) -> tuple[Numbers, Numbers]:
+        asked, wanted = np.arange(len(prefixes)), prefixes * base + letters
+        if has_wildcards:
+            on_letter = np.flatnonzero(letters != hole)
+            asked, wanted = np.append(asked, on_letter), np.append(wanted, prefixes[on_letter] * base)
+        at = np.searchsorted(edges, wanted).clip(max=len(edges) - 1)
+        kept = edges[at] == wanted
+        return asked[kept], order[at[kept]] + 1
+
+    return Tree(alphabet, follow, is_end.take, ends)
+
+
+@functools.lru_cache(maxsize=2)
+def tree_of_wordlist(wordlist: WordList) -> Tree:
+    """The prefix table of the list's index."""
+    tiles = TileSet.of_letters(_alphabet_of(wordlist))
+    table = load_lexicon(wordlist, tiles).tree
+    next_letters, first_child = np.ascontiguousarray(table.T)
+    codes = np.arange(len(tiles.letters) + 3)
+    bits = np.where(codes <= len(tiles.letters), 1 << codes.clip(max=limits.LETTERS), 0)
+
+    def follow(prefixes: Numbers, letters: Numbers) -> tuple[Numbers, Numbers]:
+        choices, bit = next_letters.take(prefixes), bits.take(letters)
+        kept = np.flatnonzero((choices & bit) != 0)
+        elder_siblings = np.bitwise_count(choices.take(kept) & (bit.take(kept) - 2))
+        return kept, first_child.take(prefixes.take(kept)) + elder_siblings
+
+    return Tree("".join(tiles.letters), follow, ((next_letters & IS_WORD) != 0).take, {})
+
+
+def _alphabet_of(wordlist: WordList) -> Sequence[str]:
+    """The list's own letters, so that one index serves every grid."""
+    if wordlist.path == BUNDLED.absolute():
+        return string.ascii_uppercase
+    counts = Counter("".join(read_entries(wordlist)[0]).upper())
+    commonest = sorted(filter(str.isalpha, counts), key=lambda letter: (-counts[letter], letter))
+    return commonest[: limits.LETTERS] or string.ascii_uppercase
