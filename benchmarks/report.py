@@ -145,18 +145,15 @@ def measure(out: Path, label: str) -> None:
     seconds, peak = time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     if status:
         sys.exit("lexmill report failed")
-    print(
-        f"{label}: {seconds:.1f} s ({usage.ru_utime + usage.ru_stime:.1f} s of CPU), peak memory {peak / 1e6:,.0f} MB"
-    )
+    cpu = usage.ru_utime + usage.ru_stime
+    print(f"{label}: {seconds:.1f} s ({cpu:.1f} s of CPU), peak memory {peak / 1e6:,.0f} MB")
 
 
 def show_sizes(report: Path) -> None:
     print(f"index.html: {(report / 'index.html').stat().st_size / 1e3:,.0f} kB")
     for part in ("players", "events", "leaderboards"):
         sizes = [path.stat().st_size for path in (report / part).rglob("*.*")]
-        print(
-            f"{part}: {len(sizes):,} files, {sum(sizes) / 1e6:,.0f} MB, the largest {max(sizes) / 1e3:,.0f} kB"
-        )
+        print(f"{part}: {len(sizes):,} files, {sum(sizes) / 1e6:,.0f} MB, largest {max(sizes) / 1e3:,.0f} kB")
 
 
 def main() -> None:

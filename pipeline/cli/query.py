@@ -90,9 +90,7 @@ def _show_table(rows: "pl.DataFrame") -> None:
 
     if sys.stdout.isatty() and rows.height > TERMINAL_ROWS:
         show_table(rows.head(TERMINAL_ROWS))
-        tell(
-            f"The first {TERMINAL_ROWS:,} of {rows.height:,} rows. A pipe, --format csv or --into gets them all."
-        )
+        tell(f"The first {TERMINAL_ROWS:,} of {rows.height:,} rows; a pipe or --into gets them all.")
     else:
         show_table(rows)
 

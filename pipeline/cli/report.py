@@ -41,11 +41,12 @@ def report(
     ] = None,
 ) -> None:
     """Write DIR/report/index.html from the tables, and print the leaderboard."""
-    from pipeline.cli.tables import show_leaderboard
-    from pipeline.report.publish import write_report
+    from pipeline.cli.tables import show_standings
+    from pipeline.report.publish import read_leaderboard, write_report
     from pipeline.report.selection import check_filters
     from pipeline.store.lock import holding
     from pipeline.store.snapshots import open_snapshot
+    from pipeline.store.sql import naming_damage
 
     if since and until and since > until:
         raise typer.BadParameter(f"--since {since} is after --until {until}")
@@ -53,7 +54,8 @@ def report(
     open_snapshot(out)  # before the lock, which would make a mistyped folder
     with holding(out):
         snapshot = open_snapshot(out)
-        check_filters(snapshot, options)
-        page = write_report(out, snapshot, options)
-    show_leaderboard(snapshot, options)
+        with naming_damage(snapshot):
+            check_filters(snapshot, options)
+            page = write_report(out, snapshot, options)
+        show_standings(read_leaderboard(out, "standings"))
     show(f"\nReport: {page}")

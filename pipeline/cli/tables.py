@@ -25,8 +25,11 @@ def show_table(frame: pl.DataFrame) -> None:
 
 
 def show_leaderboard(snapshot: Snapshot, options: ReportOptions) -> None:
+    show_standings(standings(select_games(snapshot, options), OVERALL))
+
+
+def show_standings(table: pl.DataFrame) -> None:
     """The top of each variant's standings."""
-    table = standings(select_games(snapshot, options), OVERALL)
     for variant, name in VARIANTS.items():
         players = table.filter(variant=variant).drop("variant")
         if players.is_empty():

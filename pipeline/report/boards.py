@@ -1,10 +1,16 @@
-"""Boards drawn in SVG, with one move highlighted. A square is ten units wide."""
+"""Boards drawn in SVG, with one move highlighted.
+
+A square is ten units wide, and is drawn as a stroke as thick as it is long. One path holds all tiles of a
+colour, and one text all their letters, which keeps thousands of boards quick to write and small.
+"""
 
 import functools
 import re
 import string
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 from html import escape
+from itertools import compress
+from typing import NamedTuple
 
 import polars as pl
 from markupsafe import Markup
@@ -12,23 +18,30 @@ from markupsafe import Markup
 from pipeline.report.selection import GAME
 from pipeline.store.snapshots import Snapshot
 
-Tiles = dict[tuple[int, int], str]
-"""By column and row. Lower case is a blank."""
-
 _PREMIUMS = {"d": "l2", "t": "l3", "q": "l4", "D": "w2", "T": "w3", "Q": "w4"}
 _COLUMN_NAMES = [*string.ascii_uppercase, *("A" + letter for letter in string.ascii_uppercase)]
-_SQUARES = re.compile(r"(\d+)|\[([^]]+)\]|(.)")
+_TILE = re.compile(r"\[[^]]+\]|.")
 _MOVE = re.compile(r"(\d*)([A-Z]+)(\d*) (.+)")
 
 
-def with_turn_boards(turns: pl.DataFrame, snapshot: Snapshot) -> pl.DataFrame:
+class _Grid(NamedTuple):
+    """What boards of one layout share. Squares are numbered row by row."""
+
+    width: int
+    opening: str  # all but the tiles
+    gaps: list[tuple[str, str]]  # how CGP writes empty squares, the longest run first
+    strokes: list[str]
+    xs: list[str]
+    ys: list[str]
+
+
+def with_turn_boards(turns: pl.DataFrame, boards: pl.DataFrame, snapshot: Snapshot) -> pl.DataFrame:
     """Those of some turns that have a board, with its `board` and `layout`."""
-    key, wanted = [*GAME, "turn"], pl.col("source").is_in(turns["source"].implode())
-    boards = snapshot.scan("turns").filter(wanted, pl.col("turn").is_in(turns["turn"].unique().implode()))
-    boards = boards.select(*key, "board").join(turns.lazy(), key, "semi")
-    layouts = snapshot.scan("games").filter(wanted).select(*GAME, "layout")
-    drawable = boards.join(layouts, GAME).drop_nulls().collect()
-    return turns.join(drawable, key, maintain_order="left")
+    layouts = snapshot.scan("games").select(*GAME, "layout").join(turns.lazy(), GAME, "semi").collect()
+    drawable = turns.join(boards, [*GAME, "turn"], maintain_order="left").join(
+        layouts, GAME, maintain_order="left"
+    )
+    return drawable.drop_nulls(["board", "layout"])
 
 
 def with_position_boards(positions: pl.DataFrame, snapshot: Snapshot) -> pl.DataFrame:
@@ -36,61 +49,71 @@ def with_position_boards(positions: pl.DataFrame, snapshot: Snapshot) -> pl.Data
     return positions.join(boards.drop_nulls().collect(), GAME, maintain_order="left")
 
 
-def draw_board(layout: str, board: str, move: str | None) -> Markup:
-    old = _board_tiles(board)
-    new = {square: tile for square, tile in _move_tiles(move or "") if square not in old}
-    rows = layout.split("/")
+def draw_board(layout: str, board: str, move: str) -> Markup:
+    grid = _grid(layout)
+    for gap, spaces in grid.gaps:
+        board = board.replace(gap, spaces)
+    tiles = _tiles(board)
+    played = [
+        (square, tile) for square, tile in _move_tiles(move, grid) if tiles[square : square + 1] == [""]
+    ]
+    old = _draw_tiles(list(compress(range(len(grid.xs)), tiles)), list(filter(None, tiles)), grid)
+    new = _draw_tiles([square for square, _ in played], [tile for _, tile in played], grid)
     return Markup(
-        f'<svg class="board" viewBox="-9 -8 {10 * len(rows[0]) + 10} {10 * len(rows) + 9}" role="img" '
-        f'aria-label="The board, with the move {escape(move or "")}">'
-        f"{_empty_board(layout)}{_draw_tiles(old, 'old')}{_draw_tiles(new, 'new')}</svg>"
+        f'<svg aria-label="The board, with the move {escape(move)}" {grid.opening}'
+        f'<g class="old">{old}</g><g class="new">{new}</g></svg>'
     )
 
 
-def _board_tiles(board: str) -> Tiles:
-    tiles = {}
-    for y, row in enumerate(board.split("/")):
-        x = 0
-        for gap, long_tile, tile in _SQUARES.findall(row):
-            if gap:
-                x += int(gap)
-            else:
-                tiles[x, y] = tile or long_tile
-                x += 1
-    return tiles
+def _tiles(text: str) -> list[str]:
+    """One for each square; empty where the text has a space."""
+    return list(map(str.strip, _TILE.findall(text) if "[" in text else text))
 
 
-def _move_tiles(move: str) -> Iterator[tuple[tuple[int, int], str]]:
+def _move_tiles(move: str, grid: _Grid) -> Iterable[tuple[int, str]]:
     """`8G CaT` is across and `G8 CaT` is down."""
-    if found := _MOVE.fullmatch(move):
-        across, column, down, word = found.groups()
-        x, y = _COLUMN_NAMES.index(column), int(across or down) - 1
-        for step, (_, long_tile, tile) in enumerate(_SQUARES.findall(word)):
-            yield ((x + step, y) if across else (x, y + step)), tile or long_tile
+    found = _MOVE.fullmatch(move)
+    if not found:
+        return []
+    across, column, down, word = found.groups()
+    start = (int(across or down) - 1) * grid.width + _COLUMN_NAMES.index(column)
+    return zip(range(start, len(grid.xs), 1 if across else grid.width), _tiles(word), strict=False)
+
+
+def _draw_tiles(squares: Sequence[int], tiles: Sequence[str], grid: _Grid) -> str:
+    path = f'<path d="{"".join(map(grid.strokes.__getitem__, squares))}"/>'
+    letters = "".join(tiles)
+    if len(letters) == len(tiles):
+        xs, ys = " ".join(map(grid.xs.__getitem__, squares)), " ".join(map(grid.ys.__getitem__, squares))
+        return f'{path}<text x="{xs}" y="{ys}">{escape(letters)}</text>'
+    return path + "".join(
+        f'<text class="{"long" if len(tile) > 1 else ""}" x="{grid.xs[square]}" y="{grid.ys[square]}">'
+        f"{escape(tile.strip('[]'))}</text>"
+        for square, tile in zip(squares, tiles, strict=True)
+    )
 
 
 @functools.lru_cache(maxsize=16)
-def _empty_board(layout: str) -> str:
+def _grid(layout: str) -> _Grid:
     rows = layout.split("/")
-    squares = {"plain": "".join(f"M.5 {y}5h{len(row)}0" for y, row in enumerate(rows))}
-    for y, row in enumerate(rows):
-        for x, square in enumerate(row):
-            if kind := _PREMIUMS.get(square):
-                squares[kind] = squares.get(kind, "") + f"M{x}0.5 {y}5h9"
-    labels = [f'<text x="{x}5" y="-2">{name}</text>' for x, name in enumerate(_COLUMN_NAMES[: len(rows[0])])]
-    labels += [f'<text x="-4" y="{y}6.7">{y + 1}</text>' for y in range(len(rows))]
-    paths = (f'<path class="{kind}" d="{path}"/>' for kind, path in squares.items())
-    return f'<g class="labels">{"".join(labels)}</g>{"".join(paths)}'
-
-
-def _draw_tiles(tiles: Tiles, kind: str) -> str:
-    """A tile is a stroke as thick as it is long. One text places all letters, which keeps pages small."""
-    short = {square: tile for square, tile in tiles.items() if len(tile) == 1}
-    path = "".join([f"M{x}0.5 {y}5h9" for x, y in tiles])
-    xs, ys = " ".join([f"{x}5" for x, _ in short]), " ".join([f"{y}7.5" for _, y in short])
-    long = (
-        f'<text class="long" x="{x}5" y="{y}6.7">{escape(tile)}</text>'
-        for (x, y), tile in tiles.items() - short.items()
+    width, height = len(rows[0]), len(rows)
+    squares = [(x, y) for y in range(height) for x in range(width)]
+    strokes = [f"M{10 * x} {10 * y + 5}h9" for x, y in squares]
+    paths = {"plain": "".join(f"M0 {10 * y + 5}h{10 * width}" for y in range(height))}
+    for stroke, square in zip(strokes, "".join(rows), strict=True):
+        if premium := _PREMIUMS.get(square):
+            paths[premium] = paths.get(premium, "") + stroke
+    labels = [f'<text x="{10 * x + 4.5}" y="-2">{_COLUMN_NAMES[x]}</text>' for x in range(width)]
+    labels += [f'<text x="-4.5" y="{10 * y + 6.5}">{y + 1}</text>' for y in range(height)]
+    opening = (
+        f'class="board" role="img" viewBox="-9 -8 {10 * width + 9} {10 * height + 9}">'
+        f'<g class="labels">{"".join(labels)}</g>'
     )
-    letters = escape("".join(short.values()))
-    return f'<g class="{kind}"><path d="{path}"/><text x="{xs}" y="{ys}">{letters}</text>{"".join(sorted(long))}</g>'
+    return _Grid(
+        width,
+        opening + "".join(f'<path class="{kind}" d="{path}"/>' for kind, path in paths.items()),
+        gaps=[*((str(run), " " * run) for run in range(width, 0, -1)), ("/", "")],
+        strokes=strokes,
+        xs=[str(10 * x + 4.5) for x, _ in squares],
+        ys=[str(10 * y + 7.5) for _, y in squares],
+    )

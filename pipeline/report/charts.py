@@ -1,10 +1,14 @@
-"""The geometry of the charts, in percent. The templates draw them in HTML, whose text stays legible on a phone."""
+"""The geometry of the charts, in percent. They are drawn in HTML, whose text stays legible on a phone."""
 
 import itertools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import polars as pl
+from markupsafe import Markup
+from polars import col
+
+from pipeline.report.markup import escaped
 
 MOST_BARS = 24
 MOST_TICKS = 6
@@ -31,17 +35,12 @@ class Ratings(NamedTuple):
     ticks: dict[int, float]
 
 
-class Result(NamedTuple):
-    """One player at one event. `height` is the spread per game, against the largest in the chart."""
-
-    record: str
-    spread: float
-    height: float
-
-
 class Form(NamedTuple):
-    events: Sequence[str]
-    results: dict[str, list[Result | None]]  # by player
+    """Ready as HTML, since every player's page has one."""
+
+    events: int
+    labels: Markup
+    bars: dict[str, Markup]  # by player
 
 
 def score_chart(scores: pl.Series) -> list[Bar]:
@@ -80,25 +79,32 @@ def rating_chart(standings: pl.DataFrame) -> Ratings:
     )
 
 
-def form_chart(
-    players: Iterable[str], events: Sequence[str], rows: Iterable[Mapping[str, Any]]
-) -> Form | None:
-    """From rows of the standings per event. One event is no form."""
-    if len(events) < 2:
-        return None
-    played = {(row["player"], row["event"]): row for row in rows}
-    largest = max([1, *(abs(row["spread"]) / row["games"] for row in played.values())])
-
-    def result(row: Mapping[str, Any] | None) -> Result | None:
-        if row is None:
-            return None
-        record = f"{row['wins']}–{row['losses']}" + (f"–{row['draws']}" if row["draws"] else "")
-        spread = row["spread"] / row["games"]
-        return Result(record, spread, 100 * abs(spread) / largest)
-
-    return Form(
-        events, {player: [result(played.get((player, event))) for event in events] for player in players}
+def form_charts(results: pl.DataFrame, by: Sequence[str]) -> dict[tuple[Any, ...], Form]:
+    """A chart for each group of rows of the standings per event, oldest first. One event is no form."""
+    spread = col("spread") / col("games")
+    record = pl.concat_str("wins", "losses", col("draws").replace(0, None), separator="–", ignore_nulls=True)
+    bar = pl.format(
+        '<span class="result {}" title="{}, {} a game"><i style="height:{}%"></i><small>{}</small></span>',
+        pl.when(spread < 0).then(pl.lit("down")).otherwise(pl.lit("up")),
+        record,
+        spread.round().cast(pl.Int64),
+        (50 * spread.abs() / spread.abs().max().over(by).clip(1)).round().cast(pl.Int64),
+        record,
     )
+    rows = (
+        results.with_columns(
+            key=pl.struct(by),
+            bar=bar.fill_null('<span class="result"></span>'),
+            label=pl.format('<span class="event">{}</span>', escaped("event")),
+        )
+        .group_by("key", "player", maintain_order=True)
+        .agg(pl.len(), col("label", "bar").str.join(""))
+        .filter(col("len") > 1)
+    )
+    charts: dict[tuple[Any, ...], Form] = {}
+    for key, player, events, labels, bars in rows.iter_rows():
+        charts.setdefault(tuple(key.values()), Form(events, Markup(labels), {})).bars[player] = Markup(bars)
+    return charts
 
 
 def _round_step(span: int, most: int) -> int:

@@ -10,30 +10,27 @@ from pipeline.report.columns import COLUMNS, filled, one_line, written
 from pipeline.report.leaderboards import Leaderboards
 from pipeline.report.selection import VARIANTS
 
-_FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r\n])"
+_FORMULA = r"^(?:\s*[=+\-@＝＋－＠]|[\t\n])"
 _CONTROL = r"[\p{Cc}&&[^\t\n]]"
-# Colons, dots and at signs, too, where a renderer would turn what they join into a link or an emoji.
+# With `:` and `@`, which would make a link or an emoji of what they join.
 _MARKUP = r"[\\`*_{}\[\]<>|#!~&$@:]"
 
 
 def write_leaderboards(leaderboards: Leaderboards, folder: Path) -> None:
-    frames = leaderboards.overall | leaderboards.per_player | leaderboards.puzzles
-    frames |= {f"events/{name}": frame for name, frame in leaderboards.per_event.items()}
     (folder / "events").mkdir(parents=True)
-    for name, frame in frames.items():
-        # Through our own handles, because Polars gives some characters of a path a meaning.
-        with (folder / f"{name}.parquet").open("wb") as file:
-            frame.write_parquet(file)
-        with (folder / f"{name}.csv").open("wb") as file:
-            # Without the byte-order mark, Excel garbles accented names.
-            for_spreadsheets(frame).write_csv(file, include_bom=True, float_precision=4)
-        with (folder / f"{name}.md").open("w", encoding="utf-8", newline="\n") as page:
-            page.writelines(_markdown(name.removeprefix("events/"), frame))
+    for name, frame in (leaderboards.overall | leaderboards.puzzles).items():
+        _write_data(frame, folder / name)
+        _write_markdown(frame, folder / name)
+    for name, frame in leaderboards.per_event.items():
+        _write_data(frame, folder / "events" / name)
+        _write_markdown(frame, folder / "events" / name)
+    for name, frame in leaderboards.per_player.items():
+        _write_data(frame, folder / name)
 
 
 def for_spreadsheets(frame: pl.DataFrame) -> pl.DataFrame:
     """Text that a spreadsheet would run as a formula gains an apostrophe."""
-    harmless = cs.string().str.replace(_FORMULA, "'${1}").str.replace_all(_CONTROL, "\ufffd")
+    harmless = cs.string().str.replace_all(_CONTROL, "\ufffd").str.replace(_FORMULA, "'${0}")
     return flattened(frame).with_columns(harmless)
 
 
@@ -45,6 +42,20 @@ def flattened(frame: pl.DataFrame) -> pl.DataFrame:
         (cs.categorical() | cs.enum()).cast(pl.String),
         *(_as_json(name) for name, kind in frame.schema.items() if kind.is_nested()),
     )
+
+
+def _write_data(frame: pl.DataFrame, stem: Path) -> None:
+    # Through our own handles, because Polars gives some characters of a path a meaning.
+    with stem.with_suffix(".parquet").open("wb") as file:
+        frame.write_parquet(file)
+    with stem.with_suffix(".csv").open("wb") as file:
+        # Without the byte-order mark, Excel garbles accented names.
+        for_spreadsheets(frame).write_csv(file, include_bom=True, float_precision=4)
+
+
+def _write_markdown(frame: pl.DataFrame, stem: Path) -> None:
+    with stem.with_suffix(".md").open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(_markdown(stem.name, frame))
 
 
 def _as_json(name: str) -> pl.Expr:

@@ -25,7 +25,7 @@ def write_front_page(
 ) -> None:
     selection = pages.selection
     variants = [variant for variant in VARIANTS if variant in selection.chosen(selection.seats)["variant"]]
-    changes = news.what_changed(selection, runs)
+    changes = news.what_changed(selection, leaderboards.overall["standings"], runs)
     movers = (
         changes.difference.movers.partition_by("variant", as_dict=True, include_key=False)
         if changes.difference
@@ -47,8 +47,7 @@ def write_front_page(
         attention=pages.listing(
             news.needing_attention(selection.snapshot), ROWS, "attention.html", "Files that need attention"
         ),
-        downloads=[*leaderboards.overall, *leaderboards.per_player, *leaderboards.puzzles],
-        event_downloads=leaderboards.per_event,
+        leaderboards=leaderboards,
     )
 
 
@@ -86,7 +85,9 @@ def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, events: pl.
             name: pages.links.table(_record_columns(frame.head(RECORDS))) for name, frame in frames.items()
         },
         "boards": {
-            name: with_turn_boards(frames[name].head(BOARDS), selection.snapshot).to_dicts()
+            name: with_turn_boards(
+                frames[name].head(BOARDS), leaderboards.boards, selection.snapshot
+            ).to_dicts()
             for name in ("top_plays", "missed_plays")
         },
     }
@@ -102,8 +103,9 @@ def _form(standings: pl.DataFrame, per_event: pl.DataFrame, events: pl.DataFrame
     leaders = standings["player"].head(FORM_PLAYERS)
     results = per_event.filter(col("player").is_in(leaders.implode()))
     latest = events.filter(col("event").is_in(results["event"].implode()))["event"].head(FORM_EVENTS)
-    results = results.filter(col("event").is_in(latest.implode()))
-    return charts.form_chart(leaders, latest.reverse().to_list(), results.to_dicts())
+    squares = leaders.to_frame().join(latest.reverse().to_frame(), how="cross", maintain_order="left_right")
+    results = squares.join(results, ["player", "event"], "left", maintain_order="left")
+    return charts.form_charts(results.with_columns(whole=True), ["whole"]).get((True,))
 
 
 def _puzzles(pages: Pages, frames: Frames) -> dict[str, Any] | None:

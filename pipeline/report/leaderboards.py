@@ -5,23 +5,12 @@ from dataclasses import dataclass
 import polars as pl
 import polars.selectors as cs
 
-from pipeline.report import records
+from pipeline.report import puzzles, records
 from pipeline.report.play import accuracy, play, with_tallies
-from pipeline.report.selection import OVERALL, PER_EVENT, Selection
+from pipeline.report.selection import GAME, OVERALL, PER_EVENT, Scope, Selection
 from pipeline.report.standings import head_to_head, standings
 
 Frames = dict[str, pl.DataFrame]
-
-_SCOPED = (
-    standings,
-    play,
-    accuracy,
-    records.top_plays,
-    records.missed_plays,
-    records.high_games,
-    records.low_games,
-    records.closest_games,
-)
 
 
 @dataclass(frozen=True)
@@ -30,23 +19,38 @@ class Leaderboards:
     per_event: Frames
     per_player: Frames
     puzzles: Frames
+    boards: pl.DataFrame  # of the turns that they name
 
 
 def make_leaderboards(selection: Selection) -> Leaderboards:
     selection = with_tallies(selection)
+    turns = records.notable_turns(selection)
     return Leaderboards(
-        overall={make.__name__: _widened(make(selection, OVERALL)) for make in _SCOPED},
-        per_event={make.__name__: _widened(make(selection, PER_EVENT)) for make in _SCOPED},
-        per_player={
-            make.__name__: _widened(make(selection)) for make in (head_to_head, records.missed_bingos)
-        },
-        puzzles={
-            make.__name__: _widened(make(selection.snapshot))
-            for make in (records.top_positions, records.top_racks, records.word_searches)
-        },
+        overall=_within(OVERALL, selection, turns),
+        per_event=_within(PER_EVENT, selection, turns),
+        per_player=_signed(head_to_head=head_to_head(selection), missed_bingos=records.missed_bingos(turns)),
+        puzzles=_signed(
+            top_positions=puzzles.top_positions(selection.snapshot),
+            top_racks=puzzles.top_racks(selection.snapshot),
+            word_searches=puzzles.word_searches(selection.snapshot),
+        ),
+        boards=turns.select(*GAME, "turn", "board"),
     )
 
 
-def _widened(frame: pl.DataFrame) -> pl.DataFrame:
-    """Polars counts without a sign, so that `wins - losses` would wrap round for whoever reads the files."""
-    return frame.with_columns(cs.unsigned_integer().cast(pl.Int64))
+def _within(scope: Scope, selection: Selection, turns: pl.DataFrame) -> Frames:
+    return _signed(
+        standings=standings(selection, scope),
+        play=play(selection, scope),
+        accuracy=accuracy(selection, scope),
+        top_plays=records.top_plays(turns, scope),
+        missed_plays=records.missed_plays(turns, scope),
+        high_games=records.high_games(selection, scope),
+        low_games=records.low_games(selection, scope),
+        closest_games=records.closest_games(selection, scope),
+    )
+
+
+def _signed(**frames: pl.DataFrame) -> Frames:
+    """Polars counts without a sign, so `wins - losses` would wrap round for whoever reads the files."""
+    return {name: frame.with_columns(cs.unsigned_integer().cast(pl.Int64)) for name, frame in frames.items()}

@@ -32,6 +32,11 @@ def page_paths(folder: str, names: Iterable[str]) -> dict[str, str]:
     return {name: path(name) for name in names}
 
 
+def escaped(name: str) -> pl.Expr:
+    """A column as HTML. Every text that Polars puts on a page comes through here."""
+    return written(name) if COLUMNS[name].is_number else written(name).str.replace_many(_ENTITIES)
+
+
 @dataclass(frozen=True)
 class Links:
     """The pages that there are, by name, and the way from the page being written to the report's folder."""
@@ -57,8 +62,8 @@ class Links:
 
     def _cell(self, name: str) -> pl.Expr:
         if COLUMNS[name].is_number:
-            return "<td>" + written(name)
-        text = written(name).str.replace_many(_ENTITIES)
+            return "<td>" + escaped(name)
+        text = escaped(name)
         if pages := self.events if name == "event" else self.players if name in _PLAYERS else None:
             page = pl.col(name).replace_strict(pages, default=None, return_dtype=pl.String)
             text = pl.coalesce(f'<a href="{self.root}' + page + '">' + text + "</a>", text)

@@ -23,7 +23,7 @@ class Changes(NamedTuple):
     difference: Difference | None  # if that run published these tables, and the ones before are still kept
 
 
-def what_changed(selection: Selection, runs: pl.DataFrame) -> Changes:
+def what_changed(selection: Selection, standings: pl.DataFrame, runs: pl.DataFrame) -> Changes:
     if runs.is_empty():
         return Changes(None, None)
     run, previous = runs.row(-1, named=True), selection.snapshot.previous()
@@ -36,7 +36,7 @@ def what_changed(selection: Selection, runs: pl.DataFrame) -> Changes:
     new, gone = (
         a.games.join(b.games, GAME, "anti").height for a, b in ((selection, before), (before, selection))
     )
-    return Changes(run, Difference(new, gone, _movers(selection, before)))
+    return Changes(run, Difference(new, gone, _movers(standings, before)))
 
 
 def needing_attention(snapshot: Snapshot) -> pl.DataFrame:
@@ -53,13 +53,11 @@ def needing_attention(snapshot: Snapshot) -> pl.DataFrame:
     )
 
 
-def _movers(now: Selection, before: Selection) -> pl.DataFrame:
+def _movers(standings: pl.DataFrame, before: Selection) -> pl.DataFrame:
     """The players whose rank or results differ, in the order of today's standings."""
     figures = ("rank", "games", "wins", "spread")
     old = ranked_results(before, OVERALL).select("variant", "player", *figures)
-    both = ranked_results(now, OVERALL).join(
-        old, ["variant", "player"], "left", suffix="_before", maintain_order="left"
-    )
+    both = standings.join(old, ["variant", "player"], "left", suffix="_before", maintain_order="left")
     return both.filter(
         pl.any_horizontal(col(name).ne_missing(col(f"{name}_before")) for name in figures)
     ).select(
@@ -67,8 +65,5 @@ def _movers(now: Selection, before: Selection) -> pl.DataFrame:
         "rank",
         "player",
         places=col("rank_before") - col("rank"),
-        **{
-            f"{name}_gained": col(name).cast(pl.Int64) - col(f"{name}_before").fill_null(0)
-            for name in figures[1:]
-        },
+        **{f"{name}_gained": col(name) - col(f"{name}_before").fill_null(0) for name in figures[1:]},
     )

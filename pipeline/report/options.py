@@ -1,4 +1,4 @@
-"""What a user can choose about the leaderboards: the flags of `lexmill report`, and `[report]` in a job file."""
+"""What a user can choose: the flags of `lexmill report`, and the `[report]` table of a job file."""
 
 import datetime
 from typing import Annotated

@@ -10,6 +10,7 @@ import polars as pl
 from markupsafe import Markup
 
 from pipeline import __version__
+from pipeline.cache import cache_dir
 from pipeline.errors import counted
 from pipeline.report.boards import draw_board
 from pipeline.report.columns import COLUMNS, plain_line
@@ -57,6 +58,8 @@ class Pages:
 
 @functools.cache
 def _templates() -> jinja2.Environment:
+    compiled = cache_dir() / "templates"  # compiling them takes longer than a small report does
+    compiled.mkdir(exist_ok=True)
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -64,6 +67,7 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=jinja2.FileSystemBytecodeCache(str(compiled)),
     )
     templates.filters.update(counted=counted, line=plain_line, day=lambda date: f"{date.day} {date:%B %Y}")
     templates.globals.update(

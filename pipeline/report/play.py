@@ -13,7 +13,7 @@ KEPT_PLAY = (col("kind") == "play") & ~col("withdrawn").fill_null(False)
 
 
 def with_tallies(selection: Selection) -> Selection:
-    """Each seat with the sums of its turns. This is the one pass over all turns; the rest reads its result."""
+    """Each seat with the sums of its turns, so that no leaderboard has to read them all again."""
     kept_score = pl.when(KEPT_PLAY).then("score")
     earliest_best = kept_score * 2**16 - col("turn")
     tallies = (
@@ -48,7 +48,8 @@ def play(selection: Selection, scope: Scope) -> pl.DataFrame:
 
     replayed, is_gcg = col("replayed"), col("variant") == "gcg"
     table = (
-        selection.seats.filter("finished")
+        selection.seats.lazy()
+        .filter("finished")
         .drop_nulls(scope)
         .sort("best_play", descending=True, nulls_last=True, maintain_order=True)
         .group_by(*scope, "player")
@@ -66,12 +67,12 @@ def play(selection: Selection, scope: Scope) -> pl.DataFrame:
         )
         .filter(col("games") >= selection.min_games(scope))
     )
-    return selection.chosen(ranked(table, scope, col("points_per_turn")))
+    return selection.chosen(ranked(table.collect(engine="in-memory"), scope, col("points_per_turn")))
 
 
 def accuracy(selection: Selection, scope: Scope) -> pl.DataFrame:
-    """From games with nearly all of the player's racks: one whose only known racks are bingos looks perfect."""
-    seats = selection.seats.drop_nulls(scope)
+    """From games with nearly all of the player's racks: if only the bingos are known, anyone is perfect."""
+    seats = selection.seats.lazy().drop_nulls(scope)
     graded = col("graded_turns")
     table = (
         seats.with_columns(all_games=pl.len().over(*scope, "player"))
@@ -92,4 +93,4 @@ def accuracy(selection: Selection, scope: Scope) -> pl.DataFrame:
         .with_columns(col("lexicon").list.sort().list.join(", "))
         .filter(col("graded_games") >= selection.min_games(scope))
     )
-    return selection.chosen(ranked(table, scope, col("share_of_best")))
+    return selection.chosen(ranked(table.collect(engine="in-memory"), scope, col("share_of_best")))

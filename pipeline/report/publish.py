@@ -12,14 +12,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
+import polars as pl
 
 from pipeline.disk import temporary_name
 from pipeline.errors import LexmillError
-from pipeline.report.exports import write_leaderboards
-from pipeline.report.leaderboards import make_leaderboards
 from pipeline.report.options import ReportOptions
 from pipeline.report.selection import select_games
-from pipeline.report.site import write_pages
+from pipeline.report.site import LEADERBOARDS, write_site
 from pipeline.store.lock import WORK
 from pipeline.store.runs import read_runs
 from pipeline.store.snapshots import Snapshot
@@ -40,16 +39,17 @@ def write_report(out: Path, snapshot: Snapshot, options: ReportOptions) -> Path:
     staged = temporary_name(work)
     staged.mkdir(parents=True)
     try:
-        selection = select_games(snapshot, options)
-        leaderboards = make_leaderboards(selection)
-        write_leaderboards(leaderboards, staged / "leaderboards")
-        write_pages(selection, leaderboards, read_runs(out), staged)
+        write_site(select_games(snapshot, options), read_runs(out), staged)
         _seal(staged, report)
         _swap(staged, report, aside)
     finally:
         shutil.rmtree(staged, ignore_errors=True)
         _retire(aside, report)
     return report / "index.html"
+
+
+def read_leaderboard(out: Path, name: str) -> pl.DataFrame:
+    return pl.read_parquet((out / "report" / LEADERBOARDS / f"{name}.parquet").read_bytes())
 
 
 def _seal(staged: Path, report: Path) -> None:

@@ -19,7 +19,7 @@ ELO = 400 / math.log(10)  # rating points per unit of strength
 PRIOR_GAMES = 2
 Z_95 = 1.96
 
-_TOLERANCE = 1e-5  # of strength: far below one rating point
+_TOLERANCE = 1e-4  # of strength: far below one rating point
 _LONGEST_STEP = 2.0
 _MOST_STEPS = 200
 
@@ -68,7 +68,7 @@ def _newton_step(pairings: Pairings, strength: Floats) -> tuple[Floats, Floats]:
 
 
 def _chance(lead: Floats) -> Floats:
-    return (1 + np.tanh(lead / 2)) / 2
+    return np.asarray((1 + np.tanh(lead / 2)) / 2)
 
 
 def _solve(times: Callable[[Floats], Floats], diagonal: Floats, target: Floats) -> Floats:

@@ -1,18 +1,26 @@
-"""The best and the worst: single plays, games, positions and racks."""
+"""The best and the worst plays and games."""
 
 import polars as pl
 from polars import col
 
 from pipeline.report.play import KEPT_PLAY
-from pipeline.report.selection import GAME, OVERALL, SEAT, Scope, Selection, first, ranked
+from pipeline.report.selection import (
+    GAME,
+    OVERALL,
+    PER_EVENT,
+    PER_PLAYER,
+    SEAT,
+    Scope,
+    Selection,
+    first,
+    ranked,
+)
 from pipeline.report.standings import with_opponents
-from pipeline.store.snapshots import Snapshot
 
 RECORDS = 100
-RECORDS_PER_EVENT = 5
-MISSED_BINGOS_PER_PLAYER = 10
+_LENGTHS = {OVERALL: RECORDS, PER_EVENT: 5, PER_PLAYER: 10}
 
-_TURN_ORDER = ("game", "seat", "turn")
+_SEAT_COLUMNS = (*SEAT, "game", "variant", "event", "finished", "lexicon", "player", "score", "spread")
 _PLAYED = (
     pl.when(KEPT_PLAY)
     .then("move")
@@ -24,15 +32,46 @@ _PLAYED = (
 _KEPT_SCORE = pl.when(KEPT_PLAY).then("score").otherwise(0).alias("score")
 
 
-def top_plays(selection: Selection, scope: Scope) -> pl.DataFrame:
-    turns = _top_turns(selection, scope, _length(scope), "best_play", pl.when(KEPT_PLAY).then("score"))
-    return _columns(turns, scope, "score", "word", "move", "rack", "turn")
+def notable_turns(selection: Selection) -> pl.DataFrame:
+    """Every turn that could be a record, in one pass: the best turns can only be those of the best seats."""
+    seats = selection.chosen(selection.seats)
+    for_plays = pl.concat(
+        _best_seats(seats, scope, col(tally))
+        for scope in (OVERALL, PER_EVENT)
+        for tally in ("best_play", "worst_miss")
+    )
+    wanted = pl.concat([for_plays, _best_seats(seats, PER_PLAYER, col("best_missed_bingo"))]).unique(
+        ["game", "seat"]
+    )
+    return (
+        selection.snapshot.scan("turns")
+        .filter(col("bingo_missed") | col("source").is_in(for_plays["source"].implode()))
+        .select(
+            *SEAT,
+            "turn",
+            "kind",
+            "withdrawn",
+            "rack",
+            "move",
+            "word",
+            "score",
+            "board",
+            "^best_.*|.*_missed$",
+        )
+        .join(wanted.lazy().drop("score", "spread"), SEAT)
+        .collect()
+    )
 
 
-def missed_plays(selection: Selection, scope: Scope) -> pl.DataFrame:
-    turns = _top_turns(selection, scope, _length(scope), "worst_miss", col("points_missed"))
+def top_plays(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
+    best = _top_turns(turns.filter(KEPT_PLAY), scope, "score")
+    return _columns(best, scope, "score", "word", "move", "rack", "turn")
+
+
+def missed_plays(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
+    worst = _top_turns(turns, scope, "points_missed")
     return _columns(
-        turns,
+        worst,
         scope,
         "points_missed",
         "rack",
@@ -45,12 +84,11 @@ def missed_plays(selection: Selection, scope: Scope) -> pl.DataFrame:
     )
 
 
-def missed_bingos(selection: Selection) -> pl.DataFrame:
+def missed_bingos(turns: pl.DataFrame) -> pl.DataFrame:
     """Each player's highest-scoring bingos that were there and not played."""
-    merit = pl.when("bingo_missed").then("best_bingo_score")
-    turns = _top_turns(selection, ("variant", "player"), MISSED_BINGOS_PER_PLAYER, "best_missed_bingo", merit)
+    best = _top_turns(turns.filter("bingo_missed"), PER_PLAYER, "best_bingo_score")
     return _columns(
-        turns, OVERALL, "best_bingo", "best_bingo_score", "rack", _PLAYED, _KEPT_SCORE, "lexicon", "turn"
+        best, PER_PLAYER, "best_bingo", "best_bingo_score", "rack", _PLAYED, _KEPT_SCORE, "lexicon", "turn"
     )
 
 
@@ -64,100 +102,32 @@ def low_games(selection: Selection, scope: Scope) -> pl.DataFrame:
 
 def closest_games(selection: Selection, scope: Scope) -> pl.DataFrame:
     """Each game once, from the side of its winner, or of the player asked for."""
-    seats = selection.chosen(selection.seats).filter(col("score") == col("score").max().over("game"))
+    seats = selection.chosen(selection.seats.select(_SEAT_COLUMNS))
+    seats = seats.filter(col("score") == col("score").max().over("game"))
     return _top_games(selection, scope, seats.filter(col("game").is_first_distinct()), -col("spread").abs())
 
 
-def top_positions(snapshot: Snapshot) -> pl.DataFrame:
-    positions = snapshot.scan("positions").select(
-        "best_score", "best_move", "rack", "rules", "lexicon", *GAME
-    )
-    return _highest(positions, "best_score")
+def _best_seats(seats: pl.DataFrame, scope: Scope, merit: pl.Expr) -> pl.DataFrame:
+    """Of equals, the earliest games."""
+    seats = seats.select(*_SEAT_COLUMNS, merit=merit)
+    seats = seats.drop_nulls([*scope, "merit"]).sort("merit", descending=True, maintain_order=True)
+    return first(seats, _LENGTHS[scope], scope).drop("merit")
 
 
-def top_racks(snapshot: Snapshot) -> pl.DataFrame:
-    """Each rack's best word; of equals, the first in the alphabet."""
-    words = snapshot.scan("rack_words").select("score", "word", "rack", "extra", "lexicon", *GAME)
-    racks = _highest(words.group_by(GAME).agg(col("score").max()), "score")
-    best = words.join(racks.lazy(), [*GAME, "score"]).sort("rank", *GAME, "word", "extra").collect()
-    return first(best, 1, GAME).select("rank", pl.exclude("rank"))
-
-
-def word_searches(snapshot: Snapshot) -> pl.DataFrame:
-    """Puzzles whose grid lacks a listed word, or holds one more than once."""
-
-    def words_where(condition: pl.Expr) -> pl.Expr:
-        return col("word").filter(condition).sort()
-
-    return (
-        snapshot.scan("puzzle_words")
-        .filter(col("entry").is_not_null())
-        .group_by(*GAME, "word")
-        .agg(
-            places=pl.when(col("x").is_not_null())
-            .then(pl.struct("x", "y", "direction", "path"))
-            .drop_nulls()
-            .n_unique()
-        )
-        .filter(col("places") != 1)
-        .group_by(GAME)
-        .agg(absent=words_where(col("places") == 0), repeated=words_where(col("places") > 1))
-        .with_columns(col("absent", "repeated").list.join(" ").replace("", None))
-        .sort(GAME)
-        .collect()
-    )
-
-
-def _length(scope: Scope) -> int:
-    return RECORDS if scope == OVERALL else RECORDS_PER_EVENT
-
-
-def _top_turns(selection: Selection, scope: Scope, length: int, tally: str, merit: pl.Expr) -> pl.DataFrame:
-    """The turns of most merit. `tally` is a seat's highest, so only the best seats' turns need to be read."""
-    seats = selection.chosen(selection.seats).select(
-        *SEAT, "game", "variant", "event", "player", "lexicon", tally
-    )
-    seats = seats.filter(col(tally) > 0).drop_nulls(scope).sort(tally, descending=True, maintain_order=True)
-    seats = first(seats, length, scope)
-    turns = (
-        selection.snapshot.scan("turns")
-        .filter(col("source").is_in(seats["source"].implode()), merit > 0)
-        .select(
-            *SEAT,
-            "turn",
-            "kind",
-            "withdrawn",
-            "rack",
-            "move",
-            "word",
-            "score",
-            "points_missed",
-            "^best_.*$",
-            merit=merit,
-        )
-        .join(seats.lazy(), SEAT)
-        .collect()
-    )
-    return first(ranked(turns, scope, col("merit"), then=_TURN_ORDER), length, scope)
+def _top_turns(turns: pl.DataFrame, scope: Scope, merit: str) -> pl.DataFrame:
+    turns = turns.filter(col(merit) > 0).drop_nulls(scope)
+    turns = turns.sort(-col(merit), "game", "seat", "turn")
+    return ranked(first(turns, _LENGTHS[scope], scope), scope, col(merit), then=("game", "seat", "turn"))
 
 
 def _top_games(selection: Selection, scope: Scope, seats: pl.DataFrame, merit: pl.Expr) -> pl.DataFrame:
     """Finished games. Of several opponents, the one with the highest score is named."""
-    seats = seats.select(*SEAT, "game", "variant", "event", "player", "score", "spread", "finished")
-    seats = seats.filter("finished").drop_nulls([*scope, "spread"])
-    seats = first(seats.sort(merit, descending=True, maintain_order=True), _length(scope), scope)
-    pairs = with_opponents(seats, selection.seats).sort(
-        "opponent_score", "opponent_seat", descending=[True, False]
-    )
-    games = ranked(first(pairs, 1, ["game", "seat"]), scope, merit, then=("game", "seat"))
+    pairs = with_opponents(_best_seats(seats, scope, pl.when("finished").then(merit)), selection.seats)
+    strongest = first(pairs.sort(-col("opponent_score"), "opponent_seat"), 1, ["game", "seat"])
+    games = ranked(strongest, scope, merit, then=("game", "seat"))
     return _columns(games, scope, "score", "opponent", "opponent_score", "spread")
 
 
 def _columns(records: pl.DataFrame, scope: Scope, *own: str | pl.Expr) -> pl.DataFrame:
-    where = [name for name in ("event", *GAME) if name not in scope]
-    return records.select(*scope, "rank", "player", *own, *where)
-
-
-def _highest(items: pl.LazyFrame, score: str) -> pl.DataFrame:
-    top = items.drop_nulls(score).sort(score, *GAME, descending=[True, False, False]).head(RECORDS).collect()
-    return top.select(col(score).rank("min", descending=True).alias("rank"), pl.all())
+    who, where = ([name for name in names if name not in scope] for names in (["player"], ["event", *GAME]))
+    return records.select(*scope, "rank", *who, *own, *where)

@@ -18,6 +18,7 @@ from pipeline.store.snapshots import Snapshot
 Scope = tuple[str, ...]
 OVERALL: Scope = ("variant",)
 PER_EVENT: Scope = ("variant", "event")
+PER_PLAYER: Scope = ("variant", "player")
 
 VARIANTS = {"gcg": "Scrabble", "plus": "Scrabble+"}
 GAME = ["source", "item"]
@@ -26,7 +27,7 @@ SEAT = [*GAME, "seat"]
 
 @dataclass(frozen=True)
 class Selection:
-    """`games` are numbered in the column `game`; `seats` are in that order, and carry their game's columns."""
+    """`games` are numbered in the column `game`. `seats` are in that order, with their game's columns."""
 
     snapshot: Snapshot
     options: ReportOptions

@@ -1,6 +1,7 @@
 """Which pages a report has, and what goes on those of players and events."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,58 +10,52 @@ from markupsafe import Markup
 from polars import col
 
 from pipeline.report.boards import with_turn_boards
-from pipeline.report.charts import form_chart
-from pipeline.report.columns import written
+from pipeline.report.charts import form_charts
+from pipeline.report.exports import write_leaderboards
+from pipeline.report.figures import headline_figures
 from pipeline.report.front import write_front_page
-from pipeline.report.leaderboards import Leaderboards
+from pipeline.report.leaderboards import Leaderboards, make_leaderboards
 from pipeline.report.markup import Links, page_paths
 from pipeline.report.pages import MOST_ROWS, TEMPLATES, Pages
-from pipeline.report.selection import PER_EVENT, VARIANTS, Selection, first
+from pipeline.report.selection import PER_EVENT, PER_PLAYER, VARIANTS, Selection, first
 from pipeline.report.standings import event_list
+
+LEADERBOARDS = "leaderboards"
 
 MOST_PLAYER_PAGES = 10_000
 MOST_EVENT_PAGES = 2_000
 OPPONENTS = 25
-RECENT_EVENTS = 20
+RECENT_EVENTS = 12
 BINGO_BOARDS = 3
-
-_PLAYER = ("variant", "player")
-_FIGURES = {
-    "standings": (
-        "rank",
-        "games",
-        "wins",
-        "losses",
-        "draws",
-        "spread",
-        "rating",
-        "rating_margin",
-        "average_for",
-    ),
-    "play": ("points_per_turn", "bingos_per_game", "high_game", "best_play", "best_word"),
-    "accuracy": (
-        "share_of_best",
-        "missed_per_turn",
-        "bingo_find_rate",
-        "coverage",
-        "graded_games",
-        "lexicon",
-    ),
-}
+MANY_PLAYERS = 1_000  # beyond which each gets one board: boards are most of a page's size and time
 
 
-def write_pages(selection: Selection, leaderboards: Leaderboards, runs: pl.DataFrame, folder: Path) -> None:
+def write_site(selection: Selection, runs: pl.DataFrame, folder: Path) -> None:
+    """All files of a report, into an empty folder."""
+    leaderboards = make_leaderboards(selection)
     events = event_list(selection, leaderboards.per_event["standings"])
+    top = Pages(folder, selection, _links(selection, events))
+    below = replace(top, links=replace(top.links, root="../"))
+    # The players' pages are mostly Python's work, and the rest mostly Polars', which runs beside it.
+    with ThreadPoolExecutor(2) as helpers:
+        others = [
+            helpers.submit(write_leaderboards, leaderboards, folder / LEADERBOARDS),
+            helpers.submit(write_front_page, top, leaderboards, events, runs),
+            helpers.submit(_write_event_pages, below, leaderboards, events),
+        ]
+        _write_player_pages(below, leaderboards, events)
+        for other in others:
+            other.result()
+    for name in ("report.css", "report.js"):
+        shutil.copyfile(TEMPLATES / name, folder / name)
+
+
+def _links(selection: Selection, events: pl.DataFrame) -> Links:
+    """Pages go to the busiest players and the latest events."""
     players = selection.chosen(selection.seats).group_by("player").len().drop_nulls()
     busiest = players.sort("len", "player", descending=[True, False]).head(MOST_PLAYER_PAGES)
     latest = events["event"].unique(maintain_order=True).head(MOST_EVENT_PAGES)
-    links = Links(page_paths("players", busiest["player"]), page_paths("events", latest))
-    write_front_page(Pages(folder, selection, links), leaderboards, events, runs)
-    below = Pages(folder, selection, replace(links, root="../"))
-    _write_player_pages(below, leaderboards, events)
-    _write_event_pages(below, leaderboards, events)
-    for name in ("report.css", "report.js"):
-        shutil.copyfile(TEMPLATES / name, folder / name)
+    return Links(page_paths("players", busiest["player"]), page_paths("events", latest))
 
 
 def _write_player_pages(pages: Pages, leaderboards: Leaderboards, events: pl.DataFrame) -> None:
@@ -68,27 +63,27 @@ def _write_player_pages(pages: Pages, leaderboards: Leaderboards, events: pl.Dat
     recent = events.select(*PER_EVENT, "date").join(
         leaderboards.per_event["standings"], PER_EVENT, maintain_order="left"
     )
-    recent = first(recent, RECENT_EVENTS, _PLAYER).drop("average_against", "rating", "rating_margin")
+    recent = first(recent, RECENT_EVENTS, PER_PLAYER).drop("average_against", "rating", "rating_margin")
     tables = _tables(
         pages.links,
         "player",
         events=recent,
-        opponents=first(leaderboards.per_player["head_to_head"], OPPONENTS, _PLAYER),
+        opponents=first(leaderboards.per_player["head_to_head"], OPPONENTS, PER_PLAYER),
         bingos=bingos.drop("lexicon", "event", "item"),
     )
-    figures = _figures(leaderboards)
-    results = recent.reverse().rows_by_key(_PLAYER, named=True, include_key=True)
-    drawn = with_turn_boards(first(bingos, BINGO_BOARDS, _PLAYER), pages.selection.snapshot)
-    boards = drawn.rows_by_key(_PLAYER, named=True)
-    played = set(pages.selection.seats.select(_PLAYER).unique().iter_rows())
+    figures, forms = headline_figures(leaderboards.overall), form_charts(recent.reverse(), PER_PLAYER)
+    boards_each = 1 if len(pages.links.players) > MANY_PLAYERS else BINGO_BOARDS
+    drawn = with_turn_boards(
+        first(bingos, boards_each, PER_PLAYER), leaderboards.boards, pages.selection.snapshot
+    )
+    boards = drawn.rows_by_key(PER_PLAYER, named=True)
+    played = set(pages.selection.seats.select(PER_PLAYER).unique().iter_rows())
 
     def part(variant: str, player: str) -> dict[str, object]:
         key = variant, player
         return {
-            "figures": figures.get(key, {}),
-            "form": form_chart(
-                [player], [row["event"] for row in results.get(key, [])], results.get(key, [])
-            ),
+            "figures": figures.get(key),
+            "form": forms.get(key),
             "boards": boards.get(key, []),
             "tables": tables.get(key, {}),
         }
@@ -122,13 +117,3 @@ def _tables(links: Links, owner: str, **frames: pl.DataFrame) -> dict[tuple[str,
             for key, table in links.tables(rows, ["variant", owner]).items():
                 tables.setdefault(key, {})[name] = table
     return tables
-
-
-def _figures(leaderboards: Leaderboards) -> dict[tuple[str, str], dict[str, str]]:
-    """By variant and player, the headline figures as they are written."""
-    figures: dict[tuple[str, str], dict[str, str]] = {}
-    for name, columns in _FIGURES.items():
-        rows = leaderboards.overall[name].select(*_PLAYER, *map(written, columns))
-        for key, row in rows.rows_by_key(_PLAYER, named=True, unique=True).items():
-            figures.setdefault(key, {}).update(row)
-    return figures

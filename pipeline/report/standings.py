@@ -52,6 +52,7 @@ def head_to_head(selection: Selection) -> pl.DataFrame:
     """Each player against each opponent, the most frequent first. The higher score wins."""
     seats = selection.seats.filter("finished")
     lead = col("score") - col("opponent_score")
+    names = pl.Enum(seats["player"].unique().drop_nulls().sort())  # quicker to sort than text
     return (
         with_opponents(selection.chosen(seats).select("game", "seat", "variant", "player", "score"), seats)
         .filter(col("player") != col("opponent"))
@@ -63,7 +64,13 @@ def head_to_head(selection: Selection) -> pl.DataFrame:
             draws=(lead == 0).sum(),
             spread=lead.sum(),
         )
-        .sort("variant", "player", "games", "opponent", descending=[False, False, True, False])
+        .sort(col("opponent").cast(names))
+        .sort(
+            col("variant") != "gcg",
+            col("player").cast(names),
+            -col("games").cast(pl.Int64),
+            maintain_order=True,
+        )
     )
 
 

@@ -2,7 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
@@ -11,7 +12,7 @@ from pipeline.errors import LexmillError, quoted
 from pipeline.lexicon import index
 from pipeline.store.runs import read_runs
 from pipeline.store.schemas import TABLES
-from pipeline.store.snapshots import check_format, newest_snapshot, open_snapshot, scan_files
+from pipeline.store.snapshots import Snapshot, check_format, newest_snapshot, open_snapshot, scan_files
 
 Tables = Mapping[str, pl.LazyFrame]
 
@@ -26,7 +27,7 @@ INDEX_TABLES = {
         }
     ),
     "prefixes": pl.Schema(
-        {"prefix": pl.String, "is_word": pl.Boolean, "next_letters": pl.Int64, "first_child": pl.Int32}
+        {"prefix": pl.String, "is_word": pl.Boolean, "next_letters": pl.Int64, "first_child": pl.Int64}
     ),
 }
 """What the index tables look like in a folder that has no index."""
@@ -37,6 +38,11 @@ _PARAMETER = re.compile(r"\$([A-Za-z_]\w*)")
 _CHANGES = {"alter", "copy", "create", "delete", "drop", "insert", "merge", "truncate", "update"}
 _UNKNOWN_TABLE = re.compile(r"relation '(.*)' was not found|table '(.*)' does not exist")
 _UNKNOWN_COLUMN = re.compile(r"""unable to find column "(.*?)";|no column named '(.*?)' found""")
+_REWORDED = {
+    "^sql parser error": "not valid SQL",
+    "^projections contained duplicate output name ('.*?').*": r"two columns are called \1; rename one with AS",
+    "^reading files is disabled.*": "a query reads only lexmill's tables; for other files, use DuckDB",
+}
 
 
 def run_query(out: Path, sql: str, parameters: Mapping[str, str] | None = None) -> pl.DataFrame:
@@ -44,15 +50,38 @@ def run_query(out: Path, sql: str, parameters: Mapping[str, str] | None = None) 
     code = _NOT_CODE.sub(" ", sql)
     _check_statement(code)
     _check_parameters(code, parameters or {})
-    tables = _open_tables(out, code)
+    snapshot, tables = _open_tables(out, code)
     context = pl.SQLContext(tables, allow_file_reads=False, allow_file_writes=False)
     try:
-        return context.execute(sql, params=parameters or None).collect()
+        with naming_damage(snapshot):
+            return context.execute(sql, params=parameters or None).collect()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise LexmillError(_explain(str(error), code, tables)) from None
 
 
-def _open_tables(out: Path, code: str) -> Tables:
+@contextmanager
+def naming_damage(snapshot: Snapshot | None) -> Iterator[None]:
+    """If reading fails because a table's file is damaged or gone, say which, and what mends it."""
+    try:
+        yield
+    except (OSError, pl.exceptions.ComputeError, pl.exceptions.PanicException):
+        for table in TABLES:
+            if snapshot and not _is_readable(snapshot.scan(table)):
+                raise LexmillError(
+                    f"the table {table} is damaged in {snapshot.folder}; run lexmill run again"
+                ) from None
+        raise
+
+
+def _is_readable(table: pl.LazyFrame) -> bool:
+    try:
+        table.select(pl.all().hash().sum()).collect()
+    except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        return False
+    return True
+
+
+def _open_tables(out: Path, code: str) -> tuple[Snapshot | None, Tables]:
     """`lexmill index`, or a first run that failed, leaves a folder with some tables and no snapshot."""
     check_format(out)
     runs = read_runs(out)
@@ -61,9 +90,9 @@ def _open_tables(out: Path, code: str) -> Tables:
     }
     tables = {"runs": runs.lazy()} | {table: _all_indices(table, indices) for table in index.TABLES}
     if not newest_snapshot(out) and (indices or runs.height) and not _mentioned(TABLES, code):
-        return tables
+        return None, tables
     snapshot = open_snapshot(out)
-    return {table: snapshot.scan(table) for table in TABLES} | tables
+    return snapshot, {table: snapshot.scan(table) for table in TABLES} | tables
 
 
 def _all_indices(table: str, indices: Mapping[Path, index.Index]) -> pl.LazyFrame:
@@ -102,8 +131,10 @@ def _explain(message: str, code: str, tables: Tables) -> str:
         return f"no table is called {quoted(name)}{_nearest(name, tables)}\ntables: {', '.join(tables)}"
     if found := _UNKNOWN_COLUMN.search(cause):
         return _unknown_column(found[1] or found[2] or "", code, tables)
+    for pattern, ours in _REWORDED.items():
+        cause = re.sub(pattern, ours, cause)
     place = [detail for detail in details if detail.startswith("SQL at line")]
-    return "\n".join([cause.replace("sql parser error", "not valid SQL")[:400], *place])
+    return "\n".join([cause[:400], *place])
 
 
 def _unknown_column(name: str, code: str, tables: Tables) -> str:

@@ -1,0 +1,94 @@
+import polars as pl
+import pytest
+
+from pipeline.cli.tables import show_leaderboard, show_table
+from pipeline.report.options import ReportOptions
+from pipeline.store.lock import holding
+from tests.report.league import GAMES, publish, result
+
+
+@pytest.fixture
+def out(tmp_path):
+    publish(tmp_path, *GAMES)
+    return tmp_path
+
+
+def test_writes_the_report_and_prints_the_leaderboard(lexmill, out):
+    said = lexmill("report", "--out", out, "--title", "Hive", "--event", "summer", "--since", "2026-01-01")
+    assert (said.status, said.err) == (0, "")
+    assert said.out.splitlines()[1:6] == [
+        "Scrabble standings (2 players)",
+        "#  Player  Games  Won  Lost  Drawn  Spread    For  Against  Rating  Margin",
+        "-  ------  -----  ---  ----  -----  ------  -----  -------  ------  ------",
+        "1  Ant         1    1     0      0    +100  120.0     20.0    1592    ±420",
+        "2  Bee         1    0     1      0    -100   20.0    120.0    1408    ±420",
+    ]
+    assert said.out.endswith(f"Report: {out / 'report' / 'index.html'}\n")
+    assert "<h1>Hive</h1>" in (out / "report/index.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "says"),
+    [
+        (["--event", "sumer"], 1, "no event is called 'sumer'; did you mean 'summer'?"),
+        (["--player", "Yak"], 1, "no player is called 'Yak'; there are 'Ant', 'Bee', 'Cat', 'Dog'"),
+        (["--since", "March"], 2, "expected a date"),
+        (["--since", "2026-02-01", "--until", "2026-01-01"], 2, "is after"),
+        (["--min-games", "0"], 2, "--min-games"),
+    ],
+)
+def test_mistakes(lexmill, out, arguments, status, says):
+    said = lexmill("report", "--out", out, *arguments)
+    assert (said.status, said.out) == (status, "")
+    assert says in said.err
+    assert not (out / "report").exists()
+
+
+def test_dates_need_dated_games(lexmill, tmp_path):
+    publish(tmp_path, result("g", "Ant", 1, "Bee", 2))
+    assert "no game has a date" in lexmill("report", "--out", tmp_path, "--until", "2026-01-01").err
+
+
+def test_a_mistyped_folder_is_not_made(lexmill, tmp_path):
+    said = lexmill("report", "--out", tmp_path / "typo")
+    assert (said.status, "holds no tables yet" in said.err) == (1, True)
+    assert not (tmp_path / "typo").exists()
+
+
+def test_a_damaged_table_is_named(lexmill, tmp_path):
+    publish(tmp_path, *GAMES).paths("turns")[0].write_bytes(b"damaged")
+    said = lexmill("report", "--out", tmp_path)
+    assert said.status == 1
+    assert "the table turns is damaged" in said.err
+
+
+def test_gives_way_to_a_run(lexmill, out):
+    with holding(out):
+        said = lexmill("report", "--out", out)
+    assert (said.status, "is in use" in said.err) == (1, True)
+
+
+def test_the_leaderboard_is_silent_without_games(tmp_path, capsys):
+    show_leaderboard(publish(tmp_path), ReportOptions())
+    assert capsys.readouterr().out == ""
+
+
+def test_the_leaderboard_is_short_and_cannot_steer_a_terminal(tmp_path, capsys):
+    games = [result(str(n), "\x1b[2J[bold]x", 9, f"Bot {n}", 1) for n in range(20)]
+    show_leaderboard(publish(tmp_path, *games), ReportOptions())
+    lines = capsys.readouterr().out.splitlines()
+    assert (lines[1], len(lines)) == ("Scrabble standings (top 10 of 21 players)", 14)
+    assert lines[4].startswith("1   [2J[bold]x")
+
+
+def test_tables_line_up_wide_characters_and_cut_nothing(capsys):
+    show_table(
+        pl.DataFrame({"name": ["李白", "a\nb\x1b", None], "n": [1, 200, None], "long": ["x" * 500, "", ""]})
+    )
+    assert capsys.readouterr().out.splitlines() == [
+        "name     n  long",
+        "-----  ---  " + "-" * 500,
+        "李白     1  " + "x" * 500,
+        "a\\nb\ufffd  200",
+        "",
+    ]

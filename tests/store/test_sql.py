@@ -1,0 +1,176 @@
+import datetime
+import re
+import shutil
+from pathlib import Path
+
+import duckdb
+import polars as pl
+import pytest
+
+from pipeline.errors import LexmillError
+from pipeline.lexicon.index import publish_index
+from pipeline.lexicon.wordlist import open_wordlist
+from pipeline.scrabble.rules import shipped_rules
+from pipeline.store import sql
+from pipeline.store.schemas import TABLES
+from pipeline.store.sql import run_query
+from tests.report.league import BOARD, GAMES, LEAGUE, NOW, publish
+
+ROOT = Path(__file__).parents[2]
+SHIPPED = {
+    "anagrams": ({"word": "cat"}, [("tiny", "ACT")]),
+    "common-bingos": (
+        {},
+        [("OXAZEPAM", 1, 200, 1), ("QUIXOTIC", 1, 120, 1), ("RETAINS", 1, 70, 1), ("NASTIER", 1, 60, 1)],
+    ),
+    "event-standings": (
+        {},
+        [
+            ("gcg", "spring", "Cat", 2, 1, 0, 1, 1),
+            ("gcg", "spring", "Ant", 2, 1, 1, 0, 49),
+            ("gcg", "spring", "Bee", 2, 0, 1, 1, -50),
+            ("gcg", "summer", "Ant", 1, 1, 0, 0, 100),
+            ("gcg", "summer", "Bee", 1, 0, 1, 0, -100),
+            ("plus", "summer", "Cat", 1, 1, 0, 0, 2),
+            ("plus", "summer", "Ant", 1, 0, 1, 0, -2),
+            ("plus", "summer", "Dog", 1, 0, 1, 0, -14),
+            ("plus", "summer", "Bee", 1, 0, 1, 0, -20),
+        ],
+    ),
+    "first-move-advantage": ({}, [(4, 87.5, 37.8)]),
+    "head-to-head": (
+        {"player": "cat", "opponent": "ANT"},
+        [
+            (datetime.date(2026, 3, 1), "gcg", "spring", 41, 40, 1, "g3.gcg"),
+            (datetime.date(2026, 6, 1), "plus", "summer", 23, 21, 2, "plus.txt"),
+        ],
+    ),
+    "missed-bingos": (
+        {"player": "bee"},
+        [
+            ("AEINRST", "K2 RETAINS", 75, "g2.gcg", 1, f"{BOARD} AEINRST"),
+            ("AEINRST", "K2 RETAINS", 66, "g1.gcg", 2, f"{BOARD} AEINRST"),
+        ],
+    ),
+    "phonies": (
+        {},
+        [("JO", "Cat", 41, False, "tiny", "g3.gcg", 3), ("STAINRE ZX", "Bee", 64, True, "tiny", "g1.gcg", 4)],
+    ),
+    "problems": ({}, [("error", "empty", 1, 1, "torn.gcg"), ("warning", "score-differs", 2, 1, "odd.gcg")]),
+    "recent-runs": ({}, [(1, NOW, "published", 9, 0, 0, None, None, None)]),
+    "scoring-errors": ({}, [("g1.gcg", 7, "Bee", "8H QAT", 50, 48, 2)]),
+}
+
+
+def add_index(out, name, words):
+    (out / f"{name}.txt").write_text(words)
+    publish_index(open_wordlist(out / f"{name}.txt"), shipped_rules("standard").tiles, out / "indices")
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    out = tmp_path_factory.mktemp("league") / "outputs"
+    shutil.copytree(publish(out, *LEAGUE).folder, out / "latest")
+    (out / "CURRENT.txt").write_text("000001\n")
+    add_index(out, "tiny", "cat\nact\ndog\n")
+    add_index(out, "other", "cat\ngod\n")
+    return out
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "jobs/queries").glob("*.sql")), ids=lambda path: path.stem)
+def test_shipped_queries(out, path):
+    parameters, expected = SHIPPED[path.stem]
+    assert run_query(out, path.read_text(), parameters).rows() == expected
+    assert f"`{path.name}`" in (ROOT / "docs/querying.md").read_text("utf-8")
+
+
+def test_every_table_is_there(out):
+    assert set(run_query(out, "SHOW TABLES")["name"]) == {*TABLES, "runs", "signatures", "prefixes"}
+
+
+def test_indices_are_joined_and_told_apart(out):
+    query = "SELECT lexicon, sum(is_word), count(DISTINCT index_name) FROM prefixes GROUP BY 1 ORDER BY 1"
+    assert run_query(out, query).rows() == [("other", 2, 1), ("tiny", 3, 1)]
+
+
+@pytest.mark.parametrize("table", ["signatures", "prefixes"])
+def test_index_tables_have_the_same_columns_without_an_index(out, tmp_path, table):
+    publish(tmp_path)
+    assert (
+        run_query(tmp_path, f"SELECT * FROM {table}").schema
+        == run_query(out, f"SELECT * FROM {table}").schema
+    )
+
+
+def test_an_index_can_be_queried_before_the_first_run(tmp_path):
+    with pytest.raises(LexmillError, match="holds no tables yet"):
+        run_query(tmp_path, "SELECT 1")
+    add_index(tmp_path, "tiny", "cat\nact\ndog\n")
+    assert run_query(tmp_path, "SELECT count(*) FROM signatures").item() == 3
+    with pytest.raises(LexmillError, match="holds no tables yet"):
+        run_query(tmp_path, "SELECT * FROM games")
+
+
+def test_a_snapshot_published_meanwhile_is_not_seen(tmp_path, monkeypatch):
+    def publishing_first(*arguments, **options):
+        publish(tmp_path, *GAMES)
+        return context(*arguments, **options)
+
+    publish(tmp_path, GAMES[0])
+    context = pl.SQLContext
+    monkeypatch.setattr(sql.pl, "SQLContext", publishing_first)
+    assert run_query(tmp_path, "SELECT count(*) FROM games JOIN scores USING (source, item)").item() == 2
+
+
+@pytest.mark.parametrize(
+    ("query", "says"),
+    [
+        ("SELECT * FROM game", "no table is called 'game'; did you mean 'games'?\ntables: files, problems,"),
+        ("DESCRIBE turn", "did you mean 'turns'?"),
+        (
+            "SELECT Playr FROM scores",
+            "'Playr'; did you mean 'player'?\ncolumns of scores: source, item, seat,",
+        ),
+        ("SELECT g.winner FROM games g", "columns of games: source, item, variant,"),
+        ('SELECT * FROM scores WHERE player = "Yak"', "text goes in 'single quotes'"),
+        ("SELEC 1", "not valid SQL: Expected: an SQL statement, found: SELEC at Line: 1"),
+        ("SELECT nonsense(seat) FROM scores", "unsupported function 'nonsense'"),
+        ("SELECT player, count(*) FROM scores", "GROUP BY"),
+        ("SELECT seat, seat FROM scores", "two columns are called 'seat'; rename one with AS"),
+        ("SELECT CAST(player AS INT) FROM scores", "conversion from `str` to `i32` failed"),
+        ("SELECT 1; SELECT 2", "only one"),
+        ("  -- nothing", "the query is empty"),
+        ("/* tidy */ delete FROM games", "DELETE is not allowed"),
+        ("SELECT * FROM read_csv('tiny.txt')", "a query reads only lexmill's tables"),
+        ("SELECT $who, '$not' -- $this", "the query needs --param who=VALUE"),
+    ],
+)
+def test_a_mistake_gets_a_short_message(out, query, says):
+    with pytest.raises(LexmillError) as raised:
+        run_query(out, query)
+    assert says in str(raised.value)
+    assert len(str(raised.value)) < 350
+
+
+def test_a_damaged_table_is_named(tmp_path):
+    publish(tmp_path, *GAMES).paths("turns")[0].write_bytes(b"damaged")
+    with pytest.raises(LexmillError, match="the table turns is damaged"):
+        run_query(tmp_path, "SELECT * FROM turns")
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_duckdb_reads_the_same_rows_with_none_of_our_code(out, table):
+    theirs = duckdb.sql(f"FROM '{out}/latest/{table}/*.parquet'")
+    ours = run_query(out, f"SELECT * FROM {table}")
+    assert (theirs.columns, theirs.fetchall()) == (ours.columns, ours.rows())
+
+
+def test_the_python_examples_of_the_docs_agree(out, monkeypatch):
+    monkeypatch.chdir(out.parent)
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/querying.md").read_text("utf-8"), re.S)
+    assert len(examples) == 4
+    for example in examples:
+        exec(example, names := {})
+        best = names["best"]
+        rows = best.pl() if isinstance(best, duckdb.DuckDBPyRelation) else pl.DataFrame(best)
+        assert dict(rows.rows()) == {"Ant": 120, "Bee": 60, "Cat": 60, "Dog": 200}
