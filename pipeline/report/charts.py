@@ -1,6 +1,7 @@
 """The geometry of the charts, in percent. They are drawn in HTML, whose text stays legible on a phone."""
 
 import itertools
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -45,7 +46,7 @@ class Form(NamedTuple):
 
 def score_chart(scores: pl.Series) -> list[Bar]:
     low, high = scores.to_numpy().min().item(), scores.to_numpy().max().item()
-    step = _round_step(high - low, MOST_BARS)
+    step = _round_step(high - low, min(MOST_BARS, 4 + 2 * math.isqrt(len(scores))))
     counts = dict((scores // step).value_counts().iter_rows())
     numbers, tallest = range(low // step, high // step + 1), max(counts.values())
     label_step = max(_round_step(high - low, MOST_TICKS), step)

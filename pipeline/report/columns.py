@@ -1,5 +1,6 @@
 """How each column of a leaderboard is headed and written for people: on pages, in Markdown, in a terminal."""
 
+import functools
 import re
 from typing import Literal, NamedTuple
 
@@ -87,6 +88,7 @@ COLUMNS = {
 }
 
 
+@functools.cache
 def written(name: str) -> pl.Expr:
     """A column as one line of plain text; empty for null."""
     value = pl.col(name)

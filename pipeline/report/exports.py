@@ -1,5 +1,6 @@
 """Frames as files. Parquet is exact; in CSV and Markdown a user's text can only ever be text."""
 
+import functools
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -84,15 +85,19 @@ def _markdown_tables(frame: pl.DataFrame, heading: str | None) -> Iterator[str]:
         f"\n| {' | '.join(COLUMNS[name].heading for name in names)} |"
         f"\n|{'|'.join('--:' if COLUMNS[name].is_number else '---' for name in names)}|\n"
     )
-    cells = (written(name) if COLUMNS[name].is_number else _escaped(written(name)) for name in names)
     rows = frame.select(
         key=heading or pl.lit(""),
         title="\n### " + _escaped(one_line(pl.col(heading))) + "\n" if heading else pl.lit(""),
-        row="| " + pl.concat_str(cells, separator=" | ") + " |\n",
+        row="| " + pl.concat_str(map(_cell, names), separator=" | ") + " |\n",
     )
     tables = rows.group_by("key", "title", maintain_order=True).agg(pl.col("row").str.join(""))
     for _, title, body in tables.iter_rows():
         yield from (title, head, body)
+
+
+@functools.cache
+def _cell(name: str) -> pl.Expr:
+    return written(name) if COLUMNS[name].is_number else _escaped(written(name))
 
 
 def _escaped(text: pl.Expr) -> pl.Expr:

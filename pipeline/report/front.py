@@ -16,6 +16,7 @@ ROWS = 15
 RECORDS = 10
 BOARDS = 3
 RATINGS = 12
+FEWEST_SCORES = 10  # for a chart of them to say anything
 FORM_PLAYERS = 8
 FORM_EVENTS = 12
 
@@ -79,7 +80,9 @@ def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, events: pl.
         "accuracy": listing("accuracy", accuracy),
         "events": listing("events", own(events)),
         "ratings": charts.rating_chart(standings.head(RATINGS)) if standings.height > 1 else None,
-        "scores": {"bars": charts.score_chart(scores), "median": scores.median()} if len(scores) else None,
+        "scores": {"bars": charts.score_chart(scores), "median": scores.median()}
+        if len(scores) >= FEWEST_SCORES
+        else None,
         "form": _form(standings, own(leaderboards.per_event["standings"]), own(events)),
         "tables": {
             name: pages.links.table(_record_columns(frame.head(RECORDS))) for name, frame in frames.items()

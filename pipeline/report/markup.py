@@ -1,5 +1,6 @@
 """Frames as HTML tables. Polars writes the rows, because a large archive has millions of cells."""
 
+import functools
 import hashlib
 import re
 import unicodedata
@@ -32,6 +33,7 @@ def page_paths(folder: str, names: Iterable[str]) -> dict[str, str]:
     return {name: path(name) for name in names}
 
 
+@functools.cache
 def escaped(name: str) -> pl.Expr:
     """A column as HTML. Every text that Polars puts on a page comes through here."""
     return written(name) if COLUMNS[name].is_number else written(name).str.replace_many(_ENTITIES)
@@ -51,6 +53,8 @@ class Links:
 
     def tables(self, frame: pl.DataFrame, by: Sequence[str]) -> dict[tuple[Any, ...], Markup]:
         """A table for each group of rows."""
+        if frame.is_empty():
+            return {}
         names = [name for name in filled(frame) if name not in by]
         head = "".join(
             _HEADING.format(_kind(name), COLUMNS[name].hint, COLUMNS[name].heading) for name in names

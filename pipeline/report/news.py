@@ -48,7 +48,7 @@ def needing_attention(snapshot: Snapshot) -> pl.DataFrame:
         .agg(pl.len().alias("problems"), col("line", "message").first())
         .join(snapshot.scan("files").select("source", "status"), "source", "left")
         .sort(col("status").ne_missing("rejected"), "source")
-        .select("source", "status", "problems", "line", "message")
+        .select("source", "line", "message", "status", "problems")
         .collect()
     )
 

@@ -16,7 +16,7 @@ def standings(selection: Selection, scope: Scope) -> pl.DataFrame:
 def ranked_results(selection: Selection, scope: Scope) -> pl.DataFrame:
     """Ranked as at a tournament: by wins, a draw counting half, then by spread."""
     table = (
-        _finished(selection, scope)
+        _decided(selection, scope)
         .group_by(*scope, "player")
         .agg(
             games=pl.len(),
@@ -80,14 +80,15 @@ def with_opponents(some: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:
     return some.join(others, "game").filter(col("seat") != col("opponent_seat"))
 
 
-def _finished(selection: Selection, scope: Scope) -> pl.DataFrame:
-    seats = selection.seats.select(*scope, "game", "player", "score", "spread", "outcome", "finished")
-    return seats.filter("finished").drop_nulls(scope)
+def _decided(selection: Selection, scope: Scope) -> pl.DataFrame:
+    """An unfinished game has no outcome, and nor has one with a single player."""
+    seats = selection.seats.select(*scope, "game", "player", "score", "spread", "outcome")
+    return seats.drop_nulls([*scope, "outcome"])
 
 
 def _ratings(selection: Selection, scope: Scope) -> pl.DataFrame:
     """Of all players, those not shown included. Tables share no games, so one fit serves them all."""
-    seats = _finished(selection, scope)
+    seats = _decided(selection, scope)
     players = seats.select(*scope, "player").unique(maintain_order=True)
     numbered = seats.join(players.with_row_index("number"), players.columns)
     rating, margin = rate(_pairings(numbered), players.height)

@@ -40,7 +40,7 @@ _UNKNOWN_TABLE = re.compile(r"relation '(.*)' was not found|table '(.*)' does no
 _UNKNOWN_COLUMN = re.compile(r"""unable to find column "(.*?)";|no column named '(.*?)' found""")
 _REWORDED = {
     "^sql parser error": "not valid SQL",
-    "^projections contained duplicate output name ('.*?').*": r"two columns are called \1; rename one with AS",
+    "^.*duplicate output name ('.*?').*": r"two columns are called \1; rename one with AS",
     "^reading files is disabled.*": "a query reads only lexmill's tables; for other files, use DuckDB",
 }
 

@@ -5,12 +5,12 @@ from pipeline.report.charts import MOST_BARS, form_charts, rating_chart, score_c
 
 
 def test_score_bars_cover_every_score_once():
-    bars = score_chart(pl.Series([-6, 0, 19, 20, 25, 39, 400]))
+    bars = score_chart(pl.Series([-6, 0, 19, 20, 25, 39, *[400] * 100]))
     assert [(bar.start, bar.end, bar.scores) for bar in bars if bar.scores] == [
         (-20, -1, 1),
         (0, 19, 2),
         (20, 39, 3),
-        (400, 419, 1),
+        (400, 419, 100),
     ]
     assert [bar.start for bar in bars if bar.labelled] == [0, 100, 200, 300, 400]
 

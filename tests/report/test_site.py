@@ -86,7 +86,7 @@ def test_the_front_page_opens_on_the_standings_and_has_every_part(league):
         "Scrabble+ standings",
         "flawed.txt 0 LISP PERL RUBY",
         "found 9 new files",
-        "torn.gcg rejected 1 it is empty odd.gcg warning 2 4 9, not 8",
+        "torn.gcg it is empty rejected 1 odd.gcg 4 9, not 8 warning 2",
     ]
     assert sorted(parts, key=text.index) == parts
 
@@ -97,7 +97,7 @@ def test_a_players_page(league):
     for part in (
         "Rank 3 Won–lost 0–2 1 drawn",
         "Ant 2 0 2 0 -150",
-        "K2 RETAINS 75 Held AEINRST and played exchange",
+        "K2 RETAINS 75 Held AEINRST and exchanged.",
     ):
         assert part in page.text
     assert page.tags.count("svg") == 2
