@@ -19,11 +19,17 @@ def _day(text: str) -> datetime.date:
         raise typer.BadParameter("expected a date such as 2026-03-31") from None
 
 
+def _check_games(games: int) -> int:
+    if not 1 <= games <= MOST_GAMES:
+        raise typer.BadParameter(f"expected a number from 1 to {MOST_GAMES:,}")
+    return games
+
+
 def report(
     out: Out = DEFAULT_OUT,
     title: Annotated[str, typer.Option(metavar="TEXT", help="The heading of the report.")] = _DEFAULT.title,
     min_games: Annotated[
-        int, typer.Option(metavar="N", min=1, max=MOST_GAMES, help="List only players with this many games.")
+        int, typer.Option(metavar="N", callback=_check_games, help="List only players with this many games.")
     ] = _DEFAULT.min_games,
     event: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Count only this event's games. May be repeated.")

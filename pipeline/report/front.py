@@ -3,13 +3,14 @@
 from typing import Any
 
 import polars as pl
+from markupsafe import Markup
 from polars import col
 
 from pipeline.report import charts, news
 from pipeline.report.boards import with_position_boards, with_turn_boards
 from pipeline.report.leaderboards import Frames, Leaderboards
-from pipeline.report.pages import Pages
-from pipeline.report.selection import VARIANTS
+from pipeline.report.pages import Listing, Pages, for_readers
+from pipeline.report.selection import VARIANTS, Selection
 
 STANDINGS = 25
 ROWS = 15
@@ -25,29 +26,18 @@ def write_front_page(
     pages: Pages, leaderboards: Leaderboards, events: pl.DataFrame, runs: pl.DataFrame
 ) -> None:
     selection = pages.selection
-    variants = [variant for variant in VARIANTS if variant in selection.chosen(selection.seats)["variant"]]
+    played = selection.chosen(selection.seats)["variant"]
     changes = news.what_changed(selection, leaderboards.overall["standings"], runs)
-    movers = (
-        changes.difference.movers.partition_by("variant", as_dict=True, include_key=False)
-        if changes.difference
-        else {}
-    )
+    attention = news.needing_attention(selection.snapshot)
     pages.write(
         "index.html",
         "index.html",
         totals=_totals(pages),
-        parts={variant: _variant(pages, variant, leaderboards, events) for variant in variants},
+        parts={name: _variant(pages, name, leaderboards, events) for name in VARIANTS if name in played},
         puzzles=_puzzles(pages, leaderboards.puzzles),
         changes=changes,
-        movers={
-            variant: pages.listing(
-                rows, RECORDS, f"{variant}-changes.html", f"{VARIANTS[variant]}: what changed"
-            )
-            for (variant,), rows in movers.items()
-        },
-        attention=pages.listing(
-            news.needing_attention(selection.snapshot), ROWS, "attention.html", "Files that need attention"
-        ),
+        movers=_movers(pages, changes.difference.movers) if changes.difference else {},
+        attention=pages.listing(attention, ROWS, "attention.html", "Files that need attention"),
         leaderboards=leaderboards,
     )
 
@@ -67,39 +57,44 @@ def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, events: pl.
     def own(frame: pl.DataFrame) -> pl.DataFrame:
         return frame.filter(variant=variant).drop("variant")
 
-    def listing(name: str, frame: pl.DataFrame, shown: int = ROWS) -> object:
+    def listing(name: str, frame: pl.DataFrame, shown: int = ROWS) -> Listing:
         return pages.listing(frame, shown, f"{variant}-{name}.html", f"{VARIANTS[variant]} {name}")
 
-    selection = pages.selection
+    def table(records: pl.DataFrame) -> Markup:
+        return pages.links.table(for_readers(records.head(RECORDS)).drop("event"))
+
+    def boards(turns: pl.DataFrame) -> list[dict[str, Any]]:
+        return with_turn_boards(turns.head(BOARDS), leaderboards.boards, pages.selection.snapshot).to_dicts()
+
     frames = {name: own(frame) for name, frame in leaderboards.overall.items()}
     standings, play, accuracy = map(frames.pop, ("standings", "play", "accuracy"))
-    scores = own(selection.chosen(selection.seats)).filter("finished")["score"].drop_nulls()
     return {
         "standings": listing("standings", standings, STANDINGS),
         "play": listing("play", play),
         "accuracy": listing("accuracy", accuracy),
         "events": listing("events", own(events)),
         "ratings": charts.rating_chart(standings.head(RATINGS)) if standings.height > 1 else None,
-        "scores": {"bars": charts.score_chart(scores), "median": scores.median()}
-        if len(scores) >= FEWEST_SCORES
-        else None,
+        "scores": _scores(pages.selection, variant),
         "form": _form(standings, own(leaderboards.per_event["standings"]), own(events)),
-        "tables": {
-            name: pages.links.table(_record_columns(frame.head(RECORDS))) for name, frame in frames.items()
-        },
-        "boards": {
-            name: with_turn_boards(
-                frames[name].head(BOARDS), leaderboards.boards, selection.snapshot
-            ).to_dicts()
-            for name in ("top_plays", "missed_plays")
-        },
+        "tables": {name: table(records) for name, records in frames.items()},
+        "boards": {name: boards(frames[name]) for name in ("top_plays", "missed_plays")},
     }
 
 
-def _record_columns(records: pl.DataFrame) -> pl.DataFrame:
-    """Less what the move says already, and what only a query needs."""
-    has_moves = "move" in records and records["move"].is_not_null().all()
-    return records.drop("item", "event", *(["word"] if has_moves else []))
+def _movers(pages: Pages, movers: pl.DataFrame) -> dict[str, Listing]:
+    return {
+        variant: pages.listing(rows, RECORDS, f"{variant}-changes.html", f"{label}: what changed")
+        for variant, label in VARIANTS.items()
+        if (rows := movers.filter(variant=variant).drop("variant")).height
+    }
+
+
+def _scores(selection: Selection, variant: str) -> dict[str, Any] | None:
+    seats = selection.chosen(selection.seats.select("variant", "finished", "player", "score"))
+    scores = seats.filter("finished", variant=variant)["score"].drop_nulls()
+    if len(scores) < FEWEST_SCORES:
+        return None
+    return {"bars": charts.score_chart(scores), "median": scores.median()}
 
 
 def _form(standings: pl.DataFrame, per_event: pl.DataFrame, events: pl.DataFrame) -> charts.Form | None:

@@ -56,6 +56,12 @@ class Pages:
         return Listing(self.links.table(frame.head(shown)), shown, frame.height, path)
 
 
+def for_readers(records: pl.DataFrame) -> pl.DataFrame:
+    """Less what only a query needs, and the word where the move spells it already."""
+    has_moves = "move" in records and records["move"].is_not_null().all()
+    return records.drop(["item", "word"] if has_moves else "item", strict=False)
+
+
 @functools.cache
 def _templates() -> jinja2.Environment:
     compiled = cache_dir() / "templates"  # compiling them takes longer than a small report does

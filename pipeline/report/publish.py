@@ -14,7 +14,7 @@ from pathlib import Path
 import msgspec
 import polars as pl
 
-from pipeline.disk import temporary_name
+from pipeline.disk import temporary_name, write_whole
 from pipeline.errors import LexmillError
 from pipeline.report.options import ReportOptions
 from pipeline.report.selection import select_games
@@ -55,11 +55,11 @@ def read_leaderboard(out: Path, name: str) -> pl.DataFrame:
 def _seal(staged: Path, report: Path) -> None:
     """List the new report's files, and make sure that none would replace a file of the user's."""
     names, ours = {*_contents(staged), MANIFEST}, _listed(report)
-    for name in sorted(names - ours):
+    for name in sorted(name for name in names if name not in ours or name.endswith("/")):
         path = report / name
         if path.is_symlink() or (path.exists() and not (path.is_dir() and name.endswith("/"))):
-            raise LexmillError(f"{path} was not written by lexmill, and is in the report's way; move it")
-    (staged / MANIFEST).write_bytes(msgspec.json.encode(sorted(names)))
+            raise LexmillError(f"{path} was not written by lexmill; move it, or all of {report}, away")
+    write_whole(staged / MANIFEST, msgspec.json.encode(sorted(names)))
 
 
 def _swap(staged: Path, report: Path, aside: Path) -> None:

@@ -21,6 +21,15 @@ RECORDS = 100
 _LENGTHS = {OVERALL: RECORDS, PER_EVENT: 5, PER_PLAYER: 10}
 
 _SEAT_COLUMNS = (*SEAT, "game", "variant", "event", "finished", "lexicon", "player", "score", "spread")
+_TURN_COLUMNS = ("turn", "kind", "withdrawn", "rack", "move", "word", "score", "board")
+_GRADE_COLUMNS = (
+    "best_score",
+    "best_move",
+    "points_missed",
+    "best_bingo",
+    "best_bingo_score",
+    "bingo_missed",
+)
 _PLAYED = (
     pl.when(KEPT_PLAY)
     .then("move")
@@ -29,7 +38,7 @@ _PLAYED = (
     .otherwise("kind")
     .alias("played")
 )
-_KEPT_SCORE = pl.when(KEPT_PLAY).then("score").otherwise(0).alias("score")
+_DONE = ("rack", _PLAYED, pl.when(KEPT_PLAY).then("score").otherwise(0).alias("score"))
 
 
 def notable_turns(selection: Selection) -> pl.DataFrame:
@@ -40,25 +49,13 @@ def notable_turns(selection: Selection) -> pl.DataFrame:
         for scope in (OVERALL, PER_EVENT)
         for tally in ("best_play", "worst_miss")
     )
-    wanted = pl.concat([for_plays, _best_seats(seats, PER_PLAYER, col("best_missed_bingo"))]).unique(
-        ["game", "seat"]
-    )
+    for_bingos = _best_seats(seats, PER_PLAYER, col("best_missed_bingo"))
+    wanted = pl.concat([for_plays, for_bingos]).unique(["game", "seat"]).drop("score", "spread")
     return (
         selection.snapshot.scan("turns")
         .filter(col("bingo_missed") | col("source").is_in(for_plays["source"].implode()))
-        .select(
-            *SEAT,
-            "turn",
-            "kind",
-            "withdrawn",
-            "rack",
-            "move",
-            "word",
-            "score",
-            "board",
-            "^best_.*|.*_missed$",
-        )
-        .join(wanted.lazy().drop("score", "spread"), SEAT)
+        .select(*SEAT, *_TURN_COLUMNS, *_GRADE_COLUMNS)
+        .join(wanted.lazy(), SEAT)
         .collect()
     )
 
@@ -70,26 +67,13 @@ def top_plays(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
 
 def missed_plays(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
     worst = _top_turns(turns, scope, "points_missed")
-    return _columns(
-        worst,
-        scope,
-        "points_missed",
-        "rack",
-        _PLAYED,
-        _KEPT_SCORE,
-        "best_move",
-        "best_score",
-        "lexicon",
-        "turn",
-    )
+    return _columns(worst, scope, "points_missed", *_DONE, "best_move", "best_score", "lexicon", "turn")
 
 
 def missed_bingos(turns: pl.DataFrame) -> pl.DataFrame:
     """Each player's highest-scoring bingos that were there and not played."""
     best = _top_turns(turns.filter("bingo_missed"), PER_PLAYER, "best_bingo_score")
-    return _columns(
-        best, PER_PLAYER, "best_bingo", "best_bingo_score", "rack", _PLAYED, _KEPT_SCORE, "lexicon", "turn"
-    )
+    return _columns(best, PER_PLAYER, "best_bingo", "best_bingo_score", *_DONE, "lexicon", "turn")
 
 
 def high_games(selection: Selection, scope: Scope) -> pl.DataFrame:

@@ -16,7 +16,7 @@ from pipeline.report.figures import headline_figures
 from pipeline.report.front import write_front_page
 from pipeline.report.leaderboards import Leaderboards, make_leaderboards
 from pipeline.report.markup import Links, page_paths
-from pipeline.report.pages import MOST_ROWS, TEMPLATES, Pages
+from pipeline.report.pages import MOST_ROWS, TEMPLATES, Pages, for_readers
 from pipeline.report.selection import PER_EVENT, PER_PLAYER, VARIANTS, Selection, first
 from pipeline.report.standings import event_list
 
@@ -60,16 +60,13 @@ def _links(selection: Selection, events: pl.DataFrame) -> Links:
 
 def _write_player_pages(pages: Pages, leaderboards: Leaderboards, events: pl.DataFrame) -> None:
     bingos = leaderboards.per_player["missed_bingos"]
-    recent = events.select(*PER_EVENT, "date").join(
-        leaderboards.per_event["standings"], PER_EVENT, maintain_order="left"
-    )
-    recent = first(recent, RECENT_EVENTS, PER_PLAYER).drop("average_against", "rating", "rating_margin")
+    recent = _recent_events(events, leaderboards.per_event["standings"])
     tables = _tables(
         pages.links,
         "player",
         events=recent,
         opponents=first(leaderboards.per_player["head_to_head"], OPPONENTS, PER_PLAYER),
-        bingos=bingos.drop("lexicon", "event", "item"),
+        bingos=bingos.drop("lexicon", "event"),
     )
     figures, forms = headline_figures(leaderboards.overall), form_charts(recent.reverse(), PER_PLAYER)
     boards_each = 1 if len(pages.links.players) > MANY_PLAYERS else BINGO_BOARDS
@@ -94,10 +91,16 @@ def _write_player_pages(pages: Pages, leaderboards: Leaderboards, events: pl.Dat
         pages.write(path, "player.html", heading=player, parts=parts, OPPONENTS=OPPONENTS)
 
 
+def _recent_events(events: pl.DataFrame, standings: pl.DataFrame) -> pl.DataFrame:
+    """Each player's results, the latest first."""
+    results = events.select(*PER_EVENT, "date").join(standings, PER_EVENT, maintain_order="left")
+    return first(results, RECENT_EVENTS, PER_PLAYER).drop("average_against", "rating", "rating_margin")
+
+
 def _write_event_pages(pages: Pages, leaderboards: Leaderboards, events: pl.DataFrame) -> None:
     with_page = col("event").is_in(list(pages.links.events))
     frames = {
-        name: first(frame.filter(with_page), MOST_ROWS, PER_EVENT).drop("item", "word", strict=False)
+        name: first(frame.filter(with_page), MOST_ROWS, PER_EVENT)
         for name, frame in leaderboards.per_event.items()
     }
     tables = _tables(pages.links, "event", **frames)
@@ -114,6 +117,6 @@ def _tables(links: Links, owner: str, **frames: pl.DataFrame) -> dict[tuple[str,
     tables: dict[tuple[str, str], dict[str, Markup]] = {}
     for name, frame in frames.items():
         for rows in frame.partition_by("variant"):  # apart, since each variant fills its own columns
-            for key, table in links.tables(rows, ["variant", owner]).items():
+            for key, table in links.tables(for_readers(rows), ["variant", owner]).items():
                 tables.setdefault(key, {})[name] = table
     return tables

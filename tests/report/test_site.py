@@ -106,6 +106,8 @@ def test_a_players_page(league):
 def test_an_events_page(league):
     (path,) = league.glob("events/spring-*.html")
     assert re.search("3 games · 3 players · 1 March 2026.* 1 Cat 2 1 0 1 ", Page(path).text)
+    (path,) = league.glob("events/summer-*.html")
+    assert "1 Cat 23 ODE" in Page(path).text  # Scrabble+ has words, but no moves
 
 
 @pytest.mark.parametrize("which", ["league", "nasty"])
@@ -196,8 +198,9 @@ def test_what_changed_follows_the_last_run(tmp_path):
 
     before = publish(tmp_path, *GAMES[:3])
     snapshot = publish(tmp_path, *GAMES[:5], added=2)
-    assert "found 2 new files, 0 changed and 0 gone. 1 game came into the leaderboards." in changes()
-    assert changes().endswith("1 Ant +1 +1 +1 +100 2 Cat -1 0 0 0 3 Bee 0 +1 0 -100")
+    told = changes()
+    assert "found 2 new files, 0 changed and 0 gone. 1 game came into the leaderboards." in told
+    assert told.endswith("1 Ant +1 +1 +1 +100 2 Cat -1 0 0 0 3 Bee 0 +1 0 -100")
 
     before.paths("scores")[0].write_bytes(b"damaged")
     assert changes().endswith("found 2 new files, 0 changed and 0 gone.")
