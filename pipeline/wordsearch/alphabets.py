@@ -1,21 +1,29 @@
 """The letters that fill the cells which no word uses."""
 
+import unicodedata
 from collections.abc import Iterable
 
-# Only the letters that the main languages of each script share: a foreign one would stand out.
-_SCRIPTS = (
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
-    "АБВГДЕЖЗИКЛМНОПРСТУФХЦЧШ",
-    "ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩ",
-    "אבגדהוזחטיכלמנסעפצקרשת",
-    "ابتثجحخدذرزسشصضطظعغفقلمنهو",
-    "あいうえおかきくけこさしすせそたちつてとなにぬねのはひふへほまみむめもやゆよらりるれろわん",
-    "アイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホマミムメモヤユヨラリルレロワン",
-)
+# By the first word of their letters' Unicode names. Each has only the letters that the main languages
+# of the script share, because a foreign one would stand out.
+_SCRIPTS = {
+    "LATIN": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+    "CYRILLIC": "АБВГДЕЖЗИКЛМНОПРСТУФХЦЧШ",
+    "GREEK": "ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩ",
+    "ARMENIAN": "ԱԲԳԴԵԶԹԻԼԽԾԿՀՄՅՆՇՈՉՊՍՎՏՐՑՔ",
+    "GEORGIAN": "აბგდევზთიკლმნოპრსტუფქშჩცხ",
+    "HEBREW": "אבגדהוזחטיכלמנסעפצקרשת",
+    "ARABIC": "ابتثجحخدذرزسشصضطظعغفقلمنهو",
+    "DEVANAGARI": "कखगघचछजटडतथदधनपफबभमयरलवशसह",
+    "THAI": "กขคงจชซดตถทนบปผพฟมยรลวสหอ",
+    "HIRAGANA": "あいうえおかきくけこさしすせそたちつてとなにぬねのはひふへほまみむめもやゆよらりるれろわん",
+    "KATAKANA": "アイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホマミムメモヤユヨラリルレロワン",
+    "HANGUL": "가나다라마바사아자차카타파하고노도로모보소오조구두무수우주기리미시이지",
+    "CJK": "一二三人大小中上下天地山川水火木金土日月年生心手口目花雨白石田力文子女",
+}
 
 
 def alphabet_of(words: Iterable[str]) -> str:
     """The words' own letters, so that no accent gives a word away, and the rest of their scripts."""
     letters = set("".join(words))
-    scripts = [script for script in _SCRIPTS if not letters.isdisjoint(script)]
-    return "".join(sorted(letters.union(*scripts)))
+    scripts = {unicodedata.name(letter, "").partition(" ")[0] for letter in letters}
+    return "".join(sorted(letters.union(*(_SCRIPTS.get(script, "") for script in scripts))))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pipeline.errors import Warn, quoted
 from pipeline.lexicon.wordlist import WordList
-from pipeline.wordsearch.grid import HOLE, STEPS, WILDCARD, Entry, Grid, Occurrence, unaccented
+from pipeline.wordsearch.grid import DIRECTIONS, HOLE, STEPS, WILDCARD, Entry, Grid, Occurrence, unaccented
 from pipeline.wordsearch.options import SearchOptions
 from pipeline.wordsearch.scan import Scanner
 
@@ -18,7 +18,7 @@ _SCAN_READS = 10_000_000
 
 class Solution(NamedTuple):
     grid: Grid
-    occurrences: list[Occurrence]  # by entry (or alphabetically), then in reading order
+    occurrences: list[Occurrence]  # by entry (or longest word first), then in reading order
     absent: list[Entry]
 
     def used(self) -> bytearray:
@@ -71,26 +71,23 @@ def solve_with_wordlist(grid: Grid, wordlist: WordList, options: SearchOptions, 
     tree = trees.tree_of_wordlist(wordlist)
     if foreign := "".join(sorted(set("".join(grid.rows)) - set(tree.alphabet + HOLE))):
         warn(None, "alphabet", f"the word list {wordlist.name} lacks {quoted(foreign)}; see --wordlist")
-    found = _once_each(grid, walk.walk(grid, tree, options, options.min_length), options)
-    found.sort(key=lambda one: (one.word, one.y, one.x, one.direction, one.path or ""))
-    return Solution(grid, found, [])
+    found = walk.walk(grid, tree, options, options.min_length)
+    return Solution(grid, _once_each(grid, found, options), [])
 
 
 def _once_each(grid: Grid, found: list[Occurrence], options: SearchOptions) -> list[Occurrence]:
     """Drop second readings of the same cells: a palindrome's, or either way round a narrow grid."""
     narrow = options.wrap and min(grid.width, grid.height) <= 2
-    kept, doubtful = [], []
-    for one in found:
-        if narrow or one.word == one.word[::-1]:
-            doubtful.append(one)
-        else:
-            kept.append(one)
-    order = list(STEPS).index
+    words = {word for word in {one.word for one in found} if narrow or word == word[::-1]}
+    if not words:
+        return found
     readings: dict[object, Occurrence] = {}
-    for one in sorted(doubtful, key=lambda one: (order(one.direction), one.y, one.x, one.path or "")):
+    doubtful = [one for one in found if one.word in words]
+    for one in sorted(doubtful, key=lambda one: DIRECTIONS.index(one.direction)):
         cells = one.cells(grid)
         readings.setdefault((one.word, one.entry, *min(cells, cells[::-1])), one)
-    return kept + list(readings.values())
+    first = set(readings.values())
+    return [one for one in found if one.word not in words or one in first]
 
 
 def _in_list_order(found: list[Occurrence], entries: Sequence[Entry]) -> list[Occurrence]:

@@ -27,6 +27,8 @@ STEPS = {
 }
 DIRECTIONS = tuple(STEPS)  # a palindrome is reported in the first of its two directions
 
+_NO_LETTERS = re.compile("[^A-Za-z]+")
+
 Cell = tuple[int, int]
 
 
@@ -96,8 +98,10 @@ def is_letter(character: str) -> bool:
 
 
 def word_of(text: str, keep: str = "") -> str:
-    if text.isascii() and text.isalpha():
+    if text.isalpha() and text.isascii():
         return text.upper()
+    if text.isascii() and not keep:
+        return _NO_LETTERS.sub("", text).upper()
     return upper("".join(c for c in text if is_letter(c) or c in keep))
 
 

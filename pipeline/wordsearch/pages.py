@@ -16,7 +16,6 @@ _GRID_TOP = 32
 _LARGEST_CELL = 13
 _LIST_SIZE = 4.0
 _LIST_PITCH = 6.2
-_LETTER_WIDTH = 0.78  # of the font size: a generous average, as the font is not known here
 _BLACK, _GREY = "#000000", "#8a8a8a"
 _HIGHLIGHTS = ("#f2b705", "#3fa7d6", "#59cd90", "#ee6352", "#b084cc", "#f78c2a")
 
@@ -65,7 +64,9 @@ def lay_out(made: Generated, paper: Paper, *, answers: bool, endless: bool = Fal
     room = width - 2 * _MARGIN
     # Both pages leave room for the longer list, so that their grids coincide.
     list_height = _LIST_PITCH * (_columns(_list(made, answers=True), room)[1] + 3)
-    grid_height = max(height - _GRID_TOP - _MARGIN - list_height, height * 0.5)
+    grid_height = height - _GRID_TOP - _MARGIN - list_height
+    if grid_height < height * 0.45:  # the list runs on in any case
+        grid_height = height * 0.7
     cell = min(room / grid.width, grid_height / grid.height, _LARGEST_CELL)
     frame = _Frame((width - cell * grid.width) / 2, cell)
     title = (made.puzzle.title or "Word search") + (": answers" if answers else "")
@@ -80,7 +81,12 @@ def lay_out(made: Generated, paper: Paper, *, answers: bool, endless: bool = Fal
 
 def _line(text: str, page_width: float, y: float, size: float) -> Text:
     """Centred, and made smaller if it is long."""
-    return Text(page_width / 2, y, min(size, (page_width - 2 * _MARGIN) / len(text) / _LETTER_WIDTH), text)
+    return Text(page_width / 2, y, min(size, (page_width - 2 * _MARGIN) / _width(text)), text)
+
+
+def _width(text: str) -> float:
+    """In font sizes. A generous guess, as the font is not known here."""
+    return sum(1 if c in "MWmw" or c >= "\u2e80" else 0.76 if c.isupper() else 0.6 for c in text)
 
 
 def _outline(grid: Grid, frame: _Frame) -> Iterator[Stroke]:
@@ -129,7 +135,7 @@ def _list(made: Generated, answers: bool) -> list[str]:
 
 def _columns(texts: Sequence[str], room: float) -> tuple[int, int]:
     """How many columns the list takes, and how many rows."""
-    widest = max(map(len, texts)) * _LIST_SIZE * _LETTER_WIDTH + 4
+    widest = max(map(_width, texts)) * _LIST_SIZE + 3
     rows = math.ceil(len(texts) / min(max(int(room // widest), 1), 5))
     return math.ceil(len(texts) / rows), rows
 
@@ -137,10 +143,10 @@ def _columns(texts: Sequence[str], room: float) -> tuple[int, int]:
 def _with_list(page: Page, texts: list[str], top: float, endless: bool) -> list[Page]:
     room = page.width - 2 * _MARGIN
     columns, rows = _columns(texts, room)
-    longest = max(map(len, texts))
-    size = min(_LIST_SIZE, room / longest / _LETTER_WIDTH)
+    widest = max(map(_width, texts))
+    size = min(_LIST_SIZE, room / widest)
     pitch = room / columns
-    left = _MARGIN + max(pitch - longest * size * _LETTER_WIDTH * 0.8, 0) / 2
+    left = _MARGIN + max(pitch - widest * size * 0.9, 0) / 2
     if endless:
         page = page._replace(height=max(page.height, top + rows * _LIST_PITCH + _MARGIN))
     pages = [page]

@@ -36,8 +36,8 @@ def _use_font(document: FPDF, font: Path | None, characters: set[str]) -> None:
         raise LexmillError(f"font {font}: no such file")
     try:
         document.add_font("puzzle", fname=font or BUNDLED_FONT)
-    except Exception as error:  # the font library raises whatever a damaged file leads it to
-        raise LexmillError(f"font {font}: not a TrueType or OpenType font ({error})") from None
+    except Exception:  # the font library raises whatever a damaged file leads it to
+        raise LexmillError(f"font {font}: not a TrueType or OpenType font") from None
     document.set_font("puzzle")
     known = document.current_font.cmap if isinstance(document.current_font, TTFFont) else {}
     if missing := "".join(sorted(c for c in characters if ord(c) not in known)):

@@ -4,8 +4,12 @@ It serves word lists, long lists, wildcards, wrapping and bends. Each NumPy oper
 of paths, so nothing has to be compiled.
 """
 
+import gc
 import math
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from itertools import repeat
 from typing import NamedTuple
 
@@ -32,14 +36,34 @@ class _Paths(NamedTuple):
 
 
 def walk(grid: Grid, tree: Tree, options: SearchOptions, shortest: int = 1) -> list[Occurrence]:
-    """Every path that spells a word. A palindrome is found from both ends."""
+    """Every path that spells a word, the longest first. A palindrome is found from both ends."""
     walker = _Walker(grid, tree, options, shortest)
-    found: list[Occurrence] = []
+    by_length: defaultdict[int, list[_Paths]] = defaultdict(list)
+    count = 0
     for paths in walker.bending() if options.bends else walker.straight():
-        if len(found) + len(paths.prefixes) > bounds.OCCURRENCES:
+        if (count := count + len(paths.prefixes)) > bounds.OCCURRENCES:
             raise bounds.too_many_occurrences()
-        found += walker.occurrences(paths)
+        by_length[paths.cells.shape[1]].append(paths)
+    found: list[Occurrence] = []
+    for length in sorted(by_length, reverse=True):
+        paths = _Paths(*map(np.concatenate, zip(*by_length.pop(length), strict=True)))
+        # The prefixes of a word list are numbered alphabetically.
+        paths = paths.only(np.lexsort((paths.cells[:, 0], paths.prefixes)))
+        with _collector_paused():
+            found += walker.occurrences(paths)
     return found
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """It would search a million new tuples for cycles again and again, for longer than the walk takes."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class _Walker:
@@ -105,7 +129,9 @@ class _Walker:
 
     def occurrences(self, paths: _Paths) -> Iterator[Occurrence]:
         count, length = paths.cells.shape
-        words = np.ascontiguousarray(self.points[paths.cells]).view(f"<U{length}").ravel().tolist()
+        spelt = np.ascontiguousarray(self.points[paths.cells]).view(f"<U{length}").ravel()
+        is_new = np.append(True, spelt[1:] != spelt[:-1])[:count]  # repeats of a word share one string
+        words = spelt[is_new].astype(object)[is_new.cumsum() - 1].tolist()
         listed = self.tree.entries
         entries = [listed[prefix].text for prefix in paths.prefixes.tolist()] if listed else repeat(None)
         ys, xs = np.divmod(paths.cells[:, 0], self.grid.width)
@@ -114,7 +140,8 @@ class _Walker:
         bent: list[str | None] = [None] * count
         for row in np.flatnonzero((ways != ways[:, :1]).any(axis=1)):
             bent[row] = " ".join(steps[row])
-        return map(Occurrence, words, entries, xs.tolist(), ys.tolist(), steps[:, 0].tolist(), bent)
+        fields = zip(words, entries, xs.tolist(), ys.tolist(), steps[:, 0].tolist(), bent, strict=False)
+        return map(partial(tuple.__new__, Occurrence), fields)  # twice as fast as the constructor
 
     def _follow(self, prefixes: Numbers, letters: Numbers) -> tuple[Numbers, Numbers]:
         self.steps_taken += len(prefixes)

@@ -1,15 +1,11 @@
 """The text around a grid: its title, its list of words, and remarks to pass over."""
 
 import re
-from collections.abc import Callable
 from typing import NamedTuple
 
-from pipeline.errors import Warn, quoted
+from pipeline.formats.puzzles.evidence import Occurs
 from pipeline.formats.puzzles.lines import Form, Line
 from pipeline.text import is_comment, plain_punctuation
-
-Occurs = Callable[[str], bool]
-"""Whether a text's letters can be found in the grid."""
 
 LIST_HEADING = re.compile(
     r"contains|(?:(?:can you )?(?:find|search|look|circle|locate)(?: for)?(?: all)?(?: of)?"
@@ -35,9 +31,7 @@ _REMARK = re.compile(
 _BULLET = re.compile(r"(?:\[[ xX]?\]|[-*+•◦▪●○□☐☑✓·>]|\(?[a-z]\)(?= ))+ *")
 _NUMBER = re.compile(r"(?:^|(?<=\s))\(?\d{1,6}(?:[.):]+(?!\d)|(?=\s+[^\W\d]))")
 _DELIMITER = re.compile(r"[,;\t|•□☐、，]| {2,}| / ")
-_GLOSS = re.compile(r" [-=] |: | ?\(")
 _DECORATION = " \t\"'*_#=~-[],;"
-_SAMPLE = 200
 
 
 class Item(NamedTuple):
@@ -85,8 +79,15 @@ def read_section(lines: list[Line], occurs: Occurs) -> Section:
     remarks = []
     heading, in_key = "", False
     for line in lines:
-        is_first = not paragraphs[-1].items
-        role, text = _role(line, occurs, is_first, bool(heading))
+        role, text = _role(line, occurs, not paragraphs[-1].items, bool(heading))
+        if (
+            role == "key"
+            and not in_key
+            and line.text.isalpha()
+            and heading
+            and not any(p.items for p in paragraphs)
+        ):
+            role, text = "words", line.text
         in_key = role == "key" or (in_key and role != "heading")
         if in_key:
             continue
@@ -110,12 +111,12 @@ def _role(line: Line, occurs: Occurs, is_first: bool, is_headed: bool) -> tuple[
     if label := label_of(line.text):
         return _role_of_label(line, *label, occurs)
     name = bare(line.text)
-    # KEY and WORDS can be hidden in a grid like any other word.
-    may_head = len(name) < 100 and (" " in name or is_first)
-    if may_head and KEY_HEADING.fullmatch(name) and (" " in name or not is_headed) and not occurs(name):
-        return ("key", "") if " " in name or name[-1] in "sSnN" else ("words", line.text)
-    if may_head and not is_headed and LIST_HEADING.fullmatch(name) and not occurs(name):
-        return "heading", ""
+    # SOLUTION and WORDS can be hidden in a grid like any other word.
+    if len(name) < 100 and (" " in name or is_first) and name.lower() not in ("key", "answer", "solved"):
+        if KEY_HEADING.fullmatch(name) and not occurs(name):
+            return "key", ""
+        if not is_headed and LIST_HEADING.fullmatch(name) and not occurs(name):
+            return "heading", ""
     return _role_of_text(line.text, occurs)
 
 
@@ -172,52 +173,3 @@ def split_line(text: str) -> list[str]:
         if any(map(str.isalpha, piece)) or "?" in piece:
             pieces.append(piece.strip(' "“”*_]'))
     return pieces
-
-
-def settle_spaces(
-    items: list[Item], occurs: Occurs, phrases: bool | None, side: int, warn: Warn
-) -> list[Item]:
-    """Decide whether ICE CREAM is one entry or two: by the grid, or else by the rest of the list."""
-    spaced = [item for item in items if " " in item.text or "(" in item.text]
-    if phrases is not None or not spaced:
-        return items if phrases is not False else [part for item in items for part in _parts(item)]
-    readings = {item: _reading(item, occurs) for item in spaced[:_SAMPLE]}
-    apart = sum(len(reading) > 1 for reading in readings.values())
-    together = sum(len(reading) == 1 for reading in readings.values())
-    in_a_list = len(items) - len(spaced) > len(spaced) or len({item.line for item in items}) < len(items)
-    settled = []
-    for item in items:
-        if reading := readings.get(item):
-            doubtful = len(reading) > 1 and len(_parts(item)) < 4 and (in_a_list or together)
-        else:
-            long = len(_parts(item)) > 3 or len(item.text) > 1.5 * side
-            reading = (
-                _parts(item) if apart > together or (long and not together and not in_a_list) else [item]
-            )
-            doubtful = item in readings and not (apart or together or in_a_list or long)
-        if doubtful:
-            reading = [item]
-            warn(
-                item.line,
-                "phrase",
-                f"took {quoted(item.text)} for one phrase; --no-phrases reads it as words",
-            )
-        settled += reading
-    return settled
-
-
-def _reading(item: Item, occurs: Occurs) -> list[Item]:
-    """The entries that the grid bears out, if any."""
-    if occurs(item.text):
-        return [item]
-    head = _GLOSS.split(item.text)[0]
-    plain = re.sub("^(?:and|or|&) ", "", head)
-    if plain != item.text and occurs(plain):
-        return [Item(item.line, plain)]
-    parts = _parts(item)
-    sample = [part.text for part in parts[:20]]
-    return parts if len(parts) > 1 and sum(map(occurs, sample)) > len(sample) / 2 else []
-
-
-def _parts(item: Item) -> list[Item]:
-    return [Item(item.line, text) for text in item.text.split() if any(map(str.isalpha, text)) or "?" in text]

@@ -8,17 +8,16 @@ from pipeline import limits
 from pipeline.errors import InputError
 from pipeline.formats.puzzles import entries
 from pipeline.formats.puzzles.counts import numbers_in
-from pipeline.formats.puzzles.entries import Item, Occurs, Paragraph, Section
+from pipeline.formats.puzzles.entries import Item, Paragraph, Section
+from pipeline.formats.puzzles.evidence import Occurs, evidence_of, is_gibberish
 from pipeline.formats.puzzles.lines import SETTLE, Block, Form, Line, bad_cell, lines_of, with_holes
-from pipeline.formats.puzzles.packed import is_gibberish, packed_block
+from pipeline.formats.puzzles.packed import packed_block
 from pipeline.formats.puzzles.spaced import block_of, is_solution, ragged, spaced_blocks, too_large
 from pipeline.text import Document
 from pipeline.wordsearch.grid import word_of
-from pipeline.wordsearch.scan import Scanner
 
 MOST_LINES = 2 * (limits.PUZZLE_WORDS + 2 * limits.GRID_SIDE)
 _SAMPLE = 200
-_READS = 2_000_000_000  # letters that are scanned for evidence, before the rest is settled without it
 
 
 class Layout(NamedTuple):
@@ -40,8 +39,7 @@ def survey(document: Document, grid_lines: range | None = None) -> Layout:
     block, ignored = (_named_block(lines, grid_lines), []) if grid_lines else _find_block(lines)
     if max(len(block.rows), *map(len, block.rows)) > limits.GRID_SIDE:
         block = Block(block.lines, [block.rows[0][: limits.GRID_SIDE]], too_large(block.lines[0].number))
-    skipped = {line.number for other in ignored for line in other.lines}
-    lines = [line for line in lines if line.number not in skipped]
+    lines = _without(ignored, lines)
     above = [line for line in lines if line.number < block.lines[0].number]
     below = [line for line in lines if line.number > block.lines[-1].number]
     asides = [
@@ -49,7 +47,7 @@ def survey(document: Document, grid_lines: range | None = None) -> Layout:
         for line in block.lines
         if line.cells and line.cells.aside
     ]
-    occurs = evidence_of(block)
+    occurs = evidence_of(block.rows)
     before, after = entries.read_section(above, occurs), entries.read_section(asides + below, occurs)
     items, titles = _list_and_titles(before, after, occurs)
     remarks = before.remarks + after.remarks
@@ -57,19 +55,15 @@ def survey(document: Document, grid_lines: range | None = None) -> Layout:
     return Layout(block, items, title, after.heading or before.heading, above, below, remarks, occurs)
 
 
-def evidence_of(block: Block) -> Occurs:
-    grid = block.grid
-    scanner: Scanner | None = None
-    known: dict[str, bool] = {}
-
-    def occurs(text: str) -> bool:
-        nonlocal scanner
-        if text not in known and len(known) * 8 * grid.width * grid.height < _READS:
-            scanner = scanner or Scanner(grid)
-            known[text] = word_of(text) in scanner
-        return known.get(text, False)
-
-    return occurs
+def _without(copies: list[Block], lines: list[Line]) -> list[Line]:
+    """The lines less copies of the grid, and less a lone word that heads one."""
+    if not copies:
+        return lines
+    skipped = {line.number for copy in copies for line in copy.lines}
+    for line, following in pairwise(line for line in lines if line.form is not Form.BLANK):
+        if following.number in skipped and line.form is Form.PACKED and _is_key_heading(line):
+            skipped.add(line.number)
+    return [line for line in lines if line.number not in skipped]
 
 
 def _single_spaced(lines: list[Line]) -> list[Line]:
@@ -111,7 +105,7 @@ def _is_key_heading(line: Line) -> bool:
 
 def _before_answers(lines: list[Line]) -> list[Line]:
     for at, line in enumerate(lines):
-        if line.form is Form.TEXT and at > 2 and _is_key_heading(line):
+        if at > 2 and re.search(r":|\w \w", line.text) and _is_key_heading(line):
             return lines[:at]
     return lines
 
@@ -132,7 +126,7 @@ def _only_packed_grid(block: Block, lines: list[Line]) -> tuple[Block, list[Bloc
     rows = [with_holes(line.packed) for line in others]
     if is_solution(rows, block.rows):
         return block, [Block(others, rows)]
-    occurs = evidence_of(block)
+    occurs = evidence_of(block.rows)
     if len(rows) > 2 and width > 3 and is_gibberish(rows) and not any(map(occurs, rows[:20])):
         second = max(others[0], block.lines[0], key=lambda line: line.number)
         return block._replace(fault=block.fault or _second_grid(second)), []

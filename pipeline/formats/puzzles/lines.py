@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pipeline.errors import InputError, counted, quoted
 from pipeline.text import Document, is_comment, plain_punctuation
-from pipeline.wordsearch.grid import HOLE, Grid, is_letter, upper
+from pipeline.wordsearch.grid import HOLE, is_letter
 
 HOLE_MARKS = ".-_*#+·•■□█"
 SETTLE = "--grid-lines says which lines are the grid"
@@ -22,6 +22,7 @@ _NUMBERS = re.compile(
     re.I,
 )
 _SPACED_START = re.compile(r"(?<![^\s,;])[^\s,;][\s,;]+[^\s,;](?![^\s,;])")
+_BANNER = re.compile(r"W O R D  +(?:S E A R C H|F I N D)(?:  +P U Z Z L E)?", re.I)
 _TOKEN = re.compile(r"\S+")
 
 
@@ -60,11 +61,6 @@ class Block(NamedTuple):
     fault: InputError | None = None
     doubts: tuple[tuple[int, str], ...] = ()  # line and message
 
-    @property
-    def grid(self) -> Grid:
-        width = max(map(len, self.rows))
-        return Grid(tuple(upper(row).ljust(width, HOLE) for row in self.rows))
-
 
 def lines_of(document: Document) -> list[Line]:
     """Every line but the second of two blank ones."""
@@ -102,6 +98,8 @@ def _classify(number: int, raw: str) -> Line:
         return Line(number, text, Form.PACKED, packed=text)
     if _BLANK.fullmatch(text):
         return Line(number, "", Form.BLANK)
+    if _BANNER.fullmatch(text):
+        return Line(number, " ".join(word.replace(" ", "") for word in re.split("  +", text)), Form.TEXT)
     raw = plain_punctuation(raw)
     cells = _cells(raw)
     packed = found[1] if (found := _PACKED.fullmatch(raw)) else ""

@@ -4,21 +4,17 @@ A packed row looks just like a word of the list, so the grid is told from the li
 can be found in a grid, and rows cannot.
 """
 
-import re
 from collections import Counter
 from itertools import groupby
 from typing import NamedTuple
 
 from pipeline import limits
-from pipeline.errors import InputError
-from pipeline.formats.puzzles.lines import SETTLE, Block, Form, Line, bad_cell, with_holes, wrong_length
-from pipeline.formats.puzzles.spaced import ragged, too_large
-from pipeline.text import is_comment
-from pipeline.wordsearch.grid import HOLE, Grid, unaccented, upper, word_of
-from pipeline.wordsearch.scan import Scanner
+from pipeline.formats.puzzles.broken import with_broken_rows
+from pipeline.formats.puzzles.evidence import is_gibberish, scanner_of
+from pipeline.formats.puzzles.lines import SETTLE, Block, Form, Line, with_holes
+from pipeline.formats.puzzles.spaced import is_solution, too_large
+from pipeline.wordsearch.grid import HOLE, upper
 
-_VOWELS = "AEIOUYАЕИІОУЫЭЮЯЄΑΕΗΙΟΥΩ"
-_UNSPEAKABLE = re.compile(f"[^{_VOWELS}]{{4}}|[{_VOWELS}]{{4}}|^[^{_VOWELS}]+$")
 _LONGEST_WORD = 40
 _SAMPLE = 100
 _CANDIDATES = 6
@@ -29,15 +25,6 @@ class _Run(NamedTuple):
 
     start: int
     stop: int
-
-
-def is_gibberish(rows: list[str]) -> bool:
-    """Whether rows look like random letters, and unlike a list of words."""
-    sample = [upper(row[:_LONGEST_WORD]) for row in rows[:_SAMPLE]]
-    if len(sample) > 4 and sample == sorted(sample):
-        return False
-    plain = (row if row.isascii() else "".join(map(unaccented, row)) for row in sample)
-    return sum(bool(_UNSPEAKABLE.search(row)) for row in plain) > max(1, 0.3 * len(sample))
 
 
 def packed_block(lines: list[Line], words: list[str], heights: list[int]) -> Block | None:
@@ -56,8 +43,14 @@ def packed_block(lines: list[Line], words: list[str], heights: list[int]) -> Blo
             fault=too_large(lines[run.start].number)
         )
     run = _without_words(lines, _across_gaps(lines, run), heights)
-    block = _with_broken_rows(lines, run, words)
-    rivals = [other for rival, other in ranked[1:] if rival[:-1] == merit[:-1] and other.start >= run.stop]
+    block = with_broken_rows(_block(lines, run), lines[: run.start][::-1], lines[run.stop :], heights)
+    rivals = [
+        other
+        for rival, other in ranked[1:]
+        if rival[:-1] == merit[:-1]
+        and other.start >= run.stop
+        and not is_solution(_rows(lines, other), block.rows)
+    ]
     if rivals or _may_end_in_a_word(lines, run, heights):
         span = f"{block.lines[0].number}-{block.lines[-1].number}"
         doubt = f"words and rows look alike here; took lines {span} for the grid, but {SETTLE}"
@@ -90,14 +83,10 @@ def _block(lines: list[Line], run: _Run) -> Block:
     return Block([line for line in lines[run.start : run.stop] if line.packed], _rows(lines, run))
 
 
-def _scanner(rows: list[str]) -> Scanner:
-    return Scanner(Grid(tuple(upper(row[: limits.GRID_SIDE]) for row in rows[: limits.GRID_SIDE])))
-
-
 def _merit(lines: list[Line], run: _Run, words: list[str], heights: list[int]) -> tuple[int, ...]:
     rows = _rows(lines, run)
     own = Counter(map(upper, rows))
-    scanner = _scanner(rows)
+    scanner = scanner_of(rows)
     found = sum(word in scanner for word in Counter(words) - own if len(word) > 2)
     random, tall = is_gibberish(rows), len(rows) > 1
     return len(rows) > 2 and random, tall, found, len(rows) in heights, random, len(rows) * len(rows[0])
@@ -113,7 +102,7 @@ def _across_gaps(lines: list[Line], run: _Run) -> _Run:
         paragraph = _Run(at, at := at + sum(1 for _ in group))
         if not blank:
             paragraphs.append(paragraph)
-    scanner = _scanner(_rows(lines, run))
+    scanner = scanner_of(_rows(lines, run))
 
     def is_part(part: _Run) -> bool:
         rows = _rows(lines, part)
@@ -135,22 +124,16 @@ def _without_words(lines: list[Line], run: _Run, heights: list[int]) -> _Run:
     """Give back to the list, or to the title, neighbours that only happen to be as long as a row."""
     start, stop = run
     width = len(lines[start].packed)
-    if width > _LONGEST_WORD or (
-        stop - start in heights and heights.count(stop - start) > (stop - start == width)
-    ):
+    if width > _LONGEST_WORD or heights.count(stop - start) > (stop - start == width):
         return run
-    for _ in range(_SAMPLE):
-        if stop - start <= 2:
-            break
-        tall = stop - start > width
-        if (tall or _touches_word(lines, stop)) and _is_word(
-            lines[stop - 1], _rows(lines, _Run(start, stop - 1))
-        ):
+    for _ in range(min(stop - start - 2, _SAMPLE)):
+        but_first, but_last = _rows(lines, _Run(start + 1, stop)), _rows(lines, _Run(start, stop - 1))
+        is_tall = stop - start > width
+        if (is_tall or _touches_word(lines, stop)) and _is_word(lines[stop - 1], but_last):
             stop -= 1
-        elif (
-            (tall or _touches_word(lines, start - 1))
-            and _is_word(lines[start], _rows(lines, _Run(start + 1, stop)))
-        ) or (lines[start].packed.istitle() and _one_case(_rows(lines, _Run(start + 1, stop)))):
+        elif _is_title(lines[start], but_first) or (
+            (is_tall or _touches_word(lines, start - 1)) and _is_word(lines[start], but_first)
+        ):
             start += 1
         else:
             break
@@ -167,12 +150,13 @@ def _cut_to_height(lines: list[Line], run: _Run, heights: list[int]) -> _Run:
     return _Run(stop - fitting[0], stop) if before else _Run(start, start + fitting[0])
 
 
-def _one_case(rows: list[str]) -> bool:
-    return "".join(rows).isupper() or "".join(rows).islower()
+def _is_title(line: Line, rows: list[str]) -> bool:
+    letters = "".join(rows)
+    return line.packed.isalpha() and line.packed.istitle() and (letters.isupper() or letters.islower())
 
 
 def _is_word(line: Line, rows: list[str]) -> bool:
-    return bool(rows) and len(line.packed) > 2 and upper(line.packed) in _scanner(rows)
+    return bool(rows) and len(line.packed) > 2 and upper(line.packed) in scanner_of(rows)
 
 
 def _touches_word(lines: list[Line], at: int) -> bool:
@@ -184,55 +168,3 @@ def _may_end_in_a_word(lines: list[Line], run: _Run, heights: list[int]) -> bool
     surplus = run.stop - run.start - len(lines[run.start].packed)
     touching = _touches_word(lines, run.start - 1) or _touches_word(lines, run.stop)
     return 0 < surplus <= 2 and touching and run.stop - run.start not in heights
-
-
-def _with_broken_rows(lines: list[Line], run: _Run, words: list[str]) -> Block:
-    """Lines against the grid that are neither words in it nor a title are rows that went wrong."""
-    rows = _rows(lines, run)
-    scanner = _scanner(rows)
-    above = _broken_rows(lines[run.start - 1 :: -1] if run.start else [], rows, scanner, words, is_above=True)
-    below = _broken_rows(lines[run.stop :], rows, scanner, words, is_above=False)
-    block = _block(lines, run)
-    if not above and not below:
-        return block
-    whole = [*reversed(above), *block.lines, *below]
-    texts = [line.packed or line.text for line in whole]
-    return Block(whole, [with_holes(text[: limits.GRID_SIDE]) for text in texts], _fault(whole, texts))
-
-
-def _broken_rows(
-    outwards: list[Line], rows: list[str], scanner: Scanner, words: list[str], *, is_above: bool
-) -> list[Line]:
-    width, suspects = len(rows[0]), []
-    for line in outwards[:_SAMPLE]:
-        text = line.packed or line.text
-        if line.form not in (Form.PACKED, Form.TEXT) or is_comment(text) or re.search("[:,;]", text):
-            break
-        if word_of(text) in scanner or abs(len(text) - width) > max(2, width * 0.6):
-            break
-        suspects.append(line)
-    if not suspects:
-        return []
-    texts = [line.packed or line.text for line in suspects]
-    beyond = outwards[len(suspects) : len(suspects) + 1]
-    joins_list = any(word_of(line.text) in scanner for line in beyond if line.form is not Form.BLANK)
-    if sum(len(text) == width for text in texts[1:]) > (len(texts) - 1) / 2 and not joins_list:
-        return suspects  # the grid goes on beyond them
-    first, near = texts[0], abs(len(texts[0]) - width) <= 1
-    same_case = first.isupper() == rows[0].isupper() and first.islower() == rows[0].islower()
-    if not same_case or (" " in first and not is_gibberish([first.replace(" ", "")] * 2)):
-        return []
-    if len(rows) + 1 == width and near:
-        return suspects[:1]  # the row that a square grid lacks
-    if joins_list or len(rows) == width or (is_above and len(texts) == 1 and not near):
-        return []
-    elsewhere = set(words) - set(map(word_of, texts)) - set(map(upper, rows))
-    return suspects if near or not any(word in scanner for word in elsewhere) or not is_above else []
-
-
-def _fault(lines: list[Line], texts: list[str]) -> InputError:
-    for line, text in zip(lines, texts, strict=True):
-        if fault := bad_cell(line.number, text):
-            return fault
-    fault = ragged([line.number for line in lines], texts) or wrong_length(lines[0].number, 1, 0, 0)
-    return InputError(fault.problem.line, fault.problem.code, f"{fault} (if this is a word, {SETTLE})")

@@ -3,9 +3,11 @@
 from pipeline import limits
 from pipeline.errors import InputError, Warn, quoted
 from pipeline.formats.puzzles import counts, from_json
-from pipeline.formats.puzzles.entries import Item, Occurs, read_section, settle_spaces
-from pipeline.formats.puzzles.layout import evidence_of, survey
-from pipeline.formats.puzzles.lines import Block, lines_of
+from pipeline.formats.puzzles.entries import Item, read_section
+from pipeline.formats.puzzles.evidence import Occurs, evidence_of
+from pipeline.formats.puzzles.layout import survey
+from pipeline.formats.puzzles.lines import lines_of
+from pipeline.formats.puzzles.phrases import settle_spaces
 from pipeline.text import Document
 from pipeline.wordsearch.brief import tidy
 from pipeline.wordsearch.grid import WILDCARD, Entry, Puzzle, word_of
@@ -19,8 +21,7 @@ def read_puzzles(document: Document, options: SearchOptions, warn: Warn) -> list
     warn = _sparing(warn)
     if from_json.is_json(document):
         return [
-            _puzzle(Block([], rows), items, title, options, warn)
-            for rows, items, title in from_json.read_json(document)
+            _puzzle(rows, items, title, options, warn) for rows, items, title in from_json.read_json(document)
         ]
     layout = survey(document, options.line_range())
     block = layout.block
@@ -41,16 +42,18 @@ def read_puzzles(document: Document, options: SearchOptions, warn: Warn) -> list
             )
     if layout.heading and not items and has_own_list:
         raise InputError(None, "no-words", f"no words follow the heading {quoted(layout.heading)}")
-    return [_puzzle(block, items, layout.title, options, warn)]
+    return [_puzzle(block.rows, items, layout.title, options, warn)]
 
 
-def _puzzle(block: Block, items: list[Item], title: str | None, options: SearchOptions, warn: Warn) -> Puzzle:
+def _puzzle(
+    rows: list[str], items: list[Item], title: str | None, options: SearchOptions, warn: Warn
+) -> Puzzle:
     if options.words or options.words_file:
-        items = _given_items(options, evidence_of(block), max(len(block.rows), len(block.rows[0])))
+        items = _given_items(options, evidence_of(rows), max(len(rows), len(rows[0])))
         warn = _without_lines(warn)
     if len(items) > limits.PUZZLE_WORDS:
         raise InputError(None, "too-large", f"the list has more than {limits.PUZZLE_WORDS:,} words")
-    return Puzzle(tuple(block.rows), _entries(items, options, warn), tidy(title or "") or None)
+    return Puzzle(tuple(rows), _entries(items, options, warn), tidy(title or "") or None)
 
 
 def _given_items(options: SearchOptions, occurs: Occurs, side: int) -> list[Item]:

@@ -5,17 +5,26 @@ import re
 from pipeline.errors import InputError
 from pipeline.formats.puzzles import from_json
 from pipeline.formats.puzzles.counts import numbers_in
+from pipeline.formats.puzzles.evidence import is_gibberish
 from pipeline.formats.puzzles.layout import Layout, survey
-from pipeline.formats.puzzles.packed import is_gibberish
+from pipeline.formats.puzzles.lines import Form
 from pipeline.text import Document
 from pipeline.wordsearch.grid import HOLE, word_of
 
 _WINDOW = 1 << 16
 _SMALL = 1 << 14
-_SPACED_ROW = re.compile(r"^[\W\d]{0,12}?(?:[^\W\d_][ \t,;\"'|│.]{1,8}){3}", re.M)
+_SPACED_ROWS = re.compile(
+    r"(?:^[\W\d]{0,12}?(?:[^\W\d_][ \t,;\"'|│]{1,8}){3}.*+\n{1,2}){2}|[^\W\d_](?:[ \t,;][^\W\d_]){50}", re.M
+)
+_PROSE_OR_CODE = re.compile(r"^[^#\n]{0,99}? (?:the|is|of|to|for) [a-z]+ [a-z]|[{}]$|\);$", re.M)
 _PACKED_ROW = re.compile(r"^[ \t\"]{0,9}([^\W\d_]{6,})[ \t\",;]{0,99}$", re.M)
-_ANY_ROW = re.compile(r"^[^\w\n]*(?:[^\W\d_]+[^\w\n]*$|(?:\d+[^\w\n]+)?[^\W\d_][^\w\n]+[^\W\d_]\b)", re.M)
-_CODE = re.compile(r"^[ \t]*```|[={}]\s*$|\w\(.*\);?$|^\s*<\w|\s=\s", re.M)
+_TWO_ROWS = re.compile(
+    r"(?:^[^\w\n]{0,99}+(?:\d{1,4}[^\w\n]++)?[^\W\d_]"  # the first letter of a row...
+    r"(?:(?:[^\W\d_]|[.#*_-])*+[^\w\n]*+|\w?[^\w\n]++\w\b.*+)"  # ...then a packed rest, or a spaced one
+    r"\n(?:[^\w\n]*+\n){0,3}){2}|^\W{0,9}contains:",
+    re.M | re.I,
+)
+_CODE = re.compile(r"\w *[{}]$|\w\(.*\);?$|^<\w|^\w+ = [\[(\"'{]")
 _OWN_HEADINGS = re.compile(r"contains|.*\bfind\b.*|word ?bank", re.I)
 _DNA = set("ACGTUN")
 _SAMPLE = 50
@@ -24,7 +33,7 @@ _SAMPLE = 50
 def is_puzzle(document: Document) -> bool:
     if from_json.is_json(document):
         return from_json.is_json_puzzle(document)
-    if not _may_hold_grid(document.text):
+    if len(_PROSE_OR_CODE.findall(document.head)) > 12 or not _may_hold_grid(document.text):
         return False
     try:
         layout = survey(document)
@@ -36,9 +45,9 @@ def is_puzzle(document: Document) -> bool:
 def _may_hold_grid(text: str) -> bool:
     """A glance at both ends. A long file is read whole only if it has plain signs of a grid."""
     if len(text) <= _SMALL:
-        return bool(_ANY_ROW.search("\n".join(line[:200] for line in text.split("\n"))))
+        return bool(_TWO_ROWS.search(text + "\n"))
     for window in (text[:_WINDOW], text[-_WINDOW:]):
-        if len(_SPACED_ROW.findall(window)) > 2:
+        if _SPACED_ROWS.search(window):
             return True
         rows = _PACKED_ROW.findall(window)
         for start in range(0, len(rows) - 4, 3):
@@ -50,9 +59,12 @@ def _may_hold_grid(text: str) -> bool:
 
 def _is_about_something_else(layout: Layout) -> bool:
     """Prose, code or data that happens to quote a grid."""
-    around = "\n".join(line.text[:200] for line in layout.above[-_SAMPLE:] + layout.below[:_SAMPLE])
-    code = [found for found in _CODE.findall(around) if found != "="]  # a rule may end in =
-    return bool(code) or len(layout.remarks) > 5
+    rows = layout.block.rows[:_SAMPLE]
+    if sum(bool(re.search(r"\d", row)) for row in rows) > max(2, len(rows) / 4):
+        return True  # such as Base64
+    around = layout.above[-_SAMPLE:] + layout.below[:_SAMPLE]
+    is_code = any(line.form is Form.TEXT and _CODE.search(line.text[:200]) for line in around)
+    return is_code or any(line.text.startswith("```") for line in around) or len(layout.remarks) > 5
 
 
 def _is_convincing(layout: Layout) -> bool:

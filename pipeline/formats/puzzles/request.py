@@ -28,7 +28,7 @@ def is_request(document: Document) -> bool:
     if len(above) > _LINES_ABOVE or any(_is_other_label(line) for line in above + below):
         return False
     pieces = [piece for line in below for piece in split_line(line)]
-    if below and not pieces:
+    if below and not split_line(below[0]):
         return False  # a count of words
     is_prose = any(len(piece.split()) > _WORDS_IN_PHRASE and re.search(r"[.!?]", piece) for piece in pieces)
     return not is_prose and not re.search(r"[={}<>]\s*\w", "\n".join(below)) and not is_puzzle(document)

@@ -8,7 +8,16 @@ from itertools import pairwise
 
 from pipeline import limits
 from pipeline.errors import InputError
-from pipeline.formats.puzzles.lines import Block, Cells, Form, Line, bad_cell, with_holes, wrong_length
+from pipeline.formats.puzzles.lines import (
+    SETTLE,
+    Block,
+    Cells,
+    Form,
+    Line,
+    bad_cell,
+    with_holes,
+    wrong_length,
+)
 from pipeline.wordsearch.grid import HOLE, upper
 
 Row = tuple[Line, Cells]
@@ -50,8 +59,16 @@ def block_of(rows: list[Row], above: Line | None = None) -> Block:
             return Block(lines, plain, fault)
     places = _places(table)
     if places is None:
-        return Block(lines, list(map(with_holes, plain)), ragged(numbers, plain))
+        return Block(lines, list(map(with_holes, plain)), ragged(numbers, plain), _stray_row(numbers))
     return _shaped(lines, numbers, plain, places)
+
+
+def _stray_row(numbers: list[int]) -> tuple[tuple[int, str], ...]:
+    """A first or last row that stands apart may be a spaced-out title, or a word."""
+    gaps = [later - earlier > 1 for earlier, later in pairwise(numbers)]
+    if len(gaps) > 2 and sum(gaps) == 1 and (gaps[0] or gaps[-1]):
+        return ((numbers[0 if gaps[0] else -1], f"took this line for a row of the grid, but {SETTLE}"),)
+    return ()
 
 
 def ragged(numbers: list[int], rows: list[str]) -> InputError | None:
@@ -92,8 +109,6 @@ def _runs(lines: list[Line]) -> list[tuple[Line, list[Row]]]:
 def _continues(group: list[Row], run: list[Row]) -> bool:
     """Whether rows after a gap are more of the same grid, rather than a banner or a solution."""
     if len(group) == len(run) and is_solution(_plain(run), _plain(group)):
-        return False
-    if len(group) == 1 and re.search("WORD|PUZZLE", upper(_plain(group)[0])) and len(run) > 1:
         return False
     gap = abs(len(group[-1][1].marks) - len(run[0][1].marks))
     return gap == 0 or (len(run) == 1 and (gap == 1 or len(group) > 1)) or (gap == 1 and len(group) > 1)

@@ -1,0 +1,58 @@
+import json
+
+import pytest
+
+
+def test_a_spaced_grid_then_the_list(lexmill):
+    said = lexmill("generate", "otter", "New Hampshire", "--seed", 1, "--size", "17x15")
+    *rows, last = said.out.splitlines()
+    assert [len(row.split(" ")) for row in rows] == [17] * 15
+    assert (said.status, last, said.err) == (0, "Contains: otter, New Hampshire", "")
+
+
+def test_search_reads_it_back(lexmill, tmp_path):
+    for name in ("p.txt", "p.csv", "p.json"):
+        assert lexmill("generate", "кошка,собака", "-s", 1, "-o", tmp_path / name)[:2] == (0, "")
+        result = json.loads(lexmill("search", tmp_path / name, "--format", "json").out)
+        assert [one["entry"] for one in result["occurrences"]] == ["кошка", "собака"]
+
+
+def test_without_a_seed_it_tells_the_one_it_drew(lexmill):
+    said = lexmill("generate", "otter", "heron")
+    assert lexmill("generate", "otter", "heron", "--seed", said.err.split()[-1]).out == said.out
+
+
+@pytest.mark.parametrize(("name", "start"), [("p.PDF", b"%PDF"), ("p.svg", b"<svg"), ("p.json", b"{")])
+def test_the_extension_sets_the_format(lexmill, tmp_path, name, start):
+    lexmill("generate", "otter", "-o", tmp_path / name)
+    assert (tmp_path / name).read_bytes().startswith(start)
+
+
+def test_words_from_a_file(lexmill, tmp_path):
+    (tmp_path / "words.txt").write_text("otter\nwater vole\n")
+    assert lexmill("generate", "--words-file", tmp_path / "words.txt").out.endswith(
+        "Contains: otter, water vole\n"
+    )
+
+
+def test_forbidden_words_from_a_file(lexmill, tmp_path):
+    (tmp_path / "rude.txt").write_text("# never\nrat\n")
+    assert "forbidden 'RAT'" in lexmill("generate", "pirate", "--forbid-file", tmp_path / "rude.txt").err
+
+
+def test_a_repeat_is_noted(lexmill):
+    said = lexmill("generate", "asdf", "asdf", "ASDF")
+    assert said.out.endswith("Contains: asdf\n")
+    assert "repeats 'asdf'" in said.err
+
+
+def test_a_word_that_cannot_fit(lexmill):
+    said = lexmill("generate", "ELEPHANT", "--size", "5x5")
+    assert said[:2] == (1, "")
+    assert "ELEPHANT" in said.err
+    assert "5x5" in said.err
+
+
+@pytest.mark.parametrize("arguments", [[], ["cat", "--size", "big"], ["cat", "--shape", "blob"]])
+def test_wrong_usage(lexmill, arguments):
+    assert lexmill("generate", *arguments)[:2] == (2, "")
