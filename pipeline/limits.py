@@ -8,8 +8,8 @@ SETTINGS_BYTES = 4 * MIB
 
 ARCHIVE_DEPTH = 3
 ARCHIVE_MEMBERS = 1_000_000
-ARCHIVE_RATIO = 1000  # unpacked size over packed size...
-ARCHIVE_ALLOWANCE = 16 * MIB  # ...beyond this much, which any archive may hold
+ARCHIVE_RATIO = 200  # unpacked size over packed size...
+ARCHIVE_ALLOWANCE = 64 * MIB  # ...beyond this much, which any archive may hold
 
 BOARD_SIDE = 30  # a line and its two borders fit in 32 squares
 RACK_TILES = 9

@@ -52,6 +52,10 @@ def suffix_of(name: str) -> str:
     return dot + suffix.lower() if dot else ""
 
 
+def folder_of(source: str) -> str:
+    return source.rpartition("/")[0]
+
+
 def is_comment(line: str) -> bool:
     return line.startswith(_COMMENT_MARKS)
 
@@ -66,21 +70,24 @@ def is_binary(data: bytes) -> bool:
     return not _wide_encoding(head) and len(_CONTROL.findall(head.rstrip(b"\0") or head)) > len(head) // 100
 
 
-def decode(data: bytes) -> str:
-    """Text with `\\n` line ends and composed accents, however the file was saved."""
+def decode(data: bytes, *, cut_short: bool = False) -> str:
+    """Text with `\\n` line ends and composed accents, however the file was saved.
+
+    With `cut_short`, the data is only the start of a file, and may stop within a character.
+    """
     if is_binary(data):
         raise InputError(None, "binary", "this is binary data; expected text")
-    text = _to_unicode(data).rstrip("\0\x1a")
+    text = _to_unicode(data, cut_short).rstrip("\0\x1a")
     if text.isascii():
         return _LINE_END.sub("\n", text) if "\r" in text else text
     text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
     return unicodedata.normalize("NFC", _LINE_END.sub("\n", text))
 
 
-def _to_unicode(data: bytes) -> str:
+def _to_unicode(data: bytes, cut_short: bool) -> str:
     if encoding := _wide_encoding(data[:HEAD_BYTES]):
         try:
-            return data.decode(encoding)
+            return data.decode(encoding, "ignore" if cut_short else "strict")
         except UnicodeDecodeError as error:
             line = data[: error.start].decode(encoding, "replace").count("\n") + 1
             raise InputError(
@@ -128,3 +135,8 @@ def _wide_encoding(head: bytes) -> str | None:
         if sum(byte < 6 for byte in high) > 0.9 * len(high) and low.count(0) < 0.05 * len(low):
             return encoding
     return None
+
+
+def name_key(name: str) -> str:
+    """Equal for spellings of a name that differ only in case, underscores, spacing or curly quotes."""
+    return "".join(plain_punctuation(name).replace("_", " ").split()).casefold() or name

@@ -75,7 +75,7 @@ def publish_index(wordlist: WordList, tiles: TileSet, indices: Path) -> Index:
     """Make sure that an output folder's `indices` holds this one, whole."""
     folder = indices / index_name(wordlist, tiles)
     if index := read_index(folder):
-        return index
+        return msgspec.structs.replace(index, lexicon=wordlist.name)
     index, source = cached_index(wordlist, tiles)
     index = msgspec.structs.replace(index, lexicon=wordlist.name)
     folder.mkdir(parents=True, exist_ok=True)

@@ -1,30 +1,30 @@
 """The questions that kernels ask of a lexicon. Each mirrors a builder in `arrays`."""
 
 from pipeline.jit import count_bits, inline, prefetch, rotate_right
-from pipeline.lexicon.arrays import ANAGRAM_HASH, Lexicon
+from pipeline.lexicon.arrays import ANAGRAM_HASH, Int64s, Lexicon
 
 NOWHERE = -1
 
 
 @inline
-def next_letters(lexicon: Lexicon, prefix: int) -> int:
+def next_letters(tree: Int64s, prefix: int) -> int:
     """The letters that can follow a prefix, with IS_WORD if it is a word itself."""
-    letters: int = lexicon.tree[prefix, 0]
+    letters: int = tree[prefix, 0]
     return letters
 
 
 @inline
-def extend(lexicon: Lexicon, prefix: int, letter: int) -> int:
+def extend(tree: Int64s, prefix: int, letter: int) -> int:
     """The prefix one letter longer, or NOWHERE. `letter` is 1 or more."""
-    if prefix == NOWHERE or not lexicon.tree[prefix, 0] >> letter & 1:
+    if prefix == NOWHERE or not tree[prefix, 0] >> letter & 1:
         return NOWHERE
-    child: int = lexicon.tree[prefix, 1] + count_bits(lexicon.tree[prefix, 0] & ((1 << letter) - 2))
+    child: int = tree[prefix, 1] + count_bits(tree[prefix, 0] & ((1 << letter) - 2))
     return child
 
 
 @inline
-def is_word(lexicon: Lexicon, prefix: int) -> bool:
-    return prefix != NOWHERE and lexicon.tree[prefix, 0] & 1 != 0
+def is_word(tree: Int64s, prefix: int) -> bool:
+    return prefix != NOWHERE and tree[prefix, 0] & 1 != 0
 
 
 @inline

@@ -13,7 +13,7 @@ from pipeline.errors import LexmillError
 from pipeline.lexicon.arrays import Lexicon, build_lexicon
 from pipeline.lexicon.spelling import Codes, sort_letters, to_matrix, to_text
 from pipeline.lexicon.tiles import LETTER, TileSet
-from pipeline.lexicon.wordlist import WordList, read_entries
+from pipeline.lexicon.wordlist import WordList, WrongAlphabetError, read_entries
 
 
 class IndexTables(NamedTuple):
@@ -25,11 +25,13 @@ class IndexTables(NamedTuple):
 
 def build_tables(wordlist: WordList, tiles: TileSet) -> IndexTables:
     entries, notes = read_entries(wordlist)
+    if not entries:
+        raise LexmillError(f"word list {wordlist.path}: it has no words")
     if len(entries) > limits.WORDLIST_WORDS:
         raise LexmillError(f"word list {wordlist.path}: more than {limits.WORDLIST_WORDS:,} entries")
     words, spellings, unspellable = _spell(entries, tiles)
     if not len(words):
-        raise LexmillError(f"word list {wordlist.path}: no entry can be spelt with the tiles")
+        raise WrongAlphabetError(f"word list {wordlist.name}: no entry can be spelt with the tile set")
     values = np.array([0, *tiles.values], np.int16)
     signatures = pl.DataFrame(
         {

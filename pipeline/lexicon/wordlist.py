@@ -25,6 +25,10 @@ _SET_OFF = re.compile(r"\S+(?:\t|:\s| [-=:] |  )|[^\sa-z]{2,} .*[a-z]")
 _SAMPLE_LINES = 2000
 
 
+class WrongAlphabetError(LexmillError):
+    """The list is sound, but not in the language of the tiles."""
+
+
 @dataclass(frozen=True)
 class WordList:
     """A word list file. `name` is what the tables call it."""
@@ -33,6 +37,9 @@ class WordList:
     path: Path
     sha256: str
     format: WordListFormat = "auto"
+
+    def __hash__(self) -> int:
+        return hash(self.sha256)
 
 
 def open_wordlist(path: Path | None = None, format: WordListFormat = "auto", name: str = "") -> WordList:

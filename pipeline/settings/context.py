@@ -5,13 +5,17 @@ A kind learns a setting only by asking its Context. The questions are stored wit
 """
 
 import datetime
+import functools
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from pipeline.disk import short_hash
-from pipeline.errors import Problem
+from pipeline.errors import InputError, LexmillError, Problem
+from pipeline.lexicon.arrays import Lexicon
+from pipeline.lexicon.index import load_lexicon
+from pipeline.lexicon.tiles import TileSet
 from pipeline.lexicon.wordlist import WordList
 from pipeline.scrabble.declared import Declared, with_declared
 from pipeline.scrabble.rules import Rules, shipped_rules
@@ -21,6 +25,19 @@ Need = tuple[Any, ...]
 """A method of Choices and its arguments, or the name of one of its fields."""
 
 NOTHING_DECLARED = Declared()
+
+
+class Setup(NamedTuple):
+    """What a board is solved with."""
+
+    rules: Rules
+    wordlist: WordList
+
+    def lexicon(self) -> Lexicon:
+        return load_lexicon(self.wordlist, self.rules.tiles)
+
+    def for_board(self, width: int, height: int, line: int | None = None) -> "Setup":
+        return Setup(self.rules.for_board(width, height, line), self.wordlist)
 
 
 @dataclass(frozen=True)
@@ -43,9 +60,11 @@ class Choices:
             self.wordlist if self.wordlist_is_forced else self.lexicons.get(declared.upper(), self.wordlist)
         )
 
-    def rules_for(self, default: str, *declared: Any) -> Rules:
-        rules = self.rules or shipped_rules(default)
-        return rules if self.rules_are_forced else with_declared(rules, Declared(*declared))
+    def setup_for(self, default_rules: str, lexicon: str, *declared: Any) -> Setup:
+        rules = self.rules or shipped_rules(default_rules)
+        if not self.rules_are_forced:
+            rules = with_declared(rules, Declared(*declared))
+        return Setup(rules, self.wordlist_for(lexicon))
 
     def has_rules(self) -> bool:
         return self.rules is not None
@@ -70,13 +89,16 @@ class Context:
     def warn(self, line: int | None, code: str, message: str) -> None:
         self.problems.append(Problem(line, "warning", code, message))
 
-    def wordlist(self, declared: str = "") -> WordList:
-        wordlist: WordList = self._ask("wordlist_for", declared)
+    def wordlist(self) -> WordList:
+        wordlist: WordList = self._ask("wordlist_for", "")
         return wordlist
 
-    def rules(self, default: str, declared: Declared = NOTHING_DECLARED) -> Rules:
-        rules: Rules = self._ask("rules_for", default, *declared)
-        return rules
+    def setup(self, default_rules: str, lexicon: str = "", declared: Declared = NOTHING_DECLARED) -> Setup:
+        """The rules and word list, given what the file declares. Fails if they do not go together."""
+        setup: Setup = self._ask("setup_for", default_rules, lexicon, *declared)
+        if cause := _why_unusable(setup.wordlist, setup.rules.tiles):
+            raise InputError(None, "wordlist", cause)
+        return setup
 
     def has_rules(self) -> bool:
         """Whether the user chose rules for this file, or left them to the default."""
@@ -99,13 +121,29 @@ class Context:
         return options
 
     def _ask(self, *need: Any) -> Any:
-        if need not in self.answers:
+        if self.answers.get(need) is None:
+            self.answers[need] = None  # the result depends on it even if there is no answer
             self.answers[need] = self._choices.answer(need)
         return self.answers[need]
+
+
+@functools.lru_cache(maxsize=256)
+def needs_text(asked: frozenset[Need]) -> str:
+    return json.dumps(sorted(asked, key=repr), separators=(",", ":"))
 
 
 def _identity(answer: object) -> object:
     """What matters about an answer: never where its file lies."""
     if isinstance(answer, WordList):
         return answer.name, answer.sha256, answer.format
-    return answer.digest if isinstance(answer, Rules) else answer
+    return (answer.rules.digest, _identity(answer.wordlist)) if isinstance(answer, Setup) else answer
+
+
+@functools.cache
+def _why_unusable(wordlist: WordList, tiles: TileSet) -> str:
+    """Remembered, so that a bad list is not read again for every file."""
+    try:
+        load_lexicon(wordlist, tiles)
+    except LexmillError as error:
+        return str(error)
+    return ""

@@ -22,6 +22,7 @@ class Manifest(msgspec.Struct, frozen=True):
     format: int
     created: datetime
     segments: dict[str, dict[str, int]]  # table -> file name -> rows
+    aliases: str = ""  # a hash of the aliases that the players were named with
 
 
 @dataclass(frozen=True)

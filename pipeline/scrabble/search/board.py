@@ -1,7 +1,7 @@
 """Laying a board out as lines, and finding the letters that fit each square crosswise."""
 
 from pipeline.jit import inline, lowest_bit, step
-from pipeline.lexicon.arrays import ROOT, Lexicon
+from pipeline.lexicon.arrays import ROOT, Int64s
 from pipeline.lexicon.lookup import NOWHERE, extend, is_word, next_letters
 from pipeline.lexicon.spelling import Codes
 from pipeline.lexicon.tiles import LETTER
@@ -40,7 +40,7 @@ def load_board(memory: Memory, boards: Codes, position: int) -> None:
 
 
 @inline
-def check_cross_words(memory: Memory, lexicon: Lexicon) -> None:
+def check_cross_words(memory: Memory, tree: Int64s) -> None:
     """Each gap beside a tile is an anchor of its own line, and limits the line that crosses there."""
     for line in range(2 * DOWN):
         filled = memory.filled[line]
@@ -49,12 +49,12 @@ def check_cross_words(memory: Memory, lexicon: Lexicon) -> None:
         beside = (filled << 1 | filled >> 1) & ~filled & ((2 << line_length(memory, line)) - 2)
         memory.anchors[line] |= beside
         while beside:
-            _check_gap(memory, lexicon, line, lowest_bit(beside))
+            _check_gap(memory, tree, line, lowest_bit(beside))
             beside &= beside - 1
 
 
 @inline
-def _check_gap(memory: Memory, lexicon: Lexicon, line: int, gap: int) -> None:
+def _check_gap(memory: Memory, tree: Int64s, line: int, gap: int) -> None:
     start, end = gap, gap + lowest_bit(~memory.filled[line] >> (gap + 1))
     while memory.filled[line] >> (start - 1) & 1:
         start -= 1
@@ -69,7 +69,7 @@ def _check_gap(memory: Memory, lexicon: Lexicon, line: int, gap: int) -> None:
         key = -1
     if key == -1 or memory.memo[entry, 0] != key:
         memory.memo[entry, 0] = key
-        memory.memo[entry, 1] = _fitting_letters(memory, lexicon, line, start, gap, end)
+        memory.memo[entry, 1] = _fitting_letters(memory, tree, line, start, gap, end)
     _limit_square(memory, (~line & DOWN) + gap, line & (DOWN - 1), memory.memo[entry, 1], value)
 
 
@@ -88,17 +88,17 @@ def _limit_square(memory: Memory, line: int, square: int, fitting: int, cross_va
 
 
 @step
-def _fitting_letters(memory: Memory, lexicon: Lexicon, line: int, start: int, gap: int, end: int) -> int:
+def _fitting_letters(memory: Memory, tree: Int64s, line: int, start: int, gap: int, end: int) -> int:
     before = ROOT
     for square in range(start, gap):
-        before = extend(lexicon, before, memory.tiles[line, square] & LETTER)
+        before = extend(tree, before, memory.tiles[line, square] & LETTER)
     fitting = 0
-    letters = 0 if before == NOWHERE else next_letters(lexicon, before) & ANY_LETTER
+    letters = 0 if before == NOWHERE else next_letters(tree, before) & ANY_LETTER
     while letters:
         letter = lowest_bit(letters)
         letters &= letters - 1
-        prefix = extend(lexicon, before, letter)
+        prefix = extend(tree, before, letter)
         for square in range(gap + 1, end + 1):
-            prefix = extend(lexicon, prefix, memory.tiles[line, square] & LETTER)
-        fitting |= is_word(lexicon, prefix) << letter
+            prefix = extend(tree, prefix, memory.tiles[line, square] & LETTER)
+        fitting |= is_word(tree, prefix) << letter
     return fitting

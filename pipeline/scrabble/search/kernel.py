@@ -13,7 +13,14 @@ from pipeline.scrabble.search.slots import list_slots
 
 @kernel
 def search_positions(
-    memories: Memory, lexicon: Lexicon, boards: Codes, racks: Codes, shortlists: Int64s, moves: Int64s, ends: Int64s, bingos: Int64s
+    memories: Memory,
+    lexicon: Lexicon,
+    boards: Codes,
+    racks: Codes,
+    shortlists: Int64s,
+    moves: Int64s,
+    ends: Int64s,
+    bingos: Int64s,
 ) -> int:
     """Write the moves of each position, unsorted, and return how many positions fitted into `moves`.
 
@@ -24,7 +31,7 @@ def search_positions(
     for position in range(len(boards)):
         load_rack(memory, lexicon, racks, position)
         load_board(memory, boards, position)
-        check_cross_words(memory, lexicon)
+        check_cross_words(memory, lexicon.tree)
         survey_subsets(memory, lexicon)
         list_slots(memory)
         bingos[position] = _visit_slots(memory, lexicon, shortlists, moves)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.lexicon.arrays import Int64s, Lexicon
-from pipeline.lexicon.spelling import Codes
+from pipeline.scrabble.positions import Positions
 from pipeline.scrabble.rules import Rules
 from pipeline.scrabble.search.kernel import search_positions
 from pipeline.scrabble.search.memory import new_memory
@@ -19,15 +19,16 @@ _SHORTLIST_ROWS = 1 << 16  # kept for reuse, beyond the room that the longest po
 class Found(NamedTuple):
     """Packed moves, by position and then by rank, for some consecutive positions of a batch."""
 
-    searched: range
+    searched: slice
     positions: Int64s
     ranks: Int64s  # from 1
     moves: Int64s
     bingos: Int64s  # for each position searched: its best bingo, or NO_MOVE
 
 
-def find_moves(rules: Rules, lexicon: Lexicon, boards: Codes, racks: Codes, top: int | None) -> Iterator[Found]:
+def find_moves(rules: Rules, lexicon: Lexicon, positions: Positions, top: int | None) -> Iterator[Found]:
     """The `top` best moves (None: all) of each board and rack, in runs of bounded size."""
+    boards, racks = positions
     if boards.shape[1:] != (rules.height, rules.width) or racks.shape != (len(boards), rules.rack_size):
         raise ValueError("the boards and racks do not have the shape that the rules give")
     memory = new_memory(rules, top)
@@ -36,10 +37,12 @@ def find_moves(rules: Rules, lexicon: Lexicon, boards: Codes, racks: Codes, top:
     start = 0
     while start < len(boards):
         ends, bingos = np.empty((2, len(boards) - start), np.int64)
-        count = search_positions(memory, lexicon, boards[start:], racks[start:], shortlists, moves, ends, bingos)
+        count = search_positions(
+            memory, lexicon, boards[start:], racks[start:], shortlists, moves, ends, bingos
+        )
         if count:
-            positions, ranks, ranked = _rank(moves, np.concatenate([[0], ends[:count]]), top)
-            yield Found(range(start, start + count), start + positions, ranks, ranked, bingos[:count])
+            indices, ranks, ranked = _rank(moves, np.concatenate([[0], ends[:count]]), top)
+            yield Found(slice(start, start + count), start + indices, ranks, ranked, bingos[:count])
         else:
             moves = np.empty(ends[0], np.int64)
         start += count

@@ -1,0 +1,104 @@
+"""Archives in a run: listing their members once, and fetching the ones that need solving."""
+
+import hashlib
+import io
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+import msgspec
+
+from pipeline import limits
+from pipeline.batch.records import Verdict, refusal
+from pipeline.batch.scan import CLUTTER, is_clutter
+from pipeline.errors import InputError, Problem
+from pipeline.formats import archives
+from pipeline.formats.archives import Allowance, Member
+from pipeline.settings.files import FOLDER_SETTINGS
+
+ARCHIVE = "archive"
+
+
+class Listing(msgspec.Struct):
+    """What an archive holds, by source. It is kept for as long as the archive does not change."""
+
+    files: list[tuple[str, int, str]] = []  # source, size, sha256
+    verdicts: dict[str, Verdict] = {}  # the archive's own among them
+    settings: dict[str, bytes] = {}
+
+
+def list_archive(source: str, path: str, size: int) -> Listing:
+    listing = Listing()
+    with open(path, "rb") as file:
+        _list(listing, source, file, Allowance(size), depth=1)
+    return listing
+
+
+def fetch_members(source: str, path: str, wanted: Collection[str]) -> Iterator[tuple[str, bytes]]:
+    """If the archive has changed since it was listed, this yields what it can. The next run sees to the rest."""
+    with suppress(InputError, *archives.DAMAGE), open(path, "rb") as file:
+        yield from _fetch(source, file, Allowance(Path(path).stat().st_size), wanted)
+
+
+def _list(listing: Listing, source: str, file: IO[bytes], allowance: Allowance, depth: int) -> None:
+    sha256, size = hashlib.file_digest(file, "sha256").hexdigest(), file.tell()  # type: ignore[arg-type]
+    file.seek(0)
+    before, problems = len(listing.files), ()
+    try:
+        if depth > limits.ARCHIVE_DEPTH:
+            raise InputError(None, "too-deep", f"archives are nested more than {limits.ARCHIVE_DEPTH} deep")
+        for member in archives.members(file, source, allowance):
+            _list_member(listing, f"{source}/{member.name}", member, allowance, depth)
+    except (InputError, *archives.DAMAGE) as error:
+        problems = (_problem(error),)  # type: ignore[assignment]
+    status = "ok" if not problems else "warning" if len(listing.files) > before else "rejected"
+    listing.verdicts[source] = Verdict(ARCHIVE, status, problems, sha256, size)  # type: ignore[arg-type]
+
+
+def _list_member(listing: Listing, source: str, member: Member, allowance: Allowance, depth: int) -> None:
+    if member.open is None or any(map(is_clutter, member.name.split("/"))):
+        listing.verdicts[source] = CLUTTER
+        return
+    try:
+        if (member.size or 0) > limits.FILE_BYTES:
+            raise archives.too_large()
+        if archives.is_archive(member.name):
+            _list(listing, source, io.BytesIO(b"".join(member.open().chunks())), allowance, depth + 1)
+        elif member.name.rpartition("/")[2].lower() == FOLDER_SETTINGS:
+            listing.settings[source] = member.open().read(limits.SETTINGS_BYTES)
+        else:
+            digest, size = hashlib.sha256(), 0
+            for chunk in member.open().chunks():
+                digest.update(chunk)
+                size += len(chunk)
+            listing.files.append((source, size, digest.hexdigest()))
+    except (InputError, *archives.DAMAGE) as error:
+        if allowance.bytes < 0 or member.size is None:  # then the archive as a whole is at fault
+            raise
+        listing.verdicts[source] = Verdict(status="rejected", problems=(_problem(error),))
+        if isinstance(error, InputError):
+            listing.verdicts[source] = refusal(source, error.problem)
+
+
+def _fetch(
+    source: str, file: IO[bytes], allowance: Allowance, wanted: Collection[str]
+) -> Iterator[tuple[str, bytes]]:
+    for member in archives.members(file, source, allowance):
+        inner = f"{source}/{member.name}"
+        if member.open and inner in wanted:
+            yield inner, b"".join(member.open().chunks())
+        elif (
+            member.open
+            and archives.is_archive(inner)
+            and any(name.startswith(f"{inner}/") for name in wanted)
+        ):
+            with suppress(InputError, *archives.DAMAGE):
+                yield from _fetch(inner, io.BytesIO(b"".join(member.open().chunks())), allowance, wanted)
+
+
+def _problem(error: Exception) -> Problem:
+    if isinstance(error, InputError):
+        return error.problem
+    cause = "it is encrypted" if "encrypted" in str(error) else str(error) or "it is cut short"
+    return Problem(None, "error", "archive", f"cannot be unpacked: {cause.encode(errors='replace').decode()}")

@@ -1,0 +1,156 @@
+"""From receipts and verdicts to tonight's rows of `files` and `problems`, and to what they replace."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+from polars import col
+
+from pipeline.batch.execute import Casualty
+from pipeline.batch.plan import Plan, fingerprint
+from pipeline.batch.records import OTHER, UNREADABLE, FileResult, Receipt, Status, Verdict, refusal
+from pipeline.errors import Problem
+from pipeline.settings.context import needs_text
+from pipeline.settings.folders import Folders
+from pipeline.store.schemas import TABLES
+from pipeline.text import folder_of
+
+_HELD_OVER = "held over"  # the fingerprint of a file whose rows date from when it could last be read
+_RETRY = "retry"  # no settings give this fingerprint, so the next run tries the file again
+
+
+@dataclass(frozen=True)
+class Ledger:
+    files: pl.DataFrame  # every row of the new `files` table
+    new_files: pl.DataFrame  # those that the snapshot does not have yet
+    new_problems: pl.DataFrame  # all but those in the batches' own segments
+    held_over: pl.Series  # sources that keep their old rows, and get a new one in `files`
+    added: int
+    changed: int
+    removed: int
+
+
+def settle(
+    plan: Plan, held: pl.DataFrame, receipts: list[Receipt], casualties: list[Casualty], folders: Folders
+) -> Ledger:
+    verdicts = plan.verdicts | {source: v for receipt in receipts for source, v in receipt.verdicts.items()}
+    results = [result for receipt in receipts for result in receipt.files]
+    problems = []
+    for task, failure in casualties:
+        line = task.piece and task.piece.first_line
+        problem = Problem(line, "error", f"worker-{failure.kind}", failure.message)
+        if piece := task.piece:
+            problems.append(
+                (
+                    task.source,
+                    *problem._replace(message=f"{piece.lines:,} lines from here: {failure.message}"),
+                )
+            )
+            results.append(
+                FileResult(task.source, piece.kind, piece.sha256, piece.size, "[]", _RETRY, piece, errors=1)
+            )
+        else:
+            verdicts[task.source] = Verdict(refusal(task.source, problem).kind, "rejected", (problem,))
+    kept = held_over(held, verdicts)
+    newly_kept = kept.filter(col("fingerprint") != _HELD_OVER).with_columns(
+        status=pl.when(col("status") == "ok").then(pl.lit("warning")).otherwise("status"),
+        row_count=col("row_count") + 1,
+        fingerprint=pl.lit(_HELD_OVER),
+    )
+    cause = "cannot be read now; its rows are from an earlier run"
+    problems += [(source, None, "warning", UNREADABLE, cause) for source in newly_kept["source"]]
+    judged = _frame([_verdict_row(source, verdict) for source, verdict in verdicts.items()]).join(
+        kept, "source", "anti"
+    )
+    newly_judged = judged.join(held, ["source", "fingerprint"], "anti")
+    problems += [
+        (source, *problem) for source in newly_judged["source"] for problem in verdicts[source].problems
+    ]
+    new_files = pl.concat([_frame(list(_result_rows(results, folders))), newly_judged, newly_kept])
+    present = pl.concat([frame.select("source") for frame in (plan.files, judged, kept)])
+    files = pl.concat([held.join(present, "source", "semi").join(new_files, "source", "anti"), new_files])
+    added = new_files.join(held, "source", "anti").height
+    same = new_files.join(held, ["source", "sha256", "fingerprint"], "semi", nulls_equal=True).height
+    return Ledger(
+        files=files,
+        new_files=new_files,
+        new_problems=pl.DataFrame(problems, TABLES["problems"], orient="row"),
+        held_over=newly_kept["source"],
+        added=added,
+        changed=new_files.height - added - same,
+        removed=held.height + added - files.height,
+    )
+
+
+def held_over(held: pl.DataFrame, verdicts: dict[str, Verdict]) -> pl.DataFrame:
+    """The solved files that cannot be read now, or lie in a folder or an archive that cannot."""
+    closed = {source for source, verdict in verdicts.items() if verdict.is_unreadable}
+    if not closed:
+        return held.clear()
+
+    def is_closed(source: str) -> bool:
+        return source in closed or (bool(source) and is_closed(folder_of(source)))
+
+    solved = held.filter(col("needs").is_not_null(), col("fingerprint").is_not_null())
+    return solved.filter(pl.Series(map(is_closed, solved["source"]), dtype=pl.Boolean))
+
+
+def _frame(rows: list[tuple[Any, ...]]) -> pl.DataFrame:
+    return pl.DataFrame(rows, TABLES["files"], orient="row")
+
+
+def _verdict_row(source: str, verdict: Verdict) -> tuple[Any, ...]:
+    return (
+        source,
+        verdict.kind,
+        verdict.status,
+        verdict.sha256,
+        verdict.size,
+        len(verdict.problems),
+        None,
+        verdict.fingerprint,
+    )
+
+
+def _result_rows(results: list[FileResult], folders: Folders) -> Iterator[tuple[Any, ...]]:
+    pieces: dict[str, list[FileResult]] = defaultdict(list)
+    for result in results:
+        if result.piece:
+            pieces[result.source].append(result)
+        else:
+            yield _result_row(result)
+    for source, parts in pieces.items():
+        needs = needs_text(frozenset(tuple(need) for part in parts for need in json.loads(part.needs)))
+        mark = fingerprint(folders.choices(folder_of(source)), parts[0].kind, needs)
+        whole = FileResult(source, parts[0].kind, parts[0].sha256, parts[0].size, needs, mark)
+        for part in parts:
+            whole.data_rows += part.data_rows
+            whole.warnings += part.warnings
+            whole.errors += part.errors
+            whole.fingerprint = _RETRY if part.fingerprint == _RETRY else whole.fingerprint
+        yield _result_row(whole)
+
+
+def _result_row(result: FileResult) -> tuple[Any, ...]:
+    rows = result.data_rows + result.warnings + result.errors
+    return (
+        result.source,
+        result.kind,
+        _status(result),
+        result.sha256,
+        result.size,
+        rows,
+        result.needs,
+        result.fingerprint,
+    )
+
+
+def _status(result: FileResult) -> Status:
+    if result.errors and not result.data_rows:
+        return "rejected"
+    if result.errors or result.warnings:
+        return "warning"
+    return "skipped" if result.kind == OTHER else "ok"

@@ -1,0 +1,144 @@
+"""What tonight's run has to do: the inventory, less what is published or was finished before a crash."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import polars as pl
+from polars import col
+
+from pipeline.batch.inventory import Inventory
+from pipeline.batch.records import FileResult, Piece, Receipt, Verdict
+from pipeline.batch.stamps import with_hashes
+from pipeline.errors import InputError
+from pipeline.kinds.registry import version_of
+from pipeline.settings.context import Choices
+from pipeline.settings.folders import Folders
+from pipeline.store.publish import segments_of
+from pipeline.store.schemas import TABLES
+from pipeline.store.segments import Segment
+from pipeline.store.snapshots import FORMAT_VERSION, Snapshot, scan_files
+
+RECEIPT = ".receipt"
+
+
+@dataclass(frozen=True)
+class Holdings:
+    """What the newest snapshot still holds whole."""
+
+    segments: list[Segment]
+    files: pl.DataFrame  # rows of `files`; the fingerprint is null if the file has lost rows
+    damaged: int  # segments
+
+
+@dataclass(frozen=True)
+class Plan:
+    files: pl.DataFrame  # the inventory's, with the hashes that are known
+    verdicts: dict[str, Verdict]
+    to_solve: pl.DataFrame
+    resumed: list[Receipt]
+    finished_pieces: dict[tuple[str, Piece], Receipt]
+
+
+def take_stock(snapshot: Snapshot | None) -> Holdings:
+    segments = segments_of(snapshot) if snapshot else []
+    with ThreadPoolExecutor(2) as threads:
+        whole = [
+            segment
+            for segment, sound in zip(segments, threads.map(Segment.is_whole, segments), strict=True)
+            if sound
+        ]
+    paths = [segment.path for segment in whole if segment.table == "files"]
+    files = scan_files(paths).collect() if paths else TABLES["files"].to_frame()
+    if len(whole) < len(segments):
+        counts = [s.read(["source"]).group_by("source").len("held") for s in whole if s.table != "files"]
+        held = pl.concat(
+            [pl.DataFrame(schema={"source": pl.String, "held": pl.Int64}), *counts], how="vertical_relaxed"
+        )
+        files = files.join(held.group_by("source").sum(), "source", "left")
+        intact = col("held").fill_null(0) == col("row_count")
+        files = files.with_columns(fingerprint=pl.when(intact).then("fingerprint")).drop("held")
+    return Holdings(whole, files, len(segments) - len(whole))
+
+
+def make_plan(inventory: Inventory, held: pl.DataFrame, folders: Folders, work: Path, full: bool) -> Plan:
+    if full:
+        shutil.rmtree(work / "batches", ignore_errors=True)
+    (work / "batches").mkdir(exist_ok=True)
+    receipts = _read_receipts(work / "batches")
+    begun = [(result.source, result.size) for receipt in receipts for result in receipt.files]
+    known = pl.concat(
+        [
+            held.select("source", "size"),
+            pl.DataFrame(begun, held.select("source", "size").schema, orient="row"),
+        ]
+    )
+    files = with_hashes(inventory, work / "stamps.parquet", known.clear() if full else known)
+    to_solve = (
+        files
+        if full
+        else files.join(_up_to_date(files, held, folders), "source", "anti", maintain_order="left")
+    )
+    resumed, pieces = _usable(receipts, to_solve, folders, work / "batches")
+    done = [result.source for receipt in resumed for result in receipt.files]
+    return Plan(files, inventory.verdicts, to_solve.filter(~col("source").is_in(done)), resumed, pieces)
+
+
+def fingerprint(choices: Choices, kind: str, needs: str) -> str:
+    try:
+        return choices.fingerprint(needs, version_of(kind))
+    except InputError as error:
+        return str(error)
+
+
+def _up_to_date(files: pl.DataFrame, held: pl.DataFrame, folders: Folders) -> pl.DataFrame:
+    same = files.select("source", "folder", "sha256").join(
+        held.filter(col("needs").is_not_null()), ["source", "sha256"]
+    )
+    cases = same.select("folder", "kind", "needs").unique()
+    wanted = [fingerprint(folders.choices(folder), kind, needs) for folder, kind, needs in cases.iter_rows()]
+    cases = cases.with_columns(fingerprint=pl.Series(wanted, dtype=pl.String))
+    return same.join(cases, cases.columns, "semi")
+
+
+def _read_receipts(folder: Path) -> list[Receipt]:
+    receipts = []
+    for path in sorted(folder.glob(f"*{RECEIPT}")):
+        try:
+            receipts.append(msgspec.msgpack.decode(path.read_bytes(), type=Receipt))
+        except (msgspec.DecodeError, UnicodeError):
+            continue
+    return [
+        receipt
+        for receipt in receipts
+        if receipt.format == FORMAT_VERSION and receipt.files and not receipt.verdicts
+    ]
+
+
+def _usable(
+    receipts: list[Receipt], to_solve: pl.DataFrame, folders: Folders, folder: Path
+) -> tuple[list[Receipt], dict[tuple[str, Piece], Receipt]]:
+    """A finished batch is reused only if every file in it is still wanted, unchanged."""
+    if not receipts:
+        return [], {}
+    wanted = {source: rest for source, *rest in to_solve.select("source", "folder", "sha256").iter_rows()}
+
+    def still_holds(result: FileResult) -> bool:
+        home, sha256 = wanted.get(result.source, ("", ""))
+        return (
+            sha256 == result.sha256
+            and fingerprint(folders.choices(home), result.kind, result.needs) == result.fingerprint
+        )
+
+    resumed, pieces = [], {}
+    for receipt in receipts:
+        if all(map(still_holds, receipt.files)) and all(s.is_whole() for s in receipt.segments(folder)):
+            if piece := receipt.files[0].piece:
+                pieces[receipt.files[0].source, piece] = receipt
+            else:
+                resumed.append(receipt)
+                for result in receipt.files:
+                    del wanted[result.source]
+    return resumed, pieces

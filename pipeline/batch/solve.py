@@ -1,0 +1,124 @@
+"""What a worker does with a batch: recognise, read, solve, and write segments and a receipt."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+import polars as pl
+
+from pipeline import limits
+from pipeline.batch.plan import RECEIPT, fingerprint
+from pipeline.batch.records import OTHER, Batch, FileResult, Receipt, Task, Verdict, unreadable
+from pipeline.disk import short_hash, write_whole
+from pipeline.errors import InputError, Problem
+from pipeline.formats.archives import too_large
+from pipeline.kinds.kind import Kind, Rows
+from pipeline.kinds.registry import KINDS, kind_of, kind_with_suffix
+from pipeline.settings.context import Context, needs_text
+from pipeline.store.schemas import TABLES
+from pipeline.store.segments import write_segments
+from pipeline.store.snapshots import FORMAT_VERSION
+from pipeline.text import Document, decode, suffix_of
+
+MOST_PROBLEMS = 1000  # per file, or piece of one
+
+
+def solve_batch(batch: Batch) -> Receipt:
+    results: dict[str, FileResult] = {}
+    verdicts: dict[str, Verdict] = {}
+    records: dict[str, list[Any]] = defaultdict(list)
+    problems: list[tuple[Any, ...]] = []
+    fingerprints: dict[tuple[int, str, str], str] = {}
+    for task in batch.tasks:
+        try:
+            data = _content(task)
+        except OSError as error:
+            verdicts[task.source] = unreadable(task.source, error)
+            continue
+        context = Context(task.choices)
+        kind = _read(task, data, context, records)
+        case = (id(task.choices), kind, needs_text(frozenset(context.answers)))
+        if case not in fingerprints:
+            fingerprints[case] = fingerprint(task.choices, *case[1:])
+        sha256, size = (
+            (task.piece.sha256, task.piece.size)
+            if task.piece
+            else (hashlib.sha256(data).hexdigest(), len(data))
+        )
+        results[task.source] = FileResult(
+            task.source, kind, sha256, size, case[2], fingerprints[case], task.piece
+        )
+        problems += [(task.source, *problem) for problem in _at_most(context.problems)]
+    rows = _counted(_solved(records, problems), results)
+    segments = [(s.table, s.path.name, s.rows) for s in write_segments(batch.folder, rows)]
+    receipt = Receipt(FORMAT_VERSION, list(results.values()), verdicts, segments)
+    name = short_hash([(task.source, task.piece) for task in batch.tasks])
+    write_whole(batch.folder / f"{name}{RECEIPT}", msgspec.msgpack.encode(receipt))
+    return receipt
+
+
+def _content(task: Task) -> bytes:
+    if isinstance(task.content, bytes):
+        return task.content
+    with open(task.content, "rb", buffering=0) as file:
+        return file.read()
+
+
+def _read(task: Task, data: bytes, context: Context, records: dict[str, list[Any]]) -> str:
+    """Add the file's record to those of its kind, and return the kind's name."""
+    kind = KINDS[task.piece.kind] if task.piece else kind_with_suffix(suffix_of(task.source))
+    try:
+        if task.piece:
+            document = Document(task.source, data.decode(), task.piece.first_line, task.piece.first_item)
+        else:
+            # Only its start is needed to tell whether a file that is too large is ours.
+            fits = len(data) <= limits.WHOLE_FILE_BYTES
+            document = Document(task.source, decode(data if fits else data[: limits.MIB], cut_short=not fits))
+            kind = kind_of(document)
+            _check_size(kind, document, fits)
+        if kind and document.text.strip():
+            records[kind.name].append(kind.read(document, context))
+    except InputError as error:
+        if kind:
+            context.problems.append(error.problem)
+    return kind.name if kind else OTHER
+
+
+def _check_size(kind: Kind | None, document: Document, fits: bool) -> None:
+    if not fits:
+        raise too_large(limits.WHOLE_FILE_BYTES)
+    if kind and not document.text.strip():
+        raise InputError(
+            None, "empty", f"the file is empty; expected the content of a {document.suffix} file"
+        )
+
+
+def _at_most(problems: list[Problem]) -> list[Problem]:
+    if len(problems) <= MOST_PROBLEMS:
+        return problems
+    rest = problems[MOST_PROBLEMS:]
+    worst = min(problem.severity for problem in rest)
+    return [
+        *problems[:MOST_PROBLEMS],
+        Problem(rest[0].line, worst, "more", f"{len(rest):,} more problems are not listed"),
+    ]
+
+
+def _solved(records: dict[str, list[Any]], problems: list[tuple[Any, ...]]) -> Iterator[Rows]:
+    yield "problems", pl.DataFrame(problems, TABLES["problems"], orient="row")
+    for kind, same in records.items():
+        yield from KINDS[kind].solve(same)
+
+
+def _counted(tables: Iterator[Rows], results: dict[str, FileResult]) -> Iterator[Rows]:
+    for table, rows in tables:
+        if table == "problems":
+            for source, severity in rows.select("source", "severity").iter_rows():
+                results[source].errors += severity == "error"
+                results[source].warnings += severity == "warning"
+        else:
+            for count, source in rows["source"].rle().struct.unnest().iter_rows():
+                results[source].data_rows += count
+        yield table, rows

@@ -1,0 +1,176 @@
+"""Worker processes. Each solves one batch at a time, so a crash or a hang costs only that batch.
+
+This module stays light: a worker can be started before the parent has imported anything heavy.
+"""
+
+import atexit
+import ctypes
+import logging
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any, Literal, NamedTuple
+
+from pipeline.cache import VARIABLE, cache_dir
+from pipeline.errors import LexmillError
+
+_PR_SET_PDEATHSIG = 1
+# One worker has one core.
+_ENVIRONMENT = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+class Failure(NamedTuple):
+    """A batch that was not solved. `fatal` is nobody's fault among its files, such as a full disk."""
+
+    kind: Literal["crash", "timeout", "fault", "fatal"]
+    message: str
+
+
+class Worker:
+    def __init__(self) -> None:
+        package_parent = str(Path(__file__).parents[2])
+        program = f"import sys; sys.path.append({package_parent!r}); from {__name__} import serve; serve()"
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", program],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=None if os.environ.get("LEXMILL_TRACEBACK") else subprocess.DEVNULL,
+            env=os.environ | _ENVIRONMENT | {VARIABLE: str(cache_dir())},
+        )
+        self.timed_out = False
+
+    def ask(self, request: Any, timeout: float | None) -> Any:
+        assert self.process.stdin is not None
+        assert self.process.stdout is not None
+        alarm = threading.Timer(timeout or threading.TIMEOUT_MAX, self._time_out)
+        alarm.daemon = True
+        alarm.start()
+        try:
+            pickle.dump(request, self.process.stdin)
+            self.process.stdin.flush()
+            return pickle.load(self.process.stdout)
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            self.stop()
+            if self.timed_out:
+                return Failure("timeout", f"not solved within {timeout:g} seconds (see --timeout)")
+            return Failure("crash", f"its worker died ({_how_it_ended(self.process.returncode)})")
+        finally:
+            alarm.cancel()
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        for pipe in (self.process.stdin, self.process.stdout):
+            with suppress(OSError):
+                if pipe:
+                    pipe.close()
+
+    def _time_out(self) -> None:
+        self.timed_out = True
+        self.process.kill()
+
+
+class Pool:
+    """As many workers as there are threads asking for one."""
+
+    def __init__(self) -> None:
+        self._idle: list[Worker] = []
+        self._all: list[Worker] = []
+        self._closed = False
+        self._lock = threading.Lock()
+
+    def start_one(self) -> None:
+        with self._lock:
+            if self._closed:
+                raise LexmillError("the run was stopped")
+            self._all = [worker for worker in self._all if worker.process.returncode is None] + [Worker()]
+            self._idle.append(self._all[-1])
+
+    def solve(self, batch: Any, timeout: float) -> Any:
+        """A Receipt or a Failure."""
+        worker = self._take()
+        answer = worker.ask(batch, timeout)
+        if worker.process.poll() is None:
+            self._idle.append(worker)
+        return answer
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for worker in self._all:
+                worker.process.kill()
+            for worker in self._all:
+                worker.process.wait()
+            for worker in self._idle:
+                worker.stop()
+
+    def _take(self) -> Worker:
+        """Starting up may include compiling, so it has no time limit, and no file is blamed for it."""
+        failures = 0
+        while True:
+            try:
+                worker = self._idle.pop()
+            except IndexError:
+                self.start_one()
+                continue
+            answer = worker.ask(None, None)
+            if not isinstance(answer, Failure):
+                return worker
+            if (failures := failures + 1) == 3 or answer.kind != "crash":
+                raise LexmillError(f"cannot start a worker: {answer.message}")
+
+
+_cluster_pool = Pool()
+atexit.register(_cluster_pool.close)
+
+
+def solve_on_cluster(batch: Any, timeout: float) -> Any:
+    """What a Dask worker runs. It too hands the batch to a process that it can afford to lose."""
+    return _cluster_pool.solve(batch, timeout)
+
+
+def serve() -> None:
+    """A worker's life: answer each request on standard input, and die when that closes."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    if sys.platform == "linux":  # even a worker that hangs holding the interpreter's lock
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    logging.disable()
+    requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    from pipeline.batch.solve import solve_batch
+    from pipeline.scrabble.warm import are_compiled, load_kernels
+
+    threading.Thread(target=_listen, args=(sys.stdin.buffer, requests), daemon=True).start()
+    if are_compiled():  # else the parent is about to compile them
+        load_kernels()
+    while True:
+        request = requests.get()
+        try:
+            answer = load_kernels() if request is None else solve_batch(request)
+        except OSError as error:
+            answer = Failure("fatal", f"{error.filename or 'writing'}: {error.strerror or error}")
+        except BaseException as error:  # Polars panics are not Exceptions
+            traceback.print_exc()  # seen only with LEXMILL_TRACEBACK
+            answer = Failure("fault", f"a fault in lexmill ({type(error).__name__}: {str(error)[:200]})")
+        pickle.dump(answer, answers)
+        answers.flush()
+
+
+def _listen(pipe: IO[bytes], requests: "queue.SimpleQueue[Any]") -> None:
+    try:
+        while True:
+            requests.put(pickle.load(pipe))
+    finally:
+        os._exit(1)
+
+
+def _how_it_ended(status: int) -> str:
+    return signal.strsignal(-status) or f"signal {-status}" if status < 0 else f"exit code {status}"

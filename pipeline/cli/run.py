@@ -1,0 +1,75 @@
+"""`lexmill run`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from pipeline.cli import options
+from pipeline.errors import LexmillError, counted
+
+
+def run(
+    inputs: Annotated[
+        Path | None, typer.Argument(metavar="[INPUTS]", help="The input folder. Default: inputs.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The output folder. Default: outputs.")
+    ] = None,
+    job: Annotated[Path | None, typer.Option(metavar="FILE", help="A job file. Flags outrank it.")] = None,
+    wordlist: options.Wordlist = None,
+    wordlist_format: options.WordlistFormat = "auto",
+    rules: options.RulesName = None,
+    top: options.Top = None,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Default: one for every core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Solve on this Dask cluster.")
+    ] = None,
+    timeout: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", min=0.001, max=1e6, help="For one batch of files. Default: 300."),
+    ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit 1 if a file, or a line of one, is rejected.")
+    ] = False,
+    no_report: Annotated[bool, typer.Option("--no-report", help="Write the tables only.")] = False,
+    full: Annotated[bool, typer.Option("--full", help="Solve every file again.")] = False,
+    accept_loss: Annotated[
+        bool, typer.Option("--accept-loss", help="Publish even if the inputs are gone, or most of them.")
+    ] = False,
+) -> None:
+    """Solve a folder into tables, and write the report."""
+    from pipeline.batch.workers import Pool
+
+    given: dict[str, Any] = {
+        "inputs": inputs,
+        "out": out,
+        "workers": workers,
+        "scheduler": scheduler,
+        "timeout": timeout,
+    }
+    given |= {"top": top if top in (None, "all") else int(top or 1), "strict": strict or None}
+    given |= {"write_report": False if no_report else None}
+    pool = Pool()
+    try:
+        if not scheduler:
+            pool.start_one()  # it gets ready while this process does
+        from pipeline.batch import run as batch
+        from pipeline.cli.progress import progress_display
+        from pipeline.cli.summary import show_summary
+        from pipeline.settings.folders import open_folders
+
+        folders = open_folders(job, given, wordlist, wordlist_format, rules)
+        with progress_display() as progress:
+            outcome = batch.run(batch.Request(folders, full, accept_loss, progress, pool))
+    finally:
+        pool.close()
+    show_summary(outcome, folders.job)
+    if error := outcome.figures.get("error"):
+        raise LexmillError(error)
+    if folders.job.strict and (faulty := outcome.files_with_errors()):
+        raise LexmillError(
+            f"--strict: {counted(faulty, 'file was', 'files were')} rejected, in whole or in part"
+        )

@@ -1,0 +1,58 @@
+"""`lexmill status`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pipeline.cli import options
+from pipeline.cli.console import show
+from pipeline.errors import LexmillError, Problem, counted
+
+if TYPE_CHECKING:
+    from pipeline.store.snapshots import Snapshot
+
+_RUNS_SHOWN = 5
+_RUN_COLUMNS = ("run", "started", "outcome", "snapshot", "files", "solved", "removed", "rejected", "seconds")
+
+
+def status(
+    out: options.Out = options.DEFAULT_OUT,
+    problems: Annotated[int, typer.Option(metavar="N", min=0, help="How many problems to list.")] = 20,
+) -> None:
+    """Show the last runs, the tables and the problems."""
+    import polars as pl
+
+    from pipeline.cli.tables import show_table
+    from pipeline.store.publish import segments_of
+    from pipeline.store.runs import read_runs
+    from pipeline.store.snapshots import check_format, open_snapshot
+
+    check_format(out)
+    runs = read_runs(out).tail(_RUNS_SHOWN)
+    if runs.height:
+        show("Last runs")
+        started = pl.col("started").dt.strftime("%Y-%m-%d %H:%M UTC")
+        show_table(runs.select(_RUN_COLUMNS).with_columns(started, pl.col("seconds").round(1)))
+        if error := runs["error"][-1]:
+            show(f"The last run: {error}")
+    snapshot = open_snapshot(out)
+    segments = segments_of(snapshot)
+    if damaged := [segment.path for segment in segments if not segment.is_whole()]:
+        raise LexmillError(f"{damaged[0]} is damaged or missing; the next run rebuilds it")
+    sizes = pl.DataFrame(
+        [{"table": s.table, "rows": s.rows, "files": 1, "bytes": s.path.stat().st_size} for s in segments]
+    )
+    show(f"\nTables of snapshot {snapshot.name}")
+    show_table(sizes.group_by("table", maintain_order=True).sum())
+    show(f"\n{counted(snapshot.row_count('problems'), 'problem')}")
+    for line in problem_lines(snapshot, problems):
+        show(line)
+
+
+def problem_lines(snapshot: "Snapshot", most: int) -> list[str]:
+    """Errors first."""
+    first = snapshot.scan("problems").sort("severity", "source", "line", "message").head(most).collect()
+    lines = [f"{row[1]}: {Problem(*row).located(source)}" for source, *row in first.iter_rows()]
+    if rest := snapshot.row_count("problems") - first.height:
+        lines.append(f"... and {rest:,} more in the table 'problems'")
+    return lines

@@ -1,0 +1,184 @@
+"""Board files: rows of squares, then the rack."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pipeline.errors import InputError, Warn, quoted
+from pipeline.formats.racks import LABEL, written_tiles
+from pipeline.text import Document, is_comment, plain_punctuation
+
+EMPTY = ""
+_EMPTY_MARKS = frozenset("-._·")
+_PACKED_CELL = re.compile(r"\[[^\[\]]{1,8}\]|.")
+_ROW_LABEL = re.compile(r"\s*\"?(\d{1,2})\"?[.:)]?(?:[ ]+|[\t,;|])|\s*(\d{1,2})(?=[^\d\s,;|])")
+_RULE = re.compile(r"\s*(?:\+[-+=]*|=+|[\u2500-\u257f]+)\s*")
+# What an en and an em dash may stand for, the likeliest first.
+_DASH_WIDTHS = ((2, 2), (1, 1), (2, 3), (1, 2))
+_MOST_LINES = 200
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class BoardFile(NamedTuple):
+    rows: list[Row]  # upper-case letters, or EMPTY
+    rack: str
+    rack_line: int
+
+
+def is_board(document: Document) -> bool:
+    """Mostly a grid of mostly empty squares, with at most a rack below it."""
+    lines = _content(Document("", document.head), (2, 2))[:_MOST_LINES]
+    rows = [_cells(_unlabelled(text)) for _, text in lines]
+    sparse = [index for index, cells in enumerate(rows) if _is_sparse(cells)]
+    if len(sparse) < 3 or len(sparse) < len(lines) * 0.4:
+        return False
+    below = [
+        text for (_, text), cells in zip(lines, rows, strict=True) if len(cells) != len(rows[sparse[-1]])
+    ]
+    squares = [cell for cells in rows[sparse[0] : sparse[-1] + 1] for cell in cells]
+    empty_share = sum(cell in _EMPTY_MARKS or not cell for cell in squares) / len(squares)
+    if any(LABEL.match(text.strip(' "')) for _, text in lines) and written_tiles(lines[-1][1]):
+        return True
+    has_rack = len(lines) - sparse[-1] <= 3 and written_tiles(lines[-1][1]) and lines[-1][1] in below
+    return (
+        empty_share > (0.35 if has_rack else 0.6)
+        and len(lines) - sparse[-1] <= 3
+        and not _lists_words(lines[-1][1])
+    )
+
+
+def read_board(document: Document, warn: Warn) -> BoardFile:
+    if document.text.count("\n") > 100 * _MOST_LINES or len(document.text) > 1000 * _MOST_LINES:
+        raise InputError(None, "board-size", "far too long for a board and a rack")
+    boards, errors = [], []
+    for widths in _DASH_WIDTHS if re.search("[–—]", document.text) else _DASH_WIDTHS[:1]:
+        try:
+            boards.append(_read(_content(document, widths)))
+        except InputError as error:
+            errors.append(error)
+    if not boards:
+        raise errors[0]
+    rows, rack, rack_line = min(boards, key=lambda board: abs(len(board.rows) - len(board.rows[0].cells)))
+    letters = "".join(cell for row in rows for cell in row.cells)
+    if letters not in (letters.upper(), letters.lower()):
+        warn(rows[0].line, "mixed-case", "letter case means nothing in a board file; to mark blanks, use CGP")
+    if len(rows) != len(rows[0].cells):
+        warn(
+            rows[0].line,
+            "board-shape",
+            f"the board is {len(rows[0].cells)}x{len(rows)}; is a row missing or extra?",
+        )
+    return BoardFile([Row(row.line, [_square(cell) for cell in row.cells]) for row in rows], rack, rack_line)
+
+
+def _content(document: Document, dash_widths: tuple[int, int]) -> list[tuple[int, str]]:
+    """Lines keep their leading and trailing tabs, which may be empty squares."""
+    text = (
+        document.text.replace("–", "-" * dash_widths[0])
+        .replace("—", "-" * dash_widths[1])
+        .replace("…", "...")
+    )
+    lines = enumerate(plain_punctuation(text).split("\n"), 1)
+    has_marks = sum(map(text.count, _EMPTY_MARKS)) > 8
+    nothing = ' \t,;"' if has_marks else " "
+    return [
+        (number, line.strip(" \t,;") if has_marks else line.strip(" "))
+        for number, line in lines
+        if line.strip(nothing) and not is_comment(line.lstrip(' "')) and not _RULE.fullmatch(line)
+    ]
+
+
+def _read(lines: list[tuple[int, str]]) -> BoardFile:
+    if len(lines) < 2:
+        raise InputError(lines[0][0] if lines else None, "board", "expected the rows of a board, then a rack")
+    labelled = [line for line in lines if LABEL.match(line[1].strip(' "'))]
+    rack_line, rack_text = (labelled or lines)[-1]
+    rack = written_tiles(rack_text)
+    if not rack or (not labelled and re.search(r"[-.]|___", rack)):
+        raise InputError(rack_line, "rack", f"expected the rack on the last line, found {quoted(rack_text)}")
+    return BoardFile(_grid([line for line in lines if line[0] != rack_line]), rack, rack_line)
+
+
+def _grid(lines: list[tuple[int, str]]) -> list[Row]:
+    if sum(bool(_ROW_LABEL.match(text)) for _, text in lines) > len(lines) / 2:
+        lines = _numbered_rows(lines)
+    rows = [Row(number, _cells(text)) for number, text in lines]
+    rows = [row for row in rows if not _is_column_labels(row.cells)]
+    widths = Counter(len(row.cells) for row in rows if _is_sparse(row.cells))
+    if not widths:
+        raise InputError(
+            lines[0][0] if lines else None, "board", "expected rows of letters, with - for an empty square"
+        )
+    width = widths.most_common(1)[0][0]
+    first = next(i for i, row in enumerate(rows) if _is_sparse(row.cells) or _is_full_row(row.cells, width))
+    rows = rows[first:]
+    if len(rows) > 2 and _is_column_labels([row.cells[0] for row in rows if row.cells]):
+        rows, width = [Row(row.line, row.cells[1:]) for row in rows], width - 1
+    for index, row in enumerate(rows, 1):
+        if len(row.cells) != width:
+            raise InputError(row.line, "board", f"row {index} has {len(row.cells)} squares; expected {width}")
+    return rows
+
+
+def _numbered_rows(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """The rows without their numbers, which must count up by one."""
+    rows: list[tuple[int, str]] = []
+    previous = None
+    for number, text in lines:
+        if (label := _ROW_LABEL.match(text)) and not _is_column_labels(_cells(text)):
+            row = int(label[1] or label[2])
+            if row not in ((0, 1) if previous is None else (previous + 1,)):
+                raise InputError(
+                    number, "board", f"this row is numbered {row}; expected {(previous or 0) + 1}"
+                )
+            rows.append((number, _unlabelled(text)))
+            previous = row
+    return rows
+
+
+def _unlabelled(text: str) -> str:
+    if label := _ROW_LABEL.match(text):
+        return text[label.end() :].removesuffix(label[1] or label[2]).removesuffix(" ")
+    return text
+
+
+def _cells(text: str) -> list[str]:
+    text = re.sub("[|│┃]", " ", text)
+    for separator in "\t,;":
+        if text.count(separator) > 1:
+            return [cell.strip(' "') for cell in text.split(separator)]
+    tokens = text.strip(' "').split()
+    return _PACKED_CELL.findall(tokens[0]) if len(tokens) == 1 else tokens
+
+
+def _square(cell: str) -> str:
+    return EMPTY if cell in _EMPTY_MARKS else cell.strip("[]").upper() or cell
+
+
+def _is_sparse(cells: Sequence[str]) -> bool:
+    empty = sum(cell in _EMPTY_MARKS or not cell for cell in cells)
+    odd = sum(
+        len(cell) > 4 or not (cell in _EMPTY_MARKS or not cell or cell.strip("[]").isalpha())
+        for cell in cells
+    )
+    is_padded_title = not any(cell in _EMPTY_MARKS for cell in cells) and odd > 0
+    return len(cells) > 2 and empty * 4 >= len(cells) and odd * 8 <= len(cells) and not is_padded_title
+
+
+def _is_full_row(cells: Sequence[str], width: int) -> bool:
+    return len(cells) == width and all(len(cell) < 5 for cell in cells)
+
+
+def _is_column_labels(cells: Sequence[str]) -> bool:
+    labels = [cell.upper() for cell in cells if cell]
+    letters = [chr(ord("A") + index) for index in range(len(labels))]
+    return len(labels) > 2 and (labels == letters or all(label.isdigit() for label in labels))
+
+
+def _lists_words(text: str) -> bool:
+    return len(re.findall(r"[^\W\d_]{3,}", text)) > 1 and not LABEL.match(text)

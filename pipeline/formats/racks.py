@@ -1,0 +1,58 @@
+"""Racks as people type them, and files of one rack a line."""
+
+import re
+from collections.abc import Iterator
+
+from pipeline.errors import InputError, quoted
+from pipeline.lexicon.tiles import BLANK
+from pipeline.scrabble.rules import Rules
+from pipeline.text import Document, is_comment, plain_punctuation
+
+LABEL = re.compile(r"(?:rack|tiles|letters|hand)\s*[:=]", re.I)
+_BETWEEN_TILES = re.compile(r"[\s,;|\"']+")
+
+
+def written_tiles(line: str) -> str | None:
+    """The tiles on a line, in upper case with nothing between them; None if the line is a phrase."""
+    line = plain_punctuation(line).strip(" \t\"',;")
+    label = LABEL.match(line)
+    parts = [part for part in _BETWEEN_TILES.split(line[label.end() :] if label else line) if part]
+    if len(parts) == 1:
+        return None if parts[0].endswith(":") else parts[0].upper()
+    if (
+        not parts
+        or max(len(part.strip("[]")) for part in parts) > 3
+        or sum(len(part) == 1 for part in parts) * 2 < len(parts)
+    ):
+        return None
+    return "".join(part if len(part) == 1 else f"[{part.strip('[]')}]" for part in parts).upper()
+
+
+def encode_rack(tiles: str, rules: Rules, line: int | None = None) -> bytes:
+    rack = rules.tiles.encode(tiles.upper(), apart=True)
+    if len(rack) > rules.rack_size:  # perhaps a bare CH is one tile after all
+        rack = rules.tiles.encode(tiles.upper())
+    if not rack or max(rack) > BLANK:
+        cause = f"has {rules.tiles.unknown_in(tiles.upper())!r}; expected tiles of the rules '{rules.name}', or ? for a blank"
+        raise InputError(line, "rack", f"the rack {quoted(tiles)} {cause if rack else 'is empty'}")
+    if len(rack) > rules.rack_size:
+        raise InputError(
+            line,
+            "rack",
+            f"the rack {quoted(tiles)} has {len(rack)} tiles; expected at most {rules.rack_size}",
+        )
+    return rack
+
+
+def rack_lines(document: Document) -> Iterator[tuple[int, str, str | None]]:
+    """Each line that should hold a rack, with its number and its tiles. A title is passed over."""
+    started = document.first_item > 0
+    for number, line in document.lines():
+        if not is_comment(line) and line.strip(",;"):
+            tiles = written_tiles(line.partition(" #")[0])
+            if started := started or tiles is not None:
+                yield number, line, tiles
+
+
+def count_racks(text: str) -> int:
+    return sum(tiles is not None for _, _, tiles in rack_lines(Document("", text)))

@@ -1,0 +1,1 @@
+"""GCG game logs: each game replayed, and each turn graded."""

@@ -1,0 +1,48 @@
+"""Positions as arrays, and checks that need no search."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from pipeline.lexicon.arrays import Lexicon
+from pipeline.lexicon.spelling import Codes
+from pipeline.lexicon.tiles import BLANK, LETTER, TileSet
+
+
+class Positions(NamedTuple):
+    boards: Codes  # by position, row and column
+    racks: Codes  # by position; padded with zeros
+
+    def only(self, rows: "slice | np.typing.NDArray[np.bool_ | np.int64]") -> "Positions":
+        return Positions(self.boards[rows], self.racks[rows])
+
+
+def surplus_tiles(positions: Positions, tiles: TileSet) -> Iterator[tuple[int, str]]:
+    """Each position whose board and rack hold more of some tile than the set has, and what they are."""
+    count = len(positions.boards)
+    held = np.concatenate([positions.boards.reshape(count, -1), positions.racks], axis=1)
+    rows = np.repeat(np.arange(count) * (BLANK + 1), np.count_nonzero(held, axis=1))
+    copies = np.bincount(rows + np.minimum(held[held != 0], BLANK), minlength=count * (BLANK + 1)).reshape(
+        count, -1
+    )
+    in_set = np.zeros(BLANK + 1, np.int64)
+    in_set[1 : len(tiles.counts) + 1], in_set[BLANK] = tiles.counts, tiles.blanks
+    for position in np.flatnonzero((copies > in_set).any(axis=1)):
+        surplus = np.flatnonzero(copies[position] > in_set)
+        found = (
+            f"{copies[position, t]} of {tiles.decode(bytes([t]))} (the set has {in_set[t]})" for t in surplus
+        )
+        yield int(position), f"the board and rack hold {', '.join(found)}"
+
+
+def words_not_in_list(board: Codes, lexicon: Lexicon) -> Iterator[tuple[int, bytes]]:
+    """The row of the first square of each word on a board that the list lacks, and the word."""
+    known = lexicon.words.view(f"S{lexicon.words.shape[1]}").ravel()
+    for vertical, lines in enumerate((board & LETTER, board.T & LETTER)):
+        for index, line in enumerate(lines):
+            offset = 0
+            for word in line.tobytes().split(b"\0"):
+                if len(word) > 1 and word not in known[np.searchsorted(known, word) :][:1].tolist():
+                    yield offset if vertical else index, word
+                offset += len(word) + 1

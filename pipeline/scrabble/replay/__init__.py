@@ -1,0 +1,1 @@
+"""Replaying game logs on a board. `games.replay` is the door."""

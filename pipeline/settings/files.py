@@ -1,0 +1,114 @@
+"""The two settings files: `lexmill.toml` in an input folder, and the job file."""
+
+import datetime
+import functools
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, field
+
+from pipeline.errors import InputError, LexmillError, Problem
+from pipeline.lexicon.wordlist import WordList, WordListFormat, open_wordlist
+from pipeline.report.options import ReportOptions
+from pipeline.scrabble.rules import NAMES, Rules, open_rules
+from pipeline.validation import TextFile, read_toml
+from pipeline.wordsearch.options import GenerateOptions, SearchOptions
+
+FOLDER_SETTINGS = "lexmill.toml"
+
+
+class WordListSetting:
+    """A word list that a settings file names. A plain class, so that our opener gets to make it."""
+
+    def __init__(self, wordlist: WordList) -> None:
+        self.wordlist = wordlist
+
+
+class RulesSetting:
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+
+
+class DateSetting:
+    def __init__(self, written: object) -> None:
+        try:
+            date = datetime.date.fromisoformat(written) if isinstance(written, str) else written
+        except ValueError:
+            date = None
+        if not isinstance(date, datetime.date):
+            raise ValueError("expected a date as year-month-day, such as 2026-03-14")
+        self.date = datetime.date(date.year, date.month, date.day)
+
+
+class Settings(msgspec.Struct, frozen=True):
+    """What a folder may set for everything below it."""
+
+    wordlist: WordListSetting | None = None
+    wordlist_format: WordListFormat = "auto"
+    rules: RulesSetting | None = None
+    event: str | None = None
+    date: DateSetting | None = None
+    aliases: dict[str, str | list[str]] = {}
+    search: SearchOptions = field(default_factory=SearchOptions)
+    generate: GenerateOptions = field(default_factory=GenerateOptions)
+
+
+class Job(Settings, frozen=True):
+    """A whole run. Its folder settings are what the input folder inherits."""
+
+    inputs: Path = Path("inputs")
+    out: Path = Path("outputs")
+    lexicons: dict[str, WordListSetting] = {}
+    top: Annotated[int, Meta(ge=1, lt=10**9)] | Literal["all"] = 1
+    workers: Annotated[int, Meta(ge=1)] | None = None
+    scheduler: str | None = None
+    timeout: Annotated[float, Meta(gt=0, le=1e6)] = 300
+    keep_snapshots: Annotated[int, Meta(ge=2)] = 5
+    strict: bool = False
+    write_report: bool = True
+    report: ReportOptions = field(default_factory=ReportOptions)
+
+
+AnySettings = TypeVar("AnySettings", bound=Settings)
+
+
+class SettingsReader:
+    """Reads settings files, and remembers the files that they name, which are then no inputs."""
+
+    def __init__(self) -> None:
+        self.files_used: set[Path] = set()
+        self._open_wordlist = functools.cache(open_wordlist)
+
+    def read(
+        self, text: str, inherited: AnySettings, folder: Path | None
+    ) -> tuple[AnySettings, list[Problem]]:
+        """Paths are relative to `folder`, which is None inside an archive."""
+        try:
+            return read_toml(text, inherited, functools.partial(self._open, folder))
+        except InputError as error:
+            return inherited, [error.problem]
+
+    def read_job(self, path: Path) -> Job:
+        job, problems = self.read(TextFile(path).text, Job(), path.parent)
+        if problems:
+            raise LexmillError("\n".join(problem.located(str(path)) for problem in problems))
+        self.files_used.add(path)
+        return job
+
+    def _open(self, folder: Path | None, kind: type, written: Any) -> Any:
+        if kind is DateSetting:
+            return DateSetting(written)
+        if not isinstance(written, str):
+            raise ValueError(f"Expected `str`, got `{type(written).__name__}`")
+        if kind is RulesSetting and written.lower() in NAMES:
+            return RulesSetting(open_rules(written))
+        if folder is None:
+            raise ValueError(
+                "settings inside an archive cannot name files; set this in the folder that holds it"
+            )
+        path = folder / Path(written).expanduser()
+        self.files_used.add(path)
+        if kind is RulesSetting:
+            return RulesSetting(open_rules(written, folder))
+        return WordListSetting(self._open_wordlist(path)) if kind is WordListSetting else kind(path)

@@ -1,0 +1,123 @@
+"""Writing an output folder. One rename commits a snapshot; all that follows can be done again."""
+
+import os
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+
+from pipeline.disk import TEMPORARY, sync_folder, temporary_name, write_whole
+from pipeline.errors import LexmillError
+from pipeline.store.lock import WORK
+from pipeline.store.schemas import TABLES
+from pipeline.store.segments import Segment, write_segment
+from pipeline.store.snapshots import (
+    FORMAT_VERSION,
+    MANIFEST,
+    MARKER,
+    Manifest,
+    Marker,
+    Snapshot,
+    check_format,
+    newest_snapshot,
+    snapshot_folders,
+)
+
+LATEST, CURRENT, INDICES, GENERATED = "latest", "CURRENT.txt", "indices", "generated"
+_OUR_NAMES = (LATEST, CURRENT, INDICES, GENERATED, "snapshots", "report", "runs")
+
+
+def claim(out: Path) -> None:
+    """Mark a folder as a store, unless that would put someone else's files at risk."""
+    check_format(out)
+    if (out / MARKER).exists():
+        return
+    if out.exists() and not out.is_dir():
+        raise LexmillError(f"{out} is a file; --out takes a folder")
+    if not newest_snapshot(out) and (taken := [name for name in _OUR_NAMES if os.path.lexists(out / name)]):
+        raise LexmillError(
+            f"{out} already holds '{taken[0]}', which lexmill did not make; choose another --out"
+        )
+    (out / WORK).mkdir(parents=True, exist_ok=True)
+    write_whole(out / MARKER, msgspec.json.encode(Marker(FORMAT_VERSION)), staging=out / WORK)
+
+
+def segments_of(snapshot: Snapshot) -> list[Segment]:
+    return [
+        Segment(table, snapshot.folder / table / name, rows)
+        for table, segments in snapshot.manifest.segments.items()
+        for name, rows in segments.items()
+    ]
+
+
+def commit(out: Path, segments: Iterable[Segment], aliases: str) -> Snapshot:
+    segments = [segment for segment in segments if segment.rows]
+    staged = temporary_name(out / WORK)
+    for table, schema in TABLES.items():
+        (staged / table).mkdir(parents=True)
+        if not any(segment.table == table for segment in segments):
+            segments.append(write_segment(staged / table, table, schema.to_frame()))
+    for segment in segments:
+        if segment.rows:
+            _link_or_copy(segment.path, staged / segment.table / segment.path.name)
+    listed = {table: {s.path.name: s.rows for s in segments if s.table == table} for table in TABLES}
+    manifest = Manifest(FORMAT_VERSION, datetime.now(UTC), listed, aliases)
+    write_whole(staged / MANIFEST, msgspec.json.encode(manifest))
+    for folder in (*(staged / table for table in TABLES), staged):
+        sync_folder(folder)
+    number = max((int(folder.name) for folder in snapshot_folders(out)), default=0) + 1
+    folder = out / "snapshots" / f"{number:06}"
+    folder.parent.mkdir(exist_ok=True)
+    os.rename(staged, folder)
+    sync_folder(folder.parent)
+    return Snapshot(folder, manifest)
+
+
+def point_at(out: Path, snapshot: Snapshot) -> None:
+    """Make `latest` and CURRENT.txt name this snapshot, whatever state they were left or copied in."""
+    latest, target = out / LATEST, os.path.join("snapshots", snapshot.name)
+    if not (latest.is_symlink() and os.readlink(latest) == target):
+        staged = temporary_name(out / WORK)
+        try:
+            os.symlink(target, staged, target_is_directory=True)
+        except OSError:
+            shutil.copytree(snapshot.folder, staged, copy_function=_link_or_copy)
+        if (latest / MANIFEST).exists() and not (latest.is_symlink() and staged.is_symlink()):
+            os.rename(latest, temporary_name(out / WORK))  # a folder cannot be replaced in one step
+        os.replace(staged, latest)
+    name = f"{snapshot.name}\n".encode()
+    if not (out / CURRENT).exists() or (out / CURRENT).read_bytes() != name:
+        write_whole(out / CURRENT, name, staging=out / WORK)
+        sync_folder(out)
+
+
+def prune(out: Path, keep: int) -> None:
+    """Remove old snapshots file by file, so that anything a user put there stays."""
+    for folder in snapshot_folders(out)[:-keep]:
+        if (folder / MANIFEST).exists():
+            for table in TABLES:
+                for segment in (folder / table).glob("[0-9a-f]" * 24 + ".parquet"):
+                    segment.unlink()
+                with suppress(OSError):
+                    (folder / table).rmdir()
+            (folder / MANIFEST).unlink()
+        with suppress(OSError):
+            folder.rmdir()
+
+
+def clear_temporaries(folder: Path) -> None:
+    for path in folder.glob(f"{TEMPORARY}*"):
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
+
+
+def _link_or_copy(source: Path | str, target: Path | str) -> None:
+    try:
+        os.link(source, target)
+    except OSError:
+        write_whole(Path(target), Path(source).read_bytes())

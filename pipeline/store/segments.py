@@ -1,0 +1,89 @@
+"""Segments: immutable Parquet files, each named by the hash of its content.
+
+So a name is never reused for other content, writing one twice is harmless, and damage shows.
+"""
+
+import hashlib
+import io
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from pipeline.disk import sha256_of, write_whole
+
+MOST_ROWS = 400_000  # so that rewriting one takes little memory
+MERGE_COUNT = 16  # so many segments of similar size become one
+_NAME_LENGTH = 24
+
+
+class Segment(NamedTuple):
+    table: str
+    path: Path
+    rows: int
+
+    def read(self, columns: list[str] | None = None) -> pl.DataFrame:
+        return pl.read_parquet(self.path, columns=columns, glob=False, hive_partitioning=False)
+
+    def is_whole(self) -> bool:
+        try:
+            return sha256_of(self.path)[:_NAME_LENGTH] == self.path.stem
+        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+            return False
+
+
+def write_segment(folder: Path, table: str, rows: pl.DataFrame) -> Segment:
+    buffer = io.BytesIO()
+    rows.write_parquet(buffer, compression_level=1)
+    path = folder / f"{hashlib.sha256(buffer.getbuffer()).hexdigest()[:_NAME_LENGTH]}.parquet"
+    write_whole(path, buffer.getvalue())
+    return Segment(table, path, rows.height)
+
+
+def write_segments(folder: Path, tables: Iterable[tuple[str, pl.DataFrame]]) -> Iterator[Segment]:
+    """Gather a stream of rows into as few segments as their size allows."""
+    waiting: dict[str, list[pl.DataFrame]] = defaultdict(list)
+    counts: dict[str, int] = defaultdict(int)
+    for table, rows in tables:
+        for part in rows.iter_slices(MOST_ROWS) if rows.height else ():
+            if counts[table] + part.height > MOST_ROWS:
+                yield write_segment(folder, table, pl.concat(waiting.pop(table), rechunk=True))
+                counts[table] = 0
+            waiting[table].append(part)
+            counts[table] += part.height
+    for table, parts in waiting.items():
+        yield write_segment(folder, table, pl.concat(parts, rechunk=True))
+
+
+def edit_segments(
+    folder: Path,
+    segments: Iterable[Segment],
+    sources: pl.Series,
+    edit: Callable[[pl.DataFrame], pl.DataFrame],
+) -> Iterator[Segment]:
+    """The same segments, with `edit` applied to those that have rows of the sources."""
+    for segment in segments:
+        if (
+            sources.is_empty()
+            or not segment.read(["source"])["source"].rle().struct[1].is_in(sources.implode()).any()
+        ):
+            yield segment
+        elif not (rows := edit(segment.read())).is_empty():
+            yield write_segment(folder, segment.table, rows)
+
+
+def merge_segments(folder: Path, segments: Iterable[Segment]) -> list[Segment]:
+    """Merge in tiers, so that a row is rewritten only a few times however many runs there are."""
+    segments = list(segments)
+    while True:
+        tiers: dict[tuple[str, int], list[Segment]] = defaultdict(list)
+        for segment in segments:
+            if segment.rows <= MOST_ROWS // 2:
+                tiers[segment.table, segment.rows.bit_length() // 4].append(segment)
+        crowded = [segment for tier in tiers.values() if len(tier) >= MERGE_COUNT for segment in tier]
+        if not crowded:
+            return segments
+        merged = write_segments(folder, ((segment.table, segment.read()) for segment in crowded))
+        segments = [*sorted(set(segments) - set(crowded)), *merged]
