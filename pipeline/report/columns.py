@@ -2,11 +2,12 @@
 
 import functools
 import re
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import polars as pl
 
-Style = Literal["text", "tiles", "file", "count", "signed", "margin", "tenths", "hundredths", "percent"]
+TextStyle = Literal["text", "tiles", "file", "prose"]
+NumberStyle = Literal["count", "signed", "margin", "tenths", "hundredths", "percent"]
 
 LONGEST_CELL = 200
 # Control characters, and those that turn the direction of the text after them.
@@ -15,12 +16,12 @@ UNPRINTABLE = r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 class Column(NamedTuple):
     heading: str
-    style: Style = "count"
+    style: TextStyle | NumberStyle = "count"
     hint: str = ""
 
     @property
     def is_number(self) -> bool:
-        return self.style not in ("text", "tiles", "file")
+        return self.style in get_args(NumberStyle)
 
 
 COLUMNS = {
@@ -41,9 +42,9 @@ COLUMNS = {
     "average_against": Column("Against", "tenths", "Average score of the best opponent"),
     "rating": Column("Rating", hint="Bradley-Terry rating on the Elo scale"),
     "rating_margin": Column("Margin", "margin", "95% margin of the rating"),
-    "points_per_turn": Column("Per turn", "tenths", "Points per play, pass or exchange"),
+    "points_per_turn": Column("Points per turn", "tenths", "Points per play, pass or exchange"),
     "bingos": Column("Bingos"),
-    "bingos_per_game": Column("Per game", "hundredths", "Bingos per game"),
+    "bingos_per_game": Column("Bingos per game", "hundredths"),
     "high_game": Column("High game"),
     "best_play": Column("Best play"),
     "best_word": Column("Word", "tiles", "The word of the best play"),
@@ -58,7 +59,7 @@ COLUMNS = {
     "bingo_chances": Column("Bingo chances", hint="Turns with a bingo there"),
     "graded_games": Column("Games", hint="Games with nearly all of the player's racks known"),
     "graded_turns": Column("Turns", hint="Graded turns in those games"),
-    "coverage": Column("Coverage", "percent", "Those games, as a share of all the player's games"),
+    "coverage": Column("Coverage", "percent", "Those games, as a share of the player's finished games"),
     "lexicon": Column("Word list", "text"),
     "rules": Column("Rules", "text"),
     "score": Column("Score"),
@@ -73,8 +74,8 @@ COLUMNS = {
     "best_score": Column("Worth"),
     "best_bingo": Column("Bingo", "tiles"),
     "best_bingo_score": Column("Worth"),
-    "absent": Column("Absent", "file", "Listed, but not in the grid"),
-    "repeated": Column("Repeated", "file", "In the grid more than once"),
+    "absent": Column("Absent", "prose", "Listed, but not in the grid"),
+    "repeated": Column("Repeated", "prose", "In the grid more than once"),
     "players": Column("Players"),
     "leader": Column("Leader", "text"),
     "places": Column("Places", "signed", "Places gained in the standings; empty for a newcomer"),
@@ -84,7 +85,7 @@ COLUMNS = {
     "status": Column("Status", "text"),
     "problems": Column("Problems"),
     "line": Column("Line"),
-    "message": Column("First problem", "file"),
+    "message": Column("First problem", "prose"),
 }
 
 

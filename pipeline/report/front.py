@@ -50,7 +50,9 @@ def _totals(pages: Pages) -> dict[str, Any]:
         first_day=col("date").min(),
         last_day=col("date").max(),
     )
-    return games.row(0, named=True) | {"players": pages.selection.seats["player"].n_unique()}
+    duplicates = pages.selection.snapshot.scan("games").select(col("duplicate_of").count()).collect().item()
+    players = pages.selection.seats["player"].n_unique()
+    return games.row(0, named=True) | {"players": players, "duplicates": duplicates}
 
 
 def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, events: pl.DataFrame) -> dict[str, Any]:
@@ -61,7 +63,7 @@ def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, events: pl.
         return pages.listing(frame, shown, f"{variant}-{name}.html", f"{VARIANTS[variant]} {name}")
 
     def table(records: pl.DataFrame) -> Markup:
-        return pages.links.table(for_readers(records.head(RECORDS)).drop("event"))
+        return pages.links.table(for_readers(records.head(RECORDS)).drop("event", "lexicon", strict=False))
 
     def boards(turns: pl.DataFrame) -> list[dict[str, Any]]:
         return with_turn_boards(turns.head(BOARDS), leaderboards.boards, pages.selection.snapshot).to_dicts()
@@ -77,6 +79,7 @@ def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, events: pl.
         "scores": _scores(pages.selection, variant),
         "form": _form(standings, own(leaderboards.per_event["standings"]), own(events)),
         "tables": {name: table(records) for name, records in frames.items()},
+        "lexicons": frames["missed_plays"]["lexicon"].head(RECORDS).drop_nulls().unique().sort().to_list(),
         "boards": {name: boards(frames[name]) for name in ("top_plays", "missed_plays")},
     }
 

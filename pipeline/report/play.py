@@ -71,8 +71,8 @@ def play(selection: Selection, scope: Scope) -> pl.DataFrame:
 
 
 def accuracy(selection: Selection, scope: Scope) -> pl.DataFrame:
-    """From games with nearly all of the player's racks: if only the bingos are known, anyone is perfect."""
-    seats = selection.seats.lazy().drop_nulls(scope)
+    """From finished games with nearly all racks known: by a fragment, or by bingos, anyone is perfect."""
+    seats = selection.seats.lazy().filter("finished").drop_nulls(scope)
     graded = col("graded_turns")
     table = (
         seats.with_columns(all_games=pl.len().over(*scope, "player"))

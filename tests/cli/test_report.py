@@ -44,6 +44,13 @@ def test_mistakes(lexmill, out, arguments, status, says):
     assert not (out / "report").exists()
 
 
+def test_flags_outrank_the_job_file(lexmill, out):
+    (out / "job.toml").write_text('out = "."\n[report]\ntitle = "Hive"\nmin_games = 9\nplayers = ["bee"]\n')
+    said = lexmill("report", "--job", out / "job.toml", "--min-games", 3)
+    assert said.out.splitlines()[4].startswith("2  Bee")
+    assert "<h1>Hive</h1>" in (out / "report/index.html").read_text("utf-8")
+
+
 def test_dates_need_dated_games(lexmill, tmp_path):
     publish(tmp_path, result("g", "Ant", 1, "Bee", 2))
     assert "no game has a date" in lexmill("report", "--out", tmp_path, "--until", "2026-01-01").err

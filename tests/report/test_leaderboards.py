@@ -88,7 +88,7 @@ def test_what_scrabble_plus_cannot_know_is_null(boards):
 def test_accuracy_leaves_out_the_player_whose_only_known_rack_is_a_bingo(boards):
     columns = "player share_of_best missed_per_turn bingo_find_rate bingo_chances graded_games graded_turns"
     assert rows(boards.overall["accuracy"], f"{columns} coverage lexicon") == [
-        ("Ant", approx(226 / 280), 54 / 4, 1, 2, 3, 4, 3 / 4, "tiny"),
+        ("Ant", approx(216 / 230), approx(14 / 3), 1, 2, 2, 3, approx(2 / 3), "tiny"),
         ("Bee", approx(130 / 271), 141 / 5, 0, 2, 3, 5, 1, "tiny"),
     ]
 

@@ -82,11 +82,12 @@ def test_the_front_page_opens_on_the_standings_and_has_every_part(league):
         "1 Ant 3 2 1 0 +149 86.7 37.0",
         "Who is in form?",
         "The highest-scoring move is not always the strongest",
-        "1 Ant 80.7% 13.5 100.0% 2 3 4 75.0% tiny",
+        "1 Ant 93.9% 4.7 100.0% 2 2 3 66.7% tiny",
         "Scrabble+ standings",
         "flawed.txt 0 LISP PERL RUBY",
         "found 9 new files",
         "torn.gcg it is empty rejected 1 odd.gcg 4 9, not 8 warning 2",
+        "1 duplicate game",
     ]
     assert sorted(parts, key=text.index) == parts
 
