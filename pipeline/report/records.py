@@ -21,6 +21,7 @@ RECORDS = 100
 _LENGTHS = {OVERALL: RECORDS, PER_EVENT: 5, PER_PLAYER: 10}
 
 _SEAT_COLUMNS = (*SEAT, "game", "variant", "event", "finished", "lexicon", "player", "score", "spread")
+_TURN_ORDER = ("game", "seat", "turn")
 _TURN_COLUMNS = ("turn", "kind", "withdrawn", "rack", "move", "word", "score", "board")
 _GRADE_COLUMNS = (
     "best_score",
@@ -56,6 +57,7 @@ def notable_turns(selection: Selection) -> pl.DataFrame:
         .filter(col("bingo_missed") | col("source").is_in(for_plays["source"].implode()))
         .select(*SEAT, *_TURN_COLUMNS, *_GRADE_COLUMNS)
         .join(wanted.lazy(), SEAT)
+        .sort(_TURN_ORDER)
         .collect()
     )
 
@@ -92,16 +94,18 @@ def closest_games(selection: Selection, scope: Scope) -> pl.DataFrame:
 
 
 def _best_seats(seats: pl.DataFrame, scope: Scope, merit: pl.Expr) -> pl.DataFrame:
-    """Of equals, the earliest games."""
-    seats = seats.select(*_SEAT_COLUMNS, merit=merit)
-    seats = seats.drop_nulls([*scope, "merit"]).sort("merit", descending=True, maintain_order=True)
-    return first(seats, _LENGTHS[scope], scope).drop("merit")
+    return seats.select(_SEAT_COLUMNS)[_best_rows(seats, scope, merit)]
 
 
 def _top_turns(turns: pl.DataFrame, scope: Scope, merit: str) -> pl.DataFrame:
-    turns = turns.filter(col(merit) > 0).drop_nulls(scope)
-    turns = turns.sort(-col(merit), "game", "seat", "turn")
-    return ranked(first(turns, _LENGTHS[scope], scope), scope, col(merit), then=("game", "seat", "turn"))
+    best = turns[_best_rows(turns, scope, pl.when(col(merit) > 0).then(merit))]
+    return ranked(best, scope, col(merit), then=_TURN_ORDER)
+
+
+def _best_rows(frame: pl.DataFrame, scope: Scope, merit: pl.Expr) -> pl.Series:
+    """The numbers of the rows of most merit; of equals, the earliest. Sorting whole rows would be slower."""
+    rows = frame.select(*scope, merit=merit).with_row_index("row").drop_nulls()
+    return first(rows.sort("merit", descending=True, maintain_order=True), _LENGTHS[scope], scope)["row"]
 
 
 def _top_games(selection: Selection, scope: Scope, seats: pl.DataFrame, merit: pl.Expr) -> pl.DataFrame:
