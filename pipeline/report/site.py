@@ -23,7 +23,7 @@ from pipeline.report.standings import event_list
 LEADERBOARDS = "leaderboards"
 
 MOST_PLAYER_PAGES = 10_000
-MOST_EVENT_PAGES = 2_000
+MOST_EVENT_PAGES = 300
 OPPONENTS = 25
 RECENT_EVENTS = 12
 BINGO_BOARDS = 3
