@@ -5,7 +5,7 @@ from pipeline.errors import InputError
 OCCURRENCES = 3_000_000
 STEPS = 50_000_000  # letters tried by a search that wraps, bends or has wildcards...
 STEPS_PER_CELL = 100  # ...and this many more for each cell
-GENERATED_WORDS = 10_000
+GENERATED_WORDS = 2000
 PRINTED_SIDE = 100
 
 

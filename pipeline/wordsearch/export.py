@@ -50,7 +50,7 @@ def puzzle_json(made: Generated, answers: bool = False) -> str:
 def puzzle_csv(made: Generated, answers: bool = False) -> str:
     puzzle = made.puzzle
     rows: list[Sequence[object]] = [[f"Title: {puzzle.title}"]] if puzzle.title else []
-    rows += [*map(list, puzzle.rows), [], ["Contains:"], [text for text, _ in puzzle.entries]]
+    rows += [*map(list, puzzle.rows), [], ["Contains:", *(text for text, _ in puzzle.entries)]]
     if answers:
         rows += [[], ["Answer key:"], PLACE_COLUMNS, *places(Solution(puzzle.grid, list(made.answers), []))]
         rows += [["Message:", made.message]] if made.message else []

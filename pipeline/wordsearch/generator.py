@@ -4,7 +4,7 @@ A *stray* is an occurrence that should not be there: a forbidden word, or a seco
 """
 
 import math
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple, TypeVar
@@ -27,6 +27,8 @@ _SMALLEST_SIDE = 8
 _SIZES_TRIED = 8
 _MOVES = 5000  # of words that were already placed, before a size is given up
 _CHECKS = 400  # by the finder, likewise
+_BLAME_PER_CELL = 20  # letters of strays, likewise
+_LETTERS_COMPARED = 4  # for a filler cell that has to change
 _LARGE_GRID = 10_000  # cells; beyond it, moves and checks are slow and so get fewer
 
 
@@ -90,6 +92,7 @@ class _Attempt:
         self.open_cells = [cell for cell, mark in enumerate(self.draft.blank) if mark == OPEN]
         self.effort = min(1, _LARGE_GRID / len(self.draft.blank))
         self.moves_left = int(_MOVES * self.effort) + len(self.texts)
+        self.blame: Counter[str] = Counter()  # how often each letter was part of a stray
         self._check_room()
         self.directions = dict.fromkeys(self.texts, brief.directions) | self._classes()
 
@@ -103,6 +106,8 @@ class _Attempt:
             answers, strays = self._sort_out(found)
             if not strays and len(answers) == len(self.texts):
                 return grid, answers
+            if self.blame.total() > _BLAME_PER_CELL * len(self.open_cells) + _MOVES:
+                break
             self._mend(strays, filler, fixed)
         what = "the forbidden" if strays[0].word not in self.texts else "a second"
         raise self._failure(
@@ -205,10 +210,12 @@ class _Attempt:
     def _mend(self, strays: list[Occurrence], filler: list[str], fixed: dict[int, str]) -> None:
         """Change a filler letter of each stray, or else move a word that spells part of it."""
         culprits = []
+        self.blame.update("".join(stray.word for stray in strays))
         for stray in strays:
             cells = self.draft.cells_of(stray)
             if loose := [cell for cell in cells if cell not in fixed]:
-                filler[self._pick(loose)] = self._pick(self.brief.filler)
+                letters = [self._pick(self.brief.filler) for _ in range(_LETTERS_COMPARED)]
+                filler[self._pick(loose)] = min(letters, key=self.blame.__getitem__)
             else:
                 words = [word for cell in cells for word in self.draft.words_at[cell]]
                 culprits.append(self._pick(words or list(self.texts)))

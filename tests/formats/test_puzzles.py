@@ -5,7 +5,7 @@ import string
 from random import Random
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from pipeline.errors import InputError
@@ -154,6 +154,7 @@ def test_layouts_of_random_puzzles():
             ROWS,
             ["OTTER", "SEA COW"],
         ),
+        ("2\nABC\nDEF\n2\nAEF\nCED", ("ABC", "DEF"), ["AEF", "CED"]),
         ("ABC\nDEF\n\nContains: AEF, CED", ("ABC", "DEF"), ["AEF", "CED"]),
         ("  1 2 3\nA C A T\nB X O X\nC D O G\nCAT", ("CAT", "XOX", "DOG"), ["CAT"]),
         ("    A\n  C A T\nD O G X Y\n\nCAT, DOG", ("..A..", ".CAT.", "DOGXY"), ["CAT", "DOG"]),
@@ -163,6 +164,11 @@ def test_layouts_of_random_puzzles():
         (json.dumps({"grid": ROWS, "words": LIST}), ROWS, LIST),
         (json.dumps({"Puzzle": list(map(list, ROWS)), "word_list": [{"word": "LYNX"}]}), ROWS, ["LYNX"]),
         (json.dumps({"puzzle": {"grid": SPACED, "words": "LYNX, HERO"}}), ROWS, ["LYNX", "HERO"]),
+        (f"```text\n{SPACED}\nContains: \x1b[1;31mLYNX\x1b[0m\n```\n", ROWS, ["LYNX"]),
+        (f"sep=,\nOTTER,LYNX\n{SPACED.replace(' ', ',')}", ROWS, ["OTTER", "LYNX"]),
+        (f"River report\nOTTER,LYNX,HERO\n{SPACED}", ROWS, ["OTTER", "LYNX", "HERO"]),
+        ("// saved on Monday\n" + json.dumps({"grid": ROWS, "words": LIST}), ROWS, LIST),
+        (f"{PACKED}\n\nZEBRA\nTIGER", ROWS, ["ZEBRA", "TIGER"]),
         (SPACED, ROWS, []),
         (f"River life\n\n{PACKED}\n", ROWS, []),
     ],
@@ -201,6 +207,7 @@ def test_a_doubt_is_told_and_an_option_settles_it(text, code, option, words):
     ("text", "line", "cause"),
     [
         ("ABC\nDEFG\nHIJ\nContains: ABC", 2, "row 2 of the grid has 4 cells; expected 3"),
+        ("3\nABC\nDEFG\nHIJ\n1\nABC", 3, "row 2 of the grid has 4 cells; expected 3"),
         ("A B C\nD E F G\nH I J\nContains: ABC", 2, "row 2 of the grid has 4 cells; expected 3"),
         (PACKED.replace("K", "0", 1) + "\n\nOTTER\nHERO", 2, "cell 3 is '0'"),
         (SPACED.replace("K W", "KW", 1) + "\n\nOTTER\nHERO", 2, "cell 3 is 'KW'"),
@@ -266,6 +273,7 @@ CLUTTER = [
     '{"name": "x", "rows": [[1, 2], [3, 4]]}',
     '{"grid": {"columns": 12}, "words": 100}',
     "[1, 2, 3]",
+    "Bread\nCakes\nContains: nuts, milk\n",
 ]
 
 
@@ -329,6 +337,7 @@ FRAGMENTS = [*"\n\n\n ,;\t|.-#\"'?:1ßé²A", "A B C", "CAT", "Words:", "Answers
 FRAGMENTS += ['{"grid":', '"words":', '["AB"', "[", "]", "}", "null", '"\\ud800"']
 
 
+@example("0\n10\n5\nǆtest\nprogram\njava\npython\nwiCATldf".encode())
 @given(
     st.binary() | st.lists(st.sampled_from(FRAGMENTS), max_size=30).map(lambda parts: "".join(parts).encode())
 )

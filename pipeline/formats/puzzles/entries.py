@@ -108,6 +108,8 @@ def _role(line: Line, occurs: Occurs, is_first: bool, is_headed: bool) -> tuple[
     """What a line is for, and the part of it that matters."""
     if line.form in (Form.BLANK, Form.RULE, Form.NUMBERS):
         return "gap", ""
+    if not is_first and line.text.isalpha():
+        return "words", line.text
     if label := label_of(line.text):
         return _role_of_label(line, *label, occurs)
     name = bare(line.text)

@@ -7,8 +7,8 @@ from typing import Any
 from pipeline import limits
 from pipeline.errors import InputError
 from pipeline.formats.puzzles.entries import Item, split_line
-from pipeline.formats.puzzles.lines import bad_cell, with_holes
-from pipeline.formats.puzzles.spaced import ragged, too_large
+from pipeline.formats.puzzles.lines import bad_cell, too_large, with_holes
+from pipeline.formats.puzzles.spaced import ragged
 from pipeline.text import Document, plain_punctuation
 from pipeline.wordsearch.brief import tidy
 from pipeline.wordsearch.grid import HOLE
@@ -18,6 +18,7 @@ WORD_KEYS = ("words", "wordlist", "wordstofind", "wordbank", "contains", "find")
 
 _OPENING = re.compile(r"\s*(?:\[\s*)?\{")
 _GRID_KEY = re.compile(rf"[\"“](?:{'|'.join(GRID_KEYS)})[\"”]\s*:", re.I)
+_PLAIN_GRID_KEY = re.compile(r'"(?:grid|puzzle)"\s*:[\s\[]*"', re.I)
 _WORD_KEY = re.compile(
     r"[\"“](?:words|word[ _-]?(?:list|bank)|words[ _-]?to[ _-]?find|contains)[\"”]\s*:", re.I
 )
@@ -32,6 +33,8 @@ def is_json_puzzle(document: Document) -> bool:
     if not _GRID_KEY.search(document.text):
         return False
     has_words = bool(_WORD_KEY.search(document.text))
+    if not has_words and not _PLAIN_GRID_KEY.search(document.text):
+        return False
     try:
         first = _objects(document)[0]
     except InputError:

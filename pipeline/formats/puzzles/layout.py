@@ -10,9 +10,18 @@ from pipeline.formats.puzzles import entries
 from pipeline.formats.puzzles.counts import numbers_in
 from pipeline.formats.puzzles.entries import Item, Paragraph, Section
 from pipeline.formats.puzzles.evidence import Occurs, evidence_of, is_gibberish
-from pipeline.formats.puzzles.lines import SETTLE, Block, Form, Line, bad_cell, lines_of, with_holes
+from pipeline.formats.puzzles.lines import (
+    SETTLE,
+    Block,
+    Form,
+    Line,
+    bad_cell,
+    lines_of,
+    too_large,
+    with_holes,
+)
 from pipeline.formats.puzzles.packed import packed_block
-from pipeline.formats.puzzles.spaced import block_of, is_solution, ragged, spaced_blocks, too_large
+from pipeline.formats.puzzles.spaced import block_of, is_solution, ragged, spaced_blocks
 from pipeline.text import Document
 from pipeline.wordsearch.grid import word_of
 
@@ -78,7 +87,7 @@ def _find_block(lines: list[Line]) -> tuple[Block, list[Block]]:
     blocks = spaced_blocks(lines)
     tall = [block for block in blocks if len(block.rows) > 1 and max(map(len, block.rows)) > 1]
     if not tall:
-        heights = [number for _, numbers in numbers_in(lines) for number in numbers]
+        heights = [number for _, numbers in numbers_in(lines) for number in numbers if number > 1]
         packed = packed_block(_before_answers(lines), _sample_words(lines), heights[:3])
         single = max(blocks, key=_area, default=None)
         if packed and (len(packed.rows) > 1 or not single or _area(single) < 3):
@@ -181,12 +190,23 @@ def _list_and_titles(before: Section, after: Section, occurs: Occurs) -> tuple[l
     for section, is_above in ((before, True), (after, False)):
         for paragraph in section.paragraphs:
             if is_list(paragraph, is_above):
-                items += paragraph.items
+                captions = _captions(paragraph, occurs) if is_above else []
+                titles += [caption.text for caption in captions]
+                items += paragraph.items[len(captions) :]
             elif is_above and len(paragraph.lines) <= 2:
                 titles.append(entries.bare(paragraph.lines[0].text))
             else:
                 section.remarks.extend(paragraph.lines)
     return items, titles
+
+
+def _captions(paragraph: Paragraph, occurs: Occurs) -> list[Item]:
+    """Lone items that the grid lacks, right above a list that is all on one line."""
+    above = [item for item in paragraph.items[:4] if item.line != paragraph.items[-1].line]
+    is_one_a_line = len(above) == len(paragraph.lines) - 1 <= 2
+    if paragraph.headed or not is_one_a_line or len(paragraph.items) - len(above) < 3:
+        return []
+    return [] if any(occurs(item.text) for item in above) else above
 
 
 def _has_words(text: str, occurs: Occurs) -> bool:

@@ -1,16 +1,20 @@
 """What one line of a puzzle file looks like, taken alone."""
 
+import dataclasses
 import re
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from pipeline import limits
 from pipeline.errors import InputError, counted, quoted
-from pipeline.text import Document, is_comment, plain_punctuation
+from pipeline.text import HEAD_BYTES, Document, is_comment, plain_punctuation
 from pipeline.wordsearch.grid import HOLE, is_letter
 
 HOLE_MARKS = ".-_*#+·•■□█"
 SETTLE = "--grid-lines says which lines are the grid"
 
+_LONGEST_ROW = 16 * limits.GRID_SIDE  # characters; enough of a line to tell its form
 _TO_HOLES = str.maketrans(dict.fromkeys(HOLE_MARKS, HOLE))
 _FRAME = re.compile(r"[|│┃║\[\]\"']")
 _BLANK = re.compile(r"[\s,;\"]*")
@@ -23,6 +27,9 @@ _NUMBERS = re.compile(
 )
 _SPACED_START = re.compile(r"(?<![^\s,;])[^\s,;][\s,;]+[^\s,;](?![^\s,;])")
 _BANNER = re.compile(r"W O R D  +(?:S E A R C H|F I N D)(?:  +P U Z Z L E)?", re.I)
+_COLOUR = re.compile("\x1b\\[[0-9;]*m")
+_FENCE = re.compile(r"\s{0,9}```\w*\n")
+_PREAMBLE = re.compile(r'"?sep=.*\n|(?://.*\n){1,99}')
 _TOKEN = re.compile(r"\S+")
 
 
@@ -38,8 +45,8 @@ class Form(Enum):
 class Cells(NamedTuple):
     """The cells of a spaced line. An empty field is no cell."""
 
-    marks: list[str]
-    columns: list[int]  # of the text; or of the table, if the line is delimited
+    marks: Sequence[str]
+    columns: Sequence[int]  # of the text; or of the table, if the line is delimited
     fields: int  # 0 unless the line is delimited
     aside: str  # words printed to the right of the grid
     labelled: bool
@@ -62,11 +69,29 @@ class Block(NamedTuple):
     doubts: tuple[tuple[int, str], ...] = ()  # line and message
 
 
+def unwrapped(document: Document) -> Document:
+    """Less what terminals, chats and spreadsheets put around a puzzle. Every line keeps its number."""
+    text = (
+        _COLOUR.sub("", document.text)
+        if "\x1b" in document.head + document.text[-HEAD_BYTES:]
+        else document.text
+    )
+    if opening := _FENCE.match(text):
+        body, fence, rest = text[opening.end() :].partition("```")
+        text = "\n" * opening[0].count("\n") + body if fence and not rest.strip() else text
+    if preamble := _PREAMBLE.match(text):
+        text = "\n" * preamble[0].count("\n") + text[preamble.end() :]
+    return dataclasses.replace(document, text=text)
+
+
 def lines_of(document: Document) -> list[Line]:
     """Every line but the second of two blank ones."""
     lines: list[Line] = []
+    rows = 0
     for number, text in enumerate(document.text.split("\n"), document.first_line):
         line = _classify(number, text)
+        if (rows := rows + (line.form is Form.SPACED)) > 2 * limits.GRID_SIDE + 2:  # a grid and its solution
+            raise too_large(number)
         if line.form is not Form.BLANK or (lines and lines[-1].form is not Form.BLANK):
             lines.append(line)
     return lines
@@ -76,7 +101,7 @@ def with_holes(row: str) -> str:
     return row if row.isalpha() else row.translate(_TO_HOLES)
 
 
-def bad_cell(number: int, cells: list[str] | str) -> InputError | None:
+def bad_cell(number: int, cells: Sequence[str]) -> InputError | None:
     if isinstance(cells, str) and cells.isalpha():
         return None
     for column, cell in enumerate(cells, 1):
@@ -92,12 +117,19 @@ def wrong_length(number: int, row: int, length: int, width: int, advice: str = "
     return InputError(number, "grid-row", message + advice)
 
 
+def too_large(number: int | None) -> InputError:
+    return InputError(number, "too-large", f"the grid has more than {limits.GRID_SIDE:,} rows or columns")
+
+
 def _classify(number: int, raw: str) -> Line:
     text = raw.strip()
     if len(text) > 1 and text.isalpha():
         return Line(number, text, Form.PACKED, packed=text)
     if _BLANK.fullmatch(text):
         return Line(number, "", Form.BLANK)
+    if cells := _regular_cells(raw, text):
+        return Line(number, text, Form.SPACED, cells)
+    raw = raw[:_LONGEST_ROW]
     if _BANNER.fullmatch(text):
         return Line(number, " ".join(word.replace(" ", "") for word in re.split("  +", text)), Form.TEXT)
     raw = plain_punctuation(raw)
@@ -112,6 +144,21 @@ def _classify(number: int, raw: str) -> Line:
     if packed and not bad_cell(number, packed):
         return Line(number, text, Form.PACKED, packed=packed)
     return Line(number, text, Form.TEXT, packed=packed)
+
+
+def _regular_cells(raw: str, text: str) -> Cells | None:
+    """The usual row, read by slicing, because a huge grid has millions of cells."""
+    letters, gaps = text[::2], text[1::2]
+    if not (gaps and raw.startswith(text) and letters.isalpha() and gaps.count(gaps[0]) == len(letters) - 1):
+        return None
+    if gaps[0] == " ":
+        return Cells(letters, range(0, len(text), 2), 0, "", False)
+    fields = raw.count(gaps[0]) + 1
+    return (
+        Cells(letters, range(len(letters)), fields, "", False)
+        if gaps[0] in ",;\t" and text[-1].isalpha()
+        else None
+    )
 
 
 def _cells(raw: str) -> Cells | None:

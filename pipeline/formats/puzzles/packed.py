@@ -11,8 +11,8 @@ from typing import NamedTuple
 from pipeline import limits
 from pipeline.formats.puzzles.broken import with_broken_rows
 from pipeline.formats.puzzles.evidence import is_gibberish, scanner_of
-from pipeline.formats.puzzles.lines import SETTLE, Block, Form, Line, with_holes
-from pipeline.formats.puzzles.spaced import is_solution, too_large
+from pipeline.formats.puzzles.lines import SETTLE, Block, Form, Line, too_large, with_holes
+from pipeline.formats.puzzles.spaced import is_solution
 from pipeline.wordsearch.grid import HOLE, upper
 
 _LONGEST_WORD = 40
@@ -49,6 +49,7 @@ def packed_block(lines: list[Line], words: list[str], heights: list[int]) -> Blo
         for rival, other in ranked[1:]
         if rival[:-1] == merit[:-1]
         and other.start >= run.stop
+        and lines[other.start - 1].form is not Form.NUMBERS
         and not is_solution(_rows(lines, other), block.rows)
     ]
     if rivals or _may_end_in_a_word(lines, run, heights):

@@ -6,7 +6,7 @@ from pipeline.formats.puzzles import counts, from_json
 from pipeline.formats.puzzles.entries import Item, read_section
 from pipeline.formats.puzzles.evidence import Occurs, evidence_of
 from pipeline.formats.puzzles.layout import survey
-from pipeline.formats.puzzles.lines import lines_of
+from pipeline.formats.puzzles.lines import lines_of, unwrapped
 from pipeline.formats.puzzles.phrases import settle_spaces
 from pipeline.text import Document
 from pipeline.wordsearch.brief import tidy
@@ -18,7 +18,7 @@ _WARNINGS = 20  # of one code, for one file
 
 def read_puzzles(document: Document, options: SearchOptions, warn: Warn) -> list[Puzzle]:
     """One puzzle, or several from JSON. Words in the options take the place of the file's own."""
-    warn = _sparing(warn)
+    document, warn = unwrapped(document), _sparing(warn)
     if from_json.is_json(document):
         return [
             _puzzle(rows, items, title, options, warn) for rows, items, title in from_json.read_json(document)

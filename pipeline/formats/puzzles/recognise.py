@@ -2,12 +2,13 @@
 
 import re
 
+from pipeline import limits
 from pipeline.errors import InputError
 from pipeline.formats.puzzles import from_json
 from pipeline.formats.puzzles.counts import numbers_in
-from pipeline.formats.puzzles.evidence import is_gibberish
+from pipeline.formats.puzzles.evidence import is_gibberish, is_unspeakable
 from pipeline.formats.puzzles.layout import Layout, survey
-from pipeline.formats.puzzles.lines import Form
+from pipeline.formats.puzzles.lines import Form, unwrapped
 from pipeline.text import Document
 from pipeline.wordsearch.grid import HOLE, word_of
 
@@ -16,6 +17,7 @@ _SMALL = 1 << 14
 _SPACED_ROWS = re.compile(
     r"(?:^[\W\d]{0,12}?(?:[^\W\d_][ \t,;\"'|│]{1,8}){3}.*+\n{1,2}){2}|[^\W\d_](?:[ \t,;][^\W\d_]){50}", re.M
 )
+_HUGE_ROW = re.compile(r"^(?:[^\W\d_]{1000}|(?:[^\W\d_][ \t,;]){1000})", re.M)
 _PROSE_OR_CODE = re.compile(r"^[^#\n]{0,99}? (?:the|is|of|to|for) [a-z]+ [a-z]|[{}]$|\);$", re.M)
 _PACKED_ROW = re.compile(r"^[ \t\"]{0,9}([^\W\d_]{6,})[ \t\",;]{0,99}$", re.M)
 _TWO_ROWS = re.compile(
@@ -31,14 +33,15 @@ _SAMPLE = 50
 
 
 def is_puzzle(document: Document) -> bool:
+    document = unwrapped(document)
     if from_json.is_json(document):
         return from_json.is_json_puzzle(document)
     if len(_PROSE_OR_CODE.findall(document.head)) > 12 or not _may_hold_grid(document.text):
         return False
     try:
         layout = survey(document)
-    except InputError:
-        return False
+    except InputError as error:
+        return error.problem.code == "too-large" and _is_huge_grid(document)
     return not _is_about_something_else(layout) and _is_convincing(layout)
 
 
@@ -50,11 +53,20 @@ def _may_hold_grid(text: str) -> bool:
         if _SPACED_ROWS.search(window):
             return True
         rows = _PACKED_ROW.findall(window)
-        for start in range(0, len(rows) - 4, 3):
-            some = rows[start : start + 5]
-            if len(set(map(len, some))) == 1 and is_gibberish(some) and len({row[0] for row in some}) > 2:
+        if len(rows) > limits.GRID_SIDE and len(set(map(len, rows))) == 1:
+            continue  # a list of codes
+        for start in range(0, len(rows) - 5, 3):
+            some = rows[start : start + 6]
+            is_block = len(set(map(len, some))) == 1 and len({row[0] for row in some}) > 2
+            if is_block and sum(map(is_unspeakable, some)) > 4 and not set("".join(some).upper()) <= _DNA:
                 return True
     return False
+
+
+def _is_huge_grid(document: Document) -> bool:
+    """Rows of a thousand random letters are nothing else."""
+    row = _HUGE_ROW.search(document.text[:_WINDOW])
+    return bool(row and len(set(row[0])) > 10)
 
 
 def _is_about_something_else(layout: Layout) -> bool:
@@ -63,7 +75,8 @@ def _is_about_something_else(layout: Layout) -> bool:
     if sum(bool(re.search(r"\d", row)) for row in rows) > max(2, len(rows) / 4):
         return True  # such as Base64
     around = layout.above[-_SAMPLE:] + layout.below[:_SAMPLE]
-    is_code = any(line.form is Form.TEXT and _CODE.search(line.text[:200]) for line in around)
+    code = [line for line in around if line.form is Form.TEXT and _CODE.search(line.text[:200])]
+    is_code = len(code) > bool(layout.heading)
     return is_code or any(line.text.startswith("```") for line in around) or len(layout.remarks) > 5
 
 
@@ -84,9 +97,10 @@ def _is_convincing(layout: Layout) -> bool:
     # No list speaks for the grid, so it has to look the part.
     squarish = min(width, height) > 3 and max(width, height) <= 3 * min(width, height)
     varied = len(letters) >= min(10, width * height // 3) and not letters <= _DNA
-    quiet = len(layout.remarks) <= 2 and (is_spaced or not texts or bool(found) or width > 7)
+    is_big = min(width, height) > 4 and len(layout.items) <= 3 * (width + height)
+    quiet = len(layout.remarks) <= 2 and (is_spaced or not texts or bool(found) or is_big)
     if block.fault and block.fault.problem.code == "too-large":
-        return is_spaced and varied and len(block.lines) < 3 * max(width, 1)
+        return varied and width >= 1000
     return squarish and varied and quiet and (is_spaced or is_random)
 
 
@@ -110,7 +124,8 @@ def _heading_vouches(layout: Layout, looks_like_grid: bool) -> bool:
     follows_grid = any(item.line > layout.block.lines[-1].number for item in layout.items)
     if looks_like_grid and (layout.items or any(line.cells for line in layout.block.lines)):
         return True
-    return follows_grid and bool(_OWN_HEADINGS.fullmatch(layout.heading)) and not layout.remarks
+    is_prose = bool(layout.remarks) or any(row.isalpha() and row.istitle() for row in layout.block.rows)
+    return follows_grid and bool(_OWN_HEADINGS.fullmatch(layout.heading)) and not is_prose
 
 
 def _has_hidden_words(found: list[str], rows: list[str]) -> bool:

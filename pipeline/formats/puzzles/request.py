@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pipeline.errors import InputError, Warn, quoted
 from pipeline.formats.puzzles.entries import bare, label_of, split_line
+from pipeline.formats.puzzles.lines import unwrapped
 from pipeline.formats.puzzles.recognise import is_puzzle
 from pipeline.text import Document, is_comment
 
@@ -20,6 +21,7 @@ class Request(NamedTuple):
 
 
 def is_request(document: Document) -> bool:
+    document = unwrapped(document)
     heading = _HEADING.search(document.head)
     if not heading:
         return False
@@ -36,6 +38,7 @@ def is_request(document: Document) -> bool:
 
 def read_request(document: Document, warn: Warn) -> Request:
     """With no `Words:` heading, the whole file is the list."""
+    document = unwrapped(document)
     heading = _HEADING.search(document.head)
     start = document.first_line + (document.text.count("\n", 0, heading.start()) if heading else 0)
     title, lines = None, []

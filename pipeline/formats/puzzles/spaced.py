@@ -15,6 +15,7 @@ from pipeline.formats.puzzles.lines import (
     Form,
     Line,
     bad_cell,
+    too_large,
     with_holes,
     wrong_length,
 )
@@ -47,7 +48,7 @@ def block_of(rows: list[Row], above: Line | None = None) -> Block:
     elif above and _has_letter_labels(table, above):
         table = [cells._replace(marks=cells.marks[1:], columns=cells.columns[1:]) for cells in table]
     numbers = [line.number for line, _ in rows]
-    plain = ["".join(mark[0] for mark in cells.marks) for cells in table]
+    plain = ["".join(cells.marks) for cells in table]
     if not all(cells.labelled for cells in table):
         for number, cells in zip(numbers, table, strict=True):
             if cells.labelled:
@@ -137,6 +138,8 @@ def _has_letter_labels(table: list[Cells], above: Line) -> bool:
 
 def _places(table: list[Cells]) -> list[list[int]] | None:
     """The column of each cell, if blanks stand for holes. None if the rows just follow one another."""
+    if all(cells.columns == table[0].columns for cells in table):
+        return None
     left = min(cells.columns[0] for cells in table)
     offsets = [[column - left for column in cells.columns] for cells in table]
     pitch = math.gcd(*{offset for row in offsets for offset in row}) or 1
@@ -168,7 +171,3 @@ def _shaped(lines: list[Line], numbers: list[int], plain: list[str], places: lis
             lines, rows, doubts=((holed[0], "took the gap in this row for a hole; a . there says so"),)
         )
     return Block(lines, rows)
-
-
-def too_large(number: int | None) -> InputError:
-    return InputError(number, "too-large", f"the grid has more than {limits.GRID_SIDE:,} rows or columns")
