@@ -174,6 +174,7 @@ def main() -> None:
         maker.join()
         print(f"{arguments.games:,} games, {arguments.players:,} players, {os.cpu_count()} cores")
         measure(out, "first report")
+        os.sync()  # last night's files are on the disk, which makes them slower to delete
         measure(out, "replacing it")
         show_sizes(out / "report")
 

@@ -1,5 +1,6 @@
 """Every leaderboard of one snapshot, by the name of its file."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import polars as pl
@@ -25,10 +26,14 @@ class Leaderboards:
 def make_leaderboards(selection: Selection) -> Leaderboards:
     selection = with_tallies(selection)
     turns = records.notable_turns(selection)
+    with ThreadPoolExecutor(1) as helper:  # many of the steps use one core only
+        per_event = helper.submit(_within, PER_EVENT, selection, turns)
+        overall = _within(OVERALL, selection, turns)
+        per_player = _signed(head_to_head=head_to_head(selection), missed_bingos=records.missed_bingos(turns))
     return Leaderboards(
-        overall=_within(OVERALL, selection, turns),
-        per_event=_within(PER_EVENT, selection, turns),
-        per_player=_signed(head_to_head=head_to_head(selection), missed_bingos=records.missed_bingos(turns)),
+        overall=overall,
+        per_event=per_event.result(),
+        per_player=per_player,
         puzzles=_signed(
             top_positions=puzzles.top_positions(selection.snapshot),
             top_racks=puzzles.top_racks(selection.snapshot),

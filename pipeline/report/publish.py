@@ -9,6 +9,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import msgspec
@@ -25,6 +26,7 @@ from pipeline.store.snapshots import Snapshot
 
 MANIFEST = "lexmill-report.json"
 
+_DELETERS = 8
 _CURRENT_FOLDER, _RENAME_EXCHANGE = -100, 2  # from Linux's fcntl.h and fs.h
 
 
@@ -90,22 +92,40 @@ def _retire(aside: Path, report: Path) -> None:
     if not report.exists():
         aside.rename(report)
         return
-    _clear(aside, report, _listed(aside))
+    ours = _listed(aside)
+    _delete(
+        [
+            f"{aside}/{name}"
+            for name in _contents(aside)
+            if name in ours and name != MANIFEST and name[-1] != "/"
+        ]
+    )
+    _carry_over(aside, report, ours)
     (aside / MANIFEST).unlink(missing_ok=True)  # last, so that all this can be done again after a kill
     aside.rmdir()
 
 
-def _clear(old: Path, new: Path, ours: set[str], prefix: str = "") -> None:
+def _delete(files: list[str]) -> None:
+    """Several at a time, because some disks make each deletion wait."""
+
+    def delete_share(first: int) -> None:
+        for file in files[first::_DELETERS]:
+            os.unlink(file)
+
+    with ThreadPoolExecutor(_DELETERS) as deleters:
+        list(deleters.map(delete_share, range(_DELETERS)))
+
+
+def _carry_over(old: Path, new: Path, ours: set[str], prefix: str = "") -> None:
+    """Move what is not ours, and remove the folders that this empties."""
     for entry in list(os.scandir(old)):
         name, path, target = prefix + entry.name, old / entry.name, new / entry.name
         if entry.is_dir(follow_symlinks=False) and (f"{name}/" in ours or target.is_dir()):
-            _clear(path, target, ours, f"{name}/")
+            _carry_over(path, target, ours, f"{name}/")
             path.rmdir()
         elif name not in ours:
             new.mkdir(parents=True, exist_ok=True)
             path.rename(target)
-        elif name != MANIFEST:
-            path.unlink()
 
 
 def _listed(folder: Path) -> set[str]:

@@ -27,7 +27,7 @@ MOST_EVENT_PAGES = 300
 OPPONENTS = 25
 RECENT_EVENTS = 12
 BINGO_BOARDS = 3
-MANY_PLAYERS = 1_000  # beyond which each gets one board: boards are most of a page's size and time
+PLAYERS_WITH_BOARDS = 300  # the busiest: boards are most of a page's size and time
 
 
 def write_site(selection: Selection, runs: pl.DataFrame, folder: Path) -> None:
@@ -69,11 +69,11 @@ def _write_player_pages(pages: Pages, leaderboards: Leaderboards, events: pl.Dat
         bingos=bingos.drop("lexicon", "event"),
     )
     figures, forms = headline_figures(leaderboards.overall), form_charts(recent.reverse(), PER_PLAYER)
-    boards_each = 1 if len(pages.links.players) > MANY_PLAYERS else BINGO_BOARDS
-    drawn = with_turn_boards(
-        first(bingos, boards_each, PER_PLAYER), leaderboards.boards, pages.selection.snapshot
+    drawn = first(bingos, BINGO_BOARDS, PER_PLAYER)
+    drawn = drawn.filter(col("player").is_in(list(pages.links.players)[:PLAYERS_WITH_BOARDS]))
+    boards = with_turn_boards(drawn, leaderboards.boards, pages.selection.snapshot).rows_by_key(
+        PER_PLAYER, named=True
     )
-    boards = drawn.rows_by_key(PER_PLAYER, named=True)
     played = set(pages.selection.seats.select(PER_PLAYER).unique().iter_rows())
 
     def part(variant: str, player: str) -> dict[str, object]:
