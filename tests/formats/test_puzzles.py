@@ -273,6 +273,7 @@ CLUTTER = [
     '{"name": "x", "rows": [[1, 2], [3, 4]]}',
     '{"grid": {"columns": 12}, "words": 100}',
     "[1, 2, 3]",
+    each("+ + {} + + + + + + +", "QUICKBROWN"),
     "Bread\nCakes\nContains: nuts, milk\n",
 ]
 

@@ -101,7 +101,8 @@ def _is_convincing(layout: Layout) -> bool:
     quiet = len(layout.remarks) <= 2 and (is_spaced or not texts or bool(found) or is_big)
     if block.fault and block.fault.problem.code == "too-large":
         return varied and width >= 1000
-    return squarish and varied and quiet and (is_spaced or is_random)
+    is_sparse = sum(row.count(HOLE) for row in rows) > 0.7 * width * height  # a board, or a solution
+    return squarish and not is_sparse and varied and quiet and (is_spaced or is_random)
 
 
 def _readings(text: str, layout: Layout) -> list[str]:
