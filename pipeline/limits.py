@@ -13,6 +13,7 @@ ARCHIVE_ALLOWANCE = 64 * MIB  # ...beyond this much, which any archive may hold
 
 BOARD_SIDE = 30  # a line and its two borders fit in 32 squares
 RACK_TILES = 9
+TILE_VALUE = 100
 LETTERS = 62  # a set of letters is one 64-bit number
 WORD_TILES = 32
 WORDLIST_WORDS = 4_000_000

@@ -79,6 +79,7 @@ def _update(
             if key not in types:
                 raise ValueError(f"unknown key; {suggestion(key, types)}")
             inherited = getattr(record, key)
+            value: Any
             if isinstance(written, dict) and isinstance(inherited, msgspec.Struct):
                 value = _update(inherited, written, opener, f"{path}{key}.", mistakes)
             else:

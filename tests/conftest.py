@@ -34,3 +34,10 @@ def lexmill(capsys):
         return Said(status, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture
+def archive(tmp_path):
+    from tests.support import Archive
+
+    return Archive(tmp_path)

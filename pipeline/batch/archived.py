@@ -10,7 +10,7 @@ from typing import IO
 import msgspec
 
 from pipeline import limits
-from pipeline.batch.records import Verdict, refusal
+from pipeline.batch.records import Status, Verdict, refusal
 from pipeline.batch.scan import CLUTTER, is_clutter
 from pipeline.errors import InputError, Problem
 from pipeline.formats import archives
@@ -36,24 +36,26 @@ def list_archive(source: str, path: str, size: int) -> Listing:
 
 
 def fetch_members(source: str, path: str, wanted: Collection[str]) -> Iterator[tuple[str, bytes]]:
-    """If the archive has changed since it was listed, this yields what it can. The next run sees to the rest."""
+    """If the archive has changed since it was listed, this yields what it can; the next run does the rest."""
     with suppress(InputError, *archives.DAMAGE), open(path, "rb") as file:
         yield from _fetch(source, file, Allowance(Path(path).stat().st_size), wanted)
 
 
-def _list(listing: Listing, source: str, file: IO[bytes], allowance: Allowance, depth: int) -> None:
-    sha256, size = hashlib.file_digest(file, "sha256").hexdigest(), file.tell()  # type: ignore[arg-type]
+def _list(
+    listing: Listing, source: str, file: io.BufferedReader | io.BytesIO, allowance: Allowance, depth: int
+) -> None:
+    sha256, size = hashlib.file_digest(file, "sha256").hexdigest(), file.seek(0, io.SEEK_END)
     file.seek(0)
-    before, problems = len(listing.files), ()
+    before = len(listing.files)
     try:
         if depth > limits.ARCHIVE_DEPTH:
             raise InputError(None, "too-deep", f"archives are nested more than {limits.ARCHIVE_DEPTH} deep")
         for member in archives.members(file, source, allowance):
             _list_member(listing, f"{source}/{member.name}", member, allowance, depth)
+        listing.verdicts[source] = Verdict(ARCHIVE, "ok", (), sha256, size)
     except (InputError, *archives.DAMAGE) as error:
-        problems = (_problem(error),)  # type: ignore[assignment]
-    status = "ok" if not problems else "warning" if len(listing.files) > before else "rejected"
-    listing.verdicts[source] = Verdict(ARCHIVE, status, problems, sha256, size)  # type: ignore[arg-type]
+        status: Status = "warning" if len(listing.files) > before else "rejected"
+        listing.verdicts[source] = Verdict(ARCHIVE, status, (_problem(error),), sha256, size)
 
 
 def _list_member(listing: Listing, source: str, member: Member, allowance: Allowance, depth: int) -> None:
@@ -76,9 +78,10 @@ def _list_member(listing: Listing, source: str, member: Member, allowance: Allow
     except (InputError, *archives.DAMAGE) as error:
         if allowance.bytes < 0 or member.size is None:  # then the archive as a whole is at fault
             raise
-        listing.verdicts[source] = Verdict(status="rejected", problems=(_problem(error),))
-        if isinstance(error, InputError):
-            listing.verdicts[source] = refusal(source, error.problem)
+        damaged = Verdict(status="rejected", problems=(_problem(error),))
+        listing.verdicts[source] = (
+            refusal(source, error.problem) if isinstance(error, InputError) else damaged
+        )
 
 
 def _fetch(

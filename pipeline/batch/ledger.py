@@ -40,7 +40,7 @@ def settle(
     results = [result for receipt in receipts for result in receipt.files]
     problems = []
     for task, failure in casualties:
-        line = task.piece and task.piece.first_line
+        line = task.piece.first_line if task.piece else None
         problem = Problem(line, "error", f"worker-{failure.kind}", failure.message)
         if piece := task.piece:
             problems.append(

@@ -153,6 +153,7 @@ def serve() -> None:
         load_kernels()
     while True:
         request = requests.get()
+        answer: object
         try:
             answer = load_kernels() if request is None else solve_batch(request)
         except OSError as error:

@@ -26,15 +26,12 @@ def show_summary(outcome: Outcome, job: Job) -> None:
     figures, snapshot = outcome.figures, outcome.snapshot
     for line in problem_lines(snapshot, _PROBLEMS_SHOWN):
         tell(line)
-    changes = ", ".join(
-        f"{figures[change]:,} {change}" for change in ("added", "changed", "removed") if figures[change]
+    is_news = figures["outcome"] == "published"
+    work = f"Solved {counted(figures['solved'] + figures['resumed'], 'file')}" if is_news else "Nothing new"
+    show(f"{work} in {figures['seconds']:.1f} s.")
+    _line(
+        "Changes", [f"{figures[name]:,} {name}" for name in ("added", "changed", "removed") if figures[name]]
     )
-    work = (
-        f"Solved {counted(figures['solved'] + figures['resumed'], 'file')}"
-        if figures["outcome"] == "published"
-        else "Nothing new"
-    )
-    show(f"{work} in {figures['seconds']:.1f} s" + (f" ({changes})." if changes else "."))
     statuses = dict(outcome.files["status"].value_counts().iter_rows())
     labels = {"ok": "ok", "warning": "with warnings", "rejected": "rejected", "skipped": "skipped"}
     _line(

@@ -123,7 +123,7 @@ def _position(found: re.Match[str], item: int, number: int) -> Position:
         parsed = _operations(operations)
     except InputError as error:
         raise InputError(number, error.problem.code, error.problem.message) from None
-    return Position(item, number, board, rack, other_racks, scores, zeros and int(zeros), parsed)
+    return Position(item, number, board, rack, other_racks, scores, int(zeros) if zeros else None, parsed)
 
 
 @functools.lru_cache(maxsize=1024)

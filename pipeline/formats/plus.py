@@ -15,7 +15,8 @@ _KEYS = (*_SEATS, "dim_hand", "num_letters", "players")
 _OUR_KEY = re.compile(r"\b(g[1-4]|dim_hand|num_letters)[\"'”’]?\s?\s?[=:]", re.I)
 _TOKEN = re.compile(
     r"""(?P<comment>(?:\#|//).*) | ["']?(?P<key>\b\w{1,30})["']?[ \t]{0,20}[=:]
-      | "(?P<double>[^"\n]*)" | '(?P<single>[^'\n]*)' | (?P<bare>[^\s,;\[\](){}"']+) | (?P<bracket>[\[\]"'])""",
+      | "(?P<double>[^"\n]*)" | '(?P<single>[^'\n]*)' | (?P<bare>[^\s,;\[\](){}"']+)
+      | (?P<bracket>[\[\]"'])""",
     re.X,
 )
 
@@ -67,8 +68,8 @@ def play_log(log: PlusLog, warn: Warn) -> plus.Result:
         raise InputError(log.lines.get(_SEATS[error.seat]), "illegal-turn", f"{error}{named}") from None
     if left := sum(1 for _ in plus.unplayed(log.words, len(result.turns))):
         round, seat = divmod(len(result.turns), plus.SEATS)
-        cause = f"player {seat + 1} has no word for turn {round + 1}, so the game stops with {counted(left, 'word')} unplayed"
-        warn(log.lines.get(_SEATS[seat]), "out-of-turn", cause)
+        cause = f"player {seat + 1} has no word for turn {round + 1}, so the game stops"
+        warn(log.lines.get(_SEATS[seat]), "out-of-turn", f"{cause} with {counted(left, 'word')} unplayed")
     return result
 
 

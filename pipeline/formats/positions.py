@@ -41,8 +41,10 @@ def cgp_positions(
     boards, faulty_rows = read_boards([line.board for line in lines], rules)
     racks, lengths = read_racks([line.rack for line in lines], rules)
     sound = (faulty_rows == 0) & (lengths >= 0) & (lengths <= rules.rack_size)
-    problems = [_fault(lines[index], int(faulty_rows[index]), rules) for index in np.flatnonzero(~sound)]
-    for index in np.flatnonzero(sound & (lengths == 0)):
+    problems = [
+        _fault(lines[index], int(faulty_rows[index]), rules) for index in np.flatnonzero(~sound).tolist()
+    ]
+    for index in np.flatnonzero(sound & (lengths == 0)).tolist():
         problems.append(
             Problem(lines[index].line, "warning", "no-rack", "the rack of the player to move is unknown")
         )

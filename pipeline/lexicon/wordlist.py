@@ -96,7 +96,7 @@ def _has_title(lines: Sequence[str]) -> bool:
     body = lines[1:_SAMPLE_LINES]
     if len(body) < 5 or len(_tokens(lines[0])) < 2 or any(len(_tokens(line)) != 1 for line in body):
         return False
-    return _is_sorted(body) and not _is_sorted(_tokens(lines[0]) + body[:1], 1)
+    return _is_sorted(body) and not _is_sorted([*_tokens(lines[0]), body[0]], 1)
 
 
 def _has_definitions(lines: Sequence[str]) -> bool:

@@ -55,7 +55,9 @@ def read_racks(texts: Sequence[str], rules: Rules) -> tuple[Codes, Int64s]:
     """Racks as rows of `rack_size` codes, and how many tiles each has; -1 if one is not in the set."""
     codes = rules.tiles.encode("\n".join([*texts, ""]).upper(), apart=True)
     racks, lengths = to_matrix(codes, rules.rack_size)
-    for index in np.flatnonzero(lengths > rules.rack_size):  # perhaps a bare CH is one tile after all
+    for index in np.flatnonzero(
+        lengths > rules.rack_size
+    ).tolist():  # perhaps a bare CH is one tile after all
         rack = rules.tiles.encode(texts[index].upper())
         racks[index], lengths[index] = list(rack[: rules.rack_size].ljust(rules.rack_size, b"\0")), len(rack)
     unknown = (racks > BLANK).any(axis=1)

@@ -67,7 +67,7 @@ class Rules:
 
 class _Tile(msgspec.Struct, forbid_unknown_fields=True):
     count: Annotated[int, msgspec.Meta(ge=0, le=1000)]
-    value: Annotated[int, msgspec.Meta(ge=0, le=100)]
+    value: Annotated[int, msgspec.Meta(ge=0, le=limits.TILE_VALUE)]
 
 
 class _RuleFile(msgspec.Struct):

@@ -2,6 +2,7 @@
 
 import datetime
 import functools
+import os
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -107,8 +108,14 @@ class SettingsReader:
             raise ValueError(
                 "settings inside an archive cannot name files; set this in the folder that holds it"
             )
-        path = folder / Path(written).expanduser()
+        path = _tidied(folder / Path(written).expanduser())
         self.files_used.add(path)
         if kind is RulesSetting:
             return RulesSetting(open_rules(written, folder))
         return WordListSetting(self._open_wordlist(path)) if kind is WordListSetting else kind(path)
+
+
+def _tidied(path: Path) -> Path:
+    """`jobs/../outputs` as `outputs`, unless a link makes them different places."""
+    short = Path(os.path.normpath(path))
+    return short if os.path.realpath(short) == os.path.realpath(path) else path

@@ -10,7 +10,7 @@ import msgspec
 from pipeline.disk import short_hash
 from pipeline.errors import Problem
 from pipeline.lexicon.wordlist import WordList, WordListFormat, open_wordlist
-from pipeline.scrabble.rules import Rules
+from pipeline.scrabble.rules import Rules, open_rules
 from pipeline.settings.context import Choices
 from pipeline.settings.files import Job, Settings, SettingsReader
 from pipeline.text import name_key
@@ -121,7 +121,7 @@ def open_folders(
 
 def _alias_table(written: dict[str, str | list[str]]) -> dict[str, str]:
     """`alias = "Name"` and `"Name" = ["alias", ...]` both work, and an alias of an alias is followed."""
-    direct = {}
+    direct: dict[str, str] = {}
     for left, right in written.items():
         pairs = [(left, right)] if isinstance(right, str) else [(alias, left) for alias in right]
         direct |= {name_key(alias): name for alias, name in pairs}

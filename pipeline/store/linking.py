@@ -66,7 +66,9 @@ def _players(scores: pl.DataFrame, aliases: Aliases) -> pl.Series:
         spelling = " ".join((alias or name).split())
         keys.append(name_key(spelling))
         spellings[keys[-1]][alias is not None, spelling] += count
-    best = {key: min(seen, key=lambda s: _preference(*s, seen[s]))[1] for key, seen in spellings.items()}
+    best = {
+        key: min(seen, key=lambda s: _preference(s[0], s[1], seen[s]))[1] for key, seen in spellings.items()
+    }
     players = counts.with_columns(player=pl.Series([best[key] for key in keys], dtype=pl.String))
     return named.join(players, ["scope", "name"], "left", maintain_order="left")["player"]
 

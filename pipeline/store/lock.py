@@ -23,8 +23,8 @@ def holding(out: Path) -> Iterator[None]:
     except Timeout:
         raise LexmillError(f"{out} is in use by another lexmill: {_who(holder)}") from None
     try:
-        now = datetime.now(UTC)
-        holder.write_text(f"process {os.getpid()} on {socket.gethostname()}, since {now:%Y-%m-%d %H:%M:%S} UTC")
+        since = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC"
+        holder.write_text(f"process {os.getpid()} on {socket.gethostname()}, since {since}")
         yield
     finally:
         with suppress(OSError):

@@ -143,35 +143,34 @@ _COLUMNS: dict[str, dict[str, Any]] = {
 TABLES = {table: pl.Schema(columns) for table, columns in _COLUMNS.items()}
 """The tables of a snapshot."""
 
-RUNS = pl.Schema(
-    {
-        "run": Int64,
-        "started": pl.Datetime("us", "UTC"),
-        "outcome": String,
-        "error": String,
-        "snapshot": String,
-        "inputs": String,
-        "files": Int64,
-        "added": Int64,
-        "changed": Int64,
-        "removed": Int64,
-        "solved": Int64,
-        "resumed": Int64,
-        "warnings": Int64,
-        "rejected": Int64,
-        "skipped": Int64,
-        "workers": Int32,
-        "seconds": Float64,
-        "scan_seconds": Float64,
-        "solve_seconds": Float64,
-        "publish_seconds": Float64,
-        "report_seconds": Float64,
-        "lexmill_version": String,
-        "format_version": Int32,
-        "python_version": String,
-        "polars_version": String,
-    }
-)
+_RUN_COLUMNS: dict[str, Any] = {
+    "run": Int64,
+    "started": pl.Datetime("us", "UTC"),
+    "outcome": String,
+    "error": String,
+    "snapshot": String,
+    "inputs": String,
+    "files": Int64,
+    "added": Int64,
+    "changed": Int64,
+    "removed": Int64,
+    "solved": Int64,
+    "resumed": Int64,
+    "warnings": Int64,
+    "rejected": Int64,
+    "skipped": Int64,
+    "workers": Int32,
+    "seconds": Float64,
+    "scan_seconds": Float64,
+    "solve_seconds": Float64,
+    "publish_seconds": Float64,
+    "report_seconds": Float64,
+    "lexmill_version": String,
+    "format_version": Int32,
+    "python_version": String,
+    "polars_version": String,
+}
+RUNS = pl.Schema(_RUN_COLUMNS)
 
 
 def rows_of(table: str, columns: Mapping[str, Any] | pl.DataFrame) -> pl.DataFrame:

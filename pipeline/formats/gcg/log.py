@@ -19,7 +19,8 @@ _CUSTOM = ("tile-set", "game-board")
 _KNOWN = {*HEADER, *_CUSTOM, "character-encoding", "tile", "note", "incomplete", "-"}
 _SEATED = re.compile(r"(player|rack)([1-9][0-9]?)")
 _SIGNS = re.compile(
-    r"#(?:player[12]|character-encoding)[ \t]+\S|> ?[^\s:]{1,80} ?:.{0,40}\s(?:\d+[A-Z]|[A-Z]\d+)\s+\S+\s+\+\d",
+    r"#(?:player[12]|character-encoding)[ \t]+\S"
+    r"|> ?[^\s:]{1,80} ?:.{0,40}\s(?:\d+[A-Z]|[A-Z]\d+)\s+\S+\s+\+\d",
     re.I,
 )
 

@@ -138,8 +138,8 @@ def _score_rows(seats: pl.DataFrame, events: pl.DataFrame) -> pl.DataFrame:
 def _turn_rows(events: pl.DataFrame, replayed: bool) -> pl.DataFrame:
     is_exchange, subject = col("kind") == r.EXCHANGE, col("subject")
     count_only = is_exchange & subject.str.contains("^[0-9]+$")
-    exchanged = when(count_only).then(subject.cast(pl.Int32, strict=False))
-    exchanged = exchanged.otherwise(subject.str.count_matches(r"\[[^\]]+\]|."))
+    tile_count = subject.str.count_matches(r"\[[^\]]+\]|.")
+    exchanged = when(count_only).then(subject.cast(pl.Int32, strict=False)).otherwise(tile_count)
     rows = events.with_columns(
         when(IS_PLAY).then(col("x", "y", "vertical", "withdrawn")),
         move=when(IS_PLAY & replayed).then("move"),

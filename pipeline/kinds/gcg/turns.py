@@ -105,7 +105,7 @@ def replayed(events: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataFrame:
 
 
 def _with_computed_scores(events: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """Going out earns the leftover tiles twice over, or once by home rules; keeping them costs their value."""
+    """Going out earns the leftover tiles twice, or once by home rules; keeping them costs their value."""
     worth = dict(enumerate(rules.tiles.values, 1))
     leftovers = {
         tiles: rules.tiles.encode(tiles.upper(), apart=True) for tiles in events.filter(IS_END)["subject"]

@@ -12,42 +12,52 @@ _SCATTER = 0x2545F4914F6CDD1D
 
 
 @inline
-def line_length(memory: Memory, line: int) -> int:
-    length: int = memory.height if line & DOWN else memory.width
-    return length
+def load_board(memory: Memory, boards: Codes, position: int) -> int:
+    """Returns the lines that differ from the last board's. Within a game, that is only a few."""
+    changed = 0
+    for y in range(memory.height):
+        differences = 0
+        for x in range(memory.width):
+            differences |= (boards[position, y, x] != memory.tiles[y + 1, x + 1]) << x
+        changed |= (differences != 0) << (y + 1) | differences << (DOWN + 1)
+        while differences:
+            x = lowest_bit(differences)
+            differences &= differences - 1
+            _put_tile(memory, y + 1, x + 1, boards[position, y, x])
+            _put_tile(memory, DOWN + x + 1, y + 1, boards[position, y, x])
+    _find_anchors(memory)
+    return changed
 
 
 @inline
-def load_board(memory: Memory, boards: Codes, position: int) -> None:
-    for line in range(2 * DOWN):
-        memory.filled[line] = memory.anchors[line] = memory.crossed[line] = memory.dead[line] = 0
-    columns = 0
-    for y in range(memory.height):
-        row = 0
-        for x in range(memory.width):
-            row |= (boards[position, y, x] != 0) << x
-        memory.filled[y + 1] = row << 1
-        columns |= row
-        while row:
-            x = lowest_bit(row)
-            row &= row - 1
-            memory.tiles[y + 1, x + 1] = memory.tiles[DOWN + x + 1, y + 1] = boards[position, y, x]
-            memory.filled[DOWN + x + 1] |= 2 << y
-    if not columns:
+def _put_tile(memory: Memory, line: int, square: int, tile: int) -> None:
+    memory.tiles[line, square] = tile
+    memory.filled[line] = memory.filled[line] & ~(1 << square) | (tile != 0) << square
+
+
+@inline
+def _find_anchors(memory: Memory) -> None:
+    anywhere = 0
+    for line in range(1, 2 * DOWN - 1):
+        filled = memory.filled[line]
+        gaps = memory.squares[line] & ~filled
+        memory.crossed[line] = (memory.filled[line - 1] | memory.filled[line + 1]) & gaps
+        memory.anchors[line] = (filled << 1 | filled >> 1) & gaps | memory.crossed[line]
+        anywhere |= filled
+    if not anywhere:
         x, y = memory.width // 2 + 1, memory.height // 2 + 1
         memory.anchors[y] = 1 << x
         memory.anchors[DOWN + x] = 0 if memory.symmetric else 1 << y
 
 
 @inline
-def check_cross_words(memory: Memory, tree: Int64s) -> None:
-    """Each gap beside a tile is an anchor of its own line, and limits the line that crosses there."""
-    for line in range(2 * DOWN):
+def check_cross_words(memory: Memory, tree: Int64s, lines: int) -> None:
+    """Each gap beside a tile limits the letters of the line that crosses there."""
+    while lines:
+        line = lowest_bit(lines)
+        lines &= lines - 1
         filled = memory.filled[line]
-        if not filled:
-            continue
-        beside = (filled << 1 | filled >> 1) & ~filled & ((2 << line_length(memory, line)) - 2)
-        memory.anchors[line] |= beside
+        beside = (filled << 1 | filled >> 1) & ~filled & memory.squares[line]
         while beside:
             _check_gap(memory, tree, line, lowest_bit(beside))
             beside &= beside - 1
@@ -58,33 +68,18 @@ def _check_gap(memory: Memory, tree: Int64s, line: int, gap: int) -> None:
     start, end = gap, gap + lowest_bit(~memory.filled[line] >> (gap + 1))
     while memory.filled[line] >> (start - 1) & 1:
         start -= 1
-    memory.tiles[line, gap] = SEVERAL
-    key = value = 0
+    key = SEVERAL << 6 * (end - gap) if end - start < _MEMO_TILES else -1
+    value = 0
     for square in range(start, end + 1):
         tile = memory.tiles[line, square]
-        key = key << 6 | tile & LETTER
+        key |= (tile & LETTER) << (6 * (end - square) & 63)
         value += memory.values[tile]
     entry = (key * _SCATTER) >> 40 & (MEMO - 1)
-    if end - start >= _MEMO_TILES:
-        key = -1
     if key == -1 or memory.memo[entry, 0] != key:
         memory.memo[entry, 0] = key
         memory.memo[entry, 1] = _fitting_letters(memory, tree, line, start, gap, end)
-    _limit_square(memory, (~line & DOWN) + gap, line & (DOWN - 1), memory.memo[entry, 1], value)
-
-
-@inline
-def _limit_square(memory: Memory, line: int, square: int, fitting: int, cross_value: int) -> None:
-    best = 0
-    for tile in range(memory.rack_length):
-        letter = memory.rack[tile] & LETTER
-        best = max(best, memory.values[letter] * (fitting >> letter & 1))
-    memory.fitting[line, square] = fitting
-    memory.cross_value[line, square] = cross_value
-    memory.best_fit[line, square] = best
-    memory.anchors[line] |= 1 << square
-    memory.crossed[line] |= 1 << square
-    memory.dead[line] |= (fitting & memory.rack_letters == 0) << square
+    crossing, square = (~line & DOWN) + gap, line & (DOWN - 1)
+    memory.fitting[crossing, square], memory.cross_value[crossing, square] = memory.memo[entry, 1], value
 
 
 @step

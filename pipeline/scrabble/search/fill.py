@@ -7,7 +7,7 @@ from pipeline.jit import count_bits, inline, lowest_bit
 from pipeline.lexicon.arrays import HEAD_LETTERS, Int64s, Lexicon
 from pipeline.lexicon.tiles import LETTER
 from pipeline.scrabble.search import packing
-from pipeline.scrabble.search.memory import ANY_LETTER, DOWN, SCORES, SEVERAL, Memory
+from pipeline.scrabble.search.memory import ANY_LETTER, CHUNK, DOWN, SCORES, SEVERAL, Memory
 from pipeline.scrabble.search.rack import rack_has
 from pipeline.scrabble.search.shortlist import shortlist
 
@@ -22,28 +22,49 @@ class Slot(NamedTuple):
 
 @inline
 def fill_slot(memory: Memory, lexicon: Lexicon, index: int, shortlists: Int64s, moves: Int64s) -> None:
-    line, start, end = memory.slot_line[index] + 0, memory.slot_start[index] + 0, memory.slot_end[index] + 0
+    place = memory.slot_place[index]
+    line, start, end = place & 255, place >> 8 & 255, place >> 16
     gaps = ((1 << end) - (1 << start)) & ~memory.filled[line]
     slot = Slot(line, start, end, gaps, memory.slot_multiplier[index] + 0)
-    size, crossed = count_bits(gaps), gaps & memory.crossed[line]
+    size = count_bits(gaps)
     # One tile that makes words both ways is one move, and it is listed across.
-    if end - start < 2 or (line & DOWN and size == 1 and crossed):
+    if end - start < 2 or (line & DOWN and size == 1 and gaps & memory.crossed[line]):
         return
     through, signature, known_mask, known_head = _board_tiles(memory, lexicon, slot)
-    least_value = max(0, (memory.floor - memory.slot_base[index] + slot.multiplier - 1) // slot.multiplier)
+    lacking = memory.floor - memory.slot_base[index]
+    least_value = int((lacking - 1) / slot.multiplier) + 1 if lacking > 0 else 0
     first, last = shortlist(memory, lexicon, shortlists, size, through, signature, least_value)
-    # The board's tiles and one crossed square turn most words away by their heads alone.
-    shift, fitting = 0, ANY_LETTER
-    if crossed and lowest_bit(crossed) - start < HEAD_LETTERS:
-        shift, fitting = 6 * (lowest_bit(crossed) - start), memory.fitting[line, lowest_bit(crossed)]
-    fixed_score = -1
+    while first < last:
+        count = _sift(memory, slot, shortlists, first, min(last, first + CHUNK), known_mask, known_head)
+        first += CHUNK
+        fixed_score = _weigh_gaps(memory, slot) if count else 0
+        for likely in range(count):
+            row = memory.likely[likely]
+            _try_word(memory, lexicon, slot, fixed_score, shortlists[row, 0], shortlists[row, 1], moves)
+
+
+@inline
+def _sift(
+    memory: Memory, slot: Slot, shortlists: Int64s, first: int, last: int, mask: int, known: int
+) -> int:
+    """The board's tiles and two crossed squares turn most words away by their heads alone."""
+    crossed = (slot.gaps & memory.crossed[slot.line]) >> slot.start & (1 << HEAD_LETTERS) - 1
+    shift, fitting = _first_crossed(memory, slot, crossed)
+    next_shift, next_fitting = _first_crossed(memory, slot, crossed & (crossed - 1))
+    count = 0
     for row in range(first, last):
         head = shortlists[row, 0]
-        if (head & known_mask == known_head) & fitting >> (head >> shift & LETTER):
-            if fixed_score < 0:
-                fixed_score = _weigh_gaps(memory, slot)
-            if _spell(memory, lexicon, slot, head, shortlists[row, 1]):
-                _place_tiles(memory, slot, fixed_score, shortlists[row, 1], moves)
+        fits = fitting >> (head >> shift & LETTER) & next_fitting >> (head >> next_shift & LETTER)
+        memory.likely[count] = row
+        count += (head & mask == known) & fits
+    return count
+
+
+@inline
+def _first_crossed(memory: Memory, slot: Slot, offsets: int) -> tuple[int, int]:
+    """Where that square's letter is in a head, and the letters that fit it."""
+    offset = lowest_bit(offsets) if offsets else 0
+    return 6 * offset, memory.fitting[slot.line, slot.start + offset] if offsets else ANY_LETTER
 
 
 @inline
@@ -74,7 +95,9 @@ def _weigh_gaps(memory: Memory, slot: Slot) -> int:
             cross_multiplier = memory.word_premium[slot.line, square] * is_crossed
             memory.offset[size] = square - slot.start
             memory.pattern[size] = memory.fitting[slot.line, square] if is_crossed else ANY_LETTER
-            memory.weight[size] = memory.letter_premium[slot.line, square] * (slot.multiplier + cross_multiplier)
+            memory.weight[size] = memory.letter_premium[slot.line, square] * (
+                slot.multiplier + cross_multiplier
+            )
             score += memory.cross_value[slot.line, square] * cross_multiplier
             size += 1
         else:
@@ -84,17 +107,29 @@ def _weigh_gaps(memory: Memory, slot: Slot) -> int:
 
 
 @inline
-def _spell(memory: Memory, lexicon: Lexicon, slot: Slot, head: int, word: int) -> bool:
-    """Note the word's letter for each gap, and say whether all of them fit."""
+def _try_word(
+    memory: Memory, lexicon: Lexicon, slot: Slot, score: int, head: int, word: int, moves: Int64s
+) -> None:
+    """Record the word if it fits and the rack has its letters. This check, not the hash, is the proof."""
     if slot.end - slot.start >= HEAD_LETTERS and not _tail_fits(memory, lexicon, slot, word):
-        return False
-    fits = 1
+        return
+    fits, tally = 1, 0
     for tile in range(count_bits(slot.gaps)):
         offset = memory.offset[tile]
-        letter = head >> 6 * offset & LETTER if offset < HEAD_LETTERS else lexicon.words[word, offset] & LETTER
-        memory.letter[tile] = letter
+        letter = (
+            head >> 6 * offset & LETTER if offset < HEAD_LETTERS else lexicon.words[word, offset] & LETTER
+        )
         fits &= memory.pattern[tile] >> letter
-    return fits != 0
+        memory.points[tile] = points = memory.weight[tile] * memory.values[letter]
+        memory.tally[tile] = memory.tally_of[letter]
+        score += points
+        tally += memory.tally_of[letter]
+    if fits and score >= memory.floor:
+        move = _packed_place(slot) | word << packing.WORD[0]
+        if rack_has(memory, tally):
+            _record(memory, score, move, moves)
+        if memory.rack_blanks:
+            _place_blanks(memory, count_bits(slot.gaps), score, tally, move, moves)
 
 
 @inline
@@ -110,28 +145,28 @@ def _tail_fits(memory: Memory, lexicon: Lexicon, slot: Slot, word: int) -> bool:
 
 
 @inline
-def _place_tiles(memory: Memory, slot: Slot, fixed_score: int, word: int, moves: Int64s) -> None:
-    """Record each way that the rack has these letters. This check, not the hash, is the proof."""
-    size = count_bits(slot.gaps)
-    full_score, full_tally = fixed_score, 0
-    for tile in range(size):
-        full_score += memory.weight[tile] * memory.values[memory.letter[tile]]
-        full_tally += memory.tally_of[memory.letter[tile]]
-    move = _packed_place(slot) | word << packing.WORD[0]
-    blanks = 0
-    while blanks < 1 << size and full_score >= memory.floor:
-        score, tally, rest = full_score, full_tally, blanks
+def _place_blanks(
+    memory: Memory, size: int, full_score: int, full_tally: int, move: int, moves: Int64s
+) -> None:
+    """Every way to play some of the tiles as blanks: each set of later blanks, then the first blank."""
+    later = 0
+    while later < 1 << size:
+        score, tally, rest = full_score, full_tally, later
         while rest:
-            tile = lowest_bit(rest)
+            score -= memory.points[lowest_bit(rest)]
+            tally -= memory.tally[lowest_bit(rest)]
             rest &= rest - 1
-            score -= memory.weight[tile] * memory.values[memory.letter[tile]]
-            tally -= memory.tally_of[memory.letter[tile]]
-        if rack_has(memory, tally) and score >= memory.floor:
-            _record(memory, score, move | blanks, moves)
-        if not memory.rack_blanks:
+        firsts = 0
+        for tile in range(lowest_bit(later | 1 << size)):
+            firsts |= rack_has(memory, tally - memory.tally[tile]) << tile
+        while firsts:
+            tile = lowest_bit(firsts)
+            firsts &= firsts - 1
+            if score - memory.points[tile] >= memory.floor:
+                _record(memory, score - memory.points[tile], move | later | 1 << tile, moves)
+        if memory.rack_blanks == 1:
             break
-        # On to the next set of tiles that the rack has enough blanks for.
-        blanks += 1 if count_bits(blanks) < memory.rack_blanks else blanks & -blanks
+        later += 1 if count_bits(later) < memory.rack_blanks - 1 else later & -later
 
 
 @inline

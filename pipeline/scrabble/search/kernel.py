@@ -30,8 +30,8 @@ def search_positions(
     memory.move_count = 0
     for position in range(len(boards)):
         load_rack(memory, lexicon, racks, position)
-        load_board(memory, boards, position)
-        check_cross_words(memory, lexicon.tree)
+        changed_lines = load_board(memory, boards, position)
+        check_cross_words(memory, lexicon.tree, changed_lines)
         survey_subsets(memory, lexicon)
         list_slots(memory)
         bingos[position] = _visit_slots(memory, lexicon, shortlists, moves)

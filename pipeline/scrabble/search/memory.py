@@ -15,6 +15,7 @@ SQUARES = 32
 SUBSETS = 1 << limits.RACK_TILES
 SLOTS = 2 * DOWN * SQUARES * limits.RACK_TILES
 SCORES = 512  # higher scores share the last bucket
+CHUNK = 256
 MEMO = 1 << 12
 SEVERAL = BLANK - 1  # in place of a letter: more than one tile, or a gap in a cross word
 ANY_LETTER = (1 << SEVERAL) - 2
@@ -32,6 +33,7 @@ _FIELDS: list[Any] = [
     ("symmetric", "i8"),
     ("alphabet", "i8"),
     ("values", "i1", (2 * BLANK,)),
+    ("squares", "i8", _PER_LINE),
     ("letter_premium", "i1", _PER_SQUARE),
     ("word_premium", "i1", _PER_SQUARE),
     # The board. Sets of squares and sets of letters are bit masks.
@@ -39,10 +41,8 @@ _FIELDS: list[Any] = [
     ("filled", "i8", _PER_LINE),
     ("anchors", "i8", _PER_LINE),  # a move must cover one
     ("crossed", "i8", _PER_LINE),  # a tile here makes a cross word
-    ("dead", "i8", _PER_LINE),  # no tile of the rack fits here
     ("fitting", "i8", _PER_SQUARE),  # of a crossed square: the letters that make the cross word a word
     ("cross_value", "i2", _PER_SQUARE),  # of a crossed square: the face value of the cross word's tiles
-    ("best_fit", "i1", _PER_SQUARE),  # of a crossed square: the value of the best tile that fits
     ("memo", "i8", (MEMO, 2)),  # cross words seen before, and their fitting letters
     ("sums_before", "i8", (SQUARES,)),  # running sums along the line in hand
     # The rack.
@@ -60,16 +60,16 @@ _FIELDS: list[Any] = [
     ("subset_left", "i8", (SUBSETS,)),  # the letters that it leaves on the rack
     ("subset_reach", "i8", (SUBSETS,)),  # the board letters that it may make a word through
     ("sized_count", "i8", _PER_TILE),
-    ("sized", "i2", (*_PER_TILE, SUBSETS // 2)),  # the subsets of each size
+    ("sized", "i2", (*_PER_TILE, SUBSETS // 2)),  # the subsets of each size, the most valuable first
     ("sized_reach", "i8", _PER_TILE),
-    ("best_value", "i2", (*_PER_TILE, 4)),  # by size and by 0, 1 or more board tiles
+    ("best_value", "i2", (*_PER_TILE, BLANK)),  # of those with each letter in their reach
+    ("value_counts", "i2", (limits.RACK_TILES * limits.TILE_VALUE + 1,)),
+    ("by_value", "i2", (SUBSETS,)),
     # The slots, in a linked list per bound. Bingos have lists of their own, after the others.
     ("slot_count", "i8"),
-    ("first_slot", "i2", (2 * SCORES,)),
+    ("first_slot", "i2", (2 * SCORES + 1,)),
     ("next_slot", "i2", (SLOTS,)),
-    ("slot_line", "i1", (SLOTS,)),
-    ("slot_start", "i1", (SLOTS,)),
-    ("slot_end", "i1", (SLOTS,)),
+    ("slot_place", "i4", (SLOTS,)),  # its line, start and end, a byte each
     ("slot_base", "i4", (SLOTS,)),  # its bound, but for the face value of the new tiles
     ("slot_multiplier", "i4", (SLOTS,)),
     # Shortlists, which slots of one size through the same letter share.
@@ -83,7 +83,9 @@ _FIELDS: list[Any] = [
     ("pattern", "i8", (SQUARES,)),  # the letters that each square of the word may have
     ("offset", "i1", _PER_TILE),  # where in the word each new tile goes
     ("weight", "i8", _PER_TILE),  # what one point of its value scores
-    ("letter", "i8", _PER_TILE),  # its letter in the word in hand
+    ("points", "i8", _PER_TILE),  # in the word in hand: what it scores...
+    ("tally", "i8", _PER_TILE),  # ...and takes from the rack
+    ("likely", "i4", (CHUNK,)),
     # The moves of the position in hand.
     ("top", "i8"),
     ("floor", "i8"),
@@ -102,6 +104,8 @@ def new_memory(rules: Rules, top: int | None) -> Memory:
     record["rack_size"], record["bonus"] = rules.rack_size, rules.bonus
     record["symmetric"] = rules.layout == tuple(map("".join, zip(*rules.layout, strict=True)))
     record["alphabet"] = (2 << len(rules.tiles.letters)) - 2
+    record["squares"][1 : rules.height + 1] = (2 << rules.width) - 2
+    record["squares"][DOWN + 1 : DOWN + rules.width + 1] = (2 << rules.height) - 2
     record["top"] = top or np.iinfo(np.int64).max
     record["values"][1 : len(rules.tiles.values) + 1] = rules.tiles.values
     for field, premiums in (("letter_premium", LETTER_PREMIUMS), ("word_premium", WORD_PREMIUMS)):

@@ -1,8 +1,8 @@
 """The subsets of a rack, and what each can make with at most one tile of the board."""
 
-from pipeline.jit import inline
+from pipeline.jit import inline, lowest_bit
 from pipeline.lexicon.arrays import IS_WORD, Lexicon
-from pipeline.lexicon.lookup import completions, expect_completions
+from pipeline.lexicon.lookup import completions, expect_anagrams, expect_completions
 from pipeline.lexicon.spelling import Codes
 from pipeline.lexicon.tiles import BLANK, LETTER
 from pipeline.scrabble.search.memory import ANY_LETTER, SEVERAL, Memory
@@ -89,20 +89,40 @@ def _list_subsets(memory: Memory, lexicon: Lexicon) -> None:
 
 @inline
 def survey_subsets(memory: Memory, lexicon: Lexicon) -> None:
-    """Group the subsets by size, and note the best value of those that make any word."""
+    """Group the subsets by size, and note the best value that makes a word through each letter."""
+    _sort_by_value(memory)
     for size in range(memory.rack_length + 1):
         memory.sized_count[size] = memory.sized_reach[size] = memory.shortlisted[size] = 0
-        memory.best_value[size, 0] = memory.best_value[size, 1] = memory.best_value[size, 2] = 0
     memory.shortlist_end = 0
-    for subset in range(1, memory.subset_count):
-        size, value = memory.subset_size[subset], memory.subset_value[subset]
+    for index in range(memory.subset_count - 1):
+        subset = memory.by_value[index]
+        size = memory.subset_size[subset]
         reach = completions(lexicon, memory.subset_hash[subset]) & (memory.alphabet | IS_WORD)
         if memory.subset_blanks[subset]:
-            reach = ANY_LETTER | (reach > IS_WORD) | (memory.subset_blanks[subset] > 1)
-        memory.subset_reach[subset] = reach | 1 << SEVERAL
-        memory.sized_reach[size] |= reach | 1 << SEVERAL
+            reach = memory.alphabet | (reach > IS_WORD) | (memory.subset_blanks[subset] > 1)
+        if reach & IS_WORD:
+            expect_anagrams(lexicon, memory.subset_hash[subset])
+        memory.subset_reach[subset] = reach = reach | 1 << SEVERAL
         memory.sized[size, memory.sized_count[size]] = subset
         memory.sized_count[size] += 1
-        memory.best_value[size, 0] = max(memory.best_value[size, 0], value * (reach & IS_WORD))
-        memory.best_value[size, 1] = max(memory.best_value[size, 1], value * (reach > IS_WORD))
-        memory.best_value[size, 2] = max(memory.best_value[size, 2], value)
+        newly_reached = reach & ~memory.sized_reach[size]
+        memory.sized_reach[size] |= reach
+        while newly_reached:
+            memory.best_value[size, lowest_bit(newly_reached)] = memory.subset_value[subset]
+            newly_reached &= newly_reached - 1
+
+
+@inline
+def _sort_by_value(memory: Memory) -> None:
+    """A counting sort, highest first. The last subset listed is the whole rack."""
+    highest = memory.subset_value[memory.subset_count - 1]
+    for value in range(highest + 1):
+        memory.value_counts[value] = 0
+    for subset in range(1, memory.subset_count):
+        memory.value_counts[memory.subset_value[subset]] += 1
+    ahead = 0
+    for value in range(highest, -1, -1):
+        ahead, memory.value_counts[value] = ahead + memory.value_counts[value], ahead
+    for subset in range(1, memory.subset_count):
+        memory.by_value[memory.value_counts[memory.subset_value[subset]]] = subset
+        memory.value_counts[memory.subset_value[subset]] += 1

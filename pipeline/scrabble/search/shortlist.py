@@ -6,13 +6,25 @@ many, by a collision of hashes, but never lacks one and never repeats one.
 
 from pipeline.jit import inline, lowest_bit
 from pipeline.lexicon.arrays import ANAGRAM_HASH, HEAD_LETTERS, WORD_BITS, Int64s, Lexicon
-from pipeline.lexicon.lookup import completions, expect_anagrams, expect_completions, first_anagram, may_be_word
+from pipeline.lexicon.lookup import (
+    completions,
+    expect_anagrams,
+    expect_completions,
+    first_anagram,
+    may_be_word,
+)
 from pipeline.scrabble.search.memory import SEVERAL, Memory
 
 
 @inline
 def shortlist(
-    memory: Memory, lexicon: Lexicon, shortlists: Int64s, size: int, through: int, signature: int, least_value: int
+    memory: Memory,
+    lexicon: Lexicon,
+    shortlists: Int64s,
+    size: int,
+    through: int,
+    signature: int,
+    least_value: int,
 ) -> tuple[int, int]:
     """The rows of the words that `size` tiles worth at least `least_value` make with the board's."""
     known = memory.shortlist_of[size, through]
@@ -38,23 +50,27 @@ def shortlist(
 
 
 @inline
-def _list_signatures(memory: Memory, lexicon: Lexicon, size: int, through: int, signature: int, least_value: int) -> int:
+def _list_signatures(
+    memory: Memory, lexicon: Lexicon, size: int, through: int, signature: int, least_value: int
+) -> int:
     count = blank_count = 0
-    for index in range(memory.sized_count[size]):  # free of branches that the data decides
+    for index in range(memory.sized_count[size]):
         subset = memory.sized[size, index]
+        if memory.subset_value[subset] < least_value:
+            break
         whole = signature + memory.subset_hash[subset]
-        wanted = memory.subset_reach[subset] >> through & (memory.subset_value[subset] >= least_value)
-        has_blank = memory.subset_blanks[subset] > 0
-        memory.with_blanks[blank_count] = subset
-        blank_count += wanted & has_blank
-        if through == SEVERAL:
-            wanted &= may_be_word(lexicon, whole)
-        memory.signatures[count] = whole
-        count += wanted & (not has_blank)
+        wanted = (
+            may_be_word(lexicon, whole) if through == SEVERAL else memory.subset_reach[subset] >> through & 1
+        )
+        if memory.subset_blanks[subset]:
+            expect_completions(lexicon, whole)
+            memory.with_blanks[blank_count] = subset
+            blank_count += 1
+        else:  # written either way, as a branch on `wanted` would often be mispredicted
+            memory.signatures[count] = whole
+            count += wanted
     for index in range(count):
         expect_anagrams(lexicon, memory.signatures[index])
-    for index in range(blank_count):
-        expect_completions(lexicon, signature + memory.subset_hash[memory.with_blanks[index]])
     for index in range(blank_count):
         count = _list_blank_signatures(memory, lexicon, memory.with_blanks[index], signature, count)
     return count

@@ -1,0 +1,56 @@
+import pytest
+
+from pipeline.formats.cgp import count_positions, read_positions
+from pipeline.scrabble.declared import Declared
+from pipeline.text import Document
+
+BOARD = "15/15/15/15/15/15/15/6CaT6/15/15/15/15/15/15/15"
+
+
+def read(text):
+    return read_positions(Document("p.cgp", text))
+
+
+@pytest.mark.parametrize(
+    ("rest", "fields"),
+    [
+        ("DEIORS?/ 0/8 0", ("DEIORS?", "", "0/8", 0)),
+        ("ABC/DE/F -5/8/9 2", ("ABC", "DE/F", "-5/8/9", 2)),
+        ("ABC/DE 110 32", ("ABC", "DE", "110/32", None)),
+        ("/ABC 0/0 0", ("", "ABC", "0/0", 0)),
+        ("ABC", ("ABC", None, None, None)),
+        ("\tABC/\t–5/8  1  # a comment", ("ABC", "", "-5/8", 1)),
+    ],
+)
+def test_fields(rest, fields):
+    (position,), errors = read(f"{BOARD} {rest}")
+    assert (position[2:7], errors) == ((BOARD, *fields), [])
+
+
+@pytest.mark.parametrize(
+    "operations",
+    [
+        "lex NWL23; ld french; bb 35; lm -2; oru; xyz 1;",
+        "-lex NWL23 -ld french -bb 35 -lm -2",
+        "lex NWL23;ld french;bb 35;lm -2",
+    ],
+)
+def test_operations(operations):
+    (position,), _ = read(f"cgp {BOARD} A/ 0/0 0 {operations}")
+    assert position.operations[1:] == ("NWL23", Declared("french", "", 35))
+    assert position.operations.text.startswith("lex NWL23; ld french; bb 35; lm -2;")
+
+
+def test_a_broken_position_keeps_its_item_and_a_title_has_none():
+    good = f"{BOARD} A/ 0/0 0"
+    text = "\n".join(
+        ["My positions", good, "# note", BOARD, "", "stray words", f"{good} var wordsmog;", f'"{good}"']
+    )
+    positions, errors = read(text)
+    assert [(position.item, position.line) for position in positions] == [(0, 2), (3, 8)]
+    assert [(error.line, error.code) for error in errors] == [
+        (4, "position"),
+        (6, "position"),
+        (7, "game-type"),
+    ]
+    assert count_positions(text) == 4

@@ -1,0 +1,103 @@
+"""Small inputs, and a way to run a folder within the test's own process."""
+
+import re
+from pathlib import Path
+
+import polars as pl
+
+from pipeline.batch import run as batch
+from pipeline.batch.solve import solve_batch
+from pipeline.lexicon.index import load_lexicon
+from pipeline.lexicon.wordlist import open_wordlist
+from pipeline.settings.folders import open_folders
+from pipeline.store.schemas import TABLES
+
+WORDS = "at to cat cats act acts cast scat hire editors steroid chart charts ache race care reach star rats"
+HEADER = "#player1 ann Ann\n#player2 bob Bob\n"
+OPEN = ">ann: ACEHRST 8G CAT +10 10\n"
+GAME = HEADER + OPEN + ">bob: DEIORS? J2 EDItORS +67 67\n>ann: EHLNRSU 4I H.RE +14 24\n"
+POSITION = "15/15/15/15/15/15/15/6CAT6/15/15/15/15/15/15/15 DEIORS?/ 0/10 0\n"
+BOARD = "-----\n-----\n-cat-\n-----\n-----\nsto\n"
+PLUS = "dim_hand=4, num_letters=18\ng1 = ['ox', 'mill']\ng2 = ['rye']\ng3 = ['a']\ng4 = ['oat']\n"
+PUZZLE = "C A T X\nO X X X\nW X X X\nX D O G\nContains: CAT, COW, DOG\n"
+
+
+def finished_game(first, second, first_score, second_score):
+    """The same two plays every time, so only names and scores tell such games apart."""
+    return (
+        f"#player1 a {first}\n#player2 b {second}\n>a: ACEHRST 8G CAT +10 10\n>b: S 8G ...S +6 6\n"
+        f">a: (challenge) +{first_score - 10} {first_score}\n>b: (Q) +{second_score - 6} {second_score}\n"
+    )
+
+
+def lexicon_of(words, tiles, folder):
+    path = folder / f"words-{len(list(folder.iterdir()))}.txt"
+    path.write_text("\n".join(words), encoding="utf-8")
+    return load_lexicon(open_wordlist(path, "words"), tiles)
+
+
+def board_rows(cgp):
+    return [re.sub(r"\d+", lambda run: "." * int(run[0]), row) for row in cgp.split("/")]
+
+
+class InlinePool:
+    """Solves batches in this process, which spares each test a worker's start-up."""
+
+    def __init__(self):
+        self.solved = []
+
+    def solve(self, work, timeout):
+        self.solved += [task.source for task in work.tasks]
+        return solve_batch(work)
+
+    def close(self):
+        pass
+
+
+class Archive:
+    """An input folder, a word list and an output folder."""
+
+    def __init__(self, root: Path):
+        self.root, self.inputs, self.out = root, root / "in", root / "out"
+        self.inputs.mkdir(parents=True, exist_ok=True)
+        self.wordlist, self.job = root / "words.txt", root / "job.toml"
+        self.wordlist.write_text(WORDS)
+        self.set_job("")
+        self.solved = []
+
+    def set_job(self, text):
+        self.job.write_text(f'wordlist = "words.txt"\n{text}')
+
+    def write(self, files):
+        for source, content in files.items():
+            path = self.inputs / source
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return self
+
+    def run(self, *, full=False, accept_loss=False, rules=None, wordlist=None, pool=None, **job):
+        given = {"inputs": self.inputs, "out": self.out, "workers": 1, "write_report": False} | job
+        pool = pool or InlinePool()
+        folders = open_folders(self.job, given, wordlist, "auto", rules)
+        outcome = batch.run(batch.Request(folders, full, accept_loss, pool=pool))
+        self.solved = sorted(getattr(pool, "solved", []))
+        return outcome
+
+    def table(self, name, out=None):
+        rows = pl.read_parquet((out or self.out) / "latest" / name / "*.parquet")
+        return rows.sort(rows.columns)
+
+    def rows(self, name, *columns, **where):
+        rows = self.table(name)
+        rows = (rows.filter(**where) if where else rows).select(columns)
+        return rows.rows() if len(columns) > 1 else rows.to_series().to_list()
+
+    def tables(self, out=None):
+        return {name: self.table(name, out).rows() for name in TABLES}
+
+    def clean_tables(self, **options):
+        """What a first run over the same inputs gives."""
+        out, solved = self.root / f"clean-{len(list(self.root.iterdir()))}", self.solved
+        self.run(out=out, accept_loss=True, **options)
+        self.solved = solved
+        return self.tables(out)
