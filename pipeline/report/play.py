@@ -15,7 +15,7 @@ KEPT_PLAY = (col("kind") == "play") & ~col("withdrawn").fill_null(False)
 def with_tallies(selection: Selection) -> Selection:
     """Each seat with the sums of its turns, so that no leaderboard has to read them all again."""
     kept_score = pl.when(KEPT_PLAY).then("score")
-    earliest_best = kept_score * 2**16 - col("turn")
+    earliest_best = kept_score * 2**31 - col("turn")
     tallies = (
         selection.snapshot.scan("turns")
         .group_by(SEAT)
