@@ -7,7 +7,7 @@ run: .venv/installed
 	$(BIN)/lexmill run --job jobs/nightly.toml
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist loadgroup
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -55,7 +55,7 @@ def read_toml(text: str, base: Record, opener: Opener | None = None) -> tuple[Re
 
 
 def line_of_key(text: str, key: str) -> int | None:
-    found = re.search(rf"^[ \t\[\"']*{re.escape(key)}[\"' \t]*[=\].]", text, re.M)
+    found = re.search(rf"^[ \t\[\"']*(?:\w+\.)?{re.escape(key)}[\"' \t]*[=\].]", text, re.M)
     return text.count("\n", 0, found.start()) + 1 if found else None
 
 

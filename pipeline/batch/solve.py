@@ -79,7 +79,8 @@ def _read(task: Task, data: bytes, context: Context, records: dict[str, list[Any
             kind = kind_of(document)
             _check_size(kind, document, fits)
         if kind and document.text.strip():
-            records[kind.name].append(kind.read(document, context))
+            record = kind.read(document, context)
+            records[kind.name].append(record)
     except InputError as error:
         if kind:
             context.problems.append(error.problem)

@@ -31,25 +31,22 @@ class BoardFile(NamedTuple):
 
 
 def is_board(document: Document) -> bool:
-    """Mostly a grid of mostly empty squares, with at most a rack below it."""
-    lines = _content(Document("", document.head), (2, 2))[:_MOST_LINES]
-    rows = [_cells(_unlabelled(text)) for _, text in lines]
+    """Mostly a grid of mostly empty squares, with little but a rack below it."""
+    lines = [text for _, text in _content(document.head, _DASH_WIDTHS[0])[:_MOST_LINES]]
+    rows = [_cells(_unlabelled(text)) for text in lines]
     sparse = [index for index, cells in enumerate(rows) if _is_sparse(cells)]
-    if len(sparse) < 3 or len(sparse) < len(lines) * 0.4:
+    if len(sparse) < max(3, 0.4 * len(lines)):
         return False
-    below = [
-        text for (_, text), cells in zip(lines, rows, strict=True) if len(cells) != len(rows[sparse[-1]])
-    ]
-    squares = [cell for cells in rows[sparse[0] : sparse[-1] + 1] for cell in cells]
-    empty_share = sum(cell in _EMPTY_MARKS or not cell for cell in squares) / len(squares)
-    if any(LABEL.match(text.strip(' "')) for _, text in lines) and written_tiles(lines[-1][1]):
+    grid, below = rows[sparse[0] : sparse[-1] + 1], lines[sparse[-1] + 1 :]
+    if sum(len(cells) > 2 and max(map(len, cells)) < 5 for cells in grid) < 0.8 * len(grid):
+        return False  # prose with underlined headings
+    if any(LABEL.match(text.strip(' "')) for text in lines):
         return True
-    has_rack = len(lines) - sparse[-1] <= 3 and written_tiles(lines[-1][1]) and lines[-1][1] in below
-    return (
-        empty_share > (0.35 if has_rack else 0.6)
-        and len(lines) - sparse[-1] <= 3
-        and not _lists_words(lines[-1][1])
-    )
+    squares = [cell for cells in grid for cell in cells]
+    empty_share = sum(map(_is_empty, squares)) / len(squares)
+    has_rack = bool(below) and written_tiles(below[-1]) is not None
+    is_shaped_puzzle = _solid_blocks(grid) > 5 or any(map(_lists_words, below))
+    return empty_share > (0.35 if has_rack else 0.6) and len(below) < 3 and not is_shaped_puzzle
 
 
 def read_board(document: Document, warn: Warn) -> BoardFile:
@@ -58,7 +55,7 @@ def read_board(document: Document, warn: Warn) -> BoardFile:
     boards, errors = [], []
     for widths in _DASH_WIDTHS if re.search("[–—]", document.text) else _DASH_WIDTHS[:1]:
         try:
-            boards.append(_read(_content(document, widths)))
+            boards.append(_read(_content(document.text, widths)))
         except InputError as error:
             errors.append(error)
     if not boards:
@@ -76,13 +73,9 @@ def read_board(document: Document, warn: Warn) -> BoardFile:
     return BoardFile([Row(row.line, [_square(cell) for cell in row.cells]) for row in rows], rack, rack_line)
 
 
-def _content(document: Document, dash_widths: tuple[int, int]) -> list[tuple[int, str]]:
+def _content(text: str, dash_widths: tuple[int, int]) -> list[tuple[int, str]]:
     """Lines keep their leading and trailing tabs, which may be empty squares."""
-    text = (
-        document.text.replace("–", "-" * dash_widths[0])
-        .replace("—", "-" * dash_widths[1])
-        .replace("…", "...")
-    )
+    text = text.replace("–", "-" * dash_widths[0]).replace("—", "-" * dash_widths[1]).replace("…", "...")
     lines = enumerate(plain_punctuation(text).split("\n"), 1)
     has_marks = sum(map(text.count, _EMPTY_MARKS)) > 8
     nothing = ' \t,;"' if has_marks else " "
@@ -160,14 +153,24 @@ def _square(cell: str) -> str:
     return EMPTY if cell in _EMPTY_MARKS else cell.strip("[]").upper() or cell
 
 
+def _is_empty(cell: str) -> bool:
+    return not cell or cell in _EMPTY_MARKS
+
+
 def _is_sparse(cells: Sequence[str]) -> bool:
-    empty = sum(cell in _EMPTY_MARKS or not cell for cell in cells)
-    odd = sum(
-        len(cell) > 4 or not (cell in _EMPTY_MARKS or not cell or cell.strip("[]").isalpha())
-        for cell in cells
+    odd = sum(len(cell) > 4 or not (_is_empty(cell) or cell.strip("[]").isalpha()) for cell in cells)
+    is_padded_title = odd > 0 and not _EMPTY_MARKS.intersection(cells)
+    return (
+        4 * sum(map(_is_empty, cells)) >= len(cells) > 2
+        and odd <= 1 + len(cells) // 8
+        and not is_padded_title
     )
-    is_padded_title = not any(cell in _EMPTY_MARKS for cell in cells) and odd > 0
-    return len(cells) > 2 and empty * 4 >= len(cells) and odd * 8 <= len(cells) and not is_padded_title
+
+
+def _solid_blocks(rows: Sequence[Sequence[str]]) -> int:
+    """How many squares of three by three are all letters. Boards have hardly any."""
+    letters = {(x, y) for y, cells in enumerate(rows) for x, cell in enumerate(cells) if not _is_empty(cell)}
+    return sum(all((x + n % 3, y + n // 3) in letters for n in range(9)) for x, y in letters)
 
 
 def _is_full_row(cells: Sequence[str], width: int) -> bool:

@@ -17,7 +17,7 @@ _BOARD_LIKE = re.compile(
 )
 _POSITION = re.compile(
     r"""(?:cgp\s+)? ([^\s/\#:]*/[^\s/]*/[^\s/]*/\S*)
-        \s+ ([^\s/]*)(?:/(\S*))?
+        \s++ ([^\s/]*+)(?:/(\S*+))?
         (?: \s+ (-?\d+(?:/-?\d+)+) (?:\s+(\d{1,6}))? | \s+ (-?\d+)\s+(-?\d+) (?:\s+(\d{1,6}))? )?
         (?: \s+ (-?[A-Za-z].*) )?""",
     re.X,
@@ -86,7 +86,7 @@ def explain_board(board: str, faulty_row: int, rules: Rules) -> str:
     row = rows[min(faulty_row, len(rows)) - 1]
     letters = re.sub("[0-9]", "", row)
     if any(code >= MARK or code == BLANK for code in rules.tiles.encode(letters, apart=True)):
-        unknown = next((c for c in letters if c in "?_"), None) or rules.tiles.unknown_in(letters)
+        unknown = rules.tiles.unknown_in(letters)
         return f"row {faulty_row} has {unknown!r}; expected numbers and tiles of the rules '{rules.name}'"
     if len(rows) != rules.height:
         return f"the board has {len(rows)} rows; the rules '{rules.name}' expect {rules.height}"

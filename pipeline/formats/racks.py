@@ -33,7 +33,7 @@ def encode_rack(tiles: str, rules: Rules, line: int | None = None) -> bytes:
     if len(rack) > rules.rack_size:  # perhaps a bare CH is one tile after all
         rack = rules.tiles.encode(tiles.upper())
     if not rack or max(rack) > BLANK:
-        found = f"has {rules.tiles.unknown_in(tiles.upper())!r}" if rack else "is empty"
+        found = f"has {rules.tiles.unknown_in(tiles.upper(), '?_')!r}" if rack else "is empty"
         expected = f"tiles of the rules '{rules.name}', or ? for a blank"
         raise InputError(line, "rack", f"the rack {quoted(tiles)} {found}; expected {expected}")
     if len(rack) > rules.rack_size:

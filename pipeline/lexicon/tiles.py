@@ -75,10 +75,10 @@ class TileSet:
             text = text.replace(chr(_STAND_IN + code), f"[{spelling}]" if brackets else spelling)
         return text
 
-    def unknown_in(self, text: str) -> str:
+    def unknown_in(self, text: str, allowed: str = "") -> str:
         """The first character of the text that is part of no tile."""
-        known = "".join(self._spellings) + "?_[]"
-        return next((c for c in text if c not in known and c not in _MARKS), text[:1])
+        known = "".join(self._spellings) + "[]" + allowed
+        return next((c for c in text if c not in known), text[:1])
 
     @cached_property
     def _spellings(self) -> dict[str, int]:

@@ -13,12 +13,13 @@ from typing import Literal
 from pipeline import limits
 from pipeline.disk import sha256_of
 from pipeline.errors import InputError, LexmillError, quoted
-from pipeline.text import decode, is_comment, plain_punctuation
+from pipeline.text import decode, plain_punctuation
 
 WordListFormat = Literal["auto", "words", "definitions"]
 
 BUNDLED = Path(__file__).parent / "data" / "letterpress.txt.xz"
 
+_COMMENT = re.compile(r"(?<!\S)(?:#|//).*")
 _SEPARATORS = re.compile(r"[,;|]|--")
 _AROUND_WORDS = "\"'.:!?()[]{}<>*#+$-_/«»¿¡…"
 _SET_OFF = re.compile(r"\S+(?:\t|:\s| [-=:] |  )|[^\sa-z]{2,} .*[a-z]")
@@ -58,7 +59,7 @@ def open_wordlist(path: Path | None = None, format: WordListFormat = "auto", nam
 
 def read_entries(wordlist: WordList) -> tuple[set[str], list[str]]:
     """The distinct spellings in a list, and notes on how it was read."""
-    lines = [line for line in map(str.strip, _text_of(wordlist).split("\n")) if line and not is_comment(line)]
+    lines = list(filter(None, map(str.strip, _without_comments(_text_of(wordlist)).split("\n"))))
     notes = []
     if wordlist.format == "auto" and _has_title(lines):
         notes.append(f"took {quoted(lines.pop(0))} for a title (--wordlist-format words keeps it)")
@@ -68,7 +69,7 @@ def read_entries(wordlist: WordList) -> tuple[set[str], list[str]]:
             notes.append(
                 "read as one word a line with definitions (--wordlist-format words takes every word)"
             )
-    return set(_tokens(re.sub(r"[ \t]#.*", "", "\n".join(lines)))), notes
+    return set(_tokens("\n".join(lines))), notes
 
 
 def _text_of(wordlist: WordList) -> str:
@@ -87,7 +88,13 @@ def _text_of(wordlist: WordList) -> str:
         raise LexmillError(f"word list {wordlist.path}: {error}") from None
 
 
+def _without_comments(text: str) -> str:
+    return _COMMENT.sub("", text) if "#" in text or "//" in text else text
+
+
 def _tokens(text: str) -> list[str]:
+    if not any(mark in text for mark in ",;|" + _AROUND_WORDS):  # as in most lists
+        return text.split()
     return [word for token in _SEPARATORS.sub(" ", text).split() if (word := token.strip(_AROUND_WORDS))]
 
 

@@ -33,11 +33,12 @@ _OUR_NAMES = (LATEST, CURRENT, INDICES, GENERATED, "snapshots", "report", "runs"
 def claim(out: Path) -> None:
     """Mark a folder as a store, unless that would put someone else's files at risk."""
     check_format(out)
+    has_snapshot = newest_snapshot(out) is not None
     if (out / MARKER).exists():
         return
     if out.exists() and not out.is_dir():
         raise LexmillError(f"{out} is a file; --out takes a folder")
-    if not newest_snapshot(out) and (taken := [name for name in _OUR_NAMES if os.path.lexists(out / name)]):
+    if not has_snapshot and (taken := [name for name in _OUR_NAMES if os.path.lexists(out / name)]):
         raise LexmillError(
             f"{out} already holds '{taken[0]}', which lexmill did not make; choose another --out"
         )

@@ -46,7 +46,7 @@ def test_defaults_and_names():
         (PLUS + "g2 = []", 6, "given twice"),
         (PLUS + "g5 = []", 6, "g1 to g4"),
         (json.dumps(GAME | {"g2": [1]}, indent=0), 8, "not a list of texts"),
-        (json.dumps(GAME, indent=0)[:-9], 14, "not valid JSON"),
+        (json.dumps(GAME, indent=0)[:-9], 15, "not valid JSON"),
     ],
 )
 def test_a_broken_log_is_recognised_and_located(text, line, message):

@@ -10,7 +10,7 @@ def test_a_board_file_is_solved_under_plain_rules(archive):
     assert archive.rows(
         "positions", "rules", "board", "rack", "best_score", "best_word", "x", "y", "vertical"
     ) == [("plain", "5/5/1CAT1/5/5", "STO", 6, "SCAT", 0, 2, False)]
-    assert archive.rows("moves", "rank", "move") == [(1, "3A SCAT"), (2, "3B CATS"), (3, "D3 TO")]
+    assert archive.rows("moves", "rank", "move") == [(1, "3A SCAT"), (2, "3B CATS"), (3, "4C TO")]
 
 
 def test_odd_boards_warn_and_still_solve(archive):

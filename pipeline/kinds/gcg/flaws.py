@@ -33,7 +33,7 @@ def describe(event: dict[str, Any], rules: Rules) -> Iterator[tuple[str, str]]:
     facts = event | {
         "subject": quoted(event["subject"]),
         "rack": quoted(event["rack"]),
-        "unknown": rules.tiles.unknown_in(event["subject"]),
+        "unknown": rules.tiles.unknown_in(event["subject"], ".()"),
         "rules": rules.name,
         "rack_size": rules.rack_size,
     }

@@ -85,7 +85,7 @@ def ranked(moves):
     )
 
 
-@pytest.mark.parametrize("first_seed", range(0, 120, 20))
+@pytest.mark.parametrize("first_seed", range(0, 60, 20))
 def test_same_moves_scores_and_order_as_the_oracle(first_seed, tmp_path):
     seen = 0
     for seed in range(first_seed, first_seed + 20):

@@ -1,0 +1,1 @@
+"""Every figure in docs/benchmarks.md. Run them with `make bench`."""

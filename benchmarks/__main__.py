@@ -1,0 +1,41 @@
+import argparse
+import tempfile
+from pathlib import Path
+
+from benchmarks import engine, growth, report, scale, startup, wordsearch
+from benchmarks.measure import hardware
+
+NAMES = ("engine", "startup", "scale", "growth", "report", "wordsearch")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(NAMES)}; default: all")
+    parser.add_argument(
+        "--positions", type=Path, help="a CGP file for `engine`, in place of its own positions"
+    )
+    parser.add_argument("--magpie", type=Path, help="an existing MAGPIE folder, with bin/magpie and data/")
+    parser.add_argument(
+        "--magpie-lexicon", default="CSW21", help="the name under which it has our default list"
+    )
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(NAMES):
+        parser.error(f"no such benchmark: {', '.join(sorted(unknown))}")
+    peer = arguments.magpie and engine.Magpie(arguments.magpie.resolve(), arguments.magpie_lexicon)
+    benchmarks = {
+        "engine": lambda work: engine.main(work, arguments.positions, peer),
+        "startup": startup.main,
+        "scale": scale.main,
+        "growth": growth.main,
+        "report": lambda work: report.main(),
+        "wordsearch": lambda work: wordsearch.main(),
+    }
+    print(hardware())
+    for name in arguments.names or NAMES:
+        print(f"\n== {name}", flush=True)
+        with tempfile.TemporaryDirectory() as work:
+            benchmarks[name](Path(work))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,145 @@
+"""One suite for both executors, with real worker processes, and a real scheduler on loopback.
+
+Workers are made to crash or hang by a hook that acts when they open a file with a telling name.
+"""
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from pipeline.batch import batches
+from pipeline.batch.workers import Pool
+from pipeline.errors import LexmillError
+from tests.support import BOARD, GAME, PLUS, POSITION, PUZZLE
+
+pytestmark = pytest.mark.xdist_group("executors")
+
+BIN = Path(sys.executable).parent
+FILES = {"a.gcg": GAME, "b.cgp": POSITION, "c.txt": BOARD, "d.txt": PLUS, "e.txt": PUZZLE, "f.gcg": "broken"}
+HOOK = """
+import os, sys, time
+
+def act(event, arguments):
+    name = os.path.basename(str(arguments[0])) if event == "open" else ""
+    flag = os.path.join(os.path.dirname(__file__), name + ".seen")
+    if name.startswith(("once", "hang")) and name.endswith(".gcg") and not os.path.exists(flag):
+        os.mkdir(flag)
+        if name == "once-with-its-host.gcg" and os.environ.get("ON_DASK"):
+            os.kill(os.getppid(), 9)
+        if name.startswith("once"):
+            os.kill(os.getpid(), 9)
+    if name == "crash.gcg":
+        os.kill(os.getpid(), 9)
+    if name.startswith("hang") and name.endswith(".gcg"):
+        time.sleep(600)
+
+if "serve()" in sys.orig_argv[-1]:
+    sys.addaudithook(act)
+"""
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 180
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return result
+
+
+@pytest.fixture(scope="module")
+def hooks(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("hooks")
+    (folder / "sitecustomize.py").write_text(HOOK)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(folder))
+        yield folder
+
+
+@pytest.fixture(scope="module")
+def cluster(hooks):
+    file = hooks / "scheduler.json"
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "env": os.environ | {"ON_DASK": "1"}}
+    local = [
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+        "--scheduler-file",
+        file,
+    ]
+    started = [subprocess.Popen([BIN / "dask", "scheduler", "--port", "0", *local], **quiet)]
+    try:
+        address = json.loads(wait_for(lambda: file.exists() and file.read_text()))["address"]
+        started += [
+            subprocess.Popen([BIN / "dask", "worker", "--nthreads", "1", *local], **quiet) for _ in range(2)
+        ]
+        yield address
+    finally:
+        for process in started:
+            for each in [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]:
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    each.kill()
+            process.wait()
+
+
+@pytest.fixture(params=["local", "dask"])
+def run(request, archive, hooks, monkeypatch):
+    for flag in hooks.glob("*.seen"):
+        flag.rmdir()
+    monkeypatch.setattr(batches, "MOST_FILES", 4)
+    scheduler = request.getfixturevalue("cluster") if request.param == "dask" else None
+    return lambda **job: archive.run(pool=Pool(), workers=2, scheduler=scheduler, **job)
+
+
+def test_a_worker_killed_mid_run_costs_nothing(archive, run, hooks):
+    archive.write(FILES | {"once-with-its-host.gcg": GAME})
+    run()
+    assert (hooks / "once-with-its-host.gcg.seen").exists()
+    assert archive.tables() == archive.clean_tables()
+
+
+@pytest.mark.parametrize(("name", "code"), [("crash.gcg", "worker-crash"), ("hang.gcg", "worker-timeout")])
+def test_a_file_that_kills_or_hangs_a_worker_is_isolated(name, code, archive, run):
+    expected = archive.write(FILES).clean_tables()
+    archive.write({name: GAME})
+    run(timeout=4 if name == "hang.gcg" else 300)
+    assert archive.rows("problems", "code", source=name) == [code]
+    assert archive.rows("files", "status", source=name) == ["rejected"]
+    assert {
+        table: [row for row in rows if row[0] != name] for table, rows in archive.tables().items()
+    } == expected
+    archive.run()  # the next night tries it again
+    assert archive.solved == [name]
+
+
+@pytest.mark.parametrize(("sent", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
+def test_no_worker_outlives_its_parent(sent, status, archive, hooks):
+    name = f"hang-{sent.name}.gcg"
+    archive.write({name: GAME})
+    command = [BIN / "lexmill", "run", archive.inputs, "--out", archive.out, "--job", archive.job]
+    with subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as parent:
+        wait_for((hooks / f"{name}.seen").exists)
+        workers = psutil.Process(parent.pid).children()
+        parent.send_signal(sent)
+        assert "Traceback" not in parent.communicate()[1]
+    assert (parent.returncode, len(workers)) == (status, 1)
+    assert wait_for(lambda: not workers[0].is_running() or workers[0].status() == psutil.STATUS_ZOMBIE)
+
+
+def test_a_scheduler_address_that_is_no_good_is_named(archive):
+    with pytest.raises(LexmillError, match="cannot reach a Dask scheduler at nonsense://"):
+        archive.write(FILES).run(scheduler="nonsense://127.0.0.1:1")

@@ -1,0 +1,102 @@
+import builtins
+import errno
+import os
+
+import pytest
+
+from pipeline import limits
+from tests.support import GAME, POSITION
+
+
+def statuses(archive):
+    return dict(archive.rows("files", "source", "status"))
+
+
+def test_clutter_is_skipped_quietly_and_our_broken_files_are_rejected(archive):
+    clutter = {
+        ".DS_Store": b"\0",
+        "__MACOSX/._g.gcg": b"\0\5",
+        "g.gcg~": GAME,
+        "photo.png": bytes(range(256)),
+    }
+    clutter |= {"notes.txt": "Bring the tiles on Friday.", "empty.txt": "", "package.json": '{"a": 1}'}
+    broken = {
+        "a.gcg": "",
+        "b.CGP": bytes(64),
+        "c.rack": " \n",
+        "d.json": '{"a": ',
+        "e.zip": "",
+        "f.gcg": "prose",
+    }
+    archive.write(clutter | broken | {"ünï cödé/game 1.GCG": GAME}).run()
+    expected = dict.fromkeys((name.split("/")[0] for name in clutter), "skipped") | dict.fromkeys(
+        broken, "rejected"
+    )
+    assert statuses(archive) == expected | {"ünï cödé/game 1.GCG": "ok"}
+    assert archive.rows("problems", "source") == sorted(broken)
+
+
+def test_links_pipes_and_odd_names_neither_hang_nor_stop_a_run(archive):
+    archive.write({"a/g.gcg": GAME, os.fsdecode(b"caf\xe9.cgp"): POSITION, "../elsewhere/p.cgp": POSITION})
+    os.mkfifo(archive.inputs / "pipe.gcg")
+    for link, target in {
+        "a/up": "..",
+        "loop.gcg": "loop.gcg",
+        "dead": "nowhere",
+        "more": "../elsewhere",
+    }.items():
+        (archive.inputs / link).symlink_to(target)
+    archive.run()
+    assert statuses(archive) == {
+        **dict.fromkeys(["a/g.gcg", "caf\\xe9.cgp", "more/p.cgp"], "ok"),
+        **dict.fromkeys(["pipe.gcg", "a/up", "dead"], "skipped"),
+        "loop.gcg": "rejected",
+    }
+    assert archive.run().figures["outcome"] == "unchanged"
+
+
+def test_an_output_folder_inside_the_inputs_is_not_scanned(archive):
+    archive.out = archive.inputs / "results"
+    archive.write({"g.gcg": GAME}).run()
+    assert archive.run().figures["outcome"] == "unchanged"
+    assert statuses(archive) == {"g.gcg": "ok"}
+
+
+def test_one_file_may_stand_for_the_folder(archive):
+    archive.write({"g.gcg": GAME}).run(inputs=archive.inputs / "g.gcg")
+    assert archive.rows("games", "source", "event") == [("g.gcg", "in")]
+
+
+@pytest.mark.parametrize(
+    ("module", "function", "name"), [(builtins, "open", "g.gcg"), (os, "scandir", "club")]
+)
+@pytest.mark.parametrize("grown", ["", "#note longer"])
+def test_what_cannot_be_read_tonight_keeps_its_rows(module, function, name, grown, archive):
+    archive.write({"club/g.gcg": GAME, "p.cgp": POSITION}).run()
+    turns, real = archive.table("turns").rows(), getattr(module, function)
+    archive.write({"club/g.gcg": GAME + grown})
+
+    def refuse(path, *arguments, **options):
+        if not isinstance(path, int) and os.fsdecode(path).endswith(name):
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return real(path, *arguments, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(module, function, refuse)
+        archive.run()
+        assert archive.run().figures["outcome"] == "unchanged"
+    assert archive.table("turns").rows() == turns
+    assert archive.rows("problems", "code", source="club/g.gcg") == ["unreadable"]
+    assert statuses(archive)["club/g.gcg"] == "warning"
+    archive.run()
+    assert archive.tables() == archive.clean_tables()
+
+
+def test_files_over_the_limits_are_refused_by_name(archive, monkeypatch):
+    monkeypatch.setattr(limits, "WHOLE_FILE_BYTES", 2000)
+    archive.write({"long.txt": GAME + "#note x\n" * 300, "prose.txt": "Some prose, and more. " * 200})
+    with (archive.inputs / "huge.cgp").open("wb") as file:
+        file.truncate(limits.FILE_BYTES + 1)
+    archive.run()
+    assert statuses(archive) == {"huge.cgp": "rejected", "long.txt": "rejected", "prose.txt": "skipped"}
+    assert archive.rows("problems", "code") == ["too-large"] * 2

@@ -1,0 +1,46 @@
+import pytest
+
+from tests.support import BOARD, POSITION
+
+
+@pytest.fixture
+def best_move(archive, lexmill, monkeypatch):
+    monkeypatch.chdir(archive.inputs)
+
+    def call(content, *flags):
+        archive.write({"file": content})
+        return lexmill("best-move", "file", "--wordlist", archive.wordlist, *flags)
+
+    return call
+
+
+def test_prints_the_move_and_writes_nothing(best_move, archive):
+    assert best_move(BOARD)[:2] == (0, "(0,2,false,scat)\n")
+    assert best_move(BOARD, "--top", "all").out.split()[1:3] == ["(1,2,false,cats)", "(2,3,false,to)"]
+    assert [path.name for path in archive.inputs.iterdir()] == ["file"]
+
+
+def test_show_draws_the_board_and_its_sums_add_up(best_move):
+    lines = best_move(POSITION, "--show").out.splitlines()
+    assert " C  A  T [S]" in lines[9] or "[S] C  A  T" in lines[9]
+    heading, *parts = filter(None, lines[18:])
+    assert parts[-1] == "  bingo: 50"
+    assert sum(int(part.split()[-1]) for part in parts) == int(heading.split()[-1].rstrip(":"))
+
+
+def test_no_legal_move(best_move):
+    said = best_move(BOARD.replace("sto", "q"))
+    assert (said.status, said.out, said.err.splitlines()[-1]) == (
+        1,
+        "",
+        "error: file:1: there is no legal move",
+    )
+
+
+def test_errors_name_file_line_and_cause(best_move):
+    assert (
+        best_move(BOARD.replace("cat", "c7t")).err.splitlines()[-1].startswith("error: file:3: row 3 has '7'")
+    )
+    assert (
+        "the board is 5x5; the rules 'standard' expect 15x15" in best_move(BOARD, "--rules", "standard").err
+    )

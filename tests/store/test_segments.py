@@ -1,0 +1,25 @@
+import polars as pl
+
+from pipeline.store import segments
+from pipeline.store.segments import merge_segments, write_segment, write_segments
+
+
+def test_a_thousand_nights_leave_few_files_and_every_row(tmp_path):
+    held, most = [], 0
+    for night in range(1000):
+        rows = pl.DataFrame({"source": [f"{night}-{n}" for n in range(1 + night * 7 % 90)]})
+        held = merge_segments(tmp_path, [*held, write_segment(tmp_path, "turns", rows)])
+        most = max(most, len(held))
+    sources = pl.concat(segment.read() for segment in held)["source"]
+    assert sources.n_unique() == sources.len() == sum(1 + night * 7 % 90 for night in range(1000))
+    assert most < 60
+
+
+def test_segments_are_bounded_and_named_by_content(tmp_path, monkeypatch):
+    monkeypatch.setattr(segments, "MOST_ROWS", 10)
+    frames = [("turns", pl.DataFrame({"n": range(start, start + 12)})) for start in (0, 12)]
+    written = list(write_segments(tmp_path, frames))
+    assert [segment.rows for segment in written] == [10, 2, 10, 2]
+    assert list(write_segments(tmp_path, frames)) == written
+    written[0].path.write_bytes(written[2].path.read_bytes())
+    assert [segment.is_whole() for segment in written] == [False, True, True, True]
