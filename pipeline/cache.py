@@ -5,6 +5,8 @@ import functools
 import os
 import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import platformdirs
@@ -24,3 +26,13 @@ def cache_dir() -> Path:
         os.environ[VARIABLE] = str(folder)
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder
+
+
+@contextmanager
+def building(folder: Path) -> Iterator[None]:
+    """Wait for any other process that is filling this folder of the cache."""
+    from filelock import FileLock  # slow to import, and a warm cache never needs it
+
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / "lock"):
+        yield

@@ -5,6 +5,7 @@ This module stays light: a worker can be started before the parent has imported 
 
 import atexit
 import ctypes
+import gc
 import logging
 import os
 import pickle
@@ -144,6 +145,7 @@ def serve() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     logging.disable()
+    gc.set_threshold(200_000, 50, 50)  # a batch makes many tuples, and no cycles
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
     from pipeline.batch.solve import solve_batch
     from pipeline.scrabble.warm import are_compiled, load_kernels

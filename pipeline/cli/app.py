@@ -1,5 +1,6 @@
 """The `lexmill` command: the list of subcommands, and the one place where errors become exit codes."""
 
+import gc
 import io
 import logging
 import os
@@ -68,6 +69,14 @@ def main(arguments: list[str] | None = None) -> int:
             raise
         tell(f"error: {_explain(error)}")
     return 1
+
+
+def launch() -> None:
+    """The installed command. Nearly all objects come from imports, so collecting them is time lost."""
+    gc.set_threshold(200_000, 50, 50)
+    status = main()
+    gc.freeze()
+    sys.exit(status)
 
 
 def _prepare_terminal() -> None:

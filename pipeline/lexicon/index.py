@@ -12,9 +12,8 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-from filelock import FileLock
 
-from pipeline.cache import cache_dir
+from pipeline.cache import building, cache_dir
 from pipeline.disk import sha256_of, short_hash, write_whole
 from pipeline.errors import LexmillError, counted
 from pipeline.lexicon.arrays import Lexicon
@@ -66,8 +65,7 @@ def cached_index(wordlist: WordList, tiles: TileSet) -> tuple[Index, Path]:
     folder = cache_dir() / "indices" / index_name(wordlist, tiles)
     if index := read_index(folder):
         return index, folder
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / "lock"):
+    with building(folder):
         return read_index(folder) or _build(wordlist, tiles, folder), folder
 
 

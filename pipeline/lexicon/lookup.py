@@ -1,6 +1,7 @@
 """The questions that kernels ask of a lexicon. Each mirrors a builder in `arrays`."""
 
-from pipeline.jit import count_bits, inline, prefetch, rotate_right
+from pipeline.jit.bits import count_bits, prefetch, rotate_right
+from pipeline.jit.kernels import inline
 from pipeline.lexicon.arrays import ANAGRAM_HASH, Int64s, Lexicon
 
 NOWHERE = -1

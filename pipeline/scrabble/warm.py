@@ -3,9 +3,9 @@
 import functools
 
 import numpy as np
-from filelock import FileLock
 
-from pipeline.jit import code_folder
+from pipeline.cache import building
+from pipeline.jit.kernels import code_folder
 from pipeline.lexicon.arrays import build_lexicon
 from pipeline.scrabble.grade import best_moves_and_bingos
 from pipeline.scrabble.notation import read_boards, read_racks, write_boards
@@ -18,18 +18,17 @@ _DONE = "compiled"
 
 
 def are_compiled() -> bool:
-    return (code_folder("scrabble") / _DONE).exists()
+    return (code_folder() / _DONE).exists()
 
 
 @functools.cache
 def load_kernels() -> None:
     """Call each kernel once, which loads it from the cache or else compiles it."""
-    folder = code_folder("scrabble")
+    folder = code_folder()
     if are_compiled():
         _call_each()
         return
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / "lock"):
+    with building(folder):
         _call_each()
         (folder / _DONE).touch()
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline import limits
-from pipeline.jit import kernel, step
+from pipeline.jit.kernels import kernel, step
 from pipeline.lexicon.arrays import Int64s, Lexicon
 from pipeline.lexicon.spelling import NEWLINE, Codes, split_text, to_matrix
 from pipeline.lexicon.tiles import BLANK

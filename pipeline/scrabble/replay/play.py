@@ -1,6 +1,6 @@
 """One play: putting its tiles down, and reading and scoring the words that the board then shows."""
 
-from pipeline.jit import step
+from pipeline.jit.kernels import step
 from pipeline.lexicon.arrays import ROOT, Int64s
 from pipeline.lexicon.lookup import extend, is_word
 from pipeline.lexicon.spelling import Codes

@@ -1,7 +1,8 @@
 """Laying a board out as lines, and finding the letters that fit each square crosswise."""
 
-from pipeline.jit import inline, lowest_bit, step
-from pipeline.lexicon.arrays import ROOT, Int64s
+from pipeline.jit.bits import count_bits, lowest_bit
+from pipeline.jit.kernels import inline, step
+from pipeline.lexicon.arrays import ROOT, Int64s, Lexicon
 from pipeline.lexicon.lookup import NOWHERE, extend, is_word, next_letters
 from pipeline.lexicon.spelling import Codes
 from pipeline.lexicon.tiles import LETTER
@@ -51,16 +52,29 @@ def _find_anchors(memory: Memory) -> None:
 
 
 @inline
-def check_cross_words(memory: Memory, tree: Int64s, lines: int) -> None:
-    """Each gap beside a tile limits the letters of the line that crosses there."""
+def survey_lines(memory: Memory, lexicon: Lexicon, lines: int) -> None:
     while lines:
         line = lowest_bit(lines)
         lines &= lines - 1
+        _sum_tiles(memory, lexicon, line)
+        # Each gap beside a tile limits the letters of the line that crosses there.
         filled = memory.filled[line]
         beside = (filled << 1 | filled >> 1) & ~filled & memory.squares[line]
         while beside:
-            _check_gap(memory, tree, line, lowest_bit(beside))
+            _check_gap(memory, lexicon.tree, line, lowest_bit(beside))
             beside &= beside - 1
+
+
+@inline
+def _sum_tiles(memory: Memory, lexicon: Lexicon, line: int) -> None:
+    value = letters = signature = 0
+    for square in range(1, count_bits(memory.squares[line]) + 1):
+        tile = memory.tiles[line, square]
+        value += memory.values[tile]
+        letters += tile & LETTER
+        signature += lexicon.letter_hashes[tile & LETTER]
+        memory.value_before[line, square + 1], memory.letters_before[line, square + 1] = value, letters
+        memory.hash_before[line, square + 1] = signature
 
 
 @inline
@@ -69,17 +83,17 @@ def _check_gap(memory: Memory, tree: Int64s, line: int, gap: int) -> None:
     while memory.filled[line] >> (start - 1) & 1:
         start -= 1
     key = SEVERAL << 6 * (end - gap) if end - start < _MEMO_TILES else -1
-    value = 0
     for square in range(start, end + 1):
-        tile = memory.tiles[line, square]
-        key |= (tile & LETTER) << (6 * (end - square) & 63)
-        value += memory.values[tile]
+        key |= (memory.tiles[line, square] & LETTER) << (6 * (end - square) & 63)
     entry = (key * _SCATTER) >> 40 & (MEMO - 1)
     if key == -1 or memory.memo[entry, 0] != key:
         memory.memo[entry, 0] = key
         memory.memo[entry, 1] = _fitting_letters(memory, tree, line, start, gap, end)
     crossing, square = (~line & DOWN) + gap, line & (DOWN - 1)
-    memory.fitting[crossing, square], memory.cross_value[crossing, square] = memory.memo[entry, 1], value
+    memory.fitting[crossing, square] = memory.memo[entry, 1]
+    memory.cross_value[crossing, square] = (
+        memory.value_before[line, end + 1] - memory.value_before[line, start]
+    )
 
 
 @step

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from pipeline import limits
-from pipeline.jit import count_bits, inline, lowest_bit
+from pipeline.jit.bits import count_bits, lowest_bit
+from pipeline.jit.kernels import inline
 from pipeline.lexicon.arrays import HEAD_LETTERS, Int64s, Lexicon
 from pipeline.lexicon.tiles import LETTER
 from pipeline.scrabble.search import packing
-from pipeline.scrabble.search.memory import ANY_LETTER, CHUNK, DOWN, SCORES, SEVERAL, Memory
+from pipeline.scrabble.search.memory import ANY_LETTER, CHUNK, DOWN, SCORES, Memory
 from pipeline.scrabble.search.rack import rack_has
 from pipeline.scrabble.search.shortlist import shortlist
 
@@ -23,19 +24,19 @@ class Slot(NamedTuple):
 @inline
 def fill_slot(memory: Memory, lexicon: Lexicon, index: int, shortlists: Int64s, moves: Int64s) -> None:
     place = memory.slot_place[index]
-    line, start, end = place & 255, place >> 8 & 255, place >> 16
+    line, start, end, through = place & 255, place >> 8 & 255, place >> 16 & 255, place >> 24
     gaps = ((1 << end) - (1 << start)) & ~memory.filled[line]
     slot = Slot(line, start, end, gaps, memory.slot_multiplier[index] + 0)
     size = count_bits(gaps)
     # One tile that makes words both ways is one move, and it is listed across.
     if end - start < 2 or (line & DOWN and size == 1 and gaps & memory.crossed[line]):
         return
-    through, signature, known_mask, known_head = _board_tiles(memory, lexicon, slot)
+    signature = memory.hash_before[line, end] - memory.hash_before[line, start]
     lacking = memory.floor - memory.slot_base[index]
     least_value = int((lacking - 1) / slot.multiplier) + 1 if lacking > 0 else 0
     first, last = shortlist(memory, lexicon, shortlists, size, through, signature, least_value)
     while first < last:
-        count = _sift(memory, slot, shortlists, first, min(last, first + CHUNK), known_mask, known_head)
+        count = _sift(memory, slot, shortlists, first, min(last, first + CHUNK))
         first += CHUNK
         fixed_score = _weigh_gaps(memory, slot) if count else 0
         for likely in range(count):
@@ -44,10 +45,9 @@ def fill_slot(memory: Memory, lexicon: Lexicon, index: int, shortlists: Int64s, 
 
 
 @inline
-def _sift(
-    memory: Memory, slot: Slot, shortlists: Int64s, first: int, last: int, mask: int, known: int
-) -> int:
+def _sift(memory: Memory, slot: Slot, shortlists: Int64s, first: int, last: int) -> int:
     """The board's tiles and two crossed squares turn most words away by their heads alone."""
+    mask, known = _known_letters(memory, slot)
     crossed = (slot.gaps & memory.crossed[slot.line]) >> slot.start & (1 << HEAD_LETTERS) - 1
     shift, fitting = _first_crossed(memory, slot, crossed)
     next_shift, next_fitting = _first_crossed(memory, slot, crossed & (crossed - 1))
@@ -68,21 +68,17 @@ def _first_crossed(memory: Memory, slot: Slot, offsets: int) -> tuple[int, int]:
 
 
 @inline
-def _board_tiles(memory: Memory, lexicon: Lexicon, slot: Slot) -> tuple[int, int, int, int]:
-    """The slot's one board letter (0 for none, or SEVERAL), their hash, and what they fix of a head."""
-    through = signature = head = 0
-    mask = -1 << 6 * min(slot.end - slot.start, HEAD_LETTERS)
-    squares = ((1 << slot.end) - (1 << slot.start)) ^ slot.gaps
-    while squares:
-        square = lowest_bit(squares)
-        squares &= squares - 1
-        letter = memory.tiles[slot.line, square] & LETTER
-        through = SEVERAL if through else letter
-        signature += lexicon.letter_hashes[letter]
-        if square - slot.start < HEAD_LETTERS:
-            mask |= LETTER << 6 * (square - slot.start)
-            head |= letter << 6 * (square - slot.start)
-    return through, signature, mask, head
+def _known_letters(memory: Memory, slot: Slot) -> tuple[int, int]:
+    """Which bits of a word's head the slot's length and board tiles decide, and their values."""
+    length = min(slot.end - slot.start, HEAD_LETTERS)
+    mask, head = -1 << 6 * length, 0
+    offsets = ~slot.gaps >> slot.start & (1 << length) - 1
+    while offsets:
+        offset = lowest_bit(offsets)
+        offsets &= offsets - 1
+        mask |= LETTER << 6 * offset
+        head |= (memory.tiles[slot.line, slot.start + offset] & LETTER) << 6 * offset
+    return mask, head
 
 
 @inline

@@ -1,9 +1,9 @@
 """The search over a batch of positions."""
 
-from pipeline.jit import inline, kernel
+from pipeline.jit.kernels import inline, kernel
 from pipeline.lexicon.arrays import Int64s, Lexicon
 from pipeline.lexicon.spelling import Codes
-from pipeline.scrabble.search.board import check_cross_words, load_board
+from pipeline.scrabble.search.board import load_board, survey_lines
 from pipeline.scrabble.search.fill import fill_slot
 from pipeline.scrabble.search.memory import SCORES, Memory
 from pipeline.scrabble.search.packing import NO_MOVE
@@ -31,7 +31,7 @@ def search_positions(
     for position in range(len(boards)):
         load_rack(memory, lexicon, racks, position)
         changed_lines = load_board(memory, boards, position)
-        check_cross_words(memory, lexicon.tree, changed_lines)
+        survey_lines(memory, lexicon, changed_lines)
         survey_subsets(memory, lexicon)
         list_slots(memory)
         bingos[position] = _visit_slots(memory, lexicon, shortlists, moves)
@@ -52,7 +52,7 @@ def _visit_slots(memory: Memory, lexicon: Lexicon, shortlists: Int64s, moves: In
         memory.score_counts[score] = 0
     first_move, best_bingo = memory.move_count, NO_MOVE
     for lists in range(SCORES, -1, -SCORES):
-        bound = SCORES - 1
+        bound = memory.highest_bound
         while bound >= memory.floor:
             slot = memory.first_slot[lists + bound]
             while slot:

@@ -44,7 +44,11 @@ _FIELDS: list[Any] = [
     ("fitting", "i8", _PER_SQUARE),  # of a crossed square: the letters that make the cross word a word
     ("cross_value", "i2", _PER_SQUARE),  # of a crossed square: the face value of the cross word's tiles
     ("memo", "i8", (MEMO, 2)),  # cross words seen before, and their fitting letters
-    ("sums_before", "i8", (SQUARES,)),  # running sums along the line in hand
+    ("value_before", "i2", _PER_SQUARE),  # running sums over a line's tiles: face values...
+    ("letters_before", "i2", _PER_SQUARE),  # ...letters, which name the tile if there is only one...
+    ("hash_before", "i8", _PER_SQUARE),  # ...and hashes
+    ("premium_gain", "i4", (SQUARES,)),  # of the line in hand: the most that a square's premium adds...
+    ("cross_gain", "i4", (SQUARES,)),  # ...and that its cross word scores
     # The rack.
     ("rack_length", "i8"),
     ("rack_blanks", "i8"),
@@ -67,9 +71,10 @@ _FIELDS: list[Any] = [
     ("by_value", "i2", (SUBSETS,)),
     # The slots, in a linked list per bound. Bingos have lists of their own, after the others.
     ("slot_count", "i8"),
+    ("highest_bound", "i8"),
     ("first_slot", "i2", (2 * SCORES + 1,)),
     ("next_slot", "i2", (SLOTS,)),
-    ("slot_place", "i4", (SLOTS,)),  # its line, start and end, a byte each
+    ("slot_place", "i4", (SLOTS,)),  # its line, start, end and board letter, a byte each
     ("slot_base", "i4", (SLOTS,)),  # its bound, but for the face value of the new tiles
     ("slot_multiplier", "i4", (SLOTS,)),
     # Shortlists, which slots of one size through the same letter share.

@@ -1,6 +1,7 @@
 """The subsets of a rack, and what each can make with at most one tile of the board."""
 
-from pipeline.jit import inline, lowest_bit
+from pipeline.jit.bits import lowest_bit
+from pipeline.jit.kernels import inline
 from pipeline.lexicon.arrays import IS_WORD, Lexicon
 from pipeline.lexicon.lookup import completions, expect_anagrams, expect_completions
 from pipeline.lexicon.spelling import Codes
@@ -100,8 +101,7 @@ def survey_subsets(memory: Memory, lexicon: Lexicon) -> None:
         reach = completions(lexicon, memory.subset_hash[subset]) & (memory.alphabet | IS_WORD)
         if memory.subset_blanks[subset]:
             reach = memory.alphabet | (reach > IS_WORD) | (memory.subset_blanks[subset] > 1)
-        if reach & IS_WORD:
-            expect_anagrams(lexicon, memory.subset_hash[subset])
+        expect_anagrams(lexicon, memory.subset_hash[subset] * (reach & IS_WORD))
         memory.subset_reach[subset] = reach = reach | 1 << SEVERAL
         memory.sized[size, memory.sized_count[size]] = subset
         memory.sized_count[size] += 1

@@ -4,7 +4,8 @@ Each row of `shortlists` is a word's head and its row in the lexicon. A shortlis
 many, by a collision of hashes, but never lacks one and never repeats one.
 """
 
-from pipeline.jit import inline, lowest_bit
+from pipeline.jit.bits import lowest_bit
+from pipeline.jit.kernels import inline
 from pipeline.lexicon.arrays import ANAGRAM_HASH, HEAD_LETTERS, WORD_BITS, Int64s, Lexicon
 from pipeline.lexicon.lookup import (
     completions,

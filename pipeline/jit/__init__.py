@@ -1,0 +1,1 @@
+"""Compiling Python functions to machine code, with Numba."""

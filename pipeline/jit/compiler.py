@@ -1,0 +1,96 @@
+"""Everything that needs Numba itself."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import llvmlite.ir
+import numba
+from numba.core import cgutils, event, ir, rewrites
+from numba.extending import lower_builtin, register_jitable, type_callable
+
+from pipeline.jit import bits
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def compile_kernel(function: Callable[..., Any], cache: Path) -> Callable[..., Any]:
+    users_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache)
+    try:
+        compiled: Callable[..., Any] = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+        return compiled
+    finally:
+        numba.config.CACHE_DIR = users_cache
+
+
+def register_step(function: Callable[..., Any], always_inline: bool) -> None:
+    register_jitable(forceinline=always_inline, **_OPTIONS)(function)
+
+
+def _instruction(function: Callable[..., int], emit: Callable[..., Any]) -> None:
+    """Have kernels use what `emit` builds in place of a function of `bits`."""
+    count = function.__code__.co_argcount
+    signature = numba.int64(*[numba.int64] * count)
+    type_callable(function)(lambda context: (lambda a: signature) if count == 1 else (lambda a, b: signature))
+    lower_builtin(function, *signature.args)(lambda context, builder, _, values: emit(builder, *values))
+
+
+def _rotate_right(builder: Any, value: Any, by: Any) -> Any:
+    by = builder.and_(by, by.type(63))
+    return builder.or_(
+        builder.lshr(value, by), builder.shl(value, builder.and_(builder.neg(by), by.type(63)))
+    )
+
+
+def _prefetch(builder: Any, address: Any) -> Any:
+    pointer, flag = cgutils.voidptr_t, cgutils.int32_t
+    kind = llvmlite.ir.FunctionType(llvmlite.ir.VoidType(), [pointer, flag, flag, flag])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [builder.inttoptr(address, pointer), flag(0), flag(3), flag(1)])
+    return address
+
+
+_instruction(bits.count_bits, lambda builder, value: builder.ctpop(value))
+_instruction(bits.lowest_bit, lambda builder, value: builder.cttz(value, cgutils.false_bit))
+_instruction(bits.rotate_right, _rotate_right)
+_instruction(bits.prefetch, _prefetch)
+
+
+@rewrites.register_rewrite("after-inference")
+class _UnsignedIndices(rewrites.Rewrite):  # type: ignore[misc]
+    """Our kernels never count from the end of an array, so spare each access the test for that.
+
+    It also lets NUMBA_BOUNDSCHECK catch an index that is negative by mistake.
+    """
+
+    def match(self, function: Any, block: Any, types: Any, calls: Any) -> bool:
+        if function.func_id.modname.startswith("pipeline."):
+            for access in [*block.find_exprs("getitem"), *block.find_insts(ir.SetItem)]:
+                array, index, *value = calls[access].args
+                if isinstance(array, numba.types.Array):
+                    calls[access] = calls.pop(access).replace(args=(array, _unsigned(index), *value))
+        return False
+
+
+def _unsigned(index: Any) -> Any:
+    if isinstance(index, numba.types.BaseTuple):
+        return numba.types.BaseTuple.from_types([_unsigned(part) for part in index])
+    return numba.uint64 if isinstance(index, numba.types.Integer) else index
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Explains the wait, the first time that anything has to be compiled."""
+
+    given = False
+
+    def on_start(self, _: Any) -> None:
+        if not self.given:
+            self.given = True
+            logging.getLogger(__name__).info("Compiling the solvers for this machine. This happens once.")
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

@@ -1,0 +1,60 @@
+"""Marking functions as kernels. Numba is slow to import, so that waits until a kernel is first called.
+
+Kernels allocate nothing: callers pass scratch memory in. That lets Numba drop reference counting,
+which otherwise costs more than the work itself in small functions. They never index from the end.
+"""
+
+import functools
+import hashlib
+import importlib.util
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from pipeline.cache import cache_dir
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_PACKAGE = Path(__file__).parents[1]
+_unregistered: list[tuple[Callable[..., Any], bool]] = []
+
+
+def kernel(function: Function) -> Function:
+    """A function that Python calls. Its machine code is cached between runs."""
+
+    @functools.cache
+    def compiled() -> Callable[..., Any]:
+        from pipeline.jit import compiler
+
+        while _unregistered:
+            compiler.register_step(*_unregistered.pop())
+        return compiler.compile_kernel(function, code_folder())
+
+    return cast(Function, functools.wraps(function)(lambda *arguments: compiled()(*arguments)))
+
+
+def step(function: Function) -> Function:
+    """A function that kernels call."""
+    _unregistered.append((function, False))
+    return function
+
+
+def inline(function: Function) -> Function:
+    """A step that is always merged into its caller, because it sits in a hot loop."""
+    _unregistered.append((function, True))
+    return function
+
+
+@functools.cache
+def code_folder() -> Path:
+    """Numba misses edits to steps in other files, so the folder is named after every source in reach."""
+    numba = importlib.util.find_spec("numba")
+    sources = [Path(str(numba and numba.origin)), _PACKAGE / "limits.py"]
+    for name in ("jit", "lexicon", "scrabble"):
+        sources += sorted((_PACKAGE / name).rglob("*.py"))
+    digest = hashlib.sha256(repr((sys.version, os.environ.get("NUMBA_BOUNDSCHECK"), _PACKAGE)).encode())
+    for source in sources:
+        digest.update(b"%d %s" % (source.stat().st_mtime_ns, source.read_bytes()))
+    return cache_dir() / "kernels" / digest.hexdigest()[:16]
