@@ -27,7 +27,7 @@ def main() -> None:
         "startup": startup.main,
         "scale": scale.main,
         "growth": growth.main,
-        "report": lambda work: report.main(),
+        "report": lambda work: report.main([]),
         "wordsearch": lambda work: wordsearch.main(),
     }
     print(hardware())

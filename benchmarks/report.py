@@ -156,14 +156,14 @@ def show_sizes(report: Path) -> None:
         print(f"{part}: {len(sizes):,} files, {sum(sizes) / 1e6:,.0f} MB, largest {max(sizes) / 1e3:,.0f} kB")
 
 
-def main() -> None:
+def main(options: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description="Time the report of a large, made-up archive.")
     parser.add_argument("--games", type=int, default=200_000)
     parser.add_argument("--players", type=int, default=5_000)
     parser.add_argument(
         "--keep", type=Path, metavar="DIR", help="a new folder to make the archive in, and leave"
     )
-    arguments = parser.parse_args()
+    arguments = parser.parse_args(options)
     with tempfile.TemporaryDirectory() as scratch:
         out = arguments.keep or Path(scratch)
         # In a process of its own, because a child's peak memory starts from its parent's.

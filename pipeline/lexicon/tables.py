@@ -55,11 +55,9 @@ def read_lexicon(folder: Path, tiles: TileSet) -> Lexicon:
     return build_lexicon(words, signatures["spellings"].to_numpy(), tree.to_numpy(order="c"))
 
 
-def _spell(entries: set[str], tiles: TileSet) -> tuple[Codes, NDArray[np.int32], int]:
+def _spell(entries: list[str], tiles: TileSet) -> tuple[Codes, NDArray[np.int32], int]:
     """The sorted distinct words, how many entries spell each, and how many spell none."""
-    rows, lengths = to_matrix(
-        tiles.encode_words("".join(f"{e}\n" for e in entries).upper()), limits.WORD_TILES
-    )
+    rows, lengths = to_matrix(tiles.encode_words("\n".join([*entries, ""]).upper()), limits.WORD_TILES)
     spellable = (lengths > 0) & (lengths <= limits.WORD_TILES) & (rows <= LETTER).all(axis=1)
     width = int(lengths[spellable].max(initial=1))
     counts = Counter(np.ascontiguousarray(rows[spellable, :width]).view(f"S{width}").ravel().tolist())

@@ -57,8 +57,8 @@ def open_wordlist(path: Path | None = None, format: WordListFormat = "auto", nam
         raise LexmillError(f"word list {path}: {error.strerror}") from None
 
 
-def read_entries(wordlist: WordList) -> tuple[set[str], list[str]]:
-    """The distinct spellings in a list, and notes on how it was read."""
+def read_entries(wordlist: WordList) -> tuple[list[str], list[str]]:
+    """The distinct spellings in a list, in its own order, and notes on how it was read."""
     lines = list(filter(None, map(str.strip, _without_comments(_text_of(wordlist)).split("\n"))))
     notes = []
     if wordlist.format == "auto" and _has_title(lines):
@@ -69,7 +69,7 @@ def read_entries(wordlist: WordList) -> tuple[set[str], list[str]]:
             notes.append(
                 "read as one word a line with definitions (--wordlist-format words takes every word)"
             )
-    return set(_tokens("\n".join(lines))), notes
+    return list(dict.fromkeys(_tokens("\n".join(lines)))), notes
 
 
 def _text_of(wordlist: WordList) -> str:

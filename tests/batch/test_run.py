@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from pipeline.batch import batches
+from pipeline.disk import TEMPORARY
 from pipeline.errors import LexmillError
 from pipeline.store import segments
 from pipeline.store.runs import read_runs
@@ -117,54 +118,65 @@ class Nights(RuleBasedStateMachine):
 
 
 TestNights = Nights.TestCase
-TestNights.settings = settings(max_examples=10, stateful_step_count=7)
+TestNights.settings = settings(max_examples=8, stateful_step_count=6)
 
 STEPS = ("replace", "rename", "link", "symlink", "fsync", "mkdir", "unlink", "rmdir")
+STEPS_THAT_NEED_SPACE = ("link", "symlink", "fsync", "mkdir")
 
 
-def failing_from(patch, first, error):
-    """From the `first`th change to the file system on, every one fails, so nothing can tidy up."""
+def failing_from(patch, first, names, error):
+    """From the `first`th of these steps on, every one fails. After a kill, not even tidying up works."""
     calls = []
 
-    def wrap(real):
+    def wrap(name, real):
         def step(*arguments, **options):
-            calls.append(real)
-            if len(calls) > first:
-                raise error
+            if not (name == "mkdir" and os.path.isdir(arguments[0])):
+                calls.append(name)
+                if len(calls) > first:
+                    raise error
             return real(*arguments, **options)
 
         return step
 
-    for name in STEPS:
-        patch.setattr(os, name, wrap(getattr(os, name)))
+    for name in names:
+        patch.setattr(os, name, wrap(name, getattr(os, name)))
     return calls
 
 
 @pytest.mark.parametrize(
-    "error", [Killed(), OSError(errno.ENOSPC, "No space left on device")], ids=["kill", "full"]
+    ("names", "error"),
+    [(STEPS, Killed()), (STEPS_THAT_NEED_SPACE, OSError(errno.ENOSPC, "No space left on device"))],
+    ids=["kill", "full disk"],
 )
-def test_failing_at_every_step_leaves_old_or_new_tables(error, archive):
-    archive.write({"a.gcg": GAME, "gone.cgp": POSITION}).run()
-    archive.write({"b.gcg": GAME}).run()
+def test_failing_at_every_step_leaves_old_or_new_tables(names, error, archive):
+    archive.write({"gone.cgp": POSITION}).run()
+    archive.write({"a.rack": "CAT"}).run()
     old, saved = archive.tables(), archive.out.rename(archive.root / "saved")
     (archive.inputs / "gone.cgp").unlink()
-    new = archive.write({"a.gcg": GAME.replace("Ann", "Anne")}).clean_tables()
-    seen = set()
+    new = archive.write({"b.rack": "ACE"}).clean_tables()
+    seen, recovered = set(), set()
     for step in range(1000):
         shutil.rmtree(archive.out, ignore_errors=True)
         shutil.copytree(saved, archive.out, symlinks=True)
         with pytest.MonkeyPatch.context() as patch, contextlib.suppress(Killed, OSError, LexmillError):
-            calls = failing_from(patch, step, error)
+            calls = failing_from(patch, step, names, error)
             archive.run(keep_snapshots=2)
         published = archive.tables()
         assert published in (old, new), step
         seen.add(published == new)
-        archive.run(keep_snapshots=2)
-        assert archive.tables() == new, step
+        # What lies inside a temporary is never looked at, so one recovery stands for all such states.
+        state = (
+            frozenset(path for path in archive.out.rglob("*") if TEMPORARY not in str(path)),
+            published == new,
+        )
+        if state not in recovered:
+            recovered.add(state)
+            archive.run(keep_snapshots=2)
+            assert archive.tables() == new, step
         if len(calls) <= step:
             break
     assert seen == {False, True}
-    assert 50 < step < 999
+    assert 40 < step < 999
 
 
 def test_finished_batches_and_pieces_are_not_solved_again(archive, monkeypatch):

@@ -3,7 +3,7 @@
 from pipeline.jit.bits import count_bits, lowest_bit
 from pipeline.jit.kernels import inline, step
 from pipeline.lexicon.arrays import ROOT, Int64s, Lexicon
-from pipeline.lexicon.lookup import NOWHERE, extend, is_word, next_letters
+from pipeline.lexicon.lookup import NOWHERE, completions, extend, is_word, next_letters
 from pipeline.lexicon.spelling import Codes
 from pipeline.lexicon.tiles import LETTER
 from pipeline.scrabble.search.memory import ANY_LETTER, DOWN, MEMO, SEVERAL, Memory
@@ -61,7 +61,7 @@ def survey_lines(memory: Memory, lexicon: Lexicon, lines: int) -> None:
         filled = memory.filled[line]
         beside = (filled << 1 | filled >> 1) & ~filled & memory.squares[line]
         while beside:
-            _check_gap(memory, lexicon.tree, line, lowest_bit(beside))
+            _check_gap(memory, lexicon, line, lowest_bit(beside))
             beside &= beside - 1
 
 
@@ -78,7 +78,7 @@ def _sum_tiles(memory: Memory, lexicon: Lexicon, line: int) -> None:
 
 
 @inline
-def _check_gap(memory: Memory, tree: Int64s, line: int, gap: int) -> None:
+def _check_gap(memory: Memory, lexicon: Lexicon, line: int, gap: int) -> None:
     start, end = gap, gap + lowest_bit(~memory.filled[line] >> (gap + 1))
     while memory.filled[line] >> (start - 1) & 1:
         start -= 1
@@ -88,7 +88,8 @@ def _check_gap(memory: Memory, tree: Int64s, line: int, gap: int) -> None:
     entry = (key * _SCATTER) >> 40 & (MEMO - 1)
     if key == -1 or memory.memo[entry, 0] != key:
         memory.memo[entry, 0] = key
-        memory.memo[entry, 1] = _fitting_letters(memory, tree, line, start, gap, end)
+        likely = completions(lexicon, memory.hash_before[line, end + 1] - memory.hash_before[line, start])
+        memory.memo[entry, 1] = _fitting_letters(memory, lexicon.tree, line, start, gap, end, likely)
     crossing, square = (~line & DOWN) + gap, line & (DOWN - 1)
     memory.fitting[crossing, square] = memory.memo[entry, 1]
     memory.cross_value[crossing, square] = (
@@ -97,12 +98,14 @@ def _check_gap(memory: Memory, tree: Int64s, line: int, gap: int) -> None:
 
 
 @step
-def _fitting_letters(memory: Memory, tree: Int64s, line: int, start: int, gap: int, end: int) -> int:
+def _fitting_letters(
+    memory: Memory, tree: Int64s, line: int, start: int, gap: int, end: int, likely: int
+) -> int:
     before = ROOT
     for square in range(start, gap):
         before = extend(tree, before, memory.tiles[line, square] & LETTER)
     fitting = 0
-    letters = 0 if before == NOWHERE else next_letters(tree, before) & ANY_LETTER
+    letters = 0 if before == NOWHERE else next_letters(tree, before) & likely & ANY_LETTER
     while letters:
         letter = lowest_bit(letters)
         letters &= letters - 1

@@ -1,7 +1,5 @@
 """Filling one slot: the words of its shortlist that fit it, and their scores."""
 
-from typing import NamedTuple
-
 from pipeline import limits
 from pipeline.jit.bits import count_bits, lowest_bit
 from pipeline.jit.kernels import inline
@@ -11,30 +9,13 @@ from pipeline.scrabble.search import packing
 from pipeline.scrabble.search.memory import ANY_LETTER, CHUNK, DOWN, SCORES, Memory
 from pipeline.scrabble.search.rack import rack_has
 from pipeline.scrabble.search.shortlist import shortlist
-
-
-class Slot(NamedTuple):
-    line: int
-    start: int
-    end: int
-    gaps: int
-    multiplier: int
+from pipeline.scrabble.search.slot import Slot, slot_at
 
 
 @inline
-def fill_slot(memory: Memory, lexicon: Lexicon, index: int, shortlists: Int64s, moves: Int64s) -> None:
-    place = memory.slot_place[index]
-    line, start, end, through = place & 255, place >> 8 & 255, place >> 16 & 255, place >> 24
-    gaps = ((1 << end) - (1 << start)) & ~memory.filled[line]
-    slot = Slot(line, start, end, gaps, memory.slot_multiplier[index] + 0)
-    size = count_bits(gaps)
-    # One tile that makes words both ways is one move, and it is listed across.
-    if end - start < 2 or (line & DOWN and size == 1 and gaps & memory.crossed[line]):
-        return
-    signature = memory.hash_before[line, end] - memory.hash_before[line, start]
-    lacking = memory.floor - memory.slot_base[index]
-    least_value = int((lacking - 1) / slot.multiplier) + 1 if lacking > 0 else 0
-    first, last = shortlist(memory, lexicon, shortlists, size, through, signature, least_value)
+def fill_slot(memory: Memory, lexicon: Lexicon, queued: int, shortlists: Int64s, moves: Int64s) -> None:
+    slot = slot_at(memory, memory.queued_slot[queued])
+    first, last = shortlist(memory, lexicon, shortlists, slot, queued)
     while first < last:
         count = _sift(memory, slot, shortlists, first, min(last, first + CHUNK))
         first += CHUNK
@@ -98,7 +79,7 @@ def _weigh_gaps(memory: Memory, slot: Slot) -> int:
             size += 1
         else:
             score += memory.values[memory.tiles[slot.line, square]] * slot.multiplier
-    bonus: int = memory.bonus * (size == memory.rack_size)
+    bonus: int = memory.size_bonus[size]
     return score + bonus
 
 
@@ -110,7 +91,7 @@ def _try_word(
     if slot.end - slot.start >= HEAD_LETTERS and not _tail_fits(memory, lexicon, slot, word):
         return
     fits, tally = 1, 0
-    for tile in range(count_bits(slot.gaps)):
+    for tile in range(slot.size):
         offset = memory.offset[tile]
         letter = (
             head >> 6 * offset & LETTER if offset < HEAD_LETTERS else lexicon.words[word, offset] & LETTER
@@ -125,7 +106,7 @@ def _try_word(
         if rack_has(memory, tally):
             _record(memory, score, move, moves)
         if memory.rack_blanks:
-            _place_blanks(memory, count_bits(slot.gaps), score, tally, move, moves)
+            _place_blanks(memory, slot.size, score, tally, move, moves)
 
 
 @inline
@@ -170,7 +151,7 @@ def _packed_place(slot: Slot) -> int:
     vertical = slot.line // DOWN
     x, y = (slot.line - DOWN, slot.start) if vertical else (slot.start, slot.line)
     squares = vertical << packing.VERTICAL[0] | (y - 1) << packing.Y[0] | (x - 1) << packing.X[0]
-    return count_bits(slot.gaps) << packing.TILES_USED[0] | squares
+    return slot.size << packing.TILES_USED[0] | squares
 
 
 @inline

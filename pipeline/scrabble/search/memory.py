@@ -15,6 +15,10 @@ SQUARES = 32
 SUBSETS = 1 << limits.RACK_TILES
 SLOTS = 2 * DOWN * SQUARES * limits.RACK_TILES
 SCORES = 512  # higher scores share the last bucket
+AHEAD = 8  # slots whose look-ups are under way at once
+SIGNATURES = (
+    80_000  # of one slot: at most 35 subsets with two blanks, times 1,953 pairs of letters, and a few
+)
 CHUNK = 256
 MEMO = 1 << 12
 SEVERAL = BLANK - 1  # in place of a letter: more than one tile, or a gap in a cross word
@@ -29,7 +33,8 @@ _FIELDS: list[Any] = [
     ("width", "i8"),
     ("height", "i8"),
     ("rack_size", "i8"),
-    ("bonus", "i8"),
+    ("size_bonus", "i8", _PER_TILE),  # by the number of new tiles
+    ("size_lists", "i8", _PER_TILE),  # where the lists for slots of each size start
     ("symmetric", "i8"),
     ("alphabet", "i8"),
     ("values", "i1", (2 * BLANK,)),
@@ -49,6 +54,11 @@ _FIELDS: list[Any] = [
     ("hash_before", "i8", _PER_SQUARE),  # ...and hashes
     ("premium_gain", "i4", (SQUARES,)),  # of the line in hand: the most that a square's premium adds...
     ("cross_gain", "i4", (SQUARES,)),  # ...and that its cross word scores
+    ("ending_place", "i8", _PER_TILE),  # the ways that a slot can go on from the anchor in hand
+    ("ending_on_board", "i8", _PER_TILE),  # 0, 1 or more board tiles
+    ("ending_multiplier", "i8", _PER_TILE),
+    ("ending_value", "i8", _PER_TILE),  # of the board tiles, with the most that letter premiums add
+    ("ending_cross_words", "i8", _PER_TILE),
     # The rack.
     ("rack_length", "i8"),
     ("rack_blanks", "i8"),
@@ -66,7 +76,7 @@ _FIELDS: list[Any] = [
     ("sized_count", "i8", _PER_TILE),
     ("sized", "i2", (*_PER_TILE, SUBSETS // 2)),  # the subsets of each size, the most valuable first
     ("sized_reach", "i8", _PER_TILE),
-    ("best_value", "i2", (*_PER_TILE, BLANK)),  # of those with each letter in their reach
+    ("best_value", "i2", (*_PER_TILE, 4)),  # of those that make a word through 0, 1 or more board tiles
     ("value_counts", "i2", (limits.RACK_TILES * limits.TILE_VALUE + 1,)),
     ("by_value", "i2", (SUBSETS,)),
     # The slots, in a linked list per bound. Bingos have lists of their own, after the others.
@@ -77,9 +87,14 @@ _FIELDS: list[Any] = [
     ("slot_place", "i4", (SLOTS,)),  # its line, start, end and board letter, a byte each
     ("slot_base", "i4", (SLOTS,)),  # its bound, but for the face value of the new tiles
     ("slot_multiplier", "i4", (SLOTS,)),
+    ("bound", "i8"),  # of the list being visited...
+    ("upcoming", "i8"),  # ...and the next slot on it
+    ("queued_slot", "i8", (AHEAD,)),
+    ("queued_least", "i8", (AHEAD,)),  # the value that its new tiles need
+    ("queued_signatures", "i8", (AHEAD + 1,)),  # where its signatures start
     # Shortlists, which slots of one size through the same letter share.
     ("with_blanks", "i2", (SUBSETS // 2,)),
-    ("signatures", "i8", (SUBSETS // 4 * BLANK * BLANK // 2,)),
+    ("signatures", "i8", (AHEAD * SIGNATURES,)),
     ("listed", "i8", (limits.WORDLIST_WORDS // 64 + 1,)),  # a bit for each word of the newest shortlist
     ("shortlist_end", "i8"),
     ("shortlisted", "i8", _PER_TILE),  # by size: the letters that have a shortlist
@@ -106,7 +121,8 @@ def new_memory(rules: Rules, top: int | None) -> Memory:
     memory = np.zeros(1, _RECORD)
     record = memory[0]
     record["width"], record["height"] = rules.width, rules.height
-    record["rack_size"], record["bonus"] = rules.rack_size, rules.bonus
+    record["rack_size"] = rules.rack_size
+    record["size_bonus"][rules.rack_size], record["size_lists"][rules.rack_size] = rules.bonus, SCORES
     record["symmetric"] = rules.layout == tuple(map("".join, zip(*rules.layout, strict=True)))
     record["alphabet"] = (2 << len(rules.tiles.letters)) - 2
     record["squares"][1 : rules.height + 1] = (2 << rules.width) - 2

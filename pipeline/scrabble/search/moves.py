@@ -10,10 +10,10 @@ from pipeline.lexicon.arrays import Int64s, Lexicon
 from pipeline.scrabble.positions import Positions
 from pipeline.scrabble.rules import Rules
 from pipeline.scrabble.search.kernel import search_positions
-from pipeline.scrabble.search.memory import new_memory
+from pipeline.scrabble.search.memory import AHEAD, new_memory
 
 MOVES_AT_A_TIME = 1 << 18
-_SHORTLIST_ROWS = 1 << 16  # kept for reuse, beyond the room that the longest possible one needs
+_SHORTLIST_ROWS = 1 << 16  # kept for reuse, beyond the room that the longest possible ones need
 
 
 class Found(NamedTuple):
@@ -33,7 +33,7 @@ def find_moves(rules: Rules, lexicon: Lexicon, positions: Positions, top: int | 
         raise ValueError("the boards and racks do not have the shape that the rules give")
     memory = new_memory(rules, top)
     moves = np.empty(MOVES_AT_A_TIME, np.int64)
-    shortlists = np.empty((len(lexicon.words) + _SHORTLIST_ROWS, 2), np.int64)
+    shortlists = np.empty((AHEAD * len(lexicon.words) + _SHORTLIST_ROWS, 2), np.int64)
     start = 0
     while start < len(boards):
         ends, bingos = np.empty((2, len(boards) - start), np.int64)

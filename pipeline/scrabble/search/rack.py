@@ -1,6 +1,5 @@
 """The subsets of a rack, and what each can make with at most one tile of the board."""
 
-from pipeline.jit.bits import lowest_bit
 from pipeline.jit.kernels import inline
 from pipeline.lexicon.arrays import IS_WORD, Lexicon
 from pipeline.lexicon.lookup import completions, expect_anagrams, expect_completions
@@ -90,10 +89,11 @@ def _list_subsets(memory: Memory, lexicon: Lexicon) -> None:
 
 @inline
 def survey_subsets(memory: Memory, lexicon: Lexicon) -> None:
-    """Group the subsets by size, and note the best value that makes a word through each letter."""
+    """Group the subsets by size, and note the best value that makes any word."""
     _sort_by_value(memory)
     for size in range(memory.rack_length + 1):
         memory.sized_count[size] = memory.sized_reach[size] = memory.shortlisted[size] = 0
+        memory.best_value[size, 0] = memory.best_value[size, 1] = memory.best_value[size, 2] = 0
     memory.shortlist_end = 0
     for index in range(memory.subset_count - 1):
         subset = memory.by_value[index]
@@ -105,11 +105,11 @@ def survey_subsets(memory: Memory, lexicon: Lexicon) -> None:
         memory.subset_reach[subset] = reach = reach | 1 << SEVERAL
         memory.sized[size, memory.sized_count[size]] = subset
         memory.sized_count[size] += 1
-        newly_reached = reach & ~memory.sized_reach[size]
         memory.sized_reach[size] |= reach
-        while newly_reached:
-            memory.best_value[size, lowest_bit(newly_reached)] = memory.subset_value[subset]
-            newly_reached &= newly_reached - 1
+        value = memory.subset_value[subset]
+        memory.best_value[size, 0] = max(memory.best_value[size, 0], value * (reach & IS_WORD))
+        memory.best_value[size, 1] = max(memory.best_value[size, 1], value * (reach & ANY_LETTER != 0))
+        memory.best_value[size, 2] = max(memory.best_value[size, 2], value)
 
 
 @inline

@@ -14,47 +14,54 @@ from pipeline.lexicon.lookup import (
     first_anagram,
     may_be_word,
 )
-from pipeline.scrabble.search.memory import SEVERAL, Memory
+from pipeline.scrabble.search.memory import AHEAD, SEVERAL, Memory
+from pipeline.scrabble.search.slot import Slot
+
+
+@inline
+def make_room(memory: Memory, lexicon: Lexicon, shortlists: Int64s) -> None:
+    """Forget the shortlists if the next slots' might not fit after them."""
+    if memory.shortlist_end + AHEAD * len(lexicon.words) > len(shortlists):
+        memory.shortlist_end = 0
+        for size in range(memory.rack_length + 1):
+            memory.shortlisted[size] = 0
+
+
+@inline
+def is_shortlisted(memory: Memory, slot: Slot, least_value: int) -> bool:
+    """Slots of one size through the same single letter, or none, share a shortlist."""
+    known: bool = memory.shortlisted[slot.size] >> slot.through & 1 != 0
+    return known and memory.shortlist_of[slot.size, slot.through, 2] <= least_value
 
 
 @inline
 def shortlist(
-    memory: Memory,
-    lexicon: Lexicon,
-    shortlists: Int64s,
-    size: int,
-    through: int,
-    signature: int,
-    least_value: int,
+    memory: Memory, lexicon: Lexicon, shortlists: Int64s, slot: Slot, queued: int
 ) -> tuple[int, int]:
-    """The rows of the words that `size` tiles worth at least `least_value` make with the board's."""
-    known = memory.shortlist_of[size, through]
-    if through != SEVERAL and memory.shortlisted[size] >> through & 1 and known[2] <= least_value:
+    """The rows of a queued slot's words."""
+    known, least_value = memory.shortlist_of[slot.size, slot.through], memory.queued_least[queued]
+    if is_shortlisted(memory, slot, least_value):
         return known[0], known[1]
-    if memory.shortlist_end + len(lexicon.words) > len(shortlists):
-        memory.shortlist_end = 0
-        for other_size in range(memory.rack_length + 1):
-            memory.shortlisted[other_size] = 0
     start = end = memory.shortlist_end
     if memory.rack_blanks > 2:
         end = _add_every_word(lexicon, shortlists, end)
-    else:
-        for index in range(_list_signatures(memory, lexicon, size, through, signature, least_value)):
-            end = _add_anagrams(memory, lexicon, shortlists, end, memory.signatures[index])
-        for row in range(start, end):
-            memory.listed[shortlists[row, 1] >> 6] = 0
-    if through != SEVERAL:
-        memory.shortlisted[size] |= 1 << through
+    for index in range(memory.queued_signatures[queued], memory.queued_signatures[queued + 1]):
+        end = _add_anagrams(memory, lexicon, shortlists, end, memory.signatures[index])
+    for row in range(start, end):
+        memory.listed[shortlists[row, 1] >> 6] = 0
+    if slot.through != SEVERAL:
+        memory.shortlisted[slot.size] |= 1 << slot.through
         known[0], known[1], known[2] = start, end, least_value
         memory.shortlist_end = end
     return start, end
 
 
 @inline
-def _list_signatures(
-    memory: Memory, lexicon: Lexicon, size: int, through: int, signature: int, least_value: int
-) -> int:
-    count = blank_count = 0
+def list_signatures(memory: Memory, lexicon: Lexicon, slot: Slot, least_value: int, first: int) -> int:
+    """From `first` on, the likely signatures whose new tiles are worth enough. Starts to fetch their words."""
+    size, through = slot.size, slot.through
+    signature = memory.hash_before[slot.line, slot.end] - memory.hash_before[slot.line, slot.start]
+    count, blank_count = first, 0
     for index in range(memory.sized_count[size]):
         subset = memory.sized[size, index]
         if memory.subset_value[subset] < least_value:
@@ -70,7 +77,7 @@ def _list_signatures(
         else:  # written either way, as a branch on `wanted` would often be mispredicted
             memory.signatures[count] = whole
             count += wanted
-    for index in range(count):
+    for index in range(first, count):
         expect_anagrams(lexicon, memory.signatures[index])
     for index in range(blank_count):
         count = _list_blank_signatures(memory, lexicon, memory.with_blanks[index], signature, count)

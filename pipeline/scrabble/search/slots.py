@@ -1,22 +1,12 @@
 """Listing the slots of a board, each filed under an upper bound on its score."""
 
-from typing import NamedTuple
-
 from pipeline.jit.bits import count_bits, lowest_bit
 from pipeline.jit.kernels import inline
 from pipeline.lexicon.tiles import LETTER
 from pipeline.scrabble.search.memory import DOWN, SCORES, SEVERAL, Memory
+from pipeline.scrabble.search.slot import pack_place
 
 _NO_WORD = 2 * SCORES  # a list that is never visited; filing there is cheaper than a branch
-
-
-class Opening(NamedTuple):
-    """The part of a slot before its first anchor."""
-
-    start: int
-    gaps: int
-    multiplier: int
-    premiums: int  # the most that its letter premiums can add
 
 
 @inline
@@ -63,15 +53,16 @@ def _best_value(memory: Memory, letters: int) -> int:
 
 @inline
 def _list_around(memory: Memory, line: int, anchor: int, dead: int) -> None:
-    """The slots in which this is the first anchor."""
-    start, multiplier, premiums = anchor, 1, 0
+    """The slots in which this is the first anchor: each ending, after each run of plain gaps before it."""
+    start = anchor
     while memory.filled[line] >> (start - 1) & 1:
         start -= 1
+    endings = _list_endings(memory, line, start, anchor, dead)
     taken = memory.anchors[line] | memory.filled[line] | 1
-    gaps = ~memory.filled[line] & -(2 << anchor)
-    room = 1 + count_bits(gaps & ((1 << lowest_bit(dead & gaps)) - 1))
+    multiplier, premiums = 1, 0
     for before in range(memory.rack_length):
-        _list_rightwards(memory, line, anchor, Opening(start, before, multiplier, premiums), room)
+        for ending in range(min(endings, memory.rack_length - before)):
+            _file_slot(memory, ending, before + ending + 1, start, multiplier, premiums)
         start -= 1
         if taken >> start & 1:
             break
@@ -86,28 +77,37 @@ def _plain_gain(memory: Memory, line: int, square: int) -> int:
 
 
 @inline
-def _list_rightwards(memory: Memory, line: int, anchor: int, opening: Opening, room: int) -> None:
-    """The slots with one opening, and up to `room` gaps from the anchor on."""
-    start, before, multiplier, premiums = opening
+def _list_endings(memory: Memory, line: int, start: int, anchor: int, dead: int) -> int:
+    """Sum up the ways to go on from the anchor, one more gap each, as far as the first dead square."""
     gaps = ~memory.filled[line] & -(2 << anchor)
-    end, slot, cross_words = anchor, memory.slot_count, 0
-    for size in range(before + 1, min(memory.rack_length, before + room) + 1):
+    count = min(memory.rack_length, 1 + count_bits(gaps & ((1 << lowest_bit(dead & gaps)) - 1)))
+    end, multiplier, premiums, cross_words = anchor, 1, 0, 0
+    for ending in range(count):
         is_crossed = memory.crossed[line] >> end & 1
         multiplier *= memory.word_premium[line, end]
         premiums += memory.premium_gain[end] * is_crossed + _plain_gain(memory, line, end) * (1 - is_crossed)
         cross_words += memory.cross_gain[end] * is_crossed
         end = lowest_bit(gaps)
         gaps &= gaps - 1
+        on_board = min(end - start - ending - 1, 2)
         letters = memory.letters_before[line, end] - memory.letters_before[line, start]
-        through = SEVERAL if end - start - size > 1 else letters
-        is_bingo = size == memory.rack_size
         board_value = memory.value_before[line, end] - memory.value_before[line, start]
-        base = multiplier * (board_value + premiums) + cross_words + memory.bonus * is_bingo
-        bound = min(base + multiplier * memory.best_value[size, through], SCORES - 1)
-        bucket = bound + SCORES * is_bingo if memory.sized_reach[size] >> through & 1 else _NO_WORD
-        slot += 1
-        memory.slot_place[slot] = line | start << 8 | end << 16 | through << 24
-        memory.slot_base[slot], memory.slot_multiplier[slot] = base, multiplier
-        memory.next_slot[slot], memory.first_slot[bucket] = memory.first_slot[bucket], slot
-        memory.highest_bound = max(memory.highest_bound, bound)
-    memory.slot_count = slot
+        memory.ending_place[ending] = pack_place(line, 0, end, SEVERAL if on_board == 2 else letters)
+        memory.ending_on_board[ending], memory.ending_multiplier[ending] = on_board, multiplier
+        memory.ending_value[ending], memory.ending_cross_words[ending] = board_value + premiums, cross_words
+    return count
+
+
+@inline
+def _file_slot(memory: Memory, ending: int, size: int, start: int, multiplier: int, premiums: int) -> None:
+    place = memory.ending_place[ending] | pack_place(0, start, 0, 0)
+    multiplier *= memory.ending_multiplier[ending]
+    base = multiplier * (memory.ending_value[ending] + premiums) + memory.ending_cross_words[ending]
+    base += memory.size_bonus[size]
+    bound = min(base + multiplier * memory.best_value[size, memory.ending_on_board[ending]], SCORES - 1)
+    has_word = memory.sized_reach[size] >> (place >> 24) & 1
+    bucket = bound + memory.size_lists[size] if has_word else _NO_WORD
+    memory.slot_count = slot = memory.slot_count + 1
+    memory.slot_place[slot], memory.slot_base[slot], memory.slot_multiplier[slot] = place, base, multiplier
+    memory.next_slot[slot], memory.first_slot[bucket] = memory.first_slot[bucket], slot
+    memory.highest_bound = max(memory.highest_bound, bound)
