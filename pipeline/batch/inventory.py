@@ -34,7 +34,6 @@ _SPECIAL = r"(?i)(^|/)lexmill\.toml$|\.(zip|tar|tgz|tbz2?|txz|gz|bz2|xz)$"
 class Inventory:
     files: pl.DataFrame  # those that a worker may have to solve; `archive` is the outermost one, if any
     verdicts: dict[str, Verdict]  # all the others
-    settled_before: int  # stamps with a later ctime are not to be relied on
 
 
 def take_inventory(inputs: Path, folders: Folders, listings: Path) -> Inventory:
@@ -58,7 +57,8 @@ def take_inventory(inputs: Path, folders: Folders, listings: Path) -> Inventory:
     files = pl.concat([files, *_open_archives(packed, verdicts, folders, listings, settled_before)])
     for source in files.filter(pl.col("size") > limits.FILE_BYTES)["source"]:
         verdicts.setdefault(source, refusal(source, too_large().problem))
-    return Inventory(files.filter(~pl.col("source").is_in(list(verdicts))), verdicts, settled_before)
+    files = files.filter(~pl.col("source").is_in(list(verdicts)))
+    return Inventory(files.with_columns(settled=pl.col("ctime") < settled_before), verdicts)
 
 
 def _frame(files: list[Found]) -> pl.DataFrame:

@@ -21,6 +21,7 @@ from pipeline.store.schemas import TABLES
 from pipeline.store.segments import Segment
 from pipeline.store.snapshots import FORMAT_VERSION, Snapshot, scan_files
 
+BATCHES = "batches"  # the folder of the work area that workers write to
 RECEIPT = ".receipt"
 
 
@@ -28,6 +29,7 @@ RECEIPT = ".receipt"
 class Holdings:
     """What the newest snapshot still holds whole."""
 
+    snapshot: Snapshot | None
     segments: list[Segment]
     files: pl.DataFrame  # rows of `files`; the fingerprint is null if the file has lost rows
     damaged: int  # segments
@@ -60,14 +62,14 @@ def take_stock(snapshot: Snapshot | None) -> Holdings:
         files = files.join(held.group_by("source").sum(), "source", "left")
         intact = col("held").fill_null(0) == col("row_count")
         files = files.with_columns(fingerprint=pl.when(intact).then("fingerprint")).drop("held")
-    return Holdings(whole, files, len(segments) - len(whole))
+    return Holdings(snapshot, whole, files, len(segments) - len(whole))
 
 
 def make_plan(inventory: Inventory, held: pl.DataFrame, folders: Folders, work: Path, full: bool) -> Plan:
     if full:
-        shutil.rmtree(work / "batches", ignore_errors=True)
-    (work / "batches").mkdir(exist_ok=True)
-    receipts = _read_receipts(work / "batches")
+        shutil.rmtree(work / BATCHES, ignore_errors=True)
+    (work / BATCHES).mkdir(exist_ok=True)
+    receipts = _read_receipts(work / BATCHES)
     begun = [(result.source, result.size) for receipt in receipts for result in receipt.files]
     known = pl.concat(
         [
@@ -75,13 +77,13 @@ def make_plan(inventory: Inventory, held: pl.DataFrame, folders: Folders, work: 
             pl.DataFrame(begun, held.select("source", "size").schema, orient="row"),
         ]
     )
-    files = with_hashes(inventory, work / "stamps.parquet", known.clear() if full else known)
+    files = with_hashes(inventory, work, known.clear() if full else known)
     to_solve = (
         files
         if full
         else files.join(_up_to_date(files, held, folders), "source", "anti", maintain_order="left")
     )
-    resumed, pieces = _usable(receipts, to_solve, folders, work / "batches")
+    resumed, pieces = _usable(receipts, to_solve, folders, work / BATCHES)
     done = [result.source for receipt in resumed for result in receipt.files]
     return Plan(files, inventory.verdicts, to_solve.filter(~col("source").is_in(done)), resumed, pieces)
 

@@ -12,7 +12,7 @@ from pipeline import limits
 from pipeline.batch.plan import RECEIPT, fingerprint
 from pipeline.batch.records import OTHER, Batch, FileResult, Receipt, Task, Verdict, unreadable
 from pipeline.disk import short_hash, write_whole
-from pipeline.errors import InputError, Problem
+from pipeline.errors import InputError, LexmillError, Problem
 from pipeline.formats.archives import too_large
 from pipeline.kinds.kind import Kind, Rows
 from pipeline.kinds.registry import KINDS, kind_of, kind_with_suffix
@@ -84,6 +84,8 @@ def _read(task: Task, data: bytes, context: Context, records: dict[str, list[Any
     except InputError as error:
         if kind:
             context.problems.append(error.problem)
+    except LexmillError as error:
+        context.problems.append(Problem(None, "error", "settings", str(error)))
     return kind.name if kind else OTHER
 
 

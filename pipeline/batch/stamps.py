@@ -14,15 +14,16 @@ from pipeline.batch.inventory import STAMP, Inventory
 from pipeline.batch.records import unreadable
 from pipeline.disk import sha256_of, write_whole
 
+_FILE = "stamps.parquet"
 _COLUMNS = ["source", *STAMP, "sha256"]
 
 
-def with_hashes(inventory: Inventory, stamps: Path, known: pl.DataFrame) -> pl.DataFrame:
+def with_hashes(inventory: Inventory, work: Path, known: pl.DataFrame) -> pl.DataFrame:
     """The files, with `sha256` wherever a file may still be what `known` (source and size) says.
 
     Workers hash the others as they solve them.
     """
-    cached = _read(stamps, inventory.files.select(_COLUMNS).clear()).rename({"sha256": "cached"})
+    cached = _read(work / _FILE, inventory.files.select(_COLUMNS).clear()).rename({"sha256": "cached"})
     files = inventory.files.join(cached, ["source", *STAMP], "left", maintain_order="left")
     files = files.with_columns(sha256=pl.coalesce("sha256", "cached"))
     doubtful = files.filter(col("sha256").is_null()).join(known, ["source", "size"], "semi")
@@ -40,13 +41,13 @@ def with_hashes(inventory: Inventory, stamps: Path, known: pl.DataFrame) -> pl.D
     return files.filter(~col("source").is_in(list(inventory.verdicts)))
 
 
-def save_stamps(stamps: Path, files: pl.DataFrame, settled_before: int) -> None:
+def save_stamps(work: Path, files: pl.DataFrame) -> None:
     """Stamps were taken before the files were read, so an edit in between shows next time."""
-    settled = files.filter(col("ctime") < settled_before, col("sha256").is_not_null())
+    settled = files.filter("settled", col("sha256").is_not_null())
     if settled["sha256"].ne_missing(settled["cached"]).any():
         buffer = io.BytesIO()
         settled.select(_COLUMNS).write_parquet(buffer, compression="lz4")
-        write_whole(stamps, buffer.getvalue())
+        write_whole(work / _FILE, buffer.getvalue())
 
 
 def _read(stamps: Path, empty: pl.DataFrame) -> pl.DataFrame:

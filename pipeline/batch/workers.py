@@ -148,16 +148,15 @@ def serve() -> None:
     gc.set_threshold(200_000, 50, 50)  # a batch makes many tuples, and no cycles
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
     from pipeline.batch.solve import solve_batch
-    from pipeline.scrabble.warm import are_compiled, load_kernels
+    from pipeline.scrabble.warm import load_kernels
 
     threading.Thread(target=_listen, args=(sys.stdin.buffer, requests), daemon=True).start()
-    if are_compiled():  # else the parent is about to compile them
-        load_kernels()
+    load_kernels(search_first=False)  # if they are not compiled yet, the parent starts at the other end
     while True:
         request = requests.get()
         answer: object
         try:
-            answer = load_kernels() if request is None else solve_batch(request)
+            answer = None if request is None else solve_batch(request)
         except OSError as error:
             answer = Failure("fatal", f"{error.filename or 'writing'}: {error.strerror or error}")
         except BaseException as error:  # Polars panics are not Exceptions

@@ -1,18 +1,18 @@
-"""Getting the kernels compiled once, by one process, before any batch is timed."""
+"""Getting the kernels compiled once, before any batch is timed."""
 
-import functools
+from contextlib import nullcontext
 
 import numpy as np
 
 from pipeline.cache import building
 from pipeline.jit.kernels import code_folder
-from pipeline.lexicon.arrays import build_lexicon
-from pipeline.scrabble.grade import best_moves_and_bingos
-from pipeline.scrabble.notation import read_boards, read_racks, write_boards
+from pipeline.lexicon.arrays import Lexicon, build_lexicon
+from pipeline.scrabble.notation import read_boards, write_boards, write_moves
 from pipeline.scrabble.positions import Positions
 from pipeline.scrabble.replay.games import replay
 from pipeline.scrabble.replay.records import EVENT
-from pipeline.scrabble.rules import shipped_rules
+from pipeline.scrabble.rules import Rules, shipped_rules
+from pipeline.scrabble.search.moves import find_moves
 
 _DONE = "compiled"
 
@@ -21,23 +21,27 @@ def are_compiled() -> bool:
     return (code_folder() / _DONE).exists()
 
 
-@functools.cache
-def load_kernels() -> None:
-    """Call each kernel once, which loads it from the cache or else compiles it."""
-    folder = code_folder()
-    if are_compiled():
-        _call_each()
-        return
-    with building(folder):
-        _call_each()
-        (folder / _DONE).touch()
+def load_kernels(search_first: bool = True) -> None:
+    """Call each kernel once, which loads it from the cache or else compiles it.
 
-
-def _call_each() -> None:
+    Two processes that start from opposite ends share the compiling.
+    """
     rules = shipped_rules("plain").for_board(3, 3)
     tree = np.array([[2, 1], [2, 2], [1, 3]])
     lexicon = build_lexicon(np.array([[1, 1, 0]], np.uint8), np.ones(1, np.int32), tree)
+    for call in (_search, _others) if search_first else (_others, _search):
+        with nullcontext() if are_compiled() else building(code_folder() / call.__name__):
+            call(rules, lexicon)
+    if not are_compiled():
+        (code_folder() / _DONE).touch()
+
+
+def _search(rules: Rules, lexicon: Lexicon) -> None:
+    next(find_moves(rules, lexicon, Positions(np.zeros((1, 3, 3), np.uint8), np.zeros((1, 7), np.uint8)), 1))
+
+
+def _others(rules: Rules, lexicon: Lexicon) -> None:
     boards, _ = read_boards(["3/3/3"], rules)
     write_boards(boards, rules.tiles)
-    best_moves_and_bingos(rules, lexicon, Positions(boards, read_racks(["AA"], rules)[0]))
+    write_moves(np.zeros(1, np.int64), np.zeros(1, np.int64), boards, lexicon.words, rules.tiles)
     replay(rules, lexicon, np.zeros(1, EVENT), ["AA"], ["AA"])

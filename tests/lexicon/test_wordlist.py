@@ -20,7 +20,7 @@ def entries(tmp_path, content, layout="auto"):
     [
         "\n".join(WORDS),
         "\r\n".join(WORDS).upper().encode("utf-16"),
-        gzip.compress("\n".join(WORDS).encode()),
+        gzip.compress("\n".join(WORDS).encode(), mtime=0),
         "# a comment\n" + " # another\n".join(WORDS),
         "Dog, “bee” (cat)—fox.\nEel: aa!",
         "aa bee\ncat dog\neel fox\n",
@@ -57,7 +57,7 @@ def test_a_title_is_left_out_and_it_says_so(tmp_path):
     assert "'My club words'" in note
 
 
-@pytest.mark.parametrize("content", [bytes(range(30)), gzip.compress(b"cat\n" * 99)[:-9]])
+@pytest.mark.parametrize("content", [bytes(range(30)), gzip.compress(b"cat\n" * 99, mtime=0)[:-9]])
 def test_a_broken_list_is_named(content, tmp_path):
-    with pytest.raises(LexmillError, match="word list .*list"):
+    with pytest.raises(LexmillError, match=r"word list .*list"):
         entries(tmp_path, content)

@@ -1,0 +1,39 @@
+"""The segments of the next snapshot."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+
+from pipeline.batch.ledger import Ledger
+from pipeline.batch.plan import Holdings
+from pipeline.batch.records import Receipt
+from pipeline.store.linking import Aliases, link_segments
+from pipeline.store.segments import Segment, edit_segments, merge_segments, write_segments
+
+
+def assemble(
+    holdings: Holdings, ledger: Ledger, receipts: list[Receipt], aliases: Aliases, folder: Path
+) -> list[Segment]:
+    """The new segments, and the old ones less the rows that are replaced or gone; linked and merged."""
+    segments = list(write_segments(folder, [("files", ledger.new_files), ("problems", ledger.new_problems)]))
+    segments += [segment for receipt in receipts for segment in receipt.segments(folder)]
+    kept = ledger.files.join(ledger.new_files, "source", "anti")["source"]
+    old = [segment for segment in holdings.segments if segment.rows]
+    segments += _keeping(kept, [s for s in old if s.table == "files"], holdings, folder)
+    segments += _keeping(
+        pl.concat([kept, ledger.held_over]), [s for s in old if s.table != "files"], holdings, folder
+    )
+    return merge_segments(folder, link_segments(folder, segments, aliases))
+
+
+def _keeping(
+    sources: pl.Series, segments: list[Segment], holdings: Holdings, folder: Path
+) -> Iterator[Segment]:
+    present = holdings.files["source"]
+    if holdings.damaged:  # rows may then be left whose file has no row in `files`
+        present = pl.concat([present, *(segment.read(["source"])["source"].unique() for segment in segments)])
+    gone = present.filter(~present.is_in(sources.implode()))
+    return edit_segments(
+        folder, segments, gone, lambda rows: rows.filter(~pl.col("source").is_in(gone.implode()))
+    )

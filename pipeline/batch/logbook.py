@@ -1,0 +1,63 @@
+"""A run's row in `runs`, filled in as it goes."""
+
+import platform
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from pipeline import __version__
+from pipeline.batch.ledger import Ledger
+from pipeline.store.runs import next_run_number, record_run
+from pipeline.store.snapshots import FORMAT_VERSION
+
+Figures = dict[str, Any]
+
+
+@contextmanager
+def logged(out: Path, inputs: Path) -> Iterator[Figures]:
+    """The row is written first as `interrupted`, so that even a killed run leaves one."""
+    figures: Figures = {
+        "run": next_run_number(out),
+        "started": datetime.now(UTC),
+        "outcome": "interrupted",
+        "inputs": _storable(inputs.resolve()),
+        "lexmill_version": __version__,
+        "format_version": FORMAT_VERSION,
+        "python_version": platform.python_version(),
+        "polars_version": pl.__version__,
+    }
+    record_run(out, figures)
+    try:
+        with timed(figures, "seconds"):
+            yield figures
+    except Exception as error:
+        with suppress(OSError):
+            record_run(out, figures | {"outcome": "failed", "error": _storable(error)})
+        raise
+    record_run(out, figures)
+
+
+@contextmanager
+def timed(figures: Figures, column: str) -> Iterator[None]:
+    start = time.perf_counter()
+    try:
+        yield
+    finally:
+        figures[column] = time.perf_counter() - start
+
+
+def file_counts(ledger: Ledger) -> Figures:
+    statuses = {"warnings": "warning", "rejected": "rejected", "skipped": "skipped"}
+    counts = {column: int((ledger.files["status"] == status).sum()) for column, status in statuses.items()}
+    changes = {"added": ledger.added, "changed": ledger.changed, "removed": ledger.removed}
+    return {"files": ledger.files.height, **counts, **changes}
+
+
+def _storable(value: object) -> str:
+    """Paths need not be valid UTF-8."""
+    return str(value).encode(errors="replace").decode()
