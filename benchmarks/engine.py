@@ -40,8 +40,8 @@ class Magpie(NamedTuple):
     def run(self, lines: list[str], every_move: bool) -> tuple[float, str]:
         record, plays = ("all", 200_000) if every_move else ("best", 1)
         settings = (
-            f"set -lex {self.lexicon} -wmp true -s1 score -s2 score -r1 {record} -r2 {record} -numplays {plays} "
-            "-maxnumdplays 1 -threads 1 -hr false -shwithmoves false -savesettings false\n"
+            f"set -lex {self.lexicon} -wmp true -s1 score -s2 score -r1 {record} -r2 {record} -threads 1 "
+            f"-numplays {plays} -maxnumdplays 1 -hr false -shwithmoves false -savesettings false\n"
         )
         commands = settings + "".join(f"cgp {line}\ngen\n" for line in lines)
         start = time.perf_counter()
@@ -104,17 +104,20 @@ def _show_runs(least: dict[str, float], positions: int, turns: int) -> None:
     turn = (least[f"games-{COPIES}"] - least["games-1"]) / ((COPIES - 1) * turns)
     print(f"whole run, one worker: {least['1.cgp']:.2f} s; each further position {further * 1e6:.1f} µs")
     print(f"each further GCG turn: {turn * 1e6:.1f} µs, {turn / further:.2f} times a position")
-    if "magpie, best" in least:
-        library = least["magpie, best"] / positions / COMMAND_LINE_FACTOR
-        overhead = library * (COMMAND_LINE_FACTOR - 1)
-        listing = (least["magpie, list"] - least["magpie, start"]) / min(LISTED, positions) - overhead
-        print(
-            f"MAGPIE: command line {least['magpie, best']:.2f} s; library {library * 1e6:.0f} µs, all moves {listing * 1e6:.0f} µs"
-        )
-        print(
-            f"best-move kernel: {library / least['best, all racks']:.2f}x; shuffled: {library / least['best, shuffled']:.2f}x"
-        )
-        print(f"all-moves kernel: {listing / least['list, all racks']:.2f}x")
-        print(
-            f"further position: {library / further:.2f}x; whole run: {least['magpie, best'] / least['1.cgp']:.2f}x"
-        )
+    if "magpie, best" not in least:
+        return
+    command_line = least["magpie, best"]
+    library = command_line / positions / COMMAND_LINE_FACTOR
+    overhead = library * (COMMAND_LINE_FACTOR - 1)
+    listing = (least["magpie, list"] - least["magpie, start"]) / min(LISTED, positions) - overhead
+    print(f"MAGPIE's command line: {command_line:.2f} s")
+    print(f"MAGPIE's library: best move {library * 1e6:.0f} µs, all moves {listing * 1e6:.0f} µs")
+    ratios = {
+        "best-move kernel": library / least["best, all racks"],
+        "best-move kernel, shuffled": library / least["best, shuffled"],
+        "all-moves kernel": listing / least["list, all racks"],
+        "further position": library / further,
+        "whole run": command_line / least["1.cgp"],
+    }
+    for name, ratio in ratios.items():
+        print(f"{name}: {ratio:.2f} times as fast")

@@ -26,7 +26,8 @@ class Cost(NamedTuple):
 def hardware() -> str:
     info = Path("/proc/cpuinfo")
     model = re.search("model name.*: (.*)", info.read_text()) if info.exists() else None
-    return f"{model[1] if model else platform.processor()}, {os.cpu_count()} cores, Python {platform.python_version()}"
+    processor = model[1] if model else platform.processor()
+    return f"{processor}, {os.cpu_count()} cores, Python {platform.python_version()}"
 
 
 def lexmill(*arguments: object, cache: Path | None = None) -> Cost:

@@ -43,7 +43,5 @@ def _with_report(inputs: Path, games: list, night: tuple) -> Cost:
 
 def _show(name: str, cost: Cost, full: Cost | None = None) -> None:
     share = f" ({cost.seconds / full.seconds:.1%} of the first run)" if full else ""
-    print(
-        f"{name}: {cost.seconds:.1f} s{share}, {cost.megabytes:.0f} MB, {cost.cpu_seconds / cost.seconds:.2f} cores",
-        flush=True,
-    )
+    cores = cost.cpu_seconds / cost.seconds
+    print(f"{name}: {cost.seconds:.1f} s{share}, {cost.megabytes:.0f} MB, {cores:.2f} cores", flush=True)

@@ -13,9 +13,10 @@ EMPTY = ""
 _EMPTY_MARKS = frozenset("-._·")
 _PACKED_CELL = re.compile(r"\[[^\[\]]{1,8}\]|.")
 _ROW_LABEL = re.compile(r"\s*\"?(\d{1,2})\"?[.:)]?(?:[ ]+|[\t,;|])|\s*(\d{1,2})(?=[^\d\s,;|])")
-_RULE = re.compile(r"\s*(?:\+[-+=]*|=+|[\u2500-\u257f]+)\s*")
+_RULE = re.compile(r"\s*(?:\+[-+=]*|=+|```\w*|[\u2500-\u257f]+)\s*")
 # What an en and an em dash may stand for, the likeliest first.
 _DASH_WIDTHS = ((2, 2), (1, 1), (2, 3), (1, 2))
+_WORD_LIST = re.compile(r"\b(?:contains|words?|find)\b|[^\W\d_]{3}, ?[^\W\d_]{3}", re.I)
 _MOST_LINES = 200
 
 
@@ -184,4 +185,4 @@ def _is_column_labels(cells: Sequence[str]) -> bool:
 
 
 def _lists_words(text: str) -> bool:
-    return len(re.findall(r"[^\W\d_]{3,}", text)) > 1 and not LABEL.match(text)
+    return _WORD_LIST.search(text) is not None

@@ -13,6 +13,7 @@ from pipeline.text import Document, is_comment, plain_punctuation
 _SEATS = ("g1", "g2", "g3", "g4")
 _KEYS = (*_SEATS, "dim_hand", "num_letters", "players")
 _OUR_KEY = re.compile(r"\b(g[1-4]|dim_hand|num_letters)[\"'”’]?\s?\s?[=:]", re.I)
+_PREAMBLE = re.compile(r"(?:(?:(?:#|//).*+|[^\n{\[=`]*+)\n){1,9}(?=[ \t]*\{)")
 _TOKEN = re.compile(
     r"""(?P<comment>(?:\#|//).*) | ["']?(?P<key>\b\w{1,30})["']?[ \t]{0,20}[=:]
       | "(?P<double>[^"\n]*)" | '(?P<single>[^'\n]*)' | (?P<bare>[^\s,;\[\](){}"']+)
@@ -30,7 +31,7 @@ class PlusLog(NamedTuple):
 
 
 def is_plus(document: Document) -> bool:
-    text = document.text.lstrip()
+    text = _without_preamble(document.text).lstrip()
     if text[:1] in ("{", "[") and _OUR_KEY.search(text):
         try:
             return any(_has_our_keys(list(game)) for game in _json_games(text))
@@ -43,11 +44,12 @@ def is_plus(document: Document) -> bool:
 
 
 def read_logs(document: Document) -> list[PlusLog]:
-    text = plain_punctuation(document.text)
+    written = _without_preamble(document.text)
+    text = plain_punctuation(written)
     if text.lstrip()[:1] not in ("{", "[") and document.suffix != ".json":
         return [_log(*_assignments(text))]
     try:
-        games = _json_games(document.text)
+        games = _json_games(written)
     except InputError:
         if not (text.rstrip().endswith("}") and "'g1'" in text) and not _OUR_KEY.match(text.lstrip()):
             raise
@@ -71,6 +73,12 @@ def play_log(log: PlusLog, warn: Warn) -> plus.Result:
         cause = f"player {seat + 1} has no word for turn {round + 1}, so the game stops"
         warn(log.lines.get(_SEATS[seat]), "out-of-turn", f"{cause} with {counted(left, 'word')} unplayed")
     return result
+
+
+def _without_preamble(text: str) -> str:
+    """JSON has no way to say a title or a comment, but people put them above it. Lines keep their numbers."""
+    preamble = _PREAMBLE.match(text)
+    return "\n" * preamble[0].count("\n") + text[preamble.end() :] if preamble else text
 
 
 def _has_our_keys(keys: list[str]) -> bool:

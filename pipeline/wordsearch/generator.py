@@ -238,4 +238,6 @@ def _share_out(words: list[str]) -> dict[str, tuple[str, ...]]:
     one_way = [word for word in words if word != word[::-1]] or words
     reverse = ([word for word in one_way if word not in words[:2]] or one_way)[0]
     others = [word for word in words if word != reverse]
-    return dict(zip([*others[:3], reverse], DIRECTION_CLASSES, strict=True))
+    shares = dict(zip([*others[:3], reverse], DIRECTION_CLASSES, strict=True))
+    # For the same reason, a palindrome counts for its class only in the class's first direction.
+    return {word: share[:1] if word == word[::-1] else share for word, share in shares.items()}

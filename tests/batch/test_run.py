@@ -186,7 +186,7 @@ def test_finished_batches_and_pieces_are_not_solved_again(archive, monkeypatch):
         archive.run(pool=DiesAfter(4))
     archive.write({"b.gcg": POSITION}).run()
     assert archive.solved == ["b.gcg", "c.racks", "d.gcg"]
-    assert read_runs(archive.out).select("outcome", "resumed").rows() == [("failed", None), ("published", 1)]
+    assert read_runs(archive.out).select("outcome", "resumed").rows() == [("failed", 0), ("published", 1)]
     assert archive.tables() == archive.clean_tables()
 
 
@@ -206,13 +206,13 @@ def test_a_file_edited_during_the_run_is_picked_up_next_time(archive, monkeypatc
 
 
 def test_a_long_file_gives_the_same_rows_in_pieces(archive, monkeypatch):
-    lines = ["A title\n"] + [POSITION, "# note\n", POSITION.replace("6CAT6", "6CAT7"), "\n"] * 150
+    lines = ["A title\n"] + [POSITION, "# note\n", POSITION.replace("6CAT6", "6CAT7"), "\n"] * 200
     archive.write({"long": "".join(lines).replace("\n", "\r\n").encode("utf-16")}).run(top="all")
     assert len(archive.solved) > 1
     in_pieces = archive.tables()
     monkeypatch.setattr(batches, "_NEVER_SPLIT", 1 << 30)
     assert in_pieces == archive.clean_tables(top="all")
-    assert archive.rows("positions", "item", "line")[-1] == (298, 598)
+    assert archive.rows("positions", "item", "line")[-1] == (398, 798)
 
 
 def test_a_failed_report_leaves_the_tables_published(archive, monkeypatch):

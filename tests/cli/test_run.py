@@ -53,7 +53,7 @@ def test_strict_fails_after_publishing_and_status_says_why(archive, lexmill):
 def test_index_builds_into_the_output_folder(archive, lexmill):
     said = lexmill("index", "--wordlist", archive.wordlist, "--out", archive.out)
     summary, folder = said.out.splitlines()
-    assert summary == "words: 18 words"
+    assert summary == "words: 19 words"
     assert sorted(path.name for path in Path(folder).glob("*.parquet")) == [
         "prefixes.parquet",
         "signatures.parquet",

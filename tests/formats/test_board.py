@@ -39,6 +39,7 @@ VARIANTS = {
     "lettered rows": ["  1 2 3 4 5 6 7", *laid(" ", label=lambda n: f"{chr(64 + n)} "), RACK],
     "frame": ["  +-------+", *(f"{n} |{row}|" for n, row in enumerate(ROWS, 1)), "  +-------+", RACK],
     "title": ["Club night - board 3", "", "# a comment", *ROWS, "", "", RACK + "  "],
+    "fenced": ["```text", *ROWS, RACK, "```"],
     "rack first": [f"Rack: {RACK}", *ROWS],
     "dashes for pairs": [*(row.replace("--", "—") for row in ROWS), RACK],
     "dashes for each": [*(row.replace("-", "–") for row in ROWS), RACK],
@@ -61,6 +62,7 @@ def test_mixed_case_and_odd_shapes_warn():
     [
         ([*ROWS[:2], "--tab-", *ROWS[3:], RACK], 3, "row 3 has 6 squares; expected 7"),
         (["------", *ROWS[1:], RACK], 1, "row 1 has 6 squares"),
+        ([*ROWS, "what a rack"], 8, "expected the rack"),
         (ROWS, 7, "expected the rack"),
         ([*laid(" ", label=lambda n: f"{n + (n > 3)} "), RACK], 4, "numbered 5; expected 4"),
     ],

@@ -19,6 +19,7 @@ GAME = {"dim_hand": 4, "num_letters": 18, "g1": ["ox", "mill"], "g2": ["rye"], "
         PLUS.replace("'ox', ", "\n  'ox',\n"),
         PLUS.replace("'", "").replace("[", "").replace("]", "").replace(" =", ":").replace("g", "G"),
         json.dumps(GAME),
+        "// from the club, g1 = first\nFriday\n\n" + json.dumps(GAME),
         json.dumps([GAME | {"dim_hand": "4", "comment": "x"}], indent=2),
         json.dumps(GAME).replace('"ox"', "“ox”"),
         repr(GAME),

@@ -43,7 +43,8 @@ def test_a_flag_outranks_the_file_which_outranks_the_folder(archive):
 
 
 def test_a_users_own_rules(archive):
-    rules = 'rack_size = 2\nbonus = 7\nlayout = ".../.T./..."\n[tiles]\n"Я" = {count = 9, value = 2}\n"Д" = {count = 9, value = 5}'
+    rules = 'rack_size = 2\nbonus = 7\nlayout = ".../.T./..."\n[tiles]\n'
+    rules += '"Я" = {count = 9, value = 2}\n"Д" = {count = 9, value = 5}'
     settings = 'rules = "own.toml"\nwordlist = "own.txt"'
     archive.write(
         {"lexmill.toml": settings, "own.toml": rules, "own.txt": "яд", "b.txt": "---\n---\n---\nдя"}

@@ -6,7 +6,7 @@ from random import Random
 from typing import get_args
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from pipeline.errors import InputError
@@ -44,6 +44,7 @@ def covers_every_class(made):
     return all(directions.intersection(members) for members in DIRECTION_CLASSES)
 
 
+@example(["AA", "BA", "AC", "AAA"], 0, None, "rectangle")
 @given(
     st.lists(st.text("ABCDEÉ", min_size=2, max_size=7), min_size=1, max_size=10, unique=True),
     st.integers(),

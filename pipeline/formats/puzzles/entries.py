@@ -29,7 +29,7 @@ _REMARK = re.compile(
     re.I,
 )
 _BULLET = re.compile(r"(?:\[[ xX]?\]|[-*+•◦▪●○□☐☑✓·>]|\(?[a-z]\)(?= ))+ *")
-_NUMBER = re.compile(r"(?:^|(?<=\s))\(?\d{1,6}(?:[.):]+(?!\d)|(?=\s+[^\W\d]))")
+_NUMBER = re.compile(r"(?:^|(?<=[\s\"]))\(?\d{1,6}(?:[.):]+(?!\d)|(?=\s+[^\W\d]))")
 _DELIMITER = re.compile(r"[,;\t|•□☐、，]| {2,}| / ")
 _DECORATION = " \t\"'*_#=~-[],;"
 
