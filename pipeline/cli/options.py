@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pipeline.lexicon.wordlist import WordListFormat
+from pipeline.lexicon import WordListFormat
 
 DEFAULT_OUT = Path("outputs")
 

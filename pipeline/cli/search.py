@@ -12,7 +12,7 @@ from pipeline.cli.options import Wordlist, WordlistFormat
 from pipeline.errors import LexmillError, Warn, counted, quoted
 
 if TYPE_CHECKING:
-    from pipeline.lexicon.wordlist import WordListFormat
+    from pipeline.lexicon import WordListFormat
     from pipeline.wordsearch.finder import Solution
     from pipeline.wordsearch.grid import Puzzle
     from pipeline.wordsearch.options import SearchOptions

@@ -8,14 +8,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from typing import Literal
 
 from pipeline import limits
 from pipeline.disk import sha256_of
 from pipeline.errors import InputError, LexmillError, quoted
+from pipeline.lexicon import WordListFormat
 from pipeline.text import decode, plain_punctuation
-
-WordListFormat = Literal["auto", "words", "definitions"]
 
 BUNDLED = Path(__file__).parent / "data" / "letterpress.txt.xz"
 

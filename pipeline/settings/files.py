@@ -10,7 +10,8 @@ import msgspec
 from msgspec import Meta, field
 
 from pipeline.errors import InputError, LexmillError, Problem
-from pipeline.lexicon.wordlist import WordList, WordListFormat, open_wordlist
+from pipeline.lexicon import WordListFormat
+from pipeline.lexicon.wordlist import WordList, open_wordlist
 from pipeline.report.options import ReportOptions
 from pipeline.scrabble.rules import NAMES, Rules, open_rules
 from pipeline.validation import TextFile, read_toml

@@ -9,7 +9,8 @@ import msgspec
 
 from pipeline.disk import short_hash
 from pipeline.errors import Problem
-from pipeline.lexicon.wordlist import WordList, WordListFormat, open_wordlist
+from pipeline.lexicon import WordListFormat
+from pipeline.lexicon.wordlist import WordList, open_wordlist
 from pipeline.scrabble.rules import Rules, open_rules
 from pipeline.settings.context import Choices
 from pipeline.settings.files import Job, Settings, SettingsReader

@@ -19,7 +19,6 @@ UNKNOWN, PARTIAL, UNRELIABLE, FULL = range(len(RACK_STATUSES))
 
 # Flaws, as bits. The first five make the board impossible, so the game is kept only up to them.
 OFF_BOARD, NO_SUCH_TILE, NOTHING_THERE, SQUARE_TAKEN, NOTHING_NEW = 1, 2, 4, 8, 16
-IMPOSSIBLE = 31
 DETACHED, BAD_OPENING, TOO_MANY_TILES, NOT_ON_RACK, NOTHING_TO_WITHDRAW = 32, 64, 128, 256, 512
 
 WRITTEN_CODES = 3 * limits.BOARD_SIDE + 2  # room for brackets round every tile

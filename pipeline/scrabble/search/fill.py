@@ -72,9 +72,8 @@ def _weigh_gaps(memory: Memory, slot: Slot) -> int:
             cross_multiplier = memory.word_premium[slot.line, square] * is_crossed
             memory.offset[size] = square - slot.start
             memory.pattern[size] = memory.fitting[slot.line, square] if is_crossed else ANY_LETTER
-            memory.weight[size] = memory.letter_premium[slot.line, square] * (
-                slot.multiplier + cross_multiplier
-            )
+            premium = memory.letter_premium[slot.line, square]
+            memory.weight[size] = premium * (slot.multiplier + cross_multiplier)
             score += memory.cross_value[slot.line, square] * cross_multiplier
             size += 1
         else:
@@ -93,9 +92,7 @@ def _try_word(
     fits, tally = 1, 0
     for tile in range(slot.size):
         offset = memory.offset[tile]
-        letter = (
-            head >> 6 * offset & LETTER if offset < HEAD_LETTERS else lexicon.words[word, offset] & LETTER
-        )
+        letter = (head >> 6 * offset if offset < HEAD_LETTERS else lexicon.words[word, offset] + 0) & LETTER
         fits &= memory.pattern[tile] >> letter
         memory.points[tile] = points = memory.weight[tile] * memory.values[letter]
         memory.tally[tile] = memory.tally_of[letter]

@@ -4,13 +4,13 @@ from pipeline.jit.kernels import inline, kernel
 from pipeline.lexicon.arrays import Int64s, Lexicon
 from pipeline.lexicon.spelling import Codes
 from pipeline.scrabble.search.board import load_board, survey_lines
+from pipeline.scrabble.search.bounds import list_slots
 from pipeline.scrabble.search.fill import fill_slot
 from pipeline.scrabble.search.memory import AHEAD, DOWN, SCORES, Memory
 from pipeline.scrabble.search.packing import NO_MOVE
 from pipeline.scrabble.search.rack import load_rack, survey_subsets
 from pipeline.scrabble.search.shortlist import is_shortlisted, list_signatures, make_room
 from pipeline.scrabble.search.slot import slot_at
-from pipeline.scrabble.search.slots import list_slots
 
 
 @kernel

@@ -16,11 +16,9 @@ SUBSETS = 1 << limits.RACK_TILES
 SLOTS = 2 * DOWN * SQUARES * limits.RACK_TILES
 SCORES = 512  # higher scores share the last bucket
 AHEAD = 8  # slots whose look-ups are under way at once
-SIGNATURES = (
-    80_000  # of one slot: at most 35 subsets with two blanks, times 1,953 pairs of letters, and a few
-)
-CHUNK = 256
-MEMO = 1 << 12
+SIGNATURES = 80_000  # of one slot: 35 subsets with two blanks times 1,953 pairs of letters, and some more
+CHUNK = 256  # words sifted at a time
+MEMO = 1 << 12  # cross words remembered
 SEVERAL = BLANK - 1  # in place of a letter: more than one tile, or a gap in a cross word
 ANY_LETTER = (1 << SEVERAL) - 2
 
@@ -38,7 +36,7 @@ _FIELDS: list[Any] = [
     ("symmetric", "i8"),
     ("alphabet", "i8"),
     ("values", "i1", (2 * BLANK,)),
-    ("squares", "i8", _PER_LINE),
+    ("squares", "i8", _PER_LINE),  # those that are on the board
     ("letter_premium", "i1", _PER_SQUARE),
     ("word_premium", "i1", _PER_SQUARE),
     # The board. Sets of squares and sets of letters are bit masks.
@@ -100,12 +98,12 @@ _FIELDS: list[Any] = [
     ("shortlisted", "i8", _PER_TILE),  # by size: the letters that have a shortlist
     ("shortlist_of", "i4", (*_PER_TILE, BLANK, 4)),  # its start, its end, and the least value on it
     # The slot in hand.
-    ("pattern", "i8", (SQUARES,)),  # the letters that each square of the word may have
-    ("offset", "i1", _PER_TILE),  # where in the word each new tile goes
+    ("pattern", "i8", _PER_TILE),  # the letters that each new tile may have
+    ("offset", "i1", _PER_TILE),  # where in the word it goes
     ("weight", "i8", _PER_TILE),  # what one point of its value scores
     ("points", "i8", _PER_TILE),  # in the word in hand: what it scores...
     ("tally", "i8", _PER_TILE),  # ...and takes from the rack
-    ("likely", "i4", (CHUNK,)),
+    ("likely", "i4", (CHUNK,)),  # rows of its shortlist that were not sifted out
     # The moves of the position in hand.
     ("top", "i8"),
     ("floor", "i8"),

@@ -58,7 +58,7 @@ def shortlist(
 
 @inline
 def list_signatures(memory: Memory, lexicon: Lexicon, slot: Slot, least_value: int, first: int) -> int:
-    """From `first` on, the likely signatures whose new tiles are worth enough. Starts to fetch their words."""
+    """From `first` on, the likely signatures whose new tiles are worth enough. Prefetches their words."""
     size, through = slot.size, slot.through
     signature = memory.hash_before[slot.line, slot.end] - memory.hash_before[slot.line, slot.start]
     count, blank_count = first, 0
