@@ -1,11 +1,10 @@
 """Large archives: a first run, a night with nothing new, a night with 1% new, and one long CGP file."""
 
-import time
 from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.measure import Cost, first_run, lexmill
-from benchmarks.selfplay import play_games, write_archive
+from benchmarks.selfplay import Game, play_games, write_archive
 
 SIZES = (20_000, 200_000)
 POSITIONS = 1_000_000
@@ -14,31 +13,24 @@ POSITIONS = 1_000_000
 def main(work: Path) -> None:
     games = play_games([(0.7, 0.7)] * 2000, seed=1)
     for size in SIZES:
-        inputs = work / f"games-{size}"
-        write_archive(inputs, games, range(size))
-        time.sleep(2)  # newer files are read again the next night, in case they were still being written
-        if size == SIZES[0]:
-            first_run(inputs / "round000")  # warms the caches
-        night = ("run", inputs, "--out", work / f"out-{size}", "--no-report")
-        full = lexmill(*night)
-        _show(f"{size:,} games, first run", full)
-        _show("  nothing new", lexmill(*night), full)
-        write_archive(inputs, games, range(size, size + size // 100))
-        _show("  1% new", lexmill(*night), full)
-    _show("  1% new, with the report", _with_report(inputs, games, night[:-1]), full)
-    one = first_run(inputs, "--workers", 1)
-    two = first_run(inputs, "--workers", 2)
-    print(
-        f"one worker {one.seconds:.0f} s, two workers {two.seconds:.0f} s: {one.seconds / two.seconds:.2f}x"
-    )
+        _nights(work / f"games-{size}", work / f"out-{size}", games, size)
     lines = islice(cycle(line for game in games for line in game.positions), POSITIONS)
     (work / "long.cgp").write_text("\n".join(lines))
     _show(f"one CGP file of {POSITIONS:,} positions", first_run(work / "long.cgp"))
 
 
-def _with_report(inputs: Path, games: list, night: tuple) -> Cost:
-    write_archive(inputs, games, range(SIZES[-1] * 101 // 100, SIZES[-1] * 102 // 100))
-    return lexmill(*night)
+def _nights(inputs: Path, out: Path, games: list[Game], size: int) -> None:
+    write_archive(inputs, games, range(size))
+    first_run(inputs / "round000")  # warms the caches
+    alone = first_run(inputs, "--workers", 1)
+    night = ("run", inputs, "--out", out, "--workers", 2)
+    full = lexmill(*night, "--no-report")
+    _show(f"{size:,} games, first run", full)
+    print(f"  with one worker: {alone.seconds:.1f} s, {alone.seconds / full.seconds:.2f} times as long")
+    _show("  nothing new", lexmill(*night, "--no-report"), full)
+    write_archive(inputs, games, range(size, size * 101 // 100))
+    _show("  1% new", lexmill(*night, "--no-report"), full)
+    _show("  nothing new, with the report", lexmill(*night), full)
 
 
 def _show(name: str, cost: Cost, full: Cost | None = None) -> None:

@@ -13,6 +13,8 @@ from pipeline import limits
 from pipeline.errors import InputError, LexmillError, Problem, quoted
 from pipeline.text import decode, plain_punctuation
 
+_TITLE = re.compile(r"\A(\s*+)[^\n=:\[\]\"'#]++(?=\n\s*\n)")
+
 Record = TypeVar("Record", bound=msgspec.Struct)
 Opener = Callable[[type, Any], Any]
 """Makes a value of one of our own types, such as TextFile, from what the TOML says."""
@@ -60,14 +62,17 @@ def line_of_key(text: str, key: str) -> int | None:
 
 
 def _parse(text: str) -> dict[str, Any]:
+    mended = _TITLE.sub(r"\1", plain_punctuation(text))
     try:
         try:
             return tomllib.loads(text)
         except tomllib.TOMLDecodeError:
-            return tomllib.loads(plain_punctuation(text))
+            return tomllib.loads(mended)
     except (ValueError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
-        raise InputError(int(line[1]) if line else None, "settings", f"not valid TOML: {error}") from None
+        advice = "Text goes in quotes, and a path with backslashes in single ones"
+        cause = f"not valid TOML, so none of it is used: {error}. {advice}"
+        raise InputError(int(line[1]) if line else None, "settings", cause) from None
 
 
 def _update(
@@ -88,5 +93,7 @@ def _update(
                 value = inherited | value
             record = msgspec.structs.replace(record, **{key: value})
         except (ValueError, msgspec.ValidationError, LexmillError) as error:
-            mistakes.append((path + key, str(error).replace(" | null", "").split(" - at `")[0]))
+            mistakes.append(
+                (path + key, str(error).replace(" | null", "").split(" - at `")[0].replace("\n", "\\n"))
+            )
     return record

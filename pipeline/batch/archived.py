@@ -103,5 +103,9 @@ def _fetch(
 def _problem(error: Exception) -> Problem:
     if isinstance(error, InputError):
         return error.problem
+    if "not a zip file" in str(error):
+        return Problem(
+            None, "error", "archive", "cannot be unpacked: it is no zip file, or its end is missing"
+        )
     cause = "it is encrypted" if "encrypted" in str(error) else str(error) or "it is cut short"
     return Problem(None, "error", "archive", f"cannot be unpacked: {cause.encode(errors='replace').decode()}")

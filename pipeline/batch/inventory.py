@@ -13,7 +13,7 @@ import polars as pl
 
 from pipeline import __version__, limits
 from pipeline.batch.archived import Listing, list_archive
-from pipeline.batch.records import Verdict, refusal, unreadable
+from pipeline.batch.records import Status, Verdict, refusal, unreadable
 from pipeline.batch.scan import Found, scan
 from pipeline.disk import short_hash, write_whole
 from pipeline.errors import InputError
@@ -27,7 +27,8 @@ _SCHEMA = pl.Schema(
     {"source": pl.String, "folder": pl.String, "path": pl.Binary, "archive": pl.String, "sha256": pl.String}
     | dict.fromkeys(STAMP, pl.Int64)
 )
-_SPECIAL = r"(?i)(^|/)lexmill\.toml$|\.(zip|tar|tgz|tbz2?|txz|gz|bz2|xz)$"
+# Folder settings, also as Notepad saves them, and archives.
+_SPECIAL = r"(?i)(^|/)lexmill\.toml(\.txt)?$|\.(zip|tar|tgz|tbz2?|txz|gz|bz2|xz)$"
 
 
 @dataclass
@@ -93,10 +94,8 @@ def _read_settings(folders: Folders, folder: str, data: bytes | None, path: Path
         problems = folders.add(folder, decode(data), path)
     except InputError as error:
         problems = [error.problem]
-    told = tuple(p._replace(message=f"{p.message} (the files below are solved without it)") for p in problems)
-    return Verdict(
-        "settings", "rejected" if told else "ok", told, hashlib.sha256(data).hexdigest(), len(data)
-    )
+    status: Status = "rejected" if problems else "ok"
+    return Verdict("settings", status, tuple(problems), hashlib.sha256(data).hexdigest(), len(data))
 
 
 def _sources_of(paths: Iterable[Path], inputs: Path, files: pl.DataFrame) -> set[str]:

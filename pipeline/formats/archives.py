@@ -11,7 +11,7 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, Self
 
 from pipeline import limits
 from pipeline.errors import InputError
@@ -141,8 +141,21 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
         return info.filename
 
 
+class _CheckedHeader(tarfile.TarInfo):
+    """By itself, `tarfile` takes a header that is broken or cut off for the end of the archive."""
+
+    @classmethod
+    def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
+        try:
+            return super().fromtarfile(archive)
+        except tarfile.HeaderError as error:
+            if str(error) == "end of file header":
+                raise
+            raise tarfile.ReadError(f"it is damaged or cut short ({error})") from None
+
+
 def _tar_members(stream: Metered) -> Iterator[Member]:
-    with tarfile.open(fileobj=stream, mode="r|") as archive:  # type: ignore[call-overload]
+    with tarfile.open(fileobj=stream, mode="r|", tarinfo=_CheckedHeader) as archive:  # type: ignore[call-overload]
         while info := archive.next():
             archive.members.clear()  # or it would remember them all
             if not info.isdir():

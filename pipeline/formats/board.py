@@ -110,6 +110,8 @@ def _grid(lines: list[tuple[int, str]]) -> list[Row]:
         )
     width = widths.most_common(1)[0][0]
     first = next(i for i, row in enumerate(rows) if _is_sparse(row.cells) or _is_full_row(row.cells, width))
+    if len(rows) - first > width and _are_title(rows[first:-width], has_title=first > 0):
+        first = len(rows) - width
     rows = rows[first:]
     if len(rows) > 2 and _is_column_labels([row.cells[0] for row in rows if row.cells]):
         rows, width = [Row(row.line, row.cells[1:]) for row in rows], width - 1
@@ -117,6 +119,13 @@ def _grid(lines: list[tuple[int, str]]) -> list[Row]:
         if len(row.cells) != width:
             raise InputError(row.line, "board", f"row {index} has {len(row.cells)} squares; expected {width}")
     return rows
+
+
+def _are_title(extra_rows: list[Row], has_title: bool) -> bool:
+    """Rows above a square board may be a title of just its width, or a line under a title."""
+    is_word = not any(map(_is_empty, extra_rows[0].cells))
+    is_line = [all(map(_is_empty, row.cells)) for row in extra_rows]
+    return len(extra_rows) < 3 and all(is_line[1:]) and (is_word or (has_title and is_line[0]))
 
 
 def _numbered_rows(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
@@ -181,7 +190,9 @@ def _is_full_row(cells: Sequence[str], width: int) -> bool:
 def _is_column_labels(cells: Sequence[str]) -> bool:
     labels = [cell.upper() for cell in cells if cell]
     letters = [chr(ord("A") + index) for index in range(len(labels))]
-    return len(labels) > 2 and (labels == letters or all(label.isdigit() for label in labels))
+    return len(labels) > max(2, len(cells) - 3) and (
+        labels == letters or all(label.isdigit() for label in labels)
+    )
 
 
 def _lists_words(text: str) -> bool:

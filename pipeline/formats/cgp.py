@@ -117,6 +117,9 @@ def _shortened(line: str) -> str:
 
 def _position(found: re.Match[str], item: int, number: int) -> Position:
     board, rack, other_racks, scores, zeros, own_score, other_score, later_zeros, operations = found.groups()
+    if operations and other_racks is None and not (scores or own_score):
+        cause = f"expected the racks, such as AEINRST/, found {quoted(f'{rack} {operations}')}"
+        raise InputError(number, "position", cause)
     if own_score:
         scores, zeros = f"{own_score}/{other_score}", later_zeros
     try:
@@ -132,6 +135,9 @@ def _operations(text: str | None) -> Operations:
         return Operations()
     parts = [part.split() for part in _DASHED_OPTION.sub(";", text.partition(" #")[0] + " ").split(";")]
     operands = {part[0].lower(): " ".join(part[1:]) for part in parts if part}
+    for name in ("lex", "ld", "bdn", "var"):
+        if " " in operands.get(name, ""):
+            raise InputError(None, "position", f"'{name}' is {quoted(operands[name])}; is a ; missing?")
     variant, bonus = operands.get("var", "classic").lower(), operands.get("bb")
     if variant not in ("classic", "classic_super"):
         raise InputError(None, "game-type", f"cannot solve the variant {quoted(variant)}; expected classic")

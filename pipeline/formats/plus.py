@@ -28,6 +28,7 @@ class PlusLog(NamedTuple):
     hand_size: int
     tile_count: int
     lines: dict[str, int]  # where each key stands
+    doubtful: list[str]  # unknown keys that may have been meant for one that is absent
 
 
 def is_plus(document: Document) -> bool:
@@ -63,6 +64,8 @@ def read_logs(document: Document) -> list[PlusLog]:
 
 
 def play_log(log: PlusLog, warn: Warn) -> plus.Result:
+    for key in log.doubtful:
+        warn(log.lines.get(key), "unknown-key", f"ignored {quoted(key)}; the keys are {', '.join(_KEYS)}")
     try:
         result = plus.play_out(log.words, log.hand_size, log.tile_count)
     except plus.IllegalTurnError as error:
@@ -177,7 +180,23 @@ def _log(written: dict[str, Any], lines: dict[str, int]) -> PlusLog:
         )
     hand_size = _number(values, "dim_hand", plus.HAND_SIZE, 1, lines)
     tile_count = _number(values, "num_letters", plus.TILE_COUNT, plus.SEATS * hand_size, lines)
-    return PlusLog(players, [_strings(values, seat, lines) for seat in _SEATS], hand_size, tile_count, lines)
+    words = [_strings(values, seat, lines) for seat in _SEATS]
+    return PlusLog(players, words, hand_size, tile_count, lines, _doubtful_keys(values))
+
+
+def _doubtful_keys(values: dict[str, Any]) -> list[str]:
+    lacks_number, lacks_names = not {"dim_hand", "num_letters"} <= values.keys(), "players" not in values
+    listed = {key: value if isinstance(value, list) else [value] for key, value in values.items()}
+    return [
+        key
+        for key, value in listed.items()
+        if key not in _KEYS
+        and (
+            len(value) == plus.SEATS and lacks_names
+            if len(value) != 1
+            else str(value[0]).isdigit() and lacks_number
+        )
+    ]
 
 
 def _strings(values: dict[str, Any], key: str, lines: dict[str, int]) -> list[str]:

@@ -8,7 +8,7 @@ from pipeline.lexicon.tiles import BLANK
 from pipeline.scrabble.rules import Rules
 from pipeline.text import Document, is_comment, plain_punctuation
 
-LABEL = re.compile(r"(?:rack|tiles|letters|hand)\s*[:=]", re.I)
+LABEL = re.compile(r"(?:\w{1,12} )?(?:rack|tiles|letters|hand)\s*[:=]", re.I)
 _BETWEEN_TILES = re.compile(r"[\s,;|\"']+")
 
 

@@ -20,7 +20,7 @@ from pipeline.lexicon.arrays import Lexicon
 from pipeline.lexicon.tiles import TileSet
 from pipeline.lexicon.wordlist import WordList
 
-VERSION = 3  # raise it when lists are read, or tables or arrays laid out, another way
+VERSION = 1  # raise it when lists are read, or tables or arrays laid out, another way
 TABLES = ("signatures", "prefixes")
 MANIFEST = "index.json"
 

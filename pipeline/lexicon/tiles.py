@@ -77,7 +77,7 @@ class TileSet:
 
     def unknown_in(self, text: str, allowed: str = "") -> str:
         """The first character of the text that is part of no tile."""
-        known = "".join(self._spellings) + "[]" + allowed
+        known = "".join(self._spellings) + allowed + ("[]" if self._long_tiles else "")
         return next((c for c in text if c not in known), text[:1])
 
     @cached_property

@@ -18,6 +18,7 @@ from pipeline.text import decode, plain_punctuation
 BUNDLED = Path(__file__).parent / "data" / "letterpress.txt.xz"
 
 _COMMENT = re.compile(r"(?<!\S)(?:#|//).*")
+_NUMBERING = re.compile(r"^[0-9]+[.):,; \t]+(?=\S)")
 _SEPARATORS = re.compile(r"[,;|]|--")
 _AROUND_WORDS = "\"'.:!?()[]{}<>*#+$-_/«»¿¡…"
 _SET_OFF = re.compile(r"\S+(?:\t|:\s| [-=:] |  )|[^\sa-z]{2,} .*[a-z]")
@@ -58,11 +59,17 @@ def open_wordlist(path: Path | None = None, format: WordListFormat = "auto", nam
 def read_entries(wordlist: WordList) -> tuple[list[str], list[str]]:
     """The distinct spellings in a list, in its own order, and notes on how it was read."""
     lines = list(filter(None, map(str.strip, _without_comments(_text_of(wordlist)).split("\n"))))
+    if all(map(_NUMBERING.match, lines[:_SAMPLE_LINES])):
+        lines = [_NUMBERING.sub("", line) for line in lines]
     notes = []
     if wordlist.format == "auto" and _has_title(lines):
         notes.append(f"took {quoted(lines.pop(0))} for a title (--wordlist-format words keeps it)")
     if wordlist.format == "definitions" or (wordlist.format == "auto" and _has_definitions(lines)):
-        lines = [tokens[0] for tokens in map(_tokens, lines) if tokens]
+        heads = [tokens[0] for tokens in map(_tokens, lines) if tokens]
+        if len(heads) > 5 and not _is_sorted(heads[:2], 1) and _is_sorted(heads[1:6], 1):
+            notes.append(f"took {quoted(lines[0])} for a title")
+            del heads[0]
+        lines = heads
         if wordlist.format == "auto":
             notes.append(
                 "read as one word a line with definitions (--wordlist-format words takes every word)"
@@ -128,4 +135,5 @@ def _is_sorted(words: Sequence[str], share: float = 0.95) -> bool:
     pairs = list(pairwise(word.upper() for word in words))
     by_letters = sum(a <= b for a, b in pairs)
     by_length = sum((len(a), a) <= (len(b), b) for a, b in pairs)
-    return max(by_letters, by_length) >= share * len(pairs)
+    one_slip = share < 1 and len(pairs) >= 10
+    return max(by_letters, by_length) >= min(share * len(pairs), len(pairs) - one_slip)

@@ -55,6 +55,12 @@ class Settings(msgspec.Struct, frozen=True):
     search: SearchOptions = field(default_factory=SearchOptions)
     generate: GenerateOptions = field(default_factory=GenerateOptions)
 
+    def __post_init__(self) -> None:
+        for key in sorted(self.aliases.keys() & set(self.__struct_fields__)):
+            raise ValueError(
+                f"'{key}' is a setting; move it above [aliases], or write the alias as '{key.upper()}'"
+            )
+
 
 class Job(Settings, frozen=True):
     """A whole run. Its folder settings are what the input folder inherits."""

@@ -67,11 +67,12 @@ def test_names_that_climb_out_stay_text_and_none_is_lost(archive):
     assert archive.rows("games", "source") == ["a.zip/(2)/g.gcg", "a.zip/d/g.gcg", "a.zip/g.gcg"]
 
 
-def test_an_archive_that_is_cut_short_keeps_what_came_before(archive):
-    whole = packed("a.tar.gz", {"g.gcg": GAME, "noise": random.Random(1).randbytes(200_000)})
-    archive.write({"a.tar.gz": whole[:100_000]}).run()
-    assert archive.rows("games", "source") == ["a.tar.gz/g.gcg"]
-    assert archive.rows("files", "status", source="a.tar.gz") == ["warning"]
+@pytest.mark.parametrize(("name", "length"), [("a.tar.gz", 100_000), ("a.tar", 1024), ("a.tar", 1100)])
+def test_an_archive_that_is_cut_short_keeps_what_came_before(name, length, archive):
+    whole = packed(name, {"g.gcg": GAME, "noise": random.Random(1).randbytes(200_000)})
+    archive.write({name: whole[:length]}).run()
+    assert archive.rows("games", "source") == [f"{name}/g.gcg"]
+    assert archive.rows("files", "status", source=name) == ["warning"]
 
 
 def test_bombs_and_deep_nests_are_refused(archive, monkeypatch):

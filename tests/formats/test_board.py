@@ -40,6 +40,8 @@ VARIANTS = {
     "frame": ["  +-------+", *(f"{n} |{row}|" for n, row in enumerate(ROWS, 1)), "  +-------+", RACK],
     "title": ["Club night - board 3", "", "# a comment", *ROWS, "", "", RACK + "  "],
     "fenced": ["```text", *ROWS, RACK, "```"],
+    "title as wide": ["Tuesday", *ROWS, f"My rack: {RACK}"],
+    "underlined title": ["Club night", "-------", *ROWS, RACK],
     "rack first": [f"Rack: {RACK}", *ROWS],
     "dashes for pairs": [*(row.replace("--", "—") for row in ROWS), RACK],
     "dashes for each": [*(row.replace("-", "–") for row in ROWS), RACK],

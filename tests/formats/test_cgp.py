@@ -54,3 +54,9 @@ def test_a_broken_position_keeps_its_item_and_a_title_has_none():
         (7, "game-type"),
     ]
     assert count_positions(text) == 4
+
+
+@pytest.mark.parametrize("rest", ["D E I O R S ?/ 0/8 0", "lex NWL23;", "A/ 0/0 0 lex CSW21 bb 35"])
+def test_fields_that_run_together_or_apart_are_errors(rest):
+    positions, errors = read(f"{BOARD} {rest}")
+    assert (positions, [error.line for error in errors]) == ([], [1])

@@ -27,3 +27,8 @@ def test_an_impossible_word_rejects_the_file(archive):
     assert archive.rows("problems", "line", "message") == [
         (3, "player 2, turn 1: 'barley' needs 6 tiles; the hand has 4")
     ]
+
+
+def test_a_key_that_may_stand_for_a_default_is_a_warning(archive):
+    archive.write({"game.txt": "Table: three\n" + PLUS.replace("num_letters", "bag")}).run()
+    assert archive.rows("problems", "line", "code") == [(2, "unknown-key")]

@@ -40,6 +40,7 @@ def test_content_outranks_the_extension(kind, name):
     ("name", "text"),
     [
         ("README.md", f"# Logs\n\nA log looks like this:\n\n```\n{GAME}```\n"),
+        ("quote.md", "# Logs\n\nA play looks like this.\n\n>ann: ACEHRST 8G CAT +10 10\n\nThat is all."),
         ("mail.txt", "Hello,\n\n> bot: see you at 8\n> sure\n\nBye"),
         ("paths.txt", "usr/local/lib/python3/site/x\nvar/log/2026/03/14/night\n"),
         ("package.json", '{"name": "x", "groups": {"g1": [], "g2": []}}'),

@@ -24,6 +24,7 @@ def entries(tmp_path, content, layout="auto"):
         "# a comment\n" + " # another\n".join(WORDS),
         "Dog, “bee” (cat)—fox.\nEel: aa!",
         "aa bee\ncat dog\neel fox\n",
+        "".join(f"{number}. {word}\n" for number, word in enumerate(WORDS, 1)),
         "aa;bee,cat\tdog|eel fox",
     ],
 )
@@ -44,6 +45,12 @@ def test_definitions_are_left_out_and_it_says_so(content, tmp_path):
     found, (note,) = entries(tmp_path, content)
     assert found == WORDS
     assert "--wordlist-format words" in note
+
+
+def test_definitions_may_have_a_heading_or_a_word_out_of_order(tmp_path):
+    assert entries(tmp_path, "word,definition\n" + DEFINED)[0] == WORDS
+    words = [*(first + second for first in "bc" for second in "aeiouy"), "ax"]
+    assert entries(tmp_path, "".join(f"{word} some sound\n" for word in words))[0] == sorted(words)
 
 
 def test_the_option_settles_it(tmp_path):

@@ -11,7 +11,7 @@ def test_the_nearest_settings_hold_and_the_event_defaults_to_the_folder(archive)
         {
             "cup/lexmill.toml": 'event = "The Cup"\ndate = 2026-03-14\nrules = "french"',
             "cup/a/g.gcg": GAME,
-            "cup/b/lexmill.toml": "date = “2026-03-15”\nwordlist = 'own.txt'",
+            "cup/b/lexmill.toml": "Second day\n\ndate = “2026-03-15”\nwordlist = 'own.txt'",
             "cup/b/own.txt": "cat",
             "cup/b/g.gcg": GAME,
             "friendly/g.gcg": GAME,
@@ -56,6 +56,7 @@ def test_a_users_own_rules(archive):
     ("line", "message"),
     [
         ('wordlst = "x"', "'wordlst': unknown key; did you mean 'wordlist'?"),
+        ('[aliases]\nrules = "french"', "'rules' is a setting; move it above [aliases]"),
         ("rules = 3", "'rules': Expected `str`, got `int`"),
         ('date = "01/02/2026"', "'date': expected a date as year-month-day"),
         ('wordlist = "nowhere.txt"', "nowhere.txt: no such file"),

@@ -16,7 +16,8 @@ _ACROSS = re.compile(r"([0-9]{1,2})(A?[A-Z])")
 _DOWN = re.compile(r"(A?[A-Z])([0-9]{1,2})")
 _NUMBER = re.compile(r"\+?([-+]?[0-9]{1,10})")
 _BRACKETED = re.compile(r"\(([^()]*)\)")
-_NAMED = {"(challenge)": r.CHALLENGE_BONUS, "(time)": r.TIME_PENALTY}
+_NAMED = dict.fromkeys(("(challenge)", "(challenged)"), r.CHALLENGE_BONUS)
+_NAMED |= dict.fromkeys(("(time)", "(overtime)"), r.TIME_PENALTY) | {"(pass)": r.PASS}
 _NO_RACK = ("UNKNOWN", "")
 
 
@@ -58,7 +59,7 @@ def _read_any(tokens: list[str]) -> Action | None:
         kind, subject = r.PLAY, rest.pop(0)
     elif action.lower() in _NAMED:
         kind = _NAMED[action.lower()]
-    elif bracketed := _BRACKETED.fullmatch(action):
+    elif (bracketed := _BRACKETED.fullmatch(action)) and _are_tiles(bracketed[1], rack):
         kind, subject = r.END_RACK, bracketed[1]
     elif plain_punctuation(action).startswith("-"):
         kind, subject = _read_dashes(action, rest)
@@ -71,6 +72,11 @@ def _read_any(tokens: list[str]) -> Action | None:
     if numbers[1] is None and len(rest) > 1 and not (kind == r.PLAY and rest[1].rstrip(",").isalpha()):
         return None
     return kind, rack, square or NO_SQUARE, subject, numbers[0] or 0, numbers[1]
+
+
+def _are_tiles(text: str, rack: str) -> bool:
+    """As opposed to a word, such as `resign`."""
+    return text == rack or len(text) < 4 or (text == text.upper() and len(text) < 4 * limits.RACK_TILES)
 
 
 def _read_dashes(action: str, rest: list[str]) -> tuple[int, str]:

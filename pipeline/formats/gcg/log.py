@@ -62,7 +62,7 @@ def is_gcg(document: Document) -> bool:
     other_lines = 0
     for line in map(str.strip, document.head.split("\n")):
         if _SIGNS.match(line):
-            return True
+            return line[0] == "#" or other_lines < document.head.count("\n>") or not other_lines
         other_lines += 99 if line.startswith("```") else line[:1] not in "#>"
         if other_lines > 4:
             break
@@ -71,8 +71,11 @@ def is_gcg(document: Document) -> bool:
 
 def read_games(document: Document, warn: Warn) -> list[GameLog]:
     """Usually one game; more if logs were joined end to end."""
-    reader = _Reader(warn)
-    for number, line in document.lines():
+    reader, lines = _Reader(warn), document.lines()
+    later_games = _later_games(lines) if document.text.count("#player1") > 1 else set()
+    for number, line in lines:
+        if number in later_games:
+            reader.new_game()
         if line[0] == ">":
             reader.event(number, line)
         elif line[0] != "#" or not reader.pragma(number, line):
@@ -87,6 +90,20 @@ def read_games(document: Document, warn: Warn) -> list[GameLog]:
     return [game for game in reader.games if game.players]
 
 
+def _later_games(lines: list[tuple[int, str]]) -> set[int]:
+    """Where each game but the first starts: at the header round a second `#player1`."""
+    starts, header_start, has_player, has_events = set(), None, False, False
+    for number, line in lines:
+        name = line[1:].split(None, 1)[0] if line[0] == "#" and line[1:] else ""
+        is_header = name in (*HEADER, "character-encoding", "player1", "player2")
+        header_start = (header_start or number) if is_header else None
+        if name == "player1" and has_player and has_events:
+            starts.add(header_start or number)
+            has_events = False
+        has_player, has_events = has_player or name == "player1", has_events or line[0] == ">"
+    return starts
+
+
 class _Reader:
     """The state that one line leaves for the next."""
 
@@ -94,9 +111,9 @@ class _Reader:
         self.warn = warn
         self.games: list[GameLog] = []
         self.first_unreadable: InputError | None = None
-        self._new_game()
+        self.new_game()
 
-    def _new_game(self) -> None:
+    def new_game(self) -> None:
         self.game = GameLog()
         self.games.append(self.game)
         self.seats: dict[str, list[int]] = {}
@@ -110,10 +127,6 @@ class _Reader:
         seated = _SEATED.fullmatch(name)
         if self.note is not None and not seated and name not in _KNOWN:
             return False
-        if self.game.events and (
-            name == "character-encoding" or (name == "player1" and 0 in self.game.players)
-        ):
-            self._new_game()
         if name == "-":
             self._continue_pragma(number, line, text)
             return True
@@ -149,11 +162,13 @@ class _Reader:
             self.warn(number, "custom-rules", "this continuation line is kept as text and not acted on")
 
     def other_text(self, number: int, line: str) -> None:
-        if self.note is not None:
+        nickname, _, rest = line.partition(":")
+        is_event = nickname in self.seats and read_action(rest) is not None
+        if self.note is not None and not is_event:
             self.note.append(line)
-        elif self.last_pragma in ("title", "description") and not self.game.events:
+        elif not is_event and self.last_pragma in ("title", "description") and not self.game.events:
             self.game.header[self.last_pragma] += f" {line}"
-        elif self.game.events or _SIGNS.match(">" + line):
+        elif self.game.events or is_event:
             self._unreadable(number, line, "an event starts with '>' and a comment with '#note'")
 
     def _declare_player(self, number: int, seat: int, text: str) -> None:

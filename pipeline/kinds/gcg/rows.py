@@ -64,7 +64,7 @@ def _solve_alike(games: list[Game]) -> Iterator[Rows]:
 def _summary(events: pl.DataFrame, count: int) -> pl.DataFrame:
     """One row per game, in order."""
     per_game = events.group_by("game").agg(
-        finished=IS_END.any() & col("kept").all(),
+        finished=(col("kind").filter(IS_END | IS_PLAY).last() == r.END_RACK) & col("kept").all(),
         plays=col("move").filter(IS_PLAY & col("kept")).str.join(" "),
         has_events=col("kept").any(),
         penalties=(IS_END & (col("score") < 0)).sum(),

@@ -53,6 +53,7 @@ def test_event_shapes(line, kind, rack, subject, score, total):
     [
         (">bob: AB @-64 X +0", "event"),
         ("stray words", "event"),
+        (">bob: ABC (resign) +0 0", "event"),
         (">bob: S 8G ...S +6 7", "total-differs"),
         (">bob: ABCDEFG -IIII +0 0", "exchange"),
         (">cat: ABC - +0 0", "player"),
@@ -84,8 +85,13 @@ def test_odd_nicknames():
 
 
 def test_logs_joined_end_to_end_are_separate_games():
-    games, _ = read((HEADER + OPEN + "#note x\n") * 3)
-    assert [len(game.events) for game in games] == [1, 1, 1]
+    games, _ = read("".join(f"#title {n}\n{HEADER}{OPEN}#note x\n" for n in range(3)))
+    assert [(len(game.events), game.header["title"]) for game in games] == [(1, "0"), (1, "1"), (1, "2")]
+
+
+def test_a_play_that_lost_its_mark_is_not_taken_for_a_note():
+    (game,), warnings = read(HEADER + OPEN + "#note x\nbob: S 8G ...S +6 6")
+    assert (game.notes, game.trusted_events, warnings) == ({0: ["x"]}, 1, [(5, "event")])
 
 
 @pytest.mark.parametrize(("text", "line"), [("just words", 1), (HEADER + ">ann: what", 3)])

@@ -83,6 +83,7 @@ def test_the_recorded_score_decides_and_the_difference_is_a_warning(archive):
         (">ann: (DGU) +5 405\n>bob: DGU (DGU) -5 395", [(405, "win"), (395, "loss")]),
         (">ann: (DGU) +10 410\n>ann: (time) -10 400", [(400, "draw"), (400, "draw")]),
         (">ann: DGU (DGU) -5 395", [(395, "loss"), (400, "win")]),
+        (">ann: (Q) +20 420\n>bob: S 8F S.... +7 407", [(420, None), (407, None)]),
         (">ann: (time) -10 390", [(390, None), (400, None)]),
     ],
 )
