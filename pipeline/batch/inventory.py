@@ -100,10 +100,8 @@ def _read_settings(folders: Folders, folder: str, data: bytes | None, path: Path
 
 def _sources_of(paths: Iterable[Path], inputs: Path, files: pl.DataFrame) -> set[str]:
     """Word lists and rule files may lie among the inputs."""
-    root = inputs.resolve()
-    inside = [
-        path.relative_to(root).as_posix() for path in map(Path.resolve, paths) if path.is_relative_to(root)
-    ]
+    root, real = inputs.resolve(), (Path(os.path.realpath(path)) for path in paths)
+    inside = [path.relative_to(root).as_posix() for path in real if path.is_relative_to(root)]
     printable = [source.encode(errors="replace").decode() for source in inside]
     return set(files.filter(pl.col("source").is_in(printable))["source"])
 

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
@@ -83,8 +84,8 @@ def open_rules(name_or_file: str, folder: Path = Path()) -> Rules:
     """A shipped rule set by name, or a user's file, relative to `folder`."""
     if name_or_file.lower() in NAMES:
         return shipped_rules(name_or_file.lower())
-    path = folder / Path(name_or_file).expanduser()
-    if not path.suffix and not path.exists():
+    path = folder / os.path.expanduser(name_or_file)
+    if not path.suffix and not os.path.exists(path):
         raise LexmillError(
             f"no rule set or file is called {quoted(name_or_file)}; {suggestion(name_or_file, NAMES)}"
         )

@@ -115,7 +115,7 @@ class SettingsReader:
             raise ValueError(
                 "settings inside an archive cannot name files; set this in the folder that holds it"
             )
-        path = _tidied(folder / Path(written).expanduser())
+        path = _tidied(folder / os.path.expanduser(written))
         self.files_used.add(path)
         if kind is RulesSetting:
             return RulesSetting(open_rules(written, folder))

@@ -57,6 +57,8 @@ def test_a_users_own_rules(archive):
     [
         ('wordlst = "x"', "'wordlst': unknown key; did you mean 'wordlist'?"),
         ('[aliases]\nrules = "french"', "'rules' is a setting; move it above [aliases]"),
+        (f'rules = "{"x" * 300}"', "no rule set or file is called"),
+        ('rules = "~nobody-at-all/x.toml"', "no such file"),
         ("rules = 3", "'rules': Expected `str`, got `int`"),
         ('date = "01/02/2026"', "'date': expected a date as year-month-day"),
         ('wordlist = "nowhere.txt"', "nowhere.txt: no such file"),
