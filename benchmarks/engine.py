@@ -71,7 +71,7 @@ def main(work: Path, positions_file: Path | None, magpie: Magpie | None) -> None
     for name in ("1.cgp", f"{COPIES}.cgp", "games-1", f"games-{COPIES}"):
         trials[name] = lambda name=name: first_run(work / name, "--workers", 1).seconds
     if magpie:
-        print(f"MAGPIE agrees on {_agreement(magpie, lines, positions):,} of {len(lines):,} best scores")
+        _show_agreement(magpie, lines, positions)
         trials["magpie, start"] = lambda: magpie.run(lines[:1], False)[0]
         trials["magpie, best"] = lambda: magpie.run(lines, False)[0]
         trials["magpie, list"] = lambda: magpie.run(lines[:LISTED], True)[0]
@@ -91,12 +91,14 @@ def _per_position(positions: Positions, top: int | None) -> float:
     return (time.perf_counter() - start) / max(1, len(positions.boards))
 
 
-def _agreement(magpie: Magpie, lines: list[str], positions: Positions) -> int:
+def _show_agreement(magpie: Magpie, lines: list[str], positions: Positions) -> None:
     best, _ = best_moves_and_bingos(RULES, load_lexicon(open_wordlist(), RULES.tiles), positions)
     ours = np.zeros(len(lines), int)
     ours[best.positions] = best.moves.score
-    theirs = re.findall(r"^1: .* (\d+) +\S+ *$", magpie.run(lines, False)[1], re.M)
-    return sum(int(score) == own for score, own in zip(theirs, ours, strict=True))
+    for mode, every_move in (("listing all moves", True), ("searching for the best", False)):
+        theirs = np.array(re.findall(r"^1: .* (\d+) +\S+ *$", magpie.run(lines, every_move)[1], re.M), int)
+        same, lower, higher = (theirs == ours).sum(), (theirs < ours).sum(), (theirs > ours).sum()
+        print(f"MAGPIE's best score, {mode}: {same:,} the same as ours, {lower:,} lower, {higher:,} higher")
 
 
 def _show_runs(least: dict[str, float], positions: int, turns: int) -> None:

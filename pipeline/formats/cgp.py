@@ -16,7 +16,7 @@ _BOARD_LIKE = re.compile(
     r"^[ \t\"]*(?:cgp[ \t]+)?(?=[^\s/]{0,99}\d)(?:[\w\[\]·]{1,99}/){4,}[\w\[\]·]*(?:\s|$)", re.M
 )
 _POSITION = re.compile(
-    r"""(?:cgp\s+)? ([^\s/\#:]*/[^\s/]*/[^\s/]*/\S*)
+    r"""(?:cgp\s+)? ([^\s/\#:]*+/[^\s/]*+/[^\s/]*+/[^ ]*+)
         \s++ ([^\s/]*+)(?:/(\S*+))?
         (?: \s+ (-?\d+(?:/-?\d+)+) (?:\s+(\d{1,6}))? | \s+ (-?\d+)\s+(-?\d+) (?:\s+(\d{1,6}))? )?
         (?: \s+ (-?[A-Za-z].*) )?""",
@@ -30,6 +30,9 @@ class Operations(NamedTuple):
     text: str | None = None
     lexicon: str = ""
     declared: Declared = Declared()
+
+
+_NO_OPERATIONS = Operations()
 
 
 class Position(NamedTuple):
@@ -61,7 +64,7 @@ def read_positions(document: Document) -> tuple[list[Position], list[Problem]]:
     positions, errors = [], []
     item = document.first_item
     for number, line in document.lines():
-        found = _POSITION.fullmatch(line) if line[0] != '"' else None
+        found = _POSITION.fullmatch(line) if line[0] != '"' and "\t" not in line else None
         if not found and is_comment(line):
             continue
         try:
@@ -105,7 +108,9 @@ def _looks_square(board: str) -> bool:
 
 def _tidied(line: str, number: int) -> re.Match[str]:
     """The fields of a line that an editor or a spreadsheet has been at."""
-    if found := _POSITION.fullmatch(plain_punctuation(line).partition(" #")[0].strip('" \t,')):
+    if found := _POSITION.fullmatch(
+        plain_punctuation(line).replace("\t", " ").partition(" #")[0].strip('" ,')
+    ):
         return found
     raise InputError(number, "position", f"expected BOARD RACKS SCORES ZEROS, found {_shortened(line)}")
 
@@ -123,16 +128,14 @@ def _position(found: re.Match[str], item: int, number: int) -> Position:
     if own_score:
         scores, zeros = f"{own_score}/{other_score}", later_zeros
     try:
-        parsed = _operations(operations)
+        parsed = _operations(operations) if operations else _NO_OPERATIONS
     except InputError as error:
         raise InputError(number, error.problem.code, error.problem.message) from None
     return Position(item, number, board, rack, other_racks, scores, int(zeros) if zeros else None, parsed)
 
 
 @functools.lru_cache(maxsize=1024)
-def _operations(text: str | None) -> Operations:
-    if text is None:
-        return Operations()
+def _operations(text: str) -> Operations:
     parts = [part.split() for part in _DASHED_OPTION.sub(";", text.partition(" #")[0] + " ").split(";")]
     operands = {part[0].lower(): " ".join(part[1:]) for part in parts if part}
     for name in ("lex", "ld", "bdn", "var"):

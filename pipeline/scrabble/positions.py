@@ -22,10 +22,9 @@ def surplus_tiles(positions: Positions, tiles: TileSet) -> Iterator[tuple[int, s
     """Each position whose board and rack hold more of some tile than the set has, and what they are."""
     count = len(positions.boards)
     held = np.concatenate([positions.boards.reshape(count, -1), positions.racks], axis=1)
-    rows = np.repeat(np.arange(count) * (BLANK + 1), np.count_nonzero(held, axis=1))
-    copies = np.bincount(rows + np.minimum(held[held != 0], BLANK), minlength=count * (BLANK + 1)).reshape(
-        count, -1
-    )
+    places = np.flatnonzero(held != 0)
+    kinds = places // held.shape[1] * (BLANK + 1) + np.minimum(held.take(places), BLANK)
+    copies = np.bincount(kinds, minlength=count * (BLANK + 1)).reshape(count, -1)
     in_set = np.zeros(BLANK + 1, np.int64)
     in_set[1 : len(tiles.counts) + 1], in_set[BLANK] = tiles.counts, tiles.blanks
     for position in np.flatnonzero((copies > in_set).any(axis=1)):
