@@ -15,7 +15,8 @@ import polars as pl
 from pipeline.disk import sha256_of, write_whole
 
 MOST_ROWS = 400_000  # so that rewriting one takes little memory
-MERGE_COUNT = 16  # so many segments of similar size become one
+MERGE_COUNT = 16  # so many segments of similar size become one...
+_LARGE_TIER = 3  # ...but from 2,048 rows up, where merging costs real time, four times as many
 _NAME_LENGTH = 24
 
 
@@ -82,7 +83,12 @@ def merge_segments(folder: Path, segments: Iterable[Segment]) -> list[Segment]:
         for segment in segments:
             if segment.rows <= MOST_ROWS // 2:
                 tiers[segment.table, segment.rows.bit_length() // 4].append(segment)
-        crowded = [segment for tier in tiers.values() if len(tier) >= MERGE_COUNT for segment in tier]
+        crowded = [
+            segment
+            for (_, tier), alike in tiers.items()
+            if len(alike) >= MERGE_COUNT * (4 if tier >= _LARGE_TIER else 1)
+            for segment in alike
+        ]
         if not crowded:
             return segments
         merged = write_segments(folder, ((segment.table, segment.read()) for segment in crowded))
