@@ -56,6 +56,11 @@ def folder_of(source: str) -> str:
     return source.rpartition("/")[0]
 
 
+def storable(text: str) -> str:
+    """Paths and JSON may hold lone surrogates, which no table can."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
 def is_comment(line: str) -> bool:
     return line.startswith(_COMMENT_MARKS)
 

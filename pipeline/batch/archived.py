@@ -16,6 +16,7 @@ from pipeline.errors import InputError, Problem
 from pipeline.formats import archives
 from pipeline.formats.archives import Allowance, Member
 from pipeline.settings.files import FOLDER_SETTINGS
+from pipeline.text import storable
 
 ARCHIVE = "archive"
 
@@ -108,4 +109,4 @@ def _problem(error: Exception) -> Problem:
             None, "error", "archive", "cannot be unpacked: it is no zip file, or its end is missing"
         )
     cause = "it is encrypted" if "encrypted" in str(error) else str(error) or "it is cut short"
-    return Problem(None, "error", "archive", f"cannot be unpacked: {cause.encode(errors='replace').decode()}")
+    return Problem(None, "error", "archive", f"cannot be unpacked: {storable(cause)}")

@@ -17,9 +17,9 @@ from pipeline.batch.records import Status, Verdict, refusal, unreadable
 from pipeline.batch.scan import Found, scan
 from pipeline.disk import short_hash, write_whole
 from pipeline.errors import InputError
-from pipeline.formats.archives import is_archive, too_large
+from pipeline.formats.archives import ENDING, is_archive, too_large
 from pipeline.settings.folders import Folders
-from pipeline.text import decode
+from pipeline.text import decode, folder_of, storable
 
 STAMP = ("size", "mtime", "ctime")
 _SETTLE_NS = 2_000_000_000  # a file changed this lately may change again within the same tick of its clock
@@ -28,7 +28,7 @@ _SCHEMA = pl.Schema(
     | dict.fromkeys(STAMP, pl.Int64)
 )
 # Folder settings, also as Notepad saves them, and archives.
-_SPECIAL = r"(?i)(^|/)lexmill\.toml(\.txt)?$|\.(zip|tar|tgz|tbz2?|txz|gz|bz2|xz)$"
+_SPECIAL = r"(?i)(^|/)lexmill\.toml(\.txt)?$|" + ENDING
 
 
 @dataclass
@@ -102,7 +102,7 @@ def _sources_of(paths: Iterable[Path], inputs: Path, files: pl.DataFrame) -> set
     """Word lists and rule files may lie among the inputs."""
     root, real = inputs.resolve(), (Path(os.path.realpath(path)) for path in paths)
     inside = [path.relative_to(root).as_posix() for path in real if path.is_relative_to(root)]
-    printable = [source.encode(errors="replace").decode() for source in inside]
+    printable = [storable(source) for source in inside]
     return set(files.filter(pl.col("source").is_in(printable))["source"])
 
 
@@ -118,7 +118,7 @@ def _open_archives(
         listing = _listing(file, saved, worth_saving=stamp[-1] < settled_before)
         verdicts |= listing.verdicts
         for name in sorted(listing.settings, key=lambda name: name.count("/")):
-            verdicts[name] = _read_settings(folders, name.rpartition("/")[0], listing.settings[name], None)
+            verdicts[name] = _read_settings(folders, folder_of(name), listing.settings[name], None)
         if listing.files:
             columns = pl.DataFrame(listing.files, ["source", "size", "sha256"], orient="row").with_columns(
                 folder=pl.col("source").str.replace("/[^/]*$", ""),

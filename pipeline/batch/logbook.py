@@ -14,6 +14,7 @@ from pipeline import __version__
 from pipeline.batch.ledger import Ledger
 from pipeline.store.runs import next_run_number, record_run
 from pipeline.store.snapshots import FORMAT_VERSION
+from pipeline.text import storable
 
 Figures = dict[str, Any]
 
@@ -25,7 +26,7 @@ def logged(out: Path, inputs: Path) -> Iterator[Figures]:
         "run": next_run_number(out),
         "started": datetime.now(UTC),
         "outcome": "interrupted",
-        "inputs": _storable(inputs.resolve()),
+        "inputs": storable(str(inputs.resolve())),
         "lexmill_version": __version__,
         "format_version": FORMAT_VERSION,
         "python_version": platform.python_version(),
@@ -37,7 +38,7 @@ def logged(out: Path, inputs: Path) -> Iterator[Figures]:
             yield figures
     except Exception as error:
         with suppress(OSError):
-            record_run(out, figures | {"outcome": "failed", "error": _storable(error)})
+            record_run(out, figures | {"outcome": "failed", "error": storable(str(error))})
         raise
     record_run(out, figures)
 
@@ -56,8 +57,3 @@ def file_counts(ledger: Ledger) -> Figures:
     counts = {column: int((ledger.files["status"] == status).sum()) for column, status in statuses.items()}
     changes = {"added": ledger.added, "changed": ledger.changed, "removed": ledger.removed}
     return {"files": ledger.files.height, **counts, **changes}
-
-
-def _storable(value: object) -> str:
-    """Paths need not be valid UTF-8."""
-    return str(value).encode(errors="replace").decode()

@@ -29,7 +29,8 @@ DAMAGE = (
 )
 """What the libraries raise on an archive that is broken, encrypted or packed in an unknown way."""
 
-_NAME = re.compile(r"\.(zip|tar|tgz|tbz2?|txz|gz|bz2|xz)$", re.I)
+ENDING = r"\.(zip|tar|tgz|tbz2?|txz|gz|bz2|xz)$"
+_NAME = re.compile(ENDING, re.I)
 _OPENERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZ": bz2.open,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from pipeline import limits
 from pipeline.errors import InputError, Warn, counted, quoted
 from pipeline.scrabble import plus
-from pipeline.text import Document, is_comment, plain_punctuation
+from pipeline.text import Document, is_comment, plain_punctuation, storable
 
 _SEATS = ("g1", "g2", "g3", "g4")
 _KEYS = (*_SEATS, "dim_hand", "num_letters", "players")
@@ -204,10 +204,7 @@ def _strings(values: dict[str, Any], key: str, lines: dict[str, int]) -> list[st
     if not isinstance(value, list) or not all(isinstance(entry, str) for entry in value):
         found = "is missing" if key not in values else "is not a list of texts"
         raise InputError(lines.get(key), "plus", f'\'{key}\' {found}; expected a list such as ["cat", "dog"]')
-    return [
-        entry.strip() if entry.isascii() else entry.strip().encode(errors="replace").decode()
-        for entry in value
-    ]
+    return [storable(entry.strip()) for entry in value]
 
 
 def _number(values: dict[str, Any], key: str, default: int, least: int, lines: dict[str, int]) -> int:

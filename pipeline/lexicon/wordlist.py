@@ -13,7 +13,7 @@ from pipeline import limits
 from pipeline.disk import sha256_of
 from pipeline.errors import InputError, LexmillError, quoted
 from pipeline.lexicon import WordListFormat
-from pipeline.text import decode, plain_punctuation
+from pipeline.text import decode, plain_punctuation, storable
 
 BUNDLED = Path(__file__).parent / "data" / "letterpress.txt.xz"
 
@@ -51,7 +51,7 @@ def open_wordlist(path: Path | None = None, format: WordListFormat = "auto", nam
         if path.stat().st_size > limits.FILE_BYTES:
             raise LexmillError(f"word list {path}: larger than {limits.FILE_BYTES // limits.MIB} MiB")
         stem = re.sub(r"(\.(txt|gz|xz|csv|tsv|lst|dic))+$", "", path.name, flags=re.I)
-        return WordList(name or stem.encode(errors="replace").decode(), path, sha256_of(path), format)
+        return WordList(name or storable(stem), path, sha256_of(path), format)
     except OSError as error:
         raise LexmillError(f"word list {path}: {error.strerror}") from None
 

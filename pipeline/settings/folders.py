@@ -9,14 +9,15 @@ import msgspec
 
 from pipeline.disk import short_hash
 from pipeline.errors import Problem
+from pipeline.formats import archives
 from pipeline.lexicon import WordListFormat
 from pipeline.lexicon.wordlist import WordList, open_wordlist
 from pipeline.scrabble.rules import Rules, open_rules
 from pipeline.settings.context import Choices
 from pipeline.settings.files import Job, Settings, SettingsReader
-from pipeline.text import name_key
+from pipeline.text import folder_of, name_key, storable
 
-_ARCHIVE_ENDING = re.compile(r"(\.tar)?\.(zip|tar|tgz|tbz2?|txz|gz|bz2|xz)$", re.I)
+_ARCHIVE_ENDING = re.compile(r"(\.tar)?" + archives.ENDING, re.I)
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,7 @@ class Folders:
     def __init__(self, job: Job, flags: Flags, reader: SettingsReader) -> None:
         self.job, self.flags, self.reader = job, flags, reader
         inputs = job.inputs.resolve()
-        self._root_name = (
-            (inputs.parent if inputs.is_file() else inputs).name.encode(errors="replace").decode()
-        )
+        self._root_name = storable((inputs.parent if inputs.is_file() else inputs).name)
         self._wordlist = flags.wordlist or open_wordlist()
         self._from_job = Settings(**{name: getattr(job, name) for name in Settings.__struct_fields__})
         self._lexicons = {
@@ -75,7 +74,7 @@ class Folders:
 
     def _settings(self, folder: str) -> Settings:
         while folder and folder not in self._own:
-            folder = folder.rpartition("/")[0]
+            folder = folder_of(folder)
         return self._own.get(folder, self._from_job)
 
     def _resolve(self, settings: Settings, event: str) -> Choices:
