@@ -51,10 +51,21 @@ def _prefetch(builder: Any, address: Any) -> Any:
     return address
 
 
+def _bytes_above(builder: Any, address: Any, limit: Any) -> Any:
+    lanes = llvmlite.ir.VectorType(cgutils.int8_t, bits.BYTES_AT_ONCE)
+    values = builder.load(builder.inttoptr(address, lanes.as_pointer()), align=1, typ=lanes)
+    first = builder.insert_element(lanes(None), builder.trunc(limit, cgutils.int8_t), cgutils.int32_t(0))
+    limits = builder.shuffle_vector(
+        first, first, llvmlite.ir.VectorType(cgutils.int32_t, bits.BYTES_AT_ONCE)(None)
+    )
+    return builder.bitcast(builder.icmp_unsigned(">", values, limits), limit.type)
+
+
 _instruction(bits.count_bits, lambda builder, value: builder.ctpop(value))
 _instruction(bits.lowest_bit, lambda builder, value: builder.cttz(value, cgutils.false_bit))
 _instruction(bits.rotate_right, _rotate_right)
 _instruction(bits.prefetch, _prefetch)
+_instruction(bits.bytes_above, _bytes_above)
 
 
 @rewrites.register_rewrite("after-inference")

@@ -7,20 +7,19 @@ are derived from its Parquet tables, and cached beside them.
 import functools
 import io
 import logging
-import zipfile
 from pathlib import Path
 
 import msgspec
-import numpy as np
 
 from pipeline.cache import building, cache_dir
 from pipeline.disk import sha256_of, short_hash, write_whole
 from pipeline.errors import LexmillError, counted
 from pipeline.lexicon.arrays import Lexicon
+from pipeline.lexicon.saved import read_arrays, write_arrays
 from pipeline.lexicon.tiles import TileSet
 from pipeline.lexicon.wordlist import WordList
 
-VERSION = 1  # raise it when lists are read, or tables or arrays laid out, another way
+VERSION = 1  # raise it when lists are read, or tables laid out, another way
 TABLES = ("signatures", "prefixes")
 MANIFEST = "index.json"
 
@@ -88,12 +87,7 @@ def load_lexicon(wordlist: WordList, tiles: TileSet) -> Lexicon:
     index, folder = cached_index(wordlist, tiles)
     for remark in index.remarks():
         log.warning("word list %s: %s", wordlist.name, remark)
-    try:
-        # The zip format's checksums notice damage.
-        with (folder / "arrays.npz").open("rb") as file, np.load(file) as arrays:
-            return Lexicon(*(arrays[field] for field in Lexicon._fields))
-    except (OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile):
-        return _derive_arrays(folder, tiles)
+    return read_arrays(folder) or _derive_arrays(folder, tiles)
 
 
 def _build(wordlist: WordList, tiles: TileSet, folder: Path) -> Index:
@@ -125,7 +119,5 @@ def _derive_arrays(folder: Path, tiles: TileSet) -> Lexicon:
     from pipeline.lexicon.tables import read_lexicon
 
     lexicon = read_lexicon(folder, tiles)
-    buffer = io.BytesIO()
-    np.savez(buffer, **lexicon._asdict())
-    write_whole(folder / "arrays.npz", buffer.getvalue())
-    return lexicon
+    write_arrays(folder, lexicon)
+    return read_arrays(folder) or lexicon

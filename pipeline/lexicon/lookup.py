@@ -1,8 +1,10 @@
 """The questions that kernels ask of a lexicon. Each mirrors a builder in `arrays`."""
 
-from pipeline.jit.bits import count_bits, prefetch, rotate_right
+from pipeline.jit.bits import count_bits, prefetch
 from pipeline.jit.kernels import inline
-from pipeline.lexicon.arrays import ANAGRAM_HASH, Int64s, Lexicon
+from pipeline.lexicon.arrays import Int64s, Lexicon
+from pipeline.lexicon.filters import letters_of, may_hold
+from pipeline.lexicon.hashing import place_among, place_in
 
 NOWHERE = -1
 
@@ -29,37 +31,44 @@ def is_word(tree: Int64s, prefix: int) -> bool:
 
 
 @inline
-def may_be_word(lexicon: Lexicon, signature: int) -> bool:
-    cell: int = lexicon.signature_filter[(signature >> 32) & (len(lexicon.signature_filter) - 1)]
-    return cell >> (signature & 63) & cell >> (signature >> 6 & 63) & cell >> (signature >> 12 & 63) & 1 != 0
+def may_be_word(lexicon: Lexicon, signature: int) -> int:
+    found: int = may_hold(lexicon.signature_filter, signature)
+    return found
 
 
 @inline
 def completions(lexicon: Lexicon, signature: int) -> int:
     """Every letter that makes a word with these, with IS_WORD if they are one; and a few that do not."""
-    cells = lexicon.completion_filter
-    first = (signature >> 32) & (len(cells) - 1)
-    return (
-        rotate_right(cells[first], signature)
-        & rotate_right(cells[first ^ 1], signature >> 6)
-        & rotate_right(cells[first ^ 2], signature >> 12)
-        & rotate_right(cells[first ^ 3], signature >> 18)
-    )
+    return letters_of(lexicon.completion_filter, place_in(lexicon.completion_regions, signature), signature)
+
+
+@inline
+def neighbours(lexicon: Lexicon, run: int) -> tuple[int, int]:
+    """The letters that may stand before a run of two or more in any word, and those after it.
+
+    Only words are known. Any letter may stand beside another run.
+    """
+    cells, unknown = lexicon.neighbour_filter, may_hold(lexicon.run_filter, run) - 1
+    before = letters_of(cells, place_among(len(cells), run), run)
+    after = letters_of(cells, place_among(len(cells), ~run), ~run)
+    return before | unknown, after | unknown
 
 
 @inline
 def first_anagram(lexicon: Lexicon, signature: int) -> int:
     """Where in `anagrams` to start scanning for the words with this hash."""
-    return ((signature & ANAGRAM_HASH) >> 32) * (2 * len(lexicon.words)) >> 30
+    place: int = place_in(lexicon.anagram_regions, signature)
+    return place
 
 
 @inline
 def expect_anagrams(lexicon: Lexicon, signature: int) -> None:
     """Start fetching from memory now, so that many look-ups wait at once."""
-    prefetch(lexicon.anagrams.ctypes.data + 16 * first_anagram(lexicon, signature))
+    address = lexicon.anagrams.ctypes.data + 16 * first_anagram(lexicon, signature)
+    prefetch(address)
+    prefetch(address + 48)  # a scan often runs on into the next cache line
 
 
 @inline
 def expect_completions(lexicon: Lexicon, signature: int) -> None:
-    cells = lexicon.completion_filter
-    prefetch(cells.ctypes.data + 8 * ((signature >> 32) & (len(cells) - 1)))
+    prefetch(lexicon.completion_filter.ctypes.data + 8 * place_in(lexicon.completion_regions, signature))

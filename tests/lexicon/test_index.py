@@ -43,13 +43,14 @@ def test_words_are_spelt_in_each_games_tiles(rules, text, expected, tmp_path):
     assert pl.read_parquet(folder / "signatures.parquet").select("word", "length").rows() == expected
 
 
-@pytest.mark.parametrize("name", ["signatures.parquet", "prefixes.parquet", "index.json", "arrays.npz"])
+@pytest.mark.parametrize("name", ["signatures.parquet", "prefixes.parquet", "index.json", "arrays-*.npz"])
 def test_damage_is_noticed_and_mended(name, tmp_path):
     _, folder, source = index_of(tmp_path, "cat at cab")
     whole = load_lexicon(*source)
-    data = bytearray((folder / name).read_bytes())
+    (path,) = folder.glob(name)
+    data = bytearray(path.read_bytes())
     data[len(data) // 2 :: 3] = bytes(len(data[len(data) // 2 :: 3]))
-    (folder / name).write_bytes(data)
+    path.write_bytes(data)
     load_lexicon.cache_clear()
     assert all(map(np.array_equal, load_lexicon(*source), whole))
-    assert (folder / name).read_bytes() != data
+    assert path.read_bytes() != data

@@ -3,13 +3,13 @@
 from pipeline.jit.bits import count_bits, lowest_bit
 from pipeline.jit.kernels import inline, step
 from pipeline.lexicon.arrays import ROOT, Int64s, Lexicon
-from pipeline.lexicon.lookup import NOWHERE, completions, extend, is_word, next_letters
+from pipeline.lexicon.hashing import SCATTER, extend_run
+from pipeline.lexicon.lookup import NOWHERE, completions, extend, is_word, neighbours, next_letters
 from pipeline.lexicon.spelling import Codes
 from pipeline.lexicon.tiles import LETTER
-from pipeline.scrabble.search.memory import ANY_LETTER, DOWN, MEMO, SEVERAL, Memory
+from pipeline.scrabble.search.memory import ANY_LETTER, DOWN, MEMO, SEVERAL, SQUARES, Memory
 
 _MEMO_TILES = 10  # six bits a letter, so the key is the cross word itself
-_SCATTER = 0x2545F4914F6CDD1D
 
 
 @inline
@@ -57,6 +57,7 @@ def survey_lines(memory: Memory, lexicon: Lexicon, lines: int) -> None:
         line = lowest_bit(lines)
         lines &= lines - 1
         _sum_tiles(memory, lexicon, line)
+        _check_runs(memory, lexicon, line)
         # Each gap beside a tile limits the letters of the line that crosses there.
         filled = memory.filled[line]
         beside = (filled << 1 | filled >> 1) & ~filled & memory.squares[line]
@@ -78,6 +79,24 @@ def _sum_tiles(memory: Memory, lexicon: Lexicon, line: int) -> None:
 
 
 @inline
+def _check_runs(memory: Memory, lexicon: Lexicon, line: int) -> None:
+    """A tile beside a run of tiles joins it, and few letters do so in any word."""
+    for square in range(SQUARES):
+        memory.joining[line, square] = ANY_LETTER
+    filled = memory.filled[line]
+    starts = filled & filled >> 1 & ~(filled << 1)
+    while starts:
+        start = lowest_bit(starts)
+        starts &= starts - 1
+        end, run = start + lowest_bit(~filled >> start), 0
+        for square in range(start, end):
+            run = extend_run(run, lexicon.letter_hashes[memory.tiles[line, square] & LETTER])
+        before, after = neighbours(lexicon, run)
+        memory.joining[line, start - 1] &= before
+        memory.joining[line, end] &= after
+
+
+@inline
 def _check_gap(memory: Memory, lexicon: Lexicon, line: int, gap: int) -> None:
     start, end = gap, gap + lowest_bit(~memory.filled[line] >> (gap + 1))
     while memory.filled[line] >> (start - 1) & 1:
@@ -85,7 +104,7 @@ def _check_gap(memory: Memory, lexicon: Lexicon, line: int, gap: int) -> None:
     key = SEVERAL << 6 * (end - gap) if end - start < _MEMO_TILES else -1
     for square in range(start, end + 1):
         key |= (memory.tiles[line, square] & LETTER) << (6 * (end - square) & 63)
-    entry = (key * _SCATTER) >> 40 & (MEMO - 1)
+    entry = (key * SCATTER) >> 40 & (MEMO - 1)
     if key == -1 or memory.memo[entry, 0] != key:
         memory.memo[entry, 0] = key
         likely = completions(lexicon, memory.hash_before[line, end + 1] - memory.hash_before[line, start])

@@ -13,9 +13,10 @@ from pipeline.scrabble.search.slot import Slot, slot_at
 
 
 @inline
-def fill_slot(memory: Memory, lexicon: Lexicon, queued: int, shortlists: Int64s, moves: Int64s) -> None:
-    slot = slot_at(memory, memory.queued_slot[queued])
-    first, last = shortlist(memory, lexicon, shortlists, slot, queued)
+def fill_slot(memory: Memory, lexicon: Lexicon, index: int, shortlists: Int64s, moves: Int64s) -> None:
+    queued = memory.queue[index]
+    first, last = shortlist(memory, lexicon, shortlists, queued)
+    slot = slot_at(memory, queued.slot_size, queued.first_gap)
     while first < last:
         count = _sift(memory, slot, shortlists, first, min(last, first + CHUNK))
         first += CHUNK
@@ -65,21 +66,24 @@ def _known_letters(memory: Memory, slot: Slot) -> tuple[int, int]:
 @inline
 def _weigh_gaps(memory: Memory, slot: Slot) -> int:
     """Note what each new tile must fit and is multiplied by. Returns the score of all else."""
-    size = score = 0
-    for square in range(slot.start, slot.end):
-        if slot.gaps >> square & 1:
-            is_crossed = memory.crossed[slot.line] >> square & 1
-            cross_multiplier = memory.word_premium[slot.line, square] * is_crossed
-            memory.offset[size] = square - slot.start
-            memory.pattern[size] = memory.fitting[slot.line, square] if is_crossed else ANY_LETTER
-            premium = memory.letter_premium[slot.line, square]
-            memory.weight[size] = premium * (slot.multiplier + cross_multiplier)
-            score += memory.cross_value[slot.line, square] * cross_multiplier
-            size += 1
-        else:
-            score += memory.values[memory.tiles[slot.line, square]] * slot.multiplier
-    bonus: int = memory.size_bonus[size]
-    return score + bonus
+    size = cross_words = 0
+    multiplier, gaps = 1, slot.gaps
+    while gaps:
+        square = lowest_bit(gaps)
+        gaps &= gaps - 1
+        is_crossed = memory.crossed[slot.line] >> square & 1
+        multiplier *= memory.word_premium[slot.line, square]
+        memory.offset[size] = square - slot.start
+        memory.pattern[size] = (memory.fitting[slot.line, square] | (is_crossed - 1)) & ANY_LETTER
+        memory.weight[size] = memory.word_premium[slot.line, square] * is_crossed
+        cross_words += memory.cross_value[slot.line, square] * memory.weight[size]
+        size += 1
+    for tile in range(size):
+        premium = memory.letter_premium[slot.line, slot.start + memory.offset[tile]]
+        memory.weight[tile] = premium * (multiplier + memory.weight[tile])
+    on_board = memory.value_before[slot.line, slot.end] - memory.value_before[slot.line, slot.start]
+    score: int = on_board * multiplier + cross_words + memory.size_bonus[size]
+    return score
 
 
 @inline

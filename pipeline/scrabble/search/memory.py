@@ -13,10 +13,12 @@ Memory = Any  # a NumPy record with the fields below
 DOWN = 32  # line DOWN + n is column n
 SQUARES = 32
 SUBSETS = 1 << limits.RACK_TILES
-SLOTS = 2 * DOWN * SQUARES * limits.RACK_TILES
-SCORES = 512  # higher scores share the last bucket
-AHEAD = 8  # slots whose look-ups are under way at once
-SIGNATURES = 80_000  # of one slot: 35 subsets with two blanks times 1,953 pairs of letters, and some more
+GAPS = 1984  # of all lines, with the border after each and a block to spare
+SCORES = 255  # higher scores count as the last, so that a ceiling fits in a byte
+AHEAD = 16  # slots whose look-ups are under way at once...
+STEMS_AHEAD = 128  # ...unless fewer have so many stems
+STEMS = 2500  # those, and one slot's: 35 subsets with two blanks times 62 letters, and 70 others
+SIGNATURES = 80_000  # likewise: 128 times 62 letters, 35 times 1,953 pairs of letters, and some more
 CHUNK = 256  # words sifted at a time
 MEMO = 1 << 12  # cross words remembered
 SEVERAL = BLANK - 1  # in place of a letter: more than one tile, or a gap in a cross word
@@ -25,6 +27,10 @@ ANY_LETTER = (1 << SEVERAL) - 2
 _PER_LINE = (2 * DOWN,)
 _PER_SQUARE = (2 * DOWN, SQUARES)
 _PER_TILE = (limits.RACK_TILES + 2,)
+_PER_GAP = (GAPS,)
+
+_QUEUED = [(name, "i8") for name in ("slot_size", "first_gap", "through", "is_new", "first_stem", "end_stem")]
+_SHORTLIST = [(name, "i8") for name in ("start", "end", "least_value")]
 
 _FIELDS: list[Any] = [
     # The rules.
@@ -32,7 +38,6 @@ _FIELDS: list[Any] = [
     ("height", "i8"),
     ("rack_size", "i8"),
     ("size_bonus", "i8", _PER_TILE),  # by the number of new tiles
-    ("size_lists", "i8", _PER_TILE),  # where the lists for slots of each size start
     ("symmetric", "i8"),
     ("alphabet", "i8"),
     ("values", "i1", (2 * BLANK,)),
@@ -45,30 +50,26 @@ _FIELDS: list[Any] = [
     ("anchors", "i8", _PER_LINE),  # a move must cover one
     ("crossed", "i8", _PER_LINE),  # a tile here makes a cross word
     ("fitting", "i8", _PER_SQUARE),  # of a crossed square: the letters that make the cross word a word
+    ("joining", "i8", _PER_SQUARE),  # the letters that may join the tiles beside it on its own line
     ("cross_value", "i2", _PER_SQUARE),  # of a crossed square: the face value of the cross word's tiles
     ("memo", "i8", (MEMO, 2)),  # cross words seen before, and their fitting letters
     ("value_before", "i2", _PER_SQUARE),  # running sums over a line's tiles: face values...
     ("letters_before", "i2", _PER_SQUARE),  # ...letters, which name the tile if there is only one...
     ("hash_before", "i8", _PER_SQUARE),  # ...and hashes
-    ("premium_gain", "i4", (SQUARES,)),  # of the line in hand: the most that a square's premium adds...
-    ("cross_gain", "i4", (SQUARES,)),  # ...and that its cross word scores
-    ("ending_place", "i8", _PER_TILE),  # the ways that a slot can go on from the anchor in hand
-    ("ending_on_board", "i8", _PER_TILE),  # 0, 1 or more board tiles
-    ("ending_multiplier", "i8", _PER_TILE),
-    ("ending_value", "i8", _PER_TILE),  # of the board tiles, with the most that letter premiums add
-    ("ending_cross_words", "i8", _PER_TILE),
     # The rack.
     ("rack_length", "i8"),
     ("rack_blanks", "i8"),
     ("rack_letters", "i8"),  # the letters that it can play
     ("rack_tally", "i8"),
     ("rack", "i1", _PER_TILE),  # best tile first
+    ("best_letters", "i8", _PER_TILE),  # those that its best tile can play, its best two, and so on
     ("tally_of", "i8", (BLANK,)),  # summed over tiles, these count each letter of the rack
     ("subset_count", "i8"),
     ("subset_size", "i1", (SUBSETS,)),
     ("subset_blanks", "i1", (SUBSETS,)),
     ("subset_value", "i2", (SUBSETS,)),
     ("subset_hash", "i8", (SUBSETS,)),
+    ("subset_letters", "i8", (SUBSETS,)),
     ("subset_left", "i8", (SUBSETS,)),  # the letters that it leaves on the rack
     ("subset_reach", "i8", (SUBSETS,)),  # the board letters that it may make a word through
     ("sized_count", "i8", _PER_TILE),
@@ -77,26 +78,38 @@ _FIELDS: list[Any] = [
     ("best_value", "i2", (*_PER_TILE, 4)),  # of those that make a word through 0, 1 or more board tiles
     ("value_counts", "i2", (limits.RACK_TILES * limits.TILE_VALUE + 1,)),
     ("by_value", "i2", (SUBSETS,)),
-    # The slots, in a linked list per bound. Bingos have lists of their own, after the others.
-    ("slot_count", "i8"),
-    ("highest_bound", "i8"),
-    ("first_slot", "i2", (2 * SCORES + 1,)),
-    ("next_slot", "i2", (SLOTS,)),
-    ("slot_place", "i4", (SLOTS,)),  # its line, start, end and board letter, a byte each
-    ("slot_base", "i4", (SLOTS,)),  # its bound, but for the face value of the new tiles
-    ("slot_multiplier", "i4", (SLOTS,)),
-    ("bound", "i8"),  # of the list being visited...
-    ("upcoming", "i8"),  # ...and the next slot on it
-    ("queued_slot", "i8", (AHEAD,)),
-    ("queued_least", "i8", (AHEAD,)),  # the value that its new tiles need
-    ("queued_signatures", "i8", (AHEAD + 1,)),  # where its signatures start
-    # Shortlists, which slots of one size through the same letter share.
-    ("with_blanks", "i2", (SUBSETS // 2,)),
-    ("signatures", "i8", (AHEAD * SIGNATURES,)),
-    ("listed", "i8", (limits.WORDLIST_WORDS // 64 + 1,)),  # a bit for each word of the newest shortlist
+    # The gaps of all lines that have an anchor, end to end.
+    ("gap_count", "i8"),
+    ("gap_line", "i1", _PER_GAP),
+    ("gap_letters", "i8", _PER_GAP),  # those of the rack that can go there
+    ("gap_start", "i2", _PER_GAP),  # the square where a word starts if this is its first gap...
+    ("gap_end", "i2", _PER_GAP),  # ...and the square after it if this is its last
+    ("gap_is_anchor", "i2", _PER_GAP),
+    ("gap_multiplier", "i2", _PER_GAP),  # 0 if it is dead: no tile of the rack can go there
+    ("gap_value_before", "i2", _PER_GAP),  # of the run before it
+    ("gap_value", "i2", _PER_GAP),  # of the run after it, with the most that its letter premium adds
+    ("gap_cross_word", "i2", _PER_GAP),  # the most that it can score
+    # The slots, by their first gap. The first four are totals over their gaps, for the size in hand.
+    ("slot_anchors", "i2", _PER_GAP),
+    ("slot_multiplier", "i2", _PER_GAP),
+    ("slot_value", "i2", _PER_GAP),
+    ("slot_cross_words", "i2", _PER_GAP),
+    ("slot_ceiling", "u1", (*_PER_TILE, GAPS)),  # by size; 0 if there is no such slot
+    ("highest_ceiling", "i8", _PER_TILE),
+    # The slots to visit next, each as its size and first gap; and the few of them that are under way.
+    ("band", "i2", (limits.RACK_TILES * GAPS, 2)),
+    ("band_length", "i8"),
+    ("band_visited", "i8"),
+    ("queue", _QUEUED, (AHEAD,)),
+    ("stems", "i8", (STEMS,)),
+    ("last_letters", "i8", (STEMS,)),  # those that a stem's last blank may be; IS_WORD if it has none
+    ("first_signature", "i4", (STEMS,)),
+    ("signatures", "i8", (SIGNATURES,)),
+    # Shortlists.
+    ("listed", "i8", (limits.WORDLIST_WORDS // 64 + 1,)),  # a bit for each word of the newest one
     ("shortlist_end", "i8"),
-    ("shortlisted", "i8", _PER_TILE),  # by size: the letters that have a shortlist
-    ("shortlist_of", "i4", (*_PER_TILE, BLANK, 4)),  # its start, its end, and the least value on it
+    ("shortlisted", "i8", _PER_TILE),  # by size: the letters that have one to share
+    ("shortlist_of", _SHORTLIST, (*_PER_TILE, BLANK)),
     # The slot in hand.
     ("pattern", "i8", _PER_TILE),  # the letters that each new tile may have
     ("offset", "i1", _PER_TILE),  # where in the word it goes
@@ -120,7 +133,8 @@ def new_memory(rules: Rules, top: int | None) -> Memory:
     record = memory[0]
     record["width"], record["height"] = rules.width, rules.height
     record["rack_size"] = rules.rack_size
-    record["size_bonus"][rules.rack_size], record["size_lists"][rules.rack_size] = rules.bonus, SCORES
+    record["size_bonus"][rules.rack_size] = rules.bonus
+    record["joining"] = ANY_LETTER
     record["symmetric"] = rules.layout == tuple(map("".join, zip(*rules.layout, strict=True)))
     record["alphabet"] = (2 << len(rules.tiles.letters)) - 2
     record["squares"][1 : rules.height + 1] = (2 << rules.width) - 2

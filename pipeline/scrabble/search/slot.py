@@ -1,10 +1,10 @@
-"""One slot, unpacked from memory."""
+"""One slot, put together from its gaps."""
 
 from typing import NamedTuple
 
 from pipeline.jit.bits import count_bits
 from pipeline.jit.kernels import inline
-from pipeline.scrabble.search.memory import Memory
+from pipeline.scrabble.search.memory import ANY_LETTER, DOWN, SEVERAL, Memory
 
 
 class Slot(NamedTuple):
@@ -14,17 +14,34 @@ class Slot(NamedTuple):
     gaps: int  # their squares
     size: int  # how many new tiles
     through: int  # the letter of its one board tile; 0 for none, or SEVERAL
-    multiplier: int
 
 
 @inline
-def pack_place(line: int, start: int, end: int, through: int) -> int:
-    return line | start << 8 | end << 16 | through << 24
-
-
-@inline
-def slot_at(memory: Memory, index: int) -> Slot:
-    place = memory.slot_place[index]
-    line, start, end = place & 255, place >> 8 & 255, place >> 16 & 255
+def slot_at(memory: Memory, size: int, first: int) -> Slot:
+    line, start = memory.gap_line[first] + 0, memory.gap_start[first] + 0
+    end = memory.gap_end[first + size - 1] + 0
     gaps = ((1 << end) - (1 << start)) & ~memory.filled[line]
-    return Slot(line, start, end, gaps, count_bits(gaps), place >> 24, memory.slot_multiplier[index] + 0)
+    letters = memory.letters_before[line, end] - memory.letters_before[line, start]
+    return Slot(line, start, end, gaps, size, SEVERAL if end - start > size + 1 else letters)
+
+
+@inline
+def has_moves_of_its_own(memory: Memory, slot: Slot) -> bool:
+    """One tile must make a word on this line. If it makes words both ways, the move is listed across."""
+    if slot.size > 1:
+        return True
+    return slot.through != 0 and not (slot.line & DOWN and slot.gaps & memory.crossed[slot.line])
+
+
+@inline
+def demands(memory: Memory, size: int, first: int) -> tuple[int, int]:
+    """The face value that new tiles need to reach the floor, and the letters of the choosiest gap."""
+    multiplier, value, cross_words, choosiest = 1, memory.gap_value_before[first] + 0, 0, ANY_LETTER
+    for gap in range(first, first + size):
+        multiplier *= memory.gap_multiplier[gap]
+        value += memory.gap_value[gap]
+        cross_words += memory.gap_cross_word[gap]
+        letters = memory.gap_letters[gap]
+        choosiest = letters if count_bits(letters) < count_bits(choosiest) else choosiest
+    lacking = memory.floor - multiplier * value - cross_words - memory.size_bonus[size]
+    return int((lacking - 1) / multiplier) + 1 if lacking > 0 else 0, choosiest

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from pipeline.lexicon.arrays import build_lexicon
+from pipeline.lexicon.hashing import new_letter_hashes
 from pipeline.lexicon.tiles import BLANK, TileSet
 from pipeline.scrabble.grade import best_moves_and_bingos
 from pipeline.scrabble.notation import read_boards, read_racks, write_moves
@@ -35,7 +36,7 @@ def random_case(seed, folder):
     }
     lexicon = lexicon_of([tiles.decode(word) for word in sorted(words)], tiles, folder)
     if seed % 4 == 0:  # nearly every look-up now collides
-        lexicon = build_lexicon(lexicon.words, lexicon.spellings, lexicon.tree, hash_bits=4)
+        lexicon = build_lexicon(lexicon.words, lexicon.spellings, lexicon.tree, new_letter_hashes(4))
     boards, board = [], {}
     for _ in range(6):
         blanks = chance.choice([0, 0, 0, 1, 1, 2, 3])
