@@ -33,9 +33,13 @@ ENDING = r"\.(zip|tar|tgz|tbz2?|txz|gz|bz2|xz)$"
 _NAME = re.compile(ENDING, re.I)
 _OPENERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZ": bz2.open,
-    b"\xfd7": lzma.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
 }
+# In full, because a plain tar archive starts with the name of its first file, which may be "PK league".
+_ZIP_MAGIC = (b"PK\3\4", b"PK\5\6", b"PK\7\10")
+_TAR_MAGIC, _TAR_MAGIC_AT = (b"ustar\0", b"ustar  \0"), 257
+_HEAD_BYTES = 512
 _LONGEST_READ = 4 * limits.MIB
 
 
@@ -82,6 +86,9 @@ class Metered:
                 raise too_large()
             yield chunk
 
+    def read_all(self) -> bytes:
+        return b"".join(self.chunks())
+
 
 def too_large(limit: int = limits.FILE_BYTES) -> InputError:
     return InputError(None, "too-large", f"larger than {limit // limits.MIB} MiB")
@@ -106,17 +113,18 @@ def members(file: IO[bytes], name: str, allowance: Allowance) -> Iterator[Member
 
 
 def _members(file: IO[bytes], name: str, allowance: Allowance) -> Iterator[Member]:
-    magic = file.read(2)
+    head = file.read(_HEAD_BYTES)
     file.seek(0)
-    if magic == b"PK" or (name.lower().endswith(".zip") and magic not in _OPENERS):
+    opener = next((opener for magic, opener in _OPENERS.items() if head.startswith(magic)), None)
+    if head.startswith(_ZIP_MAGIC) or (name.lower().endswith(".zip") and not opener):
         yield from _zip_members(file, allowance)
         return
-    stream = _OPENERS[magic](file) if magic in _OPENERS else file
-    is_tar = stream.read(512)[257:262] == b"ustar"
+    stream = opener(file) if opener else file
+    is_tar = stream.read(_HEAD_BYTES).startswith(_TAR_MAGIC, _TAR_MAGIC_AT)
     stream.seek(0)
     if is_tar or re.search(r"\.t(ar|gz|bz2?|xz)(\.\w+)?$", name, re.I):
         yield from _tar_members(Metered(stream, allowance))
-    elif stream is file:
+    elif not opener:
         raise InputError(None, "archive", "not compressed, though its name says so")
     else:
         yield Member(_NAME.sub("", name.rpartition("/")[2]), None, lambda: Metered(stream, allowance))
