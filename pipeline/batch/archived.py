@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -10,15 +11,15 @@ from typing import IO
 import msgspec
 
 from pipeline import limits
-from pipeline.batch.records import Status, Verdict, refusal
+from pipeline.batch.records import ARCHIVE, Status, Verdict, refusal
 from pipeline.batch.scan import CLUTTER, is_clutter
 from pipeline.errors import InputError, Problem
 from pipeline.formats import archives
 from pipeline.formats.archives import Allowance, Member
 from pipeline.settings.files import FOLDER_SETTINGS
-from pipeline.text import storable
+from pipeline.text import folder_of, storable
 
-ARCHIVE = "archive"
+LISTING_VERSION = 2  # raise it when the same archive would give another Listing
 
 
 class Listing(msgspec.Struct):
@@ -26,7 +27,7 @@ class Listing(msgspec.Struct):
 
     files: list[tuple[str, int, str]] = []  # source, size, sha256
     verdicts: dict[str, Verdict] = {}  # the archive's own among them
-    settings: dict[str, bytes] = {}
+    settings: dict[str, bytes | None] = {}  # None: too large
 
 
 def list_archive(source: str, path: str, size: int) -> Listing:
@@ -39,7 +40,7 @@ def list_archive(source: str, path: str, size: int) -> Listing:
 def fetch_members(source: str, path: str, wanted: Collection[str]) -> Iterator[tuple[str, bytes]]:
     """If the archive has changed since it was listed, this yields what it can; the next run does the rest."""
     with suppress(InputError, *archives.DAMAGE), open(path, "rb") as file:
-        yield from _fetch(source, file, Allowance(Path(path).stat().st_size), wanted)
+        yield from _fetch(source, file, Allowance(Path(path).stat().st_size), wanted, _folders_above(wanted))
 
 
 def _list(
@@ -67,9 +68,10 @@ def _list_member(listing: Listing, source: str, member: Member, allowance: Allow
         if (member.size or 0) > limits.FILE_BYTES:
             raise archives.too_large()
         if archives.is_archive(member.name):
-            _list(listing, source, io.BytesIO(b"".join(member.open().chunks())), allowance, depth + 1)
-        elif member.name.rpartition("/")[2].lower() == FOLDER_SETTINGS:
-            listing.settings[source] = member.open().read(limits.SETTINGS_BYTES)
+            _list(listing, source, io.BytesIO(member.open().read_all()), allowance, depth + 1)
+        elif re.search(FOLDER_SETTINGS, source):
+            data = member.open().read_all()
+            listing.settings[source] = data if len(data) <= limits.SETTINGS_BYTES else None
         else:
             digest, size = hashlib.sha256(), 0
             for chunk in member.open().chunks():
@@ -79,26 +81,32 @@ def _list_member(listing: Listing, source: str, member: Member, allowance: Allow
     except (InputError, *archives.DAMAGE) as error:
         if allowance.bytes < 0 or member.size is None:  # then the archive as a whole is at fault
             raise
-        damaged = Verdict(status="rejected", problems=(_problem(error),))
-        listing.verdicts[source] = (
-            refusal(source, error.problem) if isinstance(error, InputError) else damaged
-        )
+        if isinstance(error, InputError):
+            listing.verdicts[source] = refusal(source, error.problem)
+        else:
+            listing.verdicts[source] = Verdict(status="rejected", problems=(_problem(error),))
+
+
+def _folders_above(sources: Collection[str]) -> set[str]:
+    """At every level. An archive counts as a folder."""
+    folders: set[str] = set()
+    for source in sources:
+        while (source := folder_of(source)) and source not in folders:
+            folders.add(source)
+    return folders
 
 
 def _fetch(
-    source: str, file: IO[bytes], allowance: Allowance, wanted: Collection[str]
+    source: str, file: IO[bytes], allowance: Allowance, wanted: Collection[str], folders: set[str]
 ) -> Iterator[tuple[str, bytes]]:
+    """A nested archive is unpacked only if it is among `folders`."""
     for member in archives.members(file, source, allowance):
         inner = f"{source}/{member.name}"
         if member.open and inner in wanted:
-            yield inner, b"".join(member.open().chunks())
-        elif (
-            member.open
-            and archives.is_archive(inner)
-            and any(name.startswith(f"{inner}/") for name in wanted)
-        ):
+            yield inner, member.open().read_all()
+        elif member.open and inner in folders and archives.is_archive(inner):
             with suppress(InputError, *archives.DAMAGE):
-                yield from _fetch(inner, io.BytesIO(b"".join(member.open().chunks())), allowance, wanted)
+                yield from _fetch(inner, io.BytesIO(member.open().read_all()), allowance, wanted, folders)
 
 
 def _problem(error: Exception) -> Problem:

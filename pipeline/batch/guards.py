@@ -6,6 +6,7 @@ import polars as pl
 
 from pipeline.batch.inventory import Inventory
 from pipeline.batch.ledger import held_over
+from pipeline.batch.records import SETTINGS
 from pipeline.batch.scan import CLUTTER
 from pipeline.errors import LexmillError
 from pipeline.store.snapshots import newest_snapshot
@@ -26,9 +27,7 @@ def check_folders(inputs: Path, out: Path, accept_loss: bool) -> None:
 def check_losses(inputs: Path, inventory: Inventory, held: pl.DataFrame) -> None:
     """A disk that failed to mount looks just like a folder that was emptied. Moving files loses none."""
     judged = [
-        verdict
-        for verdict in inventory.verdicts.values()
-        if verdict != CLUTTER and verdict.kind != "settings"
+        verdict for verdict in inventory.verdicts.values() if verdict != CLUTTER and verdict.kind != SETTINGS
     ]
     if inventory.files.is_empty() and not judged:
         state = "holds no input files" if inputs.exists() else "does not exist"

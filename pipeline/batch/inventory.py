@@ -12,12 +12,13 @@ import msgspec
 import polars as pl
 
 from pipeline import __version__, limits
-from pipeline.batch.archived import Listing, list_archive
-from pipeline.batch.records import Status, Verdict, refusal, unreadable
+from pipeline.batch.archived import LISTING_VERSION, Listing, list_archive
+from pipeline.batch.records import SETTINGS, Status, Verdict, refusal, unreadable
 from pipeline.batch.scan import Found, scan
 from pipeline.disk import short_hash, write_whole
 from pipeline.errors import InputError
 from pipeline.formats.archives import ENDING, is_archive, too_large
+from pipeline.settings.files import FOLDER_SETTINGS
 from pipeline.settings.folders import Folders
 from pipeline.text import decode, folder_of, storable
 
@@ -27,8 +28,7 @@ _SCHEMA = pl.Schema(
     {"source": pl.String, "folder": pl.String, "path": pl.Binary, "archive": pl.String, "sha256": pl.String}
     | dict.fromkeys(STAMP, pl.Int64)
 )
-# Folder settings, also as Notepad saves them, and archives.
-_SPECIAL = r"(?i)(^|/)lexmill\.toml(\.txt)?$|" + ENDING
+_SETTINGS_OR_ARCHIVE = f"{FOLDER_SETTINGS}|(?i:{ENDING})"
 
 
 @dataclass
@@ -41,17 +41,12 @@ def take_inventory(inputs: Path, folders: Folders, listings: Path) -> Inventory:
     settled_before = time.time_ns() - _SETTLE_NS
     found = scan(inputs)
     verdicts, files = found.verdicts, _frame(found.files)
-    special = [found.files[row] for row in files["source"].str.contains(_SPECIAL).arg_true()]
-    for source, folder, path, size, *_ in _outermost_first(
-        file for file in special if not is_archive(file[0])
-    ):
-        try:
-            data = Path(path).read_bytes() if size <= limits.SETTINGS_BYTES else None
-            verdicts[source] = _read_settings(folders, folder, data, Path(path).parent)
-        except OSError as error:
-            verdicts[source] = msgspec.structs.replace(unreadable(source, error), kind="settings")
+    special = [found.files[row] for row in files["source"].str.contains(_SETTINGS_OR_ARCHIVE).arg_true()]
+    settings = {file[0]: file for file in special if not is_archive(file[0])}
+    for source in sorted(settings, key=_outermost_first):
+        verdicts[source] = _open_settings(folders, settings[source])
     verdicts |= {
-        source: Verdict("settings")
+        source: Verdict(SETTINGS)
         for source in _sources_of(folders.reader.files_used, inputs, files) - verdicts.keys()
     }
     packed = [file for file in special if file[0] not in verdicts]
@@ -82,20 +77,30 @@ def _conformed(columns: dict[str, pl.Series]) -> pl.DataFrame:
     return pl.concat([_SCHEMA.to_frame(), pl.DataFrame(columns)], how="diagonal")
 
 
-def _outermost_first(files: Iterable[Found]) -> list[Found]:
-    return sorted(files, key=lambda file: (file[0].count("/"), file[0]))
+def _outermost_first(source: str) -> tuple[int, str]:
+    """The order of settings files, each of which inherits from those before it."""
+    return source.count("/"), source
+
+
+def _open_settings(folders: Folders, file: Found) -> Verdict:
+    source, folder, path, size, *_ = file
+    try:
+        data = Path(path).read_bytes() if size <= limits.SETTINGS_BYTES else None
+        return _read_settings(folders, folder, data, Path(path).parent)
+    except OSError as error:
+        return msgspec.structs.replace(unreadable(source, error), kind=SETTINGS)
 
 
 def _read_settings(folders: Folders, folder: str, data: bytes | None, path: Path | None) -> Verdict:
-    """Keys that are wrong are reported and left out. The others still hold."""
+    """Wrong keys are reported and left out; the others still hold. `data` is None if it is too large."""
     if data is None:
-        return Verdict("settings", "rejected", (too_large(limits.SETTINGS_BYTES).problem,))
+        return Verdict(SETTINGS, "rejected", (too_large(limits.SETTINGS_BYTES).problem,))
     try:
         problems = folders.add(folder, decode(data), path)
     except InputError as error:
         problems = [error.problem]
     status: Status = "rejected" if problems else "ok"
-    return Verdict("settings", status, tuple(problems), hashlib.sha256(data).hexdigest(), len(data))
+    return Verdict(SETTINGS, status, tuple(problems), hashlib.sha256(data).hexdigest(), len(data))
 
 
 def _sources_of(paths: Iterable[Path], inputs: Path, files: pl.DataFrame) -> set[str]:
@@ -113,11 +118,11 @@ def _open_archives(
     listings.mkdir(exist_ok=True)
     for file in packed:
         source, _, path, *stamp = file
-        saved = listings / short_hash(__version__, source, stamp)
+        saved = listings / short_hash(__version__, LISTING_VERSION, source, stamp)
         kept.add(saved)
         listing = _listing(file, saved, worth_saving=stamp[-1] < settled_before)
         verdicts |= listing.verdicts
-        for name in sorted(listing.settings, key=lambda name: name.count("/")):
+        for name in sorted(listing.settings, key=_outermost_first):
             verdicts[name] = _read_settings(folders, folder_of(name), listing.settings[name], None)
         if listing.files:
             columns = pl.DataFrame(listing.files, ["source", "size", "sha256"], orient="row").with_columns(

@@ -13,7 +13,7 @@ from pipeline.store.segments import Segment
 from pipeline.text import suffix_of
 
 Status = Literal["ok", "warning", "rejected", "skipped"]
-OTHER = "other"
+OTHER, ARCHIVE, SETTINGS = "other", "archive", "settings"  # values of `files.kind` that name no Kind
 UNREADABLE = "unreadable"
 
 
@@ -39,7 +39,7 @@ def refusal(source: str, problem: Problem) -> Verdict:
     """For a file that cannot be looked into: rejected if its name says that it is ours, else skipped."""
     kind = kind_with_suffix(suffix_of(source))
     if kind or suffix_of(source) == ".zip":
-        return Verdict(kind.name if kind else "archive", "rejected", (problem,))
+        return Verdict(kind.name if kind else ARCHIVE, "rejected", (problem,))
     return Verdict(problems=(problem._replace(severity="warning"),))
 
 

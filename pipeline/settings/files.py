@@ -17,7 +17,8 @@ from pipeline.scrabble.rules import NAMES, Rules, open_rules
 from pipeline.validation import TextFile, read_toml
 from pipeline.wordsearch.options import GenerateOptions, SearchOptions
 
-FOLDER_SETTINGS = "lexmill.toml"
+FOLDER_SETTINGS = r"(?i)(^|/)lexmill\.toml(\.txt)?$"
+"""Matches the source of a folder's settings file, also as Notepad saves it."""
 
 
 class WordListSetting:

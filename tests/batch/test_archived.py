@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from pipeline import limits
 from pipeline.batch import inventory
-from pipeline.batch.archived import list_archive
+from pipeline.batch.archived import fetch_members, list_archive
+from pipeline.formats import archives
 from tests.support import GAME, POSITION
 
 MEMBERS = {"inner/g.gcg": GAME, "p.cgp": POSITION, "__MACOSX/._p.cgp": "x"}
@@ -98,3 +99,31 @@ def test_any_damage_gives_a_listing(name, edits, tmp_path):
     (tmp_path / name).write_bytes(data)
     verdict = list_archive(name, str(tmp_path / name), len(data)).verdicts[name]
     assert bool(verdict.problems) == (verdict.status != "ok")
+
+
+@pytest.mark.parametrize("name", ["lexmill.toml", "lexmill.toml.txt", "LEXMILL.TOML.TXT"])
+@pytest.mark.parametrize("in_archive", [False, True])
+def test_settings_go_by_the_same_names_in_an_archive_as_in_a_folder(name, in_archive, archive):
+    files = {f"club/{name}": 'event = "Cup"', "club/g.gcg": GAME, "club/my-lexmill.toml": 'event = "No"'}
+    archive.write({"a.zip": packed("a.zip", files)} if in_archive else files).run()
+    assert archive.rows("games", "event") == ["Cup"]
+    assert archive.rows("files", "status", kind="settings") == ["ok"]
+
+
+@pytest.mark.parametrize("in_archive", [False, True])
+def test_settings_that_are_too_large_are_rejected_and_not_cut_short(in_archive, archive):
+    files = {"lexmill.toml": 'event = "Cup"\n#' + "x" * limits.SETTINGS_BYTES, "club/g.gcg": GAME}
+    archive.write({"a.zip": packed("a.zip", files)} if in_archive else files).run()
+    assert archive.rows("games", "event") == ["club"]
+    assert archive.rows("files", "status", kind="settings") == ["rejected"]
+    assert archive.rows("problems", "message") == ["larger than 4 MiB"]
+
+
+def test_only_the_nested_archives_with_wanted_members_are_unpacked(tmp_path, monkeypatch):
+    inner = packed("b.zip", {"c.gcg.gz": gzip.compress(b"c"), "d.gcg.gz": gzip.compress(b"d")})
+    (tmp_path / "a.zip").write_bytes(packed("a.zip", {"b.zip": inner, "b.zip.zip": inner, "e.gcg": "e"}))
+    opened, members = [], archives.members
+    monkeypatch.setattr(archives, "members", lambda *given: opened.append(given[1]) or members(*given))
+    wanted = {"a.zip/b.zip/d.gcg.gz/d.gcg": b"d", "a.zip/e.gcg": b"e"}
+    assert dict(fetch_members("a.zip", str(tmp_path / "a.zip"), wanted)) == wanted
+    assert opened == ["a.zip", "a.zip/b.zip", "a.zip/b.zip/d.gcg.gz"]
