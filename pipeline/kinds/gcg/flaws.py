@@ -45,6 +45,11 @@ def describe(event: dict[str, Any], rules: Rules) -> Iterator[tuple[str, str]]:
     if event["rack_status"] == r.UNRELIABLE and not event["flaws"] & r.NOT_ON_RACK:
         expected = f"at most {rules.rack_size} tiles of the rules '{rules.name}'"
         yield "rack", f"the rack is {facts['rack']}; expected {expected}. The turn is not graded"
+    if event["kind"] == r.EXCHANGE and _exceeds_rack(event["subject"], rules):
+        yield (
+            "exchange",
+            f"the exchange of {facts['subject']} is more than the {rules.rack_size} tiles of a rack",
+        )
     if event["score_differs"]:
         yield (
             "score-differs",
@@ -55,3 +60,9 @@ def describe(event: dict[str, Any], rules: Rules) -> Iterator[tuple[str, str]]:
             "tile-count",
             f"the board and the leftover tiles come to {event['tiles_seen']}; the set has {rules.tiles.size}",
         )
+
+
+def _exceeds_rack(exchanged: str, rules: Rules) -> bool:
+    """`exchanged` is a count, of any length, or the tiles themselves."""
+    count = float(exchanged) if exchanged.isdecimal() else len(rules.tiles.encode(exchanged.upper()))
+    return count > rules.rack_size

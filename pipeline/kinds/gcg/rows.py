@@ -27,6 +27,13 @@ _HEADER_COLUMNS = {
     "description": "description",
     "game_id": "id",
 }
+_IS_EXCHANGE = col("kind") == r.EXCHANGE
+_IS_COUNT = _IS_EXCHANGE & col("subject").str.contains("^[0-9]+$")  # `-3`, as opposed to `-QVW`
+_EXCHANGED = (
+    when(_IS_COUNT)
+    .then(col("subject").cast(pl.Int32, strict=False))
+    .otherwise(col("subject").str.count_matches(r"\[[^\]]+\]|."))
+)
 
 
 def solve(files: list[list[Game]]) -> Iterator[Rows]:
@@ -82,8 +89,12 @@ def _one_penalty_warnings(games: list[Game], summary: pl.DataFrame) -> list[tupl
 
 
 def _replay_warnings(games: list[Game], events: pl.DataFrame, rules: Rules) -> list[tuple[Any, ...]]:
+    """Only the few events that may have a flaw are turned into Python objects."""
     suspect = (
-        col("score_differs") | (col("rack_status") == r.UNRELIABLE) | (col("tiles_seen") != rules.tiles.size)
+        col("score_differs")
+        | (col("rack_status") == r.UNRELIABLE)
+        | (col("tiles_seen") != rules.tiles.size)
+        | (_IS_EXCHANGE & (_EXCHANGED.is_null() | (rules.rack_size < _EXCHANGED)))
     )
     return [
         (games[event["game"]].source, event["line"], "warning", code, message)
@@ -136,21 +147,15 @@ def _score_rows(seats: pl.DataFrame, events: pl.DataFrame) -> pl.DataFrame:
 
 
 def _turn_rows(events: pl.DataFrame, replayed: bool) -> pl.DataFrame:
-    is_exchange, subject = col("kind") == r.EXCHANGE, col("subject")
-    count_only = is_exchange & subject.str.contains("^[0-9]+$")
-    tile_count = subject.str.count_matches(r"\[[^\]]+\]|.")
-    exchanged = when(count_only).then(subject.cast(pl.Int32, strict=False)).otherwise(tile_count)
+    subject = col("subject")
     rows = events.with_columns(
         when(IS_PLAY).then(col("x", "y", "vertical", "withdrawn")),
         move=when(IS_PLAY & replayed).then("move"),
         seat=col("seat") + 1,
         kind=pl.Series(r.KINDS).gather(events["kind"]),
         rack=when(col("rack") != "").then(col("rack").str.to_uppercase()),
-        tiles=when(IS_PLAY)
-        .then("tiles")
-        .when((subject != "") & ~count_only)
-        .then(subject.str.to_uppercase()),
-        tiles_used=when(IS_PLAY).then("tiles_used").when(is_exchange).then(exchanged),
+        tiles=when(IS_PLAY).then("tiles").when((subject != "") & ~_IS_COUNT).then(subject.str.to_uppercase()),
+        tiles_used=when(IS_PLAY).then("tiles_used").when(_IS_EXCHANGE).then(_EXCHANGED),
         rack_status=when(IS_TURN).then(pl.Series(r.RACK_STATUSES).gather(events["rack_status"]))
         if replayed
         else None,
@@ -158,4 +163,4 @@ def _turn_rows(events: pl.DataFrame, replayed: bool) -> pl.DataFrame:
     return rows_of("turns", rows)
 
 
-KIND = Kind("gcg", 1, is_gcg, read, solve, (".gcg",))
+KIND = Kind("gcg", 2, is_gcg, read, solve, (".gcg",))

@@ -154,3 +154,21 @@ def test_other_tile_sets_and_boards(pragma, play, rules, move, archive):
 def test_a_game_with_no_events_has_its_players(archive):
     assert played(archive, "") == []
     assert archive.rows("scores", "player", "score", "outcome") == [("Ann", 0, None), ("Bob", 0, None)]
+
+
+@pytest.mark.parametrize(
+    ("pragma", "exchange", "warns"),
+    [
+        ("", "IIUUVVW -7", False),
+        ("", "IIUUVVW -8", True),
+        ("", "-" + "9" * 30, True),
+        ("", "-IIUUVVW", False),
+        ("", "-IIUUVVWW", True),
+        ("#tile-distribution spanish", "-[CH][LL]AEIOU", False),
+        ("#tile-distribution spanish", "-CHLLAEIOU", False),
+    ],
+)
+def test_an_exchange_of_more_than_a_rack_is_a_warning(pragma, exchange, warns, archive):
+    _, turn = played(archive, f"{OPEN}>bob: {exchange} +0 0", f"{pragma}\n{HEADER}")
+    check(turn, kind="exchange")
+    assert archive.rows("problems", "line", "severity", code="exchange") == [(5, "warning")] * warns
