@@ -11,7 +11,9 @@ from pipeline.scrabble import plus
 from pipeline.text import Document, is_comment, plain_punctuation, storable
 
 _SEATS = ("g1", "g2", "g3", "g4")
-_KEYS = (*_SEATS, "dim_hand", "num_letters", "players")
+_NUMBER_KEYS = ("dim_hand", "num_letters")
+_OPTIONAL_KEYS = (*_NUMBER_KEYS, "players")
+_KEYS = (*_SEATS, *_OPTIONAL_KEYS)
 _OUR_KEY = re.compile(r"\b(g[1-4]|dim_hand|num_letters)[\"'”’]?\s?\s?[=:]", re.I)
 _PREAMBLE = re.compile(r"(?:(?:(?:#|//).*+|[^\n{\[=`]*+)\n){1,9}(?=[ \t]*\{)")
 _TOKEN = re.compile(
@@ -55,6 +57,8 @@ def read_logs(document: Document) -> list[PlusLog]:
         if not (text.rstrip().endswith("}") and "'g1'" in text) and not _OUR_KEY.match(text.lstrip()):
             raise
         return [_log(*_assignments(text))]  # a Python dict, or the text form under the wrong name
+    if not games:
+        raise InputError(1, "plus", "no game; expected an object with the keys g1 to g4")
     lines = {
         key: text.count("\n", 0, at) + 1
         for key in _KEYS
@@ -85,7 +89,7 @@ def _without_preamble(text: str) -> str:
 
 
 def _has_our_keys(keys: list[str]) -> bool:
-    return len({key.strip().lower() for key in keys} & set(_KEYS[:6])) > 1
+    return len({key.strip().lower() for key in keys} & {*_SEATS, *_NUMBER_KEYS}) > 1
 
 
 def _unnamed() -> list[str]:
@@ -166,13 +170,7 @@ def _check_closed(in_list: bool, key: str, lines: dict[str, int]) -> None:
 
 def _log(written: dict[str, Any], lines: dict[str, int]) -> PlusLog:
     values = {key.strip().lower(): value for key, value in written.items()}
-    for key in values.keys() - set(_KEYS):
-        absent = [known for known in _KEYS[4:] if known not in values]
-        if nearest := difflib.get_close_matches(key, absent, n=1, cutoff=0.75) or re.fullmatch(r"g\d+", key):
-            advice = (
-                f"did you mean '{nearest[0]}'?" if isinstance(nearest, list) else "the players are g1 to g4"
-            )
-            raise InputError(lines.get(key), "plus", f"unknown key {quoted(key)}; {advice}")
+    _check_keys(values, lines)
     players = _strings(values, "players", lines) if values.get("players") else _unnamed()
     if len(players) != plus.SEATS or not all(players):
         raise InputError(
@@ -184,19 +182,31 @@ def _log(written: dict[str, Any], lines: dict[str, int]) -> PlusLog:
     return PlusLog(players, words, hand_size, tile_count, lines, _doubtful_keys(values))
 
 
+def _check_keys(values: dict[str, Any], lines: dict[str, int]) -> None:
+    """Refuse the first key that is plainly a slip for one of ours."""
+    absent = [key for key in _OPTIONAL_KEYS if key not in values]
+    for key in values:
+        if key in _KEYS:
+            continue
+        if nearest := difflib.get_close_matches(key, absent, n=1, cutoff=0.75):
+            raise InputError(
+                lines.get(key), "plus", f"unknown key {quoted(key)}; did you mean '{nearest[0]}'?"
+            )
+        if re.fullmatch(r"g\d+", key):
+            raise InputError(lines.get(key), "plus", f"unknown key {quoted(key)}; the players are g1 to g4")
+
+
 def _doubtful_keys(values: dict[str, Any]) -> list[str]:
-    lacks_number, lacks_names = not {"dim_hand", "num_letters"} <= values.keys(), "players" not in values
-    listed = {key: value if isinstance(value, list) else [value] for key, value in values.items()}
-    return [
-        key
-        for key, value in listed.items()
-        if key not in _KEYS
-        and (
-            len(value) == plus.SEATS and lacks_names
-            if len(value) != 1
-            else str(value[0]).isdigit() and lacks_number
-        )
-    ]
+    """Unknown keys with a value that would suit an absent one: a number, or four names."""
+    lacks_number, lacks_names = any(key not in values for key in _NUMBER_KEYS), "players" not in values
+
+    def would_suit(value: Any) -> bool:
+        parts = value if isinstance(value, list) else [value]
+        if len(parts) == 1:
+            return lacks_number and str(parts[0]).isdigit()
+        return lacks_names and len(parts) == plus.SEATS
+
+    return [key for key, value in values.items() if key not in _KEYS and would_suit(value)]
 
 
 def _strings(values: dict[str, Any], key: str, lines: dict[str, int]) -> list[str]:

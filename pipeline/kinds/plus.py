@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from pipeline.disk import short_hash
-from pipeline.errors import InputError
 from pipeline.formats.plus import PlusLog, is_plus, play_log, read_logs
 from pipeline.kinds.kind import Kind, Rows
 from pipeline.kinds.outcomes import with_outcomes
@@ -42,8 +41,6 @@ class Game(NamedTuple):
 
 def read(document: Document, context: Context) -> list[Game]:
     logs = read_logs(document)
-    if not logs:
-        raise InputError(1, "plus", "no game; expected an object with the keys g1 to g4")
     event, date = context.occasion()
     return [
         Game(document.name, item, event, date, log, play_log(log, context.warn))

@@ -21,3 +21,8 @@ def test_gcg_trace(archive, lexmill):
 def test_what_is_no_game_is_refused(archive, lexmill):
     said = lexmill("score", archive.write({"g": "hello"}).inputs / "g")
     assert (said.status, "expected a GCG log" in said.err) == (1, True)
+
+
+def test_json_without_a_game_is_refused(archive, lexmill):
+    said = lexmill("score", archive.write({"g.json": "[]"}).inputs / "g.json")
+    assert (said.status, said.out, "no game" in said.err) == (1, "", True)

@@ -55,3 +55,10 @@ def test_a_broken_log_is_recognised_and_located(text, line, message):
     with pytest.raises(InputError, match=message) as raised:
         read_logs(Document("game", text))
     assert raised.value.problem.line == line
+
+
+@pytest.mark.parametrize("first", range(5, 10))
+def test_of_several_wrong_keys_the_first_is_named(first):
+    text = PLUS + "".join(f"g{seat} = []\n" for seat in (first, *range(10, 40)))
+    with pytest.raises(InputError, match=f"unknown key 'g{first}'"):
+        read_logs(Document("game", text))
