@@ -14,6 +14,7 @@ from polars import col
 from pipeline.errors import LexmillError, quoted
 from pipeline.report.options import ReportOptions
 from pipeline.store.snapshots import Snapshot
+from pipeline.text import name_key
 
 Scope = tuple[str, ...]
 OVERALL: Scope = ("variant",)
@@ -69,9 +70,9 @@ def check_filters(snapshot: Snapshot, options: ReportOptions) -> None:
     for table, column, names in (("games", "event", options.events), ("scores", "player", options.players)):
         if names:
             written = snapshot.scan(table).select(col(column).unique().drop_nulls()).collect().to_series()
-            known = {_plain(name): name for name in written.sort()}
+            known = {name_key(name): name for name in written.sort()}
             for name in names:
-                if _plain(name) not in known:
+                if name_key(name) not in known:
                     raise LexmillError(f"no {column} is called {quoted(name)}{_nearest(name, known)}")
 
 
@@ -103,17 +104,13 @@ def ratio(part: pl.Expr, whole: pl.Expr) -> pl.Expr:
     return pl.when(whole > 0).then(part / whole)
 
 
-def _plain(name: str) -> str:
-    return "".join(name.casefold().replace("_", " ").split())
-
-
 def _among(written: pl.Series, names: Iterable[str]) -> pl.Series:
-    wanted = set(map(_plain, names))
-    return written.is_in([name for name in written.unique().drop_nulls() if _plain(name) in wanted])
+    wanted = set(map(name_key, names))
+    return written.is_in([name for name in written.unique().drop_nulls() if name_key(name) in wanted])
 
 
 def _nearest(name: str, known: dict[str, str]) -> str:
-    if close := difflib.get_close_matches(_plain(name), known, n=1):
+    if close := difflib.get_close_matches(name_key(name), known, n=1):
         return f"; did you mean {quoted(known[close[0]])}?"
     some = ", ".join(map(quoted, list(known.values())[:8]))
     return f"; there are {some}{', ...' if len(known) > 8 else ''}" if known else ""

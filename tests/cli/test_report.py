@@ -99,3 +99,10 @@ def test_tables_line_up_wide_characters_and_cut_nothing(capsys):
         "a\\nb\ufffd  200",
         "",
     ]
+
+
+@pytest.mark.parametrize(("written", "asked"), [("O’Bot", "o'bot"), ("O'Bot", "O’Bot")])
+def test_a_player_is_found_whichever_apostrophe_is_typed(written, asked, lexmill, tmp_path):
+    publish(tmp_path, result("g", written, 2, "Bee", 1))
+    said = lexmill("report", "--out", tmp_path, "--player", asked)
+    assert (said.status, written in said.out, "Bee" in said.out) == (0, True, False)
