@@ -32,7 +32,8 @@ INDEX_TABLES = {
 }
 """What the index tables look like in a folder that has no index."""
 
-_NOT_CODE = re.compile(r"'[^']*'|--[^\n]*|/\*.*?\*/", re.S)
+# Texts and comments. A "quoted name" is code, and is matched so that a ' or -- inside it starts neither.
+_NOT_CODE = re.compile(r"(?P<name>\"[^\"]*\")|'[^']*'|--[^\n]*|/\*.*?\*/", re.S)
 _PARAMETER = re.compile(r"\$([A-Za-z_]\w*)")
 # Polars would carry these out on its own copy, and so seem to have changed the tables.
 _CHANGES = {"alter", "copy", "create", "delete", "drop", "insert", "merge", "truncate", "update"}
@@ -47,7 +48,7 @@ _REWORDED = {
 
 def run_query(out: Path, sql: str, parameters: Mapping[str, str] | None = None) -> pl.DataFrame:
     """The result of one statement. `parameters` are the values of its `$name`s."""
-    code = _NOT_CODE.sub(" ", sql)
+    code = _NOT_CODE.sub(lambda found: found["name"] or " ", sql)
     _check_statement(code)
     _check_parameters(code, parameters or {})
     snapshot, tables = _open_tables(out, code)

@@ -174,3 +174,10 @@ def test_the_python_examples_of_the_docs_agree(out, monkeypatch):
         best = names["best"]
         rows = best.pl() if isinstance(best, duckdb.DuckDBPyRelation) else pl.DataFrame(best)
         assert dict(rows.rows()) == {"Ant": 120, "Bee": 60, "Cat": 60, "Dog": 200}
+
+
+@pytest.mark.parametrize("alias", ["bot's name", "name--in full"])
+def test_a_quoted_name_starts_neither_a_text_nor_a_comment(alias, tmp_path):
+    publish(tmp_path, *LEAGUE)
+    query = f"""SELECT DISTINCT player AS "{alias}" FROM scores WHERE player = $who AND outcome = 'win'"""
+    assert run_query(tmp_path, query, {"who": "Ant"}).to_dicts() == [{alias: "Ant"}]
