@@ -15,7 +15,8 @@ from pipeline.lexicon.wordlist import WordList, WrongAlphabetError
 from pipeline.scrabble.rules import shipped_rules
 from pipeline.settings.context import Choices, Setup
 from pipeline.settings.folders import Folders
-from pipeline.store.publish import INDICES
+from pipeline.store.names import INDICES
+from pipeline.store.schemas import FOLDER
 
 
 def check_wordlist(choices: Choices) -> None:
@@ -28,7 +29,7 @@ def publish_indices(out: Path, files: pl.DataFrame, folders: Folders) -> list[tu
     """Add, mend or replace indices. Returns each one in use, with its number of files."""
     uses: Counter[tuple[WordList, TileSet]] = Counter()
     solved = files.filter(pl.col("needs").is_not_null(), pl.col("status") != "rejected")
-    cases = solved.group_by("needs", folder=pl.col("source").str.replace("/?[^/]*$", "")).len()
+    cases = solved.group_by("needs", folder=FOLDER).len()
     for needs, folder, count in cases.iter_rows():
         with suppress(LexmillError):
             answers = [folders.choices(folder).answer(need) for need in json.loads(needs)]

@@ -20,6 +20,7 @@ from pipeline.errors import InputError
 from pipeline.formats.archives import ENDING, is_archive, too_large
 from pipeline.settings.files import FOLDER_SETTINGS
 from pipeline.settings.folders import Folders
+from pipeline.store.schemas import FOLDER
 from pipeline.text import decode, folder_of, storable
 
 STAMP = ("size", "mtime", "ctime")
@@ -126,7 +127,7 @@ def _open_archives(
             verdicts[name] = _read_settings(folders, folder_of(name), listing.settings[name], None)
         if listing.files:
             columns = pl.DataFrame(listing.files, ["source", "size", "sha256"], orient="row").with_columns(
-                folder=pl.col("source").str.replace("/[^/]*$", ""),
+                folder=FOLDER,
                 path=pl.lit(os.fsencode(path)),
                 archive=pl.lit(source),
             )

@@ -3,6 +3,7 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import msgspec
@@ -16,10 +17,8 @@ from pipeline.errors import InputError
 from pipeline.kinds.registry import version_of
 from pipeline.settings.context import Choices
 from pipeline.settings.folders import Folders
-from pipeline.store.publish import segments_of
-from pipeline.store.schemas import TABLES
 from pipeline.store.segments import Segment
-from pipeline.store.snapshots import FORMAT_VERSION, Snapshot, scan_files
+from pipeline.store.snapshots import FORMAT_VERSION, Snapshot, scan_segments
 
 BATCHES = "batches"  # the folder of the work area that workers write to
 RECEIPT = ".receipt"
@@ -45,24 +44,21 @@ class Plan:
 
 
 def take_stock(snapshot: Snapshot | None) -> Holdings:
-    segments = segments_of(snapshot) if snapshot else []
+    segments = snapshot.segments() if snapshot else []
     with ThreadPoolExecutor(2) as threads:
-        whole = [
-            segment
-            for segment, sound in zip(segments, threads.map(Segment.is_whole, segments), strict=True)
-            if sound
-        ]
-    paths = [segment.path for segment in whole if segment.table == "files"]
-    files = scan_files(paths).collect() if paths else TABLES["files"].to_frame()
-    if len(whole) < len(segments):
-        counts = [s.read(["source"]).group_by("source").len("held") for s in whole if s.table != "files"]
-        held = pl.concat(
-            [pl.DataFrame(schema={"source": pl.String, "held": pl.Int64}), *counts], how="vertical_relaxed"
-        )
-        files = files.join(held.group_by("source").sum(), "source", "left")
-        intact = col("held").fill_null(0) == col("row_count")
-        files = files.with_columns(fingerprint=pl.when(intact).then("fingerprint")).drop("held")
-    return Holdings(snapshot, whole, files, len(segments) - len(whole))
+        whole = list(compress(segments, threads.map(Segment.is_whole, segments)))
+    files, damaged = scan_segments(whole, "files").collect(), len(segments) - len(whole)
+    return Holdings(snapshot, whole, _marking_losses(files, whole) if damaged else files, damaged)
+
+
+def _marking_losses(files: pl.DataFrame, whole: list[Segment]) -> pl.DataFrame:
+    """A file that had rows in a damaged segment loses its fingerprint, and so is solved again."""
+    counts = [s.read(["source"]).group_by("source").len("rows_left") for s in whole if s.table != "files"]
+    none = pl.DataFrame(schema={"source": pl.String, "rows_left": pl.Int64})
+    counted = pl.concat([none, *counts], how="vertical_relaxed").group_by("source").sum()
+    intact = col("rows_left").fill_null(0) == col("row_count")
+    files = files.join(counted, "source", "left")
+    return files.with_columns(fingerprint=pl.when(intact).then("fingerprint")).drop("rows_left")
 
 
 def make_plan(inventory: Inventory, held: pl.DataFrame, folders: Folders, work: Path, full: bool) -> Plan:

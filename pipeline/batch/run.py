@@ -28,7 +28,8 @@ from pipeline.scrabble.warm import are_compiled, load_kernels
 from pipeline.settings.folders import Folders
 from pipeline.store import publish
 from pipeline.store.generated import write_generated
-from pipeline.store.lock import WORK, holding
+from pipeline.store.lock import holding
+from pipeline.store.names import WORK
 from pipeline.store.runs import record_run
 from pipeline.store.snapshots import Snapshot, newest_snapshot, snapshot_folders
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pipeline.batch.records import Verdict, unreadable
 from pipeline.errors import LexmillError
-from pipeline.store.snapshots import MARKER
+from pipeline.store.names import MARKER
 
 CLUTTER = Verdict()
 _CLUTTER_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}

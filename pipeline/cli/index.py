@@ -16,7 +16,8 @@ def index(
     from pipeline.lexicon.wordlist import open_wordlist
     from pipeline.scrabble.rules import open_rules
     from pipeline.store.lock import holding
-    from pipeline.store.publish import INDICES, claim
+    from pipeline.store.names import INDICES
+    from pipeline.store.publish import claim
 
     words, tiles = open_wordlist(wordlist, wordlist_format), open_rules(rules or "standard").tiles
     cached_index(words, tiles)  # a list that is no good leaves no folder behind

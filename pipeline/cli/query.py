@@ -12,6 +12,7 @@ from pipeline.cli.console import reading, tell
 from pipeline.cli.options import DEFAULT_OUT, Out
 from pipeline.disk import write_whole
 from pipeline.errors import LexmillError, counted, quoted
+from pipeline.store.names import INDICES, LATEST, RUNS, SNAPSHOTS
 from pipeline.text import plain_punctuation
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ def _check_target(into: Path, out: Path) -> None:
     # A stray file there would be read as part of a table.
     if any(
         into.parent.resolve().is_relative_to((out / own).resolve())
-        for own in ("snapshots", "latest", "runs", "indices")
+        for own in (SNAPSHOTS, LATEST, RUNS, INDICES)
     ):
         raise LexmillError(f"{into} would be among lexmill's own tables; choose another folder")
 

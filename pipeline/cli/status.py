@@ -23,7 +23,6 @@ def status(
     import polars as pl
 
     from pipeline.cli.tables import show_table
-    from pipeline.store.publish import segments_of
     from pipeline.store.runs import read_runs
     from pipeline.store.snapshots import check_format, open_snapshot
 
@@ -36,7 +35,7 @@ def status(
         if error := runs["error"][-1]:
             show(f"The last run: {error}")
     snapshot = open_snapshot(out)
-    segments = segments_of(snapshot)
+    segments = snapshot.segments()
     if damaged := [segment.path for segment in segments if not segment.is_whole()]:
         raise LexmillError(f"{damaged[0]} is damaged or missing; the next run rebuilds it")
     sizes = pl.DataFrame(

@@ -11,7 +11,7 @@ from pipeline.cli.status import problem_lines
 from pipeline.cli.tables import show_leaderboard
 from pipeline.errors import counted
 from pipeline.settings.files import Job
-from pipeline.store.publish import GENERATED, LATEST
+from pipeline.store.names import GENERATED, LATEST
 from pipeline.store.snapshots import Snapshot
 
 _FOUND = {

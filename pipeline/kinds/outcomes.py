@@ -2,7 +2,7 @@
 
 import polars as pl
 
-_GAME = ("source", "item")
+from pipeline.store.schemas import ITEM
 
 
 def with_outcomes(scores: pl.DataFrame) -> pl.DataFrame:
@@ -11,7 +11,7 @@ def with_outcomes(scores: pl.DataFrame) -> pl.DataFrame:
     `player` is provisional: spellings are joined over the whole archive when it is published.
     """
     score = pl.col("score")
-    highest, second = score.max().over(_GAME), score.sort(descending=True).slice(1, 1).first().over(_GAME)
+    highest, second = score.max().over(ITEM), score.sort(descending=True).slice(1, 1).first().over(ITEM)
     spread = pl.col("spread")
     outcome = (
         pl.when(spread > 0)

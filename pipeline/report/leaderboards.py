@@ -8,8 +8,9 @@ import polars.selectors as cs
 
 from pipeline.report import puzzles, records
 from pipeline.report.play import accuracy, play, with_tallies
-from pipeline.report.selection import GAME, OVERALL, PER_EVENT, Scope, Selection
+from pipeline.report.selection import OVERALL, PER_EVENT, Scope, Selection
 from pipeline.report.standings import head_to_head, standings
+from pipeline.store.schemas import ITEM
 
 Frames = dict[str, pl.DataFrame]
 
@@ -39,7 +40,7 @@ def make_leaderboards(selection: Selection) -> Leaderboards:
             top_racks=puzzles.top_racks(selection.snapshot),
             word_searches=puzzles.word_searches(selection.snapshot),
         ),
-        boards=turns.select(*GAME, "turn", "board"),
+        boards=turns.select(*ITEM, "turn", "board"),
     )
 
 

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 import polars as pl
 from polars import col
 
-from pipeline.report.selection import GAME, OVERALL, Selection, select_games
+from pipeline.report.selection import OVERALL, Selection, select_games
 from pipeline.report.standings import ranked_results
+from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
 
 
@@ -34,7 +35,7 @@ def what_changed(selection: Selection, standings: pl.DataFrame, runs: pl.DataFra
     except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
         return Changes(run, None)  # the run may have been made to replace a damaged snapshot
     new, gone = (
-        a.games.join(b.games, GAME, "anti").height for a, b in ((selection, before), (before, selection))
+        a.games.join(b.games, ITEM, "anti").height for a, b in ((selection, before), (before, selection))
     )
     return Changes(run, Difference(new, gone, _movers(standings, before)))
 

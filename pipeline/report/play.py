@@ -5,7 +5,8 @@ from dataclasses import replace
 import polars as pl
 from polars import col
 
-from pipeline.report.selection import SEAT, Scope, Selection, ranked, ratio
+from pipeline.report.selection import Scope, Selection, ranked, ratio
+from pipeline.store.schemas import SEAT
 
 GRADED_PERCENT = 90  # of a player's turns in a game, for that game to count towards accuracy
 

@@ -20,7 +20,7 @@ from pipeline.errors import LexmillError
 from pipeline.report.options import ReportOptions
 from pipeline.report.selection import select_games
 from pipeline.report.site import LEADERBOARDS, write_site
-from pipeline.store.lock import WORK
+from pipeline.store.names import REPORT, WORK
 from pipeline.store.runs import read_runs
 from pipeline.store.snapshots import Snapshot
 
@@ -32,7 +32,7 @@ _CURRENT_FOLDER, _RENAME_EXCHANGE = -100, 2  # from Linux's fcntl.h and fs.h
 
 def write_report(out: Path, snapshot: Snapshot, options: ReportOptions) -> Path:
     """Returns the path of index.html. The caller holds the output folder's lock."""
-    report, work = out / "report", out / WORK
+    report, work = out / REPORT, out / WORK
     if report.is_symlink() or report.is_file():
         raise LexmillError(f"{report} is a link or a file, where the report's folder belongs; move it away")
     # Not a temporary name, which a run would clear: after a kill it may hold files of the user's.
@@ -51,7 +51,7 @@ def write_report(out: Path, snapshot: Snapshot, options: ReportOptions) -> Path:
 
 
 def read_leaderboard(out: Path, name: str) -> pl.DataFrame:
-    return pl.read_parquet((out / "report" / LEADERBOARDS / f"{name}.parquet").read_bytes())
+    return pl.read_parquet((out / REPORT / LEADERBOARDS / f"{name}.parquet").read_bytes())
 
 
 def _seal(staged: Path, report: Path) -> None:

@@ -4,23 +4,24 @@ import polars as pl
 from polars import col
 
 from pipeline.report.records import RECORDS
-from pipeline.report.selection import GAME, first
+from pipeline.report.selection import first
+from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
 
 
 def top_positions(snapshot: Snapshot) -> pl.DataFrame:
     positions = snapshot.scan("positions").select(
-        "best_score", "best_move", "rack", "rules", "lexicon", *GAME
+        "best_score", "best_move", "rack", "rules", "lexicon", *ITEM
     )
     return _highest(positions, "best_score")
 
 
 def top_racks(snapshot: Snapshot) -> pl.DataFrame:
     """Each rack's best word; of equals, the first in the alphabet."""
-    words = snapshot.scan("rack_words").select("score", "word", "rack", "extra", "lexicon", *GAME)
-    racks = _highest(words.group_by(GAME).agg(col("score").max()), "score")
-    best = words.join(racks.lazy(), [*GAME, "score"]).sort("rank", *GAME, "word", "extra").collect()
-    return first(best, 1, GAME).select("rank", pl.exclude("rank"))
+    words = snapshot.scan("rack_words").select("score", "word", "rack", "extra", "lexicon", *ITEM)
+    racks = _highest(words.group_by(ITEM).agg(col("score").max()), "score")
+    best = words.join(racks.lazy(), [*ITEM, "score"]).sort("rank", *ITEM, "word", "extra").collect()
+    return first(best, 1, ITEM).select("rank", pl.exclude("rank"))
 
 
 def word_searches(snapshot: Snapshot) -> pl.DataFrame:
@@ -32,7 +33,7 @@ def word_searches(snapshot: Snapshot) -> pl.DataFrame:
     return (
         snapshot.scan("puzzle_words")
         .filter(col("entry").is_not_null())
-        .group_by(*GAME, "word")
+        .group_by(*ITEM, "word")
         .agg(
             places=pl.when(col("x").is_not_null())
             .then(pl.struct("x", "y", "direction", "path"))
@@ -40,14 +41,14 @@ def word_searches(snapshot: Snapshot) -> pl.DataFrame:
             .n_unique()
         )
         .filter(col("places") != 1)
-        .group_by(GAME)
+        .group_by(ITEM)
         .agg(absent=words_where(col("places") == 0), repeated=words_where(col("places") > 1))
         .with_columns(col("absent", "repeated").list.join(" ").replace("", None))
-        .sort(GAME)
+        .sort(ITEM)
         .collect()
     )
 
 
 def _highest(items: pl.LazyFrame, score: str) -> pl.DataFrame:
-    top = items.drop_nulls(score).sort(score, *GAME, descending=[True, False, False]).head(RECORDS).collect()
+    top = items.drop_nulls(score).sort(score, *ITEM, descending=[True, False, False]).head(RECORDS).collect()
     return top.select(col(score).rank("min", descending=True).alias("rank"), pl.all())

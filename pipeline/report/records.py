@@ -4,18 +4,9 @@ import polars as pl
 from polars import col
 
 from pipeline.report.play import KEPT_PLAY
-from pipeline.report.selection import (
-    GAME,
-    OVERALL,
-    PER_EVENT,
-    PER_PLAYER,
-    SEAT,
-    Scope,
-    Selection,
-    first,
-    ranked,
-)
+from pipeline.report.selection import OVERALL, PER_EVENT, PER_PLAYER, Scope, Selection, first, ranked
 from pipeline.report.standings import with_opponents
+from pipeline.store.schemas import ITEM, SEAT
 
 RECORDS = 100
 _LENGTHS = {OVERALL: RECORDS, PER_EVENT: 5, PER_PLAYER: 10}
@@ -117,5 +108,5 @@ def _top_games(selection: Selection, scope: Scope, seats: pl.DataFrame, merit: p
 
 
 def _columns(records: pl.DataFrame, scope: Scope, *own: str | pl.Expr) -> pl.DataFrame:
-    who, where = ([name for name in names if name not in scope] for names in (["player"], ["event", *GAME]))
+    who, where = ([name for name in names if name not in scope] for names in (["player"], ["event", *ITEM]))
     return records.select(*scope, "rank", *who, *own, *where)

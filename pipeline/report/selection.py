@@ -13,6 +13,7 @@ from polars import col
 
 from pipeline.errors import LexmillError, quoted
 from pipeline.report.options import ReportOptions
+from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
 from pipeline.text import name_key
 
@@ -22,8 +23,6 @@ PER_EVENT: Scope = ("variant", "event")
 PER_PLAYER: Scope = ("variant", "player")
 
 VARIANTS = {"gcg": "Scrabble", "plus": "Scrabble+"}
-GAME = ["source", "item"]
-SEAT = [*GAME, "seat"]
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ def select_games(snapshot: Snapshot, options: ReportOptions) -> Selection:
     games = (
         snapshot.scan("games")
         .filter(col("duplicate_of").is_null())
-        .select(*GAME, "variant", "finished", "event", "date", "lexicon", replayed=col("rules").is_not_null())
+        .select(*ITEM, "variant", "finished", "event", "date", "lexicon", replayed=col("rules").is_not_null())
         .collect()
     )
     if options.events:
@@ -57,9 +56,9 @@ def select_games(snapshot: Snapshot, options: ReportOptions) -> Selection:
         games = games.filter(col("date") >= options.since)
     if options.until:
         games = games.filter(col("date") <= options.until)
-    games = games.sort(GAME).with_row_index("game")
+    games = games.sort(ITEM).with_row_index("game")
     scores = snapshot.scan("scores").drop("name", "nickname")
-    return Selection(snapshot, options, games, scores.join(games.lazy(), GAME).sort("game", "seat").collect())
+    return Selection(snapshot, options, games, scores.join(games.lazy(), ITEM).sort("game", "seat").collect())
 
 
 def check_filters(snapshot: Snapshot, options: ReportOptions) -> None:

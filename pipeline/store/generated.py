@@ -6,8 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from pipeline.disk import short_hash, write_whole
-from pipeline.store.lock import WORK
-from pipeline.store.publish import GENERATED
+from pipeline.store.names import GENERATED, WORK
 from pipeline.store.snapshots import Snapshot
 
 _OUR_NAME = re.compile(r"[A-Za-z0-9-]*-[0-9a-f]{16}\.txt")

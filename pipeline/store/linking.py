@@ -11,27 +11,27 @@ from pathlib import Path
 import polars as pl
 from polars import col
 
-from pipeline.store.schemas import TABLES
+from pipeline.store.schemas import FOLDER, ITEM, SEAT
 from pipeline.store.segments import Segment, edit_segments
-from pipeline.store.snapshots import scan_files
+from pipeline.store.snapshots import scan_segments
 from pipeline.text import name_key
 
 Aliases = Callable[[str], dict[str, str]]
 """A folder's aliases: from the key of a spelling to the player's name."""
 
-_GAME = ["source", "item"]
-_SEAT = [*_GAME, "seat"]
-
 
 def link_segments(folder: Path, segments: list[Segment], aliases: Aliases) -> list[Segment]:
-    scores = _read(segments, "scores", [*_SEAT, "name", "player", "score", "graded_turns"])
+    def read(table: str, *columns: str) -> pl.DataFrame:
+        return scan_segments(segments, table).select(columns).collect()
+
+    scores = read("scores", *SEAT, "name", "player", "score", "graded_turns")
     if scores.is_empty():
         return segments
     scores = scores.rename({"player": "stored"}).with_columns(player=_players(scores, aliases))
-    games = _read(segments, "games", [*_GAME, "variant", "finished", "plays_hash", "duplicate_of"])
+    games = read("games", *ITEM, "variant", "finished", "plays_hash", "duplicate_of")
     games = _with_originals(games.rename({"duplicate_of": "stored"}), scores)
-    renamed = scores.filter(col("player").ne_missing(col("stored"))).select(*_SEAT, "player")
-    remarked = games.filter(col("duplicate_of").ne_missing(col("stored"))).select(*_GAME, "duplicate_of")
+    renamed = scores.filter(col("player").ne_missing(col("stored"))).select(*SEAT, "player")
+    remarked = games.filter(col("duplicate_of").ne_missing(col("stored"))).select(*ITEM, "duplicate_of")
     changes = {"scores": renamed, "turns": renamed, "games": remarked}
     linked = [segment for segment in segments if segment.table not in changes]
     for table, changed in changes.items():
@@ -45,15 +45,11 @@ def link_segments(folder: Path, segments: list[Segment], aliases: Aliases) -> li
     return linked
 
 
-def _read(segments: list[Segment], table: str, columns: list[str]) -> pl.DataFrame:
-    paths = [segment.path for segment in segments if segment.table == table]
-    return (scan_files(paths) if paths else TABLES[table].to_frame(eager=False)).select(columns).collect()
-
-
 def _players(scores: pl.DataFrame, aliases: Aliases) -> pl.Series:
     """One spelling for each person: the alias table's, else the best that the archive has."""
-    named = scores.select("name", folder=col("source").str.replace("/?[^/]*$", ""))
+    named = scores.select("name", folder=FOLDER)
     tables = {folder: aliases(folder) for folder in named["folder"].unique()}
+    # Most folders share one table, so names are looked up once per table, its `scope`.
     by_id = {id(table): table for table in tables.values()}
     named = named.with_columns(
         scope=col("folder").replace_strict({f: id(t) for f, t in tables.items()}, return_dtype=pl.Int64)
@@ -81,15 +77,15 @@ def _preference(from_alias: bool, spelling: str, count: int) -> tuple[object, ..
 def _with_originals(games: pl.DataFrame, scores: pl.DataFrame) -> pl.DataFrame:
     """Games are the same if their plays, players and scores are. The copy that says most counts."""
     suspects = games.filter(col("plays_hash").is_not_null() & col("plays_hash").is_duplicated())
-    sides = scores.join(suspects, _GAME, "semi").sort("player", "score")
-    sides = sides.group_by(_GAME).agg(
+    sides = scores.join(suspects, ITEM, "semi").sort("player", "score")
+    sides = sides.group_by(ITEM).agg(
         sides=pl.format("{}\t{}", "player", "score").str.join("\n"), graded=col("graded_turns").sum()
     )
     same = ["variant", "plays_hash", "sides"]
-    ranked = suspects.join(sides, _GAME).sort(
-        "finished", "graded", *_GAME, descending=[True, True, False, False]
+    ranked = suspects.join(sides, ITEM).sort(
+        "finished", "graded", *ITEM, descending=[True, True, False, False]
     )
     copies = ranked.with_columns(duplicate_of=col("source").first().over(same)).filter(
         ~pl.struct(same).is_first_distinct()
     )
-    return games.join(copies.select(*_GAME, "duplicate_of"), _GAME, "left")
+    return games.join(copies.select(*ITEM, "duplicate_of"), ITEM, "left")

@@ -10,8 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from pipeline.errors import LexmillError
-
-WORK = ".work"
+from pipeline.store.names import WORK
 
 
 @contextmanager

@@ -11,13 +11,12 @@ import msgspec
 
 from pipeline.disk import TEMPORARY, sync_folder, temporary_name, write_whole
 from pipeline.errors import LexmillError
-from pipeline.store.lock import WORK
+from pipeline.store.names import CURRENT, GENERATED, INDICES, LATEST, MARKER, REPORT, RUNS, SNAPSHOTS, WORK
 from pipeline.store.schemas import TABLES
 from pipeline.store.segments import Segment, write_segment
 from pipeline.store.snapshots import (
     FORMAT_VERSION,
     MANIFEST,
-    MARKER,
     Manifest,
     Marker,
     Snapshot,
@@ -26,8 +25,7 @@ from pipeline.store.snapshots import (
     snapshot_folders,
 )
 
-LATEST, CURRENT, INDICES, GENERATED = "latest", "CURRENT.txt", "indices", "generated"
-_OUR_NAMES = (LATEST, CURRENT, INDICES, GENERATED, "snapshots", "report", "runs")
+_OUR_NAMES = (LATEST, CURRENT, INDICES, GENERATED, SNAPSHOTS, REPORT, RUNS)
 
 
 def claim(out: Path) -> None:
@@ -46,14 +44,6 @@ def claim(out: Path) -> None:
     write_whole(out / MARKER, msgspec.json.encode(Marker(FORMAT_VERSION)), staging=out / WORK)
 
 
-def segments_of(snapshot: Snapshot) -> list[Segment]:
-    return [
-        Segment(table, snapshot.folder / table / name, rows)
-        for table, segments in snapshot.manifest.segments.items()
-        for name, rows in segments.items()
-    ]
-
-
 def commit(out: Path, segments: Iterable[Segment], aliases: str) -> Snapshot:
     segments = [segment for segment in segments if segment.rows]
     staged = temporary_name(out / WORK)
@@ -70,7 +60,7 @@ def commit(out: Path, segments: Iterable[Segment], aliases: str) -> Snapshot:
     for folder in (*(staged / table for table in TABLES), staged):
         sync_folder(folder)
     number = max((int(folder.name) for folder in snapshot_folders(out)), default=0) + 1
-    folder = out / "snapshots" / f"{number:06}"
+    folder = out / SNAPSHOTS / f"{number:06}"
     folder.parent.mkdir(exist_ok=True)
     os.rename(staged, folder)
     sync_folder(folder.parent)
@@ -79,7 +69,7 @@ def commit(out: Path, segments: Iterable[Segment], aliases: str) -> Snapshot:
 
 def point_at(out: Path, snapshot: Snapshot) -> None:
     """Make `latest` and CURRENT.txt name this snapshot, whatever state they were left or copied in."""
-    latest, target = out / LATEST, os.path.join("snapshots", snapshot.name)
+    latest, target = out / LATEST, os.path.join(SNAPSHOTS, snapshot.name)
     if not (latest.is_symlink() and os.readlink(latest) == target):
         staged = temporary_name(out / WORK)
         try:

@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from pipeline.disk import write_whole
+from pipeline.store import names
 from pipeline.store.schemas import RUNS
 
 
@@ -29,8 +30,8 @@ def record_run(out: Path, run: Mapping[str, object]) -> None:
     pl.concat([others, pl.DataFrame([run], schema=RUNS)], how="diagonal_relaxed").write_parquet(buffer)
     _path(out).parent.mkdir(exist_ok=True)
     # Staged outside the table's folder, where a reader's pattern cannot match it.
-    write_whole(_path(out), buffer.getvalue(), staging=out / ".work")
+    write_whole(_path(out), buffer.getvalue(), staging=out / names.WORK)
 
 
 def _path(out: Path) -> Path:
-    return out / "runs" / "runs.parquet"
+    return out / names.RUNS / "runs.parquet"

@@ -6,7 +6,11 @@ from typing import Any
 import polars as pl
 from polars import Boolean, Date, Float64, Int32, Int64, String
 
-_ITEM = {"source": String, "item": Int32}
+ITEM = ["source", "item"]  # the key of a game, a position, a rack or a puzzle
+SEAT = [*ITEM, "seat"]
+FOLDER = pl.col("source").str.replace("/?[^/]*$", "")  # what `text.folder_of` gives
+
+_ITEM_COLUMNS = {"source": String, "item": Int32}
 _PLACE = {"x": Int32, "y": Int32, "vertical": Boolean}
 _SETTING = {"rules": String, "layout": String, "lexicon": String, "declared_lexicon": String}
 
@@ -23,7 +27,7 @@ _COLUMNS: dict[str, dict[str, Any]] = {
     },
     "problems": {"source": String, "line": Int32, "severity": String, "code": String, "message": String},
     "positions": {
-        **_ITEM,
+        **_ITEM_COLUMNS,
         "line": Int32,
         "board": String,
         "rack": String,
@@ -38,7 +42,7 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "operations": String,
     },
     "moves": {
-        **_ITEM,
+        **_ITEM_COLUMNS,
         "rank": Int32,
         "score": Int32,
         "word": String,
@@ -47,7 +51,7 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "tiles_used": Int32,
     },
     "games": {
-        **_ITEM,
+        **_ITEM_COLUMNS,
         "variant": String,
         "finished": Boolean,
         "duplicate_of": String,
@@ -63,7 +67,7 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "plays_hash": String,
     },
     "scores": {
-        **_ITEM,
+        **_ITEM_COLUMNS,
         "seat": Int32,
         "player": String,
         "name": String,
@@ -75,7 +79,7 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "graded_turns": Int32,
     },
     "turns": {
-        **_ITEM,
+        **_ITEM_COLUMNS,
         "turn": Int32,
         "line": Int32,
         "seat": Int32,
@@ -106,7 +110,7 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "note": String,
     },
     "rack_words": {
-        **_ITEM,
+        **_ITEM_COLUMNS,
         "rack": String,
         "word": String,
         "tiles": String,
@@ -116,7 +120,7 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "lexicon": String,
     },
     "puzzles": {
-        **_ITEM,
+        **_ITEM_COLUMNS,
         "width": Int32,
         "height": Int32,
         "grid": String,
@@ -127,7 +131,7 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "text": String,
     },
     "puzzle_words": {
-        **_ITEM,
+        **_ITEM_COLUMNS,
         "word": String,
         "entry": String,
         "x": Int32,

@@ -8,9 +8,11 @@ import msgspec
 import polars as pl
 
 from pipeline.errors import LexmillError
+from pipeline.store.names import MARKER, SNAPSHOTS
+from pipeline.store.schemas import TABLES
+from pipeline.store.segments import Segment
 
 FORMAT_VERSION = 1
-MARKER = "lexmill-store.json"
 MANIFEST = "manifest.json"
 
 
@@ -37,6 +39,13 @@ class Snapshot:
     def paths(self, table: str) -> list[Path]:
         return [self.folder / table / name for name in self.manifest.segments[table]]
 
+    def segments(self) -> list[Segment]:
+        return [
+            Segment(table, self.folder / table / name, rows)
+            for table, segments in self.manifest.segments.items()
+            for name, rows in segments.items()
+        ]
+
     def row_count(self, table: str) -> int:
         return sum(self.manifest.segments[table].values())
 
@@ -51,6 +60,12 @@ class Snapshot:
 def scan_files(paths: list[Path]) -> pl.LazyFrame:
     # A user's folder name may look like a pattern, or like `key=value`.
     return pl.scan_parquet(paths, glob=False, hive_partitioning=False)
+
+
+def scan_segments(segments: list[Segment], table: str) -> pl.LazyFrame:
+    """The rows of those that belong to the table, which may be none."""
+    paths = [segment.path for segment in segments if segment.table == table]
+    return scan_files(paths) if paths else TABLES[table].to_frame(eager=False)
 
 
 def open_snapshot(out: Path) -> Snapshot:
@@ -71,7 +86,7 @@ def check_format(out: Path) -> None:
 
 def snapshot_folders(out: Path) -> list[Path]:
     """Oldest first."""
-    numbered = (path for path in (out / "snapshots").glob("[0-9]" * 6 + "*") if path.name.isdecimal())
+    numbered = (path for path in (out / SNAPSHOTS).glob("[0-9]" * 6 + "*") if path.name.isdecimal())
     return sorted(numbered, key=lambda path: int(path.name))
 
 

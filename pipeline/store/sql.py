@@ -10,6 +10,7 @@ import polars as pl
 
 from pipeline.errors import LexmillError, quoted
 from pipeline.lexicon import index
+from pipeline.store.names import INDICES
 from pipeline.store.runs import read_runs
 from pipeline.store.schemas import TABLES
 from pipeline.store.snapshots import Snapshot, check_format, newest_snapshot, open_snapshot, scan_files
@@ -87,7 +88,7 @@ def _open_tables(out: Path, code: str) -> tuple[Snapshot | None, Tables]:
     check_format(out)
     runs = read_runs(out)
     indices = {
-        folder: found for folder in sorted(out.glob("indices/*")) if (found := index.read_index(folder))
+        folder: found for folder in sorted(out.glob(f"{INDICES}/*")) if (found := index.read_index(folder))
     }
     tables = {"runs": runs.lazy()} | {table: _all_indices(table, indices) for table in index.TABLES}
     if not newest_snapshot(out) and (indices or runs.height) and not _mentioned(TABLES, code):

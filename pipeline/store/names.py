@@ -1,0 +1,11 @@
+"""What an output folder holds. docs/nightly.md describes each; other programs depend on them."""
+
+MARKER = "lexmill-store.json"
+SNAPSHOTS = "snapshots"
+LATEST = "latest"
+CURRENT = "CURRENT.txt"
+RUNS = "runs"
+INDICES = "indices"
+GENERATED = "generated"
+REPORT = "report"
+WORK = ".work"
