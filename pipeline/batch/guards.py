@@ -24,16 +24,16 @@ def check_folders(inputs: Path, out: Path, accept_loss: bool) -> None:
         )
 
 
-def check_losses(inputs: Path, inventory: Inventory, held: pl.DataFrame) -> None:
+def check_losses(inputs: Path, inventory: Inventory, published: pl.DataFrame) -> None:
     """A disk that failed to mount looks just like a folder that was emptied. Moving files loses none."""
     judged = [
         verdict for verdict in inventory.verdicts.values() if verdict != CLUTTER and verdict.kind != SETTINGS
     ]
     if inventory.files.is_empty() and not judged:
         state = "holds no input files" if inputs.exists() else "does not exist"
-        advice = _ADVICE if held.height else "To publish empty tables, run with --accept-loss."
+        advice = _ADVICE if published.height else "To publish empty tables, run with --accept-loss."
         raise LexmillError(f"the input folder {inputs} {state}. {advice}")
-    before = held["needs"].count()
-    now = inventory.files.height + held_over(held, inventory.verdicts).height
+    before = published["needs"].count()
+    now = inventory.files.height + held_over(published, inventory.verdicts).height
     if before >= SIZEABLE and now < before / 2:
         raise LexmillError(f"{inputs} had {before:,} files and now has {now:,}. {_ADVICE}")

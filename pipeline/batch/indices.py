@@ -27,25 +27,27 @@ def check_wordlist(choices: Choices) -> None:
 
 def publish_indices(out: Path, files: pl.DataFrame, folders: Folders) -> list[tuple[Index, int]]:
     """Add, mend or replace indices. Returns each one in use, with its number of files."""
-    uses: Counter[tuple[WordList, TileSet]] = Counter()
-    solved = files.filter(pl.col("needs").is_not_null(), pl.col("status") != "rejected")
-    cases = solved.group_by("needs", folder=FOLDER).len()
-    for needs, folder, count in cases.iter_rows():
-        with suppress(LexmillError):
-            answers = [folders.choices(folder).answer(need) for need in json.loads(needs)]
-            uses.update(
-                {(each.wordlist, each.rules.tiles): count for each in answers if isinstance(each, Setup)}
-            )
-    indices: dict[tuple[str, str], tuple[Index, int]] = {}
-    for (wordlist, tiles), count in uses.items():
+    indices: dict[tuple[str, str], Index] = {}
+    counts: Counter[tuple[str, str]] = Counter()
+    for (wordlist, tiles), count in _uses(files, folders).items():
         with suppress(LexmillError):
             index = publish_index(wordlist, tiles, out / INDICES)
-            indices[index.name, index.lexicon] = (
-                index,
-                count + indices.get((index.name, index.lexicon), (index, 0))[1],
-            )
-    _remove_superseded(out / INDICES, [index for index, _ in indices.values()])
-    return sorted(indices.values(), key=lambda use: (-use[1], use[0].lexicon, use[0].name))
+            indices[index.lexicon, index.name] = index
+            counts[index.lexicon, index.name] += count
+    _remove_superseded(out / INDICES, list(indices.values()))
+    return [(indices[key], counts[key]) for key in sorted(indices, key=lambda key: (-counts[key], key))]
+
+
+def _uses(files: pl.DataFrame, folders: Folders) -> Counter[tuple[WordList, TileSet]]:
+    """How many files were solved with each word list and tile set."""
+    uses: Counter[tuple[WordList, TileSet]] = Counter()
+    solved = files.filter(pl.col("needs").is_not_null(), pl.col("status") != "rejected")
+    for needs, folder, count in solved.group_by("needs", folder=FOLDER).len().iter_rows():
+        with suppress(LexmillError):
+            answers = [folders.choices(folder).answer(need) for need in json.loads(needs)]
+            setups = [answer for answer in answers if isinstance(answer, Setup)]
+            uses.update({(setup.wordlist, setup.rules.tiles): count for setup in setups})
+    return uses
 
 
 def _remove_superseded(folder: Path, in_use: list[Index]) -> None:

@@ -67,10 +67,9 @@ def _frame(files: list[Found]) -> pl.DataFrame:
         "size": size,
         "ctime": ctime,
     }
-    # A file's time can be set to anything, even beyond 64 bits.
-    columns["mtime"] = (
-        mtime if -(1 << 62) < min(mtime, default=0) <= max(mtime, default=0) < 1 << 62 else ctime
-    )
+    # The time of a write can be set to anything, even beyond 64 bits. The time of a change cannot.
+    fits = min(mtime, default=0) > -(1 << 62) and max(mtime, default=0) < 1 << 62
+    columns["mtime"] = mtime if fits else ctime
     return _conformed({name: pl.Series(values, dtype=_SCHEMA[name]) for name, values in columns.items()})
 
 
@@ -108,8 +107,7 @@ def _sources_of(paths: Iterable[Path], inputs: Path, files: pl.DataFrame) -> set
     """Word lists and rule files may lie among the inputs."""
     root, real = inputs.resolve(), (Path(os.path.realpath(path)) for path in paths)
     inside = [path.relative_to(root).as_posix() for path in real if path.is_relative_to(root)]
-    printable = [storable(source) for source in inside]
-    return set(files.filter(pl.col("source").is_in(printable))["source"])
+    return set(files.filter(pl.col("source").is_in(list(map(storable, inside))))["source"])
 
 
 def _open_archives(

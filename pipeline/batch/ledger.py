@@ -2,8 +2,9 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Any
 
 import polars as pl
@@ -18,7 +19,12 @@ from pipeline.settings.folders import Folders
 from pipeline.store.schemas import TABLES
 from pipeline.text import folder_of
 
+Row = tuple[Any, ...]
+
 _HELD_OVER = "held over"  # the fingerprint of a file whose rows date from when it could last be read
+_HELD_OVER_WARNING = Problem(
+    None, "warning", UNREADABLE, "cannot be read now; its rows are from an earlier run"
+)
 _RETRY = "retry"  # no settings give this fingerprint, so the next run tries the file again
 
 
@@ -34,46 +40,25 @@ class Ledger:
 
 
 def settle(
-    plan: Plan, held: pl.DataFrame, receipts: list[Receipt], casualties: list[Casualty], folders: Folders
+    plan: Plan, published: pl.DataFrame, receipts: list[Receipt], casualties: list[Casualty], folders: Folders
 ) -> Ledger:
-    verdicts = plan.verdicts | {source: v for receipt in receipts for source, v in receipt.verdicts.items()}
-    results = [result for receipt in receipts for result in receipt.files]
-    problems = []
-    for task, failure in casualties:
-        line = task.piece.first_line if task.piece else None
-        problem = Problem(line, "error", f"worker-{failure.kind}", failure.message)
-        if piece := task.piece:
-            problems.append(
-                (
-                    task.source,
-                    *problem._replace(message=f"{piece.lines:,} lines from here: {failure.message}"),
-                )
-            )
-            results.append(
-                FileResult(task.source, piece.kind, piece.sha256, piece.size, "[]", _RETRY, piece, errors=1)
-            )
-        else:
-            verdicts[task.source] = Verdict(refusal(task.source, problem).kind, "rejected", (problem,))
-    kept = held_over(held, verdicts)
-    newly_kept = kept.filter(col("fingerprint") != _HELD_OVER).with_columns(
-        status=pl.when(col("status") == "ok").then(pl.lit("warning")).otherwise("status"),
-        row_count=col("row_count") + 1,
-        fingerprint=pl.lit(_HELD_OVER),
-    )
-    cause = "cannot be read now; its rows are from an earlier run"
-    problems += [(source, None, "warning", UNREADABLE, cause) for source in newly_kept["source"]]
-    judged = _frame([_verdict_row(source, verdict) for source, verdict in verdicts.items()]).join(
-        kept, "source", "anti"
-    )
-    newly_judged = judged.join(held, ["source", "fingerprint"], "anti")
+    """`published` is the `files` table as it stands."""
+    verdicts, results, problems = _gather(plan, receipts, casualties)
+    kept = held_over(published, verdicts)
+    newly_kept = _newly_held_over(kept)
+    problems += [(source, *_HELD_OVER_WARNING) for source in newly_kept["source"]]
+    judged = _frame(starmap(_verdict_row, verdicts.items())).join(kept, "source", "anti")
+    newly_judged = judged.join(published, ["source", "fingerprint"], "anti")
     problems += [
         (source, *problem) for source in newly_judged["source"] for problem in verdicts[source].problems
     ]
-    new_files = pl.concat([_frame(list(_result_rows(results, folders))), newly_judged, newly_kept])
+    solved = _frame(map(_result_row, _whole_files(results, folders)))
+    new_files = pl.concat([solved, newly_judged, newly_kept])
     present = pl.concat([frame.select("source") for frame in (plan.files, judged, kept)])
-    files = pl.concat([held.join(present, "source", "semi").join(new_files, "source", "anti"), new_files])
-    added = new_files.join(held, "source", "anti").height
-    same = new_files.join(held, ["source", "sha256", "fingerprint"], "semi", nulls_equal=True).height
+    unchanged = published.join(present, "source", "semi").join(new_files, "source", "anti")
+    files = pl.concat([unchanged, new_files])
+    added = new_files.join(published, "source", "anti").height
+    same = new_files.join(published, ["source", "sha256", "fingerprint"], "semi", nulls_equal=True).height
     return Ledger(
         files=files,
         new_files=new_files,
@@ -81,28 +66,58 @@ def settle(
         held_over=newly_kept["source"],
         added=added,
         changed=new_files.height - added - same,
-        removed=held.height + added - files.height,
+        removed=published.height + added - files.height,
     )
 
 
-def held_over(held: pl.DataFrame, verdicts: dict[str, Verdict]) -> pl.DataFrame:
+def held_over(published: pl.DataFrame, verdicts: dict[str, Verdict]) -> pl.DataFrame:
     """The solved files that cannot be read now, or lie in a folder or an archive that cannot."""
     closed = {source for source, verdict in verdicts.items() if verdict.is_unreadable}
     if not closed:
-        return held.clear()
+        return published.clear()
 
     def is_closed(source: str) -> bool:
         return source in closed or (bool(source) and is_closed(folder_of(source)))
 
-    solved = held.filter(col("needs").is_not_null(), col("fingerprint").is_not_null())
+    solved = published.filter(col("needs").is_not_null(), col("fingerprint").is_not_null())
     return solved.filter(pl.Series(map(is_closed, solved["source"]), dtype=pl.Boolean))
 
 
-def _frame(rows: list[tuple[Any, ...]]) -> pl.DataFrame:
-    return pl.DataFrame(rows, TABLES["files"], orient="row")
+def _gather(
+    plan: Plan, receipts: list[Receipt], casualties: list[Casualty]
+) -> tuple[dict[str, Verdict], list[FileResult], list[Row]]:
+    """What became of each file, and rows of `problems` for the pieces that no worker could finish."""
+    verdicts = plan.verdicts | {source: v for receipt in receipts for source, v in receipt.verdicts.items()}
+    results = [result for receipt in receipts for result in receipt.files]
+    problems: list[Row] = []
+    for task, failure in casualties:
+        source, code = task.source, f"worker-{failure.kind}"
+        if piece := task.piece:
+            message = f"{piece.lines:,} lines from here: {failure.message}"
+            problems.append((source, piece.first_line, "error", code, message))
+            results.append(
+                FileResult(source, piece.kind, piece.sha256, piece.size, "[]", _RETRY, piece, errors=1)
+            )
+        else:
+            problem = Problem(None, "error", code, failure.message)
+            verdicts[source] = Verdict(refusal(source, problem).kind, "rejected", (problem,))
+    return verdicts, results, problems
 
 
-def _verdict_row(source: str, verdict: Verdict) -> tuple[Any, ...]:
+def _newly_held_over(kept: pl.DataFrame) -> pl.DataFrame:
+    """New rows of `files` for those that could still be read last time. Each gains one warning."""
+    return kept.filter(col("fingerprint") != _HELD_OVER).with_columns(
+        status=pl.when(col("status") == "ok").then(pl.lit("warning")).otherwise("status"),
+        row_count=col("row_count") + 1,
+        fingerprint=pl.lit(_HELD_OVER),
+    )
+
+
+def _frame(rows: Iterable[Row]) -> pl.DataFrame:
+    return pl.DataFrame(list(rows), TABLES["files"], orient="row")
+
+
+def _verdict_row(source: str, verdict: Verdict) -> Row:
     return (
         source,
         verdict.kind,
@@ -115,13 +130,14 @@ def _verdict_row(source: str, verdict: Verdict) -> tuple[Any, ...]:
     )
 
 
-def _result_rows(results: list[FileResult], folders: Folders) -> Iterator[tuple[Any, ...]]:
+def _whole_files(results: list[FileResult], folders: Folders) -> Iterator[FileResult]:
+    """One result for each file: those of its pieces are added up."""
     pieces: dict[str, list[FileResult]] = defaultdict(list)
     for result in results:
         if result.piece:
             pieces[result.source].append(result)
         else:
-            yield _result_row(result)
+            yield result
     for source, parts in pieces.items():
         needs = needs_text(frozenset(tuple(need) for part in parts for need in json.loads(part.needs)))
         mark = fingerprint(folders.choices(folder_of(source)), parts[0].kind, needs)
@@ -131,10 +147,10 @@ def _result_rows(results: list[FileResult], folders: Folders) -> Iterator[tuple[
             whole.warnings += part.warnings
             whole.errors += part.errors
             whole.fingerprint = _RETRY if part.fingerprint == _RETRY else whole.fingerprint
-        yield _result_row(whole)
+        yield whole
 
 
-def _result_row(result: FileResult) -> tuple[Any, ...]:
+def _result_row(result: FileResult) -> Row:
     rows = result.data_rows + result.warnings + result.errors
     return (
         result.source,

@@ -61,7 +61,9 @@ def _marking_losses(files: pl.DataFrame, whole: list[Segment]) -> pl.DataFrame:
     return files.with_columns(fingerprint=pl.when(intact).then("fingerprint")).drop("rows_left")
 
 
-def make_plan(inventory: Inventory, held: pl.DataFrame, folders: Folders, work: Path, full: bool) -> Plan:
+def make_plan(
+    inventory: Inventory, published: pl.DataFrame, folders: Folders, work: Path, full: bool
+) -> Plan:
     if full:
         shutil.rmtree(work / BATCHES, ignore_errors=True)
     (work / BATCHES).mkdir(exist_ok=True)
@@ -69,15 +71,15 @@ def make_plan(inventory: Inventory, held: pl.DataFrame, folders: Folders, work: 
     begun = [(result.source, result.size) for receipt in receipts for result in receipt.files]
     known = pl.concat(
         [
-            held.select("source", "size"),
-            pl.DataFrame(begun, held.select("source", "size").schema, orient="row"),
+            published.select("source", "size"),
+            pl.DataFrame(begun, published.select("source", "size").schema, orient="row"),
         ]
     )
     files = with_hashes(inventory, work, known.clear() if full else known)
     to_solve = (
         files
         if full
-        else files.join(_up_to_date(files, held, folders), "source", "anti", maintain_order="left")
+        else files.join(_up_to_date(files, published, folders), "source", "anti", maintain_order="left")
     )
     resumed, pieces = _usable(receipts, to_solve, folders, work / BATCHES)
     done = [result.source for receipt in resumed for result in receipt.files]
@@ -91,9 +93,9 @@ def fingerprint(choices: Choices, kind: str, needs: str) -> str:
         return str(error)
 
 
-def _up_to_date(files: pl.DataFrame, held: pl.DataFrame, folders: Folders) -> pl.DataFrame:
+def _up_to_date(files: pl.DataFrame, published: pl.DataFrame, folders: Folders) -> pl.DataFrame:
     same = files.select("source", "folder", "sha256").join(
-        held.filter(col("needs").is_not_null()), ["source", "sha256"]
+        published.filter(col("needs").is_not_null()), ["source", "sha256"]
     )
     cases = same.select("folder", "kind", "needs").unique()
     wanted = [fingerprint(folders.choices(folder), kind, needs) for folder, kind, needs in cases.iter_rows()]

@@ -33,7 +33,8 @@ def scan(inputs: Path) -> Scan:
     if os.path.isfile(root):
         _add_file(found, _printable(inputs.name), "", root, os.stat(root))
         return found
-    waiting, linked = [("", root)] if os.path.exists(root) else [], [root]
+    waiting = [("", root)] if os.path.exists(root) else []
+    roots = [root]  # and the targets of the links followed so far
     while waiting:
         folder, path = waiting.pop()
         try:
@@ -45,12 +46,12 @@ def scan(inputs: Path) -> Scan:
             found.verdicts[folder] = unreadable(folder, error)
             continue
         if not any(entry.name == MARKER for entry in entries):  # that would be an output folder
-            waiting += reversed(_add_entries(found, folder, entries, linked))
+            waiting += reversed(_add_entries(found, folder, entries, roots))
     return found
 
 
 def _add_entries(
-    found: Scan, folder: str, entries: list[os.DirEntry[str]], linked: list[str]
+    found: Scan, folder: str, entries: list[os.DirEntry[str]], roots: list[str]
 ) -> list[tuple[str, str]]:
     """Add the files, and return the folders."""
     prefix, folders = folder and f"{folder}/", []
@@ -62,7 +63,7 @@ def _add_entries(
                 found.verdicts[source] = CLUTTER
             elif not stat.S_ISDIR((status := entry.stat()).st_mode):
                 _add_file(found, source, folder, entry.path, status)
-            elif not entry.is_symlink() or _leads_somewhere_new(entry.path, linked):
+            elif not entry.is_symlink() or _leads_somewhere_new(entry.path, roots):
                 folders.append((source, entry.path))
             else:
                 found.verdicts[source] = CLUTTER
@@ -78,12 +79,12 @@ def _add_file(found: Scan, source: str, folder: str, path: str, status: os.stat_
         found.verdicts[source] = CLUTTER
 
 
-def _leads_somewhere_new(link: str, linked: list[str]) -> bool:
+def _leads_somewhere_new(link: str, roots: list[str]) -> bool:
     """Follow a link unless it leads into, or round, a folder that is scanned anyway."""
     target = Path(os.path.realpath(link))
-    if any(target.is_relative_to(known) or Path(known).is_relative_to(target) for known in linked):
+    if any(target.is_relative_to(known) or Path(known).is_relative_to(target) for known in roots):
         return False
-    linked.append(str(target))
+    roots.append(str(target))
     return True
 
 

@@ -120,14 +120,18 @@ def _ask_for_file() -> Path:
 
 
 def _solve(
-    puzzle: "Puzzle", options: "SearchOptions", path: Path | None, layout: "WordListFormat", warn: Warn
+    puzzle: "Puzzle",
+    options: "SearchOptions",
+    path: Path | None,
+    wordlist_format: "WordListFormat",
+    warn: Warn,
 ) -> "Solution":
     from pipeline.lexicon.wordlist import open_wordlist
     from pipeline.wordsearch import finder
 
     if puzzle.entries:
         return finder.solve(puzzle.grid, puzzle.entries, options, warn)
-    wordlist = open_wordlist(path, layout)
+    wordlist = open_wordlist(path, wordlist_format)
     solution = finder.solve_with_wordlist(puzzle.grid, wordlist, options, warn)
     tell(
         f"The puzzle lists no words. Found {counted(len(solution.occurrences), 'occurrence')} "

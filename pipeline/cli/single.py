@@ -34,5 +34,6 @@ def context_for(
     for problem in problems:
         if problem not in errors[-1:]:
             tell(f"{problem.severity}: {problem.located(str(file))}")
-    for line, _, code, message in errors[-1:]:
+    if errors:
+        line, _, code, message = errors[-1]
         raise InputError(line, code, message)

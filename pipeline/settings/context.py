@@ -122,7 +122,7 @@ class Context:
 
     def _ask(self, *need: Any) -> Any:
         if self.answers.get(need) is None:
-            self.answers[need] = None  # the result depends on it even if there is no answer
+            self.answers[need] = None  # so that the need is on record even if answering it fails
             self.answers[need] = self._choices.answer(need)
         return self.answers[need]
 

@@ -57,7 +57,8 @@ class Settings(msgspec.Struct, frozen=True):
     generate: GenerateOptions = field(default_factory=GenerateOptions)
 
     def __post_init__(self) -> None:
-        for key in sorted(self.aliases.keys() & set(self.__struct_fields__)):
+        if misplaced := self.aliases.keys() & set(self.__struct_fields__):
+            key = min(misplaced)
             raise ValueError(
                 f"'{key}' is a setting; move it above [aliases], or write the alias as '{key.upper()}'"
             )

@@ -36,7 +36,7 @@ class Folders:
         self.job, self.flags, self.reader = job, flags, reader
         inputs = job.inputs.resolve()
         self._root_name = storable((inputs.parent if inputs.is_file() else inputs).name)
-        self._wordlist = flags.wordlist or open_wordlist()
+        self._bundled = open_wordlist()
         self._from_job = Settings(**{name: getattr(job, name) for name in Settings.__struct_fields__})
         self._lexicons = {
             name.upper(): replace(setting.wordlist, name=name, format=job.wordlist_format)
@@ -44,7 +44,7 @@ class Folders:
         }
         self._own: dict[str, Settings] = {}
         self._choices: dict[str, Choices] = {}
-        self._aliases: dict[int, dict[str, str]] = {}
+        self._aliases: dict[int, dict[str, str]] = {}  # by id of the Settings, which folders share
 
     def add(self, folder: str, text: str, path: Path | None) -> list[Problem]:
         """Read a folder's settings file, after those of the folders above it."""
@@ -78,12 +78,11 @@ class Folders:
         return self._own.get(folder, self._from_job)
 
     def _resolve(self, settings: Settings, event: str) -> Choices:
-        layout = (
-            settings.wordlist_format if self.flags.wordlist_format == "auto" else self.flags.wordlist_format
-        )
+        flagged = self.flags.wordlist_format
+        wordlist_format = settings.wordlist_format if flagged == "auto" else flagged
         chosen = self.flags.wordlist or (settings.wordlist and settings.wordlist.wordlist)
         return Choices(
-            wordlist=replace(chosen, format=layout) if chosen else self._wordlist,
+            wordlist=replace(chosen, format=wordlist_format) if chosen else self._bundled,
             wordlist_is_forced=self.flags.wordlist is not None,
             lexicons=self._lexicons,
             rules=self.flags.rules or (settings.rules.rules if settings.rules else None),
@@ -107,7 +106,7 @@ def open_folders(
     job_file: Path | None,
     given: dict[str, Any],
     wordlist: Path | None,
-    layout: WordListFormat,
+    wordlist_format: WordListFormat,
     rules: str | None,
 ) -> Folders:
     """From the command line. `given` has the flags that stand for keys of the job file, None if absent."""
@@ -115,7 +114,9 @@ def open_folders(
     job = reader.read_job(job_file) if job_file else Job()
     job = msgspec.structs.replace(job, **{key: value for key, value in given.items() if value is not None})
     reader.files_used |= {Path(named) for named in (wordlist, rules) if named}
-    flags = Flags(open_wordlist(wordlist) if wordlist else None, layout, open_rules(rules) if rules else None)
+    flags = Flags(
+        open_wordlist(wordlist) if wordlist else None, wordlist_format, open_rules(rules) if rules else None
+    )
     return Folders(job, flags, reader)
 
 
