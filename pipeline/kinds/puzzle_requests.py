@@ -8,11 +8,10 @@ from pipeline.kinds.kind import Kind
 from pipeline.kinds.puzzles import Solved, tabulate
 from pipeline.settings.context import Context
 from pipeline.text import Document
-from pipeline.wordsearch.brief import tidy
 from pipeline.wordsearch.export import puzzle_text
 from pipeline.wordsearch.finder import Solution, find
 from pipeline.wordsearch.generator import generate
-from pipeline.wordsearch.grid import word_of
+from pipeline.wordsearch.grid import tidy, word_of
 
 
 def read(document: Document, context: Context) -> list[Solved]:

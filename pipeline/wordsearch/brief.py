@@ -1,6 +1,5 @@
 """What a new puzzle must hold, checked before any word is placed."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ from pipeline.errors import InputError, Warn, quoted
 from pipeline.text import is_comment
 from pipeline.wordsearch import bounds
 from pipeline.wordsearch.alphabets import alphabet_of
-from pipeline.wordsearch.grid import Entry, word_of
+from pipeline.wordsearch.grid import Entry, tidy, word_of
 from pipeline.wordsearch.options import GenerateOptions
 
 
@@ -38,12 +37,6 @@ def brief_of(texts: Sequence[str], options: GenerateOptions, warn: Warn) -> Brie
     message = word_of(tidy(options.message))
     filler = word_of(tidy(options.filler)) or alphabet_of([*taken, message])
     return Brief(listed, secret, forbidden, message, filler, options.allowed_directions())
-
-
-def tidy(text: str) -> str:
-    """One line of printable text, with composed accents."""
-    line = " ".join(unicodedata.normalize("NFC", text).split())
-    return line if line.isprintable() else "".join(filter(str.isprintable, line))
 
 
 def _new_entries(texts: Iterable[str], taken: dict[str, Entry], warn: Warn) -> tuple[Entry, ...]:

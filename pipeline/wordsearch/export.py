@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from pipeline.wordsearch.finder import Solution
 from pipeline.wordsearch.generator import Generated
-from pipeline.wordsearch.grid import HOLE, Grid, Occurrence, Puzzle
+from pipeline.wordsearch.grid import HOLE, WILDCARD, Grid, Occurrence, Puzzle
 
 PLACE_COLUMNS = ("word", "entry", "x", "y", "end_x", "end_y", "direction", "path")
 
@@ -18,7 +18,9 @@ def places(solution: Solution) -> list[Place]:
     """A row of PLACE_COLUMNS for each occurrence, and one without a place for each absent word."""
     rows = [_place(solution.grid, found) for found in solution.occurrences]
     absent = solution.absent
-    return rows + [(word.replace("?", ""), text, None, None, None, None, None, None) for text, word in absent]
+    return rows + [
+        (word.replace(WILDCARD, ""), text, None, None, None, None, None, None) for text, word in absent
+    ]
 
 
 def puzzle_text(made: Generated, answers: bool = False) -> str:
@@ -43,7 +45,7 @@ def puzzle_json(made: Generated, answers: bool = False) -> str:
     if answers:
         fields["secret"] = [text for text, _ in made.secret]
         fields["message"] = made.message or None
-        fields["answers"] = _objects(places(Solution(puzzle.grid, list(made.answers), [])))
+        fields["answers"] = _objects(_answers(made))
     return _json(fields)
 
 
@@ -52,7 +54,7 @@ def puzzle_csv(made: Generated, answers: bool = False) -> str:
     rows: list[Sequence[object]] = [[f"Title: {puzzle.title}"]] if puzzle.title else []
     rows += [*map(list, puzzle.rows), [], ["Contains:", *(text for text, _ in puzzle.entries)]]
     if answers:
-        rows += [[], ["Answer key:"], PLACE_COLUMNS, *places(Solution(puzzle.grid, list(made.answers), []))]
+        rows += [[], ["Answer key:"], PLACE_COLUMNS, *_answers(made)]
         rows += [["Message:", made.message]] if made.message else []
     return _csv(rows)
 
@@ -93,6 +95,11 @@ def solutions_csv(solutions: Sequence[Solution]) -> str:
 
 def _place(grid: Grid, found: Occurrence) -> Place:
     return (found.word, found.entry, found.x, found.y, *found.end(grid), found.direction, found.path)
+
+
+def _answers(made: Generated) -> list[Place]:
+    grid = made.puzzle.grid
+    return [_place(grid, answer) for answer in made.answers]
 
 
 def _table(grid: Grid, occurrences: Sequence[Occurrence]) -> list[str]:

@@ -11,14 +11,14 @@ from typing import NamedTuple, TypeVar
 
 from pipeline import limits
 from pipeline.errors import InputError, Warn, counted, quoted
-from pipeline.wordsearch.brief import Brief, brief_of, tidy
+from pipeline.wordsearch.brief import Brief, brief_of
 from pipeline.wordsearch.finder import find
-from pipeline.wordsearch.grid import DIRECTIONS, Entry, Grid, Occurrence, Puzzle, upper
+from pipeline.wordsearch.grid import DIRECTIONS, Entry, Grid, Occurrence, Puzzle, tidy, upper
 from pipeline.wordsearch.options import GenerateOptions
 from pipeline.wordsearch.placing import Draft
 from pipeline.wordsearch.shapes import OPEN, built_in_shape, drawn_shape
 
-Item = TypeVar("Item")
+Choice = TypeVar("Choice")
 
 DIRECTION_CLASSES = (("SW", "NW"), ("SE", "NE"), ("E", "S"), ("W", "N"))
 
@@ -221,7 +221,7 @@ class _Attempt:
                 culprits.append(self._pick(words or list(self.texts)))
         self._move(list(dict.fromkeys(culprits)))
 
-    def _pick(self, choices: Sequence[Item]) -> Item:
+    def _pick(self, choices: Sequence[Choice]) -> Choice:
         return choices[int(self.random.random() * len(choices))]
 
     def _no_room_for_message(self) -> InputError:

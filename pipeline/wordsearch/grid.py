@@ -97,6 +97,12 @@ def is_letter(character: str) -> bool:
     return unicodedata.category(character) in ("Mn", "Mc") and not "\ufe00" <= character <= "\ufe0f"
 
 
+def tidy(text: str) -> str:
+    """One line of printable text, with composed accents."""
+    line = " ".join(unicodedata.normalize("NFC", text).split())
+    return line if line.isprintable() else "".join(filter(str.isprintable, line))
+
+
 def word_of(text: str, keep: str = "") -> str:
     if text.isalpha() and text.isascii():
         return text.upper()

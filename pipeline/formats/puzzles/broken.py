@@ -6,8 +6,12 @@ from itertools import takewhile
 from pipeline import limits
 from pipeline.errors import InputError
 from pipeline.formats.puzzles.evidence import Occurs, evidence_of, is_unspeakable
-from pipeline.formats.puzzles.lines import SETTLE, Block, Form, Line, bad_cell, with_holes
-from pipeline.formats.puzzles.spaced import ragged
+from pipeline.formats.puzzles.lines import Block, Form, Line
+from pipeline.formats.puzzles.rows import (
+    GRID_LINES_ADVICE,
+    first_fault,
+    with_holes,
+)
 
 _NO_ROW = re.compile(r"[:,;\t]|  |^[#/]+ |^[-*•] | \w+ |\d[.)] ")
 
@@ -74,8 +78,9 @@ def _is_like(text: str, row: str) -> bool:
 
 
 def _fault(lines: list[Line], texts: list[str]) -> InputError | None:
-    faults = (bad_cell(line.number, text) for line, text in zip(lines, texts, strict=True))
-    fault = next(filter(None, faults), None) or ragged([line.number for line in lines], texts)
+    fault = first_fault([line.number for line in lines], texts)
     if not fault:
         return None
-    return InputError(fault.problem.line, fault.problem.code, f"{fault} (if this is no row, {SETTLE})")
+    return InputError(
+        fault.problem.line, fault.problem.code, f"{fault} (if this is no row, {GRID_LINES_ADVICE})"
+    )

@@ -35,7 +35,9 @@ _DECORATION = " \t\"'*_#=~-[],;"
 
 
 class Item(NamedTuple):
-    line: int
+    """A piece of the list as its punctuation divides it. It becomes one entry, or one for each word."""
+
+    line: int  # 0 for one of `SearchOptions.words`
     text: str
 
 

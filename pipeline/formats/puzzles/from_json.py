@@ -7,11 +7,14 @@ from typing import Any
 from pipeline import limits
 from pipeline.errors import InputError
 from pipeline.formats.puzzles.entries import Item, split_line
-from pipeline.formats.puzzles.lines import bad_cell, too_large, with_holes
-from pipeline.formats.puzzles.spaced import ragged
+from pipeline.formats.puzzles.rows import (
+    bad_cell,
+    ragged,
+    too_large,
+    with_holes,
+)
 from pipeline.text import Document, plain_punctuation
-from pipeline.wordsearch.brief import tidy
-from pipeline.wordsearch.grid import HOLE
+from pipeline.wordsearch.grid import HOLE, tidy
 
 GRID_KEYS = ("grid", "puzzle", "board", "letters", "rows", "matrix")
 WORD_KEYS = ("words", "wordlist", "wordstofind", "wordbank", "contains", "find")
@@ -73,10 +76,10 @@ def _objects(document: Document) -> list[dict[str, Any]]:
         ) from None
     if isinstance(value, dict):
         inner = _field(value, ("puzzles", "puzzle"))
-        is_nested = isinstance(inner, dict) or (
-            isinstance(inner, list) and inner and isinstance(inner[0], dict)
-        )
-        value = (value | inner if isinstance(inner, dict) else inner) if is_nested else value
+        if isinstance(inner, dict):
+            value = value | inner
+        elif isinstance(inner, list) and inner and isinstance(inner[0], dict):
+            value = inner
     objects = value if isinstance(value, list) else [value]
     if not all(isinstance(fields, dict) for fields in objects):
         raise InputError(None, "json", 'expected an object with a "grid" and "words", or a list of them')
@@ -100,17 +103,22 @@ def _rows(grid: Any) -> list[list[str]] | None:
     if not isinstance(grid, list) or not all(isinstance(row, str | list) for row in grid):
         return None
     if len(grid) > limits.GRID_SIDE or any(len(row) > 4 * limits.GRID_SIDE for row in grid):
-        return [["A"] * (limits.GRID_SIDE + 1)]
+        return [["A"] * (limits.GRID_SIDE + 1)]  # a small stand-in, which is refused as too large
     return [_cells(row) for row in grid]
 
 
 def _cells(row: str | list[Any]) -> list[str]:
     if isinstance(row, list):
-        return [
-            HOLE if cell is None else tidy(cell) or HOLE if isinstance(cell, str) else "?" for cell in row
-        ]
+        return list(map(_cell, row))
     tokens = tidy(row.replace(",", " ")).split()
     return list(tokens[0]) if len(tokens) == 1 else tokens
+
+
+def _cell(value: Any) -> str:
+    """Null and blanks are holes. Any other value that is no text becomes a cell that is refused."""
+    if isinstance(value, str):
+        return tidy(value) or HOLE
+    return HOLE if value is None else "?"
 
 
 def _checked(table: list[list[str]] | None, line: int) -> list[str]:

@@ -10,18 +10,17 @@ from pipeline.formats.puzzles import entries
 from pipeline.formats.puzzles.counts import numbers_in
 from pipeline.formats.puzzles.entries import Item, Paragraph, Section
 from pipeline.formats.puzzles.evidence import Occurs, evidence_of, is_gibberish
-from pipeline.formats.puzzles.lines import (
-    SETTLE,
-    Block,
-    Form,
-    Line,
+from pipeline.formats.puzzles.lines import Block, Form, Line, lines_of
+from pipeline.formats.puzzles.packed import packed_block
+from pipeline.formats.puzzles.rows import (
+    GRID_LINES_ADVICE,
     bad_cell,
-    lines_of,
+    first_fault,
+    is_solution,
     too_large,
     with_holes,
 )
-from pipeline.formats.puzzles.packed import packed_block
-from pipeline.formats.puzzles.spaced import block_of, is_solution, ragged, spaced_blocks
+from pipeline.formats.puzzles.spaced import block_of, spaced_blocks
 from pipeline.text import Document
 from pipeline.wordsearch.grid import word_of
 
@@ -144,7 +143,7 @@ def _only_packed_grid(block: Block, lines: list[Line]) -> tuple[Block, list[Bloc
 
 def _second_grid(line: Line) -> InputError:
     return InputError(
-        line.number, "second-grid", f"a second grid starts here; expected one, or else {SETTLE}"
+        line.number, "second-grid", f"a second grid starts here; expected one, or else {GRID_LINES_ADVICE}"
     )
 
 
@@ -166,8 +165,7 @@ def _named_block(lines: list[Line], numbers: range) -> Block:
     if all(line.cells for line in chosen):
         return block_of([(line, line.cells) for line in chosen if line.cells])
     rows = [line.packed or "".join(line.text.split()) for line in chosen]
-    faults = (bad_cell(line.number, row) for line, row in zip(chosen, rows, strict=True))
-    fault = next(filter(None, faults), None) or ragged([line.number for line in chosen], rows)
+    fault = first_fault([line.number for line in chosen], rows)
     return Block(chosen, list(map(with_holes, rows)), fault)
 
 

@@ -7,15 +7,16 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from pipeline import limits
-from pipeline.errors import InputError, counted, quoted
+from pipeline.errors import InputError
+from pipeline.formats.puzzles.rows import (
+    HOLE_MARKS,
+    bad_cell,
+    too_large,
+)
 from pipeline.text import HEAD_BYTES, Document, is_comment, plain_punctuation
-from pipeline.wordsearch.grid import HOLE, is_letter
-
-HOLE_MARKS = ".-_*#+·•■□█"
-SETTLE = "--grid-lines says which lines are the grid"
+from pipeline.wordsearch.grid import is_letter
 
 _LONGEST_ROW = 16 * limits.GRID_SIDE  # characters; enough of a line to tell its form
-_TO_HOLES = str.maketrans(dict.fromkeys(HOLE_MARKS, HOLE))
 _FRAME = re.compile(r"[|│┃║\[\]\"']")
 _BLANK = re.compile(r"[\s,;\"]*")
 _PACKED = re.compile(r"[\s\"'|│\[]*([^\s\"',;:|│\[\]]{2,})[\s\"',;|│\]]*")
@@ -95,30 +96,6 @@ def lines_of(document: Document) -> list[Line]:
         if line.form is not Form.BLANK or (lines and lines[-1].form is not Form.BLANK):
             lines.append(line)
     return lines
-
-
-def with_holes(row: str) -> str:
-    return row if row.isalpha() else row.translate(_TO_HOLES)
-
-
-def bad_cell(number: int, cells: Sequence[str]) -> InputError | None:
-    if isinstance(cells, str) and cells.isalpha():
-        return None
-    for column, cell in enumerate(cells, 1):
-        if len(cell) != 1 or not (is_letter(cell) or cell in HOLE_MARKS):
-            return InputError(
-                number, "grid-cell", f"cell {column} is {quoted(cell)}; expected one letter, or . for a hole"
-            )
-    return None
-
-
-def wrong_length(number: int, row: int, length: int, width: int, advice: str = "") -> InputError:
-    message = f"row {row} of the grid has {counted(length, 'cell')}; expected {width}, like the others"
-    return InputError(number, "grid-row", message + advice)
-
-
-def too_large(number: int | None) -> InputError:
-    return InputError(number, "too-large", f"the grid has more than {limits.GRID_SIDE:,} rows or columns")
 
 
 def _classify(number: int, raw: str) -> Line:

@@ -11,8 +11,13 @@ from typing import NamedTuple
 from pipeline import limits
 from pipeline.formats.puzzles.broken import with_broken_rows
 from pipeline.formats.puzzles.evidence import is_gibberish, scanner_of
-from pipeline.formats.puzzles.lines import SETTLE, Block, Form, Line, too_large, with_holes
-from pipeline.formats.puzzles.spaced import is_solution
+from pipeline.formats.puzzles.lines import Block, Form, Line
+from pipeline.formats.puzzles.rows import (
+    GRID_LINES_ADVICE,
+    is_solution,
+    too_large,
+    with_holes,
+)
 from pipeline.wordsearch.grid import HOLE, upper
 
 _LONGEST_WORD = 40
@@ -25,6 +30,17 @@ class _Run(NamedTuple):
 
     start: int
     stop: int
+
+
+class _Merit(NamedTuple):
+    """What speaks for a run as the grid, the weightiest first."""
+
+    is_random_block: bool
+    is_tall: bool
+    words_found: int
+    has_given_height: bool
+    is_random: bool
+    area: int
 
 
 def packed_block(lines: list[Line], words: list[str], heights: list[int]) -> Block | None:
@@ -47,14 +63,14 @@ def packed_block(lines: list[Line], words: list[str], heights: list[int]) -> Blo
     rivals = [
         other
         for rival, other in ranked[1:]
-        if rival[:-1] == merit[:-1]
+        if rival._replace(area=merit.area) == merit
         and other.start >= run.stop
         and lines[other.start - 1].form is not Form.NUMBERS
         and not is_solution(_rows(lines, other), block.rows)
     ]
     if rivals or _may_end_in_a_word(lines, run, heights):
         span = f"{block.lines[0].number}-{block.lines[-1].number}"
-        doubt = f"words and rows look alike here; took lines {span} for the grid, but {SETTLE}"
+        doubt = f"words and rows look alike here; took lines {span} for the grid, but {GRID_LINES_ADVICE}"
         return block._replace(doubts=((block.lines[0].number, doubt),))
     return block
 
@@ -71,9 +87,8 @@ def _runs(lines: list[Line]) -> list[_Run]:
             runs.append(_Run(start, stop))
         start = stop
     tall = [run for run in runs if run.stop - run.start > 1]
-    return tall + [
-        run for run in runs[:1] if run not in tall
-    ]  # the first may be a whole grid, or a broken one
+    # Even if it is one line, the first may be a whole grid, or a broken one.
+    return tall + [run for run in runs[:1] if run not in tall]
 
 
 def _rows(lines: list[Line], run: _Run) -> list[str]:
@@ -84,13 +99,15 @@ def _block(lines: list[Line], run: _Run) -> Block:
     return Block([line for line in lines[run.start : run.stop] if line.packed], _rows(lines, run))
 
 
-def _merit(lines: list[Line], run: _Run, words: list[str], heights: list[int]) -> tuple[int, ...]:
+def _merit(lines: list[Line], run: _Run, words: list[str], heights: list[int]) -> _Merit:
     rows = _rows(lines, run)
     own = Counter(map(upper, rows))
     scanner = scanner_of(rows)
     found = sum(word in scanner for word in Counter(words) - own if len(word) > 2)
     random, tall = is_gibberish(rows), len(rows) > 1
-    return len(rows) > 2 and random, tall, found, len(rows) in heights, random, len(rows) * len(rows[0])
+    return _Merit(
+        len(rows) > 2 and random, tall, found, len(rows) in heights, random, len(rows) * len(rows[0])
+    )
 
 
 def _across_gaps(lines: list[Line], run: _Run) -> _Run:
@@ -125,7 +142,9 @@ def _without_words(lines: list[Line], run: _Run, heights: list[int]) -> _Run:
     """Give back to the list, or to the title, neighbours that only happen to be as long as a row."""
     start, stop = run
     width = len(lines[start].packed)
-    if width > _LONGEST_WORD or heights.count(stop - start) > (stop - start == width):
+    # For a square run, one number that matches may be the width, and so vouches for no height.
+    is_height_given = heights.count(stop - start) > (1 if stop - start == width else 0)
+    if width > _LONGEST_WORD or is_height_given:
         return run
     for _ in range(min(stop - start - 2, _SAMPLE)):
         but_first, but_last = _rows(lines, _Run(start + 1, stop)), _rows(lines, _Run(start, stop - 1))

@@ -9,8 +9,7 @@ from pipeline.formats.puzzles.layout import survey
 from pipeline.formats.puzzles.lines import lines_of, unwrapped
 from pipeline.formats.puzzles.phrases import settle_spaces
 from pipeline.text import Document
-from pipeline.wordsearch.brief import tidy
-from pipeline.wordsearch.grid import WILDCARD, Entry, Puzzle, word_of
+from pipeline.wordsearch.grid import WILDCARD, Entry, Puzzle, tidy, word_of
 from pipeline.wordsearch.options import SearchOptions
 
 _WARNINGS = 20  # of one code, for one file

@@ -70,9 +70,8 @@ def _texts(lines: list[tuple[int, str]], warn: Warn) -> list[str]:
     """Spaces divide words only where nothing else does."""
     pieces = [split_line(line) for _, line in lines]
     texts = [text for line in pieces for text in line]
-    if len(texts) > len(lines) or any(
-        line.rstrip('"').endswith(",") for _, line in lines[:1] if len(lines) == 1
-    ):
+    is_one_phrase = len(lines) == 1 and lines[0][1].rstrip('"').endswith(",")
+    if len(texts) > len(lines) or is_one_phrase:
         return texts
     counts = [len(text.split()) for text in texts]
     if len(texts) > 1 and sum(counts) <= 3 * len(texts):

@@ -3,21 +3,18 @@
 import math
 import re
 import string
-from collections import Counter
 from itertools import pairwise
 
 from pipeline import limits
 from pipeline.errors import InputError
-from pipeline.formats.puzzles.lines import (
-    SETTLE,
-    Block,
-    Cells,
-    Form,
-    Line,
+from pipeline.formats.puzzles.lines import Block, Cells, Form, Line
+from pipeline.formats.puzzles.rows import (
+    GRID_LINES_ADVICE,
     bad_cell,
+    is_solution,
+    ragged,
     too_large,
     with_holes,
-    wrong_length,
 )
 from pipeline.wordsearch.grid import HOLE, upper
 
@@ -68,28 +65,10 @@ def _stray_row(numbers: list[int]) -> tuple[tuple[int, str], ...]:
     """A first or last row that stands apart may be a spaced-out title, or a word."""
     gaps = [later - earlier > 1 for earlier, later in pairwise(numbers)]
     if len(gaps) > 2 and sum(gaps) == 1 and (gaps[0] or gaps[-1]):
-        return ((numbers[0 if gaps[0] else -1], f"took this line for a row of the grid, but {SETTLE}"),)
+        return (
+            (numbers[0 if gaps[0] else -1], f"took this line for a row of the grid, but {GRID_LINES_ADVICE}"),
+        )
     return ()
-
-
-def ragged(numbers: list[int], rows: list[str]) -> InputError | None:
-    """The first row that is not as long as most."""
-    width = Counter(map(len, rows)).most_common(1)[0][0]
-    for at, (number, row) in enumerate(zip(numbers, rows, strict=True), 1):
-        if len(row) != width:
-            return wrong_length(number, at, len(row), width)
-    return None
-
-
-def is_solution(rows: list[str], puzzle: list[str]) -> bool:
-    """Whether rows repeat a grid, perhaps with its unused letters blanked out or in the other case."""
-    if len(rows) != len(puzzle) or len(rows) < 3:
-        return False
-    remaining = (iter(upper(row)) for row in puzzle)
-    return all(
-        all(letter in letters for letter in upper(with_holes(row)) if letter != HOLE)
-        for row, letters in zip(rows, remaining, strict=True)
-    )
 
 
 def _runs(lines: list[Line]) -> list[tuple[Line, list[Row]]]:
