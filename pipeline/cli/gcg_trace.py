@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from pipeline.cli.aligning import aligned
 from pipeline.errors import InputError, Problem
 from pipeline.formats.gcg.log import is_gcg
 from pipeline.kinds.gcg.rows import KIND
@@ -13,7 +14,7 @@ from pipeline.settings.context import Context
 from pipeline.text import Document
 
 _HEADINGS = ("Turn", "Player", "Rack", "Move", "Score", "Total", "Best", "")
-_NUMBERS = (0, 4, 5)
+_NUMBER_COLUMNS = (0, 4, 5)
 
 
 def gcg_trace(document: Document, context: Context) -> Iterator[str]:
@@ -29,7 +30,7 @@ def gcg_trace(document: Document, context: Context) -> Iterator[str]:
         yield " vs ".join(scores.sort("seat")["player"]) + (
             f" (word list: {game['lexicon']})" if game["lexicon"] else ""
         )
-        yield from _aligned([_HEADINGS, *map(_cells, turns.iter_rows(named=True))])
+        yield from aligned([_HEADINGS, *map(_cells, turns.iter_rows(named=True))], _NUMBER_COLUMNS)
         if not game["finished"]:
             yield "The game is unfinished."
         yield "Final score " + " ".join(map(str, scores.sort("seat")["score"]))
@@ -57,12 +58,3 @@ def _cells(turn: dict[str, Any]) -> tuple[str, ...]:
         best,
     )
     return (*map(str, cells), "; ".join(remark for remark in remarks if remark))
-
-
-def _aligned(rows: list[tuple[str, ...]]) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = (
-            cell.rjust(widths[n]) if n in _NUMBERS else cell.ljust(widths[n]) for n, cell in enumerate(row)
-        )
-        yield "  ".join(cells).rstrip()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from pipeline.cli.aligning import aligned
 from pipeline.errors import Warn
 from pipeline.formats.plus import PlusLog, play_log
 from pipeline.scrabble.plus import LEFTOVER_COST, SEATS, deal
@@ -13,9 +14,7 @@ def plus_trace(log: PlusLog, warn: Warn) -> Iterator[str]:
     hands, bag = deal(log.hand_size, log.tile_count)
     rows = [("Hands", "Bag", "Word", "Scores"), (_spaced(hands), str(bag), "", _spaced([0] * SEATS))]
     rows += [(_spaced(turn.hands), str(turn.bag), turn.word, _spaced(turn.totals)) for turn in result.turns]
-    widths = [max(len(row[column]) for row in rows) for column in range(3)]
-    for row in rows:
-        yield f"{row[0]:<{widths[0]}}  {row[1]:>{widths[1]}}  {row[2]:<{widths[2]}}  {row[3]}"
+    yield from aligned(rows, to_the_right=[1])
     if result.finished:
         yield f"Tiles left cost {_spaced(LEFTOVER_COST * hand for hand in result.turns[-1].hands)}"
     else:

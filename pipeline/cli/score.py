@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pipeline.cli import options
-from pipeline.cli.console import reading, show
+from pipeline.cli.console import reading, show, warner
 
 
 def score(
@@ -16,7 +16,6 @@ def score(
     rules: options.RulesName = None,
 ) -> None:
     """Show a game turn by turn, and its final score."""
-    from pipeline.cli.console import warner
     from pipeline.formats import plus
 
     with reading(file) as document:
