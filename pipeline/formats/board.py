@@ -46,7 +46,7 @@ def is_board(document: Document) -> bool:
     squares = [cell for cells in grid for cell in cells]
     empty_share = sum(map(_is_empty, squares)) / len(squares)
     has_rack = bool(below) and written_tiles(below[-1]) is not None
-    is_shaped_puzzle = _solid_blocks(grid) > 5 or any(map(_lists_words, below))
+    is_shaped_puzzle = _solid_blocks(grid) > 5 or any(map(_WORD_LIST.search, below))
     return empty_share > (0.35 if has_rack else 0.6) and len(below) < 3 and not is_shaped_puzzle
 
 
@@ -193,7 +193,3 @@ def _is_column_labels(cells: Sequence[str]) -> bool:
     return len(labels) > max(2, len(cells) - 3) and (
         labels == letters or all(label.isdigit() for label in labels)
     )
-
-
-def _lists_words(text: str) -> bool:
-    return _WORD_LIST.search(text) is not None

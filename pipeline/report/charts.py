@@ -81,7 +81,7 @@ def rating_chart(standings: pl.DataFrame) -> Ratings:
 
 
 def form_charts(results: pl.DataFrame, by: Sequence[str]) -> dict[tuple[Any, ...], Form]:
-    """A chart for each group of rows of the standings per event, oldest first. One event is no form."""
+    """A chart for each group of rows of the standings per event, oldest first. It takes two events."""
     spread = col("spread") / col("games")
     record = pl.concat_str("wins", "losses", col("draws").replace(0, None), separator="–", ignore_nulls=True)
     bar = pl.format(

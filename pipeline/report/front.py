@@ -66,7 +66,9 @@ def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, events: pl.
         return pages.links.table(for_readers(records.head(RECORDS)).drop("event", "lexicon", strict=False))
 
     def boards(turns: pl.DataFrame) -> list[dict[str, Any]]:
-        return with_turn_boards(turns.head(BOARDS), leaderboards.boards, pages.selection.snapshot).to_dicts()
+        return with_turn_boards(
+            turns.head(BOARDS), leaderboards.turn_boards, pages.selection.snapshot
+        ).to_dicts()
 
     frames = {name: own(frame) for name, frame in leaderboards.overall.items()}
     standings, play, accuracy = map(frames.pop, ("standings", "play", "accuracy"))

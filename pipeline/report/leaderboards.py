@@ -21,7 +21,7 @@ class Leaderboards:
     per_event: Frames
     per_player: Frames
     puzzles: Frames
-    boards: pl.DataFrame  # of the turns that they name
+    turn_boards: pl.DataFrame  # the Scrabble board of each turn that a leaderboard names
 
 
 def make_leaderboards(selection: Selection) -> Leaderboards:
@@ -40,7 +40,7 @@ def make_leaderboards(selection: Selection) -> Leaderboards:
             top_racks=puzzles.top_racks(selection.snapshot),
             word_searches=puzzles.word_searches(selection.snapshot),
         ),
-        boards=turns.select(*ITEM, "turn", "board"),
+        turn_boards=turns.select(*ITEM, "turn", "board"),
     )
 
 

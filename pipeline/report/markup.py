@@ -57,7 +57,7 @@ class Links:
             return {}
         names = [name for name in filled(frame) if name not in by]
         head = "".join(
-            _HEADING.format(_kind(name), COLUMNS[name].hint, COLUMNS[name].heading) for name in names
+            _HEADING.format(_css_class(name), COLUMNS[name].hint, COLUMNS[name].heading) for name in names
         )
         head = head.replace(' title=""', "")
         row = pl.concat_str(pl.lit("<tr>"), *map(self._cell, names), pl.lit("\n"))
@@ -71,8 +71,8 @@ class Links:
         if pages := self.events if name == "event" else self.players if name in _PLAYERS else None:
             page = pl.col(name).replace_strict(pages, default=None, return_dtype=pl.String)
             text = pl.coalesce(f'<a href="{self.root}' + page + '">' + text + "</a>", text)
-        return f'<td class="{_kind(name)}">' + text
+        return f'<td class="{_css_class(name)}">' + text
 
 
-def _kind(name: str) -> str:
+def _css_class(name: str) -> str:
     return "number" if COLUMNS[name].is_number else COLUMNS[name].style

@@ -13,7 +13,7 @@ from pipeline import __version__
 from pipeline.cache import cache_dir
 from pipeline.errors import counted
 from pipeline.report.boards import draw_board
-from pipeline.report.columns import COLUMNS, plain_line
+from pipeline.report.columns import plain_line
 from pipeline.report.markup import Links
 from pipeline.report.play import GRADED_PERCENT
 from pipeline.report.selection import VARIANTS, Selection
@@ -77,7 +77,6 @@ def _templates() -> jinja2.Environment:
     )
     templates.filters.update(counted=counted, line=plain_line, day=lambda date: f"{date.day} {date:%B %Y}")
     templates.globals.update(
-        COLUMNS=COLUMNS,
         GRADED_PERCENT=GRADED_PERCENT,
         VARIANTS=VARIANTS,
         VERSION=__version__,

@@ -16,7 +16,7 @@ KEPT_PLAY = (col("kind") == "play") & ~col("withdrawn").fill_null(False)
 def with_tallies(selection: Selection) -> Selection:
     """Each seat with the sums of its turns, so that no leaderboard has to read them all again."""
     kept_score = pl.when(KEPT_PLAY).then("score")
-    earliest_best = kept_score * 2**31 - col("turn")
+    earliest_best = kept_score * 2**31 - col("turn")  # one key: by score, and of equals the earliest
     tallies = (
         selection.snapshot.scan("turns")
         .group_by(SEAT)
@@ -72,7 +72,7 @@ def play(selection: Selection, scope: Scope) -> pl.DataFrame:
 
 
 def accuracy(selection: Selection, scope: Scope) -> pl.DataFrame:
-    """From finished games with nearly all racks known: by a fragment, or by bingos, anyone is perfect."""
+    """From finished games with nearly all racks known. If only their bingos are graded, anyone is perfect."""
     seats = selection.seats.lazy().filter("finished").drop_nulls(scope)
     graded = col("graded_turns")
     table = (

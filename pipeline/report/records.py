@@ -30,7 +30,7 @@ _PLAYED = (
     .otherwise("kind")
     .alias("played")
 )
-_DONE = ("rack", _PLAYED, pl.when(KEPT_PLAY).then("score").otherwise(0).alias("score"))
+_HELD_AND_PLAYED = ("rack", _PLAYED, pl.when(KEPT_PLAY).then("score").otherwise(0).alias("score"))
 
 
 def notable_turns(selection: Selection) -> pl.DataFrame:
@@ -60,13 +60,15 @@ def top_plays(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
 
 def missed_plays(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
     worst = _top_turns(turns, scope, "points_missed")
-    return _columns(worst, scope, "points_missed", *_DONE, "best_move", "best_score", "lexicon", "turn")
+    return _columns(
+        worst, scope, "points_missed", *_HELD_AND_PLAYED, "best_move", "best_score", "lexicon", "turn"
+    )
 
 
 def missed_bingos(turns: pl.DataFrame) -> pl.DataFrame:
     """Each player's highest-scoring bingos that were there and not played."""
     best = _top_turns(turns.filter("bingo_missed"), PER_PLAYER, "best_bingo_score")
-    return _columns(best, PER_PLAYER, "best_bingo", "best_bingo_score", *_DONE, "lexicon", "turn")
+    return _columns(best, PER_PLAYER, "best_bingo", "best_bingo_score", *_HELD_AND_PLAYED, "lexicon", "turn")
 
 
 def high_games(selection: Selection, scope: Scope) -> pl.DataFrame:

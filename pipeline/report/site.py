@@ -71,7 +71,7 @@ def _write_player_pages(pages: Pages, leaderboards: Leaderboards, events: pl.Dat
     figures, forms = headline_figures(leaderboards.overall), form_charts(recent.reverse(), PER_PLAYER)
     drawn = first(bingos, BINGO_BOARDS, PER_PLAYER)
     drawn = drawn.filter(col("player").is_in(list(pages.links.players)[:PLAYERS_WITH_BOARDS]))
-    boards = with_turn_boards(drawn, leaderboards.boards, pages.selection.snapshot).rows_by_key(
+    boards = with_turn_boards(drawn, leaderboards.turn_boards, pages.selection.snapshot).rows_by_key(
         PER_PLAYER, named=True
     )
     played = set(pages.selection.seats.select(PER_PLAYER).unique().iter_rows())

@@ -1,1 +1,1 @@
-"""GCG game logs, as they are really written. `log.read_games` is the door."""
+"""GCG game logs, as they are really written. Start at `log.read_games`."""

@@ -63,8 +63,8 @@ def is_gcg(document: Document) -> bool:
     for line in map(str.strip, document.head.split("\n")):
         if _SIGNS.match(line):
             return line[0] == "#" or other_lines < document.head.count("\n>") or not other_lines
-        other_lines += 99 if line.startswith("```") else line[:1] not in "#>"
-        if other_lines > 4:
+        other_lines += bool(line) and line[0] not in "#>"
+        if other_lines > 4 or line.startswith("```"):  # a log in a code block is only quoted
             break
     return False
 
@@ -252,7 +252,8 @@ class _Reader:
     def _seat_by_turn(self, seats: list[int], action: Action) -> int:
         """When players share a nickname, turns alternate; other events go by whose total they continue."""
         kind, _, _, _, score, total = action
-        last = next((event[1] for event in reversed(self.game.events) if event[2] <= r.EXCHANGE), seats[-1])
+        movers = (seat for _, seat, earlier, *_ in reversed(self.game.events) if earlier <= r.EXCHANGE)
+        last = next(movers, seats[-1])
         following = next((seat for seat in seats if seat > last), seats[0])
         if kind <= r.EXCHANGE or last not in seats:
             return following

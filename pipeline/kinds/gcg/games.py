@@ -12,11 +12,8 @@ from pipeline.settings.context import Context, Setup
 from pipeline.text import Document
 
 _GRADED_TYPES = ("classic", "classic_super")
-_REPLAYED_TYPES = (
-    *_GRADED_TYPES,
-    "wordsmog",
-    "wordsmog_super",
-)  # WordSmog scores alike, but takes any anagram
+# WordSmog scores alike, but takes any anagram.
+_REPLAYED_TYPES = (*_GRADED_TYPES, "wordsmog", "wordsmog_super")
 
 
 class Game(NamedTuple):
@@ -63,7 +60,8 @@ def _setup(log: GameLog, context: Context, is_ascii: bool) -> Setup | None:
 
 
 def _with_tiles_seen(declared: Declared, log: GameLog, context: Context) -> Declared:
-    letters = {c for event in log.events for c in (event[3] + event[7]).upper() if c.isalpha() or c == "·"}
+    written = "".join(rack + subject for _, _, _, rack, _, _, _, subject, _, _ in log.events)
+    letters = {c for c in written.upper() if c.isalpha() or c == "·"}  # as in Catalan's L·L
     if "".join(letters).isascii() or not (tiles := tile_set_with(letters)):
         return declared
     context.warn(
