@@ -13,7 +13,9 @@ from polars import col
 
 from pipeline.errors import LexmillError, quoted
 from pipeline.report.options import ReportOptions
+from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
+from pipeline.text import name_key
 
 Scope = tuple[str, ...]
 OVERALL: Scope = ("variant",)
@@ -21,8 +23,6 @@ PER_EVENT: Scope = ("variant", "event")
 PER_PLAYER: Scope = ("variant", "player")
 
 VARIANTS = {"gcg": "Scrabble", "plus": "Scrabble+"}
-GAME = ["source", "item"]
-SEAT = [*GAME, "seat"]
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def select_games(snapshot: Snapshot, options: ReportOptions) -> Selection:
     games = (
         snapshot.scan("games")
         .filter(col("duplicate_of").is_null())
-        .select(*GAME, "variant", "finished", "event", "date", "lexicon", replayed=col("rules").is_not_null())
+        .select(*ITEM, "variant", "finished", "event", "date", "lexicon", replayed=col("rules").is_not_null())
         .collect()
     )
     if options.events:
@@ -56,9 +56,9 @@ def select_games(snapshot: Snapshot, options: ReportOptions) -> Selection:
         games = games.filter(col("date") >= options.since)
     if options.until:
         games = games.filter(col("date") <= options.until)
-    games = games.sort(GAME).with_row_index("game")
+    games = games.sort(ITEM).with_row_index("game")
     scores = snapshot.scan("scores").drop("name", "nickname")
-    return Selection(snapshot, options, games, scores.join(games.lazy(), GAME).sort("game", "seat").collect())
+    return Selection(snapshot, options, games, scores.join(games.lazy(), ITEM).sort("game", "seat").collect())
 
 
 def check_filters(snapshot: Snapshot, options: ReportOptions) -> None:
@@ -69,9 +69,9 @@ def check_filters(snapshot: Snapshot, options: ReportOptions) -> None:
     for table, column, names in (("games", "event", options.events), ("scores", "player", options.players)):
         if names:
             written = snapshot.scan(table).select(col(column).unique().drop_nulls()).collect().to_series()
-            known = {_plain(name): name for name in written.sort()}
+            known = {name_key(name): name for name in written.sort()}
             for name in names:
-                if _plain(name) not in known:
+                if name_key(name) not in known:
                     raise LexmillError(f"no {column} is called {quoted(name)}{_nearest(name, known)}")
 
 
@@ -103,17 +103,13 @@ def ratio(part: pl.Expr, whole: pl.Expr) -> pl.Expr:
     return pl.when(whole > 0).then(part / whole)
 
 
-def _plain(name: str) -> str:
-    return "".join(name.casefold().replace("_", " ").split())
-
-
 def _among(written: pl.Series, names: Iterable[str]) -> pl.Series:
-    wanted = set(map(_plain, names))
-    return written.is_in([name for name in written.unique().drop_nulls() if _plain(name) in wanted])
+    wanted = set(map(name_key, names))
+    return written.is_in([name for name in written.unique().drop_nulls() if name_key(name) in wanted])
 
 
 def _nearest(name: str, known: dict[str, str]) -> str:
-    if close := difflib.get_close_matches(_plain(name), known, n=1):
+    if close := difflib.get_close_matches(name_key(name), known, n=1):
         return f"; did you mean {quoted(known[close[0]])}?"
     some = ", ".join(map(quoted, list(known.values())[:8]))
     return f"; there are {some}{', ...' if len(known) > 8 else ''}" if known else ""

@@ -17,7 +17,8 @@ from pipeline.scrabble.rules import NAMES, Rules, open_rules
 from pipeline.validation import TextFile, read_toml
 from pipeline.wordsearch.options import GenerateOptions, SearchOptions
 
-FOLDER_SETTINGS = "lexmill.toml"
+FOLDER_SETTINGS = r"(?i)(^|/)lexmill\.toml(\.txt)?$"
+"""Matches the source of a folder's settings file, also as Notepad saves it."""
 
 
 class WordListSetting:
@@ -56,7 +57,8 @@ class Settings(msgspec.Struct, frozen=True):
     generate: GenerateOptions = field(default_factory=GenerateOptions)
 
     def __post_init__(self) -> None:
-        for key in sorted(self.aliases.keys() & set(self.__struct_fields__)):
+        if misplaced := self.aliases.keys() & set(self.__struct_fields__):
+            key = min(misplaced)
             raise ValueError(
                 f"'{key}' is a setting; move it above [aliases], or write the alias as '{key.upper()}'"
             )

@@ -10,6 +10,7 @@ import polars as pl
 
 from pipeline.errors import LexmillError, quoted
 from pipeline.lexicon import index
+from pipeline.store.names import INDICES
 from pipeline.store.runs import read_runs
 from pipeline.store.schemas import TABLES
 from pipeline.store.snapshots import Snapshot, check_format, newest_snapshot, open_snapshot, scan_files
@@ -32,7 +33,8 @@ INDEX_TABLES = {
 }
 """What the index tables look like in a folder that has no index."""
 
-_NOT_CODE = re.compile(r"'[^']*'|--[^\n]*|/\*.*?\*/", re.S)
+# Texts and comments. A "quoted name" is code, and is matched so that a ' or -- inside it starts neither.
+_NOT_CODE = re.compile(r"(?P<name>\"[^\"]*\")|'[^']*'|--[^\n]*|/\*.*?\*/", re.S)
 _PARAMETER = re.compile(r"\$([A-Za-z_]\w*)")
 # Polars would carry these out on its own copy, and so seem to have changed the tables.
 _CHANGES = {"alter", "copy", "create", "delete", "drop", "insert", "merge", "truncate", "update"}
@@ -47,7 +49,7 @@ _REWORDED = {
 
 def run_query(out: Path, sql: str, parameters: Mapping[str, str] | None = None) -> pl.DataFrame:
     """The result of one statement. `parameters` are the values of its `$name`s."""
-    code = _NOT_CODE.sub(" ", sql)
+    code = _NOT_CODE.sub(lambda found: found["name"] or " ", sql)
     _check_statement(code)
     _check_parameters(code, parameters or {})
     snapshot, tables = _open_tables(out, code)
@@ -86,7 +88,7 @@ def _open_tables(out: Path, code: str) -> tuple[Snapshot | None, Tables]:
     check_format(out)
     runs = read_runs(out)
     indices = {
-        folder: found for folder in sorted(out.glob("indices/*")) if (found := index.read_index(folder))
+        folder: found for folder in sorted(out.glob(f"{INDICES}/*")) if (found := index.read_index(folder))
     }
     tables = {"runs": runs.lazy()} | {table: _all_indices(table, indices) for table in index.TABLES}
     if not newest_snapshot(out) and (indices or runs.height) and not _mentioned(TABLES, code):
