@@ -2,7 +2,8 @@
 
 import functools
 import re
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from pipeline.errors import InputError, Problem, quoted
 from pipeline.lexicon.tiles import BLANK, MARK, TileSet
@@ -11,16 +12,17 @@ from pipeline.scrabble.rules import MAX_BONUS, Rules
 from pipeline.text import Document, is_comment, plain_punctuation
 
 # What counts as an item, even if it then proves broken: a first field with rows in it.
-_ITEM = re.compile(r"^[ \t\"]*(?:cgp[ \t]+)?[^\s/#:]*/[^\s/]*/[^\s/]*/", re.M)
+_ITEM = re.compile(r"[ \t\"]*+(?:cgp[ \t]+)?[^\s/#:]*+/[^\s/]*+/[^\s/]*+/", re.A)
+_LINE_WITH_ITEM = re.compile(rf"\n{_ITEM.pattern}", re.A)  # far quicker to search for than ^
 _BOARD_LIKE = re.compile(
     r"^[ \t\"]*(?:cgp[ \t]+)?(?=[^\s/]{0,99}\d)(?:[\w\[\]·]{1,99}/){4,}[\w\[\]·]*(?:\s|$)", re.M
 )
 _POSITION = re.compile(
     r"""(?:cgp\s+)? ([^\s/\#:]*+/[^\s/]*+/[^\s/]*+/[^ ]*+)
         \s++ ([^\s/]*+)(?:/(\S*+))?
-        (?: \s+ (-?\d+(?:/-?\d+)+) (?:\s+(\d{1,6}))? | \s+ (-?\d+)\s+(-?\d+) (?:\s+(\d{1,6}))? )?
+        (?: \s++ (-?\d++ (?: (?:/-?\d++)++ | \s++-?\d++ )) (?:\s++(\d{1,6}))? )?
         (?: \s+ (-?[A-Za-z].*) )?""",
-    re.X,
+    re.X | re.A,
 )
 _DASHED_OPTION = re.compile(r"(?:^|\s)-+(?=[A-Za-z]{2,}\s)")
 _ROW_PARTS = re.compile(r"([0-9]+)|([^0-9]+)")
@@ -35,15 +37,23 @@ class Operations(NamedTuple):
 _NO_OPERATIONS = Operations()
 
 
-class Position(NamedTuple):
-    item: int
-    line: int
-    board: str
-    rack: str
-    other_racks: str | None
-    scores: str | None
-    scoreless_turns: int | None
-    operations: Operations
+class Lines(NamedTuple):
+    """Lines that each hold a position, as columns: a record for each would cost as much as reading it."""
+
+    item: Sequence[int] = ()
+    line: Sequence[int] = ()
+    board: Sequence[str] = ()
+    rack: Sequence[str] = ()
+    other_racks: Sequence[str | None] = ()
+    scores: Sequence[str | None] = ()
+    scoreless_turns: Sequence[int | None] = ()
+    operations: Sequence[Operations] = ()
+
+    def only(self, rows: Sequence[int]) -> "Lines":
+        """`rows` rise."""
+        if len(rows) == len(self.line):
+            return self
+        return Lines._make([column[row] for row in rows] for column in self)
 
 
 def is_cgp(document: Document) -> bool:
@@ -56,27 +66,28 @@ def is_cgp(document: Document) -> bool:
 
 
 def count_positions(text: str) -> int:
-    return len(_ITEM.findall(text))
+    return len(_LINE_WITH_ITEM.findall("\n" + text))
 
 
-def read_positions(document: Document) -> tuple[list[Position], list[Problem]]:
+def read_positions(document: Document) -> tuple[Lines, list[Problem]]:
     """The positions, and an error for each line that should be one and is not."""
-    positions, errors = [], []
+    rows, errors = [], []
     item = document.first_item
     for number, line in document.lines():
         found = _POSITION.fullmatch(line) if line[0] != '"' and "\t" not in line else None
         if not found and is_comment(line):
             continue
         try:
-            positions.append(_position(found or _tidied(line, number), item, number))
+            fields = (found or _tidied(line)).groups()
+            rows.append((item, number, fields, _operations_of(fields) if fields[-1] else _NO_OPERATIONS))
         except InputError as error:
             is_item = bool(_ITEM.match(line))
             if item or is_item:  # anything else above the first position is a title
-                errors.append(error.problem)
+                errors.append(error.problem._replace(line=number))
             item += is_item
         else:
             item += 1
-    return positions, errors
+    return _as_columns(rows) if rows else Lines(), errors
 
 
 def row_width(row: str, tiles: TileSet) -> int:
@@ -106,13 +117,13 @@ def _looks_square(board: str) -> bool:
     return max(map(widths.count, widths)) > 0.6 * len(rows)
 
 
-def _tidied(line: str, number: int) -> re.Match[str]:
+def _tidied(line: str) -> re.Match[str]:
     """The fields of a line that an editor or a spreadsheet has been at."""
     if found := _POSITION.fullmatch(
         plain_punctuation(line).replace("\t", " ").partition(" #")[0].strip('" ,')
     ):
         return found
-    raise InputError(number, "position", f"expected BOARD RACKS SCORES ZEROS, found {_shortened(line)}")
+    raise InputError(None, "position", f"expected BOARD RACKS SCORES ZEROS, found {_shortened(line)}")
 
 
 def _shortened(line: str) -> str:
@@ -120,18 +131,20 @@ def _shortened(line: str) -> str:
     return f"a board and then {quoted(rest) if space else 'no rack'}" if _ITEM.match(board) else quoted(line)
 
 
-def _position(found: re.Match[str], item: int, number: int) -> Position:
-    board, rack, other_racks, scores, zeros, own_score, other_score, later_zeros, operations = found.groups()
-    if operations and other_racks is None and not (scores or own_score):
-        cause = f"expected the racks, such as AEINRST/, found {quoted(f'{rack} {operations}')}"
-        raise InputError(number, "position", cause)
-    if own_score:
-        scores, zeros = f"{own_score}/{other_score}", later_zeros
-    try:
-        parsed = _operations(operations) if operations else _NO_OPERATIONS
-    except InputError as error:
-        raise InputError(number, error.problem.code, error.problem.message) from None
-    return Position(item, number, board, rack, other_racks, scores, int(zeros) if zeros else None, parsed)
+def _as_columns(rows: list[tuple[int, int, tuple[Any, ...], Operations]]) -> Lines:
+    items, numbers, fields, operations = zip(*rows, strict=True)
+    boards, racks, other_racks, written_scores, zeros, _ = zip(*fields, strict=True)
+    scores = [each if not each or "/" in each else "/".join(each.split()) for each in written_scores]
+    scoreless_turns = [int(each) if each else None for each in zeros]
+    return Lines(items, numbers, boards, racks, other_racks, scores, scoreless_turns, operations)
+
+
+def _operations_of(fields: tuple[Any, ...]) -> Operations:
+    _, rack, other_racks, scores, _, text = fields
+    if other_racks is None and not scores:
+        cause = f"expected the racks, such as AEINRST/, found {quoted(f'{rack} {text}')}"
+        raise InputError(None, "position", cause)
+    return _operations(text)
 
 
 @functools.lru_cache(maxsize=1024)

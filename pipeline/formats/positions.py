@@ -1,7 +1,5 @@
 """From a board file or CGP lines to checked arrays, once the rules are known."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from pipeline.errors import InputError, Problem, Warn, quoted
@@ -34,34 +32,27 @@ def board_position(file: BoardFile, rules: Rules, lexicon: Lexicon, warn: Warn) 
     return position
 
 
-def cgp_positions(
-    lines: Sequence[cgp.Position], rules: Rules
-) -> tuple[list[cgp.Position], Positions, list[Problem]]:
+def cgp_positions(lines: cgp.Lines, rules: Rules) -> tuple[cgp.Lines, Positions, list[Problem]]:
     """The lines that are sound, their arrays, and what is wrong with any line."""
-    boards, faulty_rows = read_boards([line.board for line in lines], rules)
-    racks, lengths = read_racks([line.rack for line in lines], rules)
+    boards, faulty_rows = read_boards(lines.board, rules)
+    racks, lengths = read_racks(lines.rack, rules)
     sound = (faulty_rows == 0) & (lengths >= 0) & (lengths <= rules.rack_size)
-    problems = [
-        _fault(lines[index], int(faulty_rows[index]), rules) for index in np.flatnonzero(~sound).tolist()
-    ]
-    for index in np.flatnonzero(sound & (lengths == 0)).tolist():
-        problems.append(
-            Problem(lines[index].line, "warning", "no-rack", "the rack of the player to move is unknown")
-        )
-    kept, positions = (
-        [lines[index] for index in np.flatnonzero(sound).tolist()],
-        Positions(boards, racks).only(sound),
-    )
-    for position, surplus in surplus_tiles(positions, rules.tiles) if kept else ():
-        problems.append(Problem(kept[position].line, "warning", "too-many-tiles", surplus))
+    problems = [_fault(lines, row, int(faulty_rows[row]), rules) for row in np.flatnonzero(~sound).tolist()]
+    for row in np.flatnonzero(sound & (lengths == 0)).tolist():
+        cause = "the rack of the player to move is unknown"
+        problems.append(Problem(lines.line[row], "warning", "no-rack", cause))
+    kept, positions = lines.only(np.flatnonzero(sound).tolist()), Positions(boards, racks).only(sound)
+    for row, surplus in surplus_tiles(positions, rules.tiles) if kept.line else ():
+        problems.append(Problem(kept.line[row], "warning", "too-many-tiles", surplus))
     return kept, positions, problems
 
 
-def _fault(line: cgp.Position, faulty_row: int, rules: Rules) -> Problem:
+def _fault(lines: cgp.Lines, row: int, faulty_row: int, rules: Rules) -> Problem:
+    number, board, rack = lines.line[row], lines.board[row], lines.rack[row]
     if faulty_row:
-        return Problem(line.line, "error", "board", cgp.explain_board(line.board, faulty_row, rules))
+        return Problem(number, "error", "board", cgp.explain_board(board, faulty_row, rules))
     try:
-        encode_rack(line.rack, rules, line.line)
+        encode_rack(rack, rules, number)
     except InputError as error:
         return error.problem
-    return Problem(line.line, "error", "rack", f"cannot read the rack {quoted(line.rack)}")
+    return Problem(number, "error", "rack", f"cannot read the rack {quoted(rack)}")

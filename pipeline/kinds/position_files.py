@@ -1,6 +1,5 @@
 """Reading board files and CGP into positions with their setup. `best-move` uses this without Polars."""
 
-import functools
 from collections import defaultdict
 from typing import Any, NamedTuple
 
@@ -41,52 +40,56 @@ def read_cgp_file(document: Document, context: Context) -> list[Group]:
     """A line that is broken costs the other lines nothing."""
     lines, errors = cgp.read_positions(document)
     context.problems += errors
-    if not lines and not errors:
+    if not lines.line and not errors:
         raise InputError(
             document.first_line, "position", "no position; expected lines of BOARD RACKS SCORES ZEROS"
         )
-    alike: dict[tuple[str, Declared, int], list[cgp.Position]] = defaultdict(list)
-    for line in lines:
-        alike[line.operations.lexicon, line.operations.declared, line.board.count("/") + 1].append(line)
     groups = []
-    for (lexicon, declared, height), same in alike.items():
+    for same in _alike(lines):
         try:
-            setup = _setup(context, lexicon, declared, height, same[0])
+            setup = _setup(context, same)
         except InputError as error:
-            context.problems += [error.problem._replace(line=line.line) for line in same]
+            context.problems += [error.problem._replace(line=number) for number in same.line]
             continue
         kept, positions, problems = cgp_positions(same, setup.rules)
         context.problems += problems
-        if kept:
+        if kept.line:
             groups.append(Group(setup, context.top(), positions, _details(document.name, kept)))
     return groups
 
 
-def _setup(context: Context, lexicon: str, declared: Declared, height: int, first: cgp.Position) -> Setup:
-    if height == shipped_rules("super").height and not declared.board and not context.has_rules():
+def _alike(lines: cgp.Lines) -> list[cgp.Lines]:
+    """Grouped by all that decides a setup: what they declare, and the height of the board."""
+    rows: dict[tuple[str, Declared, int], list[int]] = defaultdict(list)
+    for row, (board, (_, lexicon, declared)) in enumerate(zip(lines.board, lines.operations, strict=True)):
+        rows[lexicon, declared, board.count("/")].append(row)
+    return [lines.only(same) for same in rows.values()]
+
+
+def _setup(context: Context, lines: cgp.Lines) -> Setup:
+    (_, lexicon, declared), rows = lines.operations[0], lines.board[0].split("/")
+    if len(rows) == shipped_rules("super").height and not declared.board and not context.has_rules():
         declared = declared._replace(board=SUPER_BOARD)
     setup = context.setup("standard", lexicon, declared)
     for part in declared.unknown():
-        context.warn(
-            first.line, "unknown-rules", f"no rule set has the {part}; solved with '{setup.rules.name}'"
-        )
+        cause = f"no rule set has the {part}; solved with '{setup.rules.name}'"
+        context.warn(lines.line[0], "unknown-rules", cause)
     if setup.rules.layout:
         return setup
-    widths = list(map(functools.partial(cgp.row_width, tiles=setup.rules.tiles), first.board.split("/")))
-    return setup.for_board(max(widths, key=widths.count), height)
+    widths = [cgp.row_width(row, setup.rules.tiles) for row in rows]
+    return setup.for_board(max(widths, key=widths.count), len(rows))
 
 
-def _details(source: str, lines: list[cgp.Position]) -> dict[str, Any]:
-    items, numbers, _, _, other_racks, scores, scoreless_turns, operations = zip(*lines, strict=True)
+def _details(source: str, lines: cgp.Lines) -> dict[str, Any]:
     return {
-        "source": [source] * len(lines),
-        "item": items,
-        "line": numbers,
-        "declared_lexicon": [operations[0].lexicon or None] * len(lines),
-        "other_racks": other_racks,
-        "scores": scores,
-        "scoreless_turns": scoreless_turns,
-        "operations": [each.text for each in operations],
+        "source": [source] * len(lines.line),
+        "item": lines.item,
+        "line": lines.line,
+        "declared_lexicon": [lines.operations[0].lexicon or None] * len(lines.line),
+        "other_racks": lines.other_racks,
+        "scores": lines.scores,
+        "scoreless_turns": lines.scoreless_turns,
+        "operations": [each.text for each in lines.operations],
     }
 
 

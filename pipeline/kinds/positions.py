@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -31,7 +32,7 @@ def solve(files: list[list[Group]]) -> Iterator[Rows]:
         )
         details = {
             column: pl.Series(
-                [value for group in groups for value in group.details[column]],
+                list(chain.from_iterable(group.details[column] for group in groups)),
                 dtype=TABLES["positions"][column],
             )
             for column in groups[0].details

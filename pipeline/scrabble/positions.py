@@ -4,35 +4,43 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from pipeline.jit.kernels import kernel
 from pipeline.lexicon.arrays import Lexicon
 from pipeline.lexicon.spelling import Codes
-from pipeline.lexicon.tiles import BLANK, LETTER, TileSet
+from pipeline.lexicon.tiles import BLANK, EMPTY, LETTER, TileSet
 
 
 class Positions(NamedTuple):
     boards: Codes  # by position, row and column
     racks: Codes  # by position; padded with zeros
 
-    def only(self, rows: "slice | np.typing.NDArray[np.bool_ | np.int64]") -> "Positions":
+    def only(self, rows: slice | NDArray[np.bool_ | np.int64]) -> "Positions":
         return Positions(self.boards[rows], self.racks[rows])
 
 
 def surplus_tiles(positions: Positions, tiles: TileSet) -> Iterator[tuple[int, str]]:
     """Each position whose board and rack hold more of some tile than the set has, and what they are."""
-    count = len(positions.boards)
-    held = np.concatenate([positions.boards.reshape(count, -1), positions.racks], axis=1)
-    places = np.flatnonzero(held != 0)
-    kinds = places // held.shape[1] * (BLANK + 1) + np.minimum(held.take(places), BLANK)
-    copies = np.bincount(kinds, minlength=count * (BLANK + 1)).reshape(count, -1)
-    in_set = np.zeros(BLANK + 1, np.int64)
+    copies = np.zeros((len(positions.boards), BLANK + 1), np.int16)
+    for held in (positions.boards.reshape(len(copies), -1), positions.racks):
+        _count_tiles(held, copies)
+    in_set = np.zeros(BLANK + 1, np.int16)
     in_set[1 : len(tiles.counts) + 1], in_set[BLANK] = tiles.counts, tiles.blanks
-    for position in np.flatnonzero((copies > in_set).any(axis=1)):
+    for position in np.unique(np.flatnonzero(copies > in_set) // len(in_set)):
         surplus = np.flatnonzero(copies[position] > in_set)
         found = (
             f"{copies[position, t]} of {tiles.decode(bytes([t]))} (the set has {in_set[t]})" for t in surplus
         )
         yield int(position), f"the board and rack hold {', '.join(found)}"
+
+
+@kernel
+def _count_tiles(held: Codes, copies: NDArray[np.int16]) -> None:
+    for position in range(len(held)):
+        for place in range(held.shape[1]):
+            copies[position, min(held[position, place], BLANK)] += 1
+        copies[position, EMPTY] = 0
 
 
 def words_not_in_list(board: Codes, lexicon: Lexicon) -> Iterator[tuple[int, bytes]]:

@@ -8,7 +8,7 @@ from pipeline.cache import building
 from pipeline.jit.kernels import code_folder
 from pipeline.lexicon.arrays import Lexicon, build_lexicon
 from pipeline.scrabble.notation import read_boards, write_boards, write_moves
-from pipeline.scrabble.positions import Positions
+from pipeline.scrabble.positions import Positions, surplus_tiles
 from pipeline.scrabble.replay.games import replay
 from pipeline.scrabble.replay.records import EVENT
 from pipeline.scrabble.rules import Rules, shipped_rules
@@ -43,5 +43,6 @@ def _search(rules: Rules, lexicon: Lexicon) -> None:
 def _others(rules: Rules, lexicon: Lexicon) -> None:
     boards, _ = read_boards(["3/3/3"], rules)
     write_boards(boards, rules.tiles)
+    list(surplus_tiles(Positions(boards, np.zeros((1, 7), np.uint8)), rules.tiles))
     write_moves(np.zeros(1, np.int64), np.zeros(1, np.int64), boards, lexicon.words, rules.tiles)
     replay(rules, lexicon, np.zeros(1, EVENT), ["AA"], ["AA"])

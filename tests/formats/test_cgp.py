@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.formats.cgp import count_positions, read_positions
+from pipeline.formats.cgp import Lines, count_positions, read_positions
 from pipeline.scrabble.declared import Declared
 from pipeline.text import Document
 
@@ -8,7 +8,8 @@ BOARD = "15/15/15/15/15/15/15/6CaT6/15/15/15/15/15/15/15"
 
 
 def read(text):
-    return read_positions(Document("p.cgp", text))
+    lines, errors = read_positions(Document("p.cgp", text))
+    return [Lines(*row) for row in zip(*lines, strict=True)], errors
 
 
 @pytest.mark.parametrize(
