@@ -3,10 +3,11 @@
 from pipeline.jit.kernels import inline, kernel
 from pipeline.lexicon.arrays import Int64s, Lexicon
 from pipeline.lexicon.spelling import Codes
-from pipeline.scrabble.search.board import load_board, survey_lines
+from pipeline.scrabble.search.board import load_board
 from pipeline.scrabble.search.ceilings import highest_ceiling, list_band, set_ceilings
 from pipeline.scrabble.search.fill import fill_slot
 from pipeline.scrabble.search.gaps import list_gaps
+from pipeline.scrabble.search.lines import survey_lines
 from pipeline.scrabble.search.memory import AHEAD, SCORES, Memory
 from pipeline.scrabble.search.packing import NO_MOVE
 from pipeline.scrabble.search.queue import queue_slots

@@ -29,6 +29,7 @@ _PER_SQUARE = (2 * DOWN, SQUARES)
 _PER_TILE = (limits.RACK_TILES + 2,)
 _PER_GAP = (GAPS,)
 
+_RUN = [(name, "i8") for name in ("line", "start", "end", "letters")]
 _QUEUED = [(name, "i8") for name in ("slot_size", "first_gap", "through", "is_new", "first_stem", "end_stem")]
 _SHORTLIST = [(name, "i8") for name in ("start", "end", "least_value")]
 
@@ -52,6 +53,7 @@ _FIELDS: list[Any] = [
     ("fitting", "i8", _PER_SQUARE),  # of a crossed square: the letters that make the cross word a word
     ("joining", "i8", _PER_SQUARE),  # the letters that may join the tiles beside it on its own line
     ("cross_value", "i2", _PER_SQUARE),  # of a crossed square: the face value of the cross word's tiles
+    ("runs", _RUN, (2 * DOWN * SQUARES // 3,)),  # on the lines that changed
     ("memo", "i8", (MEMO, 2)),  # cross words seen before, and their fitting letters
     ("value_before", "i2", _PER_SQUARE),  # running sums over a line's tiles: face values...
     ("letters_before", "i2", _PER_SQUARE),  # ...letters, which name the tile if there is only one...
