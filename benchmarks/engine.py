@@ -1,14 +1,13 @@
 """The move search and the run around it, beside MAGPIE if one is given.
 
-Every figure is the least of several rounds, and each round times everything, so both sides meet the
-same noise.
+Each round times everything, and what is compared runs back to back, so both sides meet the same noise.
+A figure is the median over the rounds, with its range.
 """
 
 import re
+import statistics
 import subprocess
 import time
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,7 +25,7 @@ from pipeline.scrabble.positions import Positions
 from pipeline.scrabble.search.moves import find_moves
 from pipeline.text import Document
 
-ROUNDS = 3
+ROUNDS = 7
 GAMES = 2000
 LISTED = 5000  # positions whose moves are all listed
 COPIES = 4  # the cost of a further position is the slope between one copy of the input and so many
@@ -51,6 +50,12 @@ class Magpie(NamedTuple):
         )  # fmt: skip
         return time.perf_counter() - start, done.stdout
 
+    def per_listing(self, lines: list[str]) -> float:
+        """In µs, without the time that it takes to start."""
+        return (
+            1e6 * (self.run(lines, every_move=True)[0] - self.run(lines[:1], every_move=True)[0]) / len(lines)
+        )
+
 
 def main(work: Path, positions_file: Path | None, magpie: Magpie | None) -> None:
     games = play_games([(0.7, 0.7)] * GAMES, seed=1)
@@ -64,31 +69,57 @@ def main(work: Path, positions_file: Path | None, magpie: Magpie | None) -> None
     blanks = (positions.racks == BLANK).sum(axis=1)
     samples = {"all racks": positions} | {f"{n} blanks": positions.only(blanks == n) for n in range(3)}
     samples["shuffled"] = positions.only(np.random.default_rng(1).permutation(len(lines)))
-    trials: dict[str, Callable[[], float]] = {}
-    for name, sample in samples.items():
-        trials[f"best, {name}"] = partial(_per_position, sample, 1)
-        trials[f"list, {name}"] = partial(_per_position, sample.only(slice(LISTED)), None)
-    for name in ("1.cgp", f"{COPIES}.cgp", "games-1", f"games-{COPIES}"):
-        trials[name] = lambda name=name: first_run(work / name, "--workers", 1).seconds
+    print(", ".join(f"{name}: {len(sample.boards):,} positions" for name, sample in samples.items()))
+    first_run(work / "1.cgp")  # warms the caches
+    _per_position(positions, 1)
     if magpie:
         _show_agreement(magpie, lines, positions)
-        trials["magpie, start"] = lambda: magpie.run(lines[:1], False)[0]
-        trials["magpie, best"] = lambda: magpie.run(lines, False)[0]
-        trials["magpie, list"] = lambda: magpie.run(lines[:LISTED], True)[0]
-    rounds = [{name: trial() for name, trial in trials.items()} for _ in range(ROUNDS)]
-    least = {name: min(each[name] for each in rounds) for name in trials}
-    for name, sample in samples.items():
-        best, listed = least[f"best, {name}"] * 1e6, least[f"list, {name}"] * 1e6
-        print(f"kernel, {name} ({len(sample.boards):,}): best move {best:.1f} µs, all moves {listed:.0f} µs")
-    _show_runs(least, len(lines), sum(len(game.positions) for game in games))
+    turns = sum(len(game.positions) for game in games)
+    rounds = [_round(work, lines, samples, turns, magpie) for _ in range(ROUNDS)]
+    for name in rounds[0]:
+        values = [each[name] for each in rounds]
+        print(f"{name}: {statistics.median(values):.2f} ({min(values):.2f} to {max(values):.2f})")
+
+
+def _round(
+    work: Path, lines: list[str], samples: dict[str, Positions], turns: int, magpie: Magpie | None
+) -> dict[str, float]:
+    def seconds(name: str) -> float:
+        return first_run(work / name, "--workers", 1).seconds
+
+    games = seconds(f"games-{COPIES}") - seconds("games-1")
+    longer, whole = seconds(f"{COPIES}.cgp"), seconds("1.cgp")
+    command_line = magpie.run(lines, every_move=False)[0] if magpie else 0
+    best = {name: _per_position(sample, 1) for name, sample in samples.items()}
+    listing = {name: _per_position(sample.only(slice(LISTED)), None) for name, sample in samples.items()}
+    further, turn = 1e6 * (longer - whole) / (COPIES - 1) / len(lines), 1e6 * games / (COPIES - 1) / turns
+    figures = {f"best move, {name}, µs": value for name, value in best.items()}
+    figures |= {f"all moves, {name}, µs": value for name, value in listing.items()}
+    figures |= {"whole run, s": whole, "further position, µs": further, "further GCG turn, µs": turn}
+    figures["further GCG turn, in positions"] = turn / further
+    if not magpie:
+        return figures
+    library = 1e6 * command_line / len(lines) / COMMAND_LINE_FACTOR
+    their_listing = magpie.per_listing(lines[:LISTED]) - library * (COMMAND_LINE_FACTOR - 1)
+    return figures | {
+        "MAGPIE's command line, s": command_line,
+        "MAGPIE's library, best move, µs": library,
+        "MAGPIE's library, all moves, µs": their_listing,
+        "times as fast: best-move kernel": library / best["all racks"],
+        "times as fast: best-move kernel, shuffled": library / best["shuffled"],
+        "times as fast: all-moves kernel": their_listing / listing["all racks"],
+        "times as fast: further position": library / further,
+        "times as fast: whole run": command_line / whole,
+    }
 
 
 def _per_position(positions: Positions, top: int | None) -> float:
+    """In µs."""
     lexicon = load_lexicon(open_wordlist(), RULES.tiles)
     start = time.perf_counter()
     for _ in find_moves(RULES, lexicon, positions, top):
         pass
-    return (time.perf_counter() - start) / max(1, len(positions.boards))
+    return 1e6 * (time.perf_counter() - start) / max(1, len(positions.boards))
 
 
 def _show_agreement(magpie: Magpie, lines: list[str], positions: Positions) -> None:
@@ -99,27 +130,3 @@ def _show_agreement(magpie: Magpie, lines: list[str], positions: Positions) -> N
         theirs = np.array(re.findall(r"^1: .* (\d+) +\S+ *$", magpie.run(lines, every_move)[1], re.M), int)
         same, lower, higher = (theirs == ours).sum(), (theirs < ours).sum(), (theirs > ours).sum()
         print(f"MAGPIE's best score, {mode}: {same:,} the same as ours, {lower:,} lower, {higher:,} higher")
-
-
-def _show_runs(least: dict[str, float], positions: int, turns: int) -> None:
-    further = (least[f"{COPIES}.cgp"] - least["1.cgp"]) / ((COPIES - 1) * positions)
-    turn = (least[f"games-{COPIES}"] - least["games-1"]) / ((COPIES - 1) * turns)
-    print(f"whole run, one worker: {least['1.cgp']:.2f} s; each further position {further * 1e6:.1f} µs")
-    print(f"each further GCG turn: {turn * 1e6:.1f} µs, {turn / further:.2f} times a position")
-    if "magpie, best" not in least:
-        return
-    command_line = least["magpie, best"]
-    library = command_line / positions / COMMAND_LINE_FACTOR
-    overhead = library * (COMMAND_LINE_FACTOR - 1)
-    listing = (least["magpie, list"] - least["magpie, start"]) / min(LISTED, positions) - overhead
-    print(f"MAGPIE's command line: {command_line:.2f} s")
-    print(f"MAGPIE's library: best move {library * 1e6:.0f} µs, all moves {listing * 1e6:.0f} µs")
-    ratios = {
-        "best-move kernel": library / least["best, all racks"],
-        "best-move kernel, shuffled": library / least["best, shuffled"],
-        "all-moves kernel": listing / least["list, all racks"],
-        "further position": library / further,
-        "whole run": command_line / least["1.cgp"],
-    }
-    for name, ratio in ratios.items():
-        print(f"{name}: {ratio:.2f} times as fast")

@@ -59,7 +59,7 @@ def hooks(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hooks")
     (folder / "sitecustomize.py").write_text(HOOK)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYTHONPATH", str(folder))
+        patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
         yield folder
 
 

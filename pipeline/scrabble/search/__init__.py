@@ -8,4 +8,5 @@ ceiling  a score that no move in a slot reaches.
 floor    the score that a move must reach to be among the best found so far.
 head     the first ten letters of a word, as one number.
 subset   some of the rack's tiles.
+stem     the hash of a slot's board tiles and a subset, all but the letter of the subset's last blank.
 """

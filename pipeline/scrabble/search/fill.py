@@ -15,8 +15,8 @@ from pipeline.scrabble.search.slot import Slot, slot_at
 @inline
 def fill_slot(memory: Memory, lexicon: Lexicon, index: int, shortlists: Int64s, moves: Int64s) -> None:
     queued = memory.queue[index]
-    first, last = shortlist(memory, lexicon, shortlists, queued)
     slot = slot_at(memory, queued.slot_size, queued.first_gap)
+    first, last = shortlist(memory, lexicon, shortlists, slot, queued)
     while first < last:
         count = _sift(memory, slot, shortlists, first, min(last, first + CHUNK))
         first += CHUNK
@@ -65,24 +65,20 @@ def _known_letters(memory: Memory, slot: Slot) -> tuple[int, int]:
 
 @inline
 def _weigh_gaps(memory: Memory, slot: Slot) -> int:
-    """Note what each new tile must fit and is multiplied by. Returns the score of all else."""
-    size = cross_words = 0
-    multiplier, gaps = 1, slot.gaps
-    while gaps:
+    """Note where each new tile goes and what it is multiplied by. Returns the score of all else."""
+    multiplier = 1
+    for gap in range(slot.first_gap, slot.first_gap + slot.size):
+        multiplier *= memory.gap_multiplier[gap]
+    on_board = memory.value_before[slot.line, slot.end] - memory.value_before[slot.line, slot.start]
+    score: int = on_board * multiplier + memory.size_bonus[slot.size]
+    gaps = slot.gaps
+    for tile in range(slot.size):
         square = lowest_bit(gaps)
         gaps &= gaps - 1
-        is_crossed = memory.crossed[slot.line] >> square & 1
-        multiplier *= memory.word_premium[slot.line, square]
-        memory.offset[size] = square - slot.start
-        memory.pattern[size] = (memory.fitting[slot.line, square] | (is_crossed - 1)) & ANY_LETTER
-        memory.weight[size] = memory.word_premium[slot.line, square] * is_crossed
-        cross_words += memory.cross_value[slot.line, square] * memory.weight[size]
-        size += 1
-    for tile in range(size):
-        premium = memory.letter_premium[slot.line, slot.start + memory.offset[tile]]
-        memory.weight[tile] = premium * (multiplier + memory.weight[tile])
-    on_board = memory.value_before[slot.line, slot.end] - memory.value_before[slot.line, slot.start]
-    score: int = on_board * multiplier + cross_words + memory.size_bonus[size]
+        cross_multiplier = memory.word_premium[slot.line, square] * (memory.crossed[slot.line] >> square & 1)
+        memory.offset[tile] = square - slot.start
+        memory.weight[tile] = memory.letter_premium[slot.line, square] * (multiplier + cross_multiplier)
+        score += memory.cross_value[slot.line, square] * cross_multiplier
     return score
 
 
@@ -97,7 +93,7 @@ def _try_word(
     for tile in range(slot.size):
         offset = memory.offset[tile]
         letter = (head >> 6 * offset if offset < HEAD_LETTERS else lexicon.words[word, offset] + 0) & LETTER
-        fits &= memory.pattern[tile] >> letter
+        fits &= memory.gap_letters[slot.first_gap + tile] >> letter
         memory.points[tile] = points = memory.weight[tile] * memory.values[letter]
         memory.tally[tile] = memory.tally_of[letter]
         score += points

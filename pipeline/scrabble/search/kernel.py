@@ -71,7 +71,7 @@ def _visit_slots(memory: Memory, lexicon: Lexicon, sizes: int, shortlists: Int64
     high = highest_ceiling(memory, sizes)
     while high > memory.floor:
         memory.band_length = memory.band_visited = 0
-        while high > memory.floor and memory.band_length < AHEAD // 2:
+        while high > memory.floor and memory.band_length < AHEAD:
             low = max(memory.floor, high * 3 // 4)
             list_band(memory, sizes, low, high)
             high = low

@@ -82,14 +82,7 @@ def _check_gap(memory: Memory, lexicon: Lexicon, line: int, gap: int) -> None:
     entry = (key * SCATTER) >> 40 & (MEMO - 1)
     if key == -1 or memory.memo[entry, 0] != key:
         memory.memo[entry, 0] = key
-        likely = memory.joining[line, gap] + 0
-        if likely:
-            likely &= completions(
-                lexicon, memory.hash_before[line, end + 1] - memory.hash_before[line, start]
-            )
-        memory.memo[entry, 1] = likely and _fitting_letters(
-            memory, lexicon.tree, line, start, gap, end, likely
-        )
+        memory.memo[entry, 1] = _fitting_letters(memory, lexicon, line, start, gap, end)
     crossing, square = (~line & DOWN) + gap, line & (DOWN - 1)
     memory.fitting[crossing, square] = memory.memo[entry, 1]
     memory.cross_value[crossing, square] = (
@@ -97,8 +90,16 @@ def _check_gap(memory: Memory, lexicon: Lexicon, line: int, gap: int) -> None:
     )
 
 
+@inline
+def _fitting_letters(memory: Memory, lexicon: Lexicon, line: int, start: int, gap: int, end: int) -> int:
+    """The filters go first, since each step in the tree is likely to wait for memory."""
+    signature = memory.hash_before[line, end + 1] - memory.hash_before[line, start]
+    likely = memory.joining[line, gap] and memory.joining[line, gap] & completions(lexicon, signature)
+    return likely and _word_making_letters(memory, lexicon.tree, line, start, gap, end, likely)
+
+
 @step
-def _fitting_letters(
+def _word_making_letters(
     memory: Memory, tree: Int64s, line: int, start: int, gap: int, end: int, likely: int
 ) -> int:
     before = ROOT

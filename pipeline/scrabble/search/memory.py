@@ -13,9 +13,9 @@ Memory = Any  # a NumPy record with the fields below
 DOWN = 32  # line DOWN + n is column n
 SQUARES = 32
 SUBSETS = 1 << limits.RACK_TILES
-GAPS = 1984  # of all lines, with the border after each and a block to spare
+GAPS = 2 * (limits.BOARD_SIDE + 1) * SQUARES  # of all lines, with their borders and a block to spare
 SCORES = 255  # higher scores count as the last, so that a ceiling fits in a byte
-AHEAD = 16  # slots whose look-ups are under way at once...
+AHEAD = 8  # slots whose look-ups are under way at once...
 STEMS_AHEAD = 128  # ...unless fewer have so many stems
 STEMS = 2500  # those, and one slot's: 35 subsets with two blanks times 62 letters, and 70 others
 SIGNATURES = 80_000  # likewise: 128 times 62 letters, 35 times 1,953 pairs of letters, and some more
@@ -30,7 +30,7 @@ _PER_TILE = (limits.RACK_TILES + 2,)
 _PER_GAP = (GAPS,)
 
 _RUN = [(name, "i8") for name in ("line", "start", "end", "letters")]
-_QUEUED = [(name, "i8") for name in ("slot_size", "first_gap", "through", "is_new", "first_stem", "end_stem")]
+_QUEUED = [(name, "i8") for name in ("slot_size", "first_gap", "is_new", "first_stem", "end_stem")]
 _SHORTLIST = [(name, "i8") for name in ("start", "end", "least_value")]
 
 _FIELDS: list[Any] = [
@@ -113,8 +113,7 @@ _FIELDS: list[Any] = [
     ("shortlisted", "i8", _PER_TILE),  # by size: the letters that have one to share
     ("shortlist_of", _SHORTLIST, (*_PER_TILE, BLANK)),
     # The slot in hand.
-    ("pattern", "i8", _PER_TILE),  # the letters that each new tile may have
-    ("offset", "i1", _PER_TILE),  # where in the word it goes
+    ("offset", "i1", _PER_TILE),  # where in the word each new tile goes
     ("weight", "i8", _PER_TILE),  # what one point of its value scores
     ("points", "i8", _PER_TILE),  # in the word in hand: what it scores...
     ("tally", "i8", _PER_TILE),  # ...and takes from the rack

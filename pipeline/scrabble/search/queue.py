@@ -9,7 +9,7 @@ from pipeline.lexicon.arrays import IS_WORD, Lexicon
 from pipeline.lexicon.lookup import completions, expect_anagrams, expect_completions, may_be_word
 from pipeline.scrabble.search.memory import AHEAD, ANY_LETTER, SEVERAL, STEMS_AHEAD, Memory
 from pipeline.scrabble.search.shortlist import claim_shortlist
-from pipeline.scrabble.search.slot import Slot, demands, has_moves_of_its_own, slot_at
+from pipeline.scrabble.search.slot import Slot, demands, may_have_moves, slot_at
 
 
 @inline
@@ -20,36 +20,31 @@ def queue_slots(memory: Memory, lexicon: Lexicon) -> int:
         size, first = memory.band[memory.band_visited, 0] + 0, memory.band[memory.band_visited, 1] + 0
         memory.band_visited += 1
         slot = slot_at(memory, size, first)
-        has_word = memory.sized_reach[size] >> slot.through & 1
-        if (
-            has_word
-            and memory.slot_ceiling[size, first] > memory.floor
-            and has_moves_of_its_own(memory, slot)
-        ):
-            least_value, choosiest = demands(memory, size, first)
-            queued = memory.queue[count]
-            queued.slot_size, queued.first_gap, queued.through, queued.first_stem = (
-                size,
-                first,
-                slot.through,
-                stems,
-            )
-            queued.is_new = claim_shortlist(memory, slot, least_value)
-            if queued.is_new and memory.rack_blanks < 3:
-                # A shortlist that other slots share cannot depend on this slot's gaps.
-                needed = choosiest if slot.through == SEVERAL else ANY_LETTER
-                stems = _list_stems(memory, lexicon, slot, least_value, needed, stems)
-            queued.end_stem = stems
+        if memory.slot_ceiling[size, first] > memory.floor and may_have_moves(memory, slot):
+            stems = _queue_slot(memory, lexicon, memory.queue[count], slot, stems)
             count += 1
     _list_signatures(memory, lexicon, stems)
     return count
 
 
 @inline
+def _queue_slot(memory: Memory, lexicon: Lexicon, queued: Memory, slot: Slot, stems: int) -> int:
+    least_value, choosiest = demands(memory, slot)
+    queued.slot_size, queued.first_gap, queued.first_stem = slot.size, slot.first_gap, stems
+    queued.is_new = claim_shortlist(memory, slot, least_value)
+    if queued.is_new and memory.rack_blanks < 3:
+        # A shortlist that other slots share cannot depend on this slot's gaps.
+        needed = choosiest if slot.through == SEVERAL else ANY_LETTER
+        stems = _list_stems(memory, lexicon, slot, least_value, needed, stems)
+    queued.end_stem = stems
+    return stems
+
+
+@inline
 def _list_stems(
     memory: Memory, lexicon: Lexicon, slot: Slot, least_value: int, needed: int, count: int
 ) -> int:
-    """A stem is the slot's board tiles and a subset, but for a last blank. One letter must be `needed`."""
+    """One for each subset that is worth enough, and has one of the `needed` letters."""
     on_board = memory.hash_before[slot.line, slot.end] - memory.hash_before[slot.line, slot.start]
     for index in range(memory.sized_count[slot.size]):
         subset = memory.sized[slot.size, index]

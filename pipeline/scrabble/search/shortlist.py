@@ -40,21 +40,22 @@ def claim_shortlist(memory: Memory, slot: Slot, least_value: int) -> bool:
 
 
 @inline
-def shortlist(memory: Memory, lexicon: Lexicon, shortlists: Int64s, queued: Memory) -> tuple[int, int]:
+def shortlist(
+    memory: Memory, lexicon: Lexicon, shortlists: Int64s, slot: Slot, queued: Memory
+) -> tuple[int, int]:
     """The rows of a queued slot's words."""
-    shared = memory.shortlist_of[queued.slot_size, queued.through]
+    shared = memory.shortlist_of[slot.size, slot.through]
     if queued.is_new:
         start = end = memory.shortlist_end
         if memory.rack_blanks > 2:
             end = _add_every_word(lexicon, shortlists, end)
-        for index in range(
-            memory.first_signature[queued.first_stem], memory.first_signature[queued.end_stem]
-        ):
+        first, last = memory.first_signature[queued.first_stem], memory.first_signature[queued.end_stem]
+        for index in range(first, last):
             end = _add_anagrams(memory, lexicon, shortlists, end, memory.signatures[index])
         for row in range(start, end):
             memory.listed[shortlists[row, 1] >> 6] = 0
         shared.start, shared.end = start, end
-        memory.shortlist_end = start if queued.through == SEVERAL else end
+        memory.shortlist_end = start if slot.through == SEVERAL else end
     return shared.start, shared.end
 
 

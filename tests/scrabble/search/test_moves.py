@@ -113,6 +113,18 @@ def test_small_buffers_change_nothing(tmp_path, monkeypatch):
     assert found_moves(rules, lexicon, as_arrays(boards, rules), None) == expected
 
 
+def test_the_largest_board_rack_and_alphabet_fit_in_memory(tmp_path):
+    """Every line has an anchor, and the two blanks have 62 letters to try."""
+    tiles = TileSet(tuple(ALPHABET), (100,) * len(ALPHABET), (40,) * len(ALPHABET), 2)
+    rules = Rules("largest", tiles, ("." * 30,) * 30, 9, 50)
+    words = {bytes([1, 2, 3, 4, 61, 62]), bytes([8, 1]), bytes([1, 2, 3, 4, 5, 8, 6, 7, 60, 60])}
+    lexicon = lexicon_of([tiles.decode(word) for word in words], tiles, tmp_path)
+    board, rack = {(n, 3 * n % 29): 8 for n in range(0, 30, 2)}, [1, 2, 3, 4, 5, 6, 7, BLANK, BLANK]
+    expected = ranked(all_moves(board, rack, words, rules))
+    assert found_moves(rules, lexicon, as_arrays([(board, rack)], rules), None) == [expected]
+    assert expected[0][:2] == (850, 9)
+
+
 def moves_on(cgp, rack, words, rules, folder):
     positions = Positions(read_boards([cgp], rules)[0], read_racks([rack], rules)[0])
     return found_moves(rules, lexicon_of(words, rules.tiles, folder), positions, None)[0]
