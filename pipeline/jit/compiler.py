@@ -19,9 +19,20 @@ def compile_kernel(function: Callable[..., Any], cache: Path) -> Callable[..., A
     users_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache)
     try:
         compiled: Callable[..., Any] = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
-        return compiled
     finally:
         numba.config.CACHE_DIR = users_cache
+    _load_without_compiler(compiled)
+    return compiled
+
+
+def _load_without_compiler(dispatcher: Any) -> None:
+    """Numba readies its whole compiler before it looks in its cache, which takes longer than the look.
+
+    Our kernels' machine code needs none of it. If a later Numba has no such method, nothing changes.
+    """
+    cache = getattr(dispatcher, "_cache", None)
+    if cache and hasattr(cache, "_load_overload"):
+        cache.load_overload = cache._load_overload
 
 
 def register_step(function: Callable[..., Any], always_inline: bool) -> None:
