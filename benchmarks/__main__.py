@@ -1,7 +1,9 @@
 import argparse
+import compileall
 import tempfile
 from pathlib import Path
 
+import pipeline
 from benchmarks import engine, growth, report, scale, startup, wordsearch
 from benchmarks.measure import hardware
 
@@ -30,6 +32,7 @@ def main() -> None:
         "report": lambda work: report.main([]),
         "wordsearch": lambda work: wordsearch.main(),
     }
+    compileall.compile_dir(pipeline.__path__[0], quiet=1)  # as pip does, but not for an editable install
     print(hardware())
     for name in arguments.names or NAMES:
         print(f"\n== {name}", flush=True)

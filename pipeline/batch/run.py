@@ -126,6 +126,7 @@ def _solve(request: Request, plan: Plan, figures: Figures) -> tuple[list[Receipt
 def _executor(request: Request) -> AbstractContextManager[Executor]:
     job = request.folders.job
     if job.scheduler:
+        request.pool.close()
         return cluster_executor(job.scheduler, job.timeout)
     if not are_compiled():
         load_kernels()

@@ -1,6 +1,5 @@
 """The `lexmill` command: the list of subcommands, and the one place where errors become exit codes."""
 
-import gc
 import io
 import logging
 import os
@@ -10,6 +9,7 @@ from typing import Annotated
 import typer
 
 from pipeline import __version__
+from pipeline.batch.workers import Pool
 from pipeline.cli import best_move, generate, index, query, rack, report, run, score, search, status
 from pipeline.cli.console import show, tell
 from pipeline.errors import LexmillError
@@ -57,11 +57,11 @@ class _Notices(logging.Handler):
         tell(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
 
 
-def main(arguments: list[str] | None = None) -> int:
+def main(arguments: list[str] | None = None, pool: Pool | None = None) -> int:
     """Run a command, and return its exit code. LEXMILL_TRACEBACK=1 shows where an error came from."""
     _prepare_terminal()
     try:
-        app(arguments, prog_name="lexmill")
+        app(arguments, prog_name="lexmill", obj=pool or Pool())
     except SystemExit as stop:
         return int(stop.code or 0)
     except Exception as error:
@@ -69,14 +69,6 @@ def main(arguments: list[str] | None = None) -> int:
             raise
         tell(f"error: {_explain(error)}")
     return 1
-
-
-def launch() -> None:
-    """The installed command. Nearly all objects come from imports, so collecting them is time lost."""
-    gc.set_threshold(200_000, 50, 50)
-    status = main()
-    gc.freeze()
-    sys.exit(status)
 
 
 def _prepare_terminal() -> None:

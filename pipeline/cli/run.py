@@ -10,6 +10,7 @@ from pipeline.errors import LexmillError, counted
 
 
 def run(
+    context: typer.Context,
     inputs: Annotated[
         Path | None, typer.Argument(metavar="[INPUTS]", help="The input folder. Default: inputs.")
     ] = None,
@@ -41,7 +42,10 @@ def run(
     ] = False,
 ) -> None:
     """Solve a folder into tables, and write the report."""
-    from pipeline.batch.workers import Pool
+    from pipeline.batch import run as batch
+    from pipeline.cli.progress import progress_display
+    from pipeline.cli.summary import show_summary
+    from pipeline.settings.folders import open_folders
 
     given: dict[str, Any] = {
         "inputs": inputs,
@@ -52,20 +56,9 @@ def run(
     }
     given |= {"top": top if top in (None, "all") else int(top or 1), "strict": strict or None}
     given |= {"write_report": False if no_report else None}
-    pool = Pool()
-    try:
-        if not scheduler:
-            pool.start_one()  # it gets ready while this process does
-        from pipeline.batch import run as batch
-        from pipeline.cli.progress import progress_display
-        from pipeline.cli.summary import show_summary
-        from pipeline.settings.folders import open_folders
-
-        folders = open_folders(job, given, wordlist, wordlist_format, rules)
-        with progress_display() as progress:
-            outcome = batch.run(batch.Request(folders, full, accept_loss, progress, pool))
-    finally:
-        pool.close()
+    folders = open_folders(job, given, wordlist, wordlist_format, rules)
+    with progress_display() as progress:
+        outcome = batch.run(batch.Request(folders, full, accept_loss, progress, pool=context.obj))
     show_summary(outcome, folders.job)
     if error := outcome.figures.get("error"):
         raise LexmillError(error)
