@@ -68,6 +68,7 @@ def main(work: Path, positions_file: Path | None, magpie: Magpie | None) -> None
         write_archive(work / f"games-{copies}", games, range(GAMES * copies))
     blanks = (positions.racks == BLANK).sum(axis=1)
     samples = {"all racks": positions} | {f"{n} blanks": positions.only(blanks == n) for n in range(3)}
+    samples["3 blanks"] = _with_three_blanks(positions)
     samples["shuffled"] = positions.only(np.random.default_rng(1).permutation(len(lines)))
     print(", ".join(f"{name}: {len(sample.boards):,} positions" for name, sample in samples.items()))
     first_run(work / "1.cgp")  # warms the caches
@@ -79,6 +80,14 @@ def main(work: Path, positions_file: Path | None, magpie: Magpie | None) -> None
     for name in rounds[0]:
         values = [each[name] for each in rounds]
         print(f"{name}: {statistics.median(values):.2f} ({min(values):.2f} to {max(values):.2f})")
+
+
+def _with_three_blanks(positions: Positions) -> Positions:
+    """The standard set has only two, so these racks are made up."""
+    full_racks = np.flatnonzero(positions.racks.all(axis=1) & (positions.racks != BLANK).all(axis=1))
+    boards, racks = positions.only(np.random.default_rng(1).choice(full_racks, 50))
+    racks[:, :3] = BLANK
+    return Positions(boards, racks)
 
 
 def _round(

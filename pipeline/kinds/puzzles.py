@@ -83,4 +83,4 @@ def _word_rows(records: list[Solved]) -> pl.DataFrame:
     return rows_of("puzzle_words", {name: [row[at] for row in rows] for at, name in enumerate(names)})
 
 
-KIND = Kind("puzzle", 1, is_puzzle, read, tabulate)
+KIND = Kind("puzzle", 2, is_puzzle, read, tabulate)

@@ -37,8 +37,13 @@ def new_letter_hashes(random_bits: int = _RANDOM_BITS) -> NDArray[np.int64]:
     return hashes
 
 
+@inline
+def length_of(signatures: Hashes) -> Any:
+    return signatures >> _LENGTH_SHIFT
+
+
 def regions_for(signatures: NDArray[np.int64], places_each: float) -> Regions:
-    counts = np.bincount(signatures >> _LENGTH_SHIFT, minlength=_LENGTHS)
+    counts = np.bincount(length_of(signatures), minlength=_LENGTHS)
     return np.cumulative_sum(np.ceil(counts * places_each), dtype=np.int64, include_initial=True)
 
 
@@ -49,7 +54,7 @@ def place_among(places: Any, hashes: Hashes) -> Any:
 
 @inline
 def place_in(regions: Regions, signatures: Hashes) -> Any:
-    length = signatures >> _LENGTH_SHIFT
+    length = length_of(signatures)
     return regions[length] + place_among(regions[length + 1] - regions[length], signatures)
 
 

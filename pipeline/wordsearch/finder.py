@@ -1,5 +1,6 @@
 """Solving: every occurrence of a puzzle's words, or of a word list's."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -106,9 +107,11 @@ def _find_unaccented(grid: Grid, absent: list[Entry], options: SearchOptions) ->
     if not accented:
         return []
     letters = set("".join(grid.rows) + WILDCARD)
-    respelt = {}
+    texts: dict[str, list[str]] = defaultdict(list)  # CÔTÉ and CÔTE may both become COTE
     for text, word in accented:
         plain = "".join(letter if letter in letters else unaccented(letter) for letter in word)
         if plain and plain != word:
-            respelt[plain] = Entry(text, plain)
-    return find(grid, list(respelt.values()), options)
+            texts[plain].append(text)
+    found = find(grid, [Entry(own[0], plain) for plain, own in texts.items()], options)
+    text_groups = {own[0]: own for own in texts.values()}
+    return [one._replace(entry=text) for one in found for text in text_groups[one.entry or ""]]

@@ -153,6 +153,11 @@ def test_accents_that_the_grid_lacks_are_dropped_with_a_warning():
     assert (solution.absent, codes) == (entries("THÉ"), ["accents"])
 
 
+def test_entries_that_differ_only_in_accents_are_both_found():
+    solution = solve(grid("COTE/XXXX"), entries("CÔTÉ", "CÔTE"), USUAL, print)
+    assert [(one.entry, one.word) for one in solution.occurrences] == [("CÔTÉ", "COTE"), ("CÔTE", "COTE")]
+
+
 def test_accents_count_where_the_grid_has_them():
     assert solve(grid("ANO/ÑXX"), entries("AÑO"), USUAL, print).occurrences == []
 

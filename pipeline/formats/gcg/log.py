@@ -72,7 +72,7 @@ def is_gcg(document: Document) -> bool:
 def read_games(document: Document, warn: Warn) -> list[GameLog]:
     """Usually one game; more if logs were joined end to end."""
     reader, lines = _Reader(warn), document.lines()
-    later_games = _later_games(lines) if document.text.count("#player1") > 1 else set()
+    later_games = _later_games(lines) if document.text.lower().count("#player1") > 1 else set()
     for number, line in lines:
         if number in later_games:
             reader.new_game()
@@ -94,7 +94,7 @@ def _later_games(lines: list[tuple[int, str]]) -> set[int]:
     """Where each game but the first starts: at the header round a second `#player1`."""
     starts, header_start, has_player, has_events = set(), None, False, False
     for number, line in lines:
-        name = line[1:].split(None, 1)[0] if line[0] == "#" and line[1:] else ""
+        name = line[1:].split(None, 1)[0].lower() if line[0] == "#" and line[1:] else ""
         is_header = name in (*HEADER, "character-encoding", "player1", "player2")
         header_start = (header_start or number) if is_header else None
         if name == "player1" and has_player and has_events:

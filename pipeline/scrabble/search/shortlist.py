@@ -6,8 +6,8 @@ the same single letter, or through none, share a shortlist.
 """
 
 from pipeline.jit.kernels import inline
-from pipeline.lexicon.arrays import HEAD_LETTERS, Int64s, Lexicon
-from pipeline.lexicon.hashing import ORDER, WORD_BITS
+from pipeline.lexicon.arrays import Int64s, Lexicon
+from pipeline.lexicon.hashing import ORDER, WORD_BITS, length_of
 from pipeline.lexicon.lookup import first_anagram
 from pipeline.scrabble.search.memory import AHEAD, SEVERAL, Memory
 from pipeline.scrabble.search.slot import Slot
@@ -48,7 +48,7 @@ def shortlist(
     if queued.is_new:
         start = end = memory.shortlist_end
         if memory.rack_blanks > 2:
-            end = _add_every_word(lexicon, shortlists, end)
+            end = _add_every_word(lexicon, shortlists, end, slot.end - slot.start)
         first, last = memory.first_signature[queued.first_stem], memory.first_signature[queued.end_stem]
         for index in range(first, last):
             end = _add_anagrams(memory, lexicon, shortlists, end, memory.signatures[index])
@@ -74,11 +74,13 @@ def _add_anagrams(memory: Memory, lexicon: Lexicon, shortlists: Int64s, end: int
 
 
 @inline
-def _add_every_word(lexicon: Lexicon, shortlists: Int64s, end: int) -> int:
-    """Three blanks are rare, and make too many signatures to list."""
-    for place in range(len(lexicon.anagrams)):
-        if lexicon.anagrams[place, 1] < 1 << 6 * HEAD_LETTERS:
-            word = lexicon.anagrams[place, 0] & (1 << WORD_BITS) - 1
-            shortlists[end, 0], shortlists[end, 1] = lexicon.anagrams[place, 1], word
+def _add_every_word(lexicon: Lexicon, shortlists: Int64s, end: int, length: int) -> int:
+    """Of this length: three blanks make too many signatures to list. Words can spill out of a region."""
+    place = lexicon.anagram_regions[length]
+    while place < lexicon.anagram_regions[length + 1] or length_of(lexicon.anagrams[place, 0]) <= length:
+        key = lexicon.anagrams[place, 0]
+        if length_of(key) == length:
+            shortlists[end, 0], shortlists[end, 1] = lexicon.anagrams[place, 1], key & (1 << WORD_BITS) - 1
             end += 1
+        place += 1
     return end

@@ -84,8 +84,9 @@ def test_odd_nicknames():
     assert ([event[1] for event in game.events], game.players[1].name, warnings) == ([1, 0], "a:b(!)", [])
 
 
-def test_logs_joined_end_to_end_are_separate_games():
-    games, _ = read("".join(f"#title {n}\n{HEADER}{OPEN}#note x\n" for n in range(3)))
+@pytest.mark.parametrize("header", [HEADER, HEADER.replace("#player", "#Player")])
+def test_logs_joined_end_to_end_are_separate_games(header):
+    games, _ = read("".join(f"#title {n}\n{header}{OPEN}#note x\n" for n in range(3)))
     assert [(len(game.events), game.header["title"]) for game in games] == [(1, "0"), (1, "1"), (1, "2")]
 
 
