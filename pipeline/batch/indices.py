@@ -18,6 +18,8 @@ from pipeline.settings.folders import Folders
 from pipeline.store.names import INDICES
 from pipeline.store.schemas import FOLDER
 
+_Use = tuple[WordList, TileSet]
+
 
 def check_wordlist(choices: Choices) -> None:
     """Stop the run if its own word list is unusable, rather than reject every file."""
@@ -26,27 +28,34 @@ def check_wordlist(choices: Choices) -> None:
 
 
 def publish_indices(out: Path, files: pl.DataFrame, folders: Folders) -> list[tuple[Index, int]]:
-    """Add, mend or replace indices. Returns each one in use, with its number of files."""
-    indices: dict[tuple[str, str], Index] = {}
-    counts: Counter[tuple[str, str]] = Counter()
-    for (wordlist, tiles), count in _uses(files, folders).items():
+    """Add, mend or replace indices. Returns each reading of a list in use, with its number of files."""
+    uses = _uses(files, folders)
+    indices: dict[_Use, Index] = {}
+    for use in set().union(*uses):
         with suppress(LexmillError):
-            index = publish_index(wordlist, tiles, out / INDICES)
-            indices[index.lexicon, index.name] = index
-            counts[index.lexicon, index.name] += count
+            indices[use] = publish_index(*use, out / INDICES)
     _remove_superseded(out / INDICES, list(indices.values()))
-    return [(indices[key], counts[key]) for key in sorted(indices, key=lambda key: (-counts[key], key))]
+    counts: Counter[object] = Counter()
+    for same_files, count in uses.items():
+        counts.update({_reading(indices[use]): count for use in same_files if use in indices})
+    readings = {_reading(index): index for index in indices.values()}
+    return [(readings[key], counts[key]) for key in sorted(readings, key=lambda key: (-counts[key], key))]
 
 
-def _uses(files: pl.DataFrame, folders: Folders) -> Counter[tuple[WordList, TileSet]]:
-    """How many files were solved with each word list and tile set."""
-    uses: Counter[tuple[WordList, TileSet]] = Counter()
+def _reading(index: Index) -> tuple[str, int, tuple[str, ...]]:
+    """All that a user is told of an index. Those of one list for different tile sets are often alike."""
+    return index.lexicon, index.words, tuple(index.remarks())
+
+
+def _uses(files: pl.DataFrame, folders: Folders) -> Counter[frozenset[_Use]]:
+    """How many files were solved with each choice of word lists and tile sets. One file may use several."""
+    uses: Counter[frozenset[_Use]] = Counter()
     solved = files.filter(pl.col("needs").is_not_null(), pl.col("status") != "rejected")
     for needs, folder, count in solved.group_by("needs", folder=FOLDER).len().iter_rows():
         with suppress(LexmillError):
             answers = [folders.choices(folder).answer(need) for need in json.loads(needs)]
             setups = [answer for answer in answers if isinstance(answer, Setup)]
-            uses.update({(setup.wordlist, setup.rules.tiles): count for setup in setups})
+            uses[frozenset((setup.wordlist, setup.rules.tiles) for setup in setups)] += count
     return uses
 
 

@@ -40,6 +40,10 @@ def logged(out: Path, inputs: Path) -> Iterator[Figures]:
         with suppress(OSError):
             record_run(out, figures | {"outcome": "failed", "error": storable(str(error))})
         raise
+    except KeyboardInterrupt:
+        with suppress(OSError):
+            record_run(out, figures)  # it may have published
+        raise
     record_run(out, figures)
 
 

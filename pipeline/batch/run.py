@@ -23,6 +23,7 @@ from pipeline.batch.records import Receipt, Task
 from pipeline.batch.stamps import save_stamps
 from pipeline.batch.workers import Pool
 from pipeline.errors import counted
+from pipeline.interrupts import uninterrupted
 from pipeline.lexicon.index import Index
 from pipeline.scrabble.warm import are_compiled, load_kernels
 from pipeline.settings.folders import Folders
@@ -80,7 +81,7 @@ def run(request: Request) -> Outcome:
             ledger = settle(plan, holdings.files, receipts, casualties, request.folders)
             indices = publish_indices(job.out, ledger.files, request.folders)
             snapshot = _publish(request, holdings, ledger, receipts, figures)
-            _tidy(request, snapshot, plan, ledger)
+            _tidy(request, plan, ledger)
         report = _write_report(request, snapshot, figures) if job.write_report else None
     return Outcome(snapshot, ledger.files, indices, figures, report)
 
@@ -147,24 +148,23 @@ def _publish(
 ) -> Snapshot:
     out, aliases, snapshot = request.folders.job.out, request.folders.aliases_digest(), holdings.snapshot
     is_news = ledger.new_files.height or ledger.removed or holdings.damaged
-    if (
-        not snapshot
-        or is_news
-        or snapshot.manifest.aliases != aliases
-        or snapshot.folder != snapshot_folders(out)[-1]
-    ):
-        segments = assemble(holdings, ledger, receipts, request.folders.aliases, request.work / BATCHES)
+    is_newest = snapshot and snapshot.folder == snapshot_folders(out)[-1]
+    if snapshot and is_newest and snapshot.manifest.aliases == aliases and not is_news:
+        figures |= {"outcome": "unchanged", **file_counts(ledger)}
+        write_generated(out, snapshot)
+        return snapshot
+    segments = assemble(holdings, ledger, receipts, request.folders.aliases, request.work / BATCHES)
+    with uninterrupted():
         snapshot = publish.commit(out, segments, aliases)
         publish.point_at(out, snapshot)
-    outcome = "unchanged" if snapshot is holdings.snapshot else "published"
-    figures |= {"outcome": outcome, "snapshot": snapshot.name, **file_counts(ledger)}
+        figures |= {"outcome": "published", "snapshot": snapshot.name, **file_counts(ledger)}
+        write_generated(out, snapshot)
     return snapshot
 
 
-def _tidy(request: Request, snapshot: Snapshot, plan: Plan, ledger: Ledger) -> None:
+def _tidy(request: Request, plan: Plan, ledger: Ledger) -> None:
     """All of this is done again by the next run, if this one dies first."""
     job = request.folders.job
-    write_generated(job.out, snapshot)
     solved = ledger.new_files.filter(
         col("needs").is_not_null(), ~col("source").is_in(ledger.held_over.implode())
     )

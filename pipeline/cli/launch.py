@@ -2,24 +2,29 @@
 
 import gc
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 
-from pipeline.batch.workers import Pool
+from pipeline.interrupts import INTERRUPTED, stop_at_once_on_second_interrupt
 
 
 def launch() -> None:
     gc.set_threshold(200_000, 50, 50)  # nearly all objects come from imports, so collecting is time lost
-    pool = Pool()
     try:
+        stop_at_once_on_second_interrupt()
+        status = _run_command()
+    except KeyboardInterrupt:  # too early or too late for Typer to see it
+        status = INTERRUPTED
+    gc.freeze()
+    sys.exit(status)
+
+
+def _run_command() -> int:
+    from pipeline.batch.workers import Pool
+
+    with closing(Pool()) as pool:
         if sys.argv[1:2] == ["run"]:
             with suppress(OSError):  # the run tries again, and then says why it cannot
                 pool.start_one()
         from pipeline.cli.app import main
 
-        status = main(pool=pool)
-    except KeyboardInterrupt:  # too early for Typer to see it
-        status = 130
-    finally:
-        pool.close()
-    gc.freeze()
-    sys.exit(status)
+        return main(pool=pool)

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from pipeline.cli import options
+from pipeline.cli.console import tell
 from pipeline.errors import LexmillError, counted
 
 
@@ -57,8 +58,12 @@ def run(
     given |= {"top": top if top in (None, "all") else int(top or 1), "strict": strict or None}
     given |= {"write_report": False if no_report else None}
     folders = open_folders(job, given, wordlist, wordlist_format, rules)
-    with progress_display() as progress:
-        outcome = batch.run(batch.Request(folders, full, accept_loss, progress, pool=context.obj))
+    try:
+        with progress_display() as progress:
+            outcome = batch.run(batch.Request(folders, full, accept_loss, progress, pool=context.obj))
+    except KeyboardInterrupt:
+        tell("Interrupted. Nothing is lost: the next run goes on from here.")
+        raise
     show_summary(outcome, folders.job)
     if error := outcome.figures.get("error"):
         raise LexmillError(error)

@@ -1,7 +1,5 @@
 """What `lexmill run` says when it is done."""
 
-from collections import Counter
-
 import polars as pl
 from polars import col
 
@@ -43,11 +41,9 @@ def show_summary(outcome: Outcome, job: Job) -> None:
         "Found",
         [counted(rows, noun) for table, noun in _FOUND.items() if (rows := snapshot.row_count(table))],
     )
-    uses: Counter[tuple[str, ...]] = Counter()  # tile sets that spell the same words share a line
     for index, files in outcome.indices:
-        uses[f"{index.lexicon} ({counted(index.words, 'word')})", *index.remarks()] += files
-    for (wordlist, *remarks), files in uses.items():
-        _line("Word list", ["; ".join([f"{wordlist} for {counted(files, 'file')}", *remarks])])
+        use = f"{index.lexicon} ({counted(index.words, 'word')}) for {counted(files, 'file')}"
+        _line("Word list", ["; ".join([use, *index.remarks()])])
     for declared, used in _stand_ins(snapshot):
         _line("Word list", [f"{used} stands in for {declared}, which some files name"])
     _line("Tables", [f"{job.out / LATEST} (snapshot {snapshot.name})"])

@@ -17,6 +17,7 @@ _RULE = re.compile(r"\s*(?:\+[-+=]*|=+|```\w*|[\u2500-\u257f]+)\s*")
 # What an en and an em dash may stand for, the likeliest first.
 _DASH_WIDTHS = ((2, 2), (1, 1), (2, 3), (1, 2))
 _WORD_LIST = re.compile(r"\b(?:contains|words?|find)\b|[^\W\d_]{3}, ?[^\W\d_]{3}", re.I)
+_TRAILING_COMMENT = re.compile(r"(?<=\S) +# *[^\W\d_]{2}.*")  # a lone # may be a hole in a word search
 _MOST_LINES = 200
 
 
@@ -77,7 +78,7 @@ def read_board(document: Document, warn: Warn) -> BoardFile:
 def _content(text: str, dash_widths: tuple[int, int]) -> list[tuple[int, str]]:
     """Lines keep their leading and trailing tabs, which may be empty squares."""
     text = text.replace("–", "-" * dash_widths[0]).replace("—", "-" * dash_widths[1]).replace("…", "...")
-    lines = enumerate(plain_punctuation(text).split("\n"), 1)
+    lines = enumerate(_TRAILING_COMMENT.sub("", plain_punctuation(text)).split("\n"), 1)
     has_marks = sum(map(text.count, _EMPTY_MARKS)) > 8
     nothing = ' \t,;"' if has_marks else " "
     return [
@@ -91,6 +92,8 @@ def _read(lines: list[tuple[int, str]]) -> BoardFile:
     if len(lines) < 2:
         raise InputError(lines[0][0] if lines else None, "board", "expected the rows of a board, then a rack")
     labelled = [line for line in lines if LABEL.match(line[1].strip(' "'))]
+    if len(labelled) > 1:
+        raise InputError(labelled[1][0], "rack", f"a second rack; the first is on line {labelled[0][0]}")
     rack_line, rack_text = (labelled or lines)[-1]
     rack = written_tiles(rack_text)
     if not rack or (not labelled and re.search(r"[-.]|___", rack)):

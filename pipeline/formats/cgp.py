@@ -1,8 +1,10 @@
 """CGP: one position a line, as `BOARD RACKS SCORES ZEROS operations`."""
 
+import csv
 import functools
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from pipeline.errors import InputError, Problem, quoted
@@ -12,19 +14,24 @@ from pipeline.scrabble.rules import MAX_BONUS, Rules
 from pipeline.text import Document, is_comment, plain_punctuation
 
 # What counts as an item, even if it then proves broken: a first field with rows in it.
-_ITEM = re.compile(r"[ \t\"]*+(?:cgp[ \t]+)?[^\s/#:]*+/[^\s/]*+/[^\s/]*+/", re.A)
+_ITEM = re.compile(r"[ \t\f\v\",]*+(?!//)(?:cgp[ \t]+)?[^\s/#:]*+/[^\s/]*+/[^\s/]*+/", re.A)
 _LINE_WITH_ITEM = re.compile(rf"\n{_ITEM.pattern}", re.A)  # far quicker to search for than ^
 _BOARD_LIKE = re.compile(
-    r"^[ \t\"]*(?:cgp[ \t]+)?(?=[^\s/]{0,99}\d)(?:[\w\[\]·]{1,99}/){4,}[\w\[\]·]*(?:\s|$)", re.M
+    r"^[ \t\"]*(?:cgp[ \t]+)?(?=[^\s/]{0,99}\d)(?:[\w\[\]·]{1,99}/){4,}[\w\[\]·]*(?:[\s,\"]|$)", re.M
 )
 _POSITION = re.compile(
-    r"""(?:cgp\s+)? ([^\s/\#:]*+/[^\s/]*+/[^\s/]*+/[^ ]*+)
+    r"""(?!//) (?:cgp[ \t]+)? ([^\s/\#:]*+/[^\s/]*+/[^\s/]*+/[^ ]*+)
         \s++ ([^\s/]*+)(?:/(\S*+))?
         (?: \s++ (-?\d++ (?: (?:/-?\d++)++ | \s++-?\d++ )) (?:\s++(\d{1,6}))? )?
         (?: \s+ (-?[A-Za-z].*) )?""",
     re.X | re.A,
 )
-_DASHED_OPTION = re.compile(r"(?:^|\s)-+(?=[A-Za-z]{2,}\s)")
+_COMMENT = re.compile(r'("[^"]*")|\s#.*')
+_TOKEN = re.compile(r'(?:"[^"]*"|[^\s;])+|;')
+_DASHED_NAME = re.compile(r"-+([A-Za-z]{2,})")
+_ROWS = re.compile(r"(?:[^\s/:]{1,99}/){10}")
+_NUMBER_OR_SLASH = re.compile(r"[0-9]+|[/\\]")
+_MOST_IN_A_TITLE = 14  # of those; a board has more
 _ROW_PARTS = re.compile(r"([0-9]+)|([^0-9]+)")
 
 
@@ -70,11 +77,11 @@ def count_positions(text: str) -> int:
 
 
 def read_positions(document: Document) -> tuple[Lines, list[Problem]]:
-    """The positions, and an error for each line that should be one and is not."""
+    """The positions, and an error for each line that is none, but for a title above the first."""
     rows, errors = [], []
     item = document.first_item
     for number, line in document.lines():
-        found = _POSITION.fullmatch(line) if line[0] != '"' and "\t" not in line else None
+        found = _POSITION.fullmatch(line) if line[0] != '"' and "\t" not in line and "," not in line else None
         if not found and is_comment(line):
             continue
         try:
@@ -82,7 +89,7 @@ def read_positions(document: Document) -> tuple[Lines, list[Problem]]:
             rows.append((item, number, fields, _operations_of(fields) if fields[-1] else _NO_OPERATIONS))
         except InputError as error:
             is_item = bool(_ITEM.match(line))
-            if item or is_item:  # anything else above the first position is a title
+            if item or is_item or len(_NUMBER_OR_SLASH.findall(line)) > _MOST_IN_A_TITLE:
                 errors.append(error.problem._replace(line=number))
             item += is_item
         else:
@@ -110,7 +117,7 @@ def explain_board(board: str, faulty_row: int, rules: Rules) -> str:
 
 
 def _looks_square(board: str) -> bool:
-    rows = board.split()[-1].strip('"').split("/")
+    rows = board.split()[-1].strip('",').split("/")
     widths = [
         sum(int(run[:6]) if run else len(letters) for run, letters in _ROW_PARTS.findall(row)) for row in rows
     ]
@@ -119,11 +126,18 @@ def _looks_square(board: str) -> bool:
 
 def _tidied(line: str) -> re.Match[str]:
     """The fields of a line that an editor or a spreadsheet has been at."""
-    if found := _POSITION.fullmatch(
-        plain_punctuation(line).replace("\t", " ").partition(" #")[0].strip('" ,')
-    ):
+    plain = plain_punctuation(line)
+    if plain[0] == '"' or "," in plain.split(None, 1)[0]:
+        with suppress(csv.Error):
+            plain = " ".join(next(csv.reader([plain], delimiter="\t" if "\t" in plain else ",")))
+    plain = _without_comment(plain.replace("\t", " "))
+    if found := _POSITION.fullmatch(plain.strip('" ,' if plain.count('"') % 2 else " ,")):
         return found
     raise InputError(None, "position", f"expected BOARD RACKS SCORES ZEROS, found {_shortened(line)}")
+
+
+def _without_comment(text: str) -> str:
+    return _COMMENT.sub(r"\1", text) if "#" in text else text
 
 
 def _shortened(line: str) -> str:
@@ -149,8 +163,10 @@ def _operations_of(fields: tuple[Any, ...]) -> Operations:
 
 @functools.lru_cache(maxsize=1024)
 def _operations(text: str) -> Operations:
-    parts = [part.split() for part in _DASHED_OPTION.sub(";", text.partition(" #")[0] + " ").split(";")]
-    operands = {part[0].lower(): " ".join(part[1:]) for part in parts if part}
+    parts = _split_operations(_without_comment(text))
+    operands = {part[0].lower(): " ".join(part[1:]).strip('"') for part in parts}
+    if any(_ROWS.match(token) for part in parts for token in part):
+        raise InputError(None, "position", "there is a second board on this line; is a line break missing?")
     for name in ("lex", "ld", "bdn", "var"):
         if " " in operands.get(name, ""):
             raise InputError(None, "position", f"'{name}' is {quoted(operands[name])}; is a ; missing?")
@@ -161,6 +177,17 @@ def _operations(text: str) -> Operations:
         raise InputError(None, "position", f"'bb' is {quoted(bonus)}; expected a bonus from 0 to {MAX_BONUS}")
     board = operands.get("bdn", SUPER_BOARD if variant == "classic_super" else "")
     declared = Declared(operands.get("ld", ""), board, None if bonus is None else int(bonus))
-    return Operations(
-        " ".join(" ".join(part) + ";" for part in parts if part), operands.get("lex", ""), declared
-    )
+    return Operations(" ".join(" ".join(part) + ";" for part in parts), operands.get("lex", ""), declared)
+
+
+def _split_operations(text: str) -> list[list[str]]:
+    """Each as its name and operands. They end at a `;`, or at MAGPIE's `-name`, unless that is in quotes."""
+    parts: list[list[str]] = [[]]
+    for token in _TOKEN.findall(text):
+        if token == ";":
+            parts.append([])
+        elif dashed := _DASHED_NAME.fullmatch(token):
+            parts.append([dashed[1]])
+        else:
+            parts[-1].append(token)
+    return [part for part in parts if part]

@@ -67,5 +67,5 @@ def _solve_alike(
     )
 
 
-BOARD = Kind("board", 1, is_board, read_board_file, solve)
-CGP = Kind("cgp", 1, is_cgp, read_cgp_file, solve, (".cgp",), Splitting(1 << 20, count_positions))
+BOARD = Kind("board", 2, is_board, read_board_file, solve)
+CGP = Kind("cgp", 2, is_cgp, read_cgp_file, solve, (".cgp",), Splitting(1 << 20, count_positions))

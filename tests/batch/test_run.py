@@ -5,6 +5,7 @@ import errno
 import io
 import os
 import shutil
+import signal
 import tempfile
 import zipfile
 from pathlib import Path
@@ -17,7 +18,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 from pipeline.batch import batches
 from pipeline.disk import TEMPORARY
 from pipeline.errors import LexmillError
-from pipeline.store import segments
+from pipeline.store import publish, segments
 from pipeline.store.runs import read_runs
 from tests.support import BOARD, GAME, PLUS, POSITION, WORDS, Archive, InlinePool, finished_game
 
@@ -220,3 +221,28 @@ def test_a_failed_report_leaves_the_tables_published(archive, monkeypatch):
     outcome = archive.write({"a.gcg": GAME}).run(write_report=True)
     assert "the report failed" in read_runs(archive.out)["error"][0] == outcome.figures["error"]
     assert archive.rows("games", "source") == ["a.gcg"]
+
+
+def test_an_interrupt_waits_until_a_commit_is_published_and_logged(archive, monkeypatch):
+    def interrupted_commit(*arguments):
+        snapshot = commit(*arguments)
+        signal.raise_signal(signal.SIGINT)
+        return snapshot
+
+    commit = publish.commit
+    monkeypatch.setattr(publish, "commit", interrupted_commit)
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            archive.write({"a.gcg": GAME}).run()
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    assert (archive.out / "latest").resolve().name == (archive.out / "CURRENT.txt").read_text().strip()
+    assert read_runs(archive.out).select("outcome", "snapshot").rows() == [("published", "000001")]
+
+
+def test_a_file_with_several_tile_sets_counts_once_for_its_word_list(archive):
+    line = POSITION.strip()
+    outcome = archive.write({"a.cgp": f"{line}\n{line} ld french;\n{line} ld german;"}).run()
+    assert [(index.lexicon, files) for index, files in outcome.indices] == [("words", 1)]
+    assert len(list((archive.out / "indices").iterdir())) == 3
