@@ -15,7 +15,7 @@ import numpy as np
 
 from benchmarks.measure import first_run
 from benchmarks.selfplay import RULES, play_games, write_archive
-from pipeline.formats.cgp import read_positions
+from pipeline.formats.cgp.lines import read_positions
 from pipeline.formats.positions import cgp_positions
 from pipeline.lexicon.index import load_lexicon
 from pipeline.lexicon.tiles import BLANK

@@ -23,7 +23,7 @@ def best_move(
     from pipeline.cli.drawing import draw_move
     from pipeline.cli.single import context_for
     from pipeline.errors import Problem
-    from pipeline.formats.cgp import is_cgp
+    from pipeline.formats.cgp.boards import is_cgp
     from pipeline.kinds.position_files import ranked_moves, read_board_file, read_cgp_file
 
     with reading(file) as document, context_for(file, wordlist, wordlist_format, rules, top) as context:

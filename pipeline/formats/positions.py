@@ -3,8 +3,9 @@
 import numpy as np
 
 from pipeline.errors import InputError, Problem, Warn, quoted
-from pipeline.formats import cgp
 from pipeline.formats.board import BoardFile
+from pipeline.formats.cgp.boards import explain_board
+from pipeline.formats.cgp.lines import Lines
 from pipeline.formats.racks import encode_rack
 from pipeline.lexicon.arrays import Lexicon
 from pipeline.lexicon.tiles import LETTER
@@ -32,7 +33,7 @@ def board_position(file: BoardFile, rules: Rules, lexicon: Lexicon, warn: Warn) 
     return position
 
 
-def cgp_positions(lines: cgp.Lines, rules: Rules) -> tuple[cgp.Lines, Positions, list[Problem]]:
+def cgp_positions(lines: Lines, rules: Rules) -> tuple[Lines, Positions, list[Problem]]:
     """The lines that are sound, their arrays, and what is wrong with any line."""
     boards, faulty_rows = read_boards(lines.board, rules)
     racks, lengths = read_racks(lines.rack, rules)
@@ -47,10 +48,10 @@ def cgp_positions(lines: cgp.Lines, rules: Rules) -> tuple[cgp.Lines, Positions,
     return kept, positions, problems
 
 
-def _fault(lines: cgp.Lines, row: int, faulty_row: int, rules: Rules) -> Problem:
+def _fault(lines: Lines, row: int, faulty_row: int, rules: Rules) -> Problem:
     number, board, rack = lines.line[row], lines.board[row], lines.rack[row]
     if faulty_row:
-        return Problem(number, "error", "board", cgp.explain_board(board, faulty_row, rules))
+        return Problem(number, "error", "board", explain_board(board, faulty_row, rules))
     try:
         encode_rack(rack, rules, number)
     except InputError as error:

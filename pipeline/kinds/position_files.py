@@ -4,8 +4,9 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from pipeline.errors import InputError
-from pipeline.formats import cgp
 from pipeline.formats.board import read_board
+from pipeline.formats.cgp.boards import row_width
+from pipeline.formats.cgp.lines import Lines, read_positions
 from pipeline.formats.positions import board_position, cgp_positions
 from pipeline.lexicon.spelling import Codes
 from pipeline.scrabble.declared import SUPER_BOARD, Declared
@@ -38,7 +39,7 @@ def read_board_file(document: Document, context: Context) -> list[Group]:
 
 def read_cgp_file(document: Document, context: Context) -> list[Group]:
     """A line that is broken costs the other lines nothing."""
-    lines, errors = cgp.read_positions(document)
+    lines, errors = read_positions(document)
     context.problems += errors
     if not lines.line and not errors:
         raise InputError(
@@ -58,7 +59,7 @@ def read_cgp_file(document: Document, context: Context) -> list[Group]:
     return groups
 
 
-def _alike(lines: cgp.Lines) -> list[cgp.Lines]:
+def _alike(lines: Lines) -> list[Lines]:
     """Grouped by all that decides a setup: what they declare, and the height of the board."""
     rows: dict[tuple[str, Declared, int], list[int]] = defaultdict(list)
     for row, (board, (_, lexicon, declared)) in enumerate(zip(lines.board, lines.operations, strict=True)):
@@ -66,7 +67,7 @@ def _alike(lines: cgp.Lines) -> list[cgp.Lines]:
     return [lines.only(same) for same in rows.values()]
 
 
-def _setup(context: Context, lines: cgp.Lines) -> Setup:
+def _setup(context: Context, lines: Lines) -> Setup:
     (_, lexicon, declared), rows = lines.operations[0], lines.board[0].split("/")
     if len(rows) == shipped_rules("super").height and not declared.board and not context.has_rules():
         declared = declared._replace(board=SUPER_BOARD)
@@ -76,11 +77,11 @@ def _setup(context: Context, lines: cgp.Lines) -> Setup:
         context.warn(lines.line[0], "unknown-rules", cause)
     if setup.rules.layout:
         return setup
-    widths = [cgp.row_width(row, setup.rules.tiles) for row in rows]
+    widths = [row_width(row, setup.rules.tiles) for row in rows]
     return setup.for_board(max(widths, key=widths.count), len(rows))
 
 
-def _details(source: str, lines: cgp.Lines) -> dict[str, Any]:
+def _details(source: str, lines: Lines) -> dict[str, Any]:
     return {
         "source": [source] * len(lines.line),
         "item": lines.item,

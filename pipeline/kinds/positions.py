@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from pipeline.formats.board import is_board
-from pipeline.formats.cgp import count_positions, is_cgp
+from pipeline.formats.cgp.boards import is_cgp
+from pipeline.formats.cgp.lines import count_positions
 from pipeline.kinds.kind import Kind, Rows, Splitting
 from pipeline.kinds.position_files import Group, read_board_file, read_cgp_file
 from pipeline.lexicon.spelling import to_text

@@ -1,6 +1,7 @@
 """An index as flat arrays, which is how kernels read it.
 
-Hashes and filters only ever add candidates: kernels check every word letter by letter.
+Hashes and filters only ever add candidates: kernels check every word letter by letter. A filter's size
+weighs its false alarms against its room in the processor's cache.
 """
 
 from functools import reduce
@@ -100,13 +101,18 @@ def _run_filters(words: Codes, letter_hashes: Int64s) -> tuple[Filter, Filter]:
     for columns in by_length:
         add_hashes(runs, reduce(extend_run, letter_hashes.take(columns)))
     for columns in by_length:
-        hashed = letter_hashes.take(columns)
         for start in range(len(columns) - 1):
-            for end, hashes in enumerate(list(accumulate(hashed[start:], extend_run))[1:], start + 2):
-                passing = np.flatnonzero(may_hold(runs, hashes) != 0)
-                for keys, beside in ((hashes[passing], start - 1), (~hashes[passing], end)):
-                    if 0 <= beside < len(columns):
-                        add_letters(
-                            neighbours, place_among(len(neighbours), keys), keys, columns[beside, passing]
-                        )
+            _add_neighbours(runs, neighbours, columns, start, letter_hashes)
     return runs, neighbours
+
+
+def _add_neighbours(
+    runs: Filter, neighbours: Filter, columns: Codes, start: int, letter_hashes: Int64s
+) -> None:
+    """Of each run that starts at this column. Letters after a run are kept under its inverted hash."""
+    growing = list(accumulate(letter_hashes.take(columns[start:]), extend_run))
+    for end, hashes in enumerate(growing[1:], start + 2):
+        passing = np.flatnonzero(may_hold(runs, hashes) != 0)
+        for keys, beside in ((hashes[passing], start - 1), (~hashes[passing], end)):
+            if 0 <= beside < len(columns):
+                add_letters(neighbours, place_among(len(neighbours), keys), keys, columns[beside, passing])

@@ -1,6 +1,7 @@
 import pytest
 
-from pipeline.formats.cgp import Lines, count_positions, is_cgp, read_positions
+from pipeline.formats.cgp.boards import is_cgp
+from pipeline.formats.cgp.lines import Lines, count_positions, read_positions
 from pipeline.scrabble.declared import Declared
 from pipeline.text import Document
 

@@ -1,0 +1,1 @@
+"""CGP: one position a line, as `BOARD RACKS SCORES ZEROS operations`."""

@@ -1,0 +1,49 @@
+"""The board field: telling CGP by it, and saying what is wrong with one. `scrabble.notation` reads it."""
+
+import re
+
+from pipeline.errors import quoted
+from pipeline.lexicon.tiles import BLANK, MARK, TileSet
+from pipeline.scrabble.rules import Rules
+from pipeline.text import Document, is_comment
+
+_BOARD_LIKE = re.compile(
+    r"^[ \t\"]*(?:cgp[ \t]+)?(?=[^\s/]{0,99}\d)(?:[\w\[\]·]{1,99}/){4,}[\w\[\]·]*(?:[\s,\"]|$)", re.M
+)
+_ROW_PARTS = re.compile(r"([0-9]+)|([^0-9]+)")
+
+
+def is_cgp(document: Document) -> bool:
+    """Whether one of the first lines is a board with runs of empty squares, and not a path or a date."""
+    first_lines = [
+        line for line in document.head.split("\n", 200)[:200] if line.strip() and not is_comment(line)
+    ][:4]
+    boards = (found[0] for line in first_lines if (found := _BOARD_LIKE.match(line)))
+    return any(_looks_square(board) for board in boards) and not any("```" in line for line in first_lines)
+
+
+def row_width(row: str, tiles: TileSet) -> int:
+    parts = _ROW_PARTS.findall(row)
+    return sum(int(run[:6]) if run else len(tiles.encode(letters, apart=True)) for run, letters in parts)
+
+
+def explain_board(board: str, faulty_row: int, rules: Rules) -> str:
+    rows = board.split("/")
+    row = rows[min(faulty_row, len(rows)) - 1]
+    letters = re.sub("[0-9]", "", row)
+    if any(code >= MARK or code == BLANK for code in rules.tiles.encode(letters, apart=True)):
+        unknown = rules.tiles.unknown_in(letters)
+        return f"row {faulty_row} has {unknown!r}; expected numbers and tiles of the rules '{rules.name}'"
+    if len(rows) != rules.height:
+        return f"the board has {len(rows)} rows; the rules '{rules.name}' expect {rules.height}"
+    return (
+        f"row {faulty_row}, {quoted(row)}, has {row_width(row, rules.tiles)} squares; expected {rules.width}"
+    )
+
+
+def _looks_square(board: str) -> bool:
+    rows = board.split()[-1].strip('",').split("/")
+    widths = [
+        sum(int(run[:6]) if run else len(letters) for run, letters in _ROW_PARTS.findall(row)) for row in rows
+    ]
+    return max(map(widths.count, widths)) > 0.6 * len(rows)
