@@ -4,6 +4,7 @@ So a name is never reused for other content, writing one twice is harmless, and 
 """
 
 import hashlib
+import heapq
 import io
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -16,7 +17,8 @@ from pipeline.disk import sha256_of, write_whole
 
 MOST_ROWS = 400_000  # so that rewriting one takes little memory
 MERGE_COUNT = 16  # so many segments of similar size become one...
-_LARGE_TIER = 3  # ...but from 2,048 rows up, where merging costs real time, four times as many
+LEFT_ALONE = 100  # ...apart from so many in each large tier, where merging costs real time
+_LARGE_TIER = 3  # from 2,048 rows
 _NAME_LENGTH = 24
 
 
@@ -78,18 +80,18 @@ def edit_segments(
 def merge_segments(folder: Path, segments: Iterable[Segment]) -> list[Segment]:
     """Merge in tiers, so that a row is rewritten only a few times however many runs there are."""
     segments = list(segments)
-    while True:
-        tiers: dict[tuple[str, int], list[Segment]] = defaultdict(list)
-        for segment in segments:
-            if segment.rows <= MOST_ROWS // 2:
-                tiers[segment.table, segment.rows.bit_length() // 4].append(segment)
-        crowded = [
-            segment
-            for (_, tier), alike in tiers.items()
-            if len(alike) >= MERGE_COUNT * (4 if tier >= _LARGE_TIER else 1)
-            for segment in alike
-        ]
-        if not crowded:
-            return segments
+    while crowded := list(_crowded(segments)):
         merged = write_segments(folder, ((segment.table, segment.read()) for segment in crowded))
         segments = [*sorted(set(segments) - set(crowded)), *merged]
+    return segments
+
+
+def _crowded(segments: list[Segment]) -> Iterator[Segment]:
+    tiers: dict[tuple[str, int], list[Segment]] = defaultdict(list)
+    for segment in segments:
+        if segment.rows <= MOST_ROWS // 2:
+            tiers[segment.table, segment.rows.bit_length() // 4].append(segment)
+    for (_, tier), alike in tiers.items():
+        largest = heapq.nlargest(LEFT_ALONE if tier >= _LARGE_TIER else 0, alike, key=lambda each: each.rows)
+        if len(alike) - len(largest) >= MERGE_COUNT:
+            yield from (segment for segment in alike if segment not in largest)

@@ -15,6 +15,15 @@ def test_a_thousand_nights_leave_few_files_and_every_row(tmp_path):
     assert most < 60
 
 
+def test_only_the_smallest_of_many_large_segments_are_merged(tmp_path):
+    sizes = range(3000, 3000 + segments.LEFT_ALONE + segments.MERGE_COUNT)
+    large = [write_segment(tmp_path, "turns", pl.DataFrame({"n": range(rows)})) for rows in sizes]
+    assert merge_segments(tmp_path, large[1:]) == large[1:]
+    merged = merge_segments(tmp_path, large)
+    assert set(merged[:-1]) == set(large[segments.MERGE_COUNT :])
+    assert merged[-1].rows == sum(sizes[: segments.MERGE_COUNT])
+
+
 def test_segments_are_bounded_and_named_by_content(tmp_path, monkeypatch):
     monkeypatch.setattr(segments, "MOST_ROWS", 10)
     frames = [("turns", pl.DataFrame({"n": range(start, start + 12)})) for start in (0, 12)]
