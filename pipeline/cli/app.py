@@ -4,15 +4,17 @@ import io
 import logging
 import os
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pipeline import __version__
-from pipeline.batch.workers import Pool
 from pipeline.cli import best_move, generate, index, query, rack, report, run, score, search, status
 from pipeline.cli.console import show, tell
 from pipeline.errors import LexmillError
+
+if TYPE_CHECKING:
+    from pipeline.batch.workers import Pool
 
 app = typer.Typer(
     add_completion=False,
@@ -57,11 +59,11 @@ class _Notices(logging.Handler):
         tell(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
 
 
-def main(arguments: list[str] | None = None, pool: Pool | None = None) -> int:
+def main(arguments: list[str] | None = None, pool: "Pool | None" = None) -> int:
     """Run a command, and return its exit code. LEXMILL_TRACEBACK=1 shows where an error came from."""
     _prepare_terminal()
     try:
-        app(arguments, prog_name="lexmill", obj=pool or Pool())
+        app(arguments, prog_name="lexmill", obj=pool)
     except SystemExit as stop:
         return int(stop.code or 0)
     except Exception as error:

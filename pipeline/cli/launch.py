@@ -2,7 +2,7 @@
 
 import gc
 import sys
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 
 from pipeline.interrupts import INTERRUPTED, stop_at_once_on_second_interrupt
 
@@ -19,10 +19,12 @@ def launch() -> None:
 
 
 def _run_command() -> int:
-    from pipeline.batch.workers import Pool
-
-    with closing(Pool()) as pool:
+    with ExitStack() as cleanup:
+        pool = None
         if sys.argv[1:2] == ["run"]:
+            from pipeline.batch.workers import Pool
+
+            pool = cleanup.enter_context(closing(Pool()))
             with suppress(OSError):  # the run tries again, and then says why it cannot
                 pool.start_one()
         from pipeline.cli.app import main

@@ -44,6 +44,7 @@ def run(
 ) -> None:
     """Solve a folder into tables, and write the report."""
     from pipeline.batch import run as batch
+    from pipeline.batch.workers import Pool
     from pipeline.cli.progress import progress_display
     from pipeline.cli.summary import show_summary
     from pipeline.settings.folders import open_folders
@@ -58,9 +59,10 @@ def run(
     given |= {"top": top if top in (None, "all") else int(top or 1), "strict": strict or None}
     given |= {"write_report": False if no_report else None}
     folders = open_folders(job, given, wordlist, wordlist_format, rules)
+    pool = context.obj or Pool()  # `launch` gives one whose first worker has already started
     try:
         with progress_display() as progress:
-            outcome = batch.run(batch.Request(folders, full, accept_loss, progress, pool=context.obj))
+            outcome = batch.run(batch.Request(folders, full, accept_loss, progress, pool))
     except KeyboardInterrupt:
         tell("Interrupted. Nothing is lost: the next run goes on from here.")
         raise

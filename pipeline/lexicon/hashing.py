@@ -25,7 +25,7 @@ _RANDOM_BITS = 52
 _PLACE_BITS = _RANDOM_BITS - WORD_BITS
 _LENGTH_SHIFT = 57  # above all that the random bits can carry
 _LENGTHS = 64
-ORDER = (_LENGTHS - 1) << _LENGTH_SHIFT | (1 << _RANDOM_BITS) - (1 << WORD_BITS)  # the bits that do
+ORDER = (_LENGTHS - 1) << _LENGTH_SHIFT | (1 << _RANDOM_BITS) - (1 << WORD_BITS)  # the bits that place a word
 SCATTER = 0x2545F4914F6CDD1D  # an odd number whose multiples look random
 
 
@@ -44,7 +44,7 @@ def length_of(signatures: Hashes) -> Any:
 
 def regions_for(signatures: NDArray[np.int64], places_each: float) -> Regions:
     counts = np.bincount(length_of(signatures), minlength=_LENGTHS)
-    return np.cumulative_sum(np.ceil(counts * places_each), dtype=np.int64, include_initial=True)
+    return np.cumsum([0, *np.ceil(counts * places_each)], dtype=np.int64)
 
 
 @inline

@@ -15,7 +15,7 @@ from pipeline.cache import building, cache_dir
 from pipeline.disk import sha256_of, short_hash, write_whole
 from pipeline.errors import LexmillError, counted
 from pipeline.lexicon.arrays import Lexicon
-from pipeline.lexicon.saved import read_arrays, write_arrays
+from pipeline.lexicon.saved import read_arrays, with_aligned_filters, write_arrays
 from pipeline.lexicon.tiles import TileSet
 from pipeline.lexicon.wordlist import WordList
 
@@ -87,7 +87,7 @@ def load_lexicon(wordlist: WordList, tiles: TileSet) -> Lexicon:
     index, folder = cached_index(wordlist, tiles)
     for remark in index.remarks():
         log.warning("word list %s: %s", wordlist.name, remark)
-    return read_arrays(folder) or _derive_arrays(folder, tiles)
+    return with_aligned_filters(read_arrays(folder) or _derive_arrays(folder, tiles))
 
 
 def _build(wordlist: WordList, tiles: TileSet, folder: Path) -> Index:
@@ -120,4 +120,4 @@ def _derive_arrays(folder: Path, tiles: TileSet) -> Lexicon:
 
     lexicon = read_lexicon(folder, tiles)
     write_arrays(folder, lexicon)
-    return read_arrays(folder) or lexicon
+    return lexicon

@@ -24,9 +24,12 @@ def read_arrays(folder: Path) -> Lexicon | None:
     """None if they are missing or damaged, which the zip format's checksums notice."""
     try:
         with (folder / _file_name()).open("rb") as file, np.load(file) as arrays:
-            lexicon = Lexicon(*(arrays[field] for field in Lexicon._fields))
+            return Lexicon(*(arrays[field] for field in Lexicon._fields))
     except (OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile):
         return None
+
+
+def with_aligned_filters(lexicon: Lexicon) -> Lexicon:
     return lexicon._replace(
         completion_filter=_aligned(lexicon.completion_filter),
         neighbour_filter=_aligned(lexicon.neighbour_filter),
@@ -36,7 +39,7 @@ def read_arrays(folder: Path) -> Lexicon | None:
 @functools.cache
 def _file_name() -> str:
     """Arrays of another layout would give wrong answers, so the name stands for the code that makes them."""
-    sources = [Path(__file__).with_name(f"{name}.py") for name in ("arrays", "filters", "hashing", "tables")]
+    sources = sorted(Path(__file__).parent.glob("*.py"))
     return f"arrays-{short_hash([source.read_bytes() for source in sources])}.npz"
 
 

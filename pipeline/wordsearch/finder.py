@@ -112,6 +112,5 @@ def _find_unaccented(grid: Grid, absent: list[Entry], options: SearchOptions) ->
         plain = "".join(letter if letter in letters else unaccented(letter) for letter in word)
         if plain and plain != word:
             texts[plain].append(text)
-    found = find(grid, [Entry(own[0], plain) for plain, own in texts.items()], options)
-    text_groups = {own[0]: own for own in texts.values()}
-    return [one._replace(entry=text) for one in found for text in text_groups[one.entry or ""]]
+    found = find(grid, [Entry(plain, plain) for plain in texts], options)
+    return [one._replace(entry=text) for one in found for text in texts[one.entry or ""]]

@@ -119,7 +119,7 @@ def test_the_largest_board_rack_and_alphabet_fit_in_memory(tmp_path):
     rules = Rules("largest", tiles, ("." * 30,) * 30, 9, 50)
     words = {bytes([1, 2, 3, 4, 61, 62]), bytes([8, 1]), bytes([1, 2, 3, 4, 5, 8, 6, 7, 60, 60])}
     lexicon = lexicon_of([tiles.decode(word) for word in words], tiles, tmp_path)
-    board, rack = {(n, 3 * n % 29): 8 for n in range(0, 30, 2)}, [1, 2, 3, 4, 5, 6, 7, BLANK, BLANK]
+    board, rack = {(n, n): 8 for n in range(1, 30, 3)}, [1, 2, 3, 4, 5, 6, 7, BLANK, BLANK]
     expected = ranked(all_moves(board, rack, words, rules))
     assert found_moves(rules, lexicon, as_arrays([(board, rack)], rules), None) == [expected]
     assert expected[0][:2] == (850, 9)
