@@ -15,14 +15,14 @@ import numpy as np
 
 from benchmarks.measure import first_run
 from benchmarks.selfplay import RULES, play_games, write_archive
-from pipeline.formats.cgp.lines import read_positions
-from pipeline.formats.positions import cgp_positions
-from pipeline.lexicon.index import load_lexicon
+from pipeline.kinds.positions.cgp_lines import read_positions
+from pipeline.kinds.positions.checks import cgp_positions
+from pipeline.lexicon.indices import load_lexicon
 from pipeline.lexicon.tiles import BLANK
 from pipeline.lexicon.wordlist import open_wordlist
 from pipeline.scrabble.grade import best_moves_and_bingos
-from pipeline.scrabble.positions import Positions
-from pipeline.scrabble.search.moves import find_moves
+from pipeline.scrabble.movegen.ranking import find_moves
+from pipeline.scrabble.position import Positions
 from pipeline.text import Document
 
 ROUNDS = 7

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from pipeline.lexicon.index import load_lexicon
+from pipeline.lexicon.indices import load_lexicon
 from pipeline.lexicon.tiles import BLANK, mark
 from pipeline.lexicon.wordlist import open_wordlist
 from pipeline.scrabble.explain import play
+from pipeline.scrabble.movegen.ranking import find_moves
 from pipeline.scrabble.notation import Move, write_boards, write_moves
-from pipeline.scrabble.positions import Positions
+from pipeline.scrabble.position import Positions
 from pipeline.scrabble.rules import shipped_rules
-from pipeline.scrabble.search.moves import find_moves
 
 RULES = shipped_rules("standard")
 CHOICES = 12  # a bot picks among so many of the best moves

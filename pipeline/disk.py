@@ -1,11 +1,24 @@
-"""Writes that survive a crash: a file is either absent, as it was, or whole."""
+"""Files: reading, hashing, and writes that a crash leaves undone or whole."""
 
+import bz2
+import gzip
 import hashlib
+import lzma
 import os
 import uuid
 from pathlib import Path
+from typing import IO, Any
+
+import filetype
 
 TEMPORARY = ".lexmill-tmp-"
+_CODECS: dict[str, Any] = {"gz": gzip, "bz2": bz2, "xz": lzma}
+
+
+def decompressed(file: IO[bytes]) -> IO[bytes]:
+    """The file's content, or the file itself if it is not compressed."""
+    codec = _CODECS.get(filetype.guess_extension(file))
+    return codec.open(file) if codec else file
 
 
 def temporary_name(folder: Path) -> Path:

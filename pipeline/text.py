@@ -1,24 +1,25 @@
-"""Bytes to text, for every input: encodings, line ends and invisible characters are settled here."""
+"""Text and names, the same for every input: encodings, line ends and invisible characters end here."""
 
-import codecs
+import math
 import re
 import unicodedata
 from dataclasses import dataclass
 
+import charset_normalizer
+
 from pipeline.errors import InputError
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_DECLARATION = re.compile(rb"^#character-encoding[ \t]+([\w-]+(?: \d+-\d+)?)", re.I | re.M)
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+ARCHIVE_ENDING = r"\.(zip|tar|tgz|tbz2?|txz|gz|bz2|xz)$"
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad]")
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 _LINE_END = re.compile("\r*\n|[\r\x85\u2028\u2029]")
 _TYPOGRAPHY = str.maketrans("‘’‚‛“”„‟‐‑‒–—―−", "''''\"\"\"\"-------")
+_QUOTED = re.compile(
+    r"""( "{3}[\s\S]*?"{3} | '{3}[\s\S]*?'{3} | "(?:[^"\\\n]|\\.)*+" | '[^'\n]*+' | \#.* )
+        | [“„‟][^"“”\n]*+["“”]? | [^\0-\x7f]""",
+    re.X,
+)
 _COMMENT_MARKS = ("#", "//")
 HEAD_BYTES = 8192
 
@@ -70,76 +71,42 @@ def plain_punctuation(text: str) -> str:
     return text if text.isascii() else text.translate(_TYPOGRAPHY)
 
 
-def is_binary(data: bytes) -> bool:
-    head = data[:HEAD_BYTES]
-    return not _wide_encoding(head) and len(_CONTROL.findall(head.rstrip(b"\0") or head)) > len(head) // 100
+def plain_syntax(text: str) -> str:
+    """The same for TOML or JSON, but for text in straight quotes, where they may be meant."""
+    return text if text.isascii() else _QUOTED.sub(lambda part: part[1] or plain_punctuation(part[0]), text)
 
 
-def decode(data: bytes, *, cut_short: bool = False) -> str:
-    """Text with `\\n` line ends and composed accents, however the file was saved.
+def decode(data: bytes, encoding: str = "cp1252") -> str:
+    """Unicode if the data is valid as that, else in `encoding`; and then tidied."""
+    match = charset_normalizer.from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "utf_32", encoding, "latin_1"],
+        # Validity alone decides. Racks and grids read like no language, so judging the text misreads them.
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    return tidied(str(match))
 
-    With `cut_short`, the data is only the start of a file, and may stop within a character.
-    """
-    if is_binary(data):
+
+def tidied(text: str) -> str:
+    """With `\\n` line ends and composed accents, and nothing invisible."""
+    head = text[:HEAD_BYTES]
+    if len(_CONTROL.findall(head.rstrip("\0") or head)) > len(head) // 100:
         raise InputError(None, "binary", "this is binary data; expected text")
-    text = _to_unicode(data, cut_short).rstrip("\0\x1a")
+    text = text.rstrip("\0\x1a")
     if text.isascii():
         return _LINE_END.sub("\n", text) if "\r" in text else text
     text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
     return unicodedata.normalize("NFC", _LINE_END.sub("\n", text))
 
 
-def _to_unicode(data: bytes, cut_short: bool) -> str:
-    if encoding := _wide_encoding(data[:HEAD_BYTES]):
-        try:
-            return data.decode(encoding, "ignore" if cut_short else "strict")
-        except UnicodeDecodeError as error:
-            line = data[: error.start].decode(encoding, "replace").count("\n") + 1
-            raise InputError(
-                line, "encoding", f"the {encoding.upper()} text is damaged or cut short"
-            ) from None
-    data = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        # Other encodings are never valid UTF-8 by chance, so this outranks a stale declaration.
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        declared = _declared_encoding(data)
-        return "".join(_decode_line(line, declared) for line in data.splitlines(keepends=True))
-
-
-def _decode_line(line: bytes, declared: str) -> str:
-    """Line by line, because files that were joined or edited mix encodings."""
-    for encoding in ("utf-8", declared, "cp1252"):
-        try:
-            return line.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return line.decode("latin-1")
-
-
-def _declared_encoding(data: bytes) -> str:
-    if found := _DECLARATION.search(data[:HEAD_BYTES]):
-        try:
-            name = codecs.lookup(found[1].decode()).name
-        except LookupError:
-            return "cp1252"
-        # Files that say Latin-1 are nearly always its superset, Windows-1252.
-        if name != "iso8859-1" and name.startswith(("iso8859", "cp125", "koi8", "mac")):
-            return name
-    return "cp1252"
-
-
-def _wide_encoding(head: bytes) -> str | None:
-    """UTF-16 or UTF-32, from the byte-order mark or else from where the zero bytes fall."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if head.startswith(mark):
-            return encoding
-    if b"\0" not in head or len(head) < 4 or b"\0\0\0" in head:
-        return None
-    for encoding, high, low in (("utf-16-le", head[1::2], head[::2]), ("utf-16-be", head[::2], head[1::2])):
-        if sum(byte < 6 for byte in high) > 0.9 * len(high) and low.count(0) < 0.05 * len(low):
-            return encoding
-    return None
+def start_of(data: bytes, size: int) -> bytes:
+    """The first `size` bytes, a multiple of four, or fewer where that would cut a character in two."""
+    while 0 < size < len(data) and data[size] >> 6 == 0b10:
+        size -= 4
+    return data[:size]
 
 
 def name_key(name: str) -> str:

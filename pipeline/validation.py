@@ -11,7 +11,7 @@ import msgspec
 
 from pipeline import limits
 from pipeline.errors import InputError, LexmillError, Problem, quoted
-from pipeline.text import decode, plain_punctuation
+from pipeline.text import decode, plain_syntax
 
 _TITLE = re.compile(r"\A(\s*+)[^\n=:\[\]\"'#]++(?=\n\s*\n)")
 
@@ -62,12 +62,8 @@ def line_of_key(text: str, key: str) -> int | None:
 
 
 def _parse(text: str) -> dict[str, Any]:
-    mended = _TITLE.sub(r"\1", plain_punctuation(text))
     try:
-        try:
-            return tomllib.loads(text)
-        except tomllib.TOMLDecodeError:
-            return tomllib.loads(mended)
+        return tomllib.loads(_TITLE.sub(r"\1", plain_syntax(text)))
     except (ValueError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
         advice = "Text goes in quotes, and a path with backslashes in single ones"

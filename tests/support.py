@@ -5,9 +5,9 @@ from pathlib import Path
 
 import polars as pl
 
-from pipeline.batch import run as batch
+from pipeline.batch import nightly as batch
 from pipeline.batch.solve import solve_batch
-from pipeline.lexicon.index import load_lexicon
+from pipeline.lexicon.indices import load_lexicon
 from pipeline.lexicon.wordlist import open_wordlist
 from pipeline.settings.folders import open_folders
 from pipeline.store.schemas import TABLES

@@ -1,1 +1,1 @@
-"""The nightly run: scan, plan, execute, publish."""
+"""The nightly run: plan, execute, publish. It knows no kind by name."""

@@ -7,7 +7,7 @@ import polars as pl
 
 from pipeline.batch.ledger import Ledger
 from pipeline.batch.plan import Holdings
-from pipeline.batch.records import Receipt
+from pipeline.batch.receipts import Receipt
 from pipeline.store.linking import Aliases, link_segments
 from pipeline.store.segments import Segment, edit_segments, merge_segments, write_segments
 

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import polars as pl
 
-from pipeline.batch.archived import fetch_members
-from pipeline.batch.records import Piece, Task
+from pipeline.batch.receipts import Piece, Task
 from pipeline.errors import InputError
 from pipeline.kinds.kind import Kind, Splitting
 from pipeline.kinds.registry import splittable_kind
 from pipeline.settings.folders import Folders
-from pipeline.text import HEAD_BYTES, Document, decode
+from pipeline.sources.listings import fetch_members
+from pipeline.text import HEAD_BYTES, Document, decode, start_of
 
 MOST_FILES = 1000
 MOST_BYTES = 1 << 20
@@ -55,7 +55,7 @@ def _tasks(to_solve: pl.DataFrame, folders: Folders) -> Iterator[Task]:
 def _pieces(task: Task) -> Iterable[Task] | None:
     """None if the file is solved whole. Whatever is wrong with it, a worker will find and say."""
     try:
-        kind = splittable_kind(Document(task.source, decode(_head(task), cut_short=True)))
+        kind = splittable_kind(Document(task.source, decode(start_of(_head(task), _NEVER_SPLIT))))
         if kind is None or kind.splitting is None or task.size <= _piece_bytes(kind.splitting, task):
             return None
         data = task.content if isinstance(task.content, bytes) else Path(task.content).read_bytes()
@@ -66,9 +66,9 @@ def _pieces(task: Task) -> Iterable[Task] | None:
 
 def _head(task: Task) -> bytes:
     if isinstance(task.content, bytes):
-        return task.content[:_NEVER_SPLIT]
+        return task.content
     with open(task.content, "rb") as file:
-        return file.read(_NEVER_SPLIT)
+        return file.read(_NEVER_SPLIT + 1)
 
 
 def _piece_bytes(splitting: Splitting, task: Task) -> int:

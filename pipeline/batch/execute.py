@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pipeline.batch.records import Batch, Receipt, Task
+from pipeline.batch.receipts import Batch, Receipt, Task
 from pipeline.batch.workers import Failure, Pool, solve_on_cluster
 from pipeline.errors import LexmillError
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import polars as pl
 
-from pipeline.batch.inventory import Inventory
 from pipeline.batch.ledger import held_over
-from pipeline.batch.records import SETTINGS
-from pipeline.batch.scan import CLUTTER
 from pipeline.errors import LexmillError
+from pipeline.sources.inventory import Inventory
+from pipeline.sources.scan import CLUTTER
+from pipeline.sources.verdicts import SETTINGS
 from pipeline.store.snapshots import newest_snapshot
 
 SIZEABLE = 20  # files

@@ -12,10 +12,11 @@ from polars import col
 
 from pipeline.batch.execute import Casualty
 from pipeline.batch.plan import Plan, fingerprint
-from pipeline.batch.records import OTHER, UNREADABLE, FileResult, Receipt, Status, Verdict, refusal
+from pipeline.batch.receipts import FileResult, Receipt
 from pipeline.errors import Problem
 from pipeline.settings.context import needs_text
 from pipeline.settings.folders import Folders
+from pipeline.sources.verdicts import OTHER, UNREADABLE, Status, Verdict, refusal
 from pipeline.store.schemas import TABLES
 from pipeline.text import folder_of
 

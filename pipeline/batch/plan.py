@@ -10,13 +10,14 @@ import msgspec
 import polars as pl
 from polars import col
 
-from pipeline.batch.inventory import Inventory
-from pipeline.batch.records import FileResult, Piece, Receipt, Verdict
-from pipeline.batch.stamps import with_hashes
+from pipeline.batch.receipts import FileResult, Piece, Receipt
 from pipeline.errors import InputError
 from pipeline.kinds.registry import version_of
 from pipeline.settings.context import Choices
 from pipeline.settings.folders import Folders
+from pipeline.sources.inventory import Inventory
+from pipeline.sources.stamps import with_hashes
+from pipeline.sources.verdicts import Verdict
 from pipeline.store.segments import Segment
 from pipeline.store.snapshots import FORMAT_VERSION, Snapshot, scan_segments
 

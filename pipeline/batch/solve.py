@@ -10,17 +10,18 @@ import polars as pl
 
 from pipeline import limits
 from pipeline.batch.plan import RECEIPT, fingerprint
-from pipeline.batch.records import OTHER, Batch, FileResult, Receipt, Task, Verdict, unreadable
+from pipeline.batch.receipts import Batch, FileResult, Receipt, Task
 from pipeline.disk import short_hash, write_whole
 from pipeline.errors import InputError, LexmillError, Problem
-from pipeline.formats.archives import too_large
 from pipeline.kinds.kind import Kind, Rows
-from pipeline.kinds.registry import KINDS, kind_of, kind_with_suffix
+from pipeline.kinds.registry import KINDS, document_of, kind_of, kind_with_suffix
 from pipeline.settings.context import Context, needs_text
+from pipeline.sources.archives import too_large
+from pipeline.sources.verdicts import OTHER, Verdict, unreadable
 from pipeline.store.schemas import TABLES
 from pipeline.store.segments import write_segments
 from pipeline.store.snapshots import FORMAT_VERSION
-from pipeline.text import Document, decode, suffix_of
+from pipeline.text import Document, start_of, suffix_of
 
 MOST_PROBLEMS = 1000  # per file, or piece of one
 
@@ -75,7 +76,7 @@ def _read(task: Task, data: bytes, context: Context, records: dict[str, list[Any
         else:
             # Only its start is needed to tell whether a file that is too large is ours.
             fits = len(data) <= limits.WHOLE_FILE_BYTES
-            document = Document(task.source, decode(data if fits else data[: limits.MIB], cut_short=not fits))
+            document = document_of(task.source, data if fits else start_of(data, limits.MIB))
             kind = kind_of(document)
             _check_size(kind, document, fits)
         if kind and document.text.strip():

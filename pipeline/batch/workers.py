@@ -148,7 +148,7 @@ def serve() -> None:
     gc.set_threshold(200_000, 50, 50)  # a batch makes many tuples, and no cycles
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
     from pipeline.batch.solve import solve_batch
-    from pipeline.scrabble.warm import load_kernels
+    from pipeline.batch.warm import load_kernels
 
     threading.Thread(target=_listen, args=(sys.stdin.buffer, requests), daemon=True).start()
     load_kernels(search_first=False)  # if they are not compiled yet, the parent starts at the other end

@@ -8,7 +8,7 @@ import typer
 
 from pipeline.cli.console import reading, show, tell, warner
 from pipeline.errors import LexmillError
-from pipeline.wordsearch.names import Difficulty, Paper, Shape
+from pipeline.wordsearch.options import Difficulty, Paper, Shape
 
 if TYPE_CHECKING:
     from pipeline.wordsearch.generator import Generated
@@ -113,7 +113,7 @@ def _split(values: list[str] | None) -> tuple[str, ...]:
 
 def _texts(words: list[str] | None, file: Path | None) -> tuple[list[str], str]:
     """The words to hide, and the title that their file gives."""
-    from pipeline.formats.puzzles.request import read_request
+    from pipeline.kinds.puzzles.request import read_request
 
     texts = list(_split(words))
     if file:

@@ -1,18 +1,18 @@
 """`lexmill index`."""
 
-from pipeline.cli import options
+from pipeline.cli import flags
 from pipeline.cli.console import show
 from pipeline.errors import counted
 
 
 def index(
-    wordlist: options.Wordlist = None,
-    out: options.Out = options.DEFAULT_OUT,
-    wordlist_format: options.WordlistFormat = "auto",
-    rules: options.RulesName = None,
+    wordlist: flags.Wordlist = None,
+    out: flags.Out = flags.DEFAULT_OUT,
+    wordlist_format: flags.WordlistFormat = "auto",
+    rules: flags.RulesName = None,
 ) -> None:
     """Build a word list's Parquet index. `run` does so by itself."""
-    from pipeline.lexicon.index import cached_index, publish_index
+    from pipeline.lexicon.indices import cached_index, publish_index
     from pipeline.lexicon.wordlist import open_wordlist
     from pipeline.scrabble.rules import open_rules
     from pipeline.store.lock import holding

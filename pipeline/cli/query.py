@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from pipeline.cli.console import reading, tell
-from pipeline.cli.options import DEFAULT_OUT, Out
+from pipeline.cli.flags import DEFAULT_OUT, Out
 from pipeline.disk import write_whole
 from pipeline.errors import LexmillError, counted, quoted
 from pipeline.store.names import INDICES, LATEST, RUNS, SNAPSHOTS
@@ -100,7 +100,7 @@ def _encoded(rows: "pl.DataFrame", format: str) -> bytes:
     import polars as pl
     import polars.selectors as cs
 
-    from pipeline.report.exports import for_spreadsheets
+    from pipeline.leaderboards.exports import for_spreadsheets
 
     if format == "csv":
         return for_spreadsheets(rows).write_csv().encode()

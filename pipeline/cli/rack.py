@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pipeline.cli import options
+from pipeline.cli import flags
 from pipeline.cli.console import show
 from pipeline.errors import InputError
 
@@ -26,22 +26,22 @@ def rack(
     seed: Annotated[
         int | None, typer.Option("--seed", "-s", metavar="SEED", help="For the random draw.")
     ] = None,
-    wordlist: options.Wordlist = None,
-    wordlist_format: options.WordlistFormat = "auto",
-    rules: options.RulesName = None,
+    wordlist: flags.Wordlist = None,
+    wordlist_format: flags.WordlistFormat = "auto",
+    rules: flags.RulesName = None,
     every: Annotated[
         bool, typer.Option("--all", help="Any extra letter; each word once, with its score.")
     ] = False,
 ) -> None:
     """List the words that a rack makes with one more letter."""
-    from pipeline.lexicon.index import load_lexicon
+    from pipeline.lexicon.indices import load_lexicon
     from pipeline.lexicon.wordlist import open_wordlist
-    from pipeline.scrabble import racks
+    from pipeline.scrabble import rack_words
     from pipeline.scrabble.rules import open_rules
 
     rule_set = open_rules(rules or "plain")
-    held = _checked(context, tiles, rule_set) if tiles else racks.draw_rack(rule_set, seed)
-    short = racks.short_words(
+    held = _checked(context, tiles, rule_set) if tiles else rack_words.draw_rack(rule_set, seed)
+    short = rack_words.short_words(
         load_lexicon(open_wordlist(wordlist, wordlist_format), rule_set.tiles), rule_set
     )
 
@@ -50,13 +50,13 @@ def rack(
 
     lines = [f'Tiles = "{spelt(held)}"']
     if every:
-        found = enumerate(zip(*racks.scored_words(short, rule_set, held, length), strict=True), 1)
+        found = enumerate(zip(*rack_words.scored_words(short, rule_set, held, length), strict=True), 1)
         lines += [
             f"{n:6}: {used.replace('?', '_')} + {extra} => {word} {score}"
             for n, (word, used, extra, score) in found
         ]
     else:
-        listed = enumerate(racks.words_by_combination(short, rule_set, held, length), 1)
+        listed = enumerate(rack_words.words_by_combination(short, rule_set, held, length), 1)
         lines += [f"{n:6}: {spelt(used)} => {word}" for n, (used, word) in listed]
     show("\n".join(lines))
 
@@ -64,7 +64,7 @@ def rack(
 def _checked(context: typer.Context, tiles: str, rules: "Rules") -> bytes:
     import unicodedata
 
-    from pipeline.formats.racks import encode_rack, written_tiles
+    from pipeline.scrabble.racks import encode_rack, written_tiles
 
     written = written_tiles(unicodedata.normalize("NFC", tiles)) or tiles
     if len(rules.tiles.encode(written.upper())) > rules.rack_size:

@@ -8,8 +8,8 @@ import msgspec
 import typer
 
 from pipeline.cli.console import show
-from pipeline.cli.options import DEFAULT_OUT
-from pipeline.report.options import MOST_GAMES, ReportOptions
+from pipeline.cli.flags import DEFAULT_OUT
+from pipeline.settings.files import MOST_GAMES, ReportOptions
 
 
 def _day(text: str) -> date:
@@ -62,8 +62,8 @@ def _read_job(path: Path) -> tuple[Path, ReportOptions]:
 
 def _write(out: Path, options: ReportOptions) -> None:
     from pipeline.cli.tables import show_standings
-    from pipeline.report.publish import read_leaderboard, write_report
-    from pipeline.report.selection import check_filters
+    from pipeline.leaderboards.selection import check_filters
+    from pipeline.site.swap import read_leaderboard, write_report
     from pipeline.store.lock import holding
     from pipeline.store.snapshots import open_snapshot
     from pipeline.store.sql import naming_damage

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pipeline.cli import options
+from pipeline.cli import flags
 from pipeline.cli.console import tell
 from pipeline.errors import LexmillError, counted
 
@@ -19,10 +19,10 @@ def run(
         Path | None, typer.Option(metavar="DIR", help="The output folder. Default: outputs.")
     ] = None,
     job: Annotated[Path | None, typer.Option(metavar="FILE", help="A job file. Flags outrank it.")] = None,
-    wordlist: options.Wordlist = None,
-    wordlist_format: options.WordlistFormat = "auto",
-    rules: options.RulesName = None,
-    top: options.Top = None,
+    wordlist: flags.Wordlist = None,
+    wordlist_format: flags.WordlistFormat = "auto",
+    rules: flags.RulesName = None,
+    top: flags.Top = None,
     workers: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Default: one for every core.")
     ] = None,
@@ -43,7 +43,7 @@ def run(
     ] = False,
 ) -> None:
     """Solve a folder into tables, and write the report."""
-    from pipeline.batch import run as batch
+    from pipeline.batch import nightly as batch
     from pipeline.batch.workers import Pool
     from pipeline.cli.progress import progress_display
     from pipeline.cli.summary import show_summary

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from pipeline.cli.console import printable, reading, show, tell, warner
-from pipeline.cli.options import Wordlist, WordlistFormat
+from pipeline.cli.flags import Wordlist, WordlistFormat
 from pipeline.errors import LexmillError, Warn, counted, quoted
 
 if TYPE_CHECKING:
-    from pipeline.lexicon import WordListFormat
+    from pipeline.lexicon.wordlist import WordListFormat
     from pipeline.wordsearch.finder import Solution
     from pipeline.wordsearch.grid import Puzzle
     from pipeline.wordsearch.options import SearchOptions
@@ -63,7 +63,7 @@ def search(
     color: Annotated[Colour, typer.Option("--color", "--colour", help="Give each word a colour.")] = "auto",
 ) -> None:
     """Solve a word search. One that lists no words is searched for every word of the word list."""
-    from pipeline.formats.puzzles.read import read_puzzles
+    from pipeline.kinds.puzzles.read import read_puzzles
     from pipeline.validation import TextFile
     from pipeline.wordsearch.options import SearchOptions
 
@@ -96,7 +96,7 @@ def search(
 
 
 def _words_or_file(values: list[str]) -> tuple[tuple[str, ...], Path | None]:
-    from pipeline.formats.puzzles.entries import split_line
+    from pipeline.kinds.puzzles.entries import split_line
 
     if len(values) == 1:
         named = "," not in values[0] and Path(values[0]).suffix.lower() in (".txt", ".csv", ".tsv", ".lst")

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from pipeline.cli.console import tell
 from pipeline.errors import InputError
-from pipeline.lexicon import WordListFormat
-from pipeline.lexicon.wordlist import open_wordlist
+from pipeline.lexicon.wordlist import WordListFormat, open_wordlist
 from pipeline.scrabble.rules import open_rules
 from pipeline.settings.context import Choices, Context
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pipeline.cli import options
+from pipeline.cli import flags
 from pipeline.cli.console import show
 from pipeline.errors import LexmillError, Problem, counted
 
@@ -16,7 +16,7 @@ _RUN_COLUMNS = ("run", "started", "outcome", "snapshot", "files", "solved", "rem
 
 
 def status(
-    out: options.Out = options.DEFAULT_OUT,
+    out: flags.Out = flags.DEFAULT_OUT,
     problems: Annotated[int, typer.Option(metavar="N", min=0, help="How many problems to list.")] = 20,
 ) -> None:
     """Show the last runs, the tables and the problems."""

@@ -3,7 +3,7 @@
 import polars as pl
 from polars import col
 
-from pipeline.batch.run import Outcome
+from pipeline.batch.nightly import Outcome
 from pipeline.cli.console import show, tell
 from pipeline.cli.status import problem_lines
 from pipeline.cli.tables import show_leaderboard

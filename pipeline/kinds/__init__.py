@@ -1,1 +1,1 @@
-"""One module per kind of input: recognise it, read it, solve a batch of it into rows."""
+"""A folder for each kind of input. Each recognises its files, reads them, and makes their rows."""

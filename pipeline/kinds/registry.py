@@ -2,24 +2,33 @@
 
 import json
 
-from pipeline.kinds import plus, positions, puzzle_requests, puzzles, racks
-from pipeline.kinds.gcg import rows as gcg
+from pipeline.kinds.gcg import gcg_rows as gcg
+from pipeline.kinds.gcg.gcg_log import declared_encoding
 from pipeline.kinds.kind import Kind
-from pipeline.text import Document
+from pipeline.kinds.plus import plus_rows
+from pipeline.kinds.positions import position_rows
+from pipeline.kinds.puzzles import puzzle_rows, request_rows
+from pipeline.kinds.racks import rack_rows
+from pipeline.text import Document, decode
 
 # The most distinctive first: a word search can look like almost anything.
 KINDS = {
     kind.name: kind
     for kind in (
         gcg.KIND,
-        positions.CGP,
-        racks.KIND,
-        plus.KIND,
-        positions.BOARD,
-        puzzle_requests.KIND,
-        puzzles.KIND,
+        position_rows.CGP,
+        rack_rows.KIND,
+        plus_rows.KIND,
+        position_rows.BOARD,
+        request_rows.KIND,
+        puzzle_rows.KIND,
     )
 }
+
+
+def document_of(name: str, data: bytes) -> Document:
+    """A file of any kind, as text."""
+    return Document(name, decode(data, declared_encoding(data)))
 
 
 def kind_of(document: Document) -> Kind | None:
@@ -41,7 +50,7 @@ def splittable_kind(head: Document) -> Kind | None:
     for kind in KINDS.values():
         if kind.recognises(head):
             return kind if kind.splitting else None
-        if kind is racks.KIND:  # no later kind splits
+        if kind is rack_rows.KIND:  # no later kind splits
             break
     by_suffix = kind_with_suffix(head.suffix)
     return by_suffix if by_suffix and by_suffix.splitting else None

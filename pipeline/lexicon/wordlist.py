@@ -1,6 +1,5 @@
 """Word lists: naming one by its content, and reading its entries however it is laid out."""
 
-import gzip
 import lzma
 import re
 import zlib
@@ -8,12 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import Literal
 
 from pipeline import limits
-from pipeline.disk import sha256_of
+from pipeline.disk import decompressed, sha256_of
 from pipeline.errors import InputError, LexmillError, quoted
-from pipeline.lexicon import WordListFormat
 from pipeline.text import decode, plain_punctuation, storable
+
+WordListFormat = Literal["auto", "words", "definitions"]
 
 BUNDLED = Path(__file__).parent / "data" / "letterpress.txt.xz"
 
@@ -80,10 +81,7 @@ def read_entries(wordlist: WordList) -> tuple[list[str], list[str]]:
 def _text_of(wordlist: WordList) -> str:
     try:
         with wordlist.path.open("rb") as file:
-            magic = file.read(2)
-        opener = {b"\x1f\x8b": gzip.open, b"\xfd7": lzma.open}.get(magic, open)
-        with opener(wordlist.path, "rb") as file:  # type: ignore[operator]
-            data = file.read(limits.FILE_BYTES + 1)
+            data = decompressed(file).read(limits.FILE_BYTES + 1)
         if len(data) > limits.FILE_BYTES:
             raise InputError(None, "too-large", f"unpacks to more than {limits.FILE_BYTES // limits.MIB} MiB")
         return plain_punctuation(decode(data).replace("—", " "))

@@ -1,1 +1,1 @@
-"""Rule sets, the move search, game replay, rack words and Scrabble+."""
+"""The game on a board: rules, positions, moves and their notation, a game in play, and the move search."""

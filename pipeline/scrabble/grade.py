@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.lexicon.arrays import Int64s, Lexicon
+from pipeline.scrabble.movegen.packing import NO_MOVE
+from pipeline.scrabble.movegen.ranking import find_moves
 from pipeline.scrabble.notation import Moves, write_moves
-from pipeline.scrabble.positions import Positions
+from pipeline.scrabble.position import Positions
 from pipeline.scrabble.rules import Rules
-from pipeline.scrabble.search.moves import find_moves
-from pipeline.scrabble.search.packing import NO_MOVE
 
 
 class Best(NamedTuple):

@@ -10,8 +10,8 @@ from pipeline.jit.kernels import kernel, step
 from pipeline.lexicon.arrays import Int64s
 from pipeline.lexicon.spelling import NEWLINE, Codes, split_text, to_matrix
 from pipeline.lexicon.tiles import BLANK, LETTER, MARK, TileSet, mark
+from pipeline.scrabble.movegen import packing
 from pipeline.scrabble.rules import Rules
-from pipeline.scrabble.search import packing
 
 SPACE, SLASH, ZERO, COLUMN_A = map(mark, " /0A")
 MOVE_CODES = limits.BOARD_SIDE + 6  # the most that one written move takes

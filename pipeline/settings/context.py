@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from pipeline.disk import short_hash
 from pipeline.errors import InputError, LexmillError, Problem
-from pipeline.lexicon import index
+from pipeline.lexicon import indices
 from pipeline.lexicon.arrays import Lexicon
 from pipeline.lexicon.tiles import TileSet
 from pipeline.lexicon.wordlist import WordList
@@ -34,7 +34,7 @@ class Setup(NamedTuple):
     wordlist: WordList
 
     def lexicon(self) -> Lexicon:
-        return index.load_lexicon(self.wordlist, self.rules.tiles)
+        return indices.load_lexicon(self.wordlist, self.rules.tiles)
 
     def for_board(self, width: int, height: int, line: int | None = None) -> "Setup":
         return Setup(self.rules.for_board(width, height, line), self.wordlist)
@@ -135,7 +135,7 @@ def needs_text(asked: frozenset[Need]) -> str:
 def _identity(answer: object) -> object:
     """What matters about an answer: never where its file lies."""
     if isinstance(answer, WordList):
-        return answer.name, answer.sha256, answer.format, index.VERSION
+        return answer.name, answer.sha256, answer.format, indices.VERSION
     return (answer.rules.digest, _identity(answer.wordlist)) if isinstance(answer, Setup) else answer
 
 
@@ -143,7 +143,7 @@ def _identity(answer: object) -> object:
 def _why_unusable(wordlist: WordList, tiles: TileSet) -> str:
     """Remembered, so that a bad list is not read again for every file."""
     try:
-        index.load_lexicon(wordlist, tiles)
+        indices.load_lexicon(wordlist, tiles)
     except LexmillError as error:
         return str(error)
     return ""

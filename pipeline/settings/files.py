@@ -10,13 +10,12 @@ import msgspec
 from msgspec import Meta, field
 
 from pipeline.errors import InputError, LexmillError, Problem
-from pipeline.lexicon import WordListFormat
-from pipeline.lexicon.wordlist import WordList, open_wordlist
-from pipeline.report.options import ReportOptions
+from pipeline.lexicon.wordlist import WordList, WordListFormat, open_wordlist
 from pipeline.scrabble.rules import NAMES, Rules, open_rules
 from pipeline.validation import TextFile, read_toml
 from pipeline.wordsearch.options import GenerateOptions, SearchOptions
 
+MOST_GAMES = 1_000_000_000
 FOLDER_SETTINGS = r"(?i)(^|/)lexmill\.toml(\.txt)?$"
 """Matches the source of a folder's settings file, also as Notepad saves it."""
 
@@ -42,6 +41,17 @@ class DateSetting:
         if not isinstance(date, datetime.date):
             raise ValueError("expected a date as year-month-day, such as 2026-03-14")
         self.date = datetime.date(date.year, date.month, date.day)
+
+
+class ReportOptions(msgspec.Struct, frozen=True):
+    """The flags of `lexmill report`, and the `[report]` table of a job file."""
+
+    title: str = "Leaderboards"
+    min_games: Annotated[int, Meta(ge=1, le=MOST_GAMES)] = 1
+    events: tuple[str, ...] = ()  # none: all
+    players: tuple[str, ...] = ()  # none: all
+    since: datetime.date | None = None
+    until: datetime.date | None = None
 
 
 class Settings(msgspec.Struct, frozen=True):

@@ -9,15 +9,13 @@ import msgspec
 
 from pipeline.disk import short_hash
 from pipeline.errors import Problem
-from pipeline.formats import archives
-from pipeline.lexicon import WordListFormat
-from pipeline.lexicon.wordlist import WordList, open_wordlist
+from pipeline.lexicon.wordlist import WordList, WordListFormat, open_wordlist
 from pipeline.scrabble.rules import Rules, open_rules
 from pipeline.settings.context import Choices
 from pipeline.settings.files import Job, Settings, SettingsReader
-from pipeline.text import folder_of, name_key, storable
+from pipeline.text import ARCHIVE_ENDING, folder_of, name_key, storable
 
-_ARCHIVE_ENDING = re.compile(r"(\.tar)?" + archives.ENDING, re.I)
+_ARCHIVE_ENDING = re.compile(r"(\.tar)?" + ARCHIVE_ENDING, re.I)
 
 
 @dataclass(frozen=True)

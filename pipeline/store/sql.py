@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from pipeline.errors import LexmillError, quoted
-from pipeline.lexicon import index
+from pipeline.lexicon.indices import Index, read_index
 from pipeline.store.names import INDICES
 from pipeline.store.runs import read_runs
 from pipeline.store.schemas import TABLES
@@ -87,17 +87,15 @@ def _open_tables(out: Path, code: str) -> tuple[Snapshot | None, Tables]:
     """`lexmill index`, or a first run that failed, leaves a folder with some tables and no snapshot."""
     check_format(out)
     runs = read_runs(out)
-    indices = {
-        folder: found for folder in sorted(out.glob(f"{INDICES}/*")) if (found := index.read_index(folder))
-    }
-    tables = {"runs": runs.lazy()} | {table: _all_indices(table, indices) for table in index.TABLES}
+    indices = {folder: found for folder in sorted(out.glob(f"{INDICES}/*")) if (found := read_index(folder))}
+    tables = {"runs": runs.lazy()} | {table: _all_indices(table, indices) for table in INDEX_TABLES}
     if not newest_snapshot(out) and (indices or runs.height) and not _mentioned(TABLES, code):
         return None, tables
     snapshot = open_snapshot(out)
     return snapshot, {table: snapshot.scan(table) for table in TABLES} | tables
 
 
-def _all_indices(table: str, indices: Mapping[Path, index.Index]) -> pl.LazyFrame:
+def _all_indices(table: str, indices: Mapping[Path, Index]) -> pl.LazyFrame:
     def named(rows: pl.LazyFrame, name: str | None, lexicon: str | None) -> pl.LazyFrame:
         return rows.with_columns(index_name=pl.lit(name, pl.String), lexicon=pl.lit(lexicon, pl.String))
 

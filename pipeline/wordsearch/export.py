@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Iterable, Sequence
 
+from pipeline.aligning import aligned
 from pipeline.wordsearch.finder import Solution
 from pipeline.wordsearch.generator import Generated
 from pipeline.wordsearch.grid import HOLE, WILDCARD, Grid, Occurrence, Puzzle
@@ -103,11 +104,11 @@ def _answers(made: Generated) -> list[Place]:
 
 
 def _table(grid: Grid, occurrences: Sequence[Occurrence]) -> list[str]:
-    width = min(max((len(found.word) for found in occurrences), default=0), 40)
-    return [
-        f"{word:<{width}}  ({x},{y}) to ({end_x},{end_y})  {path or direction}"
-        for word, _, x, y, end_x, end_y, direction, path in (_place(grid, found) for found in occurrences)
+    rows = [_place(grid, found) for found in occurrences]
+    places = [
+        f"({x},{y}) to ({end_x},{end_y})  {path or way}" for _, _, x, y, end_x, end_y, way, path in rows
     ]
+    return list(aligned([[row[0] for row in rows], places]))
 
 
 def _objects(rows: list[Place]) -> list[dict[str, object]]:

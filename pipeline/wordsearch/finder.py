@@ -8,7 +8,7 @@ from pipeline.errors import Warn, quoted
 from pipeline.lexicon.wordlist import WordList
 from pipeline.wordsearch.grid import DIRECTIONS, HOLE, STEPS, WILDCARD, Entry, Grid, Occurrence, unaccented
 from pipeline.wordsearch.options import SearchOptions
-from pipeline.wordsearch.scan import Scanner
+from pipeline.wordsearch.scanner import Scanner
 
 USUAL = SearchOptions()
 

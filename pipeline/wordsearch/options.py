@@ -1,7 +1,7 @@
 """What a user can choose about solving and generating: the `[search]` and `[generate]` settings."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -9,7 +9,10 @@ from pipeline import limits
 from pipeline.errors import quoted
 from pipeline.validation import TextFile
 from pipeline.wordsearch.grid import DIRECTIONS, directions_of, word_of
-from pipeline.wordsearch.names import Difficulty, Shape
+
+Difficulty = Literal["easy", "medium", "hard"]
+Shape = Literal["rectangle", "circle", "diamond", "heart", "ring", "star", "triangle"]
+Paper = Literal["a4", "letter"]
 
 _DIRECTIONS_BY_DIFFICULTY = {"easy": ("E", "S"), "medium": ("E", "SE", "S", "NE"), "hard": DIRECTIONS}
 

@@ -9,8 +9,8 @@ from fpdf.fonts import TTFFont
 
 from pipeline.errors import LexmillError, quoted
 from pipeline.wordsearch.generator import Generated
-from pipeline.wordsearch.names import Paper
-from pipeline.wordsearch.pages import Page, Text, lay_out
+from pipeline.wordsearch.options import Paper
+from pipeline.wordsearch.paper import Page, Text, lay_out
 
 BUNDLED_FONT = Path(__file__).parent / "fonts" / "DejaVuSans.ttf"
 

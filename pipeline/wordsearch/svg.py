@@ -3,8 +3,8 @@
 from html import escape
 
 from pipeline.wordsearch.generator import Generated
-from pipeline.wordsearch.names import Paper
-from pipeline.wordsearch.pages import Stroke, Text, lay_out
+from pipeline.wordsearch.options import Paper
+from pipeline.wordsearch.paper import Stroke, Text, lay_out
 
 
 def puzzle_svg(made: Generated, paper: Paper = "a4", answers: bool = False) -> str:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pipeline import limits
 from pipeline.lexicon.arrays import IS_WORD, ROOT
-from pipeline.lexicon.index import load_lexicon
+from pipeline.lexicon.indices import load_lexicon
 from pipeline.lexicon.tiles import TileSet
 from pipeline.lexicon.wordlist import BUNDLED, WordList, read_entries
 from pipeline.wordsearch.grid import WILDCARD, Entry

@@ -6,8 +6,8 @@ import time
 
 import pytest
 
-from pipeline.batch import inventory, stamps
 from pipeline.kinds.registry import KINDS
+from pipeline.sources import inventory, stamps
 from tests.support import BOARD, GAME, PLUS, POSITION, PUZZLE
 
 FILES = {

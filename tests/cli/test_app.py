@@ -34,6 +34,6 @@ def test_a_missing_file_is_one_line_and_exit_1(command, lexmill):
 
 def test_even_our_own_faults_show_no_traceback(lexmill, monkeypatch):
     monkeypatch.delenv("LEXMILL_TRACEBACK", raising=False)
-    monkeypatch.setattr("pipeline.scrabble.racks.draw_rack", lambda *_: 1 / 0)
+    monkeypatch.setattr("pipeline.scrabble.rack_words.draw_rack", lambda *_: 1 / 0)
     said = lexmill("rack")
     assert (said.status, said.err.startswith("error: a fault in lexmill (ZeroDivisionError")) == (1, True)

@@ -4,7 +4,7 @@ import duckdb
 import pytest
 
 from pipeline.cli import query
-from tests.report.league import GAMES, publish, result
+from tests.league import GAMES, publish, result
 
 BEST = "SELECT player, score FROM scores WHERE score > 110 AND source <> 'copy.gcg' ORDER BY score DESC"
 ODD_TYPES = """SELECT array_agg(player) AS list, 1.5 AS exact, x'ab' AS bytes, INTERVAL '1 day' AS span,

@@ -2,9 +2,9 @@ import polars as pl
 import pytest
 
 from pipeline.cli.tables import show_leaderboard, show_table
-from pipeline.report.options import ReportOptions
+from pipeline.settings.files import ReportOptions
 from pipeline.store.lock import holding
-from tests.report.league import GAMES, publish, result
+from tests.league import GAMES, publish, result
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ import random
 import numba
 import pytest
 
+from pipeline.batch.warm import load_kernels
 from pipeline.lexicon.hashing import extend_run
 from pipeline.lexicon.lookup import completions, neighbours
 from pipeline.scrabble.rules import shipped_rules
-from pipeline.scrabble.warm import load_kernels
 from tests.support import lexicon_of
 
 TILES = shipped_rules("standard").tiles

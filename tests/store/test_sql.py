@@ -8,13 +8,13 @@ import polars as pl
 import pytest
 
 from pipeline.errors import LexmillError
-from pipeline.lexicon.index import publish_index
+from pipeline.lexicon.indices import publish_index
 from pipeline.lexicon.wordlist import open_wordlist
 from pipeline.scrabble.rules import shipped_rules
 from pipeline.store import sql
 from pipeline.store.schemas import TABLES
 from pipeline.store.sql import run_query
-from tests.report.league import BOARD, GAMES, LEAGUE, NOW, publish
+from tests.league import BOARD, GAMES, LEAGUE, NOW, publish
 
 ROOT = Path(__file__).parents[2]
 SHIPPED = {

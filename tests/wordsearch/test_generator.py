@@ -14,8 +14,7 @@ from pipeline.validation import TextFile
 from pipeline.wordsearch.finder import Solution, find
 from pipeline.wordsearch.generator import DIRECTION_CLASSES, generate
 from pipeline.wordsearch.grid import DIRECTIONS, Entry
-from pipeline.wordsearch.names import Shape
-from pipeline.wordsearch.options import GenerateOptions
+from pipeline.wordsearch.options import GenerateOptions, Shape
 
 ANIMALS = ["otter", "badger", "heron", "lynx", "marten", "stoat"]
 

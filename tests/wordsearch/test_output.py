@@ -14,15 +14,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.errors import LexmillError
-from pipeline.formats.puzzles.read import read_puzzles
-from pipeline.formats.puzzles.recognise import is_puzzle
+from pipeline.kinds.puzzles.read import read_puzzles
+from pipeline.kinds.puzzles.recognise import is_puzzle
 from pipeline.text import Document
 from pipeline.wordsearch.export import puzzle_csv, puzzle_json, puzzle_text
 from pipeline.wordsearch.finder import USUAL
 from pipeline.wordsearch.generator import generate
-from pipeline.wordsearch.names import Shape
-from pipeline.wordsearch.options import GenerateOptions
-from pipeline.wordsearch.pages import lay_out
+from pipeline.wordsearch.options import GenerateOptions, Shape
+from pipeline.wordsearch.paper import lay_out
 from pipeline.wordsearch.pdf import puzzle_pdf
 from pipeline.wordsearch.svg import puzzle_svg
 

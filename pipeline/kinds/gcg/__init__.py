@@ -1,1 +1,1 @@
-"""GCG game logs: each game replayed, and each turn graded."""
+"""GCG game logs: `gcg_log` reads them, `replay` plays them out, and `gcg_rows` is the kind."""

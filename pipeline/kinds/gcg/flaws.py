@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from pipeline.errors import quoted
-from pipeline.scrabble.replay import records as r
+from pipeline.kinds.gcg import events as r
 from pipeline.scrabble.rules import Rules
 
 _STOPS = "; the game is kept up to here, as unfinished"

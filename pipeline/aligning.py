@@ -1,0 +1,21 @@
+"""Lining up columns of text. Nothing is wrapped or cut, so a pipe or a log gets every character."""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+
+from rich.cells import cell_len
+
+
+def aligned(
+    columns: Iterable[Sequence[str]], to_the_right: Container[int] = (), ruled: bool = False
+) -> Iterator[str]:
+    """The lines of a table; if `ruled`, with dashes under the first.
+
+    Rich only measures: its own Table takes a hundred times as long, and a query may have a million rows.
+    """
+    padded = []
+    for number, cells in enumerate(columns):
+        widths = list(map(cell_len, cells))
+        widest, pad = max(widths, default=0), str.rjust if number in to_the_right else str.ljust
+        padded.append([pad(cell, len(cell) + widest - own) for cell, own in zip(cells, widths, strict=True)])
+        padded[-1][1:1] = ["-" * widest] * ruled
+    return ("  ".join(cells).rstrip() for cells in zip(*padded, strict=True))

@@ -1,0 +1,187 @@
+"""One run, from the scan to the report. docs/architecture.md walks through it."""
+
+import logging
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import polars as pl
+from polars import col
+
+from pipeline.batch.assemble import assemble
+from pipeline.batch.batches import batches_of
+from pipeline.batch.execute import Casualty, Executor, cluster_executor, core_count, execute, local_executor
+from pipeline.batch.guards import check_folders, check_losses
+from pipeline.batch.index_upkeep import check_wordlist, publish_indices
+from pipeline.batch.ledger import Ledger, settle
+from pipeline.batch.logbook import Figures, file_counts, logged, timed
+from pipeline.batch.plan import BATCHES, Holdings, Plan, make_plan, take_stock
+from pipeline.batch.receipts import Receipt, Task
+from pipeline.batch.warm import are_compiled, load_kernels
+from pipeline.batch.workers import Pool
+from pipeline.errors import counted
+from pipeline.interrupts import uninterrupted
+from pipeline.lexicon.indices import Index
+from pipeline.settings.folders import Folders
+from pipeline.sources.inventory import take_inventory
+from pipeline.sources.stamps import save_stamps
+from pipeline.store import publish
+from pipeline.store.generated import write_generated
+from pipeline.store.lock import holding
+from pipeline.store.names import WORK
+from pipeline.store.runs import record_run
+from pipeline.store.snapshots import Snapshot, newest_snapshot, snapshot_folders
+
+Progress = Callable[[int, int], None]
+"""Told the bytes solved so far, and the bytes to solve."""
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Request:
+    folders: Folders
+    full: bool = False
+    accept_loss: bool = False
+    progress: Progress = lambda done, total: None
+    pool: Pool = field(default_factory=Pool)
+
+    @property
+    def work(self) -> Path:
+        return self.folders.job.out.absolute() / WORK
+
+
+@dataclass(frozen=True)
+class Outcome:
+    snapshot: Snapshot
+    files: pl.DataFrame
+    indices: list[tuple[Index, int]]
+    figures: Figures  # this run's row of `runs`
+    report: Path | None = None
+
+    def files_with_errors(self) -> int:
+        errors = self.snapshot.scan("problems").filter(severity="error")
+        count: int = errors.select(col("source").n_unique()).collect().item()
+        return count
+
+
+def run(request: Request) -> Outcome:
+    """If only the report fails, the tables stay published and `figures["error"]` says why."""
+    job = request.folders.job
+    check_folders(job.inputs, job.out, request.accept_loss)
+    publish.claim(job.out)
+    with holding(job.out), logged(job.out, job.inputs) as figures:
+        with timed(figures, "scan_seconds"):
+            holdings, plan = _survey(request, figures)
+        with timed(figures, "solve_seconds"):
+            receipts, casualties = _solve(request, plan, figures)
+        with timed(figures, "publish_seconds"):
+            ledger = settle(plan, holdings.files, receipts, casualties, request.folders)
+            indices = publish_indices(job.out, ledger.files, request.folders)
+            snapshot = _publish(request, holdings, ledger, receipts, figures)
+            _tidy(request, plan, ledger)
+        report = _write_report(request, snapshot, figures) if job.write_report else None
+    return Outcome(snapshot, ledger.files, indices, figures, report)
+
+
+def _survey(request: Request, figures: Figures) -> tuple[Holdings, Plan]:
+    job = request.folders.job
+    publish.clear_temporaries(request.work)
+    if snapshot := newest_snapshot(job.out):
+        publish.point_at(job.out, snapshot)
+        figures["snapshot"] = snapshot.name
+    holdings = take_stock(snapshot)
+    if holdings.damaged:
+        log.warning("rebuilding %s", counted(holdings.damaged, "damaged or missing table file"))
+    inventory = take_inventory(job.inputs, request.folders, request.work / "listings")
+    if not request.accept_loss:
+        check_losses(job.inputs, inventory, holdings.files)
+    return holdings, make_plan(inventory, holdings.files, request.folders, request.work, request.full)
+
+
+def _solve(request: Request, plan: Plan, figures: Figures) -> tuple[list[Receipt], list[Casualty]]:
+    receipts: list[Receipt] = list(plan.resumed)
+    casualties: list[Casualty] = []
+    figures |= {"solved": plan.to_solve.height, "resumed": sum(len(receipt.files) for receipt in receipts)}
+    if plan.to_solve.is_empty():
+        request.pool.close()
+        return receipts, casualties
+    check_wordlist(request.folders.run_choices())
+    done, total = 0, int(plan.to_solve["size"].sum())
+    with _executor(request) as executor:
+        figures["workers"] = executor.workers
+        request.progress(done, total)
+        batches = _unfinished(batches_of(plan.to_solve, request.folders, executor.workers), plan, receipts)
+        for tasks, answer in execute(batches, executor, request.work / BATCHES):
+            if isinstance(answer, Receipt):
+                receipts.append(answer)
+            else:
+                casualties.append(answer)
+            done += sum(task.size for task in tasks)
+            request.progress(done, total)
+    return receipts, casualties
+
+
+def _executor(request: Request) -> AbstractContextManager[Executor]:
+    job = request.folders.job
+    if job.scheduler:
+        request.pool.close()
+        return cluster_executor(job.scheduler, job.timeout)
+    if not are_compiled():
+        load_kernels()
+    return local_executor(request.pool, job.workers or core_count(), job.timeout)
+
+
+def _unfinished(batches: Iterator[list[Task]], plan: Plan, receipts: list[Receipt]) -> Iterator[list[Task]]:
+    """Pieces that an interrupted run finished go straight to `receipts`."""
+    for tasks in batches:
+        if tasks[0].piece and (receipt := plan.finished_pieces.get((tasks[0].source, tasks[0].piece))):
+            receipts.append(receipt)
+        else:
+            yield tasks
+
+
+def _publish(
+    request: Request, holdings: Holdings, ledger: Ledger, receipts: list[Receipt], figures: Figures
+) -> Snapshot:
+    out, aliases, snapshot = request.folders.job.out, request.folders.aliases_digest(), holdings.snapshot
+    is_news = ledger.new_files.height or ledger.removed or holdings.damaged
+    is_newest = snapshot and snapshot.folder == snapshot_folders(out)[-1]
+    if snapshot and is_newest and snapshot.manifest.aliases == aliases and not is_news:
+        figures |= {"outcome": "unchanged", **file_counts(ledger)}
+        write_generated(out, snapshot)
+        return snapshot
+    segments = assemble(holdings, ledger, receipts, request.folders.aliases, request.work / BATCHES)
+    with uninterrupted():
+        snapshot = publish.commit(out, segments, aliases)
+        publish.point_at(out, snapshot)
+        figures |= {"outcome": "published", "snapshot": snapshot.name, **file_counts(ledger)}
+        write_generated(out, snapshot)
+    return snapshot
+
+
+def _tidy(request: Request, plan: Plan, ledger: Ledger) -> None:
+    """All of this is done again by the next run, if this one dies first."""
+    job = request.folders.job
+    solved = ledger.new_files.filter(
+        col("needs").is_not_null(), ~col("source").is_in(ledger.held_over.implode())
+    )
+    save_stamps(request.work, plan.files.update(solved.select("source", "sha256"), on="source"))
+    shutil.rmtree(request.work / BATCHES)
+    publish.prune(job.out, job.keep_snapshots)
+    publish.clear_temporaries(request.work)
+
+
+def _write_report(request: Request, snapshot: Snapshot, figures: Figures) -> Path | None:
+    from pipeline.site.swap import write_report  # Jinja and the queries are only needed here
+
+    job = request.folders.job
+    record_run(job.out, figures)  # the report says what this run changed
+    try:
+        with timed(figures, "report_seconds"):
+            return write_report(job.out, snapshot, job.report)
+    except Exception as error:
+        figures["error"] = f"the tables are published, but the report failed: {error}"
+        return None

@@ -1,0 +1,48 @@
+"""Getting the kernels compiled once, before any batch is timed."""
+
+from contextlib import nullcontext
+
+import numpy as np
+
+from pipeline.cache import building
+from pipeline.jit.kernels import code_folder
+from pipeline.kinds.gcg.events import EVENT
+from pipeline.kinds.gcg.replay import replay
+from pipeline.lexicon.arrays import Lexicon, build_lexicon
+from pipeline.scrabble.movegen.ranking import find_moves
+from pipeline.scrabble.notation import read_boards, write_boards, write_moves
+from pipeline.scrabble.position import Positions, surplus_tiles
+from pipeline.scrabble.rules import Rules, shipped_rules
+
+_DONE = "compiled"
+
+
+def are_compiled() -> bool:
+    return (code_folder() / _DONE).exists()
+
+
+def load_kernels(search_first: bool = True) -> None:
+    """Call each kernel once, which loads it from the cache or else compiles it.
+
+    Two processes that start from opposite ends share the compiling.
+    """
+    rules = shipped_rules("plain").for_board(3, 3)
+    tree = np.array([[2, 1], [2, 2], [1, 3]])
+    lexicon = build_lexicon(np.array([[1, 1, 0]], np.uint8), np.ones(1, np.int32), tree)
+    for call in (_search, _others) if search_first else (_others, _search):
+        with nullcontext() if are_compiled() else building(code_folder() / call.__name__):
+            call(rules, lexicon)
+    if not are_compiled():
+        (code_folder() / _DONE).touch()
+
+
+def _search(rules: Rules, lexicon: Lexicon) -> None:
+    next(find_moves(rules, lexicon, Positions(np.zeros((1, 3, 3), np.uint8), np.zeros((1, 7), np.uint8)), 1))
+
+
+def _others(rules: Rules, lexicon: Lexicon) -> None:
+    boards, _ = read_boards(["3/3/3"], rules)
+    write_boards(boards, rules.tiles)
+    list(surplus_tiles(Positions(boards, np.zeros((1, 7), np.uint8)), rules.tiles))
+    write_moves(np.zeros(1, np.int64), np.zeros(1, np.int64), boards, lexicon.words, rules.tiles)
+    replay(rules, lexicon, np.zeros(1, EVENT), ["AA"], ["AA"])

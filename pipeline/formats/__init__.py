@@ -1,1 +1,0 @@
-"""Readers: text in, typed records or located errors out."""

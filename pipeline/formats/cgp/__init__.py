@@ -1,1 +1,0 @@
-"""CGP: one position a line, as `BOARD RACKS SCORES ZEROS operations`."""

@@ -1,1 +1,0 @@
-"""GCG game logs, as they are really written. Start at `log.read_games`."""

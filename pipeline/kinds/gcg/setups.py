@@ -1,0 +1,76 @@
+"""Reading a log's games, and deciding what each is replayed with."""
+
+import datetime
+from typing import NamedTuple
+
+from pipeline.errors import quoted
+from pipeline.kinds.gcg.gcg_log import GameLog, read_games
+from pipeline.lexicon.wordlist import BUNDLED
+from pipeline.scrabble.declared import Declared, tile_set_with
+from pipeline.scrabble.rules import USUAL_SIDE
+from pipeline.settings.context import Context, Setup
+from pipeline.text import Document
+
+_GRADED_TYPES = ("classic", "classic_super")
+# WordSmog scores alike, but takes any anagram.
+_REPLAYED_TYPES = (*_GRADED_TYPES, "wordsmog", "wordsmog_super")
+
+
+class Game(NamedTuple):
+    source: str
+    item: int
+    event: str | None
+    date: datetime.date | None
+    log: GameLog
+    setup: Setup | None  # None: only the recorded scores are kept
+    graded: bool
+
+
+def read(document: Document, context: Context) -> list[Game]:
+    event, date = context.occasion()
+    games = []
+    for item, log in enumerate(read_games(document, context.warn)):
+        setup = _setup(log, context, document.text.isascii())
+        games.append(
+            Game(document.name, item, event, date, log, setup, bool(setup) and log.game_type in _GRADED_TYPES)
+        )
+    return games
+
+
+def _setup(log: GameLog, context: Context, is_ascii: bool) -> Setup | None:
+    if log.game_type not in _GRADED_TYPES:
+        cause = f"cannot grade the game type {quoted(log.game_type)}; its recorded scores are kept"
+        context.warn(log.header_lines["game-type"], "game-type", cause)
+    if log.game_type not in _REPLAYED_TYPES:
+        return None
+    declared = log.declared
+    if (declared.unknown() or log.is_custom) and not context.has_rules():
+        for part in declared.unknown():
+            line = log.header_lines.get("tile-distribution") or log.header_lines.get("board-layout")
+            context.warn(
+                line, "unknown-rules", f"no rule set has the {part}; only the recorded scores are kept"
+            )
+        return None
+    if not is_ascii and not declared.tiles and not context.has_rules():
+        declared = _with_tiles_seen(declared, log, context)
+    setup = context.setup("standard", log.header.get("lexicon", ""), declared)
+    if setup.wordlist.path == BUNDLED and setup.rules.name not in ("standard", "plain", "super"):
+        _warn_if_foreign(setup, context)
+    return setup if setup.rules.layout else setup.for_board(USUAL_SIDE, USUAL_SIDE)
+
+
+def _with_tiles_seen(declared: Declared, log: GameLog, context: Context) -> Declared:
+    written = "".join(rack + subject for _, _, _, rack, _, _, _, subject, _, _ in log.events)
+    letters = {c for c in written.upper() if c.isalpha() or c == "·"}  # as in Catalan's L·L
+    if "".join(letters).isascii() or not (tiles := tile_set_with(letters)):
+        return declared
+    context.warn(
+        None, "tiles-inferred", f"the log names no tile set; only the {tiles} one has all its letters"
+    )
+    return declared._replace(tiles=tiles)
+
+
+def _warn_if_foreign(setup: Setup, context: Context) -> None:
+    if setup.rules.tiles.fold_accents or not "".join(setup.rules.tiles.letters).isascii():
+        cause = f"the rules '{setup.rules.name}' are graded with the bundled English word list; set another"
+        context.warn(None, "wordlist-language", cause)

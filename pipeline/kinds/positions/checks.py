@@ -1,0 +1,59 @@
+"""From a board file or CGP lines to checked arrays, once the rules are known."""
+
+import numpy as np
+
+from pipeline.errors import InputError, Problem, Warn, quoted
+from pipeline.kinds.positions.board_file import BoardFile
+from pipeline.kinds.positions.cgp_boards import explain_board
+from pipeline.kinds.positions.cgp_lines import Lines
+from pipeline.lexicon.arrays import Lexicon
+from pipeline.lexicon.tiles import LETTER
+from pipeline.scrabble.notation import read_boards, read_racks
+from pipeline.scrabble.position import Positions, surplus_tiles, words_not_in_list
+from pipeline.scrabble.racks import encode_rack
+from pipeline.scrabble.rules import Rules
+
+
+def board_position(file: BoardFile, rules: Rules, lexicon: Lexicon, warn: Warn) -> Positions:
+    board = np.zeros((rules.height, rules.width), np.uint8)
+    for y, row in enumerate(file.rows):
+        for x, letter in enumerate(row.cells):
+            tile = rules.tiles.encode(letter) or b"\0"
+            if len(tile) > 1 or tile[0] > LETTER:
+                expected = f"a letter of the rules '{rules.name}', or - for an empty square"
+                raise InputError(row.line, "board", f"row {y + 1} has {quoted(letter)}; expected {expected}")
+            board[y, x] = tile[0]
+    rack = encode_rack(file.rack, rules, file.rack_line).ljust(rules.rack_size, b"\0")
+    position = Positions(board[None], np.array([list(rack)], np.uint8))
+    for y, word in words_not_in_list(board, lexicon):
+        spelt = rules.tiles.decode(word, brackets=False)
+        warn(file.rows[y].line, "word-not-in-list", f"{spelt} is on the board, but not in the word list")
+    for _, surplus in surplus_tiles(position, rules.tiles):
+        warn(file.rows[0].line, "too-many-tiles", surplus)
+    return position
+
+
+def cgp_positions(lines: Lines, rules: Rules) -> tuple[Lines, Positions, list[Problem]]:
+    """The lines that are sound, their arrays, and what is wrong with any line."""
+    boards, faulty_rows = read_boards(lines.board, rules)
+    racks, lengths = read_racks(lines.rack, rules)
+    sound = (faulty_rows == 0) & (lengths >= 0) & (lengths <= rules.rack_size)
+    problems = [_fault(lines, row, int(faulty_rows[row]), rules) for row in np.flatnonzero(~sound).tolist()]
+    for row in np.flatnonzero(sound & (lengths == 0)).tolist():
+        cause = "the rack of the player to move is unknown"
+        problems.append(Problem(lines.line[row], "warning", "no-rack", cause))
+    kept, positions = lines.only(np.flatnonzero(sound).tolist()), Positions(boards, racks).only(sound)
+    for row, surplus in surplus_tiles(positions, rules.tiles) if kept.line else ():
+        problems.append(Problem(kept.line[row], "warning", "too-many-tiles", surplus))
+    return kept, positions, problems
+
+
+def _fault(lines: Lines, row: int, faulty_row: int, rules: Rules) -> Problem:
+    number, board, rack = lines.line[row], lines.board[row], lines.rack[row]
+    if faulty_row:
+        return Problem(number, "error", "board", explain_board(board, faulty_row, rules))
+    try:
+        encode_rack(rack, rules, number)
+    except InputError as error:
+        return error.problem
+    return Problem(number, "error", "rack", f"cannot read the rack {quoted(rack)}")

@@ -1,0 +1,120 @@
+"""Reading board files and CGP into positions with their setup. `best-move` uses this without Polars."""
+
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from pipeline.errors import InputError
+from pipeline.kinds.positions.board_file import read_board
+from pipeline.kinds.positions.cgp_boards import row_width
+from pipeline.kinds.positions.cgp_lines import Lines, read_positions
+from pipeline.kinds.positions.checks import board_position, cgp_positions
+from pipeline.lexicon.spelling import Codes
+from pipeline.scrabble.declared import SUPER_BOARD, Declared
+from pipeline.scrabble.movegen.ranking import find_moves
+from pipeline.scrabble.notation import Move, write_moves
+from pipeline.scrabble.position import Positions
+from pipeline.scrabble.rules import Rules, shipped_rules
+from pipeline.settings.context import Context, Setup
+from pipeline.text import Document
+
+
+class Group(NamedTuple):
+    """Positions of one file that share a setup."""
+
+    setup: Setup
+    top: int | None
+    positions: Positions
+    details: dict[str, Any]  # columns of the `positions` table that only the file knows
+
+
+def read_board_file(document: Document, context: Context) -> list[Group]:
+    file = read_board(document, context.warn)
+    first = file.rows[0]
+    setup = context.setup("plain").for_board(len(first.cells), len(file.rows), first.line)
+    position = board_position(file, setup.rules, setup.lexicon(), context.warn)
+    return [
+        Group(setup, context.top(), position, {"source": [document.name], "item": [0], "line": [first.line]})
+    ]
+
+
+def read_cgp_file(document: Document, context: Context) -> list[Group]:
+    """A line that is broken costs the other lines nothing."""
+    lines, errors = read_positions(document)
+    context.problems += errors
+    if not lines.line and not errors:
+        raise InputError(
+            document.first_line, "position", "no position; expected lines of BOARD RACKS SCORES ZEROS"
+        )
+    groups = []
+    for same in _alike(lines):
+        try:
+            setup = _setup(context, same)
+        except InputError as error:
+            context.problems += [error.problem._replace(line=number) for number in same.line]
+            continue
+        kept, positions, problems = cgp_positions(same, setup.rules)
+        context.problems += problems
+        if kept.line:
+            groups.append(Group(setup, context.top(), positions, _details(document.name, kept)))
+    return groups
+
+
+def _alike(lines: Lines) -> list[Lines]:
+    """Grouped by all that decides a setup: what they declare, and the height of the board."""
+    rows: dict[tuple[str, Declared, int], list[int]] = defaultdict(list)
+    for row, (board, (_, lexicon, declared)) in enumerate(zip(lines.board, lines.operations, strict=True)):
+        rows[lexicon, declared, board.count("/")].append(row)
+    return [lines.only(same) for same in rows.values()]
+
+
+def _setup(context: Context, lines: Lines) -> Setup:
+    (_, lexicon, declared), rows = lines.operations[0], lines.board[0].split("/")
+    if len(rows) == shipped_rules("super").height and not declared.board and not context.has_rules():
+        declared = declared._replace(board=SUPER_BOARD)
+    setup = context.setup("standard", lexicon, declared)
+    for part in declared.unknown():
+        cause = f"no rule set has the {part}; solved with '{setup.rules.name}'"
+        context.warn(lines.line[0], "unknown-rules", cause)
+    if setup.rules.layout:
+        return setup
+    widths = [row_width(row, setup.rules.tiles) for row in rows]
+    return setup.for_board(max(widths, key=widths.count), len(rows))
+
+
+def _details(source: str, lines: Lines) -> dict[str, Any]:
+    return {
+        "source": [source] * len(lines.line),
+        "item": lines.item,
+        "line": lines.line,
+        "declared_lexicon": [lines.operations[0].lexicon or None] * len(lines.line),
+        "other_racks": lines.other_racks,
+        "scores": lines.scores,
+        "scoreless_turns": lines.scoreless_turns,
+        "operations": [each.text for each in lines.operations],
+    }
+
+
+class Solved(NamedTuple):
+    line: int
+    rules: Rules
+    board: Codes
+    moves: list[Move]
+
+
+def ranked_moves(groups: list[Group]) -> list[Solved]:
+    """Each position with its moves, in the order of the file."""
+    solved = []
+    for setup, top, positions, details in groups:
+        own = [
+            Solved(line, setup.rules, board, [])
+            for line, board in zip(details["line"], positions.boards, strict=True)
+        ]
+        lexicon = setup.lexicon()
+        for found in find_moves(setup.rules, lexicon, positions, top):
+            moves = write_moves(
+                found.moves, found.positions, positions.boards, lexicon.words, setup.rules.tiles
+            )
+            for position, move in zip(found.positions, moves.each(), strict=True):
+                own[position].moves.append(move)
+        solved += own
+    return sorted(solved, key=lambda position: position.line)

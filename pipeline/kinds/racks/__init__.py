@@ -1,0 +1,1 @@
+"""Rack files, of one rack a line: `rack_rows` is the kind."""

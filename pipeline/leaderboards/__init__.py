@@ -1,0 +1,1 @@
+"""Queries that rank players, plays and puzzles. They know no HTML."""

@@ -1,0 +1,104 @@
+"""Frames as files. Parquet is exact; in CSV and Markdown a user's text can only ever be text."""
+
+import functools
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+import polars.selectors as cs
+
+from pipeline.leaderboards.catalogue import Leaderboards
+from pipeline.leaderboards.columns import COLUMNS, filled, one_line, written
+from pipeline.leaderboards.selection import VARIANTS
+
+_FORMULA = r"^(?:\s*[=+\-@＝＋－＠]|[\t\n])"
+_CONTROL = r"[\p{Cc}&&[^\t\n]]"
+# With `:` and `@`, which would make a link or an emoji of what they join.
+_MARKUP = r"[\\`*_{}\[\]<>|#!~&$@:]"
+
+
+def write_leaderboards(leaderboards: Leaderboards, folder: Path) -> None:
+    (folder / "events").mkdir(parents=True)
+    for name, frame in (leaderboards.overall | leaderboards.puzzles).items():
+        _write_data(frame, folder / name)
+        _write_markdown(frame, folder / name)
+    for name, frame in leaderboards.per_event.items():
+        _write_data(frame, folder / "events" / name)
+        _write_markdown(frame, folder / "events" / name)
+    for name, frame in leaderboards.per_player.items():
+        _write_data(frame, folder / name)
+
+
+def for_spreadsheets(frame: pl.DataFrame) -> pl.DataFrame:
+    """Text that a spreadsheet would run as a formula gains an apostrophe."""
+    harmless = cs.string().str.replace_all(_CONTROL, "\ufffd").str.replace(_FORMULA, "'${0}")
+    return flattened(frame).with_columns(harmless)
+
+
+def flattened(frame: pl.DataFrame) -> pl.DataFrame:
+    """With the types that a cell cannot hold as text: lists and structs in JSON, bytes in hexadecimal."""
+    return frame.with_columns(
+        cs.binary().bin.encode("hex"),
+        cs.duration().dt.to_string("polars"),
+        (cs.categorical() | cs.enum()).cast(pl.String),
+        *(_as_json(name) for name, kind in frame.schema.items() if kind.is_nested()),
+    )
+
+
+def _write_data(frame: pl.DataFrame, stem: Path) -> None:
+    # Through our own handles, because Polars gives some characters of a path a meaning.
+    with stem.with_suffix(".parquet").open("wb") as file:
+        frame.write_parquet(file)
+    with stem.with_suffix(".csv").open("wb") as file:
+        # Without the byte-order mark, Excel garbles accented names.
+        for_spreadsheets(frame).write_csv(file, include_bom=True, float_precision=4)
+
+
+def _write_markdown(frame: pl.DataFrame, stem: Path) -> None:
+    with stem.with_suffix(".md").open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(_markdown(stem.name, frame))
+
+
+def _as_json(name: str) -> pl.Expr:
+    wrapped = pl.struct(v=pl.col(name)).struct.json_encode()
+    return wrapped.str.strip_prefix('{"v":').str.strip_suffix("}").replace("null", None).alias(name)
+
+
+def _markdown(name: str, frame: pl.DataFrame) -> Iterator[str]:
+    yield f"# {name.replace('_', ' ').capitalize()}\n"
+    if frame.is_empty():
+        yield "\nNone.\n"
+    elif "variant" not in frame.columns:
+        yield from _markdown_tables(frame, None)
+    else:
+        for variant, label in VARIANTS.items():
+            rows = frame.filter(variant=variant).drop("variant")
+            if not rows.is_empty():
+                yield f"\n## {label}\n"
+                yield from _markdown_tables(rows, "event" if rows.columns[0] == "event" else None)
+
+
+def _markdown_tables(frame: pl.DataFrame, heading: str | None) -> Iterator[str]:
+    """One table, or one under each value of the column `heading`."""
+    names = [name for name in filled(frame) if name != heading]
+    head = (
+        f"\n| {' | '.join(COLUMNS[name].heading for name in names)} |"
+        f"\n|{'|'.join('--:' if COLUMNS[name].is_number else '---' for name in names)}|\n"
+    )
+    rows = frame.select(
+        key=heading or pl.lit(""),
+        title="\n### " + _escaped(one_line(pl.col(heading))) + "\n" if heading else pl.lit(""),
+        row="| " + pl.concat_str(map(_cell, names), separator=" | ") + " |\n",
+    )
+    tables = rows.group_by("key", "title", maintain_order=True).agg(pl.col("row").str.join(""))
+    for _, title, body in tables.iter_rows():
+        yield from (title, head, body)
+
+
+@functools.cache
+def _cell(name: str) -> pl.Expr:
+    return written(name) if COLUMNS[name].is_number else _escaped(written(name))
+
+
+def _escaped(text: pl.Expr) -> pl.Expr:
+    return text.str.replace_all(_MARKUP, r"\${0}").str.replace_all(r"(?i)(www)\.", r"${1}\.")

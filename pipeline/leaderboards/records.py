@@ -1,0 +1,114 @@
+"""The best and the worst plays and games."""
+
+import polars as pl
+from polars import col
+
+from pipeline.leaderboards.play import KEPT_PLAY
+from pipeline.leaderboards.selection import OVERALL, PER_EVENT, PER_PLAYER, Scope, Selection, first, ranked
+from pipeline.leaderboards.standings import with_opponents
+from pipeline.store.schemas import ITEM, SEAT
+
+RECORDS = 100
+_LENGTHS = {OVERALL: RECORDS, PER_EVENT: 5, PER_PLAYER: 10}
+
+_SEAT_COLUMNS = (*SEAT, "game", "variant", "event", "finished", "lexicon", "player", "score", "spread")
+_TURN_ORDER = ("game", "seat", "turn")
+_TURN_COLUMNS = ("turn", "kind", "withdrawn", "rack", "move", "word", "score", "board")
+_GRADE_COLUMNS = (
+    "best_score",
+    "best_move",
+    "points_missed",
+    "best_bingo",
+    "best_bingo_score",
+    "bingo_missed",
+)
+_PLAYED = (
+    pl.when(KEPT_PLAY)
+    .then("move")
+    .when(col("kind") == "play")
+    .then(col("move") + " (withdrawn)")
+    .otherwise("kind")
+    .alias("played")
+)
+_HELD_AND_PLAYED = ("rack", _PLAYED, pl.when(KEPT_PLAY).then("score").otherwise(0).alias("score"))
+
+
+def notable_turns(selection: Selection) -> pl.DataFrame:
+    """Every turn that could be a record, in one pass: the best turns can only be those of the best seats."""
+    seats = selection.chosen(selection.seats)
+    for_plays = pl.concat(
+        _best_seats(seats, scope, col(tally))
+        for scope in (OVERALL, PER_EVENT)
+        for tally in ("best_play", "worst_miss")
+    )
+    for_bingos = _best_seats(seats, PER_PLAYER, col("best_missed_bingo"))
+    wanted = pl.concat([for_plays, for_bingos]).unique(["game", "seat"]).drop("score", "spread")
+    return (
+        selection.snapshot.scan("turns")
+        .filter(col("bingo_missed") | col("source").is_in(for_plays["source"].implode()))
+        .select(*SEAT, *_TURN_COLUMNS, *_GRADE_COLUMNS)
+        .join(wanted.lazy(), SEAT)
+        .sort(_TURN_ORDER)
+        .collect()
+    )
+
+
+def top_plays(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
+    best = _top_turns(turns.filter(KEPT_PLAY), scope, "score")
+    return _columns(best, scope, "score", "word", "move", "rack", "turn")
+
+
+def missed_plays(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
+    worst = _top_turns(turns, scope, "points_missed")
+    return _columns(
+        worst, scope, "points_missed", *_HELD_AND_PLAYED, "best_move", "best_score", "lexicon", "turn"
+    )
+
+
+def missed_bingos(turns: pl.DataFrame) -> pl.DataFrame:
+    """Each player's highest-scoring bingos that were there and not played."""
+    best = _top_turns(turns.filter("bingo_missed"), PER_PLAYER, "best_bingo_score")
+    return _columns(best, PER_PLAYER, "best_bingo", "best_bingo_score", *_HELD_AND_PLAYED, "lexicon", "turn")
+
+
+def high_games(selection: Selection, scope: Scope) -> pl.DataFrame:
+    return _top_games(selection, scope, selection.chosen(selection.seats), col("score"))
+
+
+def low_games(selection: Selection, scope: Scope) -> pl.DataFrame:
+    return _top_games(selection, scope, selection.chosen(selection.seats), -col("score"))
+
+
+def closest_games(selection: Selection, scope: Scope) -> pl.DataFrame:
+    """Each game once, from the side of its winner, or of the player asked for."""
+    seats = selection.chosen(selection.seats.select(_SEAT_COLUMNS))
+    seats = seats.filter(col("score") == col("score").max().over("game"))
+    return _top_games(selection, scope, seats.filter(col("game").is_first_distinct()), -col("spread").abs())
+
+
+def _best_seats(seats: pl.DataFrame, scope: Scope, merit: pl.Expr) -> pl.DataFrame:
+    return seats.select(_SEAT_COLUMNS)[_best_rows(seats, scope, merit)]
+
+
+def _top_turns(turns: pl.DataFrame, scope: Scope, merit: str) -> pl.DataFrame:
+    best = turns[_best_rows(turns, scope, pl.when(col(merit) > 0).then(merit))]
+    return ranked(best, scope, col(merit), then=_TURN_ORDER)
+
+
+def _best_rows(frame: pl.DataFrame, scope: Scope, merit: pl.Expr) -> pl.Series:
+    """The numbers of the rows of most merit; of equals, the earliest. Sorting whole rows would be slower."""
+    rows = frame.select(*scope, merit=merit).with_row_index("row").drop_nulls()
+    return first(rows.sort("merit", descending=True, maintain_order=True), _LENGTHS[scope], scope)["row"]
+
+
+def _top_games(selection: Selection, scope: Scope, seats: pl.DataFrame, merit: pl.Expr) -> pl.DataFrame:
+    """Finished games. Of several opponents, the one with the highest score is named."""
+    pairs = with_opponents(_best_seats(seats, scope, pl.when("finished").then(merit)), selection.seats)
+    strongest = first(pairs.sort(-col("opponent_score"), "opponent_seat"), 1, ["game", "seat"])
+    games = ranked(strongest, scope, merit, then=("game", "seat"))
+    return _columns(games, scope, "score", "opponent", "opponent_score", "spread")
+
+
+def _columns(records: pl.DataFrame, scope: Scope, *own: str | pl.Expr) -> pl.DataFrame:
+    who, where = ([name for name in names if name not in scope] for names in (["player"], ["event", *ITEM]))
+    return records.select(*scope, "rank", *who, *own, *where)

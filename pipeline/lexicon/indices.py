@@ -1,0 +1,123 @@
+"""Index folders: built once per word list and tile set, checked before use, rebuilt when damaged.
+
+An index is built in the user's cache and copied to each output folder that uses it. The flat arrays
+are derived from its Parquet tables, and cached beside them.
+"""
+
+import functools
+import io
+import logging
+from pathlib import Path
+
+import msgspec
+
+from pipeline.cache import building, cache_dir
+from pipeline.disk import sha256_of, short_hash, write_whole
+from pipeline.errors import LexmillError, counted
+from pipeline.lexicon.arrays import Lexicon
+from pipeline.lexicon.saved import read_arrays, with_aligned_filters, write_arrays
+from pipeline.lexicon.tiles import TileSet
+from pipeline.lexicon.wordlist import WordList
+
+VERSION = 1  # raise it when lists are read, or tables laid out, another way
+TABLES = ("signatures", "prefixes")
+MANIFEST = "index.json"
+
+log = logging.getLogger(__name__)
+
+
+class Index(msgspec.Struct, frozen=True):
+    """What `index.json` says. It is written last, so it vouches for the tables."""
+
+    name: str
+    lexicon: str
+    wordlist_sha256: str
+    letters: tuple[str, ...]
+    words: int
+    unspellable: int
+    notes: tuple[str, ...]
+    sha256: dict[str, str]
+
+    def remarks(self) -> list[str]:
+        """What a user should know about how the list was read."""
+        left_out = f"{counted(self.unspellable, 'entry', 'entries')} cannot be spelt with the tile set"
+        return [*self.notes, left_out] if self.unspellable else list(self.notes)
+
+
+def index_name(wordlist: WordList, tiles: TileSet) -> str:
+    return short_hash(
+        VERSION, wordlist.sha256, wordlist.format, tiles.letters, tiles.values, tiles.fold_accents
+    )
+
+
+def read_index(folder: Path) -> Index | None:
+    """The index in a folder, if it is there and whole."""
+    try:
+        index = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=Index)
+        whole = all(sha256_of(folder / f"{table}.parquet") == index.sha256.get(table) for table in TABLES)
+    except (OSError, ValueError, msgspec.DecodeError):
+        return None
+    return index if whole else None
+
+
+def cached_index(wordlist: WordList, tiles: TileSet) -> tuple[Index, Path]:
+    folder = cache_dir() / "indices" / index_name(wordlist, tiles)
+    if index := read_index(folder):
+        return index, folder
+    with building(folder):
+        return read_index(folder) or _build(wordlist, tiles, folder), folder
+
+
+def publish_index(wordlist: WordList, tiles: TileSet, indices: Path) -> Index:
+    """Make sure that an output folder's `indices` holds this one, whole."""
+    folder = indices / index_name(wordlist, tiles)
+    if index := read_index(folder):
+        return msgspec.structs.replace(index, lexicon=wordlist.name)
+    index, source = cached_index(wordlist, tiles)
+    index = msgspec.structs.replace(index, lexicon=wordlist.name)
+    folder.mkdir(parents=True, exist_ok=True)
+    for table in TABLES:
+        write_whole(folder / f"{table}.parquet", (source / f"{table}.parquet").read_bytes())
+    write_whole(folder / MANIFEST, msgspec.json.encode(index))
+    return index
+
+
+@functools.lru_cache(maxsize=4)
+def load_lexicon(wordlist: WordList, tiles: TileSet) -> Lexicon:
+    index, folder = cached_index(wordlist, tiles)
+    for remark in index.remarks():
+        log.warning("word list %s: %s", wordlist.name, remark)
+    return with_aligned_filters(read_arrays(folder) or _derive_arrays(folder, tiles))
+
+
+def _build(wordlist: WordList, tiles: TileSet, folder: Path) -> Index:
+    from pipeline.lexicon.indexing import build_tables  # Polars is slow to import, and only building needs it
+
+    log.info("Indexing the word list %s. This happens once.", wordlist.name)
+    built = build_tables(wordlist, tiles)
+    if sha256_of(wordlist.path) != wordlist.sha256:
+        raise LexmillError(f"word list {wordlist.path} changed while it was in use; run again")
+    for table in TABLES:
+        buffer = io.BytesIO()
+        getattr(built, table).write_parquet(buffer)
+        write_whole(folder / f"{table}.parquet", buffer.getvalue())
+    index = Index(
+        name=folder.name,
+        lexicon=wordlist.name,
+        wordlist_sha256=wordlist.sha256,
+        letters=tiles.letters,
+        words=built.signatures.height,
+        unspellable=built.unspellable,
+        notes=tuple(built.notes),
+        sha256={table: sha256_of(folder / f"{table}.parquet") for table in TABLES},
+    )
+    write_whole(folder / MANIFEST, msgspec.json.encode(index))
+    return index
+
+
+def _derive_arrays(folder: Path, tiles: TileSet) -> Lexicon:
+    from pipeline.lexicon.indexing import read_lexicon
+
+    lexicon = read_lexicon(folder, tiles)
+    write_arrays(folder, lexicon)
+    return lexicon

@@ -1,1 +1,0 @@
-"""Leaderboards and the HTML report."""

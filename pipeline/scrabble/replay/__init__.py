@@ -1,1 +1,0 @@
-"""Replaying game logs on a board. `games.replay` is the door."""

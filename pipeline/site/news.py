@@ -1,0 +1,70 @@
+"""What an organiser looks for after a run: what changed, and which files need attention."""
+
+from typing import Any, NamedTuple
+
+import polars as pl
+from polars import col
+
+from pipeline.leaderboards.selection import OVERALL, Selection, select_games
+from pipeline.leaderboards.standings import ranked_results
+from pipeline.store.schemas import ITEM
+from pipeline.store.snapshots import Snapshot
+
+
+class Difference(NamedTuple):
+    """Between the games that count now, and those that did before the last run."""
+
+    new_games: int
+    gone_games: int
+    movers: pl.DataFrame
+
+
+class Changes(NamedTuple):
+    run: dict[str, Any] | None  # the last row of `runs`
+    difference: Difference | None  # if that run published these tables, and the ones before are still kept
+
+
+def what_changed(selection: Selection, standings: pl.DataFrame, runs: pl.DataFrame) -> Changes:
+    if runs.is_empty():
+        return Changes(None, None)
+    run, previous = runs.row(-1, named=True), selection.snapshot.previous()
+    if previous is None or (run["outcome"], run["snapshot"]) != ("published", selection.snapshot.name):
+        return Changes(run, None)
+    try:
+        before = select_games(previous, selection.options)
+    except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        return Changes(run, None)  # the run may have been made to replace a damaged snapshot
+    new, gone = (
+        a.games.join(b.games, ITEM, "anti").height for a, b in ((selection, before), (before, selection))
+    )
+    return Changes(run, Difference(new, gone, _movers(standings, before)))
+
+
+def needing_attention(snapshot: Snapshot) -> pl.DataFrame:
+    """Each file that has problems, with the first of its worst; rejected files first."""
+    return (
+        snapshot.scan("problems")
+        .sort("severity", "line", "message")  # `error` sorts before `warning`
+        .group_by("source", maintain_order=True)
+        .agg(pl.len().alias("problems"), col("line", "message").first())
+        .join(snapshot.scan("files").select("source", "status"), "source", "left")
+        .sort(col("status").ne_missing("rejected"), "source")
+        .select("source", "line", "message", "status", "problems")
+        .collect()
+    )
+
+
+def _movers(standings: pl.DataFrame, before: Selection) -> pl.DataFrame:
+    """The players whose rank or results differ, in the order of today's standings."""
+    figures = ("rank", "games", "wins", "spread")
+    old = ranked_results(before, OVERALL).select("variant", "player", *figures)
+    both = standings.join(old, ["variant", "player"], "left", suffix="_before", maintain_order="left")
+    return both.filter(
+        pl.any_horizontal(col(name).ne_missing(col(f"{name}_before")) for name in figures)
+    ).select(
+        "variant",
+        "rank",
+        "player",
+        places=col("rank_before") - col("rank"),
+        **{f"{name}_gained": col(name) - col(f"{name}_before").fill_null(0) for name in figures[1:]},
+    )

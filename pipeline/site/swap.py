@@ -1,0 +1,144 @@
+"""Writing OUT/report: built aside and swapped in, so a reader finds the old report or the new one, whole.
+
+The report lists its own files in MANIFEST. Any other file in the folder is the user's, and is carried over.
+"""
+
+import contextlib
+import ctypes
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import msgspec
+import polars as pl
+
+from pipeline.disk import temporary_name, write_whole
+from pipeline.errors import LexmillError
+from pipeline.leaderboards.selection import select_games
+from pipeline.settings.files import ReportOptions
+from pipeline.site.contents import LEADERBOARDS, write_site
+from pipeline.store.names import REPORT, WORK
+from pipeline.store.runs import read_runs
+from pipeline.store.snapshots import Snapshot
+
+MANIFEST = "lexmill-report.json"
+
+_DELETERS = 8
+_CURRENT_FOLDER, _RENAME_EXCHANGE = -100, 2  # from Linux's fcntl.h and fs.h
+
+
+def write_report(out: Path, snapshot: Snapshot, options: ReportOptions) -> Path:
+    """Returns the path of index.html. The caller holds the output folder's lock."""
+    report, work = out / REPORT, out / WORK
+    if report.is_symlink() or report.is_file():
+        raise LexmillError(f"{report} is a link or a file, where the report's folder belongs; move it away")
+    # Not a temporary name, which a run would clear: after a kill it may hold files of the user's.
+    aside = work / "report-aside"
+    _retire(aside, report)
+    staged = temporary_name(work)
+    staged.mkdir(parents=True)
+    try:
+        write_site(select_games(snapshot, options), read_runs(out), staged)
+        _seal(staged, report)
+        _swap(staged, report, aside)
+    finally:
+        shutil.rmtree(staged, ignore_errors=True)
+        _retire(aside, report)
+    return report / "index.html"
+
+
+def read_leaderboard(out: Path, name: str) -> pl.DataFrame:
+    return pl.read_parquet((out / REPORT / LEADERBOARDS / f"{name}.parquet").read_bytes())
+
+
+def _seal(staged: Path, report: Path) -> None:
+    """List the new report's files, and make sure that none would replace a file of the user's."""
+    names, ours = {*_contents(staged), MANIFEST}, _listed(report)
+    for name in sorted(name for name in names if name not in ours or name.endswith("/")):
+        path = report / name
+        if path.is_symlink() or (path.exists() and not (path.is_dir() and name.endswith("/"))):
+            raise LexmillError(f"{path} was not written by lexmill; move it, or all of {report}, away")
+    write_whole(staged / MANIFEST, msgspec.json.encode(sorted(names)))
+
+
+def _swap(staged: Path, report: Path, aside: Path) -> None:
+    """Put the staged folder at `report`, and what was there at `aside`."""
+    if not report.exists():
+        staged.rename(report)
+        return
+    shutil.copymode(report, staged)
+    staged.rename(aside)
+    if not _exchange(aside, report):
+        aside.rename(staged)
+        report.rename(aside)
+        staged.rename(report)
+
+
+def _exchange(one: Path, other: Path) -> bool:
+    """Swap two folders in one step, where the system can."""
+    rename = getattr(ctypes.CDLL(None), "renameat2", None) if sys.platform == "linux" else None
+    if rename is None:
+        return False
+    return bool(rename(_CURRENT_FOLDER, bytes(one), _CURRENT_FOLDER, bytes(other), _RENAME_EXCHANGE) == 0)
+
+
+def _retire(aside: Path, report: Path) -> None:
+    """Finish or undo a swap: delete our files from `aside`, and move the user's into the report."""
+    if not aside.exists():
+        return
+    if not report.exists():
+        aside.rename(report)
+        return
+    ours = _listed(aside)
+    _delete(
+        [
+            f"{aside}/{name}"
+            for name in _contents(aside)
+            if name in ours and name != MANIFEST and name[-1] != "/"
+        ]
+    )
+    _carry_over(aside, report, ours)
+    (aside / MANIFEST).unlink(missing_ok=True)  # last, so that all this can be done again after a kill
+    aside.rmdir()
+
+
+def _delete(files: list[str]) -> None:
+    """Several at a time, because some disks make each deletion wait."""
+
+    def delete_share(first: int) -> None:
+        for file in files[first::_DELETERS]:
+            os.unlink(file)
+
+    with ThreadPoolExecutor(_DELETERS) as deleters:
+        list(deleters.map(delete_share, range(_DELETERS)))
+
+
+def _carry_over(old: Path, new: Path, ours: set[str], prefix: str = "") -> None:
+    """Move what is not ours, and remove the folders that this empties."""
+    for entry in list(os.scandir(old)):
+        name, path, target = prefix + entry.name, old / entry.name, new / entry.name
+        if entry.is_dir(follow_symlinks=False) and (f"{name}/" in ours or target.is_dir()):
+            _carry_over(path, target, ours, f"{name}/")
+            path.rmdir()
+        elif name not in ours:
+            new.mkdir(parents=True, exist_ok=True)
+            path.rename(target)
+
+
+def _listed(folder: Path) -> set[str]:
+    with contextlib.suppress(FileNotFoundError, msgspec.DecodeError):
+        return msgspec.json.decode((folder / MANIFEST).read_bytes(), type=set[str])
+    return set()
+
+
+def _contents(folder: Path, prefix: str = "") -> Iterator[str]:
+    """Every name below a folder. A folder's name ends with a slash."""
+    for entry in list(os.scandir(folder)):
+        if entry.is_dir(follow_symlinks=False):
+            yield f"{prefix}{entry.name}/"
+            yield from _contents(folder / entry.name, f"{prefix}{entry.name}/")
+        else:
+            yield prefix + entry.name

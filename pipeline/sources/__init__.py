@@ -1,0 +1,1 @@
+"""Finding the inputs: walking folders, opening archives, and telling which files have changed."""

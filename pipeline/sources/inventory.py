@@ -1,0 +1,148 @@
+"""Tonight's inputs: every file to account for, with archives opened and folder settings read."""
+
+import hashlib
+import os
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import polars as pl
+
+from pipeline import __version__, limits
+from pipeline.disk import short_hash, write_whole
+from pipeline.errors import InputError
+from pipeline.settings.files import FOLDER_SETTINGS
+from pipeline.settings.folders import Folders
+from pipeline.sources.archives import is_archive, too_large
+from pipeline.sources.listings import LISTING_VERSION, Listing, list_archive
+from pipeline.sources.scan import Found, scan
+from pipeline.sources.verdicts import SETTINGS, Status, Verdict, refusal, unreadable
+from pipeline.store.schemas import FOLDER
+from pipeline.text import ARCHIVE_ENDING, decode, folder_of, storable
+
+STAMP = ("size", "mtime", "ctime")
+_SETTLE_NS = 2_000_000_000  # a file changed this lately may change again within the same tick of its clock
+_SCHEMA = pl.Schema(
+    {"source": pl.String, "folder": pl.String, "path": pl.Binary, "archive": pl.String, "sha256": pl.String}
+    | dict.fromkeys(STAMP, pl.Int64)
+)
+_SETTINGS_OR_ARCHIVE = f"{FOLDER_SETTINGS}|(?i:{ARCHIVE_ENDING})"
+
+
+@dataclass
+class Inventory:
+    files: pl.DataFrame  # those that a worker may have to solve; `archive` is the outermost one, if any
+    verdicts: dict[str, Verdict]  # all the others
+
+
+def take_inventory(inputs: Path, folders: Folders, listings: Path) -> Inventory:
+    settled_before = time.time_ns() - _SETTLE_NS
+    found = scan(inputs)
+    verdicts, files = found.verdicts, _frame(found.files)
+    special = [found.files[row] for row in files["source"].str.contains(_SETTINGS_OR_ARCHIVE).arg_true()]
+    settings = {file[0]: file for file in special if not is_archive(file[0])}
+    for source in sorted(settings, key=_outermost_first):
+        verdicts[source] = _open_settings(folders, settings[source])
+    verdicts |= {
+        source: Verdict(SETTINGS)
+        for source in _sources_of(folders.reader.files_used, inputs, files) - verdicts.keys()
+    }
+    packed = [file for file in special if file[0] not in verdicts]
+    files = pl.concat([files, *_open_archives(packed, verdicts, folders, listings, settled_before)])
+    for source in files.filter(pl.col("size") > limits.FILE_BYTES)["source"]:
+        verdicts.setdefault(source, refusal(source, too_large().problem))
+    files = files.filter(~pl.col("source").is_in(list(verdicts)))
+    return Inventory(files.with_columns(settled=pl.col("ctime") < settled_before), verdicts)
+
+
+def _frame(files: list[Found]) -> pl.DataFrame:
+    source, folder, path, size, mtime, ctime = zip(*files, strict=True) if files else [()] * 6
+    columns = {
+        "source": source,
+        "folder": folder,
+        "path": list(map(os.fsencode, path)),
+        "size": size,
+        "ctime": ctime,
+    }
+    # The time of a write can be set to anything, even beyond 64 bits. The time of a change cannot.
+    fits = min(mtime, default=0) > -(1 << 62) and max(mtime, default=0) < 1 << 62
+    columns["mtime"] = mtime if fits else ctime
+    return _conformed({name: pl.Series(values, dtype=_SCHEMA[name]) for name, values in columns.items()})
+
+
+def _conformed(columns: dict[str, pl.Series]) -> pl.DataFrame:
+    return pl.concat([_SCHEMA.to_frame(), pl.DataFrame(columns)], how="diagonal")
+
+
+def _outermost_first(source: str) -> tuple[int, str]:
+    """The order of settings files, each of which inherits from those before it."""
+    return source.count("/"), source
+
+
+def _open_settings(folders: Folders, file: Found) -> Verdict:
+    source, folder, path, size, *_ = file
+    try:
+        data = Path(path).read_bytes() if size <= limits.SETTINGS_BYTES else None
+        return _read_settings(folders, folder, data, Path(path).parent)
+    except OSError as error:
+        return msgspec.structs.replace(unreadable(source, error), kind=SETTINGS)
+
+
+def _read_settings(folders: Folders, folder: str, data: bytes | None, path: Path | None) -> Verdict:
+    """Wrong keys are reported and left out; the others still hold. `data` is None if it is too large."""
+    if data is None:
+        return Verdict(SETTINGS, "rejected", (too_large(limits.SETTINGS_BYTES).problem,))
+    try:
+        problems = folders.add(folder, decode(data), path)
+    except InputError as error:
+        problems = [error.problem]
+    status: Status = "rejected" if problems else "ok"
+    return Verdict(SETTINGS, status, tuple(problems), hashlib.sha256(data).hexdigest(), len(data))
+
+
+def _sources_of(paths: Iterable[Path], inputs: Path, files: pl.DataFrame) -> set[str]:
+    """Word lists and rule files may lie among the inputs."""
+    root, real = inputs.resolve(), (Path(os.path.realpath(path)) for path in paths)
+    inside = [path.relative_to(root).as_posix() for path in real if path.is_relative_to(root)]
+    return set(files.filter(pl.col("source").is_in(list(map(storable, inside))))["source"])
+
+
+def _open_archives(
+    packed: list[Found], verdicts: dict[str, Verdict], folders: Folders, listings: Path, settled_before: int
+) -> list[pl.DataFrame]:
+    frames, kept = [], set()
+    listings.mkdir(exist_ok=True)
+    for file in packed:
+        source, _, path, *stamp = file
+        saved = listings / short_hash(__version__, LISTING_VERSION, source, stamp)
+        kept.add(saved)
+        listing = _listing(file, saved, worth_saving=stamp[-1] < settled_before)
+        verdicts |= listing.verdicts
+        for name in sorted(listing.settings, key=_outermost_first):
+            verdicts[name] = _read_settings(folders, folder_of(name), listing.settings[name], None)
+        if listing.files:
+            columns = pl.DataFrame(listing.files, ["source", "size", "sha256"], orient="row").with_columns(
+                folder=FOLDER,
+                path=pl.lit(os.fsencode(path)),
+                archive=pl.lit(source),
+            )
+            frames.append(_conformed(columns.to_dict()))
+    for stale in set(listings.iterdir()) - kept:
+        stale.unlink()
+    return frames
+
+
+def _listing(file: Found, saved: Path, worth_saving: bool) -> Listing:
+    with suppress(OSError, msgspec.DecodeError, UnicodeError):
+        return msgspec.msgpack.decode(saved.read_bytes(), type=Listing)
+    source, _, path, size, *_ = file
+    try:
+        listing = list_archive(source, path, size)
+    except OSError as error:
+        return Listing(verdicts={source: unreadable(source, error)})
+    if worth_saving:
+        write_whole(saved, msgspec.msgpack.encode(listing))
+    return listing

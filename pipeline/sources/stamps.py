@@ -1,0 +1,65 @@
+"""Which content each file had at which size and times, so that unchanged files are not read.
+
+This is only a cache. It stays out of the tables, which do not depend on when a file was touched.
+"""
+
+import io
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import polars as pl
+from polars import col
+
+from pipeline.disk import sha256_of, write_whole
+from pipeline.sources.inventory import STAMP, Inventory
+from pipeline.sources.verdicts import unreadable
+
+_FILE = "stamps.parquet"
+_COLUMNS = ["source", *STAMP, "sha256"]
+
+
+def with_hashes(inventory: Inventory, work: Path, known: pl.DataFrame) -> pl.DataFrame:
+    """The files, with `sha256` wherever a file may still be what `known` (source and size) says.
+
+    Workers hash the others as they solve them.
+    """
+    cached = _read(work / _FILE, inventory.files.select(_COLUMNS).clear()).rename({"sha256": "cached"})
+    files = inventory.files.join(cached, ["source", *STAMP], "left", maintain_order="left")
+    files = files.with_columns(sha256=pl.coalesce("sha256", "cached"))
+    doubtful = files.filter(col("sha256").is_null()).join(known, ["source", "size"], "semi")
+
+    def hash_all(part: pl.DataFrame) -> pl.DataFrame:
+        hashes = [
+            _hash(inventory, source, path) for source, path in part.select("source", "path").iter_rows()
+        ]
+        return part.select("source", sha256=pl.Series(hashes, dtype=pl.String))
+
+    with ThreadPoolExecutor(2) as threads:
+        hashed = list(threads.map(hash_all, doubtful.iter_slices(1000)))
+    if hashed:
+        files = files.update(pl.concat(hashed), on="source", maintain_order="left")
+    return files.filter(~col("source").is_in(list(inventory.verdicts)))
+
+
+def save_stamps(work: Path, files: pl.DataFrame) -> None:
+    """Stamps were taken before the files were read, so an edit in between shows next time."""
+    settled = files.filter("settled", col("sha256").is_not_null())
+    if settled["sha256"].ne_missing(settled["cached"]).any():
+        buffer = io.BytesIO()
+        settled.select(_COLUMNS).write_parquet(buffer, compression="lz4")
+        write_whole(work / _FILE, buffer.getvalue())
+
+
+def _read(stamps: Path, empty: pl.DataFrame) -> pl.DataFrame:
+    try:
+        return pl.concat([empty, pl.read_parquet(stamps.read_bytes())])
+    except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        return empty
+
+
+def _hash(inventory: Inventory, source: str, path: bytes) -> str | None:
+    try:
+        return sha256_of(path)
+    except OSError as error:
+        inventory.verdicts[source] = unreadable(source, error)
+        return None

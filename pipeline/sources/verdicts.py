@@ -1,0 +1,42 @@
+"""What is said of a file that no worker will solve."""
+
+from typing import Literal
+
+import msgspec
+
+from pipeline.disk import short_hash
+from pipeline.errors import Problem
+from pipeline.kinds.registry import kind_with_suffix
+from pipeline.text import suffix_of
+
+Status = Literal["ok", "warning", "rejected", "skipped"]
+OTHER, ARCHIVE, SETTINGS = "other", "archive", "settings"  # values of `files.kind` that name no Kind
+UNREADABLE = "unreadable"
+
+
+class Verdict(msgspec.Struct, frozen=True):
+    kind: str = OTHER
+    status: Status = "skipped"
+    problems: tuple[Problem, ...] = ()
+    sha256: str | None = None
+    size: int | None = None
+
+    @property
+    def fingerprint(self) -> str:
+        return short_hash(self)
+
+    @property
+    def is_unreadable(self) -> bool:
+        return any(problem.code == UNREADABLE for problem in self.problems)
+
+
+def refusal(source: str, problem: Problem) -> Verdict:
+    """For a file that cannot be looked into: rejected if its name says that it is ours, else skipped."""
+    kind = kind_with_suffix(suffix_of(source))
+    if kind or suffix_of(source) == ".zip":
+        return Verdict(kind.name if kind else ARCHIVE, "rejected", (problem,))
+    return Verdict(problems=(problem._replace(severity="warning"),))
+
+
+def unreadable(source: str, error: OSError) -> Verdict:
+    return refusal(source, Problem(None, "error", UNREADABLE, f"cannot be read: {error.strerror or error}"))

@@ -1,0 +1,346 @@
+"""Word searches in the layouts that people save, and the text that only looks like one."""
+
+import json
+import string
+from random import Random
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from pipeline.errors import InputError
+from pipeline.kinds.puzzles.read import read_puzzles
+from pipeline.kinds.puzzles.recognise import is_puzzle
+from pipeline.kinds.puzzles.request import is_request, read_request
+from pipeline.text import Document, decode
+from pipeline.wordsearch.finder import solve
+from pipeline.wordsearch.generator import generate
+from pipeline.wordsearch.options import GenerateOptions, SearchOptions
+
+ROWS = ("OTTERQZ", "XLKWHVB", "JYPMEGD", "FNCKRWQ", "ZXBVOJT", "WOCAESK", "GQDHZPF")
+LIST = ["OTTER", "LYNX", "HERO", "SEA COW"]
+PACKED = "\n".join(ROWS)
+SPACED = "\n".join(map(" ".join, ROWS))
+SHIFT = str.maketrans(string.ascii_uppercase, string.ascii_uppercase[1:] + "A")
+
+
+def read(text, **options):
+    codes = []
+    (puzzle,) = read_puzzles(Document("p.txt", text), SearchOptions(**options), lambda *w: codes.append(w[1]))
+    return puzzle, codes
+
+
+def texts(puzzle):
+    return [text for text, _ in puzzle.entries]
+
+
+def each(template, items, separator="\n"):
+    return separator.join(template.format(item, n=n) for n, item in enumerate(items, 1))
+
+
+def joined(separator):
+    return lambda rows: "\n".join(map(separator.join, rows))
+
+
+def ruled(rows):
+    rule = "+---" * len(rows[0]) + "+"
+    return rule + "".join(f"\n| {' | '.join(row)} |\n{rule}" for row in rows)
+
+
+def numbered(rows):
+    header = "   " + " ".join(str(n % 10) for n in range(1, len(rows[0]) + 1))
+    return header + "\n" + each("{n:>2} {}", map(" ".join, rows))
+
+
+GRIDS = {
+    "packed": joined(""),
+    "spaced": joined(" "),
+    "wide": joined("   "),
+    "tabs": joined("\t"),
+    "commas": joined(","),
+    "commas and spaces": joined(", "),
+    "semicolons": joined(";"),
+    "padded": lambda rows: each("{},,,", map(",".join, rows)),
+    "quoted": lambda rows: each('"{}"', map('","'.join, rows)),
+    "indented": lambda rows: each("    {}  ", map(" ".join, rows)),
+    "indented packed": lambda rows: each("\t{}", rows),
+    "double spaced": lambda rows: "\n\n".join(map(" ".join, rows)),
+    "framed": lambda rows: each("| {} |", map(" ".join, rows)),
+    "ruled": ruled,
+    "numbered": numbered,
+    "lettered": lambda rows: (
+        "   " + " ".join(string.ascii_uppercase[: len(rows[0])]) + numbered(rows)[2 + 2 * len(rows[0]) :]
+    ),
+    "python": lambda rows: each("{}", map(list, rows)),
+}
+LISTS = {
+    "lines": "\n".join,
+    "commas": ", ".join,
+    "tight commas": ",".join,
+    "semicolons": "; ".join,
+    "tabs": "\t".join,
+    "columns": lambda words: "\n".join("    ".join(words[at : at + 2]) for at in range(0, len(words), 2)),
+    "numbered": lambda words: each("{n}. {}", words),
+    "numbered in a line": lambda words: each("{n}) {}", words, " "),
+    "dashes": lambda words: each("- {}", words),
+    "bullets": lambda words: each("• {}", words),
+    "boxes": lambda words: each("[ ] {}", words),
+    "quoted": lambda words: each("“{}”", words, ", "),
+    "contains": lambda words: "Contains: " + ", ".join(words),
+    "heading": lambda words: "Words to find:\n\n" + "\n".join(words),
+    "bare heading": lambda words: "WORD LIST\n---------\n" + "\n".join(words),
+    "counted": lambda words: f"{len(words)}\n" + "\n".join(words),
+}
+PAGES = {
+    "list below": "{grid}\n\n{list}\n",
+    "list right below": "{grid}\n{list}",
+    "list above": "{list}\n\n{grid}\n",
+    "list right above": "{list}\n{grid}\n",
+    "title": "River Life\n\n{grid}\n\n{list}\n",
+    "banner": "=========\nW O R D   S E A R C H\n=========\n\n{grid}\n\n{list}\n",
+    "comment": "# made on a Monday\n{grid}\n\n{list}\n",
+    "height": "{height}\n{grid}\n{list}\n",
+    "size": "{width}x{height}\n{grid}\n\n{list}\n",
+    "worksheet": "Name: ______\nFind the hidden words in the grid.\n\n{grid}\n\n{list}\n\nHave fun!\n",
+    "key": "{grid}\n\n{list}\n\nAnswer key:\nOTTER 1,1 E\nLYNX 2,2 S\n",
+    "solution": "{grid}\n\n{list}\n\nSolution\n\n{grid}\n",
+}
+POOL = "otter badger heron lynx marten stoat kingfisher dragonfly newt pike willow key words".split()  # noqa: SIM905
+
+
+def check_layout(rows, words, grid, listing, page):
+    text = PAGES[page].format(
+        grid=GRIDS[grid](rows), list=LISTS[listing](words), width=len(rows[0]), height=len(rows)
+    )
+    puzzle, codes = read(text)
+    assert (puzzle.rows, texts(puzzle), codes) == (rows, words, []), text
+    assert is_puzzle(Document("p.txt", text)), text
+    assert not is_request(Document("p.txt", text)), text
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_layout_gives_the_same_puzzle(page):
+    for grid in GRIDS:
+        for listing in LISTS:
+            check_layout(ROWS, LIST, grid, listing, page)
+
+
+def test_layouts_of_random_puzzles():
+    for seed in range(300):
+        random = Random(seed)
+        words = random.sample([*POOL, "water vole", "reed bed"], random.randint(3, 8))
+        size = f"{random.randint(10, 14)}x{random.randint(10, 14)}"
+        rows = generate(
+            words, GenerateOptions(seed=seed, size=size, lowercase=seed % 2 == 0), print
+        ).puzzle.rows
+        check_layout(rows, words, *(random.choice(list(names)) for names in (GRIDS, LISTS, PAGES)))
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "words"),
+    [
+        (f"{PACKED}\n\nOTTER LYNX HERO\nCOW SEA", ROWS, ["OTTER", "LYNX", "HERO", "COW", "SEA"]),
+        (f"{PACKED}\n\nOTTER\nLYNX\nRED FOX\nSEA COW", ROWS, ["OTTER", "LYNX", "RED FOX", "SEA COW"]),
+        (f"{PACKED}\nOTTER - swims\nLYNX: hunts\nHERO (4)", ROWS, ["OTTER", "LYNX", "HERO"]),
+        (f"{PACKED}\nAnimals: otter, lynx and hero", ROWS, ["otter", "lynx", "hero"]),
+        (f"{PACKED}\nZEBRA\nOTTER", ROWS, ["ZEBRA", "OTTER"]),
+        (f"Animals\n{PACKED}\n\nOTTER\nLYNX", ROWS, ["OTTER", "LYNX"]),
+        (f"7\n7\n3\nOTTER\nLYNX\nGIRAFFE\n{PACKED}", ROWS, ["OTTER", "LYNX", "GIRAFFE"]),
+        (f"{PACKED}\nZQRETTO\nLYNX", ROWS, ["ZQRETTO", "LYNX"]),
+        (f"{PACKED[:31]}\n\n{PACKED[32:]}\n\nOTTER, LYNX", ROWS, ["OTTER", "LYNX"]),
+        (f"{SPACED}\n\n{SPACED.replace('Q', '.').lower()}\n\nOTTER", ROWS, ["OTTER"]),
+        (
+            SPACED.replace("Z\n", "Z     OTTER\n").replace("B\n", "B     SEA COW\n"),
+            ROWS,
+            ["OTTER", "SEA COW"],
+        ),
+        ("2\nABC\nDEF\n2\nAEF\nCED", ("ABC", "DEF"), ["AEF", "CED"]),
+        ("ABC\nDEF\n\nContains: AEF, CED", ("ABC", "DEF"), ["AEF", "CED"]),
+        ("  1 2 3\nA C A T\nB X O X\nC D O G\nCAT", ("CAT", "XOX", "DOG"), ["CAT"]),
+        ("    A\n  C A T\nD O G X Y\n\nCAT, DOG", ("..A..", ".CAT.", "DOGXY"), ["CAT", "DOG"]),
+        (",A,\nC,A,T\n,Y,\n\nCAT", (".A.", "CAT", ".Y."), ["CAT"]),
+        ("##A##\n#CAT#\nDOGXY\nContains: CAT", ("..A..", ".CAT.", "DOGXY"), ["CAT"]),
+        ("к о т\nд о м\nСлова: кот, дом", ("кот", "дом"), ["кот", "дом"]),
+        (json.dumps({"grid": ROWS, "words": LIST}), ROWS, LIST),
+        (json.dumps({"Puzzle": list(map(list, ROWS)), "word_list": [{"word": "LYNX"}]}), ROWS, ["LYNX"]),
+        (json.dumps({"puzzle": {"grid": SPACED, "words": "LYNX, HERO"}}), ROWS, ["LYNX", "HERO"]),
+        (f"```text\n{SPACED}\nContains: \x1b[1;31mLYNX\x1b[0m\n```\n", ROWS, ["LYNX"]),
+        (f"sep=,\nOTTER,LYNX\n{SPACED.replace(' ', ',')}", ROWS, ["OTTER", "LYNX"]),
+        (f"River report\nOTTER,LYNX,HERO\n{SPACED}", ROWS, ["OTTER", "LYNX", "HERO"]),
+        ("// saved on Monday\n" + json.dumps({"grid": ROWS, "words": LIST}), ROWS, LIST),
+        (f"{PACKED}\n\nZEBRA\nTIGER", ROWS, ["ZEBRA", "TIGER"]),
+        (SPACED, ROWS, []),
+        (f"River life\n\n{PACKED}\n", ROWS, []),
+    ],
+)
+def test_other_layouts(text, rows, words):
+    puzzle, codes = read(text)
+    assert (puzzle.rows, texts(puzzle), codes) == (rows, words, [])
+    assert is_puzzle(Document("p.txt", text))
+
+
+def test_json_may_hold_several_puzzles():
+    text = json.dumps([{"grid": ROWS, "words": [word], "title": word} for word in LIST])
+    assert [puzzle.title for puzzle in read_puzzles(Document("p", text), SearchOptions(), print)] == LIST
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "option", "words"),
+    [
+        ("ABC\nDEF\n\nAEF\nCED", "layout", {"grid_lines": "4-5"}, ["ABC", "DEF"]),
+        (f"{PACKED}\nGIRAFFE\nLYNX", "layout", {"grid_lines": "1-7"}, ["GIRAFFE", "LYNX"]),
+        (f"A N I M A L S\n\n{SPACED}\nLYNX", "layout", {"grid_lines": "3-9"}, ["LYNX"]),
+        (f"{PACKED}\n\nRED FOX", "phrase", {"phrases": False}, ["RED", "FOX"]),
+        (f"{PACKED}\n\nOTTER, WHO?", "wildcard", {"wildcards": False}, ["OTTER", "WHO?"]),
+        (f"{PACKED}\n\nOTTER\nThis one was far too easy for me.", "remark", {"words": ("LYNX",)}, ["LYNX"]),
+        (f"7\n{PACKED}\n3\nOTTER\nLYNX", "count", {"words": ("LYNX",)}, ["LYNX"]),
+        (f"{PACKED}\n\nOTTER, Otter", "repeated-word", {"words": ("LYNX",)}, ["LYNX"]),
+    ],
+)
+def test_a_doubt_is_told_and_an_option_settles_it(text, code, option, words):
+    assert read(text)[1] == [code]
+    puzzle, codes = read(text, **option)
+    assert (texts(puzzle), codes) == (words, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("ABC\nDEFG\nHIJ\nContains: ABC", 2, "row 2 of the grid has 4 cells; expected 3"),
+        ("3\nABC\nDEFG\nHIJ\n1\nABC", 3, "row 2 of the grid has 4 cells; expected 3"),
+        ("A B C\nD E F G\nH I J\nContains: ABC", 2, "row 2 of the grid has 4 cells; expected 3"),
+        (PACKED.replace("K", "0", 1) + "\n\nOTTER\nHERO", 2, "cell 3 is '0'"),
+        (SPACED.replace("K W", "KW", 1) + "\n\nOTTER\nHERO", 2, "cell 3 is 'KW'"),
+        (f"8\n{SPACED}\n2\nOTTER\nLYNX", 1, "promises a grid of 8 rows, but the grid has 7"),
+        (f"7\n{SPACED[14:]}\n2\nOTTER\nLYNX", 1, "promises a grid of 7 rows, but the grid has 6"),
+        (f"7x8\n{PACKED}\nOTTER\nLYNX", 1, "promises a grid of 7x8"),
+        (f"{SPACED}\nContains: OTTER\n{SPACED.translate(SHIFT)}\nContains: LYNX", 9, "a second grid"),
+        (f"{PACKED}\nContains: OTTER\n{PACKED.translate(SHIFT)}\nContains: LYNX", 9, "a second grid"),
+        (f"{SPACED}\nContains:", None, "no words follow"),
+        ('{"grid": ["AB",\n"CD"], "words": ["AB"', 2, "not valid JSON"),
+        ('{"words": ["AB"],\n"grid": ["AB", "CDE", "FG"]}', 2, "row 2 of the grid has 3 cells"),
+        ('{"grid": ["AB", "CD"],\n"words": [1]}', 2, "list of strings"),
+    ],
+)
+def test_a_broken_puzzle_is_recognised_and_rejected(text, line, cause):
+    assert is_puzzle(Document("p.txt", text))
+    with pytest.raises(InputError, match=cause) as caught:
+        read(text)
+    assert caught.value.problem.line == line
+
+
+def test_a_ragged_grid_alone_names_its_row():
+    with pytest.raises(InputError, match="row 2 of the grid has 4 cells"):
+        read("ABC\nDEFG\nHIJ")
+
+
+@pytest.mark.parametrize("grid", ["packed", "spaced", "commas"])
+@pytest.mark.parametrize("listing", ["lines", "commas", "contains"])
+@pytest.mark.parametrize("page", ["list below", "list above", "list right below", "title"])
+def test_one_damaged_row_is_never_read_in_silence(grid, listing, page):
+    for at, row in enumerate(ROWS):
+        for damaged in (row[:-1], row + "X", row[:3] + "7" + row[4:], row[:-2]):
+            rows = (*ROWS[:at], damaged, *ROWS[at + 1 :])
+            text = PAGES[page].format(grid=GRIDS[grid](rows), list=LISTS[listing](LIST))
+            assert is_puzzle(Document("p.txt", text)), text
+            with pytest.raises(InputError) as caught:
+                read(text)
+            assert text.split("\n")[caught.value.problem.line - 1] == GRIDS[grid]([damaged]), text
+
+
+def test_a_grid_beyond_the_limit_is_refused():
+    with pytest.raises(InputError, match="more than 2,000 rows or columns"):
+        read("\n".join(["ABCDEFG" * 300] * 3) + "\nContains: CAB")
+
+
+CLUTTER = [
+    "",
+    "Dear all,\n\nThe club meets on Monday. Bring a pen.\n\nThanks\nSam\n",
+    "apple\nbread\ncrane\ndrift\neagle\nflint\n",
+    "crane\nslate\nabout\nnymph\nirate\nglyph\n",
+    "cat\ncats\nbats\nbat\nrats\n",
+    "aa\naah\naahed\naahs\naals\nab\naba\n",
+    "\n".join(sorted(a + b + c + "ZZXQ" for a in "ABCD" for b in "KLM" for c in "RST")),
+    "name,grade\nAnn,A\nBob,B\nCy,C\n",
+    "q1,q2,q3,q4\nY,N,Y,Y\nN,N,Y,N\nY,Y,Y,N\nN,Y,N,N\n",
+    ">gene\nACGTACGGTCAT\nTTGACCGATGCA\nGGCATCGATCGG\nCCATGGCTAGCT\n",
+    "2024-01-01 INFO started\n2024-01-01 INFO stopped\n",
+    f"# Solver\n\nRun it like this:\n\n```\n{SPACED}\nContains: OTTER\n```\n",
+    "grid = [\n" + each("    {},", map(list, ROWS)) + "\n]\nprint(grid)\n",
+    "Lines: 10\nWords: 120\nCharacters: 700\n",
+    "Words: 1,200\n\nIt was a dark night.\n",
+    "Words: they are all that we have, and we should choose them with the greatest of care.\n",
+    '{"name": "x", "rows": [[1, 2], [3, 4]]}',
+    '{"grid": {"columns": 12}, "words": 100}',
+    "[1, 2, 3]",
+    each("+ + {} + + + + + + +", "QUICKBROWN"),
+    "Bread\nCakes\nContains: nuts, milk\n",
+]
+
+
+@pytest.mark.parametrize("text", CLUTTER, ids=range(len(CLUTTER)))
+def test_other_text_is_not_recognised(text):
+    assert not is_puzzle(Document("other.txt", text))
+    assert not is_request(Document("other.txt", text))
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "title"),
+    [
+        ("Words: THIS, PUZZLE, ROCKS", ["THIS", "PUZZLE", "ROCKS"], None),
+        ("words : this puzzle rocks socks\n", ["this", "puzzle", "rocks", "socks"], None),
+        ("Words: New Hampshire,", ["New Hampshire"], None),
+        ("Pets\n\n# for Friday\nWords:\n1. cat\n2. guinea pig\n", ["cat", "guinea pig"], "Pets"),
+        ("Words:\nCAT\nDOG\nRAT\n\nHORSE\nSHEEP\n", ["CAT", "DOG", "RAT", "HORSE", "SHEEP"], None),
+        ("Words: CAT, DOG,\nHORSE\nSHEEP\n", ["CAT", "DOG", "HORSE", "SHEEP"], None),
+        ("Title: Pets\nWords: cat; dog", ["cat", "dog"], "Pets"),
+    ],
+)
+def test_requests(text, words, title):
+    assert is_request(Document("w.txt", text))
+    assert read_request(Document("w.txt", text), print) == (words, title)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("Words:\n", "no words"), ("Words: AB, CD\nSize: 9", "lexmill.toml")]
+)
+def test_a_broken_request_is_recognised_and_rejected(text, cause):
+    assert is_request(Document("w.txt", text))
+    with pytest.raises(InputError, match=cause):
+        read_request(Document("w.txt", text), print)
+
+
+@pytest.mark.parametrize("grid", [PACKED, SPACED])
+def test_words_with_a_grid_are_no_request(grid):
+    assert not is_request(Document("w.txt", f"Words: OTTER, LYNX\n{grid}"))
+    assert not is_request(Document("w.txt", f"Words:\nOTTER\nLYNX\n\n{grid}"))
+
+
+def check_any_bytes(data):
+    try:
+        document = Document("p.txt", decode(data))
+    except InputError:
+        return
+    assert {is_puzzle(document), is_request(document)} <= {True, False}
+    try:
+        for puzzle in read_puzzles(document, SearchOptions(), lambda *warning: None):
+            assert len({len(row) for row in puzzle.grid.rows}) == 1
+            assert all(word for _, word in puzzle.entries)
+            solve(puzzle.grid, puzzle.entries, SearchOptions(), lambda *warning: None).leftover()
+            repr(puzzle).encode()
+        assert read_request(document, lambda *warning: None).texts
+    except InputError as error:
+        problem = error.problem
+        assert problem.line is None or 1 <= problem.line <= document.text.count("\n") + 1
+
+
+FRAGMENTS = [*"\n\n\n ,;\t|.-#\"'?:1ßé²A", "A B C", "CAT", "Words:", "Answers:", "3x3", SPACED, PACKED]
+FRAGMENTS += ['{"grid":', '"words":', '["AB"', "[", "]", "}", "null", '"\\ud800"']
+
+
+@example("0\n10\n5\nǆtest\nprogram\njava\npython\nwiCATldf".encode())
+@given(
+    st.binary() | st.lists(st.sampled_from(FRAGMENTS), max_size=30).map(lambda parts: "".join(parts).encode())
+)
+def test_any_bytes_give_a_record_or_a_located_error(data):
+    check_any_bytes(data)

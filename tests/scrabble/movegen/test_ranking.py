@@ -1,0 +1,157 @@
+"""The kernel against the oracle, on seeded random rules, word lists, boards and racks."""
+
+import random
+
+import numpy as np
+import pytest
+
+from pipeline.lexicon.arrays import build_lexicon
+from pipeline.lexicon.hashing import new_letter_hashes
+from pipeline.lexicon.tiles import BLANK, TileSet
+from pipeline.scrabble.grade import best_moves_and_bingos
+from pipeline.scrabble.movegen import ranking as search
+from pipeline.scrabble.notation import read_boards, read_racks, write_moves
+from pipeline.scrabble.position import Positions
+from pipeline.scrabble.rules import Rules, shipped_rules
+from tests.scrabble.oracle import all_moves
+from tests.support import lexicon_of
+
+ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZАБВГДЕЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯÄÖÜÅ"
+
+
+def random_case(seed, folder):
+    """Few letters are in play, so that words are plentiful; the alphabet may still be the largest."""
+    chance = random.Random(seed)
+    letters = ALPHABET[: chance.choice([3, 26, 62])]
+    used = chance.sample(range(1, len(letters) + 1), 3) + [len(letters)] * (seed % 2)
+    width, height = chance.choice([(5, 5), (7, 7), (13, 4), (3, 14), (30, 2), (1, 6), (9, 9)])
+    layout = tuple("".join(chance.choices("......dtqDT", k=width)) for _ in range(height))
+    values = tuple(chance.choice([0, 1, 1, 2, 4, 10, 40]) for _ in letters)
+    tiles = TileSet(tuple(letters), values, (9,) * len(letters), 2)
+    layout = layout if seed % 3 else ("." * width,) * height
+    rules = Rules("random", tiles, layout, chance.choice([2, 4, 7, 7, 9]), chance.choice([0, 7, 50]))
+    words = {
+        bytes(chance.choices(used, k=chance.choice([1, 2, 2, 3, 3, 4, 4, 5, 7, 10, 11, 13])))
+        for _ in range(45)
+    }
+    lexicon = lexicon_of([tiles.decode(word) for word in sorted(words)], tiles, folder)
+    if seed % 4 == 0:  # nearly every look-up now collides
+        lexicon = build_lexicon(lexicon.words, lexicon.spellings, lexicon.tree, new_letter_hashes(4))
+    boards, board = [], {}
+    for _ in range(6):
+        blanks = chance.choice([0, 0, 0, 1, 1, 2, 3])
+        rack = ([BLANK] * blanks + chance.choices(used, k=9))[
+            : chance.choice([1, rules.rack_size, rules.rack_size])
+        ]
+        boards.append((board, rack))
+        board = _changed(board, chance, rules, sorted(words))
+    return rules, words, lexicon, boards
+
+
+def _changed(board, chance, rules, words):
+    """Most of a word is laid anywhere, and some tiles go: boards need not come from a legal game."""
+    board = {square: tile for square, tile in board.items() if chance.random() < 0.9}
+    x, y, down = chance.randrange(rules.width), chance.randrange(rules.height), chance.random() < 0.5
+    for n, letter in enumerate(chance.choice(words)):
+        square = (x, y + n) if down else (x + n, y)
+        if square[0] < rules.width and square[1] < rules.height and chance.random() < 0.75:
+            board[square] = letter + BLANK * (chance.random() < 0.1)
+    return board
+
+
+def as_arrays(boards, rules):
+    arrays = np.zeros((len(boards), rules.height, rules.width), np.uint8)
+    racks = np.zeros((len(boards), rules.rack_size), np.uint8)
+    for index, (board, rack) in enumerate(boards):
+        racks[index, : len(rack)] = rack
+        for (x, y), tile in board.items():
+            arrays[index, y, x] = tile
+    return Positions(arrays, racks)
+
+
+def found_moves(rules, lexicon, positions, top):
+    found = [[] for _ in positions.boards]
+    for part in search.find_moves(rules, lexicon, positions, top):
+        moves = write_moves(part.moves, part.positions, positions.boards, lexicon.words, rules.tiles)
+        for position, rank, move in zip(part.positions, part.ranks, moves.each(), strict=True):
+            word, tiles = rules.tiles.encode(move.word), rules.tiles.encode(move.move.split()[1])
+            found[position].append((move.score, move.tiles_used, move.vertical, move.y, move.x, word, tiles))
+            assert rank == len(found[position])
+    return found
+
+
+def ranked(moves):
+    return sorted(
+        moves, key=lambda move: (-move[0], *move[1:6], [tile > BLANK for tile in reversed(move[6])])
+    )
+
+
+@pytest.mark.parametrize("first_seed", range(0, 60, 20))
+def test_same_moves_scores_and_order_as_the_oracle(first_seed, tmp_path):
+    seen = 0
+    for seed in range(first_seed, first_seed + 20):
+        rules, words, lexicon, boards = random_case(seed, tmp_path)
+        expected = [ranked(all_moves(board, rack, words, rules)) for board, rack in boards]
+        positions = as_arrays(boards, rules)
+        for top in (None, 1, 5):
+            assert found_moves(rules, lexicon, positions, top) == [moves[:top] for moves in expected], seed
+        _, bingos = best_moves_and_bingos(rules, lexicon, positions)
+        scores = [[move[0] for move in moves if move[1] == rules.rack_size] for moves in expected]
+        assert dict(zip(bingos.positions, bingos.moves.score, strict=True)) == {
+            index: own[0] for index, own in enumerate(scores) if own
+        }
+        seen += sum(map(len, expected))
+    assert seen > 2000
+
+
+def test_small_buffers_change_nothing(tmp_path, monkeypatch):
+    rules, _, lexicon, boards = random_case(7, tmp_path)
+    expected = found_moves(rules, lexicon, as_arrays(boards, rules), None)
+    monkeypatch.setattr(search, "MOVES_AT_A_TIME", 3)
+    monkeypatch.setattr(search, "_SHORTLIST_ROWS", 2)
+    assert max(map(len, expected)) > 3
+    assert found_moves(rules, lexicon, as_arrays(boards, rules), None) == expected
+
+
+def test_the_largest_board_rack_and_alphabet_fit_in_memory(tmp_path):
+    """Every line has an anchor, and the two blanks have 62 letters to try."""
+    tiles = TileSet(tuple(ALPHABET), (100,) * len(ALPHABET), (40,) * len(ALPHABET), 2)
+    rules = Rules("largest", tiles, ("." * 30,) * 30, 9, 50)
+    words = {bytes([1, 2, 3, 4, 61, 62]), bytes([8, 1]), bytes([1, 2, 3, 4, 5, 8, 6, 7, 60, 60])}
+    lexicon = lexicon_of([tiles.decode(word) for word in words], tiles, tmp_path)
+    board, rack = {(n, n): 8 for n in range(1, 30, 3)}, [1, 2, 3, 4, 5, 6, 7, BLANK, BLANK]
+    expected = ranked(all_moves(board, rack, words, rules))
+    assert found_moves(rules, lexicon, as_arrays([(board, rack)], rules), None) == [expected]
+    assert expected[0][:2] == (850, 9)
+
+
+def moves_on(cgp, rack, words, rules, folder):
+    positions = Positions(read_boards([cgp], rules)[0], read_racks([rack], rules)[0])
+    return found_moves(rules, lexicon_of(words, rules.tiles, folder), positions, None)[0]
+
+
+def test_one_tile_that_makes_words_both_ways_is_one_move(tmp_path):
+    board = "15/15/15/15/15/15/15/7AT6/7T7/15/15/15/15/15/15"
+    (move,) = moves_on(board, "O", ["at", "to"], shipped_rules("standard"), tmp_path)
+    assert move[:5] == (6, 1, False, 8, 7)
+
+
+@pytest.mark.parametrize(("rack", "possible"), [("[CH]CHOO", False), ("[CH]?OO", True)])
+def test_separate_tiles_do_not_stand_in_for_a_long_one(rack, possible, tmp_path):
+    assert (
+        bool(moves_on("/".join(["15"] * 15), rack, ["chocho"], shipped_rules("spanish"), tmp_path))
+        == possible
+    )
+
+
+def test_the_large_board_pays_its_corner_four_times(tmp_path):
+    board = "/".join(["1AT18"] + ["21"] * 20)
+    (move,) = moves_on(board, "C", ["cat"], shipped_rules("super"), tmp_path)
+    assert move[0] == 4 * (3 + 1 + 1)
+
+
+def test_arrays_of_the_wrong_shape_never_reach_the_kernel(tmp_path):
+    rules = shipped_rules("standard")
+    positions = Positions(np.zeros((1, 9, 9), np.uint8), np.zeros((1, 7), np.uint8))
+    with pytest.raises(ValueError, match="shape"):
+        next(search.find_moves(rules, lexicon_of(["at"], rules.tiles, tmp_path), positions, 1))

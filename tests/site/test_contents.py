@@ -1,0 +1,211 @@
+"""The files of a report, read as their users' programs would read them."""
+
+import csv
+import re
+from html.parser import HTMLParser
+from pathlib import Path
+
+import polars as pl
+import pytest
+from markdown_it import MarkdownIt
+
+from pipeline.settings.files import ReportOptions
+from pipeline.site import contents, front
+from pipeline.site.swap import write_report
+from tests.league import GAMES, LEAGUE, game, log_run, publish, result, turn
+
+NASTY = [
+    "<script>alert(1)</script>",
+    '"><img src=x>',
+    "=1+1",
+    "@SUM(A1)",
+    "a|b *c* [d](e) `f` &amp;",
+    "../../up",
+    "CON",
+    "con",
+    "{{ 7 * 7 }} {}",
+    "李",
+    "Zoë",
+    "Zoe",
+]
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.links, self.ids, self.texts = [], [], set(), []
+        self.feed(html.read_text("utf-8") if isinstance(html, Path) else html)
+        self.text = " ".join(" ".join(self.texts).split())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.links += [value for name, value in attributes if name in ("href", "src")]
+        self.ids |= {value for name, value in attributes if name == "id"}
+
+    def handle_data(self, data):
+        self.texts.append(data.strip())
+
+
+def report(out, snapshot, **options):
+    return write_report(out, snapshot, ReportOptions(**options)).parent
+
+
+@pytest.fixture(scope="module")
+def league(tmp_path_factory):
+    out = tmp_path_factory.mktemp("out")
+    return report(out, publish(out, *LEAGUE))
+
+
+@pytest.fixture(scope="module")
+def nasty(tmp_path_factory):
+    out = tmp_path_factory.mktemp("a [folder] *")
+    games = [
+        game(
+            f"{name}{n}",
+            turn(name, 9, name, best=70, bingo_there=70, rack=name),
+            turn("Ant", 5),
+            event=name * n,
+            lexicon=name,
+        )
+        for name in NASTY
+        for n in (1, 2)
+    ]
+    problem = {"source": NASTY[0], "severity": "error", "message": NASTY[1]}
+    return report(out, publish(out, *games, {"problems": [problem]}), title=NASTY[0])
+
+
+def test_the_front_page_opens_on_the_standings_and_has_every_part(league):
+    text = Page(league / "index.html").text
+    parts = [
+        "6 games (1 unfinished) · 4 players · 2 events",
+        "Scrabble standings",
+        "1 Ant 3 2 1 0 +149 86.7 37.0",
+        "Who is in form?",
+        "The highest-scoring move is not always the strongest",
+        "1 Ant 93.9% 4.7 100.0% 2 2 3 66.7% tiny",
+        "Scrabble+ standings",
+        "flawed.txt 0 LISP PERL RUBY",
+        "found 9 new files",
+        "torn.gcg it is empty rejected 1 odd.gcg 4 9, not 8 warning 2",
+        "1 duplicate game",
+    ]
+    assert sorted(parts, key=text.index) == parts
+
+
+def test_a_players_page(league):
+    (path,) = league.glob("players/bee-*.html")
+    page = Page(path)
+    for part in (
+        "Rank 3 Won–lost 0–2 1 drawn",
+        "Ant 2 0 2 0 -150",
+        "K2 RETAINS 75 Held AEINRST and exchanged.",
+    ):
+        assert part in page.text
+    assert page.tags.count("svg") == 2
+
+
+def test_an_events_page(league):
+    (path,) = league.glob("events/spring-*.html")
+    assert re.search("3 games · 3 players · 1 March 2026.* 1 Cat 2 1 0 1 ", Page(path).text)
+    (path,) = league.glob("events/summer-*.html")
+    assert "1 Cat 23 ODE" in Page(path).text  # Scrabble+ has words, but no moves
+
+
+@pytest.mark.parametrize("which", ["league", "nasty"])
+def test_every_link_leads_somewhere_and_nothing_is_remote(which, request):
+    for path in request.getfixturevalue(which).rglob("*.html"):
+        page = Page(path)
+        assert not re.search(r"https?:|url\(|@import", path.read_text("utf-8"))
+        for link in set(page.links) - {"data:,"}:
+            assert link[1:] in page.ids if link.startswith("#") else (path.parent / link).is_file(), link
+
+
+def test_names_stay_text_on_pages(nasty):
+    pages = [Page(path) for path in nasty.rglob("*.html")]
+    assert all(page.tags.count("script") == 1 and "img" not in page.tags for page in pages)
+    assert set(NASTY) <= set(Page(nasty / "index.html").texts)
+
+
+def test_every_name_gets_a_plain_file_name_of_its_own(nasty):
+    names = [path.name for path in (nasty / "players").iterdir()]
+    assert len(names) == len(NASTY) + 1
+    assert all(re.fullmatch(r"[a-z0-9][a-z0-9-]+\.html", name) for name in names)
+
+
+def test_names_stay_text_in_markdown(nasty):
+    for name in ("standings", "events/standings"):
+        text = (nasty / "leaderboards" / f"{name}.md").read_text("utf-8")
+        page = Page(MarkdownIt("commonmark").enable("table").render(text))
+        assert set(page.tags) <= {"h1", "h2", "h3", "table", "thead", "tbody", "tr", "th", "td"}
+        assert set(NASTY) <= set(page.texts)
+
+
+def test_formulas_are_harmless_in_csv_and_exact_in_parquet(nasty):
+    with (nasty / "leaderboards/standings.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = {row["player"]: row for row in csv.DictReader(file)}
+    assert set(rows) == {*NASTY, "Ant", "'=1+1", "'@SUM(A1)"} - {"=1+1", "@SUM(A1)"}
+    assert rows["Ant"]["spread"] == "-96"
+    assert set(pl.read_parquet((nasty / "leaderboards/standings.parquet").read_bytes())["player"]) == {
+        *NASTY,
+        "Ant",
+    }
+
+
+def test_the_docs_describe_every_column_of_every_file(league):
+    docs = (Path(__file__).parents[2] / "docs/reports.md").read_text("utf-8")
+    documented = {}
+    for heading, body in re.findall(r"^### (`.*)\n((?:(?!#).*\n)*)", docs, re.M):
+        columns = re.findall(r"`(\w+)`", " ".join(re.findall(r"^\| (`.*?) \|", body, re.M)))
+        documented |= dict.fromkeys(re.findall(r"`(\w+)`", heading), frozenset(columns))
+    files = league / "leaderboards"
+    assert {path.stem: set(pl.read_parquet_schema(path)) for path in files.glob("*.parquet")} == documented
+    for path in files.glob("events/*.parquet"):
+        assert set(pl.read_parquet_schema(path)) == documented[path.stem] | {"event"}
+
+
+@pytest.mark.parametrize(
+    ("parts", "options", "says"),
+    [
+        ([], {}, "There are no games to show"),
+        ([result("g", "Ant", 1, "Bee", 2, finished=False)], {}, "No player has 1 finished game yet"),
+        (GAMES, {"min_games": 9}, "No player has 9 finished games yet"),
+        (GAMES, {"players": ("Yak",)}, "There are no games to show"),
+        (GAMES, {"players": ("Bee",), "events": ("summer",)}, "Only Bee, in games at summer."),
+    ],
+)
+def test_thin_archives(tmp_path, parts, options, says):
+    assert says in Page(report(tmp_path, publish(tmp_path, *parts), **options) / "index.html").text
+
+
+def test_long_tables_go_on_in_a_page_of_their_own(tmp_path, monkeypatch):
+    monkeypatch.setattr(front, "STANDINGS", 2)
+    monkeypatch.setattr(contents, "MOST_PLAYER_PAGES", 1)
+    folder = report(tmp_path, publish(tmp_path, *GAMES))
+    assert "The first 2 of 3. See the rest" in Page(folder / "index.html").text
+    assert "3 Bee 3 0 2 1" in Page(folder / "gcg-standings.html").text
+    assert [path.name[:3] for path in (folder / "players").iterdir()] == ["ant"]
+
+
+def test_events_without_dates_are_in_natural_order(tmp_path):
+    games = [result(str(n), "Ant", 1, "Bee", 2, event=f"round {n}") for n in (9, 10, 2)]
+    assert "round 2 round 9 round 10" in Page(report(tmp_path, publish(tmp_path, *games)) / "index.html").text
+
+
+def test_what_changed_follows_the_last_run(tmp_path):
+    def changes():
+        return re.findall(
+            "What changed (The last.*) Files that", Page(report(tmp_path, snapshot) / "index.html").text
+        )[0]
+
+    before = publish(tmp_path, *GAMES[:3])
+    snapshot = publish(tmp_path, *GAMES[:5], added=2)
+    told = changes()
+    assert "found 2 new files, 0 changed and 0 gone. 1 game came into the leaderboards." in told
+    assert told.endswith("1 Ant +1 +1 +1 +100 2 Cat -1 0 0 0 3 Bee 0 +1 0 -100")
+
+    before.paths("scores")[0].write_bytes(b"damaged")
+    assert changes().endswith("found 2 new files, 0 changed and 0 gone.")
+    log_run(tmp_path, outcome="unchanged")
+    assert changes() == "The last run, on 2 June 2026 at 03:00 UTC, found nothing new."
+    log_run(tmp_path, outcome="failed")
+    assert "did not finish" in changes()

@@ -1,0 +1,118 @@
+"""Swapping reports. A stand-in writes the pages, so that every step can be made to fail."""
+
+import itertools
+import os
+import shutil
+
+import pytest
+
+from pipeline.errors import LexmillError
+from pipeline.settings.files import ReportOptions
+from pipeline.site import swap as publishing
+from tests.league import publish
+
+USERS = {"CNAME": "club", "players/photo.txt": "mine", ".git/HEAD": "main"}
+
+
+class Killed(BaseException):
+    pass
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    def write_site(title, runs, folder):
+        (folder / "players").mkdir()
+        for name in pages(title):
+            (folder / name).write_text(title)
+        if title == "broken":
+            raise OSError("no space left")
+
+    snapshot = publish(tmp_path)
+    monkeypatch.setattr(publishing, "select_games", lambda snapshot, options: options.title)
+    monkeypatch.setattr(publishing, "write_site", write_site)
+    return lambda title: publishing.write_report(tmp_path, snapshot, ReportOptions(title=title))
+
+
+def pages(title):
+    return {"index.html": title, f"players/{title}.html": title}
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != publishing.MANIFEST)
+    return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
+
+
+def add(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+def test_old_pages_go_and_the_users_files_stay(tmp_path, write):
+    report = write("old").parent
+    add(report, USERS)
+    (report / ".git/refs").mkdir()
+    assert write("new") == report / "index.html"
+    assert contents(report) == pages("new") | USERS
+    assert (report / ".git/refs").is_dir()
+    assert list((tmp_path / ".work").iterdir()) == []
+
+
+def test_a_failure_leaves_the_previous_report(tmp_path, write):
+    report = write("old").parent
+    with pytest.raises(OSError, match="no space"):
+        write("broken")
+    assert contents(report) == pages("old")
+    assert list((tmp_path / ".work").iterdir()) == []
+
+
+def test_a_users_own_page_is_never_replaced(tmp_path, write):
+    add(tmp_path / "report", {"index.html": "mine"})
+    with pytest.raises(LexmillError, match=r"index\.html was not written by lexmill"):
+        write("new")
+    assert contents(tmp_path / "report") == {"index.html": "mine"}
+
+
+def test_a_link_in_the_reports_place_is_refused(tmp_path, write):
+    (tmp_path / "www").mkdir()
+    (tmp_path / "report").symlink_to(tmp_path / "www")
+    with pytest.raises(LexmillError, match="is a link"):
+        write("new")
+
+
+@pytest.mark.parametrize("can_exchange", [True, False])
+def test_a_kill_at_any_step_loses_nothing(tmp_path, write, monkeypatch, can_exchange):
+    def dying(call):
+        def step(*arguments, **options):
+            if next(steps) >= fatal:  # a dead process cleans nothing up, either
+                raise Killed
+            return call(*arguments, **options)
+
+        return step
+
+    add(tmp_path, {"a/x": "", "b/y": ""})
+    if can_exchange and not publishing._exchange(tmp_path / "a", tmp_path / "b"):
+        pytest.skip("this system cannot swap two folders in one step")
+    if not can_exchange:
+        monkeypatch.setattr(publishing, "_exchange", lambda one, other: False)
+    report = tmp_path / "report"
+    for fatal in itertools.count():  # noqa: B007
+        shutil.rmtree(report, ignore_errors=True)
+        add(write("old").parent, USERS)
+        steps = itertools.count()
+        with monkeypatch.context() as patch:
+            for name in ("rename", "unlink", "rmdir", "mkdir"):
+                patch.setattr(os, name, dying(getattr(os, name)))
+            try:
+                write("new")
+                break
+            except Killed:
+                pass
+        if can_exchange or report.exists():
+            assert {name: text for name, text in contents(report).items() if name not in USERS} in (
+                pages("old"),
+                pages("new"),
+            )
+        write("next")
+        assert contents(report) == pages("next") | USERS
+    assert fatal > 8
