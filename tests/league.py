@@ -1,209 +1,127 @@
-"""A league small enough to work out on paper, as tables.
+"""A league small enough to work out on paper, as input files that a real run publishes.
 
-spring (1 March)   g1  Ant 100 : 50 Bee     g2  Bee 60 : 60 Cat     g3  Cat 41 : 40 Ant
-summer (1 June)    g4  Ant 120 : 20 Bee     g5  Dog 200 : 10 Ant, unfinished
-                   copy, a duplicate of g4  plus  Ant 21, Bee 3, Cat 23, Dog 9 (Scrabble+)
+spring (1 March)   g1  Bee 50 : 100 Ant     g2  Bee 70 : 70 Cat     g3  Cat 41 : 40 Ant
+summer (1 June)    g4  Ant 120 : 20 Bee     g5  Dog 125 : 7 Ant, unfinished
+                   saved-again, a duplicate of g4
+                   plus  Ant 21, Bee 3, Cat 22, Dog 9 (Scrabble+)
+
+The word list is so short that a rack has few moves. A comment gives the best where it was not played.
 """
 
-import datetime
-import uuid
-from collections import defaultdict
+import json
 
-import msgspec
-import polars as pl
+from tests.support import Archive
 
-from pipeline.scrabble.rules import shipped_rules
-from pipeline.store.runs import next_run_number, record_run
-from pipeline.store.schemas import TABLES
-from pipeline.store.snapshots import FORMAT_VERSION, MANIFEST, Manifest, open_snapshot, snapshot_folders
-
-LAYOUT = "/".join(shipped_rules("standard").layout)
+WORDS = "act ax cat cats jukebox nastier oat qi retains squeeze zoo"
+EMPTY_BOARD = "/".join(["15"] * 15)
 BOARD = "15/15/15/15/15/15/15/7CAT5/15/15/15/15/15/15/15"
-NOW = datetime.datetime(2026, 6, 2, 3, 0, tzinfo=datetime.UTC)
-SPRING = {"event": "spring", "date": datetime.date(2026, 3, 1)}
-SUMMER = {"event": "summer", "date": datetime.date(2026, 6, 1)}
 
 
-def turn(player, score, word="CATS", best=None, bingo_there=None, **more):
-    """A play unless `kind` says otherwise; graded if `best` is given."""
-    row = {
-        "player": player,
-        "score": score,
-        "computed_score": score,
-        "kind": "play",
-        "board": BOARD,
-        "rack": "AEINRST",
-    }
-    if "kind" not in more:
-        row |= {"word": word, "move": f"8H {word}", "bingo": False, "withdrawn": False}
-    row |= more
-    if best is not None:
-        kept = row["kind"] == "play" and not row["withdrawn"]
-        row |= {"best_score": best, "best_move": "K1 RETAINS", "points_missed": max(best - score * kept, 0)}
-        row["bingo_missed"] = bool(bingo_there) and not (kept and row["bingo"])
-        if bingo_there:
-            row |= {"best_bingo": "K2 RETAINS", "best_bingo_score": bingo_there}
-    return row
+class League(Archive):
+    """An archive with the word list `tiny`, and the snapshot of its last run."""
+
+    def __init__(self, root):
+        super().__init__(root)
+        self.out, self.wordlist, self.snapshot = root / "outputs", root / "tiny.txt", None
+        self.wordlist.write_text(WORDS)
+
+    def set_job(self, text):
+        self.job.write_text(f'wordlist = "tiny.txt"\n{text}', "utf-8")
+
+    def publish(self, files):
+        """Add the files to the inputs, and run."""
+        self.snapshot = self.write(files).run(accept_loss=True).snapshot  # the inputs may be empty
+        return self
 
 
-def game(source, *turns, **columns):
-    """The rows of one game, by table. Seats are in the order of the first turns."""
-    key = {"source": source, "item": 0}
-    replayed = (
-        {} if columns.get("variant") == "plus" else {"rules": "standard", "layout": LAYOUT, "lexicon": "tiny"}
-    )
-    row = key | {"variant": "gcg", "finished": True} | replayed | columns
-    players = list(dict.fromkeys(turn["player"] for turn in turns))
-    totals = [sum(turn["score"] for turn in turns if turn["player"] == player) for player in players]
-    scores = []
-    for seat, player in enumerate(players):
-        spread = totals[seat] - max(totals[:seat] + totals[seat + 1 :])
-        own = [
-            turn
-            for turn in turns
-            if turn["player"] == player and turn["kind"] in ("play", "pass", "exchange")
-        ]
-        outcome = "win" if spread > 0 else "loss" if spread < 0 else "draw"
-        scores.append(
-            key
-            | {"seat": seat + 1, "player": player, "score": totals[seat], "spread": spread}
-            | {"outcome": outcome if row["finished"] else None, "turns": len(own)}
-            | {"graded_turns": sum("best_score" in turn for turn in own)}
-        )
-    return {
-        "files": [{"source": source, "kind": row["variant"], "status": "ok"}],
-        "games": [row],
-        "scores": scores,
-        "turns": [
-            key | turn | {"turn": number, "line": number + 2, "seat": players.index(turn["player"]) + 1}
-            for number, turn in enumerate(turns, 1)
-        ],
-    }
+def publish(root, files):
+    return League(root).publish(files)
 
 
-def result(source, *players_and_scores, **columns):
-    """A game of one play each: `result("g", "Ant", 400, "Bee", 300)`."""
-    return game(source, *map(turn, players_and_scores[::2], players_and_scores[1::2]), **columns)
+def game(*events, final=None):
+    """A GCG log of `(player, "RACK ACTION", score)` events. Seats are in the order of the first turns.
+
+    With `final`, it is finished: a bonus or a time penalty, then a point for a leftover tile, bring each
+    player to that score.
+    """
+    totals = dict.fromkeys([player for player, _, _ in events], 0)
+    nicknames = {player: f"p{seat}" for seat, player in enumerate(totals, 1)}
+    lines = [f"#player{seat} {nicknames[player]} {player}" for seat, player in enumerate(totals, 1)]
+
+    def record(player, action, score):
+        totals[player] += score
+        lines.append(f">{nicknames[player]}: {action} {score:+} {totals[player]}")
+
+    for event in events:
+        record(*event)
+    for player, score in (final or {}).items():
+        short = score + 1 - totals[player]
+        record(player, "(challenge)" if short >= 0 else "(time)", short)
+        record(player, "U (U)", -1)
+    return "\n".join(lines) + "\n"
 
 
-def publish(out, *parts, **run):
-    """Write the parts' rows as the next snapshot, and log the run."""
-    rows = defaultdict(list)
-    for part in parts:
-        for table, some in part.items():
-            rows[table] += some
-    folder = out / "snapshots" / f"{len(snapshot_folders(out)) + 1:06}"
-    segments = {}
-    for table, schema in TABLES.items():
-        (folder / table).mkdir(parents=True)
-        name = f"{uuid.uuid4().hex}.parquet"
-        with (folder / table / name).open("wb") as file:
-            pl.DataFrame(rows[table], schema).write_parquet(file)
-        segments[table] = {name: len(rows[table])}
-    (folder / MANIFEST).write_bytes(msgspec.json.encode(Manifest(FORMAT_VERSION, NOW, segments)))
-    log_run(out, **{"outcome": "published", "added": len(rows["files"])} | run)
-    return open_snapshot(out)
+def result(first, first_score, second, second_score):
+    """The same two plays every time, so only names and scores keep such games from being duplicates."""
+    final = {first: first_score, second: second_score}
+    return game((first, "ACT 8H CAT", 10), (second, "S 8H ...S", 6), final=final)
 
 
-def log_run(out, **run):
-    (out / ".work").mkdir(exist_ok=True)
-    usual = {"run": next_run_number(out), "started": NOW, "snapshot": open_snapshot(out).name}
-    record_run(out, usual | {"added": 0, "changed": 0, "removed": 0} | run)
+def plus_game(*players):
+    """The bag is empty from the start. The fourth player goes out, which costs the others 3 each."""
+    words = {"g1": ["buzz"], "g2": ["lime"], "g3": ["fizz"], "g4": ["hound"]}  # 24, 6, 25 and 9
+    return json.dumps({"players": players, "dim_hand": 5, "num_letters": 20} | words)
 
 
-_G4 = (turn("Ant", 120, "QUIXOTIC", best=120, bingo_there=120, bingo=True), turn("Bee", 20, best=20))
-GAMES = [
-    game(
-        "g1.gcg",
-        turn("Ant", 70, "RETAINS", best=80, bingo_there=80, bingo=True),
-        turn(
-            "Bee",
-            64,
-            "STAINRE",
-            best=66,
-            bingo_there=66,
-            bingo=True,
-            withdrawn=True,
-            invalid_words="STAINRE ZX",
-        ),
-        turn("Bee", -64, kind="withdrawn"),
-        turn("Ant", 26, "AX", best=30),
-        turn("Bee", 50, "QAT", best=50, computed_score=48),
-        turn("Ant", 4, kind="end_rack"),
-        **SPRING,
+SPRING = {
+    "1/lexmill.toml": 'event = "spring"\ndate = 2026-03-01\n',
+    "1/g1.gcg": game(
+        ("Bee", "AEINRST 8H STAINRE", 66),  # 8B NASTIER 66
+        ("Bee", "AEINRST --", -66),
+        ("Ant", "AEINRST 8E RETAINS", 64),  # 8B NASTIER 66
+        ("Bee", "CTUUVVW H7 C.T", 6),  # miscounted: it is 5
+        ("Ant", "ACTUVVW K5 CAT.", 10),  # miscounted: it is 12
+        final={"Bee": 50, "Ant": 100},
     ),
-    game(
-        "g2.gcg",
-        turn("Bee", 0, kind="exchange", best=75, bingo_there=75),
-        turn("Cat", 60, "NASTIER", best=60, bingo_there=60, bingo=True),
-        turn("Bee", 60, "ZOO", best=60),
-        turn("Cat", 0, kind="pass"),
-        **SPRING,
+    "1/g2.gcg": game(
+        ("Bee", "BEJKOUX -JK", 0),  # 8D JUKEBOX 120
+        ("Cat", "AEINRST 8H NASTIER", 66),
+        ("Bee", "QUUVVWW L7 Q.", 11),
+        ("Cat", "-", 0),
+        final={"Bee": 70, "Cat": 70},
     ),
-    game("g3.gcg", turn("Cat", 41, "JO", invalid_words="JO"), turn("Ant", 40), **SPRING),
-    game("g4.gcg", *_G4, **SUMMER),
-    game("copy.gcg", *_G4, duplicate_of="g4.gcg", **SUMMER),
-    game(
-        "g5.gcg", turn("Dog", 200, "OXAZEPAM", bingo=True), turn("Ant", 10, best=50), finished=False, **SUMMER
+    "1/g3.gcg": game(  # the racks are only the tiles played
+        ("Cat", "OOZ 8G ZOO", 24),
+        ("Ant", "AT I8 .AT", 4),
+        ("Cat", "JO 7F JO", 22),  # also makes OZ; the list has neither
+        final={"Cat": 41, "Ant": 40},
     ),
-    game(
-        "plus.txt",
-        *(
-            turn(player, score, "ODE", move=None, board=None, rack=None, bingo=None)
-            for player, score in {"Ant": 21, "Bee": 3, "Cat": 23, "Dog": 9}.items()
-        ),
-        variant="plus",
-        **SUMMER,
-    ),
-]
-
-_POSITION = {"board": BOARD, "layout": LAYOUT, "rack": "S", "rules": "standard", "lexicon": "tiny"}
-OTHERS = {
-    "positions": [
-        {"source": "p.cgp", "item": item, "best_score": score, "best_move": score and "8H CATS"} | _POSITION
-        for item, score in enumerate([6, None, 30, 6])
-    ],
-    "rack_words": [
-        {"source": "r.racks", "item": item, "rack": rack, "word": word, "extra": word[0], "score": score}
-        for item, rack, word, score in [
-            (0, "AT", "MAT", 5),
-            (0, "AT", "CAT", 5),
-            (0, "AT", "OAT", 3),
-            (1, "I", "QI", 11),
-        ]
-    ],
-    "puzzles": [{"source": "fine.txt", "item": 0}, {"source": "flawed.txt", "item": 0}],
-    "puzzle_words": [
-        {
-            "source": source,
-            "item": 0,
-            "word": word,
-            "entry": entry,
-            "x": x,
-            "y": x,
-            "direction": None if x is None else "E",
-        }
-        for source, word, entry, x in [
-            ("fine.txt", "RUBY", "ruby", 0),
-            ("fine.txt", "UNLISTED", None, 1),
-            ("fine.txt", "UNLISTED", None, 2),
-            ("flawed.txt", "RUBY", "ruby", 0),
-            ("flawed.txt", "RUBY", "ruby", 1),
-            ("flawed.txt", "PERL", "perl", None),
-            ("flawed.txt", "LISP", "lisp", None),
-        ]
-    ],
-    "files": [{"source": "torn.gcg", "status": "rejected"}, {"source": "odd.gcg", "status": "warning"}],
-    "problems": [
-        {"source": "odd.gcg", "line": 9, "severity": "warning", "code": "score-differs", "message": "later"},
-        {
-            "source": "odd.gcg",
-            "line": 4,
-            "severity": "warning",
-            "code": "score-differs",
-            "message": "9, not 8",
-        },
-        {"source": "torn.gcg", "line": None, "severity": "error", "code": "empty", "message": "it is empty"},
-    ],
 }
-LEAGUE = [*GAMES, OTHERS]
+_G4 = game(
+    ("Ant", "BEJKOUX 8D JUKEBOX", 120),
+    ("Bee", "OUVVWWZ I6 ZO.", 13),  # I7 ZOO 23
+    final={"Ant": 120, "Bee": 20},
+)
+SUMMER = {
+    "2/lexmill.toml": 'event = "summer"\ndate = 2026-06-01\n',
+    "2/g4.gcg": _G4,
+    "2/saved-again.gcg": _G4 + "#note Saved again.\n",
+    "2/g5.gcg": game(
+        ("Dog", "8C SQUEEZE", 120),
+        ("Dog", "(challenge)", 5),
+        ("Ant", "ACOOTVV C5 CAT.", 7),  # H8 ZOO 12
+    ),
+    "2/plus.json": plus_game("Ant", "Bee", "Cat", "Dog"),
+}
+GAMES = SPRING | SUMMER
+
+OTHERS = {
+    "p.cgp": "".join(f"{BOARD} {rack}/ 0/10 0\n" for rack in "SVXS"),  # CATS 6, no move, AX 17, CATS 6
+    "r.racks": "COT\nI\n",  # ACT 5, CAT 5 and OAT 3; QI 11
+    "fine.txt": "R U B Y\nK W Q Z\nV X J H\nG M F D\nContains: ruby\n",
+    "flawed.txt": "R U B Y\nU W Q Z\nB X J H\nY M F D\nContains: ruby, perl, lisp\n",
+    # No flaw, though it holds CATS twice: it lists no words.
+    "unlisted.txt": "C A T S\nA O Q Z\nT X J E\nS U K B\n",
+    "torn.gcg": "",
+}
+LEAGUE = GAMES | OTHERS

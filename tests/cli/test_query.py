@@ -6,16 +6,15 @@ import pytest
 from pipeline.cli import query
 from tests.league import GAMES, publish, result
 
-BEST = "SELECT player, score FROM scores WHERE score > 110 AND source <> 'copy.gcg' ORDER BY score DESC"
+BEST = "SELECT DISTINCT player, score FROM scores WHERE score > 110 ORDER BY score DESC"
 ODD_TYPES = """SELECT array_agg(player) AS list, 1.5 AS exact, x'ab' AS bytes, INTERVAL '1 day' AS span,
-    DATE '2026-03-01' AS day, NULL AS nothing FROM scores WHERE score = 200"""
+    DATE '2026-03-01' AS day, NULL AS nothing FROM scores WHERE score = 125"""
 
 
 @pytest.fixture(scope="module")
 def out(tmp_path_factory):
-    out = tmp_path_factory.mktemp("out")
-    publish(out, *GAMES, result("odd.gcg", "=cmd()", -5, "\x1b\x9b2J", -6))
-    return out
+    odd = {"odd.gcg": result("=cmd()", -5, "\x1b\x9b2J", -6)}
+    return publish(tmp_path_factory.mktemp("league"), GAMES | odd).out
 
 
 @pytest.fixture
@@ -24,10 +23,10 @@ def ask(lexmill, out):
 
 
 def test_formats(ask):
-    assert ask(BEST) == (0, "player  score\n------  -----\nDog       200\nAnt       120\n", "")
-    assert ask(BEST, "--format", "csv").out == "player,score\nDog,200\nAnt,120\n"
+    assert ask(BEST) == (0, "player  score\n------  -----\nDog       125\nAnt       120\n", "")
+    assert ask(BEST, "--format", "csv").out == "player,score\nDog,125\nAnt,120\n"
     assert json.loads(ask(BEST, "--format", "json").out) == [
-        {"player": "Dog", "score": 200},
+        {"player": "Dog", "score": 125},
         {"player": "Ant", "score": 120},
     ]
 
@@ -59,7 +58,7 @@ def test_a_file_as_an_editor_saved_it(ask, tmp_path):
     path.write_text(
         "-- Dog’s score\r\nSELECT score FROM scores WHERE player = ‘Dog’ AND seat = 1;\r\n", "utf-16"
     )
-    assert ask(path, "--format", "csv").out == "score\n200\n"
+    assert ask(path, "--format", "csv").out == "score\n125\n"
 
 
 def test_parameters_are_values_and_never_sql(ask):
@@ -71,7 +70,7 @@ def test_parameters_are_values_and_never_sql(ask):
 @pytest.mark.parametrize("name", ["best.parquet", "best.csv", "best.json"])
 def test_into_a_file(ask, tmp_path, name):
     assert ask(BEST, "--into", tmp_path / name) == (0, "", f"Wrote 2 rows to {tmp_path / name}\n")
-    assert duckdb.sql(f"FROM '{tmp_path / name}'").fetchall() == [("Dog", 200), ("Ant", 120)]
+    assert duckdb.sql(f"FROM '{tmp_path / name}'").fetchall() == [("Dog", 125), ("Ant", 120)]
 
 
 def test_only_a_terminal_is_spared_a_flood(ask, monkeypatch):

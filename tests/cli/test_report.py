@@ -1,16 +1,24 @@
+import shutil
+
 import polars as pl
 import pytest
 
 from pipeline.cli.tables import show_leaderboard, show_table
 from pipeline.settings.files import ReportOptions
 from pipeline.store.lock import holding
+from pipeline.store.snapshots import open_snapshot
 from tests.league import GAMES, publish, result
 
 
+@pytest.fixture(scope="module")
+def league(tmp_path_factory):
+    return publish(tmp_path_factory.mktemp("league"), GAMES)
+
+
 @pytest.fixture
-def out(tmp_path):
-    publish(tmp_path, *GAMES)
-    return tmp_path
+def out(league, tmp_path):
+    """A copy, since tests write to it."""
+    return shutil.copytree(league.out, tmp_path / "outputs", symlinks=True)
 
 
 def test_writes_the_report_and_prints_the_leaderboard(lexmill, out):
@@ -52,8 +60,8 @@ def test_flags_outrank_the_job_file(lexmill, out):
 
 
 def test_dates_need_dated_games(lexmill, tmp_path):
-    publish(tmp_path, result("g", "Ant", 1, "Bee", 2))
-    assert "no game has a date" in lexmill("report", "--out", tmp_path, "--until", "2026-01-01").err
+    out = publish(tmp_path, {"g.gcg": result("Ant", 1, "Bee", 2)}).out
+    assert "no game has a date" in lexmill("report", "--out", out, "--until", "2026-01-01").err
 
 
 def test_a_mistyped_folder_is_not_made(lexmill, tmp_path):
@@ -62,9 +70,9 @@ def test_a_mistyped_folder_is_not_made(lexmill, tmp_path):
     assert not (tmp_path / "typo").exists()
 
 
-def test_a_damaged_table_is_named(lexmill, tmp_path):
-    publish(tmp_path, *GAMES).paths("turns")[0].write_bytes(b"damaged")
-    said = lexmill("report", "--out", tmp_path)
+def test_a_damaged_table_is_named(lexmill, out):
+    open_snapshot(out).paths("turns")[0].write_bytes(b"damaged")
+    said = lexmill("report", "--out", out)
     assert said.status == 1
     assert "the table turns is damaged" in said.err
 
@@ -76,13 +84,13 @@ def test_gives_way_to_a_run(lexmill, out):
 
 
 def test_the_leaderboard_is_silent_without_games(tmp_path, capsys):
-    show_leaderboard(publish(tmp_path), ReportOptions())
+    show_leaderboard(publish(tmp_path, {}).snapshot, ReportOptions())
     assert capsys.readouterr().out == ""
 
 
 def test_the_leaderboard_is_short_and_cannot_steer_a_terminal(tmp_path, capsys):
-    games = [result(str(n), "\x1b[2J[bold]x", 9, f"Bot {n}", 1) for n in range(20)]
-    show_leaderboard(publish(tmp_path, *games), ReportOptions())
+    games = {f"{n}.gcg": result("\x1b[2J[bold]x", 9, f"Bot {n}", 1) for n in range(20)}
+    show_leaderboard(publish(tmp_path, games).snapshot, ReportOptions())
     lines = capsys.readouterr().out.splitlines()
     assert (lines[1], len(lines)) == ("Scrabble standings (top 10 of 21 players)", 14)
     assert lines[4].startswith("1   [2J[bold]x")
@@ -103,6 +111,6 @@ def test_tables_line_up_wide_characters_and_cut_nothing(capsys):
 
 @pytest.mark.parametrize(("written", "asked"), [("O’Bot", "o'bot"), ("O'Bot", "O’Bot")])
 def test_a_player_is_found_whichever_apostrophe_is_typed(written, asked, lexmill, tmp_path):
-    publish(tmp_path, result("g", written, 2, "Bee", 1))
-    said = lexmill("report", "--out", tmp_path, "--player", asked)
+    out = publish(tmp_path, {"g.gcg": result(written, 2, "Bee", 1)}).out
+    said = lexmill("report", "--out", out, "--player", asked)
     assert (said.status, written in said.out, "Bee" in said.out) == (0, True, False)

@@ -1,4 +1,4 @@
-"""The expected figures are worked out by hand from the league in league.py."""
+"""The expected figures are worked out on paper from the league in league.py."""
 
 import datetime
 import random
@@ -10,12 +10,12 @@ from pytest import approx  # noqa: PT013
 from pipeline.leaderboards.catalogue import make_leaderboards
 from pipeline.leaderboards.selection import select_games
 from pipeline.settings.files import ReportOptions
-from tests.league import LEAGUE, game, publish, result, turn
+from tests.league import LEAGUE, League, game, publish, result
 
 
 @pytest.fixture(scope="module")
 def league(tmp_path_factory):
-    return publish(tmp_path_factory.mktemp("out"), *LEAGUE)
+    return publish(tmp_path_factory.mktemp("league"), LEAGUE)
 
 
 @pytest.fixture(scope="module")
@@ -23,8 +23,8 @@ def boards(league):
     return leaderboards(league)
 
 
-def leaderboards(snapshot, **options):
-    return make_leaderboards(select_games(snapshot, ReportOptions(**options)))
+def leaderboards(league, **options):
+    return make_leaderboards(select_games(league.snapshot, ReportOptions(**options)))
 
 
 def rows(frame, columns, variant="gcg"):
@@ -35,18 +35,18 @@ def test_standings_leave_out_unfinished_and_duplicate_games(boards):
     columns = "rank player games wins losses draws spread average_for average_against"
     assert rows(boards.overall["standings"], columns) == [
         (1, "Ant", 3, 2, 1, 0, 149, approx(260 / 3), 37),
-        (2, "Cat", 2, 1, 0, 1, 1, 50.5, 50),
-        (3, "Bee", 3, 0, 2, 1, -150, approx(130 / 3), approx(280 / 3)),
+        (2, "Cat", 2, 1, 0, 1, 1, 55.5, 55),
+        (3, "Bee", 3, 0, 2, 1, -150, approx(140 / 3), approx(290 / 3)),
     ]
 
 
 def test_scrabble_plus_stands_apart_and_rates_by_finishing_order(boards):
     standings = boards.overall["standings"]
     assert rows(standings, "rank player wins spread average_against", "plus") == [
-        (1, "Cat", 1, 2, 21),
-        (2, "Ant", 0, -2, 23),
-        (3, "Dog", 0, -14, 23),
-        (4, "Bee", 0, -20, 23),
+        (1, "Cat", 1, 1, 21),
+        (2, "Ant", 0, -1, 22),
+        (3, "Dog", 0, -13, 22),
+        (4, "Bee", 0, -19, 22),
     ]
     cat, ant, dog, bee = standings.filter(variant="plus")["rating"]
     assert cat > ant > 1500 > dog > bee
@@ -73,52 +73,54 @@ def test_one_win_gives_the_rating_that_solves_the_equation(boards):
 def test_play_counts_nothing_for_a_withdrawn_bingo(boards):
     columns = "player points_per_turn bingos bingos_per_game high_game best_play best_word"
     assert rows(boards.overall["play"], f"{columns} exchanges withdrawn invalid_words") == [
-        ("Ant", 256 / 4, 2, approx(2 / 3), 120, 120, "QUIXOTIC", 0, 0, 0),
-        ("Cat", approx(101 / 3), 1, 0.5, 60, 60, "NASTIER", 0, 0, 1),
-        ("Bee", 130 / 5, 0, 0, 60, 60, "ZOO", 1, 1, 2),
+        ("Ant", 198 / 4, 2, approx(2 / 3), 120, 120, "JUKEBOX", 0, 0, 0),
+        ("Cat", 112 / 4, 1, 0.5, 70, 66, "NASTIER", 0, 0, 2),
+        ("Bee", 30 / 5, 0, 0, 70, 13, "ZOO", 1, 1, 1),
     ]
 
 
 def test_what_scrabble_plus_cannot_know_is_null(boards):
     columns = "player points_per_turn bingos bingos_per_game exchanges invalid_words"
-    assert rows(boards.overall["play"], columns, "plus")[0] == ("Cat", 23, None, None, None, None)
+    assert rows(boards.overall["play"], columns, "plus")[0] == ("Cat", 25, None, None, None, None)
     assert rows(boards.overall["accuracy"], "player", "plus") == []
 
 
 def test_accuracy_leaves_out_the_player_whose_only_known_rack_is_a_bingo(boards):
     columns = "player share_of_best missed_per_turn bingo_find_rate bingo_chances graded_games graded_turns"
     assert rows(boards.overall["accuracy"], f"{columns} coverage lexicon") == [
-        ("Ant", approx(216 / 230), approx(14 / 3), 1, 2, 2, 3, approx(2 / 3), "tiny"),
-        ("Bee", approx(130 / 271), 141 / 5, 0, 2, 3, 5, 1, "tiny"),
+        ("Ant", approx(196 / 198), approx(2 / 3), 1, 2, 2, 3, approx(2 / 3), "tiny"),
+        ("Bee", approx(29 / 225), approx(196 / 5), 0, 2, 3, 5, 1, "tiny"),
     ]
 
 
 def test_accuracy_takes_nine_known_racks_in_ten(tmp_path):
-    def turns(player, graded):
-        return [turn(player, 5, best=10 if number < graded else None) for number in range(10)]
+    def passes(player, full, partial):
+        return [(player, f"{rack} -", 0) for rack in ["ACTUVVW"] * full + ["ACT"] * partial]
 
-    found = leaderboards(publish(tmp_path, game("g", *turns("Ant", 9), *turns("Bee", 8))))
-    assert rows(found.overall["accuracy"], "player share_of_best") == [("Ant", 0.5)]
+    # Each full rack could open with CAT for 10, which Ant does at last.
+    events = *passes("Bee", 8, 2), *passes("Ant", 8, 1), ("Ant", "ACTUVVW 8H CAT", 10)
+    found = leaderboards(publish(tmp_path, {"g.gcg": game(*events, final={"Ant": 9, "Bee": 0})}))
+    assert rows(found.overall["accuracy"], "player share_of_best") == [("Ant", approx(10 / 90))]
 
 
 def test_records_of_plays(boards):
     assert rows(boards.overall["top_plays"], "rank player score word source")[:6] == [
-        (1, "Dog", 200, "OXAZEPAM", "g5.gcg"),
-        (2, "Ant", 120, "QUIXOTIC", "g4.gcg"),
-        (3, "Ant", 70, "RETAINS", "g1.gcg"),
-        (4, "Bee", 60, "ZOO", "g2.gcg"),
-        (4, "Cat", 60, "NASTIER", "g2.gcg"),
-        (6, "Bee", 50, "QAT", "g1.gcg"),
+        (1, "Ant", 120, "JUKEBOX", "2/g4.gcg"),
+        (1, "Dog", 120, "SQUEEZE", "2/g5.gcg"),
+        (3, "Cat", 66, "NASTIER", "1/g2.gcg"),
+        (4, "Ant", 64, "RETAINS", "1/g1.gcg"),
+        (5, "Cat", 24, "ZOO", "1/g3.gcg"),
+        (6, "Cat", 22, "JO", "1/g3.gcg"),
     ]
     assert rows(boards.overall["missed_plays"], "player points_missed played score") == [
-        ("Bee", 75, "exchange", 0),
+        ("Bee", 120, "exchange", 0),
         ("Bee", 66, "8H STAINRE (withdrawn)", 0),
-        ("Ant", 40, "8H CATS", 10),
-        ("Ant", 10, "8H RETAINS", 70),
-        ("Ant", 4, "8H AX", 26),
+        ("Bee", 10, "I6 ZOO", 13),
+        ("Ant", 5, "C5 CATS", 7),
+        ("Ant", 2, "8E RETAINS", 64),
     ]
     assert rows(boards.per_player["missed_bingos"], "player rank best_bingo_score") == [
-        ("Bee", 1, 75),
+        ("Bee", 1, 120),
         ("Bee", 2, 66),
     ]
 
@@ -134,12 +136,12 @@ def test_records_of_games(boards):
         (2, "Ant", 40, "Cat", 41),
     ]
     assert rows(boards.overall["closest_games"], "source player spread") == [
-        ("g2.gcg", "Bee", 0),
-        ("g3.gcg", "Cat", 1),
-        ("g1.gcg", "Ant", 50),
-        ("g4.gcg", "Ant", 100),
+        ("1/g2.gcg", "Bee", 0),
+        ("1/g3.gcg", "Cat", 1),
+        ("1/g1.gcg", "Ant", 50),
+        ("2/g4.gcg", "Ant", 100),
     ]
-    assert rows(boards.overall["closest_games"], columns, "plus") == [(1, "Cat", 23, "Ant", 21)]
+    assert rows(boards.overall["closest_games"], columns, "plus") == [(1, "Cat", 22, "Ant", 21)]
 
 
 def test_head_to_head(boards):
@@ -148,22 +150,23 @@ def test_head_to_head(boards):
         ("Bee", 2, 2, 0, 0, 150),
         ("Cat", 1, 0, 1, 0, -1),
     ]
-    assert rows(ant, "opponent wins spread", "plus") == [("Bee", 1, 18), ("Cat", 0, -2), ("Dog", 1, 12)]
+    assert rows(ant, "opponent wins spread", "plus") == [("Bee", 1, 18), ("Cat", 0, -1), ("Dog", 1, 12)]
 
 
 def test_puzzles(boards):
     assert boards.puzzles["top_positions"].select("rank", "best_score", "item").rows() == [
-        (1, 30, 2),
+        (1, 17, 2),
         (2, 6, 0),
         (2, 6, 3),
     ]
-    assert boards.puzzles["top_racks"].select("rank", "word").rows() == [(1, "QI"), (2, "CAT")]
+    assert boards.puzzles["top_racks"].select("rank", "word").rows() == [(1, "QI"), (2, "ACT")]
     assert boards.puzzles["word_searches"].rows() == [("flawed.txt", 0, "LISP PERL", "RUBY")]
 
 
 def test_ties_share_a_rank(tmp_path):
-    games = result("1", "Bee", 9, "Cat", 5), result("2", "Ant", 9, "Dog", 5), result("3", "Eel", 9, "Fox", 6)
-    standings = leaderboards(publish(tmp_path, *games)).overall["standings"]
+    results = result("Bee", 9, "Cat", 5), result("Ant", 9, "Dog", 5), result("Eel", 9, "Fox", 6)
+    games = {f"{number}.gcg": log for number, log in enumerate(results)}
+    standings = leaderboards(publish(tmp_path, games)).overall["standings"]
     assert rows(standings, "rank player") == [
         (1, "Ant"),
         (1, "Bee"),
@@ -198,20 +201,24 @@ def test_hiding_players_changes_no_rating_and_the_minimum_spares_events(league, 
 
 def test_records_beyond_the_limit_match_a_plain_sort_in_any_row_order(tmp_path):
     chance = random.Random(1)
-    games = [
-        game(
-            f"{number:03}", *(turn(player, chance.randint(1, 40)) for player in ("Ant", "Bee") * 3), event="e"
-        )
-        for number in range(80)
-    ]
-    plays = sorted((-t["score"], t["source"], t["seat"], t["turn"]) for one in games for t in one["turns"])
-    found = leaderboards(publish(tmp_path / "a", *games))
-    expected = [(-score, source, number) for score, source, _, number in plays]
+    moves = ["8H AX", *(f"8H {'.' * length}S" for length in range(2, 7))]
+    games, plays = {}, []
+    for number in range(80):
+        source, scores = f"{number:03}.gcg", [chance.randint(1, 40) for _ in moves]
+        final = {"Ant": number // 9, "Bee": number % 9}  # many ties, and no duplicates
+        games[source] = game(*zip(("Ant", "Bee") * 3, moves, scores, strict=True), final=final)
+        plays += [(-score, source, turn % 2, turn + 1) for turn, score in enumerate(scores)]
+    at_once = publish(tmp_path / "a", games)
+    found = leaderboards(at_once)
+    expected = [(-score, source, turn) for score, source, _, turn in sorted(plays)]
     assert rows(found.overall["top_plays"], "score source turn") == expected[:100]
     assert rows(found.per_event["top_plays"], "score source turn") == expected[:5]
 
-    shuffled = [
-        {table: rows[::-1] for table, rows in one.items()} for one in chance.sample(games, len(games))
-    ]
-    for name, frame in leaderboards(publish(tmp_path / "b", *shuffled)).overall.items():
+    # Files that arrive on different nights leave their rows in another order.
+    by_night, shuffled = League(tmp_path / "b"), chance.sample(list(games.items()), len(games))
+    for night in range(3):
+        by_night.publish(dict(shuffled[night::3]))
+    one, other = (each.snapshot.scan("turns").collect()["source"].to_list() for each in (at_once, by_night))
+    assert one != other
+    for name, frame in leaderboards(by_night).overall.items():
         assert_frame_equal(frame, found.overall[name])

@@ -2,8 +2,11 @@ from xml.etree import ElementTree
 
 import pytest
 
+from pipeline.scrabble.rules import shipped_rules
 from pipeline.site.boards import draw_board
-from tests.league import BOARD, LAYOUT
+from tests.league import BOARD
+
+LAYOUT = "/".join(shipped_rules("standard").layout)
 
 
 def letters(svg, kind):

@@ -6,7 +6,7 @@ import pytest
 
 from pipeline.settings.files import ReportOptions
 from pipeline.site.swap import write_report
-from tests.league import LEAGUE, publish, result
+from tests.league import LEAGUE, plus_game, publish
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = [
@@ -30,9 +30,9 @@ def browser():
 
 @pytest.fixture(scope="module")
 def index(tmp_path_factory):
-    out = tmp_path_factory.mktemp("out")
-    crowd = [result(f"crowd{n}", f"Bot {n}", 1, "W" * 80, 1, variant="plus") for n in range(40)]
-    return write_report(out, publish(out, *LEAGUE, *crowd), ReportOptions())
+    crowd = {f"crowd/{n}.json": plus_game(f"Bot {n}", "W" * 80, "Eel", "Fox") for n in range(40)}
+    league = publish(tmp_path_factory.mktemp("league"), LEAGUE | crowd)
+    return write_report(league.out, league.snapshot, ReportOptions())
 
 
 @pytest.fixture

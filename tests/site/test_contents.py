@@ -1,6 +1,7 @@
 """The files of a report, read as their users' programs would read them."""
 
 import csv
+import json
 import re
 from html.parser import HTMLParser
 from pathlib import Path
@@ -9,10 +10,11 @@ import polars as pl
 import pytest
 from markdown_it import MarkdownIt
 
+from pipeline.errors import LexmillError
 from pipeline.settings.files import ReportOptions
 from pipeline.site import contents, front
 from pipeline.site.swap import write_report
-from tests.league import GAMES, LEAGUE, game, log_run, publish, result, turn
+from tests.league import GAMES, LEAGUE, SPRING, SUMMER, League, game, publish, result
 
 NASTY = [
     "<script>alert(1)</script>",
@@ -22,7 +24,7 @@ NASTY = [
     "a|b *c* [d](e) `f` &amp;",
     "../../up",
     "CON",
-    "con",
+    "con!",
     "{{ 7 * 7 }} {}",
     "李",
     "Zoë",
@@ -46,32 +48,33 @@ class Page(HTMLParser):
         self.texts.append(data.strip())
 
 
-def report(out, snapshot, **options):
-    return write_report(out, snapshot, ReportOptions(**options)).parent
+def report(league, **options):
+    return write_report(league.out, league.snapshot, ReportOptions(**options)).parent
 
 
 @pytest.fixture(scope="module")
 def league(tmp_path_factory):
-    out = tmp_path_factory.mktemp("out")
-    return report(out, publish(out, *LEAGUE))
+    return report(publish(tmp_path_factory.mktemp("league"), LEAGUE))
 
 
 @pytest.fixture(scope="module")
 def nasty(tmp_path_factory):
-    out = tmp_path_factory.mktemp("a [folder] *")
-    games = [
-        game(
-            f"{name}{n}",
-            turn(name, 9, name, best=70, bingo_there=70, rack=name),
-            turn("Ant", 5),
-            event=name * n,
-            lexicon=name,
+    """Each name as a player, an event, a word list, a file, a rack and a word."""
+    league = League(tmp_path_factory.mktemp("a [folder] *"))
+    league.set_job("[lexicons]\n" + "".join(f'{json.dumps(name)} = "tiny.txt"\n' for name in NASTY))
+    files = {f"{NASTY[1]}.gcg": f">{NASTY[0]}\n"}
+    for number, name in enumerate(NASTY):
+        token, final = name.replace(" ", "/"), {name: 9, "Ant": 5}
+        ant = "Ant", "ACT 8H CAT", 10
+        logs = (
+            f"#lexicon {name}\n" + game((name, "AEINRST -", 0), ant, final=final),
+            # Only a game that is not replayed keeps a word that no tiles can spell.
+            "#game-type house\n" + game((name, f"{token} 8H {token}", 99 - number), ant, final=final),
         )
-        for name in NASTY
-        for n in (1, 2)
-    ]
-    problem = {"source": NASTY[0], "severity": "error", "message": NASTY[1]}
-    return report(out, publish(out, *games, {"problems": [problem]}), title=NASTY[0])
+        for n, log in enumerate(logs, 1):
+            files[f"{number}-{n}/lexmill.toml"] = f"event = {json.dumps(name * n)}"
+            files[f"{number}-{n}/by {name.replace('/', '-')}.gcg"] = log
+    return report(league.publish(files), title=NASTY[0])
 
 
 def test_the_front_page_opens_on_the_standings_and_has_every_part(league):
@@ -82,11 +85,12 @@ def test_the_front_page_opens_on_the_standings_and_has_every_part(league):
         "1 Ant 3 2 1 0 +149 86.7 37.0",
         "Who is in form?",
         "The highest-scoring move is not always the strongest",
-        "1 Ant 93.9% 4.7 100.0% 2 2 3 66.7% tiny",
+        "1 Ant 99.0% 0.7 100.0% 2 2 3 66.7% tiny",
         "Scrabble+ standings",
         "flawed.txt 0 LISP PERL RUBY",
-        "found 9 new files",
-        "torn.gcg it is empty rejected 1 odd.gcg 4 9, not 8 warning 2",
+        "found 15 new files",
+        "torn.gcg the file is empty; expected the content of a .gcg file rejected 1 "
+        "1/g1.gcg 6 the recorded score is 6; the computed one is 5 warning 2",
         "1 duplicate game",
     ]
     assert sorted(parts, key=text.index) == parts
@@ -98,7 +102,7 @@ def test_a_players_page(league):
     for part in (
         "Rank 3 Won–lost 0–2 1 drawn",
         "Ant 2 0 2 0 -150",
-        "K2 RETAINS 75 Held AEINRST and exchanged.",
+        "8D JUKEBOX 120 Held BEJKOUX and exchanged.",
     ):
         assert part in page.text
     assert page.tags.count("svg") == 2
@@ -108,7 +112,7 @@ def test_an_events_page(league):
     (path,) = league.glob("events/spring-*.html")
     assert re.search("3 games · 3 players · 1 March 2026.* 1 Cat 2 1 0 1 ", Page(path).text)
     (path,) = league.glob("events/summer-*.html")
-    assert "1 Cat 23 ODE" in Page(path).text  # Scrabble+ has words, but no moves
+    assert "1 Cat 25 FIZZ" in Page(path).text  # Scrabble+ has words, but no moves
 
 
 @pytest.mark.parametrize("which", ["league", "nasty"])
@@ -123,7 +127,10 @@ def test_every_link_leads_somewhere_and_nothing_is_remote(which, request):
 def test_names_stay_text_on_pages(nasty):
     pages = [Page(path) for path in nasty.rglob("*.html")]
     assert all(page.tags.count("script") == 1 and "img" not in page.tags for page in pages)
-    assert set(NASTY) <= set(Page(nasty / "index.html").texts)
+    front_page = Page(nasty / "index.html")
+    assert set(NASTY) <= set(front_page.texts)
+    assert {"<SCRIPT>ALERT(1)</SCRIPT>", "<SCRIPT>ALERT1</SCRIPT>"} <= set(front_page.texts)  # rack, word
+    assert f"{NASTY[1]}.gcg 1 cannot read '>{NASTY[0]}'" in front_page.text
 
 
 def test_every_name_gets_a_plain_file_name_of_its_own(nasty):
@@ -164,48 +171,53 @@ def test_the_docs_describe_every_column_of_every_file(league):
 
 
 @pytest.mark.parametrize(
-    ("parts", "options", "says"),
+    ("files", "options", "says"),
     [
-        ([], {}, "There are no games to show"),
-        ([result("g", "Ant", 1, "Bee", 2, finished=False)], {}, "No player has 1 finished game yet"),
+        ({}, {}, "There are no games to show"),
+        ({"g.gcg": SUMMER["2/g5.gcg"]}, {}, "No player has 1 finished game yet"),
         (GAMES, {"min_games": 9}, "No player has 9 finished games yet"),
         (GAMES, {"players": ("Yak",)}, "There are no games to show"),
         (GAMES, {"players": ("Bee",), "events": ("summer",)}, "Only Bee, in games at summer."),
     ],
 )
-def test_thin_archives(tmp_path, parts, options, says):
-    assert says in Page(report(tmp_path, publish(tmp_path, *parts), **options) / "index.html").text
+def test_thin_archives(tmp_path, files, options, says):
+    assert says in Page(report(publish(tmp_path, files), **options) / "index.html").text
 
 
 def test_long_tables_go_on_in_a_page_of_their_own(tmp_path, monkeypatch):
     monkeypatch.setattr(front, "STANDINGS", 2)
     monkeypatch.setattr(contents, "MOST_PLAYER_PAGES", 1)
-    folder = report(tmp_path, publish(tmp_path, *GAMES))
+    folder = report(publish(tmp_path, GAMES))
     assert "The first 2 of 3. See the rest" in Page(folder / "index.html").text
     assert "3 Bee 3 0 2 1" in Page(folder / "gcg-standings.html").text
     assert [path.name[:3] for path in (folder / "players").iterdir()] == ["ant"]
 
 
 def test_events_without_dates_are_in_natural_order(tmp_path):
-    games = [result(str(n), "Ant", 1, "Bee", 2, event=f"round {n}") for n in (9, 10, 2)]
-    assert "round 2 round 9 round 10" in Page(report(tmp_path, publish(tmp_path, *games)) / "index.html").text
+    games = {f"round {n}/g.gcg": result("Ant", 1, "Bee", n) for n in (9, 10, 2)}
+    assert "round 2 round 9 round 10" in Page(report(publish(tmp_path, games)) / "index.html").text
 
 
 def test_what_changed_follows_the_last_run(tmp_path):
     def changes():
-        return re.findall(
-            "What changed (The last.*) Files that", Page(report(tmp_path, snapshot) / "index.html").text
-        )[0]
+        return re.findall("What changed (The last.*) Files that", Page(report(league) / "index.html").text)[0]
 
-    before = publish(tmp_path, *GAMES[:3])
-    snapshot = publish(tmp_path, *GAMES[:5], added=2)
+    league = publish(tmp_path, SPRING)
+    before = league.snapshot
+    league.publish({source: SUMMER[source] for source in ("2/g4.gcg", "2/saved-again.gcg")})
     told = changes()
     assert "found 2 new files, 0 changed and 0 gone. 1 game came into the leaderboards." in told
     assert told.endswith("1 Ant +1 +1 +1 +100 2 Cat -1 0 0 0 3 Bee 0 +1 0 -100")
 
-    before.paths("scores")[0].write_bytes(b"damaged")
+    damaged = before.paths("scores")[0]
+    damaged.unlink()  # the new snapshot may be linked to the same file
+    damaged.write_bytes(b"damaged")
     assert changes().endswith("found 2 new files, 0 changed and 0 gone.")
-    log_run(tmp_path, outcome="unchanged")
-    assert changes() == "The last run, on 2 June 2026 at 03:00 UTC, found nothing new."
-    log_run(tmp_path, outcome="failed")
+
+    started = league.run().figures["started"]
+    assert changes() == f"The last run, on {started.day} {started:%B %Y at %H:%M} UTC, found nothing new."
+
+    league.wordlist.write_text("")
+    with pytest.raises(LexmillError, match=r"tiny\.txt"):
+        league.run()
     assert "did not finish" in changes()

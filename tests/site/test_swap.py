@@ -19,7 +19,17 @@ class Killed(BaseException):
 
 
 @pytest.fixture
-def write(tmp_path, monkeypatch):
+def league(tmp_path):
+    return publish(tmp_path, {})
+
+
+@pytest.fixture
+def out(league):
+    return league.out
+
+
+@pytest.fixture
+def write(league, monkeypatch):
     def write_site(title, runs, folder):
         (folder / "players").mkdir()
         for name in pages(title):
@@ -27,10 +37,9 @@ def write(tmp_path, monkeypatch):
         if title == "broken":
             raise OSError("no space left")
 
-    snapshot = publish(tmp_path)
     monkeypatch.setattr(publishing, "select_games", lambda snapshot, options: options.title)
     monkeypatch.setattr(publishing, "write_site", write_site)
-    return lambda title: publishing.write_report(tmp_path, snapshot, ReportOptions(title=title))
+    return lambda title: publishing.write_report(league.out, league.snapshot, ReportOptions(title=title))
 
 
 def pages(title):
@@ -48,40 +57,42 @@ def add(folder, files):
         (folder / name).write_text(text)
 
 
-def test_old_pages_go_and_the_users_files_stay(tmp_path, write):
+def test_old_pages_go_and_the_users_files_stay(out, write):
+    work = set((out / ".work").iterdir())
     report = write("old").parent
     add(report, USERS)
     (report / ".git/refs").mkdir()
     assert write("new") == report / "index.html"
     assert contents(report) == pages("new") | USERS
     assert (report / ".git/refs").is_dir()
-    assert list((tmp_path / ".work").iterdir()) == []
+    assert set((out / ".work").iterdir()) == work
 
 
-def test_a_failure_leaves_the_previous_report(tmp_path, write):
+def test_a_failure_leaves_the_previous_report(out, write):
+    work = set((out / ".work").iterdir())
     report = write("old").parent
     with pytest.raises(OSError, match="no space"):
         write("broken")
     assert contents(report) == pages("old")
-    assert list((tmp_path / ".work").iterdir()) == []
+    assert set((out / ".work").iterdir()) == work
 
 
-def test_a_users_own_page_is_never_replaced(tmp_path, write):
-    add(tmp_path / "report", {"index.html": "mine"})
+def test_a_users_own_page_is_never_replaced(out, write):
+    add(out / "report", {"index.html": "mine"})
     with pytest.raises(LexmillError, match=r"index\.html was not written by lexmill"):
         write("new")
-    assert contents(tmp_path / "report") == {"index.html": "mine"}
+    assert contents(out / "report") == {"index.html": "mine"}
 
 
-def test_a_link_in_the_reports_place_is_refused(tmp_path, write):
+def test_a_link_in_the_reports_place_is_refused(tmp_path, out, write):
     (tmp_path / "www").mkdir()
-    (tmp_path / "report").symlink_to(tmp_path / "www")
+    (out / "report").symlink_to(tmp_path / "www")
     with pytest.raises(LexmillError, match="is a link"):
         write("new")
 
 
 @pytest.mark.parametrize("can_exchange", [True, False])
-def test_a_kill_at_any_step_loses_nothing(tmp_path, write, monkeypatch, can_exchange):
+def test_a_kill_at_any_step_loses_nothing(tmp_path, out, write, monkeypatch, can_exchange):
     def dying(call):
         def step(*arguments, **options):
             if next(steps) >= fatal:  # a dead process cleans nothing up, either
@@ -95,7 +106,7 @@ def test_a_kill_at_any_step_loses_nothing(tmp_path, write, monkeypatch, can_exch
         pytest.skip("this system cannot swap two folders in one step")
     if not can_exchange:
         monkeypatch.setattr(publishing, "_exchange", lambda one, other: False)
-    report = tmp_path / "report"
+    report = out / "report"
     for fatal in itertools.count():  # noqa: B007
         shutil.rmtree(report, ignore_errors=True)
         add(write("old").parent, USERS)

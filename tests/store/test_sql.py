@@ -1,7 +1,7 @@
 import datetime
 import re
-import shutil
 from pathlib import Path
+from unittest.mock import ANY
 
 import duckdb
 import polars as pl
@@ -13,15 +13,14 @@ from pipeline.lexicon.wordlist import open_wordlist
 from pipeline.scrabble.rules import shipped_rules
 from pipeline.store import sql
 from pipeline.store.schemas import TABLES
-from pipeline.store.sql import run_query
-from tests.league import BOARD, GAMES, LEAGUE, NOW, publish
+from tests.league import EMPTY_BOARD, GAMES, LEAGUE, SPRING, SUMMER, publish
 
 ROOT = Path(__file__).parents[2]
 SHIPPED = {
     "anagrams": ({"word": "cat"}, [("tiny", "ACT")]),
     "common-bingos": (
         {},
-        [("OXAZEPAM", 1, 200, 1), ("QUIXOTIC", 1, 120, 1), ("RETAINS", 1, 70, 1), ("NASTIER", 1, 60, 1)],
+        [("JUKEBOX", 1, 120, 1), ("SQUEEZE", 1, 120, 1), ("NASTIER", 1, 66, 1), ("RETAINS", 1, 64, 1)],
     ),
     "event-standings": (
         {},
@@ -31,35 +30,45 @@ SHIPPED = {
             ("gcg", "spring", "Bee", 2, 0, 1, 1, -50),
             ("gcg", "summer", "Ant", 1, 1, 0, 0, 100),
             ("gcg", "summer", "Bee", 1, 0, 1, 0, -100),
-            ("plus", "summer", "Cat", 1, 1, 0, 0, 2),
-            ("plus", "summer", "Ant", 1, 0, 1, 0, -2),
-            ("plus", "summer", "Dog", 1, 0, 1, 0, -14),
-            ("plus", "summer", "Bee", 1, 0, 1, 0, -20),
+            ("plus", "summer", "Cat", 1, 1, 0, 0, 1),
+            ("plus", "summer", "Ant", 1, 0, 1, 0, -1),
+            ("plus", "summer", "Dog", 1, 0, 1, 0, -13),
+            ("plus", "summer", "Bee", 1, 0, 1, 0, -19),
         ],
     ),
-    "first-move-advantage": ({}, [(4, 87.5, 37.8)]),
+    "first-move-advantage": ({}, [(4, 62.5, 12.8)]),
     "head-to-head": (
         {"player": "cat", "opponent": "ANT"},
         [
-            (datetime.date(2026, 3, 1), "gcg", "spring", 41, 40, 1, "g3.gcg"),
-            (datetime.date(2026, 6, 1), "plus", "summer", 23, 21, 2, "plus.txt"),
+            (datetime.date(2026, 3, 1), "gcg", "spring", 41, 40, 1, "1/g3.gcg"),
+            (datetime.date(2026, 6, 1), "plus", "summer", 22, 21, 1, "2/plus.json"),
         ],
     ),
     "missed-bingos": (
         {"player": "bee"},
         [
-            ("AEINRST", "K2 RETAINS", 75, "g2.gcg", 1, f"{BOARD} AEINRST"),
-            ("AEINRST", "K2 RETAINS", 66, "g1.gcg", 2, f"{BOARD} AEINRST"),
+            ("BEJKOUX", "8D JUKEBOX", 120, "1/g2.gcg", 1, f"{EMPTY_BOARD} BEJKOUX"),
+            ("AEINRST", "8B NASTIER", 66, "1/g1.gcg", 1, f"{EMPTY_BOARD} AEINRST"),
         ],
     ),
     "phonies": (
         {},
-        [("JO", "Cat", 41, False, "tiny", "g3.gcg", 3), ("STAINRE ZX", "Bee", 64, True, "tiny", "g1.gcg", 4)],
+        [
+            ("JO OZ", "Cat", 22, False, "tiny", "1/g3.gcg", 5),
+            ("STAINRE", "Bee", 66, True, "tiny", "1/g1.gcg", 3),
+        ],
     ),
-    "problems": ({}, [("error", "empty", 1, 1, "torn.gcg"), ("warning", "score-differs", 2, 1, "odd.gcg")]),
-    "recent-runs": ({}, [(1, NOW, "published", 9, 0, 0, None, None, None)]),
-    "scoring-errors": ({}, [("g1.gcg", 7, "Bee", "8H QAT", 50, 48, 2)]),
+    "problems": ({}, [("error", "empty", 1, 1, "torn.gcg"), ("warning", "score-differs", 2, 1, "1/g1.gcg")]),
+    "recent-runs": ({}, [(1, ANY, "published", 15, 0, 0, 1, ANY, None)]),  # ANY: the clock's
+    "scoring-errors": (
+        {},
+        [("1/g1.gcg", 7, "Ant", "K5 CATS", 10, 12, -2), ("1/g1.gcg", 6, "Bee", "H7 CAT", 6, 5, 1)],
+    ),
 }
+
+
+def ask(out, query, parameters=None):
+    return sql.run_query(out, query, parameters)
 
 
 def add_index(out, name, words):
@@ -69,10 +78,7 @@ def add_index(out, name, words):
 
 @pytest.fixture(scope="module")
 def out(tmp_path_factory):
-    out = tmp_path_factory.mktemp("league") / "outputs"
-    shutil.copytree(publish(out, *LEAGUE).folder, out / "latest")
-    (out / "CURRENT.txt").write_text("000001\n")
-    add_index(out, "tiny", "cat\nact\ndog\n")
+    out = publish(tmp_path_factory.mktemp("league"), LEAGUE).out
     add_index(out, "other", "cat\ngod\n")
     return out
 
@@ -80,46 +86,44 @@ def out(tmp_path_factory):
 @pytest.mark.parametrize("path", sorted((ROOT / "jobs/queries").glob("*.sql")), ids=lambda path: path.stem)
 def test_shipped_queries(out, path):
     parameters, expected = SHIPPED[path.stem]
-    assert run_query(out, path.read_text(), parameters).rows() == expected
+    assert ask(out, path.read_text(), parameters).rows() == expected
     assert f"`{path.name}`" in (ROOT / "docs/querying.md").read_text("utf-8")
 
 
 def test_every_table_is_there(out):
-    assert set(run_query(out, "SHOW TABLES")["name"]) == {*TABLES, "runs", "signatures", "prefixes"}
+    assert set(ask(out, "SHOW TABLES")["name"]) == {*TABLES, "runs", "signatures", "prefixes"}
 
 
 def test_indices_are_joined_and_told_apart(out):
     query = "SELECT lexicon, sum(is_word), count(DISTINCT index_name) FROM prefixes GROUP BY 1 ORDER BY 1"
-    assert run_query(out, query).rows() == [("other", 2, 1), ("tiny", 3, 1)]
+    assert ask(out, query).rows() == [("other", 2, 1), ("tiny", 11, 1)]
 
 
 @pytest.mark.parametrize("table", ["signatures", "prefixes"])
 def test_index_tables_have_the_same_columns_without_an_index(out, tmp_path, table):
-    publish(tmp_path)
-    assert (
-        run_query(tmp_path, f"SELECT * FROM {table}").schema
-        == run_query(out, f"SELECT * FROM {table}").schema
-    )
+    bare = ask(publish(tmp_path, {}).out, f"SELECT * FROM {table}")
+    assert (bare.height, bare.schema) == (0, ask(out, f"SELECT * FROM {table}").schema)
 
 
 def test_an_index_can_be_queried_before_the_first_run(tmp_path):
     with pytest.raises(LexmillError, match="holds no tables yet"):
-        run_query(tmp_path, "SELECT 1")
+        ask(tmp_path, "SELECT 1")
     add_index(tmp_path, "tiny", "cat\nact\ndog\n")
-    assert run_query(tmp_path, "SELECT count(*) FROM signatures").item() == 3
+    assert ask(tmp_path, "SELECT count(*) FROM signatures").item() == 3
     with pytest.raises(LexmillError, match="holds no tables yet"):
-        run_query(tmp_path, "SELECT * FROM games")
+        ask(tmp_path, "SELECT * FROM games")
 
 
 def test_a_snapshot_published_meanwhile_is_not_seen(tmp_path, monkeypatch):
     def publishing_first(*arguments, **options):
-        publish(tmp_path, *GAMES)
+        league.publish(SUMMER)
         return context(*arguments, **options)
 
-    publish(tmp_path, GAMES[0])
+    league = publish(tmp_path, SPRING)
     context = pl.SQLContext
     monkeypatch.setattr(sql.pl, "SQLContext", publishing_first)
-    assert run_query(tmp_path, "SELECT count(*) FROM games JOIN scores USING (source, item)").item() == 2
+    assert ask(league.out, "SELECT count(*) FROM games JOIN scores USING (source, item)").item() == 6
+    assert league.table("scores").height == 16
 
 
 @pytest.mark.parametrize(
@@ -147,21 +151,22 @@ def test_a_snapshot_published_meanwhile_is_not_seen(tmp_path, monkeypatch):
 )
 def test_a_mistake_gets_a_short_message(out, query, says):
     with pytest.raises(LexmillError) as raised:
-        run_query(out, query)
+        ask(out, query)
     assert says in str(raised.value)
     assert len(str(raised.value)) < 350
 
 
 def test_a_damaged_table_is_named(tmp_path):
-    publish(tmp_path, *GAMES).paths("turns")[0].write_bytes(b"damaged")
+    league = publish(tmp_path, GAMES)
+    league.snapshot.paths("turns")[0].write_bytes(b"damaged")
     with pytest.raises(LexmillError, match="the table turns is damaged"):
-        run_query(tmp_path, "SELECT * FROM turns")
+        ask(league.out, "SELECT * FROM turns")
 
 
 @pytest.mark.parametrize("table", TABLES)
 def test_duckdb_reads_the_same_rows_with_none_of_our_code(out, table):
     theirs = duckdb.sql(f"FROM '{out}/latest/{table}/*.parquet'")
-    ours = run_query(out, f"SELECT * FROM {table}")
+    ours = ask(out, f"SELECT * FROM {table}")
     assert (theirs.columns, theirs.fetchall()) == (ours.columns, ours.rows())
 
 
@@ -173,11 +178,10 @@ def test_the_python_examples_of_the_docs_agree(out, monkeypatch):
         exec(example, names := {})
         best = names["best"]
         rows = best.pl() if isinstance(best, duckdb.DuckDBPyRelation) else pl.DataFrame(best)
-        assert dict(rows.rows()) == {"Ant": 120, "Bee": 60, "Cat": 60, "Dog": 200}
+        assert dict(rows.rows()) == {"Ant": 120, "Bee": 70, "Cat": 70, "Dog": 125}
 
 
 @pytest.mark.parametrize("alias", ["bot's name", "name--in full"])
-def test_a_quoted_name_starts_neither_a_text_nor_a_comment(alias, tmp_path):
-    publish(tmp_path, *LEAGUE)
+def test_a_quoted_name_starts_neither_a_text_nor_a_comment(alias, out):
     query = f"""SELECT DISTINCT player AS "{alias}" FROM scores WHERE player = $who AND outcome = 'win'"""
-    assert run_query(tmp_path, query, {"who": "Ant"}).to_dicts() == [{alias: "Ant"}]
+    assert ask(out, query, {"who": "Ant"}).to_dicts() == [{alias: "Ant"}]
