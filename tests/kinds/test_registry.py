@@ -1,5 +1,9 @@
 """Recognising files, and the promise that every reader keeps on any bytes."""
 
+import re
+from collections import Counter, defaultdict
+from random import Random
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,11 +13,11 @@ from pipeline.kinds.registry import KINDS, kind_of
 from pipeline.lexicon.wordlist import open_wordlist
 from pipeline.scrabble.rules import shipped_rules
 from pipeline.settings.context import Choices, Context
-from pipeline.store.schemas import TABLES
 from pipeline.text import Document, decode
 from tests.support import BOARD, GAME, PLUS, POSITION, PUZZLE, WORDS
 
 SAMPLES = {"gcg": GAME, "cgp": POSITION, "board": BOARD, "plus": PLUS, "puzzle": PUZZLE}
+SOUND = SAMPLES | {"racks": "AEINRS?\nCAT\n"}
 SCRAPS = [
     *"\n \t/.-?[]()#>:+0159AaÑ,;'\"=",
     "--",
@@ -71,13 +75,58 @@ def wordlist(tmp_path_factory):
     return open_wordlist(path)
 
 
-@pytest.mark.parametrize("name", ["gcg", "cgp", "board", "plus", "racks"])
-@settings(max_examples=150)
-@given(data=st.data(), rules=st.sampled_from([None, "plain", "spanish"]))
-def test_any_bytes_give_a_record_or_a_located_error_and_solve_in_bounds(name, wordlist, data, rules):
+def check_games(tables):
+    for game in tables["games"]:
+        seats, turns = (
+            [row for row in tables[t] if row["item"] == game["item"]] for t in ("scores", "turns")
+        )
+        assert [turn["turn"] for turn in turns] == list(range(1, len(turns) + 1))
+        totals = {seat["seat"]: 0 for seat in seats} | {turn["seat"]: turn["total"] for turn in turns}
+        assert {seat["seat"]: seat["score"] for seat in seats} == totals
+        for seat in seats:
+            others = [total for number, total in totals.items() if number != seat["seat"]]
+            assert seat["spread"] == (seat["score"] - max(others) if others else None)
+            assert (seat["outcome"] is not None) == (game["finished"] and bool(others))
+    return bool(tables["turns"])
+
+
+def check_positions(tables):
+    for position in tables["positions"]:
+        moves = [move for move in tables["moves"] if move["item"] == position["item"]]
+        scores = [move["score"] for move in moves]
+        assert [move["rank"] for move in moves] == [1, 2, 3][: len(moves)]
+        assert scores == sorted(scores, reverse=True)
+        assert position["best_score"] == max(scores, default=None)
+        for move in moves:
+            assert move["word"].lower() in WORDS.split()
+            assert 0 < move["tiles_used"] <= len(position["rack"])
+    return bool(tables["moves"])
+
+
+def check_racks(tables):
+    for row in tables["rack_words"]:
+        assert row["word"].lower() in WORDS.split()
+        assert row["extra"] in row["word"]
+        tiles, rack = (Counter(re.findall(r"\[.*?]|.", row[column])) for column in ("tiles", "rack"))
+        assert tiles <= rack
+    return bool(tables["rack_words"])
+
+
+# Each says whether there were rows to check.
+CHECKS = {
+    "gcg": check_games,
+    "cgp": check_positions,
+    "board": check_positions,
+    "plus": check_games,
+    "racks": check_racks,
+}
+RULES = [None, "plain", "spanish"]
+
+
+def check_any_bytes(name, content, wordlist, rules):
     """The kernels are bounds-checked in tests, so solving shows that nothing accepted can overrun one."""
-    content = data.draw(st.binary(max_size=60) | mangled(SAMPLES.get(name, "AEINRS?\nCAT\n")))
     context = Context(Choices(wordlist, rules=rules and shipped_rules(rules), top=3))
+    tables = defaultdict(list)
     try:
         document = Document("file", decode(content))
         kind_of(document)
@@ -85,5 +134,28 @@ def test_any_bytes_give_a_record_or_a_located_error_and_solve_in_bounds(name, wo
     except InputError as error:
         context.problems.append(error.problem)
     else:
-        assert all(rows.schema == TABLES[table] for table, rows in KINDS[name].solve([record]))
-    assert all(problem.line is None or 0 < problem.line <= len(content) + 1 for problem in context.problems)
+        for table, rows in KINDS[name].solve([record]):
+            tables[table] += rows.to_dicts()
+    lines = [problem.line for problem in context.problems] + [row["line"] for row in tables["problems"]]
+    assert all(line is None or 0 < line <= len(content) + 1 for line in lines)
+    assert all(row["source"] == "file" for rows in tables.values() for row in rows)
+    return CHECKS[name](tables)
+
+
+@pytest.mark.parametrize("name", CHECKS)
+@settings(max_examples=150)
+@given(data=st.data(), rules=st.sampled_from(RULES))
+def test_any_bytes_give_a_record_or_a_located_error_and_solve_in_bounds(name, wordlist, data, rules):
+    check_any_bytes(name, data.draw(st.binary(max_size=60) | mangled(SOUND[name])), wordlist, rules)
+
+
+@pytest.mark.parametrize("name", CHECKS)
+def test_many_files_with_one_slip_are_solved_to_sound_rows(name, wordlist):
+    """Few of the inputs above get as far as a solver."""
+    random, solved = Random(1), 0
+    for rules in RULES * 30:
+        slip = random.choice(list(re.finditer(random.choice(["[A-Za-z]", "(?s:.)"]), SOUND[name])))
+        typed = random.choice("aehrst" if slip[0].islower() else "AEHRST" if slip[0].isupper() else SCRAPS)
+        text = slip.string[: slip.start()] + typed + slip.string[slip.end() :]
+        solved += check_any_bytes(name, text.encode(), wordlist, rules)
+    assert solved >= 90 / 4
