@@ -20,7 +20,8 @@ from pipeline.kinds.positions.checks import cgp_positions
 from pipeline.lexicon.indices import load_lexicon
 from pipeline.lexicon.tiles import BLANK
 from pipeline.lexicon.wordlist import open_wordlist
-from pipeline.scrabble.grade import best_moves_and_bingos
+from pipeline.scrabble.grade import grade
+from pipeline.scrabble.move import Move
 from pipeline.scrabble.movegen.ranking import find_moves
 from pipeline.scrabble.position import Positions
 from pipeline.text import Document
@@ -132,9 +133,8 @@ def _per_position(positions: Positions, top: int | None) -> float:
 
 
 def _show_agreement(magpie: Magpie, lines: list[str], positions: Positions) -> None:
-    best, _ = best_moves_and_bingos(RULES, load_lexicon(open_wordlist(), RULES.tiles), positions)
-    ours = np.zeros(len(lines), int)
-    ours[best.positions] = best.moves.score
+    passes = np.zeros(len(lines), Move.dtype)
+    ours = grade(RULES, load_lexicon(open_wordlist(), RULES.tiles), positions, passes).best["score"]
     for mode, every_move in (("listing all moves", True), ("searching for the best", False)):
         theirs = np.array(re.findall(r"^1: .* (\d+) +\S+ *$", magpie.run(lines, every_move)[1], re.M), int)
         same, lower, higher = (theirs == ours).sum(), (theirs < ours).sum(), (theirs > ours).sum()

@@ -24,9 +24,10 @@ import polars as pl
 from polars import col
 
 from pipeline.scrabble.rules import shipped_rules
+from pipeline.store.migrations import FORMAT_VERSION
 from pipeline.store.runs import record_run
 from pipeline.store.schemas import TABLES, rows_of
-from pipeline.store.snapshots import FORMAT_VERSION, MANIFEST, Manifest
+from pipeline.store.snapshots import MANIFEST, Manifest
 
 EVENT_GAMES = 200
 EVENT_PLAYERS = 50

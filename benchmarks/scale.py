@@ -4,7 +4,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.measure import Cost, first_run, lexmill
-from benchmarks.selfplay import Game, play_games, write_archive
+from benchmarks.selfplay import BotGame, play_games, write_archive
 
 SIZES = (20_000, 200_000)
 POSITIONS = 1_000_000
@@ -19,7 +19,7 @@ def main(work: Path) -> None:
     _show(f"one CGP file of {POSITIONS:,} positions", first_run(work / "long.cgp"))
 
 
-def _nights(inputs: Path, out: Path, games: list[Game], size: int) -> None:
+def _nights(inputs: Path, out: Path, games: list[BotGame], size: int) -> None:
     write_archive(inputs, games, range(size))
     first_run(inputs / "round000")  # warms the caches
     alone = first_run(inputs, "--workers", 1)

@@ -3,4 +3,4 @@
 from pipeline.kinds.plus.scoring import ex1
 
 __all__ = ["__version__", "ex1"]
-__version__ = "1.0.0"
+__version__ = "1.1.0"

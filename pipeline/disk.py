@@ -11,8 +11,22 @@ from typing import IO, Any
 
 import filetype
 
+from pipeline.errors import InputError, too_large
+
 TEMPORARY = ".lexmill-tmp-"
 _CODECS: dict[str, Any] = {"gz": gzip, "bz2": bz2, "xz": lzma}
+
+
+def read_at_most(path: Path, limit: int) -> bytes:
+    """`-` is standard input."""
+    try:
+        with open(0 if str(path) == "-" else path, "rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(None, "unreadable", str(error.strerror)) from None
+    if len(data) > limit:
+        raise too_large(limit)
+    return data
 
 
 def decompressed(file: IO[bytes]) -> IO[bytes]:

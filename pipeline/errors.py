@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
+from pipeline import limits
+
 Warn = Callable[[int | None, str, str], None]
 """How a reader reports a flaw that it can work round: `warn(line, code, message)`."""
 
@@ -26,12 +28,23 @@ class LexmillError(Exception):
 class InputError(LexmillError):
     """One input cannot be used. A run rejects that file and carries on."""
 
+    file: str = ""  # known once it has passed the code that opened one
+
     def __init__(self, line: int | None, code: str, message: str) -> None:
         super().__init__(line, code, message)
+        self.line, self.code, self.cause = line, code, message
         self.problem = Problem(line, "error", code, message)
 
     def __str__(self) -> str:
-        return self.problem.message
+        return self.cause
+
+
+class InputWarning(UserWarning):
+    """A flaw in an input, which was worked round."""
+
+
+def too_large(limit: int = limits.FILE_BYTES) -> InputError:
+    return InputError(None, "too-large", f"larger than {limit // limits.MIB} MiB")
 
 
 def quoted(text: str, longest: int = 40) -> str:

@@ -1,6 +1,7 @@
 """TOML to typed records, with a message for each key that is wrong."""
 
 import difflib
+import os
 import re
 import tomllib
 from collections.abc import Callable, Iterable
@@ -10,6 +11,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from pipeline import limits
+from pipeline.disk import read_at_most
 from pipeline.errors import InputError, LexmillError, Problem, quoted
 from pipeline.text import decode, plain_syntax
 
@@ -24,14 +26,10 @@ class TextFile:
     """A setting that names a small text file, and stands for its content."""
 
     def __init__(self, path: Path) -> None:
+        if not os.path.isfile(path):
+            raise LexmillError(f"{path}: no such file")
         try:
-            if not path.is_file():
-                raise LexmillError(f"{path}: no such file")
-            if path.stat().st_size > limits.SETTINGS_BYTES:
-                raise LexmillError(f"{path}: larger than {limits.SETTINGS_BYTES // limits.MIB} MiB")
-            self.path, self.text = path, decode(path.read_bytes())
-        except OSError as error:
-            raise LexmillError(f"{path}: {error.strerror}") from None
+            self.path, self.text = path, decode(read_at_most(path, limits.SETTINGS_BYTES))
         except InputError as error:
             raise LexmillError(error.problem.located(str(path))) from None
 
@@ -54,6 +52,17 @@ def read_toml(text: str, base: Record, opener: Opener | None = None) -> tuple[Re
         Problem(line_of_key(text, key.rpartition(".")[2]), "error", "settings", f"{quoted(key)}: {cause}")
         for key, cause in mistakes
     ]
+
+
+def with_keywords(base: Record, given: dict[str, Any], opener: Opener) -> Record:
+    """The same for the keyword arguments of a function. None is a key that was not given."""
+    mistakes: list[tuple[str, str]] = []
+    record = _update(
+        base, {key: value for key, value in given.items() if value is not None}, opener, "", mistakes
+    )
+    for key, cause in mistakes:
+        raise InputError(None, "settings", f"{quoted(key)}: {cause}")
+    return record
 
 
 def line_of_key(text: str, key: str) -> int | None:

@@ -1,4 +1,4 @@
-"""Every test runs with bounds-checked kernels, and with a cache of its own inside the checkout."""
+"""Tests run with bounds-checked kernels unless told otherwise, and with a cache inside the checkout."""
 
 import os
 from pathlib import Path
@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 ROOT = Path(__file__).parent.parent
-os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 os.environ["LEXMILL_CACHE_DIR"] = str(ROOT / ".lexmill_cache")
 
 settings.register_profile(

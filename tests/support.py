@@ -1,5 +1,8 @@
 """Small inputs, and a way to run a folder within the test's own process."""
 
+import contextlib
+import errno
+import os
 import re
 from pathlib import Path
 
@@ -38,6 +41,45 @@ def lexicon_of(words, tiles, folder):
 
 def board_rows(cgp):
     return [re.sub(r"\d+", lambda run: "." * int(run[0]), row) for row in cgp.split("/")]
+
+
+STEPS = ("replace", "rename", "link", "symlink", "fsync", "mkdir", "unlink", "rmdir")
+
+
+class Killed(BaseException):
+    pass
+
+
+def failing_from(patch, first, names, error):
+    """From the `first`th of these steps on, every one fails. After a kill, not even tidying up works."""
+    calls = []
+
+    def wrap(name, real):
+        def step(*arguments, **options):
+            if not (name == "mkdir" and os.path.isdir(arguments[0])):
+                calls.append(name)
+                if len(calls) > first:
+                    raise error
+            return real(*arguments, **options)
+
+        return step
+
+    for name in names:
+        patch.setattr(os, name, wrap(name, getattr(os, name)))
+    return calls
+
+
+@contextlib.contextmanager
+def unreadable(monkeypatch, folder):
+    def refuse(path):
+        if not isinstance(path, int) and Path(path).name == folder:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return scandir(path)
+
+    scandir = os.scandir
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", refuse)
+        yield
 
 
 class InlinePool:

@@ -141,6 +141,7 @@ IN_A_COMMAND = [
     ),
 ]
 CODES = {case.code for case in IN_A_RUN} | {case.code for case, _, _ in IN_A_COMMAND}
+CODES |= {"several"}  # which only Python gives; see api/test_moves.py
 
 
 def folder_of(case):

@@ -9,20 +9,27 @@ from pipeline.batch.ledger import Ledger
 from pipeline.batch.plan import Holdings
 from pipeline.batch.receipts import Receipt
 from pipeline.store.linking import Aliases, link_segments
+from pipeline.store.migrations import upgrade_segments
 from pipeline.store.segments import Segment, edit_segments, merge_segments, write_segments
 
 
 def assemble(
     holdings: Holdings, ledger: Ledger, receipts: list[Receipt], aliases: Aliases, folder: Path
 ) -> list[Segment]:
-    """The new segments, and the old ones less the rows that are replaced or gone; linked and merged."""
+    """The new segments, and the old ones less what is replaced or gone; upgraded, linked and merged."""
     segments = list(write_segments(folder, [("files", ledger.new_files), ("problems", ledger.new_problems)]))
     segments += [segment for receipt in receipts for segment in receipt.segments(folder)]
     kept = ledger.files.join(ledger.new_files, "source", "anti")["source"]
     old = [segment for segment in holdings.segments if segment.rows]
-    segments += _keeping(kept, [s for s in old if s.table == "files"], holdings, folder)
-    segments += _keeping(
-        pl.concat([kept, ledger.held_over]), [s for s in old if s.table != "files"], holdings, folder
+    old = [
+        *_keeping(kept, [s for s in old if s.table == "files"], holdings, folder),
+        *_keeping(
+            pl.concat([kept, ledger.held_over]), [s for s in old if s.table != "files"], holdings, folder
+        ),
+    ]
+    before = holdings.snapshot
+    segments += (
+        upgrade_segments(folder, old, before.manifest.format) if before and not before.is_current else old
     )
     return merge_segments(folder, link_segments(folder, segments, aliases))
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import starmap
 from typing import Any
 
+import msgspec
 import polars as pl
 from polars import col
 
@@ -17,11 +18,12 @@ from pipeline.errors import Problem
 from pipeline.settings.context import needs_text
 from pipeline.settings.folders import Folders
 from pipeline.sources.verdicts import OTHER, UNREADABLE, Status, Verdict, refusal
-from pipeline.store.schemas import TABLES
+from pipeline.store.schemas import problem_rows, rows_from
 from pipeline.text import folder_of
 
 Row = tuple[Any, ...]
 
+_COLUMNS = ("source", "kind", "status", "sha256", "size", "row_count", "needs", "fingerprint")
 _HELD_OVER = "held over"  # the fingerprint of a file whose rows date from when it could last be read
 _HELD_OVER_WARNING = Problem(
     None, "warning", UNREADABLE, "cannot be read now; its rows are from an earlier run"
@@ -63,7 +65,7 @@ def settle(
     return Ledger(
         files=files,
         new_files=new_files,
-        new_problems=pl.DataFrame(problems, TABLES["problems"], orient="row"),
+        new_problems=problem_rows(problems),
         held_over=newly_kept["source"],
         added=added,
         changed=new_files.height - added - same,
@@ -115,20 +117,12 @@ def _newly_held_over(kept: pl.DataFrame) -> pl.DataFrame:
 
 
 def _frame(rows: Iterable[Row]) -> pl.DataFrame:
-    return pl.DataFrame(list(rows), TABLES["files"], orient="row")
+    return rows_from("files", _COLUMNS, rows)
 
 
 def _verdict_row(source: str, verdict: Verdict) -> Row:
-    return (
-        source,
-        verdict.kind,
-        verdict.status,
-        verdict.sha256,
-        verdict.size,
-        len(verdict.problems),
-        None,
-        verdict.fingerprint,
-    )
+    kind, status, problems, sha256, size = msgspec.structs.astuple(verdict)
+    return source, kind, status, sha256, size, len(problems), None, verdict.fingerprint
 
 
 def _whole_files(results: list[FileResult], folders: Folders) -> Iterator[FileResult]:
@@ -153,16 +147,8 @@ def _whole_files(results: list[FileResult], folders: Folders) -> Iterator[FileRe
 
 def _result_row(result: FileResult) -> Row:
     rows = result.data_rows + result.warnings + result.errors
-    return (
-        result.source,
-        result.kind,
-        _status(result),
-        result.sha256,
-        result.size,
-        rows,
-        result.needs,
-        result.fingerprint,
-    )
+    source, kind, sha256, size, needs, mark, *_ = msgspec.structs.astuple(result)
+    return source, kind, _status(result), sha256, size, rows, needs, mark
 
 
 def _status(result: FileResult) -> Status:

@@ -12,8 +12,8 @@ import polars as pl
 
 from pipeline import __version__
 from pipeline.batch.ledger import Ledger
+from pipeline.store.migrations import FORMAT_VERSION
 from pipeline.store.runs import next_run_number, record_run
-from pipeline.store.snapshots import FORMAT_VERSION
 from pipeline.text import storable
 
 Figures = dict[str, Any]

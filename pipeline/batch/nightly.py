@@ -21,7 +21,7 @@ from pipeline.batch.plan import BATCHES, Holdings, Plan, make_plan, take_stock
 from pipeline.batch.receipts import Receipt, Task
 from pipeline.batch.warm import are_compiled, load_kernels
 from pipeline.batch.workers import Pool
-from pipeline.errors import counted
+from pipeline.errors import LexmillError, counted
 from pipeline.interrupts import uninterrupted
 from pipeline.lexicon.indices import Index
 from pipeline.settings.folders import Folders
@@ -30,6 +30,7 @@ from pipeline.sources.stamps import save_stamps
 from pipeline.store import publish
 from pipeline.store.generated import write_generated
 from pipeline.store.lock import holding
+from pipeline.store.migrations import FORMAT_VERSION
 from pipeline.store.names import WORK
 from pipeline.store.runs import record_run
 from pipeline.store.snapshots import Snapshot, newest_snapshot, snapshot_folders
@@ -61,10 +62,14 @@ class Outcome:
     figures: Figures  # this run's row of `runs`
     report: Path | None = None
 
-    def files_with_errors(self) -> int:
+    def check(self, strict: bool) -> None:
+        """Raise if the run counts as failed, though its tables are published."""
+        if error := self.figures.get("error"):
+            raise LexmillError(error)
         errors = self.snapshot.scan("problems").filter(severity="error")
-        count: int = errors.select(col("source").n_unique()).collect().item()
-        return count
+        if strict and (faulty := errors.select(col("source").n_unique()).collect().item()):
+            rejected = counted(faulty, "file was", "files were")
+            raise LexmillError(f"--strict: {rejected} rejected, in whole or in part")
 
 
 def run(request: Request) -> Outcome:
@@ -93,6 +98,8 @@ def _survey(request: Request, figures: Figures) -> tuple[Holdings, Plan]:
         publish.point_at(job.out, snapshot)
         figures["snapshot"] = snapshot.name
     holdings = take_stock(snapshot)
+    if snapshot and snapshot.manifest.format < FORMAT_VERSION:
+        log.info("Upgrading %s from format %d to %d.", job.out, snapshot.manifest.format, FORMAT_VERSION)
     if holdings.damaged:
         log.warning("rebuilding %s", counted(holdings.damaged, "damaged or missing table file"))
     inventory = take_inventory(job.inputs, request.folders, request.work / "listings")
@@ -149,7 +156,13 @@ def _publish(
     out, aliases, snapshot = request.folders.job.out, request.folders.aliases_digest(), holdings.snapshot
     is_news = ledger.new_files.height or ledger.removed or holdings.damaged
     is_newest = snapshot and snapshot.folder == snapshot_folders(out)[-1]
-    if snapshot and is_newest and snapshot.manifest.aliases == aliases and not is_news:
+    if (
+        snapshot
+        and is_newest
+        and snapshot.is_current
+        and snapshot.manifest.aliases == aliases
+        and not is_news
+    ):
         figures |= {"outcome": "unchanged", **file_counts(ledger)}
         write_generated(out, snapshot)
         return snapshot

@@ -18,8 +18,9 @@ from pipeline.settings.folders import Folders
 from pipeline.sources.inventory import Inventory
 from pipeline.sources.stamps import with_hashes
 from pipeline.sources.verdicts import Verdict
+from pipeline.store.migrations import FORMAT_VERSION, columns_digest
 from pipeline.store.segments import Segment
-from pipeline.store.snapshots import FORMAT_VERSION, Snapshot, scan_segments
+from pipeline.store.snapshots import Snapshot, scan_segments
 
 BATCHES = "batches"  # the folder of the work area that workers write to
 RECEIPT = ".receipt"
@@ -45,10 +46,12 @@ class Plan:
 
 
 def take_stock(snapshot: Snapshot | None) -> Holdings:
-    segments = snapshot.segments() if snapshot else []
+    segments, written_as = (
+        (snapshot.segments(), snapshot.manifest.format) if snapshot else ([], FORMAT_VERSION)
+    )
     with ThreadPoolExecutor(2) as threads:
         whole = list(compress(segments, threads.map(Segment.is_whole, segments)))
-    files, damaged = scan_segments(whole, "files").collect(), len(segments) - len(whole)
+    files, damaged = scan_segments(whole, "files", written_as).collect(), len(segments) - len(whole)
     return Holdings(snapshot, whole, _marking_losses(files, whole) if damaged else files, damaged)
 
 
@@ -114,7 +117,7 @@ def _read_receipts(folder: Path) -> list[Receipt]:
     return [
         receipt
         for receipt in receipts
-        if receipt.format == FORMAT_VERSION and receipt.files and not receipt.verdicts
+        if receipt.columns == columns_digest() and receipt.files and not receipt.verdicts
     ]
 
 

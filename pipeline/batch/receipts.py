@@ -47,7 +47,7 @@ class FileResult(msgspec.Struct, array_like=True):
 class Receipt(msgspec.Struct):
     """A finished batch. It is written last, so it vouches for the batch's segments."""
 
-    format: int
+    columns: str  # a hash of those that its segments have
     files: list[FileResult]
     verdicts: dict[str, Verdict]  # for files that could not be opened
     segment_rows: list[tuple[str, str, int]]  # table, file name, rows

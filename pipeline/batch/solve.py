@@ -6,21 +6,19 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
-import polars as pl
 
 from pipeline import limits
 from pipeline.batch.plan import RECEIPT, fingerprint
 from pipeline.batch.receipts import Batch, FileResult, Receipt, Task
 from pipeline.disk import short_hash, write_whole
-from pipeline.errors import InputError, LexmillError, Problem
+from pipeline.errors import InputError, LexmillError, Problem, too_large
 from pipeline.kinds.kind import Kind, Rows
 from pipeline.kinds.registry import KINDS, document_of, kind_of, kind_with_suffix
 from pipeline.settings.context import Context, needs_text
-from pipeline.sources.archives import too_large
 from pipeline.sources.verdicts import OTHER, Verdict, unreadable
-from pipeline.store.schemas import TABLES
+from pipeline.store.migrations import columns_digest
+from pipeline.store.schemas import problem_rows
 from pipeline.store.segments import write_segments
-from pipeline.store.snapshots import FORMAT_VERSION
 from pipeline.text import Document, start_of, suffix_of
 
 MOST_PROBLEMS = 1000  # per file, or piece of one
@@ -54,7 +52,7 @@ def solve_batch(batch: Batch) -> Receipt:
         problems += [(task.source, *problem) for problem in _at_most(context.problems)]
     rows = _counted(_solved(records, problems), results)
     segments = [(s.table, s.path.name, s.rows) for s in write_segments(batch.folder, rows)]
-    receipt = Receipt(FORMAT_VERSION, list(results.values()), verdicts, segments)
+    receipt = Receipt(columns_digest(), list(results.values()), verdicts, segments)
     name = short_hash([(task.source, task.piece) for task in batch.tasks])
     write_whole(batch.folder / f"{name}{RECEIPT}", msgspec.msgpack.encode(receipt))
     return receipt
@@ -111,7 +109,7 @@ def _at_most(problems: list[Problem]) -> list[Problem]:
 
 
 def _solved(records: dict[str, list[Any]], problems: list[tuple[Any, ...]]) -> Iterator[Rows]:
-    yield "problems", pl.DataFrame(problems, TABLES["problems"], orient="row")
+    yield "problems", problem_rows(problems)
     for kind, same in records.items():
         yield from KINDS[kind].solve(same)
 

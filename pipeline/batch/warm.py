@@ -6,11 +6,12 @@ import numpy as np
 
 from pipeline.cache import building
 from pipeline.jit.kernels import code_folder
-from pipeline.kinds.gcg.events import EVENT
+from pipeline.kinds.gcg.events import Event
 from pipeline.kinds.gcg.replay import replay
 from pipeline.lexicon.arrays import Lexicon, build_lexicon
+from pipeline.scrabble.movegen.packing import NO_MOVE, unpack_moves
 from pipeline.scrabble.movegen.ranking import find_moves
-from pipeline.scrabble.notation import read_boards, write_boards, write_moves
+from pipeline.scrabble.notation import read_boards, write_boards
 from pipeline.scrabble.position import Positions, surplus_tiles
 from pipeline.scrabble.rules import Rules, shipped_rules
 
@@ -44,5 +45,5 @@ def _others(rules: Rules, lexicon: Lexicon) -> None:
     boards, _ = read_boards(["3/3/3"], rules)
     write_boards(boards, rules.tiles)
     list(surplus_tiles(Positions(boards, np.zeros((1, 7), np.uint8)), rules.tiles))
-    write_moves(np.zeros(1, np.int64), np.zeros(1, np.int64), boards, lexicon.words, rules.tiles)
-    replay(rules, lexicon, np.zeros(1, EVENT), ["AA"], ["AA"])
+    unpack_moves(np.array([NO_MOVE]), np.zeros(1, np.int64), boards, lexicon)
+    replay(rules, lexicon, np.zeros(1, Event.dtype), ["AA"], ["AA"])

@@ -11,7 +11,7 @@ import typer
 from pipeline import __version__
 from pipeline.cli import best_move, generate, index, query, rack, report, run, score, search, status
 from pipeline.cli.console import show, tell
-from pipeline.errors import LexmillError
+from pipeline.errors import InputError, LexmillError
 
 if TYPE_CHECKING:
     from pipeline.batch.workers import Pool
@@ -83,6 +83,8 @@ def _prepare_terminal() -> None:
 
 
 def _explain(error: Exception) -> str:
+    if isinstance(error, InputError) and error.file:
+        return error.problem.located(error.file)
     if isinstance(error, LexmillError):
         return str(error)
     if isinstance(error, OSError):

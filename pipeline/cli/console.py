@@ -1,14 +1,13 @@
-"""What every command shares: reading one file, and printing users' text safely."""
+"""What every command shares: printing results, problems and users' text safely."""
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
-from pipeline import limits
-from pipeline.errors import InputError, LexmillError, Problem, Warn
-from pipeline.text import Document, decode
+import typer
+
+from pipeline.errors import InputError, Problem
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -28,28 +27,20 @@ def tell(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
-def warner(name: str) -> Warn:
-    def warn(line: int | None, code: str, message: str) -> None:
-        tell("warning: " + Problem(line, "warning", code, message).located(name))
-
-    return warn
-
-
 @contextmanager
-def reading(path: Path) -> Iterator[Document]:
-    """A file's text (`-` is standard input). An InputError in the block gains the file's name."""
+def telling_problems(file: object) -> Iterator[Callable[[Problem], None]]:
+    """Each is told at once. If one was an error, the command fails when it has done the rest."""
+    severities = set()
+
+    def on_problem(problem: Problem) -> None:
+        tell(f"{problem.severity}: {problem.located(str(file)) if file else problem.message}")
+        severities.add(problem.severity)
+
     try:
-        yield Document(path.name, decode(_read(path)))
+        yield on_problem
     except InputError as error:
-        raise LexmillError(error.problem.located(str(path))) from None
-
-
-def _read(path: Path) -> bytes:
-    try:
-        with open(0 if str(path) == "-" else path, "rb") as file:
-            data = file.read(limits.WHOLE_FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(None, "unreadable", str(error.strerror)) from None
-    if len(data) > limits.WHOLE_FILE_BYTES:
-        raise InputError(None, "too-large", f"larger than {limits.WHOLE_FILE_BYTES // limits.MIB} MiB")
-    return data
+        if error.code == "settings":  # a flag, since these commands read no settings file
+            raise typer.BadParameter(error.cause) from None
+        raise
+    if "error" in severities:
+        raise typer.Exit(1)

@@ -1,20 +1,22 @@
 """Options that several commands share, so that they are spelt and explained alike."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import typer
 
 from pipeline.lexicon.wordlist import WordListFormat
 
+
+def option(metavar: str, help: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, **more)
+
+
 DEFAULT_OUT = Path("outputs")
 
-Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The output folder.")]
+Out = Annotated[Path, option("DIR", "The output folder.", "--out")]
 Wordlist = Annotated[
-    Path | None,
-    typer.Option(
-        "--wordlist", "-w", metavar="FILE", help="A word list. Default: the bundled Letterpress list."
-    ),
+    Path | None, option("FILE", "A word list. Default: the bundled Letterpress list.", "--wordlist", "-w")
 ]
 WordlistFormat = Annotated[
     WordListFormat,
@@ -22,25 +24,20 @@ WordlistFormat = Annotated[
 ]
 RulesName = Annotated[
     str | None,
-    typer.Option(
+    option(
+        "NAME|FILE",
+        "plain, standard, super, catalan, french, german, polish, spanish, or a TOML file.",
         "--rules",
-        metavar="NAME|FILE",
-        help="plain, standard, super, catalan, french, german, polish, spanish, or a TOML file.",
     ),
 ]
 
 
-def check_top(text: str | None) -> str | None:
-    if text is None or text.lower() == "all":
-        return text and "all"
+def top_of(text: str) -> int | Literal["all"]:
+    if text.lower() == "all":
+        return "all"
     if text.isascii() and text.isdigit() and len(text) < 10 and int(text) > 0:
-        return text
+        return int(text)
     raise typer.BadParameter("expected a number from 1, or 'all'")
 
 
-Top = Annotated[
-    str | None,
-    typer.Option(
-        "--top", metavar="N|all", callback=check_top, help="Moves to keep per position. Default: 1."
-    ),
-]
+Top = Annotated[Any, option("N|all", "Moves to keep per position. Default: 1.", "--top", parser=top_of)]

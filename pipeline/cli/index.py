@@ -1,15 +1,15 @@
 """`lexmill index`."""
 
-from pipeline.cli import flags
 from pipeline.cli.console import show
+from pipeline.cli.flags import DEFAULT_OUT, Out, RulesName, Wordlist, WordlistFormat
 from pipeline.errors import counted
 
 
 def index(
-    wordlist: flags.Wordlist = None,
-    out: flags.Out = flags.DEFAULT_OUT,
-    wordlist_format: flags.WordlistFormat = "auto",
-    rules: flags.RulesName = None,
+    wordlist: Wordlist = None,
+    out: Out = DEFAULT_OUT,
+    wordlist_format: WordlistFormat = "auto",
+    rules: RulesName = None,
 ) -> None:
     """Build a word list's Parquet index. `run` does so by itself."""
     from pipeline.lexicon.indices import cached_index, publish_index

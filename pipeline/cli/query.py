@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from pipeline.cli.console import reading, tell
-from pipeline.cli.flags import DEFAULT_OUT, Out
+from pipeline import api
+from pipeline.cli.console import tell
+from pipeline.cli.flags import DEFAULT_OUT, Out, option
 from pipeline.disk import write_whole
 from pipeline.errors import LexmillError, counted, quoted
 from pipeline.store.names import INDICES, LATEST, RUNS, SNAPSHOTS
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 TERMINAL_ROWS = 1000
-FILE_FORMATS = ("parquet", "csv", "json")
+FILE_FORMATS = ("parquet", "arrow", "csv", "json")
 
 _RAW_CONTROL = re.compile("[\x7f-\x9f]")  # legal in JSON, but a terminal may act on them
 
@@ -29,21 +30,17 @@ def query(
     out: Out = DEFAULT_OUT,
     format: Annotated[Literal["table", "csv", "json"], typer.Option(help="How to print the rows.")] = "table",
     into: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Write the rows to a .parquet, .csv or .json file instead."),
+        Path | None, option("FILE", "Write the rows to a .parquet, .arrow, .csv or .json file instead.")
     ] = None,
     param: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME=VALUE", help="The value of $NAME in the query. May be repeated."),
+        list[str] | None, option("NAME=VALUE", "The value of $NAME in the query. May be repeated.")
     ] = None,
 ) -> None:
     """Run SQL over the tables. "SHOW TABLES" lists them, and "DESCRIBE turns" one table's columns."""
-    from pipeline.store.sql import run_query
-
     parameters = dict(map(_parameter, param or []))
     if into:
         _check_target(into, out)
-    rows = run_query(out, _statement(sql), parameters)
+    rows = api.Results(out).sql(_statement(sql), **parameters)
     if into:
         write_whole(into, _encoded(rows, into.suffix.lower()[1:]))
         tell(f"Wrote {counted(rows.height, 'row')} to {into}")
@@ -54,9 +51,11 @@ def query(
 
 
 def _statement(argument: str) -> str:
+    from pipeline.api.opening import opened
+
     is_file = argument == "-" or (argument.lower().endswith(".sql") and not re.search(r"--\s", argument))
     if is_file:
-        with reading(Path(argument)) as document:
+        with opened(Path(argument)) as document:
             argument = document.text
     if not argument.isascii() and re.search("[\ud800-\udfff]", argument):
         raise LexmillError("the query is not valid UTF-8 text")
@@ -73,7 +72,9 @@ def _parameter(text: str) -> tuple[str, str]:
 
 def _check_target(into: Path, out: Path) -> None:
     if into.suffix.lower()[1:] not in FILE_FORMATS:
-        raise typer.BadParameter("expected a name that ends in .parquet, .csv or .json", param_hint="--into")
+        raise typer.BadParameter(
+            "expected a name that ends in .parquet, .arrow, .csv or .json", param_hint="--into"
+        )
     if not into.parent.is_dir():
         raise LexmillError(f"{into.parent}: no such folder")
     if into.is_dir():
@@ -109,5 +110,13 @@ def _encoded(rows: "pl.DataFrame", format: str) -> bytes:
         return (_RAW_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n").encode()
     buffer = io.BytesIO()
     # Other engines cannot read the 128-bit integers that some of Polars' arithmetic gives.
-    rows.with_columns(cs.by_dtype(pl.Int128).cast(pl.Decimal(38, 0))).write_parquet(buffer)
+    rows = rows.with_columns(cs.by_dtype(pl.Int128).cast(pl.Decimal(38, 0)))
+    if format == "arrow":
+        import pyarrow.ipc
+
+        table = rows.to_arrow()
+        with pyarrow.ipc.new_file(buffer, table.schema) as file:
+            file.write_table(table)
+    else:
+        rows.write_parquet(buffer)
     return buffer.getvalue()

@@ -1,71 +1,51 @@
 """`lexmill rack`."""
 
-from typing import TYPE_CHECKING, Annotated
+import unicodedata
+from typing import Annotated
 
 import typer
 
-from pipeline.cli import flags
+from pipeline import api
 from pipeline.cli.console import show
+from pipeline.cli.flags import RulesName, Wordlist, WordlistFormat, option
 from pipeline.errors import InputError
-
-if TYPE_CHECKING:
-    from pipeline.scrabble.rules import Rules
+from pipeline.scrabble.racks import encode_rack, written_tiles
+from pipeline.scrabble.rules import Rules, open_rules
 
 
 def rack(
     context: typer.Context,
     tiles: Annotated[
-        str | None,
-        typer.Option(
-            "--tiles", "-t", metavar="TILES", help="The rack; ? or _ is a blank. Default: drawn at random."
-        ),
+        str | None, option("TILES", "The rack; ? or _ is a blank. Default: drawn at random.", "--tiles", "-t")
     ] = None,
-    length: Annotated[
-        int, typer.Option("--length", "-l", metavar="LENGTH", min=0, help="Only words so long; 0 is all.")
-    ] = 0,
-    seed: Annotated[
-        int | None, typer.Option("--seed", "-s", metavar="SEED", help="For the random draw.")
-    ] = None,
-    wordlist: flags.Wordlist = None,
-    wordlist_format: flags.WordlistFormat = "auto",
-    rules: flags.RulesName = None,
+    length: Annotated[int, option("LENGTH", "Only words so long; 0 is all.", "--length", "-l", min=0)] = 0,
+    seed: Annotated[int | None, option("SEED", "For the random draw.", "--seed", "-s")] = None,
+    wordlist: Wordlist = None,
+    wordlist_format: WordlistFormat = "auto",
+    rules: RulesName = None,
     every: Annotated[
         bool, typer.Option("--all", help="Any extra letter; each word once, with its score.")
     ] = False,
 ) -> None:
     """List the words that a rack makes with one more letter."""
-    from pipeline.lexicon.indices import load_lexicon
-    from pipeline.lexicon.wordlist import open_wordlist
-    from pipeline.scrabble import rack_words
-    from pipeline.scrabble.rules import open_rules
+    from pipeline.scrabble.rack_words import draw_rack
 
     rule_set = open_rules(rules or "plain")
-    held = _checked(context, tiles, rule_set) if tiles else rack_words.draw_rack(rule_set, seed)
-    short = rack_words.short_words(
-        load_lexicon(open_wordlist(wordlist, wordlist_format), rule_set.tiles), rule_set
+    held = rule_set.tiles.decode(_checked(context, tiles, rule_set) if tiles else draw_rack(rule_set, seed))
+    if every:
+        found = api.rack_words(held, length, wordlist, rules, wordlist_format=wordlist_format)
+        lines = [f"{used} + {extra} => {word} {score}" for word, used, extra, score in found]
+    else:
+        listed = api.rack_combinations(held, length, wordlist, rules, wordlist_format=wordlist_format)
+        lines = [f"{used} => {word}" for used, word in listed]
+    show(
+        "\n".join([f'Tiles = "{held}"', *(f"{n:6}: {line}" for n, line in enumerate(lines, 1))]).replace(
+            "?", "_"
+        )
     )
 
-    def spelt(codes: bytes) -> str:
-        return rule_set.tiles.decode(codes).replace("?", "_")
 
-    lines = [f'Tiles = "{spelt(held)}"']
-    if every:
-        found = enumerate(zip(*rack_words.scored_words(short, rule_set, held, length), strict=True), 1)
-        lines += [
-            f"{n:6}: {used.replace('?', '_')} + {extra} => {word} {score}"
-            for n, (word, used, extra, score) in found
-        ]
-    else:
-        listed = enumerate(rack_words.words_by_combination(short, rule_set, held, length), 1)
-        lines += [f"{n:6}: {spelt(used)} => {word}" for n, (used, word) in listed]
-    show("\n".join(lines))
-
-
-def _checked(context: typer.Context, tiles: str, rules: "Rules") -> bytes:
-    import unicodedata
-
-    from pipeline.scrabble.racks import encode_rack, written_tiles
-
+def _checked(context: typer.Context, tiles: str, rules: Rules) -> bytes:
     written = written_tiles(unicodedata.normalize("NFC", tiles)) or tiles
     if len(rules.tiles.encode(written.upper())) > rules.rack_size:
         context.fail(f'--tiles "{tiles}" can only be {rules.rack_size} characters')

@@ -2,10 +2,8 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
-from pipeline.cli import flags
 from pipeline.cli.console import show
+from pipeline.cli.flags import DEFAULT_OUT, Out, option
 from pipeline.errors import LexmillError, Problem, counted
 
 if TYPE_CHECKING:
@@ -16,8 +14,8 @@ _RUN_COLUMNS = ("run", "started", "outcome", "snapshot", "files", "solved", "rem
 
 
 def status(
-    out: flags.Out = flags.DEFAULT_OUT,
-    problems: Annotated[int, typer.Option(metavar="N", min=0, help="How many problems to list.")] = 20,
+    out: Out = DEFAULT_OUT,
+    problems: Annotated[int, option("N", "How many problems to list.", min=0)] = 20,
 ) -> None:
     """Show the last runs, the tables and the problems."""
     import polars as pl
@@ -41,7 +39,8 @@ def status(
     sizes = pl.DataFrame(
         [{"table": s.table, "rows": s.rows, "files": 1, "bytes": s.path.stat().st_size} for s in segments]
     )
-    show(f"\nTables of snapshot {snapshot.name}")
+    older = "" if snapshot.is_current else f" (format {snapshot.manifest.format}; the next run upgrades it)"
+    show(f"\nTables of snapshot {snapshot.name}{older}")
     show_table(sizes.group_by("table", maintain_order=True).sum())
     show(f"\n{counted(snapshot.row_count('problems'), 'problem')}")
     for line in problem_lines(snapshot, problems):

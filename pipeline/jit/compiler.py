@@ -1,13 +1,14 @@
 """Everything that needs Numba itself."""
 
+import functools
 import logging
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import llvmlite.ir
 import numba
-from numba.core import cgutils, event, ir, rewrites
+from numba.core import cgutils, ir, rewrites
 from numba.extending import lower_builtin, register_jitable, type_callable
 
 from pipeline.jit import bits
@@ -16,23 +17,21 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def compile_kernel(function: Callable[..., Any], cache: Path) -> Callable[..., Any]:
+    if not any(cache.glob(f"*/*.{function.__name__}-*.nbi")):
+        _explain_the_wait()
     users_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache)
     try:
-        compiled: Callable[..., Any] = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+        compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = users_cache
-    _load_without_compiler(compiled)
-    return compiled
+    # Numba readies its whole compiler before it looks in its cache, though our machine code needs none of it.
+    compiled._cache.load_overload = compiled._cache._load_overload
+    return cast(Callable[..., Any], compiled)
 
 
-def _load_without_compiler(dispatcher: Any) -> None:
-    """Numba readies its whole compiler before it looks in its cache, which takes longer than the look.
-
-    Our kernels' machine code needs none of it. If a later Numba has no such method, nothing changes.
-    """
-    cache = getattr(dispatcher, "_cache", None)
-    if cache and hasattr(cache, "_load_overload"):
-        cache.load_overload = cache._load_overload
+@functools.cache
+def _explain_the_wait() -> None:
+    logging.getLogger(__name__).info("Compiling the solvers for this machine. This happens once.")
 
 
 def register_step(function: Callable[..., Any], always_inline: bool) -> None:
@@ -99,20 +98,3 @@ def _unsigned(index: Any) -> Any:
     if isinstance(index, numba.types.BaseTuple):
         return numba.types.BaseTuple.from_types([_unsigned(part) for part in index])
     return numba.uint64 if isinstance(index, numba.types.Integer) else index
-
-
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Explains the wait, the first time that anything has to be compiled."""
-
-    given = False
-
-    def on_start(self, _: Any) -> None:
-        if not self.given:
-            self.given = True
-            logging.getLogger(__name__).info("Compiling the solvers for this machine. This happens once.")
-
-    def on_end(self, _: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _CompileNotice())

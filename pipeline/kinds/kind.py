@@ -22,9 +22,7 @@ class Splitting(NamedTuple):
 class Kind(NamedTuple):
     name: str
     version: int  # raise it when the same input would give other rows; those files are then solved again
-    recognises: Callable[
-        [Document], bool
-    ]  # true for broken files of this kind too, so that they are rejected
+    recognises: Callable[[Document], bool]  # broken files of this kind too, so that they are rejected
     read: Callable[[Document, Context], Any]  # one file to a record, or an InputError
     solve: Callable[[list[Any]], Iterator[Rows]]  # the records of a batch; yields often, to bound memory
     suffixes: tuple[str, ...] = ()  # a file with one of these that no kind recognises is a broken one of ours

@@ -2,28 +2,18 @@
 
 import json
 
-from pipeline.kinds.gcg import gcg_rows as gcg
+from pipeline.kinds.gcg import gcg_rows
 from pipeline.kinds.gcg.gcg_log import declared_encoding
 from pipeline.kinds.kind import Kind
 from pipeline.kinds.plus import plus_rows
-from pipeline.kinds.positions import position_rows
-from pipeline.kinds.puzzles import puzzle_rows, request_rows
+from pipeline.kinds.positions.position_rows import BOARD, CGP
+from pipeline.kinds.puzzles.puzzle_rows import PUZZLE, REQUEST
 from pipeline.kinds.racks import rack_rows
 from pipeline.text import Document, decode
 
 # The most distinctive first: a word search can look like almost anything.
-KINDS = {
-    kind.name: kind
-    for kind in (
-        gcg.KIND,
-        position_rows.CGP,
-        rack_rows.KIND,
-        plus_rows.KIND,
-        position_rows.BOARD,
-        request_rows.KIND,
-        puzzle_rows.KIND,
-    )
-}
+_IN_ORDER = (gcg_rows.KIND, CGP, rack_rows.KIND, plus_rows.KIND, BOARD, REQUEST, PUZZLE)
+KINDS = {kind.name: kind for kind in _IN_ORDER}
 
 
 def document_of(name: str, data: bytes) -> Document:

@@ -1,7 +1,9 @@
-"""Every leaderboard of one snapshot, by the name of its file."""
+"""Every leaderboard of one snapshot, by the name of its file, which is also its name in a query."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 import polars.selectors as cs
@@ -24,39 +26,59 @@ class Leaderboards:
     turn_boards: pl.DataFrame  # the Scrabble board of each turn that a leaderboard names
 
 
+@dataclass
+class Workings:
+    """What several leaderboards share. Each part reads all turns, so it waits until one needs it."""
+
+    selection: Selection
+
+    @cached_property
+    def tallied(self) -> Selection:
+        return with_tallies(self.selection)
+
+    @cached_property
+    def turns(self) -> pl.DataFrame:
+        return records.notable_turns(self.tallied)
+
+
+_SCOPED: dict[str, Callable[[Workings, Scope], pl.DataFrame]] = {
+    "standings": lambda work, scope: standings(work.selection, scope),
+    "play": lambda work, scope: play(work.tallied, scope),
+    "accuracy": lambda work, scope: accuracy(work.tallied, scope),
+    "top_plays": lambda work, scope: records.top_plays(work.turns, scope),
+    "missed_plays": lambda work, scope: records.missed_plays(work.turns, scope),
+    "high_games": lambda work, scope: records.high_games(work.selection, scope),
+    "low_games": lambda work, scope: records.low_games(work.selection, scope),
+    "closest_games": lambda work, scope: records.closest_games(work.selection, scope),
+}
+_PER_PLAYER: dict[str, Callable[[Workings], pl.DataFrame]] = {
+    "head_to_head": lambda work: head_to_head(work.selection),
+    "missed_bingos": lambda work: records.missed_bingos(work.turns),
+}
+_PUZZLES: dict[str, Callable[[Workings], pl.DataFrame]] = {
+    "top_positions": lambda work: puzzles.top_positions(work.selection.snapshot),
+    "top_racks": lambda work: puzzles.top_racks(work.selection.snapshot),
+    "word_searches": lambda work: puzzles.word_searches(work.selection.snapshot),
+}
+_EVENT = "event_"
+NAMES = (*_SCOPED, *_PER_PLAYER, *_PUZZLES, *(_EVENT + name for name in _SCOPED))
+
+
+def leaderboard(name: str, work: Workings) -> pl.DataFrame:
+    if make := _SCOPED.get(name.removeprefix(_EVENT)):
+        rows = make(work, PER_EVENT if name.startswith(_EVENT) else OVERALL)
+    else:
+        rows = (_PER_PLAYER | _PUZZLES)[name](work)
+    # Polars counts without a sign, so `wins - losses` would wrap round for whoever reads them.
+    return rows.with_columns(cs.unsigned_integer().cast(pl.Int64))
+
+
 def make_leaderboards(selection: Selection) -> Leaderboards:
-    selection = with_tallies(selection)
-    turns = records.notable_turns(selection)
+    work = Workings(selection)
+    turn_boards = work.turns.select(*ITEM, "turn", "board")
     with ThreadPoolExecutor(1) as helper:  # many of the steps use one core only
-        per_event = helper.submit(_within, PER_EVENT, selection, turns)
-        overall = _within(OVERALL, selection, turns)
-        per_player = _signed(head_to_head=head_to_head(selection), missed_bingos=records.missed_bingos(turns))
-    return Leaderboards(
-        overall=overall,
-        per_event=per_event.result(),
-        per_player=per_player,
-        puzzles=_signed(
-            top_positions=puzzles.top_positions(selection.snapshot),
-            top_racks=puzzles.top_racks(selection.snapshot),
-            word_searches=puzzles.word_searches(selection.snapshot),
-        ),
-        turn_boards=turns.select(*ITEM, "turn", "board"),
-    )
-
-
-def _within(scope: Scope, selection: Selection, turns: pl.DataFrame) -> Frames:
-    return _signed(
-        standings=standings(selection, scope),
-        play=play(selection, scope),
-        accuracy=accuracy(selection, scope),
-        top_plays=records.top_plays(turns, scope),
-        missed_plays=records.missed_plays(turns, scope),
-        high_games=records.high_games(selection, scope),
-        low_games=records.low_games(selection, scope),
-        closest_games=records.closest_games(selection, scope),
-    )
-
-
-def _signed(**frames: pl.DataFrame) -> Frames:
-    """Polars counts without a sign, so `wins - losses` would wrap round for whoever reads the files."""
-    return {name: frame.with_columns(cs.unsigned_integer().cast(pl.Int64)) for name, frame in frames.items()}
+        per_event = helper.submit(lambda: {name: leaderboard(_EVENT + name, work) for name in _SCOPED})
+        overall, per_player, others = (
+            {name: leaderboard(name, work) for name in names} for names in (_SCOPED, _PER_PLAYER, _PUZZLES)
+        )
+    return Leaderboards(overall, per_event.result(), per_player, others, turn_boards)

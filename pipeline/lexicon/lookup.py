@@ -12,8 +12,7 @@ NOWHERE = -1
 @inline
 def next_letters(tree: Int64s, prefix: int) -> int:
     """The letters that can follow a prefix, with IS_WORD if it is a word itself."""
-    letters: int = tree[prefix, 0]
-    return letters
+    return tree[prefix, 0]
 
 
 @inline
@@ -21,8 +20,7 @@ def extend(tree: Int64s, prefix: int, letter: int) -> int:
     """The prefix one letter longer, or NOWHERE. `letter` is 1 or more."""
     if prefix == NOWHERE or not tree[prefix, 0] >> letter & 1:
         return NOWHERE
-    child: int = tree[prefix, 1] + count_bits(tree[prefix, 0] & ((1 << letter) - 2))
-    return child
+    return tree[prefix, 1] + count_bits(tree[prefix, 0] & ((1 << letter) - 2))
 
 
 @inline
@@ -32,8 +30,7 @@ def is_word(tree: Int64s, prefix: int) -> bool:
 
 @inline
 def may_be_word(lexicon: Lexicon, signature: int) -> int:
-    found: int = may_hold(lexicon.signature_filter, signature)
-    return found
+    return may_hold(lexicon.signature_filter, signature)
 
 
 @inline
@@ -57,8 +54,7 @@ def neighbours(lexicon: Lexicon, run: int) -> tuple[int, int]:
 @inline
 def first_anagram(lexicon: Lexicon, signature: int) -> int:
     """Where in `anagrams` to start scanning for the words with this hash."""
-    place: int = place_in(lexicon.anagram_regions, signature)
-    return place
+    return place_in(lexicon.anagram_regions, signature)
 
 
 @inline

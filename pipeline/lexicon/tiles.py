@@ -50,6 +50,14 @@ class TileSet:
     def size(self) -> int:
         return sum(self.counts) + self.blanks
 
+    def all_tiles(self) -> bytes:
+        """A full bag: the blanks, then the letters in order."""
+        letters = (bytes([letter]) * count for letter, count in enumerate(self.counts, 1))
+        return bytes([BLANK]) * self.blanks + b"".join(letters)
+
+    def value_of(self, tiles: bytes) -> int:
+        return sum(self.values[tile - 1] for tile in tiles if tile < BLANK)
+
     def encode(self, text: str, *, apart: bool = False) -> bytes:
         """The codes of written tiles: lower case is a played blank, and `?` or `_` one on a rack.
 

@@ -1,54 +1,55 @@
-"""Why a move scores what it does, word by word."""
+"""A move on its board, as text, and why it scores what it does."""
 
 from collections.abc import Iterator
 from math import prod
-from typing import NamedTuple
 
 from pipeline.lexicon.spelling import Codes
 from pipeline.lexicon.tiles import BLANK
-from pipeline.scrabble.notation import Move
+from pipeline.scrabble.move import Move, square_of
+from pipeline.scrabble.notation import COLUMN_NAMES
 from pipeline.scrabble.rules import LETTER_PREMIUMS, WORD_PREMIUMS, Rules
 
 Square = tuple[int, int]  # y, x
 
-
-class ScoredWord(NamedTuple):
-    word: str
-    letters: list[tuple[int, int]]  # each tile's value and its multiplier
-    multiplier: int
-
-    @property
-    def score(self) -> int:
-        return self.multiplier * sum(value * times for value, times in self.letters)
+_PREMIUM_MARKS = {"d": "'", "t": '"', "q": "^", "D": "-", "T": "=", "Q": "~", ".": "."}
 
 
-def play(board: Codes, move: Move, rules: Rules) -> tuple[Codes, list[Square]]:
-    """The board after the move, and the squares of its new tiles."""
+def explain(board: Codes, move: Move, heading: str, rules: Rules) -> str:
+    """New tiles are in brackets, and blanks in lower case. Then comes the sum for each word."""
     after = board.copy()
-    tiles = rules.tiles.encode(move.move.partition(" ")[2], apart=True)
-    squares = [(move.y + n, move.x) if move.vertical else (move.y, move.x + n) for n in range(len(tiles))]
-    for square, tile in zip(squares, tiles, strict=True):
-        after[square] = tile
-    return after, [square for square in squares if not board[square]]
+    squares = [square_of(move, offset)[::-1] for offset in range(move.length)]
+    for offset, square in enumerate(squares):
+        after[square] = move.tiles[offset]
+    new = [square for square in squares if not board[square]]
+    words = [squares, *(_word_at(after, square, not move.vertical) for square in new)]
+    lines = [*_drawn(after, new, rules), "", f"{heading} scores {move.score}:"]
+    lines += [_sum_of(after, word, new, rules) for word in words if len(word) > 1]
+    if len(new) == rules.rack_size and rules.bonus:
+        lines.append(f"  bingo: {rules.bonus}")
+    return "\n".join([*lines, ""])
 
 
-def scored_words(after: Codes, new: list[Square], vertical: bool, rules: Rules) -> Iterator[ScoredWord]:
-    """The main word, then each cross word."""
-    values = [0, *rules.tiles.values]
-    for squares in [
-        _word_at(after, new[0], vertical),
-        *(_word_at(after, square, not vertical) for square in new),
-    ]:
-        if len(squares) > 1:
-            tiles = bytes(after[square] for square in squares)
-            premiums = [rules.layout[y][x] if (y, x) in new else "." for y, x in squares]
-            letters = [
-                (values[t] if t < BLANK else 0, LETTER_PREMIUMS.get(p, 1))
-                for t, p in zip(tiles, premiums, strict=True)
-            ]
-            yield ScoredWord(
-                rules.tiles.decode(tiles), letters, prod(WORD_PREMIUMS.get(p, 1) for p in premiums)
-            )
+def _drawn(board: Codes, new: list[Square], rules: Rules) -> Iterator[str]:
+    width = max(map(len, rules.tiles.letters)) + 2
+
+    def cell(y: int, x: int) -> str:
+        tile = rules.tiles.decode(bytes([board[y, x]]), brackets=False)
+        return (f"[{tile}]" if (y, x) in new else tile) if board[y, x] else _PREMIUM_MARKS[rules.layout[y][x]]
+
+    for y in range(-1, rules.height):
+        cells = [cell(y, x) if y >= 0 else COLUMN_NAMES[x] for x in range(rules.width)]
+        yield f"{y + 1 or '':>2} {''.join(each.center(width) for each in cells)}".rstrip()
+
+
+def _sum_of(board: Codes, word: list[Square], new: list[Square], rules: Rules) -> str:
+    tiles = bytes(board[square] for square in word)
+    premiums = [rules.layout[y][x] if (y, x) in new else "." for y, x in word]
+    values = [rules.tiles.values[tile - 1] if tile < BLANK else 0 for tile in tiles]
+    terms = [(value, LETTER_PREMIUMS.get(each, 1)) for value, each in zip(values, premiums, strict=True)]
+    multiplier = prod(WORD_PREMIUMS.get(each, 1) for each in premiums)
+    text = " + ".join(f"{value}x{times}" if times > 1 else str(value) for value, times in terms)
+    text = f"({text}) x {multiplier}" if multiplier > 1 else text
+    return f"  {rules.tiles.decode(tiles)}: {text} = {multiplier * sum(map(prod, terms))}"
 
 
 def _word_at(board: Codes, square: Square, vertical: bool) -> list[Square]:

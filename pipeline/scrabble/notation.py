@@ -1,45 +1,21 @@
 """Boards and moves as players write them, to and from arrays, a batch at a time."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+import functools
+from collections.abc import Sequence
 
 import numpy as np
 
 from pipeline import limits
 from pipeline.jit.kernels import kernel, step
+from pipeline.jit.records import Records
 from pipeline.lexicon.arrays import Int64s
-from pipeline.lexicon.spelling import NEWLINE, Codes, split_text, to_matrix
+from pipeline.lexicon.spelling import NEWLINE, Codes, split_text, to_matrix, to_text
 from pipeline.lexicon.tiles import BLANK, LETTER, MARK, TileSet, mark
-from pipeline.scrabble.movegen import packing
+from pipeline.scrabble.move import PLAY
 from pipeline.scrabble.rules import Rules
 
-SPACE, SLASH, ZERO, COLUMN_A = map(mark, " /0A")
-MOVE_CODES = limits.BOARD_SIDE + 6  # the most that one written move takes
-
-
-class Move(NamedTuple):
-    score: int
-    move: str  # as players write it: 8G CaT
-    word: str
-    x: int
-    y: int
-    vertical: bool
-    tiles_used: int
-
-
-class Moves(NamedTuple):
-    """Packed moves, unpacked and spelt out."""
-
-    score: Int64s
-    move: list[str]
-    word: list[str]
-    x: Int64s
-    y: Int64s
-    vertical: np.typing.NDArray[np.bool_]
-    tiles_used: Int64s
-
-    def each(self) -> Iterator[Move]:
-        return map(Move, *(column if isinstance(column, list) else column.tolist() for column in self))
+SPACE, SLASH, ZERO = map(mark, " /0")
+COLUMN_NAMES = ["A" * (x // 26) + chr(ord("A") + x % 26) for x in range(2 * 26)]
 
 
 def read_boards(texts: Sequence[str], rules: Rules) -> tuple[Codes, Int64s]:
@@ -55,10 +31,8 @@ def read_racks(texts: Sequence[str], rules: Rules) -> tuple[Codes, Int64s]:
     """Racks as rows of `rack_size` codes, and how many tiles each has; -1 if one is not in the set."""
     codes = rules.tiles.encode("\n".join([*texts, ""]).upper(), apart=True)
     racks, lengths = to_matrix(codes, rules.rack_size)
-    for index in np.flatnonzero(
-        lengths > rules.rack_size
-    ).tolist():  # perhaps a bare CH is one tile after all
-        rack = rules.tiles.encode(texts[index].upper())
+    for index in np.flatnonzero(lengths > rules.rack_size):  # perhaps a bare CH is one tile after all
+        rack = rules.tiles.encode(texts[int(index)].upper())
         racks[index], lengths[index] = list(rack[: rules.rack_size].ljust(rules.rack_size, b"\0")), len(rack)
     unknown = (racks > BLANK).any(axis=1)
     racks[unknown], lengths[unknown] = 0, -1
@@ -70,36 +44,41 @@ def write_boards(boards: Codes, tiles: TileSet) -> list[str]:
     return split_text(text[: _write_boards(boards, text)], tiles)
 
 
-def write_moves(moves: Int64s, positions: Int64s, boards: Codes, words: Codes, tiles: TileSet) -> Moves:
-    """`positions` gives each move's board."""
-    fields = (packing.SHORTFALL, packing.X, packing.Y, packing.VERTICAL, packing.TILES_USED, packing.BLANKS)
-    shortfall, x, y, vertical, tiles_used, blanks = (moves >> shift & mask for shift, mask in fields)
-    spelt = words[moves >> packing.WORD[0] & packing.WORD[1]]
-    text, word_text = np.empty((2, len(moves) * MOVE_CODES), np.uint8)
-    end, word_end = _write_moves(
-        spelt, np.column_stack([positions, x, y, vertical, blanks]), boards, text, word_text
-    )
-    move, word = split_text(text[:end], tiles), split_text(word_text[:word_end], tiles, brackets=False)
-    return Moves(limits.MOVE_SCORE - shortfall, move, word, x, y, vertical == 1, tiles_used)
+def write_moves(moves: Records, tiles: TileSet) -> list[str]:
+    """`8G CaT` is across and `G8 CaT` is down. What is no play is empty, here and in the next two."""
+    squares = _square_names()[moves["vertical"], moves["y"], moves["x"]] * (moves["kind"] == PLAY)[:, None]
+    return to_text(np.hstack([squares, _tiles_of(moves)]), tiles)
+
+
+def write_words(moves: Records, tiles: TileSet) -> list[str]:
+    """`CAT`."""
+    return to_text(_tiles_of(moves) & np.uint8(LETTER), tiles, brackets=False)
+
+
+def write_new_tiles(moves: Records, tiles: TileSet) -> list[str]:
+    """`Ca`, if the T was on the board."""
+    word = _tiles_of(moves)
+    word[moves["new"][:, None] >> np.arange(word.shape[1]) & 1 == 0] = 0
+    return to_text(word, tiles)
+
+
+def _tiles_of(moves: Records) -> Codes:
+    return np.asarray(moves["tiles"][:, : moves["length"].max(initial=0)] * (moves["kind"] == PLAY)[:, None])
+
+
+@functools.cache
+def _square_names() -> Codes:
+    """By direction, row and column."""
+    rows, columns = range(1, limits.BOARD_SIDE + 1), COLUMN_NAMES[: limits.BOARD_SIDE]
+    names = [form.format(row, column) for form in ("{}{} ", "{1}{0} ") for row in rows for column in columns]
+    codes = np.array([bytes(map(mark, name)) for name in names]).view(np.uint8)
+    return codes.reshape(2, len(rows), len(columns), -1)
 
 
 @step
 def put(text: Codes, end: int, code: int) -> int:
     text[end] = code
     return end + 1
-
-
-@step
-def put_square(text: Codes, end: int, x: int, y: int, vertical: int) -> int:
-    """`8G ` for a move across, `G8 ` for one down."""
-    if not vertical:
-        end = _put_number(text, end, y + 1)
-    if x >= 26:
-        end = put(text, end, COLUMN_A)
-    end = put(text, end, COLUMN_A + x % 26)
-    if vertical:
-        end = _put_number(text, end, y + 1)
-    return put(text, end, SPACE)
 
 
 @step
@@ -148,23 +127,3 @@ def _write_boards(boards: Codes, text: Codes) -> int:
                 run += 1
             end = put(text, _put_number(text, end, run), NEWLINE if y == height - 1 else SLASH)
     return end
-
-
-@kernel
-def _write_moves(
-    words: Codes, places: Int64s, boards: Codes, text: Codes, word_text: Codes
-) -> tuple[int, int]:
-    end = word_end = 0
-    for move in range(len(words)):
-        x, y, vertical, blanks = places[move, 1], places[move, 2], places[move, 3], places[move, 4]
-        end = put_square(text, end, x, y, vertical)
-        offset = 0
-        while words[move, offset]:
-            tile = boards[places[move, 0], y + offset * vertical, x + offset * (1 - vertical)] + 0
-            if not tile:
-                tile = words[move, offset] + BLANK * (blanks & 1)
-                blanks >>= 1
-            end, word_end = put(text, end, tile), put(word_text, word_end, tile & LETTER)
-            offset += 1
-        end, word_end = put(text, end, NEWLINE), put(word_text, word_end, NEWLINE)
-    return end, word_end

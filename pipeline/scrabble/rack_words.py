@@ -43,8 +43,7 @@ def short_words(lexicon: Lexicon, rules: Rules) -> ShortWords:
 
 
 def draw_rack(rules: Rules, seed: int | None) -> bytes:
-    bag = [BLANK] * rules.tiles.blanks
-    bag += [letter for letter, count in enumerate(rules.tiles.counts, 1) for _ in range(count)]
+    bag = list(rules.tiles.all_tiles())
     chance = random.Random(seed)
     chance.shuffle(bag)
     return bytes(chance.sample(bag, min(rules.rack_size, len(bag))))

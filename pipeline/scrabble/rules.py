@@ -49,10 +49,6 @@ class Rules:
     def __hash__(self) -> int:
         return hash(self.digest)
 
-    def factors(self, premiums: dict[str, int]) -> list[list[int]]:
-        """Each square's multiplier, given LETTER_PREMIUMS or WORD_PREMIUMS."""
-        return [[premiums.get(square, 1) for square in row] for row in self.layout]
-
     def for_board(self, width: int, height: int, line: int | None = None) -> "Rules":
         """These rules with a layout of the given size."""
         if self.layout and (width, height) != (self.width, self.height):

@@ -9,7 +9,7 @@ import functools
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from pipeline.disk import short_hash
 from pipeline.errors import InputError, LexmillError, Problem
@@ -35,6 +35,10 @@ class Setup(NamedTuple):
 
     def lexicon(self) -> Lexicon:
         return indices.load_lexicon(self.wordlist, self.rules.tiles)
+
+    def names(self) -> dict[str, str]:
+        """As the tables' columns."""
+        return {"rules": self.rules.name, "lexicon": self.wordlist.name}
 
     def for_board(self, width: int, height: int, line: int | None = None) -> "Setup":
         return Setup(self.rules.for_board(width, height, line), self.wordlist)
@@ -90,8 +94,7 @@ class Context:
         self.problems.append(Problem(line, "warning", code, message))
 
     def wordlist(self) -> WordList:
-        wordlist: WordList = self._ask("wordlist_for", "")
-        return wordlist
+        return cast(WordList, self._ask("wordlist_for", ""))
 
     def setup(self, default_rules: str, lexicon: str = "", declared: Declared = NOTHING_DECLARED) -> Setup:
         """The rules and word list, given what the file declares. Fails if they do not go together."""
@@ -105,20 +108,17 @@ class Context:
         return bool(self._ask("has_rules"))
 
     def top(self) -> int | None:
-        top: int | None = self._ask("top")
-        return top
+        return cast(int | None, self._ask("top"))
 
     def occasion(self) -> tuple[str | None, datetime.date | None]:
         """The event and its date."""
         return self._ask("event"), self._ask("date")
 
     def search(self) -> SearchOptions:
-        options: SearchOptions = self._ask("search")
-        return options
+        return cast(SearchOptions, self._ask("search"))
 
     def generate(self) -> GenerateOptions:
-        options: GenerateOptions = self._ask("generate")
-        return options
+        return cast(GenerateOptions, self._ask("generate"))
 
     def _ask(self, *need: Any) -> Any:
         if self.answers.get(need) is None:

@@ -12,7 +12,7 @@ from msgspec import Meta, field
 from pipeline.errors import InputError, LexmillError, Problem
 from pipeline.lexicon.wordlist import WordList, WordListFormat, open_wordlist
 from pipeline.scrabble.rules import NAMES, Rules, open_rules
-from pipeline.validation import TextFile, read_toml
+from pipeline.validation import Record, TextFile, read_toml, with_keywords
 from pipeline.wordsearch.options import GenerateOptions, SearchOptions
 
 MOST_GAMES = 1_000_000_000
@@ -116,9 +116,16 @@ class SettingsReader:
         self.files_used.add(path)
         return job
 
+    def with_keywords(self, base: Record, given: dict[str, Any]) -> Record:
+        """Paths are relative to the working folder."""
+        return with_keywords(base, given, functools.partial(self._open, Path()))
+
     def _open(self, folder: Path | None, kind: type, written: Any) -> Any:
+        if isinstance(written, kind):
+            return written
         if kind is DateSetting:
             return DateSetting(written)
+        written = os.fspath(written) if isinstance(written, os.PathLike) else written
         if not isinstance(written, str):
             raise ValueError(f"Expected `str`, got `{type(written).__name__}`")
         if kind is RulesSetting and written.lower() in NAMES:

@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from pipeline.disk import short_hash
 from pipeline.errors import Problem
 from pipeline.lexicon.wordlist import WordList, WordListFormat, open_wordlist
@@ -103,14 +101,13 @@ class Folders:
 def open_folders(
     job_file: Path | None,
     given: dict[str, Any],
-    wordlist: Path | None,
-    wordlist_format: WordListFormat,
-    rules: str | None,
+    wordlist: Path | None = None,
+    wordlist_format: WordListFormat = "auto",
+    rules: str | None = None,
 ) -> Folders:
-    """From the command line. `given` has the flags that stand for keys of the job file, None if absent."""
+    """`given` has keys of the job file, which outrank it. The last three are the Flags."""
     reader = SettingsReader()
-    job = reader.read_job(job_file) if job_file else Job()
-    job = msgspec.structs.replace(job, **{key: value for key, value in given.items() if value is not None})
+    job = reader.with_keywords(reader.read_job(job_file) if job_file else Job(), given)
     reader.files_used |= {Path(named) for named in (wordlist, rules) if named}
     flags = Flags(
         open_wordlist(wordlist) if wordlist else None, wordlist_format, open_rules(rules) if rules else None

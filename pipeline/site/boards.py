@@ -6,20 +6,20 @@ colour, and one text all their letters, which keeps thousands of boards quick to
 
 import functools
 import re
-import string
 from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import compress
+from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
 from markupsafe import Markup
 
+from pipeline.scrabble.notation import COLUMN_NAMES
 from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
 
 _PREMIUMS = {"d": "l2", "t": "l3", "q": "l4", "D": "w2", "T": "w3", "Q": "w4"}
-_COLUMN_NAMES = [*string.ascii_uppercase, *("A" + letter for letter in string.ascii_uppercase)]
 _TILE = re.compile(r"\[[^]]+\]|.")
 _MOVE = re.compile(r"(\d*)([A-Z]+)(\d*) (.+)")
 
@@ -60,9 +60,17 @@ def draw_board(layout: str, board: str, move: str) -> Markup:
     old = _draw_tiles(list(compress(range(len(grid.xs)), tiles)), list(filter(None, tiles)), grid)
     new = _draw_tiles([square for square, _ in played], [tile for _, tile in played], grid)
     return Markup(
-        f'<svg aria-label="The board, with the move {escape(move)}" {grid.opening}'
+        f'<svg aria-label="The board{move and ", with the move "}{escape(move)}" {grid.opening}'
         f'<g class="old">{old}</g><g class="new">{new}</g></svg>'
     )
+
+
+def board_picture(layout: str, board: str, move: str) -> str:
+    """A board as an SVG file, with the style that a page would give it."""
+    style = (Path(__file__).parent / "templates" / "board.css").read_text("utf-8")
+    drawing = str(draw_board(layout, board, move)).removeprefix("<svg").removesuffix("</svg>")
+    opening = '<svg xmlns="http://www.w3.org/2000/svg" width="420" font-family="sans-serif"'
+    return f"{opening}{drawing}<style>{style}</style></svg>"
 
 
 def _tiles(text: str) -> list[str]:
@@ -76,7 +84,7 @@ def _move_tiles(move: str, grid: _Grid) -> Iterable[tuple[int, str]]:
     if not found:
         return []
     across, column, down, word = found.groups()
-    start = (int(across or down) - 1) * grid.width + _COLUMN_NAMES.index(column)
+    start = (int(across or down) - 1) * grid.width + COLUMN_NAMES.index(column)
     return zip(range(start, len(grid.xs), 1 if across else grid.width), _tiles(word), strict=False)
 
 
@@ -103,7 +111,7 @@ def _grid(layout: str) -> _Grid:
     for stroke, square in zip(strokes, "".join(rows), strict=True):
         if premium := _PREMIUMS.get(square):
             paths[premium] = paths.get(premium, "") + stroke
-    labels = [f'<text x="{10 * x + 4.5}" y="-2">{_COLUMN_NAMES[x]}</text>' for x in range(width)]
+    labels = [f'<text x="{10 * x + 4.5}" y="-2">{COLUMN_NAMES[x]}</text>' for x in range(width)]
     labels += [f'<text x="-4.5" y="{10 * y + 6.5}">{y + 1}</text>' for y in range(height)]
     opening = (
         f'class="board" role="img" viewBox="-9 -8 {10 * width + 9} {10 * height + 9}">'

@@ -1,6 +1,5 @@
 """Which pages a report has, and what goes on those of players and events."""
 
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -46,8 +45,8 @@ def write_site(selection: Selection, runs: pl.DataFrame, folder: Path) -> None:
         _write_player_pages(below, leaderboards, events)
         for other in others:
             other.result()
-    for name in ("report.css", "report.js"):
-        shutil.copyfile(TEMPLATES / name, folder / name)
+    for name, parts in {"report.css": ("board.css", "report.css"), "report.js": ("report.js",)}.items():
+        (folder / name).write_bytes(b"".join((TEMPLATES / part).read_bytes() for part in parts))
 
 
 def _links(selection: Selection, events: pl.DataFrame) -> Links:

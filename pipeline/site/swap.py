@@ -50,8 +50,8 @@ def write_report(out: Path, snapshot: Snapshot, options: ReportOptions) -> Path:
     return report / "index.html"
 
 
-def read_leaderboard(out: Path, name: str) -> pl.DataFrame:
-    return pl.read_parquet((out / REPORT / LEADERBOARDS / f"{name}.parquet").read_bytes())
+def read_leaderboard(report: Path, name: str) -> pl.DataFrame:
+    return pl.read_parquet((report / LEADERBOARDS / f"{name}.parquet").read_bytes())
 
 
 def _seal(staged: Path, report: Path) -> None:

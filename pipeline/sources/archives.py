@@ -13,7 +13,7 @@ from typing import IO, NamedTuple, Self
 
 from pipeline import limits
 from pipeline.disk import decompressed
-from pipeline.errors import InputError
+from pipeline.errors import InputError, too_large
 from pipeline.text import ARCHIVE_ENDING
 
 DAMAGE = (
@@ -78,10 +78,6 @@ class Metered:
 
     def read_all(self) -> bytes:
         return b"".join(self.chunks())
-
-
-def too_large(limit: int = limits.FILE_BYTES) -> InputError:
-    return InputError(None, "too-large", f"larger than {limit // limits.MIB} MiB")
 
 
 def is_archive(name: str) -> bool:

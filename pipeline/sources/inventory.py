@@ -13,10 +13,10 @@ import polars as pl
 
 from pipeline import __version__, limits
 from pipeline.disk import short_hash, write_whole
-from pipeline.errors import InputError
+from pipeline.errors import InputError, too_large
 from pipeline.settings.files import FOLDER_SETTINGS
 from pipeline.settings.folders import Folders
-from pipeline.sources.archives import is_archive, too_large
+from pipeline.sources.archives import is_archive
 from pipeline.sources.listings import LISTING_VERSION, Listing, list_archive
 from pipeline.sources.scan import Found, scan
 from pipeline.sources.verdicts import SETTINGS, Status, Verdict, refusal, unreadable

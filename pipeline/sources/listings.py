@@ -11,7 +11,7 @@ from typing import IO
 import msgspec
 
 from pipeline import limits
-from pipeline.errors import InputError, Problem
+from pipeline.errors import InputError, Problem, too_large
 from pipeline.settings.files import FOLDER_SETTINGS
 from pipeline.sources import archives
 from pipeline.sources.archives import Allowance, Member
@@ -66,7 +66,7 @@ def _list_member(listing: Listing, source: str, member: Member, allowance: Allow
         return
     try:
         if (member.size or 0) > limits.FILE_BYTES:
-            raise archives.too_large()
+            raise too_large()
         if archives.is_archive(member.name):
             _list(listing, source, io.BytesIO(member.open().read_all()), allowance, depth + 1)
         elif re.search(FOLDER_SETTINGS, source):

@@ -11,11 +11,11 @@ import msgspec
 
 from pipeline.disk import TEMPORARY, sync_folder, temporary_name, write_whole
 from pipeline.errors import LexmillError
+from pipeline.store.migrations import FORMAT_VERSION, columns_digest
 from pipeline.store.names import CURRENT, GENERATED, INDICES, LATEST, MARKER, REPORT, RUNS, SNAPSHOTS, WORK
 from pipeline.store.schemas import TABLES
 from pipeline.store.segments import Segment, write_segment
 from pipeline.store.snapshots import (
-    FORMAT_VERSION,
     MANIFEST,
     Manifest,
     Marker,
@@ -55,7 +55,7 @@ def commit(out: Path, segments: Iterable[Segment], aliases: str) -> Snapshot:
         if segment.rows:
             _link_or_copy(segment.path, staged / segment.table / segment.path.name)
     listed = {table: {s.path.name: s.rows for s in segments if s.table == table} for table in TABLES}
-    manifest = Manifest(FORMAT_VERSION, datetime.now(UTC), listed, aliases)
+    manifest = Manifest(FORMAT_VERSION, datetime.now(UTC), listed, aliases, columns_digest())
     write_whole(staged / MANIFEST, msgspec.json.encode(manifest))
     for folder in (*(staged / table for table in TABLES), staged):
         sync_folder(folder)
@@ -68,7 +68,7 @@ def commit(out: Path, segments: Iterable[Segment], aliases: str) -> Snapshot:
 
 
 def point_at(out: Path, snapshot: Snapshot) -> None:
-    """Make `latest` and CURRENT.txt name this snapshot, whatever state they were left or copied in."""
+    """Make `latest`, CURRENT.txt and the marker agree with a snapshot, however they were left or copied."""
     latest, target = out / LATEST, os.path.join(SNAPSHOTS, snapshot.name)
     if not (latest.is_symlink() and os.readlink(latest) == target):
         staged = temporary_name(out / WORK)
@@ -79,10 +79,11 @@ def point_at(out: Path, snapshot: Snapshot) -> None:
         if (latest / MANIFEST).exists() and not (latest.is_symlink() and staged.is_symlink()):
             os.rename(latest, temporary_name(out / WORK))  # a folder cannot be replaced in one step
         os.replace(staged, latest)
-    name = f"{snapshot.name}\n".encode()
-    if not (out / CURRENT).exists() or (out / CURRENT).read_bytes() != name:
-        write_whole(out / CURRENT, name, staging=out / WORK)
-        sync_folder(out)
+    marker = msgspec.json.encode(Marker(snapshot.manifest.format))
+    for name, content in ((CURRENT, f"{snapshot.name}\n".encode()), (MARKER, marker)):
+        if not (out / name).exists() or (out / name).read_bytes() != content:
+            write_whole(out / name, content, staging=out / WORK)
+            sync_folder(out)
 
 
 def prune(out: Path, keep: int) -> None:

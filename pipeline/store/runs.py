@@ -14,7 +14,7 @@ from pipeline.store.schemas import RUNS
 def read_runs(out: Path) -> pl.DataFrame:
     """Oldest first. A log that is missing or damaged is an empty one."""
     try:
-        return pl.read_parquet(_path(out).read_bytes())
+        return pl.concat([RUNS.to_frame(), pl.read_parquet(_path(out).read_bytes())], how="diagonal_relaxed")
     except (FileNotFoundError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
         return RUNS.to_frame()
 

@@ -1,10 +1,12 @@
 """The columns of every table. docs/tables.md describes them, and a test holds it to this file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import polars as pl
 from polars import Boolean, Date, Float64, Int32, Int64, String
+
+from pipeline.errors import Problem
 
 ITEM = ["source", "item"]  # the key of a game, a position, a rack or a puzzle
 SEAT = [*ITEM, "seat"]
@@ -177,12 +179,26 @@ _RUN_COLUMNS: dict[str, Any] = {
 RUNS = pl.Schema(_RUN_COLUMNS)
 
 
-def rows_of(table: str, columns: Mapping[str, Any] | pl.DataFrame) -> pl.DataFrame:
-    """Columns as a frame with the table's order and types. Those left out are null; others are dropped."""
+def rows_of(table: str, columns: Mapping[str, Any] | pl.DataFrame, **shared: Any) -> pl.DataFrame:
+    """Columns as a frame with the table's order and types. `shared` hold for every row; the rest are null."""
     schema = TABLES[table]
+    names = columns.columns if isinstance(columns, pl.DataFrame) else list(columns)
+    if unknown := [name for name in (*names, *shared) if name not in schema]:
+        raise ValueError(f"the table {table} has no column {', '.join(unknown)}")
     if not isinstance(columns, pl.DataFrame):
-        columns = pl.DataFrame(
-            {name: pl.Series(name, values, schema[name]) for name, values in columns.items()}
-        )
-    absent = [pl.lit(None, kind).alias(name) for name, kind in schema.items() if name not in columns]
+        columns = pl.DataFrame({name: pl.Series(columns[name], dtype=schema[name]) for name in names})
+    absent = [
+        pl.lit(shared.get(name), kind).alias(name) for name, kind in schema.items() if name not in columns
+    ]
     return columns.with_columns(absent).select(schema.names()).cast(schema)
+
+
+def rows_from(table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> pl.DataFrame:
+    """The same from rows that have these columns."""
+    schema = {name: TABLES[table].get(name, pl.Null) for name in columns}
+    return rows_of(table, pl.DataFrame(list(rows), schema, orient="row"))
+
+
+def problem_rows(problems: Iterable[Sequence[Any]]) -> pl.DataFrame:
+    """Each is a source, and then the fields of a Problem."""
+    return rows_from("problems", ("source", *Problem._fields), problems)

@@ -8,11 +8,10 @@ import msgspec
 import polars as pl
 
 from pipeline.errors import LexmillError
+from pipeline.store.migrations import FORMAT_VERSION, columns_digest, scan_as_current
 from pipeline.store.names import MARKER, SNAPSHOTS
-from pipeline.store.schemas import TABLES
 from pipeline.store.segments import Segment
 
-FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 
 
@@ -25,6 +24,7 @@ class Manifest(msgspec.Struct, frozen=True):
     created: datetime
     segments: dict[str, dict[str, int]]  # table -> file name -> rows
     aliases: str = ""  # a hash of the aliases that the players were named with
+    columns: str = ""  # a hash of the tables' columns
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,13 @@ class Snapshot:
     def name(self) -> str:
         return self.folder.name
 
+    @property
+    def is_current(self) -> bool:
+        """Whether its files have today's columns. `scan` gives those in any case."""
+        return (self.manifest.format, self.manifest.columns) == (FORMAT_VERSION, columns_digest())
+
     def paths(self, table: str) -> list[Path]:
-        return [self.folder / table / name for name in self.manifest.segments[table]]
+        return [self.folder / table / name for name in self.manifest.segments.get(table, {})]
 
     def segments(self) -> list[Segment]:
         return [
@@ -47,25 +52,21 @@ class Snapshot:
         ]
 
     def row_count(self, table: str) -> int:
-        return sum(self.manifest.segments[table].values())
+        return sum(self.manifest.segments.get(table, {}).values())
 
     def scan(self, table: str) -> pl.LazyFrame:
-        return scan_files(self.paths(table))
+        return scan_as_current(self.paths(table), table, self.manifest.format)
 
     def previous(self) -> "Snapshot | None":
         """The snapshot before this one, if it is still kept."""
         return newest_snapshot(self.folder.parent.parent, before=self.name)
 
 
-def scan_files(paths: list[Path]) -> pl.LazyFrame:
-    # A user's folder name may look like a pattern, or like `key=value`.
-    return pl.scan_parquet(paths, glob=False, hive_partitioning=False)
-
-
-def scan_segments(segments: list[Segment], table: str) -> pl.LazyFrame:
+def scan_segments(segments: list[Segment], table: str, written_as: int = FORMAT_VERSION) -> pl.LazyFrame:
     """The rows of those that belong to the table, which may be none."""
-    paths = [segment.path for segment in segments if segment.table == table]
-    return scan_files(paths) if paths else TABLES[table].to_frame(eager=False)
+    return scan_as_current(
+        [segment.path for segment in segments if segment.table == table], table, written_as
+    )
 
 
 def open_snapshot(out: Path) -> Snapshot:
@@ -73,7 +74,11 @@ def open_snapshot(out: Path) -> Snapshot:
     check_format(out)
     if snapshot := newest_snapshot(out):
         return snapshot
-    raise LexmillError(f"{out} holds no tables yet; make them with: lexmill run --out {out}")
+    raise no_tables_yet(out)
+
+
+def no_tables_yet(out: Path) -> LexmillError:
+    return LexmillError(f"{out} holds no tables yet; make them with: lexmill run --out {out}")
 
 
 def check_format(out: Path) -> None:

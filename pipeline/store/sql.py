@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from pipeline.lexicon.indices import Index, read_index
 from pipeline.store.names import INDICES
 from pipeline.store.runs import read_runs
 from pipeline.store.schemas import TABLES
-from pipeline.store.snapshots import Snapshot, check_format, newest_snapshot, open_snapshot, scan_files
+from pipeline.store.snapshots import Snapshot, check_format, newest_snapshot, open_snapshot
 
 Tables = Mapping[str, pl.LazyFrame]
 
@@ -47,16 +47,37 @@ _REWORDED = {
 }
 
 
-def run_query(out: Path, sql: str, parameters: Mapping[str, str] | None = None) -> pl.DataFrame:
-    """The result of one statement. `parameters` are the values of its `$name`s."""
+def open_tables(out: Path) -> tuple[Snapshot | None, dict[str, pl.LazyFrame]]:
+    """`lexmill index`, or a first run that failed, leaves a folder with some tables and no snapshot."""
+    check_format(out)
+    runs = read_runs(out)
+    indices = {folder: found for folder in sorted(out.glob(f"{INDICES}/*")) if (found := read_index(folder))}
+    tables = {"runs": runs.lazy()} | {table: _all_indices(table, indices) for table in INDEX_TABLES}
+    if not newest_snapshot(out) and (indices or runs.height):
+        return None, tables
+    snapshot = open_snapshot(out)
+    return snapshot, {table: snapshot.scan(table) for table in TABLES} | tables
+
+
+def run_query(
+    sql: str,
+    parameters: Mapping[str, str],
+    names: Iterable[str],
+    table: Callable[[str], pl.LazyFrame],
+    snapshot: Snapshot | None,
+) -> pl.DataFrame:
+    """The result of one statement. `parameters` are the values of its `$name`s.
+
+    `table` is asked only for those of `names` that the statement may use, since some take work.
+    """
     code = _NOT_CODE.sub(lambda found: found["name"] or " ", sql)
     _check_statement(code)
-    _check_parameters(code, parameters or {})
-    snapshot, tables = _open_tables(out, code)
+    _check_parameters(code, parameters)
+    tables = {name: table(name) if _may_use(name, code) else pl.LazyFrame() for name in names}
     context = pl.SQLContext(tables, allow_file_reads=False, allow_file_writes=False)
     try:
         with naming_damage(snapshot):
-            return context.execute(sql, params=parameters or None).collect()
+            return context.execute(sql, params=dict(parameters) or None).collect()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise LexmillError(_explain(str(error), code, tables)) from None
 
@@ -83,24 +104,16 @@ def _is_readable(table: pl.LazyFrame) -> bool:
     return True
 
 
-def _open_tables(out: Path, code: str) -> tuple[Snapshot | None, Tables]:
-    """`lexmill index`, or a first run that failed, leaves a folder with some tables and no snapshot."""
-    check_format(out)
-    runs = read_runs(out)
-    indices = {folder: found for folder in sorted(out.glob(f"{INDICES}/*")) if (found := read_index(folder))}
-    tables = {"runs": runs.lazy()} | {table: _all_indices(table, indices) for table in INDEX_TABLES}
-    if not newest_snapshot(out) and (indices or runs.height) and not _mentioned(TABLES, code):
-        return None, tables
-    snapshot = open_snapshot(out)
-    return snapshot, {table: snapshot.scan(table) for table in TABLES} | tables
-
-
 def _all_indices(table: str, indices: Mapping[Path, Index]) -> pl.LazyFrame:
     def named(rows: pl.LazyFrame, name: str | None, lexicon: str | None) -> pl.LazyFrame:
         return rows.with_columns(index_name=pl.lit(name, pl.String), lexicon=pl.lit(lexicon, pl.String))
 
     parts = [
-        named(scan_files([folder / f"{table}.parquet"]), one.name, one.lexicon)
+        named(
+            pl.scan_parquet(folder / f"{table}.parquet", glob=False, hive_partitioning=False),
+            one.name,
+            one.lexicon,
+        )
         for folder, one in indices.items()
     ]
     return pl.concat(parts) if parts else named(INDEX_TABLES[table].to_frame(eager=False), None, None)
@@ -127,14 +140,17 @@ def _explain(message: str, code: str, tables: Tables) -> str:
     """Polars' message without its query plan, and with the names that exist."""
     cause, *details = message.split("\n\n")
     if found := _UNKNOWN_TABLE.search(cause):
-        name = found[1] or found[2] or ""
-        return f"no table is called {quoted(name)}{_nearest(name, tables)}\ntables: {', '.join(tables)}"
+        return no_such_table(found[1] or found[2] or "", tables)
     if found := _UNKNOWN_COLUMN.search(cause):
         return _unknown_column(found[1] or found[2] or "", code, tables)
     for pattern, ours in _REWORDED.items():
         cause = re.sub(pattern, ours, cause)
     place = [detail for detail in details if detail.startswith("SQL at line")]
     return "\n".join([cause[:400], *place])
+
+
+def no_such_table(name: str, known: Collection[str]) -> str:
+    return f"no table is called {quoted(name)}{_nearest(name, known)}\ntables: {', '.join(known)}"
 
 
 def _unknown_column(name: str, code: str, tables: Tables) -> str:
@@ -146,6 +162,10 @@ def _unknown_column(name: str, code: str, tables: Tables) -> str:
         hint = _nearest(name, known) or ("; text goes in 'single quotes'" if f'"{name}"' in code else "")
     listed = (f"columns of {table}: {', '.join(names)}" for table, names in columns.items())
     return "\n".join([f"no column is called {quoted(name)}{hint}", *listed])
+
+
+def _may_use(table: str, code: str) -> bool:
+    return re.search(rf"\b{table}\b", code, re.I) is not None
 
 
 def _mentioned(tables: Iterable[str], code: str) -> list[str]:

@@ -4,24 +4,31 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from pipeline.aligning import aligned
 from pipeline.wordsearch.finder import Solution
 from pipeline.wordsearch.generator import Generated
 from pipeline.wordsearch.grid import HOLE, WILDCARD, Grid, Occurrence, Puzzle
 
-PLACE_COLUMNS = ("word", "entry", "x", "y", "end_x", "end_y", "direction", "path")
 
-Place = tuple[str, str | None, int | None, int | None, int | None, int | None, str | None, str | None]
+class Place(NamedTuple):
+    """Where a word is, as a row of the table `puzzle_words`."""
+
+    word: str
+    entry: str | None
+    x: int | None = None
+    y: int | None = None
+    end_x: int | None = None
+    end_y: int | None = None
+    direction: str | None = None
+    path: str | None = None
 
 
 def places(solution: Solution) -> list[Place]:
-    """A row of PLACE_COLUMNS for each occurrence, and one without a place for each absent word."""
-    rows = [_place(solution.grid, found) for found in solution.occurrences]
-    absent = solution.absent
-    return rows + [
-        (word.replace(WILDCARD, ""), text, None, None, None, None, None, None) for text, word in absent
-    ]
+    """One for each occurrence, and one without a place for each absent word."""
+    rows = [place_of(solution.grid, found) for found in solution.occurrences]
+    return rows + [Place(word.replace(WILDCARD, ""), text) for text, word in solution.absent]
 
 
 def puzzle_text(made: Generated, answers: bool = False) -> str:
@@ -55,7 +62,7 @@ def puzzle_csv(made: Generated, answers: bool = False) -> str:
     rows: list[Sequence[object]] = [[f"Title: {puzzle.title}"]] if puzzle.title else []
     rows += [*map(list, puzzle.rows), [], ["Contains:", *(text for text, _ in puzzle.entries)]]
     if answers:
-        rows += [[], ["Answer key:"], PLACE_COLUMNS, *_answers(made)]
+        rows += [[], ["Answer key:"], Place._fields, *_answers(made)]
         rows += [["Message:", made.message]] if made.message else []
     return _csv(rows)
 
@@ -89,22 +96,22 @@ def solution_json(puzzle: Puzzle, solution: Solution) -> str:
     )
 
 
-def solutions_csv(solutions: Sequence[Solution]) -> str:
-    rows = ((item, *place) for item, solution in enumerate(solutions) for place in places(solution))
-    return _csv([("item", *PLACE_COLUMNS), *rows])
+def solution_csv(item: int, solution: Solution) -> str:
+    heading = [] if item else [("item", *Place._fields)]
+    return _csv([*heading, *((item, *place) for place in places(solution))])
 
 
-def _place(grid: Grid, found: Occurrence) -> Place:
-    return (found.word, found.entry, found.x, found.y, *found.end(grid), found.direction, found.path)
+def place_of(grid: Grid, found: Occurrence) -> Place:
+    return Place(found.word, found.entry, found.x, found.y, *found.end(grid), found.direction, found.path)
 
 
 def _answers(made: Generated) -> list[Place]:
     grid = made.puzzle.grid
-    return [_place(grid, answer) for answer in made.answers]
+    return [place_of(grid, answer) for answer in made.answers]
 
 
 def _table(grid: Grid, occurrences: Sequence[Occurrence]) -> list[str]:
-    rows = [_place(grid, found) for found in occurrences]
+    rows = [place_of(grid, found) for found in occurrences]
     places = [
         f"({x},{y}) to ({end_x},{end_y})  {path or way}" for _, _, x, y, end_x, end_y, way, path in rows
     ]
@@ -112,7 +119,7 @@ def _table(grid: Grid, occurrences: Sequence[Occurrence]) -> list[str]:
 
 
 def _objects(rows: list[Place]) -> list[dict[str, object]]:
-    return [dict(zip(PLACE_COLUMNS, row, strict=True)) for row in rows]
+    return [row._asdict() for row in rows]
 
 
 def _joined(lines: list[str]) -> str:

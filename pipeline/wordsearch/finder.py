@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pipeline.errors import Warn, quoted
 from pipeline.lexicon.wordlist import WordList
+from pipeline.wordsearch import trees, walk
 from pipeline.wordsearch.grid import DIRECTIONS, HOLE, STEPS, WILDCARD, Entry, Grid, Occurrence, unaccented
 from pipeline.wordsearch.options import SearchOptions
 from pipeline.wordsearch.scanner import Scanner
@@ -48,8 +49,6 @@ def find(grid: Grid, entries: Sequence[Entry], options: SearchOptions = USUAL) -
     """Every occurrence of entries whose words all differ."""
     is_long = len(entries) > max(_SCAN_WORDS, _SCAN_READS // (grid.width * grid.height))
     if is_long or options.wrap or options.bends or WILDCARD in "".join([word for _, word in entries]):
-        from pipeline.wordsearch import trees, walk  # NumPy takes longer to import than a scan takes
-
         found = walk.walk(grid, trees.tree_of_entries(entries), options) if entries else []
     else:
         found = Scanner(grid).find(entries, options.allowed_directions())
@@ -67,8 +66,6 @@ def solve(grid: Grid, entries: Sequence[Entry], options: SearchOptions, warn: Wa
 
 def solve_with_wordlist(grid: Grid, wordlist: WordList, options: SearchOptions, warn: Warn) -> Solution:
     """Every word of the list from `options.min_length` letters up."""
-    from pipeline.wordsearch import trees, walk
-
     tree = trees.tree_of_wordlist(wordlist)
     if foreign := "".join(sorted(set("".join(grid.rows)) - set(tree.alphabet + HOLE))):
         warn(None, "alphabet", f"the word list {wordlist.name} lacks {quoted(foreign)}; see --wordlist")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pipeline.errors import LexmillError, counted
 from pipeline.wordsearch import bounds
 from pipeline.wordsearch.generator import Generated
-from pipeline.wordsearch.grid import HOLE, Grid
+from pipeline.wordsearch.grid import HOLE, STEPS, Grid, Occurrence, Puzzle
 from pipeline.wordsearch.options import Paper
 
 _PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
@@ -50,10 +50,11 @@ class _Frame(NamedTuple):
     """Where the grid lies on the page."""
 
     left: float
+    top: float
     cell: float
 
     def at(self, x: float, y: float) -> tuple[float, float]:
-        return self.left + x * self.cell, _GRID_TOP + y * self.cell
+        return self.left + x * self.cell, self.top + y * self.cell
 
 
 def lay_out(made: Generated, paper: Paper, *, answers: bool, endless: bool = False) -> list[Page]:
@@ -68,15 +69,23 @@ def lay_out(made: Generated, paper: Paper, *, answers: bool, endless: bool = Fal
     if grid_height < height * 0.45:  # the list runs on in any case
         grid_height = height * 0.7
     cell = min(room / grid.width, grid_height / grid.height, _LARGEST_CELL)
-    frame = _Frame((width - cell * grid.width) / 2, cell)
+    frame = _Frame((width - cell * grid.width) / 2, _GRID_TOP, cell)
     title = (made.puzzle.title or "Word search") + (": answers" if answers else "")
-    strokes = [*_outline(grid, frame), *(_highlights(made, frame) if answers else ())]
-    texts = [_line(title, width, 22, 8), *_letters(made, frame, answers)]
+    shown = made.answers if answers else ()
+    strokes = [*_outline(grid, frame), *_highlights(grid, shown, frame)]
+    texts = [_line(title, width, 22, 8), *_letters(made.puzzle, shown, frame)]
     top = frame.at(0, grid.height)[1] + 10
     if note := _note(made, answers):
         texts.append(_line(note, width, top, _LIST_SIZE))
         top += _LIST_PITCH * 1.5
     return _with_list(Page(width, height, strokes, texts), _list(made, answers), top, endless)
+
+
+def lay_out_grid(puzzle: Puzzle, shown: Sequence[Occurrence]) -> Page:
+    """The grid alone, on a page of its own size."""
+    grid, frame = puzzle.grid, _Frame(1, 1, 7)
+    strokes = [*_outline(grid, frame), *_highlights(grid, shown, frame)]
+    return Page(*frame.at(grid.width + 0.2, grid.height + 0.2), strokes, list(_letters(puzzle, shown, frame)))
 
 
 def _line(text: str, page_width: float, y: float, size: float) -> Text:
@@ -103,21 +112,23 @@ def _outline(grid: Grid, frame: _Frame) -> Iterator[Stroke]:
                 yield Stroke(frame.at(x, y), frame.at(x, y + 1), 0.4)
 
 
-def _highlights(made: Generated, frame: _Frame) -> Iterator[Stroke]:
-    grid = made.puzzle.grid
-    for at, answer in enumerate(made.answers):
-        x, y = answer.end(grid)
-        start, end = frame.at(answer.x + 0.5, answer.y + 0.5), frame.at(x + 0.5, y + 0.5)
-        yield Stroke(start, end, frame.cell * 0.72, _HIGHLIGHTS[at % len(_HIGHLIGHTS)], 0.45)
+def _highlights(grid: Grid, shown: Sequence[Occurrence], frame: _Frame) -> Iterator[Stroke]:
+    """One stroke for a straight word. One that bends or wraps has a dot on each letter."""
+    for at, found in enumerate(shown):
+        (dx, dy), steps = STEPS[found.direction], len(found.word) - 1
+        centres = [frame.at(x + 0.5, y + 0.5) for x, y in found.cells(grid)]
+        is_straight = not found.path and found.end(grid) == (found.x + dx * steps, found.y + dy * steps)
+        for start, end in [(centres[0], centres[-1])] if is_straight else zip(centres, centres, strict=True):
+            yield Stroke(start, end, frame.cell * 0.72, _HIGHLIGHTS[at % len(_HIGHLIGHTS)], 0.45)
 
 
-def _letters(made: Generated, frame: _Frame, answers: bool) -> Iterator[Text]:
-    grid = made.puzzle.grid
-    used = {cell for answer in made.answers for cell in answer.cells(grid)}
-    for y, row in enumerate(made.puzzle.rows):
+def _letters(puzzle: Puzzle, shown: Sequence[Occurrence], frame: _Frame) -> Iterator[Text]:
+    grid = puzzle.grid
+    used = {cell for found in shown for cell in found.cells(grid)}
+    for y, row in enumerate(puzzle.rows):
         for x, letter in enumerate(row):
             if letter != HOLE:
-                colour = _GREY if answers and (x, y) not in used else _BLACK
+                colour = _GREY if shown and (x, y) not in used else _BLACK
                 yield Text(*frame.at(x + 0.5, y + 0.7), frame.cell * 0.56, letter, colour=colour)
 
 

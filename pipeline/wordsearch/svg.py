@@ -4,17 +4,21 @@ from html import escape
 
 from pipeline.wordsearch.generator import Generated
 from pipeline.wordsearch.options import Paper
-from pipeline.wordsearch.paper import Stroke, Text, lay_out
+from pipeline.wordsearch.paper import Page, Stroke, Text, lay_out
 
 
 def puzzle_svg(made: Generated, paper: Paper = "a4", answers: bool = False) -> str:
     (page,) = lay_out(made, paper, answers=answers, endless=True)
+    return page_svg(page, page.texts[0].text)
+
+
+def page_svg(page: Page, title: str) -> str:
     width, height = f"{page.width:.1f}", f"{page.height:.1f}"
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}mm" height="{height}mm" '
         f'viewBox="0 0 {width} {height}" '
         'font-family="DejaVu Sans, Verdana, sans-serif" stroke-linecap="round">',
-        f"<title>{escape(page.texts[0].text)}</title>",
+        f"<title>{escape(title)}</title>",
         '<rect width="100%" height="100%" fill="#ffffff"/>',
         *map(_stroke, page.strokes),
         *map(_text, page.texts),

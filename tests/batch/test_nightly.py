@@ -3,7 +3,6 @@
 import contextlib
 import errno
 import io
-import os
 import shutil
 import signal
 import tempfile
@@ -20,7 +19,19 @@ from pipeline.disk import TEMPORARY
 from pipeline.errors import LexmillError
 from pipeline.store import publish, segments
 from pipeline.store.runs import read_runs
-from tests.support import BOARD, GAME, PLUS, POSITION, WORDS, Archive, InlinePool, finished_game
+from tests.support import (
+    BOARD,
+    GAME,
+    PLUS,
+    POSITION,
+    STEPS,
+    WORDS,
+    Archive,
+    InlinePool,
+    Killed,
+    failing_from,
+    finished_game,
+)
 
 NAMES = st.sampled_from(["a.gcg", "b.txt", "x/a.gcg", "x/c.cgp", "x/y/d.rack", "z/e.json"])
 CONTENTS = st.sampled_from(
@@ -37,10 +48,6 @@ CONTENTS = st.sampled_from(
     ]
 )
 SETTINGS = st.sampled_from(['rules = "german"', 'event = "E"', 'aliases.Rob = "Bob"', "wrong = 1", ""])
-
-
-class Killed(BaseException):
-    pass
 
 
 class DiesAfter(InlinePool):
@@ -121,27 +128,7 @@ class Nights(RuleBasedStateMachine):
 TestNights = Nights.TestCase
 TestNights.settings = settings(max_examples=8, stateful_step_count=6)
 
-STEPS = ("replace", "rename", "link", "symlink", "fsync", "mkdir", "unlink", "rmdir")
 STEPS_THAT_NEED_SPACE = ("link", "symlink", "fsync", "mkdir")
-
-
-def failing_from(patch, first, names, error):
-    """From the `first`th of these steps on, every one fails. After a kill, not even tidying up works."""
-    calls = []
-
-    def wrap(name, real):
-        def step(*arguments, **options):
-            if not (name == "mkdir" and os.path.isdir(arguments[0])):
-                calls.append(name)
-                if len(calls) > first:
-                    raise error
-            return real(*arguments, **options)
-
-        return step
-
-    for name in names:
-        patch.setattr(os, name, wrap(name, getattr(os, name)))
-    return calls
 
 
 @pytest.mark.parametrize(

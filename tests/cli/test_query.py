@@ -1,6 +1,7 @@
 import json
 
 import duckdb
+import pyarrow.ipc
 import pytest
 
 from pipeline.cli import query
@@ -88,7 +89,7 @@ def test_only_a_terminal_is_spared_a_flood(ask, monkeypatch):
         (["absent.sql"], 1, "absent.sql: No such file"),
         ([BEST, "--format", "xml"], 2, "'table', 'csv', 'json'"),
         ([BEST, "--param", "oops"], 2, "expected NAME=VALUE"),
-        ([BEST, "--into", "best.xlsx"], 2, ".parquet, .csv or .json"),
+        ([BEST, "--into", "best.xlsx"], 2, ".parquet, .arrow, .csv or .json"),
         ([BEST, "--into", "absent/best.csv"], 1, "absent: no such folder"),
     ],
 )
@@ -102,3 +103,14 @@ def test_never_writes_among_the_tables(ask, out):
     target = out / "snapshots/000001/scores/mine.parquet"
     assert "among lexmill's own tables" in ask(BEST, "--into", target).err
     assert not target.exists()
+
+
+def test_into_an_arrow_file(ask, tmp_path):
+    assert ask(BEST, "--into", tmp_path / "best.arrow").status == 0
+    written = pyarrow.ipc.open_file(tmp_path / "best.arrow").read_all().to_pylist()
+    assert written == json.loads(ask(BEST, "--format", "json").out) != []
+
+
+def test_a_leaderboard_is_a_table(ask):
+    sql = "SELECT player, wins FROM event_standings WHERE event = 'spring' AND rank = 1"
+    assert ask(sql, "--format", "csv").out == "player,wins\nCat,1\n"

@@ -10,12 +10,9 @@ from pipeline.errors import LexmillError
 from pipeline.settings.files import ReportOptions
 from pipeline.site import swap as publishing
 from tests.league import publish
+from tests.support import Killed
 
 USERS = {"CNAME": "club", "players/photo.txt": "mine", ".git/HEAD": "main"}
-
-
-class Killed(BaseException):
-    pass
 
 
 @pytest.fixture

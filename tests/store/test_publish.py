@@ -51,7 +51,7 @@ def test_copies_stand_in_where_links_are_refused(archive, monkeypatch):
 @pytest.mark.parametrize("name", ["lexmill-store.json", "latest/manifest.json"])
 def test_a_newer_format_is_refused_untouched(name, archive, lexmill):
     archive.write({"g.gcg": GAME}).run()
-    (archive.out / name).write_text('{"format": 2, "laid out": "another way"}')
+    (archive.out / name).write_text('{"format": 99, "laid out": "another way"}')
     before = {path: path.read_bytes() for path in archive.out.rglob("*.*") if path.is_file()}
     with pytest.raises(LexmillError, match="newer lexmill"):
         archive.write({"p.cgp": POSITION}).run()

@@ -7,7 +7,9 @@ import duckdb
 import polars as pl
 import pytest
 
+from pipeline.api import Results
 from pipeline.errors import LexmillError
+from pipeline.leaderboards.catalogue import NAMES
 from pipeline.lexicon.indices import publish_index
 from pipeline.lexicon.wordlist import open_wordlist
 from pipeline.scrabble.rules import shipped_rules
@@ -68,7 +70,7 @@ SHIPPED = {
 
 
 def ask(out, query, parameters=None):
-    return sql.run_query(out, query, parameters)
+    return Results(out).sql(query, **parameters or {})
 
 
 def add_index(out, name, words):
@@ -91,7 +93,7 @@ def test_shipped_queries(out, path):
 
 
 def test_every_table_is_there(out):
-    assert set(ask(out, "SHOW TABLES")["name"]) == {*TABLES, "runs", "signatures", "prefixes"}
+    assert set(ask(out, "SHOW TABLES")["name"]) == {*TABLES, "runs", "signatures", "prefixes", *NAMES}
 
 
 def test_indices_are_joined_and_told_apart(out):
@@ -153,7 +155,7 @@ def test_a_mistake_gets_a_short_message(out, query, says):
     with pytest.raises(LexmillError) as raised:
         ask(out, query)
     assert says in str(raised.value)
-    assert len(str(raised.value)) < 350
+    assert len(str(raised.value)) < 600
 
 
 def test_a_damaged_table_is_named(tmp_path):

@@ -4,7 +4,7 @@ import functools
 import re
 
 from pipeline import limits
-from pipeline.kinds.gcg import events as r
+from pipeline.kinds.gcg import events as e
 from pipeline.text import plain_punctuation
 
 Square = tuple[int, int, bool]  # x, y, vertical
@@ -16,8 +16,8 @@ _ACROSS = re.compile(r"([0-9]{1,2})(A?[A-Z])")
 _DOWN = re.compile(r"(A?[A-Z])([0-9]{1,2})")
 _NUMBER = re.compile(r"\+?([-+]?[0-9]{1,10})")
 _BRACKETED = re.compile(r"\(([^()]*)\)")
-_NAMED = dict.fromkeys(("(challenge)", "(challenged)"), r.CHALLENGE_BONUS)
-_NAMED |= dict.fromkeys(("(time)", "(overtime)"), r.TIME_PENALTY) | {"(pass)": r.PASS}
+_NAMED = dict.fromkeys(("(challenge)", "(challenged)"), e.CHALLENGE_BONUS)
+_NAMED |= dict.fromkeys(("(time)", "(overtime)"), e.TIME_PENALTY) | {"(pass)": e.PASS}
 _NO_RACK = ("UNKNOWN", "")
 
 
@@ -28,7 +28,7 @@ def read_action(text: str) -> Action | None:
         rack, _, word, score, total = tokens
         points, running = read_number(score), read_number(total)
         if points is not None and running is not None and "…" not in word:
-            return r.PLAY, "" if rack == "UNKNOWN" else rack, square, word, points, running
+            return e.PLAY, "" if rack == "UNKNOWN" else rack, square, word, points, running
     return _read_any(text.replace("…", "...").split())
 
 
@@ -56,20 +56,20 @@ def _read_any(tokens: list[str]) -> Action | None:
     action, *rest = tokens[has_rack:] or [""]
     square, subject = read_square(action), ""
     if square and rest:
-        kind, subject = r.PLAY, rest.pop(0)
+        kind, subject = e.PLAY, rest.pop(0)
     elif action.lower() in _NAMED:
         kind = _NAMED[action.lower()]
     elif (bracketed := _BRACKETED.fullmatch(action)) and _are_tiles(bracketed[1], rack):
-        kind, subject = r.END_RACK, bracketed[1]
+        kind, subject = e.END_RACK, bracketed[1]
     elif plain_punctuation(action).startswith("-"):
         kind, subject = _read_dashes(action, rest)
     else:
         return None
     numbers = [read_number(token) for token in rest[:2]] + [None, None]
     # Only a turn that scores nothing may leave its score out, and only a word list may follow a play's.
-    if numbers[0] is None and (rest or kind not in (r.PASS, r.EXCHANGE)):
+    if numbers[0] is None and (rest or kind not in (e.PASS, e.EXCHANGE)):
         return None
-    if numbers[1] is None and len(rest) > 1 and not (kind == r.PLAY and rest[1].rstrip(",").isalpha()):
+    if numbers[1] is None and len(rest) > 1 and not (kind == e.PLAY and rest[1].rstrip(",").isalpha()):
         return None
     return kind, rack, square or NO_SQUARE, subject, numbers[0] or 0, numbers[1]
 
@@ -83,5 +83,5 @@ def _read_dashes(action: str, rest: list[str]) -> tuple[int, str]:
     tiles = plain_punctuation(action)[1:]
     # Editors turn `--` into one long dash. Its negative score tells it from a pass.
     if tiles == "-" or (not tiles and rest and (read_number(rest[0]) or 0) < 0):
-        return r.WITHDRAWN, ""
-    return (r.PASS, "") if tiles in ("", "0") else (r.EXCHANGE, tiles)
+        return e.WITHDRAWN, ""
+    return (e.PASS, "") if tiles in ("", "0") else (e.EXCHANGE, tiles)

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 
 from pipeline import limits
 from pipeline.errors import InputError, Warn, quoted
-from pipeline.kinds.gcg import events as r
+from pipeline.kinds.gcg import events as e
 from pipeline.kinds.gcg.actions import Action, read_action
 from pipeline.scrabble.declared import SUPER_BOARD, Declared
 from pipeline.text import HEAD_BYTES, Document, name_key
 
-Event = tuple[int, int, int, str, int, int, bool, str, int, int]
+EventLine = tuple[int, int, int, str, int, int, bool, str, int, int]
 EVENT_FIELDS = ("line", "seat", "kind", "rack", "x", "y", "vertical", "subject", "score", "total")
 
 HEADER = ("title", "description", "id", "lexicon", "game-type", "board-layout", "tile-distribution")
@@ -39,7 +39,7 @@ class Player:
 @dataclass(slots=True)
 class GameLog:
     players: dict[int, Player] = field(default_factory=dict)  # by seat, from 0
-    events: list[Event] = field(default_factory=list)
+    events: list[EventLine] = field(default_factory=list)
     notes: dict[int, list[str]] = field(default_factory=dict)  # by event; -1 is the game itself
     header: dict[str, str] = field(default_factory=dict)
     header_lines: dict[str, int] = field(default_factory=dict)
@@ -54,6 +54,12 @@ class GameLog:
     def declared(self) -> Declared:
         board = self.header.get("board-layout") or (SUPER_BOARD if self.game_type.endswith("_super") else "")
         return Declared(self.header.get("tile-distribution", ""), board)
+
+    @property
+    def has_ended(self) -> bool:
+        """Whether an end-rack line follows the last play."""
+        kinds = (kind for _, _, kind, *_ in reversed(self.events) if kind in (e.PLAY, e.END_RACK))
+        return next(kinds, None) == e.END_RACK
 
     @property
     def is_custom(self) -> bool:
@@ -215,7 +221,7 @@ class _Reader:
         kind, rack, (x, y, vertical), subject, score, total = action
         player = self.game.players[seat]
         # One old program records a withdrawal as +0, and still restores the total.
-        expected = player.total + (-player.last_score if kind == r.WITHDRAWN and not score else score)
+        expected = player.total + (-player.last_score if kind == e.WITHDRAWN and not score else score)
         if total is None:
             total = expected
         elif total != expected:
@@ -224,7 +230,7 @@ class _Reader:
                 "total-differs",
                 f"the total is {total}, but {player.total} {score:+} makes {expected}",
             )
-        if kind == r.EXCHANGE:
+        if kind == e.EXCHANGE:
             subject = self._exchanged(number, rack, subject)
         player.total, player.last_score = total, score
         self.game.events.append((number, seat, kind, rack, x, y, vertical, subject, score, total))
@@ -265,10 +271,10 @@ class _Reader:
     def _seat_by_turn(self, seats: list[int], action: Action) -> int:
         """When players share a nickname, turns alternate; other events go by whose total they continue."""
         kind, _, _, _, score, total = action
-        movers = (seat for _, seat, earlier, *_ in reversed(self.game.events) if earlier <= r.EXCHANGE)
+        movers = (seat for _, seat, earlier, *_ in reversed(self.game.events) if earlier <= e.EXCHANGE)
         last = next(movers, seats[-1])
         following = next((seat for seat in seats if seat > last), seats[0])
-        if kind <= r.EXCHANGE or last not in seats:
+        if kind <= e.EXCHANGE or last not in seats:
             return following
         return next((s for s in (last, following) if self.game.players[s].total + score == total), last)
 

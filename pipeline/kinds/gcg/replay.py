@@ -1,4 +1,4 @@
-"""Replaying the events of many games in one call."""
+"""Replaying the events of many games in one call. A log never shows the bag, so its tiles are unseen."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,147 +7,169 @@ import numpy as np
 
 from pipeline import limits
 from pipeline.jit.kernels import kernel, step
-from pipeline.kinds.gcg import events as r
-from pipeline.kinds.gcg.events import Event, Table
-from pipeline.kinds.gcg.plays import find_new_tiles, lay_tiles, score_play, square_at, write
+from pipeline.jit.records import Array, Record, Records, field
+from pipeline.kinds.gcg import events as e
+from pipeline.kinds.gcg.plays import list_words, read_play
 from pipeline.lexicon.arrays import Int64s, Lexicon
 from pipeline.lexicon.spelling import NEWLINE, Codes, split_text, to_matrix
 from pipeline.lexicon.tiles import BLANK
-from pipeline.scrabble.notation import MOVE_CODES, read_racks
+from pipeline.scrabble.game import (
+    UNSEEN,
+    Game,
+    Undo,
+    end_points,
+    is_connected,
+    play,
+    score_of,
+    start,
+    take_back,
+    tile_at,
+)
+from pipeline.scrabble.move import Move
+from pipeline.scrabble.notation import put, read_racks
+from pipeline.scrabble.position import Positions
+from pipeline.scrabble.rule_tables import SQUARES, rule_tables
 from pipeline.scrabble.rules import Rules
 
+_WRITTEN_CODES = 3 * limits.BOARD_SIDE + 2  # room for brackets round every tile
 
-class Replay(NamedTuple):
-    """One entry per event. The texts are empty for all but plays."""
 
-    boards: Codes  # before the event
-    racks: Codes
-    moves: list[str]
-    words: list[str]
+class Replayed(NamedTuple):
+    """By event."""
+
+    positions: Positions  # before it
+    words: list[str]  # that a play forms, each with a space after it
     invalid_words: list[str]
-    tiles: list[str]
+
+
+class _Replay(Record):
+    game: Game
+    tile_count: int
+    last_play: int  # the event that a challenge would take back, or -1
+    undo: Undo  # of that play
+    spare: Array[int] = field("i8", BLANK + 1)  # counts of the rack's tiles
 
 
 def replay(
-    rules: Rules, lexicon: Lexicon, events: Event, racks: Sequence[str], words: Sequence[str]
-) -> Replay:
-    """Fill in the found fields of `events`, given each one's rack and word as written."""
+    rules: Rules, lexicon: Lexicon, events: Records, racks: Sequence[str], plays: Sequence[str]
+) -> Replayed:
+    """Fill in what the replay finds of each Event, given its rack and its play's word as written."""
     rack_codes, events["rack_length"] = read_racks(racks, rules)
-    longest = min(max(map(len, words), default=0) + 1, r.WRITTEN_CODES)
-    written, lengths = to_matrix(_encode_words(words, rules), longest)
+    longest = min(max(map(len, plays), default=0) + 1, _WRITTEN_CODES)
+    written, lengths = to_matrix(_encode_plays(plays, rules), longest)
     boards = np.empty((len(events), rules.height, rules.width), np.uint8)
-    # Each written tile makes at most one cross word.
-    room = int((np.minimum(lengths, longest) + 1).sum()) * MOVE_CODES
-    tables, texts = r.new_table(rules), np.empty((4, room), np.uint8)
-    _replay(tables, lexicon.tree, events, rack_codes, written, boards, texts)
-    spelt = [
-        split_text(text[:end], rules.tiles, brackets=index in (r.MOVE_TEXT, r.TILES_TEXT))
-        for index, (text, end) in enumerate(zip(texts, tables[0]["text_ends"], strict=True))
-    ]
-    return Replay(boards, rack_codes, *spelt)
-
-
-def _encode_words(words: Sequence[str], rules: Rules) -> bytes:
-    text = "\n".join([*words, ""])
-    # Brackets in one word must not change how another is read.
-    return (
-        b"".join(map(rules.tiles.encode, text.splitlines(keepends=True)))
-        if "[" in text
-        else rules.tiles.encode(text)
+    room = int((np.minimum(lengths, longest) + 1).sum()) * SQUARES  # a word for each tile, and one more
+    texts, ends = np.empty((2, room), np.uint8), np.zeros(2, np.int64)
+    state = _Replay.zeroed()
+    state.game.rules, state.tile_count = rule_tables(rules), rules.tiles.size
+    unseen = np.full(rules.tiles.size + limits.GAME_PLAYERS * rules.rack_size, UNSEEN, np.uint8)
+    _replay(state, lexicon.tree, unseen, events, rack_codes, written, boards, texts, ends)
+    spelt = (
+        split_text(text[:end], rules.tiles, brackets=False) for text, end in zip(texts, ends, strict=True)
     )
+    return Replayed(Positions(boards, rack_codes), *spelt)
+
+
+def _encode_plays(plays: Sequence[str], rules: Rules) -> bytes:
+    text = "\n".join([*plays, ""])
+    # Brackets in one word must not change how another is read.
+    parts = text.splitlines(keepends=True) if "[" in text else [text]
+    return b"".join(map(rules.tiles.encode, parts))
 
 
 @kernel
 def _replay(
-    tables: Table, tree: Int64s, events: Event, racks: Codes, written: Codes, boards: Codes, texts: Codes
+    state: _Replay,
+    tree: Int64s,
+    unseen: Codes,
+    events: Records,
+    racks: Codes,
+    written: Codes,
+    boards: Codes,
+    texts: Codes,
+    ends: Int64s,
 ) -> None:
-    table = tables[0]
-    possible = True
+    game, is_possible = state.game, True
     for index in range(len(events)):
-        event = events[index]
-        if event.opens_game:
-            _clear(table, event.players + 0)
-            possible = True
-        for y in range(table.height):
-            for x in range(table.width):
-                boards[index, y, x] = table.board[square_at(x, y)]
-        if possible and event.kind == r.PLAY:
-            event.flaws = find_new_tiles(table, event, written[index])
-            possible = event.flaws == 0
-        if possible:
-            _apply(table, tree, events, index, racks[index], texts)
-        event.kept, event.on_board = possible, table.on_board
+        event: e.Event = events[index]
+        if event.turn == 1:
+            # A log may skip a seat's number, so all seats are dealt, from as many more tiles.
+            taken = min(event.players * game.rules.rack_size, state.tile_count)
+            start(game, limits.GAME_PLAYERS + 0, unseen[taken:])
+            is_possible, state.last_play = True, -1
+        for y in range(game.rules.height):
+            for x in range(game.rules.width):
+                boards[index, y, x] = tile_at(game, x, y)
+        if is_possible and event.kind == e.PLAY:
+            event.flaws = read_play(game, event, written[index])
+            is_possible = event.flaws == 0
+        if is_possible:
+            _check_rack(state, event, racks[index])
+            _apply(state, events, index)
+        if is_possible and event.kind == e.PLAY:
+            list_words(game, event.move, tree, texts, ends)
+        event.kept = is_possible
         for text in range(len(texts)):
-            write(table, texts, text, NEWLINE)
+            ends[text] = put(texts[text], ends[text], NEWLINE)
 
 
 @step
-def _clear(table: Table, players: int) -> None:
-    for square in range(len(table.board)):
-        table.board[square] = 0
-    for seat in range(limits.GAME_PLAYERS):
-        table.hands[seat] = table.rack_size
-    table.on_board, table.last_play = 0, -1
-    table.bag = max(0, table.tile_count - players * table.rack_size)
+def _apply(state: _Replay, events: Records, index: int) -> None:
+    event: e.Event = events[index]
+    game = state.game
+    before = game.scores[event.seat]
+    if event.kind == e.PLAY:
+        game.to_move, event.move.score, state.last_play = event.seat, score_of(game, event.move), index
+        event.flaws |= e.TOO_MANY_TILES * (event.move.tiles_used > game.rules.rack_size)
+        if not is_connected(game, event.move):
+            event.flaws |= e.DETACHED if game.on_board else e.BAD_OPENING
+        play(game, event.move, state.undo)
+    elif event.kind == e.EXCHANGE:
+        event.flaws |= e.LARGE_EXCHANGE * (event.listed > game.rules.rack_size)
+    elif event.kind == e.WITHDRAWN and state.last_play >= 0 and state.undo.to_move == event.seat:
+        take_back(game, events[state.last_play].move, state.undo)
+        events[state.last_play].withdrawn, state.last_play = True, -1
+    elif event.kind == e.WITHDRAWN:
+        event.flaws |= e.NOTHING_TO_WITHDRAW
+    elif event.kind != e.PASS:
+        game.scores[event.seat] += _end_rack(state, event) if event.kind == e.END_RACK else event.score
+    event.computed_score, event.computed_total = game.scores[event.seat] - before, game.scores[event.seat]
+    if event.kind == e.PLAY or event.kind == e.END_RACK:
+        event.flaws |= e.SCORE_DIFFERS * (event.computed_score != event.score)
 
 
 @step
-def _apply(table: Table, tree: Int64s, events: Event, index: int, rack: Codes, texts: Codes) -> None:
-    event = events[index]
-    if event.kind <= r.EXCHANGE:
-        event.rack_status = _rack_status(table, event, rack)
-    if event.kind == r.PLAY:
-        event.flaws |= lay_tiles(table, texts)
-        event.score, event.tiles_used = score_play(table, event, tree, texts), table.new_count
-        table.last_play, table.drawn = index, min(table.new_count, table.bag)
-        _draw(table, event.seat + 0, table.drawn, table.new_count)
-    elif event.kind == r.WITHDRAWN:
-        if table.last_play < 0 or events[table.last_play].seat != event.seat:
-            event.flaws = r.NOTHING_TO_WITHDRAW
-        else:
-            play = events[table.last_play]
-            play.withdrawn, event.score = True, -play.score
-            _take_back(table, event.seat + 0)
+def _end_rack(state: _Replay, event: e.Event) -> int:
+    """Its points. Only the score tells a penalty; and by home rules, going out earns the tiles once."""
+    went_out = event.score > 0 or (event.score == 0 and event.rack_length == 0)
+    event.tiles_seen = state.game.on_board + event.listed
+    if went_out and event.players == 2 and event.tiles_seen != state.tile_count:
+        event.flaws |= e.TILES_MISSING
+    return event.score if event.score == event.listed_value else end_points(event.listed_value, went_out)
 
 
 @step
-def _draw(table: Table, seat: int, drawn: int, played: int) -> None:
-    table.bag -= drawn
-    table.hands[seat] += drawn - played
-
-
-@step
-def _take_back(table: Table, seat: int) -> None:
-    for new in range(table.new_count):
-        table.board[table.new_squares[new]] = 0
-    table.on_board -= table.new_count
-    table.last_play = -1
-    _draw(table, seat, -table.drawn, -table.new_count)
-
-
-@step
-def _rack_status(table: Table, event: Event, rack: Codes) -> int:
+def _check_rack(state: _Replay, event: e.Event, rack: Codes) -> None:
     """A short rack is full once the bag is empty and the player can hold no more."""
-    if event.rack_length == 0:
-        return r.UNKNOWN
-    if not 0 < event.rack_length <= table.rack_size:
-        return r.UNRELIABLE
-    if event.kind == r.PLAY and not _rack_has_new_tiles(table, rack):
-        event.flaws |= r.NOT_ON_RACK
-        return r.UNRELIABLE
-    is_full = event.rack_length == table.rack_size or event.rack_length >= table.hands[event.seat]
-    return r.FULL if is_full else r.PARTIAL
+    if event.kind > e.EXCHANGE or event.rack_length == 0:
+        event.rack_status = e.UNKNOWN
+    elif not 0 < event.rack_length <= state.game.rules.rack_size:
+        event.rack_status, event.flaws = e.UNRELIABLE, e.BAD_RACK
+    elif not _has_new_tiles(rack, event.move, state.spare):
+        event.rack_status, event.flaws = e.UNRELIABLE, e.NOT_ON_RACK
+    else:
+        event.rack_status = e.FULL if event.rack_length >= state.game.racks[event.seat].length else e.PARTIAL
 
 
 @step
-def _rack_has_new_tiles(table: Table, rack: Codes) -> bool:
-    for tile in range(BLANK + 1):
-        table.spare[tile] = 0
-    for index in range(len(rack)):
-        table.spare[rack[index]] += 1
-    for new in range(table.new_count):
-        tile = min(table.new_tiles[new] + 0, BLANK)
-        table.spare[tile] -= 1
-        if table.spare[tile] < 0:
+def _has_new_tiles(rack: Codes, move: Move, spare: Array[int]) -> bool:
+    for tile in range(len(spare)):
+        spare[tile] = 0
+    for place in range(len(rack)):
+        spare[rack[place]] += 1
+    for offset in range(move.length):
+        tile = min(move.tiles[offset] + 0, BLANK)
+        spare[tile] -= move.new >> offset & 1
+        if spare[tile] < 0:
             return False
     return True

@@ -16,7 +16,7 @@ _GRADED_TYPES = ("classic", "classic_super")
 _REPLAYED_TYPES = (*_GRADED_TYPES, "wordsmog", "wordsmog_super")
 
 
-class Game(NamedTuple):
+class LoggedGame(NamedTuple):
     source: str
     item: int
     event: str | None
@@ -26,13 +26,15 @@ class Game(NamedTuple):
     graded: bool
 
 
-def read(document: Document, context: Context) -> list[Game]:
+def read(document: Document, context: Context) -> list[LoggedGame]:
     event, date = context.occasion()
     games = []
     for item, log in enumerate(read_games(document, context.warn)):
         setup = _setup(log, context, document.text.isascii())
         games.append(
-            Game(document.name, item, event, date, log, setup, bool(setup) and log.game_type in _GRADED_TYPES)
+            LoggedGame(
+                document.name, item, event, date, log, setup, bool(setup) and log.game_type in _GRADED_TYPES
+            )
         )
     return games
 

@@ -1,26 +1,27 @@
 """The rows of `turns`: as recorded, then as replayed, then as graded."""
 
-from typing import Any
-
 import numpy as np
 import polars as pl
 from polars import col, when
 
-from pipeline.kinds.gcg import events as r
+from pipeline import limits
+from pipeline.jit.records import Records
+from pipeline.kinds.gcg import events as e
 from pipeline.kinds.gcg.gcg_log import EVENT_FIELDS
 from pipeline.kinds.gcg.replay import replay
-from pipeline.kinds.gcg.setups import Game
-from pipeline.scrabble.grade import Best, best_moves_and_bingos
-from pipeline.scrabble.notation import write_boards
+from pipeline.kinds.gcg.setups import LoggedGame
+from pipeline.scrabble.grade import grade, is_bingo
+from pipeline.scrabble.notation import write_boards, write_moves, write_new_tiles, write_words
 from pipeline.scrabble.position import Positions
 from pipeline.scrabble.rules import Rules
 from pipeline.settings.context import Setup
 
-IS_PLAY, IS_TURN, IS_END = col("kind") == r.PLAY, col("kind") <= r.EXCHANGE, col("kind") == r.END_RACK
+IS_PLAY, IS_TURN, IS_END = col("kind") == e.PLAY, col("kind") <= e.EXCHANGE, col("kind") == e.END_RACK
+IS_EXCHANGE = col("kind") == e.EXCHANGE
 _TYPES = {"rack": pl.String, "subject": pl.String, "vertical": pl.Boolean}
 
 
-def recorded(games: list[Game]) -> pl.DataFrame:
+def recorded(games: list[LoggedGame]) -> pl.DataFrame:
     """One row per event. `game` is its game's place in the list."""
     counts = np.array([len(game.log.events) for game in games])
     starts = np.cumsum(counts) - counts
@@ -49,7 +50,7 @@ def recorded(games: list[Game]) -> pl.DataFrame:
 
 def not_replayed(events: pl.DataFrame) -> pl.DataFrame:
     """What the log alone says."""
-    is_withdrawn = ((col("kind") == r.WITHDRAWN).shift(-1, fill_value=False)).over("game", "seat")
+    is_withdrawn = ((col("kind") == e.WITHDRAWN).shift(-1, fill_value=False)).over("game", "seat")
     word = col("subject").str.to_uppercase().str.replace_all(r"[()\[\]]", "")
     return events.with_columns(
         kept=True,
@@ -62,89 +63,58 @@ def not_replayed(events: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def replayed(events: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataFrame:
-    found = np.zeros(events.height, r.EVENT)
-    for field in ("kind", "seat", "players", "x", "y", "vertical"):
-        found[field] = events[field].to_numpy()
-    found["opens_game"] = events["turn"].to_numpy() == 1
-    words = events.select(when(IS_PLAY).then("subject").otherwise(pl.lit("")))
-    played = replay(
-        setup.rules, setup.lexicon(), found, events["rack"].to_list(), words.to_series().to_list()
+def replayed(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataFrame:
+    events, tiles = _events(rows, setup.rules), setup.rules.tiles
+    plays = rows.select(when(IS_PLAY).then("subject").otherwise(pl.lit(""))).to_series().to_list()
+    positions, words, invalid_words = replay(
+        setup.rules, setup.lexicon(), events, rows["rack"].to_list(), plays
     )
-    texts = {
-        "move": played.moves,
-        "words": played.words,
-        "invalid_words": played.invalid_words,
-        "tiles": played.tiles,
-    }
-    texts["board"] = write_boards(played.boards, setup.rules.tiles)
-    events = events.with_columns(
-        **{
-            name: pl.Series(np.ascontiguousarray(found[name]))
-            for name in ("x", "y", "flaws", "rack_status", "tiles_used", "on_board")
-        },
-        **{name: pl.Series(found[name] != 0) for name in ("vertical", "kept", "withdrawn")},
-        **{name: pl.Series(values, dtype=pl.String) for name, values in texts.items()},
-        replay_score=pl.Series(found["score"].astype(np.int64)),
-    )
-    events = _with_computed_scores(events, setup.rules).with_columns(
-        word=when(IS_PLAY).then(
-            col("move").str.extract(" (.*)").str.to_uppercase().str.replace_all(r"[\[\]]", "")
-        ),
-        words=when(col("words") != "").then(col("words").str.strip_chars_end()),
-        invalid_words=when((col("invalid_words") != "") & graded).then(
-            col("invalid_words").str.strip_chars_end()
-        ),
-        bingo=when(IS_PLAY).then(col("tiles_used") == setup.rules.rack_size),
-        board=when(IS_TURN).then("board"),
-    )
-    gradable = (found["rack_status"] == r.FULL) & events["trusted"].to_numpy() & graded
-    return _with_grades(
-        events, setup, Positions(played.boards, played.racks).only(gradable), np.flatnonzero(gradable)
+    moves = events["move"]
+    moves[events["kept"] == 0] = 0  # an impossible play is half read
+    numbers = ("flaws", "rack_status", "computed_score", "computed_total", "tiles_seen")
+    rows = rows.with_columns(
+        **{name: events[name].copy() for name in numbers},
+        **{name: events[name] != 0 for name in ("kept", "withdrawn")},
+        **{name: moves[name].copy() for name in ("x", "y", "tiles_used")},
+        vertical=moves["vertical"] != 0,
+        move=_texts(write_moves(moves, tiles)),
+        word=_texts(write_words(moves, tiles)),
+        tiles=_texts(write_new_tiles(moves, tiles)),
+        words=_texts(words).str.strip_chars_end(),
+        invalid_words=_texts(invalid_words).str.strip_chars_end() if graded else None,
+        bingo=when(IS_PLAY).then(pl.Series(is_bingo(moves, setup.rules))),
+        board=when(IS_TURN).then(_texts(write_boards(positions.boards, tiles))),
+    ).with_columns(when(IS_END | (col("kind") <= e.WITHDRAWN)).then("computed_score"))
+    gradable = (events["rack_status"] == e.FULL) & rows["trusted"].to_numpy() & graded
+    moves[events["withdrawn"] != 0] = 0
+    grades = _grades(setup, positions.only(gradable), moves[gradable])
+    return rows.hstack(grades.select(pl.all().gather(when(pl.Series(gradable)).then(gradable.cumsum() - 1))))
+
+
+def _events(rows: pl.DataFrame, rules: Rules) -> Records:
+    events = np.zeros(rows.height, e.Event.dtype)
+    for field in ("turn", "kind", "seat", "players", "x", "y", "vertical", "score"):
+        events[field] = rows[field].to_numpy()
+    listing = rows.with_row_index().filter(IS_END | IS_EXCHANGE)
+    for row, kind, written in listing.select("index", "kind", "subject").iter_rows():
+        tiles = rules.tiles.encode(written.upper(), apart=kind == e.END_RACK)
+        is_count = kind == e.EXCHANGE and written.isdecimal()
+        events["listed"][row] = min(float(written), limits.GAME_SCORE) if is_count else len(tiles)
+        events["listed_value"][row] = rules.tiles.value_of(tiles)
+    return events
+
+
+def _grades(setup: Setup, positions: Positions, made: Records) -> pl.DataFrame:
+    best, bingo, points_missed, bingo_missed = grade(setup.rules, setup.lexicon(), positions, made)
+    return pl.select(
+        best_score=best["score"].copy(),
+        best_move=_texts(write_moves(best, setup.rules.tiles)),
+        best_bingo=_texts(write_moves(bingo, setup.rules.tiles)),
+        best_bingo_score=when(pl.Series(bingo["kind"] == e.PLAY)).then(bingo["score"].copy()),
+        points_missed=points_missed,
+        bingo_missed=bingo_missed,
     )
 
 
-def _with_computed_scores(events: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """Going out earns the leftover tiles twice, or once by home rules; keeping them costs their value."""
-    worth = dict(enumerate(rules.tiles.values, 1))
-    leftovers = {
-        tiles: rules.tiles.encode(tiles.upper(), apart=True) for tiles in events.filter(IS_END)["subject"]
-    }
-    values = {tiles: sum(worth.get(tile, 0) for tile in codes) for tiles, codes in leftovers.items()}
-    value = col("subject").replace_strict(values, default=None, return_dtype=pl.Int64)
-    left = col("subject").replace_strict(
-        {t: len(c) for t, c in leftovers.items()}, default=None, return_dtype=pl.Int64
-    )
-    is_penalty = (col("score") < 0) | ((col("score") == 0) & (col("rack") != ""))
-    end_score = when(is_penalty).then(-value).when(col("score") == value).then(value).otherwise(2 * value)
-    computed = when(IS_END).then(end_score).when(col("kind") <= r.WITHDRAWN).then("replay_score")
-    return events.with_columns(computed_score=computed).with_columns(
-        computed_total=pl.coalesce("computed_score", "score").cum_sum().over("game", "seat"),
-        score_differs=(IS_PLAY | IS_END) & (col("computed_score") != col("score")),
-        tiles_seen=when(IS_END & ~is_penalty & (col("players") == 2)).then(col("on_board") + left),
-    )
-
-
-def _with_grades(events: pl.DataFrame, setup: Setup, positions: Positions, rows: Any) -> pl.DataFrame:
-    best, bingo = best_moves_and_bingos(setup.rules, setup.lexicon(), positions)
-
-    def column(found: Best, values: Any, kind: Any) -> pl.Series:
-        everywhere = np.full(events.height, len(values))
-        everywhere[rows[found.positions]] = np.arange(len(values))
-        return pl.Series(values, dtype=kind).extend_constant(None, 1).gather(everywhere)
-
-    is_graded = np.zeros(events.height, bool)
-    is_graded[rows] = True
-    scored = when(IS_PLAY & ~col("withdrawn")).then("computed_score").otherwise(0)
-    kept_bingo = (col("bingo") & ~col("withdrawn")).fill_null(False)
-    return events.with_columns(
-        best_score=when(pl.Series(is_graded)).then(column(best, best.moves.score, pl.Int64).fill_null(0)),
-        best_move=column(best, best.moves.move, pl.String),
-        best_bingo=column(bingo, bingo.moves.move, pl.String),
-        best_bingo_score=column(bingo, bingo.moves.score, pl.Int64),
-    ).with_columns(
-        points_missed=(col("best_score") - scored).clip(lower_bound=0),
-        bingo_missed=when(col("best_score").is_not_null()).then(
-            col("best_bingo").is_not_null() & ~kept_bingo
-        ),
-    )
+def _texts(texts: list[str]) -> pl.Series:
+    return pl.Series(texts, dtype=pl.String).replace("", None)

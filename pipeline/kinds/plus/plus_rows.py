@@ -4,33 +4,22 @@ import datetime
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import polars as pl
-
 from pipeline.disk import short_hash
 from pipeline.kinds.kind import Kind, Rows
-from pipeline.kinds.outcomes import with_outcomes
 from pipeline.kinds.plus.plus_log import PlusLog, is_plus, play_log, read_logs
 from pipeline.kinds.plus.scoring import LEFTOVER_COST, SEATS, Result
+from pipeline.scrabble.outcome import outcomes
 from pipeline.settings.context import Context
-from pipeline.store.schemas import TABLES, rows_of
+from pipeline.store.schemas import rows_from
 from pipeline.text import Document
 
-_TURN_COLUMNS = (
-    "source",
-    "item",
-    "turn",
-    "seat",
-    "player",
-    "kind",
-    "word",
-    "tiles_used",
-    "withdrawn",
-    "score",
-    "total",
-)
+_GAME_COLUMNS = ("source", "item", "variant", "finished", "event", "date", "plays_hash")
+_SEAT = ("source", "item", "seat", "player")
+_SCORE_COLUMNS = (*_SEAT, "name", "score", "spread", "outcome", "turns", "graded_turns")
+_TURN_COLUMNS = (*_SEAT, "turn", "kind", "word", "tiles_used", "withdrawn", "score", "total")
 
 
-class Game(NamedTuple):
+class PlusGame(NamedTuple):
     source: str
     item: int
     event: str | None
@@ -39,62 +28,48 @@ class Game(NamedTuple):
     result: Result
 
 
-def read(document: Document, context: Context) -> list[Game]:
+def read(document: Document, context: Context) -> list[PlusGame]:
     logs = read_logs(document)
     event, date = context.occasion()
     return [
-        Game(document.name, item, event, date, log, play_log(log, context.warn))
+        PlusGame(document.name, item, event, date, log, play_log(log, context.warn))
         for item, log in enumerate(logs)
     ]
 
 
-def solve(files: list[list[Game]]) -> Iterator[Rows]:
+def solve(files: list[list[PlusGame]]) -> Iterator[Rows]:
     games = [game for file in files for game in file]
-    yield "games", rows_of("games", pl.DataFrame(map(_game_row, games), TABLES["games"]))
-    scores = pl.DataFrame([row for game in games for row in _score_rows(game)])
-    yield "scores", rows_of("scores", with_outcomes(scores))
-    schema = {column: TABLES["turns"][column] for column in _TURN_COLUMNS}
-    turns = pl.DataFrame([row for game in games for row in _turn_rows(game)], schema, orient="row")
-    yield "turns", rows_of("turns", turns.with_columns(computed_score="score", computed_total="total"))
+    yield "games", rows_from("games", _GAME_COLUMNS, map(_game_row, games))
+    yield "scores", rows_from("scores", _SCORE_COLUMNS, (row for game in games for row in _score_rows(game)))
+    turns = rows_from("turns", _TURN_COLUMNS, (row for game in games for row in _turn_rows(game)))
+    yield "turns", turns.with_columns(computed_score="score", computed_total="total")
 
 
-def _game_row(game: Game) -> dict[str, Any]:
+def _game_row(game: PlusGame) -> tuple[Any, ...]:
     words = [turn.word.upper() for turn in game.result.turns]
-    return {
-        "source": game.source,
-        "item": game.item,
-        "variant": "plus",
-        "finished": game.result.finished,
-        "event": game.event,
-        "date": game.date,
-        "plays_hash": short_hash(game.log.hand_size, game.log.tile_count, words) if words else None,
-    }
+    plays_hash = short_hash(game.log.hand_size, game.log.tile_count, words) if words else None
+    return game.source, game.item, "plus", game.result.finished, game.event, game.date, plays_hash
 
 
-def _score_rows(game: Game) -> Iterator[dict[str, Any]]:
-    for seat, name in enumerate(game.log.players):
-        yield {
-            "source": game.source,
-            "item": game.item,
-            "seat": seat + 1,
-            "name": name,
-            "score": game.result.scores[seat],
-            "finished": game.result.finished,
-            "turns": len(range(seat, len(game.result.turns), SEATS)),
-            "graded_turns": 0,
-        }
+def _score_rows(game: PlusGame) -> Iterator[tuple[Any, ...]]:
+    turns, finished, scores = game.result
+    for seat, outcome in enumerate(outcomes(scores, finished)):
+        taken = len(range(seat, len(turns), SEATS))
+        yield *_seat(game, seat), game.log.players[seat], scores[seat], *outcome, taken, 0
 
 
-def _turn_rows(game: Game) -> Iterator[tuple[Any, ...]]:
-    turns, number = game.result.turns, 0
+def _turn_rows(game: PlusGame) -> Iterator[tuple[Any, ...]]:
+    turns, finished, scores = game.result
     for number, (seat, word, score, _, _, totals) in enumerate(turns, 1):
         play = ("play", word.upper(), len(word), False) if word else ("pass", None, None, None)
-        yield game.source, game.item, number, seat + 1, game.log.players[seat], *play, score, totals[seat]
-    for seat, hand in enumerate(turns[-1].hands if game.result.finished else ()):
-        if hand:
-            number += 1
-            penalty = ("end_rack", None, None, None, -LEFTOVER_COST * hand, game.result.scores[seat])
-            yield game.source, game.item, number, seat + 1, game.log.players[seat], *penalty
+        yield *_seat(game, seat), number, *play, score, totals[seat]
+    hands = [(seat, hand) for seat, hand in enumerate(turns[-1].hands) if hand] if finished else []
+    for number, (seat, hand) in enumerate(hands, len(turns) + 1):
+        yield *_seat(game, seat), number, "end_rack", None, None, None, -LEFTOVER_COST * hand, scores[seat]
+
+
+def _seat(game: PlusGame, seat: int) -> tuple[Any, ...]:
+    return game.source, game.item, seat + 1, game.log.players[seat]
 
 
 KIND = Kind("plus", 1, is_plus, read, solve, (".json",))

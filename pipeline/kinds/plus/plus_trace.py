@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from pipeline.aligning import aligned
-from pipeline.errors import Warn
-from pipeline.kinds.plus.plus_log import PlusLog, play_log
-from pipeline.kinds.plus.scoring import LEFTOVER_COST, SEATS, deal
+from pipeline.kinds.plus.plus_log import PlusLog
+from pipeline.kinds.plus.scoring import LEFTOVER_COST, SEATS, Result, deal
 
 
-def plus_trace(log: PlusLog, warn: Warn) -> Iterator[str]:
+def plus_trace(log: PlusLog, result: Result) -> Iterator[str]:
     """Each line shows the table after a word was played and the hand refilled."""
-    result = play_log(log, warn)
     hands, bag = deal(log.hand_size, log.tile_count)
     rows = [("Hands", "Bag", "Word", "Scores"), (_spaced(hands), str(bag), "", _spaced([0] * SEATS))]
     rows += [(_spaced(turn.hands), str(turn.bag), turn.word, _spaced(turn.totals)) for turn in result.turns]

@@ -1,5 +1,6 @@
 """The board field: telling CGP by it, and saying what is wrong with one. `scrabble.notation` reads it."""
 
+import functools
 import re
 
 from pipeline.errors import quoted
@@ -22,9 +23,10 @@ def is_cgp(document: Document) -> bool:
     return any(_looks_square(board) for board in boards) and not any("```" in line for line in first_lines)
 
 
-def row_width(row: str, tiles: TileSet) -> int:
-    parts = _ROW_PARTS.findall(row)
-    return sum(int(run[:6]) if run else len(tiles.encode(letters, apart=True)) for run, letters in parts)
+def row_width(row: str, tiles: TileSet | None = None) -> int:
+    """Without a tile set, each letter is a tile."""
+    spell = functools.partial(tiles.encode, apart=True) if tiles else str
+    return sum(int(run[:6]) if run else len(spell(letters)) for run, letters in _ROW_PARTS.findall(row))
 
 
 def explain_board(board: str, faulty_row: int, rules: Rules) -> str:
@@ -43,7 +45,5 @@ def explain_board(board: str, faulty_row: int, rules: Rules) -> str:
 
 def _looks_square(board: str) -> bool:
     rows = board.split()[-1].strip('",').split("/")
-    widths = [
-        sum(int(run[:6]) if run else len(letters) for run, letters in _ROW_PARTS.findall(row)) for row in rows
-    ]
+    widths = list(map(row_width, rows))
     return max(map(widths.count, widths)) > 0.6 * len(rows)

@@ -1,4 +1,4 @@
-"""Reading board files and CGP into positions with their setup. `best-move` uses this without Polars."""
+"""Reading board files and CGP into positions with their setup."""
 
 from collections import defaultdict
 from typing import Any, NamedTuple
@@ -8,12 +8,9 @@ from pipeline.kinds.positions.board_file import read_board
 from pipeline.kinds.positions.cgp_boards import row_width
 from pipeline.kinds.positions.cgp_lines import Lines, read_positions
 from pipeline.kinds.positions.checks import board_position, cgp_positions
-from pipeline.lexicon.spelling import Codes
 from pipeline.scrabble.declared import SUPER_BOARD, Declared
-from pipeline.scrabble.movegen.ranking import find_moves
-from pipeline.scrabble.notation import Move, write_moves
 from pipeline.scrabble.position import Positions
-from pipeline.scrabble.rules import Rules, shipped_rules
+from pipeline.scrabble.rules import shipped_rules
 from pipeline.settings.context import Context, Setup
 from pipeline.text import Document
 
@@ -92,29 +89,3 @@ def _details(source: str, lines: Lines) -> dict[str, Any]:
         "scoreless_turns": lines.scoreless_turns,
         "operations": [each.text for each in lines.operations],
     }
-
-
-class Solved(NamedTuple):
-    line: int
-    rules: Rules
-    board: Codes
-    moves: list[Move]
-
-
-def ranked_moves(groups: list[Group]) -> list[Solved]:
-    """Each position with its moves, in the order of the file."""
-    solved = []
-    for setup, top, positions, details in groups:
-        own = [
-            Solved(line, setup.rules, board, [])
-            for line, board in zip(details["line"], positions.boards, strict=True)
-        ]
-        lexicon = setup.lexicon()
-        for found in find_moves(setup.rules, lexicon, positions, top):
-            moves = write_moves(
-                found.moves, found.positions, positions.boards, lexicon.words, setup.rules.tiles
-            )
-            for position, move in zip(found.positions, moves.each(), strict=True):
-                own[position].moves.append(move)
-        solved += own
-    return sorted(solved, key=lambda position: position.line)

@@ -7,11 +7,7 @@ from pipeline import limits
 from pipeline.errors import InputError
 from pipeline.kinds.puzzles.evidence import Occurs, evidence_of, is_unspeakable
 from pipeline.kinds.puzzles.looks import Block, Form, Line
-from pipeline.kinds.puzzles.rows import (
-    GRID_LINES_ADVICE,
-    first_fault,
-    with_holes,
-)
+from pipeline.kinds.puzzles.rows import GRID_LINES_ADVICE, first_fault, with_holes
 
 _NO_ROW = re.compile(r"[:,;\t]|  |^[#/]+ |^[-*•] | \w+ |\d[.)] ")
 

@@ -7,12 +7,7 @@ from typing import Any
 from pipeline import limits
 from pipeline.errors import InputError
 from pipeline.kinds.puzzles.entries import Item, split_line
-from pipeline.kinds.puzzles.rows import (
-    bad_cell,
-    ragged,
-    too_large,
-    with_holes,
-)
+from pipeline.kinds.puzzles.rows import bad_cell, ragged, too_large, with_holes
 from pipeline.text import Document, plain_syntax
 from pipeline.wordsearch.grid import HOLE, tidy
 

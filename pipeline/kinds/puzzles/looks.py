@@ -8,11 +8,7 @@ from typing import NamedTuple
 
 from pipeline import limits
 from pipeline.errors import InputError
-from pipeline.kinds.puzzles.rows import (
-    HOLE_MARKS,
-    bad_cell,
-    too_large,
-)
+from pipeline.kinds.puzzles.rows import HOLE_MARKS, bad_cell, too_large
 from pipeline.text import HEAD_BYTES, Document, is_comment, plain_punctuation
 from pipeline.wordsearch.grid import is_letter
 

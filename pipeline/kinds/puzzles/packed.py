@@ -12,12 +12,7 @@ from pipeline import limits
 from pipeline.kinds.puzzles.broken import with_broken_rows
 from pipeline.kinds.puzzles.evidence import is_gibberish, scanner_of
 from pipeline.kinds.puzzles.looks import Block, Form, Line
-from pipeline.kinds.puzzles.rows import (
-    GRID_LINES_ADVICE,
-    is_solution,
-    too_large,
-    with_holes,
-)
+from pipeline.kinds.puzzles.rows import GRID_LINES_ADVICE, is_solution, too_large, with_holes
 from pipeline.wordsearch.grid import HOLE, upper
 
 _LONGEST_WORD = 40

@@ -1,45 +1,17 @@
-"""Word searches to solve."""
+"""The rows of word searches."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import polars as pl
 
 from pipeline.kinds.kind import Kind, Rows
-from pipeline.kinds.puzzles.read import read_puzzles
 from pipeline.kinds.puzzles.recognise import is_puzzle
-from pipeline.settings.context import Context
-from pipeline.store.schemas import rows_of
-from pipeline.text import Document
-from pipeline.wordsearch import finder
-from pipeline.wordsearch.export import PLACE_COLUMNS, places
+from pipeline.kinds.puzzles.request import is_request
+from pipeline.kinds.puzzles.solved import Solved, read_and_generate, read_and_solve
+from pipeline.store.schemas import rows_from, rows_of
+from pipeline.wordsearch.export import Place, places
 
 _WORD_ROWS = 200_000  # at a time
-
-
-class Solved(NamedTuple):
-    source: str
-    item: int
-    title: str | None
-    solution: finder.Solution
-    lexicon: str | None = None
-    text: str | None = None  # of a generated puzzle
-    secret: frozenset[str] = frozenset()
-
-
-def read(document: Document, context: Context) -> list[Solved]:
-    """The search is done here, because one that passes its bounds is the fault of this file alone."""
-    options = context.search()
-    records = []
-    for item, puzzle in enumerate(read_puzzles(document, options, context.warn)):
-        if puzzle.entries:
-            solution, lexicon = finder.solve(puzzle.grid, puzzle.entries, options, context.warn), None
-        else:
-            wordlist = context.wordlist()
-            solution = finder.solve_with_wordlist(puzzle.grid, wordlist, options, context.warn)
-            lexicon = wordlist.name
-        records.append(Solved(document.name, item, puzzle.title, solution, lexicon))
-    return records
 
 
 def tabulate(files: list[list[Solved]]) -> Iterator[Rows]:
@@ -64,7 +36,7 @@ def _tables(records: list[Solved]) -> Iterator[Rows]:
         "height": [grid.height for grid in grids],
         "grid": ["\n".join(grid.rows) for grid in grids],
         "generated": [record.text is not None for record in records],
-        "title": [record.title for record in records],
+        "title": [record.puzzle.title for record in records],
         "leftover": [record.solution.leftover() for record in records],
         "lexicon": [record.lexicon for record in records],
         "text": [record.text for record in records],
@@ -79,8 +51,8 @@ def _word_rows(records: list[Solved]) -> pl.DataFrame:
         for record in records
         for place in places(record.solution)
     ]
-    names = ("source", "item", "secret", *PLACE_COLUMNS)
-    return rows_of("puzzle_words", {name: [row[at] for row in rows] for at, name in enumerate(names)})
+    return rows_from("puzzle_words", ("source", "item", "secret", *Place._fields), rows)
 
 
-KIND = Kind("puzzle", 2, is_puzzle, read, tabulate)
+PUZZLE = Kind("puzzle", 2, is_puzzle, read_and_solve, tabulate)
+REQUEST = Kind("puzzle_request", 1, is_request, read_and_generate, tabulate)

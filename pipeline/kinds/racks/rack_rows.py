@@ -4,8 +4,6 @@ import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import polars as pl
-
 from pipeline.errors import InputError, quoted
 from pipeline.kinds.kind import Kind, Rows, Splitting
 from pipeline.scrabble.rack_words import ShortWords, scored_words, short_words
@@ -58,18 +56,9 @@ def solve(files: list[RackFile]) -> Iterator[Rows]:
     for source, setup, racks in files:
         for item, rack in racks.items():
             words = scored_words(_short_words(setup), setup.rules, rack)
-            shared = {
-                "source": source,
-                "item": item,
-                "rack": setup.rules.tiles.decode(rack),
-                "rules": setup.rules.name,
-                "lexicon": setup.wordlist.name,
-            }
+            shared = {"source": source, "item": item, "rack": setup.rules.tiles.decode(rack)}
             if words.word:
-                columns = pl.DataFrame(words._asdict()).with_columns(
-                    **{k: pl.lit(v) for k, v in shared.items()}
-                )
-                yield "rack_words", rows_of("rack_words", columns)
+                yield "rack_words", rows_of("rack_words", words._asdict(), **shared, **setup.names())
 
 
 @functools.lru_cache(maxsize=2)
@@ -77,13 +66,9 @@ def _short_words(setup: Setup) -> ShortWords:
     return short_words(setup.lexicon(), setup.rules)
 
 
-# Nothing but its name tells a rack file from a list of words.
-KIND = Kind(
-    "racks",
-    1,
-    lambda document: document.suffix in SUFFIXES,
-    read,
-    solve,
-    SUFFIXES,
-    Splitting(1 << 13, count_racks),
-)
+def is_racks(document: Document) -> bool:
+    """Nothing but its name tells a rack file from a list of words."""
+    return document.suffix in SUFFIXES
+
+
+KIND = Kind("racks", 1, is_racks, read, solve, SUFFIXES, Splitting(1 << 13, count_racks))

@@ -1,12 +1,35 @@
-"""The move search. `moves.find_moves` is its door; docs/architecture.md explains the method.
+"""The move search. `ranking.find_moves` is its door, and `kernel` takes the steps below in order.
 
-line     a row or a column. Rows are lines 1 to 30 and columns 33 to 62; squares count from 1.
-run      tiles side by side on a line.
-gap      an empty square of a line. An *anchor* is one that touches a tile, or the centre of an empty board.
-slot     consecutive gaps of one line, with the tiles among and beside them: a place for a whole word.
-ceiling  a score that no move in a slot reaches.
-floor    the score that a move must reach to be among the best found so far.
-head     the first ten letters of a word, as one number.
-subset   some of the rack's tiles.
-stem     the hash of a slot's board tiles and a subset, all but the letter of the subset's last blank.
+It does not grow words from anchors, as most programs do. It asks where a word could score most, and then
+which anagrams fit there. Take the rack AHS, with CAT across the centre of a standard board, and a list
+of ten words: AH ASH AT CAT CATS CHAT HA HAS HAT SCAT.
+
+         F G H I J
+      6  " . . . "      " is a triple letter
+      7  . ' . ' .      ' is a double letter
+      8  . C A T .
+      9  . ' . ' .
+
+board      Rows and columns are both *lines*, so one routine serves across and down. CAT is a *run*. Empty
+           squares are *gaps*, and the eight that touch the run are *anchors*: a move must cover one.
+lines      A tile at J8, in a move down, makes the *cross word* CAT_. Only S fits, and C, A and T add 5.
+subsets    The rack has seven *subsets*. The best of three tiles, AHS, is worth 6 and spells a word.
+gaps       Each gap gets the most that a tile can gain there: 8 more on J6, for the H, and the 6 of CATS
+           on J8. A gap that no tile of the rack can fill is dead.
+ceilings   A *slot* is consecutive gaps of a line, with any tiles among and beside them: a place for a
+           whole word. Its *size* is its number of gaps. No move in the slot J6 to J8 can score more than
+           6 + 8 + 6, so its *ceiling* is 21. There are 38 slots, and most ceilings are far lower.
+queue      Slots are taken a few at a time, high ceilings first. Each one's board tiles and a subset make
+           a *signature*: letters in no order, known by a hash that is the sum of theirs.
+shortlist  The signature AHS leads to its anagrams, ASH and HAS. They are the slot's *shortlist*.
+fill       Each word is checked against the board and the rack. ASH would make CATH; HAS fits, for 20.
+           That is now the *floor*: the score to reach, to be among the moves wanted. Only four slots
+           have a higher ceiling, so the search ends when those under way are done.
+
+Hashes and filters may add a word to a shortlist by mistake, but never drop one, so the result is exact.
+Two more words: a word's *head* is its first ten letters as one number, and a *stem* is a signature that
+still lacks the letter of its last blank.
+
+In kernels, `x + 0` widens a small integer, which keeps Numba from compiling a step once for each width.
+`bits &= bits - 1` drops the lowest member of a set.
 """

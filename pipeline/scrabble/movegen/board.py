@@ -3,43 +3,44 @@
 from pipeline.jit.bits import lowest_bit
 from pipeline.jit.kernels import inline
 from pipeline.lexicon.spelling import Codes
-from pipeline.scrabble.movegen.memory import DOWN, Memory
+from pipeline.scrabble.movegen.memory import Board
+from pipeline.scrabble.rule_tables import DOWN, LINES, RuleTables
 
 
 @inline
-def load_board(memory: Memory, boards: Codes, position: int) -> int:
+def load_board(board: Board, rules: RuleTables, boards: Codes, position: int) -> int:
     """Returns the lines that differ from the last board's. Within a game, that is only a few."""
     changed = 0
-    for y in range(memory.height):
+    for y in range(rules.height):
         differences = 0
-        for x in range(memory.width):
-            differences |= (boards[position, y, x] != memory.tiles[y + 1, x + 1]) << x
+        for x in range(rules.width):
+            differences |= (boards[position, y, x] != board.tiles[y + 1, x + 1]) << x
         changed |= (differences != 0) << (y + 1) | differences << (DOWN + 1)
         while differences:
             x = lowest_bit(differences)
             differences &= differences - 1
-            _put_tile(memory, y + 1, x + 1, boards[position, y, x])
-            _put_tile(memory, DOWN + x + 1, y + 1, boards[position, y, x])
-    _find_anchors(memory)
+            _put_tile(board, y + 1, x + 1, boards[position, y, x])
+            _put_tile(board, DOWN + x + 1, y + 1, boards[position, y, x])
+    _find_anchors(board, rules)
     return changed
 
 
 @inline
-def _put_tile(memory: Memory, line: int, square: int, tile: int) -> None:
-    memory.tiles[line, square] = tile
-    memory.filled[line] = memory.filled[line] & ~(1 << square) | (tile != 0) << square
+def _put_tile(board: Board, line: int, square: int, tile: int) -> None:
+    board.tiles[line, square] = tile
+    board.filled[line] = board.filled[line] & ~(1 << square) | (tile != 0) << square
 
 
 @inline
-def _find_anchors(memory: Memory) -> None:
+def _find_anchors(board: Board, rules: RuleTables) -> None:
     anywhere = 0
-    for line in range(1, 2 * DOWN - 1):
-        filled = memory.filled[line]
-        gaps = memory.squares[line] & ~filled
-        memory.crossed[line] = (memory.filled[line - 1] | memory.filled[line + 1]) & gaps
-        memory.anchors[line] = (filled << 1 | filled >> 1) & gaps | memory.crossed[line]
+    for line in range(1, LINES - 1):
+        filled = board.filled[line]
+        gaps = rules.squares[line] & ~filled
+        board.crossed[line] = (board.filled[line - 1] | board.filled[line + 1]) & gaps
+        board.anchors[line] = (filled << 1 | filled >> 1) & gaps | board.crossed[line]
         anywhere |= filled
     if not anywhere:
-        x, y = memory.width // 2 + 1, memory.height // 2 + 1
-        memory.anchors[y] = 1 << x
-        memory.anchors[DOWN + x] = 0 if memory.symmetric else 1 << y
+        x, y = rules.width // 2 + 1, rules.height // 2 + 1
+        board.anchors[y] = 1 << x
+        board.anchors[DOWN + x] = 0 if rules.is_symmetric else 1 << y

@@ -6,43 +6,51 @@ so the compiler has it do many slots at a time.
 
 from typing import Any
 
-from numpy import int16, uint16
+import numpy as np
 
 from pipeline.jit.bits import BYTES_AT_ONCE, bytes_above, lowest_bit
 from pipeline.jit.kernels import inline
-from pipeline.scrabble.movegen.memory import SCORES, Memory
+from pipeline.scrabble.movegen.memory import GAPS, SCORES, Search
+
+int16: Any = np.int16
+uint16: Any = np.uint16
 
 
 @inline
-def set_ceilings(memory: Memory) -> None:
-    for first in range(memory.gap_count):
-        memory.slot_anchors[first] = memory.slot_cross_words[first] = 0
-        memory.slot_multiplier[first], memory.slot_value[first] = 1, memory.gap_value_before[first]
-    for size in range(1, memory.rack_length + 1):
-        _lengthen_slots(memory, size)
+def set_ceilings(search: Search) -> None:
+    gaps, slots = search.gaps, search.slots
+    for first in range(gaps.count):
+        slots.anchors[first] = slots.cross_words[first] = 0
+        slots.multiplier[first], slots.value[first] = 1, gaps.value_before[first]
+    for size in range(1, search.rack.length + 1):
+        _lengthen_slots(search, size)
 
 
 @inline
-def _lengthen_slots(memory: Memory, size: int) -> None:
-    """Add one more gap to the slot that starts at each gap."""
-    best_values, bonus = memory.best_value[size], _capped(memory.size_bonus[size] + 1)
-    alone, through_one, through_more = best_values[0], best_values[1], best_values[2]
+def _lengthen_slots(search: Search, size: int) -> None:
+    """Add one more gap to the slot that starts at each gap.
+
+    Its ceiling is the word's best value times its multiplier, plus the cross words, the bonus and 1.
+    """
+    gaps, slots = search.gaps, search.slots
+    values, bonus = search.by_size.best_value, _capped(search.rules.bonus[size] + 1)
+    alone, through_one, through_more = values[size, 0], values[size, 1], values[size, 2]
     highest = uint16(0)
-    for first in range(memory.gap_count):
+    for first in range(gaps.count):
         last = first + size - 1
-        anchors = uint16(memory.slot_anchors[first] + memory.gap_is_anchor[last])
-        multiplier = _capped(memory.slot_multiplier[first] * memory.gap_multiplier[last])
-        value = int16(memory.slot_value[first] + memory.gap_value[last])
-        cross_words = _capped(memory.slot_cross_words[first] + memory.gap_cross_word[last])
-        on_board = int16(memory.gap_end[last] - memory.gap_start[first] - size)
+        anchors = uint16(slots.anchors[first] + gaps.is_anchor[last])
+        multiplier = _capped(slots.multiplier[first] * gaps.multiplier[last])
+        value = int16(slots.value[first] + gaps.value[last])
+        cross_words = _capped(slots.cross_words[first] + gaps.cross_word[last])
+        on_board = int16(gaps.end[last] - gaps.start[first] - size)
         best = through_more if on_board > 1 else through_one if on_board else alone
         ceiling = _capped(_capped(multiplier * _capped(value + best)) + cross_words + bonus)
         ceiling = ceiling if (anchors != 0) & (multiplier != 0) & (best >= 0) else uint16(0)
-        memory.slot_anchors[first], memory.slot_multiplier[first] = anchors, multiplier
-        memory.slot_value[first], memory.slot_cross_words[first] = value, cross_words
-        memory.slot_ceiling[size, first] = ceiling
+        slots.anchors[first], slots.multiplier[first] = anchors, multiplier
+        slots.value[first], slots.cross_words[first] = value, cross_words
+        slots.ceiling[size, first] = ceiling
         highest = max(highest, ceiling)
-    memory.highest_ceiling[size] = highest
+    slots.highest_ceiling[size] = highest
 
 
 @inline
@@ -52,24 +60,25 @@ def _capped(number: Any) -> Any:
 
 
 @inline
-def highest_ceiling(memory: Memory, sizes: int) -> int:
+def highest_ceiling(search: Search, sizes: int) -> int:
     highest = 0
-    for size in range(1, memory.rack_length + 1):
-        highest = max(highest, memory.highest_ceiling[size] * (sizes >> size & 1))
+    for size in range(1, search.rack.length + 1):
+        highest = max(highest, search.slots.highest_ceiling[size] * (sizes >> size & 1))
     return highest
 
 
 @inline
-def list_band(memory: Memory, sizes: int, low: int, high: int) -> None:
+def list_band(search: Search, sizes: int, low: int, high: int) -> None:
     """Add to the band each slot whose ceiling is above `low`, and not above `high`."""
-    length = memory.band_length
-    for size in range(memory.rack_length, 0, -1):
-        if sizes >> size & 1 and memory.highest_ceiling[size] > low:
-            for block in range(0, memory.gap_count, BYTES_AT_ONCE):
-                address = memory.slot_ceiling[size].ctypes.data + block
+    band, slots = search.band, search.slots
+    length = band.length
+    for size in range(search.rack.length, 0, -1):
+        if sizes >> size & 1 and slots.highest_ceiling[size] > low:
+            for block in range(0, search.gaps.count, BYTES_AT_ONCE):
+                address = slots.ceiling.ctypes.data + size * GAPS + block
                 firsts = bytes_above(address, low) & ~bytes_above(address, high)
                 while firsts:
-                    memory.band[length, 0], memory.band[length, 1] = size, block + lowest_bit(firsts)
+                    band.slots[length, 0], band.slots[length, 1] = size, block + lowest_bit(firsts)
                     firsts &= firsts - 1
                     length += 1
-    memory.band_length = length
+    band.length = length

@@ -8,8 +8,9 @@ import numpy as np
 
 from pipeline.lexicon.arrays import Int64s, Lexicon
 from pipeline.scrabble.movegen.kernel import search_positions
-from pipeline.scrabble.movegen.memory import AHEAD, new_memory
+from pipeline.scrabble.movegen.memory import AHEAD, ANY_LETTER, Search
 from pipeline.scrabble.position import Positions
+from pipeline.scrabble.rule_tables import rule_tables
 from pipeline.scrabble.rules import Rules
 
 MOVES_AT_A_TIME = 1 << 18
@@ -31,14 +32,14 @@ def find_moves(rules: Rules, lexicon: Lexicon, positions: Positions, top: int | 
     boards, racks = positions
     if boards.shape[1:] != (rules.height, rules.width) or racks.shape != (len(boards), rules.rack_size):
         raise ValueError("the boards and racks do not have the shape that the rules give")
-    memory = new_memory(rules, top)
+    search = _new_search(rules, top)
     moves = np.empty(MOVES_AT_A_TIME, np.int64)
-    shortlists = np.empty((AHEAD * len(lexicon.words) + _SHORTLIST_ROWS, 2), np.int64)
+    candidates = np.empty((AHEAD * len(lexicon.words) + _SHORTLIST_ROWS, 2), np.int64)
     start = 0
     while start < len(boards):
         ends, bingos = np.empty((2, len(boards) - start), np.int64)
         count = search_positions(
-            memory, lexicon, boards[start:], racks[start:], shortlists, moves, ends, bingos
+            search, lexicon, boards[start:], racks[start:], candidates, moves, ends, bingos
         )
         if count:
             indices, ranks, ranked = _rank(moves, np.concatenate([[0], ends[:count]]), top)
@@ -46,6 +47,14 @@ def find_moves(rules: Rules, lexicon: Lexicon, positions: Positions, top: int | 
         else:
             moves = np.empty(ends[0], np.int64)
         start += count
+
+
+def _new_search(rules: Rules, top: int | None) -> Search:
+    """As if the last position had been an empty board."""
+    search = Search.zeroed()
+    search.rules, search.kept.top = rule_tables(rules), top or np.iinfo(np.int64).max
+    np.asarray(search.lines.joining).fill(ANY_LETTER)
+    return search
 
 
 def _rank(moves: Int64s, edges: Int64s, top: int | None) -> tuple[Int64s, Int64s, Int64s]:

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from pipeline.errors import InputError
-from pipeline.kinds.puzzles import puzzle_rows, request_rows
+from pipeline.kinds.puzzles import puzzle_rows
 from pipeline.lexicon.wordlist import open_wordlist
 from pipeline.settings.context import Choices, Context
 from pipeline.text import Document, decode
@@ -20,13 +20,13 @@ REQUEST = "Words: café, otter, heron, water vole\n"
 def run(kind, text, wordlist=None, **choices):
     context = Context(Choices(wordlist or open_wordlist(), **choices))
     document = Document("a/p.txt", text)
-    assert kind.KIND.recognises(document)
-    tables = dict(kind.KIND.solve([kind.KIND.read(document, context)]))
+    assert kind.recognises(document)
+    tables = dict(kind.solve([kind.read(document, context)]))
     return tables["puzzles"].row(0, named=True), tables["puzzle_words"], context
 
 
 def test_a_puzzle_and_its_words():
-    puzzle, words, context = run(puzzle_rows, PUZZLE)
+    puzzle, words, context = run(puzzle_rows.PUZZLE, PUZZLE)
     assert list(puzzle.values()) == ["a/p.txt", 0, 3, 3, "CAT\nXOY\nGOD", False, "Pets", "XOY", None, None]
     assert words.drop("source", "item").rows() == [
         ("CAT", "Cat", 0, 0, 2, 0, "E", None, False),
@@ -37,14 +37,14 @@ def test_a_puzzle_and_its_words():
 
 
 def test_search_settings_apply():
-    _, words, _ = run(puzzle_rows, PUZZLE, search=SearchOptions(words=("coy",), bends=True))
+    _, words, _ = run(puzzle_rows.PUZZLE, PUZZLE, search=SearchOptions(words=("coy",), bends=True))
     assert words.select("word", "path").rows() == [("COY", "SE E")]
 
 
 def test_a_grid_alone_is_searched_with_the_word_list(tmp_path):
     (tmp_path / "pets.txt").write_text("newt\ntoad\ncat\n")
     puzzle, words, context = run(
-        puzzle_rows, "N E W T\nC A T O\nQ R S A\nJ K L D\n", open_wordlist(tmp_path / "pets.txt")
+        puzzle_rows.PUZZLE, "N E W T\nC A T O\nQ R S A\nJ K L D\n", open_wordlist(tmp_path / "pets.txt")
     )
     assert words.select("word", "entry", "direction").rows() == [("NEWT", None, "E"), ("TOAD", None, "S")]
     assert puzzle["lexicon"] == "pets"
@@ -52,8 +52,8 @@ def test_a_grid_alone_is_searched_with_the_word_list(tmp_path):
 
 
 def test_a_request_yields_a_puzzle_whose_text_solves_alike():
-    made, placed, context = run(request_rows, REQUEST, generate=GenerateOptions(secret=("newt",)))
-    solved, found, _ = run(puzzle_rows, made["text"])
+    made, placed, context = run(puzzle_rows.REQUEST, REQUEST, generate=GenerateOptions(secret=("newt",)))
+    solved, found, _ = run(puzzle_rows.PUZZLE, made["text"])
     assert (made["generated"], made["grid"]) == (True, solved["grid"])
     assert placed.filter("secret")["word"].to_list() == ["NEWT"]
     assert placed.filter(~pl.col("secret")).rows() == found.rows()
@@ -66,19 +66,19 @@ def test_a_request_is_seeded_by_its_words_and_the_seed_setting():
         REQUEST.replace("\n", "\r\n").encode("utf-16"),
         REQUEST.upper().encode("cp1252"),
     ]
-    (grid,) = {run(request_rows, decode(data))[0]["grid"] for data in saved}
-    assert grid != run(request_rows, REQUEST, generate=GenerateOptions(seed=1))[0]["grid"]
+    (grid,) = {run(puzzle_rows.REQUEST, decode(data))[0]["grid"] for data in saved}
+    assert grid != run(puzzle_rows.REQUEST, REQUEST, generate=GenerateOptions(seed=1))[0]["grid"]
 
 
 def test_a_request_that_does_not_fit_is_rejected_when_read():
     context = Context(Choices(open_wordlist(), generate=GenerateOptions(size=5)))
     with pytest.raises(InputError, match="'water vole' has 9 letters"):
-        request_rows.KIND.read(Document("p.txt", REQUEST), context)
+        puzzle_rows.REQUEST.read(Document("p.txt", REQUEST), context)
 
 
 @pytest.mark.parametrize("name", ["harbour-counted.txt", "herbs.txt", "night-sky.csv", "river-request.txt"])
 def test_the_samples_hold_all_their_words(name):
-    kind = request_rows if "request" in name else puzzle_rows
+    kind = puzzle_rows.REQUEST if "request" in name else puzzle_rows.PUZZLE
     _, words, context = run(kind, decode((SAMPLES / name).read_bytes()))
     assert words.height >= 6
     assert (words["x"].null_count(), context.problems) == (0, [])

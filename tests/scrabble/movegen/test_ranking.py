@@ -1,16 +1,22 @@
 """The kernel against the oracle, on seeded random rules, word lists, boards and racks."""
 
 import random
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from pipeline.api import best_moves
 from pipeline.lexicon.arrays import build_lexicon
 from pipeline.lexicon.hashing import new_letter_hashes
 from pipeline.lexicon.tiles import BLANK, TileSet
-from pipeline.scrabble.grade import best_moves_and_bingos
+from pipeline.scrabble import movegen
+from pipeline.scrabble.grade import grade
+from pipeline.scrabble.move import Move
 from pipeline.scrabble.movegen import ranking as search
-from pipeline.scrabble.notation import read_boards, read_racks, write_moves
+from pipeline.scrabble.movegen.packing import unpack_moves
+from pipeline.scrabble.notation import read_boards, read_racks
 from pipeline.scrabble.position import Positions
 from pipeline.scrabble.rules import Rules, shipped_rules
 from tests.scrabble.oracle import all_moves
@@ -72,9 +78,10 @@ def as_arrays(boards, rules):
 def found_moves(rules, lexicon, positions, top):
     found = [[] for _ in positions.boards]
     for part in search.find_moves(rules, lexicon, positions, top):
-        moves = write_moves(part.moves, part.positions, positions.boards, lexicon.words, rules.tiles)
-        for position, rank, move in zip(part.positions, part.ranks, moves.each(), strict=True):
-            word, tiles = rules.tiles.encode(move.word), rules.tiles.encode(move.move.split()[1])
+        moves = unpack_moves(part.moves, part.positions, positions.boards, lexicon).view(np.recarray)
+        for position, rank, move in zip(part.positions, part.ranks, moves, strict=True):
+            tiles = bytes(move.tiles[: move.length])
+            word = bytes(tile % BLANK for tile in tiles)
             found[position].append((move.score, move.tiles_used, move.vertical, move.y, move.x, word, tiles))
             assert rank == len(found[position])
     return found
@@ -95,11 +102,11 @@ def test_same_moves_scores_and_order_as_the_oracle(first_seed, tmp_path):
         positions = as_arrays(boards, rules)
         for top in (None, 1, 5):
             assert found_moves(rules, lexicon, positions, top) == [moves[:top] for moves in expected], seed
-        _, bingos = best_moves_and_bingos(rules, lexicon, positions)
+        bingos = grade(rules, lexicon, positions, np.zeros(len(boards), Move.dtype)).best_bingo
         scores = [[move[0] for move in moves if move[1] == rules.rack_size] for moves in expected]
-        assert dict(zip(bingos.positions, bingos.moves.score, strict=True)) == {
-            index: own[0] for index, own in enumerate(scores) if own
-        }
+        assert [bingo["score"] if bingo["kind"] else None for bingo in bingos] == [
+            own[0] if own else None for own in scores
+        ]
         seen += sum(map(len, expected))
     assert seen > 2000
 
@@ -155,3 +162,26 @@ def test_arrays_of_the_wrong_shape_never_reach_the_kernel(tmp_path):
     positions = Positions(np.zeros((1, 9, 9), np.uint8), np.zeros((1, 7), np.uint8))
     with pytest.raises(ValueError, match="shape"):
         next(search.find_moves(rules, lexicon_of(["at"], rules.tiles, tmp_path), positions, 1))
+
+
+def test_the_worked_position_of_the_packages_opening(tmp_path, monkeypatch):
+    rules, words = shipped_rules("standard"), re.search(r"ten words: (.*)\.", movegen.__doc__)[1].split()
+    memory = search._new_search(rules, 1)
+    monkeypatch.setattr(search, "_new_search", lambda *_: memory)
+    moves = moves_on("15/15/15/15/15/15/15/6CAT6/15/15/15/15/15/15/15", "AHS", words, rules, tmp_path)
+    assert (20, 3, True, 5, 9, rules.tiles.encode("HAS")) in [move[:6] for move in moves]
+    ceilings = memory.slots.ceiling[memory.slots.ceiling > 0].tolist()
+    assert (memory.kept.floor, len(ceilings), [each for each in ceilings if each > 20]) == (20, 38, [21] * 4)
+
+
+def known_counts():
+    lines = Path(__file__).with_name("move-counts.tsv").read_text("utf-8").splitlines()
+    return [line.split("\t") for line in lines if not line.startswith("#")]
+
+
+@pytest.mark.parametrize(
+    ("rules", "board", "rack", "count", "best", "total"), known_counts(), ids=range(len(known_counts()))
+)
+def test_known_move_counts(rules, board, rack, count, best, total):
+    scores = [move.score for move in best_moves(f"{board} {rack}/ 0/0 0", "all", rules=rules)]
+    assert (len(scores), max(scores, default=0), sum(scores)) == (int(count), int(best), int(total))

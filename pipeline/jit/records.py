@@ -1,0 +1,44 @@
+"""Records: kernels' memory, declared as classes so that fields have types, and laid out by NumPy.
+
+A kernel gets a record as one pointer, and every field, however deeply nested, is a fixed offset from it.
+"""
+
+from typing import Any, ClassVar, Protocol, Self, TypeVar, cast
+
+import numpy as np
+
+Item = TypeVar("Item")
+Records = np.typing.NDArray[np.void]
+"""An array of some Record. In Python, `records["score"]` is a column."""
+
+
+class Array(Protocol[Item]):
+    def __len__(self) -> int: ...
+    def __getitem__(self, index: int) -> Item: ...
+    def __setitem__(self, index: int, item: Item) -> None: ...
+
+
+class Matrix(Protocol[Item]):
+    ctypes: Any
+
+    def __getitem__(self, index: tuple[int, int]) -> Item: ...
+    def __setitem__(self, index: tuple[int, int], item: Item) -> None: ...
+
+
+def field(item: Any, *shape: int) -> Any:
+    """An array of a NumPy type or of a Record; without a shape, one number of that type."""
+    return np.dtype((item, shape))
+
+
+class Record:
+    """A field without a `field` is a 64-bit integer, or the Record that its annotation names."""
+
+    dtype: ClassVar[np.dtype[np.void]]  # NumPy takes a class that has one for a type
+
+    def __init_subclass__(cls) -> None:
+        fields = [(name, vars(cls).get(name, kind)) for name, kind in cls.__annotations__.items()]
+        cls.dtype = np.dtype(fields, align=True)
+
+    @classmethod
+    def zeroed(cls) -> Self:
+        return cast(Self, np.zeros(1, cls.dtype).view(np.recarray)[0])

@@ -1,0 +1,53 @@
+"""From a file to solved puzzles: its own, or the one that it asks for."""
+
+from typing import NamedTuple
+
+import msgspec
+
+from pipeline.disk import short_hash
+from pipeline.kinds.puzzles.read import read_puzzles
+from pipeline.kinds.puzzles.request import read_request
+from pipeline.settings.context import Context
+from pipeline.text import Document
+from pipeline.wordsearch import finder
+from pipeline.wordsearch.export import puzzle_text
+from pipeline.wordsearch.generator import generate
+from pipeline.wordsearch.grid import Puzzle, tidy, word_of
+
+
+class Solved(NamedTuple):
+    source: str
+    item: int
+    puzzle: Puzzle
+    solution: finder.Solution
+    lexicon: str | None = None
+    text: str | None = None  # of a generated puzzle
+    secret: frozenset[str] = frozenset()
+
+
+def read_and_solve(document: Document, context: Context) -> list[Solved]:
+    """The search is done here, because one that passes its bounds is the fault of this file alone."""
+    options = context.search()
+    records = []
+    for item, puzzle in enumerate(read_puzzles(document, options, context.warn)):
+        if puzzle.entries:
+            solution, lexicon = finder.solve(puzzle.grid, puzzle.entries, options, context.warn), None
+        else:
+            wordlist = context.wordlist()
+            solution = finder.solve_with_wordlist(puzzle.grid, wordlist, options, context.warn)
+            lexicon = wordlist.name
+        records.append(Solved(document.name, item, puzzle, solution, lexicon))
+    return records
+
+
+def read_and_generate(document: Document, context: Context) -> list[Solved]:
+    """The puzzle is made here, because words that do not fit are the fault of this file alone."""
+    request, options = read_request(document, context.warn), context.generate()
+    # From the words alone, so that the file may be moved, or saved another way.
+    seed = int(short_hash(options.seed, [word_of(tidy(text)) for text in request.texts]), 16)
+    options = msgspec.structs.replace(options, seed=seed, title=request.title or options.title)
+    made = generate(request.texts, options, context.warn)
+    grid = made.puzzle.grid
+    solution = finder.Solution(grid, finder.find(grid, made.puzzle.entries + made.secret), [])
+    secret = frozenset(word for _, word in made.secret)
+    return [Solved(document.name, 0, made.puzzle, solution, text=puzzle_text(made), secret=secret)]

@@ -1,0 +1,25 @@
+"""A move as a value. The search and the replay make them, a Game plays them, and `notation` writes them."""
+
+from pipeline.jit.kernels import step
+from pipeline.jit.records import Array, Record, field
+from pipeline.scrabble.rule_tables import SQUARES
+
+PASS, PLAY, EXCHANGE = range(3)  # so a move of all zeros is a pass
+
+
+class Move(Record):
+    kind: int
+    score: int
+    x: int  # of the word's first square, from 0
+    y: int
+    vertical: int
+    length: int  # of `tiles`
+    tiles_used: int
+    new: int  # a bit for each of `tiles` that comes from the rack
+    tiles: Array[int] = field("u1", SQUARES)  # the whole word, or the tiles exchanged; then zeros
+
+
+@step
+def square_of(move: Move, offset: int) -> tuple[int, int]:
+    """The x and y of one of its tiles."""
+    return move.x + offset * (1 - move.vertical), move.y + offset * move.vertical

@@ -1,0 +1,51 @@
+from xml.etree import ElementTree
+
+import lexmill
+import pytest
+
+from tests.support import PUZZLE
+
+
+def highlights(picture):
+    return sum(
+        path.get("stroke-opacity") != "1" for path in ElementTree.fromstring(picture).findall("{*}path")
+    )
+
+
+def test_a_solved_puzzle():
+    solved = lexmill.solve_word_search(PUZZLE.replace("DOG\n", "DOG, emu\n"))
+    assert [(each.word, each.direction) for each in solved.occurrences] == [
+        ("CAT", "E"),
+        ("COW", "S"),
+        ("DOG", "E"),
+    ]
+    assert (solved.absent, solved.leftover, str(solved).splitlines()[0]) == (["emu"], "X" * 8, "C A T +")
+    assert (highlights(solved._repr_svg_()), highlights(solved.picture(answers=False))) == (3, 0)
+
+
+def test_a_word_that_wraps_is_marked_letter_by_letter():
+    assert (
+        highlights(lexmill.solve_word_search(PUZZLE, words=["ogx"], wrap=True, directions=["E"]).picture())
+        == 3
+    )
+
+
+def test_a_new_puzzle_is_that_of_the_command_and_hides_its_answers(lexmill):
+    from lexmill import generate_word_search
+
+    made = generate_word_search(["oak", "elm"], title="<Trees>")
+    assert lexmill("generate", "oak", "elm", "--title", "<Trees>", "--seed", made.seed).out == f"{made}\n"
+    assert (highlights(made._repr_svg_()), highlights(made.picture(answers=True))) == (0, 2)
+
+
+@pytest.mark.parametrize(
+    ("words", "options", "says"),
+    [
+        ("oak", {}, "a list of words"),
+        (["oak"], {"sise": 9}, "did you mean 'size'"),
+        (["oak"], {"size": 2}, "2x2"),
+    ],
+)
+def test_a_wrong_request(words, options, says):
+    with pytest.raises(lexmill.InputError, match=says):
+        lexmill.generate_word_search(words, **options)

@@ -1,0 +1,172 @@
+"""An output folder written by any release opens whole in this one, and in one with more columns.
+
+Each `format-*.tar.xz` holds an input folder and the output that an earlier lexmill made of it.
+`format-1-release` is the work of commit 0ddf110, and `format-1` of older kinds. Never remake one.
+"""
+
+import contextlib
+import json
+import shutil
+import tarfile
+from pathlib import Path
+
+import duckdb
+import polars as pl
+import pytest
+
+from pipeline.api import Results
+from pipeline.kinds.registry import KINDS
+from pipeline.store import migrations
+from pipeline.store.migrations import FORMAT_VERSION
+from pipeline.store.runs import read_runs
+from pipeline.store.schemas import TABLES, rows_of
+from pipeline.store.snapshots import open_snapshot
+from tests.support import STEPS, Killed, failing_from, unreadable
+
+HERE = Path(__file__).parent
+RELEASED_VERSIONS = json.loads((HERE.parent / "release-1.json").read_text())["kind_versions"]
+
+
+def unpack(archive, name="format-1-release"):
+    with tarfile.open(HERE / f"{name}.tar.xz") as packed:
+        packed.extractall(archive.root, filter="data")
+    return archive
+
+
+def stored(out):
+    """As any program reads them."""
+    tables = {folder.name: pl.read_parquet(folder / "*.parquet") for folder in (out / "latest").glob("*/")}
+    return {name: rows.sort(rows.columns) for name, rows in tables.items()}
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def formats(out):
+    return [
+        json.loads((out / name).read_text())["format"]
+        for name in ("lexmill-store.json", "latest/manifest.json")
+    ]
+
+
+@pytest.fixture(params=["today", "a later format", "later columns in the same format"])
+def release(request, monkeypatch):
+    """The later ones have a new table, a column that stays null, and a column that follows from another."""
+    if request.param != "today":
+        monkeypatch.setitem(TABLES, "novelties", pl.Schema({"source": pl.String}))
+        for table, column in (("files", "remark"), ("turns", "remark"), ("scores", "doubled")):
+            monkeypatch.setitem(TABLES, table, pl.Schema({**TABLES[table], column: pl.Int64}))
+    if request.param == "a later format":
+        monkeypatch.setitem(
+            migrations.MIGRATIONS, FORMAT_VERSION, {"scores": {"doubled": 2 * pl.col("score")}}
+        )
+    return request.param
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-1-release"])
+def test_it_opens_as_it_is(name, release, archive, lexmill):
+    unpack(archive, name)
+    before, results = contents(archive.out / "snapshots"), Results(archive.out)
+    for table, written in stored(archive.out).items():
+        assert written.height > 0
+        assert results.table(table).select(written.columns).sort(written.columns).collect().equals(written)
+    assert all(results.sql(f"SELECT * FROM {table}").schema == schema for table, schema in TABLES.items())
+    assert "format 1; the next run upgrades it" in lexmill("status", "--out", archive.out).out
+    assert lexmill("report", "--out", archive.out).status == 0
+    assert (contents(archive.out / "snapshots"), formats(archive.out)) == (before, [1, 1])
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-1-release"])
+def test_a_run_upgrades_it_and_ends_as_a_clean_one(name, archive):
+    runs = read_runs(unpack(archive, name).out)
+    archive.run()
+    assert formats(archive.out) == [FORMAT_VERSION] * 2
+    assert archive.tables() == archive.clean_tables()
+    assert read_runs(archive.out).head(-1).equals(runs)
+    assert archive.run().figures["outcome"] == "unchanged"
+
+
+def test_only_the_kinds_that_have_changed_are_solved_again(archive):
+    files = stored(unpack(archive).out)["files"].drop_nulls("needs")
+    changed = [kind for kind, version in RELEASED_VERSIONS.items() if KINDS[kind].version != version]
+    assert set(files["kind"]) == {*RELEASED_VERSIONS, "other"}
+    archive.run()
+    expected = files.filter(pl.col("kind").is_in([*changed, "other"] if changed else []))
+    assert archive.solved == sorted(expected["source"])
+
+
+def test_new_tables_and_columns_reach_every_segment(release, archive):
+    before = stored(unpack(archive).out)
+    archive.run()
+    for table, schema in TABLES.items():
+        for path in (archive.out / "latest" / table).iterdir():
+            assert pl.read_parquet_schema(path) == schema
+        count = duckdb.sql(f"SELECT count(*) FROM '{archive.out}/latest/{table}/*.parquet'").fetchall()
+        assert count == [(len(before.get(table, [])),)]
+
+
+@pytest.mark.parametrize("release", ["a later format"], indirect=True)
+def test_a_derived_column_is_there_before_the_upgrade_and_after(release, archive, monkeypatch):
+    query = "SELECT count(*) FILTER (WHERE doubled = 2 * score), count(*) AS n FROM scores"
+    right, total = Results(unpack(archive).out).sql(query).row(0)
+    assert right == total > 0
+    with unreadable(monkeypatch, "cup"):
+        archive.run()
+    assert archive.rows("scores", "score", "doubled", source="cup/ended.gcg") == [(30, 60), (20, 40)]
+
+
+def test_rows_survive_whose_input_cannot_be_read_that_night(release, archive, monkeypatch):
+    before = stored(unpack(archive).out)
+    for name, kind in KINDS.items():
+        monkeypatch.setitem(KINDS, name, kind._replace(version=kind.version + 1))
+    with unreadable(monkeypatch, "cup"):
+        archive.run()
+    for table in ("games", "scores", "turns"):
+        old, new = (
+            each[table].filter(pl.col("source").str.starts_with("cup/"))
+            for each in (before, stored(archive.out))
+        )
+        assert old.height > 0
+        assert new.select(old.columns).equals(old)
+    assert formats(archive.out) == [FORMAT_VERSION] * 2
+    archive.run()
+    assert archive.solved == ["cup/again.gcg", "cup/ended.gcg", "cup/game.gcg", "cup/own.gcg"]
+
+
+def test_columns_added_within_a_format_are_noticed(archive, monkeypatch):
+    unpack(archive).run()
+    monkeypatch.setitem(TABLES, "moves", pl.Schema({**TABLES["moves"], "remark": pl.String}))
+    assert archive.run().figures["outcome"] == "published"
+    assert (archive.solved, archive.table("moves").columns[-1]) == ([], "remark")
+
+
+@pytest.mark.parametrize("release", ["a later format"], indirect=True)
+def test_a_kill_at_any_step_leaves_a_folder_that_opens(release, archive):
+    shutil.rmtree(unpack(archive).out / "report")
+    old, saved = stored(archive.out)["scores"], archive.out.rename(archive.root / "saved")
+    seen = set()
+    for step in range(1000):
+        shutil.rmtree(archive.out, ignore_errors=True)
+        shutil.copytree(saved, archive.out, symlinks=True)
+        with pytest.MonkeyPatch.context() as patch, contextlib.suppress(Killed):
+            calls = failing_from(patch, step, STEPS, Killed())
+            archive.run()
+        assert stored(archive.out)["scores"].select(old.columns).equals(old), step
+        assert (
+            Results(archive.out).table("scores").select(old.columns).sort(old.columns).collect().equals(old)
+        )
+        state = (open_snapshot(archive.out).manifest.format, *formats(archive.out))
+        if state not in seen:
+            seen.add(state)
+            archive.run()
+            assert formats(archive.out) == [FORMAT_VERSION] * 2
+        if len(calls) <= step:
+            break
+    assert seen == {(1, 1, 1), (2, 1, 1), (2, 1, 2), (2, 2, 2)}
+
+
+@pytest.mark.parametrize("columns", [{"source": ["a"], "scoer": [1]}, pl.DataFrame({"scoer": [1]})])
+def test_a_misspelt_column_is_no_column_of_nulls(columns):
+    with pytest.raises(ValueError, match="the table scores has no column scoer"):
+        rows_of("scores", columns)
