@@ -61,7 +61,7 @@ def play_games(skills: list[tuple[float, float]], seed: int) -> list[BotGame]:
         )
         options: list[list[Move]] = [[] for _ in going]
         for found in find_moves(RULES, lexicon, positions, CHOICES):
-            moves = unpack_moves(found.moves, found.positions, positions.boards, lexicon)
+            moves = unpack_moves(found.moves, found.positions, positions, lexicon)
             for position, move in zip(found.positions, moves.view(np.recarray), strict=True):
                 options[position].append(move)
         for game, board, own in zip(going, write_boards(positions.boards, RULES.tiles), options, strict=True):

@@ -18,6 +18,8 @@ LETTERS = 62  # a set of letters is one 64-bit number
 WORD_TILES = 32
 WORDLIST_WORDS = 4_000_000
 MOVE_SCORE = (1 << 17) - 1  # a move is one 64-bit number
+LEAVES = 1 << 25  # places in a table
+LEAVE_VALUE = 1000
 
 GAME_EVENTS = 10_000
 GAME_PLAYERS = 8

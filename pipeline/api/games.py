@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 import polars as pl
 
@@ -29,11 +30,16 @@ class Game:
     scores: list[int]
     finished: bool
     turns: pl.DataFrame = field(repr=False)  # as in the table of that name
+    leaves: str | None  # the name of the table that gave its equities
     _layout: str | None = field(repr=False)
-    _trace: Callable[[], Iterable[str]] = field(repr=False)
+    _trace: Callable[[bool], Iterable[str]] = field(repr=False)
 
     def __str__(self) -> str:
-        return "\n".join(self._trace())
+        return self.trace()
+
+    def trace(self, equity: bool = False) -> str:
+        """With `equity`, turns are judged by that instead of by score, if the game has leaves."""
+        return "\n".join(self._trace(equity))
 
     def picture(self, turn: int | None = None) -> Picture:
         """The board after a turn, or after the last, with the play marked."""
@@ -54,11 +60,14 @@ def read_game(
     wordlist: File | None = None,
     rules: File | None = None,
     *,
+    leaves: File | None = None,
     wordlist_format: WordListFormat = "auto",
     on_problem: OnProblem | None = None,
 ) -> Game:
     """The game of a GCG or Scrabble+ log."""
-    games = read_games(text, wordlist, rules, wordlist_format=wordlist_format, on_problem=on_problem)
+    games = read_games(
+        text, wordlist, rules, leaves=leaves, wordlist_format=wordlist_format, on_problem=on_problem
+    )
     return only(games, "game", "read_games")
 
 
@@ -67,11 +76,12 @@ def read_games(
     wordlist: File | None = None,
     rules: File | None = None,
     *,
+    leaves: File | None = None,
     wordlist_format: WordListFormat = "auto",
     on_problem: OnProblem | None = None,
 ) -> list[Game]:
     """Each game of a log that may hold several."""
-    choices = choices_of(wordlist, wordlist_format, rules)
+    choices = choices_of(wordlist, wordlist_format, rules, leaves)
     with opened(text) as document, reporting(choices, on_problem) as context:
         kind = _kind_of(document)
         logged = kind.read(document, context)
@@ -82,12 +92,18 @@ def read_games(
     for own, row in zip(logged, tables["games"].sort("item").iter_rows(named=True), strict=True):
         seats, events = scores[own.item,].sort("seat"), turns.get((own.item,), tables["turns"].clear())
         is_plus = kind is plus_rows.KIND
-        trace = (
-            partial(plus_trace, own.log, own.result) if is_plus else partial(gcg_trace, row, seats, events)
-        )
+        trace = partial(_plus_trace, own) if is_plus else partial(gcg_trace, row, seats, events)
         players, points = seats["player"].to_list(), seats["score"].to_list()
-        games.append(Game(row["variant"], players, points, row["finished"], events, row["layout"], trace))
+        games.append(
+            Game(
+                row["variant"], players, points, row["finished"], events, row["leaves"], row["layout"], trace
+            )
+        )
     return games
+
+
+def _plus_trace(game: Any, equity: bool) -> Iterable[str]:
+    return plus_trace(game.log, game.result)
 
 
 def _kind_of(document: Document) -> Kind:

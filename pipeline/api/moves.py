@@ -1,22 +1,25 @@
 """The best moves of a board file or of CGP."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from numbers import Integral
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
 from pipeline.api.opening import File, OnProblem, Picture, Source, choices_of, only, opened, reporting
-from pipeline.errors import InputError
+from pipeline.errors import InputError, Warn
 from pipeline.kinds.positions.cgp_boards import is_cgp
 from pipeline.kinds.positions.groups import Group, read_board_file, read_cgp_file
+from pipeline.kinds.positions.solving import Ranked, ranked_moves
 from pipeline.lexicon.spelling import Codes, to_text
+from pipeline.lexicon.tiles import TileSet
 from pipeline.lexicon.wordlist import WordListFormat
+from pipeline.scrabble.equity import Rank, unseen_tiles
 from pipeline.scrabble.explain import explain
-from pipeline.scrabble.movegen.packing import unpack_moves
-from pipeline.scrabble.movegen.ranking import find_moves
-from pipeline.scrabble.notation import write_boards, write_moves, write_new_tiles, write_words
+from pipeline.scrabble.grade import lacking_leaves
+from pipeline.scrabble.notation import write_any_moves, write_boards, write_new_tiles, write_words
 from pipeline.scrabble.rules import Rules
 
 Top = int | Literal["all"]
@@ -35,14 +38,16 @@ class _Board(NamedTuple):
 
 @dataclass(frozen=True)
 class Move:
-    """`str()` writes it as players do: `8G CaT`."""
+    """`str()` writes it as players do: `8G CaT`, or `-AEI` for an exchange."""
 
     score: int
-    word: str  # the whole main word, in upper case
+    word: str  # the whole main word, in upper case; empty for an exchange
     x: int  # the column of its first square, from 0
     y: int
     vertical: bool
     tiles: str  # those taken from the rack; lower case is a blank
+    leave: str | None  # None without a table of leaves, like `equity`
+    equity: float | None
     _written: str = field(repr=False)
     _record: Any = field(repr=False, compare=False)
     _board: _Board = field(repr=False, compare=False)
@@ -57,7 +62,7 @@ class Move:
         )
 
     def picture(self) -> Picture:
-        return self._board.picture(self._written)
+        return self._board.picture(self._written if self.word else "")
 
     def _repr_svg_(self) -> str:
         return str(self.picture())
@@ -82,15 +87,16 @@ class Position:
 def best_moves(
     text: Source,
     top: Top = 1,
-    rank: Literal["score"] = "score",
+    rank: Rank = "score",
     wordlist: File | None = None,
     rules: File | None = None,
     *,
+    leaves: File | None = None,
     wordlist_format: WordListFormat = "auto",
     on_problem: OnProblem | None = None,
 ) -> list[Move]:
     """The best moves of a board file's or a CGP line's text; none if there is no legal move."""
-    more: dict[str, Any] = {"wordlist_format": wordlist_format, "on_problem": on_problem}
+    more: dict[str, Any] = {"leaves": leaves, "wordlist_format": wordlist_format, "on_problem": on_problem}
     return only(
         solve_positions(text, top, rank, wordlist, rules, **more), "position", "solve_positions"
     ).moves
@@ -99,38 +105,48 @@ def best_moves(
 def solve_positions(
     text: Source,
     top: Top = 1,
-    rank: Literal["score"] = "score",
+    rank: Rank = "score",
     wordlist: File | None = None,
     rules: File | None = None,
     *,
+    leaves: File | None = None,
     wordlist_format: WordListFormat = "auto",
     on_problem: OnProblem | None = None,
 ) -> list[Position]:
     """Each position of the text with its best moves, in order."""
     if top != "all" and not (isinstance(top, Integral) and 0 < int(top) < 10**9):
         raise InputError(None, "settings", f"'top' is {top!r}; expected a number from 1, or 'all'")
-    if rank != "score":
-        raise InputError(None, "settings", f"'rank' is {rank!r}; expected 'score'")
-    choices = choices_of(wordlist, wordlist_format, rules, top=None if top == "all" else top)
+    if rank not in get_args(Rank):
+        raise InputError(None, "settings", f"'rank' is {rank!r}; expected 'score' or 'equity'")
+    choices = choices_of(
+        wordlist, wordlist_format, rules, leaves, rank=rank, top=None if top == "all" else top
+    )
     with opened(text) as document, reporting(choices, on_problem) as context:
         read = read_cgp_file if is_cgp(document) or document.suffix == ".cgp" else read_board_file
         groups = read(document, context)
-    return sorted((position for group in groups for position in _solved(group)), key=lambda each: each.line)
+        solved = [position for group in groups for position in _solved(group, context.warn)]
+    return sorted(solved, key=lambda each: each.line)
 
 
-def _solved(group: Group) -> Iterator[Position]:
-    (boards, racks), rules, lexicon = group.positions, group.setup.rules, group.setup.lexicon()
+def _solved(group: Group, warn: Warn) -> Iterator[Position]:
+    (boards, racks), rules, lines = group.positions, group.setup.rules, group.details["line"]
     own = [_Board(*each, rules) for each in zip(boards, write_boards(boards, rules.tiles), strict=True)]
     ranked: list[list[Move]] = [[] for _ in own]
-    for found in find_moves(rules, lexicon, group.positions, group.top):
-        moves = unpack_moves(found.moves, found.positions, boards, lexicon)
-        numbers = moves[["score", "x", "y", "vertical"]].tolist()
-        texts = (write(moves, rules.tiles) for write in (write_words, write_new_tiles, write_moves))
-        for at, (score, x, y, vertical), word, tiles, written, record in zip(
-            found.positions, numbers, *texts, moves, strict=True
-        ):
-            ranked[at].append(Move(score, word, x, y, bool(vertical), tiles, written, record, own[at]))
-    for line, board, rack, best in zip(
-        group.details["line"], own, to_text(racks, rules.tiles), ranked, strict=True
-    ):
+    for run in ranked_moves(group, unseen_tiles(rules, group.positions)):
+        for at, fields in zip(run.found.positions, _fields_of(run, rules.tiles), strict=True):
+            ranked[at].append(Move(*(*fields, own[at])))
+        bests, searched = run.found.bests, run.found.searched
+        for row, message in lacking_leaves(bests, racks[searched], rules.tiles, group.setup.leaves_name):
+            warn(lines[searched.start + row], "leave-lacking", message)
+    for line, board, rack, best in zip(lines, own, to_text(racks, rules.tiles), ranked, strict=True):
         yield Position(line, board.cgp, rack, best, board)
+
+
+def _fields_of(run: Ranked, tiles: TileSet) -> Iterator[tuple[Any, ...]]:
+    """Those of each Move, but for its board."""
+    moves, written = run.moves, write_any_moves(run.moves, tiles)
+    used = [new or text[1:] for new, text in zip(write_new_tiles(moves, tiles), written, strict=True)]
+    score, x, y = (moves[name].tolist() for name in ("score", "x", "y"))
+    equities = [None if math.isnan(equity) else equity for equity in run.equities.tolist()]
+    vertical, words = (moves["vertical"] != 0).tolist(), write_words(moves, tiles)
+    return zip(score, words, x, y, vertical, used, run.leaves, equities, written, moves, strict=True)

@@ -14,6 +14,7 @@ from pipeline.disk import read_at_most
 from pipeline.errors import InputError, InputWarning, LexmillError, Problem, too_large
 from pipeline.kinds.gcg.gcg_log import declared_encoding
 from pipeline.lexicon.wordlist import WordListFormat, open_wordlist
+from pipeline.scrabble.leaves.leave_files import open_leaves
 from pipeline.scrabble.rules import open_rules
 from pipeline.settings.context import Choices, Context
 from pipeline.text import Document, decode, storable, tidied
@@ -35,7 +36,9 @@ class Picture(str):
         return str(self)
 
 
-def choices_of(wordlist: File | None, format: WordListFormat, rules: File | None, **more: Any) -> Choices:
+def choices_of(
+    wordlist: File | None, format: WordListFormat, rules: File | None, leaves: File | None = None, **more: Any
+) -> Choices:
     """Like flags, these outrank what a file declares."""
     if format not in get_args(WordListFormat):
         raise InputError(
@@ -45,7 +48,9 @@ def choices_of(wordlist: File | None, format: WordListFormat, rules: File | None
         words = open_wordlist(Path(wordlist) if wordlist else None, format)
     with _as_input_error("rules"):
         chosen = open_rules(os.fspath(rules)) if rules else None
-    return Choices(words, rules=chosen, rules_are_forced=bool(rules), **more)
+    with _as_input_error("leaves"):
+        table = open_leaves(Path(leaves)) if leaves else None
+    return Choices(words, rules=chosen, rules_are_forced=bool(rules), leaves=table, **more)
 
 
 @contextmanager

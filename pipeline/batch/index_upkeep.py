@@ -12,6 +12,7 @@ from pipeline.errors import LexmillError
 from pipeline.lexicon.indices import Index, cached_index, publish_index, read_index
 from pipeline.lexicon.tiles import TileSet
 from pipeline.lexicon.wordlist import WordList, WrongAlphabetError
+from pipeline.scrabble.leaves.leave_files import OtherTilesError, load_leaves
 from pipeline.scrabble.rules import shipped_rules
 from pipeline.settings.context import Choices, Setup
 from pipeline.settings.folders import Folders
@@ -21,10 +22,14 @@ from pipeline.store.schemas import FOLDER
 _Use = tuple[WordList, TileSet]
 
 
-def check_wordlist(choices: Choices) -> None:
-    """Stop the run if its own word list is unusable, rather than reject every file."""
+def check_choices(choices: Choices) -> None:
+    """Stop the run if its own word list or leaves are unusable, rather than reject every file."""
+    rules = choices.rules or shipped_rules("standard")
     with suppress(WrongAlphabetError):  # folders may have other rules
-        cached_index(choices.wordlist, (choices.rules or shipped_rules("standard")).tiles)
+        cached_index(choices.wordlist, rules.tiles)
+    if choices.leaves:
+        with suppress(OtherTilesError):
+            load_leaves(choices.leaves, rules)
 
 
 def publish_indices(out: Path, files: pl.DataFrame, folders: Folders) -> list[tuple[Index, int]]:

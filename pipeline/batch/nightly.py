@@ -14,7 +14,7 @@ from pipeline.batch.assemble import assemble
 from pipeline.batch.batches import batches_of
 from pipeline.batch.execute import Casualty, Executor, cluster_executor, core_count, execute, local_executor
 from pipeline.batch.guards import check_folders, check_losses
-from pipeline.batch.index_upkeep import check_wordlist, publish_indices
+from pipeline.batch.index_upkeep import check_choices, publish_indices
 from pipeline.batch.ledger import Ledger, settle
 from pipeline.batch.logbook import Figures, file_counts, logged, timed
 from pipeline.batch.plan import BATCHES, Holdings, Plan, make_plan, take_stock
@@ -115,7 +115,7 @@ def _solve(request: Request, plan: Plan, figures: Figures) -> tuple[list[Receipt
     if plan.to_solve.is_empty():
         request.pool.close()
         return receipts, casualties
-    check_wordlist(request.folders.run_choices())
+    check_choices(request.folders.run_choices())
     done, total = 0, int(plan.to_solve["size"].sum())
     with _executor(request) as executor:
         figures["workers"] = executor.workers

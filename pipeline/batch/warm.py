@@ -9,6 +9,7 @@ from pipeline.jit.kernels import code_folder
 from pipeline.kinds.gcg.events import Event
 from pipeline.kinds.gcg.replay import replay
 from pipeline.lexicon.arrays import Lexicon, build_lexicon
+from pipeline.scrabble.equity import appraise, unseen_tiles
 from pipeline.scrabble.movegen.packing import NO_MOVE, unpack_moves
 from pipeline.scrabble.movegen.ranking import find_moves
 from pipeline.scrabble.notation import read_boards, write_boards
@@ -44,6 +45,8 @@ def _search(rules: Rules, lexicon: Lexicon) -> None:
 def _others(rules: Rules, lexicon: Lexicon) -> None:
     boards, _ = read_boards(["3/3/3"], rules)
     write_boards(boards, rules.tiles)
-    list(surplus_tiles(Positions(boards, np.zeros((1, 7), np.uint8)), rules.tiles))
-    unpack_moves(np.array([NO_MOVE]), np.zeros(1, np.int64), boards, lexicon)
+    positions = Positions(boards, np.zeros((1, 7), np.uint8))
+    list(surplus_tiles(positions, rules.tiles))
+    moves = unpack_moves(np.array([NO_MOVE]), np.zeros(1, np.int64), positions, lexicon)
+    appraise(rules, np.zeros(1, np.int32), moves, positions.racks, unseen_tiles(rules, positions))
     replay(rules, lexicon, np.zeros(1, Event.dtype), ["AA"], ["AA"])

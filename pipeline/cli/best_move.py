@@ -1,13 +1,15 @@
 """`lexmill best-move`."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pipeline import api
+from pipeline.aligning import aligned
 from pipeline.cli.console import show, telling_problems
-from pipeline.cli.flags import RulesName, Top, Wordlist, WordlistFormat
+from pipeline.cli.flags import Leaves, RankBy, RulesName, Top, Wordlist, WordlistFormat
 from pipeline.errors import Problem
 
 
@@ -18,17 +20,40 @@ def best_move(
     wordlist: Wordlist = None,
     wordlist_format: WordlistFormat = "auto",
     rules: RulesName = None,
+    leaves: Leaves = None,
     top: Top = None,
-    explain: Annotated[bool, typer.Option("--show", help="Draw the board and explain the score.")] = False,
+    rank: RankBy = None,
+    explain: Annotated[
+        bool, typer.Option("--show", help="Draw the board, explain the score, and give equities.")
+    ] = False,
 ) -> None:
-    """Print the best move as (x,y,vertical,word)."""
+    """Print the best move as (x,y,vertical,word), or an exchange as -AEI."""
     with telling_problems(file) as tell:
         for position in api.solve_positions(
-            file, top or 1, "score", wordlist, rules, wordlist_format=wordlist_format, on_problem=tell
+            file,
+            top or 1,
+            rank or "score",
+            wordlist,
+            rules,
+            leaves=leaves,
+            wordlist_format=wordlist_format,
+            on_problem=tell,
         ):
             if not position.moves:
                 tell(Problem(position.line, "error", "no-move", "there is no legal move"))
             for move in position.moves:
-                show(f"({move.x},{move.y},{str(move.vertical).lower()},{move.word.lower()})")
+                place = f"({move.x},{move.y},{str(move.vertical).lower()},{move.word.lower()})"
+                show(place if move.word else str(move))
                 if explain:
                     show(move.explain())
+            if explain and position.moves and (top or position.moves[0].equity is not None):
+                show("\n".join([*_ranked_table(position.moves), ""]))
+
+
+def _ranked_table(moves: "list[api.Move]") -> Iterable[str]:
+    """A blank is in lower case, which tells apart two moves that spell the same word."""
+    rows = [("#", "Move", "Score", "Leave", "Equity")]
+    for rank, move in enumerate(moves, 1):
+        rows.append((str(rank), str(move), str(move.score), move.leave or "", f"{move.equity or 0:.1f}"))
+    columns = list(zip(*rows, strict=True))
+    return aligned(columns[:3] if moves[0].equity is None else columns, (0, 2, 4))

@@ -30,6 +30,12 @@ RulesName = Annotated[
         "--rules",
     ),
 ]
+Leaves = Annotated[
+    Path | None, option("FILE", "A table of leaves, CSV or KLV2. Default: the rule set's own.", "--leaves")
+]
+RankBy = Annotated[
+    Literal["score", "equity"] | None, typer.Option("--rank", help="What orders the moves. Default: score.")
+]
 
 
 def top_of(text: str) -> int | Literal["all"]:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from pipeline.cli.console import tell
-from pipeline.cli.flags import RulesName, Top, Wordlist, WordlistFormat, option
+from pipeline.cli.flags import Leaves, RankBy, RulesName, Top, Wordlist, WordlistFormat, option
 
 
 def run(
@@ -19,7 +19,9 @@ def run(
     wordlist: Wordlist = None,
     wordlist_format: WordlistFormat = "auto",
     rules: RulesName = None,
+    leaves: Leaves = None,
     top: Top = None,
+    rank: RankBy = None,
     workers: Annotated[int | None, option("N", "Default: one for every core.", min=1)] = None,
     scheduler: Annotated[str | None, option("ADDRESS", "Solve on this Dask cluster.")] = None,
     timeout: Annotated[
@@ -41,10 +43,10 @@ def run(
     from pipeline.cli.summary import show_summary
     from pipeline.settings.folders import open_folders
 
-    given: dict[str, Any] = {"inputs": inputs, "out": out, "top": top, "strict": strict or None}
+    given: dict[str, Any] = {"inputs": inputs, "out": out, "top": top, "rank": rank, "strict": strict or None}
     given |= {"workers": workers, "scheduler": scheduler, "timeout": timeout}
     given |= {"write_report": False if no_report else None}
-    folders = open_folders(job, given, wordlist, wordlist_format, rules)
+    folders = open_folders(job, given, wordlist, wordlist_format, rules, leaves)
     pool = context.obj or Pool()  # `launch` gives one whose first worker has already started
     try:
         with progress_display() as progress:

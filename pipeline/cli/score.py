@@ -7,7 +7,8 @@ import typer
 
 from pipeline import api
 from pipeline.cli.console import show, telling_problems
-from pipeline.cli.flags import RulesName, Wordlist, WordlistFormat
+from pipeline.cli.flags import Leaves, RulesName, Wordlist, WordlistFormat
+from pipeline.errors import Problem
 
 
 def score(
@@ -15,8 +16,14 @@ def score(
     wordlist: Wordlist = None,
     wordlist_format: WordlistFormat = "auto",
     rules: RulesName = None,
+    leaves: Leaves = None,
+    equity: Annotated[bool, typer.Option("--equity", help="Judge each turn by equity, not score.")] = False,
 ) -> None:
     """Show a game turn by turn, and its final score."""
     with telling_problems(file) as tell:
-        for game in api.read_games(file, wordlist, rules, wordlist_format=wordlist_format, on_problem=tell):
-            show(str(game))
+        for game in api.read_games(
+            file, wordlist, rules, leaves=leaves, wordlist_format=wordlist_format, on_problem=tell
+        ):
+            if equity and not game.leaves:
+                tell(Problem(None, "warning", "no-leaves", "this game has no leaves; judged by score"))
+            show(game.trace(equity))

@@ -5,7 +5,7 @@ from math import prod
 
 from pipeline.lexicon.spelling import Codes
 from pipeline.lexicon.tiles import BLANK
-from pipeline.scrabble.move import Move, square_of
+from pipeline.scrabble.move import PLAY, Move, square_of
 from pipeline.scrabble.notation import COLUMN_NAMES
 from pipeline.scrabble.rules import LETTER_PREMIUMS, WORD_PREMIUMS, Rules
 
@@ -16,6 +16,8 @@ _PREMIUM_MARKS = {"d": "'", "t": '"', "q": "^", "D": "-", "T": "=", "Q": "~", ".
 
 def explain(board: Codes, move: Move, heading: str, rules: Rules) -> str:
     """New tiles are in brackets, and blanks in lower case. Then comes the sum for each word."""
+    if move.kind != PLAY:
+        return "\n".join([*_drawn(board, [], rules), "", f"{heading} is an exchange, and scores 0.", ""])
     after = board.copy()
     squares = [square_of(move, offset)[::-1] for offset in range(move.length)]
     for offset, square in enumerate(squares):

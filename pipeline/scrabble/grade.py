@@ -1,5 +1,6 @@
-"""Grading turns: what was the best move, and was a bingo there?"""
+"""Verdicts on positions and on turns: the best move by score and by equity, and what a player missed."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -7,31 +8,58 @@ from numpy.typing import NDArray
 
 from pipeline.jit.records import Records
 from pipeline.lexicon.arrays import Int64s, Lexicon
+from pipeline.lexicon.spelling import Codes, to_text
+from pipeline.lexicon.tiles import TileSet
+from pipeline.scrabble.equity import Leaves, in_points
+from pipeline.scrabble.leaves.numbering import sort_leaves
 from pipeline.scrabble.move import PLAY
-from pipeline.scrabble.movegen.packing import NO_MOVE, unpack_moves
+from pipeline.scrabble.movegen.memory import Best
+from pipeline.scrabble.movegen.packing import unpack_moves
 from pipeline.scrabble.movegen.ranking import find_moves
 from pipeline.scrabble.position import Positions
 from pipeline.scrabble.rules import Rules
 
 
-class Grades(NamedTuple):
-    """By position. Where there is no play, or no bingo, the move is a pass."""
+class Verdicts(NamedTuple):
+    """By position. Where there is no such move, it is a pass."""
 
-    best: Records
+    best: Records  # by score
     best_bingo: Records
-    points_missed: Int64s
-    bingo_missed: NDArray[np.bool_]
+    best_by_equity: Records
+    best_equity: NDArray[np.float64]  # NaN without leaves, or if they lack one of the rack's
 
 
-def grade(rules: Rules, lexicon: Lexicon, positions: Positions, made: Records) -> Grades:
+def verdicts_of(bests: Records, positions: Positions, lexicon: Lexicon) -> Verdicts:
+    """From the search's Best of each position."""
+    rows = np.arange(len(bests))
+    play, bingo, move = (
+        unpack_moves(bests[each], rows, positions, lexicon) for each in ("play", "bingo", "move")
+    )
+    return Verdicts(play, bingo, move, in_points(bests["equity"], bests["has_equity"] != 0))
+
+
+def search_best(
+    rules: Rules, lexicon: Lexicon, positions: Positions, leaves: Leaves, unseen: Records
+) -> Records:
+    """A Best for each position."""
+    runs = find_moves(rules, lexicon, positions, 1, leaves, unseen)
+    return np.concatenate([np.zeros(0, Best.dtype), *(found.bests for found in runs)])
+
+
+def points_missed(verdicts: Verdicts, made: Records) -> Int64s:
     """`made` are the moves that stood, so a play that was withdrawn is a pass."""
-    packed = np.full((2, len(made)), NO_MOVE)
-    for found in find_moves(rules, lexicon, positions, top=1):
-        packed[0, found.positions], packed[1, found.searched] = found.moves, found.bingos
-    best, bingo = (unpack_moves(each, np.arange(len(made)), positions.boards, lexicon) for each in packed)
-    missed = np.maximum(best["score"] - made["score"], 0)
-    return Grades(best, bingo, missed, is_bingo(bingo, rules) & ~is_bingo(made, rules))
+    return np.asarray(np.maximum(verdicts.best["score"] - made["score"], 0))
 
 
 def is_bingo(moves: Records, rules: Rules) -> NDArray[np.bool_]:
     return np.asarray((moves["kind"] == PLAY) & (moves["tiles_used"] == rules.rack_size))
+
+
+def lacking_leaves(
+    bests: Records, racks: Codes, tiles: TileSet, table: str | None
+) -> Iterator[tuple[int, str]]:
+    """Each position that has no equity because the table lacks a leave of its rack, and a message."""
+    rows = np.flatnonzero(bests["lacking"])
+    is_kept = bests["lacking"][rows, None] >> np.arange(racks.shape[1]) & 1 != 0
+    for row, leave in zip(rows.tolist(), to_text(sort_leaves(racks[rows] * is_kept), tiles), strict=True):
+        yield row, f"the leaves '{table}' lack {leave}, so this rack's moves have no equity"

@@ -11,6 +11,7 @@ from pipeline.jit.records import Records
 from pipeline.lexicon.arrays import Int64s
 from pipeline.lexicon.spelling import NEWLINE, Codes, split_text, to_matrix, to_text
 from pipeline.lexicon.tiles import BLANK, LETTER, MARK, TileSet, mark
+from pipeline.scrabble.leaves.numbering import sort_leaves
 from pipeline.scrabble.move import PLAY
 from pipeline.scrabble.rules import Rules
 
@@ -60,6 +61,14 @@ def write_new_tiles(moves: Records, tiles: TileSet) -> list[str]:
     word = _tiles_of(moves)
     word[moves["new"][:, None] >> np.arange(word.shape[1]) & 1 == 0] = 0
     return to_text(word, tiles)
+
+
+def write_any_moves(moves: Records, tiles: TileSet) -> list[str]:
+    """Like `write_moves`, but an exchange is `-AEI` and a pass is `-`."""
+    written, others = write_moves(moves, tiles), np.flatnonzero(moves["kind"] != PLAY)
+    for index, thrown in zip(others, to_text(sort_leaves(moves["tiles"][others]), tiles), strict=True):
+        written[index] = f"-{thrown}"
+    return written
 
 
 def _tiles_of(moves: Records) -> Codes:

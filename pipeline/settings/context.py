@@ -18,6 +18,9 @@ from pipeline.lexicon.arrays import Lexicon
 from pipeline.lexicon.tiles import TileSet
 from pipeline.lexicon.wordlist import WordList
 from pipeline.scrabble.declared import Declared, with_declared
+from pipeline.scrabble.equity import NO_LEAVES, Leaves, Rank
+from pipeline.scrabble.leaves import leave_files
+from pipeline.scrabble.leaves.leave_files import LeaveFile, OtherTilesError, load_leaves, shipped_leaves
 from pipeline.scrabble.rules import Rules, shipped_rules
 from pipeline.wordsearch.options import GenerateOptions, SearchOptions
 
@@ -32,16 +35,24 @@ class Setup(NamedTuple):
 
     rules: Rules
     wordlist: WordList
+    leave_file: LeaveFile | None = None
 
     def lexicon(self) -> Lexicon:
         return indices.load_lexicon(self.wordlist, self.rules.tiles)
+
+    def leaves(self) -> Leaves:
+        return load_leaves(self.leave_file, self.rules) if self.leave_file else NO_LEAVES
+
+    @property
+    def leaves_name(self) -> str | None:
+        return self.leave_file.name if self.leave_file else None
 
     def names(self) -> dict[str, str]:
         """As the tables' columns."""
         return {"rules": self.rules.name, "lexicon": self.wordlist.name}
 
     def for_board(self, width: int, height: int, line: int | None = None) -> "Setup":
-        return Setup(self.rules.for_board(width, height, line), self.wordlist)
+        return self._replace(rules=self.rules.for_board(width, height, line))
 
 
 @dataclass(frozen=True)
@@ -53,7 +64,11 @@ class Choices:
     lexicons: Mapping[str, WordList] = field(default_factory=dict)  # by upper-case name
     rules: Rules | None = None
     rules_are_forced: bool = False
+    leaves: LeaveFile | None = None
+    leaves_are_forced: bool = False
+    paired_leaves: Mapping[str, LeaveFile] = field(default_factory=dict)  # like `lexicons`
     top: int | None = 1  # None: all
+    rank: Rank = "score"
     event: str | None = None
     date: datetime.date | None = None
     search: SearchOptions = field(default_factory=SearchOptions)
@@ -69,6 +84,11 @@ class Choices:
         if not self.rules_are_forced:
             rules = with_declared(rules, Declared(*declared))
         return Setup(rules, self.wordlist_for(lexicon))
+
+    def leaves_for(self, default_rules: str, lexicon: str, *declared: Any) -> LeaveFile | None:
+        is_forced = self.leaves_are_forced or self.wordlist_is_forced
+        chosen = self.leaves if is_forced else self.paired_leaves.get(lexicon.upper(), self.leaves)
+        return chosen or shipped_leaves(self.setup_for(default_rules, lexicon, *declared).rules)
 
     def has_rules(self) -> bool:
         return self.rules is not None
@@ -103,6 +123,27 @@ class Context:
             raise InputError(None, "wordlist", cause)
         return setup
 
+    def setup_with_leaves(
+        self, default_rules: str, lexicon: str = "", declared: Declared = NOTHING_DECLARED
+    ) -> Setup:
+        """Leaves that were made for other tiles are left out, with a warning."""
+        setup, file = (
+            self.setup(default_rules, lexicon, declared),
+            self._ask("leaves_for", default_rules, lexicon, *declared),
+        )
+        fault = _fault_of_leaves(file, setup.rules) if file else None
+        if fault and not isinstance(fault, OtherTilesError):
+            raise InputError(None, "leaves", str(fault))
+        if fault:
+            self._warn_once("leaves-tiles", f"{fault}; there is no equity")
+        return setup._replace(leave_file=None if fault else file)
+
+    def rank(self, setup: Setup) -> Rank:
+        rank: Rank = self._ask("rank")
+        if rank == "equity" and not setup.leave_file:
+            self._warn_once("no-leaves", f"the rules '{setup.rules.name}' have no leaves; ranked by score")
+        return rank
+
     def has_rules(self) -> bool:
         """Whether the user chose rules for this file, or left them to the default."""
         return bool(self._ask("has_rules"))
@@ -120,6 +161,10 @@ class Context:
     def generate(self) -> GenerateOptions:
         return cast(GenerateOptions, self._ask("generate"))
 
+    def _warn_once(self, code: str, message: str) -> None:
+        if Problem(None, "warning", code, message) not in self.problems:
+            self.warn(None, code, message)
+
     def _ask(self, *need: Any) -> Any:
         if self.answers.get(need) is None:
             self.answers[need] = None  # so that the need is on record even if answering it fails
@@ -136,6 +181,8 @@ def _identity(answer: object) -> object:
     """What matters about an answer: never where its file lies."""
     if isinstance(answer, WordList):
         return answer.name, answer.sha256, answer.format, indices.VERSION
+    if isinstance(answer, LeaveFile):
+        return answer.name, answer.sha256, leave_files.VERSION
     return (answer.rules.digest, _identity(answer.wordlist)) if isinstance(answer, Setup) else answer
 
 
@@ -147,3 +194,12 @@ def _why_unusable(wordlist: WordList, tiles: TileSet) -> str:
     except LexmillError as error:
         return str(error)
     return ""
+
+
+@functools.cache
+def _fault_of_leaves(file: LeaveFile, rules: Rules) -> LexmillError | None:
+    try:
+        load_leaves(file, rules)
+    except LexmillError as error:
+        return error.with_traceback(None)
+    return None

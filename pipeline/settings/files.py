@@ -3,6 +3,7 @@
 import datetime
 import functools
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -11,7 +12,10 @@ from msgspec import Meta, field
 
 from pipeline.errors import InputError, LexmillError, Problem
 from pipeline.lexicon.wordlist import WordList, WordListFormat, open_wordlist
+from pipeline.scrabble.equity import Rank
+from pipeline.scrabble.leaves.leave_files import LeaveFile, open_leaves
 from pipeline.scrabble.rules import NAMES, Rules, open_rules
+from pipeline.settings.lexicon_folder import lexicon_files
 from pipeline.validation import Record, TextFile, read_toml, with_keywords
 from pipeline.wordsearch.options import GenerateOptions, SearchOptions
 
@@ -25,6 +29,23 @@ class WordListSetting:
 
     def __init__(self, wordlist: WordList) -> None:
         self.wordlist = wordlist
+
+
+class LeavesSetting:
+    def __init__(self, leaves: LeaveFile) -> None:
+        self.leaves = leaves
+
+
+class LexiconSetting:
+    """A word list's path, or a table of `wordlist` and `leaves`."""
+
+    def __init__(self, wordlist: WordList | None, leaves: LeaveFile | None) -> None:
+        self.wordlist, self.leaves = wordlist, leaves
+
+
+class LexiconFolder:
+    def __init__(self, lexicons: dict[str, LexiconSetting]) -> None:
+        self.lexicons = lexicons
 
 
 class RulesSetting:
@@ -60,6 +81,7 @@ class Settings(msgspec.Struct, frozen=True):
     wordlist: WordListSetting | None = None
     wordlist_format: WordListFormat = "auto"
     rules: RulesSetting | None = None
+    leaves: LeavesSetting | None = None
     event: str | None = None
     date: DateSetting | None = None
     aliases: dict[str, str | list[str]] = {}
@@ -79,7 +101,9 @@ class Job(Settings, frozen=True):
 
     inputs: Path = Path("inputs")
     out: Path = Path("outputs")
-    lexicons: dict[str, WordListSetting] = {}
+    lexicons: dict[str, LexiconSetting] = {}
+    lexicon_folder: LexiconFolder | None = None
+    rank: Rank = "score"
     top: Annotated[int, Meta(ge=1, lt=10**9)] | Literal["all"] = 1
     workers: Annotated[int, Meta(ge=1)] | None = None
     scheduler: str | None = None
@@ -99,6 +123,7 @@ class SettingsReader:
     def __init__(self) -> None:
         self.files_used: set[Path] = set()
         self._open_wordlist = functools.cache(open_wordlist)
+        self._open_leaves = functools.cache(open_leaves)
 
     def read(
         self, text: str, inherited: AnySettings, folder: Path | None
@@ -125,6 +150,8 @@ class SettingsReader:
             return written
         if kind is DateSetting:
             return DateSetting(written)
+        if kind is LexiconSetting:
+            return self._open_lexicon(folder, written if isinstance(written, dict) else {"wordlist": written})
         written = os.fspath(written) if isinstance(written, os.PathLike) else written
         if not isinstance(written, str):
             raise ValueError(f"Expected `str`, got `{type(written).__name__}`")
@@ -136,9 +163,27 @@ class SettingsReader:
             )
         path = _tidied(folder / os.path.expanduser(written))
         self.files_used.add(path)
-        if kind is RulesSetting:
-            return RulesSetting(open_rules(written, folder))
-        return WordListSetting(self._open_wordlist(path)) if kind is WordListSetting else kind(path)
+        openers: dict[type, Callable[[], Any]] = {
+            RulesSetting: lambda: open_rules(written, folder),
+            WordListSetting: lambda: self._open_wordlist(path),
+            LeavesSetting: lambda: self._open_leaves(path),
+            LexiconFolder: lambda: self._open_lexicons(path),
+        }
+        return kind(openers[kind]() if kind in openers else path)
+
+    def _open_lexicon(self, folder: Path | None, written: dict[str, Any]) -> LexiconSetting:
+        if not written or written.keys() - {"wordlist", "leaves"}:
+            raise ValueError("expected the path of a word list, or a table of 'wordlist' and 'leaves'")
+        words, leaves = written.get("wordlist"), written.get("leaves")
+        return LexiconSetting(
+            None if words is None else self._open(folder, WordListSetting, words).wordlist,
+            None if leaves is None else self._open(folder, LeavesSetting, leaves).leaves,
+        )
+
+    def _open_lexicons(self, folder: Path) -> dict[str, LexiconSetting]:
+        found = lexicon_files(folder)
+        self.files_used.update(folder.iterdir())
+        return {name: self._open_lexicon(Path(), files) for name, files in found.items()}
 
 
 def _tidied(path: Path) -> Path:

@@ -8,6 +8,7 @@ from typing import Any
 from pipeline.disk import short_hash
 from pipeline.errors import Problem
 from pipeline.lexicon.wordlist import WordList, WordListFormat, open_wordlist
+from pipeline.scrabble.leaves.leave_files import LeaveFile, open_leaves
 from pipeline.scrabble.rules import Rules, open_rules
 from pipeline.settings.context import Choices
 from pipeline.settings.files import Job, Settings, SettingsReader
@@ -23,6 +24,7 @@ class Flags:
     wordlist: WordList | None = None
     wordlist_format: WordListFormat = "auto"
     rules: Rules | None = None
+    leaves: LeaveFile | None = None
 
 
 class Folders:
@@ -34,10 +36,13 @@ class Folders:
         self._root_name = storable((inputs.parent if inputs.is_file() else inputs).name)
         self._bundled = open_wordlist()
         self._from_job = Settings(**{name: getattr(job, name) for name in Settings.__struct_fields__})
+        named = [*(job.lexicon_folder.lexicons if job.lexicon_folder else {}).items(), *job.lexicons.items()]
         self._lexicons = {
             name.upper(): replace(setting.wordlist, name=name, format=job.wordlist_format)
-            for name, setting in job.lexicons.items()
+            for name, setting in named
+            if setting.wordlist
         }
+        self._paired_leaves = {name.upper(): setting.leaves for name, setting in named if setting.leaves}
         self._own: dict[str, Settings] = {}
         self._choices: dict[str, Choices] = {}
         self._aliases: dict[int, dict[str, str]] = {}  # by id of the Settings, which folders share
@@ -83,6 +88,10 @@ class Folders:
             lexicons=self._lexicons,
             rules=self.flags.rules or (settings.rules.rules if settings.rules else None),
             rules_are_forced=self.flags.rules is not None,
+            leaves=self.flags.leaves or (settings.leaves.leaves if settings.leaves else None),
+            leaves_are_forced=self.flags.leaves is not None,
+            paired_leaves=self._paired_leaves,
+            rank=self.job.rank,
             top=None if self.job.top == "all" else self.job.top,
             event=settings.event or event,
             date=settings.date.date if settings.date else None,
@@ -104,13 +113,17 @@ def open_folders(
     wordlist: Path | None = None,
     wordlist_format: WordListFormat = "auto",
     rules: str | None = None,
+    leaves: Path | None = None,
 ) -> Folders:
-    """`given` has keys of the job file, which outrank it. The last three are the Flags."""
+    """`given` has keys of the job file, which outrank it. The last four are the Flags."""
     reader = SettingsReader()
     job = reader.with_keywords(reader.read_job(job_file) if job_file else Job(), given)
-    reader.files_used |= {Path(named) for named in (wordlist, rules) if named}
+    reader.files_used |= {Path(named) for named in (wordlist, rules, leaves) if named}
     flags = Flags(
-        open_wordlist(wordlist) if wordlist else None, wordlist_format, open_rules(rules) if rules else None
+        open_wordlist(wordlist) if wordlist else None,
+        wordlist_format,
+        open_rules(rules) if rules else None,
+        open_leaves(leaves) if leaves else None,
     )
     return Folders(job, flags, reader)
 

@@ -42,6 +42,10 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "scores": String,
         "scoreless_turns": Int32,
         "operations": String,
+        "bag": Int32,
+        "best_equity": Float64,
+        "best_equity_move": String,
+        "leaves": String,
     },
     "moves": {
         **_ITEM_COLUMNS,
@@ -51,6 +55,8 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "move": String,
         **_PLACE,
         "tiles_used": Int32,
+        "leave": String,
+        "equity": Float64,
     },
     "games": {
         **_ITEM_COLUMNS,
@@ -67,6 +73,7 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "note": String,
         "pragmas": String,
         "plays_hash": String,
+        "leaves": String,
     },
     "scores": {
         **_ITEM_COLUMNS,
@@ -110,6 +117,13 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "bingo_missed": Boolean,
         "board": String,
         "note": String,
+        "bag": Int32,
+        "lead": Int64,
+        "leave": String,
+        "equity": Float64,
+        "best_equity": Float64,
+        "best_equity_move": String,
+        "equity_lost": Float64,
     },
     "rack_words": {
         **_ITEM_COLUMNS,

@@ -65,7 +65,7 @@ def some_move(game, chance):
         return exchange(chance.sample(rack.tolist(), chance.randint(1, 7)))
     position = Positions(game.board[None, 1:16, 1:16].copy(), rack[None].copy())
     found = next(find_moves(RULES, lexicon, position, 30))
-    plays = unpack_moves(found.moves, found.positions, position.boards, lexicon).view(np.recarray)
+    plays = unpack_moves(found.moves, found.positions, position, lexicon).view(np.recarray)
     assert all(score_of(game, each) == each.score and is_connected(game, each) for each in plays)
     return chance.choice(plays) if len(plays) and chance.random() < 0.95 else Move.zeroed()
 

@@ -42,7 +42,7 @@ _SCORE_COLUMNS = (
     "spread",
     "outcome",
 )
-_WORKING_COLUMNS = ("game", "subject", "players", "trusted", "kept", "flaws", "tiles_seen")
+_WORKING_COLUMNS = ("game", "subject", "players", "trusted", "kept", "flaws", "tiles_seen", "lacking")
 _IS_COUNT = IS_EXCHANGE & col("subject").str.contains("^[0-9]+$")  # `-3`, as opposed to `-QVW`
 _EXCHANGED = (
     when(_IS_COUNT)
@@ -69,7 +69,8 @@ def _solve_alike(games: list[LoggedGame]) -> Iterator[Rows]:
     setup, events = games[0].setup, turn_rows.recorded(games)
     events = turn_rows.replayed(events, setup, games[0].graded) if setup else turn_rows.not_replayed(events)
     problems = _replay_warnings(games, events, setup.rules) if setup else []
-    events = events.filter("kept")
+    events = turn_rows.with_leads(events.filter("kept"))
+    problems += _leave_warnings(games, events)
     kept = np.bincount(events["game"].to_numpy(), minlength=len(games))
     finished = [
         game.log.has_ended and count == len(game.log.events)
@@ -104,6 +105,13 @@ def _replay_warnings(games: list[LoggedGame], events: pl.DataFrame, rules: Rules
     ]
 
 
+def _leave_warnings(games: list[LoggedGame], events: pl.DataFrame) -> list[tuple[Any, ...]]:
+    lacking = (
+        events.drop_nulls("lacking").select("game", "line", "lacking").rows() if "lacking" in events else []
+    )
+    return [(games[game].source, line, "warning", "leave-lacking", cause) for game, line, cause in lacking]
+
+
 def _game_rows(games: list[LoggedGame], finished: list[bool], events: pl.DataFrame) -> pl.DataFrame:
     setup, logs = games[0].setup, [game.log for game in games]
     columns: dict[str, Any] = {
@@ -117,7 +125,9 @@ def _game_rows(games: list[LoggedGame], finished: list[bool], events: pl.DataFra
     columns["pragmas"] = ["\n".join(log.pragmas) or None for log in logs]
     plays = dict(events.group_by("game").agg(col("move").str.join(" ")).iter_rows())
     columns["plays_hash"] = [short_hash(plays[game]) if game in plays else None for game in range(len(games))]
-    shared: dict[str, Any] = setup.names() | {"layout": "/".join(setup.rules.layout)} if setup else {}
+    shared: dict[str, Any] = (
+        setup.names() | {"layout": "/".join(setup.rules.layout), "leaves": setup.leaves_name} if setup else {}
+    )
     return rows_of("games", columns, variant="gcg", **shared | ({} if games[0].graded else {"lexicon": None}))
 
 
@@ -151,4 +161,4 @@ def _turn_rows(events: pl.DataFrame, replayed: bool) -> pl.DataFrame:
     return rows_of("turns", rows.drop(_WORKING_COLUMNS, strict=False))
 
 
-KIND = Kind("gcg", 2, is_gcg, read, solve, (".gcg",))
+KIND = Kind("gcg", 3, is_gcg, read, solve, (".gcg",))

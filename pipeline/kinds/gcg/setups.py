@@ -55,7 +55,8 @@ def _setup(log: GameLog, context: Context, is_ascii: bool) -> Setup | None:
         return None
     if not is_ascii and not declared.tiles and not context.has_rules():
         declared = _with_tiles_seen(declared, log, context)
-    setup = context.setup("standard", log.header.get("lexicon", ""), declared)
+    setup_of = context.setup_with_leaves if log.game_type in _GRADED_TYPES else context.setup
+    setup = setup_of("standard", log.header.get("lexicon", ""), declared)
     if setup.wordlist.path == BUNDLED and setup.rules.name not in ("standard", "plain", "super"):
         _warn_if_foreign(setup, context)
     return setup if setup.rules.layout else setup.for_board(USUAL_SIDE, USUAL_SIDE)

@@ -8,11 +8,13 @@ from pipeline import limits
 from pipeline.jit.records import Records
 from pipeline.kinds.gcg import events as e
 from pipeline.kinds.gcg.gcg_log import EVENT_FIELDS
+from pipeline.kinds.gcg.grading import grades, texts
 from pipeline.kinds.gcg.replay import replay
 from pipeline.kinds.gcg.setups import LoggedGame
-from pipeline.scrabble.grade import grade, is_bingo
+from pipeline.lexicon.arrays import Int64s
+from pipeline.lexicon.spelling import Codes
+from pipeline.scrabble.grade import is_bingo
 from pipeline.scrabble.notation import write_boards, write_moves, write_new_tiles, write_words
-from pipeline.scrabble.position import Positions
 from pipeline.scrabble.rules import Rules
 from pipeline.settings.context import Setup
 
@@ -77,18 +79,45 @@ def replayed(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataFrame:
         **{name: events[name] != 0 for name in ("kept", "withdrawn")},
         **{name: moves[name].copy() for name in ("x", "y", "tiles_used")},
         vertical=moves["vertical"] != 0,
-        move=_texts(write_moves(moves, tiles)),
-        word=_texts(write_words(moves, tiles)),
-        tiles=_texts(write_new_tiles(moves, tiles)),
-        words=_texts(words).str.strip_chars_end(),
-        invalid_words=_texts(invalid_words).str.strip_chars_end() if graded else None,
+        move=texts(write_moves(moves, tiles)),
+        word=texts(write_words(moves, tiles)),
+        tiles=texts(write_new_tiles(moves, tiles)),
+        words=texts(words).str.strip_chars_end(),
+        invalid_words=texts(invalid_words).str.strip_chars_end() if graded else None,
         bingo=when(IS_PLAY).then(pl.Series(is_bingo(moves, setup.rules))),
-        board=when(IS_TURN).then(_texts(write_boards(positions.boards, tiles))),
+        bag=when(IS_TURN).then(_bags(setup.rules, positions.boards, events["players"])),
+        board=when(IS_TURN).then(texts(write_boards(positions.boards, tiles))),
     ).with_columns(when(IS_END | (col("kind") <= e.WITHDRAWN)).then("computed_score"))
     gradable = (events["rack_status"] == e.FULL) & rows["trusted"].to_numpy() & graded
     moves[events["withdrawn"] != 0] = 0
-    grades = _grades(setup, positions.only(gradable), moves[gradable])
-    return rows.hstack(grades.select(pl.all().gather(when(pl.Series(gradable)).then(gradable.cumsum() - 1))))
+    judged = grades(setup, positions.only(gradable), moves[gradable], rows.filter(gradable))
+    return rows.hstack(judged.select(pl.all().gather(when(pl.Series(gradable)).then(gradable.cumsum() - 1))))
+
+
+def _bags(rules: Rules, boards: Codes, players: Int64s) -> Int64s:
+    """A log may stop before the second player's first turn."""
+    on_board = np.count_nonzero(boards, axis=(1, 2))
+    return np.asarray(np.maximum(rules.tiles.size - on_board - np.maximum(players, 2) * rules.rack_size, 0))
+
+
+def with_leads(events: pl.DataFrame) -> pl.DataFrame:
+    """Over the best of the others before each turn, by the recorded totals."""
+    seats = events["seat"].unique().to_list()
+    first = {seat: when((col("seat") == seat).any().over("game")).then(0) for seat in seats}
+    before = {
+        seat: when(col("seat") == seat)
+        .then("total")
+        .forward_fill()
+        .shift()
+        .over("game")
+        .fill_null(first[seat])
+        for seat in seats
+    }
+    own = pl.coalesce(None, *(when(col("seat") == seat).then(total) for seat, total in before.items()))
+    others = pl.max_horizontal(
+        None, *(when(col("seat") != seat).then(total) for seat, total in before.items())
+    )
+    return events.with_columns(lead=when(IS_TURN).then(own - others.fill_null(0)))
 
 
 def _events(rows: pl.DataFrame, rules: Rules) -> Records:
@@ -102,19 +131,3 @@ def _events(rows: pl.DataFrame, rules: Rules) -> Records:
         events["listed"][row] = min(float(written), limits.GAME_SCORE) if is_count else len(tiles)
         events["listed_value"][row] = rules.tiles.value_of(tiles)
     return events
-
-
-def _grades(setup: Setup, positions: Positions, made: Records) -> pl.DataFrame:
-    best, bingo, points_missed, bingo_missed = grade(setup.rules, setup.lexicon(), positions, made)
-    return pl.select(
-        best_score=best["score"].copy(),
-        best_move=_texts(write_moves(best, setup.rules.tiles)),
-        best_bingo=_texts(write_moves(bingo, setup.rules.tiles)),
-        best_bingo_score=when(pl.Series(bingo["kind"] == e.PLAY)).then(bingo["score"].copy()),
-        points_missed=points_missed,
-        bingo_missed=bingo_missed,
-    )
-
-
-def _texts(texts: list[str]) -> pl.Series:
-    return pl.Series(texts, dtype=pl.String).replace("", None)

@@ -9,6 +9,7 @@ from pipeline.kinds.positions.cgp_boards import row_width
 from pipeline.kinds.positions.cgp_lines import Lines, read_positions
 from pipeline.kinds.positions.checks import board_position, cgp_positions
 from pipeline.scrabble.declared import SUPER_BOARD, Declared
+from pipeline.scrabble.equity import Rank
 from pipeline.scrabble.position import Positions
 from pipeline.scrabble.rules import shipped_rules
 from pipeline.settings.context import Context, Setup
@@ -20,6 +21,7 @@ class Group(NamedTuple):
 
     setup: Setup
     top: int | None
+    rank: Rank
     positions: Positions
     details: dict[str, Any]  # columns of the `positions` table that only the file knows
 
@@ -27,10 +29,16 @@ class Group(NamedTuple):
 def read_board_file(document: Document, context: Context) -> list[Group]:
     file = read_board(document, context.warn)
     first = file.rows[0]
-    setup = context.setup("plain").for_board(len(first.cells), len(file.rows), first.line)
+    setup = context.setup_with_leaves("plain").for_board(len(first.cells), len(file.rows), first.line)
     position = board_position(file, setup.rules, setup.lexicon(), context.warn)
     return [
-        Group(setup, context.top(), position, {"source": [document.name], "item": [0], "line": [first.line]})
+        Group(
+            setup,
+            context.top(),
+            context.rank(setup),
+            position,
+            {"source": [document.name], "item": [0], "line": [first.line]},
+        )
     ]
 
 
@@ -52,7 +60,9 @@ def read_cgp_file(document: Document, context: Context) -> list[Group]:
         kept, positions, problems = cgp_positions(same, setup.rules)
         context.problems += problems
         if kept.line:
-            groups.append(Group(setup, context.top(), positions, _details(document.name, kept)))
+            groups.append(
+                Group(setup, context.top(), context.rank(setup), positions, _details(document.name, kept))
+            )
     return groups
 
 
@@ -68,7 +78,7 @@ def _setup(context: Context, lines: Lines) -> Setup:
     (_, lexicon, declared), rows = lines.operations[0], lines.board[0].split("/")
     if len(rows) == shipped_rules("super").height and not declared.board and not context.has_rules():
         declared = declared._replace(board=SUPER_BOARD)
-    setup = context.setup("standard", lexicon, declared)
+    setup = context.setup_with_leaves("standard", lexicon, declared)
     for part in declared.unknown():
         cause = f"no rule set has the {part}; solved with '{setup.rules.name}'"
         context.warn(lines.line[0], "unknown-rules", cause)

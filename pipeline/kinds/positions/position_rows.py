@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 import polars as pl
+from polars import when
 
 from pipeline.jit.records import Records
 from pipeline.kinds.kind import Kind, Rows, Splitting
@@ -13,24 +14,25 @@ from pipeline.kinds.positions.board_file import is_board
 from pipeline.kinds.positions.cgp_boards import is_cgp
 from pipeline.kinds.positions.cgp_lines import count_positions
 from pipeline.kinds.positions.groups import Group, read_board_file, read_cgp_file
+from pipeline.kinds.positions.solving import ranked_moves
 from pipeline.lexicon.spelling import to_text
 from pipeline.lexicon.tiles import TileSet
-from pipeline.scrabble.movegen.packing import unpack_moves
-from pipeline.scrabble.movegen.ranking import find_moves
-from pipeline.scrabble.notation import write_boards, write_moves, write_words
+from pipeline.scrabble.equity import Rank, unseen_tiles
+from pipeline.scrabble.grade import lacking_leaves, verdicts_of
+from pipeline.scrabble.move import PLAY
+from pipeline.scrabble.notation import write_any_moves, write_boards, write_moves, write_words
 from pipeline.scrabble.position import Positions
 from pipeline.settings.context import Setup
-from pipeline.store.schemas import TABLES, rows_of
+from pipeline.store.schemas import TABLES, problem_rows, rows_of
 
-_BEST = {"score": "best_score", "word": "best_word", "move": "best_move"}
+_PLACE = ("x", "y", "vertical")
 
 
 def solve(files: list[list[Group]]) -> Iterator[Rows]:
-    alike: dict[tuple[Setup, int | None], list[Group]] = defaultdict(list)
-    for groups in files:
-        for group in groups:
-            alike[group.setup, group.top].append(group)
-    for (setup, top), groups in alike.items():
+    alike: dict[tuple[Setup, int | None, Rank], list[Group]] = defaultdict(list)
+    for group in chain.from_iterable(files):
+        alike[group.setup, group.top, group.rank].append(group)
+    for shared, groups in alike.items():
         boards, racks = (
             np.concatenate(arrays) for arrays in zip(*(group.positions for group in groups), strict=True)
         )
@@ -41,37 +43,62 @@ def solve(files: list[list[Group]]) -> Iterator[Rows]:
             )
             for column in groups[0].details
         }
-        yield from _solve_alike(setup, top, Positions(boards, racks), pl.DataFrame(details))
+        yield from _solve_group(Group(*shared, Positions(boards, racks), details))
 
 
-def _solve_alike(
-    setup: Setup, top: int | None, positions: Positions, details: pl.DataFrame
-) -> Iterator[Rows]:
-    lexicon, tiles = setup.lexicon(), setup.rules.tiles
-    best, layout = [], "/".join(setup.rules.layout)
-    for found in find_moves(setup.rules, lexicon, positions, top):
-        moves = _move_columns(unpack_moves(found.moves, found.positions, positions.boards, lexicon), tiles)
-        moves = moves.with_columns(rank=found.ranks)
-        yield "moves", rows_of("moves", moves.hstack(details.select("source", "item")[found.positions]))
-        first = moves.with_columns(position=found.positions).filter(rank=1)
-        best.append(first.drop("rank", "tiles_used").rename(_BEST))
-    solved = details.with_columns(
-        position=pl.int_range(pl.len()),
-        board=pl.Series(write_boards(positions.boards, tiles)),
-        rack=pl.Series(to_text(positions.racks, tiles)),
-    )
-    solved = solved.join(pl.concat(best), "position", "left", maintain_order="left")
-    yield "positions", rows_of("positions", solved.drop("position"), layout=layout, **setup.names())
-
-
-def _move_columns(moves: Records, tiles: TileSet) -> pl.DataFrame:
-    return pl.DataFrame(
-        {name: moves[name].copy() for name in ("score", "x", "y", "vertical", "tiles_used")}
-    ).with_columns(
-        move=pl.Series(write_moves(moves, tiles), dtype=pl.String),
-        word=pl.Series(write_words(moves, tiles), dtype=pl.String),
+def _solve_group(group: Group) -> Iterator[Rows]:
+    setup, details, tiles = group.setup, pl.DataFrame(group.details), group.setup.rules.tiles
+    unseen, runs = unseen_tiles(setup.rules, group.positions), []
+    for found, moves, leaves, equities in ranked_moves(group, unseen):
+        rows = _play_columns(moves, tiles).with_columns(
+            move=pl.Series(write_any_moves(moves, tiles), dtype=pl.String),
+            score=moves["score"].copy(),
+            tiles_used=moves["tiles_used"].copy(),
+            rank=found.ranks,
+            leave=pl.Series(leaves, dtype=pl.String),
+            equity=pl.Series(equities, nan_to_null=True),
+        )
+        yield "moves", rows_of("moves", rows.hstack(details.select("source", "item")[found.positions]))
+        runs.append(found.bests)
+    bests = np.concatenate(runs)
+    yield "positions", _position_rows(group, details.with_columns(bag=unseen["bag"].copy()), bests)
+    yield (
+        "problems",
+        problem_rows(
+            (details["source"][row], details["line"][row], "warning", "leave-lacking", message)
+            for row, message in lacking_leaves(bests, group.positions.racks, tiles, setup.leaves_name)
+        ),
     )
 
 
-BOARD = Kind("board", 2, is_board, read_board_file, solve)
-CGP = Kind("cgp", 2, is_cgp, read_cgp_file, solve, (".cgp",), Splitting(1 << 20, count_positions))
+def _position_rows(group: Group, details: pl.DataFrame, bests: Records) -> pl.DataFrame:
+    setup, tiles = group.setup, group.setup.rules.tiles
+    verdicts = verdicts_of(bests, group.positions, setup.lexicon())
+    has_play, equity = (
+        pl.Series(verdicts.best["kind"] == PLAY),
+        pl.Series(verdicts.best_equity, nan_to_null=True),
+    )
+    rows = details.hstack(_play_columns(verdicts.best, tiles).rename({"word": "best_word"})).with_columns(
+        board=pl.Series(write_boards(group.positions.boards, tiles)),
+        rack=pl.Series(to_text(group.positions.racks, tiles)),
+        best_score=when(has_play).then(verdicts.best["score"].copy()),
+        best_move=when(has_play).then(pl.Series(write_moves(verdicts.best, tiles))),
+        best_equity=equity,
+        best_equity_move=when(equity.is_not_null()).then(
+            pl.Series(write_any_moves(verdicts.best_by_equity, tiles))
+        ),
+    )
+    return rows_of(
+        "positions", rows, layout="/".join(setup.rules.layout), leaves=setup.leaves_name, **setup.names()
+    )
+
+
+def _play_columns(moves: Records, tiles: TileSet) -> pl.DataFrame:
+    """Null for what is no play."""
+    columns = pl.DataFrame({name: moves[name].copy() for name in _PLACE})
+    columns = columns.with_columns(word=pl.Series(write_words(moves, tiles), dtype=pl.String))
+    return columns.select(when(pl.Series(moves["kind"] == PLAY)).then(pl.all()))
+
+
+BOARD = Kind("board", 3, is_board, read_board_file, solve)
+CGP = Kind("cgp", 3, is_cgp, read_cgp_file, solve, (".cgp",), Splitting(1 << 20, count_positions))

@@ -10,6 +10,8 @@ import numpy as np
 
 from pipeline.jit.bits import BYTES_AT_ONCE, bytes_above, lowest_bit
 from pipeline.jit.kernels import inline
+from pipeline.scrabble.equity import LACKING
+from pipeline.scrabble.movegen.goal import whole_points
 from pipeline.scrabble.movegen.memory import GAPS, SCORES, Search
 
 int16: Any = np.int16
@@ -55,28 +57,34 @@ def _lengthen_slots(search: Search, size: int) -> None:
 
 @inline
 def _capped(number: Any) -> Any:
-    """The floor stays below SCORES, so more than that makes no difference. Two such multiply in 16 bits."""
+    """A ceiling of SCORES is above any floor, so more makes no difference. Two such multiply in 16 bits."""
     return min(uint16(number), uint16(SCORES))
 
 
 @inline
-def highest_ceiling(search: Search, sizes: int) -> int:
-    highest = 0
+def ceiling_range(search: Search, sizes: int) -> tuple[int, int]:
+    """The highest ceiling, and the lowest that may stand for more; each with its size's best gain."""
+    highest, unbounded = LACKING, -LACKING
     for size in range(1, search.rack.length + 1):
-        highest = max(highest, search.slots.highest_ceiling[size] * (sizes >> size & 1))
-    return highest
+        if sizes >> size & 1 and search.slots.highest_ceiling[size]:
+            gain = whole_points(search.goal.best_gain[size])
+            highest = max(highest, search.slots.highest_ceiling[size] + gain)
+            unbounded = min(unbounded, SCORES + gain)
+    return highest, unbounded
 
 
 @inline
 def list_band(search: Search, sizes: int, low: int, high: int) -> None:
-    """Add to the band each slot whose ceiling is above `low`, and not above `high`."""
+    """Add to the band each slot whose ceiling and gain are above `low`, and not above `high`."""
     band, slots = search.band, search.slots
     length = band.length
     for size in range(search.rack.length, 0, -1):
-        if sizes >> size & 1 and slots.highest_ceiling[size] > low:
+        gain = whole_points(search.goal.best_gain[size])
+        above, up_to = max(low - gain, 0), min(high - gain, SCORES)
+        if sizes >> size & 1 and min(slots.highest_ceiling[size], up_to) > above:
             for block in range(0, search.gaps.count, BYTES_AT_ONCE):
                 address = slots.ceiling.ctypes.data + size * GAPS + block
-                firsts = bytes_above(address, low) & ~bytes_above(address, high)
+                firsts = bytes_above(address, above) & ~bytes_above(address, up_to)
                 while firsts:
                     band.slots[length, 0], band.slots[length, 1] = size, block + lowest_bit(firsts)
                     firsts &= firsts - 1

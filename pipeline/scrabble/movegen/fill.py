@@ -1,15 +1,15 @@
 """Filling one slot: the words of its shortlist that fit it, and their scores."""
 
-from pipeline import limits
 from pipeline.jit.bits import count_bits, lowest_bit
 from pipeline.jit.kernels import inline
 from pipeline.lexicon.arrays import HEAD_LETTERS, Int64s, Lexicon
 from pipeline.lexicon.tiles import LETTER
 from pipeline.scrabble.movegen import packing
-from pipeline.scrabble.movegen.memory import ANY_LETTER, CHUNK, SCORES, Kept, Queued, Search
+from pipeline.scrabble.movegen.goal import least_score, offer
+from pipeline.scrabble.movegen.memory import ANY_LETTER, CHUNK, Queued, Search
 from pipeline.scrabble.movegen.shortlist import shortlist
 from pipeline.scrabble.movegen.slot import Slot, slot_at
-from pipeline.scrabble.movegen.sorted_rack import rack_has
+from pipeline.scrabble.movegen.sorted_rack import rack_has, subset_of
 from pipeline.scrabble.rule_tables import DOWN
 
 
@@ -100,10 +100,10 @@ def _try_word(
         filling.tally[tile] = rack.tally_of[letter]
         score += points
         tally += rack.tally_of[letter]
-    if fits and score >= search.kept.floor:
+    if fits and score >= least_score(search.goal, slot.size):
         move = _packed_place(slot) | word << packing.WORD[0]
         if rack_has(rack, tally):
-            _record(search.kept, score, move, moves)
+            offer(search, score, subset_of(rack, tally, 0), move, moves)
         if rack.blanks:
             _place_blanks(search, slot.size, score, tally, move, moves)
 
@@ -129,7 +129,7 @@ def _place_blanks(
 
     `later` is the set of all blanks but the first, so with one blank on the rack the loop runs once.
     """
-    rack, filling, kept = search.rack, search.filling, search.kept
+    rack, filling = search.rack, search.filling
     later = 0
     while later < 1 << size:
         score, tally, rest = full_score, full_tally, later
@@ -143,8 +143,8 @@ def _place_blanks(
         while firsts:
             tile = lowest_bit(firsts)
             firsts &= firsts - 1
-            if score - filling.points[tile] >= kept.floor:
-                _record(kept, score - filling.points[tile], move | later | 1 << tile, moves)
+            subset = subset_of(rack, tally - filling.tally[tile], count_bits(later) + 1)
+            offer(search, score - filling.points[tile], subset, move | later | 1 << tile, moves)
         if rack.blanks == 1:
             break
         # On to the next set, skipping those that need more blanks than the rack has.
@@ -157,16 +157,3 @@ def _packed_place(slot: Slot) -> int:
     x, y = (slot.line - DOWN, slot.start) if vertical else (slot.start, slot.line)
     squares = vertical << packing.VERTICAL[0] | (y - 1) << packing.Y[0] | (x - 1) << packing.X[0]
     return slot.size << packing.TILES_USED[0] | squares
-
-
-@inline
-def _record(kept: Kept, score: int, move: int, moves: Int64s) -> None:
-    """Keep a move, and raise the floor as far as leaves `top` moves on or above it."""
-    if kept.count < len(moves):
-        moves[kept.count] = (limits.MOVE_SCORE - score) << packing.SHORTFALL[0] | move
-    kept.count += 1
-    kept.score_counts[min(score, SCORES - 1)] += 1
-    kept.above_floor += 1
-    while kept.above_floor - kept.score_counts[kept.floor] >= kept.top:
-        kept.above_floor -= kept.score_counts[kept.floor]
-        kept.floor += 1

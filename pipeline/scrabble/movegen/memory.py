@@ -28,13 +28,15 @@ class SortedRack(Record):
     held: int  # the letters of its tiles
     letters: int  # those that it can play: any, if it has a blank
     tally: int
+    blank_subset: int  # the subset that is one blank
     tiles: Array[int] = field("i1", SIZES)  # the most valuable first
+    places: Array[int] = field("i1", SIZES)  # where each was on the rack as it was given
     best_letters: Array[int] = field("i8", SIZES)  # those that the first tile can play, the first two, ...
     tally_of: Array[int] = field("i8", BLANK)  # by letter
 
 
 class Subsets(Record):
-    """By subset. Subset 0 is the empty one, and the last is the whole rack."""
+    """By subset. Subset 0 is the empty one, the last is the whole rack, and `last - subset` is a leave."""
 
     count: int
     tiles: Array[int] = field("i1", SUBSETS)  # how many
@@ -44,6 +46,9 @@ class Subsets(Record):
     letters: Array[int] = field("i8", SUBSETS)
     letters_left: Array[int] = field("i8", SUBSETS)  # on the rack
     reach: Array[int] = field("i8", SUBSETS)  # each `Slot.through` with which it may make a word
+    places: Array[int] = field("i2", SUBSETS)  # of its tiles, on the rack as it was given
+    number: Array[int] = field("i8", SUBSETS)  # in a table of leaves
+    gain: Array[int] = field("i8", SUBSETS)  # of a move that uses it up
 
 
 class SubsetsBySize(Record):
@@ -140,7 +145,7 @@ class Queue(Record):
 class Shortlist(Record):
     start: int  # rows of `candidates`
     end: int
-    least_value: int  # it has the words of all subsets that are worth so much
+    wanted: int  # the subsets whose words it has; see `slot.demands`
 
 
 class Shortlists(Record):
@@ -160,18 +165,38 @@ class Filling(Record):
     sifted: Array[int] = field("i4", CHUNK)  # the rows of the shortlist that may fit
 
 
-class Kept(Record):
-    """The moves found so far."""
+class Goal(Record):
+    """What is being sought. A move's *worth* is its score or else its equity, in thousandths of a point."""
 
+    by_equity: int
     top: int  # how many of the best are wanted
-    floor: int
-    above_floor: int  # how many of this position's score the floor or more
-    score_counts: Array[int] = field("i4", SCORES)
-    count: int  # of all positions; it goes on counting when `moves` is full
+    floor: int  # the worth to reach, to be among them
+    best_gain: Array[int] = field("i8", SIZES)  # the most that a move of each size is worth beyond its score
+    lowest_gain: int
+    above_floor: int  # how many moves found so far reach it...
+    counts: Array[int] = field("i4", SCORES)  # ...and how many are each whole point above `lowest_gain`
+
+
+class Best(Record):
+    """Of one position. The moves are packed; NO_MOVE is a pass."""
+
+    play: int  # by score
+    bingo: int
+    has_equity: int
+    move: int  # by equity
+    equity: int
+    lacking: int  # the places on the rack of a leave that the table lacks
+
+
+class Wishes(Record):
+    top: int  # how many moves to list; for 1, `Best` is enough
+    by_equity: int
+    only_equity: int  # the best score and the best bingo are not needed
 
 
 class Search(Record):
     rules: RuleTables
+    wishes: Wishes
     board: Board
     lines: Lines
     rack: SortedRack
@@ -183,4 +208,6 @@ class Search(Record):
     queue: Queue
     shortlists: Shortlists
     filling: Filling
-    kept: Kept
+    goal: Goal
+    best: Best
+    listed: int  # moves of all positions; it goes on counting when their array is full

@@ -8,7 +8,8 @@ from pipeline.jit.records import Records
 from pipeline.lexicon.arrays import Int64s, Lexicon
 from pipeline.lexicon.spelling import Codes
 from pipeline.lexicon.tiles import BLANK
-from pipeline.scrabble.move import PLAY, Move, square_of
+from pipeline.scrabble.move import EXCHANGE, PLAY, Move, square_of
+from pipeline.scrabble.position import Positions
 
 # Each field as (shift, mask), the most significant first.
 SHORTFALL = (46, limits.MOVE_SCORE)  # the score, counted down from the limit
@@ -19,14 +20,29 @@ X = (31, 31)
 WORD = (9, (1 << 22) - 1)  # its row in the lexicon, which is alphabetical
 BLANKS = (0, (1 << limits.RACK_TILES) - 1)  # which of the new tiles are blanks
 
+OFF_BOARD = 31  # as Y: an exchange. Its WORD is its subset, and BLANKS are its places on the rack.
 NO_MOVE = (1 << 63) - 1
 
 
-def unpack_moves(packed: Int64s, positions: Int64s, boards: Codes, lexicon: Lexicon) -> Records:
-    """A Move for each; NO_MOVE is a pass. `positions` gives each one's board."""
+def unpack_moves(packed: Int64s, rows: Int64s, positions: Positions, lexicon: Lexicon) -> Records:
+    """A Move for each; NO_MOVE is a pass. `rows` gives each one's position."""
     moves = np.zeros(len(packed), Move.dtype)
-    _unpack(packed, positions, boards, lexicon.words, moves)
+    _unpack(np.ascontiguousarray(packed), rows, positions.boards, positions.racks, lexicon.words, moves)
     return moves
+
+
+@step
+def packed_exchange(size: int, subset: int, places: int) -> int:
+    return size << TILES_USED[0] | OFF_BOARD << Y[0] | subset << WORD[0] | places
+
+
+@step
+def unpack_move(bits: int, board: Codes, rack: Codes, words: Codes, move: Move) -> None:
+    move.kind = move.score = move.length = move.tiles_used = move.new = 0
+    if bits != NO_MOVE and _part(bits, Y) == OFF_BOARD:
+        _unpack_exchange(bits, rack, move)
+    elif bits != NO_MOVE:
+        _unpack_play(bits, board, words[_part(bits, WORD)], move)
 
 
 @step
@@ -34,21 +50,30 @@ def _part(packed: int, part: tuple[int, int]) -> int:
     return packed >> part[0] & part[1]
 
 
-@kernel
-def _unpack(packed: Int64s, positions: Int64s, boards: Codes, words: Codes, moves: Records) -> None:
-    for index in range(len(packed)):
-        move: Move = moves[index]
-        bits = packed[index]
-        if bits == NO_MOVE:
-            continue
-        move.kind, move.score = PLAY, limits.MOVE_SCORE - _part(bits, SHORTFALL)
-        move.x, move.y, move.vertical = _part(bits, X), _part(bits, Y), _part(bits, VERTICAL)
-        word = words[_part(bits, WORD)]
-        while word[move.length]:
-            x, y = square_of(move, move.length)
-            tile = boards[positions[index], y, x] + 0
-            if not tile:
-                tile = word[move.length] + BLANK * (_part(bits, BLANKS) >> move.tiles_used & 1)
-                move.new, move.tiles_used = move.new | 1 << move.length, move.tiles_used + 1
-            move.tiles[move.length] = tile
+@step
+def _unpack_exchange(bits: int, rack: Codes, move: Move) -> None:
+    for place in range(len(rack)):
+        if _part(bits, BLANKS) >> place & 1:
+            move.tiles[move.length] = rack[place]
             move.length += 1
+    move.kind, move.tiles_used, move.new = EXCHANGE, move.length, (1 << move.length) - 1
+
+
+@step
+def _unpack_play(bits: int, board: Codes, word: Codes, move: Move) -> None:
+    move.kind, move.score = PLAY, limits.MOVE_SCORE - _part(bits, SHORTFALL)
+    move.x, move.y, move.vertical = _part(bits, X), _part(bits, Y), _part(bits, VERTICAL)
+    while word[move.length]:
+        x, y = square_of(move, move.length)
+        tile = board[y, x] + 0
+        if not tile:
+            tile = word[move.length] + BLANK * (_part(bits, BLANKS) >> move.tiles_used & 1)
+            move.new, move.tiles_used = move.new | 1 << move.length, move.tiles_used + 1
+        move.tiles[move.length] = tile
+        move.length += 1
+
+
+@kernel
+def _unpack(packed: Int64s, rows: Int64s, boards: Codes, racks: Codes, words: Codes, moves: Records) -> None:
+    for index in range(len(packed)):
+        unpack_move(packed[index], boards[rows[index]], racks[rows[index]], words, moves[index])

@@ -7,9 +7,10 @@ from pipeline.jit.bits import lowest_bit
 from pipeline.jit.kernels import inline
 from pipeline.lexicon.arrays import IS_WORD, Lexicon
 from pipeline.lexicon.lookup import completions, expect_anagrams, expect_completions, may_be_word
-from pipeline.scrabble.movegen.memory import AHEAD, ANY_LETTER, SEVERAL, STEMS_AHEAD, Queued, Search
+from pipeline.scrabble.movegen.goal import least_score
+from pipeline.scrabble.movegen.memory import AHEAD, ANY_LETTER, SCORES, SEVERAL, STEMS_AHEAD, Queued, Search
 from pipeline.scrabble.movegen.shortlist import claim_shortlist
-from pipeline.scrabble.movegen.slot import Slot, demands, may_have_moves, slot_at
+from pipeline.scrabble.movegen.slot import LAST_BIT, Slot, demands, may_have_moves, slot_at
 
 
 @inline
@@ -21,43 +22,48 @@ def queue_slots(search: Search, lexicon: Lexicon) -> int:
         size, first = band.slots[band.visited, 0] + 0, band.slots[band.visited, 1] + 0
         band.visited += 1
         slot = slot_at(search, size, first)
-        if search.slots.ceiling[size, first] > search.kept.floor and may_have_moves(search, slot):
-            stems = _queue_slot(search, lexicon, search.queue.slots[count], slot, stems)
-            count += 1
+        floor = min(least_score(search.goal, size), SCORES - 1)
+        if search.slots.ceiling[size, first] > floor and may_have_moves(search, slot):
+            wanted, choosiest = demands(search, slot)
+            if wanted:
+                stems = _queue_slot(
+                    search, lexicon, search.queue.slots[count], slot, wanted, choosiest, stems
+                )
+                count += 1
     _list_signatures(search, lexicon, stems)
     return count
 
 
 @inline
-def _queue_slot(search: Search, lexicon: Lexicon, queued: Queued, slot: Slot, stems: int) -> int:
-    least_value, choosiest = demands(search, slot)
+def _queue_slot(
+    search: Search, lexicon: Lexicon, queued: Queued, slot: Slot, wanted: int, choosiest: int, stems: int
+) -> int:
     queued.slot_size, queued.first_gap, queued.first_stem = slot.size, slot.first_gap, stems
-    queued.needs_shortlist = claim_shortlist(search.shortlists, slot, least_value)
+    queued.needs_shortlist = claim_shortlist(search.shortlists, slot, wanted)
     if queued.needs_shortlist and search.rack.blanks < 3:
         # A shortlist that other slots share cannot depend on this slot's gaps.
         needed = choosiest if slot.through == SEVERAL else ANY_LETTER
-        stems = _list_stems(search, lexicon, slot, least_value, needed, stems)
+        stems = _list_stems(search, lexicon, slot, wanted, needed, stems)
     queued.end_stem = stems
     return stems
 
 
 @inline
-def _list_stems(
-    search: Search, lexicon: Lexicon, slot: Slot, least_value: int, needed: int, count: int
-) -> int:
-    """One for each subset that can reach the floor, and has a letter for the choosiest gap: `needed`."""
+def _list_stems(search: Search, lexicon: Lexicon, slot: Slot, wanted: int, needed: int, count: int) -> int:
+    """One for each subset that is wanted, and has a letter for the choosiest gap: `needed`."""
     subsets, queue = search.subsets, search.queue
     on_board = search.lines.hash_before[slot.line, slot.end] - search.lines.hash_before[slot.line, slot.start]
     for index in range(search.by_size.count[slot.size]):
         subset = search.by_size.subsets[slot.size, index]
-        if subsets.value[subset] < least_value:
+        later = wanted >> min(index, LAST_BIT)
+        if not later:
             break
         stem = on_board + subsets.hash[subset]
-        if subsets.blanks[subset]:
-            count = _list_blank_stems(search, lexicon, subset, stem, needed, count)
-        else:  # written either way, as a branch here would often be mispredicted
+        if not subsets.blanks[subset]:  # written either way, as a branch here would often be mispredicted
             queue.stems[count], queue.last_letters[count] = stem, IS_WORD
-            count += subsets.reach[subset] >> slot.through & (subsets.letters[subset] & needed != 0)
+            count += later & (subsets.letters[subset] & needed != 0)
+        elif later & 1:
+            count = _list_blank_stems(search, lexicon, subset, stem, needed, count)
     return count
 
 
@@ -67,10 +73,10 @@ def _list_blank_stems(
 ) -> int:
     """Of two blanks, the first takes every letter in turn.
 
-    A letter that is left on the rack is passed over: a better subset spells those words.
+    By score, a letter that is left on the rack is passed over: a better subset spells those words.
     """
     subsets, queue = search.subsets, search.queue
-    letters = search.rules.alphabet & ~subsets.letters_left[subset]
+    letters = search.rules.alphabet & ~(0 if search.goal.by_equity else subsets.letters_left[subset])
     firsts = letters if subsets.blanks[subset] == 2 else 1  # letter 0 adds nothing to a hash
     while firsts:
         first = lowest_bit(firsts)

@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pipeline.jit.records import Records
 from pipeline.lexicon.arrays import Int64s, Lexicon
+from pipeline.scrabble.equity import NO_LEAVES, Leaves, Rank, Unseen
 from pipeline.scrabble.movegen.kernel import search_positions
-from pipeline.scrabble.movegen.memory import AHEAD, ANY_LETTER, Search
+from pipeline.scrabble.movegen.memory import AHEAD, ANY_LETTER, Best, Search
+from pipeline.scrabble.movegen.packing import NO_MOVE
 from pipeline.scrabble.position import Positions
 from pipeline.scrabble.rule_tables import rule_tables
 from pipeline.scrabble.rules import Rules
@@ -24,49 +27,69 @@ class Found(NamedTuple):
     positions: Int64s
     ranks: Int64s  # from 1
     moves: Int64s
-    bingos: Int64s  # for each position searched: its best bingo, or NO_MOVE
+    bests: Records  # a Best for each position searched
 
 
-def find_moves(rules: Rules, lexicon: Lexicon, positions: Positions, top: int | None) -> Iterator[Found]:
-    """The `top` best moves (None: all) of each board and rack, in runs of bounded size."""
+def find_moves(
+    rules: Rules,
+    lexicon: Lexicon,
+    positions: Positions,
+    top: int | None,
+    leaves: Leaves = NO_LEAVES,
+    unseen: Records | None = None,
+    rank: Rank = "score",
+) -> Iterator[Found]:
+    """The `top` best moves (None: all) of each board and rack, in runs of bounded size.
+
+    Leaves come with an Unseen for each position. One that has no equity is ranked by score.
+    """
     boards, racks = positions
     if boards.shape[1:] != (rules.height, rules.width) or racks.shape != (len(boards), rules.rack_size):
         raise ValueError("the boards and racks do not have the shape that the rules give")
-    search = _new_search(rules, top)
-    moves = np.empty(MOVES_AT_A_TIME, np.int64)
-    candidates = np.empty((AHEAD * len(lexicon.words) + _SHORTLIST_ROWS, 2), np.int64)
+    unseen = np.zeros(len(boards), Unseen.dtype) if unseen is None else unseen
+    search, candidates = new_search(rules, top, rank), shortlist_room(lexicon)
+    moves = np.empty((MOVES_AT_A_TIME, 2), np.int64)
     start = 0
     while start < len(boards):
-        ends, bingos = np.empty((2, len(boards) - start), np.int64)
-        count = search_positions(
-            search, lexicon, boards[start:], racks[start:], candidates, moves, ends, bingos
-        )
-        if count:
-            indices, ranks, ranked = _rank(moves, np.concatenate([[0], ends[:count]]), top)
-            yield Found(slice(start, start + count), start + indices, ranks, ranked, bingos[:count])
+        ends, bests = np.empty(len(boards) - start, np.int64), np.empty(len(boards) - start, Best.dtype)
+        rest = boards[start:], racks[start:], unseen[start:]
+        if count := search_positions(search, lexicon, leaves, *rest, candidates, moves, ends, bests):
+            edges, bests = np.concatenate([[0], ends[:count]]), bests[:count]
+            rows, ranks, ranked = _best(bests, rank) if top == 1 else _rank(moves, edges, top, rank)
+            yield Found(slice(start, start + count), start + rows, ranks, ranked, bests)
         else:
-            moves = np.empty(ends[0], np.int64)
+            moves = np.empty((ends[0], 2), np.int64)
         start += count
 
 
-def _new_search(rules: Rules, top: int | None) -> Search:
+def new_search(rules: Rules, top: int | None, rank: Rank) -> Search:
     """As if the last position had been an empty board."""
     search = Search.zeroed()
-    search.rules, search.kept.top = rule_tables(rules), top or np.iinfo(np.int64).max
+    search.rules = rule_tables(rules)
+    search.wishes.top, search.wishes.by_equity = top or np.iinfo(np.int64).max, rank == "equity"
     np.asarray(search.lines.joining).fill(ANY_LETTER)
     return search
 
 
-def _rank(moves: Int64s, edges: Int64s, top: int | None) -> tuple[Int64s, Int64s, Int64s]:
-    moves, counts = moves[: edges[-1]], np.diff(edges)
-    if top == 1:
-        positions = np.flatnonzero(counts)
-        return positions, np.ones_like(positions), np.minimum.reduceat(moves, edges[positions])
+def shortlist_room(lexicon: Lexicon) -> Int64s:
+    return np.empty((AHEAD * len(lexicon.words) + _SHORTLIST_ROWS, 2), np.int64)
+
+
+def _best(bests: Records, rank: Rank) -> tuple[Int64s, Int64s, Int64s]:
+    moves = np.where(bests["has_equity"] & (rank == "equity"), bests["move"], bests["play"])
+    positions = np.flatnonzero(moves != NO_MOVE)
+    return positions, np.ones_like(positions), moves[positions]
+
+
+def _rank(listed: Int64s, edges: Int64s, top: int | None, rank: Rank) -> tuple[Int64s, Int64s, Int64s]:
+    moves, worths = listed[: edges[-1], 0].copy(), listed[: edges[-1], 1]
     for start, end in pairwise(edges.tolist()):
-        moves[start:end].sort()
-    positions = np.repeat(np.arange(len(counts)), counts)
+        own = moves[start:end]
+        if rank == "equity":
+            own[:] = own[np.lexsort((own, -worths[start:end]))]
+        else:
+            own.sort()
+    positions = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
     ranks = np.arange(1, len(moves) + 1) - edges[positions]
-    if top is None:
-        return positions, ranks, moves.copy()
-    kept = ranks <= top
+    kept = slice(None) if top is None else ranks <= top
     return positions[kept], ranks[kept], moves[kept]

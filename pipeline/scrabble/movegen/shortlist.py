@@ -27,14 +27,14 @@ def forget_shortlists(search: Search) -> None:
 
 
 @inline
-def claim_shortlist(shortlists: Shortlists, slot: Slot, least_value: int) -> bool:
-    """Whether the slot must make a shortlist, because no earlier slot's goes down to this value."""
+def claim_shortlist(shortlists: Shortlists, slot: Slot, wanted: int) -> bool:
+    """Whether the slot must make a shortlist, because the last of its kind lacks a wanted subset."""
     shared = shortlists.shared[slot.size, slot.through]
     is_claimed = shortlists.claimed[slot.size] >> slot.through & 1
-    if is_claimed and shared.least_value <= least_value:
+    if is_claimed and not wanted & ~shared.wanted:
         return False
     shortlists.claimed[slot.size] |= (slot.through != SEVERAL) << slot.through
-    shared.least_value = least_value
+    shared.wanted = wanted
     return True
 
 

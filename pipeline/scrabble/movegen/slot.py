@@ -4,8 +4,11 @@ from typing import NamedTuple
 
 from pipeline.jit.bits import count_bits
 from pipeline.jit.kernels import inline
+from pipeline.scrabble.equity import POINT
 from pipeline.scrabble.movegen.memory import ANY_LETTER, SEVERAL, Search
 from pipeline.scrabble.rule_tables import DOWN
+
+LAST_BIT = 63  # stands for all later subsets too; only racks of more than seven tiles have so many
 
 
 class Slot(NamedTuple):
@@ -38,7 +41,7 @@ def may_have_moves(search: Search, slot: Slot) -> bool:
 
 @inline
 def demands(search: Search, slot: Slot) -> tuple[int, int]:
-    """The face value that new tiles need to reach the floor, and the letters of the choosiest gap."""
+    """The subsets that are wanted here, and the letters of the choosiest gap."""
     gaps = search.gaps
     multiplier, value, cross_words, choosiest = 1, gaps.value_before[slot.first_gap] + 0, 0, ANY_LETTER
     for gap in range(slot.first_gap, slot.first_gap + slot.size):
@@ -47,5 +50,20 @@ def demands(search: Search, slot: Slot) -> tuple[int, int]:
         cross_words += gaps.cross_word[gap]
         letters = gaps.letters[gap]
         choosiest = letters if count_bits(letters) < count_bits(choosiest) else choosiest
-    lacking = search.kept.floor - multiplier * value - cross_words - search.rules.bonus[slot.size]
-    return int((lacking - 1) / multiplier) + 1 if lacking > 0 else 0, choosiest
+    rest = multiplier * value + cross_words + search.rules.bonus[slot.size]
+    return _wanted_subsets(search, slot, POINT * multiplier, search.goal.floor - POINT * rest), choosiest
+
+
+@inline
+def _wanted_subsets(search: Search, slot: Slot, weight: int, lacking: int) -> int:
+    """Those of the slot's size that may spell a word and make up what is lacking, a bit for each."""
+    subsets, goal = search.subsets, search.goal
+    wanted = 0
+    for index in range(search.by_size.count[slot.size]):
+        subset = search.by_size.subsets[slot.size, index]
+        needed_gain = lacking - weight * subsets.value[subset]
+        if needed_gain > goal.best_gain[slot.size]:
+            break
+        is_enough = subsets.gain[subset] * goal.by_equity >= needed_gain
+        wanted |= (subsets.reach[subset] >> slot.through & is_enough) << min(index, LAST_BIT)
+    return wanted

@@ -10,8 +10,10 @@ from pipeline.scrabble.rule_tables import RuleTables
 # A *tally* counts tiles in one number: five bits for each letter of the rack, and five for all others.
 # The rack's own has the top bit of each count set. Taking a word's tally from it clears that bit wherever
 # the word needs more than the rack has, so one subtraction checks every letter.
-_NOT_ON_RACK = 1 << 50
-_TOP_BITS = sum(16 << shift for shift in range(0, 55, 5))
+# Above the counts, a tally adds up to the subset that its tiles are.
+_NOT_ON_RACK = 1 << 5 * limits.RACK_TILES
+_SUBSET = 5 * limits.RACK_TILES + 5
+_TOP_BITS = sum(16 << shift for shift in range(0, _SUBSET, 5))
 
 
 @inline
@@ -24,6 +26,12 @@ def load_rack(rack: SortedRack, rules: RuleTables, racks: Codes, position: int) 
 @inline
 def rack_has(rack: SortedRack, tally: int) -> bool:
     return (rack.tally - tally) & _TOP_BITS == _TOP_BITS
+
+
+@inline
+def subset_of(rack: SortedRack, tally: int, blanks: int) -> int:
+    """For tiles that the rack has."""
+    return (tally >> _SUBSET) + blanks * rack.blank_subset
 
 
 @inline
@@ -45,9 +53,9 @@ def _sort_tiles(rack: SortedRack, rules: RuleTables, racks: Codes, position: int
             break
         at = length
         while at and _order(rules, rack.tiles[at - 1]) < _order(rules, tile):
-            rack.tiles[at] = rack.tiles[at - 1]
+            rack.tiles[at], rack.places[at] = rack.tiles[at - 1], rack.places[at - 1]
             at -= 1
-        rack.tiles[at] = tile
+        rack.tiles[at], rack.places[at] = tile, column
         length += 1
     rack.length = length
 
@@ -62,13 +70,17 @@ def _tally_tiles(rack: SortedRack) -> None:
     for letter in range(BLANK):
         rack.tally_of[letter] = _NOT_ON_RACK
     rack.tally, rack.blanks, rack.held = _TOP_BITS, 0, 0
+    subsets = alone = 1  # how many the tiles so far make, and the one that is just this tile
     for index in range(rack.length):
         tile = rack.tiles[index]
+        is_first_copy = index == 0 or tile != rack.tiles[index - 1]
+        alone = subsets if is_first_copy else alone
+        subsets += alone
         if tile == BLANK:
-            rack.blanks += 1
+            rack.blanks, rack.blank_subset = rack.blanks + 1, alone
             continue
-        if rack.tally_of[tile] == _NOT_ON_RACK:
-            rack.tally_of[tile] = 1 << 5 * index
+        if is_first_copy:
+            rack.tally_of[tile] = 1 << 5 * index | alone << _SUBSET
         rack.tally += rack.tally_of[tile]
         rack.held |= 1 << tile
 

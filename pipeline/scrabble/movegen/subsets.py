@@ -15,7 +15,7 @@ def list_subsets(search: Search, lexicon: Lexicon) -> None:
 
     A second copy of a tile is added only to the subsets that hold the first, so none is listed twice.
     """
-    rack, subsets = search.rack, search.subsets
+    rack, subsets, steps = search.rack, search.subsets, search.rules.leave_steps
     subsets.letters_left[0] = rack.held
     count, newest = 1, 0  # the subsets from `newest` on hold the previous tile
     for index in range(rack.length):
@@ -24,6 +24,7 @@ def list_subsets(search: Search, lexicon: Lexicon) -> None:
         is_last_copy = index + 1 == rack.length or tile != rack.tiles[index + 1]
         letter = tile & LETTER
         value, letter_hash, letter_bit = search.rules.values[tile], lexicon.letter_hashes[letter], 1 << letter
+        place_bit = 1 << rack.places[index]
         first, newest = newest if is_repeat else 0, count
         for smaller in range(first, newest):
             subsets.tiles[count] = subsets.tiles[smaller] + 1
@@ -32,6 +33,8 @@ def list_subsets(search: Search, lexicon: Lexicon) -> None:
             subsets.hash[count] = subsets.hash[smaller] + letter_hash
             subsets.letters[count] = subsets.letters[smaller] | letter_bit
             subsets.letters_left[count] = subsets.letters_left[smaller] & ~(letter_bit * is_last_copy)
+            subsets.places[count] = subsets.places[smaller] | place_bit
+            subsets.number[count] = subsets.number[smaller] + steps[subsets.tiles[smaller], tile]
             expect_completions(lexicon, subsets.hash[count])
             count += 1
     subsets.count = count

@@ -12,8 +12,8 @@ from pipeline.lexicon.arrays import build_lexicon
 from pipeline.lexicon.hashing import new_letter_hashes
 from pipeline.lexicon.tiles import BLANK, TileSet
 from pipeline.scrabble import movegen
-from pipeline.scrabble.grade import grade
-from pipeline.scrabble.move import Move
+from pipeline.scrabble.equity import NO_LEAVES, POINT, unseen_tiles
+from pipeline.scrabble.grade import search_best, verdicts_of
 from pipeline.scrabble.movegen import ranking as search
 from pipeline.scrabble.movegen.packing import unpack_moves
 from pipeline.scrabble.notation import read_boards, read_racks
@@ -78,7 +78,7 @@ def as_arrays(boards, rules):
 def found_moves(rules, lexicon, positions, top):
     found = [[] for _ in positions.boards]
     for part in search.find_moves(rules, lexicon, positions, top):
-        moves = unpack_moves(part.moves, part.positions, positions.boards, lexicon).view(np.recarray)
+        moves = unpack_moves(part.moves, part.positions, positions, lexicon).view(np.recarray)
         for position, rank, move in zip(part.positions, part.ranks, moves, strict=True):
             tiles = bytes(move.tiles[: move.length])
             word = bytes(tile % BLANK for tile in tiles)
@@ -102,7 +102,8 @@ def test_same_moves_scores_and_order_as_the_oracle(first_seed, tmp_path):
         positions = as_arrays(boards, rules)
         for top in (None, 1, 5):
             assert found_moves(rules, lexicon, positions, top) == [moves[:top] for moves in expected], seed
-        bingos = grade(rules, lexicon, positions, np.zeros(len(boards), Move.dtype)).best_bingo
+        bests = search_best(rules, lexicon, positions, NO_LEAVES, unseen_tiles(rules, positions))
+        bingos = verdicts_of(bests, positions, lexicon).best_bingo
         scores = [[move[0] for move in moves if move[1] == rules.rack_size] for moves in expected]
         assert [bingo["score"] if bingo["kind"] else None for bingo in bingos] == [
             own[0] if own else None for own in scores
@@ -166,12 +167,16 @@ def test_arrays_of_the_wrong_shape_never_reach_the_kernel(tmp_path):
 
 def test_the_worked_position_of_the_packages_opening(tmp_path, monkeypatch):
     rules, words = shipped_rules("standard"), re.search(r"ten words: (.*)\.", movegen.__doc__)[1].split()
-    memory = search._new_search(rules, 1)
-    monkeypatch.setattr(search, "_new_search", lambda *_: memory)
+    memory = search.new_search(rules, 1)
+    monkeypatch.setattr(search, "new_search", lambda *_: memory)
     moves = moves_on("15/15/15/15/15/15/15/6CAT6/15/15/15/15/15/15/15", "AHS", words, rules, tmp_path)
     assert (20, 3, True, 5, 9, rules.tiles.encode("HAS")) in [move[:6] for move in moves]
     ceilings = memory.slots.ceiling[memory.slots.ceiling > 0].tolist()
-    assert (memory.kept.floor, len(ceilings), [each for each in ceilings if each > 20]) == (20, 38, [21] * 4)
+    assert (memory.goal.floor / POINT, len(ceilings), [each for each in ceilings if each > 20]) == (
+        20,
+        38,
+        [21] * 4,
+    )
 
 
 def known_counts():

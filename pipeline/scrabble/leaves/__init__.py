@@ -1,0 +1,1 @@
+"""Tables of leaves: what the tiles kept on a rack are worth."""
