@@ -17,6 +17,7 @@ TILE_VALUE = 100
 LETTERS = 62  # a set of letters is one 64-bit number
 WORD_TILES = 32
 WORDLIST_WORDS = 4_000_000
+GRAPH_DEPTH = 100  # a compiled list with a longer path is taken to have a cycle
 MOVE_SCORE = (1 << 17) - 1  # a move is one 64-bit number
 
 GAME_EVENTS = 10_000

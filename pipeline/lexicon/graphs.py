@@ -32,24 +32,28 @@ class Graph(NamedTuple):
 
 
 def kwg_paths(nodes: NDArray[np.uint32], longest: int, most: int) -> Codes:
-    """`graph_paths` for the nodes of a KWG, or of a KLV2."""
-    _check_size(len(nodes))
-    tiles, children = (nodes >> KWG_TILE_SHIFT).astype(np.uint8), (nodes & KWG_CHILD).astype(np.int64)
-    return graph_paths(Graph(tiles, nodes & KWG_ACCEPTS != 0, nodes & KWG_LAST != 0, children), longest, most)
-
-
-def graph_paths(graph: Graph, longest: int, most: int) -> Codes:
     """Each accepted path, depth first, as a row of tile numbers plus one, padded with zeros to `longest`."""
-    _check_size(len(graph.tiles))
+    return graph_paths(kwg_graph(nodes), longest, most, width=longest)
+
+
+def kwg_graph(nodes: NDArray[np.uint32]) -> Graph:
+    """From the nodes of a KWG, or of a KLV2."""
+    check_size(len(nodes))
+    tiles, children = (nodes >> KWG_TILE_SHIFT).astype(np.uint8), (nodes & KWG_CHILD).astype(np.int64)
+    return Graph(tiles, nodes & KWG_ACCEPTS != 0, nodes & KWG_LAST != 0, children)
+
+
+def graph_paths(graph: Graph, longest: int, most: int, width: int) -> Codes:
+    """As `kwg_paths`, but with rows that are padded or cut to `width`."""
     stops = _children_stops(graph)
     depth = _depth(graph, stops, longest)
     counts = _path_counts(graph, stops, depth, most)
     total = int(counts[graph.children[0] : stops[0]].sum())
     if total > most:
         raise InputError(None, "wordlist", f"its graph has more than {most:,} entries")
-    paths = np.zeros((total, longest), np.uint8)
+    paths = np.zeros((total, width), np.uint8)
     level, rows = np.zeros(1, np.int64), np.arange(total)
-    for column in range(depth):
+    for column in range(min(depth, width)):
         # A level is in depth-first order, so its nodes share out the unfinished rows in turn.
         level = _ranges(graph.children[level], stops[level])
         shares = counts[level]
@@ -62,7 +66,7 @@ def damaged(cause: str) -> InputError:
     return InputError(None, "wordlist", f"its graph is damaged or cut short: {cause}")
 
 
-def _check_size(nodes: int) -> None:
+def check_size(nodes: int) -> None:
     if not nodes:
         raise damaged("it has no nodes")
     if nodes > MOST_NODES:

@@ -9,11 +9,15 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pipeline import limits
-from pipeline.errors import LexmillError
+from pipeline.errors import LexmillError, counted
 from pipeline.lexicon.arrays import Lexicon, build_lexicon
+from pipeline.lexicon.compiled import Compiled
+from pipeline.lexicon.languages import in_order
 from pipeline.lexicon.spelling import Codes, sort_letters, to_matrix, to_text
 from pipeline.lexicon.tiles import LETTER, TileSet
-from pipeline.lexicon.wordlist import WordList, WrongAlphabetError, read_entries
+from pipeline.lexicon.wordlist import WordList, WrongAlphabetError, read_compiled, read_entries
+
+_WORDS_WITH_EVERY_LETTER = 1000
 
 
 class IndexTables(NamedTuple):
@@ -24,12 +28,11 @@ class IndexTables(NamedTuple):
 
 
 def build_tables(wordlist: WordList, tiles: TileSet) -> IndexTables:
-    entries, notes = read_entries(wordlist)
-    if not entries:
+    compiled = read_compiled(wordlist)
+    lines, notes = _encode_graph(wordlist, compiled, tiles) if compiled else _encode_text(wordlist, tiles)
+    if not lines:
         raise LexmillError(f"word list {wordlist.path}: it has no words")
-    if len(entries) > limits.WORDLIST_WORDS:
-        raise LexmillError(f"word list {wordlist.path}: more than {limits.WORDLIST_WORDS:,} entries")
-    words, spellings, unspellable = _spell(entries, tiles)
+    words, spellings, unspellable = _spell(lines)
     if not len(words):
         raise WrongAlphabetError(f"word list {wordlist.name}: no entry can be spelt with the tile set")
     values = np.array([0, *tiles.values], np.int16)
@@ -55,9 +58,32 @@ def read_lexicon(folder: Path, tiles: TileSet) -> Lexicon:
     return build_lexicon(words, signatures["spellings"].to_numpy(), tree.to_numpy(order="c"))
 
 
-def _spell(entries: list[str], tiles: TileSet) -> tuple[Codes, NDArray[np.int32], int]:
+def _encode_text(wordlist: WordList, tiles: TileSet) -> tuple[bytes, list[str]]:
+    """A line of codes for each entry, and notes on how the list was read."""
+    entries, notes = read_entries(wordlist)
+    if len(entries) > limits.WORDLIST_WORDS:
+        raise LexmillError(f"word list {wordlist.path}: more than {limits.WORDLIST_WORDS:,} entries")
+    return tiles.encode_words("\n".join([*entries, ""]).upper()), notes
+
+
+def _encode_graph(wordlist: WordList, compiled: Compiled, tiles: TileSet) -> tuple[bytes, list[str]]:
+    if compiled.letters:
+        return compiled.encode(compiled.letters, tiles), []
+    letters, used = in_order(wordlist.letters or tiles.letters, compiled.orders.values()), compiled.tile_count
+    sizes = f"it is compiled for {counted(used, 'letter')}, and the tile set has {len(letters)}"
+    if used > len(letters):
+        raise WrongAlphabetError(f"word list {wordlist.name}: {sizes}; set the rules of its language")
+    # A short list may lack the last letters, and any list those that have no tile.
+    unused = [
+        count for letter, count in zip(tiles.letters, tiles.counts, strict=True) if letter in letters[used:]
+    ]
+    is_doubtful = any(unused) and len(compiled.words) >= _WORDS_WITH_EVERY_LETTER
+    return compiled.encode(letters, tiles), [f"{sizes}, so it may be misread"] if is_doubtful else []
+
+
+def _spell(lines: bytes) -> tuple[Codes, NDArray[np.int32], int]:
     """The sorted distinct words, how many entries spell each, and how many spell none."""
-    rows, lengths = to_matrix(tiles.encode_words("\n".join([*entries, ""]).upper()), limits.WORD_TILES)
+    rows, lengths = to_matrix(lines, limits.WORD_TILES)
     spellable = (lengths > 0) & (lengths <= limits.WORD_TILES) & (rows <= LETTER).all(axis=1)
     width = int(lengths[spellable].max(initial=1))
     counts = Counter(np.ascontiguousarray(rows[spellable, :width]).view(f"S{width}").ravel().tolist())

@@ -45,9 +45,8 @@ class Index(msgspec.Struct, frozen=True):
 
 
 def index_name(wordlist: WordList, tiles: TileSet) -> str:
-    return short_hash(
-        VERSION, wordlist.sha256, wordlist.format, tiles.letters, tiles.values, tiles.fold_accents
-    )
+    reading = (wordlist.sha256, wordlist.format, *wordlist.letters)
+    return short_hash(VERSION, *reading, tiles.letters, tiles.values, tiles.fold_accents)
 
 
 def read_index(folder: Path) -> Index | None:

@@ -3,7 +3,8 @@
 import lzma
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import Literal
 from pipeline import limits
 from pipeline.disk import decompressed, sha256_of
 from pipeline.errors import InputError, LexmillError, quoted
+from pipeline.lexicon.compiled import Compiled, reader_of
 from pipeline.text import decode, plain_punctuation, storable
 
 WordListFormat = Literal["auto", "words", "definitions"]
@@ -38,6 +40,7 @@ class WordList:
     path: Path
     sha256: str
     format: WordListFormat = "auto"
+    letters: tuple[str, ...] = ()  # of a graph that names none, where the tile set in use cannot say
 
     def __hash__(self) -> int:
         return hash(self.sha256)
@@ -51,14 +54,22 @@ def open_wordlist(path: Path | None = None, format: WordListFormat = "auto", nam
             raise LexmillError(f"word list {path}: no such file")
         if path.stat().st_size > limits.FILE_BYTES:
             raise LexmillError(f"word list {path}: larger than {limits.FILE_BYTES // limits.MIB} MiB")
-        stem = re.sub(r"(\.(txt|gz|xz|csv|tsv|lst|dic))+$", "", path.name, flags=re.I)
+        stem = re.sub(r"(\.(txt|gz|xz|csv|tsv|lst|dic|kwg|dawg))+$", "", path.name, flags=re.I)
         return WordList(name or storable(stem), path, sha256_of(path), format)
     except OSError as error:
         raise LexmillError(f"word list {path}: {error.strerror}") from None
 
 
+def read_compiled(wordlist: WordList) -> Compiled | None:
+    """None unless the list is a graph. Whatever can be read as text is text, however it starts."""
+    with _naming(wordlist):
+        data = _bytes_of(wordlist)
+        read = reader_of(data)
+        return read(data) if read and not _is_text(data) else None
+
+
 def read_entries(wordlist: WordList) -> tuple[list[str], list[str]]:
-    """The distinct spellings in a list, in its own order, and notes on how it was read."""
+    """The distinct spellings in a text list, in its own order, and notes on how it was read."""
     lines = list(filter(None, map(str.strip, _without_comments(_text_of(wordlist)).split("\n"))))
     if all(map(_NUMBERING.match, lines[:_SAMPLE_LINES])):
         lines = [_NUMBERING.sub("", line) for line in lines]
@@ -79,12 +90,35 @@ def read_entries(wordlist: WordList) -> tuple[list[str], list[str]]:
 
 
 def _text_of(wordlist: WordList) -> str:
+    with _naming(wordlist):
+        data = _bytes_of(wordlist)
+        try:
+            return plain_punctuation(decode(data).replace("—", " "))
+        except InputError as error:
+            raise InputError(None, error.code, f"{error.cause}, a KWG or a Quackle DAWG") from None
+
+
+def _is_text(data: bytes) -> bool:
     try:
-        with wordlist.path.open("rb") as file:
-            data = decompressed(file).read(limits.FILE_BYTES + 1)
-        if len(data) > limits.FILE_BYTES:
-            raise InputError(None, "too-large", f"unpacks to more than {limits.FILE_BYTES // limits.MIB} MiB")
-        return plain_punctuation(decode(data).replace("—", " "))
+        decode(data)
+    except InputError:
+        return False
+    return True
+
+
+def _bytes_of(wordlist: WordList) -> bytes:
+    with wordlist.path.open("rb") as file:
+        data = decompressed(file).read(limits.FILE_BYTES + 1)
+    if len(data) > limits.FILE_BYTES:
+        raise InputError(None, "too-large", f"unpacks to more than {limits.FILE_BYTES // limits.MIB} MiB")
+    return data
+
+
+@contextmanager
+def _naming(wordlist: WordList) -> Iterator[None]:
+    """Whatever goes wrong in the block becomes a message that names the list."""
+    try:
+        yield
     except InputError as error:
         raise LexmillError(error.problem.located(f"word list {wordlist.path}")) from None
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:

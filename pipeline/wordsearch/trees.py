@@ -4,6 +4,7 @@ import functools
 import string
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +12,11 @@ from numpy.typing import NDArray
 
 from pipeline import limits
 from pipeline.lexicon.arrays import IS_WORD, ROOT
+from pipeline.lexicon.compiled import Compiled
 from pipeline.lexicon.indices import load_lexicon
+from pipeline.lexicon.languages import Letters, language_of
 from pipeline.lexicon.tiles import TileSet
-from pipeline.lexicon.wordlist import BUNDLED, WordList, read_entries
+from pipeline.lexicon.wordlist import BUNDLED, WordList, WrongAlphabetError, read_compiled, read_entries
 from pipeline.wordsearch.grid import WILDCARD, Entry
 
 Numbers = NDArray[np.int64]
@@ -61,6 +64,8 @@ def tree_of_entries(entries: Sequence[Entry]) -> Tree:
 @functools.lru_cache(maxsize=2)
 def tree_of_wordlist(wordlist: WordList) -> Tree:
     """The prefix table of the list's index."""
+    if compiled := read_compiled(wordlist):
+        wordlist = replace(wordlist, letters=compiled.letters or _letters_implied(wordlist, compiled))
     tiles = TileSet.of_letters(_alphabet_of(wordlist))
     table = load_lexicon(wordlist, tiles).tree
     next_letters, first_child = np.ascontiguousarray(table.T)
@@ -76,10 +81,21 @@ def tree_of_wordlist(wordlist: WordList) -> Tree:
     return Tree("".join(tiles.letters), follow, ((next_letters & IS_WORD) != 0).take, {})
 
 
+def _letters_implied(wordlist: WordList, compiled: Compiled) -> Letters:
+    """A puzzle has no tile set to tell a graph's letters, so the list's name must."""
+    letters = compiled.orders[language_of(wordlist.name) or "english"]
+    if compiled.tile_count > len(letters):
+        raise WrongAlphabetError(
+            f"word list {wordlist.name}: it is compiled for {compiled.tile_count} letters that it does not "
+            "name; start the file's name with its lexicon or language, as in OSPS49.kwg or polish.kwg"
+        )
+    return letters
+
+
 def _alphabet_of(wordlist: WordList) -> Sequence[str]:
     """The list's own letters, so that one index serves every grid."""
     if wordlist.path == BUNDLED.absolute():
         return string.ascii_uppercase
-    counts = Counter("".join(read_entries(wordlist)[0]).upper())
+    counts = Counter("".join(wordlist.letters or read_entries(wordlist)[0]).upper())
     commonest = sorted(filter(str.isalpha, counts), key=lambda letter: (-counts[letter], letter))
     return commonest[: limits.LETTERS] or string.ascii_uppercase

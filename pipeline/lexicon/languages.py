@@ -1,0 +1,48 @@
+"""What the engines take for granted: the language of a lexicon's name, and how they number its tiles."""
+
+import functools
+import re
+import string
+from collections.abc import Iterable
+
+Letters = tuple[str, ...]
+
+_LATIN = tuple(string.ascii_uppercase)
+_LEXICONS = {
+    "catalan": "DISC",
+    "dutch": "DSW",
+    "french": "FRA|ODS",
+    "german": "RD|DEUTSCH",
+    "norwegian": "NSF",
+    "polish": "OSPS",
+    "slovene": "SLV",
+    "spanish": "FISE|FILE",
+}
+_SPACED = {
+    "catalan": "A B C Ç D E F G H I J L L·L M N NY O P QU R S T U V X Z",
+    "german": "A Ä B C D E F G H I J K L M N O Ö P Q R S T U Ü V W X Y Z",
+    "norwegian": "A B C D E F G H I J K L M N O P Q R S T U V W X Y Ü Z Æ Ä Ø Ö Å",
+    "polish": "A Ą B C Ć D E Ę F G H I J K L Ł M N Ń O Ó P R S Ś T U W Y Z Ź Ż",
+    "slovene": "A B C Č D E F G H I J K L M N O P Q R S Š T U V W X Y Z Ž",
+    "spanish": "A B C CH D E F G H I J L LL M N Ñ O P Q R RR S T U V X Y Z",
+    "swedish": "A B C D E F G H I J K L M N O P Q R S T U V W X Y Ü Z Å Ä Æ Ö",
+}
+
+KWG_ORDERS: dict[str, Letters] = dict.fromkeys(("english", "dutch", "french"), _LATIN) | {
+    language: tuple(letters.split()) for language, letters in _SPACED.items()
+}
+QUACKLE_ORDERS = KWG_ORDERS | {"norwegian": (*_LATIN, *"ÆØÅÜÄÖ"), "swedish": (*_LATIN, *"ÅÄÖÆÜ")}
+
+
+@functools.lru_cache(maxsize=256)
+def language_of(lexicon: str) -> str:
+    """Of a name such as FRA20 or `polish`, though not FRANK. Empty for English, and for unknown names."""
+    for language in sorted(KWG_ORDERS.keys() - {"english"}):
+        if re.match(rf"({language}|{_LEXICONS.get(language, language)})(?![^\W\d_])", lexicon, re.I):
+            return language
+    return ""
+
+
+def in_order(letters: Letters, orders: Iterable[Letters]) -> Letters:
+    """The order that has just these letters, or else their own."""
+    return next((order for order in orders if set(order) == set(letters)), letters)

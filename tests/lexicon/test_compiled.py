@@ -1,0 +1,95 @@
+import gzip
+import lzma
+from functools import partial
+from string import ascii_uppercase as LATIN
+
+import pytest
+
+from pipeline.errors import LexmillError
+from pipeline.lexicon.indexing import build_tables
+from pipeline.lexicon.languages import KWG_ORDERS
+from pipeline.lexicon.wordlist import WrongAlphabetError, open_wordlist
+from pipeline.scrabble.rules import shipped_rules
+from tests.graph_files import dawg, kwg, old_dawg
+from tests.support import GAME, WORDS
+
+ENGLISH = sorted(WORDS.upper().split())
+WRITERS = [kwg, dawg, old_dawg, partial(old_dawg, playability=b"")]
+
+
+@pytest.fixture
+def built(tmp_path):
+    def build(data, rules="standard"):
+        (tmp_path / "list.txt").write_bytes(data)
+        return build_tables(open_wordlist(tmp_path / "list.txt"), shipped_rules(rules).tiles)
+
+    return build
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, lzma.compress])
+@pytest.mark.parametrize("write", WRITERS)
+def test_a_graph_is_indexed_as_its_text_is(write, pack, built):
+    graph, text = built(pack(write([*ENGLISH, "A" * 40], LATIN))), built(WORDS.encode())
+    assert graph.signatures.equals(text.signatures)
+    assert graph.prefixes.equals(text.prefixes)
+    assert (graph.unspellable, graph.notes) == (1, [])
+
+
+@pytest.mark.parametrize("write", WRITERS)
+def test_a_file_cut_anywhere_is_refused(write, built):
+    data = write(["AT", "CAT", "CATS"], "ACST")
+    for size in range(2, len(data)):
+        with pytest.raises(LexmillError, match="word list"):
+            built(data[:size])
+
+
+def test_a_dawg_whose_hash_looks_like_a_kwg(built):
+    assert built(dawg(["AT"], "TA", b"\0\x40" + bytes(14))).signatures["word"].to_list() == ["AT"]
+
+
+def test_text_is_never_a_graph(built):
+    assert built("\ufeffAT\nCAT".encode("utf-16-le")).signatures["word"].to_list() == ["AT", "CAT"]
+    for encoding in ("utf-16-le", "utf-32-be"):
+        with pytest.raises(LexmillError, match="binary data"):
+            built(("AT\nCAT\n" if "16" in encoding else "ŁAD\n").encode(encoding))
+
+
+@pytest.mark.parametrize("write", [kwg, dawg])
+def test_two_tiles_do_not_join_into_one(write, built):
+    tables = built(write(["C-H-E", "CH-E"], KWG_ORDERS["spanish"]), "spanish")
+    assert tables.signatures["signature"].to_list() == ["CEH", "[CH]E"]
+
+
+def test_a_dawg_names_its_letters(built):
+    tables = built(dawg(["|CH|-É", "ЖE"], ["É", "Ж", "|CH|", "E"]), "french")
+    assert (tables.signatures["word"].to_list(), tables.unspellable) == (["CHE"], 1)
+
+
+def test_quackle_has_its_own_order(built):
+    tables = built(old_dawg(["BLÅBÆR", "ZØ"], LATIN + "ÆØÅÜÄÖ"), "norwegian")
+    assert tables.signatures["word"].to_list() == ["BLÅBÆR", "ZØ"]
+
+
+@pytest.mark.parametrize("language", KWG_ORDERS)
+def test_shipped_sets_are_in_the_engines_order(language):
+    assert shipped_rules(language.replace("english", "standard")).tiles.letters == KWG_ORDERS[language]
+
+
+def test_a_graph_for_other_tiles(built):
+    with pytest.raises(WrongAlphabetError, match="32 letters, and the tile set has 26"):
+        built(kwg(["ŻE"], KWG_ORDERS["polish"]))
+    english = kwg([a + b + c for a in LATIN for b in LATIN for c in "AB"], LATIN)
+    assert "may be misread" in built(english, "german").notes[0]
+
+
+def test_a_run_grades_and_searches_with_a_graph(archive):
+    grid = "Ż A B A\nC C C C\nD D D D\nK O T Y\n"
+    archive.write({"g.gcg": "#tile-distribution polish\n" + GAME, "p.txt": grid})
+    path = archive.root / "OSPS49.kwg.gz"
+    path.write_bytes(gzip.compress(kwg(["ŻABA", "KOTY", "CAT"], KWG_ORDERS["polish"])))
+    archive.run(wordlist=path)
+    assert archive.rows("games", "lexicon") == ["OSPS49"]
+    assert archive.rows("turns", "invalid_words") == [None, "EDITORS CATS", "HIRE"]
+    assert archive.rows("puzzle_words", "word") == ["KOTY", "ŻABA"]
+    archive.run(wordlist=path.rename(archive.root / "mine.kwg"))
+    assert "start the file's name" in archive.rows("problems", "message", source="p.txt")[0]
