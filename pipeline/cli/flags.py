@@ -26,7 +26,8 @@ RulesName = Annotated[
     str | None,
     option(
         "NAME|FILE",
-        "plain, standard, super, catalan, french, german, polish, spanish, or a TOML file.",
+        "plain, standard, super, catalan, dutch, french, german, norwegian, polish, slovene, spanish, "
+        "swedish, or a TOML file.",
         "--rules",
     ),
 ]

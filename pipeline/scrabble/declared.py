@@ -1,14 +1,20 @@
 """What a file says about its own rules, and the rule set that follows from it."""
 
 import functools
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+from pipeline.lexicon.languages import language_of
+from pipeline.lexicon.tiles import TileSet
+from pipeline.lexicon.wordlist import BUNDLED, WordList
 from pipeline.scrabble.rules import NAMES, Rules, check_scores_fit, shipped_rules
 
 _TILE_SETS = {"english": "standard", "english_super": "super"} | {
     name: name for name in NAMES if name not in ("plain", "standard", "super")
 }
+# These lose a tie, so that a German log stays German although Swedish has its letters too.
+_GUESSED_LAST = ("dutch", "norwegian", "slovene", "swedish")
 _BOARDS = {
     "crosswordgame": "standard",
     "standard15": "standard",
@@ -56,11 +62,40 @@ def with_declared(rules: Rules, declared: Declared) -> Rules:
     return replace(changed, name=", ".join(part for part in parts if part))
 
 
-def tile_set_with(letters: set[str]) -> str:
-    """The name of the only shipped tile set that has all these upper-case letters, if just one has."""
-    fitting = [
-        name
-        for name, rules in _TILE_SETS.items()
-        if letters <= set("".join(shipped_rules(rules).tiles.letters))
-    ]
-    return fitting[0] if len(fitting) == 1 else ""
+def with_implied_tiles(declared: Declared, lexicon: str, has_rules: Callable[[], bool]) -> Declared:
+    """With the tiles of the lexicon's language, unless the file or the user has chosen others.
+
+    English is never filled in: it is the default, and the super board has its own English set.
+    """
+    tiles = "" if declared.tiles else language_of(lexicon)
+    return declared._replace(tiles=tiles) if tiles and not has_rules() else declared
+
+
+def tile_set_with(letters: set[str], lexicon: str = "") -> str:
+    """The shipped tile set that these upper-case letters single out, unless the lexicon's has them all."""
+    fitting = [name for name in _TILE_SETS if letters <= set("".join(_tiles_of(name).letters))]
+    if language_of(lexicon) in fitting:
+        return ""
+    if preferred := [name for name in fitting if name not in _GUESSED_LAST]:
+        return preferred[0] if len(preferred) == 1 else ""
+    # Norwegian and Swedish share most letters, but each has tiles for only its own.
+    lacking = {name: len(letters & _without_tiles(_tiles_of(name))) for name in fitting}
+    best = [name for name in fitting if lacking[name] == min(lacking.values())]
+    return best[0] if len(best) == 1 else ""
+
+
+def language_clash(rules: Rules, wordlist: WordList) -> str:
+    """A warning, if the tiles are another language's and the list is the bundled one."""
+    if wordlist.path != BUNDLED or rules.name in ("standard", "plain", "super"):
+        return ""
+    if rules.tiles.fold_accents or not "".join(rules.tiles.letters).isascii():
+        return f"the rules '{rules.name}' are graded with the bundled English word list; set another"
+    return ""
+
+
+def _tiles_of(name: str) -> TileSet:
+    return shipped_rules(_TILE_SETS[name]).tiles
+
+
+def _without_tiles(tiles: TileSet) -> set[str]:
+    return {letter for letter, count in zip(tiles.letters, tiles.counts, strict=True) if not count}

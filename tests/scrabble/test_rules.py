@@ -18,6 +18,10 @@ from pipeline.scrabble.rules import open_rules, shipped_rules
         ("polish", 100, 190),
         ("spanish", 100, 192),
         ("catalan", 100, 189),
+        ("dutch", 102, 230),
+        ("norwegian", 100, 204),
+        ("slovene", 100, 188),
+        ("swedish", 100, 184),
     ],
 )
 def test_tile_sets_add_up(name, tiles, points):

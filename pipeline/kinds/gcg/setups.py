@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from pipeline.errors import quoted
 from pipeline.kinds.gcg.gcg_log import GameLog, read_games
-from pipeline.lexicon.wordlist import BUNDLED
-from pipeline.scrabble.declared import Declared, tile_set_with
+from pipeline.scrabble.declared import Declared, language_clash, tile_set_with, with_implied_tiles
 from pipeline.scrabble.rules import USUAL_SIDE
 from pipeline.settings.context import Context, Setup
 from pipeline.text import Document
@@ -55,24 +54,17 @@ def _setup(log: GameLog, context: Context, is_ascii: bool) -> Setup | None:
         return None
     if not is_ascii and not declared.tiles and not context.has_rules():
         declared = _with_tiles_seen(declared, log, context)
+    declared = with_implied_tiles(declared, log.header.get("lexicon", ""), context.has_rules)
     setup = context.setup("standard", log.header.get("lexicon", ""), declared)
-    if setup.wordlist.path == BUNDLED and setup.rules.name not in ("standard", "plain", "super"):
-        _warn_if_foreign(setup, context)
+    if cause := language_clash(setup.rules, setup.wordlist):
+        context.warn(None, "wordlist-language", cause)
     return setup if setup.rules.layout else setup.for_board(USUAL_SIDE, USUAL_SIDE)
 
 
 def _with_tiles_seen(declared: Declared, log: GameLog, context: Context) -> Declared:
     written = "".join(rack + subject for _, _, _, rack, _, _, _, subject, _, _ in log.events)
     letters = {c for c in written.upper() if c.isalpha() or c == "·"}  # as in Catalan's L·L
-    if "".join(letters).isascii() or not (tiles := tile_set_with(letters)):
+    if "".join(letters).isascii() or not (tiles := tile_set_with(letters, log.header.get("lexicon", ""))):
         return declared
-    context.warn(
-        None, "tiles-inferred", f"the log names no tile set; only the {tiles} one has all its letters"
-    )
+    context.warn(None, "tiles-inferred", f"the log names no tile set; its letters suggest the {tiles} one")
     return declared._replace(tiles=tiles)
-
-
-def _warn_if_foreign(setup: Setup, context: Context) -> None:
-    if setup.rules.tiles.fold_accents or not "".join(setup.rules.tiles.letters).isascii():
-        cause = f"the rules '{setup.rules.name}' are graded with the bundled English word list; set another"
-        context.warn(None, "wordlist-language", cause)

@@ -8,7 +8,7 @@ from pipeline.kinds.positions.board_file import read_board
 from pipeline.kinds.positions.cgp_boards import row_width
 from pipeline.kinds.positions.cgp_lines import Lines, read_positions
 from pipeline.kinds.positions.checks import board_position, cgp_positions
-from pipeline.scrabble.declared import SUPER_BOARD, Declared
+from pipeline.scrabble.declared import SUPER_BOARD, Declared, language_clash, with_implied_tiles
 from pipeline.scrabble.position import Positions
 from pipeline.scrabble.rules import shipped_rules
 from pipeline.settings.context import Context, Setup
@@ -68,7 +68,10 @@ def _setup(context: Context, lines: Lines) -> Setup:
     (_, lexicon, declared), rows = lines.operations[0], lines.board[0].split("/")
     if len(rows) == shipped_rules("super").height and not declared.board and not context.has_rules():
         declared = declared._replace(board=SUPER_BOARD)
+    declared = with_implied_tiles(declared, lexicon, context.has_rules)
     setup = context.setup("standard", lexicon, declared)
+    if declared.tiles and (clash := language_clash(setup.rules, setup.wordlist)):
+        context.warn(lines.line[0], "wordlist-language", clash)
     for part in declared.unknown():
         cause = f"no rule set has the {part}; solved with '{setup.rules.name}'"
         context.warn(lines.line[0], "unknown-rules", cause)
