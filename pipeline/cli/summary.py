@@ -10,6 +10,7 @@ from pipeline.cli.tables import show_leaderboard
 from pipeline.errors import counted
 from pipeline.settings.files import Job
 from pipeline.store.names import GENERATED, LATEST
+from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
 
 _FOUND = {
@@ -20,6 +21,9 @@ _FOUND = {
     "puzzles": "puzzle",
 }
 _PROBLEMS_SHOWN = 5
+# In real games, 1% of the plays that stand are phonies. A nearly right list lacks 5%, a wrong one 25%.
+_MISSING_SHARE = 0.03
+_MISSING_PLAYS = 20  # fewer can be one bold player
 
 
 def show_summary(outcome: Outcome, job: Job) -> None:
@@ -46,6 +50,7 @@ def show_summary(outcome: Outcome, job: Job) -> None:
         _line("Word list", ["; ".join([use, *index.remarks()])])
     for declared, used in _stand_ins(snapshot):
         _line("Word list", [f"{used} stands in for {declared}, which some files name"])
+    _line("Word list", _misfit(snapshot))
     _line("Tables", [f"{job.out / LATEST} (snapshot {snapshot.name})"])
     if any((job.out / GENERATED).glob("*.txt")):
         _line("Puzzles", [str(job.out / GENERATED)])
@@ -57,6 +62,42 @@ def show_summary(outcome: Outcome, job: Job) -> None:
 def _line(label: str, parts: list[str]) -> None:
     if parts:
         show(f"  {label + ':':<11}{', '.join(parts)}")
+
+
+def _misfit(snapshot: Snapshot) -> list[str]:
+    """Advice on the list that lacks the most plays, if those are too many to be phonies."""
+    misfits = _missing_plays(snapshot).filter(
+        col("missing") >= _MISSING_PLAYS, col("missing") >= _MISSING_SHARE * col("plays")
+    )
+    if misfits.is_empty():
+        return []
+    lexicon, is_declared, missing, plays = misfits.sort("missing", "lexicon", "is_declared").row(-1)
+    cure = (
+        'The logs name their lexicon: set lexicon_folder = "DIR" or [lexicons] in the job file'
+        if is_declared
+        else "Give the players' list with --wordlist, or wordlist in the settings"
+    )
+    figures = f"{missing:,} of {plays:,} plays that stood ({missing / plays:.0%})"
+    return [f"{lexicon} lacks a word of {figures}, so its grades mislead. {cure}."]
+
+
+def _missing_plays(snapshot: Snapshot) -> pl.DataFrame:
+    """By word list, and by whether the logs name a lexicon, since that decides the cure."""
+    games = (
+        snapshot.scan("games")
+        .filter(col("lexicon").is_not_null(), col("duplicate_of").is_null())
+        .select(*ITEM, "lexicon", is_declared=col("declared_lexicon").is_not_null())
+    )
+    return (
+        snapshot.scan("turns")
+        .filter(col("kind") == "play", ~col("withdrawn"))
+        .group_by(ITEM)
+        .agg(missing=col("invalid_words").count(), plays=pl.len())
+        .join(games, on=ITEM)
+        .group_by("lexicon", "is_declared")
+        .agg(col("missing", "plays").sum())
+        .collect(engine="streaming")
+    )
 
 
 def _stand_ins(snapshot: Snapshot) -> list[tuple[str, str]]:

@@ -36,6 +36,7 @@ def test_the_sample_archive_with_the_sample_job(archive, lexmill):
         str(archive.out / "report" / "index.html"),
     ):
         assert expected in said.out
+    assert "plays that stood" not in said.out
 
 
 def test_strict_fails_after_publishing_and_status_says_why(archive, lexmill):
