@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline import limits
-from pipeline.lexicon.graphs import Graph, check_size, damaged, graph_paths, kwg_graph
+from pipeline.lexicon.graphs import Flags, Graph, check_size, damaged, graph_paths, kwg_graph
 from pipeline.lexicon.languages import KWG_ORDERS, QUACKLE_ORDERS, Letters
 from pipeline.lexicon.spelling import NEWLINE, Codes
 from pipeline.lexicon.tiles import UNKNOWN, TileSet
@@ -37,7 +37,8 @@ class Compiled(NamedTuple):
         """Lines of the set's codes. Each of `letters` is spelt alone, so C and H never join into CH."""
         codes = {number: _codes_of(letter, tiles) for number, letter in enumerate(letters, 1)}
         ended = np.column_stack([self.words, np.full(len(self.words), NEWLINE, np.uint8)])
-        return ended[ended != 0].tobytes().decode("latin-1").translate(codes).encode("latin-1")
+        lines: bytes = ended[ended != 0].tobytes()
+        return lines.decode("latin-1").translate(codes).encode("latin-1")
 
 
 class _Header(NamedTuple):
@@ -59,8 +60,13 @@ def reader_of(data: bytes) -> Callable[[bytes], Compiled] | None:
 
 def _is_wide_text(head: bytes) -> bool:
     """UTF-16 or UTF-32 without a byte-order mark, whose first letters can look like a root."""
-    texts = (head.decode(encoding, "replace") for encoding in ("utf-16-le", "utf-32-be"))
-    return any("\ufffd" not in text and "".join(text.split()).isprintable() for text in texts)
+    narrow, wide = head.decode("utf-16-le", "replace"), head.decode("utf-32-be", "replace")
+    # A small DAWG of 4-byte nodes can be printable as UTF-32, but none of its nodes is a line end.
+    return _is_printable(narrow) or ("\n" in wide and _is_printable(wide))
+
+
+def _is_printable(text: str) -> bool:
+    return "\ufffd" not in text and "".join(text.split()).isprintable()
 
 
 def _read_kwg(data: bytes) -> Compiled:
@@ -76,13 +82,13 @@ def _read_kwg(data: bytes) -> Compiled:
 def _read_old_dawg(data: bytes) -> Compiled:
     has_playability = not any(data[4:7]) or len(data) % 4  # the root's is 0; the oldest files have none
     nodes = _dawg_nodes(data, _DAWG_NODE_BYTES if has_playability else 4)
-    words = _dawg_words(nodes, nodes[:, 3] & _OLD_DAWG_LETTER_BITS, nodes[:, 3] & _OLD_DAWG_ACCEPTS)
+    words = _dawg_words(nodes, _OLD_DAWG_LETTER_BITS, nodes[:, 3] & _OLD_DAWG_ACCEPTS != 0)
     return Compiled(words, (), QUACKLE_ORDERS)
 
 
 def _read_dawg(header: _Header, data: bytes) -> Compiled:
     nodes = _dawg_nodes(data[header.size :], _DAWG_NODE_BYTES)
-    words = _dawg_words(nodes, nodes[:, 3] & _DAWG_LETTER_BITS, nodes[:, 4:].max(axis=1))
+    words = _dawg_words(nodes, _DAWG_LETTER_BITS, nodes[:, 4:].max(axis=1) != 0)
     compiled = Compiled(words, header.letters, QUACKLE_ORDERS)
     if compiled.tile_count > len(header.letters):
         raise damaged("a word has a letter that its alphabet lacks")
@@ -110,9 +116,10 @@ def _dawg_nodes(data: bytes, node_bytes: int) -> Codes:
     return np.frombuffer(data, np.uint8).reshape(-1, node_bytes)
 
 
-def _dawg_words(nodes: Codes, tiles: Codes, accepts: Codes) -> Codes:
-    children = nodes[:, :3] @ np.array([1 << 16, 1 << 8, 1], np.int64)
-    return _words_of(Graph(tiles, accepts != 0, nodes[:, 3] & _DAWG_LAST != 0, children))
+def _dawg_words(nodes: Codes, letter_bits: int, accepts: Flags) -> Codes:
+    children = nodes[:, :3].astype(np.int64) @ np.array([1 << 16, 1 << 8, 1], np.int64)
+    tiles = nodes[:, 3] & np.uint8(letter_bits)
+    return _words_of(Graph(tiles, accepts, nodes[:, 3] & _DAWG_LAST != 0, children))
 
 
 def _words_of(graph: Graph) -> Codes:

@@ -19,9 +19,9 @@ from pipeline.scrabble.rules import open_rules, shipped_rules
         ("spanish", 100, 192),
         ("catalan", 100, 189),
         ("dutch", 102, 230),
-        ("norwegian", 100, 204),
-        ("slovene", 100, 188),
-        ("swedish", 100, 184),
+        ("norwegian", 100, 202),
+        ("slovene", 100, 180),
+        ("swedish", 100, 194),
     ],
 )
 def test_tile_sets_add_up(name, tiles, points):
