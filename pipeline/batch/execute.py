@@ -45,17 +45,22 @@ def local_executor(pool: Pool, workers: int, timeout: float) -> Iterator[Executo
             pool.close()
 
 
-@contextmanager
-def cluster_executor(address: str, timeout: float) -> Iterator[Executor]:
+def connect(address: str) -> Any:
+    """A Dask client."""
     try:
         from distributed import Client
     except ImportError:
         raise LexmillError("--scheduler needs Dask: install lexmill with its extra, [cluster]") from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise LexmillError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+
+
+@contextmanager
+def cluster_executor(address: str, timeout: float) -> Iterator[Executor]:
+    client = connect(address)
 
     def check() -> None:
         try:

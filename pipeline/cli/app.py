@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pipeline import __version__
-from pipeline.cli import best_move, generate, index, query, rack, report, run, score, search, status
+from pipeline.cli import best_move, generate, index, learn, query, rack, report, run, score, search, status
 from pipeline.cli.console import show, tell
 from pipeline.errors import InputError, LexmillError
 
@@ -34,6 +34,8 @@ for command in (
     rack.rack,
     search.search,
     generate.generate,
+    learn.learn,
+    learn.duel,
 ):
     app.command()(command)
 

@@ -37,6 +37,8 @@ Leaves = Annotated[
 RankBy = Annotated[
     Literal["score", "equity"] | None, typer.Option("--rank", help="What orders the moves. Default: score.")
 ]
+Workers = Annotated[int | None, option("N", "Default: one for every core.", "--workers", min=1)]
+Scheduler = Annotated[str | None, option("ADDRESS", "Work on this Dask cluster.", "--scheduler")]
 
 
 def top_of(text: str) -> int | Literal["all"]:

@@ -6,7 +6,17 @@ from typing import Annotated, Any
 import typer
 
 from pipeline.cli.console import tell
-from pipeline.cli.flags import Leaves, RankBy, RulesName, Top, Wordlist, WordlistFormat, option
+from pipeline.cli.flags import (
+    Leaves,
+    RankBy,
+    RulesName,
+    Scheduler,
+    Top,
+    Wordlist,
+    WordlistFormat,
+    Workers,
+    option,
+)
 
 
 def run(
@@ -22,8 +32,8 @@ def run(
     leaves: Leaves = None,
     top: Top = None,
     rank: RankBy = None,
-    workers: Annotated[int | None, option("N", "Default: one for every core.", min=1)] = None,
-    scheduler: Annotated[str | None, option("ADDRESS", "Solve on this Dask cluster.")] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     timeout: Annotated[
         float | None, option("SECONDS", "For one batch of files. Default: 300.", min=0.001, max=1e6)
     ] = None,

@@ -52,7 +52,7 @@ def code_folder() -> Path:
     """Numba misses edits to steps in other files, so the folder is named after every source in reach."""
     numba = importlib.util.find_spec("numba")
     sources = [Path(str(numba and numba.origin)), _PACKAGE / "limits.py"]
-    for name in ("jit", "lexicon", "scrabble", "kinds/gcg"):
+    for name in ("jit", "lexicon", "scrabble", "kinds/gcg", "learning"):
         sources += sorted((_PACKAGE / name).rglob("*.py"))
     digest = hashlib.sha256(repr((sys.version, os.environ.get("NUMBA_BOUNDSCHECK"), _PACKAGE)).encode())
     for source in sources:

@@ -10,7 +10,7 @@ from pipeline.scrabble.rule_tables import SQUARES, RuleTables
 
 UNSEEN = BLANK - 1  # in the bag or on a rack: a tile that is there, but not known
 SCORELESS_TURNS = 6  # so many in a row end the game
-_BAG_PLACES = 1 << 16  # more than any tile set has tiles
+BAG_PLACES = 1 << 16  # more than any tile set has tiles
 
 
 class Rack(Record):
@@ -28,7 +28,7 @@ class Game(Record):
     to_move: int
     scoreless: int  # turns in a row
     # A ring: tiles are drawn at one end and returned at the other, so moving the ends undoes both.
-    bag: Array[int] = field("u1", _BAG_PLACES)
+    bag: Array[int] = field("u1", BAG_PLACES)
     drawn: int
     bagged: int
 
@@ -123,7 +123,7 @@ def play(game: Game, move: Move, undo: Undo) -> None:
     _refill(game, rack)
     if move.kind == EXCHANGE:
         for offset in range(move.length):
-            game.bag[game.bagged % _BAG_PLACES] = move.tiles[offset]
+            game.bag[game.bagged % BAG_PLACES] = move.tiles[offset]
             game.bagged += 1
     _lay(game, move, 1)
     game.scoreless = 0 if move.score else game.scoreless + 1
@@ -177,7 +177,7 @@ def _take_from(game: Game, rack: Rack, tile: int) -> None:
 @step
 def _refill(game: Game, rack: Rack) -> None:
     while rack.length < game.rules.rack_size and in_bag(game):
-        rack.tiles[rack.length] = game.bag[game.drawn % _BAG_PLACES]
+        rack.tiles[rack.length] = game.bag[game.drawn % BAG_PLACES]
         rack.length, game.drawn = rack.length + 1, game.drawn + 1
     for place in range(rack.length, limits.RACK_TILES):
         rack.tiles[place] = 0

@@ -1,0 +1,1 @@
+"""Self-play: learning what leaves are worth, and playing two tables against each other."""

@@ -1,0 +1,103 @@
+"""Learning a table: each generation plays with the last one's leaves, and its credits give the next."""
+
+import io
+import logging
+import time
+import zipfile
+from concurrent.futures import Executor
+from functools import partial
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from pipeline import __version__
+from pipeline.disk import short_hash, write_whole
+from pipeline.learning.chances import fit_chances, write_chances
+from pipeline.learning.fitting import fit_leaves
+from pipeline.learning.rounds import Progress, rounds_of
+from pipeline.learning.self_play import Tally, play_games
+from pipeline.scrabble.equity import POINT, Leaves
+from pipeline.scrabble.leaves.klv import write_klv
+from pipeline.scrabble.leaves.leave_files import check_table_fits
+from pipeline.scrabble.leaves.leave_text import write_csv
+from pipeline.scrabble.leaves.numbering import number_leaves, possible_leaves, table_length
+from pipeline.scrabble.rules import Rules
+from pipeline.settings.context import Setup
+
+_PERCENT_OF_GAMES = (2, 2, 3, 4, 7, 14, 68)  # by generation; the early ones need only point the way
+_CHECKPOINT_SECONDS = 30
+
+log = logging.getLogger(__name__)
+
+
+class _State(NamedTuple):
+    played: int
+    leaves: Leaves  # that this generation plays with
+    tally: Tally  # of this generation
+
+
+def learn(setup: Setup, games: int, seed: int, output: Path, executor: Executor, progress: Progress) -> Path:
+    """Write the leaves to `output`, and the chances to the file that is returned."""
+    check_table_fits(setup.rules)
+    setup.lexicon()  # an unusable list is refused here, and not by every worker
+    checkpoint = output.with_name(f"{output.name}.checkpoint")
+    task = short_hash(__version__, setup.rules, setup.wordlist.sha256, setup.wordlist.format, games, seed)
+    length = table_length(setup.rules)
+    state = _resume(checkpoint, task) or _State(0, np.zeros(length, np.int32), Tally.empty(length))
+    saved = _save(checkpoint, task, state)  # at once, to show that the folder can be written to
+    for first, end in pairwise(
+        games * percent // 100 for percent in accumulate(_PERCENT_OF_GAMES, initial=0)
+    ):
+        if 0 < first == state.played < end:
+            state = _State(first, fit_leaves(setup.rules, state.tally.credits), Tally.empty(length))
+        rounds = rounds_of(range(state.played, end))
+        tallies = executor.map(partial(_play_round, setup, state.leaves, seed), rounds)
+        for played, tally in zip(rounds, tallies, strict=True):
+            state = _State(played.stop, state.leaves, Tally(*map(np.add, state.tally, tally)))
+            progress(state.played, games)
+            if time.monotonic() - saved > _CHECKPOINT_SECONDS:
+                saved = _save(checkpoint, task, state)
+    chances = _write_tables(setup.rules, state.tally, output)
+    checkpoint.unlink()
+    return chances
+
+
+def _play_round(setup: Setup, leaves: Leaves, seed: int, games: range) -> Tally:
+    tally = Tally.empty(len(leaves))
+    play_games(setup.rules, setup.lexicon(), (leaves, leaves), seed, games, tally)
+    return tally
+
+
+def _write_tables(rules: Rules, tally: Tally, output: Path) -> Path:
+    leaves, chances = possible_leaves(rules), output.with_suffix(".chances.csv")
+    values = fit_leaves(rules, tally.credits)[number_leaves(leaves, rules.tiles)] / POINT
+    write_whole(chances, write_chances(fit_chances(tally.standings, rules.tiles.size - rules.rack_size)))
+    is_klv = output.suffix.lower() == ".klv2"
+    write_whole(output, write_klv(rules, values) if is_klv else write_csv(leaves, values, rules.tiles))
+    return chances
+
+
+def _save(checkpoint: Path, task: str, state: _State) -> float:
+    """Returns the time."""
+    buffer = io.BytesIO()
+    np.savez(buffer, task=task, played=state.played, leaves=state.leaves, **state.tally._asdict())
+    write_whole(checkpoint, buffer.getvalue())
+    return time.monotonic()
+
+
+def _resume(checkpoint: Path, task: str) -> _State | None:
+    try:
+        with checkpoint.open("rb") as file, np.load(file) as saved:
+            if saved["task"] == task:
+                log.info("Going on from %s, after %s games.", checkpoint, f"{int(saved['played']):,}")
+                return _State(
+                    int(saved["played"]), saved["leaves"], Tally(saved["credits"], saved["standings"])
+                )
+    except FileNotFoundError:
+        return None
+    except (ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        pass
+    log.warning("%s is damaged, or was made with other settings; starting again.", checkpoint)
+    return None
