@@ -4,18 +4,16 @@ import tempfile
 from pathlib import Path
 
 import pipeline
-from benchmarks import engine, growth, report, scale, startup, wordsearch
+from benchmarks import engine, equity, growth, report, scale, startup, wordsearch
 from benchmarks.measure import hardware
 
-NAMES = ("engine", "startup", "scale", "growth", "report", "wordsearch")
+NAMES = ("engine", "equity", "startup", "scale", "growth", "report", "wordsearch")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(NAMES)}; default: all")
-    parser.add_argument(
-        "--positions", type=Path, help="a CGP file for `engine`, in place of its own positions"
-    )
+    parser.add_argument("--positions", type=Path, help="a CGP file, in place of the bots' positions")
     parser.add_argument("--magpie", type=Path, help="an existing MAGPIE folder, with bin/magpie and data/")
     parser.add_argument(
         "--magpie-lexicon", default="CSW21", help="the name under which it has our default list"
@@ -26,6 +24,7 @@ def main() -> None:
     peer = arguments.magpie and engine.Magpie(arguments.magpie.resolve(), arguments.magpie_lexicon)
     benchmarks = {
         "engine": lambda work: engine.main(work, arguments.positions, peer),
+        "equity": lambda work: equity.main(arguments.positions, peer),
         "startup": startup.main,
         "scale": scale.main,
         "growth": growth.main,

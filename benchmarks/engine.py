@@ -20,8 +20,8 @@ from pipeline.kinds.positions.checks import cgp_positions
 from pipeline.lexicon.indices import load_lexicon
 from pipeline.lexicon.tiles import BLANK
 from pipeline.lexicon.wordlist import open_wordlist
-from pipeline.scrabble.grade import grade
-from pipeline.scrabble.move import Move
+from pipeline.scrabble.equity import NO_LEAVES, unseen_tiles
+from pipeline.scrabble.grade import search_best, verdicts_of
 from pipeline.scrabble.movegen.ranking import find_moves
 from pipeline.scrabble.position import Positions
 from pipeline.text import Document
@@ -51,6 +51,14 @@ class Magpie(NamedTuple):
         )  # fmt: skip
         return time.perf_counter() - start, done.stdout
 
+    def autoplay(self, games: int) -> float:
+        """The seconds for so many games by equity, on one thread and with its word map."""
+        settings = f"-lex {self.lexicon} -wmp true -threads 1 -seed 1 -savesettings false"
+        start = time.perf_counter()
+        command = [self.folder / "bin" / "magpie", "autoplay", "games", str(games), *settings.split()]
+        subprocess.run(command, cwd=self.folder, capture_output=True, check=True)
+        return time.perf_counter() - start
+
     def per_listing(self, lines: list[str]) -> float:
         """In µs, without the time that it takes to start."""
         return (
@@ -60,10 +68,7 @@ class Magpie(NamedTuple):
 
 def main(work: Path, positions_file: Path | None, magpie: Magpie | None) -> None:
     games = play_games([(0.7, 0.7)] * GAMES, seed=1)
-    lines = (
-        positions_file.read_text().splitlines() if positions_file else [p for g in games for p in g.positions]
-    )
-    _, positions, _ = cgp_positions(read_positions(Document("", "\n".join(lines)))[0], RULES)
+    lines, positions = positions_of(games, positions_file)
     for copies in (1, COPIES):
         (work / f"{copies}.cgp").write_text("\n".join(lines * copies))
         write_archive(work / f"games-{copies}", games, range(GAMES * copies))
@@ -81,6 +86,12 @@ def main(work: Path, positions_file: Path | None, magpie: Magpie | None) -> None
     for name in rounds[0]:
         values = [each[name] for each in rounds]
         print(f"{name}: {statistics.median(values):.2f} ({min(values):.2f} to {max(values):.2f})")
+
+
+def positions_of(games: list, file: Path | None) -> tuple[list[str], Positions]:
+    """The file's if there is one, else the games'; as CGP and as arrays."""
+    lines = file.read_text().splitlines() if file else [line for game in games for line in game.positions]
+    return lines, cgp_positions(read_positions(Document("", "\n".join(lines)))[0], RULES)[1]
 
 
 def _with_three_blanks(positions: Positions) -> Positions:
@@ -133,8 +144,9 @@ def _per_position(positions: Positions, top: int | None) -> float:
 
 
 def _show_agreement(magpie: Magpie, lines: list[str], positions: Positions) -> None:
-    passes = np.zeros(len(lines), Move.dtype)
-    ours = grade(RULES, load_lexicon(open_wordlist(), RULES.tiles), positions, passes).best["score"]
+    lexicon = load_lexicon(open_wordlist(), RULES.tiles)
+    bests = search_best(RULES, lexicon, positions, NO_LEAVES, unseen_tiles(RULES, positions))
+    ours = verdicts_of(bests, positions, lexicon).best["score"]
     for mode, every_move in (("listing all moves", True), ("searching for the best", False)):
         theirs = np.array(re.findall(r"^1: .* (\d+) +\S+ *$", magpie.run(lines, every_move)[1], re.M), int)
         same, lower, higher = (theirs == ours).sum(), (theirs < ours).sum(), (theirs > ours).sum()

@@ -14,7 +14,7 @@ def test_the_kernel_as_shipped_agrees_with_the_oracle_and_the_known_counts():
         "-q",
         "-p",
         "no:cacheprovider",
-        Path(__file__).with_name("test_ranking.py"),
+        *(Path(__file__).with_name(name) for name in ("test_ranking.py", "test_goal.py")),
     ]
     done = subprocess.run(
         command, env=os.environ | {"NUMBA_BOUNDSCHECK": "0"}, capture_output=True, text=True

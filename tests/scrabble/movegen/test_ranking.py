@@ -50,11 +50,11 @@ def random_case(seed, folder):
             : chance.choice([1, rules.rack_size, rules.rack_size])
         ]
         boards.append((board, rack))
-        board = _changed(board, chance, rules, sorted(words))
+        board = changed_board(board, chance, rules, sorted(words))
     return rules, words, lexicon, boards
 
 
-def _changed(board, chance, rules, words):
+def changed_board(board, chance, rules, words):
     """Most of a word is laid anywhere, and some tiles go: boards need not come from a legal game."""
     board = {square: tile for square, tile in board.items() if chance.random() < 0.9}
     x, y, down = chance.randrange(rules.width), chance.randrange(rules.height), chance.random() < 0.5
