@@ -9,6 +9,7 @@ The word list is so short that a rack has few moves. A comment gives the best wh
 """
 
 import json
+from itertools import combinations
 
 from tests.support import Archive
 
@@ -125,3 +126,31 @@ OTHERS = {
     "torn.gcg": "",
 }
 LEAGUE = GAMES | OTHERS
+
+
+def leaves(racks, **values):
+    """A table of every leave of the racks, each worth the sum of its tiles' values."""
+    kept = {
+        each for rack in racks.split() for size in range(1, 7) for each in combinations(sorted(rack), size)
+    }
+    return "".join(f"{''.join(each)},{sum(values.get(tile, 0) for tile in each)}\n" for each in sorted(kept))
+
+
+# A kept S is worth 8, a V -10, and any other tile nothing. Each comment gives the equity, then the best.
+LEAVES = leaves("ACTUVVW AEINRST BDSUVVW", S=8, V=-10)
+_JUDGED = (
+    ("Bee", "BDSUVVW -", 0),  # 0; exchanging all but the S, 8
+    ("Ant", "ACTUVVW -UVVW", 0),  # 0, the best, though CAT would score 10
+    ("Bee", "ACTUVVW -3", 0),  # names no tiles
+    ("Ant", "AEINRST 8E RETAINS", 64),  # 64; NASTIER, 66
+    ("Bee", "ACTUVVW H7 C.T", 5),  # -15; an exchange, 0
+)
+WITH_LEAVES = {
+    "valued/lexmill.toml": 'event = "valued"\nleaves = "../../own.csv"\n',
+    "valued/g.gcg": game(*_JUDGED, final={"Bee": 5, "Ant": 70}),
+    "../own.csv": LEAVES,
+}
+WITHOUT_LEAVES = {
+    "bare/lexmill.toml": 'event = "bare"\nrules = "plain"\n',
+    "bare/g.gcg": game(("Ant", "ACTUVVW -", 0), ("Cat", "ACTUVVW 8H CAT", 5), final={"Ant": 1, "Cat": 9}),
+}

@@ -9,7 +9,7 @@ import polars as pl
 import polars.selectors as cs
 
 from pipeline.leaderboards import puzzles, records
-from pipeline.leaderboards.play import accuracy, play, with_tallies
+from pipeline.leaderboards.play import accuracy, equity_accuracy, play, turn_counts, with_tallies
 from pipeline.leaderboards.selection import OVERALL, PER_EVENT, Scope, Selection
 from pipeline.leaderboards.standings import head_to_head, standings
 from pipeline.store.schemas import ITEM
@@ -24,6 +24,7 @@ class Leaderboards:
     per_player: Frames
     puzzles: Frames
     turn_boards: pl.DataFrame  # the Scrabble board of each turn that a leaderboard names
+    turn_counts: pl.DataFrame  # how much of each seat either measure covers
 
 
 @dataclass
@@ -44,8 +45,10 @@ class Workings:
 _SCOPED: dict[str, Callable[[Workings, Scope], pl.DataFrame]] = {
     "standings": lambda work, scope: standings(work.selection, scope),
     "play": lambda work, scope: play(work.tallied, scope),
+    "equity_accuracy": lambda work, scope: equity_accuracy(work.tallied, scope),
     "accuracy": lambda work, scope: accuracy(work.tallied, scope),
     "top_plays": lambda work, scope: records.top_plays(work.turns, scope),
+    "equity_misses": lambda work, scope: records.equity_misses(work.turns, scope),
     "missed_plays": lambda work, scope: records.missed_plays(work.turns, scope),
     "high_games": lambda work, scope: records.high_games(work.selection, scope),
     "low_games": lambda work, scope: records.low_games(work.selection, scope),
@@ -81,4 +84,6 @@ def make_leaderboards(selection: Selection) -> Leaderboards:
         overall, per_player, others = (
             {name: leaderboard(name, work) for name in names} for names in (_SCOPED, _PER_PLAYER, _PUZZLES)
         )
-    return Leaderboards(overall, per_event.result(), per_player, others, turn_boards)
+    return Leaderboards(
+        overall, per_event.result(), per_player, others, turn_boards, turn_counts(work.tallied)
+    )

@@ -1,4 +1,4 @@
-"""How they played: scoring, and how near each player came to the best available score."""
+"""How they played: scoring, and how near each player came to the best move, by score and by equity."""
 
 from dataclasses import replace
 
@@ -9,6 +9,7 @@ from pipeline.leaderboards.selection import Scope, Selection, ranked, ratio
 from pipeline.store.schemas import SEAT
 
 GRADED_PERCENT = 90  # of a player's turns in a game, for that game to count towards accuracy
+_THOUSANDTHS = 1000  # equity is summed in whole ones, so that the order of the rows cannot break a tie
 
 KEPT_PLAY = (col("kind") == "play") & ~col("withdrawn").fill_null(False)
 
@@ -34,6 +35,10 @@ def with_tallies(selection: Selection) -> Selection:
             bingo_chances=col("best_bingo_score").count(),
             bingos_missed=col("bingo_missed").sum(),
             best_missed_bingo=pl.when("bingo_missed").then("best_bingo_score").max(),
+            judged_turns=col("equity_lost").count(),
+            best_moves=(col("equity_lost") == 0).sum(),
+            thousandths_lost=(_THOUSANDTHS * col("equity_lost")).round().cast(pl.Int64).sum(),
+            worst_loss=col("equity_lost").max(),
         )
         .collect()
     )
@@ -72,12 +77,10 @@ def play(selection: Selection, scope: Scope) -> pl.DataFrame:
 
 
 def accuracy(selection: Selection, scope: Scope) -> pl.DataFrame:
-    """From finished games with nearly all racks known. If only their bingos are graded, anyone is perfect."""
-    seats = selection.seats.lazy().filter("finished").drop_nulls(scope)
+    """Against the highest score."""
     graded = col("graded_turns")
     table = (
-        seats.with_columns(all_games=pl.len().over(*scope, "player"))
-        .filter(graded > 0, 100 * graded >= GRADED_PERCENT * col("turns"))
+        _well_known_seats(selection, scope)
         .group_by(*scope, "player")
         .agg(
             share_of_best=ratio(col("available").sum() - col("missed").sum(), col("available").sum()),
@@ -95,3 +98,43 @@ def accuracy(selection: Selection, scope: Scope) -> pl.DataFrame:
         .filter(col("graded_games") >= selection.min_games(scope))
     )
     return selection.chosen(ranked(table.collect(engine="in-memory"), scope, col("share_of_best")))
+
+
+def equity_accuracy(selection: Selection, scope: Scope) -> pl.DataFrame:
+    """Against the highest equity. A turn is *judged* if it has an `equity_lost`."""
+    judged = col("judged_turns").cast(pl.Int64).sum()
+    table = (
+        _well_known_seats(selection, scope)
+        .filter(col("judged_turns") > 0)
+        .group_by(*scope, "player")
+        .agg(
+            equity_lost_per_turn=col("thousandths_lost").sum() / (_THOUSANDTHS * judged),
+            best_move_rate=col("best_moves").sum() / judged,
+            judged_games=pl.len(),
+            judged_turns=judged,
+            coverage=pl.len() / col("all_games").first(),
+            lexicon=col("lexicon").unique(),
+            leaves=col("leaves").unique(),
+        )
+        .with_columns(col("lexicon", "leaves").list.sort().list.join(", "))
+        .filter(col("judged_games") >= selection.min_games(scope))
+    )
+    return selection.chosen(ranked(table.collect(engine="in-memory"), scope, -col("equity_lost_per_turn")))
+
+
+def turn_counts(selection: Selection) -> pl.DataFrame:
+    """For each seat shown, the turns `graded` by score, and how many of those are `judged` by equity too."""
+    seats = selection.seats.select("variant", "event", "player", graded="graded_turns", judged="judged_turns")
+    return selection.chosen(seats).with_columns(col("graded", "judged").cast(pl.Int64))
+
+
+def _well_known_seats(selection: Selection, scope: Scope) -> pl.LazyFrame:
+    """In finished games with nearly all racks known. If only their bingos are graded, anyone is perfect."""
+    graded = col("graded_turns")
+    return (
+        selection.seats.lazy()
+        .filter("finished")
+        .drop_nulls(scope)
+        .with_columns(all_games=pl.len().over(*scope, "player"))
+        .filter(graded > 0, 100 * graded >= GRADED_PERCENT * col("turns"))
+    )

@@ -11,7 +11,8 @@ from pipeline.store.schemas import ITEM, SEAT
 RECORDS = 100
 _LENGTHS = {OVERALL: RECORDS, PER_EVENT: 5, PER_PLAYER: 10}
 
-_SEAT_COLUMNS = (*SEAT, "game", "variant", "event", "finished", "lexicon", "player", "score", "spread")
+_GAME_COLUMNS = ("game", "variant", "event", "finished", "lexicon", "leaves")
+_SEAT_COLUMNS = (*SEAT, *_GAME_COLUMNS, "player", "score", "spread")
 _TURN_ORDER = ("game", "seat", "turn")
 _TURN_COLUMNS = ("turn", "kind", "withdrawn", "rack", "move", "word", "score", "board")
 _GRADE_COLUMNS = (
@@ -22,6 +23,7 @@ _GRADE_COLUMNS = (
     "best_bingo_score",
     "bingo_missed",
 )
+_EQUITY_COLUMNS = ("leave", "equity", "best_equity_move", "best_equity")
 _PLAYED = (
     pl.when(KEPT_PLAY)
     .then("move")
@@ -39,14 +41,14 @@ def notable_turns(selection: Selection) -> pl.DataFrame:
     for_plays = pl.concat(
         _best_seats(seats, scope, col(tally))
         for scope in (OVERALL, PER_EVENT)
-        for tally in ("best_play", "worst_miss")
+        for tally in ("best_play", "worst_miss", "worst_loss")
     )
     for_bingos = _best_seats(seats, PER_PLAYER, col("best_missed_bingo"))
     wanted = pl.concat([for_plays, for_bingos]).unique(["game", "seat"]).drop("score", "spread")
     return (
         selection.snapshot.scan("turns")
         .filter(col("bingo_missed") | col("source").is_in(for_plays["source"].implode()))
-        .select(*SEAT, *_TURN_COLUMNS, *_GRADE_COLUMNS)
+        .select(*SEAT, *_TURN_COLUMNS, *_GRADE_COLUMNS, *_EQUITY_COLUMNS, "equity_lost")
         .join(wanted.lazy(), SEAT)
         .sort(_TURN_ORDER)
         .collect()
@@ -62,6 +64,13 @@ def missed_plays(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
     worst = _top_turns(turns, scope, "points_missed")
     return _columns(
         worst, scope, "points_missed", *_HELD_AND_PLAYED, "best_move", "best_score", "lexicon", "turn"
+    )
+
+
+def equity_misses(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
+    worst = _top_turns(turns, scope, "equity_lost")
+    return _columns(
+        worst, scope, "equity_lost", *_HELD_AND_PLAYED, *_EQUITY_COLUMNS, "lexicon", "leaves", "turn"
     )
 
 

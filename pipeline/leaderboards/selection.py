@@ -47,7 +47,8 @@ def select_games(snapshot: Snapshot, options: ReportOptions) -> Selection:
     games = (
         snapshot.scan("games")
         .filter(col("duplicate_of").is_null())
-        .select(*ITEM, "variant", "finished", "event", "date", "lexicon", replayed=col("rules").is_not_null())
+        .with_columns(replayed=col("rules").is_not_null())
+        .select(*ITEM, "variant", "finished", "event", "date", "lexicon", "leaves", "replayed")
         .collect()
     )
     if options.events:

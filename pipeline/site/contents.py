@@ -17,6 +17,7 @@ from pipeline.site.charts import form_charts
 from pipeline.site.figures import headline_figures
 from pipeline.site.front import write_front_page
 from pipeline.site.markup import Links, page_paths
+from pipeline.site.measures import measures
 from pipeline.site.pages import MOST_ROWS, TEMPLATES, Pages, for_readers
 
 LEADERBOARDS = "leaderboards"
@@ -73,11 +74,12 @@ def _write_player_pages(pages: Pages, leaderboards: Leaderboards, events: pl.Dat
     boards = with_turn_boards(drawn, leaderboards.turn_boards, pages.selection.snapshot).rows_by_key(
         PER_PLAYER, named=True
     )
-    played = set(pages.selection.seats.select(PER_PLAYER).unique().iter_rows())
+    played = measures(leaderboards.turn_counts, PER_PLAYER)
 
     def part(variant: str, player: str) -> dict[str, object]:
         key = variant, player
         return {
+            "measure": played[key],
             "figures": figures.get(key),
             "form": forms.get(key),
             "boards": boards.get(key, []),
@@ -104,10 +106,14 @@ def _write_event_pages(pages: Pages, leaderboards: Leaderboards, events: pl.Data
     }
     tables = _tables(pages.links, "event", **frames)
     facts = events.filter(with_page).rows_by_key(PER_EVENT, named=True, unique=True)
+    measured = measures(leaderboards.turn_counts, PER_EVENT)
     (pages.folder / "events").mkdir()
     for event, path in pages.links.events.items():
         keys = [(variant, event) for variant in VARIANTS if (variant, event) in facts]
-        parts = {key[0]: {"facts": facts[key], "tables": tables.get(key, {})} for key in keys}
+        parts = {
+            key[0]: {"facts": facts[key], "measure": measured[key], "tables": tables.get(key, {})}
+            for key in keys
+        }
         pages.write(path, "event.html", heading=event, parts=parts)
 
 

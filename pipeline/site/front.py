@@ -7,9 +7,10 @@ from markupsafe import Markup
 from polars import col
 
 from pipeline.leaderboards.catalogue import Frames, Leaderboards
-from pipeline.leaderboards.selection import VARIANTS, Selection
+from pipeline.leaderboards.selection import OVERALL, VARIANTS, Selection
 from pipeline.site import charts, news
 from pipeline.site.boards import with_position_boards, with_turn_boards
+from pipeline.site.measures import measures
 from pipeline.site.pages import Listing, Pages, for_readers
 
 STANDINGS = 25
@@ -63,7 +64,8 @@ def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, events: pl.
         return pages.listing(frame, shown, f"{variant}-{name}.html", f"{VARIANTS[variant]} {name}")
 
     def table(records: pl.DataFrame) -> Markup:
-        return pages.links.table(for_readers(records.head(RECORDS)).drop("event", "lexicon", strict=False))
+        shown = for_readers(records.head(RECORDS))
+        return pages.links.table(shown.drop("event", "lexicon", "leaves", strict=False))
 
     def boards(turns: pl.DataFrame) -> list[dict[str, Any]]:
         return with_turn_boards(
@@ -71,19 +73,27 @@ def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, events: pl.
         ).to_dicts()
 
     frames = {name: own(frame) for name, frame in leaderboards.overall.items()}
-    standings, play, accuracy = map(frames.pop, ("standings", "play", "accuracy"))
+    standings, play, accuracy, equity = map(frames.pop, ("standings", "play", "accuracy", "equity_accuracy"))
     return {
+        "measure": measures(leaderboards.turn_counts, OVERALL)[variant,],
         "standings": listing("standings", standings, STANDINGS),
         "play": listing("play", play),
+        "equity": listing("equity", equity),
         "accuracy": listing("accuracy", accuracy),
         "events": listing("events", own(events)),
         "ratings": charts.rating_chart(standings.head(RATINGS)) if standings.height > 1 else None,
         "scores": _scores(pages.selection, variant),
         "form": _form(standings, own(leaderboards.per_event["standings"]), own(events)),
         "tables": {name: table(records) for name, records in frames.items()},
-        "lexicons": frames["missed_plays"]["lexicon"].head(RECORDS).drop_nulls().unique().sort().to_list(),
-        "boards": {name: boards(frames[name]) for name in ("top_plays", "missed_plays")},
+        "lexicons": {name: _named(frames[name]["lexicon"]) for name in ("equity_misses", "missed_plays")},
+        "leaves": _named(frames["equity_misses"]["leaves"]),
+        "boards": {name: boards(frames[name]) for name in ("top_plays", "equity_misses", "missed_plays")},
     }
+
+
+def _named(column: pl.Series) -> str:
+    """The word lists or the leaves of the records shown."""
+    return " or ".join(column.head(RECORDS).drop_nulls().unique().sort())
 
 
 def _movers(pages: Pages, movers: pl.DataFrame) -> dict[str, Listing]:

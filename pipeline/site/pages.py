@@ -12,7 +12,7 @@ from markupsafe import Markup
 from pipeline import __version__
 from pipeline.cache import cache_dir
 from pipeline.errors import counted
-from pipeline.leaderboards.columns import plain_line
+from pipeline.leaderboards.columns import plain_line, written
 from pipeline.leaderboards.play import GRADED_PERCENT
 from pipeline.leaderboards.selection import VARIANTS, Selection
 from pipeline.site.boards import draw_board
@@ -62,6 +62,11 @@ def for_readers(records: pl.DataFrame) -> pl.DataFrame:
     return records.drop(["item", "word"] if has_moves else "item", strict=False)
 
 
+def _tenths(equity: float) -> str:
+    """Rounded as the tables round it, so that a caption agrees with its row."""
+    return str(pl.select(equity=equity).select(written("equity")).item())
+
+
 @functools.cache
 def _templates() -> jinja2.Environment:
     compiled = cache_dir() / "templates"  # compiling them takes longer than a small report does
@@ -76,6 +81,7 @@ def _templates() -> jinja2.Environment:
         bytecode_cache=jinja2.FileSystemBytecodeCache(str(compiled)),
     )
     templates.filters.update(counted=counted, line=plain_line, day=lambda date: f"{date.day} {date:%B %Y}")
+    templates.filters.update(tenths=_tenths)
     templates.globals.update(
         GRADED_PERCENT=GRADED_PERCENT,
         VARIANTS=VARIANTS,

@@ -27,6 +27,8 @@ def letters(svg, kind):
         ("I7 HAT", {(8, 6): "H", (8, 8): "T"}),
         ("J7 [CH]TÑ", {(9, 6): "CH", (9, 8): "Ñ"}),
         ("not a move", {}),
+        ("-AEI", {}),
+        ("-", {}),
     ],
 )
 def test_only_the_new_tiles_are_highlighted(move, new):

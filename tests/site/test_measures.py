@@ -1,0 +1,84 @@
+"""Which measure each page leads with, and what it says of it."""
+
+import pytest
+
+from pipeline.site.pages import Pages
+from tests.league import LEAVES, WITH_LEAVES, WITHOUT_LEAVES, game, leaves, publish
+from tests.site.test_contents import Page, report
+
+BY_EQUITY, BY_SCORE = "Moves are measured by equity", "Moves are measured by score"
+
+
+@pytest.fixture(scope="module")
+def mixed(tmp_path_factory):
+    return report(publish(tmp_path_factory.mktemp("mixed"), WITH_LEAVES | WITHOUT_LEAVES))
+
+
+def text(folder, start):
+    (path,) = folder.glob(f"{start}*.html")
+    return Page(path).text
+
+
+def in_order(page, *parts):
+    return list(parts) == sorted(parts, key=page.index)
+
+
+@pytest.mark.parametrize(("page", "covered"), [("index", "4 of the 7"), ("events/valued", "4 of the 5")])
+def test_equity_leads_and_score_follows(mixed, page, covered):
+    assert in_order(
+        text(mixed, page),
+        BY_EQUITY,
+        f"Equity covers {covered} graded turns",
+        "1 Ant 1.00 50.0% 1 2",
+        "Share of best",
+        "Biggest misses by equity",
+        "1 Bee 15.0 ACTUVVW H7 CAT 5 AUVVW -15.0 -",
+        "Biggest missed plays by score",
+    )
+
+
+def test_a_players_page_leads_with_equity(mixed):
+    page = text(mixed, "players/ant")
+    assert in_order(page, "Equity lost per turn 1.00 Best move found 50.0%", "Share of best score")
+    assert in_order(page, BY_EQUITY, "covers 2 of the 3 graded turns", "from 2 turns in the 1 game")
+
+
+def test_pages_without_equity_fall_back_to_score(mixed, tmp_path):
+    bare = report(publish(tmp_path, WITHOUT_LEAVES))
+    for page in (text(mixed, "events/bare"), text(mixed, "players/cat"), text(bare, "index")):
+        assert BY_SCORE in page
+        assert "Share of best" in page
+        assert "Equity" not in page
+
+
+def test_the_best_move_may_be_an_exchange(tmp_path):
+    log = game(("Ant", "ACTUVVW 8H CAT", 10), final={"Ant": 9})
+    files = WITH_LEAVES | {
+        "valued/g.gcg": log,
+        "../own.csv": leaves("ACTUVVW", A=1, C=1, T=1, U=-1, V=-9, W=-1),
+    }
+    folder = report(publish(tmp_path, files))
+    page = text(folder, "index")
+    assert (
+        "Exchange UVVW 3.0 Ant held ACTUVVW and played 8H CAT for 10, keeping UVVW . Equity lost: 13.0."
+        in page
+    )
+    assert "Equity covers" not in page
+    drawn = (folder / "index.html").read_text("utf-8").split("Biggest misses by equity")[1].split("</svg>")[0]
+    assert '<g class="new"><path d=""/>' in drawn
+
+
+def test_a_long_ranking_goes_on_with_its_note(tmp_path, monkeypatch):
+    listing = Pages.listing
+    monkeypatch.setattr(Pages, "listing", lambda pages, frame, _, *rest: listing(pages, frame, 1, *rest))
+    assert in_order(
+        text(report(publish(tmp_path, WITH_LEAVES)), "gcg-equity"), "Lower is better", "2 Bee 11.50"
+    )
+
+
+def test_the_name_of_the_leaves_stays_text(tmp_path):
+    files = {"valued/lexmill.toml": 'leaves = "../../<img src=x>.csv"', "../<img src=x>.csv": LEAVES}
+    folder = report(publish(tmp_path, WITH_LEAVES | files))
+    for page in map(Page, folder.rglob("*.html")):
+        assert "img" not in page.tags
+        assert "<img src=x>" in page.text
