@@ -2,7 +2,7 @@
 
 import pytest
 
-from pipeline.site.pages import Pages
+from pipeline.site.pages import Pages, _templates
 from tests.league import LEAVES, WITH_LEAVES, WITHOUT_LEAVES, game, leaves, publish
 from tests.site.test_contents import Page, report
 
@@ -82,3 +82,7 @@ def test_the_name_of_the_leaves_stays_text(tmp_path):
     for page in map(Page, folder.rglob("*.html")):
         assert "img" not in page.tags
         assert "<img src=x>" in page.text
+
+
+def test_the_best_move_may_be_a_pass():
+    assert Page(_templates().get_template("parts.html").module.named("-")).text == "Pass"
