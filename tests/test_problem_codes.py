@@ -53,6 +53,9 @@ IN_A_RUN = [
     Case("worker-timeout", ERROR, None, "g.gcg", GAME),
     Case("worker-fault", ERROR, None, "g.gcg", GAME),
     # GCG
+    Case("leaves", ERROR, None, "g.gcg", GAME, settings('leaves = "l.csv"', ("l.csv", "A,1\nB,much\n"))),
+    Case("leaves-tiles", WARNING, None, "g.gcg", GAME, settings('leaves = "l.csv"', ("l.csv", "Ñ,1\n"))),
+    Case("leave-lacking", WARNING, 3, "g.gcg", OPENED, settings('leaves = "l.csv"', ("l.csv", "A,1\n"))),
     Case("gcg", ERROR, 1, "g.gcg", "#title Club night\n"),
     Case("score-differs", WARNING, 3, "g.gcg", HEADER + ">ann: ACEHRST 8G CAT +11 11\n"),
     Case("total-differs", WARNING, 3, "g.gcg", HEADER + ">ann: ACEHRST 8G CAT +10 11\n"),
@@ -133,6 +136,11 @@ IN_A_COMMAND = [
         "not in the grid: 'YAK'",
     ),
     (Case("game", ERROR, None, "note.txt", "See you on Monday.\n"), ["score"], "expected a GCG log"),
+    (
+        Case("no-leaves", WARNING, None, "b.txt", BOARD),
+        ["best-move", "--rank", "equity"],
+        "the rules 'plain' have no leaves",
+    ),
     (Case("no-move", ERROR, 1, "b.txt", BOARD.replace("sto", "q")), ["best-move"], "there is no legal move"),
     (
         Case("rules", ERROR, 2, "ours.toml", 'bonus = 35\nbased_on = "elvish"\n'),

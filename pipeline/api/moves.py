@@ -90,16 +90,16 @@ def best_moves(
     rank: Rank = "score",
     wordlist: File | None = None,
     rules: File | None = None,
-    *,
     leaves: File | None = None,
+    *,
     wordlist_format: WordListFormat = "auto",
     on_problem: OnProblem | None = None,
 ) -> list[Move]:
     """The best moves of a board file's or a CGP line's text; none if there is no legal move."""
-    more: dict[str, Any] = {"leaves": leaves, "wordlist_format": wordlist_format, "on_problem": on_problem}
-    return only(
-        solve_positions(text, top, rank, wordlist, rules, **more), "position", "solve_positions"
-    ).moves
+    positions = solve_positions(
+        text, top, rank, wordlist, rules, leaves, wordlist_format=wordlist_format, on_problem=on_problem
+    )
+    return only(positions, "position", "solve_positions").moves
 
 
 def solve_positions(
@@ -108,8 +108,8 @@ def solve_positions(
     rank: Rank = "score",
     wordlist: File | None = None,
     rules: File | None = None,
-    *,
     leaves: File | None = None,
+    *,
     wordlist_format: WordListFormat = "auto",
     on_problem: OnProblem | None = None,
 ) -> list[Position]:

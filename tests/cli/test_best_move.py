@@ -44,3 +44,15 @@ def test_errors_name_file_line_and_cause(best_move):
     assert (
         "the board is 5x5; the rules 'standard' expect 15x15" in best_move(BOARD, "--rules", "standard").err
     )
+
+
+def test_the_ranked_table_tells_blanks_apart(best_move):
+    lines = best_move(POSITION.replace("DEIORS?", "S?"), "--show", "--top", "4").out.strip().splitlines()
+    assert lines[-5].split() == ["#", "Move", "Score", "Leave", "Equity"]
+    moves = [" ".join(line.split()[1:3]) for line in lines[-4:]]
+    assert len(set(moves)) == 4 > len({move.upper() for move in moves})
+
+
+def test_by_equity_an_exchange_may_be_best(best_move):
+    said = best_move(POSITION.replace("DEIORS?", "QSUVVW?"), "--rank", "equity")
+    assert (said.status, said.out[0], "Q" in said.out, "?" in said.out) == (0, "-", True, False)

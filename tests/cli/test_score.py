@@ -26,3 +26,14 @@ def test_what_is_no_game_is_refused(archive, lexmill):
 def test_json_without_a_game_is_refused(archive, lexmill):
     said = lexmill("score", archive.write({"g.json": "[]"}).inputs / "g.json")
     assert (said.status, said.out, "no game" in said.err) == (1, "", True)
+
+
+def test_trace_by_equity(archive, lexmill):
+    said = lexmill(
+        "score", archive.write({"g": GAME}).inputs / "g", "--wordlist", archive.wordlist, "--equity"
+    )
+    lines = [line.split() for line in said.out.splitlines()]
+    assert said.out.startswith("Ann vs Bob (word list: words, leaves: standard)")
+    assert lines[1][-4:] == ["Leave", "Equity", "Lost", "Best"]
+    assert lines[2][7] == "EHRS"
+    assert float(lines[2][8]) > 10  # a good leave

@@ -170,3 +170,10 @@ def test_a_kill_at_any_step_leaves_a_folder_that_opens(release, archive):
 def test_a_misspelt_column_is_no_column_of_nulls(columns):
     with pytest.raises(ValueError, match="the table scores has no column scoer"):
         rows_of("scores", columns)
+
+
+def test_an_upgrade_fills_the_equity_columns(archive):
+    unpack(archive).run()
+    graded = archive.table("turns").drop_nulls("best_score")
+    assert graded.height == graded.drop_nulls(["bag", "lead", "best_equity"]).height > 0
+    assert "standard" in archive.rows("positions", "leaves")
