@@ -80,6 +80,7 @@ def make_games(numbers: range, players: int) -> dict[str, pl.DataFrame]:
         "source", line=7, severity=pl.lit("warning"), code=pl.lit("score-differs"), message=pl.lit("made up")
     )
     files = games.select("source", kind=pl.lit("gcg"), status=pl.lit("ok"))
+    games, turns = games.drop("number", "week"), turns.drop("number")
     return {"games": games, "scores": scores, "turns": turns, "problems": flawed, "files": files}
 
 

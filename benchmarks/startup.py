@@ -15,21 +15,22 @@ BOARD = Path(__file__).parents[1] / "inputs" / "boards" / "board.txt"
 ROUNDS = 15
 
 _LAUNCH = "from pipeline.cli.launch import launch; launch()"
-_EARLY = "import gc; gc.disable(); import "  # as if `launch` had imported it
+_EARLY = "import gc; gc.set_threshold(200_000, 50, 50); import "  # as if `launch` had imported it
 # Each measure that only saves time at the start: a command, and Python that runs first and undoes it.
 _MEASURES = {
-    "starting a run's first worker early": (
+    "launch.py: an early first worker, and little collecting of garbage": (
         "run",
-        "import pipeline.cli.launch as l; from pipeline.cli.app import main; l._run_command = main",
+        "import pipeline.cli.launch as l, pipeline.cli.app as a; l.launch = a.main",
     ),
-    "collecting garbage seldom": ("best-move", "import gc; gc.set_threshold = gc.freeze = lambda *_: None"),
     "not readying Numba's compiler": (
-        "best-move",
+        "run",
         _EARLY + "numba.core.caching as c; load = c.Cache._load_overload;"
         "c.Cache._load_overload = lambda cache, *a: a[1].refresh() or load(cache, *a)",
     ),
-    "no Polars for one position": ("best-move", _EARLY + "polars"),
-    "no pyarrow unless a folder is upgraded": ("best-move", _EARLY + "pyarrow.parquet"),
+    "importing libraries only where they are needed": (
+        "best-move",
+        _EARLY + "polars, pyarrow.parquet, filelock",
+    ),
 }
 
 

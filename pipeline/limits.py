@@ -28,3 +28,4 @@ GAME_SCORE = 1_000_000_000
 
 GRID_SIDE = 2000
 PUZZLE_WORDS = 500_000
+MIN_GAMES = 1_000_000_000  # that a report may ask of its players

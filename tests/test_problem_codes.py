@@ -222,8 +222,8 @@ def code_places(node):
     """The expressions that stand where a code does."""
     if isinstance(node, ast.Call):
         name = ast.unparse(node.func).rpartition(".")[2]
-        if name in ("InputError", "Problem") or name.endswith("warn"):
-            at = 2 if name == "Problem" else 1
+        if name in ("InputError", "Problem") or "warn" in name.split("_"):
+            at = {"Problem": 2, "_warn_once": 0}.get(name, 1)
             yield from node.args[at : at + 1]
             yield from (keyword.value for keyword in node.keywords if keyword.arg == "code")
         elif name == "Failure" and (kind := literal(node.args[0])) not in (None, "fatal"):  # it stops the run

@@ -6,10 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
-from pipeline import api
+from pipeline import api, limits
 from pipeline.cli.console import show
 from pipeline.cli.flags import option
-from pipeline.settings.files import MOST_GAMES
 
 
 def _day(text: str) -> date:
@@ -24,7 +23,7 @@ def report(
     job: Annotated[Path | None, option("FILE", "A job file. Flags outrank it.")] = None,
     title: Annotated[str | None, option("TEXT", "The heading of the report.")] = None,
     min_games: Annotated[
-        int | None, option("N", "List only players with N games.", min=1, max=MOST_GAMES)
+        int | None, option("N", "List only players with N games.", min=1, max=limits.MIN_GAMES)
     ] = None,
     event: Annotated[list[str] | None, option("NAME", "Count only this event. May be repeated.")] = None,
     player: Annotated[list[str] | None, option("NAME", "Show only this player. May be repeated.")] = None,

@@ -8,11 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline import limits
+from pipeline.errors import InputError
 from pipeline.lexicon.graphs import Flags, Graph, check_size, damaged, graph_paths, kwg_graph
 from pipeline.lexicon.languages import KWG_ORDERS, QUACKLE_ORDERS, Letters
 from pipeline.lexicon.spelling import NEWLINE, Codes
 from pipeline.lexicon.tiles import UNKNOWN, TileSet
-from pipeline.text import HEAD_BYTES
+from pipeline.lexicon.wordlist import WordList, bytes_of, naming
+from pipeline.text import HEAD_BYTES, decode
 
 _KWG_ROOT = re.compile(rb"..[\x40-\x7f]\0", re.S)  # no tile, no word, no sibling
 _OLD_DAWG_ROOT = b"\0\0\1"  # its children follow it
@@ -45,6 +47,22 @@ class _Header(NamedTuple):
     size: int
     words: int
     letters: Letters
+
+
+def read_compiled(wordlist: WordList) -> Compiled | None:
+    """None unless the list is a graph. Whatever can be read as text is text, however it starts."""
+    with naming(wordlist):
+        data = bytes_of(wordlist)
+        read = reader_of(data)
+        return read(data) if read and not _is_text(data) else None
+
+
+def _is_text(data: bytes) -> bool:
+    try:
+        decode(data)
+    except InputError:
+        return False
+    return True
 
 
 def reader_of(data: bytes) -> Callable[[bytes], Compiled] | None:

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from pipeline import limits
 from pipeline.errors import LexmillError, counted
 from pipeline.lexicon.arrays import Lexicon, build_lexicon
-from pipeline.lexicon.compiled import Compiled
+from pipeline.lexicon.compiled import Compiled, read_compiled
 from pipeline.lexicon.languages import in_order
 from pipeline.lexicon.spelling import Codes, sort_letters, to_matrix, to_text
 from pipeline.lexicon.tiles import LETTER, TileSet
-from pipeline.lexicon.wordlist import WordList, WrongAlphabetError, read_compiled, read_entries
+from pipeline.lexicon.wordlist import WordList, WrongAlphabetError, read_entries
 
 _WORDS_WITH_EVERY_LETTER = 1000
 

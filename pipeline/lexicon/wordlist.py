@@ -13,7 +13,6 @@ from typing import Literal
 from pipeline import limits
 from pipeline.disk import decompressed, sha256_of
 from pipeline.errors import InputError, LexmillError, quoted
-from pipeline.lexicon.compiled import Compiled, reader_of
 from pipeline.text import decode, plain_punctuation, storable
 
 WordListFormat = Literal["auto", "words", "definitions"]
@@ -60,14 +59,6 @@ def open_wordlist(path: Path | None = None, format: WordListFormat = "auto", nam
         raise LexmillError(f"word list {path}: {error.strerror}") from None
 
 
-def read_compiled(wordlist: WordList) -> Compiled | None:
-    """None unless the list is a graph. Whatever can be read as text is text, however it starts."""
-    with _naming(wordlist):
-        data = _bytes_of(wordlist)
-        read = reader_of(data)
-        return read(data) if read and not _is_text(data) else None
-
-
 def read_entries(wordlist: WordList) -> tuple[list[str], list[str]]:
     """The distinct spellings in a text list, in its own order, and notes on how it was read."""
     lines = list(filter(None, map(str.strip, _without_comments(_text_of(wordlist)).split("\n"))))
@@ -90,23 +81,15 @@ def read_entries(wordlist: WordList) -> tuple[list[str], list[str]]:
 
 
 def _text_of(wordlist: WordList) -> str:
-    with _naming(wordlist):
-        data = _bytes_of(wordlist)
+    with naming(wordlist):
+        data = bytes_of(wordlist)
         try:
             return plain_punctuation(decode(data).replace("—", " "))
         except InputError as error:
             raise InputError(None, error.code, f"{error.cause}, a KWG or a Quackle DAWG") from None
 
 
-def _is_text(data: bytes) -> bool:
-    try:
-        decode(data)
-    except InputError:
-        return False
-    return True
-
-
-def _bytes_of(wordlist: WordList) -> bytes:
+def bytes_of(wordlist: WordList) -> bytes:
     with wordlist.path.open("rb") as file:
         data = decompressed(file).read(limits.FILE_BYTES + 1)
     if len(data) > limits.FILE_BYTES:
@@ -115,7 +98,7 @@ def _bytes_of(wordlist: WordList) -> bytes:
 
 
 @contextmanager
-def _naming(wordlist: WordList) -> Iterator[None]:
+def naming(wordlist: WordList) -> Iterator[None]:
     """Whatever goes wrong in the block becomes a message that names the list."""
     try:
         yield

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 from msgspec import Meta, field
 
+from pipeline import limits
 from pipeline.errors import InputError, LexmillError, Problem
 from pipeline.lexicon.wordlist import WordList, WordListFormat, open_wordlist
 from pipeline.scrabble.equity import Rank
@@ -19,7 +20,6 @@ from pipeline.settings.lexicon_folder import lexicon_files
 from pipeline.validation import Record, TextFile, read_toml, with_keywords
 from pipeline.wordsearch.options import GenerateOptions, SearchOptions
 
-MOST_GAMES = 1_000_000_000
 FOLDER_SETTINGS = r"(?i)(^|/)lexmill\.toml(\.txt)?$"
 """Matches the source of a folder's settings file, also as Notepad saves it."""
 
@@ -68,7 +68,7 @@ class ReportOptions(msgspec.Struct, frozen=True):
     """The flags of `lexmill report`, and the `[report]` table of a job file."""
 
     title: str = "Leaderboards"
-    min_games: Annotated[int, Meta(ge=1, le=MOST_GAMES)] = 1
+    min_games: Annotated[int, Meta(ge=1, le=limits.MIN_GAMES)] = 1
     events: tuple[str, ...] = ()  # none: all
     players: tuple[str, ...] = ()  # none: all
     since: datetime.date | None = None

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from pipeline import limits
 from pipeline.lexicon.arrays import IS_WORD, ROOT
-from pipeline.lexicon.compiled import Compiled
+from pipeline.lexicon.compiled import Compiled, read_compiled
 from pipeline.lexicon.indices import load_lexicon
 from pipeline.lexicon.languages import Letters, language_of
 from pipeline.lexicon.tiles import TileSet
-from pipeline.lexicon.wordlist import BUNDLED, WordList, WrongAlphabetError, read_compiled, read_entries
+from pipeline.lexicon.wordlist import BUNDLED, WordList, WrongAlphabetError, read_entries
 from pipeline.wordsearch.grid import WILDCARD, Entry
 
 Numbers = NDArray[np.int64]

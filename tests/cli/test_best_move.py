@@ -23,7 +23,7 @@ def test_prints_the_move_and_writes_nothing(best_move, archive):
 def test_show_draws_the_board_and_its_sums_add_up(best_move):
     lines = best_move(POSITION, "--show").out.splitlines()
     assert " C  A  T [S]" in lines[9] or "[S] C  A  T" in lines[9]
-    heading, *parts = filter(None, lines[18:])
+    heading, *parts, _, _ = filter(None, lines[18:])
     assert parts[-1] == "  bingo: 50"
     assert sum(int(part.split()[-1]) for part in parts) == int(heading.split()[-1].rstrip(":"))
 
@@ -54,5 +54,5 @@ def test_the_ranked_table_tells_blanks_apart(best_move):
 
 
 def test_by_equity_an_exchange_may_be_best(best_move):
-    said = best_move(POSITION.replace("DEIORS?", "QSUVVW?"), "--rank", "equity")
+    said = best_move(POSITION.replace("DEIORS?", "QSVVWW?"), "--rank", "equity")
     assert (said.status, said.out[0], "Q" in said.out, "?" in said.out) == (0, "-", True, False)

@@ -25,9 +25,8 @@ shortlist  The signature AHS leads to its anagrams, ASH and HAS. They are the sl
 fill       Each word is checked against the board and the rack. ASH would make CATH; HAS fits, for 20.
            That is now the *floor*: the score to reach, to be among the moves wanted. Only four slots
            have a higher ceiling, so the search ends when those under way are done.
-goal       With a table of leaves, a second round seeks the best *equity* over the same slots and shortlists.
-           A subset fixes its leave, and so its *gain*; exchanges are subsets without a slot. The floor starts
-           at the best equity met so far, and each ceiling is raised by the best gain of its size.
+goal       With a table of leaves there is a second floor, for *equity*, and a slot is visited if it may reach
+           either. A subset fixes its leave, and so its *gain*; exchanges are subsets without a slot.
 
 Hashes and filters may add a word to a shortlist by mistake, but never drop one, so the result is exact.
 Two more words: a word's *head* is its first ten letters as one number, and a *stem* is a signature that

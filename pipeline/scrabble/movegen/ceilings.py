@@ -10,12 +10,13 @@ import numpy as np
 
 from pipeline.jit.bits import BYTES_AT_ONCE, bytes_above, lowest_bit
 from pipeline.jit.kernels import inline
-from pipeline.scrabble.equity import LACKING
-from pipeline.scrabble.movegen.goal import whole_points
+from pipeline.scrabble.equity import POINT
+from pipeline.scrabble.movegen.goal import least_worth
 from pipeline.scrabble.movegen.memory import GAPS, SCORES, Search
 
 int16: Any = np.int16
 uint16: Any = np.uint16
+uint32: Any = np.uint32
 
 
 @inline
@@ -62,29 +63,37 @@ def _capped(number: Any) -> Any:
 
 
 @inline
-def ceiling_range(search: Search, sizes: int) -> tuple[int, int]:
-    """The highest ceiling, and the lowest that may stand for more; each with its size's best gain."""
-    highest, unbounded = LACKING, -LACKING
+def set_ceilings_to_beat(search: Search, sizes: int) -> int:
+    """A slot whose ceiling is no higher reaches no floor, or is of none of `sizes`. Returns the lowest."""
+    lowest = SCORES
     for size in range(1, search.rack.length + 1):
-        if sizes >> size & 1 and search.slots.highest_ceiling[size]:
-            gain = whole_points(search.goal.best_gain[size])
-            highest = max(highest, search.slots.highest_ceiling[size] + gain)
-            unbounded = min(unbounded, SCORES + gain)
-    return highest, unbounded
+        least = uint32(max(0, min(least_worth(search, size) + POINT - 1, POINT * SCORES - 1))) // uint32(
+            POINT
+        )
+        search.slots.to_beat[size] = least if sizes >> size & 1 else SCORES
+        lowest = min(lowest, search.slots.to_beat[size])
+    return lowest
 
 
 @inline
-def list_band(search: Search, sizes: int, low: int, high: int) -> None:
-    """Add to the band each slot whose ceiling and gain are above `low`, and not above `high`."""
+def highest_ceiling(search: Search, sizes: int) -> int:
+    highest = 0
+    for size in range(1, search.rack.length + 1):
+        highest = max(highest, search.slots.highest_ceiling[size] * (sizes >> size & 1))
+    return highest
+
+
+@inline
+def list_band(search: Search, low: int, high: int) -> None:
+    """Add to the band each slot that may reach a floor, whose ceiling is above `low` and not above `high`."""
     band, slots = search.band, search.slots
     length = band.length
     for size in range(search.rack.length, 0, -1):
-        gain = whole_points(search.goal.best_gain[size])
-        above, up_to = max(low - gain, 0), min(high - gain, SCORES)
-        if sizes >> size & 1 and min(slots.highest_ceiling[size], up_to) > above:
+        above = max(low, search.slots.to_beat[size])
+        if min(slots.highest_ceiling[size], high) > above:
             for block in range(0, search.gaps.count, BYTES_AT_ONCE):
                 address = slots.ceiling.ctypes.data + size * GAPS + block
-                firsts = bytes_above(address, above) & ~bytes_above(address, up_to)
+                firsts = bytes_above(address, above) & ~bytes_above(address, high)
                 while firsts:
                     band.slots[length, 0], band.slots[length, 1] = size, block + lowest_bit(firsts)
                     firsts &= firsts - 1

@@ -4,8 +4,9 @@ from pipeline.jit.bits import count_bits, lowest_bit
 from pipeline.jit.kernels import inline
 from pipeline.lexicon.arrays import HEAD_LETTERS, Int64s, Lexicon
 from pipeline.lexicon.tiles import LETTER
+from pipeline.scrabble.equity import POINT
 from pipeline.scrabble.movegen import packing
-from pipeline.scrabble.movegen.goal import least_score, offer
+from pipeline.scrabble.movegen.goal import least_worth, offer
 from pipeline.scrabble.movegen.memory import ANY_LETTER, CHUNK, Queued, Search
 from pipeline.scrabble.movegen.shortlist import shortlist
 from pipeline.scrabble.movegen.slot import Slot, slot_at
@@ -100,7 +101,7 @@ def _try_word(
         filling.tally[tile] = rack.tally_of[letter]
         score += points
         tally += rack.tally_of[letter]
-    if fits and score >= least_score(search.goal, slot.size):
+    if fits and POINT * score >= least_worth(search, slot.size):
         move = _packed_place(slot) | word << packing.WORD[0]
         if rack_has(rack, tally):
             offer(search, score, subset_of(rack, tally, 0), move, moves)

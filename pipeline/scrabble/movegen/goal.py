@@ -1,12 +1,14 @@
-"""What the search is after, the best score or the best equity, and keeping the moves that come up to it."""
+"""What the search is after, the best score and the best equity, and keeping the moves that come up to it."""
 
 from pipeline import limits
-from pipeline.jit.kernels import inline
+from pipeline.jit.kernels import inline, step
 from pipeline.lexicon.arrays import Int64s
 from pipeline.scrabble.equity import EXCHANGE_BAG, LACKING, POINT, Leaves, Unseen, ending_gain
 from pipeline.scrabble.movegen import packing
-from pipeline.scrabble.movegen.memory import SCORES, Goal, Search
+from pipeline.scrabble.movegen.memory import SCORES, SIZES, Goal, Search
 from pipeline.scrabble.movegen.packing import NO_MOVE
+
+UNSOUGHT = -LACKING  # a floor that no move reaches
 
 
 @inline
@@ -27,58 +29,68 @@ def set_gains(search: Search, leaves: Leaves, unseen: Unseen) -> None:
 
 
 @inline
-def aim(search: Search, by_equity: bool) -> None:
-    goal, subsets, wishes = search.goal, search.subsets, search.wishes
-    is_listed = by_equity == (wishes.by_equity & search.best.has_equity)
-    goal.by_equity, goal.top = by_equity, wishes.top if is_listed else 1
-    goal.lowest_gain = goal.above_floor = 0
-    for size in range(search.rack.length + 1):
-        goal.best_gain[size] = LACKING * by_equity
-    for subset in range(1, subsets.count * by_equity):
+def aim(search: Search) -> None:
+    """Moves are listed by one measure. Of the other, only the best is wanted."""
+    subsets, best_gain, wishes = search.subsets, search.by_size.best_gain, search.wishes
+    has_equity, lowest_gain = search.best.has_equity, 0
+    for size in range(SIZES):
+        best_gain[size] = LACKING * has_equity
+    for subset in range(1, subsets.count * has_equity):
         size, gain = subsets.tiles[subset], subsets.gain[subset]
-        goal.best_gain[size], goal.lowest_gain = max(goal.best_gain[size], gain), min(goal.lowest_gain, gain)
-    goal.floor = goal.lowest_gain
-    if goal.top > 1:
-        for points in range(SCORES):
-            goal.counts[points] = 0
-    elif by_equity:  # a play that scored well may be hard to beat
-        goal.floor = max(goal.floor, search.best.equity)
+        best_gain[size], lowest_gain = max(best_gain[size], gain), min(lowest_gain, gain)
+    lists_equity = wishes.by_equity & has_equity
+    _start(search.by_score, 1 if lists_equity else wishes.top, UNSOUGHT if wishes.only_equity else 0)
+    _start(search.by_equity, wishes.top if lists_equity else 1, lowest_gain if has_equity else UNSOUGHT)
 
 
 @inline
-def whole_points(worth: int) -> int:
-    """Rounded up."""
-    return (worth + POINT - 1) // POINT
+def _start(goal: Goal, top: int, floor: int) -> None:
+    goal.top, goal.floor, goal.lowest, goal.above_floor = top, floor, floor, 0
+    for points in range(SCORES * (top > 1)):
+        goal.counts[points] = 0
 
 
 @inline
-def least_score(goal: Goal, size: int) -> int:
-    """No move of this size that scores less can reach the floor."""
-    return whole_points(goal.floor - goal.best_gain[size])
+def least_worth(search: Search, size: int) -> int:
+    """The score, in thousandths, that a play of this size needs to reach either floor."""
+    return min(search.by_score.floor, search.by_equity.floor - search.by_size.best_gain[size])
 
 
 @inline
 def offer_exchanges(search: Search, bag: int, moves: Int64s) -> None:
     subsets = search.subsets
-    for subset in range(1, subsets.count * (bag >= EXCHANGE_BAG)):
-        if subsets.gain[subset] >= search.goal.floor and subsets.tiles[subset] <= bag:
+    for subset in range(1, subsets.count * (search.best.has_equity & (bag >= EXCHANGE_BAG))):
+        if subsets.gain[subset] >= search.by_equity.floor and subsets.tiles[subset] <= bag:
             exchange = packing.packed_exchange(subsets.tiles[subset] + 0, subset, subsets.places[subset] + 0)
-            offer(search, 0, subset, exchange, moves)
+            _keep_by_equity(search, subsets.gain[subset], _scoring(exchange, 0), moves)
 
 
 @inline
-def offer(search: Search, score: int, subset: int, move: int, moves: Int64s) -> None:
-    """Keep a move if it reaches the floor. Of two that are worth the same, the lower number is better."""
-    goal, best = search.goal, search.best
-    equity = POINT * score + search.subsets.gain[subset]
-    worth = equity if goal.by_equity else POINT * score
-    if worth < goal.floor:
-        return
-    move |= (limits.MOVE_SCORE - score) << packing.SHORTFALL[0]
-    if not goal.by_equity:
-        best.play = min(best.play, move)
-    if best.has_equity and (equity, best.move) > (best.equity, move):
+def offer(search: Search, score: int, subset: int, play: int, moves: Int64s) -> None:
+    """Keep a play if it reaches a floor. Of two moves that are worth the same, the lower number is better."""
+    play, equity = _scoring(play, score), POINT * score + search.subsets.gain[subset]
+    if POINT * score >= search.by_score.floor:
+        search.best.play = min(search.best.play, play)
+        _keep(search, search.by_score, POINT * score, play, moves)
+    if equity >= search.by_equity.floor:
+        _keep_by_equity(search, equity, play, moves)
+
+
+@inline
+def _scoring(move: int, score: int) -> int:
+    return move | (limits.MOVE_SCORE - score) << packing.SHORTFALL[0]
+
+
+@inline
+def _keep_by_equity(search: Search, equity: int, move: int, moves: Int64s) -> None:
+    best = search.best
+    if (equity, best.move) > (best.equity, move):
         best.move, best.equity = move, equity
+    _keep(search, search.by_equity, equity, move, moves)
+
+
+@step
+def _keep(search: Search, goal: Goal, worth: int, move: int, moves: Int64s) -> None:
     if goal.top == 1:
         goal.floor = worth
     else:
@@ -91,9 +103,9 @@ def offer(search: Search, score: int, subset: int, move: int, moves: Int64s) -> 
 @inline
 def _raise_floor(goal: Goal, worth: int) -> None:
     """By whole points, as far as leaves `top` moves on or above it."""
-    goal.counts[min((worth - goal.lowest_gain) // POINT, SCORES - 1)] += 1
+    goal.counts[min((worth - goal.lowest) // POINT, SCORES - 1)] += 1
     goal.above_floor += 1
-    level = (goal.floor - goal.lowest_gain) // POINT
+    level = (goal.floor - goal.lowest) // POINT
     while goal.above_floor - goal.counts[level] >= goal.top:
         goal.above_floor -= goal.counts[level]
         goal.floor, level = goal.floor + POINT, level + 1

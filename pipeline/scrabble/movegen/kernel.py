@@ -6,10 +6,10 @@ from pipeline.lexicon.arrays import Int64s, Lexicon
 from pipeline.lexicon.spelling import Codes
 from pipeline.scrabble.equity import Leaves, Unseen
 from pipeline.scrabble.movegen.board import load_board
-from pipeline.scrabble.movegen.ceilings import ceiling_range, list_band, set_ceilings
+from pipeline.scrabble.movegen.ceilings import highest_ceiling, list_band, set_ceilings, set_ceilings_to_beat
 from pipeline.scrabble.movegen.fill import fill_slot
 from pipeline.scrabble.movegen.gaps import list_gaps
-from pipeline.scrabble.movegen.goal import aim, offer_exchanges, set_gains, whole_points
+from pipeline.scrabble.movegen.goal import aim, offer_exchanges, set_gains
 from pipeline.scrabble.movegen.lines import survey_lines
 from pipeline.scrabble.movegen.memory import AHEAD, Search
 from pipeline.scrabble.movegen.packing import NO_MOVE
@@ -17,8 +17,6 @@ from pipeline.scrabble.movegen.queue import queue_slots
 from pipeline.scrabble.movegen.shortlist import forget_shortlists, has_room
 from pipeline.scrabble.movegen.sorted_rack import load_rack
 from pipeline.scrabble.movegen.subsets import list_subsets, survey_subsets
-
-BINGOS, OTHER_PLAYS, EQUITY = range(3)  # the rounds of one search
 
 
 @kernel
@@ -70,28 +68,16 @@ def search_position(
     survey_subsets(search, lexicon)  # late, so that what `list_subsets` prefetched has reached the cache
     set_ceilings(search)
     forget_shortlists(search)
-    for round in range(EQUITY if search.wishes.only_equity else BINGOS, EQUITY + best.has_equity):
-        _visit_slots(search, lexicon, _start_round(search, round, unseen.bag, moves), candidates, moves)
+    aim(search)
+    offer_exchanges(search, unseen.bag, moves)
+    sizes = (2 << search.rack.length) - 2  # a bit for each
+    # Bingos have a round of their own, or a better play could lift the floor above them all.
+    first_sizes = sizes if search.wishes.only_equity else sizes & 1 << search.rules.rack_size
+    for round in range(2):
+        best.bingo = best.play
+        _visit_slots(search, lexicon, sizes ^ first_sizes if round else first_sizes, candidates, moves)
     if best.move == NO_MOVE:
         best.equity = search.subsets.gain[0] * best.has_equity
-
-
-@inline
-def _start_round(search: Search, round: int, bag: int, moves: Int64s) -> int:
-    """Returns the sizes of slot to visit, a bit for each.
-
-    Bingos go first, or a better move could lift the floor above them all. They keep no tile, so the best
-    by score is the best by equity too.
-    """
-    bingo_size, sizes = 1 << search.rules.rack_size, (2 << search.rack.length) - 2
-    if round == OTHER_PLAYS:
-        search.best.bingo = search.best.play
-        return sizes & ~bingo_size
-    aim(search, round == EQUITY)
-    if round == BINGOS:
-        return sizes & bingo_size
-    offer_exchanges(search, bag, moves)
-    return sizes if search.wishes.only_equity or search.goal.top > 1 else sizes & ~bingo_size
 
 
 @inline
@@ -99,15 +85,15 @@ def _visit_slots(search: Search, lexicon: Lexicon, sizes: int, candidates: Int64
     """The promising slots go first, to raise the floor early. Sorting them would cost more than it saves,
     so they are taken in bands: those within a quarter of the highest ceiling left, and so on down."""
     band = search.band
-    high, unbounded = ceiling_range(search, sizes)
+    high = highest_ceiling(search, sizes)
     while True:
-        floor = min(whole_points(search.goal.floor), unbounded - 1)
+        floor = set_ceilings_to_beat(search, sizes)
         if high <= floor:
             return
         band.length = band.visited = 0
         while high > floor and band.length < AHEAD:
-            low = max(floor, high - abs(high) // 4 - 1)
-            list_band(search, sizes, low, high)
+            low = max(floor, high - high // 4 - 1)
+            list_band(search, low, high)
             high = low
         while band.visited < band.length:
             if not has_room(search.shortlists, lexicon, candidates):

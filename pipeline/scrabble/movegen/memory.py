@@ -56,6 +56,7 @@ class SubsetsBySize(Record):
     subsets: Matrix[int] = field("i2", SIZES, SUBSETS // 2)  # the most valuable first
     reach: Array[int] = field("i8", SIZES)  # of them all together
     best_value: Matrix[int] = field("i2", SIZES, 4)  # that makes a word through 0, 1, or more board tiles
+    best_gain: Array[int] = field("i8", SIZES)  # 0 if equity is not sought
     value_counts: Array[int] = field("i2", limits.RACK_TILES * limits.TILE_VALUE + 1)  # for sorting
     by_value: Array[int] = field("i2", SUBSETS)  # likewise
 
@@ -114,6 +115,7 @@ class Slots(Record):
     cross_words: Array[int] = field("i2", GAPS)
     ceiling: Matrix[int] = field("u1", SIZES, GAPS)  # by size too; 0 if there is no such slot
     highest_ceiling: Array[int] = field("i8", SIZES)
+    to_beat: Array[int] = field("i8", SIZES)  # the highest ceiling that is of no use
 
 
 class Band(Record):
@@ -166,15 +168,13 @@ class Filling(Record):
 
 
 class Goal(Record):
-    """What is being sought. A move's *worth* is its score or else its equity, in thousandths of a point."""
+    """The best scores or the best equities. Either is a move's *worth*, in thousandths of a point."""
 
-    by_equity: int
-    top: int  # how many of the best are wanted
+    top: int  # how many are wanted
     floor: int  # the worth to reach, to be among them
-    best_gain: Array[int] = field("i8", SIZES)  # the most that a move of each size is worth beyond its score
-    lowest_gain: int
+    lowest: int  # the floor at the start
     above_floor: int  # how many moves found so far reach it...
-    counts: Array[int] = field("i4", SCORES)  # ...and how many are each whole point above `lowest_gain`
+    counts: Array[int] = field("i4", SCORES)  # ...and how many are each whole point above `lowest`
 
 
 class Best(Record):
@@ -208,6 +208,7 @@ class Search(Record):
     queue: Queue
     shortlists: Shortlists
     filling: Filling
-    goal: Goal
+    by_score: Goal
+    by_equity: Goal
     best: Best
     listed: int  # moves of all positions; it goes on counting when their array is full

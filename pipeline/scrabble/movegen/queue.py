@@ -7,8 +7,18 @@ from pipeline.jit.bits import lowest_bit
 from pipeline.jit.kernels import inline
 from pipeline.lexicon.arrays import IS_WORD, Lexicon
 from pipeline.lexicon.lookup import completions, expect_anagrams, expect_completions, may_be_word
-from pipeline.scrabble.movegen.goal import least_score
-from pipeline.scrabble.movegen.memory import AHEAD, ANY_LETTER, SCORES, SEVERAL, STEMS_AHEAD, Queued, Search
+from pipeline.scrabble.equity import POINT
+from pipeline.scrabble.movegen.goal import least_worth
+from pipeline.scrabble.movegen.memory import (
+    AHEAD,
+    ANY_LETTER,
+    SCORES,
+    SEVERAL,
+    STEMS_AHEAD,
+    SUBSETS,
+    Queued,
+    Search,
+)
 from pipeline.scrabble.movegen.shortlist import claim_shortlist
 from pipeline.scrabble.movegen.slot import LAST_BIT, Slot, demands, may_have_moves, slot_at
 
@@ -22,8 +32,9 @@ def queue_slots(search: Search, lexicon: Lexicon) -> int:
         size, first = band.slots[band.visited, 0] + 0, band.slots[band.visited, 1] + 0
         band.visited += 1
         slot = slot_at(search, size, first)
-        floor = min(least_score(search.goal, size), SCORES - 1)
-        if search.slots.ceiling[size, first] > floor and may_have_moves(search, slot):
+        ceiling = search.slots.ceiling[size, first]
+        may_reach = (POINT * (ceiling - 1) >= least_worth(search, size)) | (ceiling == SCORES)
+        if may_reach and may_have_moves(search, slot):
             wanted, choosiest = demands(search, slot)
             if wanted:
                 stems = _queue_slot(
@@ -53,17 +64,17 @@ def _list_stems(search: Search, lexicon: Lexicon, slot: Slot, wanted: int, neede
     """One for each subset that is wanted, and has a letter for the choosiest gap: `needed`."""
     subsets, queue = search.subsets, search.queue
     on_board = search.lines.hash_before[slot.line, slot.end] - search.lines.hash_before[slot.line, slot.start]
-    for index in range(search.by_size.count[slot.size]):
+    index = lowest_bit(wanted)
+    while index < search.by_size.count[slot.size]:
         subset = search.by_size.subsets[slot.size, index]
-        later = wanted >> min(index, LAST_BIT)
-        if not later:
-            break
         stem = on_board + subsets.hash[subset]
         if not subsets.blanks[subset]:  # written either way, as a branch here would often be mispredicted
             queue.stems[count], queue.last_letters[count] = stem, IS_WORD
-            count += later & (subsets.letters[subset] & needed != 0)
-        elif later & 1:
+            count += subsets.letters[subset] & needed != 0
+        else:
             count = _list_blank_stems(search, lexicon, subset, stem, needed, count)
+        later = wanted >> min(index + 1, LAST_BIT)
+        index += 1 + lowest_bit(later) if later else SUBSETS
     return count
 
 
@@ -73,10 +84,10 @@ def _list_blank_stems(
 ) -> int:
     """Of two blanks, the first takes every letter in turn.
 
-    By score, a letter that is left on the rack is passed over: a better subset spells those words.
+    For the score alone, a letter that is left on the rack is passed over: a better subset spells those words.
     """
     subsets, queue = search.subsets, search.queue
-    letters = search.rules.alphabet & ~(0 if search.goal.by_equity else subsets.letters_left[subset])
+    letters = search.rules.alphabet & ~(0 if search.best.has_equity else subsets.letters_left[subset])
     firsts = letters if subsets.blanks[subset] == 2 else 1  # letter 0 adds nothing to a hash
     while firsts:
         first = lowest_bit(firsts)

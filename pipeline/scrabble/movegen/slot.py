@@ -5,6 +5,7 @@ from typing import NamedTuple
 from pipeline.jit.bits import count_bits
 from pipeline.jit.kernels import inline
 from pipeline.scrabble.equity import POINT
+from pipeline.scrabble.movegen.goal import least_worth
 from pipeline.scrabble.movegen.memory import ANY_LETTER, SEVERAL, Search
 from pipeline.scrabble.rule_tables import DOWN
 
@@ -51,19 +52,20 @@ def demands(search: Search, slot: Slot) -> tuple[int, int]:
         letters = gaps.letters[gap]
         choosiest = letters if count_bits(letters) < count_bits(choosiest) else choosiest
     rest = multiplier * value + cross_words + search.rules.bonus[slot.size]
-    return _wanted_subsets(search, slot, POINT * multiplier, search.goal.floor - POINT * rest), choosiest
+    return _wanted_subsets(search, slot, POINT * multiplier, POINT * rest), choosiest
 
 
 @inline
-def _wanted_subsets(search: Search, slot: Slot, weight: int, lacking: int) -> int:
-    """Those of the slot's size that may spell a word and make up what is lacking, a bit for each."""
-    subsets, goal = search.subsets, search.goal
+def _wanted_subsets(search: Search, slot: Slot, weight: int, rest: int) -> int:
+    """Those of the slot's size that may spell a word and reach a floor, a bit for each."""
+    subsets, least = search.subsets, least_worth(search, slot.size) - rest
+    by_score, by_equity = search.by_score.floor - rest, search.by_equity.floor - rest
     wanted = 0
     for index in range(search.by_size.count[slot.size]):
         subset = search.by_size.subsets[slot.size, index]
-        needed_gain = lacking - weight * subsets.value[subset]
-        if needed_gain > goal.best_gain[slot.size]:
+        worth = weight * subsets.value[subset]
+        if worth < least:
             break
-        is_enough = subsets.gain[subset] * goal.by_equity >= needed_gain
+        is_enough = worth >= min(by_score, by_equity - subsets.gain[subset])
         wanted |= (subsets.reach[subset] >> slot.through & is_enough) << min(index, LAST_BIT)
     return wanted

@@ -133,9 +133,9 @@ def test_the_largest_board_rack_and_alphabet_fit_in_memory(tmp_path):
     assert expected[0][:2] == (850, 9)
 
 
-def moves_on(cgp, rack, words, rules, folder):
+def moves_on(cgp, rack, words, rules, folder, top=None):
     positions = Positions(read_boards([cgp], rules)[0], read_racks([rack], rules)[0])
-    return found_moves(rules, lexicon_of(words, rules.tiles, folder), positions, None)[0]
+    return found_moves(rules, lexicon_of(words, rules.tiles, folder), positions, top)[0]
 
 
 def test_one_tile_that_makes_words_both_ways_is_one_move(tmp_path):
@@ -167,12 +167,12 @@ def test_arrays_of_the_wrong_shape_never_reach_the_kernel(tmp_path):
 
 def test_the_worked_position_of_the_packages_opening(tmp_path, monkeypatch):
     rules, words = shipped_rules("standard"), re.search(r"ten words: (.*)\.", movegen.__doc__)[1].split()
-    memory = search.new_search(rules, 1)
+    memory = search.new_search(rules, 1, "score")
     monkeypatch.setattr(search, "new_search", lambda *_: memory)
-    moves = moves_on("15/15/15/15/15/15/15/6CAT6/15/15/15/15/15/15/15", "AHS", words, rules, tmp_path)
+    moves = moves_on("15/15/15/15/15/15/15/6CAT6/15/15/15/15/15/15/15", "AHS", words, rules, tmp_path, 1)
     assert (20, 3, True, 5, 9, rules.tiles.encode("HAS")) in [move[:6] for move in moves]
     ceilings = memory.slots.ceiling[memory.slots.ceiling > 0].tolist()
-    assert (memory.goal.floor / POINT, len(ceilings), [each for each in ceilings if each > 20]) == (
+    assert (memory.by_score.floor / POINT, len(ceilings), [each for each in ceilings if each > 20]) == (
         20,
         38,
         [21] * 4,
