@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from pipeline import api
-from pipeline.aligning import aligned
 from pipeline.cli.console import show, telling_problems
 from pipeline.cli.flags import Leaves, RankBy, RulesName, Top, Wordlist, WordlistFormat
 from pipeline.errors import Problem
@@ -52,6 +51,8 @@ def best_move(
 
 def _ranked_table(moves: "list[api.Move]") -> Iterable[str]:
     """A blank is in lower case, which tells apart two moves that spell the same word."""
+    from pipeline.aligning import aligned
+
     rows = [("#", "Move", "Score", "Leave", "Equity")]
     for rank, move in enumerate(moves, 1):
         rows.append((str(rank), str(move), str(move.score), move.leave or "", f"{move.equity or 0:.1f}"))
