@@ -167,9 +167,9 @@ def test_arrays_of_the_wrong_shape_never_reach_the_kernel(tmp_path):
 
 def test_the_worked_position_of_the_packages_opening(tmp_path, monkeypatch):
     rules, words = shipped_rules("standard"), re.search(r"ten words: (.*)\.", movegen.__doc__)[1].split()
-    memory = search.new_search(rules, 1, "score")
+    memory = search.new_search(rules, 2, "score")
     monkeypatch.setattr(search, "new_search", lambda *_: memory)
-    moves = moves_on("15/15/15/15/15/15/15/6CAT6/15/15/15/15/15/15/15", "AHS", words, rules, tmp_path, 1)
+    moves = moves_on("15/15/15/15/15/15/15/6CAT6/15/15/15/15/15/15/15", "AHS", words, rules, tmp_path, 2)
     assert (20, 3, True, 5, 9, rules.tiles.encode("HAS")) in [move[:6] for move in moves]
     ceilings = memory.slots.ceiling[memory.slots.ceiling > 0].tolist()
     assert (memory.by_score.floor / POINT, len(ceilings), [each for each in ceilings if each > 20]) == (
