@@ -5,6 +5,7 @@ MIB = 1 << 20
 FILE_BYTES = 256 * MIB  # a file that is solved in pieces (CGP, racks), or a word list
 WHOLE_FILE_BYTES = 32 * MIB  # any other input
 SETTINGS_BYTES = 4 * MIB
+SETTINGS_MISTAKES = 100  # listed for one file
 
 ARCHIVE_DEPTH = 3
 ARCHIVE_MEMBERS = 1_000_000

@@ -109,6 +109,11 @@ def start_of(data: bytes, size: int) -> bytes:
     return data[:size]
 
 
+def plain_name(name: str) -> str:
+    """A file's name as it was typed: some systems save accents apart from their letters."""
+    return name if name.isascii() else unicodedata.normalize("NFC", plain_punctuation(name))
+
+
 def name_key(name: str) -> str:
     """Equal for spellings of a name that differ only in case, underscores, spacing or curly quotes."""
     return "".join(plain_punctuation(name).replace("_", " ").split()).casefold() or name

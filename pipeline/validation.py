@@ -1,12 +1,13 @@
 """TOML to typed records, with a message for each key that is wrong."""
 
 import difflib
+import functools
 import os
 import re
 import tomllib
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args, get_origin
 
 import msgspec
 
@@ -18,6 +19,7 @@ from pipeline.text import decode, plain_syntax
 _TITLE = re.compile(r"\A(\s*+)[^\n=:\[\]\"'#]++(?=\n\s*\n)")
 
 Record = TypeVar("Record", bound=msgspec.Struct)
+Mistakes = list[tuple[tuple[str, ...], str]]  # nested keys, and what is wrong with their value
 Opener = Callable[[type, Any], Any]
 """Makes a value of one of our own types, such as TextFile, from what the TOML says."""
 
@@ -46,28 +48,32 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 
 def read_toml(text: str, base: Record, opener: Opener | None = None) -> tuple[Record, list[Problem]]:
     """`base` updated with the good keys, and an error for each of the others."""
-    mistakes: list[tuple[str, str]] = []
-    record = _update(base, _parse(text), opener, "", mistakes)
+    mistakes: Mistakes = []
+    record = _update(base, _parse(text), opener, (), mistakes)
     return record, [
-        Problem(line_of_key(text, key.rpartition(".")[2]), "error", "settings", f"{quoted(key)}: {cause}")
-        for key, cause in mistakes
+        Problem(line_of_key(text, *keys), "error", "settings", _explained(keys, cause))
+        for keys, cause in mistakes[: limits.SETTINGS_MISTAKES]
     ]
 
 
 def with_keywords(base: Record, given: dict[str, Any], opener: Opener) -> Record:
     """The same for the keyword arguments of a function. None is a key that was not given."""
-    mistakes: list[tuple[str, str]] = []
+    mistakes: Mistakes = []
     record = _update(
-        base, {key: value for key, value in given.items() if value is not None}, opener, "", mistakes
+        base, {key: value for key, value in given.items() if value is not None}, opener, (), mistakes
     )
-    for key, cause in mistakes:
-        raise InputError(None, "settings", f"{quoted(key)}: {cause}")
+    for keys, cause in mistakes:
+        raise InputError(None, "settings", _explained(keys, cause))
     return record
 
 
-def line_of_key(text: str, key: str) -> int | None:
-    found = re.search(rf"^[ \t\[\"']*(?:\w+\.)?{re.escape(key)}[\"' \t]*[=\].]", text, re.M)
-    return text.count("\n", 0, found.start()) + 1 if found else None
+def line_of_key(text: str, *keys: str) -> int | None:
+    """Of the last of some nested keys that the text has."""
+    start = None
+    for key in keys:
+        written = re.compile(rf"(?:^|[\[{{,.])[ \t\"']*+(?P<key>{re.escape(key)})[\"' \t]*+[=\].]", re.M)
+        start = found.start("key") if (found := written.search(text, start or 0)) else start
+    return None if start is None else text.count("\n", 0, start) + 1
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -81,9 +87,9 @@ def _parse(text: str) -> dict[str, Any]:
 
 
 def _update(
-    record: Record, table: dict[str, Any], opener: Opener | None, path: str, mistakes: list[tuple[str, str]]
+    record: Record, table: dict[str, Any], opener: Opener | None, path: tuple[str, ...], mistakes: Mistakes
 ) -> Record:
-    types = {field.name: field.type for field in msgspec.structs.fields(record)}
+    types = _types_of(type(record))
     for key, written in table.items():
         try:
             if key not in types:
@@ -91,14 +97,50 @@ def _update(
             inherited = getattr(record, key)
             value: Any
             if isinstance(written, dict) and isinstance(inherited, msgspec.Struct):
-                value = _update(inherited, written, opener, f"{path}{key}.", mistakes)
+                value = _update(inherited, written, opener, (*path, key), mistakes)
+            elif isinstance(written, dict) and (entry := _entry_type(types[key])):
+                value = _entries(record, key, entry, written, opener, mistakes)
             else:
                 value = msgspec.convert(written, types[key], dec_hook=opener)
             if isinstance(inherited, dict) and isinstance(value, dict):
                 value = inherited | value
             record = msgspec.structs.replace(record, **{key: value})
         except (ValueError, msgspec.ValidationError, LexmillError) as error:
-            mistakes.append(
-                (path + key, str(error).replace(" | null", "").split(" - at `")[0].replace("\n", "\\n"))
-            )
+            mistakes.append(((*path, key), _cause(error)))
     return record
+
+
+@functools.cache
+def _types_of(record: type[msgspec.Struct]) -> dict[str, Any]:
+    return {field.name: field.type for field in msgspec.structs.fields(record)}
+
+
+def _entry_type(kind: Any) -> Any:
+    """The record, if this is a table of records by name."""
+    entry = get_args(kind)[-1] if get_origin(kind) is dict else None
+    return entry if isinstance(entry, type) and issubclass(entry, msgspec.Struct) else None
+
+
+def _entries(
+    record: Record, key: str, entry: Any, table: dict[str, Any], opener: Opener | None, mistakes: Mistakes
+) -> dict[str, Any]:
+    """One by one, so that a wrong entry costs no other."""
+    entries = {}
+    for name, written in table.items():
+        try:
+            if not isinstance(written, dict):
+                raise ValueError(f"expected a table, such as {{ {entry.__struct_fields__[0]} = ... }}")
+            value = _update(entry(), written, opener, (key, name), mistakes)
+            msgspec.structs.replace(record, **{key: {name: value}})  # the record checks the name
+            entries[name] = value
+        except ValueError as error:
+            mistakes.append(((key, name), _cause(error)))
+    return entries
+
+
+def _cause(error: Exception) -> str:
+    return str(error).replace(" | null", "").split(" - at `")[0].replace("\n", "\\n")
+
+
+def _explained(keys: tuple[str, ...], cause: str) -> str:
+    return f"{quoted('.'.join(keys), 120)}: {cause}"

@@ -10,11 +10,12 @@ import polars as pl
 
 from pipeline.api.opening import File, OnProblem, Picture, Source, choices_of, only, opened, reporting
 from pipeline.errors import InputError, LexmillError, Problem
-from pipeline.kinds.gcg import gcg_rows
+from pipeline.kinds.gcg.gcg_rows import GCG, ISC
 from pipeline.kinds.gcg.gcg_trace import gcg_trace
 from pipeline.kinds.kind import Kind, Rows
 from pipeline.kinds.plus import plus_rows
 from pipeline.kinds.plus.plus_trace import plus_trace
+from pipeline.kinds.results import UNFINISHED
 from pipeline.lexicon.wordlist import WordListFormat
 from pipeline.site.boards import board_picture
 from pipeline.store.schemas import TABLES
@@ -64,7 +65,7 @@ def read_game(
     wordlist_format: WordListFormat = "auto",
     on_problem: OnProblem | None = None,
 ) -> Game:
-    """The game of a GCG or Scrabble+ log."""
+    """The game of a GCG log, an Internet Scrabble Club report or a Scrabble+ log."""
     games = read_games(
         text, wordlist, rules, leaves=leaves, wordlist_format=wordlist_format, on_problem=on_problem
     )
@@ -86,7 +87,8 @@ def read_games(
         kind = _kind_of(document)
         logged = kind.read(document, context)
         tables = _gathered(kind.solve([logged]))
-        context.problems += [Problem(*row) for _, *row in tables["problems"].iter_rows()]
+        flaws = [*context.problems, *map(Problem._make, tables["problems"].select(Problem._fields).rows())]
+        context.problems = [flaw for flaw in flaws if flaw.code != UNFINISHED]  # `finished` says that
     scores, turns = (tables[table].partition_by("item", as_dict=True) for table in ("scores", "turns"))
     games = []
     for own, row in zip(logged, tables["games"].sort("item").iter_rows(named=True), strict=True):
@@ -107,10 +109,14 @@ def _plus_trace(game: Any, equity: bool) -> Iterable[str]:
 
 
 def _kind_of(document: Document) -> Kind:
-    for kind in (plus_rows.KIND, gcg_rows.KIND):
+    for kind in (plus_rows.KIND, ISC, GCG):
         if kind.recognises(document) or document.suffix in kind.suffixes:
             return kind
-    raise InputError(None, "game", "expected a GCG log, or a Scrabble+ log with the lists g1 to g4")
+    raise InputError(
+        None,
+        "game",
+        "expected a GCG log, an Internet Scrabble Club report, or a Scrabble+ log with the lists g1 to g4",
+    )
 
 
 def _gathered(solved: Iterator[Rows]) -> dict[str, pl.DataFrame]:

@@ -8,13 +8,14 @@ import polars as pl
 from pipeline.batch.ledger import Ledger
 from pipeline.batch.plan import Holdings
 from pipeline.batch.receipts import Receipt
-from pipeline.store.linking import Aliases, link_segments
+from pipeline.linking.link import link_segments
+from pipeline.settings.scopes import Scopes
 from pipeline.store.migrations import upgrade_segments
 from pipeline.store.segments import Segment, edit_segments, merge_segments, write_segments
 
 
 def assemble(
-    holdings: Holdings, ledger: Ledger, receipts: list[Receipt], aliases: Aliases, folder: Path
+    holdings: Holdings, ledger: Ledger, receipts: list[Receipt], scopes: Scopes, folder: Path
 ) -> list[Segment]:
     """The new segments, and the old ones less what is replaced or gone; upgraded, linked and merged."""
     segments = list(write_segments(folder, [("files", ledger.new_files), ("problems", ledger.new_problems)]))
@@ -31,7 +32,7 @@ def assemble(
     segments += (
         upgrade_segments(folder, old, before.manifest.format) if before and not before.is_current else old
     )
-    return merge_segments(folder, link_segments(folder, segments, aliases))
+    return merge_segments(folder, link_segments(folder, segments, scopes))
 
 
 def _keeping(

@@ -42,14 +42,13 @@ def batches_of(to_solve: pl.DataFrame, folders: Folders, workers: int) -> Iterat
 
 def _tasks(to_solve: pl.DataFrame, folders: Folders) -> Iterator[Task]:
     loose = to_solve.filter(pl.col("archive").is_null())
-    for source, folder, path, size in loose.select("source", "folder", "path", "size").iter_rows():
-        yield Task(source, folders.choices(folder), size, os.fsdecode(path))
+    for source, path, size in loose.select("source", "path", "size").iter_rows():
+        yield Task(source, folders.choices(source), size, os.fsdecode(path))
     for (archive, path), members in to_solve.drop_nulls("archive").group_by(
         "archive", "path", maintain_order=True
     ):
-        wanted = dict(members.select("source", "folder").iter_rows())
-        for source, data in fetch_members(archive, os.fsdecode(path), wanted):
-            yield Task(source, folders.choices(wanted[source]), len(data), data)
+        for source, data in fetch_members(archive, os.fsdecode(path), set(members["source"])):
+            yield Task(source, folders.choices(source), len(data), data)
 
 
 def _pieces(task: Task) -> Iterable[Task] | None:

@@ -7,7 +7,6 @@ import polars as pl
 from pipeline.batch.ledger import held_over
 from pipeline.errors import LexmillError
 from pipeline.sources.inventory import Inventory
-from pipeline.sources.scan import CLUTTER
 from pipeline.sources.verdicts import SETTINGS
 from pipeline.store.snapshots import newest_snapshot
 
@@ -27,7 +26,9 @@ def check_folders(inputs: Path, out: Path, accept_loss: bool) -> None:
 def check_losses(inputs: Path, inventory: Inventory, published: pl.DataFrame) -> None:
     """A disk that failed to mount looks just like a folder that was emptied. Moving files loses none."""
     judged = [
-        verdict for verdict in inventory.verdicts.values() if verdict != CLUTTER and verdict.kind != SETTINGS
+        verdict
+        for verdict in inventory.verdicts.values()
+        if (verdict.status != "skipped" or verdict.problems) and verdict.kind != SETTINGS
     ]
     if inventory.files.is_empty() and not judged:
         state = "holds no input files" if inputs.exists() else "does not exist"

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
+from pipeline.batch.plan import with_samples
 from pipeline.errors import LexmillError
 from pipeline.lexicon.indices import Index, cached_index, publish_index, read_index
 from pipeline.lexicon.tiles import TileSet
@@ -17,7 +18,6 @@ from pipeline.scrabble.rules import shipped_rules
 from pipeline.settings.context import Choices, Setup
 from pipeline.settings.folders import Folders
 from pipeline.store.names import INDICES
-from pipeline.store.schemas import FOLDER
 
 _Use = tuple[WordList, TileSet]
 
@@ -56,9 +56,9 @@ def _uses(files: pl.DataFrame, folders: Folders) -> Counter[frozenset[_Use]]:
     """How many files were solved with each choice of word lists and tile sets. One file may use several."""
     uses: Counter[frozenset[_Use]] = Counter()
     solved = files.filter(pl.col("needs").is_not_null(), pl.col("status") != "rejected")
-    for needs, folder, count in solved.group_by("needs", folder=FOLDER).len().iter_rows():
+    for needs, sample, count in with_samples(solved, folders).group_by("needs", "sample").len().iter_rows():
         with suppress(LexmillError):
-            answers = [folders.choices(folder).answer(need) for need in json.loads(needs)]
+            answers = [folders.choices(sample).answer(need) for need in json.loads(needs)]
             setups = [answer for answer in answers if isinstance(answer, Setup)]
             uses[frozenset((setup.wordlist, setup.rules.tiles) for setup in setups)] += count
     return uses

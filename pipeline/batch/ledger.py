@@ -23,7 +23,7 @@ from pipeline.text import folder_of
 
 Row = tuple[Any, ...]
 
-_COLUMNS = ("source", "kind", "status", "sha256", "size", "row_count", "needs", "fingerprint")
+_COLUMNS = ("source", "kind", "status", "sha256", "size", "row_count", "needs", "fingerprint", "reason")
 _HELD_OVER = "held over"  # the fingerprint of a file whose rows date from when it could last be read
 _HELD_OVER_WARNING = Problem(
     None, "warning", UNREADABLE, "cannot be read now; its rows are from an earlier run"
@@ -121,8 +121,8 @@ def _frame(rows: Iterable[Row]) -> pl.DataFrame:
 
 
 def _verdict_row(source: str, verdict: Verdict) -> Row:
-    kind, status, problems, sha256, size = msgspec.structs.astuple(verdict)
-    return source, kind, status, sha256, size, len(problems), None, verdict.fingerprint
+    kind, status, problems, sha256, size, reason = msgspec.structs.astuple(verdict)
+    return source, kind, status, sha256, size, len(problems), None, verdict.fingerprint, reason
 
 
 def _whole_files(results: list[FileResult], folders: Folders) -> Iterator[FileResult]:
@@ -135,7 +135,7 @@ def _whole_files(results: list[FileResult], folders: Folders) -> Iterator[FileRe
             yield result
     for source, parts in pieces.items():
         needs = needs_text(frozenset(tuple(need) for part in parts for need in json.loads(part.needs)))
-        mark = fingerprint(folders.choices(folder_of(source)), parts[0].kind, needs)
+        mark = fingerprint(folders.choices(source), parts[0].kind, needs)
         whole = FileResult(source, parts[0].kind, parts[0].sha256, parts[0].size, needs, mark)
         for part in parts:
             whole.data_rows += part.data_rows
@@ -148,7 +148,7 @@ def _whole_files(results: list[FileResult], folders: Folders) -> Iterator[FileRe
 def _result_row(result: FileResult) -> Row:
     rows = result.data_rows + result.warnings + result.errors
     source, kind, sha256, size, needs, mark, *_ = msgspec.structs.astuple(result)
-    return source, kind, _status(result), sha256, size, rows, needs, mark
+    return source, kind, _status(result), sha256, size, rows, needs, mark, result.reason
 
 
 def _status(result: FileResult) -> Status:

@@ -14,6 +14,7 @@ from pipeline import __version__
 from pipeline.batch.ledger import Ledger
 from pipeline.store.migrations import FORMAT_VERSION
 from pipeline.store.runs import next_run_number, record_run
+from pipeline.store.snapshots import Snapshot
 from pipeline.text import storable
 
 Figures = dict[str, Any]
@@ -56,8 +57,10 @@ def timed(figures: Figures, column: str) -> Iterator[None]:
         figures[column] = time.perf_counter() - start
 
 
-def file_counts(ledger: Ledger) -> Figures:
+def file_counts(ledger: Ledger, snapshot: Snapshot) -> Figures:
+    """The statuses are the snapshot's, since linking can change them."""
     statuses = {"warnings": "warning", "rejected": "rejected", "skipped": "skipped"}
-    counts = {column: int((ledger.files["status"] == status).sum()) for column, status in statuses.items()}
+    sums = {column: (pl.col("status") == status).sum() for column, status in statuses.items()}
+    counts = snapshot.scan("files").select(**sums).collect().row(0, named=True)
     changes = {"added": ledger.added, "changed": ledger.changed, "removed": ledger.removed}
     return {"files": ledger.files.height, **counts, **changes}

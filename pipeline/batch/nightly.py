@@ -7,7 +7,6 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import polars as pl
 from polars import col
 
 from pipeline.batch.assemble import assemble
@@ -57,7 +56,6 @@ class Request:
 @dataclass(frozen=True)
 class Outcome:
     snapshot: Snapshot
-    files: pl.DataFrame
     indices: list[tuple[Index, int]]
     figures: Figures  # this run's row of `runs`
     report: Path | None = None
@@ -88,7 +86,7 @@ def run(request: Request) -> Outcome:
             snapshot = _publish(request, holdings, ledger, receipts, figures)
             _tidy(request, plan, ledger)
         report = _write_report(request, snapshot, figures) if job.write_report else None
-    return Outcome(snapshot, ledger.files, indices, figures, report)
+    return Outcome(snapshot, indices, figures, report)
 
 
 def _survey(request: Request, figures: Figures) -> tuple[Holdings, Plan]:
@@ -153,24 +151,24 @@ def _unfinished(batches: Iterator[list[Task]], plan: Plan, receipts: list[Receip
 def _publish(
     request: Request, holdings: Holdings, ledger: Ledger, receipts: list[Receipt], figures: Figures
 ) -> Snapshot:
-    out, aliases, snapshot = request.folders.job.out, request.folders.aliases_digest(), holdings.snapshot
+    out, scopes, snapshot = request.folders.job.out, request.folders.scopes, holdings.snapshot
     is_news = ledger.new_files.height or ledger.removed or holdings.damaged
     is_newest = snapshot and snapshot.folder == snapshot_folders(out)[-1]
     if (
         snapshot
         and is_newest
         and snapshot.is_current
-        and snapshot.manifest.aliases == aliases
+        and snapshot.manifest.aliases == scopes.digest()
         and not is_news
     ):
-        figures |= {"outcome": "unchanged", **file_counts(ledger)}
+        figures |= {"outcome": "unchanged", **file_counts(ledger, snapshot)}
         write_generated(out, snapshot)
         return snapshot
-    segments = assemble(holdings, ledger, receipts, request.folders.aliases, request.work / BATCHES)
+    segments = assemble(holdings, ledger, receipts, scopes, request.work / BATCHES)
     with uninterrupted():
-        snapshot = publish.commit(out, segments, aliases)
+        snapshot = publish.commit(out, segments, scopes.digest())
         publish.point_at(out, snapshot)
-        figures |= {"outcome": "published", "snapshot": snapshot.name, **file_counts(ledger)}
+        figures |= {"outcome": "published", "snapshot": snapshot.name, **file_counts(ledger, snapshot)}
         write_generated(out, snapshot)
     return snapshot
 

@@ -19,6 +19,7 @@ from pipeline.sources.inventory import Inventory
 from pipeline.sources.stamps import with_hashes
 from pipeline.sources.verdicts import Verdict
 from pipeline.store.migrations import FORMAT_VERSION, columns_digest
+from pipeline.store.schemas import FOLDER
 from pipeline.store.segments import Segment
 from pipeline.store.snapshots import Snapshot, scan_segments
 
@@ -97,12 +98,22 @@ def fingerprint(choices: Choices, kind: str, needs: str) -> str:
         return str(error)
 
 
+def with_samples(files: pl.DataFrame, folders: Folders) -> pl.DataFrame:
+    """`sample` is one source for all that have the same choices, which spares asking for each."""
+    if not folders.differ_by_file():
+        return files.with_columns(sample=FOLDER + "/")
+    samples: dict[int, str] = {}
+    alike = [samples.setdefault(id(folders.choices(source)), source) for source in files["source"]]
+    return files.with_columns(sample=pl.Series(alike, dtype=pl.String))
+
+
 def _up_to_date(files: pl.DataFrame, published: pl.DataFrame, folders: Folders) -> pl.DataFrame:
-    same = files.select("source", "folder", "sha256").join(
+    same = files.select("source", "sha256").join(
         published.filter(col("needs").is_not_null()), ["source", "sha256"]
     )
-    cases = same.select("folder", "kind", "needs").unique()
-    wanted = [fingerprint(folders.choices(folder), kind, needs) for folder, kind, needs in cases.iter_rows()]
+    same = with_samples(same, folders)
+    cases = same.select("sample", "kind", "needs").unique()
+    wanted = [fingerprint(folders.choices(sample), kind, needs) for sample, kind, needs in cases.iter_rows()]
     cases = cases.with_columns(fingerprint=pl.Series(wanted, dtype=pl.String))
     return same.join(cases, cases.columns, "semi")
 
@@ -127,13 +138,12 @@ def _usable(
     """A finished batch is reused only if every file in it is still wanted, unchanged."""
     if not receipts:
         return [], {}
-    wanted = {source: rest for source, *rest in to_solve.select("source", "folder", "sha256").iter_rows()}
+    wanted = dict(to_solve.select("source", "sha256").iter_rows())
 
     def still_holds(result: FileResult) -> bool:
-        home, sha256 = wanted.get(result.source, ("", ""))
         return (
-            sha256 == result.sha256
-            and fingerprint(folders.choices(home), result.kind, result.needs) == result.fingerprint
+            wanted.get(result.source, "") == result.sha256
+            and fingerprint(folders.choices(result.source), result.kind, result.needs) == result.fingerprint
         )
 
     resumed, pieces = [], {}

@@ -42,6 +42,7 @@ class FileResult(msgspec.Struct, array_like=True):
     data_rows: int = 0
     warnings: int = 0
     errors: int = 0
+    reason: str | None = None  # why it is skipped
 
 
 class Receipt(msgspec.Struct):

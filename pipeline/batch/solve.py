@@ -37,7 +37,7 @@ def solve_batch(batch: Batch) -> Receipt:
             verdicts[task.source] = unreadable(task.source, error)
             continue
         context = Context(task.choices)
-        kind = _read(task, data, context, records)
+        kind, reason = _read(task, data, context, records)
         case = (id(task.choices), kind, needs_text(frozenset(context.answers)))
         if case not in fingerprints:
             fingerprints[case] = fingerprint(task.choices, *case[1:])
@@ -47,7 +47,7 @@ def solve_batch(batch: Batch) -> Receipt:
             else (hashlib.sha256(data).hexdigest(), len(data))
         )
         results[task.source] = FileResult(
-            task.source, kind, sha256, size, case[2], fingerprints[case], task.piece
+            task.source, kind, sha256, size, case[2], fingerprints[case], task.piece, reason=reason
         )
         problems += [(task.source, *problem) for problem in _at_most(context.problems)]
     rows = _counted(_solved(records, problems), results)
@@ -65,8 +65,9 @@ def _content(task: Task) -> bytes:
         return file.read()
 
 
-def _read(task: Task, data: bytes, context: Context, records: dict[str, list[Any]]) -> str:
-    """Add the file's record to those of its kind, and return the kind's name."""
+def _read(task: Task, data: bytes, context: Context, records: dict[str, list[Any]]) -> tuple[str, str | None]:
+    """Add the file's record to those of its kind. Returns the kind's name, and why a file is skipped."""
+    reason = "it is no game log, board, rack, word search or list of words to hide"
     kind = KINDS[task.piece.kind] if task.piece else kind_with_suffix(suffix_of(task.source))
     try:
         if task.piece:
@@ -77,15 +78,18 @@ def _read(task: Task, data: bytes, context: Context, records: dict[str, list[Any
             document = document_of(task.source, data if fits else start_of(data, limits.MIB))
             kind = kind_of(document)
             _check_size(kind, document, fits)
-        if kind and document.text.strip():
+        if not document.text.strip():
+            reason = "the file is empty"
+        elif kind:
             record = kind.read(document, context)
             records[kind.name].append(record)
     except InputError as error:
+        reason = error.cause
         if kind:
             context.problems.append(error.problem)
     except LexmillError as error:
         context.problems.append(Problem(None, "error", "settings", str(error)))
-    return kind.name if kind else OTHER
+    return (kind.name, None) if kind else (OTHER, reason)
 
 
 def _check_size(kind: Kind | None, document: Document, fits: bool) -> None:

@@ -25,6 +25,9 @@ def report(
     min_games: Annotated[
         int | None, option("N", "List only players with N games.", min=1, max=limits.MIN_GAMES)
     ] = None,
+    enough_games: Annotated[
+        int | None, option("N", "Games that a rank in play and accuracy takes.", min=1, max=limits.MIN_GAMES)
+    ] = None,
     event: Annotated[list[str] | None, option("NAME", "Count only this event. May be repeated.")] = None,
     player: Annotated[list[str] | None, option("NAME", "Show only this player. May be repeated.")] = None,
     since: Annotated[date | None, option("DATE", "Count only games from this day on.", parser=_day)] = None,
@@ -37,7 +40,7 @@ def report(
     from pipeline.site.swap import read_leaderboard
 
     options: dict[str, Any] = {"title": title, "min_games": min_games, "since": since, "until": until}
-    options |= {"events": event, "players": player}
+    options |= {"enough_games": enough_games, "events": event, "players": player}
     page = api.report(out, job=job, **{key: value for key, value in options.items() if value})
     show_standings(read_leaderboard(page.parent, "standings"))
     show(f"\nReport: {page}")

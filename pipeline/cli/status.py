@@ -42,15 +42,20 @@ def status(
     older = "" if snapshot.is_current else f" (format {snapshot.manifest.format}; the next run upgrades it)"
     show(f"\nTables of snapshot {snapshot.name}{older}")
     show_table(sizes.group_by("table", maintain_order=True).sum())
-    show(f"\n{counted(snapshot.row_count('problems'), 'problem')}")
+    heard = snapshot.scan("problems").select(pl.col("acknowledged").sum()).collect().item()
+    also = f", and {heard:,} acknowledged" if heard else ""
+    show(f"\n{counted(snapshot.row_count('problems') - heard, 'problem')}{also}")
     for line in problem_lines(snapshot, problems):
         show(line)
 
 
 def problem_lines(snapshot: "Snapshot", most: int) -> list[str]:
-    """Errors first."""
-    first = snapshot.scan("problems").sort("severity", "source", "line", "message").head(most).collect()
-    lines = [f"{row[1]}: {Problem(*row).located(source)}" for source, *row in first.iter_rows()]
-    if rest := snapshot.row_count("problems") - first.height:
+    """Errors first, and none that is acknowledged."""
+    problems = snapshot.scan("problems").filter(acknowledged=False)
+    first = (
+        problems.sort("severity", "source", "line", "message").head(most).select("source", *Problem._fields)
+    )
+    lines = [f"{row[1]}: {Problem(*row).located(source)}" for source, *row in first.collect().iter_rows()]
+    if rest := problems.select("source").count().collect().item() - len(lines):
         lines.append(f"... and {rest:,} more in the table 'problems'")
     return lines

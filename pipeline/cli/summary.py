@@ -36,11 +36,13 @@ def show_summary(outcome: Outcome, job: Job) -> None:
     _line(
         "Changes", [f"{figures[name]:,} {name}" for name in ("added", "changed", "removed") if figures[name]]
     )
-    statuses = dict(outcome.files["status"].value_counts().iter_rows())
-    labels = {"ok": "ok", "warning": "with warnings", "rejected": "rejected", "skipped": "skipped"}
-    _line(
-        "Files", [f"{statuses[status]:,} {label}" for status, label in labels.items() if status in statuses]
-    )
+    statuses = {
+        "with warnings": figures["warnings"],
+        "rejected": figures["rejected"],
+        "skipped": figures["skipped"],
+    }
+    statuses = {"ok": figures["files"] - sum(statuses.values())} | statuses
+    _line("Files", [f"{count:,} {label}" for label, count in statuses.items() if count])
     _line(
         "Found",
         [counted(rows, noun) for table, noun in _FOUND.items() if (rows := snapshot.row_count(table))],

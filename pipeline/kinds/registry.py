@@ -2,8 +2,8 @@
 
 import json
 
-from pipeline.kinds.gcg import gcg_rows
 from pipeline.kinds.gcg.gcg_log import declared_encoding
+from pipeline.kinds.gcg.gcg_rows import GCG, ISC
 from pipeline.kinds.kind import Kind
 from pipeline.kinds.plus import plus_rows
 from pipeline.kinds.positions.position_rows import BOARD, CGP
@@ -12,7 +12,7 @@ from pipeline.kinds.racks import rack_rows
 from pipeline.text import Document, decode
 
 # The most distinctive first: a word search can look like almost anything.
-_IN_ORDER = (gcg_rows.KIND, CGP, rack_rows.KIND, plus_rows.KIND, BOARD, REQUEST, PUZZLE)
+_IN_ORDER = (GCG, ISC, CGP, rack_rows.KIND, plus_rows.KIND, BOARD, REQUEST, PUZZLE)
 KINDS = {kind.name: kind for kind in _IN_ORDER}
 
 

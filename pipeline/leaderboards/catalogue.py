@@ -8,9 +8,9 @@ from functools import cached_property
 import polars as pl
 import polars.selectors as cs
 
-from pipeline.leaderboards import puzzles, records
+from pipeline.leaderboards import careers, puzzles, records
 from pipeline.leaderboards.play import accuracy, equity_accuracy, play, turn_counts, with_tallies
-from pipeline.leaderboards.selection import OVERALL, PER_EVENT, Scope, Selection
+from pipeline.leaderboards.selection import OVERALL, PER_EVENT, PER_YEAR, Scope, Selection
 from pipeline.leaderboards.standings import head_to_head, standings
 from pipeline.store.schemas import ITEM
 
@@ -53,10 +53,18 @@ _SCOPED: dict[str, Callable[[Workings, Scope], pl.DataFrame]] = {
     "high_games": lambda work, scope: records.high_games(work.selection, scope),
     "low_games": lambda work, scope: records.low_games(work.selection, scope),
     "closest_games": lambda work, scope: records.closest_games(work.selection, scope),
+    "comebacks": lambda work, scope: records.comebacks(work.tallied, scope),
+}
+_OVERALL_ONLY: dict[str, Callable[[Workings], pl.DataFrame]] = {
+    "missed_words": lambda work: careers.missed_words(work.selection),
 }
 _PER_PLAYER: dict[str, Callable[[Workings], pl.DataFrame]] = {
     "head_to_head": lambda work: head_to_head(work.selection),
     "missed_bingos": lambda work: records.missed_bingos(work.turns),
+    "rounds": lambda work: careers.rounds(work.tallied),
+    "phonies": lambda work: careers.phonies(work.selection),
+    "every_missed_bingo": lambda work: careers.every_missed_bingo(work.selection),
+    "ratings_by_year": lambda work: standings(work.selection, PER_YEAR),
 }
 _PUZZLES: dict[str, Callable[[Workings], pl.DataFrame]] = {
     "top_positions": lambda work: puzzles.top_positions(work.selection.snapshot),
@@ -64,14 +72,18 @@ _PUZZLES: dict[str, Callable[[Workings], pl.DataFrame]] = {
     "word_searches": lambda work: puzzles.word_searches(work.selection.snapshot),
 }
 _EVENT = "event_"
-NAMES = (*_SCOPED, *_PER_PLAYER, *_PUZZLES, *(_EVENT + name for name in _SCOPED))
+NAMES = (*_SCOPED, *_OVERALL_ONLY, *_PER_PLAYER, *_PUZZLES, *(_EVENT + name for name in _SCOPED))
 
 
 def leaderboard(name: str, work: Workings) -> pl.DataFrame:
     if make := _SCOPED.get(name.removeprefix(_EVENT)):
         rows = make(work, PER_EVENT if name.startswith(_EVENT) else OVERALL)
     else:
-        rows = (_PER_PLAYER | _PUZZLES)[name](work)
+        rows = (_OVERALL_ONLY | _PER_PLAYER | _PUZZLES)[name](work)
+    if "event" in rows:
+        rows = rows.join(
+            work.selection.games.select("event", "event_id").unique(), "event", "left", maintain_order="left"
+        )
     # Polars counts without a sign, so `wins - losses` would wrap round for whoever reads them.
     return rows.with_columns(cs.unsigned_integer().cast(pl.Int64))
 
@@ -82,7 +94,8 @@ def make_leaderboards(selection: Selection) -> Leaderboards:
     with ThreadPoolExecutor(1) as helper:  # many of the steps use one core only
         per_event = helper.submit(lambda: {name: leaderboard(_EVENT + name, work) for name in _SCOPED})
         overall, per_player, others = (
-            {name: leaderboard(name, work) for name in names} for names in (_SCOPED, _PER_PLAYER, _PUZZLES)
+            {name: leaderboard(name, work) for name in names}
+            for names in (_SCOPED | _OVERALL_ONLY, _PER_PLAYER, _PUZZLES)
         )
     return Leaderboards(
         overall, per_event.result(), per_player, others, turn_boards, turn_counts(work.tallied)

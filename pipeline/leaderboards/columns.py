@@ -12,6 +12,7 @@ NumberStyle = Literal["count", "signed", "margin", "tenths", "hundredths", "perc
 LONGEST_CELL = 200
 # Control characters, and those that turn the direction of the text after them.
 UNPRINTABLE = r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
+_FOR_QUERIES = ("event_id", "enough_games")
 
 
 class Column(NamedTuple):
@@ -26,10 +27,12 @@ class Column(NamedTuple):
 
 COLUMNS = {
     "rank": Column("#", hint="Rank; ties share one"),
+    "qualified_rank": Column("Qualified", hint="Rank among the players with enough games"),
     "player": Column("Player", "text"),
     "opponent": Column("Opponent", "text"),
     "event": Column("Event", "text"),
     "date": Column("Date", "text"),
+    "year": Column("Year", "text"),
     "source": Column("File", "file"),
     "item": Column("Item", hint="Counts the games, positions, racks or puzzles of the file from 0"),
     "turn": Column("Turn"),
@@ -51,6 +54,12 @@ COLUMNS = {
     "exchanges": Column("Exchanges"),
     "withdrawn": Column("Withdrawn", hint="Plays challenged off"),
     "invalid_words": Column("Not in list", hint="Words formed that the word list lacks"),
+    "phonies": Column("Phonies", hint="Plays with a word that the list lacks, or that were challenged off"),
+    "bingos_against": Column("Bingos against"),
+    "blanks": Column("Blanks", hint="Blanks played"),
+    "blanks_against": Column("Blanks against"),
+    "deficit": Column("Behind by", hint="The most that the winner was behind before one of their turns"),
+    "times": Column("Turns", hint="Turns on which it was the best bingo, and none was played"),
     "share_of_best": Column("Share of best", "percent", "Share of the best available score achieved"),
     "missed_per_turn": Column("Missed per turn", "tenths", "Points short of the best available score"),
     "bingo_find_rate": Column(
@@ -134,8 +143,8 @@ def plain_line(text: str) -> str:
 
 
 def filled(frame: pl.DataFrame) -> list[str]:
-    """The columns that hold anything: a Scrabble+ table has no use for `bingos`."""
-    return [column.name for column in frame if column.null_count() < frame.height]
+    """The columns for readers that hold anything: a Scrabble+ table has no use for `bingos`."""
+    return [each.name for each in frame if each.null_count() < frame.height and each.name not in _FOR_QUERIES]
 
 
 def _fixed(value: pl.Expr, places: int) -> pl.Expr:

@@ -5,13 +5,16 @@ from dataclasses import replace
 import polars as pl
 from polars import col
 
-from pipeline.leaderboards.selection import Scope, Selection, ranked, ratio
+from pipeline.leaderboards.selection import Scope, Selection, ranked_fairly, ratio
 from pipeline.store.schemas import SEAT
 
 GRADED_PERCENT = 90  # of a player's turns in a game, for that game to count towards accuracy
+_VERDICTS = ["best_score", "points_missed", "best_bingo_score", "bingo_missed", "equity_lost"]
 _THOUSANDTHS = 1000  # equity is summed in whole ones, so that the order of the rows cannot break a tie
 
 KEPT_PLAY = (col("kind") == "play") & ~col("withdrawn").fill_null(False)
+PHONY = (col("kind") == "play") & (col("invalid_words").is_not_null() | col("withdrawn"))
+LOST_CHALLENGE = col("lost_challenge").fill_null(False)  # the player had no move to choose, so it is no miss
 
 
 def with_tallies(selection: Selection) -> Selection:
@@ -20,15 +23,19 @@ def with_tallies(selection: Selection) -> Selection:
     earliest_best = kept_score * 2**31 - col("turn")  # one key: by score, and of equals the earliest
     tallies = (
         selection.snapshot.scan("turns")
+        .with_columns(pl.when(~LOST_CHALLENGE).then(col(_VERDICTS)))
         .group_by(SEAT)
         .agg(
             points=kept_score.sum(),
-            bingos=(KEPT_PLAY & col("bingo")).sum(),
+            bingos_laid=(KEPT_PLAY & col("bingo")).sum(),  # `scores` of format 1 lack them
             best_play=kept_score.max(),
             best_word=col("word").max_by(earliest_best),
             exchanges=(col("kind") == "exchange").sum(),
             withdrawn=((col("kind") == "play") & col("withdrawn")).sum(),
             invalid_words=(col("invalid_words").str.count_matches(" ", literal=True) + 1).sum(),
+            phonies=PHONY.sum(),
+            deficit=-col("lead").min(),
+            chosen_turns=col("best_score").count(),
             available=col("best_score").cast(pl.Int64).sum(),
             missed=col("points_missed").cast(pl.Int64).sum(),
             worst_miss=col("points_missed").max(),
@@ -42,7 +49,10 @@ def with_tallies(selection: Selection) -> Selection:
         )
         .collect()
     )
-    return replace(selection, seats=selection.seats.join(tallies, SEAT, "left", maintain_order="left"))
+    seats = selection.seats.join(tallies, SEAT, "left", maintain_order="left")
+    seats = seats.with_columns(bingos=pl.when("replayed").then(col("bingos_laid").fill_null(0)))
+    against = {f"{name}_against": col(name).sum().over("game") - col(name) for name in ("bingos", "blanks")}
+    return replace(selection, seats=seats.with_columns(**against))
 
 
 def play(selection: Selection, scope: Scope) -> pl.DataFrame:
@@ -70,21 +80,25 @@ def play(selection: Selection, scope: Scope) -> pl.DataFrame:
             exchanges=known("exchanges", is_gcg),
             withdrawn=known("withdrawn", is_gcg),
             invalid_words=known("invalid_words", col("lexicon").is_not_null()),
+            phonies=known("phonies", is_gcg),
+            **{
+                name: known(name, col(name).is_not_null())
+                for name in ("bingos_against", "blanks", "blanks_against")
+            },
         )
-        .filter(col("games") >= selection.min_games(scope))
     )
-    return selection.chosen(ranked(table.collect(engine="in-memory"), scope, col("points_per_turn")))
+    return ranked_fairly(table.collect(engine="in-memory"), selection, scope, col("points_per_turn"), "games")
 
 
 def accuracy(selection: Selection, scope: Scope) -> pl.DataFrame:
     """Against the highest score."""
-    graded = col("graded_turns")
+    graded = col("chosen_turns").cast(pl.Int32)
     table = (
         _well_known_seats(selection, scope)
         .group_by(*scope, "player")
         .agg(
             share_of_best=ratio(col("available").sum() - col("missed").sum(), col("available").sum()),
-            missed_per_turn=col("missed").sum() / graded.sum(),
+            missed_per_turn=ratio(col("missed").sum(), graded.sum()),
             bingo_find_rate=ratio(
                 col("bingo_chances").sum() - col("bingos_missed").sum(), col("bingo_chances").sum()
             ),
@@ -95,9 +109,10 @@ def accuracy(selection: Selection, scope: Scope) -> pl.DataFrame:
             lexicon=col("lexicon").unique(),
         )
         .with_columns(col("lexicon").list.sort().list.join(", "))
-        .filter(col("graded_games") >= selection.min_games(scope))
     )
-    return selection.chosen(ranked(table.collect(engine="in-memory"), scope, col("share_of_best")))
+    return ranked_fairly(
+        table.collect(engine="in-memory"), selection, scope, col("share_of_best"), "graded_games"
+    )
 
 
 def equity_accuracy(selection: Selection, scope: Scope) -> pl.DataFrame:
@@ -117,14 +132,14 @@ def equity_accuracy(selection: Selection, scope: Scope) -> pl.DataFrame:
             leaves=col("leaves").unique(),
         )
         .with_columns(col("lexicon", "leaves").list.sort().list.join(", "))
-        .filter(col("judged_games") >= selection.min_games(scope))
     )
-    return selection.chosen(ranked(table.collect(engine="in-memory"), scope, -col("equity_lost_per_turn")))
+    merit = -col("equity_lost_per_turn")
+    return ranked_fairly(table.collect(engine="in-memory"), selection, scope, merit, "judged_games")
 
 
 def turn_counts(selection: Selection) -> pl.DataFrame:
     """For each seat shown, the turns `graded` by score, and how many of those are `judged` by equity too."""
-    seats = selection.seats.select("variant", "event", "player", graded="graded_turns", judged="judged_turns")
+    seats = selection.seats.select("variant", "event", "player", graded="chosen_turns", judged="judged_turns")
     return selection.chosen(seats).with_columns(col("graded", "judged").cast(pl.Int64))
 
 

@@ -1,9 +1,10 @@
 """The best and the worst plays and games."""
 
 import polars as pl
+import polars.selectors as cs
 from polars import col
 
-from pipeline.leaderboards.play import KEPT_PLAY
+from pipeline.leaderboards.play import KEPT_PLAY, LOST_CHALLENGE
 from pipeline.leaderboards.selection import OVERALL, PER_EVENT, PER_PLAYER, Scope, Selection, first, ranked
 from pipeline.leaderboards.standings import with_opponents
 from pipeline.store.schemas import ITEM, SEAT
@@ -12,7 +13,7 @@ RECORDS = 100
 _LENGTHS = {OVERALL: RECORDS, PER_EVENT: 5, PER_PLAYER: 10}
 
 _GAME_COLUMNS = ("game", "variant", "event", "finished", "lexicon", "leaves")
-_SEAT_COLUMNS = (*SEAT, *_GAME_COLUMNS, "player", "score", "spread")
+_SEAT_COLUMNS = cs.by_name(*SEAT, *_GAME_COLUMNS, "player", "score", "spread", "deficit", require_all=False)
 _TURN_ORDER = ("game", "seat", "turn")
 _TURN_COLUMNS = ("turn", "kind", "withdrawn", "rack", "move", "word", "score", "board")
 _GRADE_COLUMNS = (
@@ -32,7 +33,8 @@ _PLAYED = (
     .otherwise("kind")
     .alias("played")
 )
-_HELD_AND_PLAYED = ("rack", _PLAYED, pl.when(KEPT_PLAY).then("score").otherwise(0).alias("score"))
+_PLAYED_OUT = col("result_from").ne_missing("settings")  # else the scores may be those of half a game
+HELD_AND_PLAYED = ("rack", _PLAYED, pl.when(KEPT_PLAY).then("score").otherwise(0).alias("score"))
 
 
 def notable_turns(selection: Selection) -> pl.DataFrame:
@@ -44,10 +46,10 @@ def notable_turns(selection: Selection) -> pl.DataFrame:
         for tally in ("best_play", "worst_miss", "worst_loss")
     )
     for_bingos = _best_seats(seats, PER_PLAYER, col("best_missed_bingo"))
-    wanted = pl.concat([for_plays, for_bingos]).unique(["game", "seat"]).drop("score", "spread")
+    wanted = pl.concat([for_plays, for_bingos]).unique(["game", "seat"]).drop("score", "spread", "deficit")
     return (
         selection.snapshot.scan("turns")
-        .filter(col("bingo_missed") | col("source").is_in(for_plays["source"].implode()))
+        .filter(col("bingo_missed") | col("source").is_in(for_plays["source"].implode()), ~LOST_CHALLENGE)
         .select(*SEAT, *_TURN_COLUMNS, *_GRADE_COLUMNS, *_EQUITY_COLUMNS, "equity_lost")
         .join(wanted.lazy(), SEAT)
         .sort(_TURN_ORDER)
@@ -63,21 +65,21 @@ def top_plays(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
 def missed_plays(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
     worst = _top_turns(turns, scope, "points_missed")
     return _columns(
-        worst, scope, "points_missed", *_HELD_AND_PLAYED, "best_move", "best_score", "lexicon", "turn"
+        worst, scope, "points_missed", *HELD_AND_PLAYED, "best_move", "best_score", "lexicon", "turn"
     )
 
 
 def equity_misses(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
     worst = _top_turns(turns, scope, "equity_lost")
     return _columns(
-        worst, scope, "equity_lost", *_HELD_AND_PLAYED, *_EQUITY_COLUMNS, "lexicon", "leaves", "turn"
+        worst, scope, "equity_lost", *HELD_AND_PLAYED, *_EQUITY_COLUMNS, "lexicon", "leaves", "turn"
     )
 
 
 def missed_bingos(turns: pl.DataFrame) -> pl.DataFrame:
     """Each player's highest-scoring bingos that were there and not played."""
     best = _top_turns(turns.filter("bingo_missed"), PER_PLAYER, "best_bingo_score")
-    return _columns(best, PER_PLAYER, "best_bingo", "best_bingo_score", *_HELD_AND_PLAYED, "lexicon", "turn")
+    return _columns(best, PER_PLAYER, "best_bingo", "best_bingo_score", *HELD_AND_PLAYED, "lexicon", "turn")
 
 
 def high_games(selection: Selection, scope: Scope) -> pl.DataFrame:
@@ -85,14 +87,20 @@ def high_games(selection: Selection, scope: Scope) -> pl.DataFrame:
 
 
 def low_games(selection: Selection, scope: Scope) -> pl.DataFrame:
-    return _top_games(selection, scope, selection.chosen(selection.seats), -col("score"))
+    return _top_games(selection, scope, selection.chosen(selection.seats.filter(_PLAYED_OUT)), -col("score"))
 
 
 def closest_games(selection: Selection, scope: Scope) -> pl.DataFrame:
     """Each game once, from the side of its winner, or of the player asked for."""
-    seats = selection.chosen(selection.seats.select(_SEAT_COLUMNS))
+    seats = selection.chosen(selection.seats.filter(_PLAYED_OUT).select(_SEAT_COLUMNS))
     seats = seats.filter(col("score") == col("score").max().over("game"))
     return _top_games(selection, scope, seats.filter(col("game").is_first_distinct()), -col("spread").abs())
+
+
+def comebacks(selection: Selection, scope: Scope) -> pl.DataFrame:
+    """Wins, by how far the winner was behind before one of their turns."""
+    seats = selection.chosen(selection.seats.filter(_PLAYED_OUT, col("deficit") > 0, outcome="win"))
+    return _top_games(selection, scope, seats, col("deficit"), "deficit")
 
 
 def _best_seats(seats: pl.DataFrame, scope: Scope, merit: pl.Expr) -> pl.DataFrame:
@@ -110,12 +118,14 @@ def _best_rows(frame: pl.DataFrame, scope: Scope, merit: pl.Expr) -> pl.Series:
     return first(rows.sort("merit", descending=True, maintain_order=True), _LENGTHS[scope], scope)["row"]
 
 
-def _top_games(selection: Selection, scope: Scope, seats: pl.DataFrame, merit: pl.Expr) -> pl.DataFrame:
+def _top_games(
+    selection: Selection, scope: Scope, seats: pl.DataFrame, merit: pl.Expr, *own: str
+) -> pl.DataFrame:
     """Finished games. Of several opponents, the one with the highest score is named."""
     pairs = with_opponents(_best_seats(seats, scope, pl.when("finished").then(merit)), selection.seats)
     strongest = first(pairs.sort(-col("opponent_score"), "opponent_seat"), 1, ["game", "seat"])
     games = ranked(strongest, scope, merit, then=("game", "seat"))
-    return _columns(games, scope, "score", "opponent", "opponent_score", "spread")
+    return _columns(games, scope, *own, "score", "opponent", "opponent_score", "spread")
 
 
 def _columns(records: pl.DataFrame, scope: Scope, *own: str | pl.Expr) -> pl.DataFrame:

@@ -12,6 +12,7 @@ import polars as pl
 from polars import col
 
 from pipeline.errors import LexmillError, quoted
+from pipeline.occasions.clues import stage_order
 from pipeline.settings.files import ReportOptions
 from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
@@ -20,9 +21,17 @@ from pipeline.text import name_key
 Scope = tuple[str, ...]
 OVERALL: Scope = ("variant",)
 PER_EVENT: Scope = ("variant", "event")
+PER_YEAR: Scope = ("variant", "year")
 PER_PLAYER: Scope = ("variant", "player")
 
 VARIANTS = {"gcg": "Scrabble", "plus": "Scrabble+"}
+ALWAYS_ENOUGH = 10  # games; in a small table, the root of the busiest player's are enough
+
+_GAME_COLUMNS = (
+    *(*ITEM, "variant", "finished", "result_from", "duplicate_of", "lexicon", "leaves"),
+    *("event_id", "event_name", "stage", "round", "year", "month", "date"),
+)
+_EVENT_NAMES = ("event", "event_name", "event_id", "folder")  # the last is `event` in the table `games`
 
 
 @dataclass(frozen=True)
@@ -44,36 +53,48 @@ class Selection:
 
 
 def select_games(snapshot: Snapshot, options: ReportOptions) -> Selection:
-    games = (
-        snapshot.scan("games")
-        .filter(col("duplicate_of").is_null())
-        .with_columns(replayed=col("rules").is_not_null())
-        .select(*ITEM, "variant", "finished", "event", "date", "lexicon", "leaves", "replayed")
-        .collect()
-    )
+    games = _labelled_games(snapshot).filter(col("duplicate_of").is_null())
     if options.events:
-        games = games.filter(_among(games["event"], options.events))
+        games = games.filter(pl.any_horizontal(_among(games[name], options.events) for name in _EVENT_NAMES))
+    # A game that is dated by its year or month is in the range if all of that is.
     if options.since:
-        games = games.filter(col("date") >= options.since)
+        games = games.filter(
+            pl.coalesce("date", pl.date("year", col("month").fill_null(1), 1)) >= options.since
+        )
     if options.until:
-        games = games.filter(col("date") <= options.until)
-    games = games.sort(ITEM).with_row_index("game")
-    scores = snapshot.scan("scores").drop("name", "nickname")
+        last_day = pl.date("year", col("month").fill_null(12), 1).dt.month_end()
+        games = games.filter(pl.coalesce("date", last_day) <= options.until)
+    games = games.drop("duplicate_of", "folder", "event_name").sort(ITEM).with_row_index("game")
+    scores = snapshot.scan("scores").drop("name", "nickname", "counts")
     return Selection(snapshot, options, games, scores.join(games.lazy(), ITEM).sort("game", "seat").collect())
 
 
 def check_filters(snapshot: Snapshot, options: ReportOptions) -> None:
     """Refuse a filter that nothing could pass: an unknown event or player, or dates where games have none."""
-    dated = snapshot.scan("games").select(col("date").count())
+    dated = snapshot.scan("games").select(col("year").count())
     if (options.since or options.until) and not dated.collect().item():
         raise LexmillError("no game has a date to filter by; set `date` in the lexmill.toml of its folder")
-    for table, column, names in (("games", "event", options.events), ("scores", "player", options.players)):
-        if names:
-            written = snapshot.scan(table).select(col(column).unique().drop_nulls()).collect().to_series()
-            known = {name_key(name): name for name in written.sort()}
-            for name in names:
-                if name_key(name) not in known:
-                    raise LexmillError(f"no {column} is called {quoted(name)}{_nearest(name, known)}")
+    if options.events:
+        _check_names("event", options.events, pl.concat(_labelled_games(snapshot).select(_EVENT_NAMES)))
+    if options.players:
+        _check_names(
+            "player", options.players, snapshot.scan("scores").select("player").collect().to_series()
+        )
+
+
+def in_order_of_play(rows: pl.DataFrame, *first: str) -> pl.DataFrame:
+    """Games or seats, the earliest first as far as that is known. Undated events come before the others."""
+    stages = {stage: stage_order(stage) for stage in rows["stage"].unique().drop_nulls()}
+    stage = col("stage").replace_strict(stages, default=stage_order(None), return_dtype=pl.Int32)
+    start = (col(name).min().over("event") for name in ("year", "month", "date"))
+    return rows.sort(
+        *first, *start, padded("event"), "event", "year", "month", "date", stage, "stage", "round", "game"
+    )
+
+
+def padded(name: str) -> pl.Expr:
+    """To sort by, so that `round 10` comes after `round 9`."""
+    return col(name).str.replace_all("[0-9]+", "0" * 12 + "${0}").str.replace_all("0*([0-9]{12})", "${1}")
 
 
 def ranked(
@@ -95,6 +116,21 @@ def ranked(
     )
 
 
+def ranked_fairly(
+    table: pl.DataFrame, selection: Selection, scope: Scope, merit: pl.Expr, games: str
+) -> pl.DataFrame:
+    """Those with enough games lead, with a `qualified_rank` among themselves. `rank` is among all."""
+    asked = selection.options.enough_games if scope == OVERALL else None
+    enough = (
+        pl.lit(asked) if asked else col(games).max().over(scope).sqrt().ceil().clip(upper_bound=ALWAYS_ENOUGH)
+    )
+    table = ranked(table.filter(col(games) >= selection.min_games(scope)), scope, merit)
+    table = table.with_columns(enough_games=enough.cast(pl.Int64))
+    qualified_rank = pl.when(col(games) >= col("enough_games")).then("rank").rank("min").over(scope)
+    table = table.with_columns(qualified_rank=qualified_rank)
+    return selection.chosen(table.sort(*scope, col("qualified_rank").is_null(), maintain_order=True))
+
+
 def first(frame: pl.DataFrame, count: int, per: Iterable[str]) -> pl.DataFrame:
     """The first rows of each group, in the frame's order."""
     return frame.filter(pl.int_range(pl.len()).over(*per) < count)
@@ -102,6 +138,28 @@ def first(frame: pl.DataFrame, count: int, per: Iterable[str]) -> pl.DataFrame:
 
 def ratio(part: pl.Expr, whole: pl.Expr) -> pl.Expr:
     return pl.when(whole > 0).then(part / whole)
+
+
+def _labelled_games(snapshot: Snapshot) -> pl.DataFrame:
+    """`event` tells every event from the others: its name, with the year if need be, or else its id."""
+    games = (
+        snapshot.scan("games")
+        .select(*_GAME_COLUMNS, folder="event", replayed=col("rules").is_not_null())
+        .collect()
+    )
+    events = games.group_by("event_id").agg(col("year").min(), event=col("event_name").min())
+    for longer in (pl.concat_str("event", "year", separator=" ", ignore_nulls=True), col("event_id")):
+        events = events.with_columns(
+            event=pl.when(col("event").is_duplicated()).then(longer).otherwise("event")
+        )
+    return games.join(events.drop("year"), "event_id", "left")
+
+
+def _check_names(noun: str, names: Iterable[str], written: pl.Series) -> None:
+    known = {name_key(name): name for name in written.unique().drop_nulls().sort()}
+    for name in names:
+        if name_key(name) not in known:
+            raise LexmillError(f"no {noun} is called {quoted(name)}{_nearest(name, known)}")
 
 
 def _among(written: pl.Series, names: Iterable[str]) -> pl.Series:

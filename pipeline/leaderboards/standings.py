@@ -4,7 +4,10 @@ import polars as pl
 from polars import col
 
 from pipeline.leaderboards.rating import Pairings, rate
-from pipeline.leaderboards.selection import PER_EVENT, Scope, Selection, ranked
+from pipeline.leaderboards.selection import PER_EVENT, Scope, Selection, padded, ranked
+
+# What two seats of a game are compared by. Settings may name a winner whose score is the lower.
+_MERIT = pl.when(col("outcome").is_in(["win", "draw"])).then(1 << 60).otherwise("score")
 
 
 def standings(selection: Selection, scope: Scope) -> pl.DataFrame:
@@ -33,28 +36,32 @@ def ranked_results(selection: Selection, scope: Scope) -> pl.DataFrame:
 
 
 def event_list(selection: Selection, standings_per_event: pl.DataFrame) -> pl.DataFrame:
-    """The latest first: by date, and without one by name, where `round 10` comes after `round 9`."""
-    padded = (
-        col("event").str.replace_all("[0-9]+", "0" * 12 + "${0}").str.replace_all("0*([0-9]{12})", "${1}")
-    )
+    """The latest first: by as much of the date as is known, and then by name."""
     leaders = standings_per_event.filter(rank=1).group_by(PER_EVENT).agg(leader=col("player").sort())
     return (
         selection.seats.drop_nulls("event")
         .group_by(PER_EVENT)
-        .agg(col("date").max(), games=col("game").n_unique(), players=col("player").n_unique())
+        .agg(
+            col("date", "year").max(),
+            month=col("month").filter(col("year") == col("year").max()).max(),
+            games=col("game").n_unique(),
+            players=col("player").n_unique(),
+        )
         .join(selection.chosen(selection.seats), PER_EVENT, "semi")
         .join(leaders.with_columns(col("leader").list.join(", ")), PER_EVENT, "left")
-        .sort("date", padded, "event", "variant", descending=True, nulls_last=True)
+        .sort("year", "month", "date", padded("event"), "event", "variant", descending=True, nulls_last=True)
+        .with_columns(year=pl.when(col("date").is_null()).then("year"))
+        .drop("month")
     )
 
 
 def head_to_head(selection: Selection) -> pl.DataFrame:
-    """Each player against each opponent, the most frequent first. The higher score wins."""
-    seats = selection.seats.filter("finished")
-    lead = col("score") - col("opponent_score")
+    """Each player against each opponent, the most frequent first."""
+    seats = selection.seats.filter("finished").select("game", "seat", "variant", "player", "score", "outcome")
+    lead = _MERIT - col("opponent_merit")
     names = pl.Enum(seats["player"].unique().drop_nulls().sort())  # quicker to sort than text
     return (
-        with_opponents(selection.chosen(seats).select("game", "seat", "variant", "player", "score"), seats)
+        with_opponents(selection.chosen(seats), seats)
         .filter(col("player") != col("opponent"))
         .group_by("variant", "player", "opponent")
         .agg(
@@ -62,7 +69,7 @@ def head_to_head(selection: Selection) -> pl.DataFrame:
             wins=(lead > 0).sum(),
             losses=(lead < 0).sum(),
             draws=(lead == 0).sum(),
-            spread=lead.sum(),
+            spread=(col("score") - col("opponent_score")).sum(),
         )
         .sort(col("opponent").cast(names))
         .sort(
@@ -76,7 +83,9 @@ def head_to_head(selection: Selection) -> pl.DataFrame:
 
 def with_opponents(some: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:
     """Some seats, each once for every other seat of its game."""
-    others = seats.select("game", opponent_seat="seat", opponent="player", opponent_score="score")
+    others = seats.select(
+        "game", opponent_seat="seat", opponent="player", opponent_score="score", opponent_merit=_MERIT
+    )
     return some.join(others, "game").filter(col("seat") != col("opponent_seat"))
 
 
@@ -97,8 +106,8 @@ def _ratings(selection: Selection, scope: Scope) -> pl.DataFrame:
 
 def _pairings(seats: pl.DataFrame) -> Pairings:
     """A game of four is six pairings of a third each, so that it weighs one game for each player."""
-    sides = seats.lazy().select("game", "number", "score", weight=1 / (pl.len().over("game") - 1))
-    won = ((col("score") - col("score_other")).sign() + 1) / 2
+    sides = seats.lazy().select("game", "number", merit=_MERIT, weight=1 / (pl.len().over("game") - 1))
+    won = ((col("merit") - col("merit_other")).sign() + 1) / 2
     pairs = (
         sides.join(sides, "game", suffix="_other")
         .filter(col("number") < col("number_other"))

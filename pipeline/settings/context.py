@@ -4,11 +4,10 @@ A kind learns a setting only by asking its Context. The questions are stored wit
 `needs`, so a later run can ask them again, without opening the file, and see whether an answer changed.
 """
 
-import datetime
 import functools
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, cast
 
 from pipeline.disk import short_hash
@@ -22,6 +21,7 @@ from pipeline.scrabble.equity import NO_LEAVES, Leaves, Rank
 from pipeline.scrabble.leaves import leave_files
 from pipeline.scrabble.leaves.leave_files import LeaveFile, OtherTilesError, load_leaves, shipped_leaves
 from pipeline.scrabble.rules import Rules, shipped_rules
+from pipeline.settings.remarks import Result, Years
 from pipeline.wordsearch.options import GenerateOptions, SearchOptions
 
 Need = tuple[Any, ...]
@@ -69,10 +69,27 @@ class Choices:
     paired_leaves: Mapping[str, LeaveFile] = field(default_factory=dict)  # like `lexicons`
     top: int | None = 1  # None: all
     rank: Rank = "score"
-    event: str | None = None
-    date: datetime.date | None = None
     search: SearchOptions = field(default_factory=SearchOptions)
     generate: GenerateOptions = field(default_factory=GenerateOptions)
+    results: tuple[tuple[int, Result], ...] = ()  # by item
+    eras: tuple[tuple[Years, Mapping[str, Any]], ...] = ()  # fields, and the years in which they hold
+    year: int | None = None  # as the path or the settings have it
+    year_is_stated: bool = False
+    undated: "Choices | None" = None  # before any era
+
+    def dated(self, year: int | None, is_stated: bool) -> "Choices":
+        """With the word list, rules and leaves of that year."""
+        choices = self.undated or self
+        chosen: dict[str, Any] = {"year": year, "year_is_stated": is_stated, "undated": choices}
+        for years, fields in self.eras:
+            if years == Years() or (year and years.first <= year <= years.last):
+                chosen |= fields
+        return replace(choices, **chosen)
+
+    def in_year(self, year: int, is_recorded: bool, *need: Any) -> Any:
+        """The answer for a game whose log has a year. Only a recorded one outranks the path's."""
+        is_trusted = not self.year or (is_recorded and not self.year_is_stated)
+        return (self.dated(year, False) if is_trusted else self).answer(need)
 
     def wordlist_for(self, declared: str) -> WordList:
         return (
@@ -107,6 +124,7 @@ class Context:
 
     def __init__(self, choices: Choices) -> None:
         self._choices = choices
+        self._era: Need = ()
         self.answers: dict[Need, Any] = {}
         self.problems: list[Problem] = []
 
@@ -118,7 +136,7 @@ class Context:
 
     def setup(self, default_rules: str, lexicon: str = "", declared: Declared = NOTHING_DECLARED) -> Setup:
         """The rules and word list, given what the file declares. Fails if they do not go together."""
-        setup: Setup = self._ask("setup_for", default_rules, lexicon, *declared)
+        setup: Setup = self._ask(*self._era, "setup_for", default_rules, lexicon, *declared)
         if cause := _why_unusable(setup.wordlist, setup.rules.tiles):
             raise InputError(None, "wordlist", cause)
         return setup
@@ -129,7 +147,7 @@ class Context:
         """Leaves that were made for other tiles are left out, with a warning."""
         setup, file = (
             self.setup(default_rules, lexicon, declared),
-            self._ask("leaves_for", default_rules, lexicon, *declared),
+            self._ask(*self._era, "leaves_for", default_rules, lexicon, *declared),
         )
         fault = _fault_of_leaves(file, setup.rules) if file else None
         if fault and not isinstance(fault, OtherTilesError):
@@ -146,14 +164,18 @@ class Context:
 
     def has_rules(self) -> bool:
         """Whether the user chose rules for this file, or left them to the default."""
-        return bool(self._ask("has_rules"))
+        return bool(self._ask(*self._era, "has_rules"))
 
     def top(self) -> int | None:
         return cast(int | None, self._ask("top"))
 
-    def occasion(self) -> tuple[str | None, datetime.date | None]:
-        """The event and its date."""
-        return self._ask("event"), self._ask("date")
+    def result(self, item: int) -> Result | None:
+        """Of a game, if the settings state it."""
+        return dict(self._ask("results")).get(item)
+
+    def take_year(self, year: int | None, is_recorded: bool) -> None:
+        """For the word lists, rules and leaves asked for from now on: a log's own year may decide its era."""
+        self._era = ("in_year", year, is_recorded) if year else ()
 
     def search(self) -> SearchOptions:
         return cast(SearchOptions, self._ask("search"))

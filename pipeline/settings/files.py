@@ -13,13 +13,23 @@ from msgspec import Meta, field
 from pipeline import limits
 from pipeline.errors import InputError, LexmillError, Problem
 from pipeline.lexicon.wordlist import WordList, WordListFormat, open_wordlist
+from pipeline.occasions.patterns import PathPattern
 from pipeline.scrabble.equity import Rank
 from pipeline.scrabble.leaves.leave_files import LeaveFile, open_leaves
 from pipeline.scrabble.rules import NAMES, Rules, open_rules
 from pipeline.settings.lexicon_folder import lexicon_files
+from pipeline.settings.remarks import DateSetting, FileRemarks, Remarks, Years
 from pipeline.validation import Record, TextFile, read_toml, with_keywords
 from pipeline.wordsearch.options import GenerateOptions, SearchOptions
 
+_ALSO_NAMES = {
+    "stage",
+    "round",
+    "acknowledge",
+    "years",
+    "paths",
+    "files",
+}  # released archives may alias these
 FOLDER_SETTINGS = r"(?i)(^|/)lexmill\.toml(\.txt)?$"
 """Matches the source of a folder's settings file, also as Notepad saves it."""
 
@@ -53,15 +63,12 @@ class RulesSetting:
         self.rules = rules
 
 
-class DateSetting:
-    def __init__(self, written: object) -> None:
-        try:
-            date = datetime.date.fromisoformat(written) if isinstance(written, str) else written
-        except ValueError:
-            date = None
-        if not isinstance(date, datetime.date):
-            raise ValueError("expected a date as year-month-day, such as 2026-03-14")
-        self.date = datetime.date(date.year, date.month, date.day)
+class Era(msgspec.Struct, frozen=True):
+    """What the games of some years are solved with."""
+
+    wordlist: WordListSetting | None = None
+    rules: RulesSetting | None = None
+    leaves: LeavesSetting | None = None
 
 
 class ReportOptions(msgspec.Struct, frozen=True):
@@ -69,27 +76,30 @@ class ReportOptions(msgspec.Struct, frozen=True):
 
     title: str = "Leaderboards"
     min_games: Annotated[int, Meta(ge=1, le=limits.MIN_GAMES)] = 1
+    enough_games: Annotated[int, Meta(ge=1, le=limits.MIN_GAMES)] | None = None  # None: to suit each table
     events: tuple[str, ...] = ()  # none: all
     players: tuple[str, ...] = ()  # none: all
     since: datetime.date | None = None
     until: datetime.date | None = None
 
 
-class Settings(msgspec.Struct, frozen=True):
+class Settings(Remarks, frozen=True):
     """What a folder may set for everything below it."""
 
     wordlist: WordListSetting | None = None
     wordlist_format: WordListFormat = "auto"
     rules: RulesSetting | None = None
     leaves: LeavesSetting | None = None
-    event: str | None = None
-    date: DateSetting | None = None
-    aliases: dict[str, str | list[str]] = {}
+    years: dict[str, Era] = field(default_factory=dict)
+    paths: list[PathPattern] = field(default_factory=list)
+    files: dict[str, FileRemarks] = field(default_factory=dict)
     search: SearchOptions = field(default_factory=SearchOptions)
     generate: GenerateOptions = field(default_factory=GenerateOptions)
 
     def __post_init__(self) -> None:
-        if misplaced := self.aliases.keys() & set(self.__struct_fields__):
+        for written in self.years:
+            Years.parse(written)
+        if misplaced := self.aliases.keys() & set(self.__struct_fields__) - _ALSO_NAMES:
             key = min(misplaced)
             raise ValueError(
                 f"'{key}' is a setting; move it above [aliases], or write the alias as '{key.upper()}'"
@@ -101,7 +111,7 @@ class Job(Settings, frozen=True):
 
     inputs: Path = Path("inputs")
     out: Path = Path("outputs")
-    lexicons: dict[str, LexiconSetting] = {}
+    lexicons: dict[str, LexiconSetting] = field(default_factory=dict)
     lexicon_folder: LexiconFolder | None = None
     rank: Rank = "score"
     top: Annotated[int, Meta(ge=1, lt=10**9)] | Literal["all"] = 1
@@ -148,8 +158,8 @@ class SettingsReader:
     def _open(self, folder: Path | None, kind: type, written: Any) -> Any:
         if isinstance(written, kind):
             return written
-        if kind is DateSetting:
-            return DateSetting(written)
+        if kind in (DateSetting, PathPattern):
+            return kind(written)
         if kind is LexiconSetting:
             return self._open_lexicon(folder, written if isinstance(written, dict) else {"wordlist": written})
         written = os.fspath(written) if isinstance(written, os.PathLike) else written

@@ -1,20 +1,21 @@
 """Which settings hold in which folder: flags first, then the nearest `lexmill.toml`, then the job file."""
 
-import re
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from pipeline.disk import short_hash
 from pipeline.errors import Problem
 from pipeline.lexicon.wordlist import WordList, WordListFormat, open_wordlist
 from pipeline.scrabble.leaves.leave_files import LeaveFile, open_leaves
 from pipeline.scrabble.rules import Rules, open_rules
 from pipeline.settings.context import Choices
-from pipeline.settings.files import Job, Settings, SettingsReader
-from pipeline.text import ARCHIVE_ENDING, folder_of, name_key, storable
+from pipeline.settings.files import Era, Job, Settings, SettingsReader
+from pipeline.settings.remarks import FileRemarks, Remarks, Result, Years
+from pipeline.settings.scopes import Scope, Scopes
+from pipeline.text import folder_of, plain_name, storable
 
-_ARCHIVE_ENDING = re.compile(r"(\.tar)?" + ARCHIVE_ENDING, re.I)
+_MERGED = ("wordlist_format", "search", "generate")  # a settings file is read on top of these
+_ALWAYS = Years()
 
 
 @dataclass(frozen=True)
@@ -27,15 +28,21 @@ class Flags:
     leaves: LeaveFile | None = None
 
 
+class _Inherited(NamedTuple):
+    """What decides how a folder's files are solved."""
+
+    settings: Settings  # for the keys in _MERGED
+    eras: tuple[tuple[Years, Era], ...]  # a later one outranks an earlier
+
+
 class Folders:
     """A folder is named as `source` names it; the input folder itself is ""."""
 
     def __init__(self, job: Job, flags: Flags, reader: SettingsReader) -> None:
         self.job, self.flags, self.reader = job, flags, reader
         inputs = job.inputs.resolve()
-        self._root_name = storable((inputs.parent if inputs.is_file() else inputs).name)
+        self.scopes = Scopes(storable((inputs.parent if inputs.is_file() else inputs).name))
         self._bundled = open_wordlist()
-        self._from_job = Settings(**{name: getattr(job, name) for name in Settings.__struct_fields__})
         named = [*(job.lexicon_folder.lexicons if job.lexicon_folder else {}).items(), *job.lexicons.items()]
         self._lexicons = {
             name.upper(): replace(setting.wordlist, name=name, format=job.wordlist_format)
@@ -43,68 +50,84 @@ class Folders:
             if setting.wordlist
         }
         self._paired_leaves = {name.upper(): setting.leaves for name, setting in named if setting.leaves}
-        self._own: dict[str, Settings] = {}
-        self._choices: dict[str, Choices] = {}
-        self._aliases: dict[int, dict[str, str]] = {}  # by id of the Settings, which folders share
+        self._from_job = _Inherited(job, _eras(job))
+        self._own: dict[str, _Inherited] = {}
+        self._choices: dict[tuple[Any, ...], Choices] = {}
+        self._add_scopes("", job, "", "")
 
-    def add(self, folder: str, text: str, path: Path | None) -> list[Problem]:
+    def add(self, source: str, text: str, path: Path | None) -> list[Problem]:
         """Read a folder's settings file, after those of the folders above it."""
-        self._own[folder], problems = self.reader.read(text, self._settings(folder), path)
+        folder = folder_of(source)
+        above = self._inherited(folder)
+        base = Settings(**{key: getattr(above.settings, key) for key in _MERGED})
+        own, problems = self.reader.read(text, base, path)
+        if _eras(own) or any(getattr(own, key) is not getattr(base, key) for key in _MERGED):
+            self._own[folder] = _Inherited(own, above.eras + _eras(own))
+        self._add_scopes(folder, own, source, text)
         return problems
 
-    def choices(self, folder: str) -> Choices:
-        if folder not in self._choices:
-            self._choices[folder] = self._resolve(self._settings(folder), self._event_of(folder))
-        return self._choices[folder]
+    def choices(self, source: str) -> Choices:
+        """For a file. Those that are alike are one object."""
+        inherited, nearest = self._inherited(folder_of(source)), self.scopes.chain(source)
+        results = next(filter(None, (_results(scope, source) for scope in nearest)), ())
+        year, is_stated = None, False
+        if any(years != _ALWAYS for years, _ in inherited.eras):
+            found = self.scopes.whereabouts(source)
+            year, is_stated = found.year, found.stated.when.year is not None
+        key = (id(inherited), results, year, is_stated)
+        if key not in self._choices:
+            self._choices[key] = replace(self._resolve(inherited), results=results).dated(year, is_stated)
+        return self._choices[key]
+
+    def differ_by_file(self) -> bool:
+        """Whether two files of one folder may have different choices."""
+        eras = (years for each in (self._from_job, *self._own.values()) for years, _ in each.eras)
+        results = (_results(scope, scope.path) for scope in self.scopes.all)
+        return any(years != _ALWAYS for years in eras) or any(results)
 
     def run_choices(self) -> Choices:
         """Those of the flags and the job file alone."""
-        return self._resolve(self.job, "")
+        return self._resolve(self._from_job).dated(None, False)
 
-    def aliases(self, folder: str) -> dict[str, str]:
-        """From the key of each alias to the player's name."""
-        settings = self._settings(folder)
-        if id(settings) not in self._aliases:
-            self._aliases[id(settings)] = _alias_table(settings.aliases)
-        return self._aliases[id(settings)]
+    def _add_scopes(self, folder: str, own: Settings, source: str, text: str) -> None:
+        self.scopes.add(Scope(plain_name(folder), _remarks(own), own.paths, source, text))
+        for entry, remarks in own.files.items():
+            names = (
+                name for name in f"{folder}/{entry}".replace("\\", "/").split("/") if name not in ("", ".")
+            )
+            self.scopes.add(Scope(plain_name("/".join(names)), remarks, [], source, text, entry))
 
-    def aliases_digest(self) -> str:
-        return short_hash(
-            self.job.aliases, sorted((folder, repr(own.aliases)) for folder, own in self._own.items())
-        )
-
-    def _settings(self, folder: str) -> Settings:
+    def _inherited(self, folder: str) -> _Inherited:
         while folder and folder not in self._own:
             folder = folder_of(folder)
         return self._own.get(folder, self._from_job)
 
-    def _resolve(self, settings: Settings, event: str) -> Choices:
-        flagged = self.flags.wordlist_format
-        wordlist_format = settings.wordlist_format if flagged == "auto" else flagged
-        chosen = self.flags.wordlist or (settings.wordlist and settings.wordlist.wordlist)
+    def _resolve(self, inherited: _Inherited) -> Choices:
+        flags, settings = self.flags, inherited.settings
+        format = settings.wordlist_format if flags.wordlist_format == "auto" else flags.wordlist_format
+
+        def chosen(era: Era) -> dict[str, Any]:
+            wordlist = flags.wordlist or (era.wordlist and era.wordlist.wordlist)
+            found = {
+                "wordlist": wordlist and replace(wordlist, format=format),
+                "rules": flags.rules or (era.rules and era.rules.rules),
+                "leaves": flags.leaves or (era.leaves and era.leaves.leaves),
+            }
+            return {key: value for key, value in found.items() if value}
+
         return Choices(
-            wordlist=replace(chosen, format=wordlist_format) if chosen else self._bundled,
-            wordlist_is_forced=self.flags.wordlist is not None,
+            wordlist=self._bundled,
+            wordlist_is_forced=flags.wordlist is not None,
             lexicons=self._lexicons,
-            rules=self.flags.rules or (settings.rules.rules if settings.rules else None),
-            rules_are_forced=self.flags.rules is not None,
-            leaves=self.flags.leaves or (settings.leaves.leaves if settings.leaves else None),
-            leaves_are_forced=self.flags.leaves is not None,
+            rules_are_forced=flags.rules is not None,
+            leaves_are_forced=flags.leaves is not None,
             paired_leaves=self._paired_leaves,
             rank=self.job.rank,
             top=None if self.job.top == "all" else self.job.top,
-            event=settings.event or event,
-            date=settings.date.date if settings.date else None,
             search=settings.search,
             generate=settings.generate,
+            eras=tuple((years, chosen(era)) for years, era in ((_ALWAYS, Era()), *inherited.eras)),
         )
-
-    def _event_of(self, folder: str) -> str:
-        """The folder's name. A lone compressed file is no folder, so it takes the name of the one above."""
-        above, _, name = folder.rpartition("/")
-        if re.search(r"(?<!\.tar)\.(gz|bz2|xz)$", name, re.I):
-            return self._event_of(above)
-        return _ARCHIVE_ENDING.sub("", name) or self._root_name
 
 
 def open_folders(
@@ -128,16 +151,16 @@ def open_folders(
     return Folders(job, flags, reader)
 
 
-def _alias_table(written: dict[str, str | list[str]]) -> dict[str, str]:
-    """`alias = "Name"` and `"Name" = ["alias", ...]` both work, and an alias of an alias is followed."""
-    direct: dict[str, str] = {}
-    for left, right in written.items():
-        pairs = [(left, right)] if isinstance(right, str) else [(alias, left) for alias in right]
-        direct |= {name_key(alias): name for alias, name in pairs}
-    table = {name_key(name): name for name in direct.values()}
-    for key, name in direct.items():
-        chain = [name]
-        while (further := direct.get(name_key(chain[-1]), chain[-1])) not in chain:
-            chain.append(further)
-        table[key] = min(chain[chain.index(further) :])  # one name, even if the aliases go round in a ring
-    return table
+def _eras(own: Settings) -> tuple[tuple[Years, Era], ...]:
+    always = Era(own.wordlist, own.rules, own.leaves)
+    dated = ((Years.parse(written), era) for written, era in own.years.items())
+    return tuple((years, era) for years, era in ((_ALWAYS, always), *dated) if era != Era())
+
+
+def _remarks(own: Settings) -> Remarks:
+    return Remarks(**{key: getattr(own, key) for key in Remarks.__struct_fields__})
+
+
+def _results(scope: Scope, source: str) -> tuple[tuple[int, Result], ...]:
+    remarks = scope.remarks
+    return remarks.results() if isinstance(remarks, FileRemarks) and scope.path == plain_name(source) else ()

@@ -94,7 +94,7 @@ def _write_player_pages(pages: Pages, leaderboards: Leaderboards, events: pl.Dat
 
 def _recent_events(events: pl.DataFrame, standings: pl.DataFrame) -> pl.DataFrame:
     """Each player's results, the latest first."""
-    results = events.select(*PER_EVENT, "date").join(standings, PER_EVENT, maintain_order="left")
+    results = events.select(*PER_EVENT, "date", "year").join(standings, PER_EVENT, maintain_order="left")
     return first(results, RECENT_EVENTS, PER_PLAYER).drop("average_against", "rating", "rating_margin")
 
 

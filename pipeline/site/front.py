@@ -61,7 +61,9 @@ def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, events: pl.
         return frame.filter(variant=variant).drop("variant")
 
     def listing(name: str, frame: pl.DataFrame, shown: int = ROWS) -> Listing:
-        return pages.listing(frame, shown, f"{variant}-{name}.html", f"{VARIANTS[variant]} {name}")
+        return pages.listing(
+            for_readers(frame), shown, f"{variant}-{name}.html", f"{VARIANTS[variant]} {name}"
+        )
 
     def table(records: pl.DataFrame) -> Markup:
         shown = for_readers(records.head(RECORDS))
@@ -80,6 +82,10 @@ def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, events: pl.
         "play": listing("play", play),
         "equity": listing("equity", equity),
         "accuracy": listing("accuracy", accuracy),
+        "enough": {
+            name: frame["enough_games"].max()
+            for name, frame in (("play", play), ("equity", equity), ("accuracy", accuracy))
+        },
         "events": listing("events", own(events)),
         "ratings": charts.rating_chart(standings.head(RATINGS)) if standings.height > 1 else None,
         "scores": _scores(pages.selection, variant),

@@ -44,6 +44,7 @@ def needing_attention(snapshot: Snapshot) -> pl.DataFrame:
     """Each file that has problems, with the first of its worst; rejected files first."""
     return (
         snapshot.scan("problems")
+        .filter(acknowledged=False)
         .sort("severity", "line", "message")  # `error` sorts before `warning`
         .group_by("source", maintain_order=True)
         .agg(pl.len().alias("problems"), col("line", "message").first())

@@ -57,7 +57,9 @@ class Pages:
 
 
 def for_readers(records: pl.DataFrame) -> pl.DataFrame:
-    """Less what only a query needs, and the word where the move spells it already."""
+    """Less what only a query needs, and the word where the move spells it already. The fair rank leads."""
+    if "qualified_rank" in records:
+        return records.with_columns(rank="qualified_rank").drop("qualified_rank")
     has_moves = "move" in records and records["move"].is_not_null().all()
     return records.drop(["item", "word"] if has_moves else "item", strict=False)
 

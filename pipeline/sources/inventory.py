@@ -21,7 +21,7 @@ from pipeline.sources.listings import LISTING_VERSION, Listing, list_archive
 from pipeline.sources.scan import Found, scan
 from pipeline.sources.verdicts import SETTINGS, Status, Verdict, refusal, unreadable
 from pipeline.store.schemas import FOLDER
-from pipeline.text import ARCHIVE_ENDING, decode, folder_of, storable
+from pipeline.text import ARCHIVE_ENDING, decode, storable
 
 STAMP = ("size", "mtime", "ctime")
 _SETTLE_NS = 2_000_000_000  # a file changed this lately may change again within the same tick of its clock
@@ -47,7 +47,7 @@ def take_inventory(inputs: Path, folders: Folders, listings: Path) -> Inventory:
     for source in sorted(settings, key=_outermost_first):
         verdicts[source] = _open_settings(folders, settings[source])
     verdicts |= {
-        source: Verdict(SETTINGS)
+        source: Verdict(SETTINGS, reason="the settings name it as a word list, leaves, rules or the like")
         for source in _sources_of(folders.reader.files_used, inputs, files) - verdicts.keys()
     }
     packed = [file for file in special if file[0] not in verdicts]
@@ -83,20 +83,20 @@ def _outermost_first(source: str) -> tuple[int, str]:
 
 
 def _open_settings(folders: Folders, file: Found) -> Verdict:
-    source, folder, path, size, *_ = file
+    source, _, path, size, *_ = file
     try:
         data = Path(path).read_bytes() if size <= limits.SETTINGS_BYTES else None
-        return _read_settings(folders, folder, data, Path(path).parent)
+        return _read_settings(folders, source, data, Path(path).parent)
     except OSError as error:
         return msgspec.structs.replace(unreadable(source, error), kind=SETTINGS)
 
 
-def _read_settings(folders: Folders, folder: str, data: bytes | None, path: Path | None) -> Verdict:
+def _read_settings(folders: Folders, source: str, data: bytes | None, path: Path | None) -> Verdict:
     """Wrong keys are reported and left out; the others still hold. `data` is None if it is too large."""
     if data is None:
         return Verdict(SETTINGS, "rejected", (too_large(limits.SETTINGS_BYTES).problem,))
     try:
-        problems = folders.add(folder, decode(data), path)
+        problems = folders.add(source, decode(data), path)
     except InputError as error:
         problems = [error.problem]
     status: Status = "rejected" if problems else "ok"
@@ -122,7 +122,7 @@ def _open_archives(
         listing = _listing(file, saved, worth_saving=stamp[-1] < settled_before)
         verdicts |= listing.verdicts
         for name in sorted(listing.settings, key=_outermost_first):
-            verdicts[name] = _read_settings(folders, folder_of(name), listing.settings[name], None)
+            verdicts[name] = _read_settings(folders, name, listing.settings[name], None)
         if listing.files:
             columns = pl.DataFrame(listing.files, ["source", "size", "sha256"], orient="row").with_columns(
                 folder=FOLDER,

@@ -15,11 +15,11 @@ from pipeline.errors import InputError, Problem, too_large
 from pipeline.settings.files import FOLDER_SETTINGS
 from pipeline.sources import archives
 from pipeline.sources.archives import Allowance, Member
-from pipeline.sources.scan import CLUTTER, is_clutter
-from pipeline.sources.verdicts import ARCHIVE, Status, Verdict, refusal
+from pipeline.sources.scan import is_clutter
+from pipeline.sources.verdicts import ARCHIVE, CLUTTER, NO_FILE, Status, Verdict, refusal
 from pipeline.text import folder_of, storable
 
-LISTING_VERSION = 2  # raise it when the same archive would give another Listing
+LISTING_VERSION = 3  # raise it when the same archive would give another Listing
 
 
 class Listing(msgspec.Struct):
@@ -62,7 +62,7 @@ def _list(
 
 def _list_member(listing: Listing, source: str, member: Member, allowance: Allowance, depth: int) -> None:
     if member.open is None or any(map(is_clutter, member.name.split("/"))):
-        listing.verdicts[source] = CLUTTER
+        listing.verdicts[source] = CLUTTER if member.open else NO_FILE
         return
     try:
         if (member.size or 0) > limits.FILE_BYTES:

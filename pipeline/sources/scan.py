@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pipeline.errors import LexmillError
-from pipeline.sources.verdicts import Verdict, unreadable
+from pipeline.sources.verdicts import CLUTTER, NO_FILE, SEEN_ELSEWHERE, Verdict, unreadable
 from pipeline.store.names import MARKER
 
-CLUTTER = Verdict()
 _CLUTTER_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}
 
 Found = tuple[str, str, str, int, int, int]
@@ -66,7 +65,7 @@ def _add_entries(
             elif not entry.is_symlink() or _leads_somewhere_new(entry.path, roots):
                 folders.append((source, entry.path))
             else:
-                found.verdicts[source] = CLUTTER
+                found.verdicts[source] = SEEN_ELSEWHERE
         except OSError as error:
             found.verdicts[source] = unreadable(source, error)
     return folders
@@ -76,7 +75,7 @@ def _add_file(found: Scan, source: str, folder: str, path: str, status: os.stat_
     if stat.S_ISREG(status.st_mode):
         found.files.append((source, folder, path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
     else:
-        found.verdicts[source] = CLUTTER
+        found.verdicts[source] = NO_FILE
 
 
 def _leads_somewhere_new(link: str, roots: list[str]) -> bool:

@@ -20,6 +20,7 @@ class Verdict(msgspec.Struct, frozen=True):
     problems: tuple[Problem, ...] = ()
     sha256: str | None = None
     size: int | None = None
+    reason: str | None = None  # why it is skipped
 
     @property
     def fingerprint(self) -> str:
@@ -30,12 +31,17 @@ class Verdict(msgspec.Struct, frozen=True):
         return any(problem.code == UNREADABLE for problem in self.problems)
 
 
+CLUTTER = Verdict(reason="hidden, a backup, or left behind by the system")
+NO_FILE = Verdict(reason="a link, a pipe or a device, not a regular file")
+SEEN_ELSEWHERE = Verdict(reason="a link to a folder that is read under another name")
+
+
 def refusal(source: str, problem: Problem) -> Verdict:
     """For a file that cannot be looked into: rejected if its name says that it is ours, else skipped."""
     kind = kind_with_suffix(suffix_of(source))
     if kind or suffix_of(source) == ".zip":
         return Verdict(kind.name if kind else ARCHIVE, "rejected", (problem,))
-    return Verdict(problems=(problem._replace(severity="warning"),))
+    return Verdict(problems=(problem._replace(severity="warning"),), reason=problem.message)
 
 
 def unreadable(source: str, error: OSError) -> Verdict:

@@ -9,13 +9,25 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
+from polars import col
 
 from pipeline.disk import short_hash
 from pipeline.store.schemas import TABLES
 from pipeline.store.segments import Segment, write_segment
 
 MIGRATIONS: dict[int, Mapping[str, Mapping[str, pl.Expr]]] = {
-    2: {},
+    2: {
+        "problems": {"acknowledged": pl.lit(False)},
+        "games": {
+            "event_id": col("event"),
+            "event_name": col("event"),
+            "year": col("date").dt.year(),
+            "month": col("date").dt.month(),
+            "counts": col("finished") & col("duplicate_of").is_null(),
+            "result_from": pl.when("finished").then(pl.lit("log")),
+        },
+        "scores": {"opponent_score": col("score") - col("spread")},
+    },
 }
 """For each format, by table: the new columns that follow from the others of the same row."""
 

@@ -26,8 +26,16 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "row_count": Int64,
         "needs": String,
         "fingerprint": String,
+        "reason": String,
     },
-    "problems": {"source": String, "line": Int32, "severity": String, "code": String, "message": String},
+    "problems": {
+        "source": String,
+        "line": Int32,
+        "severity": String,
+        "code": String,
+        "message": String,
+        "acknowledged": Boolean,
+    },
     "positions": {
         **_ITEM_COLUMNS,
         "line": Int32,
@@ -74,6 +82,17 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "pragmas": String,
         "plays_hash": String,
         "leaves": String,
+        "event_id": String,
+        "event_name": String,
+        "stage": String,
+        "round": Int32,
+        "year": Int32,
+        "month": Int32,
+        "logged_date": Date,
+        "counts": Boolean,
+        "result_from": String,
+        "duplicate_item": Int32,
+        "tiles_hash": String,
     },
     "scores": {
         **_ITEM_COLUMNS,
@@ -86,6 +105,12 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "spread": Int64,
         "turns": Int32,
         "graded_turns": Int32,
+        "opponent": String,
+        "opponent_score": Int64,
+        "went_first": Boolean,
+        "bingos": Int32,
+        "blanks": Int32,
+        "counts": Boolean,
     },
     "turns": {
         **_ITEM_COLUMNS,
@@ -124,6 +149,7 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "best_equity": Float64,
         "best_equity_move": String,
         "equity_lost": Float64,
+        "lost_challenge": Boolean,
     },
     "rack_words": {
         **_ITEM_COLUMNS,
@@ -215,4 +241,4 @@ def rows_from(table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]])
 
 def problem_rows(problems: Iterable[Sequence[Any]]) -> pl.DataFrame:
     """Each is a source, and then the fields of a Problem."""
-    return rows_from("problems", ("source", *Problem._fields), problems)
+    return rows_from("problems", ("source", *Problem._fields), problems).with_columns(acknowledged=False)

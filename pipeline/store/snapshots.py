@@ -23,7 +23,7 @@ class Manifest(msgspec.Struct, frozen=True):
     format: int
     created: datetime
     segments: dict[str, dict[str, int]]  # table -> file name -> rows
-    aliases: str = ""  # a hash of the aliases that the players were named with
+    aliases: str = ""  # a hash of these and all other settings that the tables were linked with
     columns: str = ""  # a hash of the tables' columns
 
 

@@ -39,3 +39,4 @@ class Event(Record):
     computed_score: int  # the recorded one, where only the log can know
     computed_total: int
     tiles_seen: int  # on the board and listed
+    held: int  # tiles on the player's rack afterwards

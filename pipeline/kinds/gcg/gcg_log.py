@@ -1,6 +1,7 @@
 """A whole log: pragmas, players, notes and running totals. Flaws are warnings, and the game is kept."""
 
 import codecs
+import datetime
 import re
 from collections import Counter
 from contextlib import suppress
@@ -45,6 +46,9 @@ class GameLog:
     header_lines: dict[str, int] = field(default_factory=dict)
     pragmas: list[str] = field(default_factory=list)
     trusted_events: int = limits.GAME_EVENTS  # after a play that could not be read, the board is unknown
+    # GCG has neither of these.
+    date: datetime.date | None = None
+    final_scores: list[int] = field(default_factory=list)
 
     @property
     def game_type(self) -> str:

@@ -1,8 +1,7 @@
 """The rows of `games`, `scores`, `turns` and `problems` for a batch of logs."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import compress
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -12,14 +11,17 @@ from polars import col, when
 from pipeline.disk import short_hash
 from pipeline.kinds.gcg import events as e
 from pipeline.kinds.gcg import flaws, turn_rows
-from pipeline.kinds.gcg.gcg_log import is_gcg
-from pipeline.kinds.gcg.setups import LoggedGame, read
-from pipeline.kinds.gcg.turn_rows import IS_EXCHANGE, IS_PLAY, IS_TURN
+from pipeline.kinds.gcg.endings import ending_warnings, endings_of
+from pipeline.kinds.gcg.gcg_log import is_gcg, read_games
+from pipeline.kinds.gcg.isc_report import is_isc, read_report
+from pipeline.kinds.gcg.setups import LoggedGame, logged_games
+from pipeline.kinds.gcg.turn_rows import IS_EXCHANGE, IS_PLAY, IS_TURN, STANDS
 from pipeline.kinds.kind import Kind, Rows
-from pipeline.scrabble.outcome import outcomes
+from pipeline.kinds.results import RESULT_COLUMNS, Ending
 from pipeline.scrabble.rules import Rules
-from pipeline.settings.context import Setup
+from pipeline.settings.context import Context, Setup
 from pipeline.store.schemas import problem_rows, rows_from, rows_of
+from pipeline.text import Document
 
 _EVENTS_AT_A_TIME = 40_000
 _HEADER_COLUMNS = {
@@ -29,26 +31,42 @@ _HEADER_COLUMNS = {
     "description": "description",
     "game_id": "id",
 }
-_SCORE_COLUMNS = (
-    "source",
-    "item",
-    "seat",
-    "player",
-    "name",
-    "nickname",
-    "score",
-    "turns",
-    "graded_turns",
-    "spread",
-    "outcome",
+_TALLIES = ("turns", "graded_turns", "bingos", "blanks", "went_first")
+_SCORE_COLUMNS = ("source", "item", "seat", "player", "name", "nickname", *RESULT_COLUMNS, *_TALLIES)
+_WORKING_COLUMNS = (
+    "game",
+    "subject",
+    "players",
+    "trusted",
+    "kept",
+    "flaws",
+    "tiles_seen",
+    "lacking",
+    "held",
+    "blanks",
 )
-_WORKING_COLUMNS = ("game", "subject", "players", "trusted", "kept", "flaws", "tiles_seen", "lacking")
 _IS_COUNT = IS_EXCHANGE & col("subject").str.contains("^[0-9]+$")  # `-3`, as opposed to `-QVW`
 _EXCHANGED = (
     when(_IS_COUNT)
     .then(col("subject").cast(pl.Int32, strict=False))
-    .otherwise(col("subject").str.count_matches(r"\[[^\]]+\]|."))
+    .when(col("subject") != "")
+    .then(col("subject").str.count_matches(r"\[[^\]]+\]|."))
 )
+# The same if the board is transposed, or if a phony that came off is written as a pass.
+_TILES_LAID = pl.format(
+    "{} {} {}",
+    pl.min_horizontal("x", "y").first(),
+    pl.max_horizontal("x", "y").first(),
+    (col("tiles") + col("computed_score").cast(pl.String)).str.join(" "),
+)
+
+
+def _read_gcg(document: Document, context: Context) -> list[LoggedGame]:
+    return logged_games(read_games(document, context.warn), document, context)
+
+
+def _read_isc(document: Document, context: Context) -> list[LoggedGame]:
+    return logged_games(read_report(document, context.warn), document, context)
 
 
 def solve(files: list[list[LoggedGame]]) -> Iterator[Rows]:
@@ -69,17 +87,15 @@ def _solve_alike(games: list[LoggedGame]) -> Iterator[Rows]:
     setup, events = games[0].setup, turn_rows.recorded(games)
     events = turn_rows.replayed(events, setup, games[0].graded) if setup else turn_rows.not_replayed(events)
     problems = _replay_warnings(games, events, setup.rules) if setup else []
-    events = turn_rows.with_leads(events.filter("kept"))
-    problems += _leave_warnings(games, events)
-    kept = np.bincount(events["game"].to_numpy(), minlength=len(games))
-    finished = [
-        game.log.has_ended and count == len(game.log.events)
-        for game, count in zip(games, kept.tolist(), strict=True)
-    ]
-    problems[:0] = _one_penalty_warnings(compress(games, finished))
-    yield "problems", problem_rows(problems)
-    yield "games", _game_rows(games, finished, events)
-    scores = rows_from("scores", _SCORE_COLUMNS, _score_rows(games, finished, events))
+    stopped = set(events.filter(~col("kept"))["game"])
+    events = turn_rows.with_lost_challenges(turn_rows.with_leads(events.filter("kept")))
+    endings = endings_of(games, events)
+    yield (
+        "problems",
+        problem_rows([*ending_warnings(games, endings, stopped), *problems, *_leave_warnings(games, events)]),
+    )
+    yield "games", _game_rows(games, endings, events)
+    scores = rows_from("scores", _SCORE_COLUMNS, _score_rows(games, endings, events))
     yield "scores", scores
     numbers = np.repeat(np.arange(len(games)), [len(game.log.players) for game in games])
     players = scores.select("source", "item", "player", seat=col("seat") - 1, game=numbers)
@@ -87,14 +103,6 @@ def _solve_alike(games: list[LoggedGame]) -> Iterator[Rows]:
         "turns",
         _turn_rows(events.join(players, ["game", "seat"], maintain_order="left"), setup is not None),
     )
-
-
-def _one_penalty_warnings(finished: Iterable[LoggedGame]) -> Iterator[tuple[Any, ...]]:
-    cause = "only one player's leftover tiles are deducted; the recorded scores stand"
-    for game in finished:
-        endings = [score for _, _, kind, _, _, _, _, _, score, _ in game.log.events if kind == e.END_RACK]
-        if len(endings) == 1 and endings[0] < 0:
-            yield game.source, game.log.events[-1][0], "warning", "one-penalty", cause
 
 
 def _replay_warnings(games: list[LoggedGame], events: pl.DataFrame, rules: Rules) -> list[tuple[Any, ...]]:
@@ -112,36 +120,51 @@ def _leave_warnings(games: list[LoggedGame], events: pl.DataFrame) -> list[tuple
     return [(games[game].source, line, "warning", "leave-lacking", cause) for game, line, cause in lacking]
 
 
-def _game_rows(games: list[LoggedGame], finished: list[bool], events: pl.DataFrame) -> pl.DataFrame:
+def _game_rows(games: list[LoggedGame], endings: list[Ending], events: pl.DataFrame) -> pl.DataFrame:
     setup, logs = games[0].setup, [game.log for game in games]
     columns: dict[str, Any] = {
-        field: [getattr(game, field) for game in games] for field in ("source", "item", "event", "date")
+        field: [getattr(game, field) for game in games] for field in ("source", "item")
     }
     columns |= {
         column: [log.header.get(pragma) for log in logs] for column, pragma in _HEADER_COLUMNS.items()
     }
-    columns["finished"] = finished
+    columns["logged_date"] = [log.date for log in logs]
+    columns["result_from"] = [ending.result_from for ending in endings]
+    columns["finished"] = [ending.result_from is not None for ending in endings]
     columns["note"] = ["\n".join(log.notes[-1]) if -1 in log.notes else None for log in logs]
     columns["pragmas"] = ["\n".join(log.pragmas) or None for log in logs]
-    plays = dict(events.group_by("game").agg(col("move").str.join(" ")).iter_rows())
-    columns["plays_hash"] = [short_hash(plays[game]) if game in plays else None for game in range(len(games))]
+    columns["plays_hash"] = _hashes(events, col("move").str.join(" "), len(games))
+    if setup:
+        columns["tiles_hash"] = _hashes(events.filter(STANDS), _TILES_LAID, len(games))
     shared: dict[str, Any] = (
         setup.names() | {"layout": "/".join(setup.rules.layout), "leaves": setup.leaves_name} if setup else {}
     )
     return rows_of("games", columns, variant="gcg", **shared | ({} if games[0].graded else {"lexicon": None}))
 
 
-def _score_rows(games: list[LoggedGame], finished: list[bool], events: pl.DataFrame) -> list[tuple[Any, ...]]:
+def _hashes(events: pl.DataFrame, text: pl.Expr, games: int) -> list[str | None]:
+    texts = dict(events.group_by("game").agg(text=text).iter_rows())
+    return [short_hash(texts[game]) if game in texts else None for game in range(games)]
+
+
+def _score_rows(
+    games: list[LoggedGame], endings: list[Ending], events: pl.DataFrame
+) -> Iterator[tuple[Any, ...]]:
     """`player` is provisional: spellings are joined over the whole archive when it is published."""
-    sums = events.group_by("game", "seat").agg(col("total").last(), IS_TURN.sum(), col("best_score").count())
-    played, rows = sums.rows_by_key(["game", "seat"], unique=True), []
-    for number, game in enumerate(games):
-        own = [played.get((number, seat), (0, 0, 0)) for seat in game.log.players]
-        results = outcomes([score for score, _, _ in own], finished[number])
-        for (seat, player), figures, result in zip(game.log.players.items(), own, results, strict=True):
-            names = (player.name, player.name, player.nickname)
-            rows.append((game.source, game.item, seat + 1, *names, *figures, *result))
-    return rows
+    sums = events.group_by("game", "seat").agg(
+        turns=IS_TURN.sum(),
+        graded_turns=col("best_score").count(),
+        bingos=(STANDS & col("bingo")).sum(),
+        blanks=(STANDS * col("blanks")).sum(),
+    )
+    tallies = sums.rows_by_key(["game", "seat"], unique=True)
+    openers = dict(events.filter(IS_TURN).group_by("game").agg(col("seat").first()).iter_rows())
+    for number, (game, ending) in enumerate(zip(games, endings, strict=True)):
+        for (seat, player), result in zip(game.log.players.items(), ending.results(), strict=True):
+            turns, graded, *laid = tallies.get((number, seat), (0, 0, 0, 0))
+            went_first = openers[number] == seat if number in openers else None
+            who = (game.source, game.item, seat + 1, player.name, player.name, player.nickname)
+            yield *who, *result, turns, graded, *(laid if game.setup else (None, None)), went_first
 
 
 def _turn_rows(events: pl.DataFrame, replayed: bool) -> pl.DataFrame:
@@ -161,4 +184,5 @@ def _turn_rows(events: pl.DataFrame, replayed: bool) -> pl.DataFrame:
     return rows_of("turns", rows.drop(_WORKING_COLUMNS, strict=False))
 
 
-KIND = Kind("gcg", 3, is_gcg, read, solve, (".gcg",))
+GCG = Kind("gcg", 4, is_gcg, _read_gcg, solve, (".gcg",))
+ISC = Kind("isc", GCG.version, is_isc, _read_isc, solve)

@@ -28,6 +28,8 @@ def gcg_trace(
     yield from aligned(zip((*_HEADINGS, *headings, ""), *rows, strict=True), numbers)
     if not game["finished"]:
         yield "The game is unfinished."
+    if game["result_from"] == "inferred":
+        yield "The log omits the points for leftover tiles; the final score has them."
     yield "Final score " + " ".join(map(str, scores["score"]))
 
 
@@ -61,6 +63,6 @@ def _by_equity(turn: dict[str, Any]) -> tuple[str, ...]:
 def _remarks(turn: dict[str, Any]) -> str:
     remarks = (
         turn["invalid_words"] and f"not in the list: {turn['invalid_words']}",
-        turn["bingo_missed"] and "bingo missed",
+        "lost challenge" if turn["lost_challenge"] else turn["bingo_missed"] and "bingo missed",
     )
     return "; ".join(filter(None, remarks))

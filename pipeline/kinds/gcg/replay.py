@@ -134,6 +134,7 @@ def _apply(state: _Replay, events: Records, index: int) -> None:
     elif event.kind != e.PASS:
         game.scores[event.seat] += _end_rack(state, event) if event.kind == e.END_RACK else event.score
     event.computed_score, event.computed_total = game.scores[event.seat] - before, game.scores[event.seat]
+    event.held = game.racks[event.seat].length
     if event.kind == e.PLAY or event.kind == e.END_RACK:
         event.flaws |= e.SCORE_DIFFERS * (event.computed_score != event.score)
 

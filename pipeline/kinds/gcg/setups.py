@@ -1,10 +1,11 @@
-"""Reading a log's games, and deciding what each is replayed with."""
+"""Deciding what each game of a log is replayed with."""
 
-import datetime
 from typing import NamedTuple
 
 from pipeline.errors import quoted
-from pipeline.kinds.gcg.gcg_log import GameLog, read_games
+from pipeline.kinds.gcg.gcg_log import GameLog
+from pipeline.kinds.results import Stated, stated_result
+from pipeline.occasions.occasion import from_header
 from pipeline.scrabble.declared import Declared, language_clash, tile_set_with, with_implied_tiles
 from pipeline.scrabble.rules import USUAL_SIDE
 from pipeline.settings.context import Context, Setup
@@ -18,21 +19,22 @@ _REPLAYED_TYPES = (*_GRADED_TYPES, "wordsmog", "wordsmog_super")
 class LoggedGame(NamedTuple):
     source: str
     item: int
-    event: str | None
-    date: datetime.date | None
     log: GameLog
     setup: Setup | None  # None: only the recorded scores are kept
     graded: bool
+    stated: Stated | None
 
 
-def read(document: Document, context: Context) -> list[LoggedGame]:
-    event, date = context.occasion()
-    games = []
-    for item, log in enumerate(read_games(document, context.warn)):
-        setup = _setup(log, context, document.text.isascii())
+def logged_games(logs: list[GameLog], document: Document, context: Context) -> list[LoggedGame]:
+    games, is_ascii = [], document.text.isascii()
+    for item, log in enumerate(logs):
+        dated = log.date or from_header(log.header.get("title"), log.header.get("description"), None).when
+        context.take_year(dated.year, is_recorded=log.date is not None)
+        setup = _setup(log, context, is_ascii)
+        stated = stated_result(context, item, [(each.name, each.nickname) for each in log.players.values()])
         games.append(
             LoggedGame(
-                document.name, item, event, date, log, setup, bool(setup) and log.game_type in _GRADED_TYPES
+                document.name, item, log, setup, bool(setup) and log.game_type in _GRADED_TYPES, stated
             )
         )
     return games

@@ -13,6 +13,8 @@ from pipeline.kinds.gcg.replay import replay
 from pipeline.kinds.gcg.setups import LoggedGame
 from pipeline.lexicon.arrays import Int64s
 from pipeline.lexicon.spelling import Codes
+from pipeline.lexicon.tiles import BLANK
+from pipeline.scrabble.equity import EXCHANGE_BAG
 from pipeline.scrabble.grade import is_bingo
 from pipeline.scrabble.notation import write_boards, write_moves, write_new_tiles, write_words
 from pipeline.scrabble.rules import Rules
@@ -20,6 +22,8 @@ from pipeline.settings.context import Setup
 
 IS_PLAY, IS_TURN, IS_END = col("kind") == e.PLAY, col("kind") <= e.EXCHANGE, col("kind") == e.END_RACK
 IS_EXCHANGE = col("kind") == e.EXCHANGE
+STANDS = IS_PLAY & ~col("withdrawn")
+_GOOD_SCORE = 10  # with few tiles in the bag, a pass may be a plan; but hardly when so much is at hand
 _TYPES = {"rack": pl.String, "subject": pl.String, "vertical": pl.Boolean}
 
 
@@ -62,6 +66,10 @@ def not_replayed(events: pl.DataFrame) -> pl.DataFrame:
         tiles=pl.lit(None, pl.String),
         tiles_used=pl.lit(None, pl.Int32),
         best_score=pl.lit(None, pl.Int32),
+        bag=pl.lit(None, pl.Int32),
+        bingo=pl.lit(None, pl.Boolean),
+        blanks=pl.lit(None, pl.Int32),
+        flaws=0,
     )
 
 
@@ -73,7 +81,7 @@ def replayed(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataFrame:
     )
     moves = events["move"]
     moves[events["kept"] == 0] = 0  # an impossible play is half read
-    numbers = ("flaws", "rack_status", "computed_score", "computed_total", "tiles_seen")
+    numbers = ("flaws", "rack_status", "computed_score", "computed_total", "tiles_seen", "held")
     rows = rows.with_columns(
         **{name: events[name].copy() for name in numbers},
         **{name: events[name] != 0 for name in ("kept", "withdrawn")},
@@ -84,6 +92,7 @@ def replayed(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataFrame:
         tiles=texts(write_new_tiles(moves, tiles)),
         words=texts(words).str.strip_chars_end(),
         invalid_words=texts(invalid_words).str.strip_chars_end() if graded else None,
+        blanks=_blanks(moves),
         bingo=when(IS_PLAY).then(pl.Series(is_bingo(moves, setup.rules))),
         bag=when(IS_TURN).then(_bags(setup.rules, positions.boards, events["players"])),
         board=when(IS_TURN).then(texts(write_boards(positions.boards, tiles))),
@@ -92,6 +101,12 @@ def replayed(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataFrame:
     moves[events["withdrawn"] != 0] = 0
     judged = grades(setup, positions.only(gradable), moves[gradable], rows.filter(gradable))
     return rows.hstack(judged.select(pl.all().gather(when(pl.Series(gradable)).then(gradable.cumsum() - 1))))
+
+
+def _blanks(moves: Records) -> Int64s:
+    """How many each play lays."""
+    rows, offsets = np.nonzero(moves["tiles"] >= BLANK)
+    return np.bincount(rows[moves["new"][rows] >> offsets & 1 != 0], minlength=len(moves))
 
 
 def _bags(rules: Rules, boards: Codes, players: Int64s) -> Int64s:
@@ -118,6 +133,17 @@ def with_leads(events: pl.DataFrame) -> pl.DataFrame:
         None, *(when(col("seat") != seat).then(total) for seat, total in before.items())
     )
     return events.with_columns(lead=when(IS_TURN).then(own - others.fill_null(0)))
+
+
+def with_lost_challenges(events: pl.DataFrame) -> pl.DataFrame:
+    """GCG writes the turn lost to a wrong challenge as a pass, straight after the play that stood."""
+    previous = {name: col(name).shift() for name in ("game", "seat")}
+    answers_play = STANDS.shift() & (previous["game"] == col("game")) & (previous["seat"] != col("seat"))
+    bag, best = col("bag"), col("best_score")
+    is_needless = ((bag >= EXCHANGE_BAG) & best.ne_missing(0)) | ((bag > 0) & (best >= _GOOD_SCORE))
+    is_noted = col("note").str.contains("(?i)challeng")
+    is_lost = (col("kind") == e.PASS) & answers_play & (is_needless | is_noted)
+    return events.with_columns(lost_challenge=is_lost.fill_null(False))
 
 
 def _events(rows: pl.DataFrame, rules: Rules) -> Records:

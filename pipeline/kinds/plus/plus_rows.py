@@ -1,6 +1,5 @@
 """Scrabble+ logs: each game turn by turn, and its scores."""
 
-import datetime
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -8,33 +7,35 @@ from pipeline.disk import short_hash
 from pipeline.kinds.kind import Kind, Rows
 from pipeline.kinds.plus.plus_log import PlusLog, is_plus, play_log, read_logs
 from pipeline.kinds.plus.scoring import LEFTOVER_COST, SEATS, Result
-from pipeline.scrabble.outcome import outcomes
+from pipeline.kinds.results import NO_RESULT, RESULT_COLUMNS, UNFINISHED, Ending, stated_result
 from pipeline.settings.context import Context
 from pipeline.store.schemas import rows_from
 from pipeline.text import Document
 
-_GAME_COLUMNS = ("source", "item", "variant", "finished", "event", "date", "plays_hash")
+_GAME_COLUMNS = ("source", "item", "variant", "finished", "result_from", "plays_hash")
 _SEAT = ("source", "item", "seat", "player")
-_SCORE_COLUMNS = (*_SEAT, "name", "score", "spread", "outcome", "turns", "graded_turns")
+_SCORE_COLUMNS = (*_SEAT, "name", *RESULT_COLUMNS, "turns", "graded_turns", "went_first")
 _TURN_COLUMNS = (*_SEAT, "turn", "kind", "word", "tiles_used", "withdrawn", "score", "total")
 
 
 class PlusGame(NamedTuple):
     source: str
     item: int
-    event: str | None
-    date: datetime.date | None
     log: PlusLog
     result: Result
+    ending: Ending
 
 
 def read(document: Document, context: Context) -> list[PlusGame]:
-    logs = read_logs(document)
-    event, date = context.occasion()
-    return [
-        PlusGame(document.name, item, event, date, log, play_log(log, context.warn))
-        for item, log in enumerate(logs)
-    ]
+    games = []
+    for item, log in enumerate(read_logs(document)):
+        result = play_log(log, context.warn)
+        stated = stated_result(context, item, [(name,) for name in log.players])
+        ending = Ending(result.scores, "log" if result.finished else None).overruled(stated)
+        if not ending.result_from:
+            context.warn(None, UNFINISHED, NO_RESULT)
+        games.append(PlusGame(document.name, item, log, result, ending))
+    return games
 
 
 def solve(files: list[list[PlusGame]]) -> Iterator[Rows]:
@@ -42,20 +43,20 @@ def solve(files: list[list[PlusGame]]) -> Iterator[Rows]:
     yield "games", rows_from("games", _GAME_COLUMNS, map(_game_row, games))
     yield "scores", rows_from("scores", _SCORE_COLUMNS, (row for game in games for row in _score_rows(game)))
     turns = rows_from("turns", _TURN_COLUMNS, (row for game in games for row in _turn_rows(game)))
-    yield "turns", turns.with_columns(computed_score="score", computed_total="total")
+    yield "turns", turns.with_columns(computed_score="score", computed_total="total", lost_challenge=False)
 
 
 def _game_row(game: PlusGame) -> tuple[Any, ...]:
     words = [turn.word.upper() for turn in game.result.turns]
     plays_hash = short_hash(game.log.hand_size, game.log.tile_count, words) if words else None
-    return game.source, game.item, "plus", game.result.finished, game.event, game.date, plays_hash
+    result_from = game.ending.result_from
+    return game.source, game.item, "plus", result_from is not None, result_from, plays_hash
 
 
 def _score_rows(game: PlusGame) -> Iterator[tuple[Any, ...]]:
-    turns, finished, scores = game.result
-    for seat, outcome in enumerate(outcomes(scores, finished)):
-        taken = len(range(seat, len(turns), SEATS))
-        yield *_seat(game, seat), game.log.players[seat], scores[seat], *outcome, taken, 0
+    for seat, result in enumerate(game.ending.results()):
+        taken = len(range(seat, len(game.result.turns), SEATS))
+        yield *_seat(game, seat), game.log.players[seat], *result, taken, 0, seat == 0
 
 
 def _turn_rows(game: PlusGame) -> Iterator[tuple[Any, ...]]:
@@ -72,4 +73,4 @@ def _seat(game: PlusGame, seat: int) -> tuple[Any, ...]:
     return game.source, game.item, seat + 1, game.log.players[seat]
 
 
-KIND = Kind("plus", 1, is_plus, read, solve, (".json",))
+KIND = Kind("plus", 2, is_plus, read, solve, (".json",))

@@ -1,0 +1,73 @@
+"""Linking a snapshot's segments. Only those with a row that changes are written again."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+from polars import col
+
+from pipeline.linking.copies import with_originals
+from pipeline.linking.heeding import Remarked, heeded
+from pipeline.linking.placing import OCCASION_COLUMNS, placed
+from pipeline.linking.players import named, with_opponents
+from pipeline.settings.scopes import Scopes
+from pipeline.store.schemas import ITEM, SEAT
+from pipeline.store.segments import Segment, edit_segments, write_segments
+from pipeline.store.snapshots import scan_segments
+
+_GAME_FACTS = ("variant", "finished", "result_from", "plays_hash", "tiles_hash", "game_id")
+_HEADER = ("title", "description", "logged_date")
+_SEAT_FACTS = ("name", "nickname", "score", "spread", "outcome", "turns", "graded_turns")
+_OF_GAMES = (*OCCASION_COLUMNS, "duplicate_of", "duplicate_item", "counts")
+_OF_SEATS = ("player", "opponent", "counts")
+
+
+def link_segments(folder: Path, segments: list[Segment], scopes: Scopes) -> list[Segment]:
+    def read(table: str, *columns: str) -> pl.DataFrame:
+        return scan_segments(segments, table).select(columns).collect()
+
+    stored_games = read("games", *ITEM, *_GAME_FACTS, *_HEADER, *_OF_GAMES)
+    stored_seats = read("scores", *SEAT, *_SEAT_FACTS, *_OF_SEATS)
+    seats, unmatched = named(stored_seats, stored_games, scopes)
+    games = with_originals(placed(stored_games, scopes), seats)
+    seats = with_opponents(seats).drop("counts").join(games.select(*ITEM, "counts"), ITEM)
+    changes = {
+        "games": (ITEM, _changed(stored_games, games, ITEM, _OF_GAMES)),
+        "scores": (SEAT, _changed(stored_seats, seats, SEAT, _OF_SEATS)),
+        "turns": (SEAT, _changed(stored_seats, seats, SEAT, ("player",))),
+    }
+    remarked = heeded(
+        scan_segments(segments, "files"), scan_segments(segments, "problems"), unmatched, scopes
+    )
+    changes["files"] = (["source"], remarked.files)
+    linked = [segment for segment in segments if segment.table not in (*changes, "problems")]
+    for table, (key, changed) in changes.items():
+        linked += _updated(folder, [each for each in segments if each.table == table], key, changed)
+    return [
+        *linked,
+        *_with_problems(folder, [each for each in segments if each.table == "problems"], remarked),
+    ]
+
+
+def _changed(
+    stored: pl.DataFrame, linked: pl.DataFrame, key: list[str], columns: tuple[str, ...]
+) -> pl.DataFrame:
+    wanted = [*key, *columns]
+    return linked.select(wanted).join(stored.select(wanted), wanted, "anti", nulls_equal=True)
+
+
+def _updated(
+    folder: Path, segments: list[Segment], key: list[str], changed: pl.DataFrame
+) -> Iterator[Segment]:
+    def update(rows: pl.DataFrame) -> pl.DataFrame:
+        own = changed.filter(col("source").is_in(rows["source"].unique().implode()))
+        return rows.update(own, on=key, include_nulls=True, maintain_order="left")
+
+    return edit_segments(folder, segments, changed["source"].unique(), update)
+
+
+def _with_problems(folder: Path, segments: list[Segment], remarked: Remarked) -> Iterator[Segment]:
+    """Problems have no key, so all those of a file are replaced together."""
+    others = ~col("source").is_in(remarked.sources.implode())
+    yield from edit_segments(folder, segments, remarked.sources, lambda rows: rows.filter(others))
+    yield from write_segments(folder, [("problems", remarked.problems)])

@@ -1,0 +1,1 @@
+"""When and where a game was played, as far as paths and titles say."""
