@@ -8,7 +8,7 @@ _HOMES = {
     "pipeline.api.moves": ("Move", "Position", "best_moves", "solve_positions"),
     "pipeline.api.opening": ("Picture",),
     "pipeline.api.results": ("Results",),
-    "pipeline.api.running": ("report", "run"),
+    "pipeline.api.running": ("report", "run", "suggest"),
     "pipeline.api.word_searches": (
         "NewWordSearch",
         "WordSearch",
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from pipeline.api.results import Results as Results
     from pipeline.api.running import report as report
     from pipeline.api.running import run as run
+    from pipeline.api.running import suggest as suggest
     from pipeline.api.word_searches import NewWordSearch as NewWordSearch
     from pipeline.api.word_searches import WordSearch as WordSearch
     from pipeline.api.word_searches import generate_word_search as generate_word_search

@@ -1,4 +1,4 @@
-"""Writing an output folder: the nightly run, or its report alone."""
+"""The work on a whole archive: the nightly run, its report alone, and settings for the next run."""
 
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,9 @@ from pipeline.settings.folders import open_folders
 from pipeline.store.lock import holding
 from pipeline.store.snapshots import open_snapshot
 from pipeline.store.sql import naming_damage
+from pipeline.suggest.joins import find_joins
+from pipeline.suggest.proposal import as_settings
+from pipeline.suggest.seats import read_pairings
 
 
 def run(
@@ -37,3 +40,9 @@ def report(out: File | None = None, *, job: File | None = None, **options: Any) 
     with holding(chosen.out), naming_damage(snapshot := open_snapshot(chosen.out)):
         check_filters(snapshot, chosen.report)
         return write_report(chosen.out, snapshot, chosen.report)
+
+
+def suggest(out: File = "outputs") -> str:
+    """The text of a `lexmill.toml` that joins the names which the archive shows to be one player."""
+    with naming_damage(snapshot := open_snapshot(Path(out))):
+        return as_settings(find_joins(read_pairings(snapshot)))

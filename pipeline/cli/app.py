@@ -9,7 +9,20 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pipeline import __version__
-from pipeline.cli import best_move, generate, index, learn, query, rack, report, run, score, search, status
+from pipeline.cli import (
+    best_move,
+    generate,
+    index,
+    learn,
+    query,
+    rack,
+    report,
+    run,
+    score,
+    search,
+    status,
+    suggest,
+)
 from pipeline.cli.console import show, tell
 from pipeline.errors import InputError, LexmillError
 
@@ -29,6 +42,7 @@ for command in (
     status.status,
     query.query,
     report.report,
+    suggest.suggest,
     best_move.best_move,
     score.score,
     rack.rack,

@@ -1,5 +1,7 @@
 """What `lexmill run` says when it is done."""
 
+import shlex
+
 import polars as pl
 from polars import col
 
@@ -21,6 +23,7 @@ _FOUND = {
     "puzzles": "puzzle",
 }
 _PROBLEMS_SHOWN = 5
+_GAMES_SAMPLED = 2000  # for split names
 # In real games, 1% of the plays that stand are phonies. A nearly right list lacks 5%, a wrong one 25%.
 _MISSING_SHARE = 0.03
 _MISSING_PLAYS = 20  # fewer can be one bold player
@@ -53,6 +56,8 @@ def show_summary(outcome: Outcome, job: Job) -> None:
     for declared, used in _stand_ins(snapshot):
         _line("Word list", [f"{used} stands in for {declared}, which some files name"])
     _line("Word list", _misfit(snapshot))
+    if is_news:
+        _line("Names", _split_names(snapshot, job))
     _line("Tables", [f"{job.out / LATEST} (snapshot {snapshot.name})"])
     if any((job.out / GENERATED).glob("*.txt")):
         _line("Puzzles", [str(job.out / GENERATED)])
@@ -64,6 +69,19 @@ def show_summary(outcome: Outcome, job: Job) -> None:
 def _line(label: str, parts: list[str]) -> None:
     if parts:
         show(f"  {label + ':':<11}{', '.join(parts)}")
+
+
+def _split_names(snapshot: Snapshot, job: Job) -> list[str]:
+    if not snapshot.row_count("games"):
+        return []
+    from pipeline.suggest.joins import find_joins  # most nights have no news
+    from pipeline.suggest.seats import read_pairings
+
+    if not find_joins(read_pairings(snapshot, _GAMES_SAMPLED)).news():
+        return []
+    return [
+        f"some players seem to have several; lexmill suggest --out {shlex.quote(str(job.out))} joins them"
+    ]
 
 
 def _misfit(snapshot: Snapshot) -> list[str]:

@@ -68,4 +68,5 @@ def test_what_a_header_says(title, description, expected):
 
 def test_stages_are_in_the_order_of_play():
     stages = ["prelims", None, "playoffs", "qf", "semi-finals", "finals"]
-    assert sorted(reversed(stages), key=stage_order) == stages
+    orders = [stage_order(stage) for stage in stages]
+    assert orders == sorted(set(orders))
