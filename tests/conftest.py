@@ -41,3 +41,9 @@ def archive(tmp_path):
     from tests.support import Archive
 
     return Archive(tmp_path)
+
+
+@pytest.fixture
+def short_logs_accepted(archive):
+    """So that a log of a few turns is `ok`."""
+    archive.set_job('acknowledge = ["unfinished"]')

@@ -130,9 +130,11 @@ class Archive:
         return rows.sort(rows.columns)
 
     def rows(self, name, *columns, **where):
-        rows = self.table(name)
-        rows = (rows.filter(**where) if where else rows).select(columns)
-        return rows.rows() if len(columns) > 1 else rows.to_series().to_list()
+        return _selected(self.table(name), columns, where)
+
+    def flaws(self, *columns, **where):
+        """Rows of `problems`, but for `unfinished`: most logs of the tests stop after a few turns."""
+        return _selected(self.table("problems").filter(pl.col("code") != "unfinished"), columns, where)
 
     def tables(self, out=None):
         return {name: self.table(name, out).rows() for name in TABLES}
@@ -143,3 +145,8 @@ class Archive:
         self.run(out=out, accept_loss=True, **options)
         self.solved = solved
         return self.tables(out)
+
+
+def _selected(rows, columns, where):
+    rows = (rows.filter(**where) if where else rows).select(columns)
+    return rows.rows() if len(columns) > 1 else rows.to_series().to_list()

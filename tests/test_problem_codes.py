@@ -52,7 +52,10 @@ IN_A_RUN = [
     Case("worker-crash", ERROR, None, "g.gcg", GAME),
     Case("worker-timeout", ERROR, None, "g.gcg", GAME),
     Case("worker-fault", ERROR, None, "g.gcg", GAME),
+    Case("unmatched", WARNING, 2, "lexmill.toml", '[aliases]\nnobody = "Hook Bot"\n'),
     # GCG
+    Case("unfinished", WARNING, 3, "g.gcg", OPENED),
+    Case("result", WARNING, None, "g.gcg", OPENED, settings('files."g.gcg".result = "Cat"')),
     Case("leaves", ERROR, None, "g.gcg", GAME, settings('leaves = "l.csv"', ("l.csv", "A,1\nB,much\n"))),
     Case("leaves-tiles", WARNING, None, "g.gcg", GAME, settings('leaves = "l.csv"', ("l.csv", "Ñ,1\n"))),
     Case("leave-lacking", WARNING, 3, "g.gcg", OPENED, settings('leaves = "l.csv"', ("l.csv", "A,1\n"))),
@@ -188,6 +191,9 @@ def problems(tmp_path_factory):
 @pytest.mark.parametrize("case", IN_A_RUN, ids=lambda case: f"{case.code} {case.severity}")
 def test_a_run_gives_the_code_and_no_other(case, problems):
     found = [row[1:] for row in problems if row[0].startswith(f"{folder_of(case)}/{case.name}")]
+    found = [
+        row for row in found if row[0] != "unfinished" or case.code == "unfinished"
+    ]  # short logs all are
     listed_first = [("event", WARNING, line) for line in range(4, 1004)] if case.code == "more" else []
     assert found == [*listed_first, (case.code, case.severity, case.line)]
 

@@ -1,15 +1,16 @@
--- Wins, losses and spread at each event, from the finished games that are not duplicates.
+-- Wins, losses and spread at each event, from the games that count.
 SELECT
     g.variant,
-    g.event,
+    g.event_name AS event,
     s.player,
     count(*) AS games,
     count(*) FILTER (WHERE s.outcome = 'win') AS wins,
     count(*) FILTER (WHERE s.outcome = 'loss') AS losses,
     count(*) FILTER (WHERE s.outcome = 'draw') AS draws,
-    sum(s.spread) AS spread
+    sum(s.spread) AS spread,
+    g.event_id
 FROM scores AS s
 JOIN games AS g USING (source, item)
-WHERE g.finished AND g.duplicate_of IS NULL
-GROUP BY g.variant, g.event, s.player
-ORDER BY variant, event, wins - losses DESC, spread DESC, player;
+WHERE g.counts
+GROUP BY g.variant, g.event_id, g.event_name, s.player
+ORDER BY variant, event, event_id, wins - losses DESC, spread DESC, player;

@@ -32,7 +32,7 @@ def assemble(
     segments += (
         upgrade_segments(folder, old, before.manifest.format) if before and not before.is_current else old
     )
-    return merge_segments(folder, link_segments(folder, segments, scopes))
+    return merge_segments(folder, link_segments(folder, segments, scopes, ledger.out_of_reach))
 
 
 def _keeping(

@@ -41,6 +41,11 @@ class Ledger:
     changed: int
     removed: int
 
+    @property
+    def out_of_reach(self) -> pl.Series:
+        """The sources that are held over, since tonight or longer."""
+        return self.files.filter(fingerprint=_HELD_OVER)["source"]
+
 
 def settle(
     plan: Plan, published: pl.DataFrame, receipts: list[Receipt], casualties: list[Casualty], folders: Folders

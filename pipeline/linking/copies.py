@@ -21,9 +21,14 @@ def with_originals(games: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:
     ranked = suspects.join(_sides(seats.join(suspects, ITEM, "semi")), ITEM).sort(
         _TRUST, -col("graded"), _IS_PACKED, col("round").is_null(), *ITEM
     )
-    is_loose = col("result_from").ne_missing("log") & (col("turns") >= _DECISIVE_TURNS)
-    # Spreads, since some sites move the leftover tiles' points from one score to the other.
-    result = when(col("turns") < _TELLING_TURNS).then("sides").when(~is_loose).then("spreads")
+    result = (
+        when(col("turns") < _TELLING_TURNS)
+        .then("sides")
+        .when(col("turns") < _DECISIVE_TURNS)
+        .then("scores")
+        .when(result_from="log")
+        .then("spreads")  # some sites move the leftover tiles' points from one score to the other
+    )
     ranked = ranked.with_columns(result=result).with_columns(
         col("result").fill_null(col("result").drop_nulls().first().over("variant", "plays"))
     )
@@ -43,6 +48,7 @@ def with_originals(games: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:
 def _sides(seats: pl.DataFrame) -> pl.DataFrame:
     return seats.group_by(ITEM).agg(
         sides=pl.format("{}\t{}", "player", "score").sort().str.join("\n"),
+        scores=col("score").sort().cast(pl.String).str.join(" "),
         spreads=col("spread").fill_null(col("score")).sort().cast(pl.String).str.join(" "),
         graded=col("graded_turns").sum(),
         turns=col("turns").sum(),

@@ -30,11 +30,13 @@ class Remarked(NamedTuple):
     files: pl.DataFrame  # `source`, `status` and `row_count`, where one of those changes
 
 
-def heeded(files: pl.LazyFrame, problems: pl.LazyFrame, unmatched: list[Alias], scopes: Scopes) -> Remarked:
+def heeded(
+    files: pl.LazyFrame, problems: pl.LazyFrame, unmatched: list[Alias], scopes: Scopes, is_held: pl.Expr
+) -> Remarked:
     ledger, stored = files.select("source", "status", "row_count").collect(), problems.collect()
     idle = [*_idle_aliases(unmatched), *_idle_paths(scopes, ledger["source"])]
     wanted = pl.concat([stored.filter(col("code") != UNMATCHED), problem_rows(_warnings(idle))])
-    wanted = wanted.with_columns(acknowledged=_acknowledged(wanted, scopes))
+    wanted = wanted.with_columns(acknowledged=(is_held & col("acknowledged")) | _acknowledged(wanted, scopes))
     sources = pl.concat(
         one.join(other, one.columns, "anti", nulls_equal=True)["source"]
         for one, other in ((stored, wanted), (wanted, stored))

@@ -22,14 +22,19 @@ _OF_GAMES = (*OCCASION_COLUMNS, "duplicate_of", "duplicate_item", "counts")
 _OF_SEATS = ("player", "opponent", "counts")
 
 
-def link_segments(folder: Path, segments: list[Segment], scopes: Scopes) -> list[Segment]:
+def link_segments(folder: Path, segments: list[Segment], scopes: Scopes, held: pl.Series) -> list[Segment]:
+    """The settings of the sources in `held` may be out of reach tonight, so what they once said stays."""
+
     def read(table: str, *columns: str) -> pl.DataFrame:
         return scan_segments(segments, table).select(columns).collect()
 
+    is_held = col("source").is_in(held.implode())
     stored_games = read("games", *ITEM, *_GAME_FACTS, *_HEADER, *_OF_GAMES)
     stored_seats = read("scores", *SEAT, *_SEAT_FACTS, *_OF_SEATS)
     seats, unmatched = named(stored_seats, stored_games, scopes)
-    games = with_originals(placed(stored_games, scopes), seats)
+    seats = seats.update(stored_seats.filter(is_held).select(*SEAT, "player"), on=SEAT)
+    games = pl.concat([placed(stored_games.filter(~is_held), scopes), stored_games.filter(is_held)])
+    games = with_originals(games, seats)
     seats = with_opponents(seats).drop("counts").join(games.select(*ITEM, "counts"), ITEM)
     changes = {
         "games": (ITEM, _changed(stored_games, games, ITEM, _OF_GAMES)),
@@ -37,7 +42,7 @@ def link_segments(folder: Path, segments: list[Segment], scopes: Scopes) -> list
         "turns": (SEAT, _changed(stored_seats, seats, SEAT, ("player",))),
     }
     remarked = heeded(
-        scan_segments(segments, "files"), scan_segments(segments, "problems"), unmatched, scopes
+        scan_segments(segments, "files"), scan_segments(segments, "problems"), unmatched, scopes, is_held
     )
     changes["files"] = (["source"], remarked.files)
     linked = [segment for segment in segments if segment.table not in (*changes, "problems")]

@@ -13,13 +13,13 @@ import polars as pl
 
 from pipeline import __version__, limits
 from pipeline.disk import short_hash, write_whole
-from pipeline.errors import InputError, too_large
+from pipeline.errors import InputError, Problem, too_large
 from pipeline.settings.files import FOLDER_SETTINGS
 from pipeline.settings.folders import Folders
 from pipeline.sources.archives import is_archive
 from pipeline.sources.listings import LISTING_VERSION, Listing, list_archive
 from pipeline.sources.scan import Found, scan
-from pipeline.sources.verdicts import SETTINGS, Status, Verdict, refusal, unreadable
+from pipeline.sources.verdicts import SETTINGS, UNREADABLE, Status, Verdict, refusal, unreadable
 from pipeline.store.schemas import FOLDER
 from pipeline.text import ARCHIVE_ENDING, decode, storable
 
@@ -54,6 +54,7 @@ def take_inventory(inputs: Path, folders: Folders, listings: Path) -> Inventory:
     files = pl.concat([files, *_open_archives(packed, verdicts, folders, listings, settled_before)])
     for source in files.filter(pl.col("size") > limits.FILE_BYTES)["source"]:
         verdicts.setdefault(source, refusal(source, too_large().problem))
+    verdicts = _without_settings(files["source"], verdicts) | verdicts
     files = files.filter(~pl.col("source").is_in(list(verdicts)))
     return Inventory(files.with_columns(settled=pl.col("ctime") < settled_before), verdicts)
 
@@ -89,6 +90,17 @@ def _open_settings(folders: Folders, file: Found) -> Verdict:
         return _read_settings(folders, source, data, Path(path).parent)
     except OSError as error:
         return msgspec.structs.replace(unreadable(source, error), kind=SETTINGS)
+
+
+def _without_settings(sources: pl.Series, verdicts: dict[str, Verdict]) -> dict[str, Verdict]:
+    """A file whose settings cannot be read is itself unreadable: defaults would give it wrong results."""
+    found = {}
+    for settings, verdict in verdicts.items():
+        if verdict.kind == SETTINGS and verdict.is_unreadable:
+            problem = Problem(None, "error", UNREADABLE, f"cannot be solved until {settings} can be read")
+            below = sources.filter(sources.str.starts_with(settings[: settings.rfind("/") + 1]))
+            found |= {source: refusal(source, problem) for source in below}
+    return found
 
 
 def _read_settings(folders: Folders, source: str, data: bytes | None, path: Path | None) -> Verdict:

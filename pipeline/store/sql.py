@@ -150,7 +150,8 @@ def _explain(message: str, code: str, tables: Tables) -> str:
 
 
 def no_such_table(name: str, known: Collection[str]) -> str:
-    return f"no table is called {quoted(name)}{_nearest(name, known)}\ntables: {', '.join(known)}"
+    listed = ", ".join(each for each in known if each.removeprefix("event_") == each)
+    return f"no table is called {quoted(name)}{_nearest(name, known)}\ntables: {listed}, and event_..."
 
 
 def _unknown_column(name: str, code: str, tables: Tables) -> str:

@@ -42,7 +42,14 @@ def solved(archive):
         ("in/b/lexmill.toml", 'aliases.Rob = "Bob"', []),
         ("in/b/lexmill.toml", 'rules = "french"', ["b/game.gcg", "b/p.cgp"]),
         ("in/b/lexmill.toml", 'rules = "standard"', []),
-        ("in/lexmill.toml", "date = 2026-01-01", ["a/game.gcg", "b/game.gcg", "plus.txt"]),
+        ("in/lexmill.toml", "date = 2026-01-01", []),
+        ("in/lexmill.toml", 'files."a/game.gcg".result = "Ann"', ["a/game.gcg"]),
+        ("in/lexmill.toml", 'acknowledge = ["unfinished"]', []),
+        (
+            "in/a/lexmill.toml",
+            'date = 2012\nyears.2010-2014.wordlist = "../../own.txt"',
+            ["a/board.txt", "a/game.gcg"],
+        ),
         ("in/lexmill.toml", "generate.seed = 1", ["request.txt"]),
     ],
 )
@@ -108,7 +115,7 @@ def test_settled_files_are_not_read_again_but_a_disguised_edit_shows(solved, mon
     [
         ("latest/turns/*", ["a/game.gcg", "b/game.gcg", "plus.txt"]),
         ("latest/files/*", sorted(FILES)),
-        ("latest/problems/*", []),
+        ("latest/problems/*", ["a/game.gcg", "b/game.gcg"]),
         ("latest/manifest.json", sorted(FILES)),
         ("indices/*/prefixes.parquet", []),
         (".work/stamps.parquet", []),

@@ -205,7 +205,7 @@ def test_records_beyond_the_limit_match_a_plain_sort_in_any_row_order(tmp_path):
     games, plays = {}, []
     for number in range(80):
         source, scores = f"{number:03}.gcg", [chance.randint(1, 40) for _ in moves]
-        final = {"Ant": number // 9, "Bee": number % 9}  # many ties, and no duplicates
+        final = {"Ant": number // 9, "Bee": 10 + number % 9}  # many ties, and no duplicates
         games[source] = game(*zip(("Ant", "Bee") * 3, moves, scores, strict=True), final=final)
         plays += [(-score, source, turn % 2, turn + 1) for turn, score in enumerate(scores)]
     at_once = publish(tmp_path / "a", games)

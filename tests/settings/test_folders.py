@@ -68,7 +68,7 @@ def test_a_users_own_rules(archive):
 )
 def test_a_wrong_key_is_named_and_the_others_hold(line, message, archive):
     archive.write({"lexmill.toml": f'event = "Kept"\n{line}', "g.gcg": GAME}).run()
-    ((source, number, said),) = archive.rows("problems", "source", "line", "message")
+    ((source, number, said),) = archive.flaws("source", "line", "message")
     assert (source, number) == ("lexmill.toml", 2)
     assert message in said
     assert archive.rows("files", "status") == ["ok", "rejected"]

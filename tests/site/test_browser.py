@@ -1,6 +1,7 @@
 """The report in headless Chromium, from files, as a reader opens it."""
 
 import shutil
+from itertools import permutations
 
 import pytest
 
@@ -30,7 +31,10 @@ def browser():
 
 @pytest.fixture(scope="module")
 def index(tmp_path_factory):
-    crowd = {f"crowd/{n}.json": plus_game(f"Bot {n}", "W" * 80, "Eel", "Fox") for n in range(40)}
+    crowd = {
+        f"crowd/{n}.json": plus_game(f"Bot {n}", "W" * 80, "Eel", "Fox").replace("lime", "".join(word))
+        for n, word in zip(range(40), permutations("limes", 4), strict=False)
+    }
     league = publish(tmp_path_factory.mktemp("league"), LEAGUE | crowd)
     return write_report(league.out, league.snapshot, ReportOptions())
 

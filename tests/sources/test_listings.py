@@ -13,6 +13,8 @@ from pipeline.sources import archives, inventory
 from pipeline.sources.listings import fetch_members, list_archive
 from tests.support import GAME, POSITION
 
+pytestmark = pytest.mark.usefixtures("short_logs_accepted")
+
 MEMBERS = {"inner/g.gcg": GAME, "p.cgp": POSITION, "__MACOSX/._p.cgp": "x"}
 
 
@@ -84,7 +86,7 @@ def test_bombs_and_deep_nests_are_refused(archive, monkeypatch):
     archive.write(
         {"a.zip": packed("a.zip", {"x": bomb}), "b.gz": gzip.compress(bomb), "c.gz.gz.gz.gz.gz": nest}
     ).run()
-    assert archive.rows("problems", "code") == ["too-large", "too-large", "too-deep"]
+    assert archive.flaws("code") == ["too-large", "too-large", "too-deep"]
 
 
 @given(
@@ -115,7 +117,7 @@ def test_settings_that_are_too_large_are_rejected_and_not_cut_short(in_archive, 
     archive.write({"a.zip": packed("a.zip", files)} if in_archive else files).run()
     assert archive.rows("games", "event") == ["club"]
     assert archive.rows("files", "status", kind="settings") == ["rejected"]
-    assert archive.rows("problems", "message") == ["larger than 4 MiB"]
+    assert archive.flaws("message") == ["larger than 4 MiB"]
 
 
 def test_only_the_nested_archives_with_wanted_members_are_unpacked(tmp_path, monkeypatch):

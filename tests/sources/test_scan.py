@@ -1,11 +1,14 @@
 import builtins
 import errno
 import os
+from pathlib import Path
 
 import pytest
 
 from pipeline import limits
 from tests.support import GAME, POSITION
+
+pytestmark = pytest.mark.usefixtures("short_logs_accepted")
 
 
 def statuses(archive):
@@ -33,7 +36,7 @@ def test_clutter_is_skipped_quietly_and_our_broken_files_are_rejected(archive):
         broken, "rejected"
     )
     assert statuses(archive) == expected | {"ünï cödé/game 1.GCG": "ok"}
-    assert archive.rows("problems", "source") == sorted(broken)
+    assert archive.flaws("source") == sorted(broken)
 
 
 def test_links_pipes_and_odd_names_neither_hang_nor_stop_a_run(archive):
@@ -86,7 +89,7 @@ def test_what_cannot_be_read_tonight_keeps_its_rows(module, function, name, grow
         archive.run()
         assert archive.run().figures["outcome"] == "unchanged"
     assert archive.table("turns").rows() == turns
-    assert archive.rows("problems", "code", source="club/g.gcg") == ["unreadable"]
+    assert archive.flaws("code", source="club/g.gcg") == ["unreadable"]
     assert statuses(archive)["club/g.gcg"] == "warning"
     archive.run()
     assert archive.tables() == archive.clean_tables()
@@ -99,4 +102,24 @@ def test_files_over_the_limits_are_refused_by_name(archive, monkeypatch):
         file.truncate(limits.FILE_BYTES + 1)
     archive.run()
     assert statuses(archive) == {"huge.cgp": "rejected", "long.txt": "rejected", "prose.txt": "skipped"}
-    assert archive.rows("problems", "code") == ["too-large"] * 2
+    assert archive.flaws("code") == ["too-large"] * 2
+
+
+@pytest.mark.parametrize("folder", ["", "club/"])
+def test_rows_stay_as_they_are_while_their_settings_cannot_be_read(folder, archive, monkeypatch):
+    def refuse(path):
+        if path.name == "lexmill.toml":
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return read_bytes(path)
+
+    settings = 'event = "Cup"\nrules = "plain"\naliases.Ann = "Hook Bot"\nacknowledge = ["unfinished"]'
+    archive.write({f"{folder}lexmill.toml": settings, "club/g.gcg": GAME}).run()
+    before, read_bytes = archive.tables(), Path.read_bytes
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "read_bytes", refuse)
+        archive.write({"club/new.gcg": GAME}).run()
+    assert all(archive.tables()[table] == before[table] for table in ("games", "scores", "turns"))
+    assert archive.rows("problems", "acknowledged", code="unfinished") == [True]
+    assert archive.rows("problems", "code", source="club/new.gcg") == ["unreadable"]
+    archive.run()
+    assert archive.tables() == archive.clean_tables()

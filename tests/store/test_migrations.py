@@ -103,7 +103,9 @@ def test_new_tables_and_columns_reach_every_segment(release, archive):
         for path in (archive.out / "latest" / table).iterdir():
             assert pl.read_parquet_schema(path) == schema
         count = duckdb.sql(f"SELECT count(*) FROM '{archive.out}/latest/{table}/*.parquet'").fetchall()
-        assert count == [(len(before.get(table, [])),)]
+        # An unfinished game has gained a warning.
+        gained = len(archive.rows("problems", "source", code="unfinished")) if table == "problems" else 0
+        assert count == [(len(before.get(table, [])) + gained,)]
 
 
 @pytest.mark.parametrize("release", ["a later format"], indirect=True)

@@ -60,7 +60,14 @@ SHIPPED = {
             ("STAINRE", "Bee", 66, True, "tiny", "1/g1.gcg", 3),
         ],
     ),
-    "problems": ({}, [("error", "empty", 1, 1, "torn.gcg"), ("warning", "score-differs", 2, 1, "1/g1.gcg")]),
+    "problems": (
+        {},
+        [
+            ("error", "empty", 1, 1, "torn.gcg"),
+            ("warning", "score-differs", 2, 1, "1/g1.gcg"),
+            ("warning", "unfinished", 1, 1, "2/g5.gcg"),
+        ],
+    ),
     "recent-runs": ({}, [(1, ANY, "published", 15, 0, 0, 1, ANY, None)]),  # ANY: the clock's
     "scoring-errors": (
         {},

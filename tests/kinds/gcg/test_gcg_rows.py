@@ -31,7 +31,7 @@ def test_a_turn_is_replayed_and_graded(archive):
 def test_tiles_on_the_board_may_be_written_any_way(play, archive):
     turn = played(archive, f"{OPEN}>bob: DEIORSU {play} +6 6")[1]
     check(turn, move="8G CATS", tiles_used=1, computed_score=6)
-    assert archive.rows("problems", "code") == []
+    assert archive.flaws("code") == []
 
 
 def test_a_missed_bingo_is_shown(archive):
@@ -72,7 +72,7 @@ def test_a_withdrawn_play_keeps_its_row_and_frees_its_squares(archive):
 def test_the_recorded_score_decides_and_the_difference_is_a_warning(archive):
     (turn,) = played(archive, ">ann: ACEHRST 8G CAT +12 12")
     check(turn, score=12, computed_score=10)
-    assert archive.rows("problems", "line", "severity", "code") == [(3, "warning", "score-differs")]
+    assert archive.flaws("line", "severity", "code") == [(3, "warning", "score-differs")]
     assert archive.rows("scores", "score") == [12, 0]
 
 
@@ -92,14 +92,12 @@ def test_endings(ending, scores, archive):
     assert archive.rows("scores", "score", "outcome") == scores
     assert archive.rows("games", "finished") == [scores[0][1] is not None]
     assert all(turn["computed_score"] == turn["score"] for turn in turns if turn["kind"] == "end_rack")
-    assert set(archive.rows("problems", "severity")) == {"warning"}
+    assert set(archive.flaws("severity")) == {"warning"}
 
 
 def test_tiles_that_do_not_add_up_are_a_warning(archive):
     played(archive, OPEN + ">ann: (DGU) +10 20")
-    assert archive.rows("problems", "message") == [
-        "the board and the leftover tiles come to 6; the set has 100"
-    ]
+    assert archive.flaws("message") == ["the board and the leftover tiles come to 6; the set has 100"]
 
 
 @pytest.mark.parametrize(
@@ -107,13 +105,13 @@ def test_tiles_that_do_not_add_up_are_a_warning(archive):
 )
 def test_an_impossible_play_ends_the_game_there(play, archive):
     assert len(played(archive, f"{OPEN}>bob: DOG {play} +5 5\n>ann: (Q) +20 30")) == 1
-    assert archive.rows("problems", "line", "code") == [(4, "impossible-play")]
+    assert archive.flaws("line", "code") == [(4, "impossible-play")]
     assert archive.rows("scores", "score", "outcome") == [(10, None), (0, None)]
 
 
 def test_an_opening_off_centre_is_reported_and_kept(archive):
     assert len(played(archive, ">ann: A 1A A +0 0\n>bob: T 1A .T +2 2")) == 2
-    assert archive.rows("problems", "line", "code") == [(3, "illegal-play")]
+    assert archive.flaws("line", "code") == [(3, "illegal-play")]
 
 
 def test_turns_after_a_play_that_cannot_be_read_are_not_graded(archive):
@@ -133,7 +131,7 @@ def test_what_cannot_be_graded_keeps_its_recorded_scores(pragma, computed, archi
     turns = played(archive, ">ann: ACEHRST 8G TCA +10 10\n>ann: (Q) +20 30", f"{pragma}\n{HEADER}")
     check(turns[0], word="TCA", computed_score=computed, best_score=None, invalid_words=None)
     assert archive.rows("scores", "score", "outcome") == [(30, "win"), (0, "loss")]
-    assert 1 in archive.rows("problems", "line")
+    assert 1 in archive.flaws("line")
 
 
 @pytest.mark.parametrize(
@@ -171,4 +169,4 @@ def test_a_game_with_no_events_has_its_players(archive):
 def test_an_exchange_of_more_than_a_rack_is_a_warning(pragma, exchange, warns, archive):
     _, turn = played(archive, f"{OPEN}>bob: {exchange} +0 0", f"{pragma}\n{HEADER}")
     check(turn, kind="exchange")
-    assert archive.rows("problems", "line", "severity", code="exchange") == [(5, "warning")] * warns
+    assert archive.flaws("line", "severity", code="exchange") == [(5, "warning")] * warns

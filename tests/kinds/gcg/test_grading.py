@@ -52,7 +52,7 @@ def test_a_withdrawn_play_is_judged_as_a_pass_and_a_phony_that_stood_as_played(j
 def test_a_lacking_leave_costs_one_turn_its_equity_and_is_named(judged, archive):
     rows = judged(">ann: ACQSTVV 8G CAT +10 10\n>bob: ACQSTVX - +0 0\n", "ACQSTVV")
     assert [row[-1] for row in rows] == [15, None]
-    assert archive.rows("problems", "line", "message") == [
+    assert archive.flaws("line", "message") == [
         (4, "the leaves 'ours' lack X, so this rack's moves have no equity")
     ]
 

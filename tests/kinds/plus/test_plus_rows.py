@@ -18,17 +18,17 @@ def test_a_game_becomes_scores_and_turns(archive):
 def test_a_log_that_stops_early_is_unfinished(archive):
     archive.write({"game.txt": PLUS.replace("['a']", "[]")}).run()
     assert archive.rows("scores", "score", "outcome") == [(9, None), (6, None), (0, None), (0, None)]
-    assert archive.rows("problems", "line", "code") == [(4, "out-of-turn")]
+    assert archive.flaws("line", "code") == [(4, "out-of-turn")]
 
 
 def test_an_impossible_word_rejects_the_file(archive):
     archive.write({"game.txt": PLUS.replace("rye", "barley")}).run()
     assert archive.rows("files", "status") == ["rejected"]
-    assert archive.rows("problems", "line", "message") == [
+    assert archive.flaws("line", "message") == [
         (3, "player 2, turn 1: 'barley' needs 6 tiles; the hand has 4")
     ]
 
 
 def test_a_key_that_may_stand_for_a_default_is_a_warning(archive):
     archive.write({"game.txt": "Table: three\n" + PLUS.replace("num_letters", "bag")}).run()
-    assert archive.rows("problems", "line", "code") == [(2, "unknown-key")]
+    assert archive.flaws("line", "code") == [(2, "unknown-key")]
