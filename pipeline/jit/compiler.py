@@ -11,7 +11,7 @@ import numba
 from numba.core import cgutils, ir, rewrites
 from numba.extending import lower_builtin, register_jitable, type_callable
 
-from pipeline.jit import bits
+from pipeline.jit import bits, kernels
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
@@ -36,6 +36,29 @@ def _explain_the_wait() -> None:
 
 def register_step(function: Callable[..., Any], always_inline: bool) -> None:
     register_jitable(forceinline=always_inline, **_OPTIONS)(function)
+
+
+def address_of(compiled: Any, arguments: tuple[object, ...]) -> int:
+    types = tuple(map(numba.typeof, arguments))
+    compiled.compile(types)
+    result = compiled.overloads[types]
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+@type_callable(kernels.call_at)  # type: ignore[untyped-decorator]
+def _type_call_at(context: Any) -> Any:
+    return lambda address, arguments: numba.int64
+
+
+@lower_builtin(kernels.call_at, numba.int64, numba.types.BaseTuple)  # type: ignore[untyped-decorator]
+def _call_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    types, convention = signature.args[1].types, context.call_conv
+    function = builder.inttoptr(values[0], convention.get_function_type(numba.int64, types).as_pointer())
+    arguments = cgutils.unpack_tuple(builder, values[1])
+    status, result = convention.call_function(builder, function, numba.int64, types, arguments)
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return result
 
 
 def _instruction(function: Callable[..., int], emit: Callable[..., Any]) -> None:

@@ -32,7 +32,21 @@ def kernel(function: Function) -> Function:
             compiler.register_step(*_unregistered.pop())
         return compiler.compile_kernel(function, code_folder())
 
-    return cast(Function, functools.wraps(function)(lambda *arguments: compiled()(*arguments)))
+    call: Any = functools.wraps(function)(lambda *arguments: compiled()(*arguments))
+    call.compiled = compiled
+    return cast(Function, call)
+
+
+def address_of(function: Any, *arguments: object) -> int:
+    """Of a kernel's machine code for arguments like these; see `call_at`."""
+    from pipeline.jit import compiler
+
+    return compiler.address_of(function.compiled(), arguments)
+
+
+def call_at(address: int, arguments: tuple[object, ...]) -> int:
+    """In a kernel: call another, which returns a number. A step is compiled again for each caller."""
+    raise NotImplementedError("only kernels can")
 
 
 def step(function: Function) -> Function:

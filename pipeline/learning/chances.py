@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from pipeline.learning.self_play import MOST_LEAD
 from pipeline.lexicon.arrays import Int64s
+from pipeline.scrabble.leaves.chance_files import LEADS
 from pipeline.scrabble.leaves.klv import Values
 
-LEADS = np.arange(-MOST_LEAD, MOST_LEAD + 1)
 _TERMS = np.column_stack([np.ones(len(LEADS)), LEADS / 100])
 
 
@@ -21,13 +20,6 @@ def fit_chances(standings: Int64s, most_unseen: int) -> Values:
         half_wins, games = np.tensordot(nearness, standings, 1).T
         curves.append(_logistic(half_wins / 2, games))
     return np.array(curves).reshape(-1, len(LEADS))
-
-
-def write_chances(chances: Values) -> bytes:
-    """CSV: a row for each lead, and a column for each count of unseen tiles."""
-    rows = [["lead", *range(1, len(chances) + 1)]]
-    rows += [[lead, *map("{:.4f}".format, row)] for lead, row in zip(LEADS, chances.T, strict=True)]
-    return "".join(",".join(map(str, row)) + "\n" for row in rows).encode()
 
 
 def _logistic(wins: Values, games: Values) -> Values:

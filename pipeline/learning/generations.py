@@ -14,11 +14,12 @@ import numpy as np
 
 from pipeline import __version__
 from pipeline.disk import short_hash, write_whole
-from pipeline.learning.chances import fit_chances, write_chances
+from pipeline.learning.chances import fit_chances
 from pipeline.learning.fitting import fit_leaves
 from pipeline.learning.rounds import Progress, rounds_of
 from pipeline.learning.self_play import Tally, play_games
 from pipeline.scrabble.equity import POINT, Leaves
+from pipeline.scrabble.leaves.chance_files import chances_beside, write_chances
 from pipeline.scrabble.leaves.klv import write_klv
 from pipeline.scrabble.leaves.leave_files import check_table_fits
 from pipeline.scrabble.leaves.leave_text import write_csv
@@ -71,7 +72,7 @@ def _play_round(setup: Setup, leaves: Leaves, seed: int, games: range) -> Tally:
 
 
 def _write_tables(rules: Rules, tally: Tally, output: Path) -> Path:
-    leaves, chances = possible_leaves(rules), output.with_suffix(".chances.csv")
+    leaves, chances = possible_leaves(rules), chances_beside(output)
     values = fit_leaves(rules, tally.credits)[number_leaves(leaves, rules.tiles)] / POINT
     write_whole(chances, write_chances(fit_chances(tally.standings, rules.tiles.size - rules.rack_size)))
     is_klv = output.suffix.lower() == ".klv2"

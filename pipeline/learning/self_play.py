@@ -11,23 +11,20 @@ import numpy as np
 
 from pipeline.jit.kernels import kernel, step
 from pipeline.jit.records import Array, Matrix, Record, field
-from pipeline.learning.dice import Dice, seed_dice, shuffle
 from pipeline.lexicon.arrays import Int64s, Lexicon
 from pipeline.lexicon.spelling import Codes
 from pipeline.lexicon.tiles import BLANK
-from pipeline.scrabble.equity import EXCHANGE_BAG, POINT, Leaves, Unseen
-from pipeline.scrabble.game import BAG_PLACES, Game, Undo, end_points, in_bag, is_over, play, start, tile_at
-from pipeline.scrabble.move import EXCHANGE, Move
-from pipeline.scrabble.movegen.kernel import search_position
-from pipeline.scrabble.movegen.memory import SUBSETS, Search
-from pipeline.scrabble.movegen.packing import unpack_move
-from pipeline.scrabble.movegen.ranking import new_search, shortlist_room
+from pipeline.scrabble.bot import Bot, Scratch, look, ready, take_turn, think
+from pipeline.scrabble.dice import seed_dice, shuffle
+from pipeline.scrabble.equity import EXCHANGE_BAG, POINT, Leaves
+from pipeline.scrabble.game import BAG_PLACES, final_spread, in_bag, is_over, start
+from pipeline.scrabble.leaves.chance_files import MOST_LEAD
+from pipeline.scrabble.movegen.memory import SUBSETS
 from pipeline.scrabble.movegen.sorted_rack import subset_of
 from pipeline.scrabble.rules import Rules
 
 PROBES = 8  # racks on one board
-MOST_LEAD = 400  # a greater lead, or more unseen tiles, counts as these
-MOST_UNSEEN = 250
+MOST_UNSEEN = 250  # more count as so many
 _TURNS = 1024  # of one game, that count towards the chances of winning
 
 
@@ -44,26 +41,10 @@ class Tally(NamedTuple):
         )
 
 
-class _Scratch(NamedTuple):
-    """The arrays that the search takes: one position, and room."""
-
-    boards: Codes
-    racks: Codes
-    candidates: Int64s
-    moves: Int64s
-
-
 class _Match(Record):
-    search: Search
-    game: Game
-    dice: Dice
-    unseen: Unseen
-    move: Move
-    undo: Undo
+    bot: Bot
     turns: int
-    standings: Matrix[int] = field(
-        "i8", _TURNS, 2
-    )  # before each turn: unseen tiles, and the first player's lead
+    standings: Matrix[int] = field("i8", _TURNS, 2)  # by turn: unseen tiles, and the first player's lead
     pool: Array[int] = field("u1", BAG_PLACES)  # the tiles that are not on the board
     probed_equity: Array[int] = field("i8", PROBES)
     probed_leaves: Matrix[int] = field("i8", PROBES, SUBSETS)
@@ -75,13 +56,7 @@ def play_games(
 ) -> Int64s:
     """Returns each game's spread, for the player who starts. Its number and the seed fix its deal."""
     match = _Match.zeroed()
-    match.search = new_search(rules, 1, "equity")
-    match.game.rules = match.search.rules
-    boards, racks = (
-        np.zeros((1, rules.height, rules.width), np.uint8),
-        np.zeros((1, rules.rack_size), np.uint8),
-    )
-    scratch = _Scratch(boards, racks, shortlist_room(lexicon), np.zeros((0, 2), np.int64))
+    scratch = ready(match.bot, rules, lexicon)
     tiles, spreads = np.array(list(rules.tiles.all_tiles()), np.uint8), np.zeros(len(games), np.int64)
     _play_games(match, lexicon, players, tiles, seed, games.start, scratch, tally, spreads)
     return spreads
@@ -95,20 +70,20 @@ def _play_games(
     tiles: Codes,
     seed: int,
     first_game: int,
-    scratch: _Scratch,
+    scratch: Scratch,
     tally: Tally,
     spreads: Int64s,
 ) -> None:
-    game = match.game
+    game = match.bot.game
     for index in range(len(spreads)):
-        seed_dice(match.dice, seed, first_game + index)
+        seed_dice(match.bot.dice, seed, first_game + index)
         _deal(match, tiles)
         while match.turns == 0 or not is_over(game):
-            _look_at_board(match, scratch)
+            _note_standing(match)
             if len(tally.credits) and game.on_board and in_bag(game) >= EXCHANGE_BAG:
                 _probe(match, lexicon, players[game.to_move], scratch, tally.credits)
-            _take_turn(match, lexicon, players[game.to_move], scratch)
-        spreads[index] = _final_spread(game)
+            take_turn(match.bot, lexicon, players[game.to_move], scratch)
+        spreads[index] = final_spread(game)
         _count_standings(match, spreads[index], tally.standings)
 
 
@@ -116,55 +91,32 @@ def _play_games(
 def _deal(match: _Match, tiles: Codes) -> None:
     for place in range(len(tiles)):
         match.pool[place] = tiles[place]
-    shuffle(match.dice, match.pool, 0, len(tiles), len(tiles))
-    start(match.game, 2, match.pool[: len(tiles)])  # type: ignore[index, arg-type]
+    shuffle(match.bot.dice, match.pool, 0, len(tiles), len(tiles))
+    start(match.bot.game, 2, match.pool[: len(tiles)])  # type: ignore[index, arg-type]
     match.turns = 0
 
 
 @step
-def _look_at_board(match: _Match, scratch: _Scratch) -> None:
-    game, opponent = match.game, 1 - match.game.to_move
-    for y in range(game.rules.height):
-        for x in range(game.rules.width):
-            scratch.boards[0, y, x] = tile_at(game, x, y)
-    match.unseen.bag, match.unseen.value = in_bag(game), _rack_value(game, opponent)
+def _note_standing(match: _Match) -> None:
+    game = match.bot.game
     if match.turns < _TURNS:
-        match.standings[match.turns, 0] = in_bag(game) + game.racks[opponent].length
+        match.standings[match.turns, 0] = in_bag(game) + game.racks[1 - game.to_move].length
         match.standings[match.turns, 1] = game.scores[0] - game.scores[1]
     match.turns += 1
 
 
 @step
-def _search(match: _Match, lexicon: Lexicon, leaves: Leaves, scratch: _Scratch) -> None:
-    match.search.wishes.only_equity = len(leaves) > 0
-    boards, racks, candidates, moves = scratch
-    search_position(match.search, lexicon, leaves, boards, racks, 0, match.unseen, candidates, moves)
-
-
-@step
-def _take_turn(match: _Match, lexicon: Lexicon, leaves: Leaves, scratch: _Scratch) -> None:
-    game, best = match.game, match.search.best
-    for place in range(game.rules.rack_size):
-        scratch.racks[0, place] = game.racks[game.to_move].tiles[place]
-    _search(match, lexicon, leaves, scratch)
-    chosen = best.move if best.has_equity else best.play
-    unpack_move(chosen, scratch.boards[0], scratch.racks[0], lexicon.words, match.move)
-    play(game, match.move, match.undo)
-    if match.move.kind == EXCHANGE:
-        shuffle(match.dice, game.bag, game.drawn, game.bagged, in_bag(game))
-
-
-@step
-def _probe(match: _Match, lexicon: Lexicon, leaves: Leaves, scratch: _Scratch, credits: Int64s) -> None:
-    size, pooled, total = match.game.rules.rack_size, _pool_tiles(match), 0
+def _probe(match: _Match, lexicon: Lexicon, leaves: Leaves, scratch: Scratch, credits: Int64s) -> None:
+    size, pooled, total = match.bot.game.rules.rack_size, _pool_tiles(match), 0
+    look(match.bot, match.bot.game.to_move, scratch)
     for probe in range(PROBES):
-        shuffle(match.dice, match.pool, 0, pooled, size)
+        shuffle(match.bot.dice, match.pool, 0, pooled, size)
         for place in range(size):
             scratch.racks[0, place] = match.pool[place]
-        _search(match, lexicon, leaves, scratch)
+        think(match.bot, lexicon, leaves, scratch)
         _note_leaves(match, probe)
-        match.probed_equity[probe] = match.search.best.equity
-        total += match.search.best.equity
+        match.probed_equity[probe] = match.bot.search.best.equity
+        total += match.bot.search.best.equity
     credits[0, 0] += POINT * size // pooled  # the empty leave's row is spare; see `fitting._undiluted`
     credits[0, 1] += 1
     for probe in range(PROBES):
@@ -177,7 +129,7 @@ def _probe(match: _Match, lexicon: Lexicon, leaves: Leaves, scratch: _Scratch, c
 @step
 def _pool_tiles(match: _Match) -> int:
     """Returns how many."""
-    game, count = match.game, in_bag(match.game)
+    game, count = match.bot.game, in_bag(match.bot.game)
     for place in range(count):
         match.pool[place] = game.bag[(game.drawn + place) % BAG_PLACES]
     for seat in range(game.players):
@@ -190,31 +142,14 @@ def _pool_tiles(match: _Match) -> int:
 @step
 def _note_leaves(match: _Match, probe: int) -> None:
     """By choice of tiles and not by subset: EE holds the leave E twice, as it has two ways to be drawn."""
-    rack = match.search.rack
+    rack = match.bot.search.rack
     for index in range(rack.length):
         tile = rack.tiles[index]
         alone = rack.blank_subset if tile == BLANK else subset_of(rack, rack.tally_of[tile], 0)
         for without in range(1 << index):
             choice = without | 1 << index
             match.subsets[choice] = match.subsets[without] + alone
-            match.probed_leaves[probe, choice] = match.search.subsets.number[match.subsets[choice]]
-
-
-@step
-def _rack_value(game: Game, seat: int) -> int:
-    value = 0
-    for place in range(game.racks[seat].length):
-        value += game.rules.values[game.racks[seat].tiles[place]]
-    return value
-
-
-@step
-def _final_spread(game: Game) -> int:
-    spread, went_out = game.scores[0] - game.scores[1], game.racks[1 - game.to_move].length == 0
-    for seat in range(game.players):
-        points = end_points(_rack_value(game, 1 - seat if went_out else seat), went_out)
-        spread += -points if seat else points
-    return spread
+            match.probed_leaves[probe, choice] = match.bot.search.subsets.number[match.subsets[choice]]
 
 
 @step

@@ -55,7 +55,7 @@ def start(game: Game, players: int, tiles: Codes) -> None:
         game.bag[place] = tiles[place]
     for seat in range(players):
         game.scores[seat] = game.racks[seat].length = 0
-        _refill(game, game.racks[seat])
+        refill(game, game.racks[seat])
 
 
 @step
@@ -120,7 +120,7 @@ def play(game: Game, move: Move, undo: Undo) -> None:
     for offset in range(move.length):
         if move.new >> offset & 1:
             _take_from(game, rack, min(move.tiles[offset] + 0, BLANK))
-    _refill(game, rack)
+    refill(game, rack)
     if move.kind == EXCHANGE:
         for offset in range(move.length):
             game.bag[game.bagged % BAG_PLACES] = move.tiles[offset]
@@ -142,6 +142,24 @@ def take_back(game: Game, move: Move, undo: Undo) -> None:
 def is_over(game: Game) -> bool:
     last_mover = (game.to_move + game.players - 1) % game.players
     return game.racks[last_mover].length == 0 or game.scoreless >= SCORELESS_TURNS
+
+
+@step
+def rack_value(game: Game, seat: int) -> int:
+    value = 0
+    for place in range(game.racks[seat].length):
+        value += game.rules.values[game.racks[seat].tiles[place]]
+    return value
+
+
+@step
+def final_spread(game: Game) -> int:
+    """Of a game of two that is over, for the first seat."""
+    spread, went_out = game.scores[0] - game.scores[1], game.racks[1 - game.to_move].length == 0
+    for seat in range(game.players):
+        points = end_points(rack_value(game, 1 - seat if went_out else seat), went_out)
+        spread += -points if seat else points
+    return spread
 
 
 @step
@@ -175,7 +193,7 @@ def _take_from(game: Game, rack: Rack, tile: int) -> None:
 
 
 @step
-def _refill(game: Game, rack: Rack) -> None:
+def refill(game: Game, rack: Rack) -> None:
     while rack.length < game.rules.rack_size and in_bag(game):
         rack.tiles[rack.length] = game.bag[game.drawn % BAG_PLACES]
         rack.length, game.drawn = rack.length + 1, game.drawn + 1

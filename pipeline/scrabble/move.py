@@ -2,6 +2,8 @@
 
 from pipeline.jit.kernels import step
 from pipeline.jit.records import Array, Record, field
+from pipeline.lexicon.spelling import Codes
+from pipeline.lexicon.tiles import BLANK
 from pipeline.scrabble.rule_tables import SQUARES
 
 PASS, PLAY, EXCHANGE = range(3)  # so a move of all zeros is a pass
@@ -23,3 +25,19 @@ class Move(Record):
 def square_of(move: Move, offset: int) -> tuple[int, int]:
     """The x and y of one of its tiles."""
     return move.x + offset * (1 - move.vertical), move.y + offset * move.vertical
+
+
+def board_after(board: Codes, move: Move) -> Codes:
+    after = board.copy()
+    for offset in range(move.length * (move.kind == PLAY)):
+        x, y = square_of(move, offset)
+        after[y, x] = move.tiles[offset]
+    return after
+
+
+def rack_after(rack: bytes, move: Move) -> bytes:
+    """The leave."""
+    for offset in range(move.length):
+        if move.new >> offset & 1:
+            rack = rack.replace(bytes([min(move.tiles[offset], BLANK)]), b"", 1)
+    return rack

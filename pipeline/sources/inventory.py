@@ -94,7 +94,7 @@ def _open_settings(folders: Folders, file: Found) -> Verdict:
 
 def _without_settings(sources: pl.Series, verdicts: dict[str, Verdict]) -> dict[str, Verdict]:
     """A file whose settings cannot be read is itself unreadable: defaults would give it wrong results."""
-    found = {}
+    found: dict[str, Verdict] = {}
     for settings, verdict in verdicts.items():
         if verdict.kind == SETTINGS and verdict.is_unreadable:
             problem = Problem(None, "error", UNREADABLE, f"cannot be solved until {settings} can be read")

@@ -56,7 +56,7 @@ def test_a_one_game_player_does_not_lead(tmp_path):
 
 
 def test_a_comeback_and_a_lost_challenge(tmp_path):
-    turns = (("Ant", "BEJKOUX 8D JUKEBOX", 120), ("Bee", "AINRSTS -", 0), ("Ant", "-", 0))
+    turns = (("Ant", "ACT 8H CAT", 120), ("Bee", "AEINRST -", 0), ("Ant", "-", 0))
     results = Results(publish(tmp_path, {"g.gcg": game(*turns, final={"Ant": 120, "Bee": 121})}).out)
     assert results.sql("SELECT player, deficit FROM comebacks").rows() == [("Bee", 120)]
     assert results.sql("SELECT bingo_missed FROM turns WHERE lost_challenge").rows() == [(True,)]

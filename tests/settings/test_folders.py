@@ -71,7 +71,7 @@ def test_a_wrong_key_is_named_and_the_others_hold(line, message, archive):
     ((source, number, said),) = archive.flaws("source", "line", "message")
     assert (source, number) == ("lexmill.toml", 2)
     assert message in said
-    assert archive.rows("files", "status") == ["ok", "rejected"]
+    assert archive.rows("files", "status") == ["warning", "rejected"]
     assert archive.rows("games", "event") == ["Kept"]
 
 

@@ -18,6 +18,7 @@ from pipeline.errors import InputError, LexmillError, too_large
 from pipeline.lexicon.spelling import Codes, to_text
 from pipeline.lexicon.tiles import BLANK
 from pipeline.scrabble.equity import LACKING, POINT, Leaves
+from pipeline.scrabble.leaves.chance_files import Chances, chances_beside, load_chances
 from pipeline.scrabble.leaves.klv import Values, is_klv, read_klv
 from pipeline.scrabble.leaves.leave_text import read_csv
 from pipeline.scrabble.leaves.numbering import number_leaves, possible_leaves, table_length
@@ -39,6 +40,12 @@ class LeaveFile:
     name: str
     sha256: str
     path: Path = field(compare=False, repr=False)  # where it lies changes no result
+    chances_sha256: str | None = None  # if it has chances of winning beside it
+
+    def chances(self) -> Chances:
+        """Its own, else the shipped ones."""
+        path = chances_beside(self.path if self.chances_sha256 else SHIPPED)
+        return load_chances(path, self.chances_sha256 or "")
 
 
 def open_leaves(path: Path) -> LeaveFile:
@@ -46,7 +53,8 @@ def open_leaves(path: Path) -> LeaveFile:
         if not path.is_file():
             raise LexmillError(f"leaves {path}: no such file")
         name = re.sub(r"(\.(klv2|csv|tsv|txt|gz|xz|bz2))+$", "", path.name, flags=re.I)
-        return LeaveFile(storable(name), sha256_of(path), path.absolute())
+        chances = sha256_of(beside) if (beside := chances_beside(path)).is_file() else None
+        return LeaveFile(storable(name), sha256_of(path), path.absolute(), chances)
     except OSError as error:
         raise LexmillError(f"leaves {path}: {error.strerror}") from None
 

@@ -12,7 +12,7 @@ def list_gaps(search: Search) -> None:
     board = search.board
     count = 0
     for line in range(LINES):
-        if board.anchors[line]:
+        if board.anchors[line] & ~board.ignored[line]:
             first, count = count, _list_line(search, line, count)
             anchors, empty = board.anchors[line], search.rules.squares[line] & ~board.filled[line]
             while anchors:
@@ -53,7 +53,7 @@ def _weigh_anchor(search: Search, line: int, square: int, gap: int) -> None:
     letters = fitting & lines.joining[line, square] & rack.letters
     best, premium = best_value(rack, rules, letters), rules.letter_premium[line, square]
     cross_value = lines.cross_value[line, square] + premium * best
-    gaps.is_anchor[gap], gaps.letters[gap] = 1, letters
+    gaps.is_anchor[gap], gaps.letters[gap] = ~search.board.ignored[line] >> square & 1, letters
     gaps.multiplier[gap] *= letters != 0
     gaps.value[gap] -= (premium - 1) * (rules.values[rack.tiles[0]] - best)
     gaps.cross_word[gap] = cross_value * rules.word_premium[line, square] * is_crossed

@@ -39,7 +39,9 @@ def search_positions(
     """
     search.listed = 0
     for position in range(len(boards)):
-        search_position(search, lexicon, leaves, boards, racks, position, unseen[position], candidates, moves)
+        _search_position(
+            search, lexicon, leaves, boards, racks, position, unseen[position], candidates, moves
+        )
         ends[position], bests[position] = search.listed, search.best
         if search.listed > len(moves):
             return position
@@ -47,7 +49,7 @@ def search_positions(
 
 
 @inline
-def search_position(
+def _search_position(
     search: Search,
     lexicon: Lexicon,
     leaves: Leaves,

@@ -68,6 +68,7 @@ class Board(Record):
     filled: Array[int] = field("i8", LINES)
     anchors: Array[int] = field("i8", LINES)
     crossed: Array[int] = field("i8", LINES)  # the gaps where a tile would make a cross word
+    ignored: Array[int] = field("i8", LINES)  # anchors that no longer count as such; see `endgame`
 
 
 class Run(Record):

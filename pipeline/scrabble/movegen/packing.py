@@ -39,21 +39,21 @@ def packed_exchange(size: int, subset: int, places: int) -> int:
 @step
 def unpack_move(bits: int, board: Codes, rack: Codes, words: Codes, move: Move) -> None:
     move.kind = move.score = move.length = move.tiles_used = move.new = 0
-    if bits != NO_MOVE and _part(bits, Y) == OFF_BOARD:
+    if bits != NO_MOVE and part_of(bits, Y) == OFF_BOARD:
         _unpack_exchange(bits, rack, move)
     elif bits != NO_MOVE:
-        _unpack_play(bits, board, words[_part(bits, WORD)], move)
+        _unpack_play(bits, board, words[part_of(bits, WORD)], move)
 
 
 @step
-def _part(packed: int, part: tuple[int, int]) -> int:
+def part_of(packed: int, part: tuple[int, int]) -> int:
     return packed >> part[0] & part[1]
 
 
 @step
 def _unpack_exchange(bits: int, rack: Codes, move: Move) -> None:
     for place in range(len(rack)):
-        if _part(bits, BLANKS) >> place & 1:
+        if part_of(bits, BLANKS) >> place & 1:
             move.tiles[move.length] = rack[place]
             move.length += 1
     move.kind, move.tiles_used, move.new = EXCHANGE, move.length, (1 << move.length) - 1
@@ -61,13 +61,13 @@ def _unpack_exchange(bits: int, rack: Codes, move: Move) -> None:
 
 @step
 def _unpack_play(bits: int, board: Codes, word: Codes, move: Move) -> None:
-    move.kind, move.score = PLAY, limits.MOVE_SCORE - _part(bits, SHORTFALL)
-    move.x, move.y, move.vertical = _part(bits, X), _part(bits, Y), _part(bits, VERTICAL)
+    move.kind, move.score = PLAY, limits.MOVE_SCORE - part_of(bits, SHORTFALL)
+    move.x, move.y, move.vertical = part_of(bits, X), part_of(bits, Y), part_of(bits, VERTICAL)
     while word[move.length]:
         x, y = square_of(move, move.length)
         tile = board[y, x] + 0
         if not tile:
-            tile = word[move.length] + BLANK * (_part(bits, BLANKS) >> move.tiles_used & 1)
+            tile = word[move.length] + BLANK * (part_of(bits, BLANKS) >> move.tiles_used & 1)
             move.new, move.tiles_used = move.new | 1 << move.length, move.tiles_used + 1
         move.tiles[move.length] = tile
         move.length += 1

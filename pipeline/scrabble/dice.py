@@ -1,4 +1,4 @@
-"""Random numbers for kernels: SplitMix64, so that a game depends on its seed and its number alone."""
+"""Random numbers for kernels: SplitMix64, so that a deal depends on its seed and its number alone."""
 
 from typing import Any
 
@@ -16,15 +16,15 @@ class Dice(Record):
 
 
 @step
-def seed_dice(dice: Dice, seed: int, game: int) -> None:
-    dice.state = _mixed(_mixed(uint64(seed)) + uint64(game))
+def seed_dice(dice: Dice, seed: int, deal: int) -> None:
+    dice.state = mixed(mixed(uint64(seed)) + uint64(deal))
 
 
 @step
 def roll(dice: Dice, sides: int) -> int:
     """From 0."""
     dice.state += uint64(0x9E3779B97F4A7C15)
-    sample: int = int64(_mixed(dice.state) >> uint64(32))
+    sample: int = int64(mixed(dice.state) >> uint64(32))
     return sample * sides >> 32
 
 
@@ -37,7 +37,7 @@ def shuffle(dice: Dice, ring: Array[int], first: int, end: int, places: int) -> 
 
 
 @step
-def _mixed(bits: Any) -> Any:
+def mixed(bits: Any) -> Any:
     bits = (bits ^ bits >> uint64(30)) * uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ bits >> uint64(27)) * uint64(0x94D049BB133111EB)
     return bits ^ bits >> uint64(31)

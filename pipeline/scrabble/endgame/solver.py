@@ -1,0 +1,145 @@
+"""Finding an endgame's value, from searches that each say whether a target can be reached."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pipeline.lexicon.arrays import Lexicon
+from pipeline.lexicon.spelling import Codes
+from pipeline.scrabble.bot import ready, set_up
+from pipeline.scrabble.endgame.alphabeta import reach_target, start_endgame
+from pipeline.scrabble.endgame.nodes import BEYOND, LONGEST_LINE, ROOT, Endgame, Entry, Play, Room
+from pipeline.scrabble.equity import NO_LEAVES
+from pipeline.scrabble.game import end_points
+from pipeline.scrabble.move import PLAY, Move, board_after, rack_after
+from pipeline.scrabble.movegen.packing import NO_MOVE, unpack_moves
+from pipeline.scrabble.position import Positions
+from pipeline.scrabble.rules import Rules
+
+_DEPTHS = (1, 2, 3, 4, 6, 8, LONGEST_LINE + 1)
+_FIRST_ROWS = 1 << 17  # of plays; enough for two blanks
+_MOST_ENTRIES = 1 << 22
+_ANY_VALUE = (-BEYOND, BEYOND)
+
+
+class Ending(NamedTuple):
+    """A position with an empty bag."""
+
+    board: Codes
+    rack: bytes  # of the player to move
+    other_rack: bytes
+    passes: int = 0  # in a row
+
+    @property
+    def is_over(self) -> bool:
+        return not self.other_rack or self.passes == 2
+
+    def after(self, move: Move, drawn: bytes = b"") -> "Ending":
+        passes = 0 if move.kind == PLAY else self.passes + 1
+        return Ending(
+            board_after(self.board, move), self.other_rack, rack_after(self.rack, move) + drawn, passes
+        )
+
+
+class Solution(NamedTuple):
+    value: int
+    is_exact: bool
+    move: Move  # that gains it
+
+
+class Solver:
+    """For one rule set and word list. `allow` starts a piece of work, which owes nothing to earlier ones."""
+
+    def __init__(self, rules: Rules, lexicon: Lexicon) -> None:
+        self._rules, self._lexicon = rules, lexicon
+        self._endgame: Any = Endgame.zeroed()
+        self._root = self._endgame.nodes.view(np.recarray)[ROOT]
+        self._make_room(_FIRST_ROWS, np.zeros(1, Entry.dtype))
+
+    @property
+    def nodes_left(self) -> int:
+        return int(self._endgame.nodes_left)
+
+    @nodes_left.setter
+    def nodes_left(self, nodes: int) -> None:
+        self._endgame.nodes_left = nodes
+
+    def allow(self, nodes: int) -> None:
+        self.nodes_left = nodes
+        self._room = self._room._replace(
+            memo=np.zeros(min(2 << nodes.bit_length(), _MOST_ENTRIES), Entry.dtype)
+        )
+
+    def solve(self, ending: Ending, window: tuple[int, int] = _ANY_VALUE, guess: int = 0) -> Solution:
+        """Past the budget, the deepest estimate. A value beyond the window counts as its edge."""
+        if ending.is_over:
+            return Solution(min(max(self._final_points(ending), window[0]), window[1]), True, Move.zeroed())
+        self._start(ending)
+        (low, high), proved_move, found = window, NO_MOVE, (guess, NO_MOVE)
+        for depth in _DEPTHS:
+            lower, upper, move = low, high, proved_move
+            target, stride = found[0], 0
+            while lower < upper and self._ask(ending, target := min(max(target, lower + 1), upper), depth):
+                value, is_proved = min(max(int(self._root.value), lower), upper), self._root.is_proved
+                if value >= target:
+                    lower, move, target = value, int(self._root.best), value + 1 + stride
+                    low, proved_move = (lower, move) if is_proved else (low, proved_move)
+                else:
+                    upper, target = value, value - stride
+                    high = upper if is_proved else high
+                stride = 2 * stride + 1 if _ANY_VALUE[0] == lower or upper == _ANY_VALUE[1] else 0
+            if lower < upper:  # the nodes are spent, but what this depth has found holds
+                found = (lower, move) if lower > found[0] else (min(found[0], upper), found[1])
+                break
+            found = lower, move
+            if low == high:
+                break
+        return Solution(found[0], low == high, self._unpacked(found[1], ending))
+
+    def best_line(self, ending: Ending, solution: Solution) -> Iterator[Move]:
+        """To the end of the game. The memo has most of the answers already."""
+        while not ending.is_over:
+            yield solution.move
+            ending, value = ending.after(solution.move), solution.move.score - solution.value
+            window = (value - 1, value) if solution.is_exact else _ANY_VALUE
+            solution = self.solve(ending, window, value)
+            if solution.value != value and window != _ANY_VALUE:
+                return
+
+    def _final_points(self, ending: Ending) -> int:
+        own, other = map(self._rules.tiles.value_of, (ending.rack, ending.other_rack))
+        if not ending.other_rack:
+            return -end_points(own, True)
+        return end_points(own, False) - end_points(other, False)
+
+    def _start(self, ending: Ending) -> None:
+        set_up(
+            self._endgame.bot.game, ending.board, bytes(sorted(ending.rack)), bytes(sorted(ending.other_rack))
+        )
+        start_endgame(self._endgame)
+        self._root.follows_pass = ending.passes
+
+    def _ask(self, ending: Ending, target: int, depth: int) -> bool:
+        """Whether there is an answer. At depth 1 there always is."""
+        self._root.target, self._root.depth = target, depth
+        before = self.nodes_left
+        if reach_target(self._endgame, self._room):
+            return True
+        if not self._endgame.is_cramped:
+            return False
+        self._make_room(4 * len(self._room.plays), self._room.memo)
+        self._start(ending)
+        self.nodes_left = before
+        return self._ask(ending, target, depth)
+
+    def _make_room(self, rows: int, memo: Any) -> None:
+        scratch = ready(self._endgame.bot, self._rules, self._lexicon, rows)
+        plays, waiting = np.empty(rows, Play.dtype), np.empty(rows, np.int64)
+        self._room = Room(self._lexicon, NO_LEAVES, scratch, plays, waiting, memo)
+        self._endgame.is_cramped = False
+
+    def _unpacked(self, packed: int, ending: Ending) -> Move:
+        positions = Positions(ending.board[None], np.zeros((1, self._rules.rack_size), np.uint8))
+        moves = unpack_moves(np.array([packed]), np.zeros(1, np.int64), positions, self._lexicon)
+        return moves.view(np.recarray)[0]  # type: ignore[no-any-return]

@@ -1,0 +1,132 @@
+"""Playing a few moves ahead on many deals, inside one kernel."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pipeline.jit.kernels import kernel, step
+from pipeline.jit.records import Array, Record, Records, field
+from pipeline.lexicon.arrays import Int64s, Lexicon
+from pipeline.lexicon.spelling import Codes
+from pipeline.scrabble.bot import Bot, Scratch, make_move, ready, set_up, take_turn
+from pipeline.scrabble.dice import seed_dice, shuffle
+from pipeline.scrabble.equity import EXCHANGE_BAG, POINT, Leaves
+from pipeline.scrabble.game import Game, Rack, final_spread, in_bag, is_over, refill
+from pipeline.scrabble.leaves.chance_files import CERTAIN, MOST_LEAD, Chances
+from pipeline.scrabble.rules import Rules
+
+
+class Situation(NamedTuple):
+    """All that the player to move knows."""
+
+    board: Codes
+    rack: bytes  # sorted, like `unseen`
+    unseen: bytes
+    lead: int
+
+
+class Outcomes(NamedTuple):
+    """By move and deal, for the player who makes the move."""
+
+    chances: Int64s  # out of CERTAIN
+    spreads: Int64s  # in thousandths, with the leaves
+
+
+class _Tables(NamedTuple):
+    lexicon: Lexicon
+    leaves: Leaves
+    chances: Chances
+    scratch: Scratch
+
+
+class _Trial(Record):
+    bot: Bot
+    seed: int
+    plies: int
+    lead: int
+    rack: Rack
+    gains: Array[int] = field("i8", 2)  # of each seat's last move
+    lacks_leave: int
+
+
+class Playouts:
+    """For one rule set, word list and table of leaves."""
+
+    def __init__(self, rules: Rules, lexicon: Lexicon, leaves: Leaves, chances: Chances) -> None:
+        self._trial: Any = _Trial.zeroed()
+        self._tables = _Tables(lexicon, leaves, chances, ready(self._trial.bot, rules, lexicon))
+
+    def play(
+        self, situation: Situation, moves: Records, gains: Int64s, seed: int, deals: range, plies: int
+    ) -> Outcomes | None:
+        """Every move gets the same deals. None if the table lacks a leave that came up."""
+        trial = self._trial
+        set_up(trial.bot.game, situation.board, situation.rack)
+        trial.rack, trial.lead = trial.bot.game.racks[0], situation.lead
+        trial.seed, trial.plies, trial.lacks_leave = seed, plies, False
+        unseen = np.array(list(situation.unseen), np.uint8)
+        outcomes = Outcomes(*np.zeros((2, len(moves), len(deals)), np.int64))
+        _play_out(trial, self._tables, situation.board, unseen, moves, gains, deals.start, outcomes)
+        return None if trial.lacks_leave else outcomes
+
+
+@kernel
+def _play_out(
+    trial: _Trial,
+    tables: _Tables,
+    board: Codes,
+    unseen: Codes,
+    moves: Records,
+    gains: Int64s,
+    first_deal: int,
+    outcomes: Outcomes,
+) -> None:
+    bot, game = trial.bot, trial.bot.game
+    for candidate in range(len(moves)):
+        for deal in range(outcomes.chances.shape[1]):
+            _deal(trial, board, unseen, first_deal + deal)
+            is_late = in_bag(game) < EXCHANGE_BAG
+            bot.move, trial.gains[0], trial.gains[1] = moves[candidate], gains[candidate], 0
+            make_move(bot)
+            plies = trial.plies
+            while not is_over(game) and (plies > 0 or is_late or not in_bag(game)):
+                seat, plies = game.to_move, plies - 1
+                take_turn(bot, tables.lexicon, tables.leaves, tables.scratch)
+                trial.gains[seat] = bot.search.best.equity - POINT * bot.move.score
+                trial.lacks_leave |= not bot.search.best.has_equity
+            outcomes.chances[candidate, deal], outcomes.spreads[candidate, deal] = _outcome(
+                trial, tables.chances
+            )
+
+
+@step
+def _deal(trial: _Trial, board: Codes, unseen: Codes, deal: int) -> None:
+    game = trial.bot.game
+    for y in range(game.rules.height):
+        for x in range(game.rules.width):
+            game.board[y + 1, x + 1] = board[y, x]
+    for place in range(len(unseen)):
+        game.bag[place] = unseen[place]
+    seed_dice(trial.bot.dice, trial.seed, deal)
+    shuffle(trial.bot.dice, game.bag, 0, len(unseen), len(unseen))
+    game.to_move = game.scoreless = game.drawn = game.scores[1] = game.racks[1].length = 0
+    game.bagged, game.scores[0], game.racks[0] = len(unseen), trial.lead, trial.rack
+    refill(game, game.racks[1])
+
+
+@step
+def _outcome(trial: _Trial, chances: Chances) -> tuple[int, int]:
+    game = trial.bot.game
+    if is_over(game):
+        spread = final_spread(game)
+        return CERTAIN * (1 + (spread > 0) - (spread < 0)) // 2, POINT * spread
+    spread = POINT * (game.scores[0] - game.scores[1]) + trial.gains[0] - trial.gains[1]
+    chance = _chance_of_mover(game, chances, -spread if game.to_move else spread)
+    return CERTAIN - chance if game.to_move else chance, spread
+
+
+@step
+def _chance_of_mover(game: Game, chances: Chances, lead: int) -> int:
+    unseen = min(in_bag(game) + game.racks[1 - game.to_move].length, len(chances))
+    points = max(-MOST_LEAD, min((lead + POINT // 2) // POINT, MOST_LEAD))
+    return chances[unseen - 1, MOST_LEAD + points] + 0  # type: ignore[no-any-return]
