@@ -1,5 +1,6 @@
 """Alpha-beta with a window of one target. Kernels cannot call themselves, so the nodes are a stack."""
 
+from pipeline.jit.bits import count_bits
 from pipeline.jit.kernels import inline, kernel, step
 from pipeline.lexicon.arrays import Int64s
 from pipeline.scrabble.bot import look
@@ -95,11 +96,18 @@ def _enter(endgame: Endgame, room: Room) -> None:
         if bound < node.target or node.depth == 1:
             _weigh(node, candidate, merit, bound < node.target)
         else:
-            merit = BEYOND if candidate.packed == favourite else merit
+            merit += _promise(endgame.hands[mover], node.held[mover], candidate, favourite)
             room.waiting[first + node.waiting] = (merit << _ROW_BITS) - row
             node.waiting += 1
     for place in range(node.waiting // 2 - 1, -1, -1):
         _sink(room.waiting, first, node.waiting, place)
+
+
+@inline
+def _promise(hand: Hand, held: int, candidate: Play, favourite: int) -> int:
+    """Points for what makes a move quick to settle. They only order the moves."""
+    can_go_out_next = hand.best_score[held - candidate.subset] >= 0
+    return 20 * can_go_out_next + 20 * (candidate.packed == favourite) + 8 * count_bits(candidate.squares + 0)
 
 
 @inline

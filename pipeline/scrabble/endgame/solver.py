@@ -17,7 +17,7 @@ from pipeline.scrabble.movegen.packing import NO_MOVE, unpack_moves
 from pipeline.scrabble.position import Positions
 from pipeline.scrabble.rules import Rules
 
-_DEPTHS = (1, 2, 3, 4, 6, 8, LONGEST_LINE + 1)
+_DEPTHS = (1, 3, LONGEST_LINE + 1)
 _FIRST_ROWS = 1 << 17  # of plays; enough for two blanks
 _MOST_ENTRIES = 1 << 22
 _ANY_VALUE = (-BEYOND, BEYOND)
@@ -51,10 +51,12 @@ class Solution(NamedTuple):
 class Solver:
     """For one rule set and word list. `allow` starts a piece of work, which owes nothing to earlier ones."""
 
+    _room: Room
+
     def __init__(self, rules: Rules, lexicon: Lexicon) -> None:
         self._rules, self._lexicon = rules, lexicon
-        self._endgame: Any = Endgame.zeroed()
-        self._root = self._endgame.nodes.view(np.recarray)[ROOT]
+        endgame: Any = Endgame.zeroed()
+        self._endgame, self._root = endgame, endgame.nodes.view(np.recarray)[ROOT]
         self._make_room(_FIRST_ROWS, np.zeros(1, Entry.dtype))
 
     @property

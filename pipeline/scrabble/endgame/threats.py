@@ -4,7 +4,7 @@ from pipeline.jit.kernels import inline, step
 from pipeline.scrabble.endgame.nodes import BEYOND, THREATS, Endgame, Hand, Node, Play, Room, Threats
 from pipeline.scrabble.endgame.play_lists import find_touched
 
-_TEMPO = 10  # what it costs to need one more turn
+_TEMPO = 15  # what it costs to need one more turn
 _GOES_OUT = 1 << 40  # in a threat's rank
 
 
