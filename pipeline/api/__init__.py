@@ -8,6 +8,7 @@ _HOMES = {
     "pipeline.api.moves": ("Move", "Position", "best_moves", "solve_positions"),
     "pipeline.api.opening": ("Picture",),
     "pipeline.api.results": ("Results",),
+    "pipeline.api.reviews": ("Review", "review", "review_each"),
     "pipeline.api.running": ("report", "run", "suggest"),
     "pipeline.api.word_searches": (
         "NewWordSearch",
@@ -32,6 +33,9 @@ if TYPE_CHECKING:
     from pipeline.api.moves import solve_positions as solve_positions
     from pipeline.api.opening import Picture as Picture
     from pipeline.api.results import Results as Results
+    from pipeline.api.reviews import Review as Review
+    from pipeline.api.reviews import review as review
+    from pipeline.api.reviews import review_each as review_each
     from pipeline.api.running import report as report
     from pipeline.api.running import run as run
     from pipeline.api.running import suggest as suggest

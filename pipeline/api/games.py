@@ -17,6 +17,7 @@ from pipeline.kinds.plus import plus_rows
 from pipeline.kinds.plus.plus_trace import plus_trace
 from pipeline.kinds.results import UNFINISHED
 from pipeline.lexicon.wordlist import WordListFormat
+from pipeline.settings.context import Context
 from pipeline.site.boards import board_picture
 from pipeline.store.schemas import TABLES
 from pipeline.text import Document
@@ -85,10 +86,7 @@ def read_games(
     choices = choices_of(wordlist, wordlist_format, rules, leaves)
     with opened(text) as document, reporting(choices, on_problem) as context:
         kind = _kind_of(document)
-        logged = kind.read(document, context)
-        tables = _gathered(kind.solve([logged]))
-        flaws = [*context.problems, *map(Problem._make, tables["problems"].select(Problem._fields).rows())]
-        context.problems = [flaw for flaw in flaws if flaw.code != UNFINISHED]  # `finished` says that
+        logged, tables = replayed(kind, document, context)
     scores, turns = (tables[table].partition_by("item", as_dict=True) for table in ("scores", "turns"))
     games = []
     for own, row in zip(logged, tables["games"].sort("item").iter_rows(named=True), strict=True):
@@ -102,6 +100,15 @@ def read_games(
             )
         )
     return games
+
+
+def replayed(kind: Kind, document: Document, context: Context) -> tuple[list[Any], dict[str, pl.DataFrame]]:
+    """A file's record and its rows of every table. The context gains the problems that solving finds."""
+    logged = kind.read(document, context)
+    tables = _gathered(kind.solve([logged]))
+    flaws = [*context.problems, *map(Problem._make, tables["problems"].select(Problem._fields).rows())]
+    context.problems = [flaw for flaw in flaws if flaw.code != UNFINISHED]  # `finished` says that
+    return logged, tables
 
 
 def _plus_trace(game: Any, equity: bool) -> Iterable[str]:

@@ -6,32 +6,37 @@ from pathlib import Path
 import polars as pl
 
 from pipeline.batch.ledger import Ledger
-from pipeline.batch.plan import Holdings
+from pipeline.batch.plan import BATCHES, FINDINGS, Holdings
 from pipeline.batch.receipts import Receipt
 from pipeline.linking.link import link_segments
+from pipeline.review.carrying import carry_reviews
+from pipeline.review.findings import saved_findings
 from pipeline.settings.scopes import Scopes
 from pipeline.store.migrations import upgrade_segments
+from pipeline.store.schemas import REVIEW_TABLES
 from pipeline.store.segments import Segment, edit_segments, merge_segments, write_segments
 
 
 def assemble(
-    holdings: Holdings, ledger: Ledger, receipts: list[Receipt], scopes: Scopes, folder: Path
+    holdings: Holdings, ledger: Ledger, receipts: list[Receipt], scopes: Scopes, work: Path
 ) -> list[Segment]:
     """The new segments, and the old ones less what is replaced or gone; upgraded, linked and merged."""
+    folder = work / BATCHES
     segments = list(write_segments(folder, [("files", ledger.new_files), ("problems", ledger.new_problems)]))
     segments += [segment for receipt in receipts for segment in receipt.segments(folder)]
     kept = ledger.files.join(ledger.new_files, "source", "anti")["source"]
     old = [segment for segment in holdings.segments if segment.rows]
+    of_files = [segment for segment in old if segment.table not in ("files", *REVIEW_TABLES)]
     old = [
         *_keeping(kept, [s for s in old if s.table == "files"], holdings, folder),
-        *_keeping(
-            pl.concat([kept, ledger.held_over]), [s for s in old if s.table != "files"], holdings, folder
-        ),
+        *_keeping(pl.concat([kept, ledger.held_over]), of_files, holdings, folder),
+        *(segment for segment in old if segment.table in REVIEW_TABLES),
     ]
     before = holdings.snapshot
     segments += (
         upgrade_segments(folder, old, before.manifest.format) if before and not before.is_current else old
     )
+    segments = carry_reviews(folder, segments, saved_findings(work / FINDINGS), holdings.damaged > 0)
     return merge_segments(folder, link_segments(folder, segments, scopes, ledger.out_of_reach))
 
 

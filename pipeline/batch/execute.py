@@ -1,4 +1,4 @@
-"""Running batches on local workers or on Dask, and narrowing a failure down to the file that causes it."""
+"""Running batches on local workers or on Dask, and narrowing a failure down to its cause."""
 
 import logging
 import os
@@ -6,20 +6,22 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from pipeline.batch.receipts import Batch, Receipt, Task
+from pipeline.batch.receipts import Task
 from pipeline.batch.workers import Failure, Pool, solve_on_cluster
 from pipeline.errors import LexmillError
 
 _PARTS = 16  # a batch that failed is tried again in so many parts
 _CONNECT_SECONDS = 10
+_CHECK_SECONDS = 2
 _WORKER_WAIT_SECONDS = 60
+
+Part = TypeVar("Part")
 
 
 class Executor(NamedTuple):
-    submit: Callable[[Batch], "Future[Any]"]
+    submit: Callable[[Any], "Future[Any]"]
     workers: int
     check: Callable[[], None] = lambda: None  # raises if the work can no longer finish
 
@@ -36,7 +38,7 @@ def core_count() -> int:
 
 
 @contextmanager
-def local_executor(pool: Pool, workers: int, timeout: float) -> Iterator[Executor]:
+def local_executor(pool: Pool, workers: int, timeout: float | None) -> Iterator[Executor]:
     with ThreadPoolExecutor(workers) as threads:
         try:
             yield Executor(lambda batch: threads.submit(pool.solve, batch, timeout), workers)
@@ -59,7 +61,7 @@ def connect(address: str) -> Any:
 
 
 @contextmanager
-def cluster_executor(address: str, timeout: float) -> Iterator[Executor]:
+def cluster_executor(address: str, timeout: float | None) -> Iterator[Executor]:
     client = connect(address)
 
     def check() -> None:
@@ -79,40 +81,44 @@ def cluster_executor(address: str, timeout: float) -> Iterator[Executor]:
 
 
 def execute(
-    batches: Iterator[list[Task]], executor: Executor, folder: Path
-) -> Iterator[tuple[list[Task], Receipt | Casualty]]:
-    """Each batch with its receipt, as it finishes."""
-    retries: deque[list[Task]] = deque()
-    running: dict[Future[Any], list[Task]] = {}
-    crashed_once: set[tuple[str, object]] = set()
+    batches: Iterator[list[Part]],
+    executor: Executor,
+    work: Callable[[list[Part]], object],
+    ahead: int = 2,
+    is_late: Callable[[], bool] = lambda: False,
+) -> Iterator[tuple[list[Part], Any]]:
+    """Each batch with its answer, as it finishes. A Failure is the answer only of a part on its own.
+
+    `work` makes a worker's request of a batch, and each worker has so many `ahead`. Once it `is_late`,
+    what is still running is given up.
+    """
+    retries: deque[tuple[list[Part], bool]] = deque()  # and whether it has crashed alone before
+    fresh = ((batch, False) for batch in batches)
+    running: dict[Future[Any], tuple[list[Part], bool]] = {}
     while True:
-        while len(running) < 2 * executor.workers and (
-            tasks := retries.popleft() if retries else next(batches, None)
+        while len(running) < ahead * executor.workers and (
+            attempt := retries.popleft() if retries else next(fresh, None)
         ):
-            running[executor.submit(Batch(tasks, folder))] = tasks
-        if not running:
+            running[executor.submit(work(attempt[0]))] = attempt
+        if not running or is_late():
             return
-        finished, _ = wait(running, timeout=_CONNECT_SECONDS, return_when=FIRST_COMPLETED)
+        finished, _ = wait(running, timeout=_CHECK_SECONDS, return_when=FIRST_COMPLETED)
         if not finished:
             executor.check()
         for future in finished:
-            tasks, answer = running.pop(future), _answer(future)
-            identity = (tasks[0].source, tasks[0].piece)
-            if isinstance(answer, Receipt):
-                yield tasks, answer
-            elif len(tasks) > 1:
-                size = -(-len(tasks) // _PARTS)
-                retries.extend(tasks[start : start + size] for start in range(0, len(tasks), size))
-            elif answer.kind == "crash" and identity not in crashed_once:  # it may have been bad luck
-                crashed_once.add(identity)
-                retries.append(tasks)
+            (parts, has_crashed), answer = running.pop(future), answer_of(future)
+            if isinstance(answer, Failure) and len(parts) > 1:
+                size = -(-len(parts) // _PARTS)
+                retries.extend((parts[start : start + size], False) for start in range(0, len(parts), size))
+            elif isinstance(answer, Failure) and answer.kind == "crash" and not has_crashed:  # bad luck?
+                retries.append((parts, True))
             else:
-                yield tasks, Casualty(tasks[0], answer)
+                yield parts, answer
 
 
-def _answer(future: "Future[Any]") -> Receipt | Failure:
+def answer_of(future: "Future[Any]") -> Any:
     try:
-        answer: Receipt | Failure = future.result()
+        answer = future.result()
     except LexmillError:
         raise
     except Exception as error:

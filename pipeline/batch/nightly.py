@@ -16,13 +16,16 @@ from pipeline.batch.guards import check_folders, check_losses
 from pipeline.batch.index_upkeep import check_choices, publish_indices
 from pipeline.batch.ledger import Ledger, settle
 from pipeline.batch.logbook import Figures, file_counts, logged, timed
-from pipeline.batch.plan import BATCHES, Holdings, Plan, make_plan, take_stock
-from pipeline.batch.receipts import Receipt, Task
+from pipeline.batch.plan import BATCHES, FINDINGS, Holdings, Plan, make_plan, take_stock
+from pipeline.batch.receipts import Batch, Receipt, Task
 from pipeline.batch.warm import are_compiled, load_kernels
 from pipeline.batch.workers import Pool
 from pipeline.errors import LexmillError, counted
 from pipeline.interrupts import uninterrupted
 from pipeline.lexicon.indices import Index
+from pipeline.review.carrying import carry_reviews
+from pipeline.review.findings import options_digest, saved_files, saved_findings
+from pipeline.settings.files import Job
 from pipeline.settings.folders import Folders
 from pipeline.sources.inventory import take_inventory
 from pipeline.sources.stamps import save_stamps
@@ -32,6 +35,7 @@ from pipeline.store.lock import holding
 from pipeline.store.migrations import FORMAT_VERSION
 from pipeline.store.names import WORK
 from pipeline.store.runs import record_run
+from pipeline.store.segments import merge_segments
 from pipeline.store.snapshots import Snapshot, newest_snapshot, snapshot_folders
 
 Progress = Callable[[int, int], None]
@@ -47,6 +51,8 @@ class Request:
     accept_loss: bool = False
     progress: Progress = lambda done, total: None
     pool: Pool = field(default_factory=Pool)
+    review_progress: Progress = lambda done, total: None  # in turns
+    review_pool: Pool = field(default_factory=Pool)
 
     @property
     def work(self) -> Path:
@@ -85,7 +91,10 @@ def run(request: Request) -> Outcome:
             indices = publish_indices(job.out, ledger.files, request.folders)
             snapshot = _publish(request, holdings, ledger, receipts, figures)
             _tidy(request, plan, ledger)
-        report = _write_report(request, snapshot, figures) if job.write_report else None
+        report = _write_report(request, snapshot, figures)
+        if job.review not in ("off", 0) and _review(request, snapshot, figures):
+            snapshot = _publish_reviews(request, snapshot, figures)
+            report = _write_report(request, snapshot, figures)
     return Outcome(snapshot, indices, figures, report)
 
 
@@ -115,28 +124,27 @@ def _solve(request: Request, plan: Plan, figures: Figures) -> tuple[list[Receipt
         return receipts, casualties
     check_choices(request.folders.run_choices())
     done, total = 0, int(plan.to_solve["size"].sum())
-    with _executor(request) as executor:
+    with _executor(request.folders.job, request.pool, request.folders.job.timeout) as executor:
         figures["workers"] = executor.workers
         request.progress(done, total)
         batches = _unfinished(batches_of(plan.to_solve, request.folders, executor.workers), plan, receipts)
-        for tasks, answer in execute(batches, executor, request.work / BATCHES):
+        for tasks, answer in execute(batches, executor, lambda tasks: Batch(tasks, request.work / BATCHES)):
             if isinstance(answer, Receipt):
                 receipts.append(answer)
             else:
-                casualties.append(answer)
+                casualties.append(Casualty(tasks[0], answer))
             done += sum(task.size for task in tasks)
             request.progress(done, total)
     return receipts, casualties
 
 
-def _executor(request: Request) -> AbstractContextManager[Executor]:
-    job = request.folders.job
+def _executor(job: Job, pool: Pool, timeout: float | None) -> AbstractContextManager[Executor]:
     if job.scheduler:
-        request.pool.close()
-        return cluster_executor(job.scheduler, job.timeout)
+        pool.close()
+        return cluster_executor(job.scheduler, timeout)
     if not are_compiled():
         load_kernels()
-    return local_executor(request.pool, job.workers or core_count(), job.timeout)
+    return local_executor(pool, job.workers or core_count(), timeout)
 
 
 def _unfinished(batches: Iterator[list[Task]], plan: Plan, receipts: list[Receipt]) -> Iterator[list[Task]]:
@@ -152,7 +160,9 @@ def _publish(
     request: Request, holdings: Holdings, ledger: Ledger, receipts: list[Receipt], figures: Figures
 ) -> Snapshot:
     out, scopes, snapshot = request.folders.job.out, request.folders.scopes, holdings.snapshot
-    is_news = ledger.new_files.height or ledger.removed or holdings.damaged
+    is_news = (
+        ledger.new_files.height or ledger.removed or holdings.damaged or saved_files(request.work / FINDINGS)
+    )
     is_newest = snapshot and snapshot.folder == snapshot_folders(out)[-1]
     if (
         snapshot
@@ -164,7 +174,7 @@ def _publish(
         figures |= {"outcome": "unchanged", **file_counts(ledger, snapshot)}
         write_generated(out, snapshot)
         return snapshot
-    segments = assemble(holdings, ledger, receipts, scopes, request.work / BATCHES)
+    segments = assemble(holdings, ledger, receipts, scopes, request.work)
     with uninterrupted():
         snapshot = publish.commit(out, segments, scopes.digest())
         publish.point_at(out, snapshot)
@@ -180,15 +190,56 @@ def _tidy(request: Request, plan: Plan, ledger: Ledger) -> None:
         col("needs").is_not_null(), ~col("source").is_in(ledger.held_over.implode())
     )
     save_stamps(request.work, plan.files.update(solved.select("source", "sha256"), on="source"))
-    shutil.rmtree(request.work / BATCHES)
+    _clear_work(request)
     publish.prune(job.out, job.keep_snapshots)
     publish.clear_temporaries(request.work)
 
 
-def _write_report(request: Request, snapshot: Snapshot, figures: Figures) -> Path | None:
-    from pipeline.site.swap import write_report  # Jinja and the queries are only needed here
+def _clear_work(request: Request) -> None:
+    for folder in (BATCHES, FINDINGS):
+        shutil.rmtree(request.work / folder, ignore_errors=True)
+
+
+def _review(request: Request, snapshot: Snapshot, figures: Figures) -> bool:
+    """Whether there are new findings."""
+    from pipeline.batch.reviewing import work_through  # like the report, it is slow to import
+    from pipeline.review.backlog import backlog
 
     job = request.folders.job
+    figures["review_options"] = options_digest(job.reviews)
+    waiting = backlog(snapshot, job.reviews, figures["review_options"])
+    if waiting.is_empty():
+        return False
+    record_run(job.out, figures)
+    with _executor(job, request.review_pool, None) as executor:  # nodes and iterations bound the work
+        figures["reviewed_turns"], figures["review_seconds"] = work_through(
+            waiting, snapshot, request.folders, executor, request.work / FINDINGS, request.review_progress
+        )
+    return bool(figures["reviewed_turns"])
+
+
+def _publish_reviews(request: Request, quick: Snapshot, figures: Figures) -> Snapshot:
+    """Nothing is pruned, so the last run's snapshot is still there to compare with."""
+    out, folder = request.folders.job.out, request.work / BATCHES
+    folder.mkdir()
+    segments = carry_reviews(folder, quick.segments(), saved_findings(request.work / FINDINGS))
+    segments = merge_segments(folder, segments)
+    with uninterrupted():
+        snapshot = publish.commit(out, segments, quick.manifest.aliases)
+        publish.point_at(out, snapshot)
+        figures["quick_snapshot"] = quick.name if figures["outcome"] == "published" else None
+        figures |= {"outcome": "published", "snapshot": snapshot.name}
+    _clear_work(request)
+    publish.clear_temporaries(request.work)
+    return snapshot
+
+
+def _write_report(request: Request, snapshot: Snapshot, figures: Figures) -> Path | None:
+    job = request.folders.job
+    if not job.write_report:
+        return None
+    from pipeline.site.swap import write_report  # Jinja and the queries are only needed here
+
     record_run(job.out, figures)  # the report says what this run changed
     try:
         with timed(figures, "report_seconds"):

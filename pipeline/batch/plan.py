@@ -19,11 +19,12 @@ from pipeline.sources.inventory import Inventory
 from pipeline.sources.stamps import with_hashes
 from pipeline.sources.verdicts import Verdict
 from pipeline.store.migrations import FORMAT_VERSION, columns_digest
-from pipeline.store.schemas import FOLDER
+from pipeline.store.schemas import FOLDER, REVIEW_TABLES
 from pipeline.store.segments import Segment
 from pipeline.store.snapshots import Snapshot, scan_segments
 
 BATCHES = "batches"  # the folder of the work area that workers write to
+FINDINGS = "findings"  # and the one where reviews wait
 RECEIPT = ".receipt"
 
 
@@ -58,7 +59,8 @@ def take_stock(snapshot: Snapshot | None) -> Holdings:
 
 def _marking_losses(files: pl.DataFrame, whole: list[Segment]) -> pl.DataFrame:
     """A file that had rows in a damaged segment loses its fingerprint, and so is solved again."""
-    counts = [s.read(["source"]).group_by("source").len("rows_left") for s in whole if s.table != "files"]
+    of_files = (segment for segment in whole if segment.table not in ("files", *REVIEW_TABLES))
+    counts = [segment.read(["source"]).group_by("source").len("rows_left") for segment in of_files]
     none = pl.DataFrame(schema={"source": pl.String, "rows_left": pl.Int64})
     counted = pl.concat([none, *counts], how="vertical_relaxed").group_by("source").sum()
     intact = col("rows_left").fill_null(0) == col("row_count")

@@ -9,12 +9,16 @@ from pipeline.jit.kernels import code_folder
 from pipeline.kinds.gcg.events import Event
 from pipeline.kinds.gcg.replay import replay
 from pipeline.lexicon.arrays import Lexicon, build_lexicon
-from pipeline.scrabble.equity import appraise, unseen_tiles
+from pipeline.scrabble.endgame.solver import Ending, Solver
+from pipeline.scrabble.equity import NO_LEAVES, appraise, unseen_tiles
+from pipeline.scrabble.move import Move
 from pipeline.scrabble.movegen.packing import NO_MOVE, unpack_moves
 from pipeline.scrabble.movegen.ranking import find_moves
 from pipeline.scrabble.notation import read_boards, write_boards
 from pipeline.scrabble.position import Positions, surplus_tiles
 from pipeline.scrabble.rules import Rules, shipped_rules
+from pipeline.scrabble.weighing.dilemma import Dilemma, Situation
+from pipeline.scrabble.weighing.playouts import Playouts
 
 _DONE = "compiled"
 
@@ -28,14 +32,32 @@ def load_kernels(search_first: bool = True) -> None:
 
     Two processes that start from opposite ends share the compiling.
     """
-    rules = shipped_rules("plain").for_board(3, 3)
-    tree = np.array([[2, 1], [2, 2], [1, 3]])
-    lexicon = build_lexicon(np.array([[1, 1, 0]], np.uint8), np.ones(1, np.int32), tree)
+    rules, lexicon = _toy_game()
     for call in (_search, _others) if search_first else (_others, _search):
         with nullcontext() if are_compiled() else building(code_folder() / call.__name__):
             call(rules, lexicon)
     if not are_compiled():
         (code_folder() / _DONE).touch()
+
+
+def load_solver() -> None:
+    """This and the next are for reviews alone. Two workers compile them side by side."""
+    with building(code_folder() / "solver"):
+        Solver(*_toy_game()).solve(Ending(np.zeros((3, 3), np.uint8), b"\1", b"\1"))
+
+
+def load_playouts() -> None:
+    situation = Situation(np.zeros((3, 3), np.uint8), b"\1", b"\1", 0)
+    dilemma = Dilemma(situation, np.zeros(1, Move.dtype), np.zeros(1, np.int64), None, False)
+    with building(code_folder() / "playouts"):
+        playouts = Playouts(*_toy_game(), NO_LEAVES, np.zeros((1, 1), np.int32))
+        playouts.play(dilemma, np.zeros(1, np.int64), 0, range(0), 1)
+
+
+def _toy_game() -> tuple[Rules, Lexicon]:
+    tree = np.array([[2, 1], [2, 2], [1, 3]])
+    lexicon = build_lexicon(np.array([[1, 1, 0]], np.uint8), np.ones(1, np.int32), tree)
+    return shipped_rules("plain").for_board(3, 3), lexicon
 
 
 def _search(rules: Rules, lexicon: Lexicon) -> None:

@@ -94,8 +94,8 @@ class Pool:
             self._all = [worker for worker in self._all if worker.process.returncode is None] + [Worker()]
             self._idle.append(self._all[-1])
 
-    def solve(self, batch: Any, timeout: float) -> Any:
-        """A Receipt or a Failure."""
+    def solve(self, batch: Any, timeout: float | None) -> Any:
+        """A Batch of files gives a Receipt, and anything else is called. Either may give a Failure."""
         worker = self._take()
         answer = worker.ask(batch, timeout)
         if worker.process.poll() is None:
@@ -132,7 +132,7 @@ _cluster_pool = Pool()
 atexit.register(_cluster_pool.close)
 
 
-def solve_on_cluster(batch: Any, timeout: float) -> Any:
+def solve_on_cluster(batch: Any, timeout: float | None) -> Any:
     """What a Dask worker runs. It too hands the batch to a process that it can afford to lose."""
     return _cluster_pool.solve(batch, timeout)
 
@@ -156,7 +156,7 @@ def serve() -> None:
         request = requests.get()
         answer: object
         try:
-            answer = None if request is None else solve_batch(request)
+            answer = request and (request() if callable(request) else solve_batch(request))
         except OSError as error:
             answer = Failure("fatal", f"{error.filename or 'writing'}: {error.strerror or error}")
         except BaseException as error:  # Polars panics are not Exceptions

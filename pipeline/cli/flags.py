@@ -1,5 +1,6 @@
 """Options that several commands share, so that they are spelt and explained alike."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -47,6 +48,15 @@ def top_of(text: str) -> int | Literal["all"]:
     if text.isascii() and text.isdigit() and len(text) < 10 and int(text) > 0:
         return int(text)
     raise typer.BadParameter("expected a number from 1, or 'all'")
+
+
+def minutes_of(text: str) -> float | str:
+    if text.lower() in ("off", "all"):
+        return text.lower()
+    with suppress(ValueError):
+        if 0 <= float(text) <= 1e6:
+            return float(text)
+    raise typer.BadParameter("expected off, all, or a number of minutes")
 
 
 Top = Annotated[Any, option("N|all", "Moves to keep per position. Default: 1.", "--top", parser=top_of)]

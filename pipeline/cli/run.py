@@ -15,6 +15,7 @@ from pipeline.cli.flags import (
     Wordlist,
     WordlistFormat,
     Workers,
+    minutes_of,
     option,
 )
 
@@ -32,6 +33,10 @@ def run(
     leaves: Leaves = None,
     top: Top = None,
     rank: RankBy = None,
+    review: Annotated[
+        Any,
+        option("off|all|MINUTES", "Review turns and positions afterwards. Default: off.", parser=minutes_of),
+    ] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     timeout: Annotated[
@@ -54,13 +59,13 @@ def run(
     from pipeline.settings.folders import open_folders
 
     given: dict[str, Any] = {"inputs": inputs, "out": out, "top": top, "rank": rank, "strict": strict or None}
-    given |= {"workers": workers, "scheduler": scheduler, "timeout": timeout}
+    given |= {"workers": workers, "scheduler": scheduler, "timeout": timeout, "review": review}
     given |= {"write_report": False if no_report else None}
     folders = open_folders(job, given, wordlist, wordlist_format, rules, leaves)
     pool = context.obj or Pool()  # `launch` gives one whose first worker has already started
     try:
-        with progress_display() as progress:
-            outcome = nightly.run(nightly.Request(folders, full, accept_loss, progress, pool))
+        with progress_display() as solving, progress_display("Reviewing", "turns") as reviewing:
+            outcome = nightly.run(nightly.Request(folders, full, accept_loss, solving, pool, reviewing))
     except KeyboardInterrupt:
         tell("Interrupted. Nothing is lost: the next run goes on from here.")
         raise

@@ -17,10 +17,12 @@ def status(
     out: Out = DEFAULT_OUT,
     problems: Annotated[int, option("N", "How many problems to list.", min=0)] = 20,
 ) -> None:
-    """Show the last runs, the tables and the problems."""
+    """Show the last runs, the tables, how much is reviewed, and the problems."""
     import polars as pl
 
+    from pipeline.batch.execute import core_count
     from pipeline.cli.tables import show_table
+    from pipeline.review.coverage import coverage_lines
     from pipeline.store.runs import read_runs
     from pipeline.store.snapshots import check_format, open_snapshot
 
@@ -42,6 +44,8 @@ def status(
     older = "" if snapshot.is_current else f" (format {snapshot.manifest.format}; the next run upgrades it)"
     show(f"\nTables of snapshot {snapshot.name}{older}")
     show_table(sizes.group_by("table", maintain_order=True).sum())
+    for line in coverage_lines(snapshot, read_runs(out), core_count()):
+        show(f"\nReviewed: {line}")
     heard = snapshot.scan("problems").select(pl.col("acknowledged").sum()).collect().item()
     also = f", and {heard:,} acknowledged" if heard else ""
     show(f"\n{counted(snapshot.row_count('problems') - heard, 'problem')}{also}")

@@ -5,13 +5,17 @@ import shlex
 import polars as pl
 from polars import col
 
+from pipeline.batch.execute import core_count
+from pipeline.batch.logbook import Figures
 from pipeline.batch.nightly import Outcome
 from pipeline.cli.console import show, tell
 from pipeline.cli.status import problem_lines
 from pipeline.cli.tables import show_leaderboard
 from pipeline.errors import counted
+from pipeline.review.coverage import coverage_lines
 from pipeline.settings.files import Job
 from pipeline.store.names import GENERATED, LATEST
+from pipeline.store.runs import read_runs
 from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
 
@@ -34,8 +38,7 @@ def show_summary(outcome: Outcome, job: Job) -> None:
     for line in problem_lines(snapshot, _PROBLEMS_SHOWN):
         tell(line)
     is_news = figures["outcome"] == "published"
-    work = f"Solved {counted(figures['solved'] + figures['resumed'], 'file')}" if is_news else "Nothing new"
-    show(f"{work} in {figures['seconds']:.1f} s.")
+    show(f"{_work_done(figures)} in {figures['seconds']:.1f} s.")
     _line(
         "Changes", [f"{figures[name]:,} {name}" for name in ("added", "changed", "removed") if figures[name]]
     )
@@ -58,12 +61,27 @@ def show_summary(outcome: Outcome, job: Job) -> None:
     _line("Word list", _misfit(snapshot))
     if is_news:
         _line("Names", _split_names(snapshot, job))
+    if "review_options" in figures:
+        for line in coverage_lines(snapshot, read_runs(job.out), job.workers or core_count()):
+            _line("Reviewed", [line])
     _line("Tables", [f"{job.out / LATEST} (snapshot {snapshot.name})"])
     if any((job.out / GENERATED).glob("*.txt")):
         _line("Puzzles", [str(job.out / GENERATED)])
     if outcome.report:
         _line("Report", [str(outcome.report)])
     show_leaderboard(snapshot, job.report)
+
+
+def _work_done(figures: Figures) -> str:
+    files, turns = figures["solved"] + figures["resumed"], figures.get("reviewed_turns")
+    solved = f"Solved {counted(files, 'file')}"
+    if turns:
+        return (
+            f"{solved} and reviewed {counted(turns, 'turn')}"
+            if files
+            else f"Reviewed {counted(turns, 'turn')}"
+        )
+    return solved if figures["outcome"] == "published" else "Nothing new"
 
 
 def _line(label: str, parts: list[str]) -> None:

@@ -8,7 +8,7 @@ from functools import cached_property
 import polars as pl
 import polars.selectors as cs
 
-from pipeline.leaderboards import careers, puzzles, records
+from pipeline.leaderboards import blunders, careers, puzzles, records
 from pipeline.leaderboards.play import accuracy, equity_accuracy, play, turn_counts, with_tallies
 from pipeline.leaderboards.selection import OVERALL, PER_EVENT, PER_YEAR, Scope, Selection
 from pipeline.leaderboards.standings import head_to_head, standings
@@ -41,12 +41,22 @@ class Workings:
     def turns(self) -> pl.DataFrame:
         return records.notable_turns(self.tallied)
 
+    @cached_property
+    def reviewed_seats(self) -> pl.DataFrame:
+        return blunders.with_mistakes(self.selection)
+
+    @cached_property
+    def large_mistakes(self) -> pl.DataFrame:
+        return blunders.large_mistakes(self.selection)
+
 
 _SCOPED: dict[str, Callable[[Workings, Scope], pl.DataFrame]] = {
     "standings": lambda work, scope: standings(work.selection, scope),
     "play": lambda work, scope: play(work.tallied, scope),
     "equity_accuracy": lambda work, scope: equity_accuracy(work.tallied, scope),
     "accuracy": lambda work, scope: accuracy(work.tallied, scope),
+    "mistakes": lambda work, scope: blunders.mistakes(work.reviewed_seats, work.selection, scope),
+    "costliest_turns": lambda work, scope: blunders.costliest_turns(work.large_mistakes, scope),
     "top_plays": lambda work, scope: records.top_plays(work.turns, scope),
     "equity_misses": lambda work, scope: records.equity_misses(work.turns, scope),
     "missed_plays": lambda work, scope: records.missed_plays(work.turns, scope),
@@ -62,6 +72,7 @@ _PER_PLAYER: dict[str, Callable[[Workings], pl.DataFrame]] = {
     "head_to_head": lambda work: head_to_head(work.selection),
     "missed_bingos": lambda work: records.missed_bingos(work.turns),
     "rounds": lambda work: careers.rounds(work.tallied),
+    "game_mistakes": lambda work: blunders.game_mistakes(work.reviewed_seats, work.selection),
     "phonies": lambda work: careers.phonies(work.selection),
     "every_missed_bingo": lambda work: careers.every_missed_bingo(work.selection),
     "ratings_by_year": lambda work: standings(work.selection, PER_YEAR),

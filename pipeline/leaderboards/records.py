@@ -58,19 +58,19 @@ def notable_turns(selection: Selection) -> pl.DataFrame:
 
 
 def top_plays(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
-    best = _top_turns(turns.filter(KEPT_PLAY), scope, "score")
+    best = top_turns(turns.filter(KEPT_PLAY), scope, "score")
     return _columns(best, scope, "score", "word", "move", "rack", "turn")
 
 
 def missed_plays(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
-    worst = _top_turns(turns, scope, "points_missed")
+    worst = top_turns(turns, scope, "points_missed")
     return _columns(
         worst, scope, "points_missed", *HELD_AND_PLAYED, "best_move", "best_score", "lexicon", "turn"
     )
 
 
 def equity_misses(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
-    worst = _top_turns(turns, scope, "equity_lost")
+    worst = top_turns(turns, scope, "equity_lost")
     return _columns(
         worst, scope, "equity_lost", *HELD_AND_PLAYED, *_EQUITY_COLUMNS, "lexicon", "leaves", "turn"
     )
@@ -78,7 +78,7 @@ def equity_misses(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
 
 def missed_bingos(turns: pl.DataFrame) -> pl.DataFrame:
     """Each player's highest-scoring bingos that were there and not played."""
-    best = _top_turns(turns.filter("bingo_missed"), PER_PLAYER, "best_bingo_score")
+    best = top_turns(turns.filter("bingo_missed"), PER_PLAYER, "best_bingo_score")
     return _columns(best, PER_PLAYER, "best_bingo", "best_bingo_score", *HELD_AND_PLAYED, "lexicon", "turn")
 
 
@@ -107,7 +107,7 @@ def _best_seats(seats: pl.DataFrame, scope: Scope, merit: pl.Expr) -> pl.DataFra
     return seats.select(_SEAT_COLUMNS)[_best_rows(seats, scope, merit)]
 
 
-def _top_turns(turns: pl.DataFrame, scope: Scope, merit: str) -> pl.DataFrame:
+def top_turns(turns: pl.DataFrame, scope: Scope, merit: str) -> pl.DataFrame:
     best = turns[_best_rows(turns, scope, pl.when(col(merit) > 0).then(merit))]
     return ranked(best, scope, col(merit), then=_TURN_ORDER)
 

@@ -41,3 +41,16 @@ def rack_after(rack: bytes, move: Move) -> bytes:
         if move.new >> offset & 1:
             rack = rack.replace(bytes([min(move.tiles[offset], BLANK)]), b"", 1)
     return rack
+
+
+def play_on(board: Codes, x: int, y: int, vertical: bool, new_tiles: bytes, score: int) -> Move:
+    """The play whose word starts there, and which lays these tiles on the empty squares."""
+    move, waiting = Move.zeroed(), list(new_tiles)
+    move.kind, move.score, move.tiles_used = PLAY, score, len(new_tiles)
+    move.x, move.y, move.vertical = x, y, vertical
+    for tile in board[y:, x] if vertical else board[y, x:]:
+        if not tile and not waiting:
+            break
+        move.tiles[move.length] = tile or waiting.pop(0)
+        move.new, move.length = move.new | (not tile) << move.length, move.length + 1
+    return move

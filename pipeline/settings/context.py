@@ -6,7 +6,7 @@ A kind learns a setting only by asking its Context. The questions are stored wit
 
 import functools
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, cast
 
@@ -46,6 +46,15 @@ class Setup(NamedTuple):
     @property
     def leaves_name(self) -> str | None:
         return self.leave_file.name if self.leave_file else None
+
+    @property
+    def digest(self) -> str:
+        return short_hash(_identity(self), _identity(self.leave_file))
+
+    def review_keys(self, contents: Iterable[str | None]) -> list[str | None]:
+        """Equal for games or positions whose reviews are equal. None is one that has nothing to review."""
+        digest = self.digest
+        return [content and f"{digest}-{short_hash(content)}" for content in contents]
 
     def names(self) -> dict[str, str]:
         """As the tables' columns."""
@@ -114,6 +123,14 @@ class Choices:
         name, *arguments = need
         found = getattr(self, name, None)
         return found(*arguments) if callable(found) else found
+
+    def setups(self, needs: str, layout: str) -> Iterator[Setup]:
+        """All that a file with these needs may have been given for a board with this layout."""
+        answers, rows = [self.answer(need) for need in json.loads(needs)], layout.split("/")
+        for setup in (answer for answer in answers if isinstance(answer, Setup)):
+            sized = setup if setup.rules.layout else setup.for_board(len(rows[0]), len(rows))
+            yield sized
+            yield from (sized._replace(leave_file=each) for each in answers if isinstance(each, LeaveFile))
 
     def fingerprint(self, needs: str, version: object) -> str:
         return short_hash(version, [_identity(self.answer(need)) for need in json.loads(needs)])
@@ -204,7 +221,7 @@ def _identity(answer: object) -> object:
     if isinstance(answer, WordList):
         return answer.name, answer.sha256, answer.format, indices.VERSION
     if isinstance(answer, LeaveFile):
-        return answer.name, answer.sha256, leave_files.VERSION
+        return answer.name, answer.sha256, answer.chances_sha256, leave_files.VERSION
     return (answer.rules.digest, _identity(answer.wordlist)) if isinstance(answer, Setup) else answer
 
 

@@ -83,6 +83,18 @@ class ReportOptions(msgspec.Struct, frozen=True):
     until: datetime.date | None = None
 
 
+class ReviewOptions(msgspec.Struct, frozen=True):
+    """The flags of `lexmill review`, and the `[reviews]` table of a job file."""
+
+    plies: Annotated[int, Meta(ge=1, le=20)] = 2
+    candidates: Annotated[int, Meta(ge=1, le=100)] = 12
+    iterations: Annotated[int, Meta(ge=20, le=100_000)] = 500
+    nodes: Annotated[int, Meta(ge=1, le=10**10)] = 200_000
+    seed: int = 0
+    players: tuple[str, ...] = ()  # whose games come first
+    events: tuple[str, ...] = ()
+
+
 class Settings(Remarks, frozen=True):
     """What a folder may set for everything below it."""
 
@@ -122,6 +134,8 @@ class Job(Settings, frozen=True):
     strict: bool = False
     write_report: bool = True
     report: ReportOptions = field(default_factory=ReportOptions)
+    review: Annotated[float, Meta(ge=0, le=1e6)] | Literal["off", "all"] = "off"  # minutes
+    reviews: ReviewOptions = field(default_factory=ReviewOptions)
 
 
 AnySettings = TypeVar("AnySettings", bound=Settings)

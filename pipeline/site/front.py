@@ -75,16 +75,23 @@ def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, events: pl.
         ).to_dicts()
 
     frames = {name: own(frame) for name, frame in leaderboards.overall.items()}
-    standings, play, accuracy, equity = map(frames.pop, ("standings", "play", "accuracy", "equity_accuracy"))
+    rankings = ("standings", "play", "accuracy", "equity_accuracy", "mistakes")
+    standings, play, accuracy, equity, mistakes = map(frames.pop, rankings)
     return {
         "measure": measures(leaderboards.turn_counts, OVERALL)[variant,],
         "standings": listing("standings", standings, STANDINGS),
         "play": listing("play", play),
         "equity": listing("equity", equity),
         "accuracy": listing("accuracy", accuracy),
+        "mistakes": listing("mistakes", mistakes),
         "enough": {
             name: frame["enough_games"].max()
-            for name, frame in (("play", play), ("equity", equity), ("accuracy", accuracy))
+            for name, frame in (
+                ("play", play),
+                ("equity", equity),
+                ("accuracy", accuracy),
+                ("mistakes", mistakes),
+            )
         },
         "events": listing("events", own(events)),
         "ratings": charts.rating_chart(standings.head(RATINGS)) if standings.height > 1 else None,

@@ -28,6 +28,8 @@ def what_changed(selection: Selection, standings: pl.DataFrame, runs: pl.DataFra
     if runs.is_empty():
         return Changes(None, None)
     run, previous = runs.row(-1, named=True), selection.snapshot.previous()
+    if previous and previous.name == run["quick_snapshot"]:
+        previous = previous.previous()
     if previous is None or (run["outcome"], run["snapshot"]) != ("published", selection.snapshot.name):
         return Changes(run, None)
     try:

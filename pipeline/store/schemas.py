@@ -11,6 +11,8 @@ from pipeline.errors import Problem
 ITEM = ["source", "item"]  # the key of a game, a position, a rack or a puzzle
 SEAT = [*ITEM, "seat"]
 FOLDER = pl.col("source").str.replace("/?[^/]*$", "")  # what `text.folder_of` gives
+# Of `turns`: the rack is known, and there are leaves or no need of them.
+CAN_REVIEW = pl.col("best_score").is_not_null() & ((pl.col("bag") == 0) | pl.col("best_equity").is_not_null())
 
 _ITEM_COLUMNS = {"source": String, "item": Int32}
 _PLACE = {"x": Int32, "y": Int32, "vertical": Boolean}
@@ -54,6 +56,7 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "best_equity": Float64,
         "best_equity_move": String,
         "leaves": String,
+        "review_key": String,
     },
     "moves": {
         **_ITEM_COLUMNS,
@@ -93,6 +96,7 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "result_from": String,
         "duplicate_item": Int32,
         "tiles_hash": String,
+        "review_key": String,
     },
     "scores": {
         **_ITEM_COLUMNS,
@@ -184,10 +188,50 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "path": String,
         "secret": Boolean,
     },
+    "reviews": {
+        **_ITEM_COLUMNS,
+        "turn": Int32,
+        "seat": Int32,
+        "method": String,
+        "exact": Boolean,
+        "played": String,
+        "best_move": String,
+        "win_chance": Float64,
+        "win_lost": Float64,
+        "margin": Float64,
+        "value": Int32,
+        "spread_lost": Int32,
+        "line": String,
+        "mistake": String,
+        "remark": String,
+    },
+    "candidates": {
+        **_ITEM_COLUMNS,
+        "turn": Int32,
+        "rank": Int32,
+        "move": String,
+        "played": Boolean,
+        "score": Int32,
+        "equity": Float64,
+        "win_chance": Float64,
+        "value": Int32,
+        "iterations": Int32,
+    },
+    "reviewed": {
+        **_ITEM_COLUMNS,
+        "review_key": String,
+        "options": String,
+        "reviews": Int32,
+        "candidates": Int32,
+        "reason": String,
+    },
 }
 
 TABLES = {table: pl.Schema(columns) for table, columns in _COLUMNS.items()}
 """The tables of a snapshot."""
+
+REVIEW_TABLES = ("reviews", "candidates", "reviewed")
+"""Their rows follow a game's or a position's `review_key`, and not its file."""
 
 _RUN_COLUMNS: dict[str, Any] = {
     "run": Int64,
@@ -215,6 +259,10 @@ _RUN_COLUMNS: dict[str, Any] = {
     "format_version": Int32,
     "python_version": String,
     "polars_version": String,
+    "reviewed_turns": Int64,
+    "review_seconds": Float64,
+    "review_options": String,
+    "quick_snapshot": String,
 }
 RUNS = pl.Schema(_RUN_COLUMNS)
 

@@ -20,7 +20,7 @@ from pipeline.kinds.kind import Kind, Rows
 from pipeline.kinds.results import RESULT_COLUMNS, Ending
 from pipeline.scrabble.rules import Rules
 from pipeline.settings.context import Context, Setup
-from pipeline.store.schemas import problem_rows, rows_from, rows_of
+from pipeline.store.schemas import CAN_REVIEW, problem_rows, rows_from, rows_of
 from pipeline.text import Document
 
 _EVENTS_AT_A_TIME = 40_000
@@ -136,6 +136,7 @@ def _game_rows(games: list[LoggedGame], endings: list[Ending], events: pl.DataFr
     columns["plays_hash"] = _hashes(events, col("move").str.join(" "), len(games))
     if setup:
         columns["tiles_hash"] = _hashes(events.filter(STANDS), _TILES_LAID, len(games))
+        columns["review_key"] = setup.review_keys(_reviewed_texts(events, len(games)))
     shared: dict[str, Any] = (
         setup.names() | {"layout": "/".join(setup.rules.layout), "leaves": setup.leaves_name} if setup else {}
     )
@@ -143,8 +144,20 @@ def _game_rows(games: list[LoggedGame], endings: list[Ending], events: pl.DataFr
 
 
 def _hashes(events: pl.DataFrame, text: pl.Expr, games: int) -> list[str | None]:
-    texts = dict(events.group_by("game").agg(text=text).iter_rows())
-    return [short_hash(texts[game]) if game in texts else None for game in range(games)]
+    return [None if each is None else short_hash(each) for each in _by_game(events, text, games)]
+
+
+def _reviewed_texts(events: pl.DataFrame, games: int) -> list[str | None]:
+    """All that a review reads of each game of two that has a turn to review."""
+    events = events if "best_equity" in events else events.with_columns(best_equity=None)
+    what = when(IS_PLAY).then("move").otherwise("subject")
+    told = pl.concat_str("seat", "kind", "rack", what, "total", "lost_challenge", CAN_REVIEW, separator=" ")
+    wanted = events.filter(col("players") == 2).with_columns(told=told, can_review=CAN_REVIEW)
+    return _by_game(wanted, when(col("can_review").any()).then(col("told").str.join("\n")), games)
+
+
+def _by_game(events: pl.DataFrame, text: pl.Expr, games: int) -> list[str | None]:
+    return list(map(dict(events.group_by("game").agg(text=text).iter_rows()).get, range(games)))
 
 
 def _score_rows(
@@ -184,5 +197,5 @@ def _turn_rows(events: pl.DataFrame, replayed: bool) -> pl.DataFrame:
     return rows_of("turns", rows.drop(_WORKING_COLUMNS, strict=False))
 
 
-GCG = Kind("gcg", 4, is_gcg, _read_gcg, solve, (".gcg",))
+GCG = Kind("gcg", 5, is_gcg, _read_gcg, solve, (".gcg",))
 ISC = Kind("isc", GCG.version, is_isc, _read_isc, solve)

@@ -88,6 +88,10 @@ def _position_rows(group: Group, details: pl.DataFrame, bests: Records) -> pl.Da
             pl.Series(write_any_moves(verdicts.best_by_equity, tiles))
         ),
     )
+    told = pl.concat_str(pl.col("^(board|rack|other_racks|scores)$").fill_null(""), separator=" ")
+    can_review = (pl.col("rack") != "") & ((pl.col("bag") == 0) | pl.col("best_equity").is_not_null())
+    keys = setup.review_keys(rows.select(when(can_review).then(told)).to_series())
+    rows = rows.with_columns(review_key=pl.Series(keys, dtype=pl.String))
     return rows_of(
         "positions", rows, layout="/".join(setup.rules.layout), leaves=setup.leaves_name, **setup.names()
     )
@@ -100,5 +104,5 @@ def _play_columns(moves: Records, tiles: TileSet) -> pl.DataFrame:
     return columns.select(when(pl.Series(moves["kind"] == PLAY)).then(pl.all()))
 
 
-BOARD = Kind("board", 3, is_board, read_board_file, solve)
-CGP = Kind("cgp", 3, is_cgp, read_cgp_file, solve, (".cgp",), Splitting(1 << 20, count_positions))
+BOARD = Kind("board", 4, is_board, read_board_file, solve)
+CGP = Kind("cgp", 4, is_cgp, read_cgp_file, solve, (".cgp",), Splitting(1 << 20, count_positions))

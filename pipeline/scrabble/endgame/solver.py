@@ -100,13 +100,13 @@ class Solver:
         return Solution(found[0], low == high, self._unpacked(found[1], ending))
 
     def best_line(self, ending: Ending, solution: Solution) -> Iterator[Move]:
-        """To the end of the game. The memo has most of the answers already."""
+        """To the end of the game, or as far as the nodes prove it. The memo has most of the answers."""
         while not ending.is_over:
             yield solution.move
-            ending, value = ending.after(solution.move), solution.move.score - solution.value
-            window = (value - 1, value) if solution.is_exact else _ANY_VALUE
-            solution = self.solve(ending, window, value)
-            if solution.value != value and window != _ANY_VALUE:
+            ending, value = ending.after(solution.move), int(solution.move.score) - solution.value
+            was_exact = solution.is_exact
+            solution = self.solve(ending, (value - 1, value) if was_exact else _ANY_VALUE, value)
+            if was_exact and not solution.is_exact:
                 return
 
     def _final_points(self, ending: Ending) -> int:

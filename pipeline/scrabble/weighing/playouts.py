@@ -14,19 +14,15 @@ from pipeline.scrabble.equity import EXCHANGE_BAG, POINT, Leaves
 from pipeline.scrabble.game import Game, Rack, final_spread, in_bag, is_over, refill
 from pipeline.scrabble.leaves.chance_files import CERTAIN, MOST_LEAD, Chances
 from pipeline.scrabble.rules import Rules
+from pipeline.scrabble.weighing.dilemma import Dilemma
 
 
-class Situation(NamedTuple):
-    """All that the player to move knows."""
-
-    board: Codes
-    rack: bytes  # sorted, like `unseen`
-    unseen: bytes
-    lead: int
+class LackingLeaveError(Exception):
+    """A playout met a rack that the table of leaves cannot judge."""
 
 
 class Outcomes(NamedTuple):
-    """By move and deal, for the player who makes the move."""
+    """By candidate and deal, for the player who makes the move."""
 
     chances: Int64s  # out of CERTAIN
     spreads: Int64s  # in thousandths, with the leaves
@@ -56,18 +52,20 @@ class Playouts:
         self._trial: Any = _Trial.zeroed()
         self._tables = _Tables(lexicon, leaves, chances, ready(self._trial.bot, rules, lexicon))
 
-    def play(
-        self, situation: Situation, moves: Records, gains: Int64s, seed: int, deals: range, plies: int
-    ) -> Outcomes | None:
-        """Every move gets the same deals. None if the table lacks a leave that came up."""
-        trial = self._trial
-        set_up(trial.bot.game, situation.board, situation.rack)
-        trial.rack, trial.lead = trial.bot.game.racks[0], situation.lead
+    def play(self, dilemma: Dilemma, candidates: Int64s, seed: int, deals: range, plies: int) -> Outcomes:
+        """Every candidate gets the same deals."""
+        trial, (board, rack, unseen, lead) = self._trial, dilemma.situation
+        set_up(trial.bot.game, board, rack)
+        trial.rack, trial.lead = trial.bot.game.racks[0], lead
         trial.seed, trial.plies, trial.lacks_leave = seed, plies, False
-        unseen = np.array(list(situation.unseen), np.uint8)
+        moves, gains = dilemma.moves[candidates], dilemma.gains[candidates]
         outcomes = Outcomes(*np.zeros((2, len(moves), len(deals)), np.int64))
-        _play_out(trial, self._tables, situation.board, unseen, moves, gains, deals.start, outcomes)
-        return None if trial.lacks_leave else outcomes
+        _play_out(
+            trial, self._tables, board, np.array(list(unseen), np.uint8), moves, gains, deals.start, outcomes
+        )
+        if trial.lacks_leave:
+            raise LackingLeaveError
+        return outcomes
 
 
 @kernel

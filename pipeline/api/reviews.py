@@ -1,0 +1,142 @@
+"""One game or position, reviewed as a run would."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import polars as pl
+
+from pipeline.api.games import replayed
+from pipeline.api.opening import File, OnProblem, Source, choices_of, only, opened, reporting
+from pipeline.errors import InputError, LexmillError, Problem
+from pipeline.kinds.gcg.gcg_rows import GCG, ISC
+from pipeline.kinds.gcg.gcg_writer import write_gcg
+from pipeline.kinds.positions.groups import Group
+from pipeline.kinds.positions.position_rows import BOARD, CGP
+from pipeline.kinds.registry import kind_of
+from pipeline.lexicon.wordlist import WordListFormat
+from pipeline.review.findings import NESTED, unnested
+from pipeline.review.review_text import game_text, note_on, position_text
+from pipeline.review.reviewer import review_subjects
+from pipeline.review.subjects import Subject, Turn, turns_of_games, turns_of_positions
+from pipeline.settings.context import Context, Setup
+from pipeline.settings.files import ReviewOptions, SettingsReader
+from pipeline.store.schemas import rows_of
+
+_Tables = dict[str, pl.DataFrame]
+
+_CODE = "not-reviewed"
+_NOTHING_IN_GAME = "nothing to review: that takes two players, full racks, and leaves or an empty bag"
+_NOTHING_IN_POSITION = (
+    "nothing to review: that takes a rack, and leaves or an empty bag; see --rules and --leaves"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """`str()` is what `lexmill review` prints."""
+
+    turns: pl.DataFrame = field(repr=False)  # as in the table `reviews`; one row for a position
+    candidates: pl.DataFrame = field(repr=False)  # as in the table of that name
+    _text: str = field(repr=False)
+    _write: Callable[[], str] | None = field(repr=False)
+
+    def __str__(self) -> str:
+        return self._text
+
+    def gcg(self) -> str:
+        """The game, with the findings as notes."""
+        if self._write is None:
+            raise LexmillError("only a game can be written as GCG; this is a position")
+        return self._write()
+
+
+def review(
+    text: Source,
+    wordlist: File | None = None,
+    rules: File | None = None,
+    *,
+    leaves: File | None = None,
+    wordlist_format: WordListFormat = "auto",
+    on_problem: OnProblem | None = None,
+    **options: int | None,
+) -> Review:
+    """Of a game log, a board file or a CGP line. `options` are keys of a job file's `[reviews]`."""
+    found = review_each(
+        text,
+        wordlist,
+        rules,
+        leaves=leaves,
+        wordlist_format=wordlist_format,
+        on_problem=on_problem,
+        **options,
+    )
+    return only(list(found), "game or position", "review_each")
+
+
+def review_each(
+    text: Source,
+    wordlist: File | None = None,
+    rules: File | None = None,
+    *,
+    leaves: File | None = None,
+    wordlist_format: WordListFormat = "auto",
+    on_problem: OnProblem | None = None,
+    **options: int | None,
+) -> Iterator[Review]:
+    """Each game or position of a text that may hold several, as soon as it is done."""
+    chosen = SettingsReader().with_keywords(ReviewOptions(), options)
+    choices = choices_of(wordlist, wordlist_format, rules, leaves)
+    with opened(text) as document, reporting(choices, on_problem) as context:
+        kind = kind_of(document)
+        if kind is None or kind not in (GCG, ISC, CGP, BOARD):
+            raise InputError(
+                None, _CODE, "expected a GCG log, an Internet Scrabble Club report, CGP or a board file"
+            )
+        records, tables = replayed(kind, document, context)
+    for item, record in _by_item(records) if kind in (CGP, BOARD) else enumerate(records):
+        own = {table: tables[table].filter(item=item) for table in ("games", "scores", "turns", "positions")}
+        with reporting(choices, on_problem) as context:
+            found = (_of_position if kind in (CGP, BOARD) else _of_game)(record, own, chosen, context)
+        if found:
+            yield found
+
+
+def _by_item(groups: list[Group]) -> list[tuple[int, Setup]]:
+    return sorted((item, group.setup) for group in groups for item in group.details["item"])
+
+
+def _of_game(game: Any, own: _Tables, options: ReviewOptions, context: Context) -> Review | None:
+    line, key = next(iter(own["turns"]["line"]), None), own["games"]["review_key"].item()
+    if not key:
+        context.problems.append(Problem(line, "error", _CODE, _NOTHING_IN_GAME))
+        return None
+    reviews, candidates, reason = _rows(key, game.setup, turns_of_games(own["turns"].lazy()), options)
+    if reason:
+        context.warn(line, _CODE, f"some turns are not reviewed: {reason}")
+    text = "\n".join(game_text(own["scores"].sort("seat")["player"].to_list(), own["turns"], reviews))
+    notes = {row["turn"]: note_on(row) for row in reviews.iter_rows(named=True)}
+    return Review(reviews, candidates, text, partial(write_gcg, game, own["turns"], notes))
+
+
+def _of_position(setup: Any, own: _Tables, options: ReviewOptions, context: Context) -> Review | None:
+    line, key = own["positions"].select("line", "review_key").row(0)
+    reason: str | None = _NOTHING_IN_POSITION
+    if key:
+        reviews, candidates, reason = _rows(key, setup, turns_of_positions(own["positions"].lazy()), options)
+    if reason:
+        context.problems.append(Problem(line, "error", _CODE, reason))
+        return None
+    return Review(reviews, candidates, "\n".join(position_text(reviews.row(0, named=True), candidates)), None)
+
+
+def _rows(
+    key: str, setup: Setup, by_item: dict[tuple[str, int], list[Turn]], options: ReviewOptions
+) -> tuple[pl.DataFrame, pl.DataFrame, str | None]:
+    """Of `reviews` and `candidates`; and why any turn is left out."""
+    (source, item), turns = by_item.popitem()
+    findings = review_subjects([Subject(source, key, setup, turns)], options)
+    findings = findings.with_columns(source=pl.lit(source), item=item)
+    reviews, candidates = (rows_of(table, unnested(findings, table)) for table in NESTED)
+    return reviews, candidates, findings["reason"].item()

@@ -1,0 +1,109 @@
+"""The subjects that are still to review, and the order in which their turn comes."""
+
+import logging
+from collections.abc import Iterator
+
+import polars as pl
+from polars import col
+
+from pipeline.errors import LexmillError
+from pipeline.leaderboards.selection import check_filters, in_order_of_play, select_games
+from pipeline.review.subjects import Subject, turns_of_games, turns_of_positions
+from pipeline.settings.context import Setup
+from pipeline.settings.files import ReportOptions, ReviewOptions
+from pipeline.settings.folders import Folders
+from pipeline.store.schemas import ITEM
+from pipeline.store.snapshots import Snapshot
+
+_TURNS_AT_A_TIME = 20_000  # read from the tables
+_TURNS_IN_A_BATCH = 15  # at least; a few seconds of work
+
+log = logging.getLogger(__name__)
+
+
+def all_subjects(snapshot: Snapshot, options: str | None) -> pl.DataFrame:
+    """With `is_game`, `turns`, and `is_done`: reviewed with options of that digest, or for None with any."""
+    columns = (*ITEM, "review_key", "layout")
+    turns = snapshot.scan("scores").group_by(ITEM).agg(turns=col("graded_turns").sum())
+    games = snapshot.scan("games").filter(col("duplicate_of").is_null()).select(*columns, is_game=True)
+    positions = snapshot.scan("positions").select(*columns, is_game=False, turns=1)
+    reviewed = snapshot.scan("reviewed").filter(col("options") == options if options else True)
+    return (
+        pl.concat([games.join(turns, ITEM), positions], how="vertical_relaxed")
+        .drop_nulls("review_key")
+        .join(reviewed.select(*ITEM, is_done=True), ITEM, "left")
+        .with_columns(col("is_done").fill_null(False))
+        .collect()
+    )
+
+
+def backlog(snapshot: Snapshot, options: ReviewOptions, digest: str) -> pl.DataFrame:
+    """One subject for each key: the games that are preferred, the others, then the positions."""
+    waiting = all_subjects(snapshot, digest).filter(~col("is_done"))
+    if waiting.is_empty():
+        return waiting
+    newest_first = (
+        in_order_of_play(select_games(snapshot, ReportOptions()).games)
+        .reverse()
+        .sort("year", "month", "date", descending=True, nulls_last=True, maintain_order=True)
+    )
+    order = newest_first.select(ITEM).with_row_index("age")
+    return (
+        waiting.join(order, ITEM, "left")
+        .join(_preferred(snapshot, options).with_columns(is_preferred=True), ITEM, "left")
+        .sort("is_preferred", "age", *ITEM, nulls_last=True)
+        .unique("review_key", keep="first", maintain_order=True)
+    )
+
+
+def batches_of_subjects(
+    waiting: pl.DataFrame, snapshot: Snapshot, folders: Folders
+) -> Iterator[list[Subject]]:
+    batch: list[Subject] = []
+    for subject in _subjects(waiting, snapshot, folders):
+        batch.append(subject)
+        if sum(len(each.turns) for each in batch) >= _TURNS_IN_A_BATCH:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+def _preferred(snapshot: Snapshot, options: ReviewOptions) -> pl.DataFrame:
+    games = [pl.DataFrame(schema={"source": pl.String, "item": pl.Int32})]
+    for wanted in (ReportOptions(players=options.players), ReportOptions(events=options.events)):
+        if wanted.players or wanted.events:
+            try:
+                check_filters(snapshot, wanted)
+            except LexmillError as error:
+                log.warning("[reviews]: %s", error)
+            selection = select_games(snapshot, wanted)
+            games.append(selection.chosen(selection.seats).select(ITEM))
+    return pl.concat(games).unique()
+
+
+def _subjects(waiting: pl.DataFrame, snapshot: Snapshot, folders: Folders) -> Iterator[Subject]:
+    """A file that cannot be read tonight may have lost its settings. Then it waits for another night."""
+    waiting = waiting.join(
+        snapshot.scan("files").select("source", "needs").collect(), "source", maintain_order="left"
+    )
+    known: dict[str, Setup] = {}
+    for _, some in waiting.group_by(
+        col("turns").cum_sum().alias("part") // _TURNS_AT_A_TIME, maintain_order=True
+    ):
+        turns = turns_of_games(_rows(snapshot, "turns", some)) | turns_of_positions(
+            _rows(snapshot, "positions", some)
+        )
+        for source, item, key, layout, needs in some.select(
+            *ITEM, "review_key", "layout", "needs"
+        ).iter_rows():
+            digest = key.partition("-")[0]
+            if digest not in known:
+                known |= {setup.digest: setup for setup in folders.choices(source).setups(needs, layout)}
+            if digest in known:
+                yield Subject(source, key, known[digest], turns[source, item])
+
+
+def _rows(snapshot: Snapshot, table: str, subjects: pl.DataFrame) -> pl.LazyFrame:
+    rows = snapshot.scan(table).filter(col("source").is_in(subjects["source"].unique().implode()))
+    return rows.join(subjects.lazy(), ITEM, "semi")
