@@ -89,6 +89,8 @@ class InlinePool:
         self.solved = []
 
     def solve(self, work, timeout):
+        if callable(work):
+            return work()
         self.solved += [task.source for task in work.tasks]
         return solve_batch(work)
 
@@ -117,11 +119,15 @@ class Archive:
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return self
 
-    def run(self, *, full=False, accept_loss=False, rules=None, wordlist=None, pool=None, **job):
+    def run(
+        self, *, full=False, accept_loss=False, rules=None, wordlist=None, pool=None, review_pool=None, **job
+    ):
         given = {"inputs": self.inputs, "out": self.out, "workers": 1, "write_report": False} | job
         pool = pool or InlinePool()
         folders = open_folders(self.job, given, wordlist, "auto", rules)
-        outcome = batch.run(batch.Request(folders, full, accept_loss, pool=pool))
+        outcome = batch.run(
+            batch.Request(folders, full, accept_loss, pool=pool, review_pool=review_pool or pool)
+        )
         self.solved = sorted(getattr(pool, "solved", []))
         return outcome
 

@@ -30,7 +30,14 @@ def clone(tmp_path_factory):
 def test_every_command_succeeds(clone, lexmill):
     """The README goes first: its `make run` makes what the others read. `.ci/run` does the installing."""
     make_run = re.search(r"^run:.*\n\t\$\(BIN\)/(.*)", (ROOT / "Makefile").read_text(), re.M)[1]
-    pages = ["README.md", "docs/equity.md", "docs/nightly.md", "docs/querying.md", "docs/word-search.md"]
+    pages = [
+        "README.md",
+        "docs/equity.md",
+        "docs/nightly.md",
+        "docs/querying.md",
+        "docs/review.md",
+        "docs/word-search.md",
+    ]
     lines = [line for page in pages for block in blocks(page, "sh") for line in block.splitlines()]
     commands = [shlex.split(re.sub("^make run", make_run, line), comments=True) for line in lines]
     commands = [words[1:] for words in commands if words[0] == "lexmill" and "--scheduler" not in words]
@@ -42,7 +49,7 @@ def test_every_command_succeeds(clone, lexmill):
     assert all((clone / name).stat().st_size for name in ("outputs/report/index.html", "trees.pdf"))
 
 
-@pytest.mark.parametrize("page", ["docs/equity.md", "docs/games.md", "docs/scrabble.md"])
+@pytest.mark.parametrize("page", ["docs/equity.md", "docs/games.md", "docs/review.md", "docs/scrabble.md"])
 def test_commands_print_what_the_manual_shows(page, clone, lexmill):
     assert blocks(page, "console")
     for block in blocks(page, "console"):

@@ -139,6 +139,7 @@ IN_A_COMMAND = [
         "not in the grid: 'YAK'",
     ),
     (Case("game", ERROR, None, "note.txt", "See you on Monday.\n"), ["score"], "expected a GCG log"),
+    (Case("not-reviewed", ERROR, 1, "b.txt", BOARD), ["review"], "nothing to review"),
     (
         Case("no-leaves", WARNING, None, "b.txt", BOARD),
         ["best-move", "--rank", "equity"],

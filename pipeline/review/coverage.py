@@ -14,8 +14,8 @@ _USUAL_SECONDS = 0.15  # for a turn, on one core, until a run has shown its own 
 
 def coverage_lines(snapshot: Snapshot, runs: pl.DataFrame, cores: int) -> Iterator[str]:
     """What counts as reviewed goes by the options of the last run that reviewed."""
-    options = runs["review_options"].drop_nulls().last()
-    subjects = all_subjects(snapshot, options and str(options))
+    options = runs.select(col("review_options").drop_nulls().last()).item()
+    subjects = all_subjects(snapshot, options)
     shares = [
         f"{own['is_done'].sum():,} of {counted(own.height, noun)}"
         for noun, is_game in (("game", True), ("position", False))
@@ -23,14 +23,11 @@ def coverage_lines(snapshot: Snapshot, runs: pl.DataFrame, cores: int) -> Iterat
     ]
     if not shares:
         return
-    turns = subjects.filter(~col("is_done")).unique("review_key")["turns"].sum()
+    turns = int(subjects.filter(~col("is_done")).unique("review_key")["turns"].sum())
     timed = runs.filter(col("reviewed_turns") > 0, col("review_options").eq_missing(options)).tail(5)
-    pace = (
-        timed["review_seconds"].sum() / timed["reviewed_turns"].sum()
-        if timed.height
-        else _USUAL_SECONDS / cores
-    )
-    yield " and ".join(shares) + (f"; the rest takes about {_duration(float(turns * pace))}" if turns else "")
+    pace = timed.select(col("review_seconds").sum() / col("reviewed_turns").sum()).item()
+    rest = _duration(turns * (pace if timed.height else _USUAL_SECONDS / cores))
+    yield " and ".join(shares) + (f"; the rest takes about {rest}" if turns else "")
     reasons = snapshot.scan("reviewed").drop_nulls("reason").group_by("reason")
     for reason, count, first in reasons.agg(pl.len(), col("source").min()).sort("reason").collect().rows():
         yield f"turns are left out of {count:,}, such as {first}: {reason}"
