@@ -23,6 +23,7 @@ POSITION = "15/15/15/15/15/15/15/6CAT6/15/15/15/15/15/15/15 DEIORS?/ 0/10 0\n"
 BOARD = "-----\n-----\n-cat-\n-----\n-----\nsto\n"
 PLUS = "dim_hand=4, num_letters=18\ng1 = ['ox', 'mill']\ng2 = ['rye']\ng3 = ['a']\ng4 = ['oat']\n"
 PUZZLE = "C A T X\nO X X X\nW X X X\nX D O G\nContains: CAT, COW, DOG\n"
+QUICK_REVIEW = "reviews.iterations = 20\nreviews.candidates = 2\nreviews.nodes = 200\n"  # for a job file
 
 
 def finished_game(first, second, first_score, second_score):

@@ -8,15 +8,20 @@ from pipeline.leaderboards.records import top_turns
 from pipeline.leaderboards.selection import Scope, Selection, in_order_of_play, ranked_fairly
 from pipeline.store.schemas import ITEM, SEAT
 
-_TENTHS = {"small": 2, "medium": 5, "large": 10}  # that each adds to the mistake index
-_MILLIONTHS = 1_000_000  # sums are of whole numbers, so that the order of the rows cannot break a tie
-_COUNTS = (*_TENTHS, "thrown_wins")
+_WEIGHTS = {"small": 0.2, "medium": 0.5, "large": 1.0}  # in the mistake index
+_COUNTS = (*_WEIGHTS, "thrown_wins")
+
+
+def _total(figures: pl.Expr) -> pl.Expr:
+    """Rounded to the places that a review has, so that the order of the rows cannot break a tie."""
+    return figures.sum().round(6)
+
 
 TALLIES = {
-    "mistake_index": col("mistake").replace_strict(_TENTHS, default=0, return_dtype=pl.Int64).sum() / 10,
-    "win_lost": (_MILLIONTHS * col("win_lost")).round().cast(pl.Int64).sum() / _MILLIONTHS,
+    "mistake_index": _total(col("mistake").replace_strict(_WEIGHTS, default=0.0)),
+    "win_lost": _total(col("win_lost")),
     "spread_lost": col("spread_lost").cast(pl.Int64).sum(),
-    **{name: (col("mistake") == name).sum() for name in _TENTHS},
+    **{name: (col("mistake") == name).sum() for name in _WEIGHTS},
     "thrown_wins": (col("remark") == "thrown_win").sum(),
     "reviewed_turns": pl.len(),
 }
@@ -31,12 +36,6 @@ def with_mistakes(selection: Selection) -> pl.DataFrame:
 
 def mistakes(seats: pl.DataFrame, selection: Selection, scope: Scope) -> pl.DataFrame:
     """From finished games with nearly all of the player's turns reviewed, or a short one would look best."""
-
-    def per_game(tally: str) -> pl.Expr:
-        return (_MILLIONTHS * col(tally)).round().cast(pl.Int64).sum() / (
-            _MILLIONTHS * pl.len().cast(pl.Int64)
-        )
-
     table = (
         seats.filter("finished")
         .drop_nulls(scope)
@@ -44,9 +43,9 @@ def mistakes(seats: pl.DataFrame, selection: Selection, scope: Scope) -> pl.Data
         .filter(100 * col("reviewed_turns") >= GRADED_PERCENT * col("turns"))
         .group_by(*scope, "player")
         .agg(
-            mistake_index=per_game("mistake_index"),
-            win_lost_per_game=per_game("win_lost"),
-            spread_lost_per_game=per_game("spread_lost"),
+            mistake_index=_total(col("mistake_index")) / pl.len(),
+            win_lost_per_game=_total(col("win_lost")) / pl.len(),
+            spread_lost_per_game=col("spread_lost").mean(),
             **{name: col(name).sum() for name in _COUNTS},
             reviewed_games=pl.len(),
             reviewed_turns=col("reviewed_turns").sum(),

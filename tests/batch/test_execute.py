@@ -18,7 +18,7 @@ import pytest
 from pipeline.batch import batches
 from pipeline.batch.workers import Pool
 from pipeline.errors import LexmillError
-from tests.support import BOARD, GAME, PLUS, POSITION, PUZZLE
+from tests.support import BOARD, GAME, PLUS, POSITION, PUZZLE, QUICK_REVIEW
 
 pytestmark = pytest.mark.xdist_group("executors")
 
@@ -97,12 +97,13 @@ def run(request, archive, hooks, monkeypatch):
         flag.rmdir()
     monkeypatch.setattr(batches, "MOST_FILES", 4)
     scheduler = request.getfixturevalue("cluster") if request.param == "dask" else None
-    return lambda **job: archive.run(pool=Pool(), workers=2, scheduler=scheduler, **job)
+    return lambda **job: archive.run(pool=Pool(), review_pool=Pool(), workers=2, scheduler=scheduler, **job)
 
 
-def test_a_worker_killed_mid_run_costs_nothing(archive, run, hooks):
-    archive.write(FILES | {"once-with-its-host.gcg": GAME})
+def test_a_worker_killed_mid_run_costs_nothing_and_reviews_are_the_same_anywhere(archive, run, hooks):
+    archive.write(FILES | {"once-with-its-host.gcg": GAME}).set_job(f'review = "all"\n{QUICK_REVIEW}')
     run()
+    assert set(archive.rows("reviews", "source")) >= {"a.gcg", "b.cgp"}
     assert (hooks / "once-with-its-host.gcg.seen").exists()
     assert archive.tables() == archive.clean_tables()
 
