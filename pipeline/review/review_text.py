@@ -54,7 +54,7 @@ def note_on(review: Row) -> str:
     if review["played"] == review["best_move"]:
         verdict = "the best move"
     elif review["mistake"] == "none":
-        verdict = f"no mistake; the best move is {review['best_move']}"
+        verdict = f"no clear mistake; the best move is {review['best_move']}"
     else:
         lost = (
             counted(review["spread_lost"], "point")

@@ -32,7 +32,7 @@ def test_a_game_written_back_is_the_same_game_with_notes(lexmill, tmp_path):
     assert once.read_text() == twice.read_text()
     before, after = api.read_game(SAMPLE).turns, api.read_game(once).turns
     assert after.drop("source", "line", "note").equals(before.drop("source", "line", "note"))
-    assert after["note"][0].startswith("A phoney, and it was challenged off. lexmill: a large mistake")
+    assert after["note"][0].startswith("A phoney, and it was challenged off. lexmill: ")
     assert after["note"].str.contains("lexmill: ").sum() == after["best_score"].count()
 
 

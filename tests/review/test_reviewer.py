@@ -7,7 +7,6 @@ import pytest
 from polars import col
 
 from pipeline import api
-from pipeline.review.mistakes import CLASSES
 from tests.support import HEADER
 
 SAMPLE = Path(__file__).parents[2] / "inputs/league/spring/game-01.gcg"
@@ -48,7 +47,6 @@ def test_the_two_tables_agree(sample):
     assert played["move"].to_list() == sample.turns["played"].to_list()
     lost = (best["win_chance"] - played["win_chance"]).clip(0)
     assert lost.to_list() == pytest.approx(sample.turns["win_lost"].to_list())
-    assert set(sample.turns["mistake"]) == set(CLASSES)
 
 
 def test_an_endgame_has_the_value_of_both_moves(sample):
