@@ -37,19 +37,21 @@ class Magpie(NamedTuple):
     folder: Path
     lexicon: str
 
+    def ask(self, settings: str, commands: str, timeout: float | None = None) -> str:
+        """What it prints, on one thread and with its word map."""
+        usual = f"-lex {self.lexicon} -wmp true -threads 1 -hr false -savesettings false"
+        return subprocess.run(
+            [self.folder / "bin" / "magpie", "set", "-mode", "sync"], cwd=self.folder,
+            input=f"set {usual} {settings}\n{commands}",
+            capture_output=True, text=True, check=True, timeout=timeout,
+        ).stdout  # fmt: skip
+
     def run(self, lines: list[str], every_move: bool) -> tuple[float, str]:
         record, plays = ("all", 200_000) if every_move else ("best", 1)
-        settings = (
-            f"set -lex {self.lexicon} -wmp true -s1 score -s2 score -r1 {record} -r2 {record} -threads 1 "
-            f"-numplays {plays} -maxnumdplays 1 -hr false -shwithmoves false -savesettings false\n"
-        )
-        commands = settings + "".join(f"cgp {line}\ngen\n" for line in lines)
-        start = time.perf_counter()
-        done = subprocess.run(
-            [self.folder / "bin" / "magpie", "set", "-mode", "sync"],
-            input=commands, cwd=self.folder, capture_output=True, text=True, check=True,
-        )  # fmt: skip
-        return time.perf_counter() - start, done.stdout
+        settings = f"-s1 score -s2 score -r1 {record} -r2 {record} -numplays {plays}"
+        commands, start = "".join(f"cgp {line}\ngen\n" for line in lines), time.perf_counter()
+        said = self.ask(f"{settings} -maxnumdplays 1 -shwithmoves false", commands)
+        return time.perf_counter() - start, said
 
     def autoplay(self, games: int) -> float:
         """The seconds for so many games by equity, on one thread and with its word map."""

@@ -41,11 +41,12 @@ class BotGame:
     def rack(self, seat: int) -> bytes:
         return bytes(sorted(filter(None, self.state.racks[seat]["tiles"].tolist())))
 
-    def log(self, first: str, second: str) -> str:
+    def log(self, first: str, second: str, penalty: int = 0) -> str:
         names = (first, second)
         nicknames = [name.lower().replace(" ", "_") for name in names]
         lines = [f"#player{seat + 1} {nicknames[seat]} {names[seat]}" for seat in (0, 1)]
         lines += [f">{nicknames[seat]}: {event}" for seat, event in self.events]
+        lines += [f">{nicknames[0]}: (time) -{penalty} {self.totals[0] - penalty}"] if penalty else []
         return "\n".join(["#character-encoding UTF-8", *lines, ""])
 
 
@@ -70,12 +71,13 @@ def play_games(skills: list[tuple[float, float]], seed: int) -> list[BotGame]:
 
 
 def write_archive(folder: Path, games: list[BotGame], numbers: range, players: int = 5000) -> None:
-    """The games over and over, each time between other players, 1,000 to a folder."""
+    """The games over and over, 1,000 to a folder. Other players and a time penalty make each a new one."""
     for number in numbers:
         first, second = random.Random(number).sample(range(players), 2)
         path = folder / f"round{number // 1000:03}" / f"game{number:06}.gcg"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(games[number % len(games)].log(f"Bot {first}", f"Bot {second}"))
+        copy, game = divmod(number, len(games))
+        path.write_text(games[game].log(f"Bot {first}", f"Bot {second}", penalty=copy))
 
 
 def _dealt(game: BotGame) -> BotGame:
