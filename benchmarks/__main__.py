@@ -7,16 +7,14 @@ import pipeline
 from benchmarks import engine, equity, growth, report, review, scale, startup, wordsearch
 from benchmarks.measure import hardware
 
-NAMES = ("engine", "equity", "review", "startup", "scale", "growth", "report", "wordsearch")
+NAMES = ("engine", "equity", "review", "endgames", "startup", "scale", "growth", "report", "wordsearch")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(NAMES)}; default: all")
     parser.add_argument("--positions", type=Path, help="a CGP file, in place of the bots' positions")
-    parser.add_argument(
-        "--endgames", type=Path, action="append", default=[], help="likewise; may be repeated"
-    )
+    parser.add_argument("--endgames", type=Path, help="likewise, for endgames")
     parser.add_argument("--magpie", type=Path, help="an existing MAGPIE folder, with bin/magpie and data/")
     parser.add_argument(
         "--magpie-lexicon", default="CSW21", help="the name under which it has our default list"
@@ -28,7 +26,8 @@ def main() -> None:
     benchmarks = {
         "engine": lambda work: engine.main(work, arguments.positions, peer),
         "equity": lambda work: equity.main(arguments.positions, peer),
-        "review": lambda work: review.main(work, arguments.endgames, peer),
+        "review": lambda work: review.main(work, peer),
+        "endgames": lambda work: review.endgames(arguments.endgames, peer),
         "startup": startup.main,
         "scale": scale.main,
         "growth": growth.main,

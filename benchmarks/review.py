@@ -35,16 +35,25 @@ class Proof(NamedTuple):
     seconds: float
 
 
-def main(work: Path, endgame_files: list[Path], magpie: Magpie | None) -> None:
+def main(work: Path, magpie: Magpie | None) -> None:
     games = play_games([(0.7, 0.7)] * GAMES, seed=1)
-    setup = Setup(RULES, open_wordlist(), open_leaves(SHIPPED))
-    unseen = {line: len(_situation(line).unseen) for game in games for line in game.positions}
-    _simulation(setup, [line for line in unseen if unseen[line] > 21][::13][:SIMULATED], magpie)
-    sets = {file.name: file.read_text().splitlines() for file in endgame_files}
-    for name, lines in (sets or {"the bots'": [line for line in unseen if unseen[line] <= 7]}).items():
-        _endgames(setup, name, lines, magpie)
+    midgames = [line for game in games for line in game.positions if len(_situation(line).unseen) > 21]
+    _simulation(_setup(), midgames[::13][:SIMULATED], magpie)
     write_archive(work / "games", games, range(GAMES))
     _whole_games(work)
+
+
+def endgames(file: Path | None, magpie: Magpie | None) -> None:
+    if file:
+        lines = file.read_text().splitlines()
+    else:
+        games = play_games([(0.7, 0.7)] * GAMES, seed=1)
+        lines = [line for game in games for line in game.positions if len(_situation(line).unseen) <= 7]
+    _endgames(Solver(RULES, _setup().lexicon()), lines, magpie)
+
+
+def _setup() -> Setup:
+    return Setup(RULES, open_wordlist(), open_leaves(SHIPPED))
 
 
 def _situation(line: str) -> Situation:
@@ -84,12 +93,11 @@ def _their_iteration(magpie: Magpie, lines: list[str]) -> float:
     return 1e6 * seconds / iterations
 
 
-def _endgames(setup: Setup, name: str, lines: list[str], magpie: Magpie | None) -> None:
-    solver = Solver(RULES, setup.lexicon())
+def _endgames(solver: Solver, lines: list[str], magpie: Magpie | None) -> None:
     solver.solve(Ending(*_situation(lines[0])[:3]))  # loads the kernel
     pairs = [(_our_proof(solver, line), magpie and _their_proof(magpie, line)) for line in lines]
     ours = [own for own, _ in pairs if own]
-    print(f"{name}: {len(ours)} of {len(lines)} endgames proved, in {sum(own.seconds for own in ours):.2f} s")
+    print(f"{len(ours)} of {len(lines)} endgames proved, in {sum(own.seconds for own in ours):.2f} s")
     if magpie:
         both = np.array([pair for pair in pairs if all(pair)]).reshape(-1, 2, 2)
         own, their = both[:, :, 1].sum(axis=0)
