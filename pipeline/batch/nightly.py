@@ -18,7 +18,7 @@ from pipeline.batch.ledger import Ledger, settle
 from pipeline.batch.logbook import Figures, file_counts, logged, timed
 from pipeline.batch.plan import BATCHES, FINDINGS, Holdings, Plan, make_plan, take_stock
 from pipeline.batch.receipts import Batch, Receipt, Task
-from pipeline.batch.warm import are_compiled, load_kernels
+from pipeline.batch.warm import are_compiled, share_compiling
 from pipeline.batch.workers import Pool
 from pipeline.errors import LexmillError, counted
 from pipeline.interrupts import uninterrupted
@@ -92,7 +92,7 @@ def run(request: Request) -> Outcome:
             snapshot = _publish(request, holdings, ledger, receipts, figures)
             _tidy(request, plan, ledger)
         report = _write_report(request, snapshot, figures)
-        if job.review not in ("off", 0) and _review(request, snapshot, figures):
+        if job.is_reviewing and _review(request, snapshot, figures):
             snapshot = _publish_reviews(request, snapshot, figures)
             report = _write_report(request, snapshot, figures)
     return Outcome(snapshot, indices, figures, report)
@@ -143,7 +143,7 @@ def _executor(job: Job, pool: Pool, timeout: float | None) -> AbstractContextMan
         pool.close()
         return cluster_executor(job.scheduler, timeout)
     if not are_compiled():
-        load_kernels()
+        share_compiling(with_solver=job.is_reviewing)
     return local_executor(pool, job.workers or core_count(), timeout)
 
 

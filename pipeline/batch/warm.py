@@ -1,6 +1,8 @@
 """Getting the kernels compiled once, before any batch is timed."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
+from functools import cache
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from pipeline.jit.kernels import code_folder
 from pipeline.kinds.gcg.events import Event
 from pipeline.kinds.gcg.replay import replay
 from pipeline.lexicon.arrays import Lexicon, build_lexicon
-from pipeline.scrabble.endgame.solver import Ending, Solver
+from pipeline.scrabble.endgame.solver import compile_solver
 from pipeline.scrabble.equity import NO_LEAVES, appraise, unseen_tiles
 from pipeline.scrabble.move import Move
 from pipeline.scrabble.movegen.packing import NO_MOVE, unpack_moves
@@ -27,23 +29,26 @@ def are_compiled() -> bool:
     return (code_folder() / _DONE).exists()
 
 
-def load_kernels(search_first: bool = True) -> None:
-    """Call each kernel once, which loads it from the cache or else compiles it.
-
-    Two processes that start from opposite ends share the compiling.
-    """
-    rules, lexicon = _toy_game()
-    for call in (_search, _others) if search_first else (_others, _search):
-        with nullcontext() if are_compiled() else building(code_folder() / call.__name__):
-            call(rules, lexicon)
+def load_kernels() -> None:
+    """Call each kernel that a run needs once, which loads it from the cache or else compiles it."""
+    for call in (_search, _others):
+        _alone(call)
     if not are_compiled():
         (code_folder() / _DONE).touch()
 
 
+def share_compiling(with_solver: bool) -> None:
+    """The first worker is busy with the move search, which takes as long as all of these."""
+    _alone(_others)
+    if with_solver:
+        load_solver()
+    load_kernels()
+
+
 def load_solver() -> None:
-    """This and the next are for reviews alone. Two workers compile them side by side."""
+    """This and the next are for reviews alone."""
     with building(code_folder() / "solver"):
-        Solver(*_toy_game()).solve(Ending(np.zeros((3, 3), np.uint8), b"\1", b"\1"))
+        compile_solver(*_toy_game())
 
 
 def load_playouts() -> None:
@@ -54,6 +59,12 @@ def load_playouts() -> None:
         playouts.play(dilemma, np.zeros(1, np.int64), 0, range(0), 1)
 
 
+def _alone(call: Callable[[Rules, Lexicon], None]) -> None:
+    with nullcontext() if are_compiled() else building(code_folder() / call.__name__):
+        call(*_toy_game())
+
+
+@cache
 def _toy_game() -> tuple[Rules, Lexicon]:
     tree = np.array([[2, 1], [2, 2], [1, 3]])
     lexicon = build_lexicon(np.array([[1, 1, 0]], np.uint8), np.ones(1, np.int32), tree)

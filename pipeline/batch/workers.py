@@ -151,7 +151,7 @@ def serve() -> None:
     from pipeline.batch.warm import load_kernels
 
     threading.Thread(target=_listen, args=(sys.stdin.buffer, requests), daemon=True).start()
-    load_kernels(search_first=False)  # if they are not compiled yet, the parent starts at the other end
+    load_kernels()
     while True:
         request = requests.get()
         answer: object

@@ -44,7 +44,13 @@ def ready(bot: Bot, rules: Rules, lexicon: Lexicon, listed: int = 0) -> Scratch:
     """With `listed`, it lists all moves and has room for so many. Otherwise it seeks the best."""
     bot.search = new_search(rules, None if listed else 1, "score" if listed else "equity")
     bot.game.rules, bot.game.players = bot.search.rules, 2
-    scratch = Scratch(
+    scratch = new_scratch(rules, lexicon, listed)
+    bot.search_address = address_of(search_positions, bot.search, lexicon, NO_LEAVES, *scratch)
+    return scratch
+
+
+def new_scratch(rules: Rules, lexicon: Lexicon, listed: int = 0) -> Scratch:
+    return Scratch(
         np.zeros((1, rules.height, rules.width), np.uint8),
         np.zeros((1, rules.rack_size), np.uint8),
         np.zeros(1, Unseen.dtype),
@@ -53,8 +59,6 @@ def ready(bot: Bot, rules: Rules, lexicon: Lexicon, listed: int = 0) -> Scratch:
         np.zeros(1, np.int64),
         np.zeros(1, Best.dtype),
     )
-    bot.search_address = address_of(search_positions, bot.search, lexicon, NO_LEAVES, *scratch)
-    return scratch
 
 
 def set_up(game: Any, board: Codes, *racks: bytes) -> None:

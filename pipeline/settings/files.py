@@ -137,6 +137,10 @@ class Job(Settings, frozen=True):
     review: Annotated[float, Meta(ge=0, le=1e6)] | Literal["off", "all"] = "off"  # minutes
     reviews: ReviewOptions = field(default_factory=ReviewOptions)
 
+    @property
+    def is_reviewing(self) -> bool:
+        return self.review not in ("off", 0)
+
 
 AnySettings = TypeVar("AnySettings", bound=Settings)
 

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pipeline.jit.kernels import address_of
 from pipeline.lexicon.arrays import Lexicon
 from pipeline.lexicon.spelling import Codes
-from pipeline.scrabble.bot import ready, set_up
+from pipeline.scrabble.bot import Scratch, new_scratch, ready, set_up
 from pipeline.scrabble.endgame.alphabeta import reach_target, start_endgame
 from pipeline.scrabble.endgame.nodes import BEYOND, LONGEST_LINE, ROOT, Endgame, Entry, Play, Room
 from pipeline.scrabble.equity import NO_LEAVES
@@ -136,12 +137,22 @@ class Solver:
         return self._ask(ending, target, depth)
 
     def _make_room(self, rows: int, memo: Any) -> None:
-        scratch = ready(self._endgame.bot, self._rules, self._lexicon, rows)
-        plays, waiting = np.empty(rows, Play.dtype), np.empty(rows, np.int64)
-        self._room = Room(self._lexicon, NO_LEAVES, scratch, plays, waiting, memo)
+        self._room = _room(self._lexicon, ready(self._endgame.bot, self._rules, self._lexicon, rows), memo)
         self._endgame.is_cramped = False
 
     def _unpacked(self, packed: int, ending: Ending) -> Move:
         positions = Positions(ending.board[None], np.zeros((1, self._rules.rack_size), np.uint8))
         moves = unpack_moves(np.array([packed]), np.zeros(1, np.int64), positions, self._lexicon)
         return moves.view(np.recarray)[0]  # type: ignore[no-any-return]
+
+
+def compile_solver(rules: Rules, lexicon: Lexicon) -> None:
+    """Unlike solving, this need not wait for the move search to be compiled."""
+    endgame, room = Endgame.zeroed(), _room(lexicon, new_scratch(rules, lexicon), np.zeros(1, Entry.dtype))
+    address_of(start_endgame, endgame)
+    address_of(reach_target, endgame, room)
+
+
+def _room(lexicon: Lexicon, scratch: Scratch, memo: Any) -> Room:
+    rows = len(scratch.moves)
+    return Room(lexicon, NO_LEAVES, scratch, np.empty(rows, Play.dtype), np.empty(rows, np.int64), memo)
