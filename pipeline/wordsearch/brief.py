@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from pipeline.errors import InputError, Warn, quoted
 from pipeline.text import is_comment
+from pipeline.validation import TextFile
 from pipeline.wordsearch import bounds
 from pipeline.wordsearch.alphabets import alphabet_of
+from pipeline.wordsearch.blocklist import blocked_words, words_of
 from pipeline.wordsearch.grid import Entry, tidy, word_of
 from pipeline.wordsearch.options import GenerateOptions
 
@@ -15,6 +17,7 @@ class Brief(NamedTuple):
     listed: tuple[Entry, ...]
     secret: tuple[Entry, ...]
     forbidden: tuple[Entry, ...]
+    blocked: tuple[Entry, ...]  # these, unlike the forbidden ones, may lie inside a word or the message
     message: str
     filler: str
     directions: tuple[str, ...]
@@ -32,11 +35,15 @@ def brief_of(texts: Sequence[str], options: GenerateOptions, warn: Warn) -> Brie
         raise InputError(None, "too-large", f"more than {bounds.GENERATED_WORDS:,} words to hide")
     taken: dict[str, Entry] = {}
     listed, secret = _new_entries(texts, taken, warn), _new_entries(options.secret, taken, warn)
-    forbidden = _forbidden(options)
+    forbidden = _as_entries(_given(options.forbid, options.forbid_file))
     _check_forbidden(listed + secret, forbidden)
     message = word_of(tidy(options.message))
     filler = word_of(tidy(options.filler)) or alphabet_of([*taken, message])
-    return Brief(listed, secret, forbidden, message, filler, options.allowed_directions())
+    blocked = _given(options.block, options.block_file)
+    blocked += blocked_words(options.language, list(taken)) if options.blocklist else ()
+    others = {*taken, *(word for _, word in forbidden)}
+    avoided = _as_entries(word for word in blocked if word not in others)
+    return Brief(listed, secret, forbidden, avoided, message, filler, options.allowed_directions())
 
 
 def _new_entries(texts: Iterable[str], taken: dict[str, Entry], warn: Warn) -> tuple[Entry, ...]:
@@ -59,11 +66,13 @@ def _new_entries(texts: Iterable[str], taken: dict[str, Entry], warn: Warn) -> t
     return tuple(entries)
 
 
-def _forbidden(options: GenerateOptions) -> tuple[Entry, ...]:
-    lines = options.forbid_file.text.split("\n") if options.forbid_file else []
-    texts = [text for line in lines if not is_comment(line) for text in line.split(",")]
-    words = dict.fromkeys(word_of(tidy(text)) for text in [*options.forbid, *texts])
-    return tuple(Entry(word, word) for word in words if word)
+def _given(texts: Iterable[str], file: TextFile | None) -> list[str]:
+    lines = file.text.split("\n") if file else []
+    return words_of([*texts, *(text for line in lines if not is_comment(line) for text in line.split(","))])
+
+
+def _as_entries(words: Iterable[str]) -> tuple[Entry, ...]:
+    return tuple(Entry(word, word) for word in dict.fromkeys(words))
 
 
 def _check_forbidden(entries: Sequence[Entry], forbidden: Sequence[Entry]) -> None:

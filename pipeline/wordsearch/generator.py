@@ -1,6 +1,7 @@
 """Generating: place the words, fill the other cells, and mend whatever the finder objects to.
 
-A *stray* is an occurrence that should not be there: a forbidden word, or a second copy of a hidden one.
+A *stray* is an occurrence that should not be there: a forbidden or a blocked word, or a second copy of
+a hidden one.
 """
 
 import math
@@ -99,21 +100,33 @@ class _Attempt:
     def run(self) -> tuple[Grid, tuple[Occurrence, ...]]:
         self._place(sorted(self.texts, key=len, reverse=True))
         filler = self._filler(len(self.draft.blank))
+        made = self._mended(filler, ())
+        # Blocked words come last, so that they change only a puzzle that would have had one.
+        return self._mended(filler, self.brief.blocked) if self.brief.blocked else made
+
+    def _mended(self, filler: list[str], blocked: tuple[Entry, ...]) -> tuple[Grid, tuple[Occurrence, ...]]:
         for _ in range(max(int(_CHECKS * self.effort), 20)):
-            fixed = self._message() | self.draft.letters
+            message = self._message()
+            fixed = message | self.draft.letters
             grid = self._grid(filler, fixed)
-            found = find(grid, self.brief.entries + self.brief.forbidden)
-            answers, strays = self._sort_out(found)
+            answers, strays = self._sort_out(find(grid, self.brief.entries + self.brief.forbidden))
+            strays += [one for one in find(grid, blocked) if not self._is_users_own(one, message)]
             if not strays and len(answers) == len(self.texts):
                 return grid, answers
             if self.blame.total() > _BLAME_PER_CELL * len(self.open_cells) + _MOVES:
                 break
             self._mend(strays, filler, fixed)
-        what = "the forbidden" if strays[0].word not in self.texts else "a second"
-        raise self._failure(
-            f"{what} {quoted(strays[0].word)} could not be kept out of {self.size}; "
-            "try another --size, --filler or --message"
-        )
+        word, advice = strays[0].word, "try another --size, --filler or --message"
+        what = f"{'a second' if word in self.texts else 'the forbidden'} {quoted(word)}"
+        if Entry(word, word) in blocked:
+            what, advice = "a blocked word", f"{advice}, or --no-blocklist"
+        raise self._failure(f"{what} could not be kept out of {self.size}; {advice}")
+
+    def _is_users_own(self, found: Occurrence, message: dict[int, str]) -> bool:
+        """Whether it lies inside one hidden word, or is a stretch of the message."""
+        cells, text = self.draft.cells_of(found), self.brief.message
+        is_said = found.word in text or found.word in text[::-1]
+        return bool(self.draft.words_covering(cells)) or (is_said and all(cell in message for cell in cells))
 
     def _check_room(self) -> None:
         longest = max(self.texts, key=len)

@@ -8,6 +8,7 @@ import msgspec
 from pipeline import limits
 from pipeline.errors import quoted
 from pipeline.validation import TextFile
+from pipeline.wordsearch.blocklist import language_code
 from pipeline.wordsearch.grid import DIRECTIONS, directions_of, word_of
 
 Difficulty = Literal["easy", "medium", "hard"]
@@ -30,10 +31,14 @@ class SearchOptions(msgspec.Struct, frozen=True):
     wrap: bool = False
     bends: bool = False
     min_length: Annotated[int, msgspec.Meta(ge=1)] = 4
+    # What the grid must not spell
+    language: str | None = None
+    block: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         self.allowed_directions()
         self.line_range()
+        language_code(self.language or "en")
 
     def allowed_directions(self) -> tuple[str, ...]:
         return DIRECTIONS if self.directions is None else directions_of(self.directions)
@@ -61,10 +66,15 @@ class GenerateOptions(msgspec.Struct, frozen=True):
     filler: str = ""
     title: str = ""
     lowercase: bool = False
+    blocklist: bool = True
+    language: str | None = None
+    block: tuple[str, ...] = ()
+    block_file: TextFile | None = None
 
     def __post_init__(self) -> None:
         self.allowed_directions()
         self.dimensions()
+        language_code(self.language or "en")
         for name, text in (("message", self.message), ("filler", self.filler)):
             if text and not word_of(text):
                 raise ValueError(f"the {name} {quoted(text)} has no letters")

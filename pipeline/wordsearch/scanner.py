@@ -29,6 +29,9 @@ class Scanner:
     def __contains__(self, word: str) -> bool:
         return bool(word) and word in self._text
 
+    def count(self, letters: str) -> int:
+        return self._text.count(letters)
+
     def find(self, entries: Iterable[Entry], directions: tuple[str, ...]) -> list[Occurrence]:
         """By entry, then by direction. A palindrome is found from both ends."""
         found: list[Occurrence] = []

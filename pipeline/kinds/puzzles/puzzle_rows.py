@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from pipeline.kinds.kind import Kind, Rows
+from pipeline.errors import quoted
+from pipeline.kinds.kind import Across, Archive, Kind, Rows
 from pipeline.kinds.puzzles.recognise import is_puzzle
 from pipeline.kinds.puzzles.request import is_request
-from pipeline.kinds.puzzles.solved import Solved, read_and_generate, read_and_solve
-from pipeline.store.schemas import rows_from, rows_of
+from pipeline.kinds.puzzles.solved import Solved, read_and_generate, read_and_proofread
+from pipeline.store.schemas import ITEM, problem_rows, rows_from, rows_of
 from pipeline.wordsearch.export import Place, places
+from pipeline.wordsearch.search_difficulty import difficulty_of
 
 _WORD_ROWS = 200_000  # at a time
 
@@ -40,6 +42,8 @@ def _tables(records: list[Solved]) -> Iterator[Rows]:
         "leftover": [record.solution.leftover() for record in records],
         "lexicon": [record.lexicon for record in records],
         "text": [record.text for record in records],
+        "difficulty": [difficulty_of(record.solution, record.directions) for record in records],
+        "message": [record.message for record in records],
     }
     yield "puzzles", rows_of("puzzles", columns)
     yield "puzzle_words", _word_rows(records)
@@ -54,5 +58,23 @@ def _word_rows(records: list[Solved]) -> pl.DataFrame:
     return rows_from("puzzle_words", ("source", "item", "secret", *Place._fields), rows)
 
 
-PUZZLE = Kind("puzzle", 2, is_puzzle, read_and_solve, tabulate)
-REQUEST = Kind("puzzle_request", 1, is_request, read_and_generate, tabulate)
+def _same_grids(archive: Archive) -> Across:
+    """Each copy of a grid but the first, in the order of their paths."""
+    grids = archive.scan("puzzles").select(*ITEM, "grid").collect()
+    copies = grids.filter(pl.col("grid").is_duplicated()).sort(ITEM)
+    copies = copies.with_columns(pl.col(ITEM).first().over("grid").name.prefix("first_"))
+    warnings = (
+        (
+            source,
+            None,
+            "warning",
+            "same-grid",
+            f"puzzle {n + 1} has the grid of puzzle {m + 1} of {quoted(first, 200)}",
+        )
+        for source, n, first, m in copies.filter(~pl.col("grid").is_first_distinct()).drop("grid").iter_rows()
+    )
+    return Across(archive.segments, ("same-grid",), problem_rows(warnings))
+
+
+PUZZLE = Kind("puzzle", 3, is_puzzle, read_and_proofread, tabulate, across=_same_grids)
+REQUEST = Kind("puzzle_request", 2, is_request, read_and_generate, tabulate)

@@ -1,5 +1,7 @@
 """From a file to solved puzzles: its own, or the one that it asks for."""
 
+import re
+from itertools import islice
 from typing import NamedTuple
 
 import msgspec
@@ -13,6 +15,7 @@ from pipeline.wordsearch import finder
 from pipeline.wordsearch.export import puzzle_text
 from pipeline.wordsearch.generator import generate
 from pipeline.wordsearch.grid import Puzzle, tidy, word_of
+from pipeline.wordsearch.proofreading import proofread
 
 
 class Solved(NamedTuple):
@@ -23,6 +26,8 @@ class Solved(NamedTuple):
     lexicon: str | None = None
     text: str | None = None  # of a generated puzzle
     secret: frozenset[str] = frozenset()
+    message: str | None = None
+    directions: tuple[str, ...] = ()  # that it was generated with
 
 
 def read_and_solve(document: Document, context: Context) -> list[Solved]:
@@ -40,6 +45,23 @@ def read_and_solve(document: Document, context: Context) -> list[Solved]:
     return records
 
 
+def read_and_proofread(document: Document, context: Context) -> list[Solved]:
+    """With a warning for each fault that should keep a puzzle from print."""
+    records = read_and_solve(document, context)
+    for _, item, puzzle, solution, *_ in records:
+        which = f"puzzle {item + 1}: " if len(records) > 1 else ""
+        for entry, code, message in proofread(solution, puzzle.entries, context.search()):
+            context.warn(None if which else _line_of(entry, document), code, which + message)
+    return records
+
+
+def _line_of(entry: str | None, document: Document) -> int | None:
+    """If just one line has it, with no letter beside it."""
+    apart = re.compile(rf"(?<!\w){re.escape(entry or '')}(?!\w)")
+    starts = [found.start() for found in islice(apart.finditer(document.text), 2)] if entry else []
+    return document.first_line + document.text.count("\n", 0, starts[0]) if len(starts) == 1 else None
+
+
 def read_and_generate(document: Document, context: Context) -> list[Solved]:
     """The puzzle is made here, because words that do not fit are the fault of this file alone."""
     request, options = read_request(document, context.warn), context.generate()
@@ -50,4 +72,5 @@ def read_and_generate(document: Document, context: Context) -> list[Solved]:
     grid = made.puzzle.grid
     solution = finder.Solution(grid, finder.find(grid, made.puzzle.entries + made.secret), [])
     secret = frozenset(word for _, word in made.secret)
-    return [Solved(document.name, 0, made.puzzle, solution, text=puzzle_text(made), secret=secret)]
+    extras = puzzle_text(made), secret, made.message or None, options.allowed_directions()
+    return [Solved(document.name, 0, made.puzzle, solution, None, *extras)]
