@@ -73,9 +73,12 @@ class TileSet:
 
     def encode_words(self, text: str) -> bytes:
         """The codes of a word list's upper-case words, less the accents that this game ignores."""
-        if self.fold_accents and not text.isascii():
-            text = text.translate({ord(c): _unaccented(c) for c in set(text) if c not in self.letters})
-        return self.encode(text.replace("[", "").replace("]", ""))
+        return self.encode(self.folded(text).replace("[", "").replace("]", ""))
+
+    def folded(self, text: str) -> str:
+        if not self.fold_accents or text.isascii():
+            return text
+        return text.translate({ord(c): _unaccented(c) for c in set(text) if c.upper() not in self.letters})
 
     def decode(self, codes: bytes, *, brackets: bool = True) -> str:
         text: str = codecs.charmap_decode(codes, "strict", self._characters)[0]

@@ -99,7 +99,7 @@ def _subjects(waiting: pl.DataFrame, snapshot: Snapshot, folders: Folders) -> It
         ).iter_rows():
             digest = key.partition("-")[0]
             if digest not in known:
-                known |= {setup.digest: setup for setup in folders.choices(source).setups(needs, layout)}
+                known |= folders.setups(source, needs, layout)
             if digest in known:
                 yield Subject(source, key, known[digest], turns[source, item])
 

@@ -125,7 +125,7 @@ def play(game: Game, move: Move, undo: Undo) -> None:
         for offset in range(move.length):
             game.bag[game.bagged % BAG_PLACES] = move.tiles[offset]
             game.bagged += 1
-    _lay(game, move, 1)
+    lay(game, move, 1)
     game.scoreless = 0 if move.score else game.scoreless + 1
     game.to_move = (game.to_move + 1) % game.players
 
@@ -135,7 +135,7 @@ def take_back(game: Game, move: Move, undo: Undo) -> None:
     """Undo `play`. Of several moves, the last is taken back first."""
     game.to_move, game.scoreless, game.racks[undo.to_move] = undo.to_move, undo.scoreless, undo.rack
     game.drawn, game.bagged = undo.drawn, undo.bagged
-    _lay(game, move, -1)
+    lay(game, move, -1)
 
 
 @step
@@ -169,7 +169,7 @@ def end_points(leftovers: int, went_out: bool) -> int:
 
 
 @step
-def _lay(game: Game, move: Move, sign: int) -> None:
+def lay(game: Game, move: Move, sign: int) -> None:
     """Put a play's new tiles on the board and its points on the score; or with -1, take them off."""
     if move.kind == PLAY:
         for offset in range(move.length):

@@ -39,10 +39,10 @@ def verdicts_of(bests: Records, positions: Positions, lexicon: Lexicon) -> Verdi
 
 
 def search_best(
-    rules: Rules, lexicon: Lexicon, positions: Positions, leaves: Leaves, unseen: Records
+    rules: Rules, lexicon: Lexicon, positions: Positions, leaves: Leaves, unseen: Records, rivals: int = 0
 ) -> Records:
     """A Best for each position."""
-    runs = find_moves(rules, lexicon, positions, 1, leaves, unseen)
+    runs = find_moves(rules, lexicon, positions, 1, leaves, unseen, "score", rivals)
     return np.concatenate([np.zeros(0, Best.dtype), *(found.bests for found in runs)])
 
 

@@ -1,6 +1,7 @@
 """Boards and moves as players write them, to and from arrays, a batch at a time."""
 
 import functools
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,8 +16,24 @@ from pipeline.scrabble.leaves.numbering import sort_leaves
 from pipeline.scrabble.move import PLAY
 from pipeline.scrabble.rules import Rules
 
+Square = tuple[int, int, bool]  # x, y, vertical
+
 SPACE, SLASH, ZERO = map(mark, " /0")
 COLUMN_NAMES = ["A" * (x // 26) + chr(ord("A") + x % 26) for x in range(2 * 26)]
+_ACROSS = re.compile(r"([0-9]{1,2})(A?[A-Z])")
+_DOWN = re.compile(r"(A?[A-Z])([0-9]{1,2})")
+
+
+@functools.lru_cache(maxsize=8192)
+def read_square(token: str) -> Square | None:
+    if across := _ACROSS.fullmatch(token.upper()):
+        row, column = across.groups()
+    elif down := _DOWN.fullmatch(token.upper()):
+        column, row = down.groups()
+    else:
+        return None
+    x = ord(column[-1]) - ord("A") + 26 * (len(column) - 1)
+    return (x, int(row) - 1, not across) if int(row) else None
 
 
 def read_boards(texts: Sequence[str], rules: Rules) -> tuple[Codes, Int64s]:

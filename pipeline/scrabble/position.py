@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.jit.kernels import kernel
-from pipeline.lexicon.arrays import Lexicon
 from pipeline.lexicon.spelling import Codes
-from pipeline.lexicon.tiles import BLANK, EMPTY, LETTER, TileSet
+from pipeline.lexicon.tiles import BLANK, EMPTY, TileSet
 
 
 class Positions(NamedTuple):
@@ -41,15 +40,3 @@ def _count_tiles(held: Codes, copies: NDArray[np.int16]) -> None:
         for place in range(held.shape[1]):
             copies[position, min(held[position, place], BLANK)] += 1
         copies[position, EMPTY] = 0
-
-
-def words_not_in_list(board: Codes, lexicon: Lexicon) -> Iterator[tuple[int, bytes]]:
-    """The row of the first square of each word on a board that the list lacks, and the word."""
-    known = lexicon.words.view(f"S{lexicon.words.shape[1]}").ravel()
-    for vertical, lines in enumerate((board & LETTER, board.T & LETTER)):
-        for index, line in enumerate(lines):
-            offset = 0
-            for word in line.tobytes().split(b"\0"):
-                if len(word) > 1 and word not in known[np.searchsorted(known, word) :][:1].tolist():
-                    yield offset if vertical else index, word
-                offset += len(word) + 1

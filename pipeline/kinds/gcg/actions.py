@@ -5,15 +5,13 @@ import re
 
 from pipeline import limits
 from pipeline.kinds.gcg import events as e
+from pipeline.scrabble.notation import Square, read_square
 from pipeline.text import plain_punctuation
 
-Square = tuple[int, int, bool]  # x, y, vertical
 Action = tuple[int, str, Square, str, int, int | None]
 """Kind, rack, square, what it is about (the word, or tiles), score and total. A plain tuple, for speed."""
 
 NO_SQUARE: Square = (0, 0, False)
-_ACROSS = re.compile(r"([0-9]{1,2})(A?[A-Z])")
-_DOWN = re.compile(r"(A?[A-Z])([0-9]{1,2})")
 _NUMBER = re.compile(r"\+?([-+]?[0-9]{1,10})")
 _BRACKETED = re.compile(r"\(([^()]*)\)")
 _NAMED = dict.fromkeys(("(challenge)", "(challenged)"), e.CHALLENGE_BONUS)
@@ -30,18 +28,6 @@ def read_action(text: str) -> Action | None:
         if points is not None and running is not None and "…" not in word:
             return e.PLAY, "" if rack == "UNKNOWN" else rack, square, word, points, running
     return _read_any(text.replace("…", "...").split())
-
-
-@functools.lru_cache(maxsize=8192)
-def read_square(token: str) -> Square | None:
-    if across := _ACROSS.fullmatch(token.upper()):
-        row, column = across.groups()
-    elif down := _DOWN.fullmatch(token.upper()):
-        column, row = down.groups()
-    else:
-        return None
-    x = ord(column[-1]) - ord("A") + 26 * (len(column) - 1)
-    return (x, int(row) - 1, not across) if int(row) else None
 
 
 @functools.lru_cache(maxsize=8192)

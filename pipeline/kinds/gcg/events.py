@@ -11,8 +11,7 @@ WITHDRAWN, CHALLENGE_BONUS, END_RACK, TIME_PENALTY = range(EXCHANGE + 1, len(KIN
 RACK_STATUSES = ("unknown", "partial", "unreliable", "full")
 UNKNOWN, PARTIAL, UNRELIABLE, FULL = range(len(RACK_STATUSES))
 
-# Flaws, as bits. The first five make the board impossible, so the game is kept only up to them.
-OFF_BOARD, NO_SUCH_TILE, NOTHING_THERE, SQUARE_TAKEN, NOTHING_NEW = (1 << bit for bit in range(5))
+# Flaws, as bits. The five of `scrabble.plays` make the board impossible, so the game is kept only up to them.
 DETACHED, BAD_OPENING, TOO_MANY_TILES, NOT_ON_RACK, NOTHING_TO_WITHDRAW = (1 << bit for bit in range(5, 10))
 BAD_RACK, LARGE_EXCHANGE, SCORE_DIFFERS, TILES_MISSING = (1 << bit for bit in range(10, 14))
 

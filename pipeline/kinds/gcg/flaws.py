@@ -5,18 +5,19 @@ from typing import Any
 
 from pipeline.errors import quoted
 from pipeline.kinds.gcg import events as e
+from pipeline.scrabble import plays
 from pipeline.scrabble.rules import Rules
 
 _STOPS = "; the game is kept up to here, as unfinished"
 _MESSAGES = {
-    e.OFF_BOARD: ("impossible-play", "{subject} runs off the board" + _STOPS),
-    e.NO_SUCH_TILE: (
+    plays.OFF_BOARD: ("impossible-play", "{subject} runs off the board" + _STOPS),
+    plays.NO_SUCH_TILE: (
         "impossible-play",
         "{subject} has {unknown!r}, which is no tile of the rules '{rules}'" + _STOPS,
     ),
-    e.NOTHING_THERE: ("impossible-play", "{subject} is played through a square that is empty" + _STOPS),
-    e.SQUARE_TAKEN: ("impossible-play", "{subject} needs a square that holds another letter" + _STOPS),
-    e.NOTHING_NEW: ("impossible-play", "{subject} adds no tile to the board" + _STOPS),
+    plays.NOTHING_THERE: ("impossible-play", "{subject} is played through a square that is empty" + _STOPS),
+    plays.SQUARE_TAKEN: ("impossible-play", "{subject} needs a square that holds another letter" + _STOPS),
+    plays.NOTHING_NEW: ("impossible-play", "{subject} adds no tile to the board" + _STOPS),
     e.DETACHED: ("illegal-play", "{subject} touches no tile on the board"),
     e.BAD_OPENING: (
         "illegal-play",

@@ -137,9 +137,7 @@ def _game_rows(games: list[LoggedGame], endings: list[Ending], events: pl.DataFr
     if setup:
         columns["tiles_hash"] = _hashes(events.filter(STANDS), _TILES_LAID, len(games))
         columns["review_key"] = setup.review_keys(_reviewed_texts(events, len(games)))
-    shared: dict[str, Any] = (
-        setup.names() | {"layout": "/".join(setup.rules.layout), "leaves": setup.leaves_name} if setup else {}
-    )
+    shared: dict[str, Any] = setup.board_columns() if setup else {}
     return rows_of("games", columns, variant="gcg", **shared | ({} if games[0].graded else {"lexicon": None}))
 
 
@@ -197,5 +195,5 @@ def _turn_rows(events: pl.DataFrame, replayed: bool) -> pl.DataFrame:
     return rows_of("turns", rows.drop(_WORKING_COLUMNS, strict=False))
 
 
-GCG = Kind("gcg", 5, is_gcg, _read_gcg, solve, (".gcg",))
+GCG = Kind("gcg", 6, is_gcg, _read_gcg, solve, (".gcg",))
 ISC = Kind("isc", GCG.version, is_isc, _read_isc, solve)

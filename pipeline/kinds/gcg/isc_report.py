@@ -16,9 +16,10 @@ from itertools import pairwise
 from pipeline import limits
 from pipeline.errors import InputError, Warn, quoted
 from pipeline.kinds.gcg import events as e
-from pipeline.kinds.gcg.actions import NO_SQUARE, read_square
+from pipeline.kinds.gcg.actions import NO_SQUARE
 from pipeline.kinds.gcg.gcg_log import GameLog, Player
 from pipeline.occasions.dates import read_date
+from pipeline.scrabble.notation import read_square
 from pipeline.text import Document, name_key, plain_punctuation
 
 _HEADING = re.compile(r"\W{0,9}Internet Scrabble Club\b(?=.*\bdictionary ?:)", re.I)

@@ -9,9 +9,8 @@ from pipeline import limits
 from pipeline.jit.kernels import kernel, step
 from pipeline.jit.records import Array, Record, Records, field
 from pipeline.kinds.gcg import events as e
-from pipeline.kinds.gcg.plays import list_words, read_play
 from pipeline.lexicon.arrays import Int64s, Lexicon
-from pipeline.lexicon.spelling import NEWLINE, Codes, split_text, to_matrix
+from pipeline.lexicon.spelling import NEWLINE, Codes, split_text
 from pipeline.lexicon.tiles import BLANK
 from pipeline.scrabble.game import (
     UNSEEN,
@@ -27,11 +26,10 @@ from pipeline.scrabble.game import (
 )
 from pipeline.scrabble.move import Move
 from pipeline.scrabble.notation import put, read_racks
+from pipeline.scrabble.plays import list_words, read_play, room_for_words, written_codes
 from pipeline.scrabble.position import Positions
-from pipeline.scrabble.rule_tables import SQUARES, rule_tables
+from pipeline.scrabble.rule_tables import rule_tables
 from pipeline.scrabble.rules import Rules
-
-_WRITTEN_CODES = 3 * limits.BOARD_SIDE + 2  # room for brackets round every tile
 
 
 class Replayed(NamedTuple):
@@ -55,11 +53,9 @@ def replay(
 ) -> Replayed:
     """Fill in what the replay finds of each Event, given its rack and its play's word as written."""
     rack_codes, events["rack_length"] = read_racks(racks, rules)
-    longest = min(max(map(len, plays), default=0) + 1, _WRITTEN_CODES)
-    written, lengths = to_matrix(_encode_plays(plays, rules), longest)
+    written = written_codes(plays, rules.tiles)
     boards = np.empty((len(events), rules.height, rules.width), np.uint8)
-    room = int((np.minimum(lengths, longest) + 1).sum()) * SQUARES  # a word for each tile, and one more
-    texts, ends = np.empty((2, room), np.uint8), np.zeros(2, np.int64)
+    texts, ends = room_for_words(written)
     state = _Replay.zeroed()
     state.game.rules, state.tile_count = rule_tables(rules), rules.tiles.size
     unseen = np.full(rules.tiles.size + limits.GAME_PLAYERS * rules.rack_size, UNSEEN, np.uint8)
@@ -68,13 +64,6 @@ def replay(
         split_text(text[:end], rules.tiles, brackets=False) for text, end in zip(texts, ends, strict=True)
     )
     return Replayed(Positions(boards, rack_codes), *spelt)
-
-
-def _encode_plays(plays: Sequence[str], rules: Rules) -> bytes:
-    text = "\n".join([*plays, ""])
-    # Brackets in one word must not change how another is read.
-    parts = text.splitlines(keepends=True) if "[" in text else [text]
-    return b"".join(map(rules.tiles.encode, parts))
 
 
 @kernel
@@ -101,7 +90,8 @@ def _replay(
             for x in range(game.rules.width):
                 boards[index, y, x] = tile_at(game, x, y)
         if is_possible and event.kind == e.PLAY:
-            event.flaws = read_play(game, event, written[index])
+            event.move.x, event.move.y, event.move.vertical = event.x, event.y, event.vertical
+            event.flaws = read_play(game, event.move, written[index])
             is_possible = event.flaws == 0
         if is_possible:
             _check_rack(state, event, racks[index])

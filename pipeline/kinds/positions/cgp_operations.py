@@ -2,7 +2,8 @@
 
 import functools
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from urllib.parse import quote, unquote
 
 from pipeline.errors import InputError, quoted
 from pipeline.scrabble.declared import SUPER_BOARD, Declared
@@ -11,13 +12,30 @@ from pipeline.scrabble.rules import MAX_BONUS
 _COMMENT = re.compile(r'("[^"]*")|\s#.*')
 _TOKEN = re.compile(r'(?:"[^"]*"|[^\s;])+|;')
 _DASHED_NAME = re.compile(r"-+([A-Za-z]{2,})")
+_UNQUOTABLE = re.compile(r"[\"%]|[^\w -~]")
 _ROWS = re.compile(r"(?:[^\s/:]{1,99}/){10}")
+
+
+class Notes(NamedTuple):
+    """What a puzzle says of itself: these columns of `positions`. Each is an operation of the same name."""
+
+    answer: str | None = None
+    origin: str | None = None
+    origin_item: int | None = None
+    origin_turn: int | None = None
+    tags: str | None = None
+    caption: str | None = None
+
+    def __str__(self) -> str:
+        said = ((name, value) for name, value in self._asdict().items() if value is not None)
+        return " ".join(f"{name} {_operand(value)};" for name, value in said)
 
 
 class Operations(NamedTuple):
     text: str | None = None
     lexicon: str = ""
     declared: Declared = Declared()
+    notes: Notes = Notes()
 
 
 NO_OPERATIONS = Operations()
@@ -31,7 +49,7 @@ def without_comment(text: str) -> str:
 def read_operations(text: str) -> Operations:
     parts = _split(without_comment(text))
     operands = {part[0].lower(): " ".join(part[1:]).strip('"') for part in parts}
-    if "/" in text and any(_ROWS.match(token) for part in parts for token in part):
+    if "/" in text and any(token[0] != '"' and _ROWS.match(token) for part in parts for token in part):
         raise InputError(None, "position", "there is a second board on this line; is a line break missing?")
     for name in ("lex", "ld", "bdn", "var"):
         if " " in operands.get(name, ""):
@@ -43,7 +61,17 @@ def read_operations(text: str) -> Operations:
         raise InputError(None, "position", f"'bb' is {quoted(bonus)}; expected a bonus from 0 to {MAX_BONUS}")
     board = operands.get("bdn", SUPER_BOARD if variant == "classic_super" else "")
     declared = Declared(operands.get("ld", ""), board, None if bonus is None else int(bonus))
-    return Operations(" ".join(" ".join(part) + ";" for part in parts), operands.get("lex", ""), declared)
+    written = " ".join(" ".join(part) + ";" for part in parts)
+    return Operations(written, operands.get("lex", ""), declared, _notes(operands))
+
+
+def _notes(operands: dict[str, str]) -> Notes:
+    said: dict[str, Any] = {name: unquote(operands[name]) for name in Notes._fields if operands.get(name)}
+    for name in said.keys() & {"origin_item", "origin_turn"}:
+        if not re.fullmatch("[0-9]{1,9}", said[name]):
+            raise InputError(None, "position", f"'{name}' is {quoted(said[name])}; expected a number")
+        said[name] = int(said[name])
+    return Notes(**said)
 
 
 def _split(text: str) -> list[list[str]]:
@@ -57,3 +85,8 @@ def _split(text: str) -> list[list[str]]:
         else:
             parts[-1].append(token)
     return [part for part in parts if part]
+
+
+def _operand(value: str | int) -> str:
+    """CGP has no way to put a quote or a line end within quotes, so they are escaped as in a URL."""
+    return str(value) if isinstance(value, int) else f'"{_UNQUOTABLE.sub(lambda c: quote(c[0]), value)}"'

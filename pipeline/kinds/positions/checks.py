@@ -1,5 +1,7 @@
 """From a board file or CGP lines to checked arrays, once the rules are known."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from pipeline.errors import InputError, Problem, Warn, quoted
@@ -8,13 +10,19 @@ from pipeline.kinds.positions.cgp_boards import explain_board
 from pipeline.kinds.positions.cgp_lines import Lines
 from pipeline.lexicon.arrays import Lexicon
 from pipeline.lexicon.tiles import LETTER
+from pipeline.scrabble.inspection import BoardWord, inspect_boards
 from pipeline.scrabble.notation import read_boards, read_racks
-from pipeline.scrabble.position import Positions, surplus_tiles, words_not_in_list
+from pipeline.scrabble.position import Positions, surplus_tiles
 from pipeline.scrabble.racks import encode_rack
 from pipeline.scrabble.rules import Rules
 
 
-def board_position(file: BoardFile, rules: Rules, lexicon: Lexicon, warn: Warn) -> Positions:
+class Checked(NamedTuple):
+    positions: Positions
+    invalid_words: list[str | None]  # on each board
+
+
+def board_position(file: BoardFile, rules: Rules, lexicon: Lexicon, warn: Warn) -> Checked:
     board = np.zeros((rules.height, rules.width), np.uint8)
     for y, row in enumerate(file.rows):
         for x, letter in enumerate(row.cells):
@@ -25,15 +33,17 @@ def board_position(file: BoardFile, rules: Rules, lexicon: Lexicon, warn: Warn) 
             board[y, x] = tile[0]
     rack = encode_rack(file.rack, rules, file.rack_line).ljust(rules.rack_size, b"\0")
     position = Positions(board[None], np.array([list(rack)], np.uint8))
-    for y, word in words_not_in_list(board, lexicon):
-        spelt = rules.tiles.decode(word, brackets=False)
-        warn(file.rows[y].line, "word-not-in-list", f"{spelt} is on the board, but not in the word list")
+    invalid, detached = inspect_boards(position.boards, lexicon, rules.tiles)
+    for _, _, y, word in invalid:
+        warn(file.rows[y].line, "word-not-in-list", f"{word} is on the board, but not in the word list")
+    for each in detached:
+        warn(file.rows[each.y].line, "detached", _lies_apart(each))
     for _, surplus in surplus_tiles(position, rules.tiles):
         warn(file.rows[0].line, "too-many-tiles", surplus)
-    return position
+    return Checked(position, _by_board(invalid, 1))
 
 
-def cgp_positions(lines: Lines, rules: Rules) -> tuple[Lines, Positions, list[Problem]]:
+def cgp_positions(lines: Lines, rules: Rules, lexicon: Lexicon) -> tuple[Lines, Checked, list[Problem]]:
     """The lines that are sound, their arrays, and what is wrong with any line."""
     boards, faulty_rows = read_boards(lines.board, rules)
     racks, lengths = read_racks(lines.rack, rules)
@@ -45,7 +55,23 @@ def cgp_positions(lines: Lines, rules: Rules) -> tuple[Lines, Positions, list[Pr
     kept, positions = lines.only(np.flatnonzero(sound).tolist()), Positions(boards, racks).only(sound)
     for row, surplus in surplus_tiles(positions, rules.tiles) if kept.line else ():
         problems.append(Problem(kept.line[row], "warning", "too-many-tiles", surplus))
-    return kept, positions, problems
+    # CGP comes from games, in which phonies stand, so those get no warning.
+    invalid, detached = inspect_boards(positions.boards, lexicon, rules.tiles)
+    problems += [
+        Problem(kept.line[each.board], "warning", "detached", _lies_apart(each)) for each in detached
+    ]
+    return kept, Checked(positions, _by_board(invalid, len(kept.line))), problems
+
+
+def _lies_apart(detached: BoardWord) -> str:
+    return f"{detached.word} at {detached.square} is not joined to the rest of the board"
+
+
+def _by_board(words: list[BoardWord], boards: int) -> list[str | None]:
+    texts: list[str | None] = [None] * boards
+    for board, _, _, word in words:
+        texts[board] = f"{texts[board]} {word}" if texts[board] else word
+    return texts
 
 
 def _fault(lines: Lines, row: int, faulty_row: int, rules: Rules) -> Problem:

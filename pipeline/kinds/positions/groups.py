@@ -7,6 +7,7 @@ from pipeline.errors import InputError
 from pipeline.kinds.positions.board_file import read_board
 from pipeline.kinds.positions.cgp_boards import row_width
 from pipeline.kinds.positions.cgp_lines import Lines, read_positions
+from pipeline.kinds.positions.cgp_operations import Notes
 from pipeline.kinds.positions.checks import board_position, cgp_positions
 from pipeline.scrabble.declared import SUPER_BOARD, Declared, language_clash, with_implied_tiles
 from pipeline.scrabble.equity import Rank
@@ -30,16 +31,9 @@ def read_board_file(document: Document, context: Context) -> list[Group]:
     file = read_board(document, context.warn)
     first = file.rows[0]
     setup = context.setup_with_leaves("plain").for_board(len(first.cells), len(file.rows), first.line)
-    position = board_position(file, setup.rules, setup.lexicon(), context.warn)
-    return [
-        Group(
-            setup,
-            context.top(),
-            context.rank(setup),
-            position,
-            {"source": [document.name], "item": [0], "line": [first.line]},
-        )
-    ]
+    position, invalid_words = board_position(file, setup.rules, setup.lexicon(), context.warn)
+    details = {"source": [document.name], "item": [0], "line": [first.line], "invalid_words": invalid_words}
+    return [Group(setup, context.top(), context.rank(setup), position, details)]
 
 
 def read_cgp_file(document: Document, context: Context) -> list[Group]:
@@ -57,25 +51,24 @@ def read_cgp_file(document: Document, context: Context) -> list[Group]:
         except InputError as error:
             context.problems += [error.problem._replace(line=number) for number in same.line]
             continue
-        kept, positions, problems = cgp_positions(same, setup.rules)
+        kept, (positions, invalid_words), problems = cgp_positions(same, setup.rules, setup.lexicon())
         context.problems += problems
         if kept.line:
-            groups.append(
-                Group(setup, context.top(), context.rank(setup), positions, _details(document.name, kept))
-            )
+            details = _details(document.name, kept) | {"invalid_words": invalid_words}
+            groups.append(Group(setup, context.top(), context.rank(setup), positions, details))
     return groups
 
 
 def _alike(lines: Lines) -> list[Lines]:
     """Grouped by all that decides a setup: what they declare, and the height of the board."""
     rows: dict[tuple[str, Declared, int], list[int]] = defaultdict(list)
-    for row, (board, (_, lexicon, declared)) in enumerate(zip(lines.board, lines.operations, strict=True)):
+    for row, (board, (_, lexicon, declared, _)) in enumerate(zip(lines.board, lines.operations, strict=True)):
         rows[lexicon, declared, board.count("/")].append(row)
     return [lines.only(same) for same in rows.values()]
 
 
 def _setup(context: Context, lines: Lines) -> Setup:
-    (_, lexicon, declared), rows = lines.operations[0], lines.board[0].split("/")
+    (_, lexicon, declared, _), rows = lines.operations[0], lines.board[0].split("/")
     if len(rows) == shipped_rules("super").height and not declared.board and not context.has_rules():
         declared = declared._replace(board=SUPER_BOARD)
     declared = with_implied_tiles(declared, lexicon, context.has_rules)
@@ -92,7 +85,8 @@ def _setup(context: Context, lines: Lines) -> Setup:
 
 
 def _details(source: str, lines: Lines) -> dict[str, Any]:
-    return {
+    notes = zip(*(each.notes for each in lines.operations), strict=True)
+    return dict(zip(Notes._fields, notes, strict=True)) | {
         "source": [source] * len(lines.line),
         "item": lines.item,
         "line": lines.line,

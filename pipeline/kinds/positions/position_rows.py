@@ -17,9 +17,11 @@ from pipeline.kinds.positions.groups import Group, read_board_file, read_cgp_fil
 from pipeline.kinds.positions.solving import ranked_moves
 from pipeline.lexicon.spelling import to_text
 from pipeline.lexicon.tiles import TileSet
-from pipeline.scrabble.equity import Rank, unseen_tiles
-from pipeline.scrabble.grade import lacking_leaves, verdicts_of
+from pipeline.scrabble.board_difficulty import difficulties
+from pipeline.scrabble.equity import POINT, Rank, unseen_tiles
+from pipeline.scrabble.grade import lacking_leaves, search_best, verdicts_of
 from pipeline.scrabble.move import PLAY
+from pipeline.scrabble.movegen.memory import BY_SCORE
 from pipeline.scrabble.notation import write_any_moves, write_boards, write_moves, write_words
 from pipeline.scrabble.position import Positions
 from pipeline.settings.context import Setup
@@ -37,19 +39,23 @@ def solve(files: list[list[Group]]) -> Iterator[Rows]:
             np.concatenate(arrays) for arrays in zip(*(group.positions for group in groups), strict=True)
         )
         details = {
-            column: pl.Series(
-                list(chain.from_iterable(group.details[column] for group in groups)),
-                dtype=TABLES["positions"][column],
-            )
-            for column in groups[0].details
+            column: pl.Series(list(_column(groups, column)), dtype=TABLES["positions"][column])
+            for column in {column for group in groups for column in group.details}
         }
         yield from _solve_group(Group(*shared, Positions(boards, racks), details))
+
+
+def _column(groups: list[Group], name: str) -> Iterator[object]:
+    """A board file has fewer details than CGP."""
+    return chain.from_iterable(
+        group.details.get(name) or [None] * len(group.positions.racks) for group in groups
+    )
 
 
 def _solve_group(group: Group) -> Iterator[Rows]:
     setup, details, tiles = group.setup, pl.DataFrame(group.details), group.setup.rules.tiles
     unseen, runs = unseen_tiles(setup.rules, group.positions), []
-    for found, moves, leaves, equities in ranked_moves(group, unseen):
+    for found, moves, leaves, equities in ranked_moves(group, unseen, BY_SCORE):
         rows = _play_columns(moves, tiles).with_columns(
             move=pl.Series(write_any_moves(moves, tiles), dtype=pl.String),
             score=moves["score"].copy(),
@@ -61,6 +67,8 @@ def _solve_group(group: Group) -> Iterator[Rows]:
         yield "moves", rows_of("moves", rows.hstack(details.select("source", "item")[found.positions]))
         runs.append(found.bests)
     bests = np.concatenate(runs)
+    if group.top != 1:  # a search that lists moves weighs no rivals
+        bests = search_best(setup.rules, setup.lexicon(), group.positions, setup.leaves(), unseen, BY_SCORE)
     yield "positions", _position_rows(group, details.with_columns(bag=unseen["bag"].copy()), bests)
     yield (
         "problems",
@@ -73,7 +81,7 @@ def _solve_group(group: Group) -> Iterator[Rows]:
 
 def _position_rows(group: Group, details: pl.DataFrame, bests: Records) -> pl.DataFrame:
     setup, tiles = group.setup, group.setup.rules.tiles
-    verdicts = verdicts_of(bests, group.positions, setup.lexicon())
+    verdicts, rivals = verdicts_of(bests, group.positions, setup.lexicon()), bests["by_score"]
     has_play, equity = (
         pl.Series(verdicts.best["kind"] == PLAY),
         pl.Series(verdicts.best_equity, nan_to_null=True),
@@ -83,6 +91,9 @@ def _position_rows(group: Group, details: pl.DataFrame, bests: Records) -> pl.Da
         rack=pl.Series(to_text(group.positions.racks, tiles)),
         best_score=when(has_play).then(verdicts.best["score"].copy()),
         best_move=when(has_play).then(pl.Series(write_moves(verdicts.best, tiles))),
+        best_moves=rivals["ties"].copy(),
+        next_score=when(pl.Series(rivals["next_worth"] >= 0)).then(rivals["next_worth"] // POINT),
+        difficulty=when(has_play).then(difficulties(verdicts.best, rivals, group.positions.boards)),
         best_equity=equity,
         best_equity_move=when(equity.is_not_null()).then(
             pl.Series(write_any_moves(verdicts.best_by_equity, tiles))
@@ -92,9 +103,7 @@ def _position_rows(group: Group, details: pl.DataFrame, bests: Records) -> pl.Da
     can_review = (pl.col("rack") != "") & ((pl.col("bag") == 0) | pl.col("best_equity").is_not_null())
     keys = setup.review_keys(rows.select(when(can_review).then(told)).to_series())
     rows = rows.with_columns(review_key=pl.Series(keys, dtype=pl.String))
-    return rows_of(
-        "positions", rows, layout="/".join(setup.rules.layout), leaves=setup.leaves_name, **setup.names()
-    )
+    return rows_of("positions", rows, **setup.board_columns())
 
 
 def _play_columns(moves: Records, tiles: TileSet) -> pl.DataFrame:
@@ -104,5 +113,5 @@ def _play_columns(moves: Records, tiles: TileSet) -> pl.DataFrame:
     return columns.select(when(pl.Series(moves["kind"] == PLAY)).then(pl.all()))
 
 
-BOARD = Kind("board", 4, is_board, read_board_file, solve)
-CGP = Kind("cgp", 4, is_cgp, read_cgp_file, solve, (".cgp",), Splitting(1 << 20, count_positions))
+BOARD = Kind("board", 5, is_board, read_board_file, solve)
+CGP = Kind("cgp", 5, is_cgp, read_cgp_file, solve, (".cgp",), Splitting(1 << 20, count_positions))

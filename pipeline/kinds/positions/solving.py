@@ -21,9 +21,9 @@ class Ranked(NamedTuple):
     equities: NDArray[np.float64]  # NaN where the position has none
 
 
-def ranked_moves(group: Group, unseen: Records) -> Iterator[Ranked]:
+def ranked_moves(group: Group, unseen: Records, rivals: int = 0) -> Iterator[Ranked]:
     rules, lexicon, leaves = group.setup.rules, group.setup.lexicon(), group.setup.leaves()
-    for found in find_moves(rules, lexicon, group.positions, group.top, leaves, unseen, group.rank):
+    for found in find_moves(rules, lexicon, group.positions, group.top, leaves, unseen, group.rank, rivals):
         rows = found.positions
         moves = unpack_moves(found.moves, rows, group.positions, lexicon)
         if not group.setup.leave_file:

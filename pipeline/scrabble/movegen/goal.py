@@ -5,7 +5,7 @@ from pipeline.jit.kernels import inline, step
 from pipeline.lexicon.arrays import Int64s
 from pipeline.scrabble.equity import EXCHANGE_BAG, LACKING, POINT, Leaves, Unseen, ending_gain
 from pipeline.scrabble.movegen import packing
-from pipeline.scrabble.movegen.memory import SCORES, SIZES, Goal, Search
+from pipeline.scrabble.movegen.memory import BY_EQUITY, BY_SCORE, RIVALS, SCORES, SIZES, Goal, Search
 from pipeline.scrabble.movegen.packing import NO_MOVE
 
 UNSOUGHT = -LACKING  # a floor that no move reaches
@@ -39,13 +39,17 @@ def aim(search: Search) -> None:
         size, gain = subsets.tiles[subset], subsets.gain[subset]
         best_gain[size], lowest_gain = max(best_gain[size], gain), min(lowest_gain, gain)
     lists_equity = wishes.by_equity & has_equity
-    _start(search.by_score, 1 if lists_equity else wishes.top, UNSOUGHT if wishes.only_equity else 0)
-    _start(search.by_equity, wishes.top if lists_equity else 1, lowest_gain if has_equity else UNSOUGHT)
+    scores = RIVALS if wishes.rivals & BY_SCORE else 1 if lists_equity else wishes.top
+    equities = RIVALS if wishes.rivals & BY_EQUITY else wishes.top if lists_equity else 1
+    _start(search.by_score, scores, UNSOUGHT if wishes.only_equity else 0)
+    _start(search.by_equity, equities, lowest_gain if has_equity else UNSOUGHT)
 
 
 @inline
 def _start(goal: Goal, top: int, floor: int) -> None:
     goal.top, goal.floor, goal.lowest, goal.above_floor = top, floor, floor, 0
+    rivals = goal.rivals
+    rivals.leader, rivals.worth, rivals.next_worth, rivals.ties = NO_MOVE, LACKING, LACKING, 0
     for points in range(SCORES * (top > 1)):
         goal.counts[points] = 0
 
@@ -93,11 +97,26 @@ def _keep_by_equity(search: Search, equity: int, move: int, moves: Int64s) -> No
 def _keep(search: Search, goal: Goal, worth: int, move: int, moves: Int64s) -> None:
     if goal.top == 1:
         goal.floor = worth
+    elif goal.top == RIVALS:
+        _weigh_rival(goal, worth, move & packing.WORD_AND_PLACE)
     else:
         if search.listed < len(moves):
             moves[search.listed, 0], moves[search.listed, 1] = move, worth
         search.listed += 1
         _raise_floor(goal, worth)
+
+
+@inline
+def _weigh_rival(goal: Goal, worth: int, move: int) -> None:
+    """All ways to place the blanks of one word are offered in a row, so remembering one move is enough."""
+    rivals = goal.rivals
+    if move != rivals.leader:
+        rivals.next_worth = max(rivals.next_worth, min(worth, rivals.worth))
+    if worth > rivals.worth:
+        rivals.leader, rivals.worth, rivals.ties, rivals.last_tied = move, worth, 1, move
+    elif worth == rivals.worth and move != rivals.last_tied:
+        rivals.ties, rivals.last_tied = rivals.ties + 1, move
+    goal.floor = max(goal.floor, rivals.next_worth)
 
 
 @inline

@@ -76,8 +76,9 @@ def _search_position(
     # Bingos have a round of their own, or a better play could lift the floor above them all.
     first_sizes = sizes if search.wishes.only_equity else sizes & 1 << search.rules.rack_size
     for round in range(2):
-        best.bingo = best.play
+        best.bingo, best.among_bingos = best.play, search.by_score.rivals
         _visit_slots(search, lexicon, sizes ^ first_sizes if round else first_sizes, candidates, moves)
+    best.by_score, best.by_equity = search.by_score.rivals, search.by_equity.rivals
     if best.move == NO_MOVE:
         best.equity = search.subsets.gain[0] * best.has_equity
 

@@ -19,6 +19,8 @@ SIGNATURES = 80_000  # likewise: 128 times 62 letters, 35 times 1,953 pairs of l
 CHUNK = 256  # words sifted at a time
 MEMO = 1 << 12  # cross words remembered
 SEVERAL = BLANK - 1  # in place of a letter: more than one tile, or the gap in a cross word
+RIVALS = 0  # as a goal's `top`: the best move, and what the next one is worth
+BY_SCORE, BY_EQUITY = 1, 2
 ANY_LETTER = (1 << SEVERAL) - 2
 
 
@@ -168,14 +170,25 @@ class Filling(Record):
     sifted: Array[int] = field("i4", CHUNK)  # the rows of the shortlist that may fit
 
 
+class Rivals(Record):
+    """The best move and the next. Moves that differ only in their blanks are one, worth the most of them."""
+
+    leader: int  # packed, less its score and its blanks
+    worth: int
+    next_worth: int  # LACKING if there is no other move
+    ties: int  # moves that are worth as much as the leader, itself included
+    last_tied: int
+
+
 class Goal(Record):
     """The best scores or the best equities. Either is a move's *worth*, in thousandths of a point."""
 
-    top: int  # how many are wanted
+    top: int  # how many are wanted; or RIVALS
     floor: int  # the worth to reach, to be among them
     lowest: int  # the floor at the start
     above_floor: int  # how many moves found so far reach it...
     counts: Array[int] = field("i4", SCORES)  # ...and how many are each whole point above `lowest`
+    rivals: Rivals
 
 
 class Best(Record):
@@ -187,12 +200,17 @@ class Best(Record):
     move: int  # by equity
     equity: int
     lacking: int  # the places on the rack of a leave that the table lacks
+    # Only if `Wishes.rivals`:
+    by_score: Rivals
+    by_equity: Rivals
+    among_bingos: Rivals
 
 
 class Wishes(Record):
     top: int  # how many moves to list; for 1, `Best` is enough
     by_equity: int
     only_equity: int  # the best score and the best bingo are not needed
+    rivals: int  # with a `top` of 1: BY_SCORE and BY_EQUITY, as bits
 
 
 class Search(Record):

@@ -20,6 +20,8 @@ X = (31, 31)
 WORD = (9, (1 << 22) - 1)  # its row in the lexicon, which is alphabetical
 BLANKS = (0, (1 << limits.RACK_TILES) - 1)  # which of the new tiles are blanks
 
+WORD_AND_PLACE = (1 << SHORTFALL[0]) - (1 << WORD[0])
+
 OFF_BOARD = 31  # as Y: an exchange. Its WORD is its subset, and BLANKS are its places on the rack.
 NO_MOVE = (1 << 63) - 1
 

@@ -38,16 +38,19 @@ def find_moves(
     leaves: Leaves = NO_LEAVES,
     unseen: Records | None = None,
     rank: Rank = "score",
+    rivals: int = 0,
 ) -> Iterator[Found]:
     """The `top` best moves (None: all) of each board and rack, in runs of bounded size.
 
     Leaves come with an Unseen for each position. One that has no equity is ranked by score.
+    `rivals` is as in Wishes.
     """
     boards, racks = positions
     if boards.shape[1:] != (rules.height, rules.width) or racks.shape != (len(boards), rules.rack_size):
         raise ValueError("the boards and racks do not have the shape that the rules give")
     unseen = np.zeros(len(boards), Unseen.dtype) if unseen is None else unseen
     search, candidates = new_search(rules, top, rank), shortlist_room(lexicon)
+    search.wishes.rivals = rivals * (top == 1)
     moves = np.empty((MOVES_AT_A_TIME, 2), np.int64)
     start = 0
     while start < len(boards):

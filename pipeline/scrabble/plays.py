@@ -1,47 +1,70 @@
-"""From a play as a log writes it to a Move, and from a Move to the words that it forms."""
+"""From a play as people write it to a Move, and from a Move to the words that it forms."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
+from pipeline import limits
 from pipeline.jit.kernels import step
-from pipeline.kinds.gcg import events as e
 from pipeline.lexicon.arrays import ROOT, Int64s
 from pipeline.lexicon.lookup import extend, is_word
-from pipeline.lexicon.spelling import Codes
-from pipeline.lexicon.tiles import BLANK, LETTER, MARK, mark
+from pipeline.lexicon.spelling import Codes, to_matrix
+from pipeline.lexicon.tiles import BLANK, LETTER, MARK, TileSet, mark
 from pipeline.scrabble.game import Game, tile_at, tiles_beside
-from pipeline.scrabble.move import Move, square_of
+from pipeline.scrabble.move import PLAY, Move, square_of
 from pipeline.scrabble.notation import SPACE, put
+from pipeline.scrabble.rule_tables import SQUARES
+
+# Flaws that make a play impossible, as bits.
+OFF_BOARD, NO_SUCH_TILE, NOTHING_THERE, SQUARE_TAKEN, NOTHING_NEW = (1 << bit for bit in range(5))
 
 _DOT, _OPEN, _CLOSE = map(mark, ".()")
+_WRITTEN_CODES = 3 * limits.BOARD_SIDE + 2  # room for brackets round every tile
+
+
+def written_codes(words: Sequence[str], tiles: TileSet) -> Codes:
+    """A row for each, as `read_play` takes it."""
+    text = "\n".join([*words, ""])
+    # Brackets in one word must not change how another is read.
+    parts = text.splitlines(keepends=True) if "[" in text else [text]
+    longest = min(max(map(len, words), default=0) + 1, _WRITTEN_CODES)
+    return to_matrix(b"".join(map(tiles.encode, parts)), longest)[0]
+
+
+def room_for_words(written: Codes) -> tuple[Codes, Int64s]:
+    """The `texts` and `ends` of `list_words`: a word for each tile of these plays, and one more."""
+    room = (np.count_nonzero(written) + len(written)) * SQUARES
+    return np.empty((2, room), np.uint8), np.zeros(2, np.int64)
 
 
 @step
-def read_play(game: Game, event: e.Event, written: Codes) -> int:
-    """Fill in `event.move`. Returns the flaw that makes it impossible, or 0.
+def read_play(game: Game, move: Move, written: Codes) -> int:
+    """Fill in a blank move that has its square and direction. Returns its flaw, or 0.
 
     The board says which tiles are new, so `H.RE`, `H(I)RE` and `HIRE` are the same play.
     """
-    move, in_brackets = event.move, False
-    move.kind, move.x, move.y, move.vertical = e.PLAY, event.x, event.y, event.vertical
+    move.kind, in_brackets = PLAY, False
     for index in range(len(written)):
         tile = written[index] + 0
         if not tile:
-            return _complete(game, move) if move.tiles_used else e.NOTHING_NEW
+            return _complete(game, move) if move.tiles_used else NOTHING_NEW
         if tile == _OPEN or tile == _CLOSE:  # noqa: SIM109
             in_brackets = tile == _OPEN
             continue
         if tile != _DOT and (tile >= MARK or tile == BLANK):
-            return e.NO_SUCH_TILE
+            return NO_SUCH_TILE
         x, y = square_of(move, move.length)
         if x >= game.rules.width or y >= game.rules.height:
             break
         there = tile_at(game, x, y)
         if there and tile != _DOT and (there ^ tile) & LETTER:
-            return e.SQUARE_TAKEN
+            return SQUARE_TAKEN
         if not there and (tile == _DOT or in_brackets):
-            return e.NOTHING_THERE
+            return NOTHING_THERE
         move.tiles[move.length] = there or tile
         move.new, move.tiles_used = move.new | (there == 0) << move.length, move.tiles_used + (there == 0)
         move.length += 1
-    return e.OFF_BOARD
+    return OFF_BOARD
 
 
 @step
