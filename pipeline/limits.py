@@ -3,6 +3,7 @@
 MIB = 1 << 20
 
 FILE_BYTES = 256 * MIB  # a file that is solved in pieces (CGP, racks), or a word list
+SHEET_BYTES = 128 * MIB  # an answer sheet
 WHOLE_FILE_BYTES = 32 * MIB  # any other input
 SETTINGS_BYTES = 4 * MIB
 SETTINGS_MISTAKES = 100  # listed for one file

@@ -8,17 +8,19 @@ import polars as pl
 from pipeline.batch.ledger import Ledger
 from pipeline.batch.plan import BATCHES, FINDINGS, Holdings
 from pipeline.batch.receipts import Receipt
+from pipeline.kinds.kind import Archive
+from pipeline.kinds.registry import KINDS
 from pipeline.linking.link import link_segments
 from pipeline.review.carrying import carry_reviews
 from pipeline.review.findings import saved_findings
-from pipeline.settings.scopes import Scopes
+from pipeline.settings.folders import Folders
 from pipeline.store.migrations import upgrade_segments
 from pipeline.store.schemas import REVIEW_TABLES
 from pipeline.store.segments import Segment, edit_segments, merge_segments, write_segments
 
 
 def assemble(
-    holdings: Holdings, ledger: Ledger, receipts: list[Receipt], scopes: Scopes, work: Path
+    holdings: Holdings, ledger: Ledger, receipts: list[Receipt], folders: Folders, work: Path
 ) -> list[Segment]:
     """The new segments, and the old ones less what is replaced or gone; upgraded, linked and merged."""
     folder = work / BATCHES
@@ -37,7 +39,11 @@ def assemble(
         upgrade_segments(folder, old, before.manifest.format) if before and not before.is_current else old
     )
     segments = carry_reviews(folder, segments, saved_findings(work / FINDINGS), holdings.damaged > 0)
-    return merge_segments(folder, link_segments(folder, segments, scopes, ledger.out_of_reach))
+    held, found = ledger.out_of_reach, {}
+    for across in filter(None, (kind.across for kind in KINDS.values())):
+        segments, codes, warnings = across(Archive(segments, folders, held, folder))
+        found[codes] = warnings
+    return merge_segments(folder, link_segments(folder, segments, folders.scopes, held, found))
 
 
 def _keeping(

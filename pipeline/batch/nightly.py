@@ -174,7 +174,7 @@ def _publish(
         figures |= {"outcome": "unchanged", **file_counts(ledger, snapshot)}
         write_generated(out, snapshot)
         return snapshot
-    segments = assemble(holdings, ledger, receipts, scopes, request.work)
+    segments = assemble(holdings, ledger, receipts, request.folders, request.work)
     with uninterrupted():
         snapshot = publish.commit(out, segments, scopes.digest())
         publish.point_at(out, snapshot)

@@ -77,7 +77,8 @@ def _read(task: Task, data: bytes, context: Context, records: dict[str, list[Any
             fits = len(data) <= limits.WHOLE_FILE_BYTES
             document = document_of(task.source, data if fits else start_of(data, limits.MIB))
             kind = kind_of(document)
-            _check_size(kind, document, fits)
+            _check_size(kind, document, len(data))
+            document = document if fits else document_of(task.source, data)
         if not document.text.strip():
             reason = "the file is empty"
         elif kind:
@@ -92,9 +93,9 @@ def _read(task: Task, data: bytes, context: Context, records: dict[str, list[Any
     return (kind.name, None) if kind else (OTHER, reason)
 
 
-def _check_size(kind: Kind | None, document: Document, fits: bool) -> None:
-    if not fits:
-        raise too_large(limits.WHOLE_FILE_BYTES)
+def _check_size(kind: Kind | None, document: Document, size: int) -> None:
+    if size > (most := kind.most_bytes if kind else limits.WHOLE_FILE_BYTES):
+        raise too_large(most)
     if kind and not document.text.strip():
         raise InputError(
             None, "empty", f"the file is empty; expected the content of a {document.suffix} file"

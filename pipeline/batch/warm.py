@@ -13,6 +13,7 @@ from pipeline.kinds.gcg.replay import replay
 from pipeline.lexicon.arrays import Lexicon, build_lexicon
 from pipeline.scrabble.endgame.solver import compile_solver
 from pipeline.scrabble.equity import NO_LEAVES, appraise, unseen_tiles
+from pipeline.scrabble.inspection import inspect_boards
 from pipeline.scrabble.move import Move
 from pipeline.scrabble.movegen.packing import NO_MOVE, unpack_moves
 from pipeline.scrabble.movegen.ranking import find_moves
@@ -79,6 +80,7 @@ def _others(rules: Rules, lexicon: Lexicon) -> None:
     boards, _ = read_boards(["3/3/3"], rules)
     write_boards(boards, rules.tiles)
     positions = Positions(boards, np.zeros((1, 7), np.uint8))
+    inspect_boards(boards, lexicon, rules.tiles)
     list(surplus_tiles(positions, rules.tiles))
     moves = unpack_moves(np.array([NO_MOVE]), np.zeros(1, np.int64), positions, lexicon)
     appraise(rules, np.zeros(1, np.int32), moves, positions.racks, unseen_tiles(rules, positions))

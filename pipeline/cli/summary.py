@@ -25,6 +25,7 @@ _FOUND = {
     "turns": "turn",
     "rack_words": "rack word",
     "puzzles": "puzzle",
+    "answers": "answer",
 }
 _PROBLEMS_SHOWN = 5
 _GAMES_SAMPLED = 2000  # for split names

@@ -1,11 +1,16 @@
 """What the runner needs to know about a kind of input."""
 
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import polars as pl
 
+from pipeline import limits
 from pipeline.settings.context import Context
+from pipeline.settings.folders import Folders
+from pipeline.store.segments import Segment
+from pipeline.store.snapshots import scan_segments
 from pipeline.text import Document
 
 Rows = tuple[str, pl.DataFrame]
@@ -19,6 +24,26 @@ class Splitting(NamedTuple):
     count_items: Callable[[str], int]
 
 
+class Archive(NamedTuple):
+    """The next snapshot, once every file is solved."""
+
+    segments: list[Segment]
+    folders: Folders
+    held: pl.Series  # the sources that cannot be read tonight, whose rows are from an earlier run
+    folder: Path  # for new segments
+
+    def scan(self, table: str) -> pl.LazyFrame:
+        return scan_segments(self.segments, table)
+
+
+class Across(NamedTuple):
+    """What a kind finds by looking across files."""
+
+    segments: list[Segment]  # all of them
+    codes: tuple[str, ...]  # of the warnings that it can give...
+    warnings: pl.DataFrame  # ...and those that hold tonight, as rows of `problems`
+
+
 class Kind(NamedTuple):
     name: str
     version: int  # raise it when the same input would give other rows; those files are then solved again
@@ -27,3 +52,5 @@ class Kind(NamedTuple):
     solve: Callable[[list[Any]], Iterator[Rows]]  # the records of a batch; yields often, to bound memory
     suffixes: tuple[str, ...] = ()  # a file with one of these that no kind recognises is a broken one of ours
     splitting: Splitting | None = None
+    across: Callable[[Archive], Across] | None = None  # at each publication
+    most_bytes: int = limits.WHOLE_FILE_BYTES  # unless it is solved in pieces

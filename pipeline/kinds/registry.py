@@ -2,6 +2,7 @@
 
 import json
 
+from pipeline.kinds.answers.answer_rows import SHEET
 from pipeline.kinds.gcg.gcg_log import declared_encoding
 from pipeline.kinds.gcg.gcg_rows import GCG, ISC
 from pipeline.kinds.kind import Kind
@@ -12,7 +13,7 @@ from pipeline.kinds.racks import rack_rows
 from pipeline.text import Document, decode
 
 # The most distinctive first: a word search can look like almost anything.
-_IN_ORDER = (GCG, ISC, CGP, rack_rows.KIND, plus_rows.KIND, BOARD, REQUEST, PUZZLE)
+_IN_ORDER = (GCG, ISC, CGP, rack_rows.KIND, SHEET, plus_rows.KIND, BOARD, REQUEST, PUZZLE)
 KINDS = {kind.name: kind for kind in _IN_ORDER}
 
 

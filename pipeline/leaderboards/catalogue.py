@@ -8,7 +8,7 @@ from functools import cached_property
 import polars as pl
 import polars.selectors as cs
 
-from pipeline.leaderboards import blunders, careers, puzzles, records
+from pipeline.leaderboards import blunders, careers, puzzles, records, solving
 from pipeline.leaderboards.play import accuracy, equity_accuracy, play, turn_counts, with_tallies
 from pipeline.leaderboards.selection import OVERALL, PER_EVENT, PER_YEAR, Scope, Selection
 from pipeline.leaderboards.standings import head_to_head, standings
@@ -49,6 +49,10 @@ class Workings:
     def large_mistakes(self) -> pl.DataFrame:
         return blunders.large_mistakes(self.selection)
 
+    @cached_property
+    def answers(self) -> pl.DataFrame:
+        return solving.signed_answers(self.selection.snapshot)
+
 
 _SCOPED: dict[str, Callable[[Workings, Scope], pl.DataFrame]] = {
     "standings": lambda work, scope: standings(work.selection, scope),
@@ -81,6 +85,9 @@ _PUZZLES: dict[str, Callable[[Workings], pl.DataFrame]] = {
     "top_positions": lambda work: puzzles.top_positions(work.selection.snapshot),
     "top_racks": lambda work: puzzles.top_racks(work.selection.snapshot),
     "word_searches": lambda work: puzzles.word_searches(work.selection.snapshot),
+    "solvers": lambda work: solving.solvers(work.answers, ()),
+    "folder_solvers": lambda work: solving.solvers(work.answers, ("folder",)),
+    "puzzle_results": lambda work: solving.puzzle_results(work.answers),
 }
 _EVENT = "event_"
 NAMES = (*_SCOPED, *_OVERALL_ONLY, *_PER_PLAYER, *_PUZZLES, *(_EVENT + name for name in _SCOPED))

@@ -23,6 +23,9 @@ log = logging.getLogger(__name__)
 _Idle = tuple[Scope, tuple[str, ...], str]
 """A remark that matches nothing: where it stands, its keys there, and a message."""
 
+Found = dict[tuple[str, ...], pl.DataFrame]
+"""Warnings that depend on several files, by the codes whose stored rows they replace."""
+
 
 class Remarked(NamedTuple):
     sources: pl.Series  # whose problems change
@@ -31,11 +34,20 @@ class Remarked(NamedTuple):
 
 
 def heeded(
-    files: pl.LazyFrame, problems: pl.LazyFrame, unmatched: list[Alias], scopes: Scopes, is_held: pl.Expr
+    files: pl.LazyFrame,
+    problems: pl.LazyFrame,
+    found: Found,
+    unmatched: list[Alias],
+    scopes: Scopes,
+    is_held: pl.Expr,
 ) -> Remarked:
     ledger, stored = files.select("source", "status", "row_count").collect(), problems.collect()
     idle = [*_idle_aliases(unmatched), *_idle_paths(scopes, ledger["source"])]
-    wanted = pl.concat([stored.filter(col("code") != UNMATCHED), problem_rows(_warnings(idle))])
+    is_found = col("code").is_in([code for codes in found for code in codes]) & ~is_held
+    kept = stored.filter(col("code") != UNMATCHED, ~is_found)
+    wanted = pl.concat(
+        [kept, problem_rows(_warnings(idle)), *(rows.filter(~is_held) for rows in found.values())]
+    )
     wanted = wanted.with_columns(acknowledged=(is_held & col("acknowledged")) | _acknowledged(wanted, scopes))
     sources = pl.concat(
         one.join(other, one.columns, "anti", nulls_equal=True)["source"]

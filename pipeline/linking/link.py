@@ -7,9 +7,10 @@ import polars as pl
 from polars import col
 
 from pipeline.linking.copies import with_originals
-from pipeline.linking.heeding import Remarked, heeded
+from pipeline.linking.heeding import Found, Remarked, heeded
 from pipeline.linking.placing import OCCASION_COLUMNS, placed
 from pipeline.linking.players import named, with_opponents
+from pipeline.linking.solvers import with_solvers
 from pipeline.settings.scopes import Scopes
 from pipeline.store.schemas import ITEM, SEAT
 from pipeline.store.segments import Segment, edit_segments, write_segments
@@ -18,11 +19,15 @@ from pipeline.store.snapshots import scan_segments
 _GAME_FACTS = ("variant", "finished", "result_from", "plays_hash", "tiles_hash", "game_id")
 _HEADER = ("title", "description", "logged_date")
 _SEAT_FACTS = ("name", "nickname", "score", "spread", "outcome", "turns", "graded_turns")
+_ANSWER_FACTS = ("name", "date", "puzzle_source", "puzzle_item", "verdict", "answer")
+_OF_ANSWERS = ("solver", "counts")
 _OF_GAMES = (*OCCASION_COLUMNS, "duplicate_of", "duplicate_item", "counts")
 _OF_SEATS = ("player", "opponent", "counts")
 
 
-def link_segments(folder: Path, segments: list[Segment], scopes: Scopes, held: pl.Series) -> list[Segment]:
+def link_segments(
+    folder: Path, segments: list[Segment], scopes: Scopes, held: pl.Series, found: Found
+) -> list[Segment]:
     """The settings of the sources in `held` may be out of reach tonight, so what they once said stays."""
 
     def read(table: str, *columns: str) -> pl.DataFrame:
@@ -36,13 +41,22 @@ def link_segments(folder: Path, segments: list[Segment], scopes: Scopes, held: p
     games = pl.concat([placed(stored_games.filter(~is_held), scopes), stored_games.filter(is_held)])
     games = with_originals(games, seats)
     seats = with_opponents(seats).drop("counts").join(games.select(*ITEM, "counts"), ITEM)
+    stored_answers = read("answers", *ITEM, *_ANSWER_FACTS, *_OF_ANSWERS)
+    answers, matched = with_solvers(stored_answers, seats["player"], scopes, is_held)
+    unmatched = [alias for alias in unmatched if alias not in matched]
     changes = {
+        "answers": (ITEM, _changed(stored_answers, answers, ITEM, _OF_ANSWERS)),
         "games": (ITEM, _changed(stored_games, games, ITEM, _OF_GAMES)),
         "scores": (SEAT, _changed(stored_seats, seats, SEAT, _OF_SEATS)),
         "turns": (SEAT, _changed(stored_seats, seats, SEAT, ("player",))),
     }
     remarked = heeded(
-        scan_segments(segments, "files"), scan_segments(segments, "problems"), unmatched, scopes, is_held
+        scan_segments(segments, "files"),
+        scan_segments(segments, "problems"),
+        found,
+        unmatched,
+        scopes,
+        is_held,
     )
     changes["files"] = (["source"], remarked.files)
     linked = [segment for segment in segments if segment.table not in (*changes, "problems")]

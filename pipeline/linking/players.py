@@ -29,6 +29,13 @@ class _Reading(NamedTuple):
 
 def named(seats: pl.DataFrame, games: pl.DataFrame, scopes: Scopes) -> tuple[pl.DataFrame, list[Alias]]:
     """The seats with their `player`, and the aliases that match nobody."""
+    seats, matched = with_players(seats, scopes)
+    unmatched = [(scope, key) for scope in scopes.all for key in scope.aliases if (scope, key) not in matched]
+    return _told_apart(seats.join(games.select(*ITEM, site=_SITE), ITEM, "left")), unmatched
+
+
+def with_players(seats: pl.DataFrame, scopes: Scopes) -> tuple[pl.DataFrame, set[Alias]]:
+    """The `player` that each `name` and `nickname` stands for, and the aliases that had a part in it."""
     chains: dict[Chain, int] = {}
     sources = seats["source"].unique()
     numbers = [chains.setdefault(scopes.with_aliases(source), len(chains)) for source in sources]
@@ -44,9 +51,7 @@ def named(seats: pl.DataFrame, games: pl.DataFrame, scopes: Scopes) -> tuple[pl.
     types = {"player": pl.String, "written_key": pl.String, "nickname_key": pl.String}
     rows = [(best[each.key], each.written_key, each.nickname_key) for each in readings]
     players = written.drop("len").hstack(pl.DataFrame(rows, types, orient="row"))
-    seats = seats.drop("player").join(players, ["chain", "name", "nickname"], nulls_equal=True)
-    unmatched = [(scope, key) for scope in scopes.all for key in scope.aliases if (scope, key) not in matched]
-    return _told_apart(seats.join(games.select(*ITEM, site=_SITE), ITEM, "left")), unmatched
+    return seats.drop("player").join(players, ["chain", "name", "nickname"], nulls_equal=True), matched
 
 
 def with_opponents(seats: pl.DataFrame) -> pl.DataFrame:

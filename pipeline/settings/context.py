@@ -60,6 +60,11 @@ class Setup(NamedTuple):
         """As the tables' columns."""
         return {"rules": self.rules.name, "lexicon": self.wordlist.name}
 
+    def board_columns(self) -> dict[str, str | None]:
+        """The same, and those that only games and positions have."""
+        layout = "/".join(self.rules.layout)
+        return {**self.names(), "layout": layout, "leaves": self.leaves_name, "setup_key": self.digest}
+
     def for_board(self, width: int, height: int, line: int | None = None) -> "Setup":
         return self._replace(rules=self.rules.for_board(width, height, line))
 

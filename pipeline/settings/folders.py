@@ -8,7 +8,7 @@ from pipeline.errors import Problem
 from pipeline.lexicon.wordlist import WordList, WordListFormat, open_wordlist
 from pipeline.scrabble.leaves.leave_files import LeaveFile, open_leaves
 from pipeline.scrabble.rules import Rules, open_rules
-from pipeline.settings.context import Choices
+from pipeline.settings.context import Choices, Setup
 from pipeline.settings.files import Era, Job, Settings, SettingsReader
 from pipeline.settings.remarks import FileRemarks, Remarks, Result, Years
 from pipeline.settings.scopes import Scope, Scopes
@@ -78,6 +78,10 @@ class Folders:
         if key not in self._choices:
             self._choices[key] = replace(self._resolve(inherited), results=results).dated(year, is_stated)
         return self._choices[key]
+
+    def setups(self, source: str, needs: str, layout: str) -> dict[str, Setup]:
+        """By digest, those that a file's boards may have been solved with, as far as can be read."""
+        return {setup.digest: setup for setup in self.choices(source).setups(needs, layout)}
 
     def differ_by_file(self) -> bool:
         """Whether two files of one folder may have different choices."""

@@ -142,6 +142,7 @@ def _puzzles(pages: Pages, frames: Frames) -> dict[str, Any] | None:
         "boards": with_position_boards(positions.head(BOARDS), snapshot).to_dicts(),
         "positions": pages.links.table(positions.head(RECORDS)),
         "racks": pages.links.table(frames["top_racks"].head(RECORDS)),
+        "solvers": pages.listing(frames["solvers"], ROWS, "solvers.html", "Solvers"),
         "searches": snapshot.row_count("puzzles"),
         "flawed": pages.listing(
             frames["word_searches"], RECORDS, "word-searches.html", "Word searches to check"

@@ -1,0 +1,34 @@
+"""What the markers of boards, racks and word searches share."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import polars as pl
+
+from pipeline.kinds.kind import Archive
+from pipeline.store.schemas import ITEM, TABLES
+
+QUESTION = [*ITEM, "answer"]
+"""An answer to a puzzle, whoever gave it. Here `source` and `item` are the puzzle's."""
+
+
+class Mark(NamedTuple):
+    verdict: str
+    score: int
+    best_score: int | None
+    reason: str | None = None
+    move: str | None = None
+
+
+MARK = pl.Schema({name: TABLES["answers"][name] for name in Mark._fields})
+
+
+def with_marks(questions: pl.DataFrame, marks: Iterable[Mark]) -> pl.DataFrame:
+    return questions.select(QUESTION).hstack(pl.DataFrame(list(marks), MARK, orient="row"))
+
+
+def puzzles_of(questions: pl.DataFrame, archive: Archive, table: str) -> pl.LazyFrame:
+    """The rows of a table that the questions are about."""
+    asked = questions.select(ITEM).unique()
+    rows = archive.scan(table).filter(pl.col("source").is_in(asked["source"].unique().implode()))
+    return rows.join(asked.lazy(), ITEM, "semi")

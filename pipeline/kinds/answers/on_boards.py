@@ -1,0 +1,112 @@
+"""Marking answers to boards."""
+
+import functools
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import polars as pl
+
+from pipeline.kinds.answers.marks import Mark, puzzles_of, with_marks
+from pipeline.kinds.kind import Archive
+from pipeline.scrabble.equity import EXCHANGE_BAG
+from pipeline.scrabble.judging import Judgement, Proposal, judge
+from pipeline.scrabble.notation import Square, read_boards, read_racks, read_square
+from pipeline.scrabble.position import Positions
+from pipeline.scrabble.rules import Rules
+from pipeline.settings.context import Setup
+from pipeline.store.schemas import ITEM
+from pipeline.text import plain_punctuation
+
+_AT_A_TIME = 50_000
+_LONGEST = 200  # characters
+_SQUARE = r"(?P<square>\d\d?A?[A-Z]|A?[A-Z]\d\d?)"
+_WORD = r"(?P<word>[^\s\d,:;]+)"
+_SCORE = r"(?:[\s,]+(?:for |= ?)?\(?\+?\d+ ?(?:pts?|points)?\)?)?"
+_WITH_SQUARE = [
+    re.compile(form + _SCORE, re.I)
+    for form in (rf"{_SQUARE}[\s:,]+{_WORD}", rf"{_WORD}[\s,]+(?:at |@ ?)?{_SQUARE}")
+]
+_WITH_NUMBERS = re.compile(
+    r"\(?(\d\d?)[,;](\d\d?)[,;](true|false|1|0)[,;]['\"]?([^\d,;()'\"]+)['\"]?\)?", re.I
+)
+_EXCHANGE = re.compile(r"(?:-|exch(?:ange)?\b\.?)\s*([^\s\d]+)|-|\(?pass\)?", re.I)
+_NO_MOVE = Judgement(None, 0, "it is no move; expected one such as 8G CAT, G8 CAT, (6,7,false,cat) or -AEI")
+
+
+class _Board(NamedTuple):
+    """Columns of `positions`."""
+
+    board: str
+    rack: str
+    bag: int
+    best_score: int | None
+    stated: str | None  # its `answer`
+
+
+def mark_boards(questions: pl.DataFrame, archive: Archive) -> Iterator[pl.DataFrame]:
+    positions = puzzles_of(questions, archive, "positions").rename({"answer": "stated"})
+    positions = positions.join(archive.scan("files").select("source", "needs"), "source")
+    boards = positions.select(*ITEM, *_Board._fields, "setup_key", "layout", "needs").collect()
+    for (key,), alike in boards.group_by("setup_key"):
+        samples = alike.unique("source").select("source", "needs", "layout").iter_rows()
+        # There is none only while the settings of these boards cannot be read.
+        if setup := next(filter(None, (archive.folders.setups(*each).get(key) for each in samples)), None):
+            asked = questions.join(alike, ITEM).sort(ITEM)
+            yield from (with_marks(some, _marks(some, setup)) for some in asked.iter_slices(_AT_A_TIME))
+
+
+def _marks(asked: pl.DataFrame, setup: Setup) -> Iterator[Mark]:
+    is_first = asked.select(pl.struct(ITEM).is_first_distinct()).to_series()
+    boards = list(map(_Board._make, asked.filter(is_first).select(_Board._fields).iter_rows()))
+    answers = list(zip((is_first.cum_sum() - 1).to_list(), asked["answer"].to_list(), strict=True))
+    stated = _judged([(n, board.stated or "") for n, board in enumerate(boards)], boards, setup)
+    for (n, _), (move, score, reason) in zip(answers, _judged(answers, boards, setup), strict=True):
+        best_score, solution = boards[n].best_score, stated[n].move or ""
+        is_best = move and (score >= (best_score or 0) or move.upper() == solution.upper())
+        yield Mark("best" if is_best else "valid" if move else "invalid", score, best_score, reason, move)
+
+
+def _judged(answers: list[tuple[int, str]], boards: list[_Board], setup: Setup) -> list[Judgement]:
+    """Each answer comes with the number of its board."""
+    rules, plays = setup.rules, [_play_of(answer) for _, answer in answers]
+    proposals = [Proposal(n, *play[0], play[1]) for (n, _), play in zip(answers, plays, strict=True) if play]
+    positions = Positions(
+        read_boards([board.board for board in boards], rules)[0],
+        read_racks([board.rack for board in boards], rules)[0],
+    )
+    judged = iter(judge(rules, setup.lexicon(), positions, proposals) if proposals else [])
+    return [
+        next(judged) if play else _other_move(answer, boards[n], rules)
+        for (n, answer), play in zip(answers, plays, strict=True)
+    ]
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _play_of(answer: str) -> tuple[Square, str] | None:
+    text = " ".join(plain_punctuation(answer[:_LONGEST]).replace("…", "...").split())
+    for form in _WITH_SQUARE:
+        if (found := form.fullmatch(text)) and (square := read_square(found["square"])):
+            return square, found["word"]
+    if found := _WITH_NUMBERS.fullmatch(text.replace(" ", "")):
+        return (int(found[1]), int(found[2]), found[3].lower() in ("true", "1")), found[4]
+    return None
+
+
+def _other_move(answer: str, board: _Board, rules: Rules) -> Judgement:
+    """An exchange or a pass."""
+    found = _EXCHANGE.fullmatch(plain_punctuation(answer[:_LONGEST]))
+    if not found:
+        return _NO_MOVE
+    thrown, rack = (
+        rules.tiles.encode((found[1] or "").upper(), apart=True),
+        rules.tiles.encode(board.rack, apart=True),
+    )
+    if lacking := Counter(thrown) - Counter(rack):
+        return Judgement(
+            None, 0, f"not on the rack {board.rack}: {rules.tiles.decode(bytes(lacking.elements()))}"
+        )
+    if thrown and board.bag < EXCHANGE_BAG:
+        return Judgement(None, 0, f"an exchange needs {EXCHANGE_BAG} tiles in the bag")
+    return Judgement(f"-{rules.tiles.decode(bytes(sorted(thrown)))}", 0, None)
