@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, get_args
 import numpy as np
 
 from pipeline.api.opening import File, OnProblem, Picture, Source, choices_of, only, opened, reporting
+from pipeline.api.saving import Savable
 from pipeline.errors import InputError, Warn
 from pipeline.kinds.positions.cgp_boards import is_cgp
 from pipeline.kinds.positions.groups import Group, read_board_file, read_cgp_file
@@ -16,6 +17,7 @@ from pipeline.kinds.positions.solving import Ranked, ranked_moves
 from pipeline.lexicon.spelling import Codes, to_text
 from pipeline.lexicon.tiles import TileSet
 from pipeline.lexicon.wordlist import WordListFormat
+from pipeline.printing.printables import BoardPuzzle
 from pipeline.scrabble.equity import Rank, unseen_tiles
 from pipeline.scrabble.explain import explain
 from pipeline.scrabble.grade import lacking_leaves
@@ -69,12 +71,14 @@ class Move:
 
 
 @dataclass(frozen=True)
-class Position:
+class Position(Savable):
     line: int  # where it starts in the text
     board: str  # as CGP writes it
     rack: str
     moves: list[Move]  # the best first
     _board: _Board = field(repr=False, compare=False)
+    _rank: Rank = field(repr=False, compare=False)
+    _columns: dict[str, Any] = field(repr=False, compare=False)  # those of `positions` that are printed
 
     def picture(self) -> Picture:
         """The board alone, which gives no answer away."""
@@ -82,6 +86,22 @@ class Position:
 
     def _repr_svg_(self) -> str:
         return str(self.picture())
+
+    def _printable(self) -> BoardPuzzle:
+        """Ranked by equity, its task is the best move and not the highest score."""
+        rules, best = self._board.rules, self.moves[0] if self.moves else None
+        by_equity = self._rank == "equity" and best and best.equity is not None
+        top = None if by_equity else best
+        return BoardPuzzle(
+            **self._columns,
+            layout="/".join(rules.layout),
+            board=self.board,
+            rack=self.rack,
+            values=dict(zip(rules.tiles.letters, rules.tiles.values, strict=True)),
+            answer=str(best) if by_equity else None,
+            best_move=str(top) if top else None,
+            best_score=top.score if top else None,
+        )
 
 
 def best_moves(
@@ -138,8 +158,10 @@ def _solved(group: Group, warn: Warn) -> Iterator[Position]:
         bests, searched = run.found.bests, run.found.searched
         for row, message in lacking_leaves(bests, racks[searched], rules.tiles, group.setup.leaves_name):
             warn(lines[searched.start + row], "leave-lacking", message)
-    for line, board, rack, best in zip(lines, own, to_text(racks, rules.tiles), ranked, strict=True):
-        yield Position(line, board.cgp, rack, best, board)
+    printed = group.details.keys() & {"source", "item", "scores"}
+    for at, rack in enumerate(to_text(racks, rules.tiles)):
+        columns = {name: group.details[name][at] for name in printed} | group.setup.names()
+        yield Position(lines[at], own[at].cgp, rack, ranked[at], own[at], group.rank, columns)
 
 
 def _fields_of(run: Ranked, tiles: TileSet) -> Iterator[tuple[Any, ...]]:

@@ -7,23 +7,27 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pipeline.api.opening import File, OnProblem, Picture, Source, choices_of, only, opened, reporting
+from pipeline.api.saving import Savable
 from pipeline.errors import InputError, LexmillError
 from pipeline.kinds.puzzles.solved import Solved, read_and_solve
 from pipeline.lexicon.wordlist import WordListFormat
+from pipeline.printing.grids import grid_page
+from pipeline.printing.paper import lay_out, title_of
+from pipeline.printing.printables import SearchPuzzle
+from pipeline.printing.svg import page_svg
+from pipeline.printing.typeface import open_typeface
 from pipeline.settings.files import SettingsReader
 from pipeline.wordsearch import bounds, export
 from pipeline.wordsearch.export import Place
 from pipeline.wordsearch.generator import Generated, generate
 from pipeline.wordsearch.grid import Occurrence, Puzzle
 from pipeline.wordsearch.options import Format, GenerateOptions, Paper, SearchOptions
-from pipeline.wordsearch.paper import lay_out_grid
-from pipeline.wordsearch.svg import page_svg, puzzle_svg
 
 _COLOURS = (31, 32, 33, 34, 35, 36)
 
 
 @dataclass(frozen=True)
-class WordSearch:
+class WordSearch(Savable):
     """A solved puzzle. `str()` is its grid, with `+` for the letters that no word uses."""
 
     title: str | None
@@ -61,9 +65,20 @@ class WordSearch:
     def _repr_svg_(self) -> str | None:
         return str(self.picture()) if _is_drawable(self._solved.puzzle) else None
 
+    def _printable(self) -> SearchPuzzle:
+        return SearchPuzzle(
+            source=self._solved.source,
+            item=self._solved.item,
+            grid=self.grid,
+            entries=tuple(self.words),
+            places=tuple(self._solved.solution.occurrences),
+            title=self.title,
+            lexicon=self.lexicon,
+        )
+
 
 @dataclass(frozen=True)
-class NewWordSearch:
+class NewWordSearch(Savable):
     """A generated puzzle. `str()` is its text, which `solve_word_search` reads back."""
 
     title: str | None
@@ -86,11 +101,10 @@ class NewWordSearch:
         """The content of a file. By default, only JSON and PDF have the answers."""
         answers = format in ("json", "pdf") if answers is None else answers
         if format == "pdf":
-            from pipeline.wordsearch.pdf import puzzle_pdf  # fpdf2 is slow to import
-
-            return puzzle_pdf(self._made, paper, answers, Path(font) if font else None)
+            return _pdf(self._made, paper, answers, Path(font) if font else None)
         if format == "svg":
-            return puzzle_svg(self._made, paper, answers).encode()
+            (page,) = lay_out(self._made, paper, answers=answers, endless=True)
+            return page_svg(page, title_of(self._made, answers)).encode()
         writers = {"text": export.puzzle_text, "json": export.puzzle_json, "csv": export.puzzle_csv}
         if format not in writers:
             raise InputError(
@@ -105,6 +119,16 @@ class NewWordSearch:
 
     def _repr_svg_(self) -> str | None:
         return str(self.picture()) if _is_drawable(self._made.puzzle) else None
+
+    def _printable(self) -> SearchPuzzle:
+        return SearchPuzzle(
+            grid=self.grid,
+            entries=tuple(self.words),
+            places=self._made.answers,
+            secret=tuple(text for text, _ in self._made.secret),
+            title=self.title,
+            message=self._made.message,
+        )
 
 
 def solve_word_search(text: Source, wordlist: File | None = None, **options: Any) -> WordSearch:
@@ -148,6 +172,13 @@ def _word_search(solved: Solved) -> WordSearch:
     return WordSearch(title, rows, words, found, absent, solution.leftover(), solved.lexicon, solved)
 
 
+def _pdf(made: Generated, paper: Paper, answers: bool, font: Path | None) -> bytes:
+    from pipeline.printing.pdf import pages_pdf  # fpdf2 is slow to import
+
+    pages = lay_out(made, paper, answers=False) + (lay_out(made, paper, answers=True) if answers else [])
+    return pages_pdf(pages, title_of(made, answers=False), open_typeface(font))
+
+
 def _is_drawable(puzzle: Puzzle) -> bool:
     return max(len(puzzle.rows), len(puzzle.rows[0])) <= bounds.PRINTED_SIDE
 
@@ -155,4 +186,4 @@ def _is_drawable(puzzle: Puzzle) -> bool:
 def _picture(puzzle: Puzzle, shown: Sequence[Occurrence]) -> Picture:
     if not _is_drawable(puzzle):
         raise LexmillError(f"a grid with a side over {bounds.PRINTED_SIDE} is too large to draw")
-    return Picture(page_svg(lay_out_grid(puzzle, shown), puzzle.title or "Word search"))
+    return Picture(page_svg(grid_page(puzzle.rows, shown), puzzle.title or "Word search"))

@@ -1,15 +1,10 @@
-"""A puzzle, or its answers, as one SVG page."""
+"""A page as SVG. Text stays text, which the viewer shapes in a font of its own."""
 
 from html import escape
 
-from pipeline.wordsearch.generator import Generated
-from pipeline.wordsearch.options import Paper
-from pipeline.wordsearch.paper import Page, Stroke, Text, lay_out
+from pipeline.printing.marks import CENTRE, LEFT, RIGHT, Box, Mark, Page, Stroke, Text, is_right_to_left
 
-
-def puzzle_svg(made: Generated, paper: Paper = "a4", answers: bool = False) -> str:
-    (page,) = lay_out(made, paper, answers=answers, endless=True)
-    return page_svg(page, page.texts[0].text)
+_ANCHORS = {LEFT: "", CENTRE: ' text-anchor="middle"', RIGHT: ' text-anchor="end"'}
 
 
 def page_svg(page: Page, title: str) -> str:
@@ -20,11 +15,23 @@ def page_svg(page: Page, title: str) -> str:
         'font-family="DejaVu Sans, Verdana, sans-serif" stroke-linecap="round">',
         f"<title>{escape(title)}</title>",
         '<rect width="100%" height="100%" fill="#ffffff"/>',
-        *map(_stroke, page.strokes),
-        *map(_text, page.texts),
+        *map(_element, page.marks),
         "</svg>\n",
     ]
     return "\n".join(lines)
+
+
+def _element(mark: Mark) -> str:
+    if isinstance(mark, Text):
+        return _text(mark)
+    return _stroke(mark) if isinstance(mark, Stroke) else _box(mark)
+
+
+def _box(box: Box) -> str:
+    return (
+        f'<rect x="{box.x:.2f}" y="{box.y:.2f}" width="{box.width:.2f}" height="{box.height:.2f}" '
+        f'fill="{box.colour}"/>'
+    )
 
 
 def _stroke(stroke: Stroke) -> str:
@@ -36,7 +43,9 @@ def _stroke(stroke: Stroke) -> str:
 
 
 def _text(text: Text) -> str:
-    anchor = ' text-anchor="middle"' if text.centred else ""
+    anchor = _ANCHORS[text.anchor]
+    if len(text.text) > 1 and is_right_to_left(text.text):
+        anchor = _ANCHORS[1 - text.anchor] + ' direction="rtl"'  # such a line starts at its right
     return (
         f'<text x="{text.x:.2f}" y="{text.y:.2f}" font-size="{text.size:.2f}" fill="{text.colour}"{anchor}>'
         f"{escape(text.text)}</text>"

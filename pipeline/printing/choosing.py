@@ -1,0 +1,59 @@
+"""What a user can choose about the puzzles of a booklet."""
+
+import fnmatch
+import re
+from typing import Annotated, Literal, NamedTuple
+
+import msgspec
+
+from pipeline.errors import quoted
+
+PuzzleKind = Literal["word-search", "board", "rack"]
+Order = Literal["path", "difficulty"]
+
+
+class Choice(msgspec.Struct, frozen=True):
+    paths: tuple[str, ...] = ()
+    kind: tuple[PuzzleKind, ...] = ()
+    difficulty: int | str | None = None
+    tag: tuple[str, ...] = ()
+    count: Annotated[int, msgspec.Meta(ge=1)] | None = None
+    order: Order = "path"
+
+    def __post_init__(self) -> None:
+        self.levels()
+
+    def levels(self) -> tuple[int, int] | None:
+        """The least and the greatest difficulty."""
+        if self.difficulty is None:
+            return None
+        found = re.fullmatch(r" *([1-5])(?: *- *([1-5]))? *", str(self.difficulty))
+        if not found or found[1] > (found[2] or found[1]):
+            raise ValueError(
+                f"{quoted(str(self.difficulty))} is no difficulty; expected 1 to 5, or a range such as 2-4"
+            )
+        return int(found[1]), int(found[2] or found[1])
+
+
+class Match(NamedTuple):
+    sources: list[str]
+    items: tuple[int, int] | None = None  # the first and the last
+
+
+def matching(path: str, sources: list[str]) -> Match:
+    """A path is a source, a folder or a glob. It may end in `#3` or `#3-7`, unless a name really does."""
+    if whole := _below(path, sources):
+        return Match(whole)
+    if found := re.fullmatch(r"(.+)#(\d{1,9})(?:-(\d{1,9}))?", path):
+        return Match(_below(found[1], sources), (int(found[2]), int(found[3] or found[2])))
+    return Match([])
+
+
+def _below(path: str, sources: list[str]) -> list[str]:
+    """A name with brackets in it is taken literally first."""
+    name = "/".join(part for part in path.replace("\\", "/").split("/") if part not in ("", "."))
+    folders = (f"{path}/", f"{name}/" if name else "")
+    if literal := [source for source in sources if f"{source}/".startswith(folders)]:
+        return literal
+    glob = re.compile(fnmatch.translate(name.replace("**/", "*") + "/*"))
+    return [source for source in sources if glob.match(f"{source}/")]

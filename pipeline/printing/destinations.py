@@ -1,0 +1,73 @@
+"""The file that a user names: what its extension asks for, and writing it safely."""
+
+import mimetypes
+import os
+from pathlib import Path
+
+import filetype
+
+from pipeline.disk import write_whole
+from pipeline.errors import InputError, LexmillError, quoted
+from pipeline.printing.printables import PrintFormat
+from pipeline.store import names
+
+_STORE_FOLDERS = (
+    names.SNAPSHOTS,
+    names.LATEST,
+    names.RUNS,
+    names.INDICES,
+    names.GENERATED,
+    names.REPORT,
+    names.WORK,
+)
+_PICTURES_AND_DOCUMENTS = (
+    "image/",
+    "text/html",
+    "application/xhtml",
+    "application/msword",
+    "application/postscript",
+    "application/epub",
+    "application/vnd.ms-",
+    "application/vnd.oasis.opendocument",
+    "application/vnd.openxmlformats",
+    "application/rtf",
+    "text/rtf",
+)
+
+
+def is_picture_or_document(path: Path) -> bool:
+    """By Python's own table and filetype's, not the system's, so that all machines agree."""
+    suffix, known = path.suffix.lower(), filetype.get_type(ext=path.suffix.lower()[1:])
+    kinds = [table.get(suffix, "") for table in mimetypes.MimeTypes().types_map] + [
+        known.mime if known else ""
+    ]
+    return any(kind.startswith(_PICTURES_AND_DOCUMENTS) for kind in kinds)
+
+
+def print_format(path: Path) -> PrintFormat:
+    suffix = path.suffix.lower()
+    if suffix not in (".svg", ".pdf"):
+        raise InputError(
+            None, "settings", f"cannot write {quoted(path.name, 200)}; expected a .pdf or .svg file"
+        )
+    return "svg" if suffix == ".svg" else "pdf"
+
+
+def check_destination(path: Path) -> None:
+    """Before the work is done. A run replaces or removes what lies in its own folders."""
+    real = Path(os.path.realpath(path))
+    for folder in (*real.parents, *Path(os.path.abspath(path)).parents):
+        if folder.name in _STORE_FOLDERS and (folder.parent / names.MARKER).is_file():
+            raise LexmillError(f"{path}: {folder} is lexmill's own; choose a place outside it")
+    if not real.parent.is_dir():
+        raise LexmillError(f"{path}: there is no folder {path.parent}")
+    if real.exists() and not real.is_file():
+        raise LexmillError(f"{path}: not an ordinary file")
+
+
+def write_to(path: Path, content: bytes) -> None:
+    """Whole or not at all. A link keeps pointing at the file."""
+    try:
+        write_whole(Path(os.path.realpath(path)), content)
+    except OSError as error:  # it names the temporary file
+        raise LexmillError(f"{path}: {error.strerror or error}") from None
