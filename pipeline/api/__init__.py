@@ -4,12 +4,14 @@ import importlib
 from typing import TYPE_CHECKING
 
 _HOMES = {
+    "pipeline.api.booklets": ("Booklet", "booklet"),
     "pipeline.api.games": ("Game", "read_game", "read_games"),
     "pipeline.api.moves": ("Move", "Position", "best_moves", "solve_positions"),
     "pipeline.api.opening": ("Picture",),
     "pipeline.api.results": ("Results",),
     "pipeline.api.reviews": ("Review", "review", "review_each"),
     "pipeline.api.running": ("report", "run", "suggest"),
+    "pipeline.api.saving": ("save",),
     "pipeline.api.word_searches": (
         "NewWordSearch",
         "WordSearch",
@@ -24,6 +26,8 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
+    from pipeline.api.booklets import Booklet as Booklet
+    from pipeline.api.booklets import booklet as booklet
     from pipeline.api.games import Game as Game
     from pipeline.api.games import read_game as read_game
     from pipeline.api.games import read_games as read_games
@@ -39,6 +43,7 @@ if TYPE_CHECKING:
     from pipeline.api.running import report as report
     from pipeline.api.running import run as run
     from pipeline.api.running import suggest as suggest
+    from pipeline.api.saving import save as save
     from pipeline.api.word_searches import NewWordSearch as NewWordSearch
     from pipeline.api.word_searches import WordSearch as WordSearch
     from pipeline.api.word_searches import generate_word_search as generate_word_search

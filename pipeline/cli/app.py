@@ -11,6 +11,7 @@ import typer
 from pipeline import __version__
 from pipeline.cli import (
     best_move,
+    booklet,
     generate,
     index,
     learn,
@@ -50,6 +51,7 @@ for command in (
     rack.rack,
     search.search,
     generate.generate,
+    booklet.booklet,
     learn.learn,
     learn.duel,
 ):

@@ -8,7 +8,20 @@ import typer
 
 from pipeline import api
 from pipeline.cli.console import show, telling_problems
-from pipeline.cli.flags import Leaves, RankBy, RulesName, Top, Wordlist, WordlistFormat
+from pipeline.cli.flags import (
+    Font,
+    Leaves,
+    PaperSize,
+    RankBy,
+    RulesName,
+    SaveAnswers,
+    SaveAs,
+    SaveItem,
+    Top,
+    Wordlist,
+    WordlistFormat,
+    check_saving,
+)
 from pipeline.errors import Problem
 
 
@@ -25,10 +38,16 @@ def best_move(
     explain: Annotated[
         bool, typer.Option("--show", help="Draw the board, explain the score, and give equities.")
     ] = False,
+    output: SaveAs = None,
+    item: SaveItem = None,
+    answers: SaveAnswers = None,
+    paper: PaperSize = "a4",
+    font: Font = None,
 ) -> None:
     """Print the best move as (x,y,vertical,word), or an exchange as -AEI."""
+    check_saving(output, item, answers, font)
     with telling_problems(file) as tell:
-        for position in api.solve_positions(
+        positions = api.solve_positions(
             file,
             top or 1,
             rank or "score",
@@ -37,7 +56,8 @@ def best_move(
             leaves=leaves,
             wordlist_format=wordlist_format,
             on_problem=tell,
-        ):
+        )
+        for position in positions:
             if not position.moves:
                 tell(Problem(position.line, "error", "no-move", "there is no legal move"))
             for move in position.moves:
@@ -47,6 +67,8 @@ def best_move(
                     show(move.explain())
             if explain and position.moves and (top or position.moves[0].equity is not None):
                 show("\n".join([*_ranked_table(position.moves), ""]))
+        if output:
+            api.save(positions, output, item=item, answers=answers, paper=paper, font=font)
 
 
 def _ranked_table(moves: "list[api.Move]") -> Iterable[str]:

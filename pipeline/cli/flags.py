@@ -6,7 +6,9 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from pipeline.errors import InputError
 from pipeline.lexicon.wordlist import WordListFormat
+from pipeline.wordsearch.options import Paper
 
 
 def option(metavar: str, help: str, *names: str, **more: Any) -> Any:
@@ -60,3 +62,35 @@ def minutes_of(text: str) -> float | str:
 
 
 Top = Annotated[Any, option("N|all", "Moves to keep per position. Default: 1.", "--top", parser=top_of)]
+
+
+def printed_file(text: str) -> Path:
+    from pipeline.printing.destinations import print_format
+
+    try:
+        print_format(Path(text))
+    except InputError as error:
+        raise typer.BadParameter(error.cause) from None
+    return Path(text)
+
+
+PaperSize = Annotated[Paper, typer.Option("--paper", help="The page size of SVG and PDF.")]
+Font = Annotated[Path | None, option("FILE", "A TrueType font for the PDF.", "--font")]
+SaveAs = Annotated[
+    Path | None, option("FILE", "Also save it as a .svg or .pdf file.", "--output", "-o", parser=printed_file)
+]
+SaveItem = Annotated[
+    int | None, option("N", "Save only this one of a file's several, counted from 0.", "--item", min=0)
+]
+SaveAnswers = Annotated[
+    bool | None,
+    typer.Option(
+        "--answers/--no-answers",
+        help="Save the answer: after the puzzle in a PDF, instead of it in SVG. Default: only in a PDF.",
+    ),
+]
+
+
+def check_saving(output: Path | None, *flags: object) -> None:
+    if not output and any(flag is not None for flag in flags):
+        raise typer.BadParameter("--item, --answers, --no-answers and --font need --output FILE")

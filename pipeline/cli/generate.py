@@ -8,10 +8,10 @@ import typer
 
 from pipeline import api
 from pipeline.cli.console import show, tell, telling_problems
-from pipeline.cli.flags import option
+from pipeline.cli.flags import Font, PaperSize, option
 from pipeline.errors import Problem
 from pipeline.validation import TextFile
-from pipeline.wordsearch.options import Difficulty, Format, Paper, Shape
+from pipeline.wordsearch.options import Difficulty, Format, Shape
 
 _FORMATS: dict[str, Format] = {".json": "json", ".csv": "csv", ".svg": "svg", ".pdf": "pdf"}
 
@@ -53,11 +53,12 @@ def generate(
         bool | None,
         typer.Option("--answers/--no-answers", help="Give the answers. Default: only in JSON and PDF."),
     ] = None,
-    paper: Annotated[Paper, typer.Option(help="The page size of SVG and PDF.")] = "a4",
-    font: Annotated[Path | None, option("FILE", "A TrueType font for the PDF.")] = None,
+    paper: PaperSize = "a4",
+    font: Font = None,
 ) -> None:
     """Make a word search in which every word occurs exactly once."""
-    format = format or _FORMATS.get(output.suffix.lower() if output else "", "text")
+    by_extension = _format_of(output) if output else "text"
+    format = format or by_extension
     if format == "pdf" and not output and sys.stdout.isatty():
         raise typer.BadParameter("a PDF needs a file: add --output FILE", param_hint="--format")
     texts, own_title = _texts(words, words_file)
@@ -71,6 +72,15 @@ def generate(
     _deliver(made.render(format, answers, paper, font), format, output)
     if seed is None:
         tell(f"To make this puzzle again, add --seed {made.seed}")
+
+
+def _format_of(output: Path) -> Format:
+    from pipeline.printing.destinations import is_picture_or_document
+
+    if output.suffix.lower() not in _FORMATS and is_picture_or_document(output):
+        cause = f"cannot write {output.suffix} files; expected .txt, {', '.join(_FORMATS)}"
+        raise typer.BadParameter(cause, param_hint="--output")
+    return _FORMATS.get(output.suffix.lower(), "text")
 
 
 def _split(values: list[str] | None) -> tuple[str, ...]:

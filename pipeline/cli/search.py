@@ -9,7 +9,17 @@ import typer
 
 from pipeline import api
 from pipeline.cli.console import printable, show, tell, telling_problems
-from pipeline.cli.flags import Wordlist, WordlistFormat, option
+from pipeline.cli.flags import (
+    Font,
+    PaperSize,
+    SaveAnswers,
+    SaveAs,
+    SaveItem,
+    Wordlist,
+    WordlistFormat,
+    check_saving,
+    option,
+)
 from pipeline.errors import LexmillError, Problem, counted, quoted
 from pipeline.validation import TextFile
 
@@ -53,10 +63,16 @@ def search(
         ),
     ] = None,
     color: Annotated[Colour, typer.Option("--color", "--colour", help="Give each word a colour.")] = "auto",
+    output: SaveAs = None,
+    item: SaveItem = None,
+    answers: SaveAnswers = None,
+    paper: PaperSize = "a4",
+    font: Font = None,
 ) -> None:
     """Solve a word search. One that lists no words is searched for every word of the word list."""
     if len(mask) != 1:
         raise typer.BadParameter("expected one character", param_hint="--mask")
+    check_saving(output, item, answers, font)
     listed, words_file = _words_or_file(words or [])
     options: dict[str, Any] = {"words": listed, "words_file": words_file and TextFile(words_file)}
     options |= {"grid_lines": grid_lines, "phrases": phrases, "wildcards": wildcards, "wrap": wrap}
@@ -65,13 +81,13 @@ def search(
     file = file or _ask_for_file()
     with telling_problems(file) as on_problem:
         puzzles = api.solve_word_searches(file, wordlist, on_problem=on_problem, **options)
-        for item, puzzle in enumerate(puzzles):
+        for at, puzzle in enumerate(puzzles):
             if puzzle.lexicon:
                 tell(
                     f"The puzzle lists no words. Found {counted(len(puzzle.occurrences), 'occurrence')} "
                     f"of {min_length} letters or more from {puzzle.lexicon}; --format list names them."
                 )
-            if item and format in ("grid", "list"):
+            if at and format in ("grid", "list"):
                 show()
             if format == "grid":  # it holds only letters, so the only escape codes are ours
                 print(puzzle.masked(printable(mask), _wants_colour(color)))
@@ -79,6 +95,8 @@ def search(
                 show(text)
             if format == "grid" and puzzle.absent:
                 on_problem(Problem(None, "warning", "absent", f"not in the grid: {_some_of(puzzle.absent)}"))
+        if output:
+            api.save(puzzles, output, item=item, answers=answers, paper=paper, font=font)
 
 
 def _words_or_file(values: list[str]) -> tuple[tuple[str, ...], Path | None]:

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.printing.samples import pdf_pages, svg_texts
 from tests.support import BOARD, POSITION
 
 
@@ -56,3 +57,27 @@ def test_the_ranked_table_tells_blanks_apart(best_move):
 def test_by_equity_an_exchange_may_be_best(best_move):
     said = best_move(POSITION.replace("DEIORS?", "QSVVWW?"), "--rank", "equity")
     assert (said.status, said.out[0], "Q" in said.out, "?" in said.out) == (0, "-", True, False)
+
+
+def test_a_board_is_saved_with_or_without_its_answer(best_move, archive):
+    assert best_move(BOARD, "-o", "a.svg") == best_move(BOARD)
+    assert "Find the highest-scoring play." in svg_texts((archive.inputs / "a.svg").read_text())
+    best_move(BOARD, "-o", "a.svg", "--answers")
+    assert svg_texts((archive.inputs / "a.svg").read_text())[0] == "3A SCAT for 6"
+    best_move(POSITION, "-o", "a.svg", "--rank", "equity")
+    assert "Find the best move. You 0, opponent 10." in svg_texts((archive.inputs / "a.svg").read_text())
+
+
+def test_of_several_positions_svg_takes_one_and_pdf_all(best_move, archive):
+    both = POSITION + POSITION.replace("DEIORS?", "S")
+    assert "choose one with --item N" in best_move(both, "-o", "a.svg").err
+    assert "the items run from 0 to 1" in best_move(both, "-o", "a.svg", "--item", 2).err
+    best_move(both, "-o", "a.svg", "--item", 1, "--answers")
+    assert svg_texts((archive.inputs / "a.svg").read_text())[-2:] == ["Rack: S", "file#1"]
+    best_move(both, "-o", "a.pdf")
+    assert "2 Board" in pdf_pages((archive.inputs / "a.pdf").read_bytes())[0]
+
+
+@pytest.mark.parametrize("flags", [["-o", "a.png"], ["--no-answers"], ["--item", 0]])
+def test_wrong_saving(best_move, flags):
+    assert best_move(BOARD, *flags)[:2] == (2, "")

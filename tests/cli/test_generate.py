@@ -56,3 +56,18 @@ def test_a_word_that_cannot_fit(lexmill):
 @pytest.mark.parametrize("arguments", [[], ["cat", "--size", "big"], ["cat", "--shape", "blob"]])
 def test_wrong_usage(lexmill, arguments):
     assert lexmill("generate", *arguments)[:2] == (2, "")
+
+
+@pytest.mark.parametrize(
+    "name", ["a.png", "a.JPEG", "a.webp", "a.docx", "a.html", "a.xlsx", "a.odt", "a.eps"]
+)
+def test_a_picture_or_document_that_we_cannot_write(lexmill, tmp_path, name):
+    said = lexmill("generate", "otter", "-o", tmp_path / name)
+    assert (said.status, list(tmp_path.iterdir())) == (2, [])
+    assert "expected .txt, .json, .csv, .svg, .pdf" in said.err
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a", "a.puzzle", "a.md"])
+def test_any_other_name_gets_text(lexmill, tmp_path, name):
+    lexmill("generate", "otter", "-o", tmp_path / name)
+    assert (tmp_path / name).read_text().endswith("Contains: otter\n")

@@ -3,6 +3,9 @@ import json
 
 import pytest
 
+from tests.printing.samples import pdf_pages
+from tests.support import PUZZLE
+
 
 @pytest.fixture
 def puzzle(tmp_path):
@@ -89,3 +92,13 @@ def test_a_broken_file_is_named_with_its_line(lexmill, puzzle):
 )
 def test_wrong_usage(lexmill, puzzle, options):
     assert lexmill("search", puzzle, *options)[:2] == (2, "")
+
+
+def test_a_puzzle_is_saved_and_still_printed(lexmill, tmp_path):
+    puzzle, saved = tmp_path / "p.txt", tmp_path / "p.pdf"
+    puzzle.write_text(PUZZLE)
+    assert lexmill("search", puzzle, "-o", tmp_path / "p.docx")[:2] == (2, "")
+    assert lexmill("search", puzzle, "-o", saved) == lexmill("search", puzzle)
+    assert ["COW A1 S" in page for page in pdf_pages(saved.read_bytes())] == [False, True]
+    lexmill("search", puzzle, "-o", saved, "--no-answers")
+    assert len(pdf_pages(saved.read_bytes())) == 1

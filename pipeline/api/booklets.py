@@ -1,0 +1,69 @@
+"""A booklet of an archive's puzzles."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pipeline.api.opening import File
+from pipeline.api.saving import print_options
+from pipeline.printing.choosing import Choice, Order, PuzzleKind
+from pipeline.printing.destinations import check_destination, print_format, write_to
+from pipeline.printing.documents import check_count, log_warnings, print_puzzles
+from pipeline.printing.gathering import choose, gather, problem_warnings
+from pipeline.settings.files import SettingsReader
+from pipeline.store.snapshots import open_snapshot
+from pipeline.store.sql import naming_damage
+from pipeline.wordsearch.options import Paper
+
+
+@dataclass(frozen=True)
+class Booklet:
+    puzzles: list[tuple[str, int]]  # the source and item of each, in the order of their numbers
+    pages: int
+    warnings: list[str]
+    content: bytes = field(repr=False)
+
+
+def booklet(
+    out: File = "outputs",
+    output: File | None = None,
+    *,
+    paths: File | Iterable[File] = (),
+    kind: PuzzleKind | Iterable[PuzzleKind] = (),
+    difficulty: int | str | None = None,
+    tag: str | Iterable[str] = (),
+    count: int | None = None,
+    order: Order = "path",
+    title: str = "",
+    paper: Paper = "a4",
+    per_page: int | None = None,
+    answers: bool | None = None,
+    font: File | None = None,
+) -> Booklet:
+    """The chosen puzzles as a PDF, with the answers at the back. It is written to `output`, if any."""
+    given = {"paths": _each(paths), "kind": _each(kind), "tag": _each(tag), "difficulty": difficulty}
+    choice = SettingsReader().with_keywords(Choice(), given | {"count": count, "order": order})
+    options = print_options(title=title, paper=paper, per_page=per_page, answers=answers, font=font)
+    format = "pdf" if output is None else print_format(Path(output))
+    if output is not None:
+        check_destination(Path(output))
+    with naming_damage(snapshot := open_snapshot(Path(out))):
+        chosen = choose(snapshot, choice)
+        check_count(chosen.height, format, ", or select fewer by path, --kind, --difficulty or --count")
+        printed = print_puzzles(gather(snapshot, chosen), format, options)
+        warnings = [*printed.warnings, *problem_warnings(snapshot, printed.puzzles)]
+    log_warnings(warnings)
+    if output is not None:
+        write_to(Path(output), printed.content)
+    return Booklet(
+        [(each.source, each.item) for each in printed.puzzles], printed.pages, warnings, printed.content
+    )
+
+
+def _each(given: object) -> list[object]:
+    """One value, or several."""
+    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return [
+        os.fspath(each) if isinstance(each, os.PathLike) else each for each in several if each is not None
+    ]
