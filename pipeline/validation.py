@@ -67,6 +67,16 @@ def with_keywords(base: Record, given: dict[str, Any], opener: Opener) -> Record
     return record
 
 
+def difficulty_range(written: int | str | None) -> tuple[int, int] | None:
+    """The least and the greatest."""
+    if written is None:
+        return None
+    found = re.fullmatch(r" *([1-5])(?: *- *([1-5]))? *", str(written))
+    if not found or found[1] > (found[2] or found[1]):
+        raise ValueError(f"{quoted(str(written))} is no difficulty; expected 1 to 5, or a range such as 2-4")
+    return int(found[1]), int(found[2] or found[1])
+
+
 def line_of_key(text: str, *keys: str) -> int | None:
     """Of the last of some nested keys that the text has."""
     start = None

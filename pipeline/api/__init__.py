@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 _HOMES = {
     "pipeline.api.booklets": ("Booklet", "booklet"),
     "pipeline.api.games": ("Game", "read_game", "read_games"),
+    "pipeline.api.mined": ("mine",),
     "pipeline.api.moves": ("Move", "Position", "best_moves", "solve_positions"),
     "pipeline.api.opening": ("Picture",),
     "pipeline.api.results": ("Results",),
@@ -19,7 +20,7 @@ _HOMES = {
         "solve_word_search",
         "solve_word_searches",
     ),
-    "pipeline.api.words": ("RackWord", "rack_combinations", "rack_words"),
+    "pipeline.api.words": ("RackWord", "anagrams", "rack_combinations", "rack_words"),
     "pipeline.errors": ("InputError", "InputWarning", "LexmillError", "Problem"),
     "pipeline.kinds.plus.scoring": ("ex1",),
     "pipeline.wordsearch.export": ("Place",),
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from pipeline.api.games import Game as Game
     from pipeline.api.games import read_game as read_game
     from pipeline.api.games import read_games as read_games
+    from pipeline.api.mined import mine as mine
     from pipeline.api.moves import Move as Move
     from pipeline.api.moves import Position as Position
     from pipeline.api.moves import best_moves as best_moves
@@ -50,6 +52,7 @@ if TYPE_CHECKING:
     from pipeline.api.word_searches import solve_word_search as solve_word_search
     from pipeline.api.word_searches import solve_word_searches as solve_word_searches
     from pipeline.api.words import RackWord as RackWord
+    from pipeline.api.words import anagrams as anagrams
     from pipeline.api.words import rack_combinations as rack_combinations
     from pipeline.api.words import rack_words as rack_words
     from pipeline.errors import InputError as InputError

@@ -27,7 +27,7 @@ def run(
 ) -> Results:
     """Solve a folder into tables, and write the report. `settings` are keys of the job file."""
     folders = open_folders(Path(job) if job else None, {"inputs": inputs, "out": out, **settings})
-    nightly.run(nightly.Request(folders, full, accept_loss)).check(folders.job.strict)
+    nightly.run(nightly.Request(folders, full, accept_loss)).check(folders.job)
     return Results(folders.job.out)
 
 

@@ -1,10 +1,16 @@
-"""The words that a rack makes with one more letter."""
+"""The words that a rack makes, alone or with one more letter."""
 
 from typing import NamedTuple
 
 from pipeline.api.opening import File, choices_of
 from pipeline.lexicon.wordlist import WordListFormat
-from pipeline.scrabble.rack_words import ShortWords, scored_words, short_words, words_by_combination
+from pipeline.scrabble.rack_words import (
+    ShortWords,
+    anagram_words,
+    scored_words,
+    short_words,
+    words_by_combination,
+)
 from pipeline.scrabble.racks import encode_rack, written_tiles
 from pipeline.scrabble.rules import Rules
 from pipeline.settings.context import Context
@@ -28,6 +34,18 @@ def rack_words(
 ) -> list[RackWord]:
     """Each word once, the best first; with `length`, only words so long."""
     return list(map(RackWord, *scored_words(*_open(tiles, wordlist, wordlist_format, rules), length)))
+
+
+def anagrams(
+    tiles: str,
+    length: int = 0,
+    wordlist: File | None = None,
+    rules: File | None = None,
+    *,
+    wordlist_format: WordListFormat = "auto",
+) -> list[str]:
+    """The words of some or all of the tiles, the longest first. A blank's letter is in lower case."""
+    return anagram_words(*_open(tiles, wordlist, wordlist_format, rules), length)
 
 
 def rack_combinations(

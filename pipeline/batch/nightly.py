@@ -31,6 +31,7 @@ from pipeline.sources.inventory import take_inventory
 from pipeline.sources.stamps import save_stamps
 from pipeline.store import publish
 from pipeline.store.generated import write_generated
+from pipeline.store.kept_setups import keep_setups
 from pipeline.store.lock import holding
 from pipeline.store.migrations import FORMAT_VERSION
 from pipeline.store.names import WORK
@@ -66,14 +67,20 @@ class Outcome:
     figures: Figures  # this run's row of `runs`
     report: Path | None = None
 
-    def check(self, strict: bool) -> None:
+    def check(self, job: Job) -> None:
         """Raise if the run counts as failed, though its tables are published."""
         if error := self.figures.get("error"):
             raise LexmillError(error)
-        errors = self.snapshot.scan("problems").filter(severity="error")
-        if strict and (faulty := errors.select(col("source").n_unique()).collect().item()):
+        flag = f"--fail-on {job.fail_on}" if job.fail_on else "--strict"
+        if (job.strict or job.fail_on) and (faulty := self._files_with("error")):
             rejected = counted(faulty, "file was", "files were")
-            raise LexmillError(f"--strict: {rejected} rejected, in whole or in part")
+            raise LexmillError(f"{flag}: {rejected} rejected, in whole or in part")
+        if job.fail_on == "warning" and (faulty := self._files_with("warning")):
+            raise LexmillError(f"{flag}: {counted(faulty, 'file has', 'files have')} warnings")
+
+    def _files_with(self, severity: str) -> int:
+        problems = self.snapshot.scan("problems").filter(~col("acknowledged"), severity=severity)
+        return int(problems.select(col("source").n_unique()).collect().item())
 
 
 def run(request: Request) -> Outcome:
@@ -90,6 +97,7 @@ def run(request: Request) -> Outcome:
             ledger = settle(plan, holdings.files, receipts, casualties, request.folders)
             indices = publish_indices(job.out, ledger.files, request.folders)
             snapshot = _publish(request, holdings, ledger, receipts, figures)
+            keep_setups(job.out, snapshot, request.folders)
             _tidy(request, plan, ledger)
         report = _write_report(request, snapshot, figures)
         if job.is_reviewing and _review(request, snapshot, figures):

@@ -26,13 +26,21 @@ def rack(
     every: Annotated[
         bool, typer.Option("--all", help="Any extra letter; each word once, with its score.")
     ] = False,
+    anagram: Annotated[
+        bool,
+        typer.Option("--anagram", help="No extra letter: the words of the tiles alone, the longest first."),
+    ] = False,
 ) -> None:
-    """List the words that a rack makes with one more letter."""
+    """List the words that a rack makes with one more letter, or alone."""
     from pipeline.scrabble.rack_words import draw_rack
 
+    if every and anagram:
+        context.fail("--all adds a letter and --anagram none; choose one")
     rule_set = open_rules(rules or "plain")
     held = rule_set.tiles.decode(_checked(context, tiles, rule_set) if tiles else draw_rack(rule_set, seed))
-    if every:
+    if anagram:
+        lines = api.anagrams(held, length, wordlist, rules, wordlist_format=wordlist_format)
+    elif every:
         found = api.rack_words(held, length, wordlist, rules, wordlist_format=wordlist_format)
         lines = [f"{used} + {extra} => {word} {score}" for word, used, extra, score in found]
     else:

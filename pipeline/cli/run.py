@@ -1,7 +1,7 @@
 """`lexmill run`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -42,9 +42,10 @@ def run(
     timeout: Annotated[
         float | None, option("SECONDS", "For one batch of files. Default: 300.", min=0.001, max=1e6)
     ] = None,
-    strict: Annotated[
-        bool, typer.Option("--strict", help="Exit 1 if a file, or a line of one, is rejected.")
-    ] = False,
+    fail_on: Annotated[
+        Literal["error", "warning"] | None, typer.Option(help="Exit 1 if any file has a problem that bad.")
+    ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="The same as --fail-on error.")] = False,
     no_report: Annotated[bool, typer.Option("--no-report", help="Write the tables only.")] = False,
     full: Annotated[bool, typer.Option("--full", help="Solve every file again.")] = False,
     accept_loss: Annotated[
@@ -60,7 +61,7 @@ def run(
 
     given: dict[str, Any] = {"inputs": inputs, "out": out, "top": top, "rank": rank, "strict": strict or None}
     given |= {"workers": workers, "scheduler": scheduler, "timeout": timeout, "review": review}
-    given |= {"write_report": False if no_report else None}
+    given |= {"write_report": False if no_report else None, "fail_on": fail_on}
     folders = open_folders(job, given, wordlist, wordlist_format, rules, leaves)
     pool = context.obj or Pool()  # `launch` gives one whose first worker has already started
     try:
@@ -70,4 +71,4 @@ def run(
         tell("Interrupted. Nothing is lost: the next run goes on from here.")
         raise
     show_summary(outcome, folders.job)
-    outcome.check(folders.job.strict)
+    outcome.check(folders.job)

@@ -92,6 +92,13 @@ def in_order_of_play(rows: pl.DataFrame, *first: str) -> pl.DataFrame:
     )
 
 
+def newest_first(games: pl.DataFrame) -> pl.DataFrame:
+    latest_last = in_order_of_play(games)
+    return latest_last.reverse().sort(
+        "year", "month", "date", descending=True, nulls_last=True, maintain_order=True
+    )
+
+
 def padded(name: str) -> pl.Expr:
     """To sort by, so that `round 10` comes after `round 9`."""
     return col(name).str.replace_all("[0-9]+", "0" * 12 + "${0}").str.replace_all("0*([0-9]{12})", "${1}")

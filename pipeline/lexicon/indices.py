@@ -74,11 +74,17 @@ def publish_index(wordlist: WordList, tiles: TileSet, indices: Path) -> Index:
         return msgspec.structs.replace(index, lexicon=wordlist.name)
     index, source = cached_index(wordlist, tiles)
     index = msgspec.structs.replace(index, lexicon=wordlist.name)
-    folder.mkdir(parents=True, exist_ok=True)
-    for table in TABLES:
-        write_whole(folder / f"{table}.parquet", (source / f"{table}.parquet").read_bytes())
-    write_whole(folder / MANIFEST, msgspec.json.encode(index))
+    _copy(index, source, folder)
     return index
+
+
+def adopt_index(published: Path) -> bool:
+    """Make sure that the cache has an output folder's index, so that its word list is not needed."""
+    folder = cache_dir() / "indices" / published.name
+    if not read_index(folder) and (index := read_index(published)):
+        with building(folder):
+            _copy(index, published, folder)
+    return read_index(folder) is not None
 
 
 @functools.lru_cache(maxsize=4)
@@ -87,6 +93,13 @@ def load_lexicon(wordlist: WordList, tiles: TileSet) -> Lexicon:
     for remark in index.remarks():
         log.warning("word list %s: %s", wordlist.name, remark)
     return with_aligned_filters(read_arrays(folder) or _derive_arrays(folder, tiles))
+
+
+def _copy(index: Index, source: Path, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for table in TABLES:
+        write_whole(folder / f"{table}.parquet", (source / f"{table}.parquet").read_bytes())
+    write_whole(folder / MANIFEST, msgspec.json.encode(index))
 
 
 def _build(wordlist: WordList, tiles: TileSet, folder: Path) -> Index:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 
-from pipeline.errors import quoted
+from pipeline.validation import difficulty_range
 
 PuzzleKind = Literal["word-search", "board", "rack"]
 Order = Literal["path", "difficulty"]
@@ -21,18 +21,7 @@ class Choice(msgspec.Struct, frozen=True):
     order: Order = "path"
 
     def __post_init__(self) -> None:
-        self.levels()
-
-    def levels(self) -> tuple[int, int] | None:
-        """The least and the greatest difficulty."""
-        if self.difficulty is None:
-            return None
-        found = re.fullmatch(r" *([1-5])(?: *- *([1-5]))? *", str(self.difficulty))
-        if not found or found[1] > (found[2] or found[1]):
-            raise ValueError(
-                f"{quoted(str(self.difficulty))} is no difficulty; expected 1 to 5, or a range such as 2-4"
-            )
-        return int(found[1]), int(found[2] or found[1])
+        difficulty_range(self.difficulty)
 
 
 class Match(NamedTuple):

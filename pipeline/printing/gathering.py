@@ -13,6 +13,7 @@ from pipeline.printing.printables import Printable
 from pipeline.printing.proofs import named
 from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
+from pipeline.validation import difficulty_range
 from pipeline.wordsearch import bounds
 
 _TABLES = {"word-search": "puzzles", "board": "positions", "rack": "rack_words"}
@@ -28,7 +29,7 @@ def choose(snapshot: Snapshot, choice: Choice) -> pl.DataFrame:
         raise LexmillError(f"the archive has no {noun}")
     if choice.paths:
         found = _at_paths(found, choice.paths, noun)
-    if levels := choice.levels():
+    if levels := difficulty_range(choice.difficulty):
         found = _of_difficulty(found, *levels, noun)
     for tag in choice.tag:
         found = _with_tag(found, tag, noun)

@@ -7,7 +7,7 @@ import polars as pl
 from polars import col
 
 from pipeline.errors import LexmillError
-from pipeline.leaderboards.selection import check_filters, in_order_of_play, select_games
+from pipeline.leaderboards.selection import check_filters, newest_first, select_games
 from pipeline.review.subjects import Subject, turns_of_games, turns_of_positions
 from pipeline.settings.context import Setup
 from pipeline.settings.files import ReportOptions, ReviewOptions
@@ -42,12 +42,7 @@ def backlog(snapshot: Snapshot, options: ReviewOptions, digest: str) -> pl.DataF
     waiting = all_subjects(snapshot, digest).filter(~col("is_done"))
     if waiting.is_empty():
         return waiting
-    newest_first = (
-        in_order_of_play(select_games(snapshot, ReportOptions()).games)
-        .reverse()
-        .sort("year", "month", "date", descending=True, nulls_last=True, maintain_order=True)
-    )
-    order = newest_first.select(ITEM).with_row_index("age")
+    order = newest_first(select_games(snapshot, ReportOptions()).games).select(ITEM).with_row_index("age")
     return (
         waiting.join(order, ITEM, "left")
         .join(_preferred(snapshot, options).with_columns(is_preferred=True), ITEM, "left")

@@ -32,7 +32,7 @@ def situation_of(turn: Turn, rules: Rules) -> Situation | None:
 
 
 def dilemma_of(turn: Turn, situation: Situation, setup: Setup, count: int) -> Dilemma:
-    legal = _legal_moves(situation, setup)
+    legal = legal_moves(situation, setup)
     moves, played, is_phony = legal[:count].copy(), None, False
     if turn.kind and not turn.lost_challenge:
         move, place = _move_made(turn, situation, legal, setup.rules)
@@ -55,7 +55,7 @@ def equities_of(moves: Records, situation: Situation, setup: Setup) -> Int64s:
     return appraise(setup.rules, setup.leaves(), moves, positions.racks[rows], unseen[rows]).equities
 
 
-def _legal_moves(situation: Situation, setup: Setup) -> Records:
+def legal_moves(situation: Situation, setup: Setup) -> Records:
     """The best first. The last is a pass."""
     positions, lexicon = _as_positions(situation, setup.rules), setup.lexicon()
     unseen = unseen_tiles(setup.rules, positions)

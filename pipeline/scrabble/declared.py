@@ -62,6 +62,14 @@ def with_declared(rules: Rules, declared: Declared) -> Rules:
     return replace(changed, name=", ".join(part for part in parts if part))
 
 
+def declaration_of(rules: Rules) -> Declared:
+    """As much as a file can say of how they differ from the standard rules."""
+    tiles = next((name for name in _TILE_SETS if _tiles_of(name) == rules.tiles), "english")
+    board = SUPER_BOARD if rules.layout == shipped_rules("super").layout else ""
+    bonus = None if rules.bonus == shipped_rules("standard").bonus else rules.bonus
+    return Declared("" if tiles == "english" and not board else tiles, board, bonus)
+
+
 def with_implied_tiles(declared: Declared, lexicon: str, has_rules: Callable[[], bool]) -> Declared:
     """With the tiles of the lexicon's language, unless the file or the user has chosen others.
 

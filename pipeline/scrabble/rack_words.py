@@ -1,4 +1,4 @@
-"""Words from a rack plus one more letter."""
+"""Words from a rack, alone or with one more letter."""
 
 import random
 from collections.abc import Iterator
@@ -71,6 +71,16 @@ def scored_words(short: ShortWords, rules: Rules, rack: bytes, length: int = 0) 
         extra=to_text(short.signatures[is_extra][order, None], rules.tiles, brackets=False),
         score=scores[order].tolist(),
     )
+
+
+def anagram_words(short: ShortWords, rules: Rules, rack: bytes, length: int = 0) -> list[str]:
+    """Of the rack's tiles alone; the longest first. A letter that takes a blank is in lower case."""
+    short = _within_reach(short, rack, length)
+    words = short.words[_lacking(short, rack).sum(axis=1) <= rack.count(BLANK)]
+    words = words[np.argsort(-np.count_nonzero(words, axis=1), kind="stable")]
+    copies = np.tril(words[:, :, None] == words[:, None, :]).sum(axis=2)
+    is_blank = (words != 0) & (copies > np.bincount(list(rack), minlength=BLANK)[words])
+    return to_text(words | is_blank * np.uint8(BLANK), rules.tiles, brackets=False)
 
 
 def words_by_combination(

@@ -131,7 +131,8 @@ class Job(Settings, frozen=True):
     scheduler: str | None = None
     timeout: Annotated[float, Meta(gt=0, le=1e6)] = 300
     keep_snapshots: Annotated[int, Meta(ge=2)] = 5
-    strict: bool = False
+    strict: bool = False  # `fail_on = "error"`
+    fail_on: Literal["error", "warning"] | None = None
     write_report: bool = True
     report: ReportOptions = field(default_factory=ReportOptions)
     review: Annotated[float, Meta(ge=0, le=1e6)] | Literal["off", "all"] = "off"  # minutes

@@ -1,0 +1,66 @@
+"""Puzzles from an archive's games."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import polars as pl
+
+from pipeline.api.opening import File
+from pipeline.api.saving import print_options
+from pipeline.errors import InputError, quoted
+from pipeline.mining.mine_options import MineOptions, Tag
+from pipeline.mining.miner import mine_puzzles
+from pipeline.printing.destinations import check_destination, is_picture_or_document, write_to
+from pipeline.settings.files import SettingsReader
+from pipeline.store.snapshots import open_snapshot
+from pipeline.store.sql import naming_damage
+from pipeline.wordsearch.options import Paper
+
+
+def mine(
+    out: File = "outputs",
+    into: File | None = None,
+    *,
+    tags: Iterable[Tag] = (),
+    players: Iterable[str] = (),
+    events: Iterable[str] = (),
+    difficulty: int | str | None = None,
+    margin: float | None = None,
+    count: int | None = None,
+    title: str = "",
+    paper: Paper = "a4",
+) -> pl.DataFrame:
+    """Turns with one clear answer, the newest games first. `into` is a CGP file, or a PDF quiz."""
+    several = {"tags": tags, "players": players, "events": events}
+    given = {key: [each] if isinstance(each, str) else list(each) for key, each in several.items()}
+    options = SettingsReader().with_keywords(
+        MineOptions(), given | {"difficulty": difficulty, "margin": margin, "count": count}
+    )
+    is_quiz = into is not None and _is_quiz(Path(into))
+    with naming_damage(snapshot := open_snapshot(Path(out))):
+        puzzles = mine_puzzles(Path(out), snapshot, options)
+    if into is not None:
+        write_to(Path(into), _quiz(puzzles, title, paper) if is_quiz else _cgp(puzzles))
+    return puzzles
+
+
+def _is_quiz(into: Path) -> bool:
+    """It refuses a file that cannot be written, before the work is done."""
+    check_destination(into)
+    if into.suffix.lower() != ".pdf" and is_picture_or_document(into):
+        raise InputError(
+            None, "settings", f"cannot write {quoted(into.name, 200)}; expected a .cgp or .pdf file"
+        )
+    return into.suffix.lower() == ".pdf"
+
+
+def _cgp(puzzles: pl.DataFrame) -> bytes:
+    return "".join(f"{line}\n" for line in puzzles["cgp"]).encode()
+
+
+def _quiz(puzzles: pl.DataFrame, title: str, paper: Paper) -> bytes:
+    from pipeline.printing.documents import booklet_pdf, check_count
+    from pipeline.printing.from_tables import board_puzzles
+
+    check_count(puzzles.height, "pdf", ", so set --count")
+    return booklet_pdf(board_puzzles(puzzles), print_options(title=title, paper=paper))

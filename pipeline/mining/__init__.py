@@ -1,0 +1,1 @@
+"""Turning the turns of an archive's games into puzzles."""
