@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from pipeline.printing.marks import Frame, Mark
+from pipeline.printing.page_marks import Frame, Mark
 from pipeline.printing.printables import Printable
 
 

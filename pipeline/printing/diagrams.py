@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pipeline.errors import LexmillError
 from pipeline.printing.grids import column_name, labels
-from pipeline.printing.marks import BLACK, GREY, RIGHT, WHITE, Frame, Mark, Stroke, Text
+from pipeline.printing.page_marks import BLACK, GREY, RIGHT, WHITE, Frame, Mark, Stroke, Text
 from pipeline.printing.typeface import Typeface
 
 RACK_PITCH = 1.1  # in tiles

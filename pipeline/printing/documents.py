@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pipeline.errors import LexmillError, counted
 from pipeline.printing import proofs
 from pipeline.printing.cards import Card, Cells
-from pipeline.printing.marks import DARK_GREY, LEFT, PAPERS, RIGHT, Mark, Page, Text
+from pipeline.printing.page_marks import DARK_GREY, LEFT, PAPERS, RIGHT, Mark, Page, Text
 from pipeline.printing.pagination import Room, Row, page_marks, paginate
 from pipeline.printing.printables import (
     MOST_PUZZLES,

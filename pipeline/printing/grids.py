@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pipeline.errors import LexmillError
-from pipeline.printing.marks import BLACK, GREY, RIGHT, Frame, Mark, Page, Stroke, Text
+from pipeline.printing.page_marks import BLACK, GREY, RIGHT, Frame, Mark, Page, Stroke, Text
 from pipeline.wordsearch import bounds
 from pipeline.wordsearch.grid import HOLE, STEPS, Grid, Occurrence
 

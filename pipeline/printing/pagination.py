@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from pipeline.printing.cards import NO_FIGURE, Card
-from pipeline.printing.marks import Mark
+from pipeline.printing.page_marks import Mark
 from pipeline.printing.typeface import Typeface
 from pipeline.printing.typesetting import Setting
 

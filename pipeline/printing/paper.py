@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pipeline.errors import counted
 from pipeline.printing.grids import check_side, grid_marks
-from pipeline.printing.marks import LEFT, PAPERS, Frame, Page, Text
+from pipeline.printing.page_marks import LEFT, PAPERS, Frame, Page, Text
 from pipeline.wordsearch.generator import Generated
 from pipeline.wordsearch.options import Paper
 

@@ -13,7 +13,7 @@ from fpdf.drawing_primitives import color_from_hex_string
 from fpdf.enums import RenderStyle
 
 from pipeline.errors import LexmillError
-from pipeline.printing.marks import Box, Mark, Page, Stroke, Text
+from pipeline.printing.page_marks import Box, Mark, Page, Stroke, Text
 from pipeline.printing.typeface import Typeface, no_font
 
 _POINTS_PER_MM = 72 / 25.4

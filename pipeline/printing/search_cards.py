@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pipeline.errors import LexmillError, counted
 from pipeline.printing.cards import Card, Cells, Figure, difficulty_of, said
 from pipeline.printing.grids import LABEL_ROOM, check_side, column_name, grid_marks, labels, wraps
-from pipeline.printing.marks import Frame, Mark, Text
+from pipeline.printing.page_marks import Frame, Mark, Text
 from pipeline.printing.printables import MOST_ENTRIES, SearchPuzzle
 from pipeline.wordsearch.grid import Grid, Occurrence, tidy
 

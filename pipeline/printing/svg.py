@@ -2,7 +2,7 @@
 
 from html import escape
 
-from pipeline.printing.marks import CENTRE, LEFT, RIGHT, Box, Mark, Page, Stroke, Text, is_right_to_left
+from pipeline.printing.page_marks import CENTRE, LEFT, RIGHT, Box, Mark, Page, Stroke, Text, is_right_to_left
 
 _ANCHORS = {LEFT: "", CENTRE: ' text-anchor="middle"', RIGHT: ' text-anchor="end"'}
 

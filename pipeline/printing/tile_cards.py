@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pipeline.printing.cards import Card, Cells, Figure, difficulty_of, said
 from pipeline.printing.diagrams import RACK_PITCH, Diagram, board_marks, rack_marks, read_diagram, tiles_of
 from pipeline.printing.grids import LABEL_ROOM
-from pipeline.printing.marks import Frame, Mark
+from pipeline.printing.page_marks import Frame, Mark
 from pipeline.printing.printables import BoardPuzzle, RackPuzzle
 from pipeline.printing.typeface import Typeface
 from pipeline.wordsearch.grid import tidy

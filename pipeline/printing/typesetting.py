@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pipeline.printing.cards import Card
-from pipeline.printing.marks import BLACK, DARK_GREY, LEFT, RIGHT, WHITE, Frame, Mark, Stroke, Text
+from pipeline.printing.page_marks import BLACK, DARK_GREY, LEFT, RIGHT, WHITE, Frame, Mark, Stroke, Text
 from pipeline.printing.typeface import Typeface
 
 # In sizes of the card's ordinary text

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pipeline.errors import LexmillError
 from pipeline.printing import pdf
 from pipeline.printing.documents import booklet_pdf, print_puzzles
-from pipeline.printing.marks import Text
+from pipeline.printing.page_marks import Text
 from pipeline.printing.printables import PrintOptions
 from pipeline.printing.typeface import open_typeface
 from tests.printing.samples import RACK, board, pdf_pages, search

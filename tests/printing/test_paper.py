@@ -4,7 +4,7 @@ import pytest
 
 from pipeline.api import generate_word_search
 from pipeline.errors import LexmillError
-from pipeline.printing.marks import LEFT, Text
+from pipeline.printing.page_marks import LEFT, Text
 from pipeline.printing.paper import lay_out
 from pipeline.wordsearch.generator import generate
 from pipeline.wordsearch.options import GenerateOptions

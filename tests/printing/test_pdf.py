@@ -3,7 +3,7 @@ import re
 import pytest
 
 from pipeline.errors import LexmillError
-from pipeline.printing.marks import LEFT, Page, Text
+from pipeline.printing.page_marks import LEFT, Page, Text
 from pipeline.printing.pdf import pages_pdf
 from pipeline.printing.svg import page_svg
 from pipeline.printing.typeface import open_typeface
