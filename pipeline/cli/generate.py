@@ -39,6 +39,16 @@ def generate(
     ] = None,
     forbid: Annotated[list[str] | None, option("A,B,...", "Words that must occur in no direction.")] = None,
     forbid_file: Annotated[Path | None, option("FILE", "More of them, one a line.")] = None,
+    blocklist: Annotated[
+        bool, typer.Option("--blocklist/--no-blocklist", help="Keep obscene words out of the grid.")
+    ] = True,
+    language: Annotated[
+        str | None, option("CODE", "The blocklist's language, such as fr. Default: guessed from the words.")
+    ] = None,
+    block: Annotated[
+        list[str] | None, option("A,B,...", "Keep these out too, except inside your own words.")
+    ] = None,
+    block_file: Annotated[Path | None, option("FILE", "More of them, one a line.")] = None,
     message: Annotated[str, option("TEXT", "Spell this in the first unused cells.")] = "",
     filler: Annotated[str, option("LETTERS", "Fill the rest from these. Default: the words' alphabet.")] = "",
     title: Annotated[str, option("TEXT", "A title above the grid.")] = "",
@@ -67,6 +77,8 @@ def generate(
     options |= {"directions": None if directions is None else [directions]}
     options |= {"secret": _split(secret), "shape_file": shape_file and TextFile(shape_file)}
     options |= {"forbid": _split(forbid), "forbid_file": forbid_file and TextFile(forbid_file)}
+    options |= {"block": _split(block), "block_file": block_file and TextFile(block_file)}
+    options |= {"blocklist": blocklist, "language": language}
     with telling_problems(None) as on_problem:
         made = api.generate_word_search(texts, on_problem=on_problem, **options)
     _deliver(made.render(format, answers, paper, font), format, output)

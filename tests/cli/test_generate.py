@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from pipeline import api
+
 
 def test_a_spaced_grid_then_the_list(lexmill):
     said = lexmill("generate", "otter", "New Hampshire", "--seed", 1, "--size", "17x15")
@@ -53,7 +55,9 @@ def test_a_word_that_cannot_fit(lexmill):
     assert "5x5" in said.err
 
 
-@pytest.mark.parametrize("arguments", [[], ["cat", "--size", "big"], ["cat", "--shape", "blob"]])
+@pytest.mark.parametrize(
+    "arguments", [[], ["cat", "--size", "big"], ["cat", "--shape", "blob"], ["cat", "--language", "xx"]]
+)
 def test_wrong_usage(lexmill, arguments):
     assert lexmill("generate", *arguments)[:2] == (2, "")
 
@@ -71,3 +75,22 @@ def test_a_picture_or_document_that_we_cannot_write(lexmill, tmp_path, name):
 def test_any_other_name_gets_text(lexmill, tmp_path, name):
     lexmill("generate", "otter", "-o", tmp_path / name)
     assert (tmp_path / name).read_text().endswith("Contains: otter\n")
+
+
+@pytest.mark.parametrize(
+    ("filler", "flags", "word", "is_spelt"),
+    [
+        ("as", [], "ass", False),
+        ("as", ["--no-blocklist"], "ass", True),
+        ("cul", [], "cul", True),
+        ("cul", ["--language", "fr"], "cul", False),
+        ("cul", ["--block", "owl,cul"], "cul", False),
+        ("cul", ["--no-blocklist", "--block-file", "mine.txt"], "cul", False),
+    ],
+)
+def test_what_the_filler_may_spell(lexmill, tmp_path, monkeypatch, filler, flags, word, is_spelt):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.txt").write_text("owl\ncul\n")
+    lexmill("generate", "otter", "--size", 8, "--seed", 1, "--filler", filler + "xz", *flags, "-o", "a.txt")
+    found = api.solve_word_search(tmp_path / "a.txt", words=[word], on_problem=print)
+    assert (word not in found.absent) == is_spelt
