@@ -14,6 +14,12 @@ from pipeline.validation import TextFile
 from pipeline.wordsearch.options import Difficulty, Format, Shape
 
 _FORMATS: dict[str, Format] = {".json": "json", ".csv": "csv", ".svg": "svg", ".pdf": "pdf"}
+# Text under such a name would look like a damaged file. Any other name gets text.
+_UNWRITABLE = {
+    *("avif", "bmp", "emf", "eps", "gif", "heic", "ico", "jpeg", "jpg", "png", "psd", "svgz", "tif", "tiff"),
+    *("webp", "wmf", "doc", "docx", "epub", "htm", "html", "odg", "odp", "ods", "odt", "pages", "ppt"),
+    *("pptx", "ps", "rtf", "xhtml", "xls", "xlsx", "xps"),
+}
 
 
 def generate(
@@ -67,8 +73,7 @@ def generate(
     font: Font = None,
 ) -> None:
     """Make a word search in which every word occurs exactly once."""
-    by_extension = _format_of(output) if output else "text"
-    format = format or by_extension
+    format = format or (_format_of(output) if output else "text")
     if format == "pdf" and not output and sys.stdout.isatty():
         raise typer.BadParameter("a PDF needs a file: add --output FILE", param_hint="--format")
     texts, own_title = _texts(words, words_file)
@@ -87,9 +92,7 @@ def generate(
 
 
 def _format_of(output: Path) -> Format:
-    from pipeline.printing.destinations import is_picture_or_document
-
-    if output.suffix.lower() not in _FORMATS and is_picture_or_document(output):
+    if output.suffix.lower()[1:] in _UNWRITABLE:
         cause = f"cannot write {output.suffix} files; expected .txt, {', '.join(_FORMATS)}"
         raise typer.BadParameter(cause, param_hint="--output")
     return _FORMATS.get(output.suffix.lower(), "text")

@@ -1,10 +1,7 @@
 """The file that a user names: what its extension asks for, and writing it safely."""
 
-import mimetypes
 import os
 from pathlib import Path
-
-import filetype
 
 from pipeline.disk import write_whole
 from pipeline.errors import InputError, LexmillError, quoted
@@ -20,28 +17,6 @@ _STORE_FOLDERS = (
     names.REPORT,
     names.WORK,
 )
-_PICTURES_AND_DOCUMENTS = (
-    "image/",
-    "text/html",
-    "application/xhtml",
-    "application/msword",
-    "application/postscript",
-    "application/epub",
-    "application/vnd.ms-",
-    "application/vnd.oasis.opendocument",
-    "application/vnd.openxmlformats",
-    "application/rtf",
-    "text/rtf",
-)
-
-
-def is_picture_or_document(path: Path) -> bool:
-    """By Python's own table and filetype's, not the system's, so that all machines agree."""
-    suffix, known = path.suffix.lower(), filetype.get_type(ext=path.suffix.lower()[1:])
-    kinds = [table.get(suffix, "") for table in mimetypes.MimeTypes().types_map] + [
-        known.mime if known else ""
-    ]
-    return any(kind.startswith(_PICTURES_AND_DOCUMENTS) for kind in kinds)
 
 
 def print_format(path: Path) -> PrintFormat:

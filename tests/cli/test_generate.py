@@ -77,6 +77,11 @@ def test_any_other_name_gets_text(lexmill, tmp_path, name):
     assert (tmp_path / name).read_text().endswith("Contains: otter\n")
 
 
+def test_a_stated_format_outranks_any_extension(lexmill, tmp_path):
+    lexmill("generate", "otter", "-o", tmp_path / "a.html", "--format", "svg")
+    assert (tmp_path / "a.html").read_text().startswith("<svg")
+
+
 @pytest.mark.parametrize(
     ("filler", "flags", "word", "is_spelt"),
     [
