@@ -10,7 +10,8 @@ from pipeline.api.saving import print_options
 from pipeline.printing.choosing import Choice, Order, PuzzleKind
 from pipeline.printing.destinations import check_destination, print_format, write_to
 from pipeline.printing.documents import check_count, log_warnings, print_puzzles
-from pipeline.printing.gathering import choose, gather, problem_warnings
+from pipeline.printing.faults import fault_warnings
+from pipeline.printing.gathering import choose, gather
 from pipeline.settings.files import SettingsReader
 from pipeline.store.snapshots import open_snapshot
 from pipeline.store.sql import naming_damage
@@ -52,7 +53,7 @@ def booklet(
         chosen = choose(snapshot, choice)
         check_count(chosen.height, format, ", or select fewer by path, --kind, --difficulty or --count")
         printed = print_puzzles(gather(snapshot, chosen), format, options)
-        warnings = [*printed.warnings, *problem_warnings(snapshot, printed.puzzles)]
+        warnings = [*printed.warnings, *fault_warnings(snapshot, printed.puzzles)]
     log_warnings(warnings)
     if output is not None:
         write_to(Path(output), printed.content)

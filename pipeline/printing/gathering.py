@@ -1,16 +1,14 @@
-"""The chosen puzzles of a snapshot, and the problems of their files."""
+"""The chosen puzzles of a snapshot."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import get_args
 
 import polars as pl
 
-from pipeline.errors import LexmillError, Problem, counted, quoted
+from pipeline.errors import LexmillError, quoted
 from pipeline.printing.choosing import Choice, PuzzleKind, matching
 from pipeline.printing.from_tables import board_puzzles, rack_puzzles, search_puzzles
 from pipeline.printing.printables import Printable
-from pipeline.printing.proofs import named
 from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
 from pipeline.validation import difficulty_range
@@ -47,21 +45,6 @@ def gather(snapshot: Snapshot, chosen: pl.DataFrame) -> list[Printable]:
     every: list[Printable] = [*search_puzzles(searches, words), *board_puzzles(boards), *rack_puzzles(racks)]
     by_item = {(puzzle.source, puzzle.item): puzzle for puzzle in every}
     return [by_item[item] for item in chosen.select(ITEM).iter_rows()]
-
-
-def problem_warnings(snapshot: Snapshot, printed: Sequence[Printable]) -> Iterator[str]:
-    """One for each file that has problems which nobody has acknowledged."""
-    numbers = defaultdict(list)
-    for number, puzzle in enumerate(printed, 1):
-        numbers[puzzle.source].append(number)
-    is_open = pl.col("source").is_in(list(numbers)) & ~pl.col("acknowledged").fill_null(False)
-    problems = snapshot.scan("problems").filter(is_open).sort("severity", "line", "code", "message")
-    firsts = problems.group_by("source").agg(pl.len(), pl.col(Problem._fields).first()).collect()
-    by_source = {source: (count, Problem(*first)) for source, count, *first in firsts.iter_rows()}
-    for source in filter(by_source.__contains__, numbers):
-        count, first = by_source[source]
-        more = f" (and {counted(count - 1, 'more problem')} in that file)" * (count > 1)
-        yield f"{named(numbers[source])}: {first.located(source)}{more}"
 
 
 def _listing(snapshot: Snapshot, kind: str) -> pl.LazyFrame:

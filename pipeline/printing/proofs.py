@@ -4,17 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from pipeline.errors import LexmillError, quoted
+from pipeline.errors import LexmillError
 from pipeline.printing.cards import Card, said
 from pipeline.printing.pagination import Room, Row
 from pipeline.printing.printables import BoardPuzzle, Printable, SearchPuzzle
-from pipeline.printing.search_cards import absent_entries, search_answer, search_card
+from pipeline.printing.search_cards import search_answer, search_card
 from pipeline.printing.tile_cards import board_answer, board_card, rack_answer, rack_card
 from pipeline.printing.typeface import Typeface
 from pipeline.wordsearch.grid import tidy
 
 _TINY_CELL = 3  # its letter is under 5 points
-_ABSENT_NAMED = 5
 
 
 class Proof(NamedTuple):
@@ -26,9 +25,8 @@ class Proof(NamedTuple):
 def prove(
     puzzles: Sequence[Printable], face: Typeface, answers: bool, *, is_embedded: bool, numbered: bool
 ) -> tuple[list[Proof], list[str]]:
-    """Those that can be printed, and warnings. Only a font that `is_embedded` has to have their letters."""
+    """Those that can be printed, and why the rest cannot. Only an embedded font needs their letters."""
     proofs: list[Proof] = []
-    warnings: list[str] = []
     failures = []
     for at, puzzle in enumerate(puzzles):
         number = len(proofs) + 1 if numbered else None
@@ -36,13 +34,11 @@ def prove(
             proofs.append(_proof(puzzle, number, face, answers, is_embedded))
         except LexmillError as error:
             failures.append((puzzle.name or f"item {at}", str(error)))
-        else:
-            warnings += _absences(puzzle, number)
     if not proofs:
         name, cause = failures[0]
         lead = f"none of the {len(puzzles):,} puzzles can be printed; " * (len(puzzles) > 1)
         raise LexmillError(f"{lead}{name}: {cause}" if numbered else cause)
-    return proofs, [f"{name} is left out: {cause}" for name, cause in failures] + warnings
+    return proofs, [f"{name} is left out: {cause}" for name, cause in failures]
 
 
 def size_warnings(pages: list[list[Row]], room: Room) -> Iterator[str]:
@@ -77,11 +73,3 @@ def _proof(puzzle: Printable, number: int | None, face: Typeface, answers: bool,
     source = face.with_stand_ins(tidy(puzzle.name)) if is_embedded else tidy(puzzle.name)
     answer = answer._replace(number=number, notes=answer.notes + said(source))
     return Proof(puzzle, card._replace(number=number), answer if answers else None)
-
-
-def _absences(puzzle: Printable, number: int | None) -> Iterator[str]:
-    if number and isinstance(puzzle, SearchPuzzle) and (absent := absent_entries(puzzle)):
-        more = f" and {len(absent) - _ABSENT_NAMED:,} more" * (len(absent) > _ABSENT_NAMED)
-        where = f" ({puzzle.name})" * bool(puzzle.name)
-        some = ", ".join(map(quoted, absent[:_ABSENT_NAMED]))
-        yield f"puzzle {number}{where}: not in the grid: {some}{more}"

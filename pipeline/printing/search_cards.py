@@ -34,11 +34,6 @@ def search_answer(puzzle: SearchPuzzle) -> Card:
     return Card(_title(puzzle), "", summary, _figure(puzzle, shown, _ANSWER_CELLS), tuple(lines))
 
 
-def absent_entries(puzzle: SearchPuzzle) -> list[str]:
-    found = {place.entry for place in puzzle.places}
-    return [entry for entry in puzzle.entries if entry not in found]
-
-
 def _title(puzzle: SearchPuzzle) -> str:
     return tidy(puzzle.title or "") or "Word search"
 

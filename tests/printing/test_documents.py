@@ -107,7 +107,7 @@ def test_what_cannot_be_printed_is_named_and_takes_no_number():
         square(101, source="big.txt"),
         search(source="jp.txt", title="日本"),
         board(source="torn.cgp", board="3/3"),
-        search(source="日本.txt", entries=("cat", "emu")),
+        search(source="日本.txt"),
     ]
     printed = print_puzzles(puzzles, "pdf", PrintOptions())
     assert printed.puzzles == puzzles[3:]
@@ -115,7 +115,6 @@ def test_what_cannot_be_printed_is_named_and_takes_no_number():
         "big.txt is left out: a grid with a side over 100 is too small to read on one page",
         "jp.txt is left out: the bundled font cannot print '日本'; name one that can with --font FILE",
         "torn.cgp is left out: its board is not of the size of its layout",
-        "puzzle 1 (日本.txt): not in the grid: 'emu'",
     ]
 
 

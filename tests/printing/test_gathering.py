@@ -4,22 +4,15 @@ import pytest
 
 from pipeline.errors import LexmillError
 from pipeline.printing.choosing import Choice
-from pipeline.printing.gathering import choose, problem_warnings
+from pipeline.printing.gathering import choose
 from pipeline.store.schemas import rows_from
-from tests.printing.samples import search
 
 BOARDS = [("b/m.cgp", 0, 4, "bingo blank"), ("b/m.cgp", 1, 1, "bingos"), ("b/m.cgp", 2, None, None)]
 SEARCHES = [("Week 10.txt", 0, 2), ("week 9.txt", 0, 3), ("b [old]/#1", 0, 5)]
-PROBLEMS = [
-    ("a", 4, "warning", "odd", False),
-    ("a", 9, "error", "torn", None),
-    ("b", 1, "warning", "ok", True),
-]
 TABLES = {
     "positions": (("source", "item", "difficulty", "tags"), BOARDS),
     "puzzles": (("source", "item", "difficulty"), SEARCHES),
     "rack_words": (("source", "item"), [("r.racks", 0)] * 2),
-    "problems": (("source", "line", "severity", "message", "acknowledged"), PROBLEMS),
 }
 
 
@@ -67,10 +60,3 @@ def test_selection_and_order(choice, expected):
 def test_a_selection_of_nothing_says_why(choice, says):
     with pytest.raises(LexmillError, match=says):
         chosen(**choice)
-
-
-def test_unacknowledged_problems_are_told_by_puzzle_number():
-    printed = [search(source=source) for source in "aabac"]
-    assert list(problem_warnings(Tables(), printed)) == [
-        "puzzles 1-2, 4: a:9: torn (and 1 more problem in that file)"
-    ]
