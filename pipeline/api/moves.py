@@ -90,17 +90,17 @@ class Position(Savable):
     def _printable(self) -> BoardPuzzle:
         """Ranked by equity, its task is the best move and not the highest score."""
         rules, best = self._board.rules, self.moves[0] if self.moves else None
-        by_equity = self._rank == "equity" and best and best.equity is not None
-        top = None if by_equity else best
+        found: dict[str, Any] = {}
+        if best and self._rank == "equity" and best.equity is not None:
+            found = {"answer": str(best)}
+        elif best:
+            found = {"best_move": str(best), "best_score": best.score}
         return BoardPuzzle(
-            **self._columns,
+            **self._columns | found,
             layout="/".join(rules.layout),
             board=self.board,
             rack=self.rack,
             values=dict(zip(rules.tiles.letters, rules.tiles.values, strict=True)),
-            answer=str(best) if by_equity else None,
-            best_move=str(top) if top else None,
-            best_score=top.score if top else None,
         )
 
 
@@ -158,7 +158,7 @@ def _solved(group: Group, warn: Warn) -> Iterator[Position]:
         bests, searched = run.found.bests, run.found.searched
         for row, message in lacking_leaves(bests, racks[searched], rules.tiles, group.setup.leaves_name):
             warn(lines[searched.start + row], "leave-lacking", message)
-    printed = group.details.keys() & {"source", "item", "scores"}
+    printed = group.details.keys() & {"source", "item", "scores", "caption", "answer"}
     for at, rack in enumerate(to_text(racks, rules.tiles)):
         columns = {name: group.details[name][at] for name in printed} | group.setup.names()
         yield Position(lines[at], own[at].cgp, rack, ranked[at], own[at], group.rank, columns)

@@ -68,6 +68,12 @@ def test_a_board_is_saved_with_or_without_its_answer(best_move, archive):
     assert "Find the best move. You 0, opponent 10." in svg_texts((archive.inputs / "a.svg").read_text())
 
 
+def test_a_saved_board_keeps_its_own_caption_and_answer(best_move, archive):
+    best_move(POSITION.rstrip() + ' answer "-DE"; caption "Turn 2";', "-o", "a.pdf")
+    puzzle, answer = pdf_pages((archive.inputs / "a.pdf").read_bytes())
+    assert ("Turn 2" in puzzle, "-DE (exchange)" in answer) == (True, True)
+
+
 def test_of_several_positions_svg_takes_one_and_pdf_all(best_move, archive):
     both = POSITION + POSITION.replace("DEIORS?", "S")
     assert "choose one with --item N" in best_move(both, "-o", "a.svg").err
