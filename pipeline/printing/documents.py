@@ -5,9 +5,11 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from pipeline.errors import LexmillError, counted
 from pipeline.printing import proofs
-from pipeline.printing.cards import Card, Cells
+from pipeline.printing.cards import Card
 from pipeline.printing.page_marks import DARK_GREY, LEFT, PAPERS, RIGHT, Mark, Page, Text
 from pipeline.printing.pagination import Room, Row, page_marks, paginate
 from pipeline.printing.printables import (
@@ -37,6 +39,13 @@ class Printed(NamedTuple):
     warnings: list[str]
 
 
+class _Section(NamedTuple):
+    pages: list[list[Row]]
+    room: Room
+    header: str
+    footer: str
+
+
 def booklet_pdf(puzzles: Sequence[Printable], options: PrintOptions) -> bytes:
     """Numbered, with the answers at the back. One that cannot be printed is left out, with a warning."""
     printed = print_puzzles(puzzles, "pdf", options)
@@ -63,50 +72,60 @@ def print_puzzles(
 ) -> Printed:
     """A puzzle that is `alone`, as it is in SVG, has no number and an answer as large as itself."""
     check_count(len(puzzles), format)
-    face, title = open_typeface(options.font), tidy(options.title)
-    answers = format == "pdf" if options.answers is None else options.answers
-    if format == "pdf" and (complaint := face.complaint([title])):
-        raise LexmillError(f"the title: {complaint}")
-    alone = alone or format == "svg"
-    kept, warnings = proofs.prove(puzzles, face, answers, is_embedded=format == "pdf", numbered=not alone)
-    fronts, backs = [proof.card for proof in kept], [proof.answer for proof in kept if proof.answer]
-    if alone:
-        backs = [_enlarged(back, fronts[0].figure.cells) for back in backs]
-    if format == "svg":
-        card = (backs or fronts)[0]
-        svg = page_svg(_own_page(card, title, options, face), title or card.heading)
-        return Printed(svg.encode(), 1, list(puzzles), warnings)
-    front, back = _rooms(options, face, bool(title), alone)
-    front_pages, back_pages = paginate(fronts, front), paginate(backs, back)
-    warnings += proofs.size_warnings(front_pages, front)
-    hint = " ".join(text for kind, text in _HOW_TO_ANSWER.items() if kind in {type(p.puzzle) for p in kept})
-    sections = [
-        (front_pages, front, title, hint),
-        (back_pages, back, "Answer" if alone else "Answers", title),
-    ]
-    count = len(front_pages) + len(back_pages)
+    face, options = open_typeface(options.font), replace(options, title=tidy(options.title))
+    return _as_svg(puzzles, options, face) if format == "svg" else _as_pdf(puzzles, options, face, alone)
 
+
+def _as_svg(puzzles: Sequence[Printable], options: PrintOptions, face: Typeface) -> Printed:
+    (proof,), warnings = proofs.prove(puzzles, face, bool(options.answers), is_embedded=False, numbered=False)
+    card = _enlarged(proof.answer, proof.card) if proof.answer else proof.card
+    svg = page_svg(_own_page(card, options, face), options.title or card.heading)
+    return Printed(svg.encode(), 1, [proof.puzzle], warnings)
+
+
+def _as_pdf(puzzles: Sequence[Printable], options: PrintOptions, face: Typeface, alone: bool) -> Printed:
     from pipeline.printing.pdf import pages_pdf  # fpdf2 is slow to import
 
-    content = pages_pdf(_pages(sections, options), title or (fronts[0].heading if alone else "Puzzles"), face)
-    return Printed(content, count, [proof.puzzle for proof in kept], warnings)
+    if complaint := face.complaint([options.title]):
+        raise LexmillError(f"the title: {complaint}")
+    answers = options.answers is not False
+    kept, warnings = proofs.prove(puzzles, face, answers, is_embedded=True, numbered=not alone)
+    front, back = _sections(kept, options, face, alone)
+    title = options.title or (kept[0].card.heading if alone else "Puzzles")
+    content = pages_pdf(_pages([front, back], options), title, face)
+    warnings += proofs.size_warnings(front.pages, front.room)
+    return Printed(content, len(front.pages) + len(back.pages), [proof.puzzle for proof in kept], warnings)
 
 
-def _rooms(options: PrintOptions, face: Typeface, has_title: bool, alone: bool) -> tuple[Room, Room]:
+def _sections(
+    kept: list[proofs.Proof], options: PrintOptions, face: Typeface, alone: bool
+) -> tuple[_Section, _Section]:
+    """The puzzles, and their answers."""
+    front, back = _rooms(options, face, alone)
+    answers = [_enlarged(answer, card) if alone else answer for _, card, answer in kept if answer]
+    kinds = {type(proof.puzzle) for proof in kept}
+    hint = " ".join(text for kind, text in _HOW_TO_ANSWER.items() if kind in kinds)
+    return (
+        _Section(paginate((proof.card for proof in kept), front), front, options.title, hint),
+        _Section(paginate(answers, back), back, "Answer" if alone else "Answers", options.title),
+    )
+
+
+def _rooms(options: PrintOptions, face: Typeface, alone: bool) -> tuple[Room, Room]:
     """For puzzles, and for answers."""
     (width, height), per_page = PAPERS[options.paper], 1 if alone else options.per_page
     width, height = width - 2 * _MARGIN, height - 2 * _MARGIN - _FOOTER
     size = _LARGE if per_page == 1 else _SMALL if (per_page or 0) > 3 else _USUAL
-    front = Room(width, height - _HEADER * has_title, size, face, 3 if per_page else 2, per_page)
+    front = Room(width, height - _HEADER * bool(options.title), size, face, 3 if per_page else 2, per_page)
     back = Room(width, height - _HEADER, _USUAL if alone else _ANSWER, face, most_columns=3)
     return front, back
 
 
-def _enlarged(answer: Card, cells: Cells) -> Card:
-    return answer._replace(figure=answer.figure._replace(cells=cells))
+def _enlarged(answer: Card, puzzle: Card) -> Card:
+    return answer._replace(figure=answer.figure._replace(cells=puzzle.figure.cells))
 
 
-def _pages(sections: list[tuple[list[list[Row]], Room, str, str]], options: PrintOptions) -> Iterator[Page]:
+def _pages(sections: list[_Section], options: PrintOptions) -> Iterator[Page]:
     """One at a time, since the marks of them all would take much memory."""
     (width, height), number = PAPERS[options.paper], 0
     for pages, room, header, footer in sections:
@@ -121,12 +140,12 @@ def _pages(sections: list[tuple[list[list[Row]], Room, str, str]], options: Prin
             yield Page(width, height, marks)
 
 
-def _own_page(card: Card, title: str, options: PrintOptions, face: Typeface) -> Page:
+def _own_page(card: Card, options: PrintOptions, face: Typeface) -> Page:
     """As wide as the paper, and as long as the card."""
-    width, top = PAPERS[options.paper][0], _MARGIN + _HEADER * bool(title)
+    width, top = PAPERS[options.paper][0], _MARGIN + _HEADER * bool(options.title)
     setting = Room(width - 2 * _MARGIN, math.inf, _LARGE, face).setting(card)
     marks, height = setting.marks(_MARGIN, top, math.inf)
-    return Page(width, top + height + _MARGIN, _header(title, width, face) + marks)
+    return Page(width, top + height + _MARGIN, _header(options.title, width, face) + marks)
 
 
 def _header(text: str, page_width: float, face: Typeface) -> list[Mark]:

@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 import polars as pl
@@ -48,21 +49,19 @@ def rack_puzzles(rack_words: pl.DataFrame) -> list[RackPuzzle]:
 
 def _search_puzzle(row: dict[str, Any], words: list[list[Any]]) -> SearchPuzzle:
     every = [(bool(secret), Occurrence(*place)) for secret, *place in words]
-    listed, secret = (
-        tuple(
-            sorted(
-                {place.entry for is_secret, place in every if place.entry and is_secret == wanted}, key=_abc
-            )
-        )
-        for wanted in (False, True)
-    )
+    listed = _alphabetical(place.entry for is_secret, place in every if not is_secret)
+    secret = _alphabetical(place.entry for is_secret, place in every if is_secret)
     places = tuple(place for _, place in every if place.direction)
     fields = _fields(SearchPuzzle, row | {"grid": tuple(row["grid"].split("\n"))})
     return SearchPuzzle(**fields, entries=listed, secret=secret, places=places)
 
 
-def _abc(entry: str) -> tuple[str, str]:
-    """The table does not keep the order of a list, so it is printed alphabetically, accents aside."""
+def _alphabetical(entries: Iterable[str | None]) -> tuple[str, ...]:
+    """The table does not keep the order of a list."""
+    return tuple(sorted(set(filter(None, entries)), key=_accents_aside))
+
+
+def _accents_aside(entry: str) -> tuple[str, str]:
     letters = unicodedata.normalize("NFD", word_of(entry))
     return "".join(letter for letter in letters if not unicodedata.combining(letter)), entry
 

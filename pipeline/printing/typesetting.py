@@ -66,12 +66,8 @@ class Setting:
         else:
             entries = self._entries(plan, left, body_top + body - self._list_height(plan), self.width)
         notes = self._small_print(left, body_top + body + self.size * _GAP)
-        return [
-            *self._head(left, top),
-            *figure.draw(frame),
-            *entries,
-            *notes,
-        ], self._above + body + self._below
+        marks = [*self._head(left, top), *figure.draw(frame), *entries, *notes]
+        return marks, self._above + body + self._below
 
     @cached_property
     def _plans(self) -> list[_Plan]:
@@ -85,7 +81,7 @@ class Setting:
         return [plan for plan in plans if self._list_width(plan) <= self.width]
 
     def _merit(self, plan: _Plan, height: float) -> tuple[float, bool, int]:
-        """The largest cells; then entries under the figure in three rows, or else in few columns beside it."""
+        """The largest cells; then entries in three rows under the figure, or in few columns beside it."""
         shape = plan.rows if plan.is_beside else -abs(plan.rows - 3)
         return round(self._cell(plan, height), 6), not plan.is_beside, shape
 
@@ -136,10 +132,8 @@ class Setting:
         left += (room - sum(plan.columns) - gutter * gaps) / 2 * bool(self.card.figure.width)
         for at, entry in enumerate(self.card.entries):
             column, row = divmod(at, plan.rows)
-            x, y = (
-                left + sum(plan.columns[:column]) + gutter * column,
-                top + self.size * (1.1 + row * _LIST_PITCH),
-            )
+            x = left + sum(plan.columns[:column]) + gutter * column
+            y = top + self.size * (1.1 + row * _LIST_PITCH)
             yield Text(x, y, min(self.size, self.width / max(self.face.width(entry), 1)), entry, LEFT)
 
     def _small_print(self, left: float, top: float) -> Iterator[Text]:

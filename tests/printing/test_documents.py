@@ -58,15 +58,8 @@ def test_boards_to_a_page(paper, per_page, pages):
 
 def test_a_page_holds_fewer_sooner_than_be_illegible():
     pages, warnings = laid_out([square(30)] * 3, per_page=12, answers=False)
-    assert (
-        min(
-            text.size
-            for page in pages
-            for text in texts(page)
-            if text.text == "X" and text.colour == "#000000"
-        )
-        > 2
-    )
+    letters = [text for page in pages for text in texts(page) if (text.text, text.colour) == ("X", "#000000")]
+    assert min(letter.size for letter in letters) > 2
     assert warnings == ["some pages have fewer than 12 puzzles, so that they can be read"]
 
 
