@@ -34,6 +34,7 @@ def test_every_command_succeeds(clone, lexmill):
         "README.md",
         "docs/equity.md",
         "docs/nightly.md",
+        "docs/printing.md",
         "docs/querying.md",
         "docs/review.md",
         "docs/word-search.md",
