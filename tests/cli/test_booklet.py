@@ -29,7 +29,7 @@ def test_every_kind_is_printed_and_a_faulty_file_is_told(booklet, out, tmp_path)
     assert made.content == (tmp_path / "all.pdf").read_bytes()
     assert made.puzzles == [("a.txt", 0), ("b.cgp", 0), ("b.cgp", 1), ("c.racks", 0), ("d.txt", 0)]
     answers = pdf_pages(made.content)[-1]
-    assert all(text in answers for text in ("DOG B4 E", "EDItORS for", "CATS +S 6", "5 River"))
+    assert all(text in answers for text in ("DOG B4 E", "StEROID for 69", "CATS +S 6", "5 River"))
 
 
 def test_letter_paper_without_answers(booklet, tmp_path):
