@@ -1,7 +1,6 @@
 """Word searches as people save them, and requests for new ones.
 
-`looks` says what each line looks like. `spaced` and `packed` (with `broken`) find the grid among them, and
-`rows` checks it. `entries` and `phrases` read the words around it, and `counts` checks any sizes. Where looks
-leave a doubt, they ask `evidence`. `layout` puts these together for `read` and `recognise`.
-`puzzle_rows` has the two kinds.
+One principle reads a file: propose the few ways to split it into grid and list, and let the grid decide by
+how many words it holds. `looks` says what each line could be, `spaced` and `packed` propose grids, `evidence`
+asks a grid for words, `layout` chooses, and `sections` and `entries` read the text that is left.
 """

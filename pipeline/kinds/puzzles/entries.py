@@ -1,37 +1,20 @@
-"""The text around a grid: its title, its list of words, and remarks to pass over."""
+"""The entries of a list: where its lines divide, and which part of each is only a clue."""
 
 import re
 from typing import NamedTuple
 
-from pipeline.kinds.puzzles.evidence import Occurs
-from pipeline.kinds.puzzles.looks import Form, Line
-from pipeline.text import is_comment, plain_punctuation
+from pipeline.errors import Warn, quoted
+from pipeline.kinds.puzzles.evidence import SAMPLE, Evidence
+from pipeline.kinds.puzzles.looks import Line
+from pipeline.text import plain_punctuation
+from pipeline.wordsearch.grid import word_of
 
-LIST_HEADING = re.compile(
-    r"contains|(?:(?:can you )?(?:find|search|look|circle|locate)(?: for)?(?: all)?(?: of)?"
-    r"(?: the(?:se)?)?(?: following| hidden| \d+)* )?"
-    r"(?:hidden |search |target |the |list of )?words?(?:[ _-]?(?:list|bank|box))?"
-    r"(?: (?:to|going|in the|below|used|are|hidden)\b.*)?(?: \(?\d+\)?)?"
-    r"|(?:to )?find(?: these| the following)?|search for|look for|vocabulary|list"
-    r"|(?:mots|wörter|palabras|palavras|parole|woorden|slova|słowa|слова)(?: \w+){0,2}",
-    re.I,
-)
-KEY_HEADING = re.compile(r"(?:the )?(?:answers?(?: ?key)?|solutions?|solved|key)(?: grid)?(?: \(.*\))?", re.I)
-_TITLE_LABEL = re.compile(r"title|theme|topic|puzzle|word ?search", re.I)
-_OTHER_LABEL = re.compile(
-    r"name|date|class|author|by|source|https?|level|difficulty|directions?|instructions?|notes?|hints?|seed"
-    r"|size|grid|board|letters|(?:hidden |secret )?message|secret(?: words?)?|score|time|page",
-    re.I,
-)
-_REMARK = re.compile(
-    r"\bword ?search|\bwords (?:can|may|are|run|go)\b|©|\(c\)|copyright\b.|www\.|://|\bpage \d|___"
-    r"|^(?:good luck|have fun)!|\b(?:find|circle)\b.{0,40}\bwords\b",
-    re.I,
-)
+_DIVIDER = re.compile(r"[,;\t|•□☐、，]| {2,}| / |(?<![^\s\"])\(?\d{1,6}(?:[.):]+(?!\d)|(?=\s+[^\W\d]))")
 _BULLET = re.compile(r"(?:\[[ xX]?\]|[-*+•◦▪●○□☐☑✓·>]|\(?[a-z]\)(?= ))+ *")
-_NUMBER = re.compile(r"(?:^|(?<=[\s\"]))\(?\d{1,6}(?:[.):]+(?!\d)|(?=\s+[^\W\d]))")
-_DELIMITER = re.compile(r"[,;\t|•□☐、，]| {2,}| / ")
-_DECORATION = " \t\"'*_#=~-[],;"
+_CLUE = re.compile(r"(?<=[^\d\s])(?:\s++(?:-++>?|=>?|→)\s|\s*+(?:[–—=]|:(?!//)|--++|\.{3,}+)|-\s)(?=.*\w)")
+_BRACKETS = re.compile(r"(?<=\w) *+[(\[{][^)\]}]{0,300}+[)\]}]++(?!\w)")
+_AND = re.compile(r"(?:^| )(?:and|or|&) ")
+_WORDS_IN_PHRASE = 3
 
 
 class Item(NamedTuple):
@@ -41,139 +24,116 @@ class Item(NamedTuple):
     text: str
 
 
-class Paragraph(NamedTuple):
-    items: list[Item]
-    lines: list[Line]
-    headed: bool  # it comes under a heading such as "Words to find:"
-
-
-class Section(NamedTuple):
-    """What lies on one side of the grid."""
-
-    paragraphs: list[Paragraph]
-    titles: list[str]
-    remarks: list[Line]  # sentences, of no kind that puzzles are known to have
-    heading: str  # of its list
-
-    @property
-    def items(self) -> list[Item]:
-        return [item for paragraph in self.paragraphs for item in paragraph.items]
-
-
-def label_of(text: str) -> tuple[str, str] | None:
-    """What comes before and after the first colon."""
-    label, colon, rest = text.partition(":")
-    return (label.strip(_DECORATION), rest.lstrip("*_").strip()) if colon and len(label) < 100 else None
-
-
-def bare(text: str) -> str:
-    return plain_punctuation(text).strip(_DECORATION + ":.!?")
-
-
-def heads(pattern: re.Pattern[str], line: Line) -> bool:
-    label = label_of(line.text)
-    return len(name := label[0] if label else bare(line.text)) < 100 and bool(pattern.fullmatch(name))
-
-
-def read_section(lines: list[Line], occurs: Occurs) -> Section:
-    paragraphs = [Paragraph([], [], False)]
-    titles: list[str] = []
-    remarks = []
-    heading, in_key = "", False
-    for line in lines:
-        role, text = _role(line, occurs, not paragraphs[-1].items, bool(heading))
-        if (
-            role == "key"
-            and not in_key
-            and line.text.isalpha()
-            and heading
-            and not any(p.items for p in paragraphs)
-        ):
-            role, text = "words", line.text
-        in_key = role == "key" or (in_key and role != "heading")
-        if in_key:
-            continue
-        if role in ("heading", "gap"):
-            heading = heading or (bare(line.text.partition(":")[0]) if role == "heading" else "")
-            paragraphs.append(Paragraph([], [], bool(heading)))
-        if role == "title":
-            titles.append(text)
-        elif role == "remark":
-            remarks.append(line)
-        elif text:
-            paragraphs[-1].items.extend(Item(line.number, piece) for piece in split_line(text))
-            paragraphs[-1].lines.append(line)
-    return Section([paragraph for paragraph in paragraphs if paragraph.items], titles, remarks, heading)
-
-
-def _role(line: Line, occurs: Occurs, is_first: bool, is_headed: bool) -> tuple[str, str]:
-    """What a line is for, and the part of it that matters."""
-    if line.form in (Form.BLANK, Form.RULE, Form.NUMBERS):
-        return "gap", ""
-    if not is_first and line.text.isalpha():
-        return "words", line.text
-    if label := label_of(line.text):
-        return _role_of_label(line, *label, occurs)
-    name = bare(line.text)
-    # SOLUTION and WORDS can be hidden in a grid like any other word.
-    if len(name) < 100 and (" " in name or is_first) and name.lower() not in ("key", "answer", "solved"):
-        if KEY_HEADING.fullmatch(name) and not occurs(name):
-            return "key", ""
-        if not is_headed and LIST_HEADING.fullmatch(name) and not occurs(name):
-            return "heading", ""
-    return _role_of_text(line.text, occurs)
-
-
-def _role_of_label(line: Line, label: str, rest: str, occurs: Occurs) -> tuple[str, str]:
-    if KEY_HEADING.fullmatch(label):
-        return "key", ""
-    if LIST_HEADING.fullmatch(label):
-        return "heading", "" if rest.strip(_DECORATION).isdigit() else rest
-    if is_comment(line.text):
-        return "ignored", ""
-    if _TITLE_LABEL.fullmatch(label):
-        return "title", rest.strip(' ",;')
-    if label.isdigit() or (rest and len(label) > 2 and not _OTHER_LABEL.fullmatch(label) and occurs(label)):
-        return "words", line.text
-    if _OTHER_LABEL.fullmatch(label) or not bare(rest):
-        return "gap", ""
-    if _mostly(split_line(rest), occurs):
-        return "words", rest
-    return ("ignored" if _REMARK.search(line.text) else "remark"), ""
-
-
-def _role_of_text(text: str, occurs: Occurs) -> tuple[str, str]:
-    if is_comment(text):
-        return ("title", bare(text)) if text.startswith("# ") else ("ignored", "")
-    if text.isalpha():
-        return "words", text
-    pieces = split_line(text)
-    longest = max((len(piece.split()) for piece in pieces), default=0)
-    is_sentence = (longest > 2 and text.rstrip('",').endswith((".", "!"))) or (
-        longest > 5 and not text.isupper()
-    )
-    if _REMARK.search(text) and not _mostly(pieces, occurs):
-        return (
-            ("title", bare(text)) if longest <= 5 and re.search("(?i)word ?search", text) else ("ignored", "")
-        )
-    if is_sentence and not _mostly(pieces, occurs) and not _mostly(text.split(), occurs, 0.7):
-        return "remark", ""
-    return "words", text
-
-
-def _mostly(texts: list[str], occurs: Occurs, share: float = 0.5) -> bool:
-    sample = texts[:20]
-    return bool(sample) and sum(len(text) > 2 and occurs(text) for text in sample) >= share * len(sample)
-
-
 def split_line(text: str) -> list[str]:
     """The items of a line, without their bullets, numbers and quotes. Single spaces divide nothing yet."""
     if text.isalpha():
         return [text]
     pieces = []
-    for piece in _DELIMITER.split(_NUMBER.sub(",", text)):
+    for piece in _DIVIDER.split(text):
         piece = piece.strip(" \"“”'‘’[]`")
         piece = piece[bullet.end() :] if (bullet := _BULLET.match(plain_punctuation(piece))) else piece
         if any(map(str.isalpha, piece)) or "?" in piece:
             pieces.append(piece.strip(' "“”*_]'))
     return pieces
+
+
+def case_of(text: str) -> str:
+    return "upper" if text.isupper() else "lower" if text.islower() else "title" if text.istitle() else ""
+
+
+def words_around(lines: list[Line], start: int, stop: int) -> list[str]:
+    """Some of the words before, beside and after a slice of lines."""
+    sides = [
+        [line.text for line in lines[stop : stop + SAMPLE] if not line.columns],
+        [line.text for line in lines[max(start - SAMPLE, 0) : start][::-1] if not line.columns],
+        [line.aside for line in lines[start : min(stop, start + SAMPLE)]],
+    ]
+    tokens = [
+        " ".join(text[:300] for text in side).replace(",", " ").replace(";", " ").split() for side in sides
+    ]
+    return [
+        word
+        for word in dict.fromkeys(word_of(token) for side in tokens for token in side[:SAMPLE])
+        if word[2:]
+    ]
+
+
+def _heads(text: str) -> list[str]:
+    """The pieces of a line, each without its clue."""
+    return [_CLUE.split(piece, 1)[0] for piece in split_line(_BRACKETS.sub(",", text))]
+
+
+def has_clue(text: str, grid: Evidence) -> bool:
+    head, *clue = _CLUE.split(text[:300], 1)
+    return bool(clue) and grid.holds_half(split_line(head))
+
+
+def word_column(texts: list[str], grid: Evidence) -> int | None:
+    """Of a table whose other column the grid lacks, and so is clues."""
+    rows = [
+        _heads(text)[:2] for text in texts[:SAMPLE] if not has_clue(text, grid) or "\t" in text or '"' in text
+    ]
+    rows = [row for row in rows if len(row) == 2]
+    for column in (0, 1) if len(rows) > max(1, len(texts[:SAMPLE]) / 2) else ():
+        words, clues = [row[column] for row in rows], [row[1 - column] for row in rows]
+        are_clues = len(rows) > 2 or all(" " in clue for clue in clues)
+        if are_clues and grid.holds_half(words) and 4 * sum(map(grid.holds_words, clues)) < len(rows):
+            return column
+    return None
+
+
+def entries_of(text: str, grid: Evidence, is_clued: bool) -> list[str]:
+    """The side of a dash or colon that the grid holds. Failing both, the first, if other lines have clues."""
+    if text.isalpha():
+        return [text]
+    head, *rest = _CLUE.split(_BRACKETS.sub(",", text), 1)
+    before, tail = split_line(head), "".join(rest)
+    after = [piece for part in _CLUE.split(tail) for piece in split_line(part)]
+    if not rest or not before:
+        return before or after
+    if grid.holds(text):
+        return split_line(text)
+    if len(heads := _heads(text)) > 1 and len(_CLUE.findall(text)) == len(heads):
+        return heads
+    if grid.holds_half(before):
+        return before + after if len(after) > 1 and all(map(grid.holds, after)) else before
+    if grid.holds_half(after):
+        return after
+    return before if is_clued or (":" not in text and len(before[-1].split()) < _WORDS_IN_PHRASE) else []
+
+
+def settle_spaces(items: list[Item], grid: Evidence, phrases: bool | None, warn: Warn) -> list[Item]:
+    """Whether ICE CREAM is one entry or two. The user decides, or the grid, or else the rest of the list."""
+    if phrases is not None:
+        return items if phrases else [word for item in items for word in _words(item)]
+    items = [entry for item in items for entry in (_without_and(item, grid) if " " in item.text else [item])]
+    spaced = [item for item in items if " " in item.text]
+    whole = {item for item in spaced[:200] if grid.holds(item.text)}
+    divided = {item for item in spaced[:200] if item not in whole and grid.holds_words(item.text)}
+    # Where commas or line ends divide most entries, a space is no divider.
+    has_divider = len(items) > 2 * len(spaced) or len({item.line for item in items}) < len(items)
+    expect_words = len(divided) > len(whole) and not has_divider
+
+    def is_words(item: Item) -> bool:
+        is_long = len(_words(item)) > _WORDS_IN_PHRASE
+        if item in divided and (is_long or not (has_divider or whole)):
+            return True
+        if item not in divided and (expect_words or whole or has_divider):
+            return expect_words
+        if item not in divided and (is_long or len(item.text) > 1.5 * grid.side):
+            return True
+        warn(item.line, "phrase", f"took {quoted(item.text)} for one phrase; --no-phrases reads it as words")
+        return False
+
+    several = {item for item in spaced if item not in whole and is_words(item)}
+    return [entry for item in items for entry in (_words(item) if item in several else [item])]
+
+
+def _without_and(item: Item, grid: Evidence) -> list[Item]:
+    parts = list(filter(None, _AND.split(item.text)))
+    is_joined = parts != [item.text] and not grid.holds(item.text) and all(map(grid.holds, parts))
+    return [Item(item.line, part) for part in parts] if is_joined else [item]
+
+
+def _words(item: Item) -> list[Item]:
+    return [Item(item.line, text) for text in item.text.split() if any(map(str.isalpha, text)) or "?" in text]

@@ -1,50 +1,61 @@
-"""Two clues to what a run of letters is: words can be found in the grid, and rows cannot be spoken."""
+"""The two questions that settle every doubt: does the grid hold this text, and is the text a word anyway."""
 
 import functools
-import re
-from collections.abc import Callable
+import lzma
+from collections.abc import Sequence
 
 from pipeline import limits
+from pipeline.lexicon.wordlist import BUNDLED
 from pipeline.wordsearch.grid import HOLE, Grid, unaccented, upper, word_of
 from pipeline.wordsearch.scanner import Scanner
 
-Occurs = Callable[[str], bool]
-"""Whether a text's letters can be found in the grid."""
-
-_VOWELS = "AEIOUYАЕИІОУЫЭЮЯЄΑΕΗΙΟΥΩ"
-_UNSPEAKABLE = re.compile(f"[^{_VOWELS}.]{{4}}|[{_VOWELS}]{{4}}|^[^{_VOWELS}]+$")
-_SAMPLE = 100
-_CELLS_SCANNED = 250_000_000  # for evidence; what is still in doubt then is settled without it
+SAMPLE = 30
+_CELLS_SCANNED = 250_000_000  # what is still in doubt after so many is settled without evidence
 
 
-def scanner_of(rows: list[str]) -> Scanner:
-    """Of rows that may be ragged."""
-    rows = [row[: limits.GRID_SIDE] for row in rows[: limits.GRID_SIDE]]
-    width = max(map(len, rows))
-    return Scanner(Grid(tuple(upper(row).ljust(width, HOLE) for row in rows)))
+class Evidence:
+    """What can be found in some rows, which may be ragged."""
+
+    def __init__(self, rows: Sequence[str]) -> None:
+        self._rows = [row[: limits.GRID_SIDE] for row in rows[: limits.GRID_SIDE]]
+        self._width = max(map(len, self._rows))
+        self._questions = _CELLS_SCANNED // (len(self._rows) * self._width)
+        self._known: dict[str, bool] = {}
+        self.side = max(self._width, len(self._rows))
+
+    @functools.cached_property
+    def _scanner(self) -> Scanner:
+        return Scanner(Grid(tuple(upper(row).ljust(self._width, HOLE) for row in self._rows)))
+
+    def holds(self, text: str) -> bool:
+        if text not in self._known and len(self._known) < self._questions:
+            word = word_of(text[: 2 * limits.GRID_SIDE])
+            spellings = [word] if word.isascii() else [word, "".join(map(unaccented, word))]
+            self._known[text] = any(spelling in self._scanner for spelling in spellings)
+        return self._known.get(text, False)
+
+    def holds_words(self, text: str) -> bool:
+        """As one phrase, or word by word. Any grid holds the short words of a sentence by chance."""
+        words = text.split()[:SAMPLE]
+        return self.holds(text) or 2 * sum(len(word) > 2 and self.holds(word) for word in words) > len(words)
+
+    def holds_half(self, texts: Sequence[str]) -> bool:
+        return 2 * sum(map(self.holds_words, texts[:SAMPLE])) >= max(len(texts[:SAMPLE]), 1)
 
 
-def evidence_of(rows: list[str]) -> Occurs:
-    scanner = functools.cache(lambda: scanner_of(rows))
-    questions = _CELLS_SCANNED // max(len(rows) * max(map(len, rows)), 1)
-    known: dict[str, bool] = {}
-
-    def occurs(text: str) -> bool:
-        if text not in known and len(known) < questions:
-            known[text] = word_of(text[: 2 * limits.GRID_SIDE]) in scanner()
-        return known.get(text, False)
-
-    return occurs
+def is_word(text: str) -> bool:
+    """By the bundled list whatever the settings, so that a file's kind depends on the file alone."""
+    return all(word.encode(errors="replace") in _bundled() for word in text.lower().split())
 
 
-def is_unspeakable(row: str) -> bool:
-    row = upper(row[:_SAMPLE])
-    return bool(_UNSPEAKABLE.search(row if row.isascii() else "".join(map(unaccented, row))))
+def is_list(rows: Sequence[str]) -> bool:
+    """Whether lines of one length are sorted, capitalised or in the dictionary, as no grid's rows are."""
+    sample = list(rows[:SAMPLE])
+    if (len(set(sample)) > 4 and sample == sorted(sample, key=str.lower)) or all(map(str.istitle, sample)):
+        return True
+    return 3 * sum(map(is_word, sample)) >= 2 * len(sample)
 
 
-def is_gibberish(rows: list[str]) -> bool:
-    """Whether rows look like random letters, and unlike a list of words."""
-    sample = [upper(row[:_SAMPLE]) for row in rows[:_SAMPLE]]
-    if len(sample) > 4 and sample == sorted(sample):
-        return False
-    return sum(map(is_unspeakable, sample)) > max(1, 0.3 * len(sample))
+@functools.cache
+def _bundled() -> frozenset[bytes]:
+    return frozenset(lzma.decompress(BUNDLED.read_bytes()).split())

@@ -1,177 +1,142 @@
-"""What one line of a puzzle file looks like, taken alone."""
+"""What one line of a puzzle file could be, taken alone."""
 
 import dataclasses
+import html
 import re
 from collections.abc import Sequence
-from enum import Enum, auto
 from typing import NamedTuple
 
 from pipeline import limits
 from pipeline.errors import InputError
-from pipeline.kinds.puzzles.rows import HOLE_MARKS, bad_cell, too_large
-from pipeline.text import HEAD_BYTES, Document, is_comment, plain_punctuation
-from pipeline.wordsearch.grid import is_letter
+from pipeline.kinds.puzzles.blocks import is_cell
+from pipeline.text import Document, is_comment, plain_punctuation
 
-_LONGEST_ROW = 16 * limits.GRID_SIDE  # characters; enough of a line to tell its form
-_FRAME = re.compile(r"[|│┃║\[\]\"']")
-_BLANK = re.compile(r"[\s,;\"]*")
-_PACKED = re.compile(r"[\s\"'|│\[]*([^\s\"',;:|│\[\]]{2,})[\s\"',;|│\]]*")
-_ROW_LABEL = re.compile(r"[\s\"|│]*\d{1,4}[.:)]?(?=[\s,;\"|│])")
+_MOST_LINES = 2 * (limits.PUZZLE_WORDS + 2 * limits.GRID_SIDE)
+_PREAMBLE = re.compile(r'"?sep=.*\n|(?://.*\n){1,99}|\s{0,9}```\w*\n(?=[^`]*+```\s*+\Z)')
+_MARKUP = re.compile(r"<(/?[a-z]\w*+|!)[^<>\n]*+>|&#?\w{2,9};|\x1b\[[0-9;]*m", re.I)
+_TAGS = dict.fromkeys(["br", "/p", "/li", "/tr", "/div", "/h1", "/h2", "/h3"], "\r") | {"/td": "\t"}
+_FRAMES = str.maketrans("|│┃║[]\"'", " " * 8)
+_ROW_LABEL = re.compile(r"\s*+\d{1,4}[.:)]?(?=[\s,;])")
+_TOKEN = re.compile(r"[^\s,;]+")
 _NUMBERS = re.compile(
-    r"(?:(?:grid|size|dimensions?|rows?|col(?:umn)?s?|width|height|count|number|of|by|x(?![a-z]))"
-    r"|[\d\s,;:=×*|\"()])+",
+    r"(?:grid|size|dimensions?|rows?|col(?:umn)?s?|width|height|count|number|of|by|[x\d\s,;:=×*|\"()])++",
     re.I,
 )
-_SPACED_START = re.compile(r"(?<![^\s,;])[^\s,;][\s,;]+[^\s,;](?![^\s,;])")
-_BANNER = re.compile(r"W O R D  +(?:S E A R C H|F I N D)(?:  +P U Z Z L E)?", re.I)
-_COLOUR = re.compile("\x1b\\[[0-9;]*m")
-_FENCE = re.compile(r"\s{0,9}```\w*\n")
-_PREAMBLE = re.compile(r'"?sep=.*\n|(?://.*\n){1,99}')
-_TOKEN = re.compile(r"\S+")
-
-
-class Form(Enum):
-    BLANK = auto()
-    RULE = auto()  # marks only
-    NUMBERS = auto()
-    SPACED = auto()  # single letters set apart by spaces, tabs, commas or semicolons
-    PACKED = auto()  # one run of letters: a row, or a word
-    TEXT = auto()
-
-
-class Cells(NamedTuple):
-    """The cells of a spaced line. An empty field is no cell."""
-
-    marks: Sequence[str]
-    columns: Sequence[int]  # of the text; or of the table, if the line is delimited
-    fields: int  # 0 unless the line is delimited
-    aside: str  # words printed to the right of the grid
-    labelled: bool
+DIGITS = re.compile(r"\d+")
 
 
 class Line(NamedTuple):
     number: int
     text: str  # stripped
-    form: Form
-    cells: Cells | None = None
-    packed: str = ""
+    cells: Sequence[str] = ""  # if it could be a row
+    columns: Sequence[int] = ()  # of cells that are set apart: in the text, or else among the fields
+    fields: int = 0
+    aside: str = ""  # what follows the cells
+    labelled: bool = False  # a number comes before them
+    numbers: tuple[int, ...] = ()  # if it is nothing but a size, a count or the columns' labels
 
+    @property
+    def is_gap(self) -> bool:
+        return not any(map(str.isalnum, self.text))
 
-class Block(NamedTuple):
-    """The lines that hold a grid. A broken one has a `fault`, which is raised only if the file is read."""
+    @property
+    def is_packed(self) -> bool:
+        """One run of letters: a row, or just as well a word."""
+        return bool(self.cells) and not self.columns
 
-    lines: list[Line]
-    rows: list[str]
-    fault: InputError | None = None
-    doubts: tuple[tuple[int, str], ...] = ()  # line and message
+    @property
+    def counts(self) -> tuple[int, ...]:
+        return () if len(self.numbers) > 3 or self.numbers in ((0, 1, 2), (1, 2, 3)) else self.numbers
 
 
 def unwrapped(document: Document) -> Document:
-    """Less what terminals, chats and spreadsheets put around a puzzle. Every line keeps its number."""
-    text = (
-        _COLOUR.sub("", document.text)
-        if "\x1b" in document.head + document.text[-HEAD_BYTES:]
-        else document.text
-    )
-    if opening := _FENCE.match(text):
-        body, fence, rest = text[opening.end() :].partition("```")
-        text = "\n" * opening[0].count("\n") + body if fence and not rest.strip() else text
-    if preamble := _PREAMBLE.match(text):
-        text = "\n" * preamble[0].count("\n") + text[preamble.end() :]
-    return dataclasses.replace(document, text=text)
+    """Less what chats and spreadsheets put before a puzzle. Every line keeps its number."""
+    if preamble := _PREAMBLE.match(document.text):
+        text = "\n" * preamble[0].count("\n") + document.text[preamble.end() :]
+        return dataclasses.replace(document, text=text)
+    return document
+
+
+def without_markup(text: str) -> str:
+    """Less HTML and a terminal's colours. Where a tag ends a line there is a carriage return."""
+
+    def plain(found: re.Match[str]) -> str:
+        if found[0].startswith("&"):
+            return html.unescape(found[0]).replace("\xa0", " ")
+        return _TAGS.get((found[1] or "").lower(), "")
+
+    return _MARKUP.sub(plain, text) if any(mark in text for mark in "<&\x1b") else text
 
 
 def lines_of(document: Document) -> list[Line]:
     """Every line but the second of two blank ones."""
+    if document.text.count("\n") > _MOST_LINES:
+        raise InputError(None, "too-large", f"more than {_MOST_LINES:,} lines; too many for a word search")
     lines: list[Line] = []
-    rows = 0
-    for number, text in enumerate(document.text.split("\n"), document.first_line):
-        line = _classify(number, text)
-        if (rows := rows + (line.form is Form.SPACED)) > 2 * limits.GRID_SIDE + 2:  # a grid and its solution
-            raise too_large(number)
-        if line.form is not Form.BLANK or (lines and lines[-1].form is not Form.BLANK):
-            lines.append(line)
-    return lines
+    for number, text in enumerate(without_markup(document.text).split("\n"), document.first_line):
+        for part in filter(str.strip, text.split("\r")) if "\r" in text else [text]:
+            line = _classified(number, part)
+            if line.text or (lines and lines[-1].text):
+                lines.append(line)
+    # A blank line after every line says nothing about where a part ends.
+    is_double_spaced = len(lines) > 5 and not any(line.text for line in lines[1::2])
+    return lines[::2] if is_double_spaced else lines
 
 
-def _classify(number: int, raw: str) -> Line:
+def _classified(number: int, raw: str) -> Line:
     text = raw.strip()
     if len(text) > 1 and text.isalpha():
-        return Line(number, text, Form.PACKED, packed=text)
-    if _BLANK.fullmatch(text):
-        return Line(number, "", Form.BLANK)
-    if cells := _regular_cells(raw, text):
-        return Line(number, text, Form.SPACED, cells)
-    raw = raw[:_LONGEST_ROW]
-    if _BANNER.fullmatch(text):
-        return Line(number, " ".join(word.replace(" ", "") for word in re.split("  +", text)), Form.TEXT)
-    raw = plain_punctuation(raw)
-    cells = _cells(raw)
-    packed = found[1] if (found := _PACKED.fullmatch(raw)) else ""
-    if not any(map(str.isalnum, text)):
-        return Line(number, text, Form.RULE, cells, packed)
-    if any(map(str.isdigit, text)) and _NUMBERS.fullmatch(text):
-        return Line(number, text, Form.NUMBERS)
-    if cells:
-        return Line(number, text, Form.SPACED, cells)
-    if packed and not bad_cell(number, packed):
-        return Line(number, text, Form.PACKED, packed=packed)
-    return Line(number, text, Form.TEXT, packed=packed)
+        return Line(number, text, text)
+    if not text.strip(' \t,;"'):
+        return Line(number, "")
+    letters, gaps = text[::2], set(text[1::2])
+    if raw.startswith(text) and len(text) % 2 and letters.isalpha() and gaps in ({" "}, {","}, {";"}, {"\t"}):
+        # The usual row is read by slicing, because a huge grid has millions of cells.
+        pitch, fields = (2, 0) if gaps == {" "} else (1, raw.count(text[1]) + 1)
+        return Line(number, text, letters, range(0, pitch * len(letters), pitch), fields)
+    if _NUMBERS.fullmatch(text) and (numbers := DIGITS.findall(text)):
+        return Line(number, text, numbers=tuple(int(digits[:12]) for digits in numbers))
+    raw = plain_punctuation(raw[: 16 * limits.GRID_SIDE])
+    row = raw.translate(_FRAMES)
+    if label := _ROW_LABEL.match(row):
+        row = " " * label.end() + row[label.end() :]
+    line = Line(number, text, labelled=bool(label))
+    first = _TOKEN.search(row)
+    return (_spaced(line, row) or _packed(line, first[0], row[first.end() :]) or line) if first else line
 
 
-def _regular_cells(raw: str, text: str) -> Cells | None:
-    """The usual row, read by slicing, because a huge grid has millions of cells."""
-    letters, gaps = text[::2], text[1::2]
-    if not (gaps and raw.startswith(text) and letters.isalpha() and gaps.count(gaps[0]) == len(letters) - 1):
-        return None
-    if gaps[0] == " ":
-        return Cells(letters, range(0, len(text), 2), 0, "", False)
-    fields = raw.count(gaps[0]) + 1
-    return (
-        Cells(letters, range(len(letters)), fields, "", False)
-        if gaps[0] in ",;\t" and text[-1].isalpha()
-        else None
-    )
+def _packed(line: Line, token: str, rest: str) -> Line | None:
+    aside = rest.strip(" \t,;")
+    is_set_off = not aside or (aside[0].isalnum() and rest[:2] != " " + aside[0])
+    is_rule = line.is_gap and token.strip(".")
+    is_row = len(token) > 1 and is_set_off and not is_rule and all(map(is_cell, token))
+    return line._replace(cells=token, aside=aside) if is_row else None
 
 
-def _cells(raw: str) -> Cells | None:
-    """The cells, if nearly all of the line is single characters. A few bad ones make a broken row."""
-    label = _ROW_LABEL.match(raw)
-    text = _FRAME.sub(" ", " " * label.end() + raw[label.end() :] if label else raw)
-    if not _SPACED_START.search(text) and len(text.strip(" \t,;")) != 1:
-        return None
-    tokens, fields = _tokens(text)
-    marks, columns = [mark for _, mark in tokens], [column for column, _ in tokens]
+def _spaced(line: Line, row: str) -> Line | None:
+    """A row, if it is mostly single characters. A few bad ones make a broken row, not another kind of line."""
+    delimiter = next((mark for mark in ",;\t" if mark in row), "")
+    fields = [field.strip() for field in row.split(delimiter)] if delimiter else []
+    tokens = [(column, field) for column, field in enumerate(fields) if field]
+    if not tokens or tokens[0][1][1:2] == " ":  # a whole row may be in the first column of a sheet
+        row, fields = row.expandtabs(), []
+        tokens = [(found.start(), found[0]) for found in _TOKEN.finditer(row)]
+    columns, marks = [column for column, _ in tokens], [mark for _, mark in tokens]
     count = _cells_before_aside(marks, columns, 1 if fields else 2)
-    aside = ""
-    if count < len(marks):
-        aside = ", ".join(marks[count:]) if fields else text.expandtabs()[columns[count] :].strip()
-    marks, columns = marks[:count], columns[:count]
-    good = sum(len(mark) == 1 and (is_letter(mark) or mark in HOLE_MARKS) for mark in marks)
-    if good < count and (good < 0.6 * count or is_comment(raw.strip()) or len(marks[0]) > 3):
+    good = sum(map(is_cell, marks[:count]))
+    if good < count and (good < 0.6 * count or is_comment(line.text) or len(marks[0]) > 3):
         return None
-    return Cells(marks, columns, fields, aside, bool(label)) if good else None
-
-
-def _tokens(text: str) -> tuple[list[tuple[int, str]], int]:
-    """Each token with its column, and the number of fields."""
-    for delimiter in ",;\t":
-        if delimiter in text:
-            fields = [field.strip() for field in text.split(delimiter)]
-            filled = [(column, field) for column, field in enumerate(fields) if field]
-            if filled and not _SPACED_START.match(filled[0][1]):
-                return filled, len(fields)
-            # A spaced row, in the first column of a spreadsheet or indented by a tab.
-            text = text.rstrip(" \t,;")
-    return [(found.start(), found[0]) for found in _TOKEN.finditer(text.expandtabs())], 0
+    aside = ("\t".join(marks[count:]) if fields else row[columns[count] :].strip()) if marks[count:] else ""
+    return line._replace(cells=marks[:count], columns=columns[:count], fields=len(fields), aside=aside)
 
 
 def _cells_before_aside(marks: list[str], columns: list[int], pitch: int) -> int:
-    for at, mark in enumerate(marks):
-        if len(mark) > 1:
-            if at > 3 and marks[at - 1] in "-*•□" and columns[at - 1] - columns[at - 2] > pitch:
-                at -= 1  # a bullet
-            if at >= 3 and columns[at] - columns[at - 1] > max(pitch, columns[at - 1] - columns[at - 2]):
-                return at
-            break
-    return len(marks)
+    """Words beside a grid stand further off than its cells do, or have no more cells after them."""
+    at = next((at for at, mark in enumerate(marks) if len(mark) > 1), 0)
+    if at > 3 and marks[at - 1] in "-*•□" and columns[at - 1] - columns[at - 2] > pitch:
+        return at - 1  # a bullet
+    if at < 3:
+        return len(marks)
+    is_far = columns[at] - columns[at - 1] > max(pitch, columns[at - 1] - columns[at - 2])
+    is_last = len(marks[at]) > 2 and not (marks[at + 1 :] and all(map(is_cell, marks[at + 1 :])))
+    return at if is_far or is_last else len(marks)

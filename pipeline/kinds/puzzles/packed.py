@@ -1,185 +1,150 @@
-"""Grids with nothing between their letters.
+"""Grids with nothing between their letters, whose rows look just like the words of a list."""
 
-A packed row looks just like a word of the list, so the grid is told from the list by evidence: words
-can be found in a grid, and rows cannot.
-"""
-
-from collections import Counter
-from itertools import groupby
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import groupby, takewhile
 
 from pipeline import limits
-from pipeline.kinds.puzzles.broken import with_broken_rows
-from pipeline.kinds.puzzles.evidence import is_gibberish, scanner_of
-from pipeline.kinds.puzzles.looks import Block, Form, Line
-from pipeline.kinds.puzzles.rows import GRID_LINES_ADVICE, is_solution, too_large, with_holes
-from pipeline.wordsearch.grid import HOLE, upper
+from pipeline.errors import InputError
+from pipeline.kinds.puzzles.blocks import GRID_LINES_ADVICE, Block, are_two_grids, block_of
+from pipeline.kinds.puzzles.entries import case_of, words_around
+from pipeline.kinds.puzzles.evidence import SAMPLE, Evidence, is_word
+from pipeline.kinds.puzzles.looks import Line
 
 _LONGEST_WORD = 40
-_SAMPLE = 100
-_CANDIDATES = 6
+_LONG_FILE = 500  # lines
 
 
-class _Run(NamedTuple):
-    """Lines of one length, as a slice of the file's lines."""
-
-    start: int
-    stop: int
-
-
-class _Merit(NamedTuple):
-    """What speaks for a run as the grid, the weightiest first."""
-
-    is_random_block: bool
-    is_tall: bool
-    words_found: int
-    has_given_height: bool
-    is_random: bool
-    area: int
+def packed_blocks(lines: list[Line]) -> Iterator[Block]:
+    """Each run of lines of one length, less the words at either end that only happen to be as long."""
+    for run in _runs(lines):
+        heights = [count for line in lines[max(run[0] - SAMPLE, 0) : run[0]] for count in line.counts][-3:]
+        rows, is_sure = _best_cut(lines, run, heights)
+        block = packed_block(lines, rows)
+        yield block if is_sure else block._replace(doubt=looks_alike(lines, block))
 
 
-def packed_block(lines: list[Line], words: list[str], heights: list[int]) -> Block | None:
-    """The likeliest grid. `words` are some that may be in it, and `heights` the sizes that the file gives."""
-    runs = sorted(_runs(lines), key=lambda run: -(run.stop - run.start) * len(lines[run.start].packed))
-    if not runs:
-        return None
-    ranked = sorted(
-        ((_merit(lines, run, words, heights), run) for run in runs[:_CANDIDATES]),
-        key=lambda pair: pair[0],
-        reverse=True,
-    )
-    merit, run = ranked[0]
-    if run.stop - run.start > limits.GRID_SIDE or len(lines[run.start].packed) > limits.GRID_SIDE:
-        return _block(lines, _Run(run.start, run.start + 1))._replace(
-            fault=too_large(lines[run.start].number)
-        )
-    run = _without_words(lines, _across_gaps(lines, run), heights)
-    block = with_broken_rows(_block(lines, run), lines[: run.start][::-1], lines[run.stop :], heights)
-    rivals = [
-        other
-        for rival, other in ranked[1:]
-        if rival._replace(area=merit.area) == merit
-        and other.start >= run.stop
-        and lines[other.start - 1].form is not Form.NUMBERS
-        and not is_solution(_rows(lines, other), block.rows)
-    ]
-    if rivals or _may_end_in_a_word(lines, run, heights):
-        span = f"{block.lines[0].number}-{block.lines[-1].number}"
-        doubt = f"words and rows look alike here; took lines {span} for the grid, but {GRID_LINES_ADVICE}"
-        return block._replace(doubts=((block.lines[0].number, doubt),))
-    return block
+def packed_block(lines: list[Line], rows: list[int]) -> Block:
+    table = [(lines[at].number, lines[at].cells or lines[at].text.strip('",;')) for at in rows]
+    return block_of(rows[0], rows[-1] + 1, table)
 
 
-def _is_row(line: Line) -> bool:
-    return line.form is Form.PACKED or (line.form is Form.RULE and set(line.packed) == {HOLE})
+def looks_alike(lines: list[Line], block: Block) -> str:
+    span = f"{lines[block.start].number}-{lines[block.stop - 1].number}"
+    return f"words and rows look alike here; took lines {span} for the grid, but {GRID_LINES_ADVICE}"
 
 
-def _runs(lines: list[Line]) -> list[_Run]:
-    runs, start = [], 0
-    for width, group in groupby(len(line.packed) if _is_row(line) else 0 for line in lines):
-        stop = start + sum(1 for _ in group)
-        if width and any(line.form is Form.PACKED for line in lines[start:stop]):
-            runs.append(_Run(start, stop))
-        start = stop
-    tall = [run for run in runs if run.stop - run.start > 1]
-    # Even if it is one line, the first may be a whole grid, or a broken one.
-    return tall + [run for run in runs[:1] if run not in tall]
+def is_packed(lines: list[Line], at: int) -> bool:
+    return 0 <= at < len(lines) and lines[at].is_packed
 
 
-def _rows(lines: list[Line], run: _Run) -> list[str]:
-    return [with_holes(line.packed) for line in lines[run.start : run.stop] if line.packed]
+def _texts(lines: list[Line], run: list[int]) -> list[str]:
+    return ["".join(lines[at].cells) for at in run]
 
 
-def _block(lines: list[Line], run: _Run) -> Block:
-    return Block([line for line in lines[run.start : run.stop] if line.packed], _rows(lines, run))
-
-
-def _merit(lines: list[Line], run: _Run, words: list[str], heights: list[int]) -> _Merit:
-    rows = _rows(lines, run)
-    own = Counter(map(upper, rows))
-    scanner = scanner_of(rows)
-    found = sum(word in scanner for word in Counter(words) - own if len(word) > 2)
-    random, tall = is_gibberish(rows), len(rows) > 1
-    return _Merit(
-        len(rows) > 2 and random, tall, found, len(rows) in heights, random, len(rows) * len(rows[0])
-    )
-
-
-def _across_gaps(lines: list[Line], run: _Run) -> _Run:
-    """Join the parts of a grid that blank lines divide."""
-    width = len(lines[run.start].packed)
-    if width < 5:
-        return run
-    paragraphs, at = [], 0
-    for blank, group in groupby(lines, lambda line: line.form is Form.BLANK):
-        paragraph = _Run(at, at := at + sum(1 for _ in group))
-        if not blank:
-            paragraphs.append(paragraph)
-    scanner = scanner_of(_rows(lines, run))
-
-    def is_part(part: _Run) -> bool:
-        rows = _rows(lines, part)
-        if not all(_is_row(line) and len(line.packed) == width for line in lines[part.start : part.stop]):
-            return False
-        return not any(upper(row) in scanner for row in rows[:_SAMPLE]) and (
-            width > 11 or is_gibberish(rows * 2)
-        )
-
-    start, stop = run
-    for part in paragraphs:
-        stop = part.stop if part.start == stop + 1 and is_part(part) else stop
-    for part in reversed(paragraphs):
-        start = part.start if part.stop == start - 1 and is_part(part) else start
-    return _Run(start, stop)
-
-
-def _without_words(lines: list[Line], run: _Run, heights: list[int]) -> _Run:
-    """Give back to the list, or to the title, neighbours that only happen to be as long as a row."""
-    start, stop = run
-    width = len(lines[start].packed)
-    # For a square run, one number that matches may be the width, and so vouches for no height.
-    is_height_given = heights.count(stop - start) > (1 if stop - start == width else 0)
-    if width > _LONGEST_WORD or is_height_given:
-        return run
-    for _ in range(min(stop - start - 2, _SAMPLE)):
-        but_first, but_last = _rows(lines, _Run(start + 1, stop)), _rows(lines, _Run(start, stop - 1))
-        is_tall = stop - start > width
-        if (is_tall or _touches_word(lines, stop)) and _is_word(lines[stop - 1], but_last):
-            stop -= 1
-        elif _is_title(lines[start], but_first) or (
-            (is_tall or _touches_word(lines, start - 1)) and _is_word(lines[start], but_first)
-        ):
-            start += 1
+def _runs(lines: list[Line]) -> list[list[int]]:
+    shapes = [(len(line.cells), line.labelled) if line.is_packed else None for line in lines]
+    runs: list[list[int]] = []
+    for shape, group in groupby(range(len(lines)), shapes.__getitem__):
+        run = list(group)
+        touches = is_packed(lines, run[0] - 1) + is_packed(lines, run[-1] + 1)
+        # A long list is full of short runs.
+        is_chance = len(lines) > _LONG_FILE and touches == 2 and len(run) < 5
+        if not shape or is_chance or all(lines[at].is_gap for at in run):
+            continue
+        if runs and shapes[runs[-1][-1]] == shape and not touches and _continues(lines, runs[-1], run):
+            runs[-1] += run
         else:
-            break
-    return _cut_to_height(lines, _Run(start, stop), heights)
+            runs.append(run)
+    return runs
 
 
-def _cut_to_height(lines: list[Line], run: _Run, heights: list[int]) -> _Run:
-    """With the height given, surplus rows on the side of the list are words that the grid lacks."""
-    start, stop = run
-    before, after = _touches_word(lines, start - 1), _touches_word(lines, stop)
-    fitting = [height for height in heights if 0 < stop - start - height <= 3]
-    if stop - start in heights or not fitting or before == after:
-        return run
-    return _Run(stop - fitting[0], stop) if before else _Run(start, start + fitting[0])
+def _continues(lines: list[Line], group: list[int], run: list[int]) -> bool:
+    """Whether lines after a blank one are more of the same grid, rather than its list or another grid."""
+    if run[0] - group[-1] != 2 or lines[run[0] - 1].text or is_packed(lines, group[0] - 1):
+        return False
+    before, after = _texts(lines, group[-_LONGEST_WORD:]), _texts(lines, run[:_LONGEST_WORD])
+    if len(after[0]) < 5 or are_two_grids(len(group), len(run), len(after[0])):
+        return False
+    has_words = any(map(Evidence(before).holds, after)) or any(map(Evidence(after).holds, before))
+    is_alike = case_of(before[-1]) == case_of(after[0])
+    return is_alike and not has_words and not any(all(map(is_word, part)) for part in (before, after))
 
 
-def _is_title(line: Line, rows: list[str]) -> bool:
-    letters = "".join(rows)
-    return line.packed.isalpha() and line.packed.istitle() and (letters.isupper() or letters.islower())
+def _best_cut(lines: list[Line], run: list[int], heights: list[int]) -> tuple[list[int], bool]:
+    """The rows that leave the most words to be found, and whether that is beyond doubt."""
+    width, count = len(lines[run[0]].cells), len(run)
+    touches = is_packed(lines, run[0] - 1), is_packed(lines, run[-1] + 1)
+    # In a square run, one number that matches may be the width.
+    if width > _LONGEST_WORD or count < 2 or heights.count(count) > (count == width):
+        return run, True
+    words = words_around(lines, run[0], run[-1] + 1)
+
+    def merit(cut: tuple[list[int], list[int], bool]) -> float:
+        rows, spare, is_beside_list = cut
+        texts = _texts(lines, rows)
+        grid, case = Evidence(texts), case_of("".join(texts))
+        signs = [_sign_of_word(lines[at], grid, case) for at in spare]
+        expected = is_beside_list * (1.5 * (len(rows) in heights) + 0.5 * (len(rows) == width))
+        return sum(map(grid.holds, words)) + sum(signs) + expected if rows else 0
+
+    cuts = [(run[: limits.GRID_SIDE + 1], run[:0], False)]
+    is_plain = count <= width and not any(touches) and len({case_of(lines[at].text) for at in run}) == 1
+    for height in () if is_plain else sorted({*range(2, min(count, 2 * width + 9)), *heights}, reverse=True):
+        if 1 < height < min(count, limits.GRID_SIDE):
+            cuts.append((run[:height], run[height : height + SAMPLE], touches[1] or count > 3 * width))
+            cuts.append((run[-height:], run[-height - SAMPLE : -height], touches[0] or count > 3 * width))
+    rows, spare, _ = max(cuts, key=merit)
+    is_told = len(rows) in heights or not any(touches)
+    if spare:
+        return rows, is_told or any(map(Evidence(_texts(lines, rows)).holds, _texts(lines, spare)))
+    return run, is_told or not 0 < count - width <= 2
 
 
-def _is_word(line: Line, rows: list[str]) -> bool:
-    return bool(rows) and len(line.packed) > 2 and upper(line.packed) in scanner_of(rows)
+def _sign_of_word(line: Line, grid: Evidence, case: str) -> float:
+    """For (above 0) or against a line being a word or a title, and no row."""
+    text = "".join(line.cells)
+    if (grid.holds(text) and len(set(text)) > 1) or (
+        case in ("upper", "lower") and case_of(text) not in (case, "")
+    ):
+        return 1
+    return (0.5 if line.aside else 0) if len(text) > 3 and is_word(text) else -1
 
 
-def _touches_word(lines: list[Line], at: int) -> bool:
-    return 0 <= at < len(lines) and lines[at].form is Form.PACKED
+def with_broken_rows(lines: list[Line], block: Block) -> Block:
+    """A neighbour that is no word, where the grid goes on or lacks a row, lost, gained or garbled a letter."""
+    grid, model = Evidence(block.rows), block.rows[0]
+    heights = [count for line in lines[max(block.start - SAMPLE, 0) : block.start] for count in line.counts]
+    is_whole = len(block.rows) in (len(model), *heights)
 
+    def could_be_row(at: int) -> bool:
+        text = "".join(lines[at].cells) or lines[at].text.strip('",;')
+        is_near = abs(len(text) - len(model)) <= max(2, 0.6 * len(model)) and case_of(text) == case_of(model)
+        is_bare = not (
+            set(text) & set(":,;\t") or " " in text[:3] or text.count(" ") > 1 or lines[at].numbers
+        )
+        is_like = (
+            is_near
+            and is_bare
+            and not lines[at].columns
+            and lines[at].labelled == lines[block.start].labelled
+        )
+        return is_like and not lines[at].is_gap and not grid.holds_words(text) and not is_word(text)
 
-def _may_end_in_a_word(lines: list[Line], run: _Run, heights: list[int]) -> bool:
-    """A grid that is a little taller than wide, with the list right against it."""
-    surplus = run.stop - run.start - len(lines[run.start].packed)
-    touching = _touches_word(lines, run.start - 1) or _touches_word(lines, run.stop)
-    return 0 < surplus <= 2 and touching and run.stop - run.start not in heights
+    def broken(outwards: range) -> list[int]:
+        side = list(takewhile(could_be_row, outwards[: limits.GRID_SIDE]))
+        misses = [abs(len(lines[at].cells or lines[at].text.strip('",;')) - len(model)) for at in side]
+        if 0 in misses[1:3] and 2 * misses.count(0) >= len(side) - 1:
+            return side
+        is_lost = len(side) == 1 and not is_whole and (misses[0] <= 2 or len(model) > 11)
+        return side if is_lost and not block.doubt else []
+
+    extra = broken(range(block.start - 1, -1, -1)) + broken(range(block.stop, len(lines)))
+    whole = packed_block(
+        lines, sorted(extra + [at for at in range(block.start, block.stop) if lines[at].text])
+    )
+    if not extra or not whole.fault:
+        return block
+    fault = InputError(
+        whole.fault.line, whole.fault.code, f"{whole.fault} (if this is no row, {GRID_LINES_ADVICE})"
+    )
+    return whole._replace(fault=fault, held=block.held)

@@ -1,16 +1,26 @@
-"""Requests for a new puzzle: `Words:`, then the words, and no grid."""
+"""Requests for a new puzzle: `Words:`, the words, any of the generator's options, and no grid."""
 
+import difflib
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple, get_args
+
+import msgspec
 
 from pipeline.errors import InputError, Warn, quoted
-from pipeline.kinds.puzzles.entries import bare, label_of, split_line
+from pipeline.kinds.puzzles.entries import split_line
 from pipeline.kinds.puzzles.looks import unwrapped
 from pipeline.kinds.puzzles.recognise import is_puzzle
+from pipeline.kinds.puzzles.sections import bare, label_of
 from pipeline.text import Document, is_comment
+from pipeline.validation import suggestion
+from pipeline.wordsearch.options import GenerateOptions
 
 _HEADING = re.compile(r"^[ \t\"*]{0,9}words[ \t*]{0,9}:[ \t*]*", re.I | re.M)
-_SETTING = re.compile(r"size|seed|shape|difficulty|level|directions|secret|forbid|message|filler", re.I)
+_CODE = re.compile(r"[={}<>]\s*\w")
+_OPTIONS = {
+    one.name: one.type for one in msgspec.structs.fields(GenerateOptions) if not one.name.endswith("_file")
+}
+_SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
 _LINES_ABOVE = 2
 _WORDS_IN_PHRASE = 6
 
@@ -18,22 +28,24 @@ _WORDS_IN_PHRASE = 6
 class Request(NamedTuple):
     texts: list[str]
     title: str | None
+    options: dict[str, Any]  # keywords of GenerateOptions
 
 
 def is_request(document: Document) -> bool:
     document = unwrapped(document)
-    heading = _HEADING.search(document.head)
-    if not heading:
+    if not (heading := _HEADING.search(document.head)):
         return False
-    above = _content(document.head[: heading.start()])
-    below = _content(document.head[heading.end() :])
-    if len(above) > _LINES_ABOVE or any(_is_other_label(line) for line in above + below):
+    before, after = document.head[: heading.start()], document.head[heading.end() :]
+    above, below = ([line for _, line in _content(Document("", text))] for text in (before, after))
+    names = {_name(line) for line in above + below} - {"", "words", "title"}
+    if names and not any(map(_is_meant_as_option, names)):
+        return False  # as in a table of statistics: Lines, Words, Characters
+    above, below = ([line for line in side if _name(line) not in names] for side in (above, below))
+    if len(above) > _LINES_ABOVE or (below and not split_line(below[0])):  # or a count of words
         return False
     pieces = [piece for line in below for piece in split_line(line)]
-    if below and not split_line(below[0]):
-        return False  # a count of words
-    is_prose = any(len(piece.split()) > _WORDS_IN_PHRASE and re.search(r"[.!?]", piece) for piece in pieces)
-    return not is_prose and not re.search(r"[={}<>]\s*\w", "\n".join(below)) and not is_puzzle(document)
+    is_prose = any(len(piece.split()) > _WORDS_IN_PHRASE and set(piece) & set(".!?") for piece in pieces)
+    return not is_prose and not _CODE.search("\n".join(below)) and not is_puzzle(document)
 
 
 def read_request(document: Document, warn: Warn) -> Request:
@@ -41,58 +53,71 @@ def read_request(document: Document, warn: Warn) -> Request:
     document = unwrapped(document)
     heading = _HEADING.search(document.head)
     start = document.first_line + (document.text.count("\n", 0, heading.start()) if heading else 0)
-    title, lines = None, []
-    for number, line in document.lines():
-        label = label_of(line)
-        if is_comment(line) or not any(map(str.isalnum, line)):
-            continue
-        if label and _SETTING.fullmatch(label[0]):
-            raise InputError(
-                number,
-                "request",
-                f"{quoted(label[0])} is an option; it belongs in the [generate] table of lexmill.toml",
-            )
-        if label and label[0].lower() == "title":
-            title = label[1].strip(' ",;')
+    title, lines, options = None, [], dict[str, Any]()
+    for number, line in _content(document):
+        name, value = _name(line), label_of(line)[1].strip(' \t",;')
+        if name == "title":
+            title = value
+        elif name not in ("", "words") and (heading or _is_meant_as_option(name)):
+            options[name] = _option(number, name, value, options)
         elif number < start:
             title = title or bare(line)
-        else:
-            lines.append((number, label[1] if label and label[0].lower() == "words" else line))
-    texts = _texts([(number, line) for number, line in lines if bare(line)], warn)
-    if not texts:
+        elif bare(text := label_of(line)[1] if name == "words" else line):
+            lines.append((number, text))
+    if not (texts := _texts(lines, warn)):
         raise InputError(
             start, "no-words", "there are no words to hide; expected a list such as: Words: CAT, DOG"
         )
-    return Request(texts, title or None)
+    return Request(texts, title or None, options)
+
+
+def _content(document: Document) -> list[tuple[int, str]]:
+    return [
+        (at, line) for at, line in document.lines() if any(map(str.isalnum, line)) and not is_comment(line)
+    ]
+
+
+def _name(line: str) -> str:
+    label = label_of(line)[0].lower()
+    return "" if label.isdigit() else label
+
+
+def _is_meant_as_option(name: str) -> bool:
+    return bool(difflib.get_close_matches(name, [*_OPTIONS, "level"], cutoff=0.75))
+
+
+def _option(number: int, name: str, text: str, given: dict[str, Any]) -> Any:
+    """The first reading of the text that is of the option's type, and that the generator accepts."""
+    if name not in _OPTIONS or name in given:
+        cause = "is given twice" if name in given else f"is no option; {suggestion(name, _OPTIONS)}"
+        raise InputError(number, "request", f"{quoted(name)} {cause}")
+    kind = _OPTIONS[name]
+    choices = ["yes", "no"] if kind is bool else [one for one in get_args(kind) if isinstance(one, str)]
+    cause = "expected " + (", ".join(choices) or ("a whole number" if kind is int else "another value"))
+    for reading in (text, text.lower(), _SWITCHES.get(text.lower(), text), split_line(text)):
+        try:
+            value = msgspec.convert(reading, kind, strict=False)
+            GenerateOptions(**{name: value})
+        except msgspec.ValidationError:
+            continue
+        except ValueError as error:
+            cause = str(error) if reading is text or isinstance(reading, list) else cause
+        else:
+            return value
+    raise InputError(number, "request", f"{name} cannot be {quoted(text)}: {cause}")
 
 
 def _texts(lines: list[tuple[int, str]], warn: Warn) -> list[str]:
     """Spaces divide words only where nothing else does."""
-    pieces = [split_line(line) for _, line in lines]
-    texts = [text for line in pieces for text in line]
+    texts = [text for _, line in lines for text in split_line(line)]
+    words = [word for text in texts for word in text.split()]
     is_one_phrase = len(lines) == 1 and lines[0][1].rstrip('"').endswith(",")
-    if len(texts) > len(lines) or is_one_phrase:
+    if len(texts) > len(lines) or is_one_phrase or (len(texts) > 1 and len(words) <= 3 * len(texts)):
         return texts
-    counts = [len(text.split()) for text in texts]
-    if len(texts) > 1 and sum(counts) <= 3 * len(texts):
-        return texts
-    if sum(counts) in (2, 3):
+    if len(words) in (2, 3):
         warn(
             lines[0][0],
             "phrase",
             f"took {quoted(texts[0])} for several words; a comma after it makes one phrase",
         )
-    return [word for text in texts for word in text.split()]
-
-
-def _content(text: str) -> list[str]:
-    lines = map(str.strip, text.split("\n"))
-    return [line for line in lines if any(map(str.isalnum, line)) and not is_comment(line)]
-
-
-def _is_other_label(line: str) -> bool:
-    """As in a table of statistics: Lines, Words, Characters."""
-    label = label_of(line)
-    if not label or label[0].isdigit():
-        return False
-    return label[0].lower() not in ("title", "words") and not _SETTING.fullmatch(label[0])
+    return words

@@ -1,152 +1,107 @@
 """Grids whose cells are set apart by spaces, tabs, commas or semicolons."""
 
 import math
-import re
 import string
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from pipeline import limits
 from pipeline.errors import InputError
-from pipeline.kinds.puzzles.looks import Block, Cells, Form, Line
-from pipeline.kinds.puzzles.rows import (
-    GRID_LINES_ADVICE,
-    bad_cell,
-    is_solution,
-    ragged,
-    too_large,
-    with_holes,
-)
+from pipeline.kinds.puzzles.blocks import GRID_LINES_ADVICE, Block, are_two_grids, block_of
+from pipeline.kinds.puzzles.looks import Line
 from pipeline.wordsearch.grid import HOLE, upper
-
-Row = tuple[Line, Cells]
 
 
 def spaced_blocks(lines: list[Line]) -> list[Block]:
     """Each stretch of spaced rows. Blank lines and rules inside a grid do not end it."""
-    groups: list[list[Row]] = []
-    joinable = False
-    for previous, run in _runs(lines):
-        if not run:
-            joinable = joinable and previous.form in (Form.BLANK, Form.RULE)
-        elif joinable and _continues(groups[-1], run):
+    marks = {HOLE}.union(*(line.cells for line in lines if line.columns and not line.is_gap))
+    # A row may be all holes, but "- - - -" above a grid that has no such holes is a rule.
+    rows = [at for at, line in enumerate(lines) if line.columns and marks.issuperset(line.cells)]
+    groups: list[list[int]] = []
+    for _, pairs in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):
+        run = [at for _, at in pairs]
+        if all(lines[at].is_gap for at in run):
+            continue
+        if groups and _continues(lines, groups[-1], run):
             groups[-1] += run
         else:
             groups.append(run)
-            joinable = True
-    above = {line.number: previous for previous, line in pairwise(_without_rules(lines))}
-    return [block_of(group, above.get(group[0][0].number)) for group in groups]
+    return [spaced_block(lines, _with_garbled(lines, group)) for group in groups]
 
 
-def block_of(rows: list[Row], above: Line | None = None) -> Block:
-    lines = [line for line, _ in rows]
-    table = [cells for _, cells in rows]
-    if len(rows) > 2 and not table[0].labelled and all(cells.labelled for cells in table[1:]):
-        rows, table = rows[1:], table[1:]  # letters that label the columns
-    elif above and _has_letter_labels(table, above):
-        table = [cells._replace(marks=cells.marks[1:], columns=cells.columns[1:]) for cells in table]
-    numbers = [line.number for line, _ in rows]
-    plain = ["".join(cells.marks) for cells in table]
-    if not all(cells.labelled for cells in table):
-        for number, cells in zip(numbers, table, strict=True):
-            if cells.labelled:
-                return Block(
-                    lines, plain, InputError(number, "grid-cell", "cell 1 is a number; expected a letter")
-                )
-    for number, cells in zip(numbers, table, strict=True):
-        if fault := bad_cell(number, cells.marks):
-            return Block(lines, plain, fault)
-    places = _places(table)
-    if places is None:
-        return Block(lines, list(map(with_holes, plain)), ragged(numbers, plain), _stray_row(numbers))
-    return _shaped(lines, numbers, plain, places)
-
-
-def _stray_row(numbers: list[int]) -> tuple[tuple[int, str], ...]:
-    """A first or last row that stands apart may be a spaced-out title, or a word."""
-    gaps = [later - earlier > 1 for earlier, later in pairwise(numbers)]
-    if len(gaps) > 2 and sum(gaps) == 1 and (gaps[0] or gaps[-1]):
-        return (
-            (numbers[0 if gaps[0] else -1], f"took this line for a row of the grid, but {GRID_LINES_ADVICE}"),
-        )
-    return ()
-
-
-def _runs(lines: list[Line]) -> list[tuple[Line, list[Row]]]:
-    """Unbroken runs of rows; and each other line, with no rows."""
-    marks = {HOLE}.union(*(line.cells.marks for line in lines if line.cells and line.form is Form.SPACED))
-    runs: list[tuple[Line, list[Row]]] = []
-    for line in lines:
-        # A row may be all holes, but "- - - -" above a grid that has no such holes is a rule.
-        if not line.cells or (line.form is Form.RULE and not marks.issuperset(line.cells.marks)):
-            runs.append((line, []))
-        elif runs and runs[-1][1]:
-            runs[-1][1].append((line, line.cells))
-        else:
-            runs.append((line, [(line, line.cells)]))
-    return [(line, run if any(row.form is Form.SPACED for row, _ in run) else []) for line, run in runs]
-
-
-def _continues(group: list[Row], run: list[Row]) -> bool:
-    """Whether rows after a gap are more of the same grid, rather than a banner or a solution."""
-    if len(group) == len(run) and is_solution(_plain(run), _plain(group)):
+def _continues(lines: list[Line], group: list[int], run: list[int]) -> bool:
+    """Whether rows after a gap are more of the same grid, rather than a banner or another grid."""
+    width = len(lines[run[0]].cells)
+    if are_two_grids(len(group), len(run), width):
         return False
-    gap = abs(len(group[-1][1].marks) - len(run[0][1].marks))
-    return gap == 0 or (len(run) == 1 and (gap == 1 or len(group) > 1)) or (gap == 1 and len(group) > 1)
+    if not all(line.is_gap or _is_garbled(line, width) for line in lines[group[-1] + 1 : run[0]]):
+        return False
+    change = abs(len(lines[group[-1]].cells) - width)
+    return change == 0 or (change == 1) + (len(run) == 1) + (len(group) > 1) >= 2
 
 
-def _plain(rows: list[Row]) -> list[str]:
-    return ["".join(cells.marks) for _, cells in rows]
+def _is_garbled(line: Line, width: int) -> bool:
+    """A line with many single letters, next to a grid, is a row that went wrong."""
+    singles = sum(len(token) == 1 and token.isalpha() for token in line.text.replace(",", " ").split())
+    return not line.columns and ":" not in line.text and singles >= max(2, width / 3)
 
 
-def _without_rules(lines: list[Line]) -> list[Line]:
-    return [line for line in lines if line.form not in (Form.BLANK, Form.RULE)]
+def _with_garbled(lines: list[Line], group: list[int]) -> list[int]:
+    near = range(max(group[0] - 1, 0), min(group[-1] + 2, len(lines))) if len(group) > 1 else ()
+    width = len(lines[group[0]].cells)
+    return sorted(group + [at for at in near if not lines[at].columns and _is_garbled(lines[at], width)])
 
 
-def _has_letter_labels(table: list[Cells], above: Line) -> bool:
-    """A, B, C... down the side, under a line that numbers the other columns."""
-    side = upper("".join(cells.marks[0] for cells in table))
-    numbered = len(re.findall(r"\d+", above.text)) if above.form is Form.NUMBERS else 0
-    widths = {len(cells.marks) for cells in table}
-    return (
-        len(side) > 2
-        and string.ascii_uppercase.startswith(side)
-        and numbered > 2
-        and widths == {numbered + 1}
-    )
-
-
-def _places(table: list[Cells]) -> list[list[int]] | None:
-    """The column of each cell, if blanks stand for holes. None if the rows just follow one another."""
-    if all(cells.columns == table[0].columns for cells in table):
-        return None
-    left = min(cells.columns[0] for cells in table)
-    offsets = [[column - left for column in cells.columns] for cells in table]
-    pitch = math.gcd(*{offset for row in offsets for offset in row}) or 1
-    delimited = all(cells.fields or len(cells.marks) == 1 for cells in table)
-    if pitch == 1 and not delimited:
-        return None
-    places = [[offset // pitch for offset in row] for row in offsets]
-    gapped = sum(row[-1] >= len(row) for row in places)
-    if len({len(row) for row in places}) == 1:
-        # Equal rows are a rectangle, even if one or two are indented by mistake.
-        return places if len({tuple(row) for row in places}) > 2 and gapped > len(places) / 2 else None
-    padded = delimited and len({cells.fields for cells in table}) == 1
-    return places if gapped or (padded and len({len(row) for row in places}) > 2) else None
-
-
-def _shaped(lines: list[Line], numbers: list[int], plain: list[str], places: list[list[int]]) -> Block:
-    width = max(row[-1] for row in places) + 1
-    if max(width, len(places)) > limits.GRID_SIDE:
-        return Block(lines, plain, too_large(numbers[0]))
-    rows = []
-    for letters, columns in zip(plain, places, strict=True):
-        row = [HOLE] * width
-        for letter, column in zip(with_holes(letters), columns, strict=True):
-            row[column] = letter
-        rows.append("".join(row))
-    holed = [number for number, columns in zip(numbers, places, strict=True) if len(columns) < width]
-    if len(holed) == 1:
-        return Block(
-            lines, rows, doubts=((holed[0], "took the gap in this row for a hole; a . there says so"),)
+def spaced_block(lines: list[Line], group: list[int]) -> Block:
+    above = next((line for line in lines[max(group[0] - 3, 0) : group[0]][::-1] if not line.is_gap), None)
+    rows = _without_labels([lines[at] for at in group], above)
+    table = [(row.number, row.cells if row.columns else row.text.replace(",", " ").split()) for row in rows]
+    doubt = ""
+    if all(row.columns for row in rows) and (places := _places(rows)):
+        width = min(max(row[-1] for row in places), limits.GRID_SIDE) + 1
+        cells = [
+            dict(zip(columns, row.cells, strict=True)) for row, columns in zip(rows, places, strict=True)
+        ]
+        table = [
+            (row.number, [at.get(x, HOLE) for x in range(width)]) for row, at in zip(rows, cells, strict=True)
+        ]
+        if len(holed := [row.number for row in rows if len(row.cells) < width]) == 1:
+            doubt = f"took the gap on line {holed[0]} for a hole; a . there says so"
+    gaps = [later.number - earlier.number > 1 for earlier, later in pairwise(rows)]
+    if len(gaps) > 2 and sum(gaps) == 1 and (gaps[0] or gaps[-1]):  # a spaced-out title, or a word
+        doubt = f"took line {rows[0 if gaps[0] else -1].number} for a row, but {GRID_LINES_ADVICE}"
+    block = block_of(group[0], group[-1] + 1, table)._replace(doubt=doubt, is_spaced=True)
+    if 0 < len(labelled := [row.number for row in rows if row.labelled]) < len(rows):
+        return block._replace(
+            fault=InputError(labelled[0], "grid-cell", "cell 1 is a number; expected a letter")
         )
-    return Block(lines, rows)
+    return block
+
+
+def _without_labels(rows: list[Line], above: Line | None) -> list[Line]:
+    """Letters label the columns if numbers label the rows, and the other way round."""
+    if len(rows) > 2 and not rows[0].labelled and all(row.labelled for row in rows[1:]):
+        return rows[1:]
+    side = upper("".join(row.cells[0] if row.cells else "?" for row in rows))
+    is_numbered = (
+        above and len(above.numbers) > 2 and {len(row.cells) for row in rows} == {len(above.numbers) + 1}
+    )
+    if is_numbered and len(side) > 2 and string.ascii_uppercase.startswith(side):
+        return [row._replace(cells=row.cells[1:], columns=row.columns[1:]) for row in rows]
+    return rows
+
+
+def _places(rows: list[Line]) -> list[list[int]] | None:
+    """The column of each cell, if blanks stand for holes. None if the cells just follow one another."""
+    if len(rows) > limits.GRID_SIDE or all(row.columns == rows[0].columns for row in rows):
+        return None
+    left = min(row.columns[0] for row in rows)
+    pitch = math.gcd(*{column - left for row in rows for column in row.columns}) or 1
+    is_delimited = all(row.fields or len(row.cells) == 1 for row in rows)
+    if pitch == 1 and not is_delimited:
+        return None
+    places = [[(column - left) // pitch for column in row.columns] for row in rows]
+    gapped, lengths = sum(row[-1] >= len(row) for row in places), set(map(len, places))
+    if len(lengths) == 1:  # equal rows are a rectangle, even if one or two are indented by mistake
+        return places if len(set(map(tuple, places))) > 2 and gapped > len(places) / 2 else None
+    is_padded = is_delimited and len({row.fields for row in rows}) == 1 and len(lengths) > 2
+    return places if gapped or is_padded else None
