@@ -29,6 +29,10 @@ class Block(NamedTuple):
         return max(map(len, self.rows))
 
     @property
+    def is_tall(self) -> bool:
+        return len(self.rows) > 1 and self.width > 1
+
+    @property
     def area(self) -> int:
         return sum(map(len, self.rows))
 

@@ -1,6 +1,8 @@
 """The entries of a list: where its lines divide, and which part of each is only a clue."""
 
 import re
+from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from pipeline.errors import Warn, quoted
@@ -15,6 +17,8 @@ _CLUE = re.compile(r"(?<=[^\d\s])(?:\s++(?:-++>?|=>?|→)\s|\s*+(?:[–—=]|:(?
 _BRACKETS = re.compile(r"(?<=\w) *+[(\[{][^)\]}]{0,300}+[)\]}]++(?!\w)")
 _AND = re.compile(r"(?:^| )(?:and|or|&) ")
 _WORDS_IN_PHRASE = 3
+_PHRASES_ASKED = 200
+LONG_LINE = 300  # characters; enough of a line to tell what it is
 
 
 class Item(NamedTuple):
@@ -41,75 +45,61 @@ def case_of(text: str) -> str:
     return "upper" if text.isupper() else "lower" if text.islower() else "title" if text.istitle() else ""
 
 
-def words_around(lines: list[Line], start: int, stop: int) -> list[str]:
-    """Some of the words before, beside and after a slice of lines."""
-    sides = [
-        [line.text for line in lines[stop : stop + SAMPLE] if not line.columns],
-        [line.text for line in lines[max(start - SAMPLE, 0) : start][::-1] if not line.columns],
-        [line.aside for line in lines[start : min(stop, start + SAMPLE)]],
-    ]
-    tokens = [
-        " ".join(text[:300] for text in side).replace(",", " ").replace(";", " ").split() for side in sides
-    ]
-    return [
-        word
-        for word in dict.fromkeys(word_of(token) for side in tokens for token in side[:SAMPLE])
-        if word[2:]
-    ]
+def words_in(texts: Iterable[str]) -> list[str]:
+    """The first few words that are long enough to be evidence."""
+    text = " ".join(text[:LONG_LINE] for text in islice(texts, SAMPLE))
+    words = map(word_of, text.replace(",", " ").replace(";", " ").split()[:SAMPLE])
+    return [word for word in words if len(word) > 2]
 
 
-def _heads(text: str) -> list[str]:
-    """The pieces of a line, each without its clue."""
-    return [_CLUE.split(piece, 1)[0] for piece in split_line(_BRACKETS.sub(",", text))]
+def words_around(lines: list[Line], start: int, stop: int) -> set[str]:
+    """Some of the words before, after and beside a slice of lines."""
+    sides = lines[max(start - SAMPLE, 0) : start][::-1], lines[stop : stop + SAMPLE]
+    before, after = (words_in(line.text for line in side if not line.columns) for side in sides)
+    return {*before, *after, *words_in(line.aside for line in lines[start : min(stop, start + SAMPLE)])}
 
 
 def has_clue(text: str, grid: Evidence) -> bool:
-    head, *clue = _CLUE.split(text[:300], 1)
+    head, *clue = _CLUE.split(text[:LONG_LINE], 1)
     return bool(clue) and grid.holds_half(split_line(head))
 
 
 def word_column(texts: list[str], grid: Evidence) -> int | None:
-    """Of a table whose other column the grid lacks, and so is clues."""
-    rows = [
-        _heads(text)[:2] for text in texts[:SAMPLE] if not has_clue(text, grid) or "\t" in text or '"' in text
-    ]
-    rows = [row for row in rows if len(row) == 2]
-    for column in (0, 1) if len(rows) > max(1, len(texts[:SAMPLE]) / 2) else ():
-        words, clues = [row[column] for row in rows], [row[1 - column] for row in rows]
-        are_clues = len(rows) > 2 or all(" " in clue for clue in clues)
-        if are_clues and grid.holds_half(words) and 4 * sum(map(grid.holds_words, clues)) < len(rows):
+    """Of a table, the column at either end that the grid holds, if the other has phrases that it lacks."""
+    rows = [row for row in map(split_line, texts) if len(row) > 1]
+    for column, other in ((0, 1), (-1, -2)) if len(rows) > max(1, len(texts) / 2) else ():
+        clues = sum(" " in row[other] and not grid.holds_words(row[other]) for row in rows)
+        if clues >= 0.7 * len(rows) and grid.holds_half([row[column] for row in rows]):
             return column
     return None
 
 
 def entries_of(text: str, grid: Evidence, is_clued: bool) -> list[str]:
-    """The side of a dash or colon that the grid holds. Failing both, the first, if other lines have clues."""
-    if text.isalpha():
-        return [text]
-    head, *rest = _CLUE.split(_BRACKETS.sub(",", text), 1)
-    before, tail = split_line(head), "".join(rest)
-    after = [piece for part in _CLUE.split(tail) for piece in split_line(part)]
+    """The side of a dash or colon that the grid holds. Failing both, the first, unless it is just a label."""
+    if text.isalpha() or grid.holds(text):
+        return split_line(text)
+    text = _BRACKETS.sub(",", text)
+    head, *rest = _CLUE.split(text)
+    if len(rest) == len(pieces := split_line(text)) > 1 and all(map(_CLUE.search, pieces)):
+        return [_CLUE.split(piece)[0] for piece in pieces]
+    before, after = split_line(head), [piece for part in rest for piece in split_line(part)]
     if not rest or not before:
         return before or after
-    if grid.holds(text):
-        return split_line(text)
-    if len(heads := _heads(text)) > 1 and len(_CLUE.findall(text)) == len(heads):
-        return heads
     if grid.holds_half(before):
-        return before + after if len(after) > 1 and all(map(grid.holds, after)) else before
+        return before + after if len(after) > 1 and grid.holds_half(after) else before
     if grid.holds_half(after):
         return after
-    return before if is_clued or (":" not in text and len(before[-1].split()) < _WORDS_IN_PHRASE) else []
+    return before if is_clued or ":" not in text else []
 
 
 def settle_spaces(items: list[Item], grid: Evidence, phrases: bool | None, warn: Warn) -> list[Item]:
     """Whether ICE CREAM is one entry or two. The user decides, or the grid, or else the rest of the list."""
     if phrases is not None:
         return items if phrases else [word for item in items for word in _words(item)]
-    items = [entry for item in items for entry in (_without_and(item, grid) if " " in item.text else [item])]
+    items = [entry for item in items for entry in _without_and(item, grid)]
     spaced = [item for item in items if " " in item.text]
-    whole = {item for item in spaced[:200] if grid.holds(item.text)}
-    divided = {item for item in spaced[:200] if item not in whole and grid.holds_words(item.text)}
+    whole = {item for item in spaced[:_PHRASES_ASKED] if grid.holds(item.text)}
+    divided = {item for item in spaced[:_PHRASES_ASKED] if item not in whole and grid.holds_words(item.text)}
     # Where commas or line ends divide most entries, a space is no divider.
     has_divider = len(items) > 2 * len(spaced) or len({item.line for item in items}) < len(items)
     expect_words = len(divided) > len(whole) and not has_divider

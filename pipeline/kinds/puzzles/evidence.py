@@ -40,7 +40,8 @@ class Evidence:
         return self.holds(text) or 2 * sum(len(word) > 2 and self.holds(word) for word in words) > len(words)
 
     def holds_half(self, texts: Sequence[str]) -> bool:
-        return 2 * sum(map(self.holds_words, texts[:SAMPLE])) >= max(len(texts[:SAMPLE]), 1)
+        sample = [text for text in texts[:SAMPLE] if len(text) > 2] or texts[:SAMPLE]
+        return 2 * sum(map(self.holds_words, sample)) >= max(len(sample), 1)
 
 
 def is_word(text: str) -> bool:
@@ -48,7 +49,7 @@ def is_word(text: str) -> bool:
     return all(word.encode(errors="replace") in _bundled() for word in text.lower().split())
 
 
-def is_list(rows: Sequence[str]) -> bool:
+def reads_as_words(rows: Sequence[str]) -> bool:
     """Whether lines of one length are sorted, capitalised or in the dictionary, as no grid's rows are."""
     sample = list(rows[:SAMPLE])
     if (len(set(sample)) > 4 and sample == sorted(sample, key=str.lower)) or all(map(str.istitle, sample)):

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from pipeline.errors import InputError, Warn, quoted
-from pipeline.kinds.puzzles.blocks import Block, block_of, has_grid_shape
+from pipeline.kinds.puzzles.blocks import block_of, has_grid_shape
 from pipeline.kinds.puzzles.entries import Item, split_line
-from pipeline.kinds.puzzles.evidence import SAMPLE, Evidence, is_list
-from pipeline.kinds.puzzles.looks import without_markup
+from pipeline.kinds.puzzles.evidence import SAMPLE, Evidence, reads_as_words
+from pipeline.kinds.puzzles.markup import without_tags
 from pipeline.text import Document, plain_syntax
-from pipeline.wordsearch.grid import HOLE, tidy
+from pipeline.wordsearch.grid import HOLE, tidy, word_of
 
 _GRID_KEYS = ("grid", "puzzle", "board", "letters", "rows", "matrix")
 _WORD_KEYS = ("words", "wordlist", "wordstofind", "wordbank", "contains", "find")
@@ -20,14 +20,13 @@ _WORD_KEY = re.compile(
     r"[\"“](?:words|word[ _-]?(?:list|bank)|words[ _-]?to[ _-]?find|contains)[\"”]\s*:", re.I
 )
 _DEPTH = 6
-_SMALL = 1 << 16  # characters; a larger file must give its grid a usual name
 
 Fields = dict[str, Any]
 
 
-class Found(NamedTuple):
+class _Found(NamedTuple):
     key: str  # of the grid
-    table: list[list[str] | str]
+    table: list[list[str] | str]  # the cells of each row, unchecked
     fields: Fields  # the rest of its object
 
 
@@ -37,48 +36,35 @@ def is_json(document: Document) -> bool:
 
 def is_json_puzzle(document: Document, listed: list[str]) -> bool:
     """With both of the usual keys, even broken JSON is one of ours."""
-    has_grid_key = bool(_GRID_KEY.search(document.text))
     try:
-        found = (
-            next(_puzzles(_parsed(document)), None) if has_grid_key or len(document.text) < _SMALL else None
-        )
+        puzzles = _puzzles(_parsed(document)) if _GRID_KEY.search(document.text) else []
     except InputError:
-        return has_grid_key and bool(_WORD_KEY.search(document.text))
-    if not found or not any(found.table):
-        return bool(found and found.key in _GRID_KEYS[:2] and _named(found.fields, _WORD_KEYS))
-    block = _block(found, 1)
-    if _named(found.fields, _WORD_KEYS):
-        return any(len(cell) == 1 and cell.isalpha() for row in found.table[:SAMPLE] for cell in row)
-    grid = Evidence(block.rows)
-    looks_the_part = found.key in _GRID_KEYS[:3] and has_grid_shape(block.rows) and not is_list(block.rows)
-    return not block.fault and (looks_the_part or grid.holds_half(listed) or bool(_held(found.fields, grid)))
+        return bool(_WORD_KEY.search(document.text))
+    key, table, fields = puzzles[0] if puzzles else _Found("", [], {})
+    is_plain_key = key in ("grid", "puzzle")
+    if _usual_list(fields):
+        has_letters = any(len(cell) == 1 and cell.isalpha() for row in table[:SAMPLE] for cell in row)
+        return has_letters or (is_plain_key and not any(table))
+    if not any(table) or (block := block_of(0, 0, list(enumerate(table)))).fault:
+        return False
+    lists = [listed, *(texts for _, texts in _lists(fields) if any(len(text) > 2 for text in texts))]
+    looks_the_part = is_plain_key and has_grid_shape(block.rows) and not reads_as_words(block.rows)
+    return looks_the_part or any(map(Evidence(block.rows).holds_half, lists))
 
 
-def read_json(document: Document, warn: Warn) -> Iterator[tuple[Block, list[Item], str | None]]:
-    """The grid, the words and the title of each puzzle."""
+def read_json(document: Document, warn: Warn) -> Iterator[tuple[list[str], list[Item], str | None]]:
+    """The rows, the words and the title of each puzzle."""
     grid_line, words_line = _line_of(_GRID_KEY, document), _line_of(_WORD_KEY, document)
-    puzzles = list(_puzzles(_parsed(document)))
-    if not puzzles or not all(any(found.table) for found in puzzles):
-        raise InputError(
-            grid_line, "no-grid", 'there is no grid; expected "grid" to be a list of rows of letters'
-        )
-    for found in puzzles:
-        block, title = _block(found, grid_line), found.fields.get("title") or found.fields.get("name")
+    for _, table, fields in _puzzles(_parsed(document)) or [_Found("", [], {})]:
+        if not any(table):
+            cause = 'there is no grid; expected "grid" to be a list of rows of letters'
+            raise InputError(grid_line, "no-grid", cause)
+        block = block_of(0, 0, [(grid_line, cells) for cells in table])
         if block.fault:
             raise block.fault
-        texts = _words(found.fields, Evidence(block.rows), words_line, warn)
-        items = [Item(words_line, tidy(without_markup(text))) for text in texts]
-        yield block, items, title if isinstance(title, str) else None
-
-
-def listed_in(document: Document, grid: Evidence, warn: Warn) -> list[str] | None:
-    """The words of a file that is only a list. None if it is no JSON."""
-    try:
-        value = _parsed(document) if document.head.lstrip().startswith(("[", "{")) else None
-    except InputError:
-        return None
-    fields = _fields(value) if isinstance(value, dict) else {"words": value}
-    return None if value is None else _words(fields, grid, document.first_line, warn)
+        items = [Item(words_line, text) for text in _words(fields, Evidence(block.rows), words_line, warn)]
+        title = fields.get("title") or fields.get("name")
+        yield block.rows, items, title if isinstance(title, str) else None
 
 
 def _parsed(document: Document) -> Any:
@@ -87,9 +73,8 @@ def _parsed(document: Document) -> Any:
     except json.JSONDecodeError as error:
         raise InputError(error.lineno, "json", f"not valid JSON: {error.msg}") from None
     except (ValueError, RecursionError):
-        raise InputError(
-            None, "json", "not valid JSON: a number is too long, or the nesting too deep"
-        ) from None
+        cause = "not valid JSON: a number is too long, or the nesting too deep"
+        raise InputError(None, "json", cause) from None
 
 
 def _line_of(key: re.Pattern[str], document: Document) -> int:
@@ -97,98 +82,94 @@ def _line_of(key: re.Pattern[str], document: Document) -> int:
     return document.first_line + (document.text.count("\n", 0, found.start()) if found else 0)
 
 
-def _fields(value: Fields) -> Fields:
-    return {"".join(filter(str.isalnum, key.lower())): inner for key, inner in value.items()}
+def _puzzles(value: Any, depth: int = 0) -> list[_Found]:
+    if depth > _DEPTH or not isinstance(value, list | dict):
+        return []
+    if isinstance(value, list):
+        each = [_puzzles(child, depth + 1) for child in value]
+        # Among puzzles, one that has lost its grid must not go unnoticed.
+        return [found for some in each for found in some or [_Found("", [], {})]] if any(each) else []
+    fields = {"".join(filter(str.isalnum, key.lower())): inner for key, inner in value.items()}
+    tables = [(key, table) for key in _GRID_KEYS if (table := _table(fields.get(key))) is not None]
+    if tables:
+        key, table = min(tables, key=lambda pair: len(pair[1]) < 2)  # "puzzle" may only be its name
+        return [_Found(key, table, _without(key, fields))]
+    inner = [(key, found) for key, child in fields.items() for found in _puzzles(child, depth + 1)]
+    if len(inner) == 1:  # a lone puzzle's list and title may lie further out
+        return [found._replace(fields=_without(key, fields) | found.fields) for key, found in inner]
+    return [found for _, found in inner]
 
 
-def _named(fields: Fields, names: tuple[str, ...]) -> list[str]:
-    return [name for name in names if isinstance(fields.get(name), list | str | dict)]
-
-
-def _puzzles(value: Any, depth: int = 0) -> Iterator[Found]:
-    fields = _fields(value) if isinstance(value, dict) else {}
-    tables = {key: table for key, inner in fields.items() if (table := _table(inner)) is not None}
-    keys = sorted(_named(tables, _GRID_KEYS), key=lambda key: len(tables[key]) < 2)
-    for key in keys or tables:
-        found = Found(key, tables[key], {name: inner for name, inner in fields.items() if name != key})
-        is_block = len(found.table) > 2 and len(set(map(len, found.table))) == 1 and len(found.table[0]) > 2
-        if keys or (is_block and not (block := _block(found, 1)).fault and not is_list(block.rows)):
-            if keys or _held(found.fields, Evidence(block.rows)):
-                yield found
-                return
-    children = enumerate(value) if isinstance(value, list) else fields.items()
-    inner = [
-        (key, found) for key, child in children if depth < _DEPTH for found in _puzzles(child, depth + 1)
-    ]
-    for key, found in inner:  # a lone puzzle's list and title may lie further out
-        outer = {name: child for name, child in fields.items() if name != key and len(inner) == 1}
-        yield found._replace(fields=outer | found.fields)
+def _without(key: str, fields: Fields) -> Fields:
+    return {name: value for name, value in fields.items() if name != key}
 
 
 def _table(grid: Any) -> list[list[str] | str] | None:
-    """The cells of each row, unchecked. Null and blanks are holes."""
     rows = list(filter(str.strip, grid.splitlines())) if isinstance(grid, str) else grid
-    if not isinstance(rows, list) or not all(isinstance(row, str | list) for row in rows):
-        return None
-    return [_cells(row) for row in rows]
+    is_table = isinstance(rows, list) and all(isinstance(row, str | list) for row in rows)
+    return list(map(_cells, rows)) if is_table else None
 
 
 def _cells(row: str | list[Any]) -> list[str] | str:
+    """Null and blanks are holes. Any other value that is no text becomes a cell that is refused."""
     if isinstance(row, list):
-        return [
-            (tidy(cell) or HOLE) if isinstance(cell, str) else HOLE if cell is None else "?" for cell in row
-        ]
+        return [tidy(cell or "") or HOLE if isinstance(cell, str | None) else "?" for cell in row]
     tokens = tidy(row.replace(",", " ")).split()
     return tokens[0] if len(tokens) == 1 else tokens
 
 
-def _block(found: Found, line: int) -> Block:
-    return block_of(0, 0, [(line, cells) for cells in found.table])
+def _usual_list(fields: Fields) -> Fields:
+    keys = [key for key in _WORD_KEYS if isinstance(fields.get(key), list | str | dict)]
+    return {key: fields[key] for key in keys[:1]}
 
 
-def _lists(value: Any, key: str = "", depth: int = 0) -> Iterator[tuple[str, list[str]]]:
-    """Every way to take a list of texts from a value, each with the nearest key."""
-    if isinstance(value, str):
-        yield key, [piece for text in value.splitlines() for piece in split_line(text)]
-    elif isinstance(value, dict) and depth < _DEPTH:
-        yield from [(key, list(value))] if depth else []
-        for name, inner in value.items():
-            yield from _lists(inner, name, depth + 1) if name not in ("title", "name") else ()
-    elif isinstance(value, list) and all(isinstance(inner, str) for inner in value):
-        yield key, value
-    elif isinstance(value, list) and depth < _DEPTH:
-        records = [dict(enumerate(one)) if isinstance(one, list) else one for one in value]
-        records = [one if isinstance(one, dict) else {"": one} for one in records]
-        for name in dict.fromkeys(name for one in records[:SAMPLE] for name in one):
-            yield from _lists(
-                [one[name] for one in records if one.get(name) is not None], str(name), depth + 1
-            )
+def _lists(fields: Fields, depth: int = 0) -> Iterator[tuple[str, list[str]]]:
+    """Every way to take a list of texts from an object, each with the nearest key."""
+    for key, value in fields.items() if depth < _DEPTH else ():
+        if isinstance(value, str) and key not in ("title", "name"):
+            yield key, [piece for text in value.splitlines() for piece in split_line(text)]
+        elif isinstance(value, dict):
+            yield key, list(value)
+            yield from _lists(value, depth + 1)
+        elif isinstance(value, list) and all(isinstance(inner, str) for inner in value):
+            yield key, value
+        elif isinstance(value, list):
+            yield from _lists(_columns(value), depth + 1)
 
 
-def _held(value: Any, grid: Evidence) -> list[str]:
-    """The longest list that the grid mostly holds, with any that share no word with it."""
-    lists = [
-        texts for _, texts in _lists(value) if grid.holds_half(texts) and any(text[2:] for text in texts)
-    ]
-    words: dict[str, list[str]] = {}
-    seen: set[str] = set()
-    for texts in lists:
-        if seen.isdisjoint(map(str.upper, texts)) and (len(texts) > 1 or len(texts) == max(map(len, lists))):
-            words[texts[0]] = texts
-            seen.update(map(str.upper, texts))
-    return [text for texts in words.values() for text in texts]
+def _columns(values: list[Any]) -> Fields:
+    """Of records such as {"word": "CAT", "clue": "It purrs"} or ["CAT", "It purrs"]."""
+    records = [dict(enumerate(one)) if isinstance(one, list) else one for one in values]
+    names = next((one for one in records if isinstance(one, dict)), {})
+    return {
+        str(name).lower(): [one.get(name) if isinstance(one, dict) else one for one in records]
+        for name in names
+    }
 
 
 def _words(fields: Fields, grid: Evidence, line: int, warn: Warn) -> list[str]:
-    """Under a usual key; else what the grid holds; else under a key that speaks of words."""
-    named = _named(fields, _WORD_KEYS)[:1]
-    scope = {name: fields[name] for name in named} or fields
-    lists = [(key, texts) for key, texts in _lists(scope) if texts]
-    likely = [texts for key, texts in lists if "word" in key or key in ("entry", "text", *named)]
-    if named and not lists and scope[named[0]]:
+    """Under a usual key; else the list that the grid holds most of; else under a key that speaks of words."""
+    usual = _usual_list(fields)
+    lists = [(key, texts) for key, texts in _lists(usual or fields) if texts]
+    if any(usual.values()) and not lists:
         raise InputError(line, "json", 'expected "words" to be a list of strings')
-    words = _held(scope, grid) or next(iter(likely), lists[0][1] if named and lists else [])
-    for key, texts in [] if words else lists:
-        if len(texts) > 1:
-            warn(line, "remark", f'passed over {quoted(key)}, whose words the grid lacks; call it "words"')
-    return words
+
+    def merit(pair: tuple[str, list[str]]) -> tuple[bool, int, bool]:
+        key, texts = pair
+        held = (
+            sum(len(text) > 2 and grid.holds(text) for text in texts[:SAMPLE])
+            if grid.holds_half(texts)
+            else 0
+        )
+        return key == "entry", held, key in (*usual, "text") or ("word" in key and len(texts) > 1)
+
+    best = max(lists, key=merit, default=("", []))
+    words = best[1] if usual or any(merit(best)) else []
+    listed = set(map(word_of, words))
+    for key, texts in lists:
+        is_missed = not words or (grid.holds_half(texts) and merit((key, texts))[1])
+        if len(texts) > 1 and is_missed and listed.isdisjoint(map(word_of, texts)):
+            warn(
+                line, "remark", f'passed over {quoted(key)}; a list of strings called "words" is searched for'
+            )
+    return [tidy(" ".join(without_tags(text))) for text in words]

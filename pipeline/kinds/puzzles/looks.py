@@ -1,7 +1,5 @@
 """What one line of a puzzle file could be, taken alone."""
 
-import dataclasses
-import html
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,12 +7,11 @@ from typing import NamedTuple
 from pipeline import limits
 from pipeline.errors import InputError
 from pipeline.kinds.puzzles.blocks import is_cell
+from pipeline.kinds.puzzles.markup import without_tags
 from pipeline.text import Document, is_comment, plain_punctuation
 
 _MOST_LINES = 2 * (limits.PUZZLE_WORDS + 2 * limits.GRID_SIDE)
-_PREAMBLE = re.compile(r'"?sep=.*\n|(?://.*\n){1,99}|\s{0,9}```\w*\n(?=[^`]*+```\s*+\Z)')
-_MARKUP = re.compile(r"<(/?[a-z]\w*+|!)[^<>\n]*+>|&#?\w{2,9};|\x1b\[[0-9;]*m", re.I)
-_TAGS = dict.fromkeys(["br", "/p", "/li", "/tr", "/div", "/h1", "/h2", "/h3"], "\r") | {"/td": "\t"}
+_BANNERS = ("WORD SEARCH", "WORD FIND", "WORD SEARCH PUZZLE", "WORD FIND PUZZLE")
 _FRAMES = str.maketrans("|│┃║[]\"'", " " * 8)
 _ROW_LABEL = re.compile(r"\s*+\d{1,4}[.:)]?(?=[\s,;])")
 _TOKEN = re.compile(r"[^\s,;]+")
@@ -22,7 +19,7 @@ _NUMBERS = re.compile(
     r"(?:grid|size|dimensions?|rows?|col(?:umn)?s?|width|height|count|number|of|by|[x\d\s,;:=×*|\"()])++",
     re.I,
 )
-DIGITS = re.compile(r"\d+")
+_DIGITS = re.compile(r"\d+")
 
 
 class Line(NamedTuple):
@@ -45,27 +42,13 @@ class Line(NamedTuple):
         return bool(self.cells) and not self.columns
 
     @property
+    def row(self) -> str:
+        """As a packed row, even a garbled one."""
+        return "".join(self.cells) or self.text.strip('",;')
+
+    @property
     def counts(self) -> tuple[int, ...]:
         return () if len(self.numbers) > 3 or self.numbers in ((0, 1, 2), (1, 2, 3)) else self.numbers
-
-
-def unwrapped(document: Document) -> Document:
-    """Less what chats and spreadsheets put before a puzzle. Every line keeps its number."""
-    if preamble := _PREAMBLE.match(document.text):
-        text = "\n" * preamble[0].count("\n") + document.text[preamble.end() :]
-        return dataclasses.replace(document, text=text)
-    return document
-
-
-def without_markup(text: str) -> str:
-    """Less HTML and a terminal's colours. Where a tag ends a line there is a carriage return."""
-
-    def plain(found: re.Match[str]) -> str:
-        if found[0].startswith("&"):
-            return html.unescape(found[0]).replace("\xa0", " ")
-        return _TAGS.get((found[1] or "").lower(), "")
-
-    return _MARKUP.sub(plain, text) if any(mark in text for mark in "<&\x1b") else text
 
 
 def lines_of(document: Document) -> list[Line]:
@@ -73,8 +56,8 @@ def lines_of(document: Document) -> list[Line]:
     if document.text.count("\n") > _MOST_LINES:
         raise InputError(None, "too-large", f"more than {_MOST_LINES:,} lines; too many for a word search")
     lines: list[Line] = []
-    for number, text in enumerate(without_markup(document.text).split("\n"), document.first_line):
-        for part in filter(str.strip, text.split("\r")) if "\r" in text else [text]:
+    for number, text in enumerate(document.text.split("\n"), document.first_line):
+        for part in without_tags(text):
             line = _classified(number, part)
             if line.text or (lines and lines[-1].text):
                 lines.append(line)
@@ -83,18 +66,26 @@ def lines_of(document: Document) -> list[Line]:
     return lines[::2] if is_double_spaced else lines
 
 
+def counts_in(lines: list[Line]) -> list[int]:
+    return [count for line in lines for count in line.counts]
+
+
 def _classified(number: int, raw: str) -> Line:
     text = raw.strip()
     if len(text) > 1 and text.isalpha():
         return Line(number, text, text)
     if not text.strip(' \t,;"'):
         return Line(number, "")
+    if (
+        banner := " ".join(word.replace(" ", "") for word in text[:99].split("  ") if word)
+    ).upper() in _BANNERS:
+        return Line(number, banner)
     letters, gaps = text[::2], set(text[1::2])
     if raw.startswith(text) and len(text) % 2 and letters.isalpha() and gaps in ({" "}, {","}, {";"}, {"\t"}):
         # The usual row is read by slicing, because a huge grid has millions of cells.
         pitch, fields = (2, 0) if gaps == {" "} else (1, raw.count(text[1]) + 1)
         return Line(number, text, letters, range(0, pitch * len(letters), pitch), fields)
-    if _NUMBERS.fullmatch(text) and (numbers := DIGITS.findall(text)):
+    if _NUMBERS.fullmatch(text) and (numbers := _DIGITS.findall(text)):
         return Line(number, text, numbers=tuple(int(digits[:12]) for digits in numbers))
     raw = plain_punctuation(raw[: 16 * limits.GRID_SIDE])
     row = raw.translate(_FRAMES)
@@ -109,12 +100,13 @@ def _packed(line: Line, token: str, rest: str) -> Line | None:
     aside = rest.strip(" \t,;")
     is_set_off = not aside or (aside[0].isalnum() and rest[:2] != " " + aside[0])
     is_rule = line.is_gap and token.strip(".")
-    is_row = len(token) > 1 and is_set_off and not is_rule and all(map(is_cell, token))
+    has_one_hole_mark = len({mark for mark in token if mark.isascii() and not mark.isalpha()}) < 2
+    is_row = len(token) > 1 and is_set_off and not is_rule and has_one_hole_mark and all(map(is_cell, token))
     return line._replace(cells=token, aside=aside) if is_row else None
 
 
 def _spaced(line: Line, row: str) -> Line | None:
-    """A row, if it is mostly single characters. A few bad ones make a broken row, not another kind of line."""
+    """A row, if it is mostly single characters. A few bad ones make it a broken row."""
     delimiter = next((mark for mark in ",;\t" if mark in row), "")
     fields = [field.strip() for field in row.split(delimiter)] if delimiter else []
     tokens = [(column, field) for column, field in enumerate(fields) if field]

@@ -8,7 +8,9 @@ from pipeline.kinds.puzzles import from_json
 from pipeline.kinds.puzzles.entries import Item, settle_spaces
 from pipeline.kinds.puzzles.evidence import Evidence
 from pipeline.kinds.puzzles.layout import Layout, survey
-from pipeline.kinds.puzzles.looks import lines_of, unwrapped, without_markup
+from pipeline.kinds.puzzles.looks import counts_in, lines_of
+from pipeline.kinds.puzzles.markup import unwrapped
+from pipeline.kinds.puzzles.recognise import words_of_list
 from pipeline.kinds.puzzles.sections import read_listing
 from pipeline.text import Document
 from pipeline.wordsearch.grid import WILDCARD, Entry, Puzzle, tidy, word_of
@@ -24,9 +26,9 @@ def read_puzzles(document: Document, options: SearchOptions, warn: Warn) -> list
     is_given = bool(options.words or options.words_file)
     list_warn = _ignore if is_given else warn
     if from_json.is_json(document):
-        parts = from_json.read_json(document, list_warn)
-        return [_puzzle(block.rows, items, title, options, warn) for block, items, title in parts]
-    layouts = survey(document, options.line_range(), options.words_file.text if options.words_file else "")
+        return [_puzzle(*parts, options, warn) for parts in from_json.read_json(document, list_warn)]
+    listed = words_of_list(options.words_file.text if options.words_file else "")
+    layouts = survey(document, listed, options.line_range())
     puzzles, has_list = [], any(layout.listing.items for layout in layouts)
     for layout in layouts:
         block, listing, first = layout.block, layout.listing, layout.lines[0].number
@@ -50,7 +52,7 @@ def read_puzzles(document: Document, options: SearchOptions, warn: Warn) -> list
 def _check_counts(layout: Layout, entries: int, warn: Warn, list_warn: Warn) -> None:
     """A height that is wrong means that rows were lost, so it is an error. Other numbers only warn."""
     width, height = layout.block.width, len(layout.block.rows)
-    every = [count for line in layout.above for count in line.counts]
+    every = counts_in(layout.above)
     for line in (line for line in layout.above if line.counts):
         counts, is_pair = line.counts, bool(set(line.text.lower()) & set("x×*b"))
         is_size = len(counts) == 2 and (is_pair or not {entries, height} <= set(counts))
@@ -82,11 +84,8 @@ def _puzzle(
 def _given_items(options: SearchOptions, grid: Evidence, warn: Warn) -> list[Item]:
     """Without their lines, which are not those of the file that a warning names."""
     items = [Item(0, text) for text in options.words]
-    document = unwrapped(Document("", options.words_file.text if options.words_file else ""))
-    if (texts := from_json.listed_in(document, grid, _ignore)) is not None:
-        items += [Item(0, tidy(without_markup(text))) for text in texts]
-    else:
-        listing = read_listing([], lines_of(document), grid)
+    if options.words_file:
+        listing = read_listing([], lines_of(unwrapped(Document("", options.words_file.text))), grid)
         items += listing.items
         for remark in listing.remarks:
             warn(None, "remark", f"passed over {quoted(remark.text)} on line {remark.number} of the list")

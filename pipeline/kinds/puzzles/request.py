@@ -8,7 +8,7 @@ import msgspec
 
 from pipeline.errors import InputError, Warn, quoted
 from pipeline.kinds.puzzles.entries import split_line
-from pipeline.kinds.puzzles.looks import unwrapped
+from pipeline.kinds.puzzles.markup import unwrapped
 from pipeline.kinds.puzzles.recognise import is_puzzle
 from pipeline.kinds.puzzles.sections import bare, label_of
 from pipeline.text import Document, is_comment
@@ -20,6 +20,7 @@ _CODE = re.compile(r"[={}<>]\s*\w")
 _OPTIONS = {
     one.name: one.type for one in msgspec.structs.fields(GenerateOptions) if not one.name.endswith("_file")
 }
+_OVERRULED_BY = {"difficulty": "directions", "shape": "shape_file"}
 _SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
 _LINES_ABOVE = 2
 _WORDS_IN_PHRASE = 6
@@ -29,6 +30,12 @@ class Request(NamedTuple):
     texts: list[str]
     title: str | None
     options: dict[str, Any]  # keywords of GenerateOptions
+
+    def over(self, settings: GenerateOptions) -> GenerateOptions:
+        """The settings, with whatever this request says in their place."""
+        cleared = {other: None for name, other in _OVERRULED_BY.items() if name in self.options}
+        changes: dict[str, Any] = cleared | self.options | {"title": self.title or settings.title}
+        return msgspec.structs.replace(settings, **changes)
 
 
 def is_request(document: Document) -> bool:

@@ -64,10 +64,11 @@ def _line_of(entry: str | None, document: Document) -> int | None:
 
 def read_and_generate(document: Document, context: Context) -> list[Solved]:
     """The puzzle is made here, because words that do not fit are the fault of this file alone."""
-    request, options = read_request(document, context.warn), context.generate()
+    request = read_request(document, context.warn)
+    options = request.over(context.generate())
     # From the words alone, so that the file may be moved, or saved another way.
     seed = int(short_hash(options.seed, [word_of(tidy(text)) for text in request.texts]), 16)
-    options = msgspec.structs.replace(options, seed=seed, title=request.title or options.title)
+    options = msgspec.structs.replace(options, seed=seed)
     made = generate(request.texts, options, context.warn)
     grid = made.puzzle.grid
     solution = finder.Solution(grid, finder.find(grid, made.puzzle.entries + made.secret), [])
