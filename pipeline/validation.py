@@ -27,16 +27,20 @@ Opener = Callable[[type, Any], Any]
 class TextFile:
     """A setting that names a small text file, and stands for its content."""
 
-    def __init__(self, path: Path) -> None:
-        if not os.path.isfile(path):
-            raise LexmillError(f"{path}: no such file")
-        try:
-            self.path, self.text = path, decode(read_at_most(path, limits.SETTINGS_BYTES))
-        except InputError as error:
-            raise LexmillError(error.problem.located(str(path))) from None
+    def __init__(self, path: Path, text: str | None = None) -> None:
+        self.path, self.text = path, _text_of(path) if text is None else text
 
     def __repr__(self) -> str:
         return f"TextFile({self.text!r})"
+
+
+def _text_of(path: Path) -> str:
+    if not os.path.isfile(path):
+        raise LexmillError(f"{path}: no such file")
+    try:
+        return decode(read_at_most(path, limits.SETTINGS_BYTES))
+    except InputError as error:
+        raise LexmillError(error.problem.located(str(path))) from None
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

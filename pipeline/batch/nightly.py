@@ -117,7 +117,7 @@ def _survey(request: Request, figures: Figures) -> tuple[Holdings, Plan]:
         log.info("Upgrading %s from format %d to %d.", job.out, snapshot.manifest.format, FORMAT_VERSION)
     if holdings.damaged:
         log.warning("rebuilding %s", counted(holdings.damaged, "damaged or missing table file"))
-    inventory = take_inventory(job.inputs, request.folders, request.work / "listings")
+    inventory = take_inventory(job.inputs, request.folders, request.work)
     if not request.accept_loss:
         check_losses(job.inputs, inventory, holdings.files)
     return holdings, make_plan(inventory, holdings.files, request.folders, request.work, request.full)

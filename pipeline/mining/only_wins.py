@@ -12,7 +12,7 @@ from pipeline.scrabble.move import Move, board_after
 from pipeline.scrabble.weighing.dilemma import Situation
 from pipeline.settings.context import Setup
 
-NODES = 400_000  # for one position; what they do not prove is no puzzle
+NODES = 100_000  # for one position; what they do not prove is no puzzle
 
 
 def only_win(situation: Situation, setup: Setup) -> Move | None:

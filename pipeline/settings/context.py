@@ -10,6 +10,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, cast
 
+import msgspec
+
+from pipeline.validation import TextFile
 from pipeline.disk import short_hash
 from pipeline.errors import InputError, LexmillError, Problem
 from pipeline.lexicon import indices
@@ -84,6 +87,7 @@ class Choices:
     top: int | None = 1  # None: all
     rank: Rank = "score"
     search: SearchOptions = field(default_factory=SearchOptions)
+    is_paired: bool = False  # `search` has the words of the file that lies beside this one
     generate: GenerateOptions = field(default_factory=GenerateOptions)
     results: tuple[tuple[int, Result], ...] = ()  # by item
     eras: tuple[tuple[Years, Mapping[str, Any]], ...] = ()  # fields, and the years in which they hold
@@ -99,6 +103,11 @@ class Choices:
             if years == Years() or (year and years.first <= year <= years.last):
                 chosen |= fields
         return replace(choices, **chosen)
+
+    def with_list(self, listed: TextFile) -> "Choices":
+        if self.search.words or self.search.words_file:
+            return self
+        return replace(self, search=msgspec.structs.replace(self.search, words_file=listed), is_paired=True)
 
     def in_year(self, year: int, is_recorded: bool, *need: Any) -> Any:
         """The answer for a game whose log has a year. Only a recorded one outranks the path's."""
@@ -201,6 +210,9 @@ class Context:
 
     def search(self) -> SearchOptions:
         return cast(SearchOptions, self._ask("search"))
+
+    def is_paired(self) -> bool:
+        return bool(self._ask("is_paired"))
 
     def generate(self) -> GenerateOptions:
         return cast(GenerateOptions, self._ask("generate"))

@@ -13,6 +13,7 @@ from pipeline.settings.files import Era, Job, Settings, SettingsReader
 from pipeline.settings.remarks import FileRemarks, Remarks, Result, Years
 from pipeline.settings.scopes import Scope, Scopes
 from pipeline.text import folder_of, plain_name, storable
+from pipeline.validation import TextFile
 
 _MERGED = ("wordlist_format", "search", "generate")  # a settings file is read on top of these
 _ALWAYS = Years()
@@ -53,6 +54,7 @@ class Folders:
         self._from_job = _Inherited(job, _eras(job))
         self._own: dict[str, _Inherited] = {}
         self._choices: dict[tuple[Any, ...], Choices] = {}
+        self.paired: dict[str, Choices] = {}  # for each grid whose list is another file
         self._add_scopes("", job, "", "")
 
     def add(self, source: str, text: str, path: Path | None) -> list[Problem]:
@@ -66,8 +68,16 @@ class Folders:
         self._add_scopes(folder, own, source, text)
         return problems
 
+    def give_list(self, source: str, listed: TextFile) -> bool:
+        """After all settings are read. Whether the grid takes it: words that they give come first."""
+        if (choices := self.choices(source).with_list(listed)).is_paired:
+            self.paired[source] = choices
+        return choices.is_paired
+
     def choices(self, source: str) -> Choices:
         """For a file. Those that are alike are one object."""
+        if source in self.paired:
+            return self.paired[source]
         inherited, nearest = self._inherited(folder_of(source)), self.scopes.chain(source)
         results = next(filter(None, (_results(scope, source) for scope in nearest)), ())
         year, is_stated = None, False

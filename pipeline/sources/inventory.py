@@ -18,6 +18,8 @@ from pipeline.settings.files import FOLDER_SETTINGS
 from pipeline.settings.folders import Folders
 from pipeline.sources.archives import is_archive
 from pipeline.sources.listings import LISTING_VERSION, Listing, list_archive
+from pipeline.validation import TextFile
+from pipeline.sources.pairing import find_pairs
 from pipeline.sources.scan import Found, scan
 from pipeline.sources.verdicts import SETTINGS, UNREADABLE, Status, Verdict, refusal, unreadable
 from pipeline.store.schemas import FOLDER
@@ -38,7 +40,7 @@ class Inventory:
     verdicts: dict[str, Verdict]  # all the others
 
 
-def take_inventory(inputs: Path, folders: Folders, listings: Path) -> Inventory:
+def take_inventory(inputs: Path, folders: Folders, work: Path) -> Inventory:
     settled_before = time.time_ns() - _SETTLE_NS
     found = scan(inputs)
     verdicts, files = found.verdicts, _frame(found.files)
@@ -51,12 +53,23 @@ def take_inventory(inputs: Path, folders: Folders, listings: Path) -> Inventory:
         for source in _sources_of(folders.reader.files_used, inputs, files) - verdicts.keys()
     }
     packed = [file for file in special if file[0] not in verdicts]
-    files = pl.concat([files, *_open_archives(packed, verdicts, folders, listings, settled_before)])
+    files = pl.concat([files, *_open_archives(packed, verdicts, folders, work / "listings", settled_before)])
     for source in files.filter(pl.col("size") > limits.FILE_BYTES)["source"]:
         verdicts.setdefault(source, refusal(source, too_large().problem))
     verdicts = _without_settings(files["source"], verdicts) | verdicts
     files = files.filter(~pl.col("source").is_in(list(verdicts)))
-    return Inventory(files.with_columns(settled=pl.col("ctime") < settled_before), verdicts)
+    files = files.with_columns(settled=pl.col("ctime") < settled_before)
+    lists = _give_lists(files, folders, work / "pairs")
+    return Inventory(files.filter(~pl.col("source").is_in(list(lists))), verdicts | lists)
+
+
+def _give_lists(files: pl.DataFrame, folders: Folders, saved: Path) -> dict[str, Verdict]:
+    """Each grid gets the list that lies beside it, which is then no input of its own."""
+    return {
+        listed: Verdict(reason=f"it is the list of the word search {grid}")
+        for grid, listed, text in find_pairs(files, saved)
+        if folders.give_list(grid, TextFile(Path(listed), text))
+    }
 
 
 def _frame(files: list[Found]) -> pl.DataFrame:

@@ -29,3 +29,9 @@ def test_all_lists_each_word_once_with_its_score(rack):
 def test_bad_tiles_are_wrong_usage(tiles, message, rack):
     said = rack("-t", tiles)
     assert (said.status, message in said.err) == (2, True)
+
+
+def test_anagrams_take_no_extra_letter_and_show_their_blanks(rack):
+    assert rack("-t", "lab", "--anagram").out.split()[3:] == ["1:", "LAB", "2:", "AL"]
+    assert rack("-t", "l?ab", "--anagram", "-l", 4).out.split()[3:] == ["1:", "BALl"]
+    assert rack("-t", "lab", "--anagram", "--all").status == 2

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from tests.support import GAME
+from tests.support import GAME, PUZZLE
 
 ROOT = Path(__file__).parents[2]
 
@@ -59,3 +59,16 @@ def test_index_builds_into_the_output_folder(archive, lexmill):
         "prefixes.parquet",
         "signatures.parquet",
     ]
+
+
+def test_fail_on_counts_problems_that_bad_unless_they_are_acknowledged(archive, lexmill):
+    def statuses():
+        flags = ["run", archive.inputs, "--out", archive.out, "--no-report", "--fail-on"]
+        return [lexmill(*flags, severity).status for severity in ("error", "warning")]
+
+    archive.write({"pets.txt": PUZZLE.replace("DOG", "YAK")})
+    assert statuses() == [0, 1]
+    archive.write({"lexmill.toml": 'acknowledge = ["absent"]'})
+    assert statuses() == [0, 0]
+    archive.write({"bad.gcg": ""})
+    assert statuses() == [1, 1]

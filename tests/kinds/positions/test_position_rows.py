@@ -59,3 +59,17 @@ def test_each_line_may_declare_its_own_rules(archive):
         ("super", 10),
         ("standard, bonus 0", 20),
     ]
+
+
+def test_what_an_editor_needs_to_know_of_a_board(archive):
+    empty = "/".join(["15"] * 15)
+    lines = [POSITION, POSITION.replace("CAT", "COT"), f"{empty} AT/\n", f"{empty} Q/\n"]
+    archive.write({"p.cgp": "".join(lines)}).run()
+    assert archive.rows("positions", "invalid_words", "best_moves", "next_score") == [
+        (None, 1, 6),
+        ("COT", 1, 1),
+        (None, 2, 4),
+        (None, 0, None),
+    ]
+    bingo, _, two_tiles, no_play = archive.rows("positions", "difficulty")
+    assert (bingo > 2, two_tiles, no_play) == (True, 1, None)

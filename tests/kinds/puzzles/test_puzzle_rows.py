@@ -82,3 +82,12 @@ def test_the_samples_hold_all_their_words(name):
     _, words, context = run(kind, decode((SAMPLES / name).read_bytes()))
     assert words.height >= 6
     assert (words["x"].null_count(), context.problems) == (0, [])
+
+
+def test_a_copy_of_a_grid_is_a_warning_for_as_long_as_the_other_is_there(archive):
+    archive.write({"a.txt": PUZZLE, "b.txt": PUZZLE.replace("Contains: CAT, COW,", "Words:").lower()}).run()
+    assert archive.flaws("source", "code") == [("b.txt", "same-grid")]
+    assert archive.rows("files", "status") == ["ok", "warning"]
+    (archive.inputs / "a.txt").unlink()
+    archive.run()
+    assert (archive.rows("files", "status"), archive.tables()) == (["ok"], archive.clean_tables())

@@ -13,6 +13,7 @@ from pipeline.scrabble.equity import LACKING, POINT, Unseen, appraise, unseen_ti
 from pipeline.scrabble.grade import lacking_leaves, search_best, verdicts_of
 from pipeline.scrabble.leaves.numbering import number_leaves, possible_leaves, table_length
 from pipeline.scrabble.move import PLAY
+from pipeline.scrabble.movegen.memory import BY_EQUITY, BY_SCORE
 from pipeline.scrabble.movegen.packing import unpack_moves
 from pipeline.scrabble.movegen.ranking import find_moves
 from pipeline.scrabble.notation import write_any_moves
@@ -134,3 +135,32 @@ def test_a_lacking_leave_is_named_and_leaves_the_score_alone(tmp_path):
     ]
     assert (verdicts.best["score"][0], np.isnan(verdicts.best_equity).tolist()) == (2, [True, False])
     assert write_any_moves(verdicts.best_by_equity, rules.tiles)[1] == "-V"
+
+
+def rivals_of(worths):
+    """The best worth, the next and the ties, of moves that differ in more than their blanks."""
+    moves = {}
+    for move, worth in worths.items():
+        is_play = isinstance(move[-1], bytes)
+        plain = (*move[:3], bytes(tile % BLANK for tile in move[3])) if is_play else move
+        moves[plain] = max(worth, moves.get(plain, worth))
+    ranked = [*sorted(moves.values(), reverse=True), LACKING, LACKING]
+    return ranked[0], ranked[1], ranked.count(ranked[0]) if moves else 0
+
+
+def test_rivals_are_the_oracles(tmp_path):
+    seen = Counter()
+    for seed in range(40):
+        rules, words, lexicon, boards, unseen, leaves = random_case(seed, tmp_path)
+        bests = search_best(rules, lexicon, as_arrays(boards, rules), leaves, unseen, BY_SCORE | BY_EQUITY)
+        for row, (board, rack) in enumerate(boards):
+            plays = all_moves(board, rack, words, rules)
+            scores = {(*play[2:5], play[6]): POINT * play[0] for play in plays}
+            bingos = {(*play[2:5], play[6]): POINT * play[0] for play in plays if play[1] == rules.rack_size}
+            by_equity = equities(board, rack, words, unseen[row], leaves, rules)
+            for name, worths in (("by_score", scores), ("by_equity", by_equity), ("among_bingos", bingos)):
+                found = bests[name][row][["worth", "next_worth", "ties"]].item()
+                assert found == rivals_of(worths) or not worths, (seed, row, name)
+                seen[name, found[2] > 1] += bool(worths)
+    assert len(seen) == 6
+    assert min(seen.values()) > 5

@@ -1,0 +1,46 @@
+import pytest
+
+from pipeline.wordsearch.finder import Solution, find
+from pipeline.wordsearch.grid import Entry, Grid
+from pipeline.wordsearch.options import SearchOptions
+from pipeline.wordsearch.proofreading import proofread
+
+
+def faults(rows, words, **options):
+    grid, entries = Grid(tuple(rows.split())), [Entry(word, word) for word in words.split()]
+    found = find(grid, entries)
+    absent = [entry for entry in entries if entry.word not in {each.word for each in found}]
+    return [fault[1:] for fault in proofread(Solution(grid, found, absent), entries, SearchOptions(**options))]
+
+
+@pytest.mark.parametrize("slip", ["ORANGF", "ORNAGE", "ORAXNGE", "ORNGE"])
+def test_an_absent_word_is_given_with_its_near_miss(slip):
+    assert faults(f"QQQQQQQQ Q{slip:Q<7}", "ORANGE") == [
+        ("absent", f"'ORANGE' is not in the grid; it has {slip} from row 2, column 2, running E")
+    ]
+
+
+def test_a_short_word_has_no_near_miss_since_any_grid_has_one():
+    assert faults(" ".join(["QCAXQQQQQQ"] * 10), "CAT") == [("absent", "'CAT' is not in the grid")]
+
+
+def test_a_copy_inside_another_word_is_no_second_place_nor_a_first():
+    assert faults("PLATINUM QQTINQQQ", "PLATINUM TIN") == []
+    assert faults("PLATINUM QQQQQQQQ", "PLATINUM TIN NIT") == [
+        ("only-inside", f"'{word}' has no place of its own; it is only in 'PLATINUM'") for word in ("TIN", "NIT")
+    ]
+    assert [code for code, _ in faults("TINQNIT", "TIN")] == ["found-twice"]
+    assert faults("QLEVELQ", "LEVEL") == []
+
+
+def test_a_strong_obscenity_is_reported_masked_unless_the_list_accounts_for_it():
+    assert faults("QTIHSQ QCATQQ", "CAT") == [
+        ("obscenity", "the grid spells S**T from row 1, column 5, running W")
+    ]
+    assert faults("PEACOCK", "PEACOCK") == faults("QASSQ QCATQ", "CAT") == []
+
+
+def test_obscenities_are_those_of_one_language_and_the_users():
+    assert faults("QMERDEQ QCHATQQ", "CHAT") == []
+    assert len(faults("QMERDEQ QCHATQQ", "CHAT", language="fr")) == 1
+    assert len(faults("QMERDEQ QCHATQQ", "CHAT", block=("merde",))) == 1
