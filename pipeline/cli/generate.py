@@ -14,12 +14,6 @@ from pipeline.validation import TextFile
 from pipeline.wordsearch.options import Difficulty, Format, Shape
 
 _FORMATS: dict[str, Format] = {".json": "json", ".csv": "csv", ".svg": "svg", ".pdf": "pdf"}
-# Text under such a name would look like a damaged file. Any other name gets text.
-_UNWRITABLE = {
-    *("avif", "bmp", "emf", "eps", "gif", "heic", "ico", "jpeg", "jpg", "png", "psd", "svgz", "tif", "tiff"),
-    *("webp", "wmf", "doc", "docx", "epub", "htm", "html", "odg", "odp", "ods", "odt", "pages", "ppt"),
-    *("pptx", "ps", "rtf", "xhtml", "xls", "xlsx", "xps"),
-}
 
 
 def generate(
@@ -92,7 +86,9 @@ def generate(
 
 
 def _format_of(output: Path) -> Format:
-    if output.suffix.lower()[1:] in _UNWRITABLE:
+    from pipeline.printing.destinations import is_picture_or_document
+
+    if output.suffix.lower() not in _FORMATS and is_picture_or_document(output):
         cause = f"cannot write {output.suffix} files; expected .txt, {', '.join(_FORMATS)}"
         raise typer.BadParameter(cause, param_hint="--output")
     return _FORMATS.get(output.suffix.lower(), "text")

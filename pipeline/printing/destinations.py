@@ -17,6 +17,16 @@ _STORE_FOLDERS = (
     names.REPORT,
     names.WORK,
 )
+# Text under such a name would look like a damaged file.
+_PICTURES_AND_DOCUMENTS = {
+    *("avif", "bmp", "emf", "eps", "gif", "heic", "ico", "jpeg", "jpg", "png", "psd", "svg", "svgz", "tif"),
+    *("tiff", "webp", "wmf", "doc", "docx", "epub", "htm", "html", "odg", "odp", "ods", "odt", "pages"),
+    *("pdf", "ppt", "pptx", "ps", "rtf", "xhtml", "xls", "xlsx", "xps"),
+}
+
+
+def is_picture_or_document(path: Path) -> bool:
+    return path.suffix.lower()[1:] in _PICTURES_AND_DOCUMENTS
 
 
 def print_format(path: Path) -> PrintFormat:

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple, cast
 
 import msgspec
 
-from pipeline.validation import TextFile
 from pipeline.disk import short_hash
 from pipeline.errors import InputError, LexmillError, Problem
 from pipeline.lexicon import indices
@@ -25,6 +24,7 @@ from pipeline.scrabble.leaves import leave_files
 from pipeline.scrabble.leaves.leave_files import LeaveFile, OtherTilesError, load_leaves, shipped_leaves
 from pipeline.scrabble.rules import Rules, shipped_rules
 from pipeline.settings.remarks import Result, Years
+from pipeline.validation import TextFile
 from pipeline.wordsearch.options import GenerateOptions, SearchOptions
 
 Need = tuple[Any, ...]

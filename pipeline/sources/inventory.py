@@ -18,12 +18,12 @@ from pipeline.settings.files import FOLDER_SETTINGS
 from pipeline.settings.folders import Folders
 from pipeline.sources.archives import is_archive
 from pipeline.sources.listings import LISTING_VERSION, Listing, list_archive
-from pipeline.validation import TextFile
 from pipeline.sources.pairing import find_pairs
 from pipeline.sources.scan import Found, scan
 from pipeline.sources.verdicts import SETTINGS, UNREADABLE, Status, Verdict, refusal, unreadable
 from pipeline.store.schemas import FOLDER
 from pipeline.text import ARCHIVE_ENDING, decode, storable
+from pipeline.validation import TextFile
 
 STAMP = ("size", "mtime", "ctime")
 _SETTLE_NS = 2_000_000_000  # a file changed this lately may change again within the same tick of its clock

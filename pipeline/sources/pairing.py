@@ -72,13 +72,18 @@ def _namesakes(files: pl.DataFrame) -> pl.DataFrame:
 
 def _contents(groups: pl.DataFrame) -> Iterator[tuple[str, dict[str, bytes] | None]]:
     """Each name, and its files by source; None if one cannot be read."""
-    for name, sources, paths in groups.filter(col("archive").is_null()).group_by("name").agg("source", "path").iter_rows():
+    for name, sources, paths in (
+        groups.filter(col("archive").is_null()).group_by("name").agg("source", "path").iter_rows()
+    ):
         try:
             yield name, {s: Path(os.fsdecode(p)).read_bytes() for s, p in zip(sources, paths, strict=True)}
         except OSError:
             yield name, None
     for (archive, path), members in groups.drop_nulls("archive").group_by("archive", "path"):
-        names, sizes = dict(members["source", "name"].iter_rows()), dict(members.group_by("name").len().rows())
+        names, sizes = (
+            dict(members["source", "name"].iter_rows()),
+            dict(members.group_by("name").len().rows()),
+        )
         waiting: dict[str, dict[str, bytes]] = {name: {} for name in sizes}
         for source, data in fetch_members(archive, os.fsdecode(path), names):
             waiting[name := names[source]][source] = data

@@ -25,7 +25,9 @@ def results(tmp_path_factory):
 
 
 def test_solvers_are_ranked_by_the_points_of_their_first_answers(results):
-    assert results.sql("select rank, solver, answers, best, points, streak, longest_streak from solvers").rows() == [
+    assert results.sql(
+        "select rank, solver, answers, best, points, streak, longest_streak from solvers"
+    ).rows() == [
         (1, "Hook Bot", 4, 3, 34, 1, 2),
         (2, "tilebot", 3, 3, 30, 2, 2),
         (3, "bagbot", 0, 0, 0, 0, 0),
@@ -45,6 +47,9 @@ def test_a_puzzle_has_the_share_of_solvers_who_found_the_best(results):
 
 def test_the_earliest_date_is_the_first_answer_whatever_the_sheet(archive):
     heading = "solver,puzzle,answer,date\n"
-    sheets = {"a.csv": f"{heading}bot,p.cgp,{BEST},2026-03-02", "b.csv": f"{heading}bot,p.cgp,{LESS},2026-03-01"}
+    sheets = {
+        "a.csv": f"{heading}bot,p.cgp,{BEST},2026-03-02",
+        "b.csv": f"{heading}bot,p.cgp,{LESS},2026-03-01",
+    }
     archive.write(sheets | {"p.cgp": OPENING}).run()
     assert archive.rows("answers", "source", counts=True) == ["b.csv"]

@@ -20,7 +20,9 @@ def league(tmp_path_factory):
     archive = Archive(tmp_path_factory.mktemp("league"))
     archive.job.write_text("")
     for season in ("spring", "summer"):
-        archive.write({f"{season}/{path.name}": path.read_bytes() for path in (LEAGUE / season).glob("*[123l].*")})
+        archive.write(
+            {f"{season}/{path.name}": path.read_bytes() for path in (LEAGUE / season).glob("*[123l].*")}
+        )
     archive.run()
     return archive
 
@@ -74,7 +76,9 @@ def test_filters_and_the_count(league):
 def test_tags_describe_the_answer(archive):
     archive.wordlist.write_text("cat cats editors jukeboxes at")
     archive.write({"g.gcg": HEADER + OPEN + ">bob: DEIORS? 8G ...S +6 6\n"})
-    archive.write({"h.gcg": HEADER + ">ann: BOXES 8H BOXES +30 30\n>bob: EJKUVVW 8D JUKE..... +37 37\n"}).run()
+    archive.write(
+        {"h.gcg": HEADER + ">ann: BOXES 8H BOXES +30 30\n>bob: EJKUVVW 8D JUKE..... +37 37\n"}
+    ).run()
     assert dict(api.mine(archive.out, margin=0).filter(origin_turn=2)["answer", "tags"].rows()) == {
         "J2 EDItORS": "bingo only-bingo blank missed missed-bingo",
         "8D JUKEBOXES": "no-bingo long power-tile",
@@ -83,7 +87,9 @@ def test_tags_describe_the_answer(archive):
 
 def test_the_output_folder_is_enough(archive, tmp_path, lexmill):
     archive.set_job('leaves = "own.klv2"')
-    shutil.copy(Path(api.__file__).parents[1] / "scrabble/leaves/data/standard.klv2", archive.root / "own.klv2")
+    shutil.copy(
+        Path(api.__file__).parents[1] / "scrabble/leaves/data/standard.klv2", archive.root / "own.klv2"
+    )
     archive.wordlist.write_text(f"cat cats editors {'ab' * 9}")
     archive.write({"g.gcg": HEADER + OPEN + ">bob: DEIORS? 8G ...S +6 6\n"}).run()
     moved = archive.out.rename(tmp_path / "moved")
@@ -117,6 +123,8 @@ def test_a_wrong_wish_is_named_and_writes_nothing(flags, message, league, lexmil
 
 
 def test_a_quiz_is_one_command(league, lexmill, tmp_path):
-    said = lexmill("mine", "--out", league.out, "--tag", "missed-bingo", "--count", 2, "--into", tmp_path / "q.pdf")
+    said = lexmill(
+        "mine", "--out", league.out, "--tag", "missed-bingo", "--count", 2, "--into", tmp_path / "q.pdf"
+    )
     assert said.out.endswith(": 2 puzzles\n")
     assert (tmp_path / "q.pdf").read_bytes().startswith(b"%PDF")

@@ -10,7 +10,9 @@ def faults(rows, words, **options):
     grid, entries = Grid(tuple(rows.split())), [Entry(word, word) for word in words.split()]
     found = find(grid, entries)
     absent = [entry for entry in entries if entry.word not in {each.word for each in found}]
-    return [fault[1:] for fault in proofread(Solution(grid, found, absent), entries, SearchOptions(**options))]
+    return [
+        fault[1:] for fault in proofread(Solution(grid, found, absent), entries, SearchOptions(**options))
+    ]
 
 
 @pytest.mark.parametrize("slip", ["ORANGF", "ORNAGE", "ORAXNGE", "ORNGE"])
@@ -27,7 +29,8 @@ def test_a_short_word_has_no_near_miss_since_any_grid_has_one():
 def test_a_copy_inside_another_word_is_no_second_place_nor_a_first():
     assert faults("PLATINUM QQTINQQQ", "PLATINUM TIN") == []
     assert faults("PLATINUM QQQQQQQQ", "PLATINUM TIN NIT") == [
-        ("only-inside", f"'{word}' has no place of its own; it is only in 'PLATINUM'") for word in ("TIN", "NIT")
+        ("only-inside", f"'{word}' has no place of its own; it is only in 'PLATINUM'")
+        for word in ("TIN", "NIT")
     ]
     assert [code for code, _ in faults("TINQNIT", "TIN")] == ["found-twice"]
     assert faults("QLEVELQ", "LEVEL") == []

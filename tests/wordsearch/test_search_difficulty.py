@@ -1,6 +1,9 @@
 from tests.support import PUZZLE
 
-LISTS = ["oak, elm, ash, yew", "otter, heron, kingfisher, water vole, pike, newt, dipper, mayfly, perch, trout"]
+LISTS = [
+    "oak, elm, ash, yew",
+    "otter, heron, kingfisher, water vole, pike, newt, dipper, mayfly, perch, trout",
+]
 
 
 def test_the_generators_difficulties_come_out_in_their_order(archive):

@@ -146,8 +146,8 @@ def with_broken_rows(lines: list[Line], block: Block) -> Block:
 
 def _broken_rows(lines: list[Line], block: Block, outwards: range) -> list[int]:
     """Neighbours that are no words, where the grid goes on beyond them or seems to lack a row."""
-    grid, model, height = Evidence(block.rows), lines[block.start], len(block.rows)
-    side = list(takewhile(lambda at: _could_be_row(lines[at], model, grid), outwards))
+    grid, height = Evidence(block.rows), len(block.rows)
+    side = list(takewhile(lambda at: _could_be_row(lines, at, block, grid), outwards))
     misses = [abs(len(lines[at].row) - block.width) for at in side]
     if 0 in misses[1:3] and 2 * misses.count(0) >= len(side) - 1:
         return side
@@ -158,10 +158,13 @@ def _broken_rows(lines: list[Line], block: Block, outwards: range) -> list[int]:
     return [] if starts_list and height + 1 not in expected else side
 
 
-def _could_be_row(line: Line, model: Line, grid: Evidence) -> bool:
+def _could_be_row(lines: list[Line], at: int, block: Block, grid: Evidence) -> bool:
+    line, model = lines[at], lines[block.start]
     text, width = line.row, len(model.row)
     is_like = abs(len(text) - width) <= max(2, 0.6 * width) and case_of(text) == case_of(model.row)
     is_divided = line.columns or set(text) & set(":,;\t") or " " in text[:3] or text.count(" ") > 1
     if not is_like or is_divided or line.is_gap or line.numbers or line.labelled != model.labelled:
         return False
-    return not grid.holds_words(text) and not is_word(text)
+    # A row may be cut down to the word that it hides; then the list has that word too.
+    span = min(at, block.start), max(at + 1, block.stop)
+    return not grid.holds_words(text) and (not is_word(text) or text in words_around(lines, *span))

@@ -145,7 +145,7 @@ def _role(line: Line, paragraph: _Paragraph, grid: Evidence) -> tuple[str, str]:
     if (
         role
         and not is_word
-        and not (paragraph.headed and (role == "list" or text.isalpha() and role == "title"))
+        and not (paragraph.headed and (role == "list" or (text.isalpha() and role == "title")))
     ):
         return role, bare(text) if role == "title" else ""
     if is_comment(text):

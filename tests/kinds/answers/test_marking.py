@@ -71,7 +71,10 @@ def test_a_puzzle_is_named_from_the_sheets_folder_or_from_the_top_and_by_its_ite
         ("cat.cgp", 2, "unknown_puzzle", None),
         ("cat.cgp", 0, "valid", 67),
     ]
-    assert archive.flaws("line", "code", source="week/answers.csv") == [(4, "unknown-puzzle"), (5, "which-puzzle")]
+    assert archive.flaws("line", "code", source="week/answers.csv") == [
+        (4, "unknown-puzzle"),
+        (5, "which-puzzle"),
+    ]
 
 
 def test_marks_follow_the_puzzle_and_the_word_list_without_the_sheet_being_read_again(archive):
