@@ -17,6 +17,7 @@ from tests.support import BOARD, GAME, HEADER, OPEN, PLUS, POSITION, PUZZLE, Arc
 ROOT = Path(__file__).parents[1]
 ERROR, WARNING = "error", "warning"
 GRID = "O T T E R Q\nX L K W H V\nJ Y P M E G\nF N C K R W\nZ X B V O J\nW O C A E S\n"
+SHEET = "solver,puzzle,answer\n"
 OPENED = HEADER + OPEN  # three lines
 
 
@@ -91,6 +92,7 @@ IN_A_RUN = [
     Case("mixed-case", WARNING, 1, "b.txt", BOARD.replace("cat", "cAt")),
     Case("word-not-in-list", WARNING, 3, "b.txt", BOARD.replace("cat", "cot")),
     Case("too-many-tiles", WARNING, 2, "p.cgp", POSITION + POSITION.replace("DEIORS?", "QQ")),
+    Case("detached", WARNING, 5, "b.txt", BOARD.replace("-----\nsto", "at---\nsto")),
     Case("position", ERROR, 2, "p.cgp", POSITION + "the next one is lost\n"),
     Case("no-rack", WARNING, 2, "p.cgp", POSITION + POSITION.replace("DEIORS?", "")),
     Case("game-type", ERROR, 1, "p.cgp", POSITION.replace("\n", " var wordsmog;\n")),
@@ -98,7 +100,6 @@ IN_A_RUN = [
     Case("rack", ERROR, 2, "r.racks", "CAT\nAEINRSTAEINRST\n"),
     # Word searches to solve
     Case("no-grid", ERROR, None, "w.txt", PUZZLE, settings('[search]\ngrid_lines = "20-30"')),
-    Case("second-grid", ERROR, 8, "w.txt", GRID + "Contains: OTTER\n" + PUZZLE),
     Case("grid-row", ERROR, 2, "w.txt", GRID.replace("H V", "H V U") + "Contains: OTTER\n"),
     Case("grid-cell", ERROR, 2, "w.txt", GRID.replace("W H", "7 H") + "Contains: OTTER\n"),
     Case("grid-size", ERROR, 1, "w.txt", "6x7\n" + GRID + "Contains: OTTER\n"),
@@ -121,14 +122,27 @@ IN_A_RUN = [
     Case("digits", WARNING, 7, "w.txt", GRID + "Contains: OTTER, LYNX2\n"),
     Case("accents", WARNING, None, "w.txt", GRID + "Contains: OTTER, HÉRO\n"),
     Case("alphabet", WARNING, None, "w.txt", GRID.replace("Q", "Ж")),
+    Case("absent", WARNING, 7, "w.txt", GRID + "Contains: OTTER, YAK\n"),
+    Case("found-twice", WARNING, 7, "w.txt", GRID.replace("Z X B V", "L Y N X") + "Contains: OTTER, LYNX\n"),
+    Case("only-inside", WARNING, 7, "w.txt", GRID + "Contains: OTTER, TER\n"),
+    Case(
+        "obscenity", WARNING, None, "w.txt", GRID + "Contains: OTTER\n", settings('search.block = ["lynx"]')
+    ),
+    Case("same-grid", WARNING, None, "w.txt", PUZZLE, (("a.txt", PUZZLE),)),
     # Word searches to generate
-    Case("request", ERROR, 2, "w.txt", "Words: OAK, ELM\nSize: 9\n"),
+    Case("request", ERROR, 2, "w.txt", "Words: OAK, ELM\nSize: big\n"),
     Case("short-word", ERROR, None, "w.txt", "Words: OAK, A\n"),
     Case("forbidden", ERROR, None, "w.txt", "Words: OAK, ELM\n", settings('generate.forbid = ["ka"]')),
     Case("no-room", ERROR, None, "w.txt", "Words: OAK, WILLOW\n", settings("generate.size = 3")),
     Case(
         "shape", ERROR, None, "w.txt", "Words: OAK, ELM\n", settings('generate.shape_file = "s"', ("s", ".."))
     ),
+    # Answer sheets
+    Case("sheet", ERROR, 1, "s.csv", "solver,puzzle\nHook Bot,p.cgp\n"),
+    Case("sheet-row", WARNING, 2, "s.csv", SHEET + ",p.cgp,8G CATS\n", (("p.cgp", POSITION),)),
+    Case("date", WARNING, 2, "s.csv", f"date,{SHEET}soon,Hook Bot,p.cgp,-\n", (("p.cgp", POSITION),)),
+    Case("unknown-puzzle", WARNING, 2, "s.csv", SHEET + "Hook Bot,gone.cgp,-\n"),
+    Case("which-puzzle", WARNING, 2, "s.csv", SHEET + "Hook Bot,p.cgp,-\n", (("p.cgp", POSITION * 2),)),
 ]
 
 # The command's words, with the file last. No command prints a code, so `says` is what its user sees.
@@ -192,9 +206,8 @@ def problems(tmp_path_factory):
 @pytest.mark.parametrize("case", IN_A_RUN, ids=lambda case: f"{case.code} {case.severity}")
 def test_a_run_gives_the_code_and_no_other(case, problems):
     found = [row[1:] for row in problems if row[0].startswith(f"{folder_of(case)}/{case.name}")]
-    found = [
-        row for row in found if row[0] != "unfinished" or case.code == "unfinished"
-    ]  # short logs all are
+    # Short logs are all unfinished, and the cases share one grid.
+    found = [row for row in found if row[0] == case.code or row[0] not in ("unfinished", "same-grid")]
     listed_first = [("event", WARNING, line) for line in range(4, 1004)] if case.code == "more" else []
     assert found == [*listed_first, (case.code, case.severity, case.line)]
 

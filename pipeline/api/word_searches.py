@@ -9,6 +9,7 @@ from typing import Any, Literal
 from pipeline.api.opening import File, OnProblem, Picture, Source, choices_of, only, opened, reporting
 from pipeline.api.saving import Savable
 from pipeline.errors import InputError, LexmillError
+from pipeline.kinds.puzzles.pairs import has_list
 from pipeline.kinds.puzzles.solved import Solved, read_and_solve
 from pipeline.lexicon.wordlist import WordListFormat
 from pipeline.printing.grids import grid_page
@@ -17,6 +18,8 @@ from pipeline.printing.printables import SearchPuzzle
 from pipeline.printing.svg import page_svg
 from pipeline.printing.typeface import open_typeface
 from pipeline.settings.files import SettingsReader
+from pipeline.text import Document
+from pipeline.validation import TextFile
 from pipeline.wordsearch import bounds, export
 from pipeline.wordsearch.export import Place
 from pipeline.wordsearch.generator import Generated, generate
@@ -147,8 +150,11 @@ def solve_word_searches(
     """Each puzzle of a text that may hold several. `options` are the keys of the settings' `[search]`."""
     search = SettingsReader().with_keywords(SearchOptions(), options)
     choices = choices_of(wordlist, wordlist_format, None, search=search)
-    with opened(text) as document, reporting(choices, on_problem) as context:
-        return list(map(_word_search, read_and_solve(document, context)))
+    with opened(text) as document:
+        if not isinstance(text, str) and (listed := _list_beside(Path(text), document)):
+            choices = choices.with_list(listed)
+        with reporting(choices, on_problem) as context:
+            return list(map(_word_search, read_and_solve(document, context)))
 
 
 def generate_word_search(
@@ -163,6 +169,14 @@ def generate_word_search(
     (rows, entries, title), grid = made.puzzle, made.puzzle.grid
     answers = [export.place_of(grid, answer) for answer in made.answers]
     return NewWordSearch(title, rows, [text for text, _ in entries], answers, made.seed, made)
+
+
+def _list_beside(path: Path, grid: Document) -> TextFile | None:
+    if not path.is_file() or has_list(grid):
+        return None
+    from pipeline.sources.pairing import list_beside  # Polars is slow to import
+
+    return list_beside(path, grid)
 
 
 def _word_search(solved: Solved) -> WordSearch:

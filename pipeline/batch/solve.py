@@ -13,8 +13,7 @@ from pipeline.batch.receipts import Batch, FileResult, Receipt, Task
 from pipeline.disk import short_hash, write_whole
 from pipeline.errors import InputError, LexmillError, Problem, too_large
 from pipeline.kinds.kind import Kind, Rows
-from pipeline.kinds.puzzles.puzzle_rows import PUZZLE
-from pipeline.kinds.registry import KINDS, document_of, kind_of, kind_with_suffix
+from pipeline.kinds.registry import KINDS, document_of, kind_by_company, kind_of, kind_with_suffix
 from pipeline.settings.context import Context, needs_text
 from pipeline.sources.verdicts import OTHER, Verdict, unreadable
 from pipeline.store.migrations import columns_digest
@@ -77,7 +76,7 @@ def _read(task: Task, data: bytes, context: Context, records: dict[str, list[Any
             # Only its start is needed to tell whether a file that is too large is ours.
             fits = len(data) <= limits.WHOLE_FILE_BYTES
             document = document_of(task.source, data if fits else start_of(data, limits.MIB))
-            kind = kind_of(document) or (PUZZLE if context.is_paired() else None)
+            kind = kind_of(document) or kind_by_company(context)
             _check_size(kind, document, len(data))
             document = document if fits else document_of(task.source, data)
         if not document.text.strip():

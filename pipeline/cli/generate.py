@@ -17,6 +17,7 @@ _FORMATS: dict[str, Format] = {".json": "json", ".csv": "csv", ".svg": "svg", ".
 
 
 def generate(
+    context: typer.Context,
     words: Annotated[
         list[str] | None,
         typer.Argument(metavar="WORD...", help='The words to hide. Quote a "two-word phrase".'),
@@ -70,18 +71,19 @@ def generate(
     format = format or (_format_of(output) if output else "text")
     if format == "pdf" and not output and sys.stdout.isatty():
         raise typer.BadParameter("a PDF needs a file: add --output FILE", param_hint="--format")
-    texts, own_title = _texts(words, words_file)
     options: dict[str, Any] = {"seed": seed, "size": size, "difficulty": difficulty, "shape": shape}
-    options |= {"message": message, "filler": filler, "title": title or own_title, "lowercase": lowercase}
+    options |= {"message": message, "filler": filler, "title": title, "lowercase": lowercase}
     options |= {"directions": None if directions is None else [directions]}
     options |= {"secret": _split(secret), "shape_file": shape_file and TextFile(shape_file)}
     options |= {"forbid": _split(forbid), "forbid_file": forbid_file and TextFile(forbid_file)}
     options |= {"block": _split(block), "block_file": block_file and TextFile(block_file)}
     options |= {"blocklist": blocklist, "language": language}
+    flags = {name: value for name, value in options.items() if _is_given(context, name)}
+    texts, options = _request(words, words_file, flags)
     with telling_problems(None) as on_problem:
         made = api.generate_word_search(texts, on_problem=on_problem, **options)
     _deliver(made.render(format, answers, paper, font), format, output)
-    if seed is None:
+    if "seed" not in options:
         tell(f"To make this puzzle again, add --seed {made.seed}")
 
 
@@ -99,8 +101,15 @@ def _split(values: list[str] | None) -> tuple[str, ...]:
     return tuple(filter(str.strip, pieces))
 
 
-def _texts(words: list[str] | None, file: Path | None) -> tuple[list[str], str]:
-    """The words to hide, and the title that their file gives."""
+def _is_given(context: typer.Context, name: str) -> bool:
+    source = context.get_parameter_source(name)
+    return source is not None and source.name != "DEFAULT"
+
+
+def _request(
+    words: list[str] | None, file: Path | None, flags: dict[str, Any]
+) -> tuple[list[str], dict[str, Any]]:
+    """The words to hide, and the options: those of their file, under the flags."""
     from pipeline.api.opening import opened
     from pipeline.kinds.puzzles.request import read_request
 
@@ -108,10 +117,10 @@ def _texts(words: list[str] | None, file: Path | None) -> tuple[list[str], str]:
     if file:
         with opened(file) as document, telling_problems(file) as told:
             request = read_request(document, lambda line, *flaw: told(Problem(line, "warning", *flaw)))
-        return texts + request.texts, request.title or ""
+        return texts + request.texts, request.under(flags)
     if not texts:
         raise typer.BadParameter("give the words to hide, or --words-file", param_hint="WORD...")
-    return texts, ""
+    return texts, flags
 
 
 def _deliver(content: bytes, format: Format, output: Path | None) -> None:

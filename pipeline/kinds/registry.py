@@ -10,6 +10,7 @@ from pipeline.kinds.plus import plus_rows
 from pipeline.kinds.positions.position_rows import BOARD, CGP
 from pipeline.kinds.puzzles.puzzle_rows import PUZZLE, REQUEST
 from pipeline.kinds.racks import rack_rows
+from pipeline.settings.context import Context
 from pipeline.text import Document, decode
 
 # The most distinctive first: a word search can look like almost anything.
@@ -30,6 +31,11 @@ def kind_of(document: Document) -> Kind | None:
     return (
         None if document.suffix == ".json" and _is_json(document.text) else kind_with_suffix(document.suffix)
     )
+
+
+def kind_by_company(context: Context) -> Kind | None:
+    """A grid too plain to be recognised alone is a puzzle if its list lies beside it."""
+    return PUZZLE if context.is_paired() else None
 
 
 def kind_with_suffix(suffix: str) -> Kind | None:

@@ -11,14 +11,15 @@ import polars as pl
 from polars import col
 
 from pipeline import __version__, limits
-from pipeline.disk import short_hash, write_whole
+from pipeline.disk import read_at_most, short_hash, write_whole
 from pipeline.errors import InputError
 from pipeline.kinds.puzzles.pairs import paired, shared_name
-from pipeline.kinds.puzzles.puzzle_rows import PUZZLE
+from pipeline.kinds.puzzles.puzzle_rows import PUZZLE, REQUEST
 from pipeline.kinds.registry import KINDS, document_of, kind_of
 from pipeline.sources.listings import fetch_members
 from pipeline.store.schemas import FOLDER
-from pipeline.text import Document
+from pipeline.text import Document, storable
+from pipeline.validation import TextFile
 
 _OTHER_KINDS = "(?i)({})$".format("|".join(rf"\{end}" for kind in KINDS.values() for end in kind.suffixes))
 
@@ -50,6 +51,17 @@ def find_pairs(files: pl.DataFrame, saved: Path) -> list[Pair]:
     if now != before:
         write_whole(saved, msgspec.msgpack.encode(now))
     return [pair for name in sorted(now) for pair in now[name].pairs]
+
+
+def list_beside(path: Path, grid: Document) -> TextFile | None:
+    """What a run would pair this one file with."""
+    name, contents = shared_name(storable(path.name)), {}
+    for other in path.parent.glob("[!.]*"):
+        if shared_name(storable(other.name)) == name and other.is_file():
+            with suppress(OSError, InputError):
+                contents[storable(other.name)] = read_at_most(other, limits.WHOLE_FILE_BYTES)
+    pair = next((pair for pair in _pairs(contents) if pair.grid == grid.name), None)
+    return TextFile(Path(pair.listed), pair.text) if pair else None
 
 
 def _load(saved: Path) -> dict[str, _Namesakes]:
@@ -96,6 +108,6 @@ def _pairs(contents: dict[str, bytes]) -> list[Pair]:
     documents: list[Document] = []
     for source in sorted(contents):
         with suppress(InputError):
-            if kind_of(document := document_of(source, contents[source])) in (None, PUZZLE):
+            if kind_of(document := document_of(source, contents[source])) in (None, PUZZLE, REQUEST):
                 documents.append(document)
     return [Pair(grid.name, listed.name, listed.text) for grid, listed in paired(documents)]

@@ -99,3 +99,15 @@ def test_what_the_filler_may_spell(lexmill, tmp_path, monkeypatch, filler, flags
     lexmill("generate", "otter", "--size", 8, "--seed", 1, "--filler", filler + "xz", *flags, "-o", "a.txt")
     found = api.solve_word_search(tmp_path / "a.txt", words=[word], on_problem=print)
     assert (word not in found.absent) == is_spelt
+
+
+def test_the_options_of_a_request_hold_unless_flags_are_given(lexmill, tmp_path):
+    (request := tmp_path / "trees.txt").write_text("Seed: 3\nSize: 9\nDirections: W\nWords: oak, elm\n")
+    plain = ["generate", "oak", "elm", "--seed", "3", "--size", "9"]
+    said = lexmill("generate", "--words-file", request)
+    assert (said.out, said.err) == (lexmill(*plain, "--directions", "W").out, "")
+    assert (
+        lexmill("generate", "--words-file", request, "--difficulty", "hard").out
+        == lexmill(*plain).out
+        != said.out
+    )

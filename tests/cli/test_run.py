@@ -9,6 +9,7 @@ def test_the_sample_archive_with_the_sample_job(archive, lexmill):
     said = lexmill("run", "--job", ROOT / "jobs" / "nightly.toml", "--out", archive.out, "--strict")
     assert said.status == 0, said.err
     assert set(archive.rows("files", "kind")) == {
+        "answers",
         "board",
         "cgp",
         "gcg",

@@ -23,11 +23,11 @@ def paired(documents: Sequence[Document]) -> Iterator[tuple[Document, Document]]
     lists = list(filter(is_list, documents))
     for grid in documents:
         listed = next((each for each in lists if each is not grid), None)
-        if listed and is_puzzle(grid, listed.text) and not _has_list(grid):
+        if listed and is_puzzle(grid, listed.text) and not has_list(grid):
             yield grid, listed
 
 
-def _has_list(grid: Document) -> bool:
+def has_list(grid: Document) -> bool:
     with suppress(InputError):
         return any(puzzle.entries for puzzle in read_puzzles(grid, SearchOptions(), lambda *problem: None))
     return False

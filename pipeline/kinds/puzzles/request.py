@@ -37,6 +37,12 @@ class Request(NamedTuple):
         changes: dict[str, Any] = cleared | self.options | {"title": self.title or settings.title}
         return msgspec.structs.replace(settings, **changes)
 
+    def under(self, flags: dict[str, Any]) -> dict[str, Any]:
+        """This request's options, with the flags in their place."""
+        cleared = {other for name, other in _OVERRULED_BY.items() if name in flags}
+        kept = {name: value for name, value in self.options.items() if name not in cleared}
+        return kept | {"title": self.title or ""} | flags
+
 
 def is_request(document: Document) -> bool:
     document = unwrapped(document)

@@ -27,7 +27,8 @@ def run(kind, text, wordlist=None, **choices):
 
 def test_a_puzzle_and_its_words():
     puzzle, words, context = run(puzzle_rows.PUZZLE, PUZZLE)
-    assert list(puzzle.values()) == ["a/p.txt", 0, 3, 3, "CAT\nXOY\nGOD", False, "Pets", "XOY", None, None]
+    assert list(puzzle.values())[:8] == ["a/p.txt", 0, 3, 3, "CAT\nXOY\nGOD", False, "Pets", "XOY"]
+    assert [puzzle[name] for name in ("lexicon", "text", "difficulty", "message")] == [None, None, 3, None]
     assert words.drop("source", "item").rows() == [
         ("CAT", "Cat", 0, 0, 2, 0, "E", None, False),
         ("DOG", "dog", 2, 2, 0, 2, "W", None, False),

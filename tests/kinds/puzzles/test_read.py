@@ -4,6 +4,7 @@ import json
 import re
 import string
 from collections import Counter
+from itertools import islice, product
 from random import Random
 
 import pytest
@@ -23,7 +24,6 @@ ROWS = ("OTTERQZ", "XLKWHVB", "JYPMEGD", "FNCKRWQ", "ZXBVOJT", "WOCAESK", "GQDHZ
 LIST = ["OTTER", "LYNX", "HERO", "SEA COW"]
 PACKED = "\n".join(ROWS)
 SPACED = "\n".join(map(" ".join, ROWS))
-SHIFT = str.maketrans(string.ascii_uppercase, string.ascii_uppercase[1:] + "A")
 
 
 def read(text, **options):
@@ -171,6 +171,16 @@ def test_layouts_of_random_puzzles():
         (f"River report\nOTTER,LYNX,HERO\n{SPACED}", ROWS, ["OTTER", "LYNX", "HERO"]),
         ("// saved on Monday\n" + json.dumps({"grid": ROWS, "words": LIST}), ROWS, LIST),
         (f"{PACKED}\n\nZEBRA\nTIGER", ROWS, ["ZEBRA", "TIGER"]),
+        ("CATDOG\n\nCAT\nGOD", ("CATDOG",), ["CAT", "GOD"]),
+        ("O X\nN O\n\nOX, NO, ON", ("OX", "NO"), ["OX", "NO", "ON"]),
+        (json.dumps({"grid": ROWS, "animals": LIST}), ROWS, LIST),
+        (f"{SPACED}\n\nOTTER, LYNX\n\nMade with Grid Maker at example.com", ROWS, ["OTTER", "LYNX"]),
+        (f"<pre>\n{SPACED}\n</pre>\n<ul><li>OTTER</li><li>LYNX</li></ul>", ROWS, ["OTTER", "LYNX"]),
+        (
+            GRIDS["commas"](ROWS).replace("Z\n", "Z,OTTER\n").replace("B\n", "B,LYNX\n"),
+            ROWS,
+            ["OTTER", "LYNX"],
+        ),
         (SPACED, ROWS, []),
         (f"River life\n\n{PACKED}\n", ROWS, []),
     ],
@@ -179,6 +189,26 @@ def test_other_layouts(text, rows, words):
     puzzle, codes = read(text)
     assert (puzzle.rows, texts(puzzle), codes) == (rows, words, [])
     assert is_puzzle(Document("p.txt", text))
+
+
+@pytest.mark.parametrize("grid", ["packed", "spaced", "commas"])
+@pytest.mark.parametrize("listing", ["lines", "commas", "contains"])
+@pytest.mark.parametrize("page", ["list below", "list above", "title"])
+def test_each_of_several_puzzles_keeps_its_own_list(grid, listing, page):
+    lists = [POOL[:4], POOL[4:8], POOL[8:11]]
+    made = [(generate(words, GenerateOptions(size=11), print).puzzle.rows, words) for words in lists]
+    text = "\n".join(PAGES[page].format(grid=GRIDS[grid](rows), list=LISTS[listing](w)) for rows, w in made)
+    assert is_puzzle(Document("p.txt", text))
+    puzzles = read_puzzles(Document("p.txt", text), SearchOptions(), lambda *problem: pytest.fail(problem[2]))
+    assert [(puzzle.rows, texts(puzzle)) for puzzle in puzzles] == made
+
+
+def test_a_long_list_of_one_length_is_no_grid():
+    words = ["OTTER", *map("".join, islice(product(string.ascii_uppercase, repeat=5), 49_999))]
+    text = f"{PACKED}\n\n" + "\n".join(words)
+    assert is_puzzle(Document("p.txt", text))
+    puzzle, codes = read(text)
+    assert (puzzle.rows, texts(puzzle), codes) == (ROWS, words, [])
 
 
 def test_json_may_hold_several_puzzles():
@@ -216,8 +246,6 @@ def test_a_doubt_is_told_and_an_option_settles_it(text, code, option, words):
         (f"8\n{SPACED}\n2\nOTTER\nLYNX", 1, "promises a grid of 8 rows, but the grid has 7"),
         (f"7\n{SPACED[14:]}\n2\nOTTER\nLYNX", 1, "promises a grid of 7 rows, but the grid has 6"),
         (f"7x8\n{PACKED}\nOTTER\nLYNX", 1, "promises a grid of 7x8"),
-        (f"{SPACED}\nContains: OTTER\n{SPACED.translate(SHIFT)}\nContains: LYNX", 9, "a second grid"),
-        (f"{PACKED}\nContains: OTTER\n{PACKED.translate(SHIFT)}\nContains: LYNX", 9, "a second grid"),
         (f"{SPACED}\nContains:", None, "no words follow"),
         ('{"grid": ["AB",\n"CD"], "words": ["AB"', 2, "not valid JSON"),
         ('{"words": ["AB"],\n"grid": ["AB", "CDE", "FG"]}', 2, "row 2 of the grid has 3 cells"),
@@ -300,11 +328,27 @@ def test_other_text_is_not_recognised(text):
 )
 def test_requests(text, words, title):
     assert is_request(Document("w.txt", text))
-    assert read_request(Document("w.txt", text), print) == (words, title)
+    assert read_request(Document("w.txt", text), print) == (words, title, {})
+
+
+def test_a_request_takes_the_options_of_the_generator():
+    text = "Difficulty: Easy\nWords: oak, elm\nSize: 9x8\nSecret: yew, ash\nBlocklist: off\nSeed: 4"
+    assert is_request(Document("w.txt", text))
+    request = read_request(Document("w.txt", text), print)
+    assert request.texts == ["oak", "elm"]
+    assert request.over(GenerateOptions(directions=("W",), lowercase=True)) == GenerateOptions(
+        difficulty="easy", size="9x8", secret=("yew", "ash"), blocklist=False, seed=4, lowercase=True
+    )
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("Words:\n", "no words"), ("Words: AB, CD\nSize: 9", "lexmill.toml")]
+    ("text", "cause"),
+    [
+        ("Words:\n", "no words"),
+        ("Words: AB, CD\nSize: big", "is no size"),
+        ("Words: AB, CD\nDificulty: easy", "difficulty"),
+        ("Size: 9\nWords: AB, CD\nSize: 8", "given twice"),
+    ],
 )
 def test_a_broken_request_is_recognised_and_rejected(text, cause):
     assert is_request(Document("w.txt", text))
@@ -385,7 +429,7 @@ def test_near_misses_give_a_record_or_a_located_error():
         f"Words: OTTER, LYNX\n{PACKED}",
         json.dumps({"grid": ROWS, "words": LIST}),
         "Words: OTTER, LYNX",
-        "Words: OTTER, LYNX\nSize: 9",
+        "Words: OTTER, LYNX\nSize: big",
     ]
     random, fates = Random(1), Counter()
     for text in starts * 100:
