@@ -73,7 +73,7 @@ def _chosen_blocks(lines: list[Line], listed: list[str]) -> list[Block]:
     weighed = [block._replace(held=_held(lines, block, listed)) for block in proposed if block.area > 1]
     ranked = sorted(weighed, key=lambda block: (-_merit(block), -block.area, block.start))
     if not ranked or (not ranked[0].is_tall and not ranked[0].held and not _stands_apart(lines, ranked[0])):
-        raise InputError(None, "no-grid", "there is no grid; expected rows of letters, all of one length")
+        raise _no_grid(lines)
     chosen: list[Block] = []
     for block in ranked:
         at = bisect(chosen, block.start, key=lambda other: other.start)
@@ -84,6 +84,16 @@ def _chosen_blocks(lines: list[Line], listed: list[str]) -> list[Block]:
     if len(chosen) == 1 < len(ranked) and _are_tied(*ranked[:2]) and not lines[ranked[1].start - 1].numbers:
         return [packed.in_doubt(lines, chosen[0])]
     return chosen
+
+
+def _no_grid(lines: list[Line]) -> InputError:
+    """If the whole file could be rows, one of them is at fault."""
+    rows = [at for at, line in enumerate(lines) if not line.is_gap]
+    could_be_rows = rows and all(lines[at].is_packed for at in rows)
+    fault = packed.packed_block(lines, rows).fault if could_be_rows else None
+    return fault or InputError(
+        None, "no-grid", "there is no grid; expected rows of letters, all of one length"
+    )
 
 
 def _held(lines: list[Line], block: Block, listed: list[str]) -> int:
