@@ -4,10 +4,21 @@ import tempfile
 from pathlib import Path
 
 import pipeline
-from benchmarks import engine, equity, growth, report, review, scale, startup, wordsearch
+from benchmarks import desk, engine, equity, growth, report, review, scale, startup, wordsearch
 from benchmarks.measure import hardware
 
-NAMES = ("engine", "equity", "review", "endgames", "startup", "scale", "growth", "report", "wordsearch")
+NAMES = (
+    "engine",
+    "equity",
+    "review",
+    "endgames",
+    "startup",
+    "scale",
+    "growth",
+    "report",
+    "wordsearch",
+    "desk",
+)
 
 
 def main() -> None:
@@ -33,6 +44,7 @@ def main() -> None:
         "growth": growth.main,
         "report": lambda work: report.main([]),
         "wordsearch": lambda work: wordsearch.main(),
+        "desk": desk.main,
     }
     compileall.compile_dir(pipeline.__path__[0], quiet=1)  # as pip does, but not for an editable install
     print(hardware())
