@@ -115,7 +115,7 @@ IN_A_RUN = [
     ),
     Case("layout", WARNING, 1, "w.txt", "A N I M A L\n\n" + GRID + "Contains: OTTER\n"),
     Case("count", WARNING, 8, "w.txt", "6\n" + GRID + "3\nOTTER\nLYNX\n"),
-    Case("phrase", WARNING, 8, "w.txt", GRID + "\nRED FOX\n"),
+    Case("phrase", WARNING, 1, "w.txt", "Words: red fox\n"),
     Case("remark", WARNING, 9, "w.txt", GRID + "\nOTTER\nThis one was far too easy for me.\n"),
     Case("repeated-word", WARNING, 7, "w.txt", GRID + "Contains: OTTER, Otter\n"),
     Case("wildcard", WARNING, 7, "w.txt", GRID + "Contains: OTTER, LYN?\n"),
@@ -123,7 +123,7 @@ IN_A_RUN = [
     Case("accents", WARNING, None, "w.txt", GRID + "Contains: OTTER, HÉRO\n"),
     Case("alphabet", WARNING, None, "w.txt", GRID.replace("Q", "Ж")),
     Case("absent", WARNING, 7, "w.txt", GRID + "Contains: OTTER, YAK\n"),
-    Case("found-twice", WARNING, 7, "w.txt", GRID.replace("Z X B V", "L Y N X") + "Contains: OTTER, LYNX\n"),
+    Case("found-twice", WARNING, 7, "w.txt", GRID.replace("W O C A", "L Y N X") + "Contains: OTTER, LYNX\n"),
     Case("only-inside", WARNING, 7, "w.txt", GRID + "Contains: OTTER, TER\n"),
     Case(
         "obscenity", WARNING, None, "w.txt", GRID + "Contains: OTTER\n", settings('search.block = ["lynx"]')
@@ -246,6 +246,8 @@ def code_places(node):
             at = {"Problem": 2, "_warn_once": 0}.get(name, 1)
             yield from node.args[at : at + 1]
             yield from (keyword.value for keyword in node.keywords if keyword.arg == "code")
+        elif name == "Fault":
+            yield from node.args[1:2]
         elif name == "Failure" and (kind := literal(node.args[0])) not in (None, "fatal"):  # it stops the run
             yield ast.Constant(f"worker-{kind}")
     elif isinstance(node, ast.Tuple):

@@ -94,7 +94,7 @@ def _read(task: Task, data: bytes, context: Context, records: dict[str, list[Any
 
 
 def _check_size(kind: Kind | None, document: Document, size: int) -> None:
-    if size > (most := kind.most_bytes if kind else limits.WHOLE_FILE_BYTES):
+    if size > (most := (kind and kind.most_bytes) or limits.WHOLE_FILE_BYTES):
         raise too_large(most)
     if kind and not document.text.strip():
         raise InputError(

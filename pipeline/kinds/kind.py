@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from pipeline import limits
 from pipeline.settings.context import Context
 from pipeline.settings.folders import Folders
 from pipeline.store.segments import Segment
@@ -53,4 +52,4 @@ class Kind(NamedTuple):
     suffixes: tuple[str, ...] = ()  # a file with one of these that no kind recognises is a broken one of ours
     splitting: Splitting | None = None
     across: Callable[[Archive], Across] | None = None  # at each publication
-    most_bytes: int = limits.WHOLE_FILE_BYTES  # unless it is solved in pieces
+    most_bytes: int | None = None  # in place of the usual limit on a file that is read whole

@@ -26,6 +26,7 @@ DIRECTION_CLASSES = (("SW", "NW"), ("SE", "NE"), ("E", "S"), ("W", "N"))
 _CELLS_PER_LETTER = 1.8  # of an automatic size
 _SMALLEST_SIDE = 8
 _SIZES_TRIED = 8
+_FRESH_STARTS = 4
 _MOVES = 5000  # of words that were already placed, before a size is given up
 _CHECKS = 400  # by the finder, likewise
 _BLAME_PER_CELL = 20  # letters of strays, likewise
@@ -47,7 +48,7 @@ def generate(texts: Sequence[str], options: GenerateOptions, warn: Warn) -> Gene
     random = Random(str(options.seed))  # as a number, -1 would be the same seed as 1
     for shape in _shapes(brief, options, warn):
         try:
-            grid, answers = _Attempt(brief, shape, random).run()
+            grid, answers = _filled(brief, shape, random)
         except InputError as error:
             failure = error
             continue
@@ -55,6 +56,19 @@ def generate(texts: Sequence[str], options: GenerateOptions, warn: Warn) -> Gene
         puzzle = Puzzle(rows, brief.listed, tidy(options.title) or None)
         return Generated(puzzle, brief.secret, answers, tidy(options.message), options.seed)
     raise failure
+
+
+def _filled(brief: Brief, shape: Grid, random: Random) -> tuple[Grid, tuple[Occurrence, ...]]:
+    """Words that fit once will fit again, so a draft that blocked words spoil is begun afresh."""
+    attempt = _Attempt(brief, shape, random)
+    for _ in range(_FRESH_STARTS):
+        try:
+            return attempt.run()
+        except InputError:
+            if not attempt.has_fitted:
+                raise
+        attempt = _Attempt(brief, shape, random, has_fitted=True)
+    return attempt.run()
 
 
 def _lower(row: str) -> str:
@@ -85,7 +99,8 @@ def _shapes(brief: Brief, options: GenerateOptions, warn: Warn) -> Iterator[Grid
 class _Attempt:
     """One try at one shape."""
 
-    def __init__(self, brief: Brief, shape: Grid, random: Random) -> None:
+    def __init__(self, brief: Brief, shape: Grid, random: Random, has_fitted: bool = False) -> None:
+        self.has_fitted = has_fitted  # in this try or an earlier one, but for blocked words
         self.brief, self.shape, self.random = brief, shape, random
         self.size = f"{shape.width}x{shape.height}"
         self.draft = Draft(shape, random)
@@ -100,7 +115,7 @@ class _Attempt:
     def run(self) -> tuple[Grid, tuple[Occurrence, ...]]:
         self._place(sorted(self.texts, key=len, reverse=True))
         filler = self._filler(len(self.draft.blank))
-        made = self._mended(filler, ())
+        made, self.has_fitted = self._mended(filler, ()), True
         # Blocked words come last, so that they change only a puzzle that would have had one.
         return self._mended(filler, self.brief.blocked) if self.brief.blocked else made
 

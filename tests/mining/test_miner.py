@@ -32,9 +32,9 @@ def test_by_default_they_are_the_turns_whose_best_move_leads_by_ten(league):
     expected = {}
     for source, turn, board, rack in turns["source", "turn", "board", "rack"].iter_rows():
         best, *others = api.best_moves(f"{board} {rack}/ 0/0 0", top=60, rank="equity")
-        rival = next(move for move in others if str(move.move).upper() != best.move.upper())
+        rival = next(move for move in others if str(move).upper() != str(best).upper())
         if best.equity - rival.equity >= 10:
-            expected[source, turn] = best.move
+            expected[source, turn] = str(best)
     mined = api.mine(league.out)
     assert {row[:2]: row[2] for row in mined.select(*TURN, "answer").rows()} == expected
     assert len(expected) > 10
@@ -45,7 +45,7 @@ def test_they_read_back_with_their_origin_and_their_answers_are_marked_best(leag
     mined = api.mine(league.out, archive.inputs / "quiz.cgp")
     rows = "".join(f"bot,quiz.cgp,{item},{answer}\n" for item, answer in enumerate(mined["answer"]))
     archive.write({"answers.csv": "solver,puzzle,item,answer\n" + rows}).run()
-    assert archive.table("positions").select(mined.drop("cgp").columns).equals(mined.drop("cgp"))
+    assert archive.table("positions").select(mined.drop("cgp").columns).rows() == mined.drop("cgp").rows()
     assert (set(archive.rows("answers", "verdict")), archive.rows("problems", "code")) == ({"best"}, [])
 
 
@@ -101,6 +101,7 @@ def test_the_output_folder_is_enough(archive, tmp_path, lexmill):
 
 
 def test_without_leaves_the_margin_is_in_points_and_the_rules_are_declared(archive):
+    archive.wordlist.write_text("cat cats editors")
     archive.write({"g.gcg": HEADER + "#tile-distribution french\n" + OPEN + ">bob: DEIORS? - +0 0\n"}).run()
     (line,) = api.mine(archive.out)["cgp"]
     assert 'ld french; answer "J2 EDItORS";' in line

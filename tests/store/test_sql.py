@@ -64,7 +64,9 @@ SHIPPED = {
         {},
         [
             ("error", "empty", 1, 1, "torn.gcg"),
+            ("warning", "absent", 2, 1, "flawed.txt"),
             ("warning", "score-differs", 2, 1, "1/g1.gcg"),
+            ("warning", "found-twice", 1, 1, "flawed.txt"),
             ("warning", "unfinished", 1, 1, "2/g5.gcg"),
         ],
     ),

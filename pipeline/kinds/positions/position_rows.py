@@ -28,6 +28,7 @@ from pipeline.settings.context import Setup
 from pipeline.store.schemas import TABLES, problem_rows, rows_of
 
 _PLACE = ("x", "y", "vertical")
+_TOLD = ("other_racks", "scores")  # what a review needs besides the board and the rack
 
 
 def solve(files: list[list[Group]]) -> Iterator[Rows]:
@@ -40,7 +41,7 @@ def solve(files: list[list[Group]]) -> Iterator[Rows]:
         )
         details = {
             column: pl.Series(list(_column(groups, column)), dtype=TABLES["positions"][column])
-            for column in {column for group in groups for column in group.details}
+            for column in sorted({*_TOLD, *(column for group in groups for column in group.details)})
         }
         yield from _solve_group(Group(*shared, Positions(boards, racks), details))
 
@@ -99,7 +100,7 @@ def _position_rows(group: Group, details: pl.DataFrame, bests: Records) -> pl.Da
             pl.Series(write_any_moves(verdicts.best_by_equity, tiles))
         ),
     )
-    told = pl.concat_str(pl.col("^(board|rack|other_racks|scores)$").fill_null(""), separator=" ")
+    told = pl.concat_str(pl.col("board", "rack", *_TOLD).fill_null(""), separator=" ")
     can_review = (pl.col("rack") != "") & ((pl.col("bag") == 0) | pl.col("best_equity").is_not_null())
     keys = setup.review_keys(rows.select(when(can_review).then(told)).to_series())
     rows = rows.with_columns(review_key=pl.Series(keys, dtype=pl.String))

@@ -4,6 +4,7 @@ from bisect import bisect
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from pipeline import limits
 from pipeline.errors import InputError
 from pipeline.kinds.puzzles import packed
 from pipeline.kinds.puzzles.blocks import Block, has_grid_shape, is_solution
@@ -124,6 +125,8 @@ def _is_another(lines: list[Line], block: Block, best: Block, beside: list[Block
         return True
     if block.is_spaced and block.is_tall:
         return block.held > 0 or 4 * block.area > best.area
+    if len(block.rows) > limits.GRID_SIDE:
+        return False
     if _stands_apart(lines, block):
         is_fine = has_grid_shape(block.rows) and block.width >= min(best.width, 7)
         is_grid = is_fine or block.held >= (1 if block.is_tall else 2)

@@ -126,6 +126,6 @@ def _is_announced(layout: Layout) -> bool:
     block, listing, heading = layout.block, layout.listing, layout.listing.heading.lower()
     if block.is_spaced:
         return bool(heading) or layout.grid.holds_half([item.text for item in listing.items[:SAMPLE]])
-    is_ours = heading in ("contains", "word bank") or "find" in heading
+    is_ours = heading in {"contains", "word bank"} or "find" in heading
     follows = listing.items[-1].line > layout.lines[-1].number
     return is_ours and follows and not listing.remarks and not any(map(str.istitle, block.rows))

@@ -12,10 +12,10 @@ PUZZLES = {
     "pets.txt": PUZZLE,
 }
 CASES = [
-    ("cat.cgp", "J2 EDItORS", "best", 67, None),
-    ("cat.cgp", "j2 editors", "best", 67, None),
-    ("cat.cgp", "EDITORS at J2 for 67", "best", 67, None),
-    ("cat.cgp", "(9,1,true,editors)", "best", 67, None),
+    ("cat.cgp", "J8 StEROID", "best", 69, None),
+    ("cat.cgp", "f8 steroid", "best", 69, None),
+    ("cat.cgp", "EDITORS at J2 for 67", "valid", 67, None),
+    ("cat.cgp", "(9,7,true,steroid)", "best", 69, None),
     ("cat.cgp", "8G CATS", "valid", 6, None),
     ("cat.cgp", "8G (CAT)S", "valid", 6, None),
     ("cat.cgp", "8G ...S", "valid", 6, None),
@@ -32,7 +32,7 @@ CASES = [
     ("opening.cgp", "H7 CAST", "best", 10, None),
     ("opening.cgp", "8G cAT", "valid", 4, None),
     ("stated.cgp", "exchange vuvu", "best", 0, None),
-    ("small", "(1,2,false,cats)", "valid", 6, None),
+    ("small", "(1,2,false,cats)", "best", 6, None),
     ("practice.racks", "cats", "best", 6, None),
     ("practice.racks", "to", "valid", 2, None),
     ("practice.racks", "chart", "invalid", 0, "not on the rack CAT: it takes more than one other letter"),
@@ -67,9 +67,9 @@ def test_a_puzzle_is_named_from_the_sheets_folder_or_from_the_top_and_by_its_ite
     archive.write(PUZZLES | {"week/answers.csv": sheet(*rows, ("b", "cat.cgp", "", "8G CATS"))}).run()
     assert archive.rows("answers", "puzzle_source", "puzzle_item", "verdict", "best_score") == [
         ("cat.cgp", 1, "best", 10),
-        ("cat.cgp", 0, "valid", 67),
+        ("cat.cgp", 0, "valid", 69),
         ("cat.cgp", 2, "unknown_puzzle", None),
-        ("cat.cgp", 0, "valid", 67),
+        ("cat.cgp", 0, "valid", 69),
     ]
     assert archive.flaws("line", "code", source="week/answers.csv") == [
         (4, "unknown-puzzle"),

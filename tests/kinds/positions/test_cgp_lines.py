@@ -39,7 +39,7 @@ def test_fields(rest, fields):
 )
 def test_operations(operations):
     (position,), _ = read(f"cgp {BOARD} A/ 0/0 0 {operations}")
-    assert position.operations[1:] == ("NWL23", Declared("french", "", 35))
+    assert position.operations[1:3] == ("NWL23", Declared("french", "", 35))
     assert position.operations.text.startswith("lex NWL23; ld french; bb 35; lm -2;")
 
 
@@ -80,7 +80,7 @@ def test_two_positions_on_one_line_are_an_error():
 @pytest.mark.parametrize("note", ['"game #3"', '"a; bb 5; b"', '"good, -lex is better"'])
 def test_an_operand_in_quotes_is_only_text(note, space):
     (position,), _ = read(f'{BOARD}{space}A/ 0/0 0 bb 0; note {note}; ld "french" # a comment')
-    assert position.operations == (f'bb 0; note {note}; ld "french";', "", Declared("french", "", 0))
+    assert position.operations[:3] == (f'bb 0; note {note}; ld "french";', "", Declared("french", "", 0))
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ def test_what_an_editor_needs_to_know_of_a_board(archive):
     lines = [POSITION, POSITION.replace("CAT", "COT"), f"{empty} AT/\n", f"{empty} Q/\n"]
     archive.write({"p.cgp": "".join(lines)}).run()
     assert archive.rows("positions", "invalid_words", "best_moves", "next_score") == [
-        (None, 1, 6),
+        (None, 2, 69),  # STEROID at either end of CAT
         ("COT", 1, 1),
         (None, 2, 4),
         (None, 0, None),

@@ -86,7 +86,8 @@ def test_the_samples_hold_all_their_words(name):
 
 
 def test_a_copy_of_a_grid_is_a_warning_for_as_long_as_the_other_is_there(archive):
-    archive.write({"a.txt": PUZZLE, "b.txt": PUZZLE.replace("Contains: CAT, COW,", "Words:").lower()}).run()
+    sound = PUZZLE.replace(", guinea pig", "")
+    archive.write({"a.txt": sound, "b.txt": sound.replace("Contains: Cat,", "Words:").lower()}).run()
     assert archive.flaws("source", "code") == [("b.txt", "same-grid")]
     assert archive.rows("files", "status") == ["ok", "warning"]
     (archive.inputs / "a.txt").unlink()
