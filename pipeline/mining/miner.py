@@ -79,6 +79,4 @@ def _as_positions(puzzles: pl.DataFrame, setup: Setup) -> pl.DataFrame:
         [str(Notes(*row)) for row in puzzles.select(Notes._fields).iter_rows()], dtype=pl.String
     )
     fields = pl.format("{} {}/{} {} 0 ", "board", "rack", "other_racks", "scores")
-    return puzzles.with_columns(
-        cgp=fields + declared + notes, other_racks=col("other_racks").replace("", None)
-    )
+    return puzzles.with_columns(cgp=fields + declared + notes)

@@ -67,7 +67,7 @@ def test_what_an_editor_needs_to_know_of_a_board(archive):
     archive.write({"p.cgp": "".join(lines)}).run()
     assert archive.rows("positions", "invalid_words", "best_moves", "next_score") == [
         (None, 2, 69),  # STEROID at either end of CAT
-        ("COT", 1, 1),
+        ("COT", 1, 10),
         (None, 2, 4),
         (None, 0, None),
     ]
