@@ -1,113 +1,28 @@
-"""Word searches in the layouts that people save, and the text that only looks like one."""
+"""Word searches in the layouts that people save."""
 
 import json
-import re
 import string
-from collections import Counter
 from itertools import islice, product
 from random import Random
 
 import pytest
-from hypothesis import example, given
-from hypothesis import strategies as st
 
 from pipeline.errors import InputError
 from pipeline.kinds.puzzles.read import read_puzzles
 from pipeline.kinds.puzzles.recognise import is_puzzle
-from pipeline.kinds.puzzles.request import is_request, read_request
-from pipeline.text import Document, decode
-from pipeline.wordsearch.finder import solve
+from pipeline.kinds.puzzles.request import is_request
+from pipeline.text import Document
 from pipeline.wordsearch.generator import generate
 from pipeline.wordsearch.options import GenerateOptions, SearchOptions
+from tests.kinds.puzzles.layouts import GRIDS, LIST, LISTS, PACKED, PAGES, ROWS, SPACED, texts
 
-ROWS = ("OTTERQZ", "XLKWHVB", "JYPMEGD", "FNCKRWQ", "ZXBVOJT", "WOCAESK", "GQDHZPF")
-LIST = ["OTTER", "LYNX", "HERO", "SEA COW"]
-PACKED = "\n".join(ROWS)
-SPACED = "\n".join(map(" ".join, ROWS))
+POOL = "otter badger heron lynx marten stoat kingfisher dragonfly newt pike willow key words".split()  # noqa: SIM905
 
 
 def read(text, **options):
     codes = []
     (puzzle,) = read_puzzles(Document("p.txt", text), SearchOptions(**options), lambda *w: codes.append(w[1]))
     return puzzle, codes
-
-
-def texts(puzzle):
-    return [text for text, _ in puzzle.entries]
-
-
-def each(template, items, separator="\n"):
-    return separator.join(template.format(item, n=n) for n, item in enumerate(items, 1))
-
-
-def joined(separator):
-    return lambda rows: "\n".join(map(separator.join, rows))
-
-
-def ruled(rows):
-    rule = "+---" * len(rows[0]) + "+"
-    return rule + "".join(f"\n| {' | '.join(row)} |\n{rule}" for row in rows)
-
-
-def numbered(rows):
-    header = "   " + " ".join(str(n % 10) for n in range(1, len(rows[0]) + 1))
-    return header + "\n" + each("{n:>2} {}", map(" ".join, rows))
-
-
-GRIDS = {
-    "packed": joined(""),
-    "spaced": joined(" "),
-    "wide": joined("   "),
-    "tabs": joined("\t"),
-    "commas": joined(","),
-    "commas and spaces": joined(", "),
-    "semicolons": joined(";"),
-    "padded": lambda rows: each("{},,,", map(",".join, rows)),
-    "quoted": lambda rows: each('"{}"', map('","'.join, rows)),
-    "indented": lambda rows: each("    {}  ", map(" ".join, rows)),
-    "indented packed": lambda rows: each("\t{}", rows),
-    "double spaced": lambda rows: "\n\n".join(map(" ".join, rows)),
-    "framed": lambda rows: each("| {} |", map(" ".join, rows)),
-    "ruled": ruled,
-    "numbered": numbered,
-    "lettered": lambda rows: (
-        "   " + " ".join(string.ascii_uppercase[: len(rows[0])]) + numbered(rows)[2 + 2 * len(rows[0]) :]
-    ),
-    "python": lambda rows: each("{}", map(list, rows)),
-}
-LISTS = {
-    "lines": "\n".join,
-    "commas": ", ".join,
-    "tight commas": ",".join,
-    "semicolons": "; ".join,
-    "tabs": "\t".join,
-    "columns": lambda words: "\n".join("    ".join(words[at : at + 2]) for at in range(0, len(words), 2)),
-    "numbered": lambda words: each("{n}. {}", words),
-    "numbered in a line": lambda words: each("{n}) {}", words, " "),
-    "dashes": lambda words: each("- {}", words),
-    "bullets": lambda words: each("• {}", words),
-    "boxes": lambda words: each("[ ] {}", words),
-    "quoted": lambda words: each("“{}”", words, ", "),
-    "contains": lambda words: "Contains: " + ", ".join(words),
-    "heading": lambda words: "Words to find:\n\n" + "\n".join(words),
-    "bare heading": lambda words: "WORD LIST\n---------\n" + "\n".join(words),
-    "counted": lambda words: f"{len(words)}\n" + "\n".join(words),
-}
-PAGES = {
-    "list below": "{grid}\n\n{list}\n",
-    "list right below": "{grid}\n{list}",
-    "list above": "{list}\n\n{grid}\n",
-    "list right above": "{list}\n{grid}\n",
-    "title": "River Life\n\n{grid}\n\n{list}\n",
-    "banner": "=========\nW O R D   S E A R C H\n=========\n\n{grid}\n\n{list}\n",
-    "comment": "# made on a Monday\n{grid}\n\n{list}\n",
-    "height": "{height}\n{grid}\n{list}\n",
-    "size": "{width}x{height}\n{grid}\n\n{list}\n",
-    "worksheet": "Name: ______\nFind the hidden words in the grid.\n\n{grid}\n\n{list}\n\nHave fun!\n",
-    "key": "{grid}\n\n{list}\n\nAnswer key:\nOTTER 1,1 E\nLYNX 2,2 S\n",
-    "solution": "{grid}\n\n{list}\n\nSolution\n\n{grid}\n",
-}
-POOL = "otter badger heron lynx marten stoat kingfisher dragonfly newt pike willow key words".split()  # noqa: SIM905
 
 
 def check_layout(rows, words, grid, listing, page):
@@ -281,161 +196,3 @@ def test_one_damaged_row_is_never_read_in_silence(grid, listing, page):
 def test_a_grid_beyond_the_limit_is_refused():
     with pytest.raises(InputError, match="more than 2,000 rows or columns"):
         read("\n".join(["ABCDEFG" * 300] * 3) + "\nContains: CAB")
-
-
-CLUTTER = [
-    "",
-    "Dear all,\n\nThe club meets on Monday. Bring a pen.\n\nThanks\nSam\n",
-    "apple\nbread\ncrane\ndrift\neagle\nflint\n",
-    "crane\nslate\nabout\nnymph\nirate\nglyph\n",
-    "cat\ncats\nbats\nbat\nrats\n",
-    "aa\naah\naahed\naahs\naals\nab\naba\n",
-    "\n".join(sorted(a + b + c + "ZZXQ" for a in "ABCD" for b in "KLM" for c in "RST")),
-    "name,grade\nAnn,A\nBob,B\nCy,C\n",
-    "q1,q2,q3,q4\nY,N,Y,Y\nN,N,Y,N\nY,Y,Y,N\nN,Y,N,N\n",
-    ">gene\nACGTACGGTCAT\nTTGACCGATGCA\nGGCATCGATCGG\nCCATGGCTAGCT\n",
-    "2024-01-01 INFO started\n2024-01-01 INFO stopped\n",
-    f"# Solver\n\nRun it like this:\n\n```\n{SPACED}\nContains: OTTER\n```\n",
-    "grid = [\n" + each("    {},", map(list, ROWS)) + "\n]\nprint(grid)\n",
-    "Lines: 10\nWords: 120\nCharacters: 700\n",
-    "Words: 1,200\n\nIt was a dark night.\n",
-    "Words: they are all that we have, and we should choose them with the greatest of care.\n",
-    '{"name": "x", "rows": [[1, 2], [3, 4]]}',
-    '{"grid": {"columns": 12}, "words": 100}',
-    "[1, 2, 3]",
-    each("+ + {} + + + + + + +", "QUICKBROWN"),
-    "Bread\nCakes\nContains: nuts, milk\n",
-]
-
-
-@pytest.mark.parametrize("text", CLUTTER, ids=range(len(CLUTTER)))
-def test_other_text_is_not_recognised(text):
-    assert not is_puzzle(Document("other.txt", text))
-    assert not is_request(Document("other.txt", text))
-
-
-@pytest.mark.parametrize(
-    ("text", "words", "title"),
-    [
-        ("Words: THIS, PUZZLE, ROCKS", ["THIS", "PUZZLE", "ROCKS"], None),
-        ("words : this puzzle rocks socks\n", ["this", "puzzle", "rocks", "socks"], None),
-        ("Words: New Hampshire,", ["New Hampshire"], None),
-        ("Pets\n\n# for Friday\nWords:\n1. cat\n2. guinea pig\n", ["cat", "guinea pig"], "Pets"),
-        ("Words:\nCAT\nDOG\nRAT\n\nHORSE\nSHEEP\n", ["CAT", "DOG", "RAT", "HORSE", "SHEEP"], None),
-        ("Words: CAT, DOG,\nHORSE\nSHEEP\n", ["CAT", "DOG", "HORSE", "SHEEP"], None),
-        ("Title: Pets\nWords: cat; dog", ["cat", "dog"], "Pets"),
-    ],
-)
-def test_requests(text, words, title):
-    assert is_request(Document("w.txt", text))
-    assert read_request(Document("w.txt", text), print) == (words, title, {})
-
-
-def test_a_request_takes_the_options_of_the_generator():
-    text = "Difficulty: Easy\nWords: oak, elm\nSize: 9x8\nSecret: yew, ash\nBlocklist: off\nSeed: 4"
-    assert is_request(Document("w.txt", text))
-    request = read_request(Document("w.txt", text), print)
-    assert request.texts == ["oak", "elm"]
-    assert request.over(GenerateOptions(directions=("W",), lowercase=True)) == GenerateOptions(
-        difficulty="easy", size="9x8", secret=("yew", "ash"), blocklist=False, seed=4, lowercase=True
-    )
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("Words:\n", "no words"),
-        ("Words: AB, CD\nSize: big", "is no size"),
-        ("Words: AB, CD\nDificulty: easy", "difficulty"),
-        ("Size: 9\nWords: AB, CD\nSize: 8", "given twice"),
-    ],
-)
-def test_a_broken_request_is_recognised_and_rejected(text, cause):
-    assert is_request(Document("w.txt", text))
-    with pytest.raises(InputError, match=cause):
-        read_request(Document("w.txt", text), print)
-
-
-@pytest.mark.parametrize("grid", [PACKED, SPACED])
-def test_words_with_a_grid_are_no_request(grid):
-    assert not is_request(Document("w.txt", f"Words: OTTER, LYNX\n{grid}"))
-    assert not is_request(Document("w.txt", f"Words:\nOTTER\nLYNX\n\n{grid}"))
-
-
-def ignore(*warning):
-    pass
-
-
-def check_puzzles(document):
-    for puzzle in read_puzzles(document, SearchOptions(), ignore):
-        rows = puzzle.grid.rows
-        assert len({len(row) for row in rows}) == 1
-        assert all(word for _, word in puzzle.entries)
-        solution = solve(puzzle.grid, puzzle.entries, SearchOptions(), ignore)
-        used = {cell for found in solution.occurrences for cell in found.cells(puzzle.grid)}
-        unused = [letter for y, row in enumerate(rows) for x, letter in enumerate(row) if (x, y) not in used]
-        assert solution.leftover() == "".join(unused).replace(".", "")
-        texts_kept = "".join([*rows, puzzle.title or "", *texts(puzzle)])
-        assert not re.search("[\ud800-\udfff]", texts_kept)  # no table can hold a lone surrogate
-
-
-def check_request(document):
-    words = read_request(document, ignore).texts
-    assert words
-    assert all(word.strip() for word in words)
-
-
-def check_any_bytes(data):
-    """Returns the kind that the file is taken for, if any, and whether its reader accepted it."""
-    try:
-        document = Document("p.txt", decode(data))
-    except InputError:
-        return None
-    readers = (
-        ("puzzle", is_puzzle(document), check_puzzles),
-        ("request", is_request(document), check_request),
-    )
-    assert not all(is_own for _, is_own, _ in readers)
-    fate = None
-    for kind, is_own, check in readers:  # a command reads a file whatever it looks like
-        try:
-            check(document)
-            outcome = "read"
-        except InputError as error:
-            outcome, line = "rejected", error.problem.line
-            assert line is None or 1 <= line <= document.text.count("\n") + 1
-        if is_own:
-            fate = kind, outcome
-    return fate
-
-
-FRAGMENTS = [*"\n\n\n ,;\t|.-#\"'?:1ßé²A", "A B C", "CAT", "Words:", "Answers:", "3x3", SPACED, PACKED]
-FRAGMENTS += ['{"grid":', '"words":', '["AB"', "[", "]", "}", "null", '"\\ud800"']
-
-
-@example("0\n10\n5\nǆtest\nprogram\njava\npython\nwiCATldf".encode())
-@example(json.dumps({"grid": ROWS, "words": ["LYNX\ud800"], "title": "\ud800"}).encode())
-@given(
-    st.binary() | st.lists(st.sampled_from(FRAGMENTS), max_size=30).map(lambda parts: "".join(parts).encode())
-)
-def test_any_bytes_give_a_record_or_a_located_error(data):
-    check_any_bytes(data)
-
-
-def test_near_misses_give_a_record_or_a_located_error():
-    """Fragments alone seldom add up to a puzzle or a request, so here they are put into one."""
-    starts = [
-        f"{SPACED}\nContains: OTTER, LYNX",
-        f"Words: OTTER, LYNX\n{PACKED}",
-        json.dumps({"grid": ROWS, "words": LIST}),
-        "Words: OTTER, LYNX",
-        "Words: OTTER, LYNX\nSize: big",
-    ]
-    random, fates = Random(1), Counter()
-    for text in starts * 100:
-        for fragment in random.choices(FRAGMENTS, k=random.randint(1, 2)):
-            at = random.randint(0, len(text))
-            text = text[:at] + fragment + text[at:]
-        fates[check_any_bytes(text.encode())] += 1
-    for kind in ("puzzle", "request"):
-        assert min(fates[kind, "read"], fates[kind, "rejected"]) >= 10, fates
