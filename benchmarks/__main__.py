@@ -42,7 +42,7 @@ def main() -> None:
         "startup": startup.main,
         "scale": scale.main,
         "growth": growth.main,
-        "report": lambda work: report.main([]),
+        "report": report.main,
         "wordsearch": lambda work: wordsearch.main(),
         "desk": desk.main,
     }

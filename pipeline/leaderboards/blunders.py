@@ -5,7 +5,7 @@ from polars import col
 
 from pipeline.leaderboards.play import GRADED_PERCENT
 from pipeline.leaderboards.records import top_turns
-from pipeline.leaderboards.selection import Scope, Selection, in_order_of_play, ranked_fairly
+from pipeline.leaderboards.selection import PER_PLAYER, Scope, Selection, ranked_fairly
 from pipeline.store.schemas import ITEM, SEAT
 
 _WEIGHTS = {"small": 0.2, "medium": 0.5, "large": 1.0}  # in the mistake index
@@ -57,7 +57,7 @@ def mistakes(seats: pl.DataFrame, selection: Selection, scope: Scope) -> pl.Data
 
 def game_mistakes(seats: pl.DataFrame, selection: Selection) -> pl.DataFrame:
     """Each player's reviewed games, in the order of play. `coverage` is the share of their turns."""
-    games = selection.chosen(in_order_of_play(seats.drop_nulls("reviewed_turns"), "variant", "player"))
+    games = selection.chosen(seats.drop_nulls("reviewed_turns").sort(*PER_PLAYER, "place", "seat"))
     return games.select(
         *("variant", "player", "event", "round", "year", "date", "opponent", "outcome", *TALLIES),
         (col("reviewed_turns") / col("turns")).alias("coverage"),

@@ -5,10 +5,11 @@ from polars import col
 
 from pipeline.leaderboards.play import LOST_CHALLENGE, PHONY
 from pipeline.leaderboards.records import HELD_AND_PLAYED, RECORDS
-from pipeline.leaderboards.selection import OVERALL, Selection, first, in_order_of_play, ranked
+from pipeline.leaderboards.selection import OVERALL, PER_PLAYER, Selection, first, ranked
 from pipeline.store.schemas import ITEM, SEAT
 
 _WHO_AND_WHEN = ("variant", "player", "event", "stage", "round", "year", "date", "opponent")
+_CAREER_ORDER = (*PER_PLAYER, "place", "seat")
 _MISSED_BINGO = col("bingo_missed") & ~LOST_CHALLENGE
 
 
@@ -16,17 +17,22 @@ def rounds(selection: Selection) -> pl.DataFrame:
     """The record and the spread run on through each event. An unfinished game adds nothing to them."""
 
     def running(figure: pl.Expr) -> pl.Expr:
-        return figure.fill_null(0).cum_sum().over("variant", "player", "event")
+        return figure.fill_null(0).cum_sum().over("visit")
 
     outcome = col("outcome")
-    return _careers(selection).select(
+    result = ("went_first", "outcome", "score", "opponent_score", "spread")
+    tiles = ("bingos", "bingos_against", "blanks", "blanks_against")
+    seats = selection.chosen(selection.seats.select(*_WHO_AND_WHEN, *result, *tiles, *SEAT, "place"))
+    seats = seats.sort(_CAREER_ORDER).with_columns(visit=pl.struct(*PER_PLAYER, "event").rle_id())
+    return seats.select(
         *_WHO_AND_WHEN,
-        *("went_first", "outcome", "score", "opponent_score", "spread"),
+        *result,
         running(outcome == "win").alias("wins"),
         running(outcome == "loss").alias("losses"),
         running(outcome == "draw").alias("draws"),
         running(pl.when(outcome.is_not_null()).then("spread")).alias("running_spread"),
-        *("bingos", "bingos_against", "blanks", "blanks_against", *ITEM),
+        *tiles,
+        *ITEM,
     )
 
 
@@ -45,33 +51,26 @@ def every_missed_bingo(selection: Selection) -> pl.DataFrame:
     )
 
 
-def missed_words(selection: Selection) -> pl.DataFrame:
-    """The bingos missed most often. A turn counts for the one that would have scored most."""
+def missed_words(missed_bingos: pl.DataFrame) -> pl.DataFrame:
+    """The bingos missed most often, from `every_missed_bingo`, each with the turn where it was worth most."""
     word = col("best_bingo").str.replace_all(r"^\S+ |[()\[\]]", "").str.to_uppercase()
-    missed = (
-        selection.snapshot.scan("turns").filter(_MISSED_BINGO).select(*SEAT, "best_bingo_score", word=word)
-    )
-    seats = selection.chosen(selection.seats.select(*SEAT, "variant", "player"))
     words = (
-        missed.join(seats.lazy(), SEAT)
+        missed_bingos.select("variant", "player", *ITEM, "turn", best_score="best_bingo_score", word=word)
+        .sort(-col("best_score"), *ITEM, "turn")
+        .with_columns(is_new_game=pl.struct("word", *ITEM).is_first_distinct())
         .group_by("variant", "word")
         .agg(
-            times=pl.len(),
-            games=pl.struct(ITEM).n_unique(),
-            players=col("player").n_unique(),
-            best_score=col("best_bingo_score").max(),
+            pl.len().alias("times"),
+            col("is_new_game").sum().alias("games"),
+            col("player").n_unique().alias("players"),
+            col("best_score", *ITEM, "turn").first(),
         )
-        .collect()
     )
     # By games, since a bingo that is missed once is often there for several turns.
     return first(ranked(words, OVERALL, col("games"), then=["word"]), RECORDS, OVERALL)
 
 
-def _careers(selection: Selection) -> pl.DataFrame:
-    return selection.chosen(in_order_of_play(selection.seats, "variant", "player"))
-
-
 def _turns(selection: Selection, wanted: pl.Expr, *columns: str | pl.Expr, **renamed: str) -> pl.DataFrame:
     turns = selection.snapshot.scan("turns").filter(wanted).select(*SEAT, "turn", *columns, **renamed)
-    seats = _careers(selection).select(*SEAT, *_WHO_AND_WHEN, "lexicon").with_row_index("order")
-    return turns.join(seats.lazy(), SEAT).sort("order", "turn").collect()
+    seats = selection.chosen(selection.seats.select(*SEAT, *_WHO_AND_WHEN, "lexicon", "place"))
+    return turns.join(seats.lazy(), SEAT).sort(*_CAREER_ORDER, "turn").collect()

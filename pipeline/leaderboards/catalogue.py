@@ -10,8 +10,10 @@ import polars.selectors as cs
 
 from pipeline.leaderboards import blunders, careers, puzzles, records, solving
 from pipeline.leaderboards.play import accuracy, equity_accuracy, play, turn_counts, with_tallies
+from pipeline.leaderboards.rating_tables import rating_history
 from pipeline.leaderboards.selection import OVERALL, PER_EVENT, PER_YEAR, Scope, Selection
 from pipeline.leaderboards.standings import head_to_head, standings
+from pipeline.leaderboards.turn_numbers import uncounted_lines, with_turn_numbers
 from pipeline.store.schemas import ITEM
 
 Frames = dict[str, pl.DataFrame]
@@ -42,6 +44,18 @@ class Workings:
         return records.notable_turns(self.tallied)
 
     @cached_property
+    def missed_bingos(self) -> pl.DataFrame:
+        return careers.every_missed_bingo(self.selection)
+
+    @cached_property
+    def uncounted_lines(self) -> pl.DataFrame:
+        return uncounted_lines(self.selection.snapshot)
+
+    @cached_property
+    def event_ids(self) -> pl.DataFrame:
+        return self.selection.games.select("event", "event_id").unique()
+
+    @cached_property
     def reviewed_seats(self) -> pl.DataFrame:
         return blunders.with_mistakes(self.selection)
 
@@ -70,16 +84,18 @@ _SCOPED: dict[str, Callable[[Workings, Scope], pl.DataFrame]] = {
     "comebacks": lambda work, scope: records.comebacks(work.tallied, scope),
 }
 _OVERALL_ONLY: dict[str, Callable[[Workings], pl.DataFrame]] = {
-    "missed_words": lambda work: careers.missed_words(work.selection),
+    "missed_words": lambda work: careers.missed_words(work.missed_bingos),
 }
 _PER_PLAYER: dict[str, Callable[[Workings], pl.DataFrame]] = {
     "head_to_head": lambda work: head_to_head(work.selection),
     "missed_bingos": lambda work: records.missed_bingos(work.turns),
+    "other_misses": lambda work: records.other_misses(work.turns),
     "rounds": lambda work: careers.rounds(work.tallied),
     "game_mistakes": lambda work: blunders.game_mistakes(work.reviewed_seats, work.selection),
     "phonies": lambda work: careers.phonies(work.selection),
-    "every_missed_bingo": lambda work: careers.every_missed_bingo(work.selection),
+    "every_missed_bingo": lambda work: work.missed_bingos,
     "ratings_by_year": lambda work: standings(work.selection, PER_YEAR),
+    "rating_history": lambda work: rating_history(work.selection),
 }
 _PUZZLES: dict[str, Callable[[Workings], pl.DataFrame]] = {
     "top_positions": lambda work: puzzles.top_positions(work.selection.snapshot),
@@ -99,9 +115,9 @@ def leaderboard(name: str, work: Workings) -> pl.DataFrame:
     else:
         rows = (_OVERALL_ONLY | _PER_PLAYER | _PUZZLES)[name](work)
     if "event" in rows:
-        rows = rows.join(
-            work.selection.games.select("event", "event_id").unique(), "event", "left", maintain_order="left"
-        )
+        rows = rows.join(work.event_ids, "event", "left", maintain_order="left")
+    if "turn" in rows:
+        rows = with_turn_numbers(rows, work.uncounted_lines)
     # Polars counts without a sign, so `wins - losses` would wrap round for whoever reads them.
     return rows.with_columns(cs.unsigned_integer().cast(pl.Int64))
 
@@ -109,6 +125,7 @@ def leaderboard(name: str, work: Workings) -> pl.DataFrame:
 def make_leaderboards(selection: Selection) -> Leaderboards:
     work = Workings(selection)
     turn_boards = work.turns.select(*ITEM, "turn", "board")
+    _ = work.uncounted_lines  # before two threads could both ask
     with ThreadPoolExecutor(1) as helper:  # many of the steps use one core only
         per_event = helper.submit(lambda: {name: leaderboard(_EVENT + name, work) for name in _SCOPED})
         overall, per_player, others = (

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Iterable
 from typing import Literal, NamedTuple, get_args
 
 import polars as pl
@@ -12,7 +13,7 @@ NumberStyle = Literal["count", "signed", "margin", "tenths", "hundredths", "perc
 LONGEST_CELL = 200
 # Control characters, and those that turn the direction of the text after them.
 UNPRINTABLE = r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
-_FOR_QUERIES = ("event_id", "enough_games")
+LONGEST_PROSE = 2_000
 
 
 class Column(NamedTuple):
@@ -35,7 +36,15 @@ COLUMNS = {
     "year": Column("Year", "text"),
     "source": Column("File", "file"),
     "item": Column("Item", hint="Counts the games, positions, racks or puzzles of the file from 0"),
-    "turn": Column("Turn"),
+    "turn_number": Column("Turn", hint="Counts both players’ plays, passes and exchanges"),
+    "when": Column("Date", "text"),
+    "round": Column("Round", "text"),
+    "outcome": Column("Result", "text"),
+    "result": Column("Score", "text"),
+    "record": Column("Record", "text", "The player’s games won, lost and drawn here, after this one"),
+    "opponent_record": Column("Opponent’s record", "text"),
+    "between": Column("Players", "prose"),
+    "reason": Column("Not counted", "prose"),
     "games": Column("Games"),
     "wins": Column("Won"),
     "losses": Column("Lost"),
@@ -43,10 +52,12 @@ COLUMNS = {
     "spread": Column("Spread", "signed", "Points for, less points against"),
     "average_for": Column("For", "tenths", "Average score"),
     "average_against": Column("Against", "tenths", "Average score of the best opponent"),
-    "rating": Column("Rating", hint="Bradley-Terry rating on the Elo scale"),
+    "rating": Column(
+        "Rating", hint="From all results at once: 1500 is average, and 400 more wins ten to one"
+    ),
     "rating_margin": Column("Margin", "margin", "95% margin of the rating"),
     "points_per_turn": Column("Points per turn", "tenths", "Points per play, pass or exchange"),
-    "bingos": Column("Bingos"),
+    "bingos": Column("Bingos", hint="Plays that use the whole rack"),
     "bingos_per_game": Column("Bingos per game", "hundredths"),
     "high_game": Column("High game"),
     "best_play": Column("Best play"),
@@ -69,7 +80,11 @@ COLUMNS = {
     "graded_games": Column("Games", hint="Games with nearly all of the player's racks known"),
     "graded_turns": Column("Turns", hint="Graded turns in those games"),
     "coverage": Column("Coverage", "percent", "Those games, as a share of the player's finished games"),
-    "equity_lost_per_turn": Column("Equity lost per turn", "hundredths", "Short of the best move's equity"),
+    "equity_lost_per_turn": Column(
+        "Equity lost per turn",
+        "hundredths",
+        "Short of the best move’s score plus the value of the tiles kept",
+    ),
     "best_move_rate": Column("Best move found", "percent", "Share of the judged turns that lost no equity"),
     "judged_games": Column("Games", hint="Games with leaves, and nearly all of the player's racks known"),
     "judged_turns": Column("Turns", hint="Turns judged by equity in those games"),
@@ -84,7 +99,7 @@ COLUMNS = {
     "thrown_wins": Column("Thrown wins", hint="Proved wins that a move made a draw or a loss"),
     "reviewed_games": Column("Games", hint="Games with nearly all of the player's turns reviewed"),
     "reviewed_turns": Column("Turns", hint="Reviewed turns in those games"),
-    "win_lost": Column("Win chance lost", "percent"),
+    "win_lost": Column("Win chance lost", "percent", "Against the best move, by simulation or by solving"),
     "win_chance": Column("Its win chance", "percent"),
     "spread_lost": Column("Points lost", hint="Of spread, in an endgame"),
     "method": Column("Method", "text"),
@@ -100,8 +115,10 @@ COLUMNS = {
     "played": Column("Played", "tiles"),
     "points_missed": Column("Missed", hint="Points short of the best available score"),
     "best_move": Column("Best move", "tiles"),
-    "best_score": Column("Worth"),
-    "equity_lost": Column("Equity lost", "tenths", "Short of the best move's equity"),
+    "best_score": Column("Worth", hint="The score of the best move"),
+    "equity_lost": Column(
+        "Equity lost", "tenths", "Short of the best move’s score plus the value of the tiles kept"
+    ),
     "leave": Column("Leave", "tiles", "The tiles kept"),
     "equity": Column("Equity", "tenths", "The score plus the value of the tiles kept"),
     "best_equity_move": Column("Best move", "tiles", "By equity. -AEI exchanges those tiles; - is a pass"),
@@ -126,9 +143,14 @@ COLUMNS = {
     "wins_gained": Column("Wins", "signed"),
     "spread_gained": Column("Spread", "signed"),
     "status": Column("Status", "text"),
-    "problems": Column("Problems"),
     "line": Column("Line"),
-    "message": Column("First problem", "prose"),
+    "message": Column("Problem", "prose"),
+    "puzzle": Column("Puzzle", "prose"),
+    "puzzles": Column("Puzzles"),
+    "kind": Column("Kind", "text"),
+    "number": Column("No.", hint="Its place in the file"),
+    "difficulty": Column("Difficulty", hint="From 1 to 5, by rule of thumb"),
+    "faults": Column("Faults", hint="Warnings, which the puzzle’s page spells out"),
 }
 
 
@@ -149,15 +171,15 @@ def written(name: str) -> pl.Expr:
             text = _fixed(value, 2)
         case "percent":
             text = _fixed(100 * value, 1) + "%"
+        case "prose":
+            text = one_line(value.cast(pl.String), LONGEST_PROSE)
         case _:
             text = one_line(value.cast(pl.String))
     return text.fill_null("").alias(name)
 
 
-def one_line(text: pl.Expr) -> pl.Expr:
-    short = (
-        pl.when(text.str.len_chars() > LONGEST_CELL).then(text.str.head(LONGEST_CELL) + "…").otherwise(text)
-    )
+def one_line(text: pl.Expr, longest: int = LONGEST_CELL) -> pl.Expr:
+    short = pl.when(text.str.len_chars() > longest).then(text.str.head(longest) + "…").otherwise(text)
     return short.str.replace_all(UNPRINTABLE, " ")
 
 
@@ -168,7 +190,12 @@ def plain_line(text: str) -> str:
 
 def filled(frame: pl.DataFrame) -> list[str]:
     """The columns for readers that hold anything: a Scrabble+ table has no use for `bingos`."""
-    return [each.name for each in frame if each.null_count() < frame.height and each.name not in _FOR_QUERIES]
+    return [name for name in for_people(frame.columns) if frame[name].null_count() < frame.height]
+
+
+def for_people(names: Iterable[str]) -> list[str]:
+    """A column without a heading is for queries and links."""
+    return [name for name in names if name in COLUMNS]
 
 
 def _fixed(value: pl.Expr, places: int) -> pl.Expr:

@@ -1,8 +1,8 @@
 """Frames as files. Parquet is exact; in CSV and Markdown a user's text can only ever be text."""
 
 import functools
+import io
 from collections.abc import Iterator
-from pathlib import Path
 
 import polars as pl
 import polars.selectors as cs
@@ -17,16 +17,14 @@ _CONTROL = r"[\p{Cc}&&[^\t\n]]"
 _MARKUP = r"[\\`*_{}\[\]<>|#!~&$@:]"
 
 
-def write_leaderboards(leaderboards: Leaderboards, folder: Path) -> None:
-    (folder / "events").mkdir(parents=True)
-    for name, frame in (leaderboards.overall | leaderboards.puzzles).items():
-        _write_data(frame, folder / name)
-        _write_markdown(frame, folder / name)
-    for name, frame in leaderboards.per_event.items():
-        _write_data(frame, folder / "events" / name)
-        _write_markdown(frame, folder / "events" / name)
+def leaderboard_files(leaderboards: Leaderboards) -> Iterator[tuple[str, bytes]]:
+    """Each file's path and content."""
+    per_event = {f"events/{name}": frame for name, frame in leaderboards.per_event.items()}
+    for name, frame in (leaderboards.overall | leaderboards.puzzles | per_event).items():
+        yield from _data_files(name, frame)
+        yield f"{name}.md", "".join(_markdown(name.removeprefix("events/"), frame)).encode()
     for name, frame in leaderboards.per_player.items():
-        _write_data(frame, folder / name)
+        yield from _data_files(name, frame)
 
 
 def for_spreadsheets(frame: pl.DataFrame) -> pl.DataFrame:
@@ -45,18 +43,13 @@ def flattened(frame: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _write_data(frame: pl.DataFrame, stem: Path) -> None:
-    # Through our own handles, because Polars gives some characters of a path a meaning.
-    with stem.with_suffix(".parquet").open("wb") as file:
-        frame.write_parquet(file)
-    with stem.with_suffix(".csv").open("wb") as file:
-        # Without the byte-order mark, Excel garbles accented names.
-        for_spreadsheets(frame).write_csv(file, include_bom=True, float_precision=4)
-
-
-def _write_markdown(frame: pl.DataFrame, stem: Path) -> None:
-    with stem.with_suffix(".md").open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(_markdown(stem.name, frame))
+def _data_files(name: str, frame: pl.DataFrame) -> Iterator[tuple[str, bytes]]:
+    parquet, csv = io.BytesIO(), io.BytesIO()
+    frame.write_parquet(parquet)
+    yield f"{name}.parquet", parquet.getvalue()
+    # Without the byte-order mark, Excel garbles accented names.
+    for_spreadsheets(frame).write_csv(csv, include_bom=True, float_precision=4)
+    yield f"{name}.csv", csv.getvalue()
 
 
 def _as_json(name: str) -> pl.Expr:

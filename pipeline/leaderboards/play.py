@@ -6,7 +6,7 @@ import polars as pl
 from polars import col
 
 from pipeline.leaderboards.selection import Scope, Selection, ranked_fairly, ratio
-from pipeline.store.schemas import SEAT
+from pipeline.store.schemas import ITEM, SEAT
 
 GRADED_PERCENT = 90  # of a player's turns in a game, for that game to count towards accuracy
 _VERDICTS = ["best_score", "points_missed", "best_bingo_score", "bingo_missed", "equity_lost"]
@@ -30,6 +30,7 @@ def with_tallies(selection: Selection) -> Selection:
             bingos_laid=(KEPT_PLAY & col("bingo")).sum(),  # `scores` of format 1 lack them
             best_play=kept_score.max(),
             best_word=col("word").max_by(earliest_best),
+            best_play_turn=(-earliest_best.max() % 2**31).cast(pl.Int32),
             exchanges=(col("kind") == "exchange").sum(),
             withdrawn=((col("kind") == "play") & col("withdrawn")).sum(),
             invalid_words=(col("invalid_words").str.count_matches(" ", literal=True) + 1).sum(),
@@ -46,6 +47,8 @@ def with_tallies(selection: Selection) -> Selection:
             best_moves=(col("equity_lost") == 0).sum(),
             thousandths_lost=(_THOUSANDTHS * col("equity_lost")).round().cast(pl.Int64).sum(),
             worst_loss=col("equity_lost").max(),
+            worst_other_loss=pl.when(~col("bingo_missed")).then("equity_lost").max(),
+            worst_other_miss=pl.when(~col("bingo_missed")).then("points_missed").max(),
         )
         .collect()
     )
@@ -63,6 +66,7 @@ def play(selection: Selection, scope: Scope) -> pl.DataFrame:
         return pl.when(condition.any()).then(col(tally).sum())
 
     replayed, is_gcg = col("replayed"), col("variant") == "gcg"
+    earliest_high = col("score").cast(pl.Int128) * 2**32 - col("game")
     table = (
         selection.seats.lazy()
         .filter("finished")
@@ -85,6 +89,9 @@ def play(selection: Selection, scope: Scope) -> pl.DataFrame:
                 name: known(name, col(name).is_not_null())
                 for name in ("bingos_against", "blanks", "blanks_against")
             },
+            **{f"best_play_{name}": col(name).first() for name in ITEM},
+            best_play_turn=col("best_play_turn").first(),
+            **{f"high_game_{name}": col(name).max_by(earliest_high) for name in ITEM},
         )
     )
     return ranked_fairly(table.collect(engine="in-memory"), selection, scope, col("points_per_turn"), "games")

@@ -39,19 +39,40 @@ HELD_AND_PLAYED = ("rack", _PLAYED, pl.when(KEPT_PLAY).then("score").otherwise(0
 
 def notable_turns(selection: Selection) -> pl.DataFrame:
     """Every turn that could be a record, in one pass: the best turns can only be those of the best seats."""
-    seats = selection.chosen(selection.seats)
-    for_plays = pl.concat(
-        _best_seats(seats, scope, col(tally))
-        for scope in (OVERALL, PER_EVENT)
-        for tally in ("best_play", "worst_miss", "worst_loss")
+    seats = selection.chosen(selection.seats).with_columns(
+        by_equity=col("judged_turns").sum().over(PER_PLAYER) > 0
     )
-    for_bingos = _best_seats(seats, PER_PLAYER, col("best_missed_bingo"))
-    wanted = pl.concat([for_plays, for_bingos]).unique(["game", "seat"]).drop("score", "spread", "deficit")
+    worst_other = pl.when("by_equity").then("worst_other_loss").otherwise("worst_other_miss")
+    tallies = ("best_play", "worst_miss", "worst_loss")
+    reasons = {
+        "for_records": [
+            _best_rows(seats, scope, col(each)) for scope in (OVERALL, PER_EVENT) for each in tallies
+        ],
+        "for_bingos": [_best_rows(seats, PER_PLAYER, col("best_missed_bingo"))],
+        "for_others": [_best_rows(seats, PER_PLAYER, worst_other)],
+    }
+    wanted = seats.select(
+        *SEAT,
+        *_GAME_COLUMNS,
+        "player",
+        "by_equity",
+        worst_other=worst_other,
+        **{name: pl.int_range(pl.len()).is_in(pl.concat(rows).implode()) for name, rows in reasons.items()},
+    ).filter(pl.any_horizontal(*reasons))
+    shortfall = pl.when("by_equity").then("equity_lost").otherwise("points_missed")
     return (
         selection.snapshot.scan("turns")
-        .filter(col("bingo_missed") | col("source").is_in(for_plays["source"].implode()), ~LOST_CHALLENGE)
+        .filter(~LOST_CHALLENGE)
         .select(*SEAT, *_TURN_COLUMNS, *_GRADE_COLUMNS, *_EQUITY_COLUMNS, "equity_lost")
         .join(wanted.lazy(), SEAT)
+        .with_columns(
+            other_miss=pl.when(~col("bingo_missed"), shortfall == col("worst_other")).then(shortfall)
+        )
+        .filter(
+            col("for_records")
+            | (col("for_bingos") & col("bingo_missed"))
+            | (col("for_others") & col("other_miss").is_not_null())
+        )
         .sort(_TURN_ORDER)
         .collect()
     )
@@ -80,6 +101,17 @@ def missed_bingos(turns: pl.DataFrame) -> pl.DataFrame:
     """Each player's highest-scoring bingos that were there and not played."""
     best = top_turns(turns.filter("bingo_missed"), PER_PLAYER, "best_bingo_score")
     return _columns(best, PER_PLAYER, "best_bingo", "best_bingo_score", *HELD_AND_PLAYED, "lexicon", "turn")
+
+
+def other_misses(turns: pl.DataFrame) -> pl.DataFrame:
+    """Each player's worst turns that missed no bingo: one a game, as a move is often missed again."""
+    missed = turns.drop_nulls("other_miss").filter(pl.struct("game", "seat").is_first_distinct())
+    return _columns(
+        top_turns(missed, PER_PLAYER, "other_miss"),
+        PER_PLAYER,
+        *("equity_lost", "points_missed", *HELD_AND_PLAYED, "best_equity_move", "best_equity"),
+        *("best_move", "best_score", "lexicon", "turn"),
+    )
 
 
 def high_games(selection: Selection, scope: Scope) -> pl.DataFrame:

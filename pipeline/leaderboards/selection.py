@@ -27,6 +27,12 @@ PER_PLAYER: Scope = ("variant", "player")
 VARIANTS = {"gcg": "Scrabble", "plus": "Scrabble+"}
 ALWAYS_ENOUGH = 10  # games; in a small table, the root of the busiest player's are enough
 
+# Between which a game was played, if only its year or its month is known.
+FIRST_DAY = pl.coalesce("date", pl.date("year", col("month").fill_null(1), 1))
+LAST_DAY = pl.coalesce("date", pl.date("year", col("month").fill_null(12), 1).dt.month_end())
+# What two seats of a game are compared by. Settings may name a winner whose score is the lower.
+MERIT = pl.when(col("outcome").is_in(["win", "draw"])).then(1 << 60).otherwise("score")
+
 _GAME_COLUMNS = (
     *(*ITEM, "variant", "finished", "result_from", "duplicate_of", "lexicon", "leaves"),
     *("event_id", "event_name", "stage", "round", "year", "month", "date"),
@@ -36,16 +42,25 @@ _EVENT_NAMES = ("event", "event_name", "event_id", "folder")  # the last is `eve
 
 @dataclass(frozen=True)
 class Selection:
-    """`games` are numbered in the column `game`. `seats` are in that order, with their game's columns."""
+    """`games` are numbered by path in `game`, and by the order of play in `place`.
+
+    `seats` are in the order of `game`, with their game's columns. `duplicates` count nowhere.
+    """
 
     snapshot: Snapshot
     options: ReportOptions
     games: pl.DataFrame
     seats: pl.DataFrame
+    duplicates: pl.DataFrame
 
     def chosen(self, frame: pl.DataFrame) -> pl.DataFrame:
         """The rows of the players asked for."""
         return frame.filter(_among(frame["player"], self.options.players)) if self.options.players else frame
+
+    def decided(self, scope: Scope) -> pl.DataFrame:
+        """The seats with an outcome. An unfinished game has none, and nor has one with a single player."""
+        seats = self.seats.select(*scope, "game", "player", "score", "spread", "outcome")
+        return seats.drop_nulls([*scope, "outcome"])
 
     def min_games(self, scope: Scope) -> int:
         # A season's minimum would empty the table of a three-game evening.
@@ -53,20 +68,18 @@ class Selection:
 
 
 def select_games(snapshot: Snapshot, options: ReportOptions) -> Selection:
-    games = _labelled_games(snapshot).filter(col("duplicate_of").is_null())
+    games = _labelled_games(snapshot)
     if options.events:
         games = games.filter(pl.any_horizontal(_among(games[name], options.events) for name in _EVENT_NAMES))
-    # A game that is dated by its year or month is in the range if all of that is.
     if options.since:
-        games = games.filter(
-            pl.coalesce("date", pl.date("year", col("month").fill_null(1), 1)) >= options.since
-        )
+        games = games.filter(FIRST_DAY.ge(options.since))
     if options.until:
-        last_day = pl.date("year", col("month").fill_null(12), 1).dt.month_end()
-        games = games.filter(pl.coalesce("date", last_day) <= options.until)
-    games = games.drop("duplicate_of", "folder", "event_name").sort(ITEM).with_row_index("game")
+        games = games.filter(LAST_DAY.le(options.until))
+    games = games.drop("folder", "event_name").sort(ITEM)
+    counted = _placed(games.filter(col("duplicate_of").is_null()).drop("duplicate_of").with_row_index("game"))
     scores = snapshot.scan("scores").drop("name", "nickname", "counts")
-    return Selection(snapshot, options, games, scores.join(games.lazy(), ITEM).sort("game", "seat").collect())
+    seats = scores.join(counted.lazy(), ITEM).sort("game", "seat").collect()
+    return Selection(snapshot, options, counted, seats, games.drop_nulls("duplicate_of"))
 
 
 def check_filters(snapshot: Snapshot, options: ReportOptions) -> None:
@@ -82,21 +95,8 @@ def check_filters(snapshot: Snapshot, options: ReportOptions) -> None:
         )
 
 
-def in_order_of_play(rows: pl.DataFrame, *first: str) -> pl.DataFrame:
-    """Games or seats, the earliest first as far as that is known. Undated events come before the others."""
-    stages = {stage: stage_order(stage) for stage in rows["stage"].unique().drop_nulls()}
-    stage = col("stage").replace_strict(stages, default=stage_order(None), return_dtype=pl.Int32)
-    start = (col(name).min().over("event") for name in ("year", "month", "date"))
-    return rows.sort(
-        *first, *start, padded("event"), "event", "year", "month", "date", stage, "stage", "round", "game"
-    )
-
-
 def newest_first(games: pl.DataFrame) -> pl.DataFrame:
-    latest_last = in_order_of_play(games)
-    return latest_last.reverse().sort(
-        "year", "month", "date", descending=True, nulls_last=True, maintain_order=True
-    )
+    return games.sort("year", "month", "date", "place", descending=True, nulls_last=True)
 
 
 def padded(name: str) -> pl.Expr:
@@ -145,6 +145,18 @@ def first(frame: pl.DataFrame, count: int, per: Iterable[str]) -> pl.DataFrame:
 
 def ratio(part: pl.Expr, whole: pl.Expr) -> pl.Expr:
     return pl.when(whole > 0).then(part / whole)
+
+
+def _placed(games: pl.DataFrame) -> pl.DataFrame:
+    """The earliest first as far as that is known. Undated events come before the others."""
+    when = ("year", "month", "date")
+    events = games.group_by("event").agg(col(*when).min()).sort(*when, padded("event"), "event")
+    stages = {stage: stage_order(stage) for stage in games["stage"].unique().drop_nulls()}
+    stage = col("stage").replace_strict(stages, default=stage_order(None), return_dtype=pl.Int32)
+    numbers = events.select("event").with_row_index("number")
+    numbered = games.join(numbers, "event", nulls_equal=True, maintain_order="left")
+    order = numbered.select(pl.arg_sort_by("number", *when, stage, "stage", "round", "game")).to_series()
+    return games.with_columns(place=order.arg_sort())
 
 
 def _labelled_games(snapshot: Snapshot) -> pl.DataFrame:

@@ -1,7 +1,6 @@
 """From a snapshot to puzzles, with the columns that `positions` has for them."""
 
 import logging
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -9,11 +8,11 @@ from pathlib import Path
 import polars as pl
 from polars import col
 
-from pipeline.kinds.positions.cgp_operations import Notes, write_declared
+from pipeline.kinds.positions.cgp_operations import Notes
 from pipeline.mining.answering import with_answers
 from pipeline.mining.mine_options import MineOptions
 from pipeline.mining.promising import promising_turns
-from pipeline.scrabble.declared import declaration_of, with_declared
+from pipeline.scrabble.declared import cgp_operations, declaration_of, with_declared
 from pipeline.scrabble.rules import shipped_rules
 from pipeline.settings.context import Setup
 from pipeline.store.kept_setups import kept_setup
@@ -73,8 +72,7 @@ def _as_positions(puzzles: pl.DataFrame, setup: Setup) -> pl.DataFrame:
         scores=pl.format("{}/{}", "own_score", col("own_score") - col("lead")),
         **{name: pl.lit(value, pl.String) for name, value in setup.board_columns().items()},
     )
-    lexicon = setup.wordlist.name if re.fullmatch(r"[\w.+-]+", setup.wordlist.name) else ""
-    declared = write_declared(lexicon, declaration_of(setup.rules))
+    declared = cgp_operations(setup.wordlist.name, setup.rules)
     notes = pl.Series(
         [str(Notes(*row)) for row in puzzles.select(Notes._fields).iter_rows()], dtype=pl.String
     )

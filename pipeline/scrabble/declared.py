@@ -1,6 +1,7 @@
 """What a file says about its own rules, and the rule set that follows from it."""
 
 import functools
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
@@ -68,6 +69,13 @@ def declaration_of(rules: Rules) -> Declared:
     board = SUPER_BOARD if rules.layout == shipped_rules("super").layout else ""
     bonus = None if rules.bonus == shipped_rules("standard").bonus else rules.bonus
     return Declared("" if tiles == "english" and not board else tiles, board, bonus)
+
+
+def cgp_operations(lexicon: str, rules: Rules) -> str:
+    """How a CGP line states them, as far as it can."""
+    name = lexicon if re.fullmatch(r"[\w.+-]+", lexicon) else ""
+    said = zip(("lex", "ld", "bdn", "bb"), (name, *declaration_of(rules)), strict=True)
+    return "".join(f"{name} {value}; " for name, value in said if value not in ("", None))
 
 
 def with_implied_tiles(declared: Declared, lexicon: str, has_rules: Callable[[], bool]) -> Declared:

@@ -12,12 +12,9 @@ from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
-import polars as pl
 from markupsafe import Markup
 
 from pipeline.scrabble.notation import COLUMN_NAMES
-from pipeline.store.schemas import ITEM
-from pipeline.store.snapshots import Snapshot
 
 _PREMIUMS = {"d": "l2", "t": "l3", "q": "l4", "D": "w2", "T": "w3", "Q": "w4"}
 _TILE = re.compile(r"\[[^]]+\]|.")
@@ -33,20 +30,6 @@ class _Grid(NamedTuple):
     strokes: list[str]
     xs: list[str]
     ys: list[str]
-
-
-def with_turn_boards(turns: pl.DataFrame, boards: pl.DataFrame, snapshot: Snapshot) -> pl.DataFrame:
-    """Those of some turns that have a board, with its `board` and `layout`."""
-    layouts = snapshot.scan("games").select(*ITEM, "layout").join(turns.lazy(), ITEM, "semi").collect()
-    drawable = turns.join(boards, [*ITEM, "turn"], maintain_order="left").join(
-        layouts, ITEM, maintain_order="left"
-    )
-    return drawable.drop_nulls(["board", "layout"])
-
-
-def with_position_boards(positions: pl.DataFrame, snapshot: Snapshot) -> pl.DataFrame:
-    boards = snapshot.scan("positions").select(*ITEM, "board", "layout").join(positions.lazy(), ITEM, "semi")
-    return positions.join(boards.drop_nulls().collect(), ITEM, maintain_order="left")
 
 
 def draw_board(layout: str, board: str, move: str) -> Markup:

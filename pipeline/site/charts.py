@@ -9,7 +9,9 @@ import polars as pl
 from markupsafe import Markup
 from polars import col
 
-from pipeline.site.markup import escaped
+from pipeline.leaderboards.selection import first
+from pipeline.site.game_lists import IN_DOUBT, RECORD
+from pipeline.site.markup import Pieces, escaped
 
 MOST_BARS = 24
 MOST_TICKS = 6
@@ -40,6 +42,8 @@ class Form(NamedTuple):
     """Ready as HTML, since every player's page has one."""
 
     events: int
+    is_dated: bool
+    is_vague: bool  # the dates leave the order in doubt
     labels: Markup
     bars: dict[str, Markup]  # by player
 
@@ -80,17 +84,50 @@ def rating_chart(standings: pl.DataFrame) -> Ratings:
     )
 
 
+def latest_events(events: pl.DataFrame, by: Sequence[str], most: int) -> pl.DataFrame:
+    """For a chart of form, the oldest first. Undated events have no place beside two with dates."""
+    comparable = events.filter(col("last_day").is_not_null() | (col("last_day").count().over(by) < 2))
+    return first(comparable, most, by).reverse()
+
+
+def rating_lines(history: pl.DataFrame, by: Sequence[str]) -> Pieces:
+    """A chart for each group of rows of `rating_history`. It takes two periods."""
+    rating, margin, periods = col("rating"), col("rating_margin"), pl.len().over(by)
+    low, high = (rating - margin).min().over(by), (rating + margin).max().over(by)
+    x = (100 * (pl.int_range(pl.len()).over(by) + 0.5) / periods).round().cast(pl.Int32)
+
+    def point(value: pl.Expr) -> pl.Expr:
+        return pl.format("{},{}", x, (100 * (high - value) / (high - low).clip(1)).round().cast(pl.Int32))
+
+    points = history.with_columns(
+        middle=point(rating),
+        top=point(rating + margin),
+        bottom=point(rating - margin),
+        label=pl.format("<li><b>{}</b> {}", "rating", "period"),
+    ).filter(periods > 1)
+    lines = points.group_by(by).agg(
+        pl.format(
+            '<svg class="line" viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">'
+            '<polygon points="{} {}"/><polyline points="{}"/></svg><ol class="periods">{}</ol>',
+            *(
+                each.str.join(" ")
+                for each in (col("top"), col("bottom").reverse(), col("middle"), col("label"))
+            ),
+        )
+    )
+    return {tuple(key): Markup(chart) for *key, chart in lines.iter_rows()}
+
+
 def form_charts(results: pl.DataFrame, by: Sequence[str]) -> dict[tuple[Any, ...], Form]:
     """A chart for each group of rows of the standings per event, oldest first. It takes two events."""
     spread = col("spread") / col("games")
-    record = pl.concat_str("wins", "losses", col("draws").replace(0, None), separator="–", ignore_nulls=True)
     bar = pl.format(
         '<span class="result {}" title="{}, {} a game"><i style="height:{}%"></i><small>{}</small></span>',
         pl.when(spread < 0).then(pl.lit("down")).otherwise(pl.lit("up")),
-        record,
+        RECORD,
         spread.round().cast(pl.Int64),
         (50 * spread.abs() / spread.abs().max().over(by).clip(1)).round().cast(pl.Int64),
-        record,
+        RECORD,
     )
     rows = (
         results.with_columns(
@@ -99,12 +136,13 @@ def form_charts(results: pl.DataFrame, by: Sequence[str]) -> dict[tuple[Any, ...
             label=pl.format('<span class="event">{}</span>', escaped("event")),
         )
         .group_by("key", "player", maintain_order=True)
-        .agg(pl.len(), col("label", "bar").str.join(""))
+        .agg(pl.len(), col("last_day").null_count() == 0, IN_DOUBT, col("label", "bar").str.join(""))
         .filter(col("len") > 1)
     )
     charts: dict[tuple[Any, ...], Form] = {}
-    for key, player, events, labels, bars in rows.iter_rows():
-        charts.setdefault(tuple(key.values()), Form(events, Markup(labels), {})).bars[player] = Markup(bars)
+    for key, player, events, is_dated, is_vague, labels, bars in rows.iter_rows():
+        empty = Form(events, is_dated, is_vague, Markup(labels), {})
+        charts.setdefault(tuple(key.values()), empty).bars[player] = Markup(bars)
     return charts
 
 

@@ -1,15 +1,14 @@
 """What goes on the front page. Every part has a limit, so the page is small however large the archive."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
-from markupsafe import Markup
 from polars import col
 
-from pipeline.leaderboards.catalogue import Frames, Leaderboards
-from pipeline.leaderboards.selection import OVERALL, VARIANTS, Selection
-from pipeline.site import charts, news
-from pipeline.site.boards import with_position_boards, with_turn_boards
+from pipeline.leaderboards.catalogue import Leaderboards
+from pipeline.leaderboards.selection import OVERALL, VARIANTS, Selection, newest_first
+from pipeline.site import captions, charts, flaws, game_lists, news
+from pipeline.site.front_puzzles import puzzle_section
 from pipeline.site.measures import measures
 from pipeline.site.pages import Listing, Pages, for_readers
 
@@ -22,96 +21,119 @@ FEWEST_SCORES = 10  # for a chart of them to say anything
 FORM_PLAYERS = 8
 FORM_EVENTS = 12
 
+_DRAWN = {"top_plays": "move", "equity_misses": "best_equity_move", "missed_plays": "best_move"}
+_RANKINGS = {"play": "play", "equity": "equity_accuracy", "accuracy": "accuracy", "mistakes": "mistakes"}
+
+
+class Archive(NamedTuple):
+    """What the front page tells of, beside the leaderboards."""
+
+    events: pl.DataFrame
+    rounds: pl.DataFrame
+    uncounted: pl.DataFrame
+    puzzles: pl.DataFrame
+    problems: pl.DataFrame
+
 
 def write_front_page(
-    pages: Pages, leaderboards: Leaderboards, events: pl.DataFrame, runs: pl.DataFrame
+    pages: Pages, leaderboards: Leaderboards, archive: Archive, run: dict[str, Any] | None
 ) -> None:
     selection = pages.selection
-    played = selection.chosen(selection.seats)["variant"]
-    changes = news.what_changed(selection, leaderboards.overall["standings"], runs)
-    attention = news.needing_attention(selection.snapshot)
+    played = selection.chosen(selection.seats.select("variant", "player"))["variant"]
+    changes = news.what_changed(selection, leaderboards.overall["standings"], run)
+    attention = flaws.needing_attention(selection.snapshot, archive.problems)
     pages.write(
         "index.html",
         "index.html",
-        totals=_totals(pages),
-        parts={name: _variant(pages, name, leaderboards, events) for name in VARIANTS if name in played},
-        puzzles=_puzzles(pages, leaderboards.puzzles),
+        snapshot=selection.snapshot,
+        totals=_totals(selection),
+        parts={name: _variant(pages, name, leaderboards, archive) for name in VARIANTS if name in played},
+        puzzles=puzzle_section(pages, leaderboards.puzzles, archive.puzzles, archive.problems),
         changes=changes,
         movers=_movers(pages, changes.difference.movers) if changes.difference else {},
-        attention=pages.listing(attention, ROWS, "attention.html", "Files that need attention"),
+        attention=pages.listing(attention, ROWS, "attention", "Files that need attention"),
+        flawed_files=attention["source"].n_unique(),
+        uncounted=pages.listing(
+            archive.uncounted.drop("variant"), RECORDS, "not-counted", "Games not counted"
+        ),
         leaderboards=leaderboards,
     )
 
 
-def _totals(pages: Pages) -> dict[str, Any]:
-    games = pages.selection.games.select(
+def _totals(selection: Selection) -> dict[str, Any]:
+    games = selection.games.select(
         games=pl.len(),
         unfinished=(~col("finished")).sum(),
         events=col("event").drop_nulls().n_unique(),
         first_day=col("date").min(),
         last_day=col("date").max(),
     )
-    duplicates = pages.selection.snapshot.scan("games").select(col("duplicate_of").count()).collect().item()
-    players = pages.selection.seats["player"].n_unique()
-    return games.row(0, named=True) | {"players": players, "duplicates": duplicates}
+    players = selection.seats["player"].n_unique()
+    return games.row(0, named=True) | {"players": players, "duplicates": selection.duplicates.height}
 
 
-def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, events: pl.DataFrame) -> dict[str, Any]:
+def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, archive: Archive) -> dict[str, Any]:
     def own(frame: pl.DataFrame) -> pl.DataFrame:
         return frame.filter(variant=variant).drop("variant")
 
     def listing(name: str, frame: pl.DataFrame, shown: int = ROWS) -> Listing:
-        return pages.listing(
-            for_readers(frame), shown, f"{variant}-{name}.html", f"{VARIANTS[variant]} {name}"
-        )
-
-    def table(records: pl.DataFrame) -> Markup:
-        shown = for_readers(records.head(RECORDS))
-        return pages.links.table(shown.drop("event", "lexicon", "leaves", strict=False))
-
-    def boards(turns: pl.DataFrame) -> list[dict[str, Any]]:
-        return with_turn_boards(
-            turns.head(BOARDS), leaderboards.turn_boards, pages.selection.snapshot
-        ).to_dicts()
+        heading = f"{VARIANTS[variant]} {name.replace('_', ' ')}"
+        return pages.listing(for_readers(frame), shown, f"{variant}-{name.replace('_', '-')}", heading)
 
     frames = {name: own(frame) for name, frame in leaderboards.overall.items()}
-    rankings = ("standings", "play", "accuracy", "equity_accuracy", "mistakes")
-    standings, play, accuracy, equity, mistakes = map(frames.pop, rankings)
+    standings, rankings = (
+        frames.pop("standings"),
+        {name: frames.pop(file) for name, file in _RANKINGS.items()},
+    )
+    events = archive.events.filter(variant=variant)
+    listed = events.select("event", game_lists.WHEN.alias("when"), "games", "players", "leader")
     return {
         "measure": measures(leaderboards.turn_counts, OVERALL)[variant,],
         "standings": listing("standings", standings, STANDINGS),
-        "play": listing("play", play),
-        "equity": listing("equity", equity),
-        "accuracy": listing("accuracy", accuracy),
-        "mistakes": listing("mistakes", mistakes),
-        "enough": {
-            name: frame["enough_games"].max()
-            for name, frame in (
-                ("play", play),
-                ("equity", equity),
-                ("accuracy", accuracy),
-                ("mistakes", mistakes),
-            )
-        },
-        "events": listing("events", own(events)),
+        **{name: listing(name, frame) for name, frame in rankings.items()},
+        "enough": {name: frame["enough_games"].max() for name, frame in rankings.items()},
+        "events": listing("events", listed),
+        "events_order": next(game_lists.order_of_events(events, OVERALL).iter_rows(named=True), None),
+        "latest": pages.links.table(
+            _latest(archive.rounds.filter(variant=variant)), f"{variant}-latest", RECORDS
+        ),
         "ratings": charts.rating_chart(standings.head(RATINGS)) if standings.height > 1 else None,
         "scores": _scores(pages.selection, variant),
-        "form": _form(standings, own(leaderboards.per_event["standings"]), own(events)),
-        "tables": {name: table(records) for name, records in frames.items()},
+        "form": _form(standings, own(leaderboards.per_event["standings"]), events),
+        "records": {
+            name: listing(name, rows.drop("event", "lexicon", "leaves", strict=False), RECORDS)
+            for name, rows in frames.items()
+            if rows.height
+        },
         "lexicons": {name: _named(frames[name]["lexicon"]) for name in ("equity_misses", "missed_plays")},
         "leaves": _named(frames["equity_misses"]["leaves"]),
-        "boards": {name: boards(frames[name]) for name in ("top_plays", "equity_misses", "missed_plays")},
+        "boards": {name: _boards(pages, frames[name], move, leaderboards) for name, move in _DRAWN.items()},
     }
 
 
+def _boards(pages: Pages, turns: pl.DataFrame, move: str, leaderboards: Leaderboards) -> list[dict[str, Any]]:
+    drawn = captions.with_boards(turns.head(BOARDS), leaderboards.turn_boards, pages.selection)
+    caption = captions.caption(pages.links, drawn.columns, move, named=True)
+    return drawn.select("layout", "board", move=col(move).fill_null(""), caption=caption).to_dicts()
+
+
+def _latest(rounds: pl.DataFrame) -> pl.DataFrame:
+    """Of the games with a date."""
+    dated = rounds.select("year", "month", "date", "place").drop_nulls("year")
+    places = newest_first(dated.filter(col("place").is_first_distinct())).head(RECORDS).select("place")
+    games = game_lists.pairings(rounds.join(places, "place", "semi"))
+    order = places.join(games, "place", maintain_order="left")
+    return order.select("player", "result", "opponent", "event", "round", "when", "reason", "source", "item")
+
+
 def _named(column: pl.Series) -> str:
-    """The word lists or the leaves of the records shown."""
-    return " or ".join(column.head(RECORDS).drop_nulls().unique().sort())
+    """The word lists or the leaves of the records."""
+    return " or ".join(column.drop_nulls().unique().sort())
 
 
 def _movers(pages: Pages, movers: pl.DataFrame) -> dict[str, Listing]:
     return {
-        variant: pages.listing(rows, RECORDS, f"{variant}-changes.html", f"{label}: what changed")
+        variant: pages.listing(rows, RECORDS, f"{variant}-changes", f"{label}: what changed")
         for variant, label in VARIANTS.items()
         if (rows := movers.filter(variant=variant).drop("variant")).height
     }
@@ -128,23 +150,8 @@ def _scores(selection: Selection, variant: str) -> dict[str, Any] | None:
 def _form(standings: pl.DataFrame, per_event: pl.DataFrame, events: pl.DataFrame) -> charts.Form | None:
     leaders = standings["player"].head(FORM_PLAYERS)
     results = per_event.filter(col("player").is_in(leaders.implode()))
-    latest = events.filter(col("event").is_in(results["event"].implode()))["event"].head(FORM_EVENTS)
-    squares = leaders.to_frame().join(latest.reverse().to_frame(), how="cross", maintain_order="left_right")
+    attended = events.filter(col("event").is_in(results["event"].implode()))
+    latest = charts.latest_events(attended, OVERALL, FORM_EVENTS).select("event", "first_day", "last_day")
+    squares = leaders.to_frame().join(latest, how="cross", maintain_order="left_right")
     results = squares.join(results, ["player", "event"], "left", maintain_order="left")
     return charts.form_charts(results.with_columns(whole=True), ["whole"]).get((True,))
-
-
-def _puzzles(pages: Pages, frames: Frames) -> dict[str, Any] | None:
-    positions, snapshot = frames["top_positions"], pages.selection.snapshot
-    if not any(map(snapshot.row_count, ("positions", "rack_words", "puzzles"))):
-        return None
-    return {
-        "boards": with_position_boards(positions.head(BOARDS), snapshot).to_dicts(),
-        "positions": pages.links.table(positions.head(RECORDS)),
-        "racks": pages.links.table(frames["top_racks"].head(RECORDS)),
-        "solvers": pages.listing(frames["solvers"], ROWS, "solvers.html", "Solvers"),
-        "searches": snapshot.row_count("puzzles"),
-        "flawed": pages.listing(
-            frames["word_searches"], RECORDS, "word-searches.html", "Word searches to check"
-        ),
-    }

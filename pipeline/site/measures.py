@@ -14,6 +14,10 @@ class Measure(NamedTuple):
     judged: int
 
 
+def turns_measured(turn_counts: pl.DataFrame, scope: Scope) -> pl.DataFrame:
+    return turn_counts.group_by(scope).agg(pl.col("graded", "judged").sum()).sort(scope)
+
+
 def measures(turn_counts: pl.DataFrame, scope: Scope) -> dict[tuple[Any, ...], Measure]:
-    sums = turn_counts.group_by(scope).agg(pl.col("graded", "judged").sum())
+    sums = turns_measured(turn_counts, scope)
     return {tuple(key): Measure(graded, judged) for *key, graded, judged in sums.iter_rows()}

@@ -1,4 +1,4 @@
-"""What an organiser looks for after a run: what changed, and which files need attention."""
+"""What an organiser looks for after a run: what changed."""
 
 from typing import Any, NamedTuple
 
@@ -8,7 +8,8 @@ from polars import col
 from pipeline.leaderboards.selection import OVERALL, Selection, select_games
 from pipeline.leaderboards.standings import ranked_results
 from pipeline.store.schemas import ITEM
-from pipeline.store.snapshots import Snapshot
+
+_TOLD = ("started", "outcome", "snapshot", "quick_snapshot", "added", "changed", "removed")
 
 
 class Difference(NamedTuple):
@@ -20,14 +21,21 @@ class Difference(NamedTuple):
 
 
 class Changes(NamedTuple):
-    run: dict[str, Any] | None  # the last row of `runs`
+    run: dict[str, Any] | None  # a row of `runs`
     difference: Difference | None  # if that run published these tables, and the ones before are still kept
 
 
-def what_changed(selection: Selection, standings: pl.DataFrame, runs: pl.DataFrame) -> Changes:
-    if runs.is_empty():
+def telling_run(runs: pl.DataFrame) -> dict[str, Any] | None:
+    """The last run if it failed, and else the last that changed anything. A quiet night changes no page."""
+    is_last = pl.int_range(pl.len()) == pl.len() - 1
+    telling = runs.filter((col("outcome") == "published") | (is_last & (col("outcome") != "unchanged")))
+    return telling.select(_TOLD).row(-1, named=True) if telling.height else None
+
+
+def what_changed(selection: Selection, standings: pl.DataFrame, run: dict[str, Any] | None) -> Changes:
+    if run is None:
         return Changes(None, None)
-    run, previous = runs.row(-1, named=True), selection.snapshot.previous()
+    previous = selection.snapshot.previous()
     if previous and previous.name == run["quick_snapshot"]:
         previous = previous.previous()
     if previous is None or (run["outcome"], run["snapshot"]) != ("published", selection.snapshot.name):
@@ -40,21 +48,6 @@ def what_changed(selection: Selection, standings: pl.DataFrame, runs: pl.DataFra
         a.games.join(b.games, ITEM, "anti").height for a, b in ((selection, before), (before, selection))
     )
     return Changes(run, Difference(new, gone, _movers(standings, before)))
-
-
-def needing_attention(snapshot: Snapshot) -> pl.DataFrame:
-    """Each file that has problems, with the first of its worst; rejected files first."""
-    return (
-        snapshot.scan("problems")
-        .filter(acknowledged=False)
-        .sort("severity", "line", "message")  # `error` sorts before `warning`
-        .group_by("source", maintain_order=True)
-        .agg(pl.len().alias("problems"), col("line", "message").first())
-        .join(snapshot.scan("files").select("source", "status"), "source", "left")
-        .sort(col("status").ne_missing("rejected"), "source")
-        .select("source", "line", "message", "status", "problems")
-        .collect()
-    )
 
 
 def _movers(standings: pl.DataFrame, before: Selection) -> pl.DataFrame:

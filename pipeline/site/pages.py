@@ -1,6 +1,7 @@
-"""Writing one page: the templates, and what all of them are given."""
+"""Writing pages: the templates, and what all of them are given."""
 
 import functools
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -8,18 +9,34 @@ from typing import NamedTuple
 import jinja2
 import polars as pl
 from markupsafe import Markup
+from polars import col
 
 from pipeline import __version__
 from pipeline.cache import cache_dir
 from pipeline.errors import counted
-from pipeline.leaderboards.columns import plain_line, written
+from pipeline.leaderboards.catalogue import Frames
+from pipeline.leaderboards.columns import plain_line
 from pipeline.leaderboards.play import GRADED_PERCENT
 from pipeline.leaderboards.selection import VARIANTS, Selection
 from pipeline.site.boards import draw_board
+from pipeline.site.draft import Draft
 from pipeline.site.markup import Links
+from pipeline.site.packing import packed, put_shard
 
-TEMPLATES = Path(__file__).parent / "templates"
-MOST_ROWS = 10_000  # on a page; the leaderboard files have all
+TEMPLATES, SCRIPTS = Path(__file__).parent / "templates", Path(__file__).parent / "scripts"
+MOST_ROWS = 10_000  # that a page shows without the script
+INLINE_BYTES = 40_000  # of the packed rest of a table on the front page
+_ROWS_AT_A_TIME = 100_000
+
+ASSETS = {
+    "report.css": [TEMPLATES / name for name in ("board.css", "report.css")],
+    "report.js": [SCRIPTS / f"{name}.js" for name in ("base", "board", "tables", "headings", "search")],
+    "viewer.css": [TEMPLATES / "viewer.css"],
+    "game.js": [SCRIPTS / f"{name}.js" for name in ("shelf", "replay", "verdict", "timeline", "game")],
+    "puzzle.js": [SCRIPTS / f"{name}.js" for name in ("shelf", "grid", "riddles", "puzzle")],
+}
+
+_LEADING = ("variant", "rank", "player", "rating", "wins", "losses", "draws", "spread")
 
 
 class Listing(NamedTuple):
@@ -33,40 +50,69 @@ class Listing(NamedTuple):
 
 @dataclass(frozen=True)
 class Pages:
-    folder: Path
+    draft: Draft
     selection: Selection
     links: Links
 
     def write(self, path: str, template: str, **context: object) -> None:
-        snapshot, options = self.selection.snapshot, self.selection.options
-        page = (
-            _templates()
-            .get_template(template)
-            .render(context, links=self.links, options=options, snapshot=snapshot)
-        )
-        (self.folder / path).write_bytes(page.encode(errors="replace"))
+        page = _templates().get_template(template)
+        html = page.render(context, links=self.links, options=self.selection.options)
+        self.draft.put(path, html.encode(errors="replace"))
 
-    def listing(self, frame: pl.DataFrame, shown: int, path: str, heading: str) -> Listing:
-        if frame.height <= shown:
-            return Listing(self.links.table(frame), frame.height, frame.height, None)
-        longer = Listing(
-            self.links.table(frame.head(MOST_ROWS)), min(MOST_ROWS, frame.height), frame.height, None
-        )
-        self.write(path, "listing.html", heading=heading, listing=longer)
-        return Listing(self.links.table(frame.head(shown)), shown, frame.height, path)
+    def listing(self, frame: pl.DataFrame, shown: int, name: str, heading: str) -> Listing:
+        path = f"{name}.html" if frame.height > shown else None
+        if path:
+            longer = Listing(
+                self.links.table(frame, name, MOST_ROWS, self._store), MOST_ROWS, frame.height, None
+            )
+            self.write(path, "listing.html", heading=heading, listing=longer)
+        return Listing(self.links.table(frame, name, shown, self._store), shown, frame.height, path)
+
+    def outdated(
+        self, owner: str, paths: Mapping[str, str], frames: Frames
+    ) -> Iterator[tuple[list[str], Frames]]:
+        """Keep the page of each player or event whose rows are as before. Yield the others, in batches."""
+        stamps = pl.concat(_stamps(name, frame, owner) for name, frame in frames.items())
+        stale, rows = [], []
+        for name, stamp, count in stamps.drop_nulls().group_by(owner).sum().iter_rows():
+            if name in paths and self.draft.reuse(key := f"{owner} {stamp:x}") is None:
+                self.draft.remember(key, {paths[name]: None})
+                stale.append(name)
+                rows.append(count)
+        batches = pl.DataFrame({"name": stale, "rows": rows}, {"name": pl.String, "rows": pl.Int64})
+        for _, batch in batches.group_by(col("rows").cum_sum() // _ROWS_AT_A_TIME):
+            among = col(owner).is_in(batch["name"].implode())
+            yield batch["name"].to_list(), {name: frame.filter(among) for name, frame in frames.items()}
+
+    def _store(self, rest: str) -> str:
+        data = packed(rest)
+        if len(data) <= INLINE_BYTES:
+            return f' data-rest="{data}"'
+        return f' data-shard="{put_shard(self.draft, "tables", data)}"'
 
 
 def for_readers(records: pl.DataFrame) -> pl.DataFrame:
-    """Less what only a query needs, and the word where the move spells it already. The fair rank leads."""
+    """The fair rank leads, and the rating is near enough to the name for a phone. A move spells its word."""
     if "qualified_rank" in records:
         return records.with_columns(rank="qualified_rank").drop("qualified_rank")
-    has_moves = "move" in records and records["move"].is_not_null().all()
-    return records.drop(["item", "word"] if has_moves else "item", strict=False)
+    if "rating" in records:
+        return records.select(*(name for name in _LEADING if name in records), pl.exclude(_LEADING))
+    if "move" in records:
+        return records.with_columns(pl.coalesce("move", "word")).drop("word")
+    return records
 
 
-def _tenths(equity: float) -> str:
-    """Rounded as the tables round it, so that a caption agrees with its row."""
-    return str(pl.select(equity=equity).select(written("equity")).item())
+@functools.cache
+def asset(name: str) -> str:
+    return "\n".join(path.read_text("utf-8") for path in ASSETS[name])
+
+
+def _stamps(name: str, frame: pl.DataFrame, owner: str) -> pl.DataFrame:
+    """A hash of each row, with its table and its place among its owner's."""
+    hashes = frame.with_columns(
+        in_table=pl.lit(name), in_place=pl.int_range(pl.len()).over(owner)
+    ).hash_rows()
+    return frame.select(owner).with_columns(stamp=hashes, rows=pl.lit(1, pl.Int64))
 
 
 @functools.cache
@@ -83,11 +129,11 @@ def _templates() -> jinja2.Environment:
         bytecode_cache=jinja2.FileSystemBytecodeCache(str(compiled)),
     )
     templates.filters.update(counted=counted, line=plain_line, day=lambda date: f"{date.day} {date:%B %Y}")
-    templates.filters.update(tenths=_tenths)
     templates.globals.update(
         GRADED_PERCENT=GRADED_PERCENT,
         VARIANTS=VARIANTS,
         VERSION=__version__,
+        asset=asset,
         draw_board=draw_board,
     )
     return templates

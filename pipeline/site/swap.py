@@ -1,5 +1,6 @@
 """Writing OUT/report: built aside and swapped in, so a reader finds the old report or the new one, whole.
 
+Files that are unchanged are carried over as links, and if nothing changed, nothing is touched.
 The report lists its own files in MANIFEST. Any other file in the folder is the user's, and is carried over.
 """
 
@@ -15,16 +16,20 @@ from pathlib import Path
 import msgspec
 import polars as pl
 
-from pipeline.disk import temporary_name, write_whole
+from pipeline import __version__
+from pipeline.disk import sha256_of, short_hash, temporary_name, write_whole
 from pipeline.errors import LexmillError
 from pipeline.leaderboards.selection import select_games
 from pipeline.settings.files import ReportOptions
 from pipeline.site.contents import LEADERBOARDS, write_site
+from pipeline.site.draft import Draft, Memo, read_memo
+from pipeline.site.news import telling_run
 from pipeline.store.names import REPORT, WORK
 from pipeline.store.runs import read_runs
 from pipeline.store.snapshots import Snapshot
 
 MANIFEST = "lexmill-report.json"
+MEMO = "report-memo.json"  # in the work folder
 
 _DELETERS = 8
 _CURRENT_FOLDER, _RENAME_EXCHANGE = -100, 2  # from Linux's fcntl.h and fs.h
@@ -38,15 +43,21 @@ def write_report(out: Path, snapshot: Snapshot, options: ReportOptions) -> Path:
     # Not a temporary name, which a run would clear: after a kill it may hold files of the user's.
     aside = work / "report-aside"
     _retire(aside, report)
-    staged = temporary_name(work)
-    staged.mkdir(parents=True)
+    run, last = telling_run(read_runs(out)), read_memo(work / MEMO)
+    recipe = short_hash(_code_digest(), options)
+    key = short_hash(recipe, snapshot.name, snapshot.manifest, run)
+    if key == last.key and all(last.vouches_for(report, name) for name in last.files):
+        return report / "index.html"
+    draft = Draft(temporary_name(work), report, last, recipe, Memo(key))
+    draft.folder.mkdir(parents=True)
     try:
-        write_site(select_games(snapshot, options), read_runs(out), staged)
-        _seal(staged, report)
-        _swap(staged, report, aside)
+        write_site(select_games(snapshot, options), run, draft)
+        _seal(draft)
+        _swap(draft.folder, report, aside)
     finally:
-        shutil.rmtree(staged, ignore_errors=True)
+        shutil.rmtree(draft.folder, ignore_errors=True)
         _retire(aside, report)
+    write_whole(work / MEMO, msgspec.json.encode(draft.memo))
     return report / "index.html"
 
 
@@ -54,14 +65,24 @@ def read_leaderboard(report: Path, name: str) -> pl.DataFrame:
     return pl.read_parquet((report / LEADERBOARDS / f"{name}.parquet").read_bytes())
 
 
-def _seal(staged: Path, report: Path) -> None:
+def _code_digest() -> str:
+    """Polars counts too, since its hashes of rows may differ from one version to the next."""
+    package = Path(__file__).parents[1]
+    files = (path for name in ("site", "leaderboards") for path in (package / name).rglob("*.*"))
+    sources = sorted(path for path in files if path.suffix in (".py", ".html", ".css", ".js"))
+    return short_hash(__version__, pl.__version__, *map(sha256_of, sources))
+
+
+def _seal(draft: Draft) -> None:
     """List the new report's files, and make sure that none would replace a file of the user's."""
-    names, ours = {*_contents(staged), MANIFEST}, _listed(report)
+    report = draft.published
+    names, ours = {*_contents(draft.folder), MANIFEST}, _listed(report)
     for name in sorted(name for name in names if name not in ours or name.endswith("/")):
         path = report / name
         if path.is_symlink() or (path.exists() and not (path.is_dir() and name.endswith("/"))):
             raise LexmillError(f"{path} was not written by lexmill; move it, or all of {report}, away")
-    write_whole(staged / MANIFEST, msgspec.json.encode(sorted(names)))
+    write_whole(draft.folder / MANIFEST, msgspec.json.encode(sorted(names)))
+    draft.note(MANIFEST)
 
 
 def _swap(staged: Path, report: Path, aside: Path) -> None:

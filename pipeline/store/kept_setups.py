@@ -49,6 +49,11 @@ def kept_setup(out: Path, key: str) -> Setup:
     return setup
 
 
+def kept_rules(out: Path, key: str) -> Rules | None:
+    setup = _read(out, key)
+    return setup.rules if setup else None
+
+
 def _write(out: Path, setup: Setup) -> None:
     rules, words, leaves = setup
     path = out / INDICES / index_name(words, rules.tiles) / f"setup-{setup.digest}.json"

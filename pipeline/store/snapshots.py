@@ -37,6 +37,10 @@ class Snapshot:
         return self.folder.name
 
     @property
+    def out(self) -> Path:
+        return self.folder.parent.parent
+
+    @property
     def is_current(self) -> bool:
         """Whether its files have today's columns. `scan` gives those in any case."""
         return (self.manifest.format, self.manifest.columns) == (FORMAT_VERSION, columns_digest())
@@ -59,7 +63,7 @@ class Snapshot:
 
     def previous(self) -> "Snapshot | None":
         """The snapshot before this one, if it is still kept."""
-        return newest_snapshot(self.folder.parent.parent, before=self.name)
+        return newest_snapshot(self.out, before=self.name)
 
 
 def scan_segments(segments: list[Segment], table: str, written_as: int = FORMAT_VERSION) -> pl.LazyFrame:

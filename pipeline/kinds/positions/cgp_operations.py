@@ -65,11 +65,6 @@ def read_operations(text: str) -> Operations:
     return Operations(written, operands.get("lex", ""), declared, _notes(operands))
 
 
-def write_declared(lexicon: str, declared: Declared) -> str:
-    said = zip(("lex", "ld", "bdn", "bb"), (lexicon, *declared), strict=True)
-    return "".join(f"{name} {value}; " for name, value in said if value not in ("", None))
-
-
 def _notes(operands: dict[str, str]) -> Notes:
     said: dict[str, Any] = {name: unquote(operands[name]) for name in Notes._fields if operands.get(name)}
     for name in said.keys() & {"origin_item", "origin_turn"}:

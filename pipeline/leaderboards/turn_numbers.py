@@ -1,0 +1,21 @@
+"""Turns as players count them. `turn` counts every line of a log, withdrawals and penalties too."""
+
+import polars as pl
+from polars import col
+
+from pipeline.store.schemas import ITEM
+from pipeline.store.snapshots import Snapshot
+
+_TAKEN = ["play", "pass", "exchange"]
+
+
+def uncounted_lines(snapshot: Snapshot) -> pl.DataFrame:
+    lines = snapshot.scan("turns").filter(~col("kind").is_in(_TAKEN))
+    return lines.select(*ITEM, uncounted="turn").collect()
+
+
+def with_turn_numbers(turns: pl.DataFrame, uncounted: pl.DataFrame) -> pl.DataFrame:
+    rows = turns.select(*ITEM, "turn").with_row_index("row")
+    before = rows.join(uncounted, ITEM).filter(col("uncounted") < col("turn")).group_by("row").len()
+    skipped = rows.join(before, "row", "left", maintain_order="left")["len"].fill_null(0)
+    return turns.with_columns(turn_number=col("turn").cast(pl.Int64) - skipped)

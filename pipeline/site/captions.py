@@ -1,0 +1,94 @@
+"""Notable turns as boards with captions: the move, who held what, and where it was."""
+
+from collections.abc import Sequence
+
+import polars as pl
+from markupsafe import Markup
+from polars import col, when
+
+from pipeline.leaderboards.selection import Selection
+from pipeline.site.addresses import GAME_PAGE, view
+from pipeline.site.markup import Links, Pieces, escaped, split_rows
+from pipeline.store.schemas import ITEM
+
+_WORTH = {"move": "score", "best_move": "best_score", "best_bingo": "best_bingo_score"}
+_WORTH["best_equity_move"] = "best_equity"
+_QUOTED = {"&": "&amp;", "<": "&lt;", '"': "&#34;"}
+
+
+def with_boards(turns: pl.DataFrame, boards: pl.DataFrame, selection: Selection) -> pl.DataFrame:
+    """Those of some turns that have a board, with its `board`, its `layout` and the `opponent`."""
+    layouts = selection.snapshot.scan("games").select(*ITEM, "layout").join(turns.lazy(), ITEM, "semi")
+    who = [*ITEM, "player"]
+    opponents = selection.seats.select(*who, "opponent").join(turns, who, "semi", maintain_order="left")
+    return (
+        turns.join(boards, [*ITEM, "turn"], maintain_order="left")
+        .join(layouts.collect(), ITEM, maintain_order="left")
+        .join(opponents.unique(who, keep="first"), who, maintain_order="left")
+        .drop_nulls(["board", "layout"])
+    )
+
+
+def caption(links: Links, columns: Sequence[str], move: str, *, named: bool) -> pl.Expr:
+    """`move` is the column of the move drawn. Unless the player is `named`, the page is theirs."""
+    address = view(GAME_PAGE, at_turn=True, show=None if move == "move" else move)
+    title = pl.format(
+        '<b><a href="{}{}">{}</a> <span class="points">{}</span></b> ',
+        *(pl.lit(links.root), address, _move_name(move), escaped(_WORTH[move])),
+    )
+    who = links.linked("player", columns)
+    if move == "move":
+        return title + who + ". " + _where(links, columns)
+    held = (who + " held " if named else pl.lit("Held ")) + _tiles("rack") + " and " + _instead()
+    cost = (
+        pl.format(" Equity lost: {}.", escaped("equity_lost")) if move == "best_equity_move" else pl.lit("")
+    )
+    return title + held + "." + cost + " " + _where(links, columns)
+
+
+def galleries(turns: pl.DataFrame, by: Sequence[str], move: pl.Expr, words: pl.Expr, shown: int) -> Pieces:
+    """For each group, boards that the script draws. A layout holds until a board states another."""
+    is_new = col("layout").ne_missing(col("layout").shift().over(by))
+    figure = pl.format(
+        '<figure data-board="{}" data-move="{}"{}><figcaption>{}</figcaption></figure>',
+        col("board").str.replace_many(_QUOTED),
+        move.fill_null("").str.replace_many(_QUOTED),
+        when(is_new)
+        .then(' data-layout="' + col("layout").str.replace_many(_QUOTED) + '"')
+        .otherwise(pl.lit("")),
+        words,
+    )
+    return {
+        key: Markup(f'<div class="boards missed"{rest}>\n{first}</div>')
+        for key, first, rest in split_rows(turns, by, figure, shown)
+    }
+
+
+def _tiles(name: str) -> pl.Expr:
+    return '<span class="tiles">' + escaped(name) + "</span>"
+
+
+def _move_name(name: str) -> pl.Expr:
+    return (
+        when(col(name) == "-")
+        .then(pl.lit("Pass"))
+        .when(col(name).str.starts_with("-"))
+        .then("Exchange " + _tiles(name).str.replace(">-", ">", literal=True))
+        .otherwise(_tiles(name))
+    )
+
+
+def _instead() -> pl.Expr:
+    played = "played " + _tiles("played") + " for " + escaped("score")
+    return pl.coalesce(
+        col("played").replace_strict({"pass": "passed", "exchange": "exchanged"}, default=None), played
+    )
+
+
+def _where(links: Links, columns: Sequence[str]) -> pl.Expr:
+    parts = (
+        pl.format("Turn {}", "turn_number"),
+        when(col("opponent").is_not_null()).then(" against " + links.linked("opponent", columns)),
+        when(col("event").is_not_null()).then(", " + links.linked("event", columns)),
+    )
+    return pl.concat_str(*parts, pl.lit("."), ignore_nulls=True)

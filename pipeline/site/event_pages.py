@@ -1,0 +1,73 @@
+"""A page for each event."""
+
+from typing import Any
+
+import polars as pl
+
+from pipeline.leaderboards.catalogue import Frames, Leaderboards
+from pipeline.leaderboards.selection import PER_EVENT, VARIANTS
+from pipeline.site import game_lists
+from pipeline.site.markup import Links
+from pipeline.site.measures import measures, turns_measured
+from pipeline.site.pages import Pages, for_readers
+
+STANDINGS = 50  # rows that show at first
+GAMES = 30
+ROWS = 10
+
+_BINGOS = ("player", "best_bingo", "best_bingo_score", "rack", "played", "score", "opponent")
+_FACTS = ("facts", "measure", "order")
+
+
+def write_event_pages(
+    pages: Pages, boards: Leaderboards, events: pl.DataFrame, rounds: pl.DataFrame, uncounted: pl.DataFrame
+) -> None:
+    bingos = boards.per_player["every_missed_bingo"].sort(
+        "best_bingo_score", descending=True, maintain_order=True
+    )
+    frames = {
+        "facts": events,
+        "measure": turns_measured(boards.turn_counts, PER_EVENT),
+        "order": game_lists.unplaced(rounds, PER_EVENT),
+        **{name: for_readers(frame) for name, frame in boards.per_event.items()},
+        "games": game_lists.pairings(rounds).drop("place"),
+        "uncounted": uncounted,
+        "bingos": bingos.select(
+            *PER_EVENT,
+            *_BINGOS,
+            game_lists.round_name().alias("round"),
+            "turn_number",
+            "source",
+            "item",
+            "turn",
+        ),
+    }
+    for names, rows in pages.outdated("event", pages.links.events, frames):
+        pieces = _pieces(pages.links, rows)
+        for event in names:
+            keys = [(variant, event) for variant in VARIANTS]
+            keys = [key for key in keys if key in pieces["facts"] or key in pieces["uncounted"]]
+            parts = {key[0]: {name: each.get(key) for name, each in pieces.items()} for key in keys}
+            pages.write(pages.links.events[event], "event.html", heading=event, parts=parts)
+
+
+def _pieces(links: Links, rows: Frames) -> dict[str, dict[Any, Any]]:
+    """By name, and then by variant and event."""
+    lengths = {"standings": STANDINGS, "games": GAMES}
+    return {
+        "facts": game_lists.by_group(rows["facts"], PER_EVENT),
+        "measure": measures(rows["measure"], PER_EVENT),
+        "order": game_lists.by_group(rows["order"], PER_EVENT),
+        "not_counted": game_lists.by_group(rows["uncounted"].group_by(PER_EVENT).len(), PER_EVENT),
+        **{
+            name: links.tables(
+                frame,
+                PER_EVENT,
+                name,
+                lengths.get(name, ROWS),
+                hidden=[] if name == "uncounted" else ["source"],
+            )
+            for name, frame in rows.items()
+            if name not in _FACTS
+        },
+    }

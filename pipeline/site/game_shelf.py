@@ -1,0 +1,104 @@
+"""What the game viewer is given. It has no boards, because the script lays the plays itself."""
+
+from pathlib import Path
+
+import polars as pl
+from polars import col, when
+
+from pipeline.leaderboards.selection import Selection
+from pipeline.scrabble.declared import cgp_operations
+from pipeline.site.addresses import page_of
+from pipeline.site.game_lists import WHEN, round_name
+from pipeline.site.markup import Links
+from pipeline.site.shelves import Shelf, origins
+from pipeline.store.kept_setups import kept_rules
+from pipeline.store.schemas import ITEM
+from pipeline.store.snapshots import Snapshot
+
+RUN_LENGTH = 64
+
+_FACTS = ("variant", "event", "finished", "lexicon", "leaves")
+_TEXTS = ("layout", "title", "description", "note", "duplicate_of", "duplicate_item", "setup_key")
+
+
+def shown_games(selection: Selection) -> pl.DataFrame:
+    """Those of the players asked for, duplicates included."""
+    games = pl.concat(
+        rows.select(*ITEM, *_FACTS, round=round_name(), when=WHEN)
+        for rows in (selection.games, selection.duplicates)
+    )
+    if not selection.options.players:
+        return games
+    seats = selection.chosen(selection.snapshot.scan("scores").select(*ITEM, "player").collect())
+    return games.join(seats, ITEM, "semi")
+
+
+def game_shelf(snapshot: Snapshot, games: pl.DataFrame, links: Links, problems: pl.DataFrame) -> Shelf:
+    heads = games.join(snapshot.scan("games").select(*ITEM, *_TEXTS).collect(), ITEM)
+    heads = heads.join(_setups(snapshot.out, heads), ["setup_key", "lexicon"], "left").drop("setup_key")
+    seats = snapshot.scan("scores").select(*ITEM, "seat", "player", "score", "outcome").collect()
+    seats = seats.with_columns(page=page_of("player", links.players))
+    return Shelf(
+        "games",
+        RUN_LENGTH,
+        heads.with_columns(event_page=page_of("event", links.events)),
+        [*origins(snapshot), seats, problems],
+        {"seats": seats.lazy(), "problems": problems.lazy(), **_turns(snapshot), **review_details(snapshot)},
+    )
+
+
+def review_details(snapshot: Snapshot) -> dict[str, pl.LazyFrame]:
+    chances = col("^win_.*$").round(4)
+    reviews = ("method", "exact", "best_move", "value", "spread_lost", "line", "mistake", "remark")
+    candidates = ("move", "played", "score", _tenths("equity"), chances, "value")
+    return {
+        "reviews": snapshot.scan("reviews").select(*ITEM, "turn", chances, *reviews),
+        "candidates": snapshot.scan("candidates").select(*ITEM, "turn", "rank", *candidates),
+    }
+
+
+def _turns(snapshot: Snapshot) -> dict[str, pl.LazyFrame]:
+    """`extras` has what few turns have. A move is `=` where it is the same as in the column before."""
+    move, best_move = pl.coalesce("move", "word"), col("best_move")
+    turns = snapshot.scan("turns").select(
+        *(*ITEM, "turn", "seat", "kind", "rack", "score", "total", "bag"),
+        _tenths("equity_lost"),
+        _tenths("best_equity"),
+        short=col("best_score") - col("score"),
+        move=move,
+        best_move=when(best_move == move).then(pl.lit("=")).otherwise(best_move),
+        best_equity_move=when(best_equity_move=best_move).then(pl.lit("=")).otherwise("best_equity_move"),
+    )
+    extras = {
+        "note": col("note"),
+        "invalid_words": col("invalid_words"),
+        "tiles": when(col("kind") != "play").then("tiles"),
+        "computed_score": when(col("computed_score") != col("score")).then("computed_score"),
+        **{name: when(name).then(True) for name in ("withdrawn", "lost_challenge")},
+        **{name: when("bingo_missed").then(name) for name in ("best_bingo", "best_bingo_score")},
+    }
+    few = (
+        snapshot.scan("turns")
+        .select(*ITEM, "turn", **extras)
+        .filter(pl.any_horizontal(col(*extras).is_not_null()))
+    )
+    return {"turns": turns, "extras": few}
+
+
+def _tenths(name: str) -> pl.Expr:
+    return col(name).round(1, "half_away_from_zero")
+
+
+def _setups(out: Path, heads: pl.DataFrame) -> pl.DataFrame:
+    """What the tiles are worth, and how a CGP line states the rules."""
+    rows = []
+    for key, lexicon in heads.select("setup_key", "lexicon").drop_nulls().unique().iter_rows():
+        if rules := kept_rules(out, key):
+            values = " ".join(
+                f"{letter}:{value}"
+                for letter, value in zip(rules.tiles.letters, rules.tiles.values, strict=True)
+            )
+            rows.append((key, lexicon, values, cgp_operations(lexicon, rules)))
+    return pl.DataFrame(
+        rows, dict.fromkeys(("setup_key", "lexicon", "values", "operations"), pl.String), orient="row"
+    )

@@ -1,0 +1,108 @@
+"""Every board, rack and word search: as rows of a list, and as what the puzzle viewer is given."""
+
+import polars as pl
+from polars import col, when
+
+from pipeline.site.addresses import GAME_PAGE, PUZZLE_PAGE, view
+from pipeline.site.game_shelf import review_details
+from pipeline.site.shelves import Shelf, origins
+from pipeline.store.schemas import ITEM
+from pipeline.store.snapshots import Snapshot
+
+RUN_LENGTH = 256
+MOVES = 10  # of a board
+WORDS = 20  # of a rack
+
+_POSITION = (
+    *(
+        "board",
+        "rack",
+        "layout",
+        "lexicon",
+        "other_racks",
+        "scores",
+        "scoreless_turns",
+        "bag",
+        "tags",
+        "answer",
+    ),
+    *("best_move", "best_score", "best_moves", "best_equity_move", "invalid_words"),
+)
+_PLACE = ("word", "entry", "x", "y", "direction", "path", "secret")
+
+
+def all_puzzles(snapshot: Snapshot) -> pl.DataFrame:
+    """By path. `puzzle` is what each is called, and `number` its place among the `count` of its file."""
+    scan = snapshot.scan
+    kinds = {
+        "board": scan("positions").select(
+            *ITEM, "difficulty", title="caption", is_quiz=col("answer").is_not_null()
+        ),
+        "word search": scan("puzzles").select(*ITEM, "difficulty", "title"),
+        "rack": scan("rack_words").group_by(ITEM).agg(title=col("rack").first()),
+    }
+    puzzles = pl.concat(
+        (rows.with_columns(kind=pl.lit(kind)) for kind, rows in kinds.items()), how="diagonal"
+    )
+    name = col("source").str.replace("^.*/", "")
+    numbered = when(col("count") > 1).then(pl.format("{}, no. {}", name, "number")).otherwise(name)
+    return (
+        puzzles.collect()
+        .sort(ITEM)
+        .with_columns(number=pl.int_range(1, pl.len() + 1).over("source"), count=pl.len().over("source"))
+        .with_columns(
+            puzzle=pl.coalesce(col("title").replace("", None), numbered), viewer=pl.lit(PUZZLE_PAGE)
+        )
+    )
+
+
+def puzzle_shelf(
+    snapshot: Snapshot,
+    puzzles: pl.DataFrame,
+    results: pl.DataFrame,
+    games: pl.DataFrame,
+    problems: pl.DataFrame,
+) -> Shelf:
+    neighbours = {name: col("item").shift(by).over("source") for name, by in (("previous", 1), ("next", -1))}
+    heads = (
+        puzzles.select(*ITEM, "kind", "puzzle", "number", "count", "difficulty", **neighbours)
+        .join(results.select(*ITEM, "solvers", "best"), ITEM, "left")
+        .join(_games_of_origin(snapshot, games), ITEM, "left")
+    )
+    return Shelf("puzzles", RUN_LENGTH, heads, [*origins(snapshot), problems], _details(snapshot, problems))
+
+
+def _games_of_origin(snapshot: Snapshot, games: pl.DataFrame) -> pl.DataFrame:
+    """Of the mined positions whose games the report has."""
+    positions = snapshot.scan("positions").drop_nulls("origin")
+    mined = positions.select(
+        *ITEM, "origin_turn", col("origin_item").fill_null(0), origin_source="origin"
+    ).collect()
+    shown = mined.join(games, left_on=["origin_source", "origin_item"], right_on=ITEM, how="semi")
+    return shown.select(*ITEM, origin=view(GAME_PAGE, "origin_", at_turn=True))
+
+
+def _details(snapshot: Snapshot, problems: pl.DataFrame) -> dict[str, pl.LazyFrame]:
+    scan = snapshot.scan
+    words = (
+        scan("rack_words")
+        .group_by(ITEM)
+        .agg(
+            col("word", "extra", "score").top_k_by(
+                ["score", "word", "extra"], WORDS, reverse=[False, True, True]
+            ),
+            col("rack", "lexicon").first(),
+            words=pl.len(),
+        )
+    )
+    return {
+        "positions": scan("positions").select(*ITEM, *_POSITION, "operations", col("best_equity").round(1)),
+        "moves": scan("moves")
+        .filter(col("rank") <= MOVES)
+        .select(*ITEM, "rank", "move", "score", col("equity").round(1)),
+        "rack_words": words.explode("word", "extra", "score"),
+        "searches": scan("puzzles").select(*ITEM, "grid", "leftover", "lexicon", "message"),
+        "places": scan("puzzle_words").select(*ITEM, pl.struct(_PLACE).struct.unnest()),
+        "problems": problems.lazy(),
+        **review_details(snapshot),
+    }

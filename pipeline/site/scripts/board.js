@@ -1,0 +1,111 @@
+// Boards and moves as players write them, and their pictures. A board is a list of rows of tiles.
+{
+  const { svg, unpack, el, counted } = lexmill;
+  const PREMIUMS = { d: "l2", t: "l3", q: "l4", D: "w2", T: "w3", Q: "w4" };
+
+  const tilesOf = (text) => text?.match(/\[[^\]]+\]|./gu) ?? [];
+  const letterOf = (tile) => tile.replace(/[[\]]/g, "");
+  const isBlank = (tile) => tile !== tile.toUpperCase();
+  const columnName = (x) => "A".repeat(x >= 26) + String.fromCharCode(65 + (x % 26));
+  const emptyBoard = (layout) => layout.split("/").map((row) => Array.from(row, () => ""));
+
+  function readBoard(cgp) {
+    const squares = (row) => row.match(/\d+|\[[^\]]+\]|./gu);
+    return cgp
+      .split("/")
+      .map((row) => squares(row).flatMap((each) => (+each ? Array(+each).fill("") : each)));
+  }
+
+  function writeBoard(board) {
+    const rows = board.map((row) => row.map((tile) => tile || " ").join(""));
+    return rows.join("/").replace(/ +/g, (gap) => gap.length);
+  }
+
+  /** The tiles that a move adds. `8G CaT` is across and `G8 CaT` is down; anything else adds none. */
+  function newTiles(board, move) {
+    const [, across, column, down, word] = /^(\d*)(A?[A-Z])(\d*) (.+)$/.exec(move) ?? [];
+    if (!word) return [];
+    const [x, y] = [
+      26 * (column.length - 1) + column.charCodeAt(column.length - 1) - 65,
+      (across || down) - 1,
+    ];
+    const placed = tilesOf(word).map((tile, n) => (across ? { x: x + n, y, tile } : { x, y: y + n, tile }));
+    return placed.filter((each) => board[each.y]?.[each.x] === "");
+  }
+
+  function boardAfter(board, move) {
+    const after = board.map((row) => [...row]);
+    for (const { x, y, tile } of newTiles(board, move)) after[y][x] = tile;
+    return after;
+  }
+
+  const square = ({ x, y }) => `M${10 * x} ${10 * y + 5}h9`;
+
+  function drawTiles(kind, tiles, values) {
+    const drawTile = ({ x, y, tile }) => [
+      isBlank(tile) && svg("circle", { cx: 10 * x + 4.5, cy: 10 * y + 5, r: 4 }),
+      svg("text", { x: 10 * x + 4.5, y: 10 * y + 7.5, class: tile[0] === "[" && "long" }, letterOf(tile)),
+      values && svg("text", { x: 10 * x + 8.7, y: 10 * y + 9.1, class: "value" }, values.get(letterOf(tile))),
+    ];
+    return svg("g", { class: kind }, svg("path", { d: tiles.map(square).join("") }), tiles.map(drawTile));
+  }
+
+  /** As `boards.py` draws one, so that they share a style. */
+  function drawBoard(layout, board, move, values) {
+    const rows = layout.split("/");
+    const squares = board.flatMap((row, y) => row.map((tile, x) => ({ x, y, tile })));
+    const paths = {};
+    for (const each of squares) {
+      const kind = PREMIUMS[rows[each.y][each.x]] ?? "plain";
+      paths[kind] = (paths[kind] ?? "") + square(each);
+    }
+    const labels = [
+      board[0].map((_, x) => svg("text", { x: 10 * x + 4.5, y: -2 }, columnName(x))),
+      board.map((_, y) => svg("text", { x: -4.5, y: 10 * y + 6.5 }, y + 1)),
+    ];
+    const old = squares.filter(({ tile }) => tile);
+    return svg(
+      "svg",
+      {
+        class: "board",
+        role: "img",
+        "aria-label": `The board, with ${counted(old.length, "tile")}${move ? ` and the move ${move}` : ""}`,
+        viewBox: `-9 -8 ${10 * board[0].length + 9} ${10 * board.length + 9}`,
+      },
+      svg("g", { class: "labels" }, labels),
+      Object.entries(paths).map(([kind, d]) => svg("path", { class: kind, d })),
+      drawTiles("old", old, values),
+      drawTiles("new", newTiles(board, move), values),
+    );
+  }
+
+  /** A layout holds until a board states another. */
+  function drawGallery(gallery) {
+    let layout;
+    for (const figure of gallery.querySelectorAll("[data-board]")) {
+      layout = figure.dataset.layout ?? layout;
+      if (figure.querySelector("svg")) continue;
+      figure.prepend(drawBoard(layout, readBoard(figure.dataset.board), figure.dataset.move));
+    }
+  }
+
+  function offerRest(gallery) {
+    async function showAll() {
+      const first = gallery.children.length;
+      button.remove();
+      gallery.insertAdjacentHTML("beforeend", await unpack(gallery.dataset.rest));
+      drawGallery(gallery);
+      gallery.children[first].querySelector("a").focus();
+    }
+    const button = el("button", { onclick: showAll }, `Show all ${gallery.dataset.total} boards`);
+    gallery.after(el("p", { class: "more" }, button));
+  }
+
+  for (const gallery of document.querySelectorAll(".boards")) {
+    drawGallery(gallery);
+    if (gallery.dataset.rest) offerRest(gallery);
+  }
+
+  Object.assign(lexmill, { tilesOf, letterOf, isBlank, columnName, emptyBoard, readBoard, writeBoard });
+  Object.assign(lexmill, { newTiles, boardAfter, drawBoard });
+}

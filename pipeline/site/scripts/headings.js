@@ -1,0 +1,44 @@
+// Tables' headings: what they mean, and keeping them in view.
+{
+  const { el, byId } = lexmill;
+
+  /** Tooltips are lost on a phone, and to a keyboard. */
+  function explain(holder, after) {
+    const terms = Array.from(holder.querySelectorAll("th[title], dt[title]"), (term) => [
+      el("dt", {}, term.textContent),
+      el("dd", {}, term.title),
+    ]);
+    const notation =
+      holder.querySelector("th.tiles") && el("p", {}, ...byId("notation").cloneNode(true).childNodes);
+    if (!terms.length && !notation) return;
+    after.after(
+      el("details", { class: "key" }, el("summary", {}, "What these mean"), el("dl", {}, terms), notation),
+    );
+  }
+
+  // A heading sticks to the window only if its table need not scroll sideways. Otherwise it is slid along.
+  const frames = document.querySelectorAll(".scroll:has([data-name])");
+
+  function slideHeadings() {
+    const top = document.querySelector("nav")?.offsetHeight ?? 0;
+    for (const frame of frames) {
+      const [table, box] = [frame.firstElementChild, frame.getBoundingClientRect()];
+      const fits = table.offsetWidth <= frame.clientWidth + 1;
+      const slide = fits
+        ? 0
+        : Math.max(0, Math.min(top - box.top - 1, box.height - 2 * table.tHead.offsetHeight));
+      frame.classList.toggle("fits", fits);
+      table.tHead.style.top = fits ? `${top}px` : "";
+      table.tHead.style.translate = `0 ${slide}px`;
+    }
+  }
+
+  const resizes = new ResizeObserver(slideHeadings);
+  for (const frame of frames) {
+    explain(frame, frame.nextElementSibling);
+    resizes.observe(frame);
+    resizes.observe(frame.firstElementChild);
+  }
+  for (const figures of document.querySelectorAll(".figures")) explain(figures, figures);
+  addEventListener("scroll", slideHeadings, { passive: true });
+}

@@ -1,0 +1,154 @@
+// Each kind of puzzle as the viewer needs it: a `picture` with or without its answer, the `task`, the
+// `answer` in words, and a `judge` of guesses if it takes any. A judge returns whether one is right, and why.
+{
+  const { el, joined, counted, readBoard, drawBoard, newTiles, drawRack, tilesTaken, drawGrid } = lexmill;
+  const { moveName, drawTable, percent, signed } = lexmill;
+
+  const tiles = (text) => el("span", { class: "tiles" }, text);
+
+  /** Equal for all ways to write a move: in any case, by either word of one tile, an opening across or down. */
+  function essence(board, written) {
+    const parts = written.toUpperCase().replace(/[()]/g, "").trim().split(/\s+/);
+    if (parts[0].startsWith("-")) return [...parts.join("")].sort().join("");
+    const move = (/\d/.test(parts[0]) ? parts : parts.reverse()).join(" ");
+    const laid = newTiles(board, move);
+    const as = (name) => laid.map(name).join();
+    const ways = [as(({ x, y, tile }) => [x, y, tile])];
+    if (!board.flat().some(Boolean)) ways.push(as(({ x, y, tile }) => [y, x, tile]));
+    return ways.sort()[0];
+  }
+
+  function judgeMove(guess, board, position, moves) {
+    const meant = essence(board, guess);
+    const known = moves.find(({ move }) => essence(board, move) === meant);
+    const answer = position.answer ?? position.best_move;
+    if (!meant)
+      return [null, "Write a move as its square and its word, such as 8G CAT, or an exchange as -AEI."];
+    if (meant === essence(board, answer) || (!position.answer && known?.score === position.best_score))
+      return [true, "Right!"];
+    if (known) return [false, `That scores ${known.score}, but it is not the answer.`];
+    const tied = !position.answer && position.best_moves > moves.length;
+    return [
+      false,
+      tied
+        ? `Not one that is on record here, though ${position.best_moves} moves tie for the best.`
+        : "That is not the answer.",
+    ];
+  }
+
+  function boardTask({ answer, tags, best_move }) {
+    if (answer) return tags?.includes("endgame") ? "Find the one move that wins." : "Find the best move.";
+    return best_move ? "Find the highest-scoring play." : "This rack has no legal play.";
+  }
+
+  function board({ positions: [position], moves = [], candidates = [], reviews = [] }) {
+    const squares = readBoard(position.board);
+    const answer = position.answer ?? position.best_move;
+    const facts = [
+      /[1-9]/.test(position.scores ?? "") && `Scores: ${position.scores.replaceAll("/", "–")}.`,
+      Number.isInteger(position.bag) && `${counted(position.bag, "tile")} in the bag.`,
+      `Word list: ${position.lexicon}.`,
+      position.invalid_words && `On the board, but not in that list: ${position.invalid_words}.`,
+    ];
+    const sentences = [
+      position.answer && ["The answer is ", el("b", {}, moveName(answer)), "."],
+      position.best_move && [
+        "The highest score is ",
+        el("b", {}, tiles(position.best_move)),
+        ` for ${position.best_score}.`,
+      ],
+      position.best_moves > 1 && `${position.best_moves} moves tie for it.`,
+      position.best_equity_move && [
+        "The best by equity is ",
+        moveName(position.best_equity_move),
+        ` (${position.best_equity.toFixed(1)}).`,
+      ],
+      reviews[0]?.line && [
+        "The best line is ",
+        tiles(reviews[0].line),
+        `, for a spread of ${signed(reviews[0].value)}.`,
+      ],
+      position.tags && `Tags: ${position.tags}.`,
+    ];
+    const row = ({ move, score, equity, win_chance }) => [
+      moveName(move),
+      score,
+      equity?.toFixed(1),
+      percent(win_chance),
+    ];
+    const table = (label, rows) =>
+      rows.length > 1 && drawTable(label, [label, "Score", "Equity", "Win chance"], rows.map(row));
+    return {
+      picture: (solved) => [
+        drawBoard(position.layout, squares, solved ? answer : null),
+        drawRack(position.rack, solved ? tilesTaken(squares, answer) : []),
+      ],
+      task: [el("h2", {}, boardTask(position)), el("p", { class: "note" }, joined(facts, " "))],
+      answer: answer && [
+        el("p", {}, joined(sentences, " ")),
+        table("Top moves", moves),
+        table("Reviewed", candidates),
+      ],
+      judge: answer && ((guess) => judgeMove(guess, squares, position, moves)),
+    };
+  }
+
+  function rack({ rack_words }) {
+    const words = [...rack_words].sort((a, b) => b.score - a.score);
+    const [best] = words;
+    function judge(guess) {
+      const known = words.find(({ word }) => word === guess.trim().toUpperCase());
+      if (known)
+        return known.score === best.score
+          ? [true, "Right!"]
+          : [false, `That scores ${known.score}; there is better.`];
+      return [false, `That is not among the best ${counted(words.length, "word")}.`];
+    }
+    const rows = words.map(({ word, extra, score }) => [tiles(word), tiles(extra), score]);
+    const rest =
+      best.words > words.length &&
+      `The best ${words.length} of ${counted(best.words, "word")}. The table rack_words has them all.`;
+    return {
+      picture: () => drawRack(best.rack),
+      task: [
+        el("h2", {}, "Find the highest-scoring word, with one more letter."),
+        el("p", { class: "note" }, `Word list: ${best.lexicon}.`),
+      ],
+      answer: [drawTable("Words", ["Word", "Plus", "Score"], rows), el("p", { class: "note" }, rest)],
+      judge,
+    };
+  }
+
+  function search({ searches: [{ grid, leftover, lexicon, message }], places = [] }) {
+    const listed = [
+      ...new Set(places.filter(({ entry, secret }) => entry && !secret).map(({ entry }) => entry)),
+    ];
+    const where = ({ x, y, direction, path }) =>
+      x === null ? "not in the grid" : `row ${y + 1}, column ${x + 1}, ${path ?? direction}`;
+    const rows = places.map((place) => [
+      [place.entry ?? place.word, place.secret && el("small", {}, " secret")],
+      where(place),
+    ]);
+    const list = el(
+      "ul",
+      { class: "words" },
+      listed.map((entry) => el("li", {}, entry)),
+    );
+    return {
+      picture: (solved) => drawGrid(grid, solved ? places.filter(({ x }) => x !== null) : []),
+      task: listed.length
+        ? [el("h2", {}, `Find ${counted(listed.length, "word")}.`), list]
+        : el("h2", {}, `Find the words of the list ${lexicon}.`),
+      answer: [
+        rows.length > 0 && drawTable("Words", ["Word", "From"], rows),
+        el(
+          "p",
+          { class: "note" },
+          message ? ["The hidden message: ", tiles(message)] : leftover && ["Left over: ", tiles(leftover)],
+        ),
+      ],
+    };
+  }
+
+  lexmill.riddles = { board, rack, "word search": search };
+}

@@ -1,0 +1,89 @@
+// The two ways to jump through a game: its chart and its list of moves.
+{
+  const { el, svg, put, byId, action, fortunes, percent, signed } = lexmill;
+  const LISTED_LINES = 500; // at a time, since a game of Scrabble+ may have 60,000
+  const FEWEST_POINTS = 50; // from the middle of a chart of the lead to its top
+
+  /** Returns a function that marks a line. `jump` goes to one. */
+  function drawChart(game, lines, jump) {
+    const { isChance, values } = fortunes(lines);
+    const reach = isChance
+      ? 0.5
+      : values.reduce((most, lead) => Math.max(most, Math.abs(lead)), FEWEST_POINTS);
+    const x = (at) => (100 * at) / lines.length;
+    const y = (value) => 50 - (48 * (value - (isChance ? 0.5 : 0))) / reach;
+    const points = ["0,50", ...values.map((value, n) => `${x(n + 1)},${y(value)}`)].join(" ");
+    const cursor = svg("line", { y2: 100 });
+    const blunders = lines.filter(({ review }) => review?.mistake === "large");
+    const chart = svg(
+      "svg",
+      { class: "line", viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" },
+      svg("polygon", { points: `${points} 100,50` }),
+      svg("polyline", { points }),
+      svg("path", { d: blunders.map(({ turn }) => `M${x(turn)} ${y(values[turn - 1])}h0`).join("") }),
+      cursor,
+    );
+    chart.onclick = ({ clientX }) => {
+      const { left, width } = chart.getBoundingClientRect();
+      jump(Math.round((lines.length * (clientX - left)) / width));
+    };
+    const figure = el("b");
+    const what = `${game.seats[0].player}’s ${isChance ? "win chance" : "lead"}: `;
+    put(
+      byId("chart"),
+      el("figcaption", {}, what, figure, blunders.length > 0 && ". Dots are large mistakes."),
+      chart,
+    );
+    return (at) => {
+      for (const end of ["x1", "x2"]) cursor.setAttribute(end, x(at));
+      figure.textContent = (isChance ? percent : signed)(values[at - 1]);
+    };
+  }
+
+  /** Likewise. `addressOf` gives a line's address. */
+  function drawMoves(game, lines, addressOf) {
+    const frame = byId("moves");
+    const body = frame.querySelector("tbody");
+    const row = (line) => {
+      const { mistake } = line.review ?? {};
+      const cells = [
+        line.number,
+        game.seats[line.seat - 1].player,
+        [
+          el("a", { href: addressOf(line.turn) }, action(line) || "Play"),
+          line.note && el("small", {}, " note"),
+        ],
+        signed(line.score),
+        line.totals[line.seat - 1],
+        [
+          line.equity_lost && !line.lost_challenge ? line.equity_lost.toFixed(1) : "",
+          mistake && mistake !== "none" && el("small", { class: `mistake ${mistake}` }, ` ${mistake}`),
+        ],
+      ];
+      const onclick = (event) => event.target.closest("a") || event.currentTarget.querySelector("a").click();
+      return el(
+        "tr",
+        { class: line.withdrawn && "withdrawn", onclick },
+        cells.map((cell) => el("td", {}, cell)),
+      );
+    };
+    let start = null;
+    return (at) => {
+      const wanted = at - 1 - ((at - 1) % LISTED_LINES);
+      if (start !== wanted) put(body, lines.slice(wanted, wanted + LISTED_LINES).map(row));
+      start = wanted;
+      byId("listed").textContent =
+        lines.length > LISTED_LINES
+          ? `The list has ${LISTED_LINES} moves at a time. The slider leads to the others.`
+          : "";
+      body.querySelector("[aria-current]")?.removeAttribute("aria-current");
+      const current = body.rows[at - 1 - start];
+      current.setAttribute("aria-current", "step");
+      const [top, height] = [current.offsetTop - frame.scrollTop, current.offsetHeight];
+      if (top < 2 * height || top > frame.clientHeight - height)
+        frame.scrollTop += top - frame.clientHeight / 2;
+    };
+  }
+
+  Object.assign(lexmill, { drawChart, drawMoves });
+}

@@ -1,0 +1,110 @@
+"""What a viewer draws from: all games, or all puzzles, in shards of neighbours by path.
+
+Whether an item starts a *run* of neighbours depends on its own name alone, so a new file disturbs only its
+own run. A run is one shard, or several if it is heavy.
+"""
+
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import polars as pl
+import polars.selectors as cs
+from polars import col
+
+from pipeline.leaderboards.catalogue import Frames
+from pipeline.site.draft import Draft, Part
+from pipeline.site.packing import packed, packed_columns, put_shard
+from pipeline.store.schemas import ITEM
+from pipeline.store.snapshots import Snapshot
+
+SHARD_BYTES = 400_000  # before packing, and before its last item
+_RUNS_AT_A_TIME = 100
+
+
+class Shelf(NamedTuple):
+    folder: str
+    run_length: int  # on average
+    heads: pl.DataFrame  # a row for each item
+    stamps: list[pl.DataFrame]  # rows of items, or of files, that change whenever their details do
+    details: dict[str, pl.LazyFrame]  # rows of items, which the two columns after `item` put in order
+
+
+def write_shelf(draft: Draft, shelf: Shelf) -> str:
+    """Returns the packed list of the shards, each with its first item."""
+    heads = shelf.heads.sort(ITEM)
+    names = heads.select(pl.format("{}\n{}", *ITEM).cast(pl.Binary)).to_series()
+    starts = pl.Series([zlib.crc32(name) % shelf.run_length == 0 for name in names], dtype=pl.Boolean)
+    heads = heads.with_columns(run=starts.cum_sum())
+    keys = _run_keys(heads, shelf)
+    parts = {run: draft.reuse(key) for run, key in keys.items()}
+    stale = [run for run, part in parts.items() if part is None]
+    for start in range(0, len(stale), _RUNS_AT_A_TIME):
+        some = heads.filter(col("run").is_in(stale[start : start + _RUNS_AT_A_TIME]))
+        for run, part in _write_runs(draft, shelf, some).items():
+            parts[run] = part
+            draft.remember(keys[run], part)
+    shards = [(*first, name) for part in parts.values() for name, first in (part or {}).items()]
+    return packed_columns(pl.DataFrame(shards, [*ITEM, "shard"], orient="row"))
+
+
+def origins(snapshot: Snapshot) -> list[pl.DataFrame]:
+    """Stamps for what the rows of a file, and the reviews of an item, were made from."""
+    files = snapshot.scan("files").select("source", "sha256", "fingerprint", "row_count")
+    return pl.collect_all([files, snapshot.scan("reviewed")])
+
+
+def _run_keys(heads: pl.DataFrame, shelf: Shelf) -> dict[int, str]:
+    stamps = heads.select(*ITEM, "run", own=heads.drop("run").hash_rows())
+    for number, rows in enumerate(shelf.stamps):
+        key = [name for name in ITEM if name in rows]
+        hashes = rows.select(*key, rows.hash_rows().alias(str(number))).group_by(key).sum()
+        stamps = stamps.join(hashes, key, "left", maintain_order="left")
+    runs = stamps.select("run", stamp=stamps.drop("run").hash_rows()).group_by("run").sum().sort("run")
+    return {run: f"{shelf.folder} {stamp:x}" for run, stamp in runs.iter_rows()}
+
+
+def _write_runs(draft: Draft, shelf: Shelf, heads: pl.DataFrame) -> dict[int, Part]:
+    heads = heads.with_row_index("of")
+    tables = {"heads": heads.drop("run"), **_details(shelf, heads)}
+    weights = pl.concat(rows.select("of", weight=_weight(rows)) for rows in tables.values())
+    weight = weights.group_by("of").sum().sort("of")["weight"]
+    before = (col("weight").cum_sum() - col("weight")).over("run")
+    places = heads.select("of", "run", *ITEM, weight=weight).with_columns(
+        shard=pl.struct("run", before // SHARD_BYTES).rle_id()
+    )
+    places = places.with_columns(place=pl.int_range(pl.len()).over("shard"))
+    firsts = places.filter(place=0)
+    for name, rows in tables.items():
+        firsts = firsts.join(_as_json(name, rows, places), "shard", "left", maintain_order="left")
+    texts = firsts.select("{" + pl.concat_str(*tables, separator=",", ignore_nulls=True) + "}").to_series()
+    parts: dict[int, Part] = {}
+    with ThreadPoolExecutor(2) as helpers:
+        shards = helpers.map(lambda text: put_shard(draft, shelf.folder, packed(text)), texts)
+        for (run, *first), shard in zip(firsts["run", *ITEM].iter_rows(), shards, strict=True):
+            parts.setdefault(run, {})[shard] = first
+    return parts
+
+
+def _details(shelf: Shelf, heads: pl.DataFrame) -> Frames:
+    # The ranges let Polars pass over most of a table unread.
+    near = [col(name).is_between(pl.lit(heads[name].min()), pl.lit(heads[name].max())) for name in ITEM]
+    near.append(col("source").is_in(heads["source"].unique().implode()))
+    own = heads.lazy().select(*ITEM, "of")
+    return {
+        name: rows.filter(near).join(own, ITEM).drop(ITEM).collect().sort("of", cs.by_index(0, 1))
+        for name, rows in shelf.details.items()
+    }
+
+
+def _weight(rows: pl.DataFrame) -> pl.Expr:
+    return pl.sum_horizontal(pl.lit(4 * rows.width), cs.string().str.len_bytes()).cast(pl.Int64)
+
+
+def _as_json(name: str, rows: pl.DataFrame, places: pl.DataFrame) -> pl.DataFrame:
+    """For each shard, `"name": {columns}`. `of` becomes the number of a row's item within its shard."""
+    placed = rows.with_columns(
+        shard=places["shard"].gather(rows["of"]), of=places["place"].gather(rows["of"])
+    )
+    columns = placed.group_by("shard").agg(pl.all())
+    return columns.select("shard", (f'"{name}":' + pl.struct(rows.columns).struct.json_encode()).alias(name))
