@@ -46,7 +46,8 @@ class BotGame:
         nicknames = [name.lower().replace(" ", "_") for name in names]
         lines = [f"#player{seat + 1} {nicknames[seat]} {names[seat]}" for seat in (0, 1)]
         lines += [f">{nicknames[seat]}: {event}" for seat, event in self.events]
-        lines += [f">{nicknames[0]}: (time) -{penalty} {self.totals[0] - penalty}"] if penalty else []
+        loser = self.totals.index(min(self.totals))  # so that each penalty gives another spread
+        lines += [f">{nicknames[loser]}: (time) -{penalty} {self.totals[loser] - penalty}"] if penalty else []
         return "\n".join(["#character-encoding UTF-8", *lines, ""])
 
 

@@ -8,6 +8,7 @@ import polars as pl
 
 from pipeline.errors import LexmillError
 from pipeline.leaderboards.catalogue import NAMES, Workings, leaderboard
+from pipeline.leaderboards.gleaning import Gleaner
 from pipeline.leaderboards.selection import select_games
 from pipeline.settings.files import ReportOptions
 from pipeline.store.schemas import TABLES
@@ -52,4 +53,4 @@ class Results:
     def _workings(self) -> Workings:
         if not self._snapshot:
             raise no_tables_yet(self.out)
-        return Workings(select_games(self._snapshot, ReportOptions()))
+        return Workings(select_games(self._snapshot, ReportOptions()), Gleaner(self._snapshot))

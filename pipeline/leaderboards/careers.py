@@ -3,14 +3,15 @@
 import polars as pl
 from polars import col
 
-from pipeline.leaderboards.play import LOST_CHALLENGE, PHONY
+from pipeline.leaderboards.gleaning import Gleaner
+from pipeline.leaderboards.misses import bingo_turns
 from pipeline.leaderboards.records import HELD_AND_PLAYED, RECORDS
 from pipeline.leaderboards.selection import OVERALL, PER_PLAYER, Selection, first, ranked
+from pipeline.leaderboards.tallies import PHONY
 from pipeline.store.schemas import ITEM, SEAT
 
 _WHO_AND_WHEN = ("variant", "player", "event", "stage", "round", "year", "date", "opponent")
 _CAREER_ORDER = (*PER_PLAYER, "place", "seat")
-_MISSED_BINGO = col("bingo_missed") & ~LOST_CHALLENGE
 
 
 def rounds(selection: Selection) -> pl.DataFrame:
@@ -36,17 +37,16 @@ def rounds(selection: Selection) -> pl.DataFrame:
     )
 
 
-def phonies(selection: Selection) -> pl.DataFrame:
-    turns = _turns(selection, PHONY, "move", "score", phony_words="invalid_words", challenged_off="withdrawn")
-    return turns.select(
+def phonies(selection: Selection, gleaner: Gleaner) -> pl.DataFrame:
+    return _in_careers(selection, gleaner.glean(_phony_turns)).select(
         *_WHO_AND_WHEN, "move", "score", "phony_words", "challenged_off", "lexicon", *ITEM, "turn"
     )
 
 
-def every_missed_bingo(selection: Selection) -> pl.DataFrame:
+def every_missed_bingo(selection: Selection, gleaner: Gleaner) -> pl.DataFrame:
     figures = ("best_bingo", "best_bingo_score")
-    turns = _turns(selection, _MISSED_BINGO, *figures, *HELD_AND_PLAYED, "equity_lost")
-    return turns.select(
+    turns = gleaner.glean(bingo_turns).select(*SEAT, "turn", *figures, *HELD_AND_PLAYED, "equity_lost")
+    return _in_careers(selection, turns).select(
         *_WHO_AND_WHEN, *figures, "rack", "played", "score", "equity_lost", "lexicon", *ITEM, "turn"
     )
 
@@ -70,7 +70,12 @@ def missed_words(missed_bingos: pl.DataFrame) -> pl.DataFrame:
     return first(ranked(words, OVERALL, col("games"), then=["word"]), RECORDS, OVERALL)
 
 
-def _turns(selection: Selection, wanted: pl.Expr, *columns: str | pl.Expr, **renamed: str) -> pl.DataFrame:
-    turns = selection.snapshot.scan("turns").filter(wanted).select(*SEAT, "turn", *columns, **renamed)
+def _phony_turns(turns: pl.LazyFrame) -> pl.LazyFrame:
+    return turns.filter(PHONY).select(
+        *SEAT, "turn", "move", "score", phony_words="invalid_words", challenged_off="withdrawn"
+    )
+
+
+def _in_careers(selection: Selection, turns: pl.LazyFrame) -> pl.DataFrame:
     seats = selection.chosen(selection.seats.select(*SEAT, *_WHO_AND_WHEN, "lexicon", "place"))
     return turns.join(seats.lazy(), SEAT).sort(*_CAREER_ORDER, "turn").collect()

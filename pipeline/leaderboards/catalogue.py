@@ -1,6 +1,6 @@
 """Every leaderboard of one snapshot, by the name of its file, which is also its name in a query."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,13 +8,14 @@ from functools import cached_property
 import polars as pl
 import polars.selectors as cs
 
-from pipeline.leaderboards import blunders, careers, puzzles, records, solving
-from pipeline.leaderboards.play import accuracy, equity_accuracy, play, turn_counts, with_tallies
+from pipeline.leaderboards import blunders, careers, misses, puzzles, records, solving
+from pipeline.leaderboards.gleaning import Gleaner
+from pipeline.leaderboards.play import accuracy, equity_accuracy, play, turn_counts
 from pipeline.leaderboards.rating_tables import rating_history
 from pipeline.leaderboards.selection import OVERALL, PER_EVENT, PER_YEAR, Scope, Selection
 from pipeline.leaderboards.standings import head_to_head, standings
+from pipeline.leaderboards.tallies import with_tallies
 from pipeline.leaderboards.turn_numbers import uncounted_lines, with_turn_numbers
-from pipeline.store.schemas import ITEM
 
 Frames = dict[str, pl.DataFrame]
 
@@ -25,31 +26,32 @@ class Leaderboards:
     per_event: Frames
     per_player: Frames
     puzzles: Frames
-    turn_boards: pl.DataFrame  # the Scrabble board of each turn that a leaderboard names
+    with_boards: Frames  # those of single turns, overall or per player, with each turn's `board`
     turn_counts: pl.DataFrame  # how much of each seat either measure covers
 
 
 @dataclass
 class Workings:
-    """What several leaderboards share. Each part reads all turns, so it waits until one needs it."""
+    """What several leaderboards share. Each part may read all turns, so it waits until one needs it."""
 
     selection: Selection
+    gleaner: Gleaner
 
     @cached_property
     def tallied(self) -> Selection:
-        return with_tallies(self.selection)
+        return with_tallies(self.selection, self.gleaner)
 
     @cached_property
     def turns(self) -> pl.DataFrame:
-        return records.notable_turns(self.tallied)
+        return records.notable_turns(self.tallied, self.gleaner)
 
     @cached_property
     def missed_bingos(self) -> pl.DataFrame:
-        return careers.every_missed_bingo(self.selection)
+        return careers.every_missed_bingo(self.selection, self.gleaner)
 
     @cached_property
     def uncounted_lines(self) -> pl.DataFrame:
-        return uncounted_lines(self.selection.snapshot)
+        return self.gleaner.glean(uncounted_lines).collect()
 
     @cached_property
     def event_ids(self) -> pl.DataFrame:
@@ -88,11 +90,11 @@ _OVERALL_ONLY: dict[str, Callable[[Workings], pl.DataFrame]] = {
 }
 _PER_PLAYER: dict[str, Callable[[Workings], pl.DataFrame]] = {
     "head_to_head": lambda work: head_to_head(work.selection),
-    "missed_bingos": lambda work: records.missed_bingos(work.turns),
-    "other_misses": lambda work: records.other_misses(work.turns),
+    "missed_bingos": lambda work: misses.missed_bingos(work.tallied, work.gleaner),
+    "other_misses": lambda work: misses.other_misses(work.tallied, work.gleaner),
     "rounds": lambda work: careers.rounds(work.tallied),
     "game_mistakes": lambda work: blunders.game_mistakes(work.reviewed_seats, work.selection),
-    "phonies": lambda work: careers.phonies(work.selection),
+    "phonies": lambda work: careers.phonies(work.selection, work.gleaner),
     "every_missed_bingo": lambda work: work.missed_bingos,
     "ratings_by_year": lambda work: standings(work.selection, PER_YEAR),
     "rating_history": lambda work: rating_history(work.selection),
@@ -106,10 +108,33 @@ _PUZZLES: dict[str, Callable[[Workings], pl.DataFrame]] = {
     "puzzle_results": lambda work: solving.puzzle_results(work.answers),
 }
 _EVENT = "event_"
-NAMES = (*_SCOPED, *_OVERALL_ONLY, *_PER_PLAYER, *_PUZZLES, *(_EVENT + name for name in _SCOPED))
+_EVENT_NAMES = tuple(_EVENT + name for name in _SCOPED)
+NAMES = (*_SCOPED, *_OVERALL_ONLY, *_PER_PLAYER, *_PUZZLES, *_EVENT_NAMES)
 
 
 def leaderboard(name: str, work: Workings) -> pl.DataFrame:
+    return _with_board(name, work).drop("board", strict=False)
+
+
+def make_leaderboards(selection: Selection, gleaner: Gleaner) -> Leaderboards:
+    work = Workings(selection, gleaner)
+    _ = work.turns, work.uncounted_lines  # before two threads could both ask
+    with ThreadPoolExecutor(1) as helper:  # many of the steps use one core only
+        scoped = helper.submit(lambda: {name: _with_board(name, work) for name in (*_EVENT_NAMES, *_SCOPED)})
+        made = {name: _with_board(name, work) for name in (*_OVERALL_ONLY, *_PER_PLAYER, *_PUZZLES)}
+    made |= scoped.result()
+
+    def group(names: Iterable[str]) -> Frames:
+        return {name.removeprefix(_EVENT): made[name].drop("board", strict=False) for name in names}
+
+    overall, per_event, per_player, others = map(
+        group, (_SCOPED | _OVERALL_ONLY, _EVENT_NAMES, _PER_PLAYER, _PUZZLES)
+    )
+    with_boards = {name: rows for name, rows in made.items() if "board" in rows and name not in _EVENT_NAMES}
+    return Leaderboards(overall, per_event, per_player, others, with_boards, turn_counts(work.tallied))
+
+
+def _with_board(name: str, work: Workings) -> pl.DataFrame:
     if make := _SCOPED.get(name.removeprefix(_EVENT)):
         rows = make(work, PER_EVENT if name.startswith(_EVENT) else OVERALL)
     else:
@@ -120,18 +145,3 @@ def leaderboard(name: str, work: Workings) -> pl.DataFrame:
         rows = with_turn_numbers(rows, work.uncounted_lines)
     # Polars counts without a sign, so `wins - losses` would wrap round for whoever reads them.
     return rows.with_columns(cs.unsigned_integer().cast(pl.Int64))
-
-
-def make_leaderboards(selection: Selection) -> Leaderboards:
-    work = Workings(selection)
-    turn_boards = work.turns.select(*ITEM, "turn", "board")
-    _ = work.uncounted_lines  # before two threads could both ask
-    with ThreadPoolExecutor(1) as helper:  # many of the steps use one core only
-        per_event = helper.submit(lambda: {name: leaderboard(_EVENT + name, work) for name in _SCOPED})
-        overall, per_player, others = (
-            {name: leaderboard(name, work) for name in names}
-            for names in (_SCOPED | _OVERALL_ONLY, _PER_PLAYER, _PUZZLES)
-        )
-    return Leaderboards(
-        overall, per_event.result(), per_player, others, turn_boards, turn_counts(work.tallied)
-    )

@@ -29,8 +29,11 @@ def leaderboard_files(leaderboards: Leaderboards) -> Iterator[tuple[str, bytes]]
 
 def for_spreadsheets(frame: pl.DataFrame) -> pl.DataFrame:
     """Text that a spreadsheet would run as a formula gains an apostrophe."""
-    harmless = cs.string().str.replace_all(_CONTROL, "\ufffd").str.replace(_FORMULA, "'${0}")
-    return flattened(frame).with_columns(harmless)
+    flat = flattened(frame)
+    # To look is several times as quick as to replace.
+    risks = flat.select(cs.string().str.contains(f"{_CONTROL}|{_FORMULA}").any())
+    risky = cs.by_index([n for n, name in enumerate(flat.columns) if name in risks and risks[name].item()])
+    return flat.with_columns(risky.str.replace_all(_CONTROL, "\ufffd").str.replace(_FORMULA, "'${0}"))
 
 
 def flattened(frame: pl.DataFrame) -> pl.DataFrame:

@@ -1,61 +1,13 @@
 """How they played: scoring, and how near each player came to the best move, by score and by equity."""
 
-from dataclasses import replace
-
 import polars as pl
 from polars import col
 
 from pipeline.leaderboards.selection import Scope, Selection, ranked_fairly, ratio
-from pipeline.store.schemas import ITEM, SEAT
+from pipeline.leaderboards.tallies import THOUSANDTHS
+from pipeline.store.schemas import ITEM
 
 GRADED_PERCENT = 90  # of a player's turns in a game, for that game to count towards accuracy
-_VERDICTS = ["best_score", "points_missed", "best_bingo_score", "bingo_missed", "equity_lost"]
-_THOUSANDTHS = 1000  # equity is summed in whole ones, so that the order of the rows cannot break a tie
-
-KEPT_PLAY = (col("kind") == "play") & ~col("withdrawn").fill_null(False)
-PHONY = (col("kind") == "play") & (col("invalid_words").is_not_null() | col("withdrawn"))
-LOST_CHALLENGE = col("lost_challenge").fill_null(False)  # the player had no move to choose, so it is no miss
-
-
-def with_tallies(selection: Selection) -> Selection:
-    """Each seat with the sums of its turns, so that no leaderboard has to read them all again."""
-    kept_score = pl.when(KEPT_PLAY).then("score")
-    earliest_best = kept_score * 2**31 - col("turn")  # one key: by score, and of equals the earliest
-    tallies = (
-        selection.snapshot.scan("turns")
-        .with_columns(pl.when(~LOST_CHALLENGE).then(col(_VERDICTS)))
-        .group_by(SEAT)
-        .agg(
-            points=kept_score.sum(),
-            bingos_laid=(KEPT_PLAY & col("bingo")).sum(),  # `scores` of format 1 lack them
-            best_play=kept_score.max(),
-            best_word=col("word").max_by(earliest_best),
-            best_play_turn=(-earliest_best.max() % 2**31).cast(pl.Int32),
-            exchanges=(col("kind") == "exchange").sum(),
-            withdrawn=((col("kind") == "play") & col("withdrawn")).sum(),
-            invalid_words=(col("invalid_words").str.count_matches(" ", literal=True) + 1).sum(),
-            phonies=PHONY.sum(),
-            deficit=-col("lead").min(),
-            chosen_turns=col("best_score").count(),
-            available=col("best_score").cast(pl.Int64).sum(),
-            missed=col("points_missed").cast(pl.Int64).sum(),
-            worst_miss=col("points_missed").max(),
-            bingo_chances=col("best_bingo_score").count(),
-            bingos_missed=col("bingo_missed").sum(),
-            best_missed_bingo=pl.when("bingo_missed").then("best_bingo_score").max(),
-            judged_turns=col("equity_lost").count(),
-            best_moves=(col("equity_lost") == 0).sum(),
-            thousandths_lost=(_THOUSANDTHS * col("equity_lost")).round().cast(pl.Int64).sum(),
-            worst_loss=col("equity_lost").max(),
-            worst_other_loss=pl.when(~col("bingo_missed")).then("equity_lost").max(),
-            worst_other_miss=pl.when(~col("bingo_missed")).then("points_missed").max(),
-        )
-        .collect()
-    )
-    seats = selection.seats.join(tallies, SEAT, "left", maintain_order="left")
-    seats = seats.with_columns(bingos=pl.when("replayed").then(col("bingos_laid").fill_null(0)))
-    against = {f"{name}_against": col(name).sum().over("game") - col(name) for name in ("bingos", "blanks")}
-    return replace(selection, seats=seats.with_columns(**against))
 
 
 def play(selection: Selection, scope: Scope) -> pl.DataFrame:
@@ -130,7 +82,7 @@ def equity_accuracy(selection: Selection, scope: Scope) -> pl.DataFrame:
         .filter(col("judged_turns") > 0)
         .group_by(*scope, "player")
         .agg(
-            equity_lost_per_turn=col("thousandths_lost").sum() / (_THOUSANDTHS * judged),
+            equity_lost_per_turn=col("thousandths_lost").sum() / (THOUSANDTHS * judged),
             best_move_rate=col("best_moves").sum() / judged,
             judged_games=pl.len(),
             judged_turns=judged,

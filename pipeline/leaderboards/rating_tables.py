@@ -16,7 +16,7 @@ from pipeline.leaderboards.selection import (
 )
 
 MOST_PERIODS = 16
-_WELL_DATED = 0.9  # the share of games that must be known to lie within one period
+_WELL_DATED = 0.5  # the share of games that must be known to lie within one period
 
 _START, _END = col("start").dt, col("end").dt
 _YEARS = _START.to_string("%Y–") + _END.to_string("%Y")

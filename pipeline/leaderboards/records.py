@@ -4,9 +4,10 @@ import polars as pl
 import polars.selectors as cs
 from polars import col
 
-from pipeline.leaderboards.play import KEPT_PLAY, LOST_CHALLENGE
+from pipeline.leaderboards.gleaning import Gleaner
 from pipeline.leaderboards.selection import OVERALL, PER_EVENT, PER_PLAYER, Scope, Selection, first, ranked
 from pipeline.leaderboards.standings import with_opponents
+from pipeline.leaderboards.tallies import KEPT_PLAY, LOST_CHALLENGE
 from pipeline.store.schemas import ITEM, SEAT
 
 RECORDS = 100
@@ -16,14 +17,7 @@ _GAME_COLUMNS = ("game", "variant", "event", "finished", "lexicon", "leaves")
 _SEAT_COLUMNS = cs.by_name(*SEAT, *_GAME_COLUMNS, "player", "score", "spread", "deficit", require_all=False)
 _TURN_ORDER = ("game", "seat", "turn")
 _TURN_COLUMNS = ("turn", "kind", "withdrawn", "rack", "move", "word", "score", "board")
-_GRADE_COLUMNS = (
-    "best_score",
-    "best_move",
-    "points_missed",
-    "best_bingo",
-    "best_bingo_score",
-    "bingo_missed",
-)
+_GRADE_COLUMNS = ("best_score", "best_move", "points_missed", "equity_lost")
 _EQUITY_COLUMNS = ("leave", "equity", "best_equity_move", "best_equity")
 _PLAYED = (
     pl.when(KEPT_PLAY)
@@ -37,80 +31,43 @@ _PLAYED_OUT = col("result_from").ne_missing("settings")  # else the scores may b
 HELD_AND_PLAYED = ("rack", _PLAYED, pl.when(KEPT_PLAY).then("score").otherwise(0).alias("score"))
 
 
-def notable_turns(selection: Selection) -> pl.DataFrame:
-    """Every turn that could be a record, in one pass: the best turns can only be those of the best seats."""
-    seats = selection.chosen(selection.seats).with_columns(
-        by_equity=col("judged_turns").sum().over(PER_PLAYER) > 0
-    )
-    worst_other = pl.when("by_equity").then("worst_other_loss").otherwise("worst_other_miss")
-    tallies = ("best_play", "worst_miss", "worst_loss")
-    reasons = {
-        "for_records": [
-            _best_rows(seats, scope, col(each)) for scope in (OVERALL, PER_EVENT) for each in tallies
-        ],
-        "for_bingos": [_best_rows(seats, PER_PLAYER, col("best_missed_bingo"))],
-        "for_others": [_best_rows(seats, PER_PLAYER, worst_other)],
-    }
-    wanted = seats.select(
-        *SEAT,
-        *_GAME_COLUMNS,
-        "player",
-        "by_equity",
-        worst_other=worst_other,
-        **{name: pl.int_range(pl.len()).is_in(pl.concat(rows).implode()) for name, rows in reasons.items()},
-    ).filter(pl.any_horizontal(*reasons))
-    shortfall = pl.when("by_equity").then("equity_lost").otherwise("points_missed")
-    return (
-        selection.snapshot.scan("turns")
-        .filter(~LOST_CHALLENGE)
-        .select(*SEAT, *_TURN_COLUMNS, *_GRADE_COLUMNS, *_EQUITY_COLUMNS, "equity_lost")
-        .join(wanted.lazy(), SEAT)
-        .with_columns(
-            other_miss=pl.when(~col("bingo_missed"), shortfall == col("worst_other")).then(shortfall)
-        )
-        .filter(
-            col("for_records")
-            | (col("for_bingos") & col("bingo_missed"))
-            | (col("for_others") & col("other_miss").is_not_null())
-        )
-        .sort(_TURN_ORDER)
-        .collect()
-    )
+def notable_turns(selection: Selection, gleaner: Gleaner) -> pl.DataFrame:
+    """Every turn that could be a record: the best turns can only be those of the best seats."""
+    seats = selection.chosen(selection.seats)
+    rows = pl.concat(
+        best_rows(seats, scope, col(tally))
+        for scope in (OVERALL, PER_EVENT)
+        for tally in ("best_play", "worst_miss", "worst_loss")
+    ).unique()
+    return with_seats(gleaner.glean_games(_chosen_turns, seats.select(ITEM)[rows]), seats, rows)
+
+
+def _chosen_turns(turns: pl.LazyFrame) -> pl.LazyFrame:
+    return turns.filter(~LOST_CHALLENGE).select(*SEAT, *_TURN_COLUMNS, *_GRADE_COLUMNS, *_EQUITY_COLUMNS)
+
+
+def with_seats(turns: pl.LazyFrame, seats: pl.DataFrame, rows: pl.Series, *more: str) -> pl.DataFrame:
+    """The turns of some rows of the seats, with their players and games."""
+    own = seats.select(*SEAT, *_GAME_COLUMNS, "player", *more)[rows]
+    return turns.join(own.lazy(), SEAT).sort(_TURN_ORDER).collect()
 
 
 def top_plays(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
     best = top_turns(turns.filter(KEPT_PLAY), scope, "score")
-    return _columns(best, scope, "score", "word", "move", "rack", "turn")
+    return record_columns(best, scope, "score", "word", "move", "rack", "turn", "board")
 
 
 def missed_plays(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
     worst = top_turns(turns, scope, "points_missed")
-    return _columns(
-        worst, scope, "points_missed", *HELD_AND_PLAYED, "best_move", "best_score", "lexicon", "turn"
+    return record_columns(
+        worst, scope, "points_missed", *HELD_AND_PLAYED, "best_move", "best_score", "lexicon", "turn", "board"
     )
 
 
 def equity_misses(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
     worst = top_turns(turns, scope, "equity_lost")
-    return _columns(
-        worst, scope, "equity_lost", *HELD_AND_PLAYED, *_EQUITY_COLUMNS, "lexicon", "leaves", "turn"
-    )
-
-
-def missed_bingos(turns: pl.DataFrame) -> pl.DataFrame:
-    """Each player's highest-scoring bingos that were there and not played."""
-    best = top_turns(turns.filter("bingo_missed"), PER_PLAYER, "best_bingo_score")
-    return _columns(best, PER_PLAYER, "best_bingo", "best_bingo_score", *HELD_AND_PLAYED, "lexicon", "turn")
-
-
-def other_misses(turns: pl.DataFrame) -> pl.DataFrame:
-    """Each player's worst turns that missed no bingo: one a game, as a move is often missed again."""
-    missed = turns.drop_nulls("other_miss").filter(pl.struct("game", "seat").is_first_distinct())
-    return _columns(
-        top_turns(missed, PER_PLAYER, "other_miss"),
-        PER_PLAYER,
-        *("equity_lost", "points_missed", *HELD_AND_PLAYED, "best_equity_move", "best_equity"),
-        *("best_move", "best_score", "lexicon", "turn"),
+    return record_columns(
+        worst, scope, "equity_lost", *HELD_AND_PLAYED, *_EQUITY_COLUMNS, "lexicon", "leaves", "turn", "board"
     )
 
 
@@ -136,15 +93,15 @@ def comebacks(selection: Selection, scope: Scope) -> pl.DataFrame:
 
 
 def _best_seats(seats: pl.DataFrame, scope: Scope, merit: pl.Expr) -> pl.DataFrame:
-    return seats.select(_SEAT_COLUMNS)[_best_rows(seats, scope, merit)]
+    return seats.select(_SEAT_COLUMNS)[best_rows(seats, scope, merit)]
 
 
 def top_turns(turns: pl.DataFrame, scope: Scope, merit: str) -> pl.DataFrame:
-    best = turns[_best_rows(turns, scope, pl.when(col(merit) > 0).then(merit))]
+    best = turns[best_rows(turns, scope, pl.when(col(merit) > 0).then(merit))]
     return ranked(best, scope, col(merit), then=_TURN_ORDER)
 
 
-def _best_rows(frame: pl.DataFrame, scope: Scope, merit: pl.Expr) -> pl.Series:
+def best_rows(frame: pl.DataFrame, scope: Scope, merit: pl.Expr) -> pl.Series:
     """The numbers of the rows of most merit; of equals, the earliest. Sorting whole rows would be slower."""
     rows = frame.select(*scope, merit=merit).with_row_index("row").drop_nulls()
     return first(rows.sort("merit", descending=True, maintain_order=True), _LENGTHS[scope], scope)["row"]
@@ -157,9 +114,9 @@ def _top_games(
     pairs = with_opponents(_best_seats(seats, scope, pl.when("finished").then(merit)), selection.seats)
     strongest = first(pairs.sort(-col("opponent_score"), "opponent_seat"), 1, ["game", "seat"])
     games = ranked(strongest, scope, merit, then=("game", "seat"))
-    return _columns(games, scope, *own, "score", "opponent", "opponent_score", "spread")
+    return record_columns(games, scope, *own, "score", "opponent", "opponent_score", "spread")
 
 
-def _columns(records: pl.DataFrame, scope: Scope, *own: str | pl.Expr) -> pl.DataFrame:
+def record_columns(records: pl.DataFrame, scope: Scope, *own: str | pl.Expr) -> pl.DataFrame:
     who, where = ([name for name in names if name not in scope] for names in (["player"], ["event", *ITEM]))
     return records.select(*scope, "rank", *who, *own, *where)

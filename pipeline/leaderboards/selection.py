@@ -34,7 +34,7 @@ LAST_DAY = pl.coalesce("date", pl.date("year", col("month").fill_null(12), 1).dt
 MERIT = pl.when(col("outcome").is_in(["win", "draw"])).then(1 << 60).otherwise("score")
 
 _GAME_COLUMNS = (
-    *(*ITEM, "variant", "finished", "result_from", "duplicate_of", "lexicon", "leaves"),
+    *(*ITEM, "variant", "finished", "result_from", "duplicate_of", "lexicon", "leaves", "layout"),
     *("event_id", "event_name", "stage", "round", "year", "month", "date"),
 )
 _EVENT_NAMES = ("event", "event_name", "event_id", "folder")  # the last is `event` in the table `games`

@@ -4,14 +4,12 @@ import polars as pl
 from polars import col
 
 from pipeline.store.schemas import ITEM
-from pipeline.store.snapshots import Snapshot
 
 _TAKEN = ["play", "pass", "exchange"]
 
 
-def uncounted_lines(snapshot: Snapshot) -> pl.DataFrame:
-    lines = snapshot.scan("turns").filter(~col("kind").is_in(_TAKEN))
-    return lines.select(*ITEM, uncounted="turn").collect()
+def uncounted_lines(turns: pl.LazyFrame) -> pl.LazyFrame:
+    return turns.filter(~col("kind").is_in(_TAKEN)).select(*ITEM, uncounted="turn")
 
 
 def with_turn_numbers(turns: pl.DataFrame, uncounted: pl.DataFrame) -> pl.DataFrame:

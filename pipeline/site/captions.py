@@ -16,25 +16,22 @@ _WORTH["best_equity_move"] = "best_equity"
 _QUOTED = {"&": "&amp;", "<": "&lt;", '"': "&#34;"}
 
 
-def with_boards(turns: pl.DataFrame, boards: pl.DataFrame, selection: Selection) -> pl.DataFrame:
-    """Those of some turns that have a board, with its `board`, its `layout` and the `opponent`."""
-    layouts = selection.snapshot.scan("games").select(*ITEM, "layout").join(turns.lazy(), ITEM, "semi")
+def drawable(turns: pl.DataFrame, selection: Selection) -> pl.DataFrame:
+    """Those of some turns that have a `board`, with its `layout` and the `opponent`."""
     who = [*ITEM, "player"]
-    opponents = selection.seats.select(*who, "opponent").join(turns, who, "semi", maintain_order="left")
-    return (
-        turns.join(boards, [*ITEM, "turn"], maintain_order="left")
-        .join(layouts.collect(), ITEM, maintain_order="left")
-        .join(opponents.unique(who, keep="first"), who, maintain_order="left")
-        .drop_nulls(["board", "layout"])
+    seats = selection.seats.select(*who, "opponent", "layout").join(turns, who, "semi", maintain_order="left")
+    return turns.join(seats.unique(who, keep="first"), who, maintain_order="left").drop_nulls(
+        ["board", "layout"]
     )
 
 
 def caption(links: Links, columns: Sequence[str], move: str, *, named: bool) -> pl.Expr:
     """`move` is the column of the move drawn. Unless the player is `named`, the page is theirs."""
     address = view(GAME_PAGE, at_turn=True, show=None if move == "move" else move)
+    unit = pl.lit("<small>equity</small> " if move == "best_equity_move" else "")
     title = pl.format(
-        '<b><a href="{}{}">{}</a> <span class="points">{}</span></b> ',
-        *(pl.lit(links.root), address, _move_name(move), escaped(_WORTH[move])),
+        '<b><a href="{}{}">{}</a> <span class="points">{}{}</span></b> ',
+        *(pl.lit(links.root), address, _move_name(move), unit, escaped(_WORTH[move])),
     )
     who = links.linked("player", columns)
     if move == "move":
@@ -43,6 +40,9 @@ def caption(links: Links, columns: Sequence[str], move: str, *, named: bool) -> 
     cost = (
         pl.format(" Equity lost: {}.", escaped("equity_lost")) if move == "best_equity_move" else pl.lit("")
     )
+    if "leave" in columns:
+        keeps = col("leave").str.len_chars().is_between(1, col("rack").str.len_chars() - 1)
+        held += when(keeps).then(", keeping " + _tiles("leave")).otherwise(pl.lit(""))
     return title + held + "." + cost + " " + _where(links, columns)
 
 

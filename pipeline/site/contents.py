@@ -8,6 +8,7 @@ import polars as pl
 
 from pipeline.leaderboards.catalogue import Leaderboards, make_leaderboards
 from pipeline.leaderboards.exports import leaderboard_files
+from pipeline.leaderboards.gleaning import Gleaner
 from pipeline.leaderboards.selection import Selection
 from pipeline.leaderboards.standings import event_list
 from pipeline.site import flaws, game_lists
@@ -26,7 +27,7 @@ from pipeline.site.shelves import write_shelf
 LEADERBOARDS = "leaderboards"
 
 
-def write_site(selection: Selection, run: dict[str, Any] | None, draft: Draft) -> None:
+def write_site(selection: Selection, gleaner: Gleaner, run: dict[str, Any] | None, draft: Draft) -> None:
     """`run` is the one that the front page tells of."""
     snapshot, games = selection.snapshot, shown_games(selection)
     puzzles = all_puzzles(snapshot)
@@ -35,7 +36,7 @@ def write_site(selection: Selection, run: dict[str, Any] | None, draft: Draft) -
     below = replace(top, links=replace(top.links, root="../"))
     _write_game_viewer(top, games, problems)
 
-    boards = make_leaderboards(selection)
+    boards = make_leaderboards(selection, gleaner)
     events = event_list(selection, boards.per_event["standings"])
     rounds = game_lists.with_order(selection, boards.per_player["rounds"])
     uncounted = game_lists.uncounted_games(selection, games)

@@ -32,18 +32,22 @@ def read_memo(path: Path) -> Memo:
 
 @dataclass(frozen=True)
 class Draft:
+    """Paths are joined as text, since a night has tens of thousands."""
+
     folder: Path
     published: Path
     last: Memo
     recipe: str  # stands for all that files depend on beside their rows: the code and the options
-    memo: Memo = field(default_factory=Memo)
+    memo: Memo
+    _folders: set[str] = field(default_factory=set)
 
     def put(self, name: str, data: bytes) -> None:
-        old = _looks(self.published / name)
+        old = _looks(f"{self.published}/{name}")
         if old and old[0] == len(data) and (self.published / name).read_bytes() == data:
             self._keep(name)
-        elif (path := self._place(name)) is not None:
-            path.write_bytes(data)
+        else:
+            with open(self._place(name), "xb") as file:
+                file.write(data)
             self.note(name)
 
     def reuse(self, key: str) -> Part | None:
@@ -56,30 +60,35 @@ class Draft:
         self.remember(key, part)
         return part
 
+    def recall(self, key: str, name: str) -> bytes | None:
+        """A file that the same rows went into last time."""
+        if name in self.last.parts.get(self.recipe + key, ()) and self.last.vouches_for(self.published, name):
+            return (self.published / name).read_bytes()
+        return None
+
     def remember(self, key: str, part: Part) -> None:
         self.memo.parts[self.recipe + key] = part
 
-    def _keep(self, name: str) -> None:
-        if (path := self._place(name)) is not None:
-            try:
-                os.link(self.published / name, path)
-            except OSError:  # not every file system can
-                shutil.copy2(self.published / name, path)
-            self.note(name)
+    def note(self, name: str) -> None:
+        self.memo.files[name] = _looks(f"{self.folder}/{name}") or (0, 0)
 
-    def _place(self, name: str) -> Path | None:
-        """None if the draft has the file already, as it may where the content gives the name."""
-        if name in self.memo.files:
-            return None
-        path = self.folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
+    def _keep(self, name: str) -> None:
+        old, new = f"{self.published}/{name}", self._place(name)
+        try:
+            os.link(old, new)
+        except OSError:  # not every file system can
+            shutil.copy2(old, new)
+        self.note(name)
+
+    def _place(self, name: str) -> str:
+        path = f"{self.folder}/{name}"
+        if (folder := os.path.dirname(path)) not in self._folders:
+            os.makedirs(folder, exist_ok=True)
+            self._folders.add(folder)
         return path
 
-    def note(self, name: str) -> None:
-        self.memo.files[name] = _looks(self.folder / name) or (0, 0)
 
-
-def _looks(path: Path | str) -> tuple[int, int] | None:
+def _looks(path: str) -> tuple[int, int] | None:
     try:
         status = os.lstat(path)
     except OSError:

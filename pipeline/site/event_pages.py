@@ -9,6 +9,7 @@ from pipeline.leaderboards.selection import PER_EVENT, VARIANTS
 from pipeline.site import game_lists
 from pipeline.site.markup import Links
 from pipeline.site.measures import measures, turns_measured
+from pipeline.site.owners import in_batches, keys_of
 from pipeline.site.pages import Pages, for_readers
 
 STANDINGS = 50  # rows that show at first
@@ -42,13 +43,18 @@ def write_event_pages(
             "turn",
         ),
     }
-    for names, rows in pages.outdated("event", pages.links.events, frames):
+    paths, keys = pages.links.events, keys_of("event", frames)
+    stale = [event for event in paths if pages.draft.reuse(keys[event]) is None]
+    for names, rows in in_batches("event", stale, frames):
         pieces = _pieces(pages.links, rows)
         for event in names:
-            keys = [(variant, event) for variant in VARIANTS]
-            keys = [key for key in keys if key in pieces["facts"] or key in pieces["uncounted"]]
-            parts = {key[0]: {name: each.get(key) for name, each in pieces.items()} for key in keys}
-            pages.write(pages.links.events[event], "event.html", heading=event, parts=parts)
+            parts = {
+                variant: {name: each.get((variant, event)) for name, each in pieces.items()}
+                for variant in VARIANTS
+                if (variant, event) in pieces["facts"] or (variant, event) in pieces["uncounted"]
+            }
+            pages.write(paths[event], "event.html", heading=event, parts=parts)
+            pages.draft.remember(keys[event], {paths[event]: None})
 
 
 def _pieces(links: Links, rows: Frames) -> dict[str, dict[Any, Any]]:

@@ -107,12 +107,14 @@ def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, archive: Ar
         },
         "lexicons": {name: _named(frames[name]["lexicon"]) for name in ("equity_misses", "missed_plays")},
         "leaves": _named(frames["equity_misses"]["leaves"]),
-        "boards": {name: _boards(pages, frames[name], move, leaderboards) for name, move in _DRAWN.items()},
+        "boards": {
+            name: _boards(pages, own(leaderboards.with_boards[name]), move) for name, move in _DRAWN.items()
+        },
     }
 
 
-def _boards(pages: Pages, turns: pl.DataFrame, move: str, leaderboards: Leaderboards) -> list[dict[str, Any]]:
-    drawn = captions.with_boards(turns.head(BOARDS), leaderboards.turn_boards, pages.selection)
+def _boards(pages: Pages, turns: pl.DataFrame, move: str) -> list[dict[str, Any]]:
+    drawn = captions.drawable(turns.head(BOARDS), pages.selection)
     caption = captions.caption(pages.links, drawn.columns, move, named=True)
     return drawn.select("layout", "board", move=col(move).fill_null(""), caption=caption).to_dicts()
 

@@ -85,7 +85,7 @@ def unplaced(rounds: pl.DataFrame, scope: Scope) -> pl.DataFrame:
     """Of each group's games: how many have no year, and how many neither a day nor a round."""
     return (
         rounds.group_by(scope)
-        .agg(undated=col("year").null_count(), unplaced=(~col("is_placed")).sum())
+        .agg(games=pl.len(), undated=col("year").null_count(), unplaced=(~col("is_placed")).sum())
         .sort(scope)
     )
 

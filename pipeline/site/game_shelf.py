@@ -17,8 +17,8 @@ from pipeline.store.snapshots import Snapshot
 
 RUN_LENGTH = 64
 
-_FACTS = ("variant", "event", "finished", "lexicon", "leaves")
-_TEXTS = ("layout", "title", "description", "note", "duplicate_of", "duplicate_item", "setup_key")
+_FACTS = ("variant", "event", "finished", "lexicon", "leaves", "layout")
+_TEXTS = ("title", "description", "note", "duplicate_of", "duplicate_item", "setup_key")
 
 
 def shown_games(selection: Selection) -> pl.DataFrame:

@@ -125,6 +125,7 @@ def _alike(
 @functools.cache
 def _heading(name: str, is_ranking: bool) -> str:
     column = COLUMNS[name]
+    heading = "Rating margin" if name == "rating_margin" else column.heading  # on a page they stand apart
     style: str = "number" if column.is_number else column.style
     style += " games" if is_ranking and name in _GAME_COUNTS else ""
-    return str(_HEADING.format(style, column.hint, column.heading)).replace(' title=""', "")
+    return str(_HEADING.format(style, column.hint, heading)).replace(' title=""', "")

@@ -29,5 +29,6 @@ def put_shard(draft: Draft, folder: str, data: str) -> str:
     """Its content names it, so no browser's cache can hold an old one."""
     script = as_script(data)
     name = f"{folder}/{hashlib.sha256(script).hexdigest()[:16]}.js"
-    draft.put(name, script)
+    if name not in draft.memo.files:
+        draft.put(name, script)
     return name

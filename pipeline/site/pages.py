@@ -1,7 +1,6 @@
 """Writing pages: the templates, and what all of them are given."""
 
 import functools
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -9,12 +8,10 @@ from typing import NamedTuple
 import jinja2
 import polars as pl
 from markupsafe import Markup
-from polars import col
 
 from pipeline import __version__
 from pipeline.cache import cache_dir
 from pipeline.errors import counted
-from pipeline.leaderboards.catalogue import Frames
 from pipeline.leaderboards.columns import plain_line
 from pipeline.leaderboards.play import GRADED_PERCENT
 from pipeline.leaderboards.selection import VARIANTS, Selection
@@ -26,7 +23,6 @@ from pipeline.site.packing import packed, put_shard
 TEMPLATES, SCRIPTS = Path(__file__).parent / "templates", Path(__file__).parent / "scripts"
 MOST_ROWS = 10_000  # that a page shows without the script
 INLINE_BYTES = 40_000  # of the packed rest of a table on the front page
-_ROWS_AT_A_TIME = 100_000
 
 ASSETS = {
     "report.css": [TEMPLATES / name for name in ("board.css", "report.css")],
@@ -36,7 +32,7 @@ ASSETS = {
     "puzzle.js": [SCRIPTS / f"{name}.js" for name in ("shelf", "grid", "riddles", "puzzle")],
 }
 
-_LEADING = ("variant", "rank", "player", "rating", "wins", "losses", "draws", "spread")
+_LEADING = ("variant", "rank", "player", "rating", "wins", "losses", "spread", "draws")
 
 
 class Listing(NamedTuple):
@@ -54,10 +50,15 @@ class Pages:
     selection: Selection
     links: Links
 
+    def render(self, template: str, **context: object) -> str:
+        return (
+            _templates()
+            .get_template(template)
+            .render(context, links=self.links, options=self.selection.options)
+        )
+
     def write(self, path: str, template: str, **context: object) -> None:
-        page = _templates().get_template(template)
-        html = page.render(context, links=self.links, options=self.selection.options)
-        self.draft.put(path, html.encode(errors="replace"))
+        self.draft.put(path, self.render(template, **context).encode(errors="replace"))
 
     def listing(self, frame: pl.DataFrame, shown: int, name: str, heading: str) -> Listing:
         path = f"{name}.html" if frame.height > shown else None
@@ -67,22 +68,6 @@ class Pages:
             )
             self.write(path, "listing.html", heading=heading, listing=longer)
         return Listing(self.links.table(frame, name, shown, self._store), shown, frame.height, path)
-
-    def outdated(
-        self, owner: str, paths: Mapping[str, str], frames: Frames
-    ) -> Iterator[tuple[list[str], Frames]]:
-        """Keep the page of each player or event whose rows are as before. Yield the others, in batches."""
-        stamps = pl.concat(_stamps(name, frame, owner) for name, frame in frames.items())
-        stale, rows = [], []
-        for name, stamp, count in stamps.drop_nulls().group_by(owner).sum().iter_rows():
-            if name in paths and self.draft.reuse(key := f"{owner} {stamp:x}") is None:
-                self.draft.remember(key, {paths[name]: None})
-                stale.append(name)
-                rows.append(count)
-        batches = pl.DataFrame({"name": stale, "rows": rows}, {"name": pl.String, "rows": pl.Int64})
-        for _, batch in batches.group_by(col("rows").cum_sum() // _ROWS_AT_A_TIME):
-            among = col(owner).is_in(batch["name"].implode())
-            yield batch["name"].to_list(), {name: frame.filter(among) for name, frame in frames.items()}
 
     def _store(self, rest: str) -> str:
         data = packed(rest)
@@ -105,14 +90,6 @@ def for_readers(records: pl.DataFrame) -> pl.DataFrame:
 @functools.cache
 def asset(name: str) -> str:
     return "\n".join(path.read_text("utf-8") for path in ASSETS[name])
-
-
-def _stamps(name: str, frame: pl.DataFrame, owner: str) -> pl.DataFrame:
-    """A hash of each row, with its table and its place among its owner's."""
-    hashes = frame.with_columns(
-        in_table=pl.lit(name), in_place=pl.int_range(pl.len()).over(owner)
-    ).hash_rows()
-    return frame.select(owner).with_columns(stamp=hashes, rows=pl.lit(1, pl.Int64))
 
 
 @functools.cache

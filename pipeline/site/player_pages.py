@@ -1,5 +1,11 @@
-"""A page for each player."""
+"""A page for each player.
 
+Its figures move with anyone's games, since ranks and ratings do. The *career* below them changes only with
+the player's own, and is most of the work, so an unchanged one is copied from the published page.
+"""
+
+import re
+from collections.abc import Iterator
 from typing import Any
 
 import polars as pl
@@ -11,6 +17,7 @@ from pipeline.site import captions, charts, game_lists
 from pipeline.site.figures import figure_cards, headline_figures
 from pipeline.site.markup import Links, Pieces
 from pipeline.site.measures import measures, turns_measured
+from pipeline.site.owners import in_batches, keys_of
 from pipeline.site.pages import Pages
 
 TABLES = {"games": 15, "opponents": 10, "events": 12}  # and how many rows of each show at first
@@ -22,29 +29,60 @@ _RESULTS = ("rank", "games", "wins", "losses", "draws", "spread", "average_for")
 def write_player_pages(
     pages: Pages, boards: Leaderboards, events: pl.DataFrame, rounds: pl.DataFrame
 ) -> None:
-    selection, own = pages.selection, boards.per_player
-    results = events.select(*PER_EVENT, "first_day", "last_day", when=game_lists.WHEN).join(
-        boards.per_event["standings"].select(*PER_EVENT, "player", *_RESULTS),
-        PER_EVENT,
-        maintain_order="left",
-    )
-    frames = {
-        "measure": turns_measured(boards.turn_counts, PER_PLAYER),
-        "figures": headline_figures(boards.overall),
+    measured = turns_measured(boards.turn_counts, PER_PLAYER)
+    tops: dict[str, dict[Any, Any]] = {
+        "measure": measures(measured, PER_PLAYER),
+        "figures": game_lists.by_group(
+            figure_cards(headline_figures(boards.overall), pages.links), PER_PLAYER
+        ),
+        "ratings": charts.rating_lines(boards.per_player["rating_history"], PER_PLAYER),
+    }
+    frames = {"measure": measured, **_career_rows(pages, boards, events, rounds)}
+    for player, careers in _careers(pages, frames):
+        parts = {
+            variant: {name: each.get((variant, player)) for name, each in tops.items()} | {"career": career}
+            for variant, career in careers.items()
+        }
+        pages.write(pages.links.players[player], "player.html", heading=player, parts=parts)
+
+
+def _career_rows(pages: Pages, boards: Leaderboards, events: pl.DataFrame, rounds: pl.DataFrame) -> Frames:
+    results = boards.per_event["standings"].select(*PER_EVENT, "player", *_RESULTS)
+    dates = events.select(*PER_EVENT, "first_day", "last_day", when=game_lists.WHEN)
+    return {
         "order": game_lists.unplaced(rounds, PER_PLAYER),
         "games": game_lists.career_lists(rounds),
-        "opponents": own["head_to_head"],
-        "events": results,
-        "ratings": own["rating_history"],
-        "bingos": captions.with_boards(own["missed_bingos"], boards.turn_boards, selection),
-        "misses": captions.with_boards(own["other_misses"], boards.turn_boards, selection),
+        "opponents": boards.per_player["head_to_head"],
+        "events": dates.join(results, PER_EVENT, maintain_order="left"),
+        "bingos": captions.drawable(boards.with_boards["missed_bingos"], pages.selection),
+        "misses": captions.drawable(boards.with_boards["other_misses"], pages.selection),
     }
-    for players, rows in pages.outdated("player", pages.links.players, frames):
+
+
+def _careers(pages: Pages, frames: Frames) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each player's, by variant."""
+    keys, stale = keys_of("player", frames), []
+    for player, path in pages.links.players.items():
+        pages.draft.remember(keys[player], {path: None})
+        if page := pages.draft.recall(keys[player], path):
+            yield player, _careers_in(page.decode())
+        else:
+            stale.append(player)
+    for players, rows in in_batches("player", stale, frames):
         pieces = _pieces(pages.links, rows)
         for player in players:
-            keys = [(variant, player) for variant in VARIANTS if (variant, player) in pieces["measure"]]
-            parts = {key[0]: {name: each.get(key) for name, each in pieces.items()} for key in keys}
-            pages.write(pages.links.players[player], "player.html", heading=player, parts=parts)
+            parts = {
+                variant: {name: each.get((variant, player)) for name, each in pieces.items()}
+                for variant in VARIANTS
+                if (variant, player) in pieces["measure"]
+            }
+            yield player, {variant: pages.render("career.html", part=part) for variant, part in parts.items()}
+
+
+def _careers_in(page: str) -> dict[str, str]:
+    """`player.html` has each between two comments. No user's text can look like one."""
+    pieces = re.split("<!--(.*?)-->", page)
+    return dict(zip(pieces[1::4], pieces[2::4], strict=True))
 
 
 def _pieces(links: Links, rows: Frames) -> dict[str, dict[Any, Any]]:
@@ -53,13 +91,11 @@ def _pieces(links: Links, rows: Frames) -> dict[str, dict[Any, Any]]:
     bingo = captions.caption(links, rows["bingos"].columns, "best_bingo", named=False)
     return {
         "measure": measures(rows["measure"], PER_PLAYER),
-        "figures": game_lists.by_group(figure_cards(rows["figures"], links), PER_PLAYER),
         "order": game_lists.by_group(rows["order"], PER_PLAYER),
         "events_order": game_lists.by_group(
             game_lists.order_of_events(rows["events"], PER_PLAYER), PER_PLAYER
         ),
         "form": charts.form_charts(charted, PER_PLAYER),
-        "ratings": charts.rating_lines(rows["ratings"], PER_PLAYER),
         "bingos": captions.galleries(rows["bingos"], PER_PLAYER, col("best_bingo"), bingo, BOARDS),
         "misses": _misses(links, rows["misses"]),
         **{

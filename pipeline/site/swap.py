@@ -19,6 +19,7 @@ import polars as pl
 from pipeline import __version__
 from pipeline.disk import sha256_of, short_hash, temporary_name, write_whole
 from pipeline.errors import LexmillError
+from pipeline.leaderboards.gleaning import KeepingGleaner
 from pipeline.leaderboards.selection import select_games
 from pipeline.settings.files import ReportOptions
 from pipeline.site.contents import LEADERBOARDS, write_site
@@ -29,7 +30,7 @@ from pipeline.store.runs import read_runs
 from pipeline.store.snapshots import Snapshot
 
 MANIFEST = "lexmill-report.json"
-MEMO = "report-memo.json"  # in the work folder
+MEMO, GLEANINGS = "report-memo.json", "report-gleanings"  # in the work folder
 
 _DELETERS = 8
 _CURRENT_FOLDER, _RENAME_EXCHANGE = -100, 2  # from Linux's fcntl.h and fs.h
@@ -44,14 +45,17 @@ def write_report(out: Path, snapshot: Snapshot, options: ReportOptions) -> Path:
     aside = work / "report-aside"
     _retire(aside, report)
     run, last = telling_run(read_runs(out)), read_memo(work / MEMO)
-    recipe = short_hash(_code_digest(), options)
+    code = _code_digest()
+    recipe = short_hash(code, options)
     key = short_hash(recipe, snapshot.name, snapshot.manifest, run)
     if key == last.key and all(last.vouches_for(report, name) for name in last.files):
         return report / "index.html"
     draft = Draft(temporary_name(work), report, last, recipe, Memo(key))
     draft.folder.mkdir(parents=True)
     try:
-        write_site(select_games(snapshot, options), run, draft)
+        gleaner = KeepingGleaner(snapshot, work / GLEANINGS, code)
+        write_site(select_games(snapshot, options), gleaner, run, draft)
+        gleaner.tidy()
         _seal(draft)
         _swap(draft.folder, report, aside)
     finally:

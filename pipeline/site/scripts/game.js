@@ -57,10 +57,10 @@
       const isMoving = seat.seat === line.seat;
       const rack = drawRack(
         rackOf(lines, line.turn, seat.seat),
-        isMoving ? tilesTaken(line.board, move) : [],
+        isMoving ? tilesTaken(line.before.board, move) : [],
         game.points,
       );
-      const total = el("b", {}, (move === line.made ? line.totals : line.before)[seat.seat - 1]);
+      const total = el("b", {}, (move === line.made ? line.after : line.before).totals[seat.seat - 1]);
       return el(
         "div",
         { class: isMoving && "moving" },
@@ -100,7 +100,7 @@
         byId("board"),
         drawBoard(
           game.layout,
-          moves.slice(0, -1).reduce(boardAfter, line.board),
+          moves.slice(0, -1).reduce(boardAfter, line.before.board),
           moves.at(-1) ?? line.move,
           game.points,
         ),

@@ -3,79 +3,73 @@
   const { emptyBoard, boardAfter, writeBoard } = lexmill;
   const isTurn = ({ kind }) => ["play", "pass", "exchange"].includes(kind);
 
-  /** The lines of the log, each with all that is known of it. Only turns have a `number`. */
+  /** A state is the board, the totals and the scoreless turns in a row. A withdrawn play is never laid. */
+  function stateAfter({ board, totals, scoreless }, line) {
+    const stands = line.kind === "play" && !line.withdrawn;
+    return {
+      board: stands && board ? boardAfter(board, line.move) : board,
+      totals: totals.map((total, n) => (n + 1 === line.seat ? (line.total ?? total + line.score) : total)),
+      scoreless: stands ? 0 : scoreless + isTurn(line),
+    };
+  }
+
+  /** The lines of the log, each with the states `before` and `after` it. Only turns have a `number`. */
   function replay(game) {
     const byTurn = (rows = []) => new Map(rows.map((row) => [row.turn, row]));
     const [extras, reviews] = [byTurn(game.extras), byTurn(game.reviews)];
-    let [board, totals, turns, scoreless] = [
-      game.layout && emptyBoard(game.layout),
-      game.seats.map(() => 0),
-      0,
-      0,
-    ];
+    let state = {
+      board: game.layout && emptyBoard(game.layout),
+      totals: game.seats.map(() => 0),
+      scoreless: 0,
+    };
+    let turns = 0;
     return (game.turns ?? []).map((row) => {
-      const line = {
-        ...row,
-        ...extras.get(row.turn),
-        review: reviews.get(row.turn),
-        board,
-        before: totals,
-        scoreless,
-      };
+      const line = { ...row, ...extras.get(row.turn), review: reviews.get(row.turn), before: state };
       line.made = { play: line.move, pass: "-", exchange: `-${line.tiles ?? ""}` }[line.kind];
       if (line.best_move === "=") line.best_move = line.move;
       if (line.best_equity_move === "=") line.best_equity_move = line.best_move;
-      const stands = line.kind === "play" && !line.withdrawn;
-      if (stands && board) board = boardAfter(board, line.move);
-      if (isTurn(line)) scoreless = stands ? 0 : scoreless + 1;
-      totals = totals.map((total, n) => (n + 1 === line.seat ? (line.total ?? total + line.score) : total));
-      return Object.assign(line, { totals, number: isTurn(line) ? ++turns : null });
+      state = stateAfter(state, line);
+      return Object.assign(line, { after: state, number: isTurn(line) ? ++turns : null });
     });
   }
 
   const bestMove = (line) => line.review?.best_move ?? line.best_equity_move ?? line.best_move;
 
-  /** What a player holds at a line is what they have at their next turn. */
+  /** What a player holds at a line is what the log next says that they hold. */
   function rackOf(lines, at, seat) {
-    const next = lines
-      .slice(at - 1)
-      .find((line) => line.seat === seat && (isTurn(line) || line.kind === "end_rack"));
-    return next?.rack ?? "";
+    const tellsRack = (line) => line.seat === seat && (isTurn(line) || line.kind === "end_rack");
+    return lines.slice(at - 1).find(tellsRack)?.rack ?? "";
   }
 
-  /** The position before the turn at this line, or the next one. The other racks are left unknown, as they were. */
+  /** Before the turn at this line, or the next turn, or else at the end. The other racks are unknown. */
   function cgpOf(game, lines, at) {
-    const line = lines.slice(at - 1).find(isTurn) ?? {
-      ...lines.at(-1),
-      rack: "",
-      before: lines.at(-1).totals,
-    };
-    const board = line.rack === "" && line.kind === "play" ? boardAfter(line.board, line.move) : line.board;
-    const scores = [...line.before.slice(line.seat - 1), ...line.before.slice(0, line.seat - 1)];
-    const racks = (line.rack ?? "") + "/".repeat(Math.max(1, scores.length - 1));
-    return `${writeBoard(board)} ${racks} ${[...scores, 0].slice(0, Math.max(2, scores.length)).join("/")} ${line.scoreless} ${game.operations ?? ""}`.trim();
+    const turn = lines.slice(at - 1).find(isTurn);
+    const { board, totals, scoreless } = turn?.before ?? lines.at(-1).after;
+    const seat = turn?.seat ?? 1;
+    const others = [...totals.slice(seat), ...totals.slice(0, seat - 1)];
+    if (!others.length) others.push(0); // CGP has two players at least
+    const racks = (turn?.rack ?? "") + "/".repeat(others.length);
+    const scores = [totals[seat - 1], ...others].join("/");
+    return [writeBoard(board), racks, scores, scoreless, game.operations].join(" ").trim();
   }
 
-  /** After each line, for the first player: the chance to win where half the turns are reviewed, else the lead. */
+  /** The first player's after the move made; null if it is not reviewed. */
+  function winChance({ review, seat }) {
+    if (!review || review.win_lost === null) return null;
+    const own = review.win_chance - review.win_lost;
+    return seat === 1 ? own : 1 - own;
+  }
+
+  /** After each line, for the first player: the chance to win if half the turns have one, else the lead. */
   function fortunes(lines) {
-    const chanceOf = ({ review, seat }) => {
-      const chance = review?.win_chance - review?.win_lost;
-      return review?.win_lost === null ? NaN : seat === 1 ? chance : 1 - chance;
-    };
-    const chances = lines.map(chanceOf);
-    const known = chances.filter((chance) => !Number.isNaN(chance)).length;
-    if (known && 2 * known >= lines.filter(isTurn).length) {
-      let last = 0.5;
-      const carried = (chance) => {
-        if (!Number.isNaN(chance)) last = chance;
-        return last;
-      };
-      return { isChance: true, values: chances.map(carried) };
+    const chances = lines.map(winChance);
+    const known = chances.filter((chance) => chance !== null).length;
+    if (!known || 2 * known < lines.filter(isTurn).length) {
+      const lead = ([own, ...others]) => own - (others.length ? Math.max(...others) : 0);
+      return { isChance: false, values: lines.map(({ after }) => lead(after.totals)) };
     }
-    return {
-      isChance: false,
-      values: lines.map(({ totals: [own, ...others] }) => own - Math.max(...(others.length ? others : [0]))),
-    };
+    for (const n of chances.keys()) chances[n] ??= chances[n - 1] ?? 0.5;
+    return { isChance: true, values: chances };
   }
 
   Object.assign(lexmill, { replay, bestMove, rackOf, cgpOf, fortunes });

@@ -51,14 +51,12 @@
         game.seats[line.seat - 1].player,
         [
           el("a", { href: addressOf(line.turn) }, action(line) || "Play"),
+          mistake && mistake !== "none" && el("small", { class: `mistake ${mistake}` }, ` ${mistake}`),
           line.note && el("small", {}, " note"),
         ],
         signed(line.score),
-        line.totals[line.seat - 1],
-        [
-          line.equity_lost && !line.lost_challenge ? line.equity_lost.toFixed(1) : "",
-          mistake && mistake !== "none" && el("small", { class: `mistake ${mistake}` }, ` ${mistake}`),
-        ],
+        line.after.totals[line.seat - 1],
+        line.equity_lost && !line.lost_challenge ? line.equity_lost.toFixed(1) : "",
       ];
       const onclick = (event) => event.target.closest("a") || event.currentTarget.querySelector("a").click();
       return el(
