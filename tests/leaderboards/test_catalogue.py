@@ -8,6 +8,7 @@ from polars.testing import assert_frame_equal
 from pytest import approx  # noqa: PT013
 
 from pipeline.leaderboards.catalogue import make_leaderboards
+from pipeline.leaderboards.gleaning import Gleaner
 from pipeline.leaderboards.selection import select_games
 from pipeline.settings.files import ReportOptions
 from tests.league import LEAGUE, League, game, publish, result
@@ -24,7 +25,9 @@ def boards(league):
 
 
 def leaderboards(league, **options):
-    return make_leaderboards(select_games(league.snapshot, ReportOptions(**options)))
+    return make_leaderboards(
+        select_games(league.snapshot, ReportOptions(**options)), Gleaner(league.snapshot)
+    )
 
 
 def rows(frame, columns, variant="gcg"):

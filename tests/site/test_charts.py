@@ -37,7 +37,8 @@ def test_form_needs_two_events_and_scales_to_the_largest_spread():
         ["player", "event", "games", "wins", "losses", "draws", "spread"],
         orient="row",
     )
-    charts = form_charts(results, ["player"])
+    unknown = pl.lit(None, pl.Date)
+    charts = form_charts(results.with_columns(first_day=unknown, last_day=unknown), ["player"])
     assert list(charts) == [("Ant",)]
     up, down, _ = charts["Ant",].bars["Ant"].split("</span>")
     assert all(part in up for part in ("result up", "height:50%", ">2–0<"))

@@ -1,8 +1,10 @@
 """Which measure each page leads with, and what it says of it."""
 
+import polars as pl
 import pytest
 
-from pipeline.site.pages import Pages, _templates
+from pipeline.site.captions import _move_name
+from pipeline.site.pages import Pages
 from tests.league import LEAVES, WITH_LEAVES, WITHOUT_LEAVES, game, leaves, publish
 from tests.site.test_contents import Page, report
 
@@ -59,10 +61,8 @@ def test_the_best_move_may_be_an_exchange(tmp_path):
     }
     folder = report(publish(tmp_path, files))
     page = text(folder, "index")
-    assert (
-        "Exchange UVVW 3.0 Ant held ACTUVVW and played 8H CAT for 10, keeping UVVW . Equity lost: 13.0."
-        in page
-    )
+    assert "Exchange UVVW equity 3.0 Ant held ACTUVVW and played 8H CAT for 10, keeping UVVW ." in page
+    assert "Equity lost: 13.0. Turn 1, valued ." in page
     assert "Equity covers" not in page
     drawn = (folder / "index.html").read_text("utf-8").split("Biggest misses by equity")[1].split("</svg>")[0]
     assert '<g class="new"><path d=""/>' in drawn
@@ -72,17 +72,17 @@ def test_a_long_ranking_goes_on_with_its_note(tmp_path, monkeypatch):
     listing = Pages.listing
     monkeypatch.setattr(Pages, "listing", lambda pages, frame, _, *rest: listing(pages, frame, 1, *rest))
     assert in_order(
-        text(report(publish(tmp_path, WITH_LEAVES)), "gcg-equity"), "Lower is better", "2 Bee 11.50"
+        Page(report(publish(tmp_path, WITH_LEAVES)) / "gcg-equity.html").text, "Lower is better", "2 Bee 11.50"
     )
 
 
 def test_the_name_of_the_leaves_stays_text(tmp_path):
     files = {"valued/lexmill.toml": 'leaves = "../../<img src=x>.csv"', "../<img src=x>.csv": LEAVES}
     folder = report(publish(tmp_path, WITH_LEAVES | files))
-    for page in map(Page, folder.rglob("*.html")):
-        assert "img" not in page.tags
-        assert "<img src=x>" in page.text
+    for path in folder.rglob("*.html"):
+        assert "img" not in Page(path).tags
+        assert "<img src=x>" in Page(path).text or path.name in ("game.html", "puzzle.html")
 
 
 def test_the_best_move_may_be_a_pass():
-    assert Page(_templates().get_template("parts.html").module.named("-")).text == "Pass"
+    assert pl.select(best_move=pl.lit("-")).select(_move_name("best_move")).item() == "Pass"

@@ -27,10 +27,9 @@ def out(league):
 
 @pytest.fixture
 def write(league, monkeypatch):
-    def write_site(title, runs, folder):
-        (folder / "players").mkdir()
+    def write_site(title, gleaner, run, draft):
         for name in pages(title):
-            (folder / name).write_text(title)
+            draft.put(name, title.encode())
         if title == "broken":
             raise OSError("no space left")
 
@@ -55,8 +54,8 @@ def add(folder, files):
 
 
 def test_old_pages_go_and_the_users_files_stay(out, write):
-    work = set((out / ".work").iterdir())
     report = write("old").parent
+    work = set((out / ".work").iterdir())
     add(report, USERS)
     (report / ".git/refs").mkdir()
     assert write("new") == report / "index.html"
@@ -66,8 +65,8 @@ def test_old_pages_go_and_the_users_files_stay(out, write):
 
 
 def test_a_failure_leaves_the_previous_report(out, write):
-    work = set((out / ".work").iterdir())
     report = write("old").parent
+    work = set((out / ".work").iterdir())
     with pytest.raises(OSError, match="no space"):
         write("broken")
     assert contents(report) == pages("old")

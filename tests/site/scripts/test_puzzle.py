@@ -1,0 +1,86 @@
+import pytest
+
+from tests.league import BOARD, EMPTY_BOARD, OTHERS, SPRING, publish
+from tests.site.browsing import everywhere, expect, highlighted
+from tests.site.test_contents import report
+
+QUIZ = (
+    f'{EMPTY_BOARD} BEJKOUX/ 0/0 0 answer "8D JUKEBOX"; origin "1/g2.gcg"; origin_item 0; origin_turn 1;\n'
+    f'{BOARD} X/ 0/0 0 answer "I8 AX"; caption "</script>"; origin "gone.gcg"; origin_turn 1;\n'
+)
+TWO = OTHERS["fine.txt"].replace("K W", "L W") + "\n" + OTHERS["flawed.txt"].replace("U W", "U C")
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    files = {"quiz.cgp": QUIZ, "two.txt": TWO, "sheet.csv": "solver,puzzle,answer\nKeen Bot,p.cgp,8H CATS\n"}
+    return report(publish(tmp_path_factory.mktemp("puzzles"), SPRING | OTHERS | files))
+
+
+def guess(page, text):
+    page.get_by_label("Your answer").fill(text)
+    page.keyboard.press("Enter")
+    return page.locator("#judged")
+
+
+@everywhere
+def test_mined_positions_are_a_quiz(page):
+    page.goto("index.html")
+    page.locator("[data-name=quizzes]").get_by_role("link").click()
+    expect(page.locator("#task")).to_contain_text("Find the best move.")
+    assert "JUKEBOX" not in page.content()
+    expect(guess(page, "jukebox")).to_contain_text("Write a move as its square and its word")
+    expect(guess(page, "jukebox h4")).to_have_text("Right!")  # an opening may run down
+    expect(highlighted(page)).to_have_text(list("JUKEBOX"))
+
+    page.get_by_label("Next puzzle").click()
+    expect(page.locator("h1")).to_have_text("</script>")
+    expect(page.get_by_text("See it in its game")).to_have_count(0)
+    expect(guess(page, "8H CATX")).to_have_text("That is not the answer.")
+    expect(guess(page, "9I X")).to_have_text("Right!")
+    expect(page.locator("#tally")).to_have_text("Right at the first try: 1 of 2.")
+
+    page.go_back()
+    page.get_by_text("See it in its game").click()
+    expect(page.locator("#caption")).to_contain_text("Turn 1: Bee against Cat")
+
+
+def test_a_board_hides_its_answer_until_asked(page):
+    page.goto("puzzle.html#source=p.cgp")
+    expect(page.locator("#facts")).to_contain_text("difficulty 2 of 5 · 1 of 1 solver found the best")
+    expect(highlighted(page)).to_have_count(0)
+    page.get_by_role("button", name="Show the answer").click()
+    expect(page.locator("#answer")).to_contain_text("The highest score is 8H CATS for 6.")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#task")).to_contain_text("This rack has no legal play.")
+    expect(page.locator("#answer")).to_be_empty()
+    page.get_by_label("No.").fill("3")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Rack: X")).to_be_visible()
+
+
+def test_a_word_search_has_its_grid_and_its_own_faults(page):
+    page.goto("puzzle.html#source=two.txt")
+    expect(page.locator("#faults")).to_have_text("No faults were found.")
+    page.get_by_label("Next puzzle").click()
+    expect(page.locator(".grid > text")).to_have_text(["RUBY", "UCQZ", "BXJH", "YMFD"])
+    expect(page.locator("#faults")).to_contain_text("'lisp' is not in the grid")
+    expect(page.locator(".grid path")).to_have_count(0)
+    page.get_by_role("button", name="Show the answer").click()
+    expect(page.locator(".grid path")).to_have_count(2)
+    expect(page.locator("#answer")).to_contain_text("row 1, column 1, S")
+
+
+def test_a_rack_takes_guesses(page):
+    page.goto("puzzle.html#source=r.racks")
+    expect(guess(page, "oat")).to_have_text("That scores 3; there is better.")
+    expect(guess(page, "cat")).to_have_text("Right!")
+    expect(page.locator("#answer td:first-child")).to_have_text(["ACT", "CAT", "OAT"])
+
+
+def test_the_front_page_gives_no_answer_away(page):
+    page.goto("index.html")
+    expect(page.locator("#puzzles pre")).to_have_count(4)
+    expect(page.locator("#puzzles").get_by_text("8H CATS").first).to_be_hidden()
+    page.get_by_text("Highest-scoring positions").click()
+    expect(page.locator("#puzzles").get_by_text("8H CATS").first).to_be_visible()

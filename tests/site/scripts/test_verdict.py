@@ -1,0 +1,60 @@
+"""A reviewed game in the viewer, against the tables of a real run."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from pipeline.api import Results
+from pipeline.settings.files import ReportOptions
+from pipeline.site.swap import write_report
+from tests.site.browsing import expect, highlighted
+from tests.support import Archive
+
+LOG = Path(__file__).parents[3] / "inputs/league/autumn/game-02.gcg"
+
+
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory):
+    archive = Archive(tmp_path_factory.mktemp("reviewed")).write({"g.gcg": LOG.read_text("utf-8")})
+    archive.set_job('review = "all"\n[reviews]\niterations = 20\ncandidates = 3\nnodes = 500')
+    return archive
+
+
+@pytest.fixture(scope="module")
+def site(archive):
+    return write_report(archive.out, archive.run().snapshot, ReportOptions()).parent
+
+
+def worst(archive, method):
+    reviews = Results(archive.out).table("reviews").filter(method=method, mistake="large")
+    return reviews.sort("turn").collect().row(0, named=True)
+
+
+def test_a_simulated_turn_has_its_class_candidates_and_chance(page, archive):
+    review = worst(archive, "simulation")
+    candidates = Results(archive.out).table("candidates").filter(turn=review["turn"]).sort("rank").collect()
+    page.goto(f"game.html#source=g.gcg&at={review['turn']}")
+    expect(page.locator("#verdict")).to_contain_text(
+        f"A large mistake. Win chance lost: {review['win_lost']:.1%}."
+    )
+    rows = page.get_by_role("table", name="Candidates").locator("tbody tr")
+    expect(rows).to_contain_text([f"{chance:.1%}" for chance in candidates["win_chance"]])
+    chance = review["win_chance"] - review["win_lost"]
+    expect(page.locator("#chart")).to_contain_text(
+        f"win chance: {chance if review['seat'] == 1 else 1 - chance:.1%}"
+    )
+    rows.first.get_by_role("link").click()
+    expect(page.locator("#board svg")).to_have_accessible_name(re.compile(f"the move {review['best_move']}$"))
+
+
+def test_an_endgames_best_line_is_played_out(page, archive):
+    review = worst(archive, "endgame")
+    moves = review["line"].split(", ")
+    page.goto(f"game.html#source=g.gcg&at={review['turn']}&show=best")
+    line = page.locator("#verdict p", has_text="Best line")
+    expect(line).to_have_text(f"Best line: {review['line']}, for a spread of {review['value']:+}.")
+    tiles = page.locator("#board .old text:not(.value)")
+    after_first = tiles.count() + highlighted(page).count()
+    line.get_by_role("link", name=moves[1]).click()
+    expect(tiles).to_have_count(after_first)

@@ -1,0 +1,106 @@
+"""A report that is brought up to date equals one made afresh, and leaves alone what did not change."""
+
+import os
+import shutil
+
+import pytest
+
+from pipeline.site import game_shelf, swap
+from tests.league import LEAGUE, SPRING, WITH_LEAVES, publish, result
+from tests.site.test_contents import report
+
+
+@pytest.fixture
+def league(tmp_path, monkeypatch):
+    monkeypatch.setattr(game_shelf, "RUN_LENGTH", 2)
+    return publish(tmp_path, LEAGUE | WITH_LEAVES)
+
+
+def files(folder):
+    return {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
+
+
+def contents(folder):
+    return {name: path.read_bytes() for name, path in files(folder).items()}
+
+
+def looks(folder):
+    return {name: (path.stat().st_ino, path.stat().st_mtime_ns) for name, path in files(folder).items()}
+
+
+def afresh(league, **options):
+    for name in ("report", f".work/{swap.GLEANINGS}"):
+        shutil.rmtree(league.out / name)
+    (league.out / ".work" / swap.MEMO).unlink()
+    return contents(report(league, **options))
+
+
+def test_a_quiet_night_touches_nothing(league, monkeypatch):
+    folder = league.run(write_report=True).report.parent
+    before, inode = looks(folder), folder.stat().st_ino
+    monkeypatch.setattr(swap, "write_site", None)
+    assert league.run(write_report=True).report
+    assert (looks(folder), folder.stat().st_ino) == (before, inode)
+
+
+def test_a_new_game_rewrites_only_what_it_changes(league):
+    before = looks(report(league))
+    after = looks(report(league.publish({"3/new.gcg": result("Eel", 1, "Fox", 2)})))
+    written = [name for name in after if after[name] != before.get(name)]
+
+    def within(folder):
+        return sorted(name.split("/")[1][:3] for name in written if name.startswith(f"{folder}/"))
+
+    assert within("players") == ["bee", "eel", "fox"]  # Bee is pushed down the standings
+    assert (within("events"), within("puzzles"), len(within("games"))) == (["3-4"], [], 1)
+    assert sum(name.startswith("games/") for name in after) > 3
+    assert not {"report.js", "leaderboards/top_racks.csv"} & set(written)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"1/new.gcg": result("Ant", 500, "Eel", 2)},
+        {"1/g1.gcg": SPRING["1/g1.gcg"].replace("64 64\n", "64 64\n#note Added.\n")},
+        {"0/first.gcg": SPRING["1/g2.gcg"]},  # the old one becomes the duplicate
+        {"1/lexmill.toml": 'event = "renamed"\ndate = 2027-03-01\n'},
+        {"lexmill.toml": '[aliases]\nAunt = ["Ant"]\n'},
+        {"../tiny.txt": "cat zoo"},
+        {"p.cgp": LEAGUE["p.cgp"].replace("X/", "?/"), "s.csv": "solver,puzzle,answer\nBot,r.racks,CAT\n"},
+    ],
+)
+def test_any_change_gives_the_report_that_a_first_build_would(league, change):
+    before = contents(report(league))
+    updated = contents(report(league.publish(change)))
+    assert before != updated == afresh(league)
+
+
+def test_so_does_a_change_of_options_or_a_deletion(league):
+    report(league)
+    assert contents(report(league, players=("Bee",))) == afresh(league, players=("Bee",))
+    report(league)
+    (league.inputs / "1/g2.gcg").unlink()
+    assert contents(report(league.publish({}))) == afresh(league)
+
+
+def test_damage_is_mended(league):
+    folder = report(league)
+    whole = contents(folder)
+    for pattern in ("games/*", "players/ant*", "events/*"):
+        path = next(folder.glob(pattern))
+        path.write_bytes(b"x" * path.stat().st_size)
+    (folder / "search.js").unlink()
+    for path in (league.out / ".work" / swap.GLEANINGS).iterdir():
+        path.write_bytes(b"damaged")
+    assert contents(report(league)) == whole
+    (league.out / ".work" / swap.MEMO).write_text("{")
+    assert contents(report(league)) == whole
+
+
+def test_without_hard_links_files_are_copied_with_their_times(league, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    time = (report(league) / "report.js").stat().st_mtime_ns
+    monkeypatch.setattr(os, "link", refuse)
+    assert (report(league, title="Other") / "report.js").stat().st_mtime_ns == time
