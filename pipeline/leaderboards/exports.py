@@ -48,7 +48,7 @@ def flattened(frame: pl.DataFrame) -> pl.DataFrame:
 
 def _data_files(name: str, frame: pl.DataFrame) -> Iterator[tuple[str, bytes]]:
     parquet, csv = io.BytesIO(), io.BytesIO()
-    frame.write_parquet(parquet)
+    frame.write_parquet(parquet, compression_level=1)
     yield f"{name}.parquet", parquet.getvalue()
     # Without the byte-order mark, Excel garbles accented names.
     for_spreadsheets(frame).write_csv(csv, include_bom=True, float_precision=4)

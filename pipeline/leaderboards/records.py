@@ -104,6 +104,7 @@ def top_turns(turns: pl.DataFrame, scope: Scope, merit: str) -> pl.DataFrame:
 def best_rows(frame: pl.DataFrame, scope: Scope, merit: pl.Expr) -> pl.Series:
     """The numbers of the rows of most merit; of equals, the earliest. Sorting whole rows would be slower."""
     rows = frame.select(*scope, merit=merit).with_row_index("row").drop_nulls()
+    rows = rows.filter(col("merit") >= col("merit").top_k(_LENGTHS[scope]).min().over(scope))
     return first(rows.sort("merit", descending=True, maintain_order=True), _LENGTHS[scope], scope)["row"]
 
 

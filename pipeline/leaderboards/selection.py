@@ -78,7 +78,8 @@ def select_games(snapshot: Snapshot, options: ReportOptions) -> Selection:
     games = games.drop("folder", "event_name").sort(ITEM)
     counted = _placed(games.filter(col("duplicate_of").is_null()).drop("duplicate_of").with_row_index("game"))
     scores = snapshot.scan("scores").drop("name", "nickname", "counts")
-    seats = scores.join(counted.lazy(), ITEM).sort("game", "seat").collect()
+    seats = scores.join(counted.lazy().select(*ITEM, "game"), ITEM).drop(ITEM).sort("game", "seat").collect()
+    seats = seats.hstack(counted.drop("game")[seats["game"]])
     return Selection(snapshot, options, counted, seats, games.drop_nulls("duplicate_of"))
 
 
@@ -164,6 +165,7 @@ def _labelled_games(snapshot: Snapshot) -> pl.DataFrame:
     games = (
         snapshot.scan("games")
         .select(*_GAME_COLUMNS, folder="event", replayed=col("rules").is_not_null())
+        .with_columns(col("layout").cast(pl.Categorical))  # a few long texts
         .collect()
     )
     events = games.group_by("event_id").agg(col("year").min(), event=col("event_name").min())

@@ -48,6 +48,7 @@ def caption(links: Links, columns: Sequence[str], move: str, *, named: bool) -> 
 
 def galleries(turns: pl.DataFrame, by: Sequence[str], move: pl.Expr, words: pl.Expr, shown: int) -> Pieces:
     """For each group, boards that the script draws. A layout holds until a board states another."""
+    turns = turns.cast({"layout": pl.String})
     is_new = col("layout").ne_missing(col("layout").shift().over(by))
     figure = pl.format(
         '<figure data-board="{}" data-move="{}"{}><figcaption>{}</figcaption></figure>',

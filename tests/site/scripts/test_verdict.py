@@ -17,7 +17,7 @@ LOG = Path(__file__).parents[3] / "inputs/league/autumn/game-02.gcg"
 @pytest.fixture(scope="module")
 def archive(tmp_path_factory):
     archive = Archive(tmp_path_factory.mktemp("reviewed")).write({"g.gcg": LOG.read_text("utf-8")})
-    archive.set_job('review = "all"\n[reviews]\niterations = 20\ncandidates = 3\nnodes = 500')
+    archive.job.write_text('review = "all"\n[reviews]\niterations = 20\ncandidates = 3\nnodes = 500')
     return archive
 
 
