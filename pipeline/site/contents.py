@@ -34,25 +34,24 @@ def write_site(selection: Selection, gleaner: Gleaner, run: dict[str, Any] | Non
     problems = flaws.located_problems(snapshot, games, puzzles)
     top = Pages(draft, selection, _links(selection, games))
     below = replace(top, links=replace(top.links, root="../"))
-    _write_game_viewer(top, games, problems)
-
-    boards = make_leaderboards(selection, gleaner)
-    events = event_list(selection, boards.per_event["standings"])
-    rounds = game_lists.with_order(selection, boards.per_player["rounds"])
-    uncounted = game_lists.uncounted_games(selection, games)
-    archive = Archive(events, rounds, uncounted, puzzles, problems)
-    # The players' pages are mostly Python's work, and the rest mostly Polars', which runs beside it.
+    # Python's share of one job runs beside Polars' share of another.
     with ThreadPoolExecutor(1) as helper:
-        others = [
-            helper.submit(_write_leaderboards, draft, boards),
+        jobs = [helper.submit(_write_game_viewer, top, games, problems)]
+        boards = make_leaderboards(selection, gleaner)
+        jobs.append(helper.submit(_write_leaderboards, draft, boards))
+        events = event_list(selection, boards.per_event["standings"])
+        rounds = game_lists.with_order(selection, boards.per_player["rounds"])
+        uncounted = game_lists.uncounted_games(selection, games)
+        archive = Archive(events, rounds, uncounted, puzzles, problems)
+        jobs += [
             helper.submit(write_front_page, top, boards, archive, run),
             helper.submit(write_event_pages, below, boards, events, rounds, uncounted),
             helper.submit(_write_puzzle_viewer, top, boards, archive, games),
         ]
         write_player_pages(below, boards, events, rounds)
-        for other in others:
-            other.result()
-    draft.put("search.js", search_index(snapshot, top.links, puzzles, boards.puzzles["solvers"]))
+        draft.put("search.js", search_index(snapshot, top.links, puzzles, boards.puzzles["solvers"]))
+        for job in jobs:
+            job.result()
     for name in ASSETS:
         draft.put(name, asset(name).encode())
 

@@ -58,7 +58,7 @@ class Pages:
         )
 
     def write(self, path: str, template: str, **context: object) -> None:
-        self.draft.put(path, self.render(template, **context).encode(errors="replace"))
+        self.draft.put(path, encoded(self.render(template, **context)))
 
     def listing(self, frame: pl.DataFrame, shown: int, name: str, heading: str) -> Listing:
         path = f"{name}.html" if frame.height > shown else None
@@ -74,6 +74,10 @@ class Pages:
         if len(data) <= INLINE_BYTES:
             return f' data-rest="{data}"'
         return f' data-shard="{put_shard(self.draft, "tables", data)}"'
+
+
+def encoded(html: str) -> bytes:
+    return html.encode(errors="replace")  # a title from the command line may be no text
 
 
 def for_readers(records: pl.DataFrame) -> pl.DataFrame:

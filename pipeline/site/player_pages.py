@@ -4,7 +4,6 @@ Its figures move with anyone's games, since ranks and ratings do. The *career* b
 the player's own, and is most of the work, so an unchanged one is copied from the published page.
 """
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -18,11 +17,12 @@ from pipeline.site.figures import figure_cards, headline_figures
 from pipeline.site.markup import Links, Pieces
 from pipeline.site.measures import measures, turns_measured
 from pipeline.site.owners import in_batches, keys_of
-from pipeline.site.pages import Pages
+from pipeline.site.pages import Pages, encoded
 
 TABLES = {"games": 15, "opponents": 10, "events": 12}  # and how many rows of each show at first
 BOARDS = 4
 
+_MARK = b"<!--career-->"  # before and after each, in player.html. No user's text can look like it.
 _RESULTS = ("rank", "games", "wins", "losses", "draws", "spread", "average_for")
 
 
@@ -39,11 +39,10 @@ def write_player_pages(
     }
     frames = {"measure": measured, **_career_rows(pages, boards, events, rounds)}
     for player, careers in _careers(pages, frames):
-        parts = {
-            variant: {name: each.get((variant, player)) for name, each in tops.items()} | {"career": career}
-            for variant, career in careers.items()
-        }
-        pages.write(pages.links.players[player], "player.html", heading=player, parts=parts)
+        parts = _parts(player, tops)
+        pieces = encoded(pages.render("player.html", heading=player, parts=parts)).split(_MARK)
+        pieces[1::2] = careers
+        pages.draft.put(pages.links.players[player], _MARK.join(pieces))
 
 
 def _career_rows(pages: Pages, boards: Leaderboards, events: pl.DataFrame, rounds: pl.DataFrame) -> Frames:
@@ -59,30 +58,31 @@ def _career_rows(pages: Pages, boards: Leaderboards, events: pl.DataFrame, round
     }
 
 
-def _careers(pages: Pages, frames: Frames) -> Iterator[tuple[str, dict[str, str]]]:
-    """Each player's, by variant."""
+def _careers(pages: Pages, frames: Frames) -> Iterator[tuple[str, list[bytes]]]:
+    """Each player's, one for each variant."""
     keys, stale = keys_of("player", frames), []
     for player, path in pages.links.players.items():
         pages.draft.remember(keys[player], {path: None})
         if page := pages.draft.recall(keys[player], path):
-            yield player, _careers_in(page.decode())
+            yield player, page.split(_MARK)[1::2]
         else:
             stale.append(player)
     for players, rows in in_batches("player", stale, frames):
         pieces = _pieces(pages.links, rows)
         for player in players:
-            parts = {
-                variant: {name: each.get((variant, player)) for name, each in pieces.items()}
-                for variant in VARIANTS
-                if (variant, player) in pieces["measure"]
-            }
-            yield player, {variant: pages.render("career.html", part=part) for variant, part in parts.items()}
+            yield (
+                player,
+                [encoded(pages.render("career.html", part=part)) for part in _parts(player, pieces).values()],
+            )
 
 
-def _careers_in(page: str) -> dict[str, str]:
-    """`player.html` has each between two comments. No user's text can look like one."""
-    pieces = re.split("<!--(.*?)-->", page)
-    return dict(zip(pieces[1::4], pieces[2::4], strict=True))
+def _parts(player: str, pieces: dict[str, dict[Any, Any]]) -> dict[str, dict[str, Any]]:
+    """By variant, the player's own of each piece."""
+    return {
+        variant: {name: each.get((variant, player)) for name, each in pieces.items()}
+        for variant in VARIANTS
+        if (variant, player) in pieces["measure"]
+    }
 
 
 def _pieces(links: Links, rows: Frames) -> dict[str, dict[Any, Any]]:

@@ -19,7 +19,7 @@ from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
 
 SHARD_BYTES = 400_000  # before packing, and before its last item
-_RUNS_AT_A_TIME = 100
+_RUNS_AT_A_TIME = 60
 
 
 class Shelf(NamedTuple):

@@ -46,11 +46,15 @@ def test_a_player_has_every_game_the_latest_first_and_misses_that_are_no_bingos(
         "Dog Unfinished 7–125 .* Bee Won 120–20 .* Cat Lost 40–41 .* Bee Won 100–50 spring 1", ant
     )
     assert "Other misses" in bee
-    assert re.search(r"Held OUVVWWZ and played I6 ZOO for 13. Equity lost: [\d.]+ Turn 2 against Ant , summer", bee)
+    assert re.search(
+        r"Held OUVVWWZ and played I6 ZOO for 13. Equity lost: [\d.]+ Turn 2 against Ant , summer", bee
+    )
 
 
 def test_a_challenge_is_no_turn(site):
-    assert re.search(r"played C5 CATS for 7. Equity lost: [\d.]+ Turn 2 against Dog", text(site, "players/ant"))
+    assert re.search(
+        r"played C5 CATS for 7. Equity lost: [\d.]+ Turn 2 against Dog", text(site, "players/ant")
+    )
     assert "../game.html#source=2/g5.gcg&at=3" in Page(next(site.glob("events/summer*"))).links
 
 

@@ -72,7 +72,9 @@ def test_a_long_ranking_goes_on_with_its_note(tmp_path, monkeypatch):
     listing = Pages.listing
     monkeypatch.setattr(Pages, "listing", lambda pages, frame, _, *rest: listing(pages, frame, 1, *rest))
     assert in_order(
-        Page(report(publish(tmp_path, WITH_LEAVES)) / "gcg-equity.html").text, "Lower is better", "2 Bee 11.50"
+        Page(report(publish(tmp_path, WITH_LEAVES)) / "gcg-equity.html").text,
+        "Lower is better",
+        "2 Bee 11.50",
     )
 
 
