@@ -10,12 +10,13 @@ from pipeline.scrabble.declared import cgp_operations
 from pipeline.site.addresses import page_of
 from pipeline.site.game_lists import WHEN, round_name
 from pipeline.site.markup import Links
-from pipeline.site.shelves import Shelf, origins
+from pipeline.site.shelves import Own, Shelf, origins
 from pipeline.store.kept_setups import kept_rules
 from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
 
 RUN_LENGTH = 64
+_USUAL_LINES = 30
 
 _FACTS = ("variant", "event", "finished", "lexicon", "leaves", "layout")
 _TEXTS = ("title", "description", "note", "duplicate_of", "duplicate_item", "setup_key")
@@ -38,30 +39,32 @@ def game_shelf(snapshot: Snapshot, games: pl.DataFrame, links: Links, problems: 
     heads = heads.join(_setups(snapshot.out, heads), ["setup_key", "lexicon"], "left").drop("setup_key")
     seats = snapshot.scan("scores").select(*ITEM, "seat", "player", "score", "outcome").collect()
     seats = seats.with_columns(page=page_of("player", links.players))
+
+    def details(own: Own) -> dict[str, pl.LazyFrame]:
+        listed = {"seats": own(seats.lazy()), "problems": own(problems.lazy())}
+        return listed | _turns(own(snapshot.scan("turns"))) | review_details(snapshot, own)
+
+    heads = heads.with_columns(event_page=page_of("event", links.events))
     return Shelf(
-        "games",
-        RUN_LENGTH,
-        heads.with_columns(event_page=page_of("event", links.events)),
-        [*origins(snapshot), seats, problems],
-        {"seats": seats.lazy(), "problems": problems.lazy(), **_turns(snapshot), **review_details(snapshot)},
+        "games", RUN_LENGTH, heads, [*origins(snapshot), seats, problems], pl.lit(_USUAL_LINES), details
     )
 
 
-def review_details(snapshot: Snapshot) -> dict[str, pl.LazyFrame]:
+def review_details(snapshot: Snapshot, own: Own) -> dict[str, pl.LazyFrame]:
     chances = col("^win_.*$").round(4)
     reviews = ("method", "exact", "best_move", "value", "spread_lost", "line", "mistake", "remark")
     candidates = ("move", "played", "score", _tenths("equity"), chances, "value")
     return {
-        "reviews": snapshot.scan("reviews").select(*ITEM, "turn", chances, *reviews),
-        "candidates": snapshot.scan("candidates").select(*ITEM, "turn", "rank", *candidates),
+        "reviews": own(snapshot.scan("reviews")).select("of", "turn", chances, *reviews),
+        "candidates": own(snapshot.scan("candidates")).select("of", "turn", "rank", *candidates),
     }
 
 
-def _turns(snapshot: Snapshot) -> dict[str, pl.LazyFrame]:
+def _turns(lines: pl.LazyFrame) -> dict[str, pl.LazyFrame]:
     """`extras` has what few turns have. A move is `=` where it is the same as in the column before."""
     move, best_move = pl.coalesce("move", "word"), col("best_move")
-    turns = snapshot.scan("turns").select(
-        *(*ITEM, "turn", "seat", "kind", "rack", "score", "total", "bag"),
+    turns = lines.select(
+        *("of", "turn", "seat", "kind", "rack", "score", "total", "bag"),
         _tenths("equity_lost"),
         _tenths("best_equity"),
         short=col("best_score") - col("score"),
@@ -77,11 +80,7 @@ def _turns(snapshot: Snapshot) -> dict[str, pl.LazyFrame]:
         **{name: when(name).then(True) for name in ("withdrawn", "lost_challenge")},
         **{name: when("bingo_missed").then(name) for name in ("best_bingo", "best_bingo_score")},
     }
-    few = (
-        snapshot.scan("turns")
-        .select(*ITEM, "turn", **extras)
-        .filter(pl.any_horizontal(col(*extras).is_not_null()))
-    )
+    few = lines.select("of", "turn", **extras).filter(pl.any_horizontal(col(*extras).is_not_null()))
     return {"turns": turns, "extras": few}
 
 

@@ -1,11 +1,13 @@
 """Every board, rack and word search: as rows of a list, and as what the puzzle viewer is given."""
 
+import functools
+
 import polars as pl
 from polars import col, when
 
 from pipeline.site.addresses import GAME_PAGE, PUZZLE_PAGE, view
 from pipeline.site.game_shelf import review_details
-from pipeline.site.shelves import Shelf, origins
+from pipeline.site.shelves import Own, Shelf, origins
 from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
 
@@ -39,7 +41,7 @@ def all_puzzles(snapshot: Snapshot) -> pl.DataFrame:
             *ITEM, "difficulty", title="caption", is_quiz=col("answer").is_not_null()
         ),
         "word search": scan("puzzles").select(*ITEM, "difficulty", "title"),
-        "rack": scan("rack_words").group_by(ITEM).agg(title=col("rack").first()),
+        "rack": scan("rack_words").group_by(ITEM).agg(title=col("rack").first(), words=pl.len()),
     }
     puzzles = pl.concat(
         (rows.with_columns(kind=pl.lit(kind)) for kind, rows in kinds.items()), how="diagonal"
@@ -65,11 +67,12 @@ def puzzle_shelf(
 ) -> Shelf:
     neighbours = {name: col("item").shift(by).over("source") for name, by in (("previous", 1), ("next", -1))}
     heads = (
-        puzzles.select(*ITEM, "kind", "puzzle", "number", "count", "difficulty", **neighbours)
+        puzzles.select(*ITEM, "kind", "puzzle", "number", "count", "difficulty", "words", **neighbours)
         .join(results.select(*ITEM, "solvers", "best"), ITEM, "left")
         .join(_games_of_origin(snapshot, games), ITEM, "left")
     )
-    return Shelf("puzzles", RUN_LENGTH, heads, [*origins(snapshot), problems], _details(snapshot, problems))
+    rows, details = col("words").fill_null(MOVES), functools.partial(_details, snapshot, problems)
+    return Shelf("puzzles", RUN_LENGTH, heads, [*origins(snapshot), problems], rows, details)
 
 
 def _games_of_origin(snapshot: Snapshot, games: pl.DataFrame) -> pl.DataFrame:
@@ -82,27 +85,28 @@ def _games_of_origin(snapshot: Snapshot, games: pl.DataFrame) -> pl.DataFrame:
     return shown.select(*ITEM, origin=view(GAME_PAGE, "origin_", at_turn=True))
 
 
-def _details(snapshot: Snapshot, problems: pl.DataFrame) -> dict[str, pl.LazyFrame]:
-    scan = snapshot.scan
+def _details(snapshot: Snapshot, problems: pl.DataFrame, own: Own) -> dict[str, pl.LazyFrame]:
+    def scan(table: str) -> pl.LazyFrame:
+        return own(snapshot.scan(table))
+
     words = (
         scan("rack_words")
-        .group_by(ITEM)
+        .group_by("of")
         .agg(
             col("word", "extra", "score").top_k_by(
                 ["score", "word", "extra"], WORDS, reverse=[False, True, True]
             ),
             col("rack", "lexicon").first(),
-            words=pl.len(),
         )
     )
     return {
-        "positions": scan("positions").select(*ITEM, *_POSITION, "operations", col("best_equity").round(1)),
+        "positions": scan("positions").select("of", *_POSITION, "operations", col("best_equity").round(1)),
         "moves": scan("moves")
         .filter(col("rank") <= MOVES)
-        .select(*ITEM, "rank", "move", "score", col("equity").round(1)),
+        .select("of", "rank", "move", "score", col("equity").round(1)),
         "rack_words": words.explode("word", "extra", "score"),
-        "searches": scan("puzzles").select(*ITEM, "grid", "leftover", "lexicon", "message"),
-        "places": scan("puzzle_words").select(*ITEM, pl.struct(_PLACE).struct.unnest()),
-        "problems": problems.lazy(),
-        **review_details(snapshot),
+        "searches": scan("puzzles").select("of", "grid", "leftover", "lexicon", "message"),
+        "places": scan("puzzle_words").select("of", *_PLACE),
+        "problems": own(problems.lazy()),
+        **review_details(snapshot, own),
     }

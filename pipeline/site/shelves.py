@@ -5,6 +5,7 @@ own run. A run is one shard, or several if it is heavy.
 """
 
 import zlib
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -18,8 +19,10 @@ from pipeline.site.packing import packed, packed_columns, put_shard
 from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
 
-SHARD_BYTES = 400_000  # before packing, and before its last item
-_RUNS_AT_A_TIME = 60
+SHARD_BYTES = 400_000  # before packing; a heavier item has a shard to itself
+_ROWS_AT_A_TIME = 120_000
+
+Own = Callable[[pl.LazyFrame], pl.LazyFrame]  # keeps the rows of some items, and numbers those in `of`
 
 
 class Shelf(NamedTuple):
@@ -27,7 +30,8 @@ class Shelf(NamedTuple):
     run_length: int  # on average
     heads: pl.DataFrame  # a row for each item
     stamps: list[pl.DataFrame]  # rows of items, or of files, that change whenever their details do
-    details: dict[str, pl.LazyFrame]  # rows of items, which the two columns after `item` put in order
+    rows: pl.Expr  # of a head: about how many rows its details are made from
+    details: Callable[[Own], dict[str, pl.LazyFrame]]  # tables, in the order that all columns give
 
 
 def write_shelf(draft: Draft, shelf: Shelf) -> str:
@@ -38,9 +42,9 @@ def write_shelf(draft: Draft, shelf: Shelf) -> str:
     heads = heads.with_columns(run=starts.cum_sum())
     keys = _run_keys(heads, shelf)
     parts = {run: draft.reuse(key) for run, key in keys.items()}
-    stale = [run for run, part in parts.items() if part is None]
-    for start in range(0, len(stale), _RUNS_AT_A_TIME):
-        some = heads.filter(col("run").is_in(stale[start : start + _RUNS_AT_A_TIME]))
+    stale = heads.filter(col("run").is_in([run for run, part in parts.items() if part is None]))
+    so_far = stale.with_columns(batch=shelf.rows).with_columns(col("batch").cum_sum() // _ROWS_AT_A_TIME)
+    for some in so_far.with_columns(col("batch").min().over("run")).partition_by("batch", include_key=False):
         for run, part in _write_runs(draft, shelf, some).items():
             parts[run] = part
             draft.remember(keys[run], part)
@@ -69,9 +73,9 @@ def _write_runs(draft: Draft, shelf: Shelf, heads: pl.DataFrame) -> dict[int, Pa
     tables = {"heads": heads.drop("run"), **_details(shelf, heads)}
     weights = pl.concat(rows.select("of", weight=_weight(rows)) for rows in tables.values())
     weight = weights.group_by("of").sum().sort("of")["weight"]
-    before = (col("weight").cum_sum() - col("weight")).over("run")
+    end = col("weight").cum_sum().over("run")
     places = heads.select("of", "run", *ITEM, weight=weight).with_columns(
-        shard=pl.struct("run", before // SHARD_BYTES).rle_id()
+        shard=pl.struct("run", start=(end - col("weight")) // SHARD_BYTES, end=end // SHARD_BYTES).rle_id()
     )
     places = places.with_columns(place=pl.int_range(pl.len()).over("shard"))
     firsts = places.filter(place=0)
@@ -89,12 +93,12 @@ def _write_runs(draft: Draft, shelf: Shelf, heads: pl.DataFrame) -> dict[int, Pa
 def _details(shelf: Shelf, heads: pl.DataFrame) -> Frames:
     # The ranges let Polars pass over most of a table unread.
     near = [col(name).is_between(pl.lit(heads[name].min()), pl.lit(heads[name].max())) for name in ITEM]
-    near.append(col("source").is_in(heads["source"].unique().implode()))
-    own = heads.lazy().select(*ITEM, "of")
-    return {
-        name: rows.filter(near).join(own, ITEM).drop(ITEM).collect().sort("of", cs.by_index(0, 1))
-        for name, rows in shelf.details.items()
-    }
+    near += [col(name).is_in(heads[name].unique().implode()) for name in ITEM]
+    numbers = heads.lazy().select(*ITEM, "of")
+    tables = shelf.details(
+        lambda rows: rows.filter(near).join(numbers, ITEM).select("of", pl.exclude("of", *ITEM))
+    )
+    return {name: rows.collect().sort(pl.all()) for name, rows in tables.items()}
 
 
 def _weight(rows: pl.DataFrame) -> pl.Expr:

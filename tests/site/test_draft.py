@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from pipeline.site import game_shelf, swap
+from pipeline.site import game_shelf, owners, shelves, swap
 from tests.league import LEAGUE, SPRING, WITH_LEAVES, publish, result
 from tests.site.test_contents import report
 
@@ -81,6 +81,19 @@ def test_so_does_a_change_of_options_or_a_deletion(league):
     report(league)
     (league.inputs / "1/g2.gcg").unlink()
     assert contents(report(league.publish({}))) == afresh(league)
+
+
+def test_the_size_of_the_batches_changes_no_file(league, monkeypatch):
+    def write_runs(draft, shelf, heads):
+        runs.append(heads["run"].n_unique())
+        return original(draft, shelf, heads)
+
+    whole, original, runs = contents(report(league)), shelves._write_runs, []
+    monkeypatch.setattr(shelves, "_write_runs", write_runs)
+    monkeypatch.setattr(shelves, "_ROWS_AT_A_TIME", 1)
+    monkeypatch.setattr(owners, "ROWS_AT_A_TIME", 1)
+    assert afresh(league) == whole
+    assert set(runs) == {1}
 
 
 def test_damage_is_mended(league):

@@ -1,6 +1,7 @@
 // A word search's grid, with its words ringed if they are asked for.
 {
   const { svg } = lexmill;
+  const MOST_PLACED = 10_000;
   const STEPS = {
     E: [1, 0],
     SE: [1, 1],
@@ -27,8 +28,14 @@
   function drawGrid(grid, places) {
     const rows = grid.split("\n").map((row) => [...row]);
     const [width, height] = [rows[0].length, rows.length];
-    const x = rows[0].map((_, n) => 10 * n + 5).join(" ");
-    const text = (row, y) => svg("text", { x, y: 10 * y + 7.4 }, row.join("").replaceAll(".", "\u00a0"));
+    // To place each letter suits any script, but takes a browser too long for a huge grid.
+    const isHuge = width * height > MOST_PLACED;
+    const across = isHuge
+      ? { x: 5 * width, textLength: 10 * width - 5.8, class: "tiles" }
+      : { x: rows[0].map((_, n) => 10 * n + 5).join(" ") };
+    const text = (row, y) =>
+      svg("text", { ...across, y: 10 * y + 7.4 }, row.join("").replaceAll(".", "\u00a0"));
+    const strokes = places.map((place) => stroke(place, width, height));
     const labels = [
       rows[0].map((_, n) => svg("text", { x: 10 * n + 5, y: -2 }, n + 1)),
       rows.map((_, n) => svg("text", { x: -4.5, y: 10 * n + 6.5 }, n + 1)),
@@ -43,7 +50,7 @@
         style: width > 30 && `min-width:${width}rem`,
       },
       svg("g", { class: "labels", "aria-hidden": "true" }, labels),
-      places.map((place) => svg("path", { d: stroke(place, width, height) })),
+      (isHuge ? [strokes.join("")] : strokes).map((d) => svg("path", { d })),
       rows.map(text),
     );
   }

@@ -3,7 +3,10 @@
 {
   const { el, joined, counted, readBoard, drawBoard, newTiles, drawRack, tilesTaken, drawGrid } = lexmill;
   const { moveName, drawTable, percent, signed } = lexmill;
+  const LISTED_PLACES = 2000;
 
+  const partOf = (shown, all, table) =>
+    shown < all && `These are ${shown} of ${counted(all, "word")}. The table ${table} has them all.`;
   const tiles = (text) => el("span", { class: "tiles" }, text);
 
   /** Equal for all ways to write a move: in any case, by either word of one tile, an opening across or down. */
@@ -93,7 +96,7 @@
     };
   }
 
-  function rack({ rack_words }) {
+  function rack({ rack_words, words: count }) {
     const words = [...rack_words].sort((a, b) => b.score - a.score);
     const [best] = words;
     function judge(guess) {
@@ -105,16 +108,16 @@
       return [false, `That is not among the best ${counted(words.length, "word")}.`];
     }
     const rows = words.map(({ word, extra, score }) => [tiles(word), tiles(extra), score]);
-    const rest =
-      best.words > words.length &&
-      `The best ${words.length} of ${counted(best.words, "word")}. The table rack_words has them all.`;
     return {
       picture: () => drawRack(best.rack),
       task: [
         el("h2", {}, "Find the highest-scoring word, with one more letter."),
         el("p", { class: "note" }, `Word list: ${best.lexicon}.`),
       ],
-      answer: [drawTable("Words", ["Word", "Plus", "Score"], rows), el("p", { class: "note" }, rest)],
+      answer: [
+        drawTable("Words", ["Word", "Plus", "Score"], rows),
+        el("p", { class: "note" }, partOf(words.length, count, "rack_words")),
+      ],
       judge,
     };
   }
@@ -125,10 +128,12 @@
     ];
     const where = ({ x, y, direction, path }) =>
       x === null ? "not in the grid" : `row ${y + 1}, column ${x + 1}, ${path ?? direction}`;
-    const rows = places.map((place) => [
-      [place.entry ?? place.word, place.secret && el("small", {}, " secret")],
-      where(place),
-    ]);
+    const rows = places
+      .slice(0, LISTED_PLACES)
+      .map((place) => [
+        [place.entry ?? place.word, place.secret && el("small", {}, " secret")],
+        where(place),
+      ]);
     const list = el(
       "ul",
       { class: "words" },
@@ -141,6 +146,7 @@
         : el("h2", {}, `Find the words of the list ${lexicon}.`),
       answer: [
         rows.length > 0 && drawTable("Words", ["Word", "From"], rows),
+        el("p", { class: "note" }, partOf(rows.length, places.length, "puzzle_words")),
         el(
           "p",
           { class: "note" },
