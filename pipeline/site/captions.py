@@ -20,6 +20,7 @@ def drawable(turns: pl.DataFrame, selection: Selection) -> pl.DataFrame:
     """Those of some turns that have a `board`, with its `layout` and the `opponent`."""
     who = [*ITEM, "player"]
     seats = selection.seats.select(*who, "opponent", "layout").join(turns, who, "semi", maintain_order="left")
+    seats = seats.cast({"layout": pl.String})
     return turns.join(seats.unique(who, keep="first"), who, maintain_order="left").drop_nulls(
         ["board", "layout"]
     )
@@ -48,7 +49,6 @@ def caption(links: Links, columns: Sequence[str], move: str, *, named: bool) -> 
 
 def galleries(turns: pl.DataFrame, by: Sequence[str], move: pl.Expr, words: pl.Expr, shown: int) -> Pieces:
     """For each group, boards that the script draws. A layout holds until a board states another."""
-    turns = turns.cast({"layout": pl.String})
     is_new = col("layout").ne_missing(col("layout").shift().over(by))
     figure = pl.format(
         '<figure data-board="{}" data-move="{}"{}><figcaption>{}</figcaption></figure>',

@@ -20,7 +20,7 @@ from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
 
 SHARD_BYTES = 400_000  # before packing; a heavier item has a shard to itself
-_ROWS_AT_A_TIME = 120_000
+_ROWS_AT_A_TIME = 80_000
 
 Own = Callable[[pl.LazyFrame], pl.LazyFrame]  # keeps the rows of some items, and numbers those in `of`
 

@@ -62,3 +62,22 @@ def test_a_comeback_and_a_lost_challenge(tmp_path):
     assert results.sql("SELECT bingo_missed FROM turns WHERE lost_challenge").rows() == [(True,)]
     for name in ("missed_plays", "equity_misses", "missed_bingos", "every_missed_bingo", "missed_words"):
         assert results.table(name).collect().is_empty()
+
+
+@pytest.mark.parametrize(
+    ("dates", "periods"),
+    [
+        (["2026-03-01", "2026-03-08"], ["2026-03-01", "2026-03-08"]),
+        (["2024", "2025", "2026-03-08"], ["2024", "2025", "2026"]),
+        ([f"2026-{month:02}-{day:02}" for month in (2, 3) for day in range(1, 10)], ["Feb 2026", "Mar 2026"]),
+        ([str(year) for year in range(2000, 2018)], [f"{year}–{year + 1}" for year in range(2000, 2018, 2)]),
+    ],
+)
+def test_rating_history_takes_the_shortest_periods_that_the_dates_allow(tmp_path, dates, periods):
+    files = {f"{n}/g.gcg": result("Ant", 99, "Bee", n) for n in range(len(dates))}
+    files |= {f"{n}/lexmill.toml": f'date = "{date}"' for n, date in enumerate(dates)}
+    results = Results(publish(tmp_path, files).out)
+    history = results.table("rating_history").filter(player="Ant").collect()
+    assert history["period"].to_list() == periods
+    assert history["rating"].diff().min() > 0  # Ant wins every game
+    assert history["rating"][-1] == results.table("standings").collect()["rating"][0]

@@ -169,7 +169,10 @@ def test_the_docs_describe_every_column_of_every_file(league):
         columns = re.findall(r"`(\w+)`", " ".join(re.findall(r"^\| (`.*?) \|", body, re.M)))
         documented |= dict.fromkeys(re.findall(r"`(\w+)`", heading), frozenset(columns))
     files = league / "leaderboards"
-    documented = {name: own | ({"event_id"} if "event" in own else set()) for name, own in documented.items()}
+    companions = {"event": "event_id", "turn": "turn_number"}
+    documented = {
+        name: own | {companions.get(each, each) for each in own} for name, own in documented.items()
+    }
     assert {path.stem: set(pl.read_parquet_schema(path)) for path in files.glob("*.parquet")} == documented
     for path in files.glob("events/*.parquet"):
         assert set(pl.read_parquet_schema(path)) == documented[path.stem] | {"event", "event_id"}
