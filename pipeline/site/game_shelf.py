@@ -51,7 +51,7 @@ def game_shelf(snapshot: Snapshot, games: pl.DataFrame, links: Links, problems: 
 
 
 def review_details(snapshot: Snapshot, own: Own) -> dict[str, pl.LazyFrame]:
-    chances = col("^win_.*$").round(4)
+    chances = col("^win_.*$")
     reviews = ("method", "exact", "best_move", "value", "spread_lost", "line", "mistake", "remark")
     candidates = ("move", "played", "score", _tenths("equity"), chances, "value")
     return {

@@ -51,7 +51,7 @@ def all_puzzles(snapshot: Snapshot) -> pl.DataFrame:
     return (
         puzzles.collect()
         .sort(ITEM)
-        .with_columns(number=pl.int_range(1, pl.len() + 1).over("source"), count=pl.len().over("source"))
+        .with_columns(number=col("item") + 1, count=col("item").max().over("source") + 1)
         .with_columns(
             puzzle=pl.coalesce(col("title").replace("", None), numbered), viewer=pl.lit(PUZZLE_PAGE)
         )

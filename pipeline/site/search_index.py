@@ -24,7 +24,7 @@ def search_index(snapshot: Snapshot, links: Links, puzzles: pl.DataFrame, solver
     )
     players = _named("player", links.players).join(spellings, "player", "left", maintain_order="left")
     # A file without titles is found by its path, and the viewer leads on from its first puzzle.
-    findable = puzzles.filter(col("title").is_not_null() | (col("number") == 1))
+    findable = puzzles.filter(col("title").is_not_null() | col("source").is_first_distinct())
     entries = [
         players.select(
             "also", name="player", kind=pl.lit("player"), address=page_of("player", links.players)

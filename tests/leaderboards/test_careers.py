@@ -2,7 +2,7 @@ import pytest
 
 from pipeline.api import Results
 from tests.keeper import bot_game
-from tests.league import GAMES, game, publish
+from tests.league import GAMES, game, publish, result
 
 
 @pytest.fixture(scope="module")

@@ -65,8 +65,7 @@
   const [previous, next] = [() => go(puzzle.previous), () => go(puzzle.next)];
   byId("previous").onclick = previous;
   byId("next").onclick = next;
-  byId("number").onchange = ({ target }) =>
-    target.reportValidity() && go(puzzle.item + target.value - puzzle.number);
+  byId("number").onchange = ({ target }) => target.reportValidity() && go(target.valueAsNumber - 1);
   byId("reveal").onclick = ({ target }) => show(target.getAttribute("aria-expanded") !== "true");
   byId("guessing").onsubmit = check;
   onStep({ ArrowLeft: previous, ArrowRight: next });

@@ -137,7 +137,8 @@
     );
   }
 
-  const percent = (share) => (share === null || share === undefined ? "" : `${(100 * share).toFixed(1)}%`);
+  const percent = (share) =>
+    share === null || share === undefined ? "" : `${(Math.round(10 * (100 * share)) / 10).toFixed(1)}%`;
   const signed = (number) => (number > 0 ? `+${number}` : number);
   const drawProblem = ({ line, message }) => el("li", {}, line && `Line ${line}: `, message);
 

@@ -3,9 +3,11 @@
 import re
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 from pipeline.api import Results
+from pipeline.leaderboards.columns import written
 from pipeline.settings.files import ReportOptions
 from pipeline.site.swap import write_report
 from tests.site.browsing import expect, highlighted
@@ -26,6 +28,11 @@ def site(archive):
     return write_report(archive.out, archive.run().snapshot, ReportOptions()).parent
 
 
+def percent(share):
+    """As the report's tables write it."""
+    return pl.select(win_chance=share).select(written("win_chance")).item()
+
+
 def worst(archive, method):
     reviews = Results(archive.out).table("reviews").filter(method=method, mistake="large")
     return reviews.sort("turn").collect().row(0, named=True)
@@ -36,13 +43,13 @@ def test_a_simulated_turn_has_its_class_candidates_and_chance(page, archive):
     candidates = Results(archive.out).table("candidates").filter(turn=review["turn"]).sort("rank").collect()
     page.goto(f"game.html#source=g.gcg&at={review['turn']}")
     expect(page.locator("#verdict")).to_contain_text(
-        f"A large mistake. Win chance lost: {review['win_lost']:.1%}."
+        f"A large mistake. Win chance lost: {percent(review['win_lost'])}."
     )
     rows = page.get_by_role("table", name="Candidates").locator("tbody tr")
-    expect(rows).to_contain_text([f"{chance:.1%}" for chance in candidates["win_chance"]])
+    expect(rows).to_contain_text([percent(chance) for chance in candidates["win_chance"]])
     chance = review["win_chance"] - review["win_lost"]
     expect(page.locator("#chart")).to_contain_text(
-        f"win chance: {chance if review['seat'] == 1 else 1 - chance:.1%}"
+        f"win chance: {percent(chance if review['seat'] == 1 else 1 - chance)}"
     )
     rows.first.get_by_role("link").click()
     expect(page.locator("#board svg")).to_have_accessible_name(re.compile(f"the move {review['best_move']}$"))
