@@ -15,7 +15,7 @@ from pipeline.site import flaws, game_lists
 from pipeline.site.addresses import GAME_PAGE, PUZZLE_PAGE, page_paths
 from pipeline.site.draft import Draft
 from pipeline.site.event_pages import write_event_pages
-from pipeline.site.front import Archive, write_front_page
+from pipeline.site.front import Lists, write_front_page
 from pipeline.site.game_shelf import game_shelf, shown_games
 from pipeline.site.markup import Links
 from pipeline.site.pages import ASSETS, Pages, asset
@@ -42,11 +42,11 @@ def write_site(selection: Selection, gleaner: Gleaner, run: dict[str, Any] | Non
         events = event_list(selection, boards.per_event["standings"])
         rounds = game_lists.with_order(selection, boards.per_player["rounds"])
         uncounted = game_lists.uncounted_games(selection, games)
-        archive = Archive(events, rounds, uncounted, puzzles, problems)
+        lists = Lists(events, rounds, uncounted, puzzles, problems)
         jobs += [
-            helper.submit(write_front_page, top, boards, archive, run),
+            helper.submit(write_front_page, top, boards, lists, run),
             helper.submit(write_event_pages, below, boards, events, rounds, uncounted),
-            helper.submit(_write_puzzle_viewer, top, boards, archive, games),
+            helper.submit(_write_puzzle_viewer, top, boards, lists, games),
         ]
         write_player_pages(below, boards, events, rounds)
         draft.put("search.js", search_index(snapshot, top.links, puzzles, boards.puzzles["solvers"]))
@@ -75,7 +75,7 @@ def _write_game_viewer(pages: Pages, games: pl.DataFrame, problems: pl.DataFrame
     pages.write(GAME_PAGE, "game.html", heading="Game", shards=write_shelf(pages.draft, shelf))
 
 
-def _write_puzzle_viewer(pages: Pages, boards: Leaderboards, archive: Archive, games: pl.DataFrame) -> None:
-    faults, results = flaws.for_viewers(archive.problems, PUZZLE_PAGE), boards.puzzles["puzzle_results"]
-    shelf = puzzle_shelf(pages.selection.snapshot, archive.puzzles, results, games, faults)
+def _write_puzzle_viewer(pages: Pages, boards: Leaderboards, lists: Lists, games: pl.DataFrame) -> None:
+    faults, results = flaws.for_viewers(lists.problems, PUZZLE_PAGE), boards.puzzles["puzzle_results"]
+    shelf = puzzle_shelf(pages.selection.snapshot, lists.puzzles, results, games, faults)
     pages.write(PUZZLE_PAGE, "puzzle.html", heading="Puzzle", shards=write_shelf(pages.draft, shelf))

@@ -25,7 +25,7 @@ _DRAWN = {"top_plays": "move", "equity_misses": "best_equity_move", "missed_play
 _RANKINGS = {"play": "play", "equity": "equity_accuracy", "accuracy": "accuracy", "mistakes": "mistakes"}
 
 
-class Archive(NamedTuple):
+class Lists(NamedTuple):
     """What the front page tells of, beside the leaderboards."""
 
     events: pl.DataFrame
@@ -36,26 +36,24 @@ class Archive(NamedTuple):
 
 
 def write_front_page(
-    pages: Pages, leaderboards: Leaderboards, archive: Archive, run: dict[str, Any] | None
+    pages: Pages, leaderboards: Leaderboards, lists: Lists, run: dict[str, Any] | None
 ) -> None:
     selection = pages.selection
     played = selection.chosen(selection.seats.select("variant", "player"))["variant"]
     changes = news.what_changed(selection, leaderboards.overall["standings"], run)
-    attention = flaws.needing_attention(selection.snapshot, archive.problems)
+    attention = flaws.needing_attention(selection.snapshot, lists.problems)
     pages.write(
         "index.html",
         "index.html",
         snapshot=selection.snapshot,
         totals=_totals(selection),
-        parts={name: _variant(pages, name, leaderboards, archive) for name in VARIANTS if name in played},
-        puzzles=puzzle_section(pages, leaderboards.puzzles, archive.puzzles, archive.problems),
+        parts={name: _variant(pages, name, leaderboards, lists) for name in VARIANTS if name in played},
+        puzzles=puzzle_section(pages, leaderboards.puzzles, lists.puzzles, lists.problems),
         changes=changes,
         movers=_movers(pages, changes.difference.movers) if changes.difference else {},
         attention=pages.listing(attention, ROWS, "attention", "Files that need attention"),
         flawed_files=attention["source"].n_unique(),
-        uncounted=pages.listing(
-            archive.uncounted.drop("variant"), RECORDS, "not-counted", "Games not counted"
-        ),
+        uncounted=pages.listing(lists.uncounted.drop("variant"), RECORDS, "not-counted", "Games not counted"),
         leaderboards=leaderboards,
     )
 
@@ -72,7 +70,7 @@ def _totals(selection: Selection) -> dict[str, Any]:
     return games.row(0, named=True) | {"players": players, "duplicates": selection.duplicates.height}
 
 
-def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, archive: Archive) -> dict[str, Any]:
+def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, lists: Lists) -> dict[str, Any]:
     def own(frame: pl.DataFrame) -> pl.DataFrame:
         return frame.filter(variant=variant).drop("variant")
 
@@ -85,7 +83,7 @@ def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, archive: Ar
         frames.pop("standings"),
         {name: frames.pop(file) for name, file in _RANKINGS.items()},
     )
-    events = archive.events.filter(variant=variant)
+    events = lists.events.filter(variant=variant)
     listed = events.select("event", game_lists.WHEN.alias("when"), "games", "players", "leader")
     return {
         "measure": measures(leaderboards.turn_counts, OVERALL)[variant,],
@@ -95,7 +93,7 @@ def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, archive: Ar
         "events": listing("events", listed),
         "events_order": next(game_lists.order_of_events(events, OVERALL).iter_rows(named=True), None),
         "latest": pages.links.table(
-            _latest(archive.rounds.filter(variant=variant)), f"{variant}-latest", RECORDS
+            _latest(lists.rounds.filter(variant=variant)), f"{variant}-latest", RECORDS
         ),
         "ratings": charts.rating_chart(standings.head(RATINGS)) if standings.height > 1 else None,
         "scores": _scores(pages.selection, variant),

@@ -81,7 +81,7 @@
       line.number && `Turn ${line.number}: `,
       mover.player,
       against,
-      game.event && `, ${game.event}`,
+      game.event && ` (${game.event})`,
       bag,
     );
   }

@@ -45,7 +45,7 @@ def test_stepping_by_buttons_keys_swipes_and_the_list(page):
     expect(page.locator("#board .old text")).to_have_count(0)
 
     page.keyboard.press("ArrowRight")
-    expect(caption(page)).to_contain_text("Turn 2: Ant against Bee, spring")
+    expect(caption(page)).to_contain_text("Turn 2: Ant against Bee (spring)")
     expect(page.locator("#seats b")).to_have_text(["0", "64"])
     expect(page.get_by_label("Rack: C T U U V V W")).to_be_visible()
     assert page.url.endswith("#source=1/g1.gcg&at=3")
