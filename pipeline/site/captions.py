@@ -11,8 +11,12 @@ from pipeline.site.addresses import GAME_PAGE, view
 from pipeline.site.markup import Links, Pieces, escaped, split_rows
 from pipeline.store.schemas import ITEM
 
-_WORTH = {"move": "score", "best_move": "best_score", "best_bingo": "best_bingo_score"}
-_WORTH["best_equity_move"] = "best_equity"
+_WORTH = {
+    "move": "score",
+    "best_move": "best_score",
+    "best_bingo": "best_bingo_score",
+    "best_equity_move": "best_equity",
+}
 _QUOTED = {"&": "&amp;", "<": "&lt;", '"': "&#34;"}
 
 

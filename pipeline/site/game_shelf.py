@@ -15,7 +15,7 @@ from pipeline.store.kept_setups import kept_rules
 from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
 
-RUN_LENGTH = 64
+STRETCH_LENGTH = 64
 _USUAL_LINES = 30
 
 _FACTS = ("variant", "event", "finished", "lexicon", "leaves", "layout")
@@ -46,7 +46,7 @@ def game_shelf(snapshot: Snapshot, games: pl.DataFrame, links: Links, problems: 
 
     heads = heads.with_columns(event_page=page_of("event", links.events))
     return Shelf(
-        "games", RUN_LENGTH, heads, [*origins(snapshot), seats, problems], pl.lit(_USUAL_LINES), details
+        "games", STRETCH_LENGTH, heads, [*origins(snapshot), seats, problems], pl.lit(_USUAL_LINES), details
     )
 
 

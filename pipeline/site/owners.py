@@ -13,12 +13,12 @@ ROWS_AT_A_TIME = 100_000
 def keys_of(owner: str, frames: Frames) -> dict[str, str]:
     """For each owner, a key that changes with any of its rows, or with their order."""
 
-    def stamps(name: str, rows: pl.DataFrame) -> pl.DataFrame:
+    def digests(name: str, rows: pl.DataFrame) -> pl.DataFrame:
         placed = rows.with_columns(in_table=pl.lit(name), in_place=pl.int_range(pl.len()).over(owner))
-        return rows.select(owner).with_columns(stamp=placed.hash_rows()).group_by(owner).sum()
+        return rows.select(owner).with_columns(digest=placed.hash_rows()).group_by(owner).sum()
 
-    sums = pl.concat(stamps(name, rows) for name, rows in frames.items()).drop_nulls().group_by(owner).sum()
-    return {name: f"{owner} {stamp:x}" for name, stamp in sums.iter_rows()}
+    sums = pl.concat(digests(name, rows) for name, rows in frames.items()).drop_nulls().group_by(owner).sum()
+    return {name: f"{owner} {digest:x}" for name, digest in sums.iter_rows()}
 
 
 def in_batches(owner: str, names: list[str], frames: Frames) -> Iterator[tuple[list[str], Frames]]:

@@ -11,7 +11,7 @@ from pipeline.site.shelves import Own, Shelf, origins
 from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
 
-RUN_LENGTH = 256
+STRETCH_LENGTH = 256
 MOVES = 10  # of a board
 WORDS = 20  # of a rack
 
@@ -72,7 +72,7 @@ def puzzle_shelf(
         .join(_games_of_origin(snapshot, games), ITEM, "left")
     )
     rows, details = col("words").fill_null(MOVES), functools.partial(_details, snapshot, problems)
-    return Shelf("puzzles", RUN_LENGTH, heads, [*origins(snapshot), problems], rows, details)
+    return Shelf("puzzles", STRETCH_LENGTH, heads, [*origins(snapshot), problems], rows, details)
 
 
 def _games_of_origin(snapshot: Snapshot, games: pl.DataFrame) -> pl.DataFrame:

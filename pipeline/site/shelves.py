@@ -1,7 +1,7 @@
 """What a viewer draws from: all games, or all puzzles, in shards of neighbours by path.
 
-Whether an item starts a *run* of neighbours depends on its own name alone, so a new file disturbs only its
-own run. A run is one shard, or several if it is heavy.
+Whether an item starts a *stretch* of neighbours depends on its own name alone, so a new file disturbs only
+its own stretch. A stretch is one shard, or several if it is heavy.
 """
 
 import zlib
@@ -27,9 +27,9 @@ Own = Callable[[pl.LazyFrame], pl.LazyFrame]  # keeps the rows of some items, an
 
 class Shelf(NamedTuple):
     folder: str
-    run_length: int  # on average
+    stretch_length: int  # on average
     heads: pl.DataFrame  # a row for each item
-    stamps: list[pl.DataFrame]  # rows of items, or of files, that change whenever their details do
+    made_from: list[pl.DataFrame]  # rows of items, or of files, that change whenever their details do
     rows: pl.Expr  # of a head: about how many rows its details are made from
     details: Callable[[Own], dict[str, pl.LazyFrame]]  # tables, in the order that all columns give
 
@@ -38,44 +38,53 @@ def write_shelf(draft: Draft, shelf: Shelf) -> str:
     """Returns the packed list of the shards, each with its first item."""
     heads = shelf.heads.sort(ITEM)
     names = heads.select(pl.format("{}\n{}", *ITEM).cast(pl.Binary)).to_series()
-    starts = pl.Series([zlib.crc32(name) % shelf.run_length == 0 for name in names], dtype=pl.Boolean)
-    heads = heads.with_columns(run=starts.cum_sum())
-    keys = _run_keys(heads, shelf)
-    parts = {run: draft.reuse(key) for run, key in keys.items()}
-    stale = heads.filter(col("run").is_in([run for run, part in parts.items() if part is None]))
+    starts = pl.Series([zlib.crc32(name) % shelf.stretch_length == 0 for name in names], dtype=pl.Boolean)
+    heads = heads.with_columns(stretch=starts.cum_sum())
+    keys = _stretch_keys(heads, shelf)
+    parts = {stretch: draft.reuse(key) for stretch, key in keys.items()}
+    stale = heads.filter(col("stretch").is_in([stretch for stretch, part in parts.items() if part is None]))
     so_far = stale.with_columns(batch=shelf.rows).with_columns(col("batch").cum_sum() // _ROWS_AT_A_TIME)
-    for some in so_far.with_columns(col("batch").min().over("run")).partition_by("batch", include_key=False):
-        for run, part in _write_runs(draft, shelf, some).items():
-            parts[run] = part
-            draft.remember(keys[run], part)
+    for some in so_far.with_columns(col("batch").min().over("stretch")).partition_by(
+        "batch", include_key=False
+    ):
+        for stretch, part in _write_stretches(draft, shelf, some).items():
+            parts[stretch] = part
+            draft.remember(keys[stretch], part)
     shards = [(*first, name) for part in parts.values() for name, first in (part or {}).items()]
     return packed_columns(pl.DataFrame(shards, [*ITEM, "shard"], orient="row"))
 
 
 def origins(snapshot: Snapshot) -> list[pl.DataFrame]:
-    """Stamps for what the rows of a file, and the reviews of an item, were made from."""
+    """What the rows of a file, and the reviews of an item, were made from."""
     files = snapshot.scan("files").select("source", "sha256", "fingerprint", "row_count")
     return pl.collect_all([files, snapshot.scan("reviewed")])
 
 
-def _run_keys(heads: pl.DataFrame, shelf: Shelf) -> dict[int, str]:
-    stamps = heads.select(*ITEM, "run", own=heads.drop("run").hash_rows())
-    for number, rows in enumerate(shelf.stamps):
+def _stretch_keys(heads: pl.DataFrame, shelf: Shelf) -> dict[int, str]:
+    items = heads.select(*ITEM, "stretch", own=heads.drop("stretch").hash_rows())
+    for number, rows in enumerate(shelf.made_from):
         key = [name for name in ITEM if name in rows]
         hashes = rows.select(*key, rows.hash_rows().alias(str(number))).group_by(key).sum()
-        stamps = stamps.join(hashes, key, "left", maintain_order="left")
-    runs = stamps.select("run", stamp=stamps.drop("run").hash_rows()).group_by("run").sum().sort("run")
-    return {run: f"{shelf.folder} {stamp:x}" for run, stamp in runs.iter_rows()}
+        items = items.join(hashes, key, "left", maintain_order="left")
+    stretches = (
+        items.select("stretch", digest=items.drop("stretch").hash_rows())
+        .group_by("stretch")
+        .sum()
+        .sort("stretch")
+    )
+    return {stretch: f"{shelf.folder} {digest:x}" for stretch, digest in stretches.iter_rows()}
 
 
-def _write_runs(draft: Draft, shelf: Shelf, heads: pl.DataFrame) -> dict[int, Part]:
+def _write_stretches(draft: Draft, shelf: Shelf, heads: pl.DataFrame) -> dict[int, Part]:
     heads = heads.with_row_index("of")
-    tables = {"heads": heads.drop("run"), **_details(shelf, heads)}
+    tables = {"heads": heads.drop("stretch"), **_details(shelf, heads)}
     weights = pl.concat(rows.select("of", weight=_weight(rows)) for rows in tables.values())
     weight = weights.group_by("of").sum().sort("of")["weight"]
-    end = col("weight").cum_sum().over("run")
-    places = heads.select("of", "run", *ITEM, weight=weight).with_columns(
-        shard=pl.struct("run", start=(end - col("weight")) // SHARD_BYTES, end=end // SHARD_BYTES).rle_id()
+    end = col("weight").cum_sum().over("stretch")
+    places = heads.select("of", "stretch", *ITEM, weight=weight).with_columns(
+        shard=pl.struct(
+            "stretch", start=(end - col("weight")) // SHARD_BYTES, end=end // SHARD_BYTES
+        ).rle_id()
     )
     places = places.with_columns(place=pl.int_range(pl.len()).over("shard"))
     firsts = places.filter(place=0)
@@ -85,8 +94,8 @@ def _write_runs(draft: Draft, shelf: Shelf, heads: pl.DataFrame) -> dict[int, Pa
     parts: dict[int, Part] = {}
     with ThreadPoolExecutor(2) as helpers:
         shards = helpers.map(lambda text: put_shard(draft, shelf.folder, packed(text)), texts)
-        for (run, *first), shard in zip(firsts["run", *ITEM].iter_rows(), shards, strict=True):
-            parts.setdefault(run, {})[shard] = first
+        for (stretch, *first), shard in zip(firsts["stretch", *ITEM].iter_rows(), shards, strict=True):
+            parts.setdefault(stretch, {})[shard] = first
     return parts
 
 

@@ -12,7 +12,7 @@ from tests.site.test_contents import report
 
 @pytest.fixture
 def league(tmp_path, monkeypatch):
-    monkeypatch.setattr(game_shelf, "RUN_LENGTH", 2)
+    monkeypatch.setattr(game_shelf, "STRETCH_LENGTH", 2)
     return publish(tmp_path, LEAGUE | WITH_LEAVES)
 
 
@@ -84,16 +84,16 @@ def test_so_does_a_change_of_options_or_a_deletion(league):
 
 
 def test_the_size_of_the_batches_changes_no_file(league, monkeypatch):
-    def write_runs(draft, shelf, heads):
-        runs.append(heads["run"].n_unique())
+    def write_stretches(draft, shelf, heads):
+        sizes.append(heads["stretch"].n_unique())
         return original(draft, shelf, heads)
 
-    whole, original, runs = contents(report(league)), shelves._write_runs, []
-    monkeypatch.setattr(shelves, "_write_runs", write_runs)
+    whole, original, sizes = contents(report(league)), shelves._write_stretches, []
+    monkeypatch.setattr(shelves, "_write_stretches", write_runs)
     monkeypatch.setattr(shelves, "_ROWS_AT_A_TIME", 1)
     monkeypatch.setattr(owners, "ROWS_AT_A_TIME", 1)
     assert afresh(league) == whole
-    assert set(runs) == {1}
+    assert set(sizes) == {1}
 
 
 def test_damage_is_mended(league):
