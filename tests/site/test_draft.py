@@ -89,7 +89,7 @@ def test_the_size_of_the_batches_changes_no_file(league, monkeypatch):
         return original(draft, shelf, heads)
 
     whole, original, sizes = contents(report(league)), shelves._write_stretches, []
-    monkeypatch.setattr(shelves, "_write_stretches", write_runs)
+    monkeypatch.setattr(shelves, "_write_stretches", write_stretches)
     monkeypatch.setattr(shelves, "_ROWS_AT_A_TIME", 1)
     monkeypatch.setattr(owners, "ROWS_AT_A_TIME", 1)
     assert afresh(league) == whole
