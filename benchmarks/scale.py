@@ -30,7 +30,6 @@ def _nights(inputs: Path, out: Path, games: list[BotGame], size: int) -> None:
     _show("  nothing new", lexmill(*night, "--no-report"), full)
     write_archive(inputs, games, range(size, size * 101 // 100))
     _show("  1% new", lexmill(*night, "--no-report"), full)
-    _show("  nothing new, with the report", lexmill(*night), full)
 
 
 def _show(name: str, cost: Cost, full: Cost | None = None) -> None:

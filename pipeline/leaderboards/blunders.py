@@ -37,7 +37,8 @@ def with_mistakes(selection: Selection) -> pl.DataFrame:
 def mistakes(seats: pl.DataFrame, selection: Selection, scope: Scope) -> pl.DataFrame:
     """From finished games with nearly all of the player's turns reviewed, or a short one would look best."""
     table = (
-        seats.filter("finished")
+        seats.lazy()
+        .filter("finished")
         .drop_nulls(scope)
         .with_columns(all_games=pl.len().over(*scope, "player"))
         .filter(100 * col("reviewed_turns") >= GRADED_PERCENT * col("turns"))
@@ -52,7 +53,7 @@ def mistakes(seats: pl.DataFrame, selection: Selection, scope: Scope) -> pl.Data
             coverage=pl.len() / col("all_games").first(),
         )
     )
-    return ranked_fairly(table, selection, scope, -col("mistake_index"), "reviewed_games")
+    return ranked_fairly(table.collect(), selection, scope, -col("mistake_index"), "reviewed_games")
 
 
 def game_mistakes(seats: pl.DataFrame, selection: Selection) -> pl.DataFrame:

@@ -14,7 +14,9 @@ RECORDS = 100
 _LENGTHS = {OVERALL: RECORDS, PER_EVENT: 5, PER_PLAYER: 10}
 
 _GAME_COLUMNS = ("game", "variant", "event", "finished", "lexicon", "leaves")
-_SEAT_COLUMNS = cs.by_name(*SEAT, *_GAME_COLUMNS, "player", "score", "spread", "deficit", require_all=False)
+_SEAT_COLUMNS = cs.by_name(
+    *SEAT, *_GAME_COLUMNS, "player", "score", "spread", "outcome", "result_from", "deficit", require_all=False
+)
 _TURN_ORDER = ("game", "seat", "turn")
 _TURN_COLUMNS = ("turn", "kind", "withdrawn", "rack", "move", "word", "score", "board")
 _GRADE_COLUMNS = ("best_score", "best_move", "points_missed", "equity_lost")
@@ -76,19 +78,21 @@ def high_games(selection: Selection, scope: Scope) -> pl.DataFrame:
 
 
 def low_games(selection: Selection, scope: Scope) -> pl.DataFrame:
-    return _top_games(selection, scope, selection.chosen(selection.seats.filter(_PLAYED_OUT)), -col("score"))
+    seats = selection.chosen(selection.seats.select(_SEAT_COLUMNS).filter(_PLAYED_OUT))
+    return _top_games(selection, scope, seats, -col("score"))
 
 
 def closest_games(selection: Selection, scope: Scope) -> pl.DataFrame:
     """Each game once, from the side of its winner, or of the player asked for."""
-    seats = selection.chosen(selection.seats.filter(_PLAYED_OUT).select(_SEAT_COLUMNS))
+    seats = selection.chosen(selection.seats.select(_SEAT_COLUMNS).filter(_PLAYED_OUT))
     seats = seats.filter(col("score") == col("score").max().over("game"))
     return _top_games(selection, scope, seats.filter(col("game").is_first_distinct()), -col("spread").abs())
 
 
 def comebacks(selection: Selection, scope: Scope) -> pl.DataFrame:
     """Wins, by how far the winner was behind before one of their turns."""
-    seats = selection.chosen(selection.seats.filter(_PLAYED_OUT, col("deficit") > 0, outcome="win"))
+    seats = selection.chosen(selection.seats.select(_SEAT_COLUMNS))
+    seats = seats.filter(_PLAYED_OUT, col("deficit") > 0, outcome="win")
     return _top_games(selection, scope, seats, col("deficit"), "deficit")
 
 

@@ -6,7 +6,6 @@ import polars as pl
 from markupsafe import Markup
 from polars import col, when
 
-from pipeline.leaderboards.selection import Selection
 from pipeline.site.addresses import GAME_PAGE, view
 from pipeline.site.markup import Links, Pieces, escaped, split_rows
 from pipeline.store.schemas import ITEM
@@ -20,14 +19,12 @@ _WORTH = {
 _QUOTED = {"&": "&amp;", "<": "&lt;", '"': "&#34;"}
 
 
-def drawable(turns: pl.DataFrame, selection: Selection) -> pl.DataFrame:
+def drawable(turns: pl.DataFrame, rounds: pl.DataFrame) -> pl.DataFrame:
     """Those of some turns that have a `board`, with its `layout` and the `opponent`."""
     who = [*ITEM, "player"]
-    seats = selection.seats.select(*who, "opponent", "layout").join(turns, who, "semi", maintain_order="left")
-    seats = seats.cast({"layout": pl.String})
-    return turns.join(seats.unique(who, keep="first"), who, maintain_order="left").drop_nulls(
-        ["board", "layout"]
-    )
+    seats = rounds.select(*who, "opponent", "layout").join(turns, who, "semi", maintain_order="left")
+    seats = seats.unique(who, keep="first").cast({"layout": pl.String})
+    return turns.join(seats, who, maintain_order="left").drop_nulls(["board", "layout"])
 
 
 def caption(links: Links, columns: Sequence[str], move: str, *, named: bool) -> pl.Expr:

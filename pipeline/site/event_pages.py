@@ -11,37 +11,26 @@ from pipeline.site.markup import Links
 from pipeline.site.measures import measures, turns_measured
 from pipeline.site.owners import in_batches, keys_of
 from pipeline.site.pages import Pages, for_readers
+from pipeline.store.schemas import ITEM
 
 STANDINGS = 50  # rows that show at first
 GAMES = 30
 ROWS = 10
 
-_BINGOS = ("player", "best_bingo", "best_bingo_score", "rack", "played", "score", "opponent")
-_FACTS = ("facts", "measure", "order")
+_BINGOS = ("player", "best_bingo", "best_bingo_score", "rack", "played", "score", "opponent", "round")
+_FACTS = ("facts", "measure")
 
 
 def write_event_pages(
     pages: Pages, boards: Leaderboards, events: pl.DataFrame, rounds: pl.DataFrame, uncounted: pl.DataFrame
 ) -> None:
-    bingos = boards.per_player["every_missed_bingo"].sort(
-        "best_bingo_score", descending=True, maintain_order=True
-    )
     frames = {
         "facts": events,
         "measure": turns_measured(boards.turn_counts, PER_EVENT),
-        "order": game_lists.unplaced(rounds, PER_EVENT),
         **{name: for_readers(frame) for name, frame in boards.per_event.items()},
-        "games": game_lists.pairings(rounds).drop("place"),
+        "games": rounds,
         "uncounted": uncounted,
-        "bingos": bingos.select(
-            *PER_EVENT,
-            *_BINGOS,
-            game_lists.round_name().alias("round"),
-            "turn_number",
-            "source",
-            "item",
-            "turn",
-        ),
+        "bingos": boards.per_player["every_missed_bingo"],
     }
     paths, keys = pages.links.events, keys_of("event", frames)
     stale = [event for event in paths if pages.draft.reuse(keys[event]) is None]
@@ -59,11 +48,13 @@ def write_event_pages(
 
 def _pieces(links: Links, rows: Frames) -> dict[str, dict[Any, Any]]:
     """By name, and then by variant and event."""
+    order = game_lists.unplaced(rows["games"], PER_EVENT)
+    rows = rows | {"games": game_lists.pairings(rows["games"]), "bingos": _missed_bingos(rows["bingos"])}
     lengths = {"standings": STANDINGS, "games": GAMES}
     return {
         "facts": game_lists.by_group(rows["facts"], PER_EVENT),
         "measure": measures(rows["measure"], PER_EVENT),
-        "order": game_lists.by_group(rows["order"], PER_EVENT),
+        "order": game_lists.by_group(order, PER_EVENT),
         "not_counted": game_lists.by_group(rows["uncounted"].group_by(PER_EVENT).len(), PER_EVENT),
         **{
             name: links.tables(
@@ -77,3 +68,9 @@ def _pieces(links: Links, rows: Frames) -> dict[str, dict[Any, Any]]:
             if name not in _FACTS
         },
     }
+
+
+def _missed_bingos(turns: pl.DataFrame) -> pl.DataFrame:
+    best_first = turns.sort("best_bingo_score", descending=True, maintain_order=True)
+    named = best_first.with_columns(round=game_lists.round_name())
+    return named.select(*PER_EVENT, *_BINGOS, "turn_number", *ITEM, "turn")

@@ -92,9 +92,7 @@ def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, lists: List
         "enough": {name: frame["enough_games"].max() for name, frame in rankings.items()},
         "events": listing("events", listed),
         "events_order": next(game_lists.order_of_events(events, OVERALL).iter_rows(named=True), None),
-        "latest": pages.links.table(
-            _latest(lists.rounds.filter(variant=variant)), f"{variant}-latest", RECORDS
-        ),
+        "latest": pages.links.table(_latest(lists.rounds, variant), f"{variant}-latest", RECORDS),
         "ratings": charts.rating_chart(standings.head(RATINGS)) if standings.height > 1 else None,
         "scores": _scores(pages.selection, variant),
         "form": _form(standings, own(leaderboards.per_event["standings"]), events),
@@ -106,20 +104,23 @@ def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, lists: List
         "lexicons": {name: _named(frames[name]["lexicon"]) for name in ("equity_misses", "missed_plays")},
         "leaves": _named(frames["equity_misses"]["leaves"]),
         "boards": {
-            name: _boards(pages, own(leaderboards.with_boards[name]), move) for name, move in _DRAWN.items()
+            name: _boards(pages, own(leaderboards.with_boards[name]), lists.rounds, move)
+            for name, move in _DRAWN.items()
         },
     }
 
 
-def _boards(pages: Pages, turns: pl.DataFrame, move: str) -> list[dict[str, Any]]:
-    drawn = captions.drawable(turns.head(BOARDS), pages.selection)
+def _boards(pages: Pages, turns: pl.DataFrame, rounds: pl.DataFrame, move: str) -> list[dict[str, Any]]:
+    drawn = captions.drawable(turns.head(BOARDS), rounds)
     caption = captions.caption(pages.links, drawn.columns, move, named=True)
     return drawn.select("layout", "board", move=col(move).fill_null(""), caption=caption).to_dicts()
 
 
-def _latest(rounds: pl.DataFrame) -> pl.DataFrame:
+def _latest(rounds: pl.DataFrame, variant: str) -> pl.DataFrame:
     """Of the games with a date."""
-    dated = rounds.select("year", "month", "date", "place").drop_nulls("year")
+    dated = (
+        rounds.select("variant", "year", "month", "date", "place").filter(variant=variant).drop_nulls("year")
+    )
     places = newest_first(dated.filter(col("place").is_first_distinct())).head(RECORDS).select("place")
     games = game_lists.pairings(rounds.join(places, "place", "semi"))
     order = places.join(games, "place", maintain_order="left")

@@ -32,8 +32,8 @@ def round_name() -> pl.Expr:
 
 
 def with_order(selection: Selection, rounds: pl.DataFrame) -> pl.DataFrame:
-    """`rounds`, with `when` each game was, its `place` in the order of play, and its name of `round`."""
-    games = selection.games.select(*ITEM, "place", "month", when=WHEN)
+    """`rounds`, with `when` each game was, its `place` in the order of play, and its `round` as a name."""
+    games = selection.games.select(*ITEM, "place", "month", "layout", when=WHEN)
     return rounds.join(games, ITEM, maintain_order="left").with_columns(
         is_placed=col("round").is_not_null() | col("date").is_not_null(), round=round_name()
     )

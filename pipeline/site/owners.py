@@ -11,10 +11,15 @@ ROWS_AT_A_TIME = 100_000
 
 
 def keys_of(owner: str, frames: Frames) -> dict[str, str]:
-    """For each owner, a key that changes with any of its rows, or with their order."""
+    """For each owner, a key that changes with any of its rows, or with their order.
+
+    A game's `place` is left out: it moves with every earlier game, and says nothing that the dates do not.
+    """
 
     def digests(name: str, rows: pl.DataFrame) -> pl.DataFrame:
-        placed = rows.with_columns(in_table=pl.lit(name), in_place=pl.int_range(pl.len()).over(owner))
+        placed = rows.drop("place", strict=False).with_columns(
+            in_table=pl.lit(name), in_place=pl.int_range(pl.len()).over(owner)
+        )
         return rows.select(owner).with_columns(digest=placed.hash_rows()).group_by(owner).sum()
 
     sums = pl.concat(digests(name, rows) for name, rows in frames.items()).drop_nulls().group_by(owner).sum()

@@ -37,7 +37,7 @@ def write_player_pages(
         ),
         "ratings": charts.rating_lines(boards.per_player["rating_history"], PER_PLAYER),
     }
-    frames = {"measure": measured, **_career_rows(pages, boards, events, rounds)}
+    frames = {"measure": measured, **_career_rows(boards, events, rounds)}
     for player, careers in _careers(pages, frames):
         parts = _parts(player, tops)
         pieces = encoded(pages.render("player.html", heading=player, parts=parts)).split(_MARK)
@@ -45,16 +45,15 @@ def write_player_pages(
         pages.draft.put(pages.links.players[player], _MARK.join(pieces))
 
 
-def _career_rows(pages: Pages, boards: Leaderboards, events: pl.DataFrame, rounds: pl.DataFrame) -> Frames:
+def _career_rows(boards: Leaderboards, events: pl.DataFrame, rounds: pl.DataFrame) -> Frames:
     results = boards.per_event["standings"].select(*PER_EVENT, "player", *_RESULTS)
     dates = events.select(*PER_EVENT, "first_day", "last_day", when=game_lists.WHEN)
     return {
-        "order": game_lists.unplaced(rounds, PER_PLAYER),
-        "games": game_lists.career_lists(rounds),
+        "rounds": rounds,
         "opponents": boards.per_player["head_to_head"],
         "events": dates.join(results, PER_EVENT, maintain_order="left"),
-        "bingos": captions.drawable(boards.with_boards["missed_bingos"], pages.selection),
-        "misses": captions.drawable(boards.with_boards["other_misses"], pages.selection),
+        "bingos": boards.with_boards["missed_bingos"],
+        "misses": boards.with_boards["other_misses"],
     }
 
 
@@ -87,11 +86,13 @@ def _parts(player: str, pieces: dict[str, dict[Any, Any]]) -> dict[str, dict[str
 
 def _pieces(links: Links, rows: Frames) -> dict[str, dict[Any, Any]]:
     """By name, and then by variant and player."""
+    drawn = {name: captions.drawable(rows[name], rows["rounds"]) for name in ("bingos", "misses")}
+    rows = rows | drawn | {"games": game_lists.career_lists(rows["rounds"])}
     charted = charts.latest_events(rows["events"], PER_PLAYER, TABLES["events"])
     bingo = captions.caption(links, rows["bingos"].columns, "best_bingo", named=False)
     return {
         "measure": measures(rows["measure"], PER_PLAYER),
-        "order": game_lists.by_group(rows["order"], PER_PLAYER),
+        "order": game_lists.by_group(game_lists.unplaced(rows["rounds"], PER_PLAYER), PER_PLAYER),
         "events_order": game_lists.by_group(
             game_lists.order_of_events(rows["events"], PER_PLAYER), PER_PLAYER
         ),
