@@ -63,7 +63,8 @@ def _show_sizes(report: Path, games: int) -> None:
             f"{part or 'all'}: {len(sizes):,} files, {each:,.0f} bytes a game, the largest {largest:,.0f} kB"
         )
     viewer = sum(
-        (report / name).stat().st_size for name in ("game.html", "game.js", "report.js", "report.css")
+        (report / name).stat().st_size
+        for name in ("game.html", "game.js", "report.js", "report.css", "viewer.css")
     )
     shard = max(path.stat().st_size for path in (report / "games").iterdir())
     print(f"a game is on screen after {(viewer + shard) / 1e3:,.0f} kB at most")
