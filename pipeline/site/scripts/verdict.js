@@ -44,7 +44,8 @@
         ? el("b", {}, `Equity lost: ${line.equity_lost.toFixed(1)}.`)
         : "No equity lost.";
     if (line.short === null) return game.layout && "Not graded, which takes the full rack.";
-    const missed = line.short + (line.withdrawn ? line.score : 0);
+    // As in `turns.points_missed`, a play counts for what the board gives it, whatever the log says.
+    const missed = line.score + line.short - (line.withdrawn ? 0 : (line.computed_score ?? line.score));
     return missed > 0 ? el("b", {}, `Points missed: ${missed}.`) : "Nothing scored more.";
   }
 

@@ -15,6 +15,8 @@ FILES = {
     # JavaScript would sort these two the other way round.
     "\uffee.gcg": game(("Ant", "OOZ 8G ZOo", 22)),
     "😀.gcg": game(("Ant", "OOZ 8H ZOO", 24)) + "#player1 q Second\n#player2 r Game\n>q: IQ 8H QI +22 22\n",
+    "plain/lexmill.toml": 'rules = "plain"',
+    "plain/miscounted.gcg": game(("Ant", "ACTUVVW 8H CAT", 1)),
     "house.gcg": "#game-type house\n" + game(("Ant", "ACT 8H TAC", 77)),
 }
 
@@ -129,6 +131,7 @@ def test_a_miss_is_drawn_on_its_players_page_and_leads_to_its_turn(page, site):
         ("2/plus.json", "BUZZ"),
         ("house.gcg", "It could not be replayed"),
         ("1/g1.gcg&at=4", "By the board it scores 5."),
+        ("plain/miscounted.gcg", "Nothing scored more. By the board it scores 5."),
         ("1/g1.gcg&at=999&show=8A+NOTHING", "Tiles left U"),
         ("1/g0.gcg", "This report has no game at this address."),
         ("1/g1.gcg&item=x", "This report has no game at this address."),
