@@ -3,13 +3,11 @@
 import polars as pl
 from polars import col
 
-from pipeline.store.schemas import ITEM
-
-_TAKEN = ["play", "pass", "exchange"]
+from pipeline.store.schemas import IS_TURN, ITEM
 
 
 def uncounted_lines(turns: pl.LazyFrame) -> pl.LazyFrame:
-    return turns.filter(~col("kind").is_in(_TAKEN)).select(*ITEM, uncounted="turn")
+    return turns.filter(~IS_TURN).select(*ITEM, uncounted="turn")
 
 
 def with_turn_numbers(turns: pl.DataFrame, uncounted: pl.DataFrame) -> pl.DataFrame:

@@ -8,6 +8,7 @@ import polars as pl
 from pipeline.aligning import aligned
 from pipeline.errors import counted
 from pipeline.leaderboards.blunders import TALLIES
+from pipeline.store.schemas import IS_TURN
 
 Row = dict[str, Any]
 
@@ -18,7 +19,7 @@ _CANDIDATE_HEADINGS = ("#", "Move", "Score", "Equity", "Wins", "Iterations")
 def game_text(players: list[str], turns: pl.DataFrame, reviews: pl.DataFrame) -> Iterator[str]:
     """Every play, pass and exchange; then each player's sums."""
     by_turn = reviews.rows_by_key("turn", named=True, unique=True)
-    made = turns.filter(pl.col("kind").is_in(["play", "pass", "exchange"]))
+    made = turns.filter(IS_TURN)
     yield " vs ".join(players)
     rows = [_turn_cells(turn, by_turn.get(turn["turn"])) for turn in made.iter_rows(named=True)]
     yield from aligned(zip(_GAME_HEADINGS, *rows, strict=True), (0, 5, 6, 7))

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from polars import col, when
 
 from pipeline.site.addresses import GAME_PAGE, view
-from pipeline.site.markup import Links, Pieces, escaped, split_rows
+from pipeline.site.markup import Links, Pieces, as_html, escaped, split_rows
 from pipeline.store.schemas import ITEM
 
 _WORTH = {
@@ -16,7 +16,6 @@ _WORTH = {
     "best_bingo": "best_bingo_score",
     "best_equity_move": "best_equity",
 }
-_QUOTED = {"&": "&amp;", "<": "&lt;", '"': "&#34;"}
 
 
 def drawable(turns: pl.DataFrame, rounds: pl.DataFrame) -> pl.DataFrame:
@@ -53,11 +52,9 @@ def galleries(turns: pl.DataFrame, by: Sequence[str], move: pl.Expr, words: pl.E
     is_new = col("layout").ne_missing(col("layout").shift().over(by))
     figure = pl.format(
         '<figure data-board="{}" data-move="{}"{}><figcaption>{}</figcaption></figure>',
-        col("board").str.replace_many(_QUOTED),
-        move.fill_null("").str.replace_many(_QUOTED),
-        when(is_new)
-        .then(' data-layout="' + col("layout").str.replace_many(_QUOTED) + '"')
-        .otherwise(pl.lit("")),
+        as_html(col("board")),
+        as_html(move.fill_null("")),
+        when(is_new).then(' data-layout="' + as_html(col("layout")) + '"').otherwise(pl.lit("")),
         words,
     )
     return {

@@ -5,11 +5,11 @@ from typing import Any
 import polars as pl
 
 from pipeline.leaderboards.catalogue import Frames, Leaderboards
-from pipeline.leaderboards.selection import PER_EVENT, VARIANTS
+from pipeline.leaderboards.selection import PER_EVENT
 from pipeline.site import game_lists
 from pipeline.site.markup import Links
 from pipeline.site.measures import measures, turns_measured
-from pipeline.site.owners import in_batches, keys_of
+from pipeline.site.owners import in_batches, keys_of, parts_of
 from pipeline.site.pages import Pages, for_readers
 from pipeline.store.schemas import ITEM
 
@@ -37,11 +37,7 @@ def write_event_pages(
     for names, rows in in_batches("event", stale, frames):
         pieces = _pieces(pages.links, rows)
         for event in names:
-            parts = {
-                variant: {name: each.get((variant, event)) for name, each in pieces.items()}
-                for variant in VARIANTS
-                if (variant, event) in pieces["facts"] or (variant, event) in pieces["uncounted"]
-            }
+            parts = parts_of(event, pieces, "facts", "uncounted")
             pages.write(paths[event], "event.html", heading=event, parts=parts)
             pages.draft.remember(keys[event], {paths[event]: None})
 

@@ -10,11 +10,9 @@ from pipeline.leaderboards.selection import OVERALL, VARIANTS, Selection, newest
 from pipeline.site import captions, charts, flaws, game_lists, news
 from pipeline.site.front_puzzles import puzzle_section
 from pipeline.site.measures import measures
-from pipeline.site.pages import Listing, Pages, for_readers
+from pipeline.site.pages import RECORDS, ROWS, Listing, Pages, for_readers
 
 STANDINGS = 25
-ROWS = 15
-RECORDS = 10
 BOARDS = 3
 RATINGS = 12
 FEWEST_SCORES = 10  # for a chart of them to say anything

@@ -8,12 +8,10 @@ from polars import col
 from pipeline.leaderboards.catalogue import Frames
 from pipeline.leaderboards.selection import first
 from pipeline.site.addresses import PUZZLE_PAGE, view
-from pipeline.site.pages import Listing, Pages
+from pipeline.site.pages import RECORDS, ROWS, Listing, Pages
 from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
 
-ROWS = 15
-RECORDS = 10
 PREVIEWS = 4  # of boards, and of word searches
 LISTED_PER_FILE = 1_000  # the viewer leads on to the rest
 _WIDEST_PREVIEW = 40
@@ -29,7 +27,7 @@ def puzzle_section(
         return pages.listing(rows.with_columns(viewer=pl.lit(PUZZLE_PAGE)), shown, name, heading)
 
     def numbered(rows: pl.DataFrame) -> pl.DataFrame:
-        return rows.join(puzzles.select(*ITEM, "number"), ITEM, maintain_order="left")
+        return rows.with_columns(number=col("item") + 1)
 
     listed = (
         puzzles.filter(col("number") <= LISTED_PER_FILE)

@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 from polars import col, when
 
-from pipeline.leaderboards.selection import PER_EVENT, PER_PLAYER, Scope, Selection
+from pipeline.leaderboards.selection import PER_EVENT, PER_PLAYER, Scope, Selection, newest_first
 from pipeline.store.schemas import ITEM
 
 WHEN = pl.coalesce(
@@ -41,8 +41,7 @@ def with_order(selection: Selection, rounds: pl.DataFrame) -> pl.DataFrame:
 
 def career_lists(rounds: pl.DataFrame) -> pl.DataFrame:
     """Each player's games, the latest first."""
-    latest_first = rounds.sort("year", "month", "date", "place", descending=True, nulls_last=True)
-    return latest_first.select(
+    return newest_first(rounds).select(
         *(*PER_PLAYER, "opponent"),
         _OUTCOME,
         _RESULT.alias("result"),

@@ -37,7 +37,7 @@ def shown_games(selection: Selection) -> pl.DataFrame:
 def game_shelf(snapshot: Snapshot, games: pl.DataFrame, links: Links, problems: pl.DataFrame) -> Shelf:
     heads = games.join(snapshot.scan("games").select(*ITEM, *_TEXTS).collect(), ITEM)
     heads = heads.join(_setups(snapshot.out, heads), ["setup_key", "lexicon"], "left").drop("setup_key")
-    seats = snapshot.scan("scores").select(*ITEM, "seat", "player", "score", "outcome").collect()
+    seats = snapshot.scan("scores").select(*ITEM, "seat", "player", "score").collect()
     seats = seats.with_columns(page=page_of("player", links.players))
 
     def details(own: Own) -> dict[str, pl.LazyFrame]:

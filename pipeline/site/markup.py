@@ -12,7 +12,7 @@ import polars as pl
 from markupsafe import Markup
 from polars import col
 
-from pipeline.leaderboards.columns import COLUMNS, for_people, written
+from pipeline.leaderboards.columns import COLUMNS, filled, for_people, written
 from pipeline.site.addresses import GAME_PAGE, page_of, view
 from pipeline.site.packing import packed
 
@@ -32,8 +32,13 @@ _TABLE = (
 
 @functools.cache
 def escaped(name: str) -> pl.Expr:
-    """A column as HTML. Every text that Polars puts on a page comes through here."""
-    return written(name) if COLUMNS[name].is_number else written(name).str.replace_many(_ENTITIES)
+    """A column as HTML."""
+    return written(name) if COLUMNS[name].is_number else as_html(written(name))
+
+
+def as_html(text: pl.Expr) -> pl.Expr:
+    """Every text that Polars puts on a page comes through here."""
+    return text.str.replace_many(_ENTITIES)
 
 
 def inline(rest: str) -> str:
@@ -66,16 +71,16 @@ class Links:
         """A table for each group of rows, with the columns that the group fills."""
         tables: Pieces = {}
         names = [each for each in for_people(frame.columns) if each not in (*by, *hidden, "item")]
-        for filled, rows in _alike(frame, by, names):
-            head = "".join(_heading(each, is_ranking="player" in filled) for each in filled)
-            row = pl.concat_str(pl.lit("<tr>"), *(self._cell(each, rows.columns) for each in filled))
+        for columns, rows in _alike(frame, by, names):
+            head = "".join(_heading(each, is_ranking="player" in columns) for each in columns)
+            row = pl.concat_str(pl.lit("<tr>"), *(self._cell(each, rows.columns) for each in columns))
             for key, first, rest in split_rows(rows, by, row, shown, store):
                 tables[key] = Markup(_TABLE.format(name, rest, head, first))
         return tables
 
-    def linked(self, name: str, columns: Collection[str], html: pl.Expr | None = None) -> pl.Expr:
+    def linked(self, name: str, columns: Collection[str]) -> pl.Expr:
         """A column as HTML, leading to the player, the event, the game or the play that it mentions."""
-        text, address = escaped(name) if html is None else html, self._address(name, columns)
+        text, address = escaped(name), self._address(name, columns)
         if address is None:
             return text
         link = f'<a href="{self.root}' + address + '">' + text + "</a>"
@@ -119,7 +124,7 @@ def _alike(
     gappy = [name for name in names if frame[name].has_nulls()]
     bits = (col(name).is_not_null().any().over(by).cast(pl.Int64) * 2**n for n, name in enumerate(gappy))
     for rows in frame.with_columns(filled=pl.sum_horizontal(0, *bits)).partition_by("filled"):
-        yield [name for name in names if rows[name].null_count() < rows.height], rows
+        yield filled(rows.select(names)), rows
 
 
 @functools.cache

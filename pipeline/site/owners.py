@@ -1,11 +1,13 @@
-"""The rows of each *owner*, a player or an event: telling if they changed, and taking them in batches."""
+"""The rows of each *owner*, a player or an event: telling if they changed, and sharing them out."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import polars as pl
 from polars import col
 
 from pipeline.leaderboards.catalogue import Frames
+from pipeline.leaderboards.selection import VARIANTS
 
 ROWS_AT_A_TIME = 100_000
 
@@ -32,6 +34,15 @@ def in_batches(owner: str, names: list[str], frames: Frames) -> Iterator[tuple[l
     sizes = pl.concat(rows.select(owner) for rows in wanted.values()).group_by(owner).len()
     for _, batch in sizes.group_by(col("len").cum_sum() // ROWS_AT_A_TIME):
         yield batch[owner].to_list(), _rows_of(owner, batch[owner], wanted)
+
+
+def parts_of(name: str, pieces: dict[str, dict[Any, Any]], *needed: str) -> dict[str, dict[str, Any]]:
+    """An owner's share of each piece, for the variants in which it has one of those `needed`."""
+    return {
+        variant: {piece: shares.get((variant, name)) for piece, shares in pieces.items()}
+        for variant in VARIANTS
+        if any((variant, name) in pieces[piece] for piece in needed)
+    }
 
 
 def _rows_of(owner: str, names: pl.Series, frames: Frames) -> Frames:

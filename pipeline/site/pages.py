@@ -21,6 +21,7 @@ from pipeline.site.markup import Links
 from pipeline.site.packing import packed, put_shard
 
 TEMPLATES, SCRIPTS = Path(__file__).parent / "templates", Path(__file__).parent / "scripts"
+ROWS, RECORDS = 15, 10  # that the front page shows at first, of a ranking and of a list of records
 MOST_ROWS = 10_000  # that a page shows without the script
 INLINE_BYTES = 40_000  # of the packed rest of a table on the front page
 

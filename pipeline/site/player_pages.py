@@ -11,12 +11,12 @@ import polars as pl
 from polars import col, when
 
 from pipeline.leaderboards.catalogue import Frames, Leaderboards
-from pipeline.leaderboards.selection import PER_EVENT, PER_PLAYER, VARIANTS
+from pipeline.leaderboards.selection import PER_EVENT, PER_PLAYER
 from pipeline.site import captions, charts, game_lists
 from pipeline.site.figures import figure_cards, headline_figures
 from pipeline.site.markup import Links, Pieces
 from pipeline.site.measures import measures, turns_measured
-from pipeline.site.owners import in_batches, keys_of
+from pipeline.site.owners import in_batches, keys_of, parts_of
 from pipeline.site.pages import Pages, encoded
 
 TABLES = {"games": 15, "opponents": 10, "events": 12}  # and how many rows of each show at first
@@ -39,7 +39,7 @@ def write_player_pages(
     }
     frames = {"measure": measured, **_career_rows(boards, events, rounds)}
     for player, careers in _careers(pages, frames):
-        parts = _parts(player, tops)
+        parts = parts_of(player, tops, "measure")
         pieces = encoded(pages.render("player.html", heading=player, parts=parts)).split(_MARK)
         pieces[1::2] = careers
         pages.draft.put(pages.links.players[player], _MARK.join(pieces))
@@ -69,19 +69,8 @@ def _careers(pages: Pages, frames: Frames) -> Iterator[tuple[str, list[bytes]]]:
     for players, rows in in_batches("player", stale, frames):
         pieces = _pieces(pages.links, rows)
         for player in players:
-            yield (
-                player,
-                [encoded(pages.render("career.html", part=part)) for part in _parts(player, pieces).values()],
-            )
-
-
-def _parts(player: str, pieces: dict[str, dict[Any, Any]]) -> dict[str, dict[str, Any]]:
-    """By variant, the player's own of each piece."""
-    return {
-        variant: {name: each.get((variant, player)) for name, each in pieces.items()}
-        for variant in VARIANTS
-        if (variant, player) in pieces["measure"]
-    }
+            parts = parts_of(player, pieces, "measure").values()
+            yield player, [encoded(pages.render("career.html", part=part)) for part in parts]
 
 
 def _pieces(links: Links, rows: Frames) -> dict[str, dict[Any, Any]]:

@@ -5,7 +5,7 @@ import functools
 import polars as pl
 from polars import col, when
 
-from pipeline.site.addresses import GAME_PAGE, PUZZLE_PAGE, view
+from pipeline.site.addresses import GAME_PAGE, view
 from pipeline.site.game_shelf import review_details
 from pipeline.site.shelves import Own, Shelf, origins
 from pipeline.store.schemas import ITEM
@@ -15,21 +15,8 @@ STRETCH_LENGTH = 256
 MOVES = 10  # of a board
 WORDS = 20  # of a rack
 
-_POSITION = (
-    *(
-        "board",
-        "rack",
-        "layout",
-        "lexicon",
-        "other_racks",
-        "scores",
-        "scoreless_turns",
-        "bag",
-        "tags",
-        "answer",
-    ),
-    *("best_move", "best_score", "best_moves", "best_equity_move", "invalid_words"),
-)
+_POSITION = ("board", "rack", "layout", "lexicon", "scores", "bag", "invalid_words")
+_ANSWER = ("answer", "tags", "best_move", "best_score", "best_moves", "best_equity_move")
 _PLACE = ("word", "entry", "x", "y", "direction", "path", "secret")
 
 
@@ -52,9 +39,7 @@ def all_puzzles(snapshot: Snapshot) -> pl.DataFrame:
         puzzles.collect()
         .sort(ITEM)
         .with_columns(number=col("item") + 1, count=col("item").max().over("source") + 1)
-        .with_columns(
-            puzzle=pl.coalesce(col("title").replace("", None), numbered), viewer=pl.lit(PUZZLE_PAGE)
-        )
+        .with_columns(puzzle=pl.coalesce(col("title").replace("", None), numbered))
     )
 
 
@@ -100,7 +85,7 @@ def _details(snapshot: Snapshot, problems: pl.DataFrame, own: Own) -> dict[str, 
         )
     )
     return {
-        "positions": scan("positions").select("of", *_POSITION, "operations", col("best_equity").round(1)),
+        "positions": scan("positions").select("of", *_POSITION, *_ANSWER, col("best_equity").round(1)),
         "moves": scan("moves")
         .filter(col("rank") <= MOVES)
         .select("of", "rank", "move", "score", col("equity").round(1)),

@@ -11,6 +11,7 @@ from pipeline.errors import Problem
 ITEM = ["source", "item"]  # the key of a game, a position, a rack or a puzzle
 SEAT = [*ITEM, "seat"]
 FOLDER = pl.col("source").str.replace("/?[^/]*$", "")  # what `text.folder_of` gives
+IS_TURN = pl.col("kind").is_in(["play", "pass", "exchange"])  # of `turns`: no challenge, bonus or penalty
 # Of `turns`: the rack is known, and there are leaves or no need of them.
 CAN_REVIEW = pl.col("best_score").is_not_null() & ((pl.col("bag") == 0) | pl.col("best_equity").is_not_null())
 

@@ -106,6 +106,6 @@
     if (gallery.dataset.rest) offerRest(gallery);
   }
 
-  Object.assign(lexmill, { tilesOf, letterOf, isBlank, columnName, emptyBoard, readBoard, writeBoard });
+  Object.assign(lexmill, { tilesOf, letterOf, isBlank, emptyBoard, readBoard, writeBoard });
   Object.assign(lexmill, { newTiles, boardAfter, drawBoard });
 }

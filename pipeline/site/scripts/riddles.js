@@ -2,12 +2,11 @@
 // `answer` in words, and a `judge` of guesses if it takes any. A judge returns whether one is right, and why.
 {
   const { el, joined, counted, readBoard, drawBoard, newTiles, drawRack, tilesTaken, drawGrid } = lexmill;
-  const { moveName, drawTable, percent, signed } = lexmill;
+  const { spelt, moveName, drawTable, percent, signed } = lexmill;
   const LISTED_PLACES = 2000;
 
   const partOf = (shown, all, table) =>
     shown < all && `These are ${shown} of ${counted(all, "word")}. The table ${table} has them all.`;
-  const tiles = (text) => el("span", { class: "tiles" }, text);
 
   /** Equal for all ways to write a move: in any case, by either word of one tile, an opening across or down. */
   function essence(board, written) {
@@ -57,7 +56,7 @@
       position.answer && ["The answer is ", el("b", {}, moveName(answer)), "."],
       position.best_move && [
         "The highest score is ",
-        el("b", {}, tiles(position.best_move)),
+        el("b", {}, spelt(position.best_move)),
         ` for ${position.best_score}.`,
       ],
       position.best_moves > 1 && `${position.best_moves} moves tie for it.`,
@@ -68,7 +67,7 @@
       ],
       reviews[0]?.line && [
         "The best line is ",
-        tiles(reviews[0].line),
+        spelt(reviews[0].line),
         `, for a spread of ${signed(reviews[0].value)}.`,
       ],
       position.tags && `Tags: ${position.tags}.`,
@@ -107,7 +106,7 @@
           : [false, `That scores ${known.score}; there is better.`];
       return [false, `That is not among the best ${counted(words.length, "word")}.`];
     }
-    const rows = words.map(({ word, extra, score }) => [tiles(word), tiles(extra), score]);
+    const rows = words.map(({ word, extra, score }) => [spelt(word), spelt(extra), score]);
     return {
       picture: () => drawRack(best.rack),
       task: [
@@ -150,7 +149,7 @@
         el(
           "p",
           { class: "note" },
-          message ? ["The hidden message: ", tiles(message)] : leftover && ["Left over: ", tiles(leftover)],
+          message ? ["The hidden message: ", spelt(message)] : leftover && ["Left over: ", spelt(leftover)],
         ),
       ],
     };

@@ -109,11 +109,11 @@
     );
   }
 
+  const spelt = (tiles) => el("span", { class: "tiles" }, tiles);
+
   function moveName(move) {
     if (move === "-") return "Pass";
-    return move.startsWith("-")
-      ? ["Exchange ", el("span", { class: "tiles" }, move.slice(1))]
-      : el("span", { class: "tiles" }, move);
+    return move.startsWith("-") ? ["Exchange ", spelt(move.slice(1))] : spelt(move);
   }
 
   /** Rows of cells under some headings. A column that no row fills is left out. */
@@ -153,5 +153,5 @@
     moveName,
     drawTable,
   });
-  Object.assign(lexmill, { percent, signed, drawProblem });
+  Object.assign(lexmill, { spelt, percent, signed, drawProblem });
 }

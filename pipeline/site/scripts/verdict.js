@@ -1,6 +1,6 @@
 // What the game viewer says of one line of a log: the move made, the better ones, and the review.
 {
-  const { el, joined, counted, moveName, drawTable, percent, signed } = lexmill;
+  const { el, joined, counted, spelt, moveName, drawTable, percent, signed } = lexmill;
   const REMARKS = {
     phony: "The play was a phony.",
     lost_challenge: "The turn was lost to a challenge.",
@@ -9,7 +9,7 @@
   };
 
   function action(line) {
-    const tiles = line.tiles && [" ", el("span", { class: "tiles" }, line.tiles)];
+    const tiles = line.tiles && [" ", spelt(line.tiles)];
     return {
       play: line.move && moveName(line.move),
       pass: line.lost_challenge ? "Lost challenge" : "Pass",
@@ -21,6 +21,7 @@
     }[line.kind];
   }
 
+  const candidatesAt = (game, line) => (game.candidates ?? []).filter(({ turn }) => turn === line.turn);
   const bestLine = ({ review }) => review?.line?.split(",").map((move) => move.trim()) ?? [];
 
   /** `link` makes a link that puts some moves on the board, or the move made if there are none. */
@@ -83,7 +84,7 @@
       [link([move], moveName(move)), played && el("small", {}, " played")],
       ...[score, equity?.toFixed(1), percent(win_chance), signed(value)],
     ];
-    const candidates = (game.candidates ?? []).filter(({ turn }) => turn === line.turn).map(candidate);
+    const candidates = candidatesAt(game, line).map(candidate);
     return [
       el("h3", {}, "Review"),
       finding(line.review),
@@ -96,9 +97,7 @@
 
   /** Every list of moves that the verdict offers, joined by commas. */
   function offered(game, line) {
-    const candidates = (game.candidates ?? [])
-      .filter(({ turn }) => turn === line.turn)
-      .map(({ move }) => move);
+    const candidates = candidatesAt(game, line).map(({ move }) => move);
     const steps = bestLine(line).map((_, n, moves) => moves.slice(0, n + 1).join());
     return [
       line.best_move,
