@@ -83,7 +83,7 @@ def test_the_front_page_opens_on_the_standings_and_has_every_part(league):
     parts = [
         "6 games (1 unfinished) · 4 players · 2 events",
         "Scrabble standings",
-        "2 1 +149 0 3 86.7 37.0",
+        "1 Ant 1541 2 1 +149 0 3 86.7 37.0",
         "Who is in form?",
         "The highest-scoring move is not always the strongest",
         "1 Ant 99.0% 0.7 100.0% 2 2 3 66.7% tiny",
@@ -196,7 +196,7 @@ def test_long_tables_go_on_in_a_page_of_their_own(tmp_path, monkeypatch):
     monkeypatch.setattr(front, "STANDINGS", 2)
     folder = report(publish(tmp_path, GAMES))
     assert "The first 2 of 3. See the rest" in Page(folder / "index.html").text
-    assert re.search("3 Bee [0-9]+ 0 2 -150", Page(folder / "gcg-standings.html").text)
+    assert re.search("3 Bee [0-9]+ 0 2 -150 1 3 ", Page(folder / "gcg-standings.html").text)
 
 
 def test_events_without_dates_are_in_natural_order(tmp_path):

@@ -23,7 +23,7 @@ def test_no_page_is_wider_than_a_phone(page, site):
     for each in [*pages, *viewed, "puzzle.html#source=fine.txt"]:
         page.goto(each)
         expect(page.locator("#viewer[hidden]")).to_have_count(0)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360, each
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, each
 
 
 def test_a_phone_shows_the_rating(page):
