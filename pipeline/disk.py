@@ -3,15 +3,18 @@
 import bz2
 import gzip
 import hashlib
+import io
 import lzma
 import os
 import uuid
+import zlib
 from pathlib import Path
 from typing import IO, Any
 
 import filetype
 
-from pipeline.errors import InputError, too_large
+from pipeline import limits
+from pipeline.errors import InputError, OutOfReachError, too_large
 
 TEMPORARY = ".lexmill-tmp-"
 _CODECS: dict[str, Any] = {"gz": gzip, "bz2": bz2, "xz": lzma}
@@ -33,6 +36,23 @@ def decompressed(file: IO[bytes]) -> IO[bytes]:
     """The file's content, or the file itself if it is not compressed."""
     codec = _CODECS.get(filetype.guess_extension(file))
     return codec.open(file) if codec else file
+
+
+def content_of(path: Path, sha256: str, what: str) -> bytes:
+    """Of a file that was hashed when the settings named it, and may be compressed."""
+    try:
+        packed = read_at_most(path, limits.FILE_BYTES)
+    except InputError as error:
+        raise OutOfReachError(f"{what} {path}: {error}") from None
+    if hashlib.sha256(packed).hexdigest() != sha256:
+        raise OutOfReachError(f"{what} {path} changed while it was in use; run again")
+    try:
+        data = decompressed(io.BytesIO(packed)).read(limits.FILE_BYTES + 1)
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise InputError(None, "archive", f"cannot be unpacked: {error}") from None
+    if len(data) > limits.FILE_BYTES:
+        raise InputError(None, "too-large", f"unpacks to more than {limits.FILE_BYTES // limits.MIB} MiB")
+    return data
 
 
 def temporary_name(folder: Path) -> Path:

@@ -25,6 +25,10 @@ class LexmillError(Exception):
     """The work cannot be done. The message says why, and is all that the user sees."""
 
 
+class OutOfReachError(LexmillError):
+    """A word list or the like cannot be opened just now, which says nothing about any input."""
+
+
 class InputError(LexmillError):
     """One input cannot be used. A run rejects that file and carries on."""
 

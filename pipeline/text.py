@@ -20,6 +20,7 @@ _QUOTED = re.compile(
         | [“„‟][^"“”\n]*+["“”]? | [^\0-\x7f]""",
     re.X,
 )
+_LIKE_AN_ESCAPE = re.compile(rb"\\(?=x(?:[89a-f][0-9a-f]|5c))")
 _COMMENT_MARKS = ("#", "//")
 HEAD_BYTES = 8192
 
@@ -60,6 +61,11 @@ def folder_of(source: str) -> str:
 def storable(text: str) -> str:
     """Paths and JSON may hold lone surrogates, which no table can."""
     return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def source_name(name: bytes) -> str:
+    r"""A byte that is not UTF-8 becomes `\xe9`. A name that was typed so has its backslash escaped."""
+    return (_LIKE_AN_ESCAPE.sub(rb"\\x5c", name) if b"\\" in name else name).decode(errors="backslashreplace")
 
 
 def is_comment(line: str) -> bool:

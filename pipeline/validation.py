@@ -13,7 +13,7 @@ import msgspec
 
 from pipeline import limits
 from pipeline.disk import read_at_most
-from pipeline.errors import InputError, LexmillError, Problem, quoted
+from pipeline.errors import InputError, LexmillError, OutOfReachError, Problem, quoted
 from pipeline.text import decode, plain_syntax
 
 _TITLE = re.compile(r"\A(\s*+)[^\n=:\[\]\"'#]++(?=\n\s*\n)")
@@ -36,11 +36,12 @@ class TextFile:
 
 def _text_of(path: Path) -> str:
     if not os.path.isfile(path):
-        raise LexmillError(f"{path}: no such file")
+        raise OutOfReachError(f"{path}: no such file")
     try:
         return decode(read_at_most(path, limits.SETTINGS_BYTES))
     except InputError as error:
-        raise LexmillError(error.problem.located(str(path))) from None
+        fault = OutOfReachError if error.code == "unreadable" else LexmillError
+        raise fault(error.problem.located(str(path))) from None
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

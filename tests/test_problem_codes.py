@@ -26,7 +26,7 @@ class Case(NamedTuple):
     severity: str
     line: int | None
     name: str
-    content: str | bytes | None  # None: a link to nothing
+    content: str | bytes | Path  # or where a link leads
     beside: tuple[tuple[str, str], ...] = ()  # other files of its folder
 
 
@@ -42,7 +42,8 @@ IN_A_RUN = [
     # Any file
     Case("empty", ERROR, None, "g.gcg", "\n"),
     Case("binary", ERROR, None, "g.gcg", bytes(range(32))),
-    Case("unreadable", ERROR, None, "g.gcg", None),
+    Case("unreadable", ERROR, None, "g.gcg", Path("gone")),
+    Case("link", WARNING, None, "all", Path("../..")),
     Case("too-large", ERROR, 10_003, "g.gcg", HEADER + ">ann: - +0 0\n" * 10_001),
     Case("archive", ERROR, None, "a.zip", "PK, and no more"),
     Case("too-deep", ERROR, None, "g.gcg.gz.gz.gz.gz", gzipped(GAME.encode(), 4)),
@@ -192,9 +193,9 @@ def problems(tmp_path_factory):
     for case in IN_A_RUN:
         folder = folder_of(case)
         archive.write({f"{folder}/{name}": content for name, content in case.beside})
-        if case.content is None:
+        if isinstance(case.content, Path):
             (archive.inputs / folder).mkdir()
-            (archive.inputs / folder / case.name).symlink_to("gone")
+            (archive.inputs / folder / case.name).symlink_to(case.content)
         else:
             archive.write({f"{folder}/{case.name}": case.content})
     with pytest.MonkeyPatch.context() as patch:

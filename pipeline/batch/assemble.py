@@ -25,7 +25,11 @@ def assemble(
     """The new segments, and the old ones less what is replaced or gone; upgraded, linked and merged."""
     folder = work / BATCHES
     segments = list(write_segments(folder, [("files", ledger.new_files), ("problems", ledger.new_problems)]))
-    segments += [segment for receipt in receipts for segment in receipt.segments(folder)]
+    held = ledger.out_of_reach
+    unwanted = set(held)  # the pieces that did finish, of a file that is held over
+    for receipt in receipts:
+        if unwanted.isdisjoint(result.source for result in receipt.files):
+            segments += receipt.segments(folder)
     kept = ledger.files.join(ledger.new_files, "source", "anti")["source"]
     old = [segment for segment in holdings.segments if segment.rows]
     of_files = [segment for segment in old if segment.table not in ("files", *REVIEW_TABLES)]
@@ -39,7 +43,7 @@ def assemble(
         upgrade_segments(folder, old, before.manifest.format) if before and not before.is_current else old
     )
     segments = carry_reviews(folder, segments, saved_findings(work / FINDINGS), holdings.damaged > 0)
-    held, found = ledger.out_of_reach, {}
+    found = {}
     for across in filter(None, (kind.across for kind in KINDS.values())):
         segments, codes, warnings = across(Archive(segments, folders, held, folder))
         found[codes] = warnings

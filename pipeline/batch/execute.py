@@ -1,21 +1,20 @@
 """Running batches on local workers or on Dask, and narrowing a failure down to its cause."""
 
-import logging
 import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from pipeline.batch.cluster import cluster_at
 from pipeline.batch.receipts import Task
 from pipeline.batch.workers import Failure, Pool, solve_on_cluster
 from pipeline.errors import LexmillError
 
 _PARTS = 16  # a batch that failed is tried again in so many parts
-_CONNECT_SECONDS = 10
 _CHECK_SECONDS = 2
-_WORKER_WAIT_SECONDS = 60
 
 Part = TypeVar("Part")
 
@@ -47,36 +46,13 @@ def local_executor(pool: Pool, workers: int, timeout: float | None) -> Iterator[
             pool.close()
 
 
-def connect(address: str) -> Any:
-    """A Dask client."""
-    try:
-        from distributed import Client
-    except ImportError:
-        raise LexmillError("--scheduler needs Dask: install lexmill with its extra, [cluster]") from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
-    try:
-        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise LexmillError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-
-
 @contextmanager
-def cluster_executor(address: str, timeout: float | None) -> Iterator[Executor]:
-    client = connect(address)
-
-    def check() -> None:
-        try:
-            client.wait_for_workers(1, timeout=_WORKER_WAIT_SECONDS)
-        except (OSError, RuntimeError, AttributeError):
-            raise LexmillError(f"the Dask scheduler at {address} is gone, or has no workers") from None
-
-    with client:
-        check()
-        tasks = client.get_executor(pure=False)
+def cluster_executor(address: str, shared: list[str | Path], timeout: float | None) -> Iterator[Executor]:
+    with cluster_at(address, shared) as cluster:
         yield Executor(
-            lambda batch: tasks.submit(solve_on_cluster, batch, timeout),
-            sum(client.nthreads().values()),
-            check,
+            lambda batch: cluster.submit(solve_on_cluster, batch, timeout),
+            cluster.threads(),
+            cluster.check_alive,
         )
 
 

@@ -4,13 +4,19 @@ from pathlib import Path
 
 import polars as pl
 
-from pipeline.batch.ledger import held_over
-from pipeline.errors import LexmillError
+from pipeline.batch.cluster import can_open, unlike_worker
+from pipeline.batch.execute import Casualty
+from pipeline.batch.ledger import Ledger
+from pipeline.batch.plan import Holdings
+from pipeline.batch.receipts import Receipt, Task
+from pipeline.errors import LexmillError, counted
 from pipeline.sources.inventory import Inventory
 from pipeline.sources.verdicts import SETTINGS
+from pipeline.store.segments import Segment
 from pipeline.store.snapshots import newest_snapshot
 
-SIZEABLE = 20  # files
+SIZEABLE = 20
+_RESULTS = ("games", "positions", "puzzles", "answers")
 _ADVICE = "The published results are kept. If this is intended, run with --accept-loss."
 
 
@@ -23,8 +29,8 @@ def check_folders(inputs: Path, out: Path, accept_loss: bool) -> None:
         )
 
 
-def check_losses(inputs: Path, inventory: Inventory, published: pl.DataFrame) -> None:
-    """A disk that failed to mount looks just like a folder that was emptied. Moving files loses none."""
+def check_inventory(inputs: Path, inventory: Inventory, holdings: Holdings) -> None:
+    """A disk that failed to mount looks just like a folder that was emptied."""
     judged = [
         verdict
         for verdict in inventory.verdicts.values()
@@ -32,9 +38,43 @@ def check_losses(inputs: Path, inventory: Inventory, published: pl.DataFrame) ->
     ]
     if inventory.files.is_empty() and not judged:
         state = "holds no input files" if inputs.exists() else "does not exist"
-        advice = _ADVICE if published.height else "To publish empty tables, run with --accept-loss."
+        advice = _ADVICE if holdings.snapshot else "To publish empty tables, run with --accept-loss."
         raise LexmillError(f"the input folder {inputs} {state}. {advice}")
-    before = published["needs"].count()
-    now = inventory.files.height + held_over(published, inventory.verdicts).height
-    if before >= SIZEABLE and now < before / 2:
-        raise LexmillError(f"{inputs} had {before:,} files and now has {now:,}. {_ADVICE}")
+
+
+def check_view(tasks: list[Task], receipt: Receipt) -> None:
+    """A file that opens here and not on another machine is not at fault."""
+    for task in tasks:
+        if task.source in receipt.verdicts and isinstance(task.content, str) and can_open(task.content):
+            raise unlike_worker(f"cannot open {task.content}")
+
+
+def check_casualties(casualties: list[Casualty], file_count: int) -> None:
+    """One file may be too much for a worker. If most are, the trouble is with the machine."""
+    failed = len({casualty.task.source for casualty in casualties})
+    if failed > file_count / 2:
+        task, failure = casualties[0]
+        count = f"{failed:,} of {counted(file_count, 'file')}"
+        raise LexmillError(f"{count} failed, such as {task.source}: {failure.message}. {_ADVICE}")
+
+
+def check_results(holdings: Holdings, ledger: Ledger, segments: list[Segment]) -> None:
+    """The manifest has the rows of every table, even one whose files are lost. Moving inputs loses none."""
+    published = holdings.snapshot.segments() if holdings.snapshot else []
+    counts = {
+        "games, positions, puzzles and answers": (_results(published), _results(segments)),
+        "files with results": (_fruitful(holdings.files), _fruitful(ledger.files)),
+    }
+    for what, (before, now) in counts.items():
+        if now < before / 2 and (before >= SIZEABLE or not now):
+            raise LexmillError(f"the {what} would fall from {before:,} to {now:,}. {_ADVICE}")
+
+
+def _results(segments: list[Segment]) -> int:
+    """Racks count as one, since their rows are words."""
+    has_racks = any(segment.rows for segment in segments if segment.table == "rack_words")
+    return sum(segment.rows for segment in segments if segment.table in _RESULTS) + has_racks
+
+
+def _fruitful(files: pl.DataFrame) -> int:
+    return files.filter(pl.col("needs").is_not_null(), pl.col("status").is_in(["ok", "warning"])).height

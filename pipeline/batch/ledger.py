@@ -17,17 +17,15 @@ from pipeline.batch.receipts import FileResult, Receipt
 from pipeline.errors import Problem
 from pipeline.settings.context import needs_text
 from pipeline.settings.folders import Folders
-from pipeline.sources.verdicts import OTHER, UNREADABLE, Status, Verdict, refusal
+from pipeline.sources.verdicts import OTHER, UNREADABLE, WORKER, Status, Verdict, refusal
 from pipeline.store.schemas import problem_rows, rows_from
 from pipeline.text import folder_of
 
 Row = tuple[Any, ...]
 
 _COLUMNS = ("source", "kind", "status", "sha256", "size", "row_count", "needs", "fingerprint", "reason")
-_HELD_OVER = "held over"  # the fingerprint of a file whose rows date from when it could last be read
-_HELD_OVER_WARNING = Problem(
-    None, "warning", UNREADABLE, "cannot be read now; its rows are from an earlier run"
-)
+_HELD_OVER = "held over"  # the fingerprint of a file whose rows date from when it could last be solved
+_OLD_ROWS = "its rows are from an earlier run"
 _RETRY = "retry"  # no settings give this fingerprint, so the next run tries the file again
 
 
@@ -51,10 +49,11 @@ def settle(
     plan: Plan, published: pl.DataFrame, receipts: list[Receipt], casualties: list[Casualty], folders: Folders
 ) -> Ledger:
     """`published` is the `files` table as it stands."""
-    verdicts, results, problems = _gather(plan, receipts, casualties)
-    kept = held_over(published, verdicts)
+    with_rows = published.filter(col("needs").is_not_null(), col("fingerprint").is_not_null())
+    verdicts, results, problems = _gather(plan, receipts, casualties, with_rows["source"])
+    kept = _held_over(with_rows, verdicts)
     newly_kept = _newly_held_over(kept)
-    problems += [(source, *_HELD_OVER_WARNING) for source in newly_kept["source"]]
+    problems += [(source, *_why_held_over(verdicts.get(source))) for source in newly_kept["source"]]
     judged = _frame(starmap(_verdict_row, verdicts.items())).join(kept, "source", "anti")
     newly_judged = judged.join(published, ["source", "fingerprint"], "anti")
     problems += [
@@ -78,29 +77,37 @@ def settle(
     )
 
 
-def held_over(published: pl.DataFrame, verdicts: dict[str, Verdict]) -> pl.DataFrame:
-    """The solved files that cannot be read now, or lie in a folder or an archive that cannot."""
-    closed = {source for source, verdict in verdicts.items() if verdict.is_unreadable}
+def _held_over(with_rows: pl.DataFrame, verdicts: dict[str, Verdict]) -> pl.DataFrame:
+    """Those that cannot be read or solved now, or lie in a folder or an archive that cannot be read."""
+    closed = {source for source, verdict in verdicts.items() if verdict.blames_the_machine}
     if not closed:
-        return published.clear()
+        return with_rows.clear()
 
     def is_closed(source: str) -> bool:
         return source in closed or (bool(source) and is_closed(folder_of(source)))
 
-    solved = published.filter(col("needs").is_not_null(), col("fingerprint").is_not_null())
-    return solved.filter(pl.Series(map(is_closed, solved["source"]), dtype=pl.Boolean))
+    return with_rows.filter(pl.Series(map(is_closed, with_rows["source"]), dtype=pl.Boolean))
+
+
+def _why_held_over(verdict: Verdict | None) -> Problem:
+    if verdict and (problem := verdict.problems[0]).code.startswith(WORKER):
+        return problem._replace(message=f"{problem.message}; {_OLD_ROWS}")
+    return Problem(None, "warning", UNREADABLE, f"cannot be read now; {_OLD_ROWS}")
 
 
 def _gather(
-    plan: Plan, receipts: list[Receipt], casualties: list[Casualty]
+    plan: Plan, receipts: list[Receipt], casualties: list[Casualty], with_rows: pl.Series
 ) -> tuple[dict[str, Verdict], list[FileResult], list[Row]]:
-    """What became of each file, and rows of `problems` for the pieces that no worker could finish."""
+    """What became of each file, and rows of `problems` for the pieces that no worker could finish.
+
+    A file that has rows keeps them all, rather than have some of its pieces in their place.
+    """
     verdicts = plan.verdicts | {source: v for receipt in receipts for source, v in receipt.verdicts.items()}
     results = [result for receipt in receipts for result in receipt.files]
     problems: list[Row] = []
     for task, failure in casualties:
-        source, code = task.source, f"worker-{failure.kind}"
-        if piece := task.piece:
+        source, code = task.source, WORKER + failure.kind
+        if (piece := task.piece) and source not in with_rows:
             message = f"{piece.lines:,} lines from here: {failure.message}"
             problems.append((source, piece.first_line, "error", code, message))
             results.append(
@@ -109,11 +116,11 @@ def _gather(
         else:
             problem = Problem(None, "error", code, failure.message)
             verdicts[source] = Verdict(refusal(source, problem).kind, "rejected", (problem,))
-    return verdicts, results, problems
+    return verdicts, [result for result in results if result.source not in verdicts], problems
 
 
 def _newly_held_over(kept: pl.DataFrame) -> pl.DataFrame:
-    """New rows of `files` for those that could still be read last time. Each gains one warning."""
+    """New rows of `files` for those that could still be solved last time. Each gains one problem."""
     return kept.filter(col("fingerprint") != _HELD_OVER).with_columns(
         status=pl.when(col("status") == "ok").then(pl.lit("warning")).otherwise("status"),
         row_count=col("row_count") + 1,

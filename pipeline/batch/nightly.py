@@ -1,6 +1,7 @@
 """One run, from the scan to the report. docs/architecture.md walks through it."""
 
 import logging
+import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
@@ -12,7 +13,7 @@ from polars import col
 from pipeline.batch.assemble import assemble
 from pipeline.batch.batches import batches_of
 from pipeline.batch.execute import Casualty, Executor, cluster_executor, core_count, execute, local_executor
-from pipeline.batch.guards import check_folders, check_losses
+from pipeline.batch.guards import check_casualties, check_folders, check_inventory, check_results, check_view
 from pipeline.batch.index_upkeep import check_choices, publish_indices
 from pipeline.batch.ledger import Ledger, settle
 from pipeline.batch.logbook import Figures, file_counts, logged, timed
@@ -32,7 +33,7 @@ from pipeline.sources.stamps import save_stamps
 from pipeline.store import publish
 from pipeline.store.generated import write_generated
 from pipeline.store.kept_setups import keep_setups
-from pipeline.store.lock import holding
+from pipeline.store.lock import HOLDER, holding
 from pipeline.store.migrations import FORMAT_VERSION
 from pipeline.store.names import WORK
 from pipeline.store.runs import record_run
@@ -41,6 +42,8 @@ from pipeline.store.snapshots import Snapshot, newest_snapshot, snapshot_folders
 
 Progress = Callable[[int, int], None]
 """Told the bytes solved so far, and the bytes to solve."""
+
+_SAMPLE = 20
 
 log = logging.getLogger(__name__)
 
@@ -117,9 +120,9 @@ def _survey(request: Request, figures: Figures) -> tuple[Holdings, Plan]:
         log.info("Upgrading %s from format %d to %d.", job.out, snapshot.manifest.format, FORMAT_VERSION)
     if holdings.damaged:
         log.warning("rebuilding %s", counted(holdings.damaged, "damaged or missing table file"))
-    inventory = take_inventory(job.inputs, request.folders, request.work)
+    inventory = take_inventory(job.inputs, request.folders, request.work, holdings.files)
     if not request.accept_loss:
-        check_losses(job.inputs, inventory, holdings.files)
+        check_inventory(job.inputs, inventory, holdings)
     return holdings, make_plan(inventory, holdings.files, request.folders, request.work, request.full)
 
 
@@ -132,24 +135,38 @@ def _solve(request: Request, plan: Plan, figures: Figures) -> tuple[list[Receipt
         return receipts, casualties
     check_choices(request.folders.run_choices())
     done, total = 0, int(plan.to_solve["size"].sum())
-    with _executor(request.folders.job, request.pool, request.folders.job.timeout) as executor:
+    with _executor(request, request.pool, request.folders.job.timeout, _sample(plan)) as executor:
         figures["workers"] = executor.workers
         request.progress(done, total)
         batches = _unfinished(batches_of(plan.to_solve, request.folders, executor.workers), plan, receipts)
         for tasks, answer in execute(batches, executor, lambda tasks: Batch(tasks, request.work / BATCHES)):
             if isinstance(answer, Receipt):
+                if request.folders.job.scheduler:
+                    check_view(tasks, answer)
                 receipts.append(answer)
             else:
                 casualties.append(Casualty(tasks[0], answer))
             done += sum(task.size for task in tasks)
             request.progress(done, total)
+    if not request.accept_loss:
+        check_casualties(casualties, plan.files.height)
     return receipts, casualties
 
 
-def _executor(job: Job, pool: Pool, timeout: float | None) -> AbstractContextManager[Executor]:
+def _sample(plan: Plan) -> list[str]:
+    """Some of the files that workers will open, from all over the input folder."""
+    paths = plan.to_solve.filter(col("archive").is_null())["path"]
+    return [os.fsdecode(path) for path in paths.gather_every(len(paths) // _SAMPLE + 1)]
+
+
+def _executor(
+    request: Request, pool: Pool, timeout: float | None, inputs: list[str]
+) -> AbstractContextManager[Executor]:
+    job = request.folders.job
     if job.scheduler:
         pool.close()
-        return cluster_executor(job.scheduler, timeout)
+        wordlist = request.folders.run_choices().wordlist.path
+        return cluster_executor(job.scheduler, [*inputs, wordlist, request.work / HOLDER], timeout)
     if not are_compiled():
         share_compiling(with_solver=job.is_reviewing)
     return local_executor(pool, job.workers or core_count(), timeout)
@@ -183,6 +200,8 @@ def _publish(
         write_generated(out, snapshot)
         return snapshot
     segments = assemble(holdings, ledger, receipts, request.folders, request.work)
+    if not request.accept_loss:
+        check_results(holdings, ledger, segments)
     with uninterrupted():
         snapshot = publish.commit(out, segments, scopes.digest())
         publish.point_at(out, snapshot)
@@ -219,7 +238,7 @@ def _review(request: Request, snapshot: Snapshot, figures: Figures) -> bool:
     if waiting.is_empty():
         return False
     record_run(job.out, figures)
-    with _executor(job, request.review_pool, None) as executor:  # nodes and iterations bound the work
+    with _executor(request, request.review_pool, None, []) as executor:  # nodes and iterations bound the work
         figures["reviewed_turns"], figures["review_seconds"] = work_through(
             waiting, snapshot, request.folders, executor, request.work / FINDINGS, request.review_progress
         )

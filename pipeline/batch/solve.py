@@ -11,7 +11,7 @@ from pipeline import limits
 from pipeline.batch.plan import RECEIPT, fingerprint
 from pipeline.batch.receipts import Batch, FileResult, Receipt, Task
 from pipeline.disk import short_hash, write_whole
-from pipeline.errors import InputError, LexmillError, Problem, too_large
+from pipeline.errors import InputError, LexmillError, OutOfReachError, Problem, too_large
 from pipeline.kinds.kind import Kind, Rows
 from pipeline.kinds.registry import KINDS, document_of, kind_by_company, kind_of, kind_with_suffix
 from pipeline.settings.context import Context, needs_text
@@ -88,6 +88,8 @@ def _read(task: Task, data: bytes, context: Context, records: dict[str, list[Any
         reason = error.cause
         if kind:
             context.problems.append(error.problem)
+    except OutOfReachError:
+        raise
     except LexmillError as error:
         context.problems.append(Problem(None, "error", "settings", str(error)))
     return (kind.name, None) if kind else (OTHER, reason)

@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import IO, Any, Literal, NamedTuple
 
 from pipeline.cache import VARIABLE, cache_dir
-from pipeline.errors import LexmillError
+from pipeline.errors import LexmillError, OutOfReachError
 
 _PR_SET_PDEATHSIG = 1
 # One worker has one core.
@@ -157,6 +157,8 @@ def serve() -> None:
         answer: object
         try:
             answer = request and (request() if callable(request) else solve_batch(request))
+        except OutOfReachError as error:
+            answer = Failure("fatal", str(error))
         except OSError as error:
             answer = Failure("fatal", f"{error.filename or 'writing'}: {error.strerror or error}")
         except BaseException as error:  # Polars panics are not Exceptions

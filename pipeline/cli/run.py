@@ -49,7 +49,7 @@ def run(
     no_report: Annotated[bool, typer.Option("--no-report", help="Write the tables only.")] = False,
     full: Annotated[bool, typer.Option("--full", help="Solve every file again.")] = False,
     accept_loss: Annotated[
-        bool, typer.Option("--accept-loss", help="Publish even if the inputs are gone, or most of them.")
+        bool, typer.Option("--accept-loss", help="Publish even if most results would be lost.")
     ] = False,
 ) -> None:
     """Solve a folder into tables, and write the report."""

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 
-from pipeline.batch.execute import connect, core_count
+from pipeline.batch.cluster import cluster_at
+from pipeline.batch.execute import core_count
 
 ROUND = 1000  # games
 
@@ -20,8 +21,8 @@ def rounds_of(games: range) -> list[range]:
 def players(workers: int | None, scheduler: str | None) -> Iterator[Executor]:
     """Threads will do here, since kernels run without Python's lock."""
     if scheduler:
-        with connect(scheduler) as client:
-            yield client.get_executor(pure=False)
+        with cluster_at(scheduler, []) as cluster:
+            yield cluster
         return
     threads = ThreadPoolExecutor(workers or core_count())
     try:

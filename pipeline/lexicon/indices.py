@@ -13,7 +13,7 @@ import msgspec
 
 from pipeline.cache import building, cache_dir
 from pipeline.disk import sha256_of, short_hash, write_whole
-from pipeline.errors import LexmillError, counted
+from pipeline.errors import counted
 from pipeline.lexicon.arrays import Lexicon
 from pipeline.lexicon.saved import read_arrays, with_aligned_filters, write_arrays
 from pipeline.lexicon.tiles import TileSet
@@ -107,8 +107,6 @@ def _build(wordlist: WordList, tiles: TileSet, folder: Path) -> Index:
 
     log.info("Indexing the word list %s. This happens once.", wordlist.name)
     built = build_tables(wordlist, tiles)
-    if sha256_of(wordlist.path) != wordlist.sha256:
-        raise LexmillError(f"word list {wordlist.path} changed while it was in use; run again")
     for table in TABLES:
         buffer = io.BytesIO()
         getattr(built, table).write_parquet(buffer)

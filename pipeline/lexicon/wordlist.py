@@ -1,8 +1,6 @@
 """Word lists: naming one by its content, and reading its entries however it is laid out."""
 
-import lzma
 import re
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,8 +9,8 @@ from pathlib import Path
 from typing import Literal
 
 from pipeline import limits
-from pipeline.disk import decompressed, sha256_of
-from pipeline.errors import InputError, LexmillError, quoted
+from pipeline.disk import content_of, sha256_of
+from pipeline.errors import InputError, LexmillError, OutOfReachError, quoted
 from pipeline.text import decode, plain_punctuation, storable
 
 WordListFormat = Literal["auto", "words", "definitions"]
@@ -50,13 +48,13 @@ def open_wordlist(path: Path | None = None, format: WordListFormat = "auto", nam
     path = (path or BUNDLED).absolute()
     try:
         if not path.is_file():
-            raise LexmillError(f"word list {path}: no such file")
+            raise OutOfReachError(f"word list {path}: no such file")
         if path.stat().st_size > limits.FILE_BYTES:
             raise LexmillError(f"word list {path}: larger than {limits.FILE_BYTES // limits.MIB} MiB")
         stem = re.sub(r"(\.(txt|gz|xz|csv|tsv|lst|dic|kwg|dawg))+$", "", path.name, flags=re.I)
         return WordList(name or storable(stem), path, sha256_of(path), format)
     except OSError as error:
-        raise LexmillError(f"word list {path}: {error.strerror}") from None
+        raise OutOfReachError(f"word list {path}: {error.strerror}") from None
 
 
 def read_entries(wordlist: WordList) -> tuple[list[str], list[str]]:
@@ -90,22 +88,16 @@ def _text_of(wordlist: WordList) -> str:
 
 
 def bytes_of(wordlist: WordList) -> bytes:
-    with wordlist.path.open("rb") as file:
-        data = decompressed(file).read(limits.FILE_BYTES + 1)
-    if len(data) > limits.FILE_BYTES:
-        raise InputError(None, "too-large", f"unpacks to more than {limits.FILE_BYTES // limits.MIB} MiB")
-    return data
+    return content_of(wordlist.path, wordlist.sha256, "word list")
 
 
 @contextmanager
 def naming(wordlist: WordList) -> Iterator[None]:
-    """Whatever goes wrong in the block becomes a message that names the list."""
+    """A flaw that is found in the block becomes a message that names the list."""
     try:
         yield
     except InputError as error:
         raise LexmillError(error.problem.located(f"word list {wordlist.path}")) from None
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise LexmillError(f"word list {wordlist.path}: {error}") from None
 
 
 def _without_comments(text: str) -> str:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, cast
 import msgspec
 
 from pipeline.disk import short_hash
-from pipeline.errors import InputError, LexmillError, Problem
+from pipeline.errors import InputError, LexmillError, OutOfReachError, Problem
 from pipeline.lexicon import indices
 from pipeline.lexicon.arrays import Lexicon
 from pipeline.lexicon.tiles import TileSet
@@ -247,6 +247,8 @@ def _why_unusable(wordlist: WordList, tiles: TileSet) -> str:
     """Remembered, so that a bad list is not read again for every file."""
     try:
         indices.load_lexicon(wordlist, tiles)
+    except OutOfReachError:
+        raise
     except LexmillError as error:
         return str(error)
     return ""
@@ -256,6 +258,8 @@ def _why_unusable(wordlist: WordList, tiles: TileSet) -> str:
 def _fault_of_leaves(file: LeaveFile, rules: Rules) -> LexmillError | None:
     try:
         load_leaves(file, rules)
+    except OutOfReachError:
+        raise
     except LexmillError as error:
         return error.with_traceback(None)
     return None

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta, field
 
 from pipeline import limits
-from pipeline.errors import InputError, LexmillError, Problem
+from pipeline.errors import InputError, LexmillError, OutOfReachError, Problem
 from pipeline.lexicon.wordlist import WordList, WordListFormat, open_wordlist
 from pipeline.occasions.patterns import PathPattern
 from pipeline.scrabble.equity import Rank
@@ -151,6 +151,7 @@ class SettingsReader:
 
     def __init__(self) -> None:
         self.files_used: set[Path] = set()
+        self.out_of_reach: list[Path] = []  # those that could not be opened, each time it was tried
         self._open_wordlist = functools.cache(open_wordlist)
         self._open_leaves = functools.cache(open_leaves)
 
@@ -198,7 +199,11 @@ class SettingsReader:
             LeavesSetting: lambda: self._open_leaves(path),
             LexiconFolder: lambda: self._open_lexicons(path),
         }
-        return kind(openers[kind]() if kind in openers else path)
+        try:
+            return kind(openers[kind]() if kind in openers else path)
+        except OutOfReachError:
+            self.out_of_reach.append(path)
+            raise
 
     def _open_lexicon(self, folder: Path | None, written: dict[str, Any]) -> LexiconSetting:
         if not written or written.keys() - {"wordlist", "leaves"}:

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from pipeline.errors import LexmillError
+from pipeline.errors import OutOfReachError
 
 # Of several files for one lexicon, the earliest here is taken.
 _ROLES = {"kwg": "wordlist", "dawg": "wordlist", "txt": "wordlist", "klv2": "leaves", "csv": "leaves"}
@@ -15,12 +15,12 @@ def lexicon_files(folder: Path) -> dict[str, dict[str, Path]]:
     try:
         paths = sorted(path for path in folder.iterdir() if path.is_file())
     except OSError as error:
-        raise LexmillError(f"folder of lexicons {folder}: {error.strerror}") from None
+        raise OutOfReachError(f"folder of lexicons {folder}: {error.strerror}") from None
     found: dict[str, dict[str, Path]] = {}
     for extension, role in _ROLES.items():
         for path in paths:
             if named := re.fullmatch(_NAME.format(extension), path.name):
                 found.setdefault(named[1].upper(), {}).setdefault(role, path)
     if not found:
-        raise LexmillError(f"folder of lexicons {folder}: no file ends in .{', .'.join(_ROLES)}")
+        raise OutOfReachError(f"folder of lexicons {folder}: no file ends in .{', .'.join(_ROLES)}")
     return found

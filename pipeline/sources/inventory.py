@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -22,7 +23,7 @@ from pipeline.sources.pairing import find_pairs
 from pipeline.sources.scan import Found, scan
 from pipeline.sources.verdicts import SETTINGS, UNREADABLE, Status, Verdict, refusal, unreadable
 from pipeline.store.schemas import FOLDER
-from pipeline.text import ARCHIVE_ENDING, decode, storable
+from pipeline.text import ARCHIVE_ENDING, decode, source_name
 from pipeline.validation import TextFile
 
 STAMP = ("size", "mtime", "ctime")
@@ -32,6 +33,9 @@ _SCHEMA = pl.Schema(
     | dict.fromkeys(STAMP, pl.Int64)
 )
 _SETTINGS_OR_ARCHIVE = f"{FOLDER_SETTINGS}|(?i:{ARCHIVE_ENDING})"
+_NAMES_WHAT_IS_AWAY = Problem(
+    None, "error", UNREADABLE, "it names a file that is out of reach, so the files below it are not solved"
+)
 
 
 @dataclass
@@ -40,14 +44,15 @@ class Inventory:
     verdicts: dict[str, Verdict]  # all the others
 
 
-def take_inventory(inputs: Path, folders: Folders, work: Path) -> Inventory:
+def take_inventory(inputs: Path, folders: Folders, work: Path, published: pl.DataFrame) -> Inventory:
+    """`published` is the `files` table as it stands."""
     settled_before = time.time_ns() - _SETTLE_NS
     found = scan(inputs)
     verdicts, files = found.verdicts, _frame(found.files)
     special = [found.files[row] for row in files["source"].str.contains(_SETTINGS_OR_ARCHIVE).arg_true()]
     settings = {file[0]: file for file in special if not is_archive(file[0])}
     for source in sorted(settings, key=_outermost_first):
-        verdicts[source] = _open_settings(folders, settings[source])
+        verdicts[source] = _open_settings(folders, settings[source], published)
     verdicts |= {
         source: Verdict(SETTINGS, reason="the settings name it as a word list, leaves, rules or the like")
         for source in _sources_of(folders.reader.files_used, inputs, files) - verdicts.keys()
@@ -96,20 +101,27 @@ def _outermost_first(source: str) -> tuple[int, str]:
     return source.count("/"), source
 
 
-def _open_settings(folders: Folders, file: Found) -> Verdict:
+def _open_settings(folders: Folders, file: Found, published: pl.DataFrame) -> Verdict:
     source, _, path, size, *_ = file
+    failures = len(folders.reader.out_of_reach)
     try:
         data = Path(path).read_bytes() if size <= limits.SETTINGS_BYTES else None
-        return _read_settings(folders, source, data, Path(path).parent)
     except OSError as error:
         return msgspec.structs.replace(unreadable(source, error), kind=SETTINGS)
+    verdict = _read_settings(folders, source, data, Path(path).parent)
+    if len(folders.reader.out_of_reach) == failures:
+        return verdict
+    # If the same text was sound before, the mistake is not in it: a disk is away.
+    waiting = msgspec.structs.replace(verdict, problems=(*verdict.problems, _NAMES_WHAT_IS_AWAY))
+    was_sound = (pl.col("status") != "rejected") | (pl.col("fingerprint") == waiting.fingerprint)
+    return waiting if published.filter(was_sound, source=source, sha256=verdict.sha256).height else verdict
 
 
 def _without_settings(sources: pl.Series, verdicts: dict[str, Verdict]) -> dict[str, Verdict]:
     """A file whose settings cannot be read is itself unreadable: defaults would give it wrong results."""
     found: dict[str, Verdict] = {}
     for settings, verdict in verdicts.items():
-        if verdict.kind == SETTINGS and verdict.is_unreadable:
+        if verdict.blames_the_machine and re.search(FOLDER_SETTINGS, settings):
             problem = Problem(None, "error", UNREADABLE, f"cannot be solved until {settings} can be read")
             below = sources.filter(sources.str.starts_with(settings[: settings.rfind("/") + 1]))
             found |= {source: refusal(source, problem) for source in below}
@@ -132,7 +144,9 @@ def _sources_of(paths: Iterable[Path], inputs: Path, files: pl.DataFrame) -> set
     """Word lists and rule files may lie among the inputs."""
     root, real = inputs.resolve(), (Path(os.path.realpath(path)) for path in paths)
     inside = [path.relative_to(root).as_posix() for path in real if path.is_relative_to(root)]
-    return set(files.filter(pl.col("source").is_in(list(map(storable, inside))))["source"])
+    return set(
+        files.filter(pl.col("source").is_in([source_name(os.fsencode(name)) for name in inside]))["source"]
+    )
 
 
 def _open_archives(

@@ -2,12 +2,14 @@
 
 import os
 import stat
+from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pipeline.errors import LexmillError
-from pipeline.sources.verdicts import CLUTTER, NO_FILE, SEEN_ELSEWHERE, Verdict, unreadable
+from pipeline.sources.verdicts import CLUTTER, LEADS_UP, NO_FILE, SEEN_ELSEWHERE, Verdict, unreadable
 from pipeline.store.names import MARKER
+from pipeline.text import source_name
 
 _CLUTTER_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}
 
@@ -30,42 +32,51 @@ def scan(inputs: Path) -> Scan:
     found = Scan()
     root = os.path.realpath(inputs)
     if os.path.isfile(root):
-        _add_file(found, _printable(inputs.name), "", root, os.stat(root))
+        _add_file(found, source_name(os.fsencode(inputs.name)), "", root, os.stat(root))
         return found
+    # Each folder is read once, and under its own name if it has one here: links wait until last.
     waiting = [("", root)] if os.path.exists(root) else []
-    roots = [root]  # and the targets of the links followed so far
-    while waiting:
-        folder, path = waiting.pop()
-        try:
-            with os.scandir(path) as listing:
-                entries = sorted(listing, key=lambda entry: entry.name)
-        except OSError as error:
-            if not folder:
-                raise LexmillError(f"cannot read the input folder {inputs}: {error.strerror}") from None
-            found.verdicts[folder] = unreadable(folder, error)
-            continue
-        if not any(entry.name == MARKER for entry in entries):  # that would be an output folder
-            waiting += reversed(_add_entries(found, folder, entries, roots))
+    links: deque[tuple[str, str]] = deque()
+    seen = set()
+    while waiting or links:
+        folder, path = waiting.pop() if waiting else links.popleft()
+        if path in seen:
+            found.verdicts[folder] = SEEN_ELSEWHERE
+        elif folder and Path(root).is_relative_to(path):
+            found.verdicts[folder] = LEADS_UP
+        else:
+            seen.add(path)
+            below = [(*each, os.path.realpath(each[1])) for each in _add_folder(found, folder, path, inputs)]
+            waiting += [(source, real) for source, named, real in reversed(below) if real == named]
+            links += [(source, real) for source, named, real in below if real != named]
     return found
 
 
-def _add_entries(
-    found: Scan, folder: str, entries: list[os.DirEntry[str]], roots: list[str]
-) -> list[tuple[str, str]]:
-    """Add the files, and return the folders."""
+def _add_folder(found: Scan, folder: str, path: str, inputs: Path) -> list[tuple[str, str]]:
+    """Add its files, and return its folders."""
+    try:
+        with os.scandir(path) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
+    except OSError as error:
+        if not folder:
+            raise LexmillError(f"cannot read the input folder {inputs}: {error.strerror}") from None
+        found.verdicts[folder] = unreadable(folder, error)
+        return []
+    is_output = any(entry.name == MARKER for entry in entries)
+    return [] if is_output else _add_entries(found, folder, entries)
+
+
+def _add_entries(found: Scan, folder: str, entries: list[os.DirEntry[str]]) -> list[tuple[str, str]]:
     prefix, folders = folder and f"{folder}/", []
     for entry in entries:
-        name = entry.name
-        source = prefix + (name if name.isascii() else _printable(name))
+        source = prefix + source_name(os.fsencode(entry.name))
         try:
-            if is_clutter(name):
+            if is_clutter(entry.name):
                 found.verdicts[source] = CLUTTER
-            elif not stat.S_ISDIR((status := entry.stat()).st_mode):
-                _add_file(found, source, folder, entry.path, status)
-            elif not entry.is_symlink() or _leads_somewhere_new(entry.path, roots):
+            elif stat.S_ISDIR((status := entry.stat()).st_mode):
                 folders.append((source, entry.path))
             else:
-                found.verdicts[source] = SEEN_ELSEWHERE
+                _add_file(found, source, folder, entry.path, status)
         except OSError as error:
             found.verdicts[source] = unreadable(source, error)
     return folders
@@ -76,17 +87,3 @@ def _add_file(found: Scan, source: str, folder: str, path: str, status: os.stat_
         found.files.append((source, folder, path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
     else:
         found.verdicts[source] = NO_FILE
-
-
-def _leads_somewhere_new(link: str, roots: list[str]) -> bool:
-    """Follow a link unless it leads into, or round, a folder that is scanned anyway."""
-    target = Path(os.path.realpath(link))
-    if any(target.is_relative_to(known) or Path(known).is_relative_to(target) for known in roots):
-        return False
-    roots.append(str(target))
-    return True
-
-
-def _printable(name: str) -> str:
-    """A name that is not UTF-8 keeps its odd bytes as escapes."""
-    return os.fsencode(name).decode(errors="backslashreplace")

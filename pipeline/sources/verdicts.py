@@ -12,6 +12,7 @@ from pipeline.text import suffix_of
 Status = Literal["ok", "warning", "rejected", "skipped"]
 OTHER, ARCHIVE, SETTINGS = "other", "archive", "settings"  # values of `files.kind` that name no Kind
 UNREADABLE = "unreadable"
+WORKER = "worker-"  # and what happened to it
 
 
 class Verdict(msgspec.Struct, frozen=True):
@@ -27,13 +28,16 @@ class Verdict(msgspec.Struct, frozen=True):
         return short_hash(self)
 
     @property
-    def is_unreadable(self) -> bool:
-        return any(problem.code == UNREADABLE for problem in self.problems)
+    def blames_the_machine(self) -> bool:
+        """Then it says nothing of the file's content, and what an earlier run found still stands."""
+        return any(problem.code.startswith((UNREADABLE, WORKER)) for problem in self.problems)
 
 
 CLUTTER = Verdict(reason="hidden, a backup, or left behind by the system")
 NO_FILE = Verdict(reason="a link, a pipe or a device, not a regular file")
-SEEN_ELSEWHERE = Verdict(reason="a link to a folder that is read under another name")
+SEEN_ELSEWHERE = Verdict(reason="a folder that is read under another name")
+_LEADS_UP = "a link to a folder that holds the input folder is not followed"
+LEADS_UP = Verdict(problems=(Problem(None, "warning", "link", _LEADS_UP),), reason=_LEADS_UP)
 
 
 def refusal(source: str, problem: Problem) -> Verdict:

@@ -12,18 +12,20 @@ from filelock import FileLock, Timeout
 from pipeline.errors import LexmillError
 from pipeline.store.names import WORK
 
+HOLDER = "holder.txt"  # in the work folder, for as long as the lock is held
+
 
 @contextmanager
 def holding(out: Path) -> Iterator[None]:
     (out / WORK).mkdir(parents=True, exist_ok=True)
-    lock, holder = FileLock(out / WORK / "lock"), out / WORK / "holder.txt"
+    lock, holder = FileLock(out / WORK / "lock"), out / WORK / HOLDER
     try:
         lock.acquire(blocking=False)
     except Timeout:
         raise LexmillError(f"{out} is in use by another lexmill: {_who(holder)}") from None
     try:
         since = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC"
-        holder.write_text(f"process {os.getpid()} on {socket.gethostname()}, since {since}")
+        holder.write_text(f"process {os.getpid()} on {socket.gethostname()}, since {since}", "utf-8")
         yield
     finally:
         with suppress(OSError):
@@ -33,5 +35,5 @@ def holding(out: Path) -> Iterator[None]:
 
 def _who(holder: Path) -> str:
     with suppress(OSError, UnicodeError):
-        return holder.read_text() or "it has just started"
+        return holder.read_text("utf-8") or "it has just started"
     return "it has just started"

@@ -3,14 +3,9 @@
 Workers are made to crash or hang by a hook that acts when they open a file with a telling name.
 """
 
-import contextlib
-import json
 import os
 import signal
 import subprocess
-import sys
-import time
-from pathlib import Path
 
 import psutil
 import pytest
@@ -18,11 +13,11 @@ import pytest
 from pipeline.batch import batches
 from pipeline.batch.workers import Pool
 from pipeline.errors import LexmillError
+from tests.batch.dask_cluster import BIN, LocalCluster, wait_for
 from tests.support import BOARD, GAME, PLUS, POSITION, PUZZLE, QUICK_REVIEW
 
 pytestmark = pytest.mark.xdist_group("executors")
 
-BIN = Path(sys.executable).parent
 FILES = {"a.gcg": GAME, "b.cgp": POSITION, "c.txt": BOARD, "d.txt": PLUS, "e.txt": PUZZLE, "f.gcg": "broken"}
 HOOK = """
 import os, sys, time
@@ -46,14 +41,6 @@ if "serve()" in sys.orig_argv[-1]:
 """
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 180
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return result
-
-
 @pytest.fixture(scope="module")
 def hooks(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hooks")
@@ -65,30 +52,10 @@ def hooks(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def cluster(hooks):
-    file = hooks / "scheduler.json"
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "env": os.environ | {"ON_DASK": "1"}}
-    local = [
-        "--host",
-        "127.0.0.1",
-        "--no-dashboard",
-        "--dashboard-address",
-        "127.0.0.1:0",
-        "--scheduler-file",
-        file,
-    ]
-    started = [subprocess.Popen([BIN / "dask", "scheduler", "--port", "0", *local], **quiet)]
-    try:
-        address = json.loads(wait_for(lambda: file.exists() and file.read_text()))["address"]
-        started += [
-            subprocess.Popen([BIN / "dask", "worker", "--nthreads", "1", *local], **quiet) for _ in range(2)
-        ]
-        yield address
-    finally:
-        for process in started:
-            for each in [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]:
-                with contextlib.suppress(psutil.NoSuchProcess):
-                    each.kill()
-            process.wait()
+    with LocalCluster(hooks) as local:
+        for _ in range(2):
+            local.add_worker(ON_DASK="1")
+        yield local.address
 
 
 @pytest.fixture(params=["local", "dask"])

@@ -1,9 +1,13 @@
 import shutil
+import uuid
+from pathlib import Path
 
 import pytest
 
-from pipeline.errors import LexmillError
-from tests.support import POSITION
+from pipeline.batch.workers import Failure
+from pipeline.errors import LexmillError, OutOfReachError
+from pipeline.store.snapshots import newest_snapshot
+from tests.support import GAME, POSITION, InlinePool
 
 FILES = {f"{folder}/{n}.cgp": POSITION for folder in "abc" for n in range(8)}
 
@@ -40,3 +44,80 @@ def test_a_ruined_word_list_stops_the_run(archive):
     with pytest.raises(LexmillError, match="it has no words"):
         archive.run()
     assert archive.table("positions").height == 24
+
+
+class TimingOut(InlinePool):
+    def solve(self, work, timeout):
+        return Failure("timeout", "too slow")
+
+
+@pytest.mark.parametrize("files", [FILES, {"a.cgp": POSITION, "b.gcg": GAME}, {"a.racks": "CAT"}], ids=len)
+@pytest.mark.parametrize("files_table", ["whole", "gone"])
+def test_inputs_that_are_all_cut_to_nothing_are_an_accident(files, files_table, archive):
+    snapshot = archive.write(files).run().snapshot
+    if files_table == "gone":
+        shutil.rmtree(snapshot.folder / "files")
+    archive.write(dict.fromkeys(files, ""))
+    with pytest.raises(LexmillError, match=r"would fall from \d+ to 0.*--accept-loss"):
+        archive.run()
+    assert (archive.out / "latest").resolve() == snapshot.folder.resolve()
+    archive.run(accept_loss=True)
+    assert archive.tables() == archive.clean_tables()
+
+
+def test_results_are_counted_and_not_files(archive):
+    photos = {f"photos/{n}.png": bytes(9) for n in range(30)}
+    archive.write(photos | {"long.cgp": POSITION * 30, "a.gcg": GAME, "b.gcg": GAME}).run()
+    shutil.rmtree(archive.inputs / "photos")
+    assert archive.run().figures["removed"] == 30
+    with pytest.raises(LexmillError, match="from 32 to 3"):
+        archive.write({"long.cgp": POSITION}).run()
+
+
+def test_one_long_file_does_not_hide_the_loss_of_many(archive):
+    archive.write(FILES | {"long.cgp": POSITION * 100}).run()
+    with pytest.raises(LexmillError, match="files with results would fall from 25 to 1"):
+        archive.write(dict.fromkeys(FILES, "")).run()
+
+
+@pytest.mark.parametrize("has_run", [False, True])
+def test_a_night_on_which_every_batch_fails_publishes_nothing(has_run, archive):
+    archive.write(FILES)
+    before = archive.run().snapshot if has_run else None
+    with pytest.raises(LexmillError, match=r"24 of 24 files failed, such as .*: too slow"):
+        archive.run(pool=TimingOut(), full=True)
+    assert newest_snapshot(archive.out) == before
+
+
+@pytest.mark.parametrize("lines", [1, 3000], ids=["whole", "in pieces"])
+def test_a_file_that_fails_tonight_keeps_its_rows(lines, archive):
+    class FirstPieceTimingOut(InlinePool):
+        def solve(self, work, timeout):
+            is_first = not work.tasks[0].piece or work.tasks[0].piece.first_line == 1
+            return Failure("timeout", "too slow") if is_first else super().solve(work, timeout)
+
+    archive.write(FILES | {"p.cgp": POSITION * 2}).run()
+    before = archive.table("positions").rows()
+    archive.write({"p.cgp": POSITION.replace("DEIORS?", "S") * lines * 4}).run(pool=FirstPieceTimingOut())
+    assert archive.table("positions").rows() == before
+    assert archive.rows("problems", "code", "severity") == [("worker-timeout", "error")]
+    archive.run()
+    assert archive.tables() == archive.clean_tables()
+
+
+@pytest.mark.parametrize("name", ["words.txt", "leaves.csv"])
+@pytest.mark.parametrize("trouble", [Path.unlink, lambda path: path.write_text("")], ids=["goes", "changes"])
+def test_a_list_that_is_lost_mid_run_is_no_fault_of_any_input(name, trouble, archive):
+    class Losing(InlinePool):
+        def solve(self, work, timeout):
+            trouble(archive.inputs / name)
+            return super().solve(work, timeout)
+
+    unseen = uuid.uuid4()  # so that the cache has neither
+    named = {"words.txt": f"# {unseen}\ncat\n", "leaves.csv": f"# {unseen}\nA,1\n"}
+    archive.write(
+        named | {"p.cgp": POSITION, "lexmill.toml": 'wordlist = "words.txt"\nleaves = "leaves.csv"'}
+    )
+    with pytest.raises(OutOfReachError, match=name):
+        archive.run(pool=Losing())
+    assert newest_snapshot(archive.out) is None

@@ -123,3 +123,51 @@ def test_rows_stay_as_they_are_while_their_settings_cannot_be_read(folder, archi
     assert archive.rows("problems", "code", source="club/new.gcg") == ["unreadable"]
     archive.run()
     assert archive.tables() == archive.clean_tables()
+
+
+@pytest.mark.parametrize("lost", ["words.txt", "leaves.csv", "rules.toml", "settings.toml"])
+def test_rows_stay_while_a_file_that_their_settings_need_is_away(lost, archive):
+    disk = {"words.txt": "cat hare", "leaves.csv": "A,1\n", "rules.toml": 'based_on = "standard"\nbonus = 9'}
+    named = {"wordlist": "words.txt", "leaves": "leaves.csv", "rules": "rules.toml"}
+    disk["settings.toml"] = "".join(f'{key} = "../../disk/{name}"\n' for key, name in named.items())
+    archive.write({"club/g.gcg": GAME} | {f"../disk/{name}": text for name, text in disk.items()})
+    (archive.inputs / "club/lexmill.toml").symlink_to("../../disk/settings.toml")
+    archive.run()
+    turns = archive.table("turns").rows()
+    (archive.root / "disk" / lost).rename(archive.root / "away")
+    archive.write({"club/new.gcg": GAME})
+    for outcome in ("published", "unchanged"):
+        assert archive.run().figures["outcome"] == outcome
+        assert archive.table("turns").rows() == turns
+        assert archive.rows("problems", "source", code="unreadable") == [
+            f"club/{name}" for name in ("g.gcg", "lexmill.toml", "new.gcg")
+        ]
+    (archive.root / "away").rename(archive.root / "disk" / lost)
+    archive.run()
+    assert archive.tables() == archive.clean_tables()
+
+
+def test_a_mistyped_name_in_the_settings_costs_only_its_key(archive):
+    archive.write({"g.gcg": GAME, "lexmill.toml": 'wordlist = "typo.txt"'}).run()
+    archive.write({"new.gcg": GAME}).run()
+    assert archive.flaws("source", "code") == [("lexmill.toml", "settings")]
+    assert archive.tables() == archive.clean_tables()
+
+
+@pytest.mark.parametrize(("part", "whole"), [("current", "league"), ("spring", "all")])
+def test_links_that_overlap_give_every_file_once(part, whole, archive):
+    archive.write({f"../ext/{season}/g.gcg": GAME for season in ("autumn", "spring", "spring/final")})
+    archive.write({"z/own.gcg": GAME})
+    for link, target in {part: "../ext/spring", whole: "../ext", "again": "z"}.items():
+        (archive.inputs / link).symlink_to(target)
+    archive.run()
+    read = [os.path.realpath(archive.inputs / source) for source in archive.rows("games", "source")]
+    assert len(read) == len(set(read)) == 4
+    assert "z/own.gcg" in statuses(archive)
+
+
+def test_two_names_never_share_a_source(archive):
+    names = [b"caf\xe9.cgp", rb"caf\xe9.cgp", rb"caf\x5cxe9.cgp", b"caf\\\xe9.cgp", rb"a\b.cgp"]
+    archive.write({os.fsdecode(name): POSITION for name in names}).run()
+    assert len(set(archive.rows("positions", "source"))) == len(names)
+    assert r"a\b.cgp" in statuses(archive)

@@ -2,10 +2,8 @@
 
 import functools
 import io
-import lzma
 import re
 import zipfile
-import zlib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -13,8 +11,8 @@ import numpy as np
 
 from pipeline import limits
 from pipeline.cache import building, cache_dir
-from pipeline.disk import decompressed, sha256_of, short_hash, write_whole
-from pipeline.errors import InputError, LexmillError, too_large
+from pipeline.disk import content_of, sha256_of, short_hash, write_whole
+from pipeline.errors import InputError, LexmillError, OutOfReachError, too_large
 from pipeline.lexicon.spelling import Codes, to_text
 from pipeline.lexicon.tiles import BLANK
 from pipeline.scrabble.equity import LACKING, POINT, Leaves
@@ -51,12 +49,14 @@ class LeaveFile:
 def open_leaves(path: Path) -> LeaveFile:
     try:
         if not path.is_file():
-            raise LexmillError(f"leaves {path}: no such file")
+            raise OutOfReachError(f"leaves {path}: no such file")
+        if path.stat().st_size > limits.FILE_BYTES:
+            raise LexmillError(f"leaves {path}: {too_large()}")
         name = re.sub(r"(\.(klv2|csv|tsv|txt|gz|xz|bz2))+$", "", path.name, flags=re.I)
         chances = sha256_of(beside) if (beside := chances_beside(path)).is_file() else None
         return LeaveFile(storable(name), sha256_of(path), path.absolute(), chances)
     except OSError as error:
-        raise LexmillError(f"leaves {path}: {error.strerror}") from None
+        raise OutOfReachError(f"leaves {path}: {error.strerror}") from None
 
 
 @functools.cache
@@ -95,7 +95,7 @@ def _cached(folder: Path) -> Leaves | None:
 
 def _read_table(file: LeaveFile, rules: Rules) -> Leaves:
     try:
-        data = _content(file)
+        data = content_of(file.path, file.sha256, "leaves")
         leaves, values, lines = (*read_klv(data), []) if is_klv(data) else read_csv(decode(data), rules.tiles)
         return _table_of(leaves, values, lines, rules)
     except InputError as error:
@@ -103,19 +103,6 @@ def _read_table(file: LeaveFile, rules: Rules) -> Leaves:
     except OtherTilesError as error:
         made_for = f"the leaves '{file.name}' were made for other tiles than the rules '{rules.name}' have"
         raise OtherTilesError(f"{made_for}: {error}") from None
-
-
-def _content(file: LeaveFile) -> bytes:
-    try:
-        with file.path.open("rb") as packed:
-            data = decompressed(packed).read(limits.FILE_BYTES + 1)
-        if len(data) > limits.FILE_BYTES:
-            raise too_large()
-        if sha256_of(file.path) != file.sha256:
-            raise InputError(None, "leaves", "it changed while it was in use; run again")
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise InputError(None, "leaves", f"cannot be read: {error}") from None
-    return data
 
 
 def _table_of(leaves: Codes, values: Values, lines: list[int], rules: Rules) -> Leaves:
