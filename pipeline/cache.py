@@ -2,16 +2,27 @@
 
 import atexit
 import functools
+import logging
 import os
 import shutil
 import tempfile
+import threading
+import time
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
 
+from pipeline.disk import short_hash, write_whole
+
 VARIABLE = "LEXMILL_CACHE_DIR"
+KEPT_DAYS = 30  # since the last use
+_DAY = 24 * 60 * 60
+_CHECK_BYTES = 4
+
+damage_found = threading.Event()
 
 
 @functools.cache
@@ -26,6 +37,68 @@ def cache_dir() -> Path:
         os.environ[VARIABLE] = str(folder)
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder
+
+
+def entry(kind: str, name: str, origin: object) -> Path:
+    """The folder for one edition of something, such as the word list at a path, which is its `origin`.
+
+    Each origin marks the edition that it has now. One that loses its last mark is removed.
+    """
+    folder, mark = cache_dir() / kind / name, cache_dir() / kind / "marks" / short_hash(origin)
+    before = _marked(mark)
+    if before != name or _days_old(mark) > 1:
+        mark.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(mark, name.encode())
+        if before or not folder.exists():
+            _prune(folder.parent, before)
+    return folder
+
+
+def _prune(entries: Path, released: str) -> None:
+    marked = set()
+    for mark in (entries / "marks").iterdir():
+        if _days_old(mark) > KEPT_DAYS:
+            mark.unlink(missing_ok=True)
+        marked.add(_marked(mark))
+    for folder in entries.glob("[0-9a-f]" * 16):
+        if folder.name not in marked and (folder.name == released or _days_old(folder) > KEPT_DAYS):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _marked(mark: Path) -> str:
+    with suppress(OSError):
+        return mark.read_text("latin-1")
+    return ""
+
+
+def _days_old(path: Path) -> float:
+    with suppress(OSError):
+        return (time.time() - path.stat().st_mtime) / _DAY
+    return 0
+
+
+def write_checked(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, data + zlib.crc32(data).to_bytes(_CHECK_BYTES))
+
+
+def read_checked(path: Path) -> memoryview | None:
+    """None if it is missing or damaged."""
+    try:
+        content = memoryview(path.read_bytes())
+    except OSError:
+        return None
+    data, check = content[:-_CHECK_BYTES], content[-_CHECK_BYTES:]
+    if len(data) and zlib.crc32(data).to_bytes(_CHECK_BYTES) == check:
+        return data
+    note_damage()
+    return None
+
+
+def note_damage() -> None:
+    if not damage_found.is_set():
+        damage_found.set()
+        logging.getLogger(__name__).warning("rebuilding damaged files of the cache in %s", cache_dir())
 
 
 @contextmanager

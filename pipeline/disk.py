@@ -1,11 +1,13 @@
 """Files: reading, hashing, and writes that a crash leaves undone or whole."""
 
 import bz2
+import errno
 import gzip
 import hashlib
 import io
 import lzma
 import os
+import time
 import uuid
 import zlib
 from pathlib import Path
@@ -17,6 +19,8 @@ from pipeline import limits
 from pipeline.errors import InputError, OutOfReachError, too_large
 
 TEMPORARY = ".lexmill-tmp-"
+ON_WINDOWS = os.name == "nt"
+_WAITS = (0.01, 0.1, 0.4, 1.5, 3, 5)  # seconds
 _CODECS: dict[str, Any] = {"gz": gzip, "bz2": bz2, "xz": lzma}
 
 
@@ -67,20 +71,45 @@ def write_whole(path: Path, data: bytes, staging: Path | None = None) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        os.replace(temporary, path)
+        rename(temporary, path)
     except BaseException:
         temporary.unlink(missing_ok=True)
         raise
 
 
-def sync_folder(folder: Path) -> None:
-    """Make the names in a folder durable. Windows has no way to, and no need."""
-    if os.name == "posix":
-        descriptor = os.open(folder, os.O_RDONLY)
+def rename(old: Path, new: Path) -> None:
+    """Windows refuses while another program has either open, as a virus scanner does for a moment."""
+    for seconds in _WAITS if ON_WINDOWS else ():
         try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+            return os.replace(old, new)
+        except PermissionError:
+            time.sleep(seconds)
+    return os.replace(old, new)
+
+
+def link_or_copy(source: Path | str, target: Path | str) -> None:
+    try:
+        os.link(source, target)
+    except OSError:
+        write_whole(Path(target), Path(source).read_bytes())
+
+
+def sync_folder(folder: Path) -> None:
+    """Make the names in a folder durable. Windows has no way to, nor have some network disks."""
+    if ON_WINDOWS:
+        return
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+        if flush := getattr(fcntl, "F_FULLFSYNC", None):  # on macOS, fsync leaves it all in the drive's cache
+            fcntl.fcntl(descriptor, flush)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP, errno.ENOTTY):
+            raise
+    finally:
+        os.close(descriptor)
 
 
 def sha256_of(path: Path | str | bytes) -> str:

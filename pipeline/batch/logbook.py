@@ -13,7 +13,7 @@ import polars as pl
 from pipeline import __version__
 from pipeline.batch.ledger import Ledger
 from pipeline.store.migrations import FORMAT_VERSION
-from pipeline.store.runs import next_run_number, record_run
+from pipeline.store.runs import mend_runs, next_run_number, record_run
 from pipeline.store.snapshots import Snapshot
 from pipeline.text import storable
 
@@ -23,6 +23,7 @@ Figures = dict[str, Any]
 @contextmanager
 def logged(out: Path, inputs: Path) -> Iterator[Figures]:
     """The row is written first as `interrupted`, so that even a killed run leaves one."""
+    mend_runs(out)
     figures: Figures = {
         "run": next_run_number(out),
         "started": datetime.now(UTC),

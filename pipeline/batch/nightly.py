@@ -113,6 +113,7 @@ def _survey(request: Request, figures: Figures) -> tuple[Holdings, Plan]:
     job = request.folders.job
     publish.clear_temporaries(request.work)
     if snapshot := newest_snapshot(job.out):
+        publish.set_strays_aside(snapshot)
         publish.point_at(job.out, snapshot)
         figures["snapshot"] = snapshot.name
     holdings = take_stock(snapshot)

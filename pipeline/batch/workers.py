@@ -19,7 +19,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, Literal, NamedTuple
 
-from pipeline.cache import VARIABLE, cache_dir
+from pipeline.cache import VARIABLE, cache_dir, damage_found, note_damage
 from pipeline.errors import LexmillError, OutOfReachError
 
 _PR_SET_PDEATHSIG = 1
@@ -56,7 +56,10 @@ class Worker:
         try:
             pickle.dump(request, self.process.stdin)
             self.process.stdin.flush()
-            return pickle.load(self.process.stdout)
+            answer, found_damage = pickle.load(self.process.stdout)
+            if found_damage:
+                note_damage()
+            return answer
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             self.stop()
             if self.timed_out:
@@ -164,7 +167,7 @@ def serve() -> None:
         except BaseException as error:  # Polars panics are not Exceptions
             traceback.print_exc()  # seen only with LEXMILL_TRACEBACK
             answer = Failure("fault", f"a fault in lexmill ({type(error).__name__}: {str(error)[:200]})")
-        pickle.dump(answer, answers)
+        pickle.dump((answer, damage_found.is_set()), answers)
         answers.flush()
 
 

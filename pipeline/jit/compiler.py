@@ -2,23 +2,44 @@
 
 import functools
 import logging
+import pickle
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import llvmlite.ir
 import numba
-from numba.core import cgutils, ir, rewrites
+from numba.core import cgutils, ir, rewrites, serialize
 from numba.extending import lower_builtin, register_jitable, type_callable
 
+from pipeline.cache import read_checked, write_checked
+from pipeline.disk import short_hash
 from pipeline.jit import bits, kernels
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def compile_kernel(function: Callable[..., Any], cache: Path) -> Callable[..., Any]:
-    if not any(cache.glob(f"*/*.{function.__name__}-*.nbi")):
+class _MachineCode(NamedTuple):
+    """In place of Numba's own files, which it would load and run however damaged they were."""
+
+    stem: Path
+
+    def load(self, key: object) -> Any:
+        if data := read_checked(self._path(key)):
+            saved_key, code = pickle.loads(data)
+            if saved_key == key:
+                return code
         _explain_the_wait()
+        return None
+
+    def save(self, key: object, code: object) -> None:
+        write_checked(self._path(key), serialize.dumps((key, code)))
+
+    def _path(self, key: object) -> Path:
+        return self.stem.with_name(f"{self.stem.name}-{short_hash(key)}.kernel")
+
+
+def compile_kernel(function: Callable[..., Any], cache: Path) -> Callable[..., Any]:
     users_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache)
     try:
         compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
@@ -26,6 +47,7 @@ def compile_kernel(function: Callable[..., Any], cache: Path) -> Callable[..., A
         numba.config.CACHE_DIR = users_cache
     # Numba readies its whole compiler before it looks in its cache, though our machine code needs none of it.
     compiled._cache.load_overload = compiled._cache._load_overload
+    compiled._cache._cache_file = _MachineCode(cache / f"{function.__module__}.{function.__name__}")
     return cast(Callable[..., Any], compiled)
 
 

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from pipeline.cache import cache_dir
+from pipeline.cache import entry
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -68,7 +68,8 @@ def code_folder() -> Path:
     sources = [Path(str(numba and numba.origin)), _PACKAGE / "limits.py"]
     for name in ("jit", "lexicon", "scrabble", "kinds/gcg", "learning"):
         sources += sorted((_PACKAGE / name).rglob("*.py"))
-    digest = hashlib.sha256(repr((sys.version, os.environ.get("NUMBA_BOUNDSCHECK"), _PACKAGE)).encode())
+    installation = (sys.version, os.environ.get("NUMBA_BOUNDSCHECK"), _PACKAGE)
+    digest = hashlib.sha256(repr(installation).encode())
     for source in sources:
         digest.update(b"%d %s" % (source.stat().st_mtime_ns, source.read_bytes()))
-    return cache_dir() / "kernels" / digest.hexdigest()[:16]
+    return entry("kernels", digest.hexdigest()[:16], installation)

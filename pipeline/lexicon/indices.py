@@ -7,11 +7,12 @@ are derived from its Parquet tables, and cached beside them.
 import functools
 import io
 import logging
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
-from pipeline.cache import building, cache_dir
+from pipeline.cache import building, entry, note_damage
 from pipeline.disk import sha256_of, short_hash, write_whole
 from pipeline.errors import counted
 from pipeline.lexicon.arrays import Lexicon
@@ -56,11 +57,12 @@ def read_index(folder: Path) -> Index | None:
         whole = all(sha256_of(folder / f"{table}.parquet") == index.sha256.get(table) for table in TABLES)
     except (OSError, ValueError, msgspec.DecodeError):
         return None
-    return index if whole else None
+    return index if whole and index.name == folder.name else None
 
 
 def cached_index(wordlist: WordList, tiles: TileSet) -> tuple[Index, Path]:
-    folder = cache_dir() / "indices" / index_name(wordlist, tiles)
+    origin = (wordlist.path, index_name(replace(wordlist, sha256=""), tiles))
+    folder = entry("indices", index_name(wordlist, tiles), origin)
     if index := read_index(folder):
         return index, folder
     with building(folder):
@@ -80,7 +82,7 @@ def publish_index(wordlist: WordList, tiles: TileSet, indices: Path) -> Index:
 
 def adopt_index(published: Path) -> bool:
     """Make sure that the cache has an output folder's index, so that its word list is not needed."""
-    folder = cache_dir() / "indices" / published.name
+    folder = entry("indices", published.name, published.absolute())
     if not read_index(folder) and (index := read_index(published)):
         with building(folder):
             _copy(index, published, folder)
@@ -105,6 +107,8 @@ def _copy(index: Index, source: Path, folder: Path) -> None:
 def _build(wordlist: WordList, tiles: TileSet, folder: Path) -> Index:
     from pipeline.lexicon.indexing import build_tables  # Polars is slow to import, and only building needs it
 
+    if (folder / MANIFEST).exists():
+        note_damage()
     log.info("Indexing the word list %s. This happens once.", wordlist.name)
     built = build_tables(wordlist, tiles)
     for table in TABLES:

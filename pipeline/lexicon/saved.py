@@ -1,13 +1,14 @@
-"""Keeping an index's flat arrays in the cache, which spares each process deriving them."""
+"""Keeping flat arrays in the cache, which spares each process deriving them."""
 
 import functools
 import io
-import zipfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from pipeline.cache import note_damage
 from pipeline.disk import short_hash, write_whole
 from pipeline.lexicon.arrays import Lexicon
 
@@ -15,17 +16,31 @@ _CACHE_LINE = 64
 
 
 def write_arrays(folder: Path, lexicon: Lexicon) -> None:
-    buffer = io.BytesIO()
-    np.savez(buffer, **lexicon._asdict())
-    write_whole(folder / _file_name(), buffer.getvalue())
+    for earlier in set(folder.glob("arrays-*")) - {folder / _file_name()}:
+        earlier.unlink(missing_ok=True)
+    save_arrays(folder / _file_name(), lexicon)
 
 
 def read_arrays(folder: Path) -> Lexicon | None:
+    arrays = load_arrays(folder / _file_name())
+    return Lexicon(*arrays) if arrays else None
+
+
+def save_arrays(path: Path, arrays: Iterable[Any]) -> None:
+    buffer = io.BytesIO()
+    np.savez(buffer, *arrays)
+    write_whole(path, buffer.getvalue())
+
+
+def load_arrays(path: Path) -> list[Any] | None:
     """None if they are missing or damaged, which the zip format's checksums notice."""
     try:
-        with (folder / _file_name()).open("rb") as file, np.load(file) as arrays:
-            return Lexicon(*(arrays[field] for field in Lexicon._fields))
-    except (OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile):
+        with path.open("rb") as file, np.load(file) as arrays:
+            return list(arrays.values())
+    except FileNotFoundError:
+        return None
+    except Exception:  # NumPy and zipfile have a dozen ways to say it
+        note_damage()
         return None
 
 

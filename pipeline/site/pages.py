@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import jinja2
 import polars as pl
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from pipeline import __version__
-from pipeline.cache import cache_dir
+from pipeline.cache import cache_dir, read_checked, write_checked
 from pipeline.errors import counted
 from pipeline.leaderboards.columns import plain_line
 from pipeline.leaderboards.play import GRADED_PERCENT
@@ -97,10 +98,19 @@ def asset(name: str) -> str:
     return "\n".join(path.read_text("utf-8") for path in ASSETS[name])
 
 
+class _CompiledTemplates(jinja2.BytecodeCache):
+    """Compiling them takes longer than a small report does."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        if data := read_checked(cache_dir() / "templates" / bucket.key):
+            bucket.bytecode_from_string(bytes(data))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        write_checked(cache_dir() / "templates" / bucket.key, bucket.bytecode_to_string())
+
+
 @functools.cache
 def _templates() -> jinja2.Environment:
-    compiled = cache_dir() / "templates"  # compiling them takes longer than a small report does
-    compiled.mkdir(exist_ok=True)
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -108,7 +118,7 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        bytecode_cache=jinja2.FileSystemBytecodeCache(str(compiled)),
+        bytecode_cache=_CompiledTemplates(),
     )
     templates.filters.update(counted=counted, line=plain_line, day=lambda date: f"{date.day} {date:%B %Y}")
     templates.globals.update(

@@ -6,6 +6,7 @@ The report lists its own files in MANIFEST. Any other file in the folder is the 
 
 import contextlib
 import ctypes
+import logging
 import os
 import shutil
 import sys
@@ -17,7 +18,7 @@ import msgspec
 import polars as pl
 
 from pipeline import __version__
-from pipeline.disk import sha256_of, short_hash, temporary_name, write_whole
+from pipeline.disk import rename, sha256_of, short_hash, temporary_name, write_whole
 from pipeline.errors import LexmillError
 from pipeline.leaderboards.gleaning import KeepingGleaner
 from pipeline.leaderboards.selection import select_games
@@ -27,6 +28,7 @@ from pipeline.site.draft import Draft, Memo, read_memo
 from pipeline.site.news import telling_run
 from pipeline.store.names import REPORT, WORK
 from pipeline.store.runs import read_runs
+from pipeline.store.set_aside import set_aside
 from pipeline.store.snapshots import Snapshot
 
 MANIFEST = "lexmill-report.json"
@@ -34,6 +36,8 @@ MEMO, GLEANINGS = "report-memo.json", "report-gleanings"  # in the work folder
 
 _DELETERS = 8
 _CURRENT_FOLDER, _RENAME_EXCHANGE = -100, 2  # from Linux's fcntl.h and fs.h
+
+log = logging.getLogger(__name__)
 
 
 def write_report(out: Path, snapshot: Snapshot, options: ReportOptions) -> Path:
@@ -78,28 +82,50 @@ def _code_digest() -> str:
 
 
 def _seal(draft: Draft) -> None:
-    """List the new report's files, and make sure that none would replace a file of the user's."""
-    report = draft.published
-    names, ours = {*_contents(draft.folder), MANIFEST}, _listed(report)
-    for name in sorted(name for name in names if name not in ours or name.endswith("/")):
-        path = report / name
-        if path.is_symlink() or (path.exists() and not (path.is_dir() and name.endswith("/"))):
-            raise LexmillError(f"{path} was not written by lexmill; move it, or all of {report}, away")
+    names = {*_contents(draft.folder), MANIFEST}
     write_whole(draft.folder / MANIFEST, msgspec.json.encode(sorted(names)))
     draft.note(MANIFEST)
+    if draft.published.exists():
+        _make_way(draft, names)
+
+
+def _make_way(draft: Draft, names: set[str]) -> None:
+    """Settle which of the old report's files are ours. Its list may be damaged, or from a backup."""
+    report, listed = draft.published, _listed(draft.published)
+    if not listed and draft.last.files:
+        log.warning("%s is damaged or missing; writing it again", report / MANIFEST)
+    ours = listed | set(draft.last.files) | {MANIFEST}
+    in_the_way: set[Path] = set()
+    for name in sorted(name for name in names if name not in ours or name.endswith("/")):
+        path = report / name
+        if not os.path.lexists(path) or not in_the_way.isdisjoint(path.parents):
+            continue
+        if not path.is_symlink() and (
+            path.is_dir() if name[-1] == "/" else _is_same(path, draft.folder / name)
+        ):
+            ours.add(name)
+        else:
+            in_the_way.add(path)
+    set_aside(report.parent, in_the_way, "the report has a file of that name, and does not know this one")
+    if ours != listed:
+        write_whole(report / MANIFEST, msgspec.json.encode(sorted(ours)), staging=draft.folder.parent)
+
+
+def _is_same(old: Path, new: Path) -> bool:
+    return old.is_file() and old.read_bytes() == new.read_bytes()
 
 
 def _swap(staged: Path, report: Path, aside: Path) -> None:
     """Put the staged folder at `report`, and what was there at `aside`."""
     if not report.exists():
-        staged.rename(report)
+        rename(staged, report)
         return
     shutil.copymode(report, staged)
-    staged.rename(aside)
+    rename(staged, aside)
     if not _exchange(aside, report):
-        aside.rename(staged)
-        report.rename(aside)
-        staged.rename(report)
+        rename(aside, staged)
+        rename(report, aside)
+        rename(staged, report)
 
 
 def _exchange(one: Path, other: Path) -> bool:
@@ -115,7 +141,7 @@ def _retire(aside: Path, report: Path) -> None:
     if not aside.exists():
         return
     if not report.exists():
-        aside.rename(report)
+        rename(aside, report)
         return
     ours = _listed(aside)
     _delete(
@@ -150,11 +176,11 @@ def _carry_over(old: Path, new: Path, ours: set[str], prefix: str = "") -> None:
             path.rmdir()
         elif name not in ours:
             new.mkdir(parents=True, exist_ok=True)
-            path.rename(target)
+            rename(path, target)
 
 
 def _listed(folder: Path) -> set[str]:
-    with contextlib.suppress(FileNotFoundError, msgspec.DecodeError):
+    with contextlib.suppress(FileNotFoundError, UnicodeError, msgspec.DecodeError):
         return msgspec.json.decode((folder / MANIFEST).read_bytes(), type=set[str])
     return set()
 

@@ -6,6 +6,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pipeline import disk
 from pipeline.errors import LexmillError
 from pipeline.sources.verdicts import CLUTTER, LEADS_UP, NO_FILE, SEEN_ELSEWHERE, Verdict, unreadable
 from pipeline.store.names import MARKER
@@ -84,6 +85,13 @@ def _add_entries(found: Scan, folder: str, entries: list[os.DirEntry[str]]) -> l
 
 def _add_file(found: Scan, source: str, folder: str, path: str, status: os.stat_result) -> None:
     if stat.S_ISREG(status.st_mode):
-        found.files.append((source, folder, path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+        found.files.append((source, folder, path, status.st_size, status.st_mtime_ns, _changed(status)))
     else:
         found.verdicts[source] = NO_FILE
+
+
+def _changed(status: os.stat_result) -> int:
+    """On Windows `st_ctime` is when the file was made, and the last write is the best that there is."""
+    return (
+        min(max(status.st_ctime_ns, status.st_mtime_ns), 1 << 62) if disk.ON_WINDOWS else status.st_ctime_ns
+    )

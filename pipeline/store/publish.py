@@ -9,12 +9,14 @@ from pathlib import Path
 
 import msgspec
 
-from pipeline.disk import TEMPORARY, sync_folder, temporary_name, write_whole
+from pipeline.disk import TEMPORARY, link_or_copy, rename, sync_folder, temporary_name, write_whole
 from pipeline.errors import LexmillError
+from pipeline.store.latest import renew_latest
 from pipeline.store.migrations import FORMAT_VERSION, columns_digest
 from pipeline.store.names import CURRENT, GENERATED, INDICES, LATEST, MARKER, REPORT, RUNS, SNAPSHOTS, WORK
 from pipeline.store.schemas import TABLES
-from pipeline.store.segments import Segment, write_segment
+from pipeline.store.segments import SEGMENT_NAMES, Segment, write_segment
+from pipeline.store.set_aside import set_aside, strays
 from pipeline.store.snapshots import (
     MANIFEST,
     Manifest,
@@ -53,7 +55,7 @@ def commit(out: Path, segments: Iterable[Segment], aliases: str) -> Snapshot:
             segments.append(write_segment(staged / table, table, schema.to_frame()))
     for segment in segments:
         if segment.rows:
-            _link_or_copy(segment.path, staged / segment.table / segment.path.name)
+            link_or_copy(segment.path, staged / segment.table / segment.path.name)
     listed = {table: {s.path.name: s.rows for s in segments if s.table == table} for table in TABLES}
     manifest = Manifest(FORMAT_VERSION, datetime.now(UTC), listed, aliases, columns_digest())
     write_whole(staged / MANIFEST, msgspec.json.encode(manifest))
@@ -62,23 +64,14 @@ def commit(out: Path, segments: Iterable[Segment], aliases: str) -> Snapshot:
     number = max((int(folder.name) for folder in snapshot_folders(out)), default=0) + 1
     folder = out / SNAPSHOTS / f"{number:06}"
     folder.parent.mkdir(exist_ok=True)
-    os.rename(staged, folder)
+    rename(staged, folder)
     sync_folder(folder.parent)
     return Snapshot(folder, manifest)
 
 
 def point_at(out: Path, snapshot: Snapshot) -> None:
     """Make `latest`, CURRENT.txt and the marker agree with a snapshot, however they were left or copied."""
-    latest, target = out / LATEST, os.path.join(SNAPSHOTS, snapshot.name)
-    if not (latest.is_symlink() and os.readlink(latest) == target):
-        staged = temporary_name(out / WORK)
-        try:
-            os.symlink(target, staged, target_is_directory=True)
-        except OSError:
-            shutil.copytree(snapshot.folder, staged, copy_function=_link_or_copy)
-        if (latest / MANIFEST).exists() and not (latest.is_symlink() and staged.is_symlink()):
-            os.rename(latest, temporary_name(out / WORK))  # a folder cannot be replaced in one step
-        os.replace(staged, latest)
+    renew_latest(out, snapshot)
     marker = msgspec.json.encode(Marker(snapshot.manifest.format))
     for name, content in ((CURRENT, f"{snapshot.name}\n".encode()), (MARKER, marker)):
         if not (out / name).exists() or (out / name).read_bytes() != content:
@@ -86,30 +79,34 @@ def point_at(out: Path, snapshot: Snapshot) -> None:
             sync_folder(out)
 
 
+def set_strays_aside(snapshot: Snapshot) -> None:
+    tables = snapshot.manifest.segments.items()
+    found = [path for table, names in tables for path in strays(snapshot.folder / table, names)]
+    set_aside(snapshot.out, found, "it would be read as part of a table")
+
+
 def prune(out: Path, keep: int) -> None:
-    """Remove old snapshots file by file, so that anything a user put there stays."""
+    """Remove old snapshots file by file, so that anything a user put there stays.
+
+    Windows cannot delete a file that a reader has open, so that is left for a later run.
+    """
     for folder in snapshot_folders(out)[:-keep]:
-        if (folder / MANIFEST).exists():
-            for table in TABLES:
-                for segment in (folder / table).glob("[0-9a-f]" * 24 + ".parquet"):
-                    segment.unlink()
-                with suppress(OSError):
-                    (folder / table).rmdir()
-            (folder / MANIFEST).unlink()
+        with suppress(PermissionError):
+            if (folder / MANIFEST).exists():
+                for table in TABLES:
+                    for segment in (folder / table).glob(SEGMENT_NAMES):
+                        segment.unlink()
+                    with suppress(OSError):
+                        (folder / table).rmdir()
+                (folder / MANIFEST).unlink()
         with suppress(OSError):
             folder.rmdir()
 
 
 def clear_temporaries(folder: Path) -> None:
     for path in folder.glob(f"{TEMPORARY}*"):
-        if path.is_dir() and not path.is_symlink():
-            shutil.rmtree(path)
-        else:
-            path.unlink()
-
-
-def _link_or_copy(source: Path | str, target: Path | str) -> None:
-    try:
-        os.link(source, target)
-    except OSError:
-        write_whole(Path(target), Path(source).read_bytes())
+        with suppress(PermissionError):
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink()

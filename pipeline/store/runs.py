@@ -1,6 +1,7 @@
-"""The log of runs, kept apart from the snapshots."""
+"""The log of runs, kept apart from the snapshots. Nothing could rebuild it, so there is a spare copy."""
 
 import io
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -9,14 +10,27 @@ import polars as pl
 from pipeline.disk import write_whole
 from pipeline.store import names
 from pipeline.store.schemas import RUNS
+from pipeline.store.set_aside import set_aside, strays
+
+_FILE = "runs.parquet"
+
+log = logging.getLogger(__name__)
 
 
 def read_runs(out: Path) -> pl.DataFrame:
-    """Oldest first. A log that is missing or damaged is an empty one."""
-    try:
-        return pl.concat([RUNS.to_frame(), pl.read_parquet(_path(out).read_bytes())], how="diagonal_relaxed")
-    except (FileNotFoundError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
-        return RUNS.to_frame()
+    """Oldest first."""
+    copies = (_read(out / folder / _FILE) for folder in (names.RUNS, names.WORK))
+    return next((rows for rows in copies if rows is not None), RUNS.to_frame())
+
+
+def mend_runs(out: Path) -> None:
+    """Before a run writes its row."""
+    path = out / names.RUNS / _FILE
+    set_aside(out, strays(path.parent, [_FILE]), "it would be read as part of the log of runs")
+    if _read(path) is None:
+        set_aside(out, filter(Path.exists, [path]), "it is damaged")
+        if read_runs(out).height:
+            log.warning("restoring the log of runs from its spare copy")
 
 
 def next_run_number(out: Path) -> int:
@@ -28,10 +42,17 @@ def record_run(out: Path, run: Mapping[str, object]) -> None:
     others = read_runs(out).filter(pl.col("run") != run["run"])
     buffer = io.BytesIO()
     pl.concat([others, pl.DataFrame([run], schema=RUNS)], how="diagonal_relaxed").write_parquet(buffer)
-    _path(out).parent.mkdir(exist_ok=True)
-    # Staged outside the table's folder, where a reader's pattern cannot match it.
-    write_whole(_path(out), buffer.getvalue(), staging=out / names.WORK)
+    (out / names.RUNS).mkdir(exist_ok=True)
+    for folder in (names.RUNS, names.WORK):
+        # Staged outside the table's folder, where a reader's pattern cannot match it.
+        write_whole(out / folder / _FILE, buffer.getvalue(), staging=out / names.WORK)
 
 
-def _path(out: Path) -> Path:
-    return out / names.RUNS / "runs.parquet"
+def _read(path: Path) -> pl.DataFrame | None:
+    """None if it is missing or damaged."""
+    try:
+        rows = pl.read_parquet(path.read_bytes()) if path.is_file() else pl.DataFrame()
+        is_log = rows.schema.get("run") == RUNS["run"]
+        return pl.concat([RUNS.to_frame(), rows], how="diagonal_relaxed") if is_log else None
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        return None

@@ -1,4 +1,4 @@
-"""`jit/compiler.py` leans on Numba's internals in two places. These fail when either stops working."""
+"""`jit/compiler.py` leans on Numba's internals. These fail when that stops working, as does test_cache."""
 
 import subprocess
 import sys

@@ -73,11 +73,33 @@ def test_a_failure_leaves_the_previous_report(out, write):
     assert set((out / ".work").iterdir()) == work
 
 
-def test_a_users_own_page_is_never_replaced(out, write):
-    add(out / "report", {"index.html": "mine"})
-    with pytest.raises(LexmillError, match=r"index\.html was not written by lexmill"):
-        write("new")
-    assert contents(out / "report") == {"index.html": "mine"}
+@pytest.mark.parametrize("name", ["index.html", "index.html/inside", "players"])
+def test_what_is_in_a_pages_way_is_set_aside(name, out, write):
+    add(out / "report", {name: "mine", "CNAME": "club"})
+    write("new")
+    assert contents(out / "report") == pages("new") | {"CNAME": "club"}
+    assert [contents(folder) for folder in out.glob("set-aside/*")] == [{f"report/{name}": "mine"}]
+
+
+@pytest.mark.parametrize("listing", [b"", b'["index.html', b'["\xff"]', b"[]", None])
+def test_a_damaged_list_of_files_is_written_again(listing, out, write):
+    add(write("old").parent, USERS)
+    path = out / "report" / publishing.MANIFEST
+    path.unlink() if listing is None else path.write_bytes(listing)
+    write("new")
+    assert contents(out / "report") == pages("new") | USERS
+    assert not (out / "set-aside").exists()
+
+
+def test_a_backup_restored_over_a_newer_report_blocks_nothing(tmp_path, out, write):
+    add(write("old").parent, USERS)
+    backup = shutil.copytree(out, tmp_path / "backup", ignore=shutil.ignore_patterns("latest"))
+    write("new")
+    shutil.copytree(backup, out, dirs_exist_ok=True)
+    write("new")
+    assert contents(out / "report") == pages("new") | USERS
+    write("next")
+    assert contents(out / "report") == pages("next") | USERS
 
 
 def test_a_link_in_the_reports_place_is_refused(tmp_path, out, write):
@@ -108,7 +130,7 @@ def test_a_kill_at_any_step_loses_nothing(tmp_path, out, write, monkeypatch, can
         add(write("old").parent, USERS)
         steps = itertools.count()
         with monkeypatch.context() as patch:
-            for name in ("rename", "unlink", "rmdir", "mkdir"):
+            for name in ("replace", "unlink", "rmdir", "mkdir"):
                 patch.setattr(os, name, dying(getattr(os, name)))
             try:
                 write("new")

@@ -15,9 +15,10 @@ def names(folder):
 def test_old_snapshots_go_but_not_a_users_files(archive):
     archive.write({"0.cgp": POSITION}).run()
     mine = [archive.out / "notes.txt", archive.out / "snapshots" / "000001" / "moves" / "mine.parquet"]
+    archive.write({"1.cgp": POSITION}).run()
     for path in mine:
         path.write_text("mine")
-    for night in range(1, 5):
+    for night in range(2, 5):
         archive.write({f"{night}.cgp": POSITION}).run(keep_snapshots=2)
     assert names(archive.out / "snapshots") == ["000001", "000004", "000005"]
     assert (archive.out / "CURRENT.txt").read_text() == "000005\n"

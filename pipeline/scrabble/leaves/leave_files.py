@@ -1,18 +1,17 @@
 """Files of leaves: naming one by its content, and reading it into a table, which the cache keeps."""
 
 import functools
-import io
 import re
-import zipfile
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from pipeline import limits
-from pipeline.cache import building, cache_dir
-from pipeline.disk import content_of, sha256_of, short_hash, write_whole
+from pipeline.cache import building, entry
+from pipeline.disk import content_of, sha256_of, short_hash
 from pipeline.errors import InputError, LexmillError, OutOfReachError, too_large
+from pipeline.lexicon.saved import load_arrays, save_arrays
 from pipeline.lexicon.spelling import Codes, to_text
 from pipeline.lexicon.tiles import BLANK
 from pipeline.scrabble.equity import LACKING, POINT, Leaves
@@ -68,29 +67,19 @@ def shipped_leaves(rules: Rules) -> LeaveFile | None:
 @functools.lru_cache(maxsize=4)
 def load_leaves(file: LeaveFile, rules: Rules) -> Leaves:
     check_table_fits(rules)
-    folder = cache_dir() / "leaves" / short_hash(VERSION, file.sha256, rules.tiles, rules.rack_size)
-    if (table := _cached(folder)) is None:
-        with building(folder):
-            if (table := _cached(folder)) is None:
-                table, buffer = _read_table(file, rules), io.BytesIO()
-                np.savez(buffer, table=table)
-                write_whole(folder / "table.npz", buffer.getvalue())
-    return table
+    reading = (VERSION, rules.tiles, rules.rack_size)
+    path = entry("leaves", short_hash(*reading, file.sha256), (file.path, reading)) / "table.npz"
+    if not (arrays := load_arrays(path)):
+        with building(path.parent):
+            if not (arrays := load_arrays(path)):
+                save_arrays(path, arrays := [_read_table(file, rules)])
+    return np.asarray(arrays[0])
 
 
 def check_table_fits(rules: Rules) -> None:
     if table_length(rules) > limits.LEAVES:
         cause = f"have {table_length(rules):,} kinds of leave; a table holds {limits.LEAVES:,} at most"
         raise OtherTilesError(f"the rules '{rules.name}' {cause}")
-
-
-def _cached(folder: Path) -> Leaves | None:
-    """None if it is missing or damaged, which the zip format's checksums notice."""
-    try:
-        with (folder / "table.npz").open("rb") as file, np.load(file) as arrays:
-            return np.asarray(arrays["table"])
-    except (OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile):
-        return None
 
 
 def _read_table(file: LeaveFile, rules: Rules) -> Leaves:
