@@ -35,8 +35,9 @@ def save(
     font: File | None = None,
 ) -> None:
     """Several make a numbered booklet. `item` picks one by its place in its file, from 0."""
-    from pipeline.printing.destinations import check_destination, print_format, write_to
     from pipeline.printing.documents import check_count, log_warnings, print_puzzles
+    from pipeline.printing.extensions import print_format
+    from pipeline.store.destinations import check_destination, write_to
 
     format = print_format(Path(output))
     options = print_options(title=title, paper=paper, per_page=per_page, answers=answers, font=font)

@@ -98,7 +98,8 @@ def main(arguments: list[str] | None = None, pool: "Pool | None" = None) -> int:
 def _prepare_terminal() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # A terminal shows only what its own encoding has. A file or a pipe must lose nothing.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     log = logging.getLogger("pipeline")
     log.handlers, log.propagate = [_Notices()], False
     log.setLevel(logging.INFO)

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 import typer
 
 from pipeline.errors import InputError, Problem
+from pipeline.text import DIRECTION_MARKS
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_CONTROL = re.compile(f"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff{DIRECTION_MARKS}]")
 
 
 def printable(text: str) -> str:

@@ -65,7 +65,7 @@ Top = Annotated[Any, option("N|all", "Moves to keep per position. Default: 1.", 
 
 
 def printed_file(text: str) -> Path:
-    from pipeline.printing.destinations import print_format
+    from pipeline.printing.extensions import print_format
 
     try:
         print_format(Path(text))

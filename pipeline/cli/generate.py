@@ -88,7 +88,7 @@ def generate(
 
 
 def _format_of(output: Path) -> Format:
-    from pipeline.printing.destinations import is_picture_or_document
+    from pipeline.printing.extensions import is_picture_or_document
 
     if output.suffix.lower() not in _FORMATS and is_picture_or_document(output):
         cause = f"cannot write {output.suffix} files; expected .txt, {', '.join(_FORMATS)}"

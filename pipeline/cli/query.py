@@ -11,10 +11,9 @@ import typer
 from pipeline import api
 from pipeline.cli.console import tell
 from pipeline.cli.flags import DEFAULT_OUT, Out, option
-from pipeline.disk import write_whole
 from pipeline.errors import LexmillError, counted, quoted
-from pipeline.store.names import INDICES, LATEST, RUNS, SNAPSHOTS
-from pipeline.text import plain_punctuation
+from pipeline.store.destinations import check_destination, write_to
+from pipeline.text import DIRECTION_MARKS, plain_punctuation
 
 if TYPE_CHECKING:
     import polars as pl
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
 TERMINAL_ROWS = 1000
 FILE_FORMATS = ("parquet", "arrow", "csv", "json")
 
-_RAW_CONTROL = re.compile("[\x7f-\x9f]")  # legal in JSON, but a terminal may act on them
+_RAW_CONTROL = re.compile(f"[\x7f-\x9f{DIRECTION_MARKS}]")  # legal in JSON, but a terminal may act on them
 
 
 def query(
@@ -35,19 +34,25 @@ def query(
     param: Annotated[
         list[str] | None, option("NAME=VALUE", "The value of $NAME in the query. May be repeated.")
     ] = None,
+    bom: Annotated[
+        bool, typer.Option("--bom", help="Start CSV with the byte-order mark that Excel needs for accents.")
+    ] = False,
 ) -> None:
     """Run SQL over the tables. "SHOW TABLES" lists them, and "DESCRIBE turns" one table's columns."""
     parameters = dict(map(_parameter, param or []))
+    written_as = _file_format(into) if into else format
+    if bom and written_as != "csv":
+        raise typer.BadParameter("it is only for CSV", param_hint="--bom")
     if into:
-        _check_target(into, out)
+        check_destination(into)
     rows = api.Results(out).sql(_statement(sql), **parameters)
     if into:
-        write_whole(into, _encoded(rows, into.suffix.lower()[1:]))
+        write_to(into, _encoded(rows, written_as, bom))
         tell(f"Wrote {counted(rows.height, 'row')} to {into}")
     elif format == "table":
         _show_table(rows)
     else:
-        sys.stdout.write(_encoded(rows, format).decode())
+        sys.stdout.write(_encoded(rows, format, bom).decode())
 
 
 def _statement(argument: str) -> str:
@@ -70,21 +75,12 @@ def _parameter(text: str) -> tuple[str, str]:
     return name.strip().removeprefix("$"), value
 
 
-def _check_target(into: Path, out: Path) -> None:
-    if into.suffix.lower()[1:] not in FILE_FORMATS:
+def _file_format(into: Path) -> str:
+    if (format := into.suffix.lower()[1:]) not in FILE_FORMATS:
         raise typer.BadParameter(
             "expected a name that ends in .parquet, .arrow, .csv or .json", param_hint="--into"
         )
-    if not into.parent.is_dir():
-        raise LexmillError(f"{into.parent}: no such folder")
-    if into.is_dir():
-        raise LexmillError(f"{into}: is a folder")
-    # A stray file there would be read as part of a table.
-    if any(
-        into.parent.resolve().is_relative_to((out / own).resolve())
-        for own in (SNAPSHOTS, LATEST, RUNS, INDICES)
-    ):
-        raise LexmillError(f"{into} would be among lexmill's own tables; choose another folder")
+    return format
 
 
 def _show_table(rows: "pl.DataFrame") -> None:
@@ -97,14 +93,14 @@ def _show_table(rows: "pl.DataFrame") -> None:
         show_table(rows)
 
 
-def _encoded(rows: "pl.DataFrame", format: str) -> bytes:
+def _encoded(rows: "pl.DataFrame", format: str, bom: bool) -> bytes:
     import polars as pl
     import polars.selectors as cs
 
-    from pipeline.leaderboards.exports import for_spreadsheets
+    from pipeline.leaderboards.exports import as_csv
 
     if format == "csv":
-        return for_spreadsheets(rows).write_csv().encode()
+        return as_csv(rows, bom)
     if format == "json":
         text = rows.with_columns(cs.binary().bin.encode("hex"), cs.decimal().cast(pl.Float64)).write_json()
         return (_RAW_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n").encode()

@@ -10,9 +10,10 @@ import polars.selectors as cs
 from pipeline.leaderboards.catalogue import Leaderboards
 from pipeline.leaderboards.columns import COLUMNS, filled, one_line, written
 from pipeline.leaderboards.selection import VARIANTS
+from pipeline.text import DIRECTION_MARKS
 
 _FORMULA = r"^(?:\s*[=+\-@＝＋－＠]|[\t\n])"
-_CONTROL = r"[\p{Cc}&&[^\t\n]]"
+_CONTROL = rf"[\p{{Cc}}{DIRECTION_MARKS}&&[^\t\n]]"
 # With `:` and `@`, which would make a link or an emoji of what they join.
 _MARKUP = r"[\\`*_{}\[\]<>|#!~&$@:]"
 
@@ -27,13 +28,14 @@ def leaderboard_files(leaderboards: Leaderboards) -> Iterator[tuple[str, bytes]]
         yield from _data_files(name, frame)
 
 
-def for_spreadsheets(frame: pl.DataFrame) -> pl.DataFrame:
-    """Text that a spreadsheet would run as a formula gains an apostrophe."""
-    flat = flattened(frame)
-    # To look is several times as quick as to replace.
-    risks = flat.select(cs.string().str.contains(f"{_CONTROL}|{_FORMULA}").any())
-    risky = cs.by_index([n for n, name in enumerate(flat.columns) if name in risks and risks[name].item()])
-    return flat.with_columns(risky.str.replace_all(_CONTROL, "\ufffd").str.replace(_FORMULA, "'${0}"))
+def as_csv(frame: pl.DataFrame, bom: bool, float_precision: int | None = None) -> bytes:
+    """Without the byte-order mark, Excel garbles accented names."""
+    # Headings are written as a row, since two may be alike once they are made safe.
+    headings = pl.DataFrame([frame.columns], orient="row")
+    file = io.BytesIO()
+    _for_spreadsheets(headings).write_csv(file, include_header=False, include_bom=bom)
+    _for_spreadsheets(frame).write_csv(file, include_header=False, float_precision=float_precision)
+    return file.getvalue()
 
 
 def flattened(frame: pl.DataFrame) -> pl.DataFrame:
@@ -46,13 +48,20 @@ def flattened(frame: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def _for_spreadsheets(frame: pl.DataFrame) -> pl.DataFrame:
+    """Text that a spreadsheet would run as a formula gains an apostrophe."""
+    flat = flattened(frame)
+    # To look is several times as quick as to replace.
+    risks = flat.select(cs.string().str.contains(f"{_CONTROL}|{_FORMULA}").any())
+    risky = cs.by_index([n for n, name in enumerate(flat.columns) if name in risks and risks[name].item()])
+    return flat.with_columns(risky.str.replace_all(_CONTROL, "\ufffd").str.replace(_FORMULA, "'${0}"))
+
+
 def _data_files(name: str, frame: pl.DataFrame) -> Iterator[tuple[str, bytes]]:
-    parquet, csv = io.BytesIO(), io.BytesIO()
+    parquet = io.BytesIO()
     frame.write_parquet(parquet, compression_level=1)
     yield f"{name}.parquet", parquet.getvalue()
-    # Without the byte-order mark, Excel garbles accented names.
-    for_spreadsheets(frame).write_csv(csv, include_bom=True, float_precision=4)
-    yield f"{name}.csv", csv.getvalue()
+    yield f"{name}.csv", as_csv(frame, bom=True, float_precision=4)
 
 
 def _as_json(name: str) -> pl.Expr:

@@ -1,10 +1,9 @@
 """Writing OUT/report: built aside and swapped in, so a reader finds the old report or the new one, whole.
 
 Files that are unchanged are carried over as links, and if nothing changed, nothing is touched.
-The report lists its own files in MANIFEST. Any other file in the folder is the user's, and is carried over.
+The report lists its own files in REPORT_LIST. Any other file in the folder is the user's, and is carried over.
 """
 
-import contextlib
 import ctypes
 import logging
 import os
@@ -26,12 +25,12 @@ from pipeline.settings.files import ReportOptions
 from pipeline.site.contents import LEADERBOARDS, write_site
 from pipeline.site.draft import Draft, Memo, read_memo
 from pipeline.site.news import telling_run
-from pipeline.store.names import REPORT, WORK
+from pipeline.store.destinations import report_files
+from pipeline.store.names import REPORT, REPORT_LIST, WORK
 from pipeline.store.runs import read_runs
 from pipeline.store.set_aside import set_aside
 from pipeline.store.snapshots import Snapshot
 
-MANIFEST = "lexmill-report.json"
 MEMO, GLEANINGS = "report-memo.json", "report-gleanings"  # in the work folder
 
 _DELETERS = 8
@@ -82,19 +81,19 @@ def _code_digest() -> str:
 
 
 def _seal(draft: Draft) -> None:
-    names = {*_contents(draft.folder), MANIFEST}
-    write_whole(draft.folder / MANIFEST, msgspec.json.encode(sorted(names)))
-    draft.note(MANIFEST)
+    names = {*_contents(draft.folder), REPORT_LIST}
+    write_whole(draft.folder / REPORT_LIST, msgspec.json.encode(sorted(names)))
+    draft.note(REPORT_LIST)
     if draft.published.exists():
         _make_way(draft, names)
 
 
 def _make_way(draft: Draft, names: set[str]) -> None:
     """Settle which of the old report's files are ours. Its list may be damaged, or from a backup."""
-    report, listed = draft.published, _listed(draft.published)
+    report, listed = draft.published, report_files(draft.published)
     if not listed and draft.last.files:
-        log.warning("%s is damaged or missing; writing it again", report / MANIFEST)
-    ours = listed | set(draft.last.files) | {MANIFEST}
+        log.warning("%s is damaged or missing; writing it again", report / REPORT_LIST)
+    ours = listed | set(draft.last.files) | {REPORT_LIST}
     in_the_way: set[Path] = set()
     for name in sorted(name for name in names if name not in ours or name.endswith("/")):
         path = report / name
@@ -108,7 +107,7 @@ def _make_way(draft: Draft, names: set[str]) -> None:
             in_the_way.add(path)
     set_aside(report.parent, in_the_way, "the report has a file of that name, and does not know this one")
     if ours != listed:
-        write_whole(report / MANIFEST, msgspec.json.encode(sorted(ours)), staging=draft.folder.parent)
+        write_whole(report / REPORT_LIST, msgspec.json.encode(sorted(ours)), staging=draft.folder.parent)
 
 
 def _is_same(old: Path, new: Path) -> bool:
@@ -143,16 +142,16 @@ def _retire(aside: Path, report: Path) -> None:
     if not report.exists():
         rename(aside, report)
         return
-    ours = _listed(aside)
+    ours = report_files(aside)
     _delete(
         [
             f"{aside}/{name}"
             for name in _contents(aside)
-            if name in ours and name != MANIFEST and name[-1] != "/"
+            if name in ours and name != REPORT_LIST and name[-1] != "/"
         ]
     )
     _carry_over(aside, report, ours)
-    (aside / MANIFEST).unlink(missing_ok=True)  # last, so that all this can be done again after a kill
+    (aside / REPORT_LIST).unlink(missing_ok=True)  # last, so that all this can be done again after a kill
     aside.rmdir()
 
 
@@ -177,12 +176,6 @@ def _carry_over(old: Path, new: Path, ours: set[str], prefix: str = "") -> None:
         elif name not in ours:
             new.mkdir(parents=True, exist_ok=True)
             rename(path, target)
-
-
-def _listed(folder: Path) -> set[str]:
-    with contextlib.suppress(FileNotFoundError, UnicodeError, msgspec.DecodeError):
-        return msgspec.json.decode((folder / MANIFEST).read_bytes(), type=set[str])
-    return set()
 
 
 def _contents(folder: Path, prefix: str = "") -> Iterator[str]:

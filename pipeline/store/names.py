@@ -8,5 +8,6 @@ RUNS = "runs"
 INDICES = "indices"
 GENERATED = "generated"
 REPORT = "report"
+REPORT_LIST = "lexmill-report.json"  # in REPORT
 SET_ASIDE = "set-aside"
 WORK = ".work"

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
+import polars.selectors as cs
 
 from pipeline.errors import LexmillError, quoted
 from pipeline.lexicon.indices import Index, read_index
@@ -14,6 +15,7 @@ from pipeline.store.names import INDICES
 from pipeline.store.runs import read_runs
 from pipeline.store.schemas import TABLES
 from pipeline.store.snapshots import Snapshot, check_format, newest_snapshot, open_snapshot
+from pipeline.store.statement import calculates, check_statement, code_of, with_wide_sums
 
 Tables = Mapping[str, pl.LazyFrame]
 
@@ -33,11 +35,7 @@ INDEX_TABLES = {
 }
 """What the index tables look like in a folder that has no index."""
 
-# Texts and comments. A "quoted name" is code, and is matched so that a ' or -- inside it starts neither.
-_NOT_CODE = re.compile(r"(?P<name>\"[^\"]*\")|'[^']*'|--[^\n]*|/\*.*?\*/", re.S)
-_PARAMETER = re.compile(r"\$([A-Za-z_]\w*)")
-# Polars would carry these out on its own copy, and so seem to have changed the tables.
-_CHANGES = {"alter", "copy", "create", "delete", "drop", "insert", "merge", "truncate", "update"}
+_NARROW = cs.integer() - cs.by_dtype(pl.Int64, pl.UInt64)
 _UNKNOWN_TABLE = re.compile(r"relation '(.*)' was not found|table '(.*)' does not exist")
 _UNKNOWN_COLUMN = re.compile(r"""unable to find column "(.*?)";|no column named '(.*?)' found""")
 _REWORDED = {
@@ -70,14 +68,17 @@ def run_query(
 
     `table` is asked only for those of `names` that the statement may use, since some take work.
     """
-    code = _NOT_CODE.sub(lambda found: found["name"] or " ", sql)
-    _check_statement(code)
-    _check_parameters(code, parameters)
+    code = code_of(sql)
+    check_statement(code, parameters)
     tables = {name: table(name) if _may_use(name, code) else pl.LazyFrame() for name in names}
+    if calculates(code):
+        tables = {name: rows.cast({_NARROW: pl.Int64}) for name, rows in tables.items()}
     context = pl.SQLContext(tables, allow_file_reads=False, allow_file_writes=False)
+    values = dict(parameters) or None
     try:
         with naming_damage(snapshot):
-            return context.execute(sql, params=dict(parameters) or None).collect()
+            context.execute(sql, params=values)  # so that a mistake is shown in the user's own words
+            return context.execute(with_wide_sums(sql), params=values).collect()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise LexmillError(_explain(str(error), code, tables)) from None
 
@@ -117,23 +118,6 @@ def _all_indices(table: str, indices: Mapping[Path, Index]) -> pl.LazyFrame:
         for folder, one in indices.items()
     ]
     return pl.concat(parts) if parts else named(INDEX_TABLES[table].to_frame(eager=False), None, None)
-
-
-def _check_statement(code: str) -> None:
-    words = re.findall(r"\w+", code.lower())
-    if not words:
-        raise LexmillError('the query is empty; try: lexmill query "SHOW TABLES"')
-    if words[0] in _CHANGES:
-        raise LexmillError(f"{words[0].upper()} is not allowed: a query only reads the tables")
-
-
-def _check_parameters(code: str, parameters: Mapping[str, str]) -> None:
-    needed = set(_PARAMETER.findall(re.sub('"[^"]*"', " ", code)))
-    if unused := parameters.keys() - needed:
-        has = f"it has {', '.join(sorted(needed))}" if needed else "it has none"
-        raise LexmillError(f"the query has no parameter {quoted(min(unused))}; {has}")
-    if missing := sorted(needed - parameters.keys()):
-        raise LexmillError("the query needs " + " ".join(f"--param {name}=VALUE" for name in missing))
 
 
 def _explain(message: str, code: str, tables: Tables) -> str:

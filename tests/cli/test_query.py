@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import duckdb
 import pyarrow.ipc
@@ -90,7 +93,8 @@ def test_only_a_terminal_is_spared_a_flood(ask, monkeypatch):
         ([BEST, "--format", "xml"], 2, "'table', 'csv', 'json'"),
         ([BEST, "--param", "oops"], 2, "expected NAME=VALUE"),
         ([BEST, "--into", "best.xlsx"], 2, ".parquet, .arrow, .csv or .json"),
-        ([BEST, "--into", "absent/best.csv"], 1, "absent: no such folder"),
+        ([BEST, "--into", "absent/best.csv"], 1, "there is no folder absent"),
+        ([BEST, "--bom"], 2, "only for CSV"),
     ],
 )
 def test_mistakes(ask, arguments, status, says):
@@ -99,10 +103,60 @@ def test_mistakes(ask, arguments, status, says):
     assert says in said.err
 
 
-def test_never_writes_among_the_tables(ask, out):
-    target = out / "snapshots/000001/scores/mine.parquet"
-    assert "among lexmill's own tables" in ask(BEST, "--into", target).err
-    assert not target.exists()
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(
+            "snapshots/000001/scores/mine.parquet",
+            "latest/manifest.json",
+            "lexmill-store.json",
+            "LEXMILL-STORE.json",
+        ),
+        *(
+            "runs/runs.parquet",
+            ".work/a.json",
+            "report/lexmill-report.json",
+            "report/leaderboards/standings.csv",
+        ),
+    ],
+)
+@pytest.mark.parametrize("through_a_link", [False, True])
+def test_never_writes_over_the_stores_own_files(lexmill, ask, tmp_path, name, through_a_link):
+    other = publish(tmp_path, GAMES).out
+    assert lexmill("report", "--out", other).status == 0
+    target = other / name
+    before = target.exists() and target.read_bytes()
+    if through_a_link:
+        (target := tmp_path / "link.csv").symlink_to(other / name)
+    said = ask(BEST, "--into", target)
+    assert (said.status, "is lexmill's own" in said.err) == (1, True)
+    assert (target.exists() and target.read_bytes()) == before
+
+
+def test_a_file_may_be_kept_with_the_report(lexmill, tmp_path):
+    out = publish(tmp_path, GAMES).out
+    for _ in range(2):
+        assert lexmill("report", "--out", out).status == 0
+        assert lexmill("query", "--out", out, BEST, "--into", out / "report/best.csv").status == 0
+
+
+def test_csv_for_a_spreadsheet(ask, tmp_path):
+    sql = """SELECT 'é' AS "=cmd", 2 AS "'=cmd", 3 AS "a,b" """
+    assert ask(sql, "--into", tmp_path / "a.csv", "--bom").status == 0
+    assert (tmp_path / "a.csv").read_text("utf-8") == """\ufeff'=cmd,'=cmd,"a,b"\né,2,3\n"""
+
+
+@pytest.mark.parametrize("format", ["table", "csv", "json"])
+def test_no_name_turns_the_text_around(ask, format):
+    printed = ask("SELECT 'a\u202eb' AS \"c\u2067d\"", "--format", format).out
+    assert "a" in printed and printed.replace("\n", "").isprintable()
+
+
+def test_redirected_output_is_utf_8_in_any_locale(out):
+    environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-m", "pipeline", "query", "--out", out, "-", "--format", "csv"]
+    done = subprocess.run(command, input="SELECT 'Żaba' AS n".encode(), env=environment, capture_output=True)
+    assert done.stdout == "n\nŻaba\n".encode()
 
 
 def test_into_an_arrow_file(ask, tmp_path):

@@ -1,5 +1,7 @@
 import datetime
 import re
+from collections import Counter
+from decimal import Decimal
 from pathlib import Path
 from unittest.mock import ANY
 
@@ -7,6 +9,7 @@ import duckdb
 import polars as pl
 import pytest
 
+from pipeline import limits
 from pipeline.api import Results
 from pipeline.errors import LexmillError
 from pipeline.leaderboards.catalogue import NAMES
@@ -196,3 +199,80 @@ def test_the_python_examples_of_the_docs_agree(out, monkeypatch):
 def test_a_quoted_name_starts_neither_a_text_nor_a_comment(alias, out):
     query = f"""SELECT DISTINCT player AS "{alias}" FROM scores WHERE player = $who AND outcome = 'win'"""
     assert ask(out, query, {"who": "Ant"}).to_dicts() == [{alias: "Ant"}]
+
+
+ORDINARY = """
+SELECT player, sum(outcome = 'win') - sum(outcome = 'loss') FROM scores GROUP BY player
+SELECT SUM (outcome = 'tie') - SUM(/* ) */ outcome <> ')') FROM scores
+SELECT sum(went_first) - 100, count(*) - 100, count(DISTINCT player) - 100, count(opponent) - 100 FROM scores
+SELECT player, sum(outcome = 'win') OVER (PARTITION BY player) - 9 FROM scores
+SELECT player FROM scores GROUP BY player HAVING sum(outcome = 'win') - sum(outcome = 'loss') < 0
+SELECT sum(outcome = 'win') FILTER (WHERE seat = 1) - 50 FROM scores
+SELECT sum(DISTINCT seat) - 50, sum(seat * 1000000000), sum(CAST(seat AS INT) * 500000000) FROM scores
+SELECT sum(CASE WHEN outcome = 'win' THEN 2000000000 ELSE 0 END) FROM scores
+SELECT sum(score), sum(seat), sum(went_first), max(score), avg(score), count(*) FROM scores WHERE seat > 9
+SELECT sum(bingo), sum(points_missed), sum(NOT bingo) - 99 FROM turns
+SELECT source, sum(best_score), min(best_score), count(best_score) FROM turns GROUP BY source
+SELECT player, avg(score), median(score), min(spread), round(stddev(score), 3) FROM scores GROUP BY player
+SELECT sum(score * 0.5), sum(score * score), sum(abs(spread)), sum(-score) FROM scores
+SELECT 100.0 * sum(outcome = 'win') / count(*) FROM scores
+SELECT length(player) - 10, strpos(player, 'e') - 10 FROM scores
+SELECT score, rank() OVER (ORDER BY score DESC) - 10, dense_rank() OVER (ORDER BY score) - 10 FROM scores
+SELECT row_number() OVER (ORDER BY source, seat) - 10, source FROM scores
+SELECT source, turn, sum(score) OVER (PARTITION BY source, seat ORDER BY turn) FROM turns
+SELECT source, turn, score - lag(score) OVER (PARTITION BY source ORDER BY turn) FROM turns
+SELECT spread % 7, -seat, abs(spread), greatest(score, 50), least(score, 50) FROM scores
+SELECT round(score / 4.0), round(spread / 4.0, 1), floor(spread / 4.0), ceil(spread / 4.0) FROM scores
+SELECT player, score FROM scores ORDER BY score DESC, player LIMIT 5 OFFSET 1
+SELECT opponent FROM scores ORDER BY opponent LIMIT 3
+SELECT DISTINCT outcome FROM scores
+SELECT count(*) FROM turns WHERE NOT bingo
+SELECT count(*) FROM turns WHERE NOT coalesce(bingo, false)
+SELECT count(*) FROM scores WHERE opponent NOT IN ('Ant', 'Bee')
+SELECT count(*) FROM scores WHERE player NOT IN (SELECT opponent FROM scores WHERE opponent IS NOT NULL)
+SELECT count(*) FROM scores WHERE player NOT IN (SELECT opponent FROM scores WHERE player = 'Dog')
+SELECT player FROM scores WHERE score > (SELECT avg(score) FROM scores)
+SELECT count(*) FROM games g WHERE EXISTS (SELECT 1 FROM turns t WHERE t.source = g.source AND t.bingo)
+SELECT event, sum(score) FROM scores JOIN games USING (source, item) GROUP BY event
+SELECT g.source, count(t.turn) FROM games g LEFT JOIN turns t ON t.source = g.source GROUP BY g.source
+SELECT a.player, b.player FROM scores a JOIN scores b ON a.source = b.source AND a.seat < b.seat
+WITH net AS (SELECT player, sum(outcome = 'win') AS w, count(*) AS n FROM scores GROUP BY 1) SELECT w - n FROM net
+SELECT player FROM scores UNION SELECT opponent FROM scores
+SELECT player FROM scores EXCEPT SELECT player FROM scores WHERE outcome = 'tie'
+SELECT word FROM turns WHERE word LIKE '%A%' OR word ILIKE 'j_'
+SELECT upper(player) || '-' || source, substr(player, 2, 2), replace(player, 'e', ''), left(player, 1) FROM scores
+SELECT count(*) FROM games WHERE date BETWEEN '2026-03-01' AND '2026-05-31'
+SELECT extract(year FROM date) * 100 + extract(month FROM date), extract(month FROM date) * 100 FROM games
+SELECT nullif(spread, 0), CASE outcome WHEN 'win' THEN 1 WHEN 'tie' THEN 0.5 END FROM scores
+SELECT sum(wins - losses), min(wins - losses), min(rank - 10) FROM standings
+SELECT length, count(*), sum(value) - 1000 FROM signatures GROUP BY length
+"""
+
+
+@pytest.mark.parametrize("query", ORDINARY.strip().splitlines())
+def test_an_ordinary_query_gives_what_duckdb_gives(out, query):
+    def comparable(rows):
+        is_number = lambda cell: isinstance(cell, int | float | Decimal)  # noqa: E731
+        return Counter(tuple(round(float(c), 6) if is_number(c) else c for c in row) for row in rows)
+
+    database = duckdb.connect()
+    for table in ("games", "scores", "turns", "standings", "signatures"):
+        if table in query:  # in 64 bits, since DuckDB refuses an overflow
+            database.register(table, ask(out, f"SELECT * FROM {table}").cast({pl.Int32: pl.Int64}))
+    assert comparable(ask(out, query).rows()) == comparable(database.sql(query).fetchall())
+
+
+def test_a_query_that_does_not_calculate_keeps_the_types_of_the_columns(out):
+    query = """SELECT DISTINCT * FROM scores AS "a-b" WHERE player <> 'a + b' -- sum(x)"""
+    assert ask(out, query).schema == TABLES["scores"]
+
+
+def test_a_query_past_the_limit_never_reaches_polars(out, monkeypatch):
+    monkeypatch.delattr(sql.pl, "SQLContext")
+    with pytest.raises(LexmillError, match="1,001 operators and the limit is 1,000"):
+        ask(out, "SELECT 1" + " + 1" * limits.QUERY_OPERATORS)
+
+
+def test_a_list_of_values_is_one_operator(out):
+    seats = ", ".join(map(str, range(2, 2 * limits.QUERY_OPERATORS)))
+    assert ask(out, f"SELECT min(seat) FROM scores WHERE seat IN ({seats})").item() == 2

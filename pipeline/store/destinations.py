@@ -1,0 +1,54 @@
+"""Writing a file that a user names, anywhere but among an output folder's own."""
+
+import contextlib
+import os
+from pathlib import Path
+
+import msgspec
+
+from pipeline.disk import write_whole
+from pipeline.errors import LexmillError
+from pipeline.store import names
+
+_OWN = (
+    *(names.MARKER, names.CURRENT, names.SNAPSHOTS, names.LATEST, names.RUNS, names.INDICES),
+    *(names.GENERATED, names.SET_ASIDE, names.WORK),
+)
+
+
+def report_files(report: Path) -> set[str]:
+    """The report's own files and folders, if its list can be read. Any other there is the user's."""
+    with contextlib.suppress(FileNotFoundError, UnicodeError, msgspec.DecodeError):
+        return msgspec.json.decode((report / names.REPORT_LIST).read_bytes(), type=set[str])
+    return set()
+
+
+def check_destination(path: Path) -> None:
+    """Before the work is done. A run replaces or removes what lies in its own folders."""
+    real = Path(os.path.realpath(path))
+    if _is_own(real) or _is_own(Path(os.path.abspath(path))):
+        raise LexmillError(f"{path}: that place in the output folder is lexmill's own; choose another")
+    if not real.parent.is_dir():
+        raise LexmillError(f"{path}: there is no folder {path.parent}")
+    if real.exists() and not real.is_file():
+        raise LexmillError(f"{path}: not an ordinary file")
+
+
+def write_to(path: Path, content: bytes) -> None:
+    """Whole or not at all. A link keeps pointing at the file."""
+    try:
+        write_whole(Path(os.path.realpath(path)), content)
+    except OSError as error:  # it names the temporary file
+        raise LexmillError(f"{path}: {error.strerror or error}") from None
+
+
+def _is_own(path: Path) -> bool:
+    """Case makes no difference to the disks of Windows and macOS."""
+    for out in path.parents:
+        if (out / names.MARKER).is_file():
+            top, _, rest = path.relative_to(out).as_posix().lower().partition("/")
+            if top in map(str.lower, _OWN):
+                return True
+            if top == names.REPORT and rest in map(str.lower, report_files(out / names.REPORT)):
+                return True
+    return False
