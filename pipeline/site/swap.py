@@ -1,7 +1,7 @@
 """Writing OUT/report: built aside and swapped in, so a reader finds the old report or the new one, whole.
 
 Files that are unchanged are carried over as links, and if nothing changed, nothing is touched.
-The report lists its own files in REPORT_LIST. Any other file in the folder is the user's, and is carried over.
+The report lists its own files in REPORT_LIST. Any other file there is the user's, and is carried over.
 """
 
 import ctypes

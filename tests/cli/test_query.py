@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import duckdb
 import pyarrow.ipc
@@ -149,12 +150,12 @@ def test_csv_for_a_spreadsheet(ask, tmp_path):
 @pytest.mark.parametrize("format", ["table", "csv", "json"])
 def test_no_name_turns_the_text_around(ask, format):
     printed = ask("SELECT 'a\u202eb' AS \"c\u2067d\"", "--format", format).out
-    assert "a" in printed and printed.replace("\n", "").isprintable()
+    assert ("b" in printed, printed.replace("\n", "").isprintable()) == (True, True)
 
 
 def test_redirected_output_is_utf_8_in_any_locale(out):
     environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    command = [sys.executable, "-m", "pipeline", "query", "--out", out, "-", "--format", "csv"]
+    command = [Path(sys.executable).with_name("lexmill"), "query", "--out", out, "-", "--format", "csv"]
     done = subprocess.run(command, input="SELECT 'Żaba' AS n".encode(), env=environment, capture_output=True)
     assert done.stdout == "n\nŻaba\n".encode()
 

@@ -43,7 +43,7 @@ def pages(title):
 
 
 def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name != publishing.MANIFEST)
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != publishing.REPORT_LIST)
     return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
 
 
@@ -84,7 +84,7 @@ def test_what_is_in_a_pages_way_is_set_aside(name, out, write):
 @pytest.mark.parametrize("listing", [b"", b'["index.html', b'["\xff"]', b"[]", None])
 def test_a_damaged_list_of_files_is_written_again(listing, out, write):
     add(write("old").parent, USERS)
-    path = out / "report" / publishing.MANIFEST
+    path = out / "report" / publishing.REPORT_LIST
     path.unlink() if listing is None else path.write_bytes(listing)
     write("new")
     assert contents(out / "report") == pages("new") | USERS

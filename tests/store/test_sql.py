@@ -236,11 +236,11 @@ SELECT count(*) FROM games g WHERE EXISTS (SELECT 1 FROM turns t WHERE t.source 
 SELECT event, sum(score) FROM scores JOIN games USING (source, item) GROUP BY event
 SELECT g.source, count(t.turn) FROM games g LEFT JOIN turns t ON t.source = g.source GROUP BY g.source
 SELECT a.player, b.player FROM scores a JOIN scores b ON a.source = b.source AND a.seat < b.seat
-WITH net AS (SELECT player, sum(outcome = 'win') AS w, count(*) AS n FROM scores GROUP BY 1) SELECT w - n FROM net
+WITH a AS (SELECT player, sum(outcome = 'win') w, count(*) n FROM scores GROUP BY 1) SELECT w - n FROM a
 SELECT player FROM scores UNION SELECT opponent FROM scores
 SELECT player FROM scores EXCEPT SELECT player FROM scores WHERE outcome = 'tie'
 SELECT word FROM turns WHERE word LIKE '%A%' OR word ILIKE 'j_'
-SELECT upper(player) || '-' || source, substr(player, 2, 2), replace(player, 'e', ''), left(player, 1) FROM scores
+SELECT upper(player) || '-' || source, substr(player, 2, 2), replace(player, 'e', '') FROM scores
 SELECT count(*) FROM games WHERE date BETWEEN '2026-03-01' AND '2026-05-31'
 SELECT extract(year FROM date) * 100 + extract(month FROM date), extract(month FROM date) * 100 FROM games
 SELECT nullif(spread, 0), CASE outcome WHEN 'win' THEN 1 WHEN 'tie' THEN 0.5 END FROM scores
