@@ -1,19 +1,22 @@
 """Reading `.zip`, `.tar.*` and lone compressed files in place. Nothing is unpacked to a path."""
 
+import functools
 import io
+import itertools
 import lzma
 import re
-import stat
+import struct
 import tarfile
 import zipfile
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from typing import IO, NamedTuple, Self
+from typing import IO, Self
 
-from pipeline import limits
 from pipeline.disk import decompressed
-from pipeline.errors import InputError, too_large
+from pipeline.errors import InputError
+from pipeline.sources.members import Allowance, Member, Metered, link_target, member_path
+from pipeline.sources.zips import zip_members
 from pipeline.text import ARCHIVE_ENDING
 
 DAMAGE = (
@@ -21,6 +24,7 @@ DAMAGE = (
     tarfile.TarError,
     lzma.LZMAError,
     zlib.error,
+    struct.error,
     EOFError,
     OSError,
     ValueError,
@@ -30,54 +34,8 @@ DAMAGE = (
 """What the libraries raise on an archive that is broken, encrypted or packed in an unknown way."""
 
 _NAME = re.compile(ARCHIVE_ENDING, re.I)
-_LONGEST_READ = 4 * limits.MIB
-
-
-class Member(NamedTuple):
-    """`open` works until the next member is asked for. It is None for links, devices and the like."""
-
-    name: str
-    size: int | None  # as the archive claims, if it does
-    open: Callable[[], "Metered"] | None
-
-
-class Allowance:
-    """What an archive, with all archives inside it, may still unpack to."""
-
-    def __init__(self, packed_bytes: int) -> None:
-        self.bytes = limits.ARCHIVE_ALLOWANCE + limits.ARCHIVE_RATIO * packed_bytes
-        self.members = limits.ARCHIVE_MEMBERS
-
-    def spend(self, size: int, members: int = 0) -> None:
-        self.bytes, self.members = self.bytes - size, self.members - members
-        if self.bytes < 0:
-            raise InputError(None, "too-large", f"unpacks to more than {limits.ARCHIVE_RATIO} times its size")
-        if self.members < 0:
-            raise InputError(None, "too-large", f"holds more than {limits.ARCHIVE_MEMBERS:,} files")
-
-
-class Metered:
-    """A stream whose reads are charged to an allowance, if it has one."""
-
-    def __init__(self, stream: IO[bytes], allowance: Allowance | None) -> None:
-        self._stream, self._allowance = stream, allowance
-
-    def read(self, size: int = _LONGEST_READ) -> bytes:
-        data = self._stream.read(min(size, _LONGEST_READ))
-        if self._allowance:
-            self._allowance.spend(len(data))
-        return data
-
-    def chunks(self) -> Iterator[bytes]:
-        size = 0
-        while chunk := self.read():
-            size += len(chunk)
-            if size > limits.FILE_BYTES:
-                raise too_large()
-            yield chunk
-
-    def read_all(self) -> bytes:
-        return b"".join(self.chunks())
+_FOLDER_NAME = re.compile(ARCHIVE_ENDING.replace("$", "/"), re.I)
+_LINK_HOPS = 8
 
 
 def is_archive(name: str) -> bool:
@@ -86,30 +44,85 @@ def is_archive(name: str) -> bool:
 
 def members(file: IO[bytes], name: str, allowance: Allowance) -> Iterator[Member]:
     """The files of an archive, each under a name of its own. Its format is told from its content."""
-    seen: Counter[str] = Counter()
-    for member in _members(file, name, allowance):
+    names = _Names()
+    places: dict[str, int] = {}  # of the last member of each name
+    links: dict[int, tuple[Member, int | None]] = {}
+    for place, member in enumerate(_members(file, name, allowance)):
         allowance.spend(0, members=1)
-        parts = member.name.encode(errors="backslashreplace").decode().replace("\\", "/").split("/")
-        path = "/".join(part for part in parts if part not in ("", ".", "..")) or "unnamed"
-        while seen[path]:
-            seen[path] += 1
-            path = f"({seen[path]})/{path}"
-        seen[path] += 1
-        yield member._replace(name=path)
+        unique = member._replace(name=names.take(member.name))
+        if member.target is None:
+            yield unique
+        else:
+            links[place] = unique, places.get(member.target)
+        places[member.name] = place
+    if links:
+        file.seek(0)
+        # The first reading was metered, so only the copies count now.
+        yield from _linked(_by_target(links, places), _members(file, name, None), allowance)
 
 
-def _members(file: IO[bytes], name: str, allowance: Allowance) -> Iterator[Member]:
+class _Names:
+    """An archive inside an archive is a folder too, so it cannot share its name with one."""
+
+    def __init__(self) -> None:
+        self._tries: Counter[str] = Counter()
+        self._files: set[str] = set()
+        self._folders: set[str] = set()  # those named like archives
+
+    def take(self, path: str) -> str:
+        while True:
+            self._tries[path] += 1
+            folders = {path[: found.end() - 1] for found in _FOLDER_NAME.finditer(path)}
+            if path not in self._files and path not in self._folders and self._files.isdisjoint(folders):
+                self._files.add(path)
+                self._folders |= folders
+                return path
+            path = f"({max(2, self._tries[path])})/{path}"
+
+
+def _by_target(
+    links: dict[int, tuple[Member, int | None]], places: dict[str, int]
+) -> dict[int | None, list[Member]]:
+    """Links by the place of the member that they lead to. Only a symbolic link can name a later one."""
+    grouped = defaultdict(list)
+    for start, (link, _) in links.items():
+        place: int | None = start
+        for _ in range(_LINK_HOPS):
+            if place in links:
+                step, earlier = links[place]
+                place = places.get(step.target or "") if earlier is None else earlier
+        grouped[place].append(link)
+    return grouped
+
+
+def _linked(
+    links: dict[int | None, list[Member]], again: Iterator[Member], allowance: Allowance
+) -> Iterator[Member]:
+    for place, target in enumerate(again):
+        if target.open and place in links:
+            content = functools.cache(lambda opened=target.open: opened().read_all())
+
+            def open_copy(content: Callable[[], bytes] = content) -> Metered:
+                return Metered(io.BytesIO(content()), allowance)
+
+            yield from (Member(link.name, target.size, open_copy) for link in links.pop(place))
+    yield from itertools.chain(*links.values())  # to a folder, or to nothing
+
+
+def _members(file: IO[bytes], name: str, allowance: Allowance | None) -> Iterator[Member]:
     stream = decompressed(file)
     is_tar = _is_tar(stream)
     if not is_tar and stream is file and (name.lower().endswith(".zip") or zipfile.is_zipfile(file)):
-        yield from _zip_members(file, allowance)
+        yield from zip_members(file, allowance)
     elif is_tar or re.search(r"\.t(ar|gz|bz2?|xz)(\.\w+)?$", name, re.I):
         stream.seek(0)
         yield from _tar_members(Metered(stream, allowance))
     elif stream is file:
         raise InputError(None, "archive", "not compressed, though its name says so")
     else:
-        yield Member(_NAME.sub("", name.rpartition("/")[2]), None, lambda: Metered(stream, allowance))
+        yield Member(
+            _NAME.sub("", name.rpartition("/")[2]) or "unnamed", None, lambda: Metered(stream, allowance)
+        )
 
 
 def _is_tar(stream: IO[bytes]) -> bool:
@@ -119,26 +132,6 @@ def _is_tar(stream: IO[bytes]) -> bool:
         return False
     finally:
         stream.seek(0)
-
-
-def _zip_members(file: IO[bytes], allowance: Allowance) -> Iterator[Member]:
-    with zipfile.ZipFile(file) as archive:
-        for info in archive.infolist():
-            if not info.filename.endswith(("/", "\\")):
-
-                def open_member(info: zipfile.ZipInfo = info) -> Metered:
-                    return Metered(archive.open(info), allowance)
-
-                is_link = stat.S_ISLNK(info.external_attr >> 16)
-                yield Member(_zip_name(info), info.file_size, None if is_link else open_member)
-
-
-def _zip_name(info: zipfile.ZipInfo) -> str:
-    """Many programs write UTF-8 names without setting the flag that says so."""
-    try:
-        return info.filename if info.flag_bits & 0x800 else info.filename.encode("cp437").decode()
-    except UnicodeError:
-        return info.filename
 
 
 class _CheckedHeader(tarfile.TarInfo):
@@ -155,16 +148,19 @@ class _CheckedHeader(tarfile.TarInfo):
 
 
 def _tar_members(stream: Metered) -> Iterator[Member]:
-    with tarfile.open(fileobj=stream, mode="r|", tarinfo=_CheckedHeader) as archive:  # type: ignore[call-overload]
+    with tarfile.open(fileobj=stream, mode="r|", encoding="utf-8", tarinfo=_CheckedHeader) as archive:  # type: ignore[call-overload]
         while info := archive.next():
             archive.members.clear()  # or it would remember them all
-            if not info.isdir():
+            name = member_path(info.name)
+            if info.islnk():
+                yield Member(name, None, None, member_path(info.linkname))
+            elif info.issym():
+                yield Member(name, None, None, link_target(info.name, info.linkname))
+            elif not info.isdir():
 
                 def open_member(info: tarfile.TarInfo = info) -> Metered:
                     return Metered(archive.extractfile(info) or io.BytesIO(), None)
 
-                yield Member(
-                    info.name, info.size, open_member if info.isreg() and not info.issparse() else None
-                )
+                yield Member(name, info.size, open_member if info.isreg() and not info.issparse() else None)
     while stream.read():  # the checksum comes last
         pass

@@ -14,12 +14,12 @@ from pipeline import limits
 from pipeline.errors import InputError, Problem, too_large
 from pipeline.settings.files import FOLDER_SETTINGS
 from pipeline.sources import archives
-from pipeline.sources.archives import Allowance, Member
+from pipeline.sources.members import Allowance, Member
 from pipeline.sources.scan import is_clutter
 from pipeline.sources.verdicts import ARCHIVE, CLUTTER, NO_FILE, Status, Verdict, refusal
 from pipeline.text import folder_of, storable
 
-LISTING_VERSION = 3  # raise it when the same archive would give another Listing
+LISTING_VERSION = 4  # raise it when the same archive would give another Listing
 
 
 class Listing(msgspec.Struct):
