@@ -8,9 +8,16 @@ from pipeline.lexicon.tiles import BLANK, MARK, TileSet
 from pipeline.scrabble.rules import Rules
 from pipeline.text import Document, is_comment
 
+# What may stand before a board: a command such as `load cgp`, or cells that name the position.
+LEAD_IN = re.compile(
+    r"""(?![ \t"]*+(?:\#|//)) ((?:[^/\n={}]{0,99}+/){0,2}? [^/\n={}]{0,99}?) [ \t,:]
+        (?="?(?:[^\s/,":]{1,99}+/){8})""",
+    re.X,
+)
 _BOARD_LIKE = re.compile(
     r"^[ \t\"]*(?:cgp[ \t]+)?(?=[^\s/]{0,99}\d)(?:[\w\[\]·]{1,99}/){4,}[\w\[\]·]*(?:[\s,\"]|$)", re.M
 )
+_COMMAND = re.compile(r"(?:\w*>\s*)?(?:\bload\s+)?\bcgp\s*$", re.I)
 _ROW_PARTS = re.compile(r"([0-9]+)|([^0-9]+)")
 
 
@@ -19,8 +26,18 @@ def is_cgp(document: Document) -> bool:
     first_lines = [
         line for line in document.head.split("\n", 200)[:200] if line.strip() and not is_comment(line)
     ][:4]
-    boards = (found[0] for line in first_lines if (found := _BOARD_LIKE.match(line)))
-    return any(_looks_square(board) for board in boards) and not any("```" in line for line in first_lines)
+    if any("```" in line or line.strip() in ("{", "[") for line in first_lines):
+        return False  # a page or a JSON file that quotes one
+    boards = (_BOARD_LIKE.match(without_lead_in(line)[1]) for line in first_lines)
+    return any(_looks_square(board[0]) for board in boards if board)
+
+
+def without_lead_in(line: str) -> tuple[str, str]:
+    """The name that it gives the position, if any, and the rest of the line."""
+    if not (found := LEAD_IN.match(line)):
+        return "", line
+    name = _COMMAND.sub("", found[1])
+    return " ".join(re.sub('[",\t]', " ", name).split()).rstrip(":"), line[found.end() :]
 
 
 def row_width(row: str, tiles: TileSet | None = None) -> int:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from pipeline.errors import InputError, Problem, quoted
+from pipeline.kinds.positions.cgp_boards import LEAD_IN, without_lead_in
 from pipeline.kinds.positions.cgp_operations import (
     NO_OPERATIONS,
     Operations,
@@ -16,7 +17,10 @@ from pipeline.kinds.positions.cgp_operations import (
 from pipeline.text import Document, is_comment, plain_punctuation
 
 # What counts as an item, even if it then proves broken: a first field with rows in it.
-_ITEM = re.compile(r"[ \t\f\v\",]*+(?!//)(?:cgp[ \t]+)?[^\s/#:]*+/[^\s/]*+/[^\s/]*+/", re.A)
+_ITEM = re.compile(
+    rf"(?:[ \t\f\v\",]*+(?!//)(?:cgp[ \t]+)?[^\s/#:]*+/[^\s/]*+/[^\s/]*+/|[ \t]*+(?x:{LEAD_IN.pattern}))",
+    re.A,
+)
 _LINE_WITH_ITEM = re.compile(rf"\n{_ITEM.pattern}", re.A)  # far quicker to search for than ^
 _POSITION = re.compile(
     r"""(?!//) (?:cgp[ \t]+)? ([^\s/\#:]*+/[^\s/]*+/[^\s/]*+/[^ ]*+)
@@ -62,8 +66,10 @@ def read_positions(document: Document) -> tuple[Lines, list[Problem]]:
         if not found and is_comment(line):
             continue
         try:
-            fields = (found or _tidied(line)).groups()
-            rows.append((item, number, fields, _operations_of(fields) if fields[-1] else NO_OPERATIONS))
+            name, rest = ("", line) if found else without_lead_in(line)
+            fields = (found or _tidied(rest)).groups()
+            operations = _operations_of(fields) if fields[-1] else NO_OPERATIONS
+            rows.append((item, number, fields, operations.named(name) if name else operations))
         except InputError as error:
             is_item = bool(_ITEM.match(line))
             if item or is_item or len(_NUMBER_OR_SLASH.findall(line)) > _MOST_IN_A_TITLE:

@@ -11,7 +11,7 @@ from pipeline.scrabble.rules import MAX_BONUS
 
 _COMMENT = re.compile(r'("[^"]*")|\s#.*')
 _TOKEN = re.compile(r'(?:"[^"]*"|[^\s;])+|;')
-_DASHED_NAME = re.compile(r"-+([A-Za-z]{2,})")
+_DASHED_NAME = re.compile(r"-+([A-Za-z]\w+)")
 _UNQUOTABLE = re.compile(r"[\"%]|[^\w -~]")
 _ROWS = re.compile(r"(?:[^\s/:]{1,99}/){10}")
 
@@ -37,6 +37,9 @@ class Operations(NamedTuple):
     declared: Declared = Declared()
     notes: Notes = Notes()
 
+    def named(self, name: str) -> "Operations":
+        return self._replace(notes=self.notes._replace(caption=self.notes.caption or name))
+
 
 NO_OPERATIONS = Operations()
 
@@ -51,7 +54,7 @@ def read_operations(text: str) -> Operations:
     operands = {part[0].lower(): " ".join(part[1:]).strip('"') for part in parts}
     if "/" in text and any(token[0] != '"' and _ROWS.match(token) for part in parts for token in part):
         raise InputError(None, "position", "there is a second board on this line; is a line break missing?")
-    for name in ("lex", "ld", "bdn", "var"):
+    for name in ("lex", "l1", "ld", "bdn", "var"):
         if " " in operands.get(name, ""):
             raise InputError(None, "position", f"'{name}' is {quoted(operands[name])}; is a ; missing?")
     variant, bonus = operands.get("var", "classic").lower(), operands.get("bb")
@@ -62,7 +65,8 @@ def read_operations(text: str) -> Operations:
     board = operands.get("bdn", SUPER_BOARD if variant == "classic_super" else "")
     declared = Declared(operands.get("ld", ""), board, None if bonus is None else int(bonus))
     written = " ".join(" ".join(part) + ";" for part in parts)
-    return Operations(written, operands.get("lex", ""), declared, _notes(operands))
+    # MAGPIE can give each player a lexicon. The first is the player to move.
+    return Operations(written, operands.get("l1") or operands.get("lex", ""), declared, _notes(operands))
 
 
 def _notes(operands: dict[str, str]) -> Notes:
@@ -80,7 +84,7 @@ def _split(text: str) -> list[list[str]]:
     for token in _TOKEN.findall(text):
         if token == ";":
             parts.append([])
-        elif dashed := _DASHED_NAME.fullmatch(token):
+        elif (dashed := _DASHED_NAME.fullmatch(token)) and parts[-1] != ["lm"]:  # `lm -QU` is an exchange
             parts.append([dashed[1]])
         else:
             parts[-1].append(token)

@@ -9,7 +9,7 @@ from pipeline.kinds.positions.board_file import BoardFile
 from pipeline.kinds.positions.cgp_boards import explain_board
 from pipeline.kinds.positions.cgp_lines import Lines
 from pipeline.lexicon.arrays import Lexicon
-from pipeline.lexicon.tiles import LETTER
+from pipeline.lexicon.tiles import BLANK, MARK
 from pipeline.scrabble.inspection import BoardWord, inspect_boards
 from pipeline.scrabble.notation import read_boards, read_racks
 from pipeline.scrabble.position import Positions, surplus_tiles
@@ -27,10 +27,14 @@ def board_position(file: BoardFile, rules: Rules, lexicon: Lexicon, warn: Warn) 
     for y, row in enumerate(file.rows):
         for x, letter in enumerate(row.cells):
             tile = rules.tiles.encode(letter) or b"\0"
-            if len(tile) > 1 or tile[0] > LETTER:
+            if len(tile) > 1 or tile[0] == BLANK or tile[0] >= MARK:
                 expected = f"a letter of the rules '{rules.name}', or - for an empty square"
                 raise InputError(row.line, "board", f"row {y + 1} has {quoted(letter)}; expected {expected}")
             board[y, x] = tile[0]
+    if strays := [(x, y) for x, y in file.premiums if rules.layout[y][x] == "."]:
+        x, y = strays[0]
+        cause = f"row {y + 1} marks square {x + 1} as a premium; in the rules '{rules.name}' it is none"
+        warn(file.rows[y].line, "premiums", cause)
     rack = encode_rack(file.rack, rules, file.rack_line).ljust(rules.rack_size, b"\0")
     position = Positions(board[None], np.array([list(rack)], np.uint8))
     invalid, detached = inspect_boards(position.boards, lexicon, rules.tiles)

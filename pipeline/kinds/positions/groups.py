@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from pipeline.errors import InputError
-from pipeline.kinds.positions.board_file import read_board
+from pipeline.kinds.positions.board_file import BoardFile, read_board
 from pipeline.kinds.positions.cgp_boards import row_width
 from pipeline.kinds.positions.cgp_lines import Lines, read_positions
 from pipeline.kinds.positions.cgp_operations import Notes
@@ -30,10 +30,19 @@ class Group(NamedTuple):
 def read_board_file(document: Document, context: Context) -> list[Group]:
     file = read_board(document, context.warn)
     first = file.rows[0]
-    setup = context.setup_with_leaves("plain").for_board(len(first.cells), len(file.rows), first.line)
+    setup = context.setup_with_leaves(_default_rules(file)).for_board(
+        len(first.cells), len(file.rows), first.line
+    )
     position, invalid_words = board_position(file, setup.rules, setup.lexicon(), context.warn)
     details = {"source": [document.name], "item": [0], "line": [first.line], "invalid_words": invalid_words}
     return [Group(setup, context.top(), context.rank(setup), position, details)]
+
+
+def _default_rules(file: BoardFile) -> str:
+    """Whoever draws premium squares wants them counted."""
+    size = len(file.rows[0].cells), len(file.rows)
+    shipped = map(shipped_rules, ("standard", "super") if file.premiums else ())
+    return next((rules.name for rules in shipped if (rules.width, rules.height) == size), "plain")
 
 
 def read_cgp_file(document: Document, context: Context) -> list[Group]:

@@ -64,7 +64,7 @@ def test_fields_that_run_together_or_apart_are_errors(rest):
     assert (positions, [error.line for error in errors]) == ([], [1])
 
 
-@pytest.mark.parametrize("board", [f"Game 1: {BOARD}", BOARD.replace("/", "\\"), BOARD.replace("/", " ")])
+@pytest.mark.parametrize("board", [f"game={BOARD}", BOARD.replace("/", "\\"), BOARD.replace("/", " ")])
 def test_a_broken_first_line_is_no_title(board):
     positions, errors = read(f"Club night, 2026/12/25 19:30\n{board} A/ 0/0 0\n{BOARD} A/ 0/0 0")
     assert ([position.line for position in positions], [error.line for error in errors]) == ([3], [2])
@@ -98,3 +98,40 @@ def test_a_position_that_is_commented_out_is_no_item():
     positions, errors = read(text)
     assert ([(position.item, position.line) for position in positions], errors) == ([(0, 1), (1, 5)], [])
     assert count_positions(text) == 2
+
+
+@pytest.mark.parametrize(
+    ("line", "caption"),
+    [
+        ("load cgp {} AB/ 0/8 0", None),
+        ("macondo> load cgp {} AB/ 0/8 0", None),
+        ("Round 3 of 1/2/26: {} AB/ 0/8 0", "Round 3 of 1/2/26"),
+        ("opening,{} AB/ 0/8 0", "opening"),
+        ('"Game #2, turn 4",7,"{} AB/ 0/8 0"', "Game #2 turn 4 7"),
+        ("Żaba\t{}\tAB/\t0/8\t0", "Żaba"),
+        ('name {} AB/ 0/8 0 caption "own";', "own"),
+    ],
+)
+def test_what_stands_before_the_board(line, caption):
+    text = f"name,position\n{line.format(BOARD)}\n# {BOARD} A/\n{line.format(BOARD)}"
+    positions, errors = read(text)
+    assert [(each.item, each.board, each.rack, each.scores) for each in positions] == [
+        (item, BOARD, "AB", "0/8") for item in (0, 1)
+    ]
+    assert (positions[0].operations.notes.caption, errors) == (caption, [])
+    assert (count_positions(text), is_cgp(Document("p.txt", text))) == (2, True)
+
+
+@pytest.mark.parametrize("text", ['start = "{} A/ 0/0 0"', '{{\n"cgp": "{} A/ 0/0 0"\n}}'])
+def test_a_program_that_quotes_a_position_is_no_cgp(text):
+    assert not is_cgp(Document("p.txt", text.format(BOARD)))
+
+
+@pytest.mark.parametrize(
+    ("operations", "lexicon"),
+    [("lm -LD; lex A;", "A"), ("-l1 A -l2 B", "A"), ("lex B; l1 A;", "A"), ("-lex A -l2 B", "A")],
+)
+def test_the_lexicon_is_that_of_the_player_to_move(operations, lexicon):
+    (position,), _ = read(f"{BOARD} A/ 0/0 0 {operations}")
+    assert position.operations[1:3] == (lexicon, Declared())
+    assert operations.startswith("-") or position.operations.text == operations
