@@ -76,7 +76,7 @@ IN_A_RUN = [
     Case("one-penalty", WARNING, 4, "g.gcg", OPENED + ">bob: Q (Q) -10 -10\n"),
     Case("game-type", WARNING, 3, "g.gcg", HEADER + "#game-type wordsmog\n" + OPEN),
     Case("unknown-rules", WARNING, 3, "g.gcg", HEADER + "#tile-distribution elvish\n" + OPEN),
-    Case("custom-rules", WARNING, 3, "g.gcg", HEADER + "#tile-set ours\n" + OPEN),
+    Case("custom-rules", WARNING, 3, "g.gcg", HEADER + "#game-board ours\n" + OPEN),
     Case("tiles-inferred", WARNING, None, "g.gcg", HEADER + ">ann: AEIÑOST - +0 0\n"),
     Case(
         "wordlist-language", WARNING, None, "g.gcg", "#lexicon bundled\n#tile-distribution french\n" + HEADER
@@ -90,6 +90,7 @@ IN_A_RUN = [
     Case("board", ERROR, 3, "b.txt", BOARD.replace("-cat-", "-cat--")),
     Case("board-size", ERROR, 1, "b.txt", BOARD, settings('rules = "standard"')),
     Case("board-shape", WARNING, 1, "b.txt", "-----\n" + BOARD),
+    Case("premiums", WARNING, 1, "b.txt", "1|=  '=|\n2|     |\n3| cat |\n4|     |\n5|     |\nRack: sto"),
     Case("mixed-case", WARNING, 1, "b.txt", BOARD.replace("cat", "cAt")),
     Case("word-not-in-list", WARNING, 3, "b.txt", BOARD.replace("cat", "cot")),
     Case("too-many-tiles", WARNING, 2, "p.cgp", POSITION + POSITION.replace("DEIORS?", "QQ")),

@@ -18,6 +18,7 @@ from pipeline.scrabble.move import Move
 from pipeline.scrabble.movegen.packing import NO_MOVE, unpack_moves
 from pipeline.scrabble.movegen.ranking import find_moves
 from pipeline.scrabble.notation import read_boards, write_boards
+from pipeline.scrabble.plays import written_codes
 from pipeline.scrabble.position import Positions, surplus_tiles
 from pipeline.scrabble.rules import Rules, shipped_rules
 from pipeline.scrabble.weighing.dilemma import Dilemma, Situation
@@ -84,4 +85,4 @@ def _others(rules: Rules, lexicon: Lexicon) -> None:
     list(surplus_tiles(positions, rules.tiles))
     moves = unpack_moves(np.array([NO_MOVE]), np.zeros(1, np.int64), positions, lexicon)
     appraise(rules, np.zeros(1, np.int32), moves, positions.racks, unseen_tiles(rules, positions))
-    replay(rules, lexicon, np.zeros(1, Event.dtype), ["AA"], ["AA"])
+    replay(rules, lexicon, np.zeros(1, Event.dtype), ["AA"], written_codes(["AA"], rules.tiles))

@@ -58,6 +58,10 @@ class TileSet:
     def value_of(self, tiles: bytes) -> int:
         return sum(self.values[tile - 1] for tile in tiles if tile < BLANK)
 
+    @property
+    def has_long_tiles(self) -> bool:
+        return bool(self._long_tiles)
+
     def encode(self, text: str, *, apart: bool = False) -> bytes:
         """The codes of written tiles: lower case is a played blank, and `?` or `_` one on a rack.
 

@@ -1,6 +1,7 @@
 """From a play as people write it to a Move, and from a Move to the words that it forms."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 import numpy as np
 
@@ -22,13 +23,16 @@ _DOT, _OPEN, _CLOSE = map(mark, ".()")
 _WRITTEN_CODES = 3 * limits.BOARD_SIDE + 2  # room for brackets round every tile
 
 
-def written_codes(words: Sequence[str], tiles: TileSet) -> Codes:
-    """A row for each, as `read_play` takes it."""
+def written_codes(words: Sequence[str], tiles: TileSet, apart: Sequence[bool] = ()) -> Codes:
+    """A row for each, as `read_play` takes it. `apart` is as for `TileSet.encode`, by word."""
     text = "\n".join([*words, ""])
-    # Brackets in one word must not change how another is read.
-    parts = text.splitlines(keepends=True) if "[" in text else [text]
+    if "[" in text or any(apart):  # brackets in one word must not change how another is read
+        each = zip_longest(words, apart, fillvalue=False)
+        codes = b"".join(tiles.encode(f"{word}\n", apart=bool(is_apart)) for word, is_apart in each)
+    else:
+        codes = tiles.encode(text)
     longest = min(max(map(len, words), default=0) + 1, _WRITTEN_CODES)
-    return to_matrix(b"".join(map(tiles.encode, parts)), longest)[0]
+    return to_matrix(codes, longest)[0]
 
 
 def room_for_words(written: Codes) -> tuple[Codes, Int64s]:

@@ -19,11 +19,16 @@ class Positions(NamedTuple):
         return Positions(self.boards[rows], self.racks[rows])
 
 
-def surplus_tiles(positions: Positions, tiles: TileSet) -> Iterator[tuple[int, str]]:
-    """Each position whose board and rack hold more of some tile than the set has, and what they are."""
+def surplus_tiles(positions: Positions, tiles: TileSet, of_rack: bool = False) -> Iterator[tuple[int, str]]:
+    """Each position whose board and rack hold more of some tile than the set has, and what they are.
+
+    With `of_rack`, a surplus counts only if the rack has that tile.
+    """
     copies = np.zeros((len(positions.boards), BLANK + 1), np.int16)
-    for held in (positions.boards.reshape(len(copies), -1), positions.racks):
-        _count_tiles(held, copies)
+    _count_tiles(positions.racks, copies)
+    matters = copies > 0 if of_rack else True
+    _count_tiles(positions.boards.reshape(len(copies), -1), copies)
+    copies *= matters
     in_set = np.zeros(BLANK + 1, np.int16)
     in_set[1 : len(tiles.counts) + 1], in_set[BLANK] = tiles.counts, tiles.blanks
     for position in np.unique(np.flatnonzero(copies > in_set) // len(in_set)):

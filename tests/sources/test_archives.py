@@ -65,7 +65,9 @@ def test_a_link_in_a_tar_archive_is_a_copy_of_its_target():
         *[(name, soft, to) for name, to in {"out": "../y", "root": "/y", "loop": "loop", "dir": "a"}.items()],
     )
     assert unpacked("a.tgz", packed) == {
-        "a/x": b"old", "b/hard": b"old", "(2)/a/x": b"new",
+        "a/x": b"old",
+        "b/hard": b"old",
+        "(2)/a/x": b"new",
         **dict.fromkeys(["y", "b/ahead", "b/chain"], b"last"),
         **dict.fromkeys(["out", "root", "loop", "dir"]),
     }

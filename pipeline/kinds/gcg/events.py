@@ -13,7 +13,7 @@ UNKNOWN, PARTIAL, UNRELIABLE, FULL = range(len(RACK_STATUSES))
 
 # Flaws, as bits. The five of `scrabble.plays` make the board impossible, so the game is kept only up to them.
 DETACHED, BAD_OPENING, TOO_MANY_TILES, NOT_ON_RACK, NOTHING_TO_WITHDRAW = (1 << bit for bit in range(5, 10))
-BAD_RACK, LARGE_EXCHANGE, SCORE_DIFFERS, TILES_MISSING = (1 << bit for bit in range(10, 14))
+BAD_RACK, LARGE_EXCHANGE, SCORE_DIFFERS, TILES_MISSING, IMPOSSIBLE_RACK = (1 << bit for bit in range(10, 15))
 
 
 class Event(Record):

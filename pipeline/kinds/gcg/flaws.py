@@ -25,6 +25,7 @@ _MESSAGES = {
     ),
     e.TOO_MANY_TILES: ("illegal-play", "{subject} uses {tiles_used} tiles; a rack holds {rack_size}"),
     e.NOT_ON_RACK: ("rack", "{subject} uses tiles that are not on the rack {rack}; the turn is not graded"),
+    e.IMPOSSIBLE_RACK: ("rack", "{surplus}; the turn is not graded"),
     e.NOTHING_TO_WITHDRAW: ("withdrawal", "there is no play of this player's to withdraw"),
     e.BAD_RACK: (
         "rack",

@@ -18,8 +18,9 @@ EventLine = tuple[int, int, int, str, int, int, bool, str, int, int]
 EVENT_FIELDS = ("line", "seat", "kind", "rack", "x", "y", "vertical", "subject", "score", "total")
 
 HEADER = ("title", "description", "id", "lexicon", "game-type", "board-layout", "tile-distribution")
-_CUSTOM = ("tile-set", "game-board")
-_KNOWN = {*HEADER, *_CUSTOM, "character-encoding", "tile", "note", "incomplete", "-"}
+_CUSTOM_BOARD = "game-board"
+_PROSE = ("title", "description")
+_KNOWN = {*HEADER, _CUSTOM_BOARD, "character-encoding", "tile-set", "tile", "note", "incomplete", "-"}
 _ENCODING = re.compile(rb"^#character-encoding[ \t]+([\w-]+(?: \d+-\d+)?)", re.I | re.M)
 _SEATED = re.compile(r"(player|rack)([1-9][0-9]?)")
 _SIGNS = re.compile(
@@ -67,7 +68,7 @@ class GameLog:
 
     @property
     def is_custom(self) -> bool:
-        return any(pragma in self.header for pragma in _CUSTOM)
+        return _CUSTOM_BOARD in self.header
 
 
 def declared_encoding(data: bytes) -> str:
@@ -164,9 +165,11 @@ class _Reader:
         return True
 
     def _keep_pragma(self, number: int, line: str, name: str, text: str) -> None:
-        if name in HEADER or name in _CUSTOM:
+        if name in _PROSE and self.game.header.get(name, text) != text:
+            self.game.header[name] += f" {text}"
+        elif name in HEADER or name == _CUSTOM_BOARD:
             self.game.header[name], self.game.header_lines[name] = text, number
-        if name in _CUSTOM:
+        if name == _CUSTOM_BOARD:
             self.warn(
                 number,
                 "custom-rules",
@@ -178,7 +181,7 @@ class _Reader:
     def _continue_pragma(self, number: int, line: str, text: str) -> None:
         if self.note is not None:
             self.note.append(text)
-        elif self.last_pragma in ("title", "description"):
+        elif self.last_pragma in _PROSE:
             self.game.header[self.last_pragma] += f" {text}"
         else:
             self.game.pragmas.append(line)
@@ -189,7 +192,7 @@ class _Reader:
         is_event = nickname in self.seats and read_action(rest) is not None
         if self.note is not None and not is_event:
             self.note.append(line)
-        elif not is_event and self.last_pragma in ("title", "description") and not self.game.events:
+        elif not is_event and self.last_pragma in _PROSE and not self.game.events:
             self.game.header[self.last_pragma] += f" {line}"
         elif self.game.events or is_event:
             self._unreadable(number, line, "an event starts with '>' and a comment with '#note'")
@@ -207,6 +210,9 @@ class _Reader:
         self.seats.setdefault(nickname, []).append(seat)
 
     def event(self, number: int, line: str) -> None:
+        if self.note is not None and self._is_quotation(line):
+            self.note.append(line)
+            return
         self.note = None
         nickname, _, text = line[1:].partition(":")
         seats = self.seats.get(nickname)
@@ -220,6 +226,14 @@ class _Reader:
             raise InputError(number, "too-large", f"more than {limits.GAME_EVENTS:,} events in one game")
         seats = seats or self._seats_of(number, nickname)
         self._add(number, seats[0] if len(seats) == 1 else self._seat_by_turn(seats, action), action)
+
+    def _is_quotation(self, line: str) -> bool:
+        """A line that starts with a player's name is meant for an event, even if it cannot be read."""
+        nickname, text = self._split_nickname(line[1:].lstrip())
+        names = {name_key(name) for each in self.game.players.values() for name in (each.nickname, each.name)}
+        if name_key(nickname) in names or name_key(nickname.partition(" ")[0]) in names:
+            return False
+        return read_action(text) is None or (line[1] == " " and len(self.game.players) > 1)
 
     def _add(self, number: int, seat: int, action: Action) -> None:
         kind, rack, (x, y, vertical), subject, score, total = action

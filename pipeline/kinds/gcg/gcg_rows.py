@@ -1,5 +1,6 @@
 """The rows of `games`, `scores`, `turns` and `problems` for a batch of logs."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -11,11 +12,12 @@ from polars import col, when
 from pipeline.disk import short_hash
 from pipeline.kinds.gcg import events as e
 from pipeline.kinds.gcg import flaws, turn_rows
+from pipeline.kinds.gcg.doubtful_tiles import settle_underscores
 from pipeline.kinds.gcg.endings import ending_warnings, endings_of
 from pipeline.kinds.gcg.gcg_log import is_gcg, read_games
 from pipeline.kinds.gcg.isc_report import is_isc, read_report
 from pipeline.kinds.gcg.setups import LoggedGame, logged_games
-from pipeline.kinds.gcg.turn_rows import IS_EXCHANGE, IS_PLAY, IS_TURN, STANDS
+from pipeline.kinds.gcg.turn_rows import IS_COUNT, IS_EXCHANGE, IS_PLAY, IS_TURN, STANDS
 from pipeline.kinds.kind import Kind, Rows
 from pipeline.kinds.results import RESULT_COLUMNS, Ending
 from pipeline.scrabble.rules import Rules
@@ -24,6 +26,7 @@ from pipeline.store.schemas import CAN_REVIEW, problem_rows, rows_from, rows_of
 from pipeline.text import Document
 
 _EVENTS_AT_A_TIME = 40_000
+_RACK_WITH_UNDERSCORE = re.compile(r":\s*[^\s_]*+_")
 _HEADER_COLUMNS = {
     "declared_lexicon": "lexicon",
     "game_type": "game-type",
@@ -43,14 +46,9 @@ _WORKING_COLUMNS = (
     "tiles_seen",
     "lacking",
     "held",
+    "listed",
+    "surplus",
     "blanks",
-)
-_IS_COUNT = IS_EXCHANGE & col("subject").str.contains("^[0-9]+$")  # `-3`, as opposed to `-QVW`
-_EXCHANGED = (
-    when(_IS_COUNT)
-    .then(col("subject").cast(pl.Int32, strict=False))
-    .when(col("subject") != "")
-    .then(col("subject").str.count_matches(r"\[[^\]]+\]|."))
 )
 # The same if the board is transposed, or if a phony that came off is written as a pass.
 _TILES_LAID = pl.format(
@@ -62,7 +60,10 @@ _TILES_LAID = pl.format(
 
 
 def _read_gcg(document: Document, context: Context) -> list[LoggedGame]:
-    return logged_games(read_games(document, context.warn), document, context)
+    logs = read_games(document, context.warn)
+    for log in logs if _RACK_WITH_UNDERSCORE.search(document.text) else ():
+        settle_underscores(log, context.warn)
+    return logged_games(logs, document, context)
 
 
 def _read_isc(document: Document, context: Context) -> list[LoggedGame]:
@@ -186,8 +187,8 @@ def _turn_rows(events: pl.DataFrame, replayed: bool) -> pl.DataFrame:
         seat=col("seat") + 1,
         kind=pl.Series(e.KINDS).gather(events["kind"]),
         rack=when(col("rack") != "").then(col("rack").str.to_uppercase()),
-        tiles=when(IS_PLAY).then("tiles").when((subject != "") & ~_IS_COUNT).then(subject.str.to_uppercase()),
-        tiles_used=when(IS_PLAY).then("tiles_used").when(IS_EXCHANGE).then(_EXCHANGED),
+        tiles=when(IS_PLAY).then("tiles").when((subject != "") & ~IS_COUNT).then(subject.str.to_uppercase()),
+        tiles_used=when(IS_PLAY).then("tiles_used").when(IS_EXCHANGE & (subject != "")).then("listed"),
         rack_status=when(IS_TURN).then(pl.Series(e.RACK_STATUSES).gather(events["rack_status"]))
         if replayed
         else None,
@@ -195,5 +196,5 @@ def _turn_rows(events: pl.DataFrame, replayed: bool) -> pl.DataFrame:
     return rows_of("turns", rows.drop(_WORKING_COLUMNS, strict=False))
 
 
-GCG = Kind("gcg", 6, is_gcg, _read_gcg, solve, (".gcg",))
+GCG = Kind("gcg", 7, is_gcg, _read_gcg, solve, (".gcg",))
 ISC = Kind("isc", GCG.version, is_isc, _read_isc, solve)

@@ -26,7 +26,7 @@ from pipeline.scrabble.game import (
 )
 from pipeline.scrabble.move import Move
 from pipeline.scrabble.notation import put, read_racks
-from pipeline.scrabble.plays import list_words, read_play, room_for_words, written_codes
+from pipeline.scrabble.plays import list_words, read_play, room_for_words
 from pipeline.scrabble.position import Positions
 from pipeline.scrabble.rule_tables import rule_tables
 from pipeline.scrabble.rules import Rules
@@ -48,12 +48,9 @@ class _Replay(Record):
     spare: Array[int] = field("i8", BLANK + 1)  # counts of the rack's tiles
 
 
-def replay(
-    rules: Rules, lexicon: Lexicon, events: Records, racks: Sequence[str], plays: Sequence[str]
-) -> Replayed:
-    """Fill in what the replay finds of each Event, given its rack and its play's word as written."""
+def replay(rules: Rules, lexicon: Lexicon, events: Records, racks: Sequence[str], written: Codes) -> Replayed:
+    """Fill in what the replay finds of each Event, given its rack and the codes of its play as written."""
     rack_codes, events["rack_length"] = read_racks(racks, rules)
-    written = written_codes(plays, rules.tiles)
     boards = np.empty((len(events), rules.height, rules.width), np.uint8)
     texts, ends = room_for_words(written)
     state = _Replay.zeroed()

@@ -7,21 +7,25 @@ from polars import col, when
 from pipeline import limits
 from pipeline.jit.records import Records
 from pipeline.kinds.gcg import events as e
+from pipeline.kinds.gcg.doubtful_tiles import UNKNOWN_TILE, are_apart, rack_beside
 from pipeline.kinds.gcg.gcg_log import EVENT_FIELDS
 from pipeline.kinds.gcg.grading import grades, texts
 from pipeline.kinds.gcg.replay import replay
 from pipeline.kinds.gcg.setups import LoggedGame
 from pipeline.lexicon.arrays import Int64s
 from pipeline.lexicon.spelling import Codes
-from pipeline.lexicon.tiles import BLANK
+from pipeline.lexicon.tiles import BLANK, TileSet
 from pipeline.scrabble.equity import EXCHANGE_BAG
 from pipeline.scrabble.grade import is_bingo
 from pipeline.scrabble.notation import write_boards, write_moves, write_new_tiles, write_words
+from pipeline.scrabble.plays import written_codes
+from pipeline.scrabble.position import Positions, surplus_tiles
 from pipeline.scrabble.rules import Rules
 from pipeline.settings.context import Setup
 
 IS_PLAY, IS_TURN, IS_END = col("kind") == e.PLAY, col("kind") <= e.EXCHANGE, col("kind") == e.END_RACK
 IS_EXCHANGE = col("kind") == e.EXCHANGE
+IS_COUNT = IS_EXCHANGE & col("subject").str.contains("^[0-9]+$")  # `-3`, as opposed to `-QVW`
 STANDS = IS_PLAY & ~col("withdrawn")
 _GOOD_SCORE = 10  # with few tiles in the bag, a pass may be a plan; but hardly when so much is at hand
 _TYPES = {"rack": pl.String, "subject": pl.String, "vertical": pl.Boolean}
@@ -57,7 +61,8 @@ def recorded(games: list[LoggedGame]) -> pl.DataFrame:
 def not_replayed(events: pl.DataFrame) -> pl.DataFrame:
     """What the log alone says."""
     is_withdrawn = ((col("kind") == e.WITHDRAWN).shift(-1, fill_value=False)).over("game", "seat")
-    word = col("subject").str.to_uppercase().str.replace_all(r"[()\[\]]", "")
+    subject = col("subject")
+    word = subject.str.to_uppercase().str.replace_all(r"[()\[\]]", "")
     return events.with_columns(
         kept=True,
         move=when(IS_PLAY).then(pl.format("{} {} {} {}", "x", "y", "vertical", "subject")),
@@ -69,23 +74,37 @@ def not_replayed(events: pl.DataFrame) -> pl.DataFrame:
         bag=pl.lit(None, pl.Int32),
         bingo=pl.lit(None, pl.Boolean),
         blanks=pl.lit(None, pl.Int32),
+        listed=when(IS_COUNT)
+        .then(subject.cast(pl.Int32, strict=False))
+        .otherwise(subject.str.count_matches(r"\[[^\]]+\]|.")),
         flaws=0,
     )
 
 
 def replayed(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataFrame:
-    events, tiles = _events(rows, setup.rules), setup.rules.tiles
+    apart, tiles = are_apart(rows, setup.rules), setup.rules.tiles
+    events = _events(rows, setup.rules, apart)
     plays = rows.select(when(IS_PLAY).then("subject").otherwise(pl.lit(""))).to_series().to_list()
+    has_unknown = rows["rack"].str.contains(UNKNOWN_TILE, literal=True)
+    racks = rows["rack"].set(has_unknown, "").to_list()
+    if tiles.has_long_tiles:
+        racks = [
+            rack if two else rack_beside(play, rack, tiles)
+            for rack, play, two in zip(racks, plays, apart, strict=True)
+        ]
     positions, words, invalid_words = replay(
-        setup.rules, setup.lexicon(), events, rows["rack"].to_list(), plays
+        setup.rules, setup.lexicon(), events, racks, written_codes(plays, tiles, apart)
     )
+    events["rack_status"][has_unknown.to_numpy()] = e.PARTIAL
+    surplus = _impossible_racks(events, positions, tiles)
     moves = events["move"]
     moves[events["kept"] == 0] = 0  # an impossible play is half read
-    numbers = ("flaws", "rack_status", "computed_score", "computed_total", "tiles_seen", "held")
+    numbers = ("flaws", "rack_status", "computed_score", "computed_total", "tiles_seen", "held", "listed")
     rows = rows.with_columns(
         **{name: events[name].copy() for name in numbers},
         **{name: events[name] != 0 for name in ("kept", "withdrawn")},
         **{name: moves[name].copy() for name in ("x", "y", "tiles_used")},
+        surplus=surplus,
         vertical=moves["vertical"] != 0,
         move=texts(write_moves(moves, tiles)),
         word=texts(write_words(moves, tiles)),
@@ -101,6 +120,16 @@ def replayed(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataFrame:
     moves[events["withdrawn"] != 0] = 0
     judged = grades(setup, positions.only(gradable), moves[gradable], rows.filter(gradable))
     return rows.hstack(judged.select(pl.all().gather(when(pl.Series(gradable)).then(gradable.cumsum() - 1))))
+
+
+def _impossible_racks(events: Records, positions: Positions, tiles: TileSet) -> pl.Series:
+    """Flags each full rack that the set cannot supply beside the board. Returns what is too many."""
+    surplus = pl.repeat(None, len(events), dtype=pl.String, eager=True)
+    found = surplus_tiles(positions, tiles, of_rack=True) if len(events) else ()
+    causes = {row: cause for row, cause in found if events["rack_status"][row] == e.FULL}
+    events["rack_status"][list(causes)] = e.UNRELIABLE
+    events["flaws"][list(causes)] |= e.IMPOSSIBLE_RACK
+    return surplus.scatter(list(causes), list(causes.values())) if causes else surplus
 
 
 def _blanks(moves: Records) -> Int64s:
@@ -146,13 +175,13 @@ def with_lost_challenges(events: pl.DataFrame) -> pl.DataFrame:
     return events.with_columns(lost_challenge=is_lost.fill_null(False))
 
 
-def _events(rows: pl.DataFrame, rules: Rules) -> Records:
+def _events(rows: pl.DataFrame, rules: Rules, apart: list[bool]) -> Records:
     events = np.zeros(rows.height, e.Event.dtype)
     for field in ("turn", "kind", "seat", "players", "x", "y", "vertical", "score"):
         events[field] = rows[field].to_numpy()
     listing = rows.with_row_index().filter(IS_END | IS_EXCHANGE)
     for row, kind, written in listing.select("index", "kind", "subject").iter_rows():
-        tiles = rules.tiles.encode(written.upper(), apart=kind == e.END_RACK)
+        tiles = rules.tiles.encode(written.upper(), apart=kind == e.END_RACK or apart[row])
         is_count = kind == e.EXCHANGE and written.isdecimal()
         events["listed"][row] = min(float(written), limits.GAME_SCORE) if is_count else len(tiles)
         events["listed_value"][row] = rules.tiles.value_of(tiles)

@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 from pipeline import limits
 from pipeline.errors import InputError, Warn, counted, quoted
 from pipeline.kinds.plus import scoring
-from pipeline.text import Document, is_comment, plain_punctuation, plain_syntax, storable
+from pipeline.kinds.plus.plus_sheet import is_sheet, read_sheet, unquoted
+from pipeline.text import HEAD_BYTES, Document, is_comment, plain_punctuation, plain_syntax, storable
 
 _SEATS = ("g1", "g2", "g3", "g4")
 _NUMBER_KEYS = ("dim_hand", "num_letters")
 _OPTIONAL_KEYS = (*_NUMBER_KEYS, "players")
 _KEYS = (*_SEATS, *_OPTIONAL_KEYS)
+_WRAPPERS = 3  # objects around a game
 _OUR_KEY = re.compile(r"\b(g[1-4]|dim_hand|num_letters)[\"'”’]?\s?\s?[=:]", re.I)
 _PREAMBLE = re.compile(r"(?:(?:(?:#|//).*+|[^\n{\[=`]*+)\n){1,9}(?=[ \t]*\{)")
 _TOKEN = re.compile(
@@ -40,6 +42,8 @@ def is_plus(document: Document) -> bool:
             return any(_has_our_keys(list(game)) for game in _json_games(text))
         except InputError:
             return _has_our_keys(_OUR_KEY.findall(text))
+    if is_sheet(document.head):
+        return True
     lines = [line for line in document.head.split("\n") if line.strip() and not is_comment(line)][:4]
     opens_with_key = any(_OUR_KEY.match(line.lstrip(" \t{\"'")) for line in lines)
     is_program = re.search(r"^(?:```|def |import |from |class |print\()", document.head, re.M)
@@ -50,7 +54,9 @@ def read_logs(document: Document) -> list[PlusLog]:
     written = _without_preamble(document.text)
     text = plain_punctuation(written)
     if text.lstrip()[:1] not in ("{", "[") and document.suffix != ".json":
-        return [_log(*_assignments(text))]
+        if is_sheet(text[:HEAD_BYTES]):
+            return [_log(*game) for game in read_sheet(text)]
+        return [_log(*_assignments(unquoted(text)))]
     try:
         games = _json_games(written)
     except InputError:
@@ -105,7 +111,26 @@ def _json_games(text: str) -> list[dict[str, Any]]:
         ) from None
     except (RecursionError, ValueError):
         raise InputError(None, "json", "JSON that is nested too deeply, or has an endless number") from None
-    return [game for game in (value if isinstance(value, list) else [value]) if isinstance(game, dict)]
+    return _games_in(value, {}, _WRAPPERS)
+
+
+def _games_in(value: Any, shared: dict[str, Any], depth: int) -> list[dict[str, Any]]:
+    """An object without word lists may wrap games, as `{"games": [...]}` does. They share its other keys."""
+    games: list[dict[str, Any]] = []
+    for table in value if isinstance(value, list) else [value]:
+        if not isinstance(table, dict):
+            continue
+        wrapped = []
+        if depth and not _has_seats(table):
+            passed_on = shared | {key: table[key] for key in _OPTIONAL_KEYS if key in table}
+            inside = (_games_in(inner, passed_on, depth - 1) for inner in table.values())
+            wrapped = [game for found in inside if any(map(_has_seats, found)) for game in found]
+        games += wrapped or [shared | table]
+    return games
+
+
+def _has_seats(table: dict[str, Any]) -> bool:
+    return any(key.strip().lower() in _SEATS for key in table)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -57,7 +57,7 @@ def test_event_shapes(line, kind, rack, subject, score, total):
         (">bob: S 8G ...S +6 7", "total-differs"),
         (">bob: ABCDEFG -IIII +0 0", "exchange"),
         (">cat: ABC - +0 0", "player"),
-        ("#tile-set A 1 1", "custom-rules"),
+        ("#game-board 9 9", "custom-rules"),
     ],
 )
 def test_flaws_are_warnings_with_their_line(line, code):

@@ -170,3 +170,67 @@ def test_an_exchange_of_more_than_a_rack_is_a_warning(pragma, exchange, warns, a
     _, turn = played(archive, f"{OPEN}>bob: {exchange} +0 0", f"{pragma}\n{HEADER}")
     check(turn, kind="exchange")
     assert archive.flaws("line", "severity", code="exchange") == [(5, "warning")] * warns
+
+
+def test_the_name_of_the_physical_tile_set_changes_nothing(archive):
+    check(played(archive, "#tile-set wooden\n" + OPEN)[0], computed_score=10, best_score=30)
+    assert (archive.rows("games", "pragmas"), archive.flaws("code")) == (["#tile-set wooden"], [])
+
+
+def test_repeated_descriptions_are_joined(archive):
+    played(archive, "#description Round 2\n#description Table 5\n" + OPEN)
+    assert archive.rows("games", "description") == ["Round 2 Table 5"]
+
+
+@pytest.mark.parametrize("quoted", ["> 8D CHARTS +30 is better", ">", ">> yes", "> Engine: 8D CHARTS +30"])
+def test_a_note_may_quote(archive, quoted):
+    first, second = played(archive, f"{OPEN}#note see\n{quoted}\nmore\n>bob: DEIORSU 8G ...S +6 6")
+    assert (first["note"], archive.flaws("code")) == (f"see\n{quoted}\nmore", [])
+    assert second["best_score"] is not None
+
+
+@pytest.mark.parametrize("broken", [">bob: DEIORSU 8G ...S six", ">Bob DEIORSU 8G ...S +6 6"])
+def test_a_broken_event_after_a_note_is_no_quotation(archive, broken):
+    played(archive, f"{OPEN}#note see\n{broken}")
+    assert archive.flaws("code") == ["event"]
+
+
+@pytest.mark.parametrize(
+    ("rack", "surplus"), [("AEQQSTU", "2 of Q"), ("AECCSTU", "3 of C"), ("AE???ST", "3 of ?")]
+)
+def test_a_rack_that_the_set_cannot_supply_is_not_graded(archive, rack, surplus):
+    check(played(archive, f"{OPEN}>bob: {rack} 8G ...S +6 6")[1], rack_status="unreliable", best_score=None)
+    (message,) = archive.flaws("message")
+    assert message.startswith(f"the board and rack hold {surplus} (the set has")
+
+
+def test_a_surplus_on_the_board_alone_stops_no_grading(archive):
+    turns = played(archive, ">ann: ZZ 8G ZZ +40 40\n>bob: DEIORSU - +0 0")
+    assert (turns[1]["rack_status"], archive.flaws("code")) == ("full", [])
+
+
+@pytest.mark.parametrize(
+    ("event", "status", "flaws"),
+    [("AC__RST 8G CHAT +18 18", "partial", ["rack"]), ("AC_HRST 8G CHeAT +18 18", "full", [])],
+)
+def test_an_underscore_is_an_unknown_tile_unless_it_is_played_as_a_blank(archive, event, status, flaws):
+    (turn,) = played(archive, f">ann: {event}")
+    assert (turn["rack_status"], turn["best_score"] is None) == (status, status == "partial")
+    assert archive.flaws("code") == flaws
+
+
+@pytest.mark.parametrize(
+    ("language", "events", "tiles_used"),
+    [
+        ("spanish", "AELLOST 8G LLE +0 0", [3]),
+        ("spanish", "AELLOSTU 8G LLE +0 0", [2]),
+        ("spanish", "LLE 8G LLE +0 0", [2]),
+        ("spanish", "LLE 8G LLE +0 0\n>bob: [CH]A -[CH] +0 0", [3, 1]),
+        ("spanish", "AELLOST -LL +0 0\n>bob: AERROSTU -RR +0 0", [2, 1]),
+        ("catalan", "AEIOL·LNYQU -L·LNYQU +0 0", [3]),
+    ],
+)
+def test_tiles_of_several_letters_are_counted_as_the_log_means_them(archive, language, events, tiles_used):
+    turns = played(archive, f"#tile-distribution {language}\n>ann: {events}")
+    assert [turn["tiles_used"] for turn in turns] == tiles_used
+    assert not {"rack", "exchange"} & set(archive.flaws("code"))

@@ -23,6 +23,13 @@ GAME = {"dim_hand": 4, "num_letters": 18, "g1": ["ox", "mill"], "g2": ["rye"], "
         json.dumps([GAME | {"dim_hand": "4", "comment": "x"}], indent=2),
         json.dumps(GAME).replace('"ox"', "“ox”"),
         repr(GAME),
+        json.dumps({"club": {"name": "x"}, "games": [GAME]}),
+        json.dumps({"dim_hand": 4, "round": {"1": {key: GAME[key] for key in list(GAME)[1:]}}}),
+        "".join(f'"{line}",,\n' for line in PLUS.splitlines()),
+        "dim_hand,4,\nnum_letters,18,\ng1,ox,mill\ng2,rye,\ng3,a,\ng4,oat,\n",
+        'Friday;;\n;;\ndim_hand;4;num_letters;18\n"G1";"ox, mill"\nG2;rye\nG3;a\nG4;oat\n',
+        "turn\tg1\tg2\tg3\tg4\tdim_hand\tnum_letters\n1\tox\trye\ta\toat\t4\t18\n2\tmill\n",
+        """dim_hand,num_letters,g1,g2,g3,g4\n4,18,"['ox', 'mill']",['rye'],a,oat\n""",
     ],
 )
 def test_ordinary_variations_read_alike(text):
@@ -62,3 +69,19 @@ def test_of_several_wrong_keys_the_first_is_named(first):
     text = PLUS + "".join(f"g{seat} = []\n" for seat in (first, *range(10, 40)))
     with pytest.raises(InputError, match=f"unknown key 'g{first}'"):
         read_logs(Document("game", text))
+
+
+def test_a_sheet_may_have_a_game_in_each_row_and_passes_in_its_cells():
+    logs = read_logs(Document("a.csv", 'g1,g2,g3,g4,players\nox mill,rye,,,"Bot A, Bot B, C, D"\nat,,,\n'))
+    assert [(log.players[0], log.words[:2], log.lines["g1"]) for log in logs] == [
+        ("Bot A", [["ox", "mill"], ["rye"]], 2),
+        ("Player 1", [["at"], []], 3),
+    ]
+    assert read_logs(Document("a.csv", "g1,,ox,\ng2,a\ng3,\ng4,\n"))[0].words == [["", "ox"], ["a"], [], []]
+
+
+@pytest.mark.parametrize(
+    "text", ["school,G1,G2,G3\nGP,5,6,6\n", "g1,g2,g3,g4\n0.5,1,2,3\n", "g1,g2,g3,g4,g5\na,b,c,d,e"]
+)
+def test_other_sheets_with_such_headings_are_not_ours(text):
+    assert not is_plus(Document("a.csv", text))
