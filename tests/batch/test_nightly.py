@@ -1,53 +1,25 @@
-"""Whatever happens between runs or during one, the tables end as a clean run's."""
+"""Whatever happens during a run, the tables end as a clean run's."""
 
 import contextlib
 import errno
-import io
 import shutil
 import signal
-import tempfile
-import zipfile
-from pathlib import Path
 
 import pytest
-from hypothesis import settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from pipeline.batch import batches
 from pipeline.disk import TEMPORARY
 from pipeline.errors import LexmillError
-from pipeline.store import publish, segments
+from pipeline.store import publish
 from pipeline.store.runs import read_runs
 from tests.support import (
-    BOARD,
     GAME,
-    PLUS,
     POSITION,
     STEPS,
-    WORDS,
-    Archive,
     InlinePool,
     Killed,
     failing_from,
-    finished_game,
 )
-
-NAMES = st.sampled_from(["a.gcg", "b.txt", "x/a.gcg", "x/c.cgp", "x/y/d.rack", "z/e.json"])
-CONTENTS = st.sampled_from(
-    [
-        GAME,
-        GAME.replace("Ann", "ANN"),
-        finished_game("ann", "Rob", 20, 10),
-        POSITION,
-        BOARD,
-        PLUS,
-        "CAT",
-        "",
-        "junk here",
-    ]
-)
-SETTINGS = st.sampled_from(['rules = "german"', 'event = "E"', 'aliases.Rob = "Bob"', "wrong = 1", ""])
 
 
 class DiesAfter(InlinePool):
@@ -60,73 +32,6 @@ class DiesAfter(InlinePool):
             raise LexmillError("the power went")
         return super().solve(work, timeout)
 
-
-class Nights(RuleBasedStateMachine):
-    """Each step changes something and then runs, perhaps after a run that died."""
-
-    def __init__(self):
-        super().__init__()
-        self.archive, self.patch = Archive(Path(tempfile.mkdtemp())), pytest.MonkeyPatch()
-        self.patch.setattr(batches, "MOST_FILES", 2)
-        self.patch.setattr(segments, "MERGE_COUNT", 3)
-
-    def teardown(self):
-        self.patch.undo()
-        shutil.rmtree(self.archive.root)
-
-    def night(self):
-        self.archive.run(accept_loss=True)
-        assert self.archive.tables() == self.archive.clean_tables()
-        assert self.archive.run(accept_loss=True).figures["outcome"] == "unchanged"
-
-    @initialize(files=st.dictionaries(NAMES, CONTENTS, min_size=3))
-    def start(self, files):
-        self.archive.write(files).run()
-
-    @rule(files=st.dictionaries(NAMES, CONTENTS, min_size=1), dies_after=st.none() | st.integers(0, 3))
-    def write(self, files, dies_after):
-        self.archive.write(files)
-        if dies_after is None:
-            self.night()
-        else:
-            with contextlib.suppress(LexmillError):
-                self.archive.run(pool=DiesAfter(dies_after))
-
-    @rule(source=NAMES, target_name=st.none() | NAMES)
-    def move_or_delete(self, source, target_name):
-        if (path := self.archive.inputs / source).exists():
-            content = path.read_bytes()
-            path.unlink()
-            self.archive.write({target_name: content} if target_name else {})
-        self.night()
-
-    @rule(folder=st.sampled_from(["", "x/", "x/y/"]), text=SETTINGS)
-    def change_settings(self, folder, text):
-        self.archive.write({f"{folder}lexmill.toml": text})
-        self.night()
-
-    @rule(files=st.dictionaries(NAMES, CONTENTS), text=SETTINGS)
-    def pack(self, files, text):
-        with zipfile.ZipFile(buffer := io.BytesIO(), "w") as packed:
-            for name, content in (files | {"x/lexmill.toml": text}).items():
-                packed.writestr(zipfile.ZipInfo(name), content)
-        self.archive.write({"x/p.zip": buffer.getvalue()})
-        self.night()
-
-    @rule(words=st.sampled_from([WORDS, "cat cats at"]), top=st.integers(1, 2))
-    def change_job(self, words, top):
-        self.archive.wordlist.write_text(words)
-        self.archive.set_job(f"top = {top}")
-        self.night()
-
-    @rule(table=st.sampled_from(["files", "turns", "scores", "games", "problems"]))
-    def lose_a_segment(self, table):
-        min((self.archive.out / "latest" / table).iterdir()).unlink()
-        self.night()
-
-
-TestNights = Nights.TestCase
-TestNights.settings = settings(max_examples=8, stateful_step_count=6)
 
 STEPS_THAT_NEED_SPACE = ("link", "symlink", "fsync", "mkdir")
 

@@ -49,7 +49,9 @@ def read_sheet(document: Document, warn: Warn) -> pl.DataFrame:
     rows = pl.concat(parts).with_columns(pl.lit("").alias(name) for name in _HEADINGS if name not in schema)
     # An apostrophe is how a spreadsheet is told that -AEI is no formula.
     rows = rows.with_columns(col(*_HEADINGS).str.strip_chars().str.replace(r"^'([-=+@])", "$1"))
-    number = col("stated_item").str.extract(r"^#?([0-9]{1,9})(?:[.,]0*)?$").cast(pl.Int32)
+    number = (
+        col("stated_item").str.normalize("NFKC").str.extract(r"^#?([0-9]{1,9})(?:[.,]0*)?$").cast(pl.Int32)
+    )
     for line, written in rows.filter(col("stated_item") != "", number.is_null())[
         "line", "stated_item"
     ].rows():
@@ -100,7 +102,7 @@ def _rows(text: str, heading: _Heading, warn: Warn) -> Iterator[tuple[object, ..
 
 
 def _is_no_row(cells: list[str]) -> bool:
-    return not "".join(cells).strip(" \t-:=") or (is_comment(cells[0]) and not any(cells[1:]))
+    return not "".join(cells).strip(" \t-:=`") or (is_comment(cells[0]) and not any(cells[1:]))
 
 
 def _fitted(cells: list[str], heading: _Heading, line: int, warn: Warn) -> list[str]:

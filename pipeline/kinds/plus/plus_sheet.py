@@ -36,7 +36,7 @@ def is_sheet(head: str) -> bool:
         return False
     cells = {cell.strip(' "').lower() for line in lines for cell in re.split("[,;\t]", line)}
     if cells & {"dim_hand", "num_letters"}:
-        return "g1" in cells
+        return any(map(_SEAT.fullmatch, cells))
     # Grades and genes have such headings too, over numbers.
     numbers = sum(_NUMBER.fullmatch(cell) is not None for cell in cells)
     has_words = 2 * numbers <= sum(cell[:1].isalpha() or cell[:1] == "[" for cell in cells) - 4
@@ -50,12 +50,9 @@ def read_sheet(text: str) -> list[Written]:
     line, headings = rows[0]
     if _keys_in(headings) < 2 or not any(_SEAT.fullmatch(cell) for cell in headings):
         return [_by_key([(number, _from_key(cells)) for number, cells in rows])]
-    if any(
-        _is_list(cell)
-        for _, cells in rows[1:]
-        for key, cell in zip(headings, cells, strict=False)
-        if _SEAT.fullmatch(key)
-    ):
+    seats = [at for at, key in enumerate(headings) if _SEAT.fullmatch(key)]
+    entries = [cell for _, cells in rows[1:] for at, cell in enumerate(cells) if cell and at in seats]
+    if 4 * sum(map(_is_list, entries)) >= len(entries) > 0:
         return [_game_in_row(headings, row) for row in rows[1:]]
     columns = itertools.zip_longest(*(cells for _, cells in rows), fillvalue="")
     return [_by_key([(line, list(column)) for column in columns if column[0]])]
@@ -68,7 +65,11 @@ def _rows(text: str) -> list[Row]:
         rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except csv.Error as error:
         raise InputError(reader.line_num, "plus", f"not valid CSV: {error}") from None
-    return [(line, cells) for line, cells in rows if any(cells) and not is_comment(cells[0])]
+    return [
+        (line, cells)
+        for line, cells in rows
+        if any(cells) and not is_comment(cells[0]) and "```" not in cells[0]
+    ]
 
 
 def _keys_in(cells: list[str]) -> int:

@@ -10,8 +10,8 @@ from pipeline.text import Document, is_comment
 
 # What may stand before a board: a command such as `load cgp`, or cells that name the position.
 LEAD_IN = re.compile(
-    r"""(?![ \t"]*+(?:\#|//)) ((?:[^/\n={}]{0,99}+/){0,2}? [^/\n={}]{0,99}?) [ \t,:]
-        (?="?(?:[^\s/,":]{1,99}+/){8})""",
+    r"""(?![ \t"]*+(?:\#|//)) ((?:[^/\n={}]{0,99}+/){0,2}? [^/\n={}]{0,99}?) [ \t,;:]
+        (?="?(?:[^\s/,;":]{1,99}+/){8})""",
     re.X,
 )
 _BOARD_LIKE = re.compile(
@@ -33,11 +33,10 @@ def is_cgp(document: Document) -> bool:
 
 
 def without_lead_in(line: str) -> tuple[str, str]:
-    """The name that it gives the position, if any, and the rest of the line."""
+    """What names the position, if anything does, and the rest of the line."""
     if not (found := LEAD_IN.match(line)):
         return "", line
-    name = _COMMAND.sub("", found[1])
-    return " ".join(re.sub('[",\t]', " ", name).split()).rstrip(":"), line[found.end() :]
+    return _COMMAND.sub("", found[1]), line[found.end() :]
 
 
 def row_width(row: str, tiles: TileSet | None = None) -> int:

@@ -29,6 +29,7 @@ _POSITION = re.compile(
         (?: \s+ (-?[A-Za-z].*) )?""",
     re.X | re.A,
 )
+_FIRST_CELL = re.compile(r'(?:"([^"]++)"|([^,;\t]++))[,;\t]')
 _NUMBER_OR_SLASH = re.compile(r"[0-9]+|[/\\]")
 _MOST_IN_A_TITLE = 14  # of those; a board has more
 
@@ -66,8 +67,8 @@ def read_positions(document: Document) -> tuple[Lines, list[Problem]]:
         if not found and is_comment(line):
             continue
         try:
-            name, rest = ("", line) if found else without_lead_in(line)
-            fields = (found or _tidied(rest)).groups()
+            name, found = ("", found) if found else _named(line)
+            fields = found.groups()
             operations = _operations_of(fields) if fields[-1] else NO_OPERATIONS
             rows.append((item, number, fields, operations.named(name) if name else operations))
         except InputError as error:
@@ -78,6 +79,19 @@ def read_positions(document: Document) -> tuple[Lines, list[Problem]]:
         else:
             item += 1
     return _as_columns(rows) if rows else Lines(), errors
+
+
+def _named(line: str) -> tuple[str, re.Match[str]]:
+    """A position among other cells, which are its name."""
+    before, rest = without_lead_in(line)
+    cell = _FIRST_CELL.match(rest)
+    try:
+        after, found = "", _tidied(rest)
+    except InputError:
+        if not (cell and (alone := _POSITION.fullmatch(cell[1] or cell[2])) and alone[3] is not None):
+            raise
+        after, found = rest[cell.end() :], alone
+    return " ".join(re.sub('[",;\t]', " ", f"{before.rstrip(':')} {after}").split()), found
 
 
 def _tidied(line: str) -> re.Match[str]:

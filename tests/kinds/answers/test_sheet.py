@@ -28,6 +28,7 @@ def read(content):
         "Week 11,,,\n,,,\n" + CLEAN + ",,,\n",
         CLEAN.replace("solver,puzzle,answer,date", '"Solver", PUZZLE ,Answer:,Timestamp'),
         CLEAN.replace("-AEI", "'-AEI"),
+        f"```csv\n{CLEAN}```\n",
         CLEAN.replace("2026-03-14", "3/14/2026 9:05:00").replace("2026-03-02", "3/2/2026"),
         CLEAN.replace("2026-03-14", "14.03.26").replace("2026-03-02", "46083"),
     ],

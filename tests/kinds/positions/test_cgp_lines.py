@@ -64,7 +64,7 @@ def test_fields_that_run_together_or_apart_are_errors(rest):
     assert (positions, [error.line for error in errors]) == ([], [1])
 
 
-@pytest.mark.parametrize("board", [f"game={BOARD}", BOARD.replace("/", "\\"), BOARD.replace("/", " ")])
+@pytest.mark.parametrize("board", [f"game = {BOARD}", BOARD.replace("/", "\\"), BOARD.replace("/", " ")])
 def test_a_broken_first_line_is_no_title(board):
     positions, errors = read(f"Club night, 2026/12/25 19:30\n{board} A/ 0/0 0\n{BOARD} A/ 0/0 0")
     assert ([position.line for position in positions], [error.line for error in errors]) == ([3], [2])
@@ -107,6 +107,8 @@ def test_a_position_that_is_commented_out_is_no_item():
         ("macondo> load cgp {} AB/ 0/8 0", None),
         ("Round 3 of 1/2/26: {} AB/ 0/8 0", "Round 3 of 1/2/26"),
         ("opening,{} AB/ 0/8 0", "opening"),
+        ("{} AB/ 0/8 0,opening", "opening"),
+        ("opening;{} AB/ 0/8 0;checked", "opening checked"),
         ('"Game #2, turn 4",7,"{} AB/ 0/8 0"', "Game #2 turn 4 7"),
         ("Żaba\t{}\tAB/\t0/8\t0", "Żaba"),
         ('name {} AB/ 0/8 0 caption "own";', "own"),
