@@ -91,7 +91,7 @@ def _connect(address: str) -> Any:
         from distributed import Client
     except ImportError:
         raise LexmillError("--scheduler needs Dask: install lexmill with its extra, [cluster]") from None
-    for name in ("distributed", "tornado"):
+    for name in ("distributed", "distributed.client", "tornado", "tornado.application"):  # each has its level
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     try:
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

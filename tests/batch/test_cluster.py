@@ -87,7 +87,7 @@ def test_another_lexmill_is_refused_though_it_joins_late(tmp_path):
                 cluster.check_workers()
 
 
-def test_a_lost_scheduler_is_named(tmp_path, capfd):
+def test_a_lost_scheduler_is_named(tmp_path, capfd, caplog):
     with LocalCluster(tmp_path) as local:
         local.add_worker()
         with (
@@ -95,4 +95,4 @@ def test_a_lost_scheduler_is_named(tmp_path, capfd):
             cluster_at(local.address, []) as cluster,
         ):
             cluster.submit(os.kill, local.scheduler.pid, signal.SIGKILL).result()
-    assert capfd.readouterr().err == ""
+    assert (capfd.readouterr().err, caplog.text) == ("", "")
