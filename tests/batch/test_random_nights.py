@@ -75,7 +75,7 @@ class Club:
         self._write_job()
 
     def damage_a_table(self):
-        self._damage(self._any(self._out, "latest/*/*.parquet"))
+        self._damage(self._segment())
 
     def damage_the_books(self):
         pattern = self._random.choice(["latest/*.json", "CURRENT.txt", "runs/*", ".work/**/*", "indices/*/*"])
@@ -85,7 +85,7 @@ class Club:
         self._damage(self._any(self._out, self._random.choice(["report/*.json", "report/**/*"])))
 
     def sync_conflict(self):
-        if path := self._any(self._out, "latest/*/*.parquet"):
+        if path := self._segment():
             shutil.copy(path, path.with_stem(f"{path.stem} (conflict)"))
 
     def copy_without_links(self):
@@ -119,6 +119,11 @@ class Club:
     def _files(self):
         return {name: self._random.choice(CONTENTS) for name in self._random.sample(NAMES, 3)}
 
+    def _segment(self):
+        """Of a table that tends to have rows, so that a loss or a copy shows."""
+        table = self._random.choice(["files", "games", "scores", "turns", "positions", "problems"])
+        return self._any(self._out, f"latest/{table}/*.parquet")
+
     def _any(self, folder, pattern):
         return self._random.choice(sorted(path for path in folder.glob(pattern) if path.is_file()) or [None])
 
@@ -137,18 +142,18 @@ def leaderboards(out):
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.csv")}
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_every_night_ends_as_a_clean_run(seed, archive, monkeypatch):
+@pytest.mark.parametrize(("seed", "at_once"), [(0, 1), (1, 4)])  # alone, damage meets a run with nothing new
+def test_every_night_ends_as_a_clean_run(seed, at_once, archive, monkeypatch):
     monkeypatch.setattr(batches, "MOST_FILES", 3)
     monkeypatch.setattr(segments, "MERGE_COUNT", 3)
     club, events = Club(archive, seed), [name for name in vars(Club) if not name.startswith("_")]
     random.Random(seed).shuffle(events)
     club.edit()
     archive.run(write_report=True)
-    for night in range(0, len(events), 3):
-        for event in events[night : night + 3]:
+    for night in range(0, len(events), at_once):
+        for event in events[night : night + at_once]:
             getattr(club, event)()
-        story = events[: night + 3]
+        story = events[: night + at_once]
         assert archive.run(accept_loss=True, write_report=True).figures.get("error") is None, story
         clean = archive.root / f"clean-{night}"
         archive.run(out=clean, accept_loss=True, write_report=True)
