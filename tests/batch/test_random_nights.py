@@ -142,7 +142,7 @@ def leaderboards(out):
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.csv")}
 
 
-@pytest.mark.parametrize(("seed", "at_once"), [(0, 1), (1, 4)])  # alone, damage meets a run with nothing new
+@pytest.mark.parametrize(("seed", "at_once"), [(2, 1), (1, 4)])  # alone, damage meets a run with nothing new
 def test_every_night_ends_as_a_clean_run(seed, at_once, archive, monkeypatch):
     monkeypatch.setattr(batches, "MOST_FILES", 3)
     monkeypatch.setattr(segments, "MERGE_COUNT", 3)
