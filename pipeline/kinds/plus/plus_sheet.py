@@ -49,7 +49,7 @@ def read_sheet(text: str) -> list[Written]:
         raise InputError(1, "plus", "no game; expected the keys g1 to g4 in a row or a column")
     line, headings = rows[0]
     if _keys_in(headings) < 2 or not any(_SEAT.fullmatch(cell) for cell in headings):
-        return [_by_key([(number, _from_key(cells)) for number, cells in rows])]
+        return [_by_key([(number, part) for number, cells in rows for part in _keyed(cells)])]
     seats = [at for at, key in enumerate(headings) if _SEAT.fullmatch(key)]
     entries = [cell for _, cells in rows[1:] for at, cell in enumerate(cells) if cell and at in seats]
     if 4 * sum(map(_is_list, entries)) >= len(entries) > 0:
@@ -76,8 +76,12 @@ def _keys_in(cells: list[str]) -> int:
     return sum(re.fullmatch(_KEY, cell, re.I) is not None for cell in cells)
 
 
-def _from_key(cells: list[str]) -> list[str]:
-    return list(itertools.dropwhile(lambda cell: not cell, cells))
+def _keyed(cells: list[str]) -> list[list[str]]:
+    """From the key on. The two numbers may share a row, as they share a line in the text form."""
+    filled = [cell for cell in cells if cell]
+    if len(filled) == 4 and _keys_in(filled[::2]) == 2:
+        return [filled[:2], filled[2:]]
+    return [cells[cells.index(filled[0]) :]]
 
 
 def _by_key(rows: list[Row]) -> Written:
@@ -89,10 +93,6 @@ def _by_key(rows: list[Row]) -> Written:
             raise InputError(line, "plus", f"'{key}' is given twice")
         while cells and not cells[-1]:
             cells.pop()
-        if _keys_in(cells) and key in ("dim_hand", "num_letters"):  # both on one line, as in the text form
-            more = _by_key([(line, _from_key(cells[1:]))])
-            written.values.update(more.values)
-            cells = cells[:1]
         is_packed = len(cells) == 1 and key != "players" and _is_list(cells[0])
         written.values[key], written.lines[key] = _entries(cells[0]) if is_packed else cells, line
     return written

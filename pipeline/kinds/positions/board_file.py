@@ -7,13 +7,20 @@ from typing import NamedTuple
 
 from pipeline.errors import InputError, Warn, quoted
 from pipeline.kinds.positions.drawings import Drawing, find_drawing
-from pipeline.kinds.positions.squares import EMPTY, EMPTY_MARKS, Row, are_labels, is_empty, solid_blocks
+from pipeline.kinds.positions.marked_rows import cells_of, is_sparse, marked_grid, unlabelled
+from pipeline.kinds.positions.squares import (
+    EMPTY,
+    EMPTY_MARKS,
+    Row,
+    check_numbers,
+    check_widths,
+    is_empty,
+    solid_blocks,
+)
 from pipeline.scrabble.racks import LABEL, written_tiles
 from pipeline.scrabble.rules import USUAL_SIDE
 from pipeline.text import Document, is_comment, plain_punctuation
 
-_PACKED_CELL = re.compile(r"\[[^\[\]]{1,8}\]|.")
-_ROW_LABEL = re.compile(r"\s*\"?(\d{1,2})\"?[.:)]?(?:[ ]+|[\t,;|])|\s*(\d{1,2})(?=[^\d\s,;|])")
 _RULE = re.compile(r"\s*(?:\+[-+=]*|=+|```\w*|[\u2500-\u257f]+)\s*")
 # What an en and an em dash may stand for, the likeliest first.
 _DASH_WIDTHS = ((2, 2), (1, 1), (2, 3), (1, 2))
@@ -56,8 +63,8 @@ def _is_drawn_board(drawing: Drawing) -> bool:
 def _is_marked_board(document: Document) -> bool:
     """Mostly a grid of mostly empty squares, with little but a rack below it."""
     lines = [text for _, text in _content(document.head, _DASH_WIDTHS[0])[:_MOST_LINES]]
-    rows = [_cells(_unlabelled(text)) for text in lines]
-    sparse = [index for index, cells in enumerate(rows) if _is_sparse(cells)]
+    rows = [cells_of(unlabelled(text)) for text in lines]
+    sparse = [index for index, cells in enumerate(rows) if is_sparse(cells)]
     if len(sparse) < max(3, 0.4 * len(lines)):
         return False
     grid, below = rows[sparse[0] : sparse[-1] + 1], lines[sparse[-1] + 1 :]
@@ -92,11 +99,11 @@ def read_board(document: Document, warn: Warn) -> BoardFile:
 
 
 def _read_drawn(drawing: Drawing) -> BoardFile:
-    if drawing.labels and drawing.labels[0].isdigit():
-        _check_numbers(
+    if drawing.labels and drawing.labels[0].isdecimal():
+        check_numbers(
             [(row.line, int(label)) for row, label in zip(drawing.rows, drawing.labels, strict=True)]
         )
-    _check_widths(drawing.rows, Counter(len(row.cells) for row in drawing.rows).most_common(1)[0][0])
+    check_widths(drawing.rows, Counter(len(row.cells) for row in drawing.rows).most_common(1)[0][0])
     around = [line for line in drawing.around if _is_content(line[1], " ")]
     if drawing.rack and not any(_has_label(text) for _, text in around):
         rack_line, rack = drawing.rack
@@ -142,7 +149,7 @@ def _read(lines: list[tuple[int, str]]) -> BoardFile:
     if len(lines) < 2:
         raise InputError(lines[0][0] if lines else None, "board", "expected the rows of a board, then a rack")
     rack_line, rack = _rack(lines)
-    return BoardFile(_grid([line for line in lines if line[0] != rack_line]), rack, rack_line)
+    return BoardFile(marked_grid([line for line in lines if line[0] != rack_line]), rack, rack_line)
 
 
 def _has_label(line: str) -> bool:
@@ -160,85 +167,6 @@ def _rack(lines: list[tuple[int, str]]) -> tuple[int, str]:
     return rack_line, rack
 
 
-def _grid(lines: list[tuple[int, str]]) -> list[Row]:
-    if sum(bool(_ROW_LABEL.match(text)) for _, text in lines) > len(lines) / 2:
-        lines = _numbered_rows(lines)
-    rows = [Row(number, _cells(text)) for number, text in lines]
-    rows = [row for row in rows if not are_labels(row.cells)]
-    widths = Counter(len(row.cells) for row in rows if _is_sparse(row.cells))
-    if not widths:
-        raise InputError(
-            lines[0][0] if lines else None, "board", "expected rows of letters, with - for an empty square"
-        )
-    width = widths.most_common(1)[0][0]
-    first = next(i for i, row in enumerate(rows) if _is_sparse(row.cells) or _is_full_row(row.cells, width))
-    if len(rows) - first > width and _are_title(rows[first:-width], has_title=first > 0):
-        first = len(rows) - width
-    rows = rows[first:]
-    if len(rows) > 2 and are_labels([row.cells[0] for row in rows if row.cells]):
-        rows, width = [Row(row.line, row.cells[1:]) for row in rows], width - 1
-    _check_widths(rows, width)
-    return rows
-
-
-def _check_widths(rows: list[Row], width: int) -> None:
-    for index, row in enumerate(rows, 1):
-        if len(row.cells) != width:
-            raise InputError(row.line, "board", f"row {index} has {len(row.cells)} squares; expected {width}")
-
-
-def _check_numbers(labels: list[tuple[int, int]]) -> None:
-    """Each is a line and its row's number."""
-    first = min(labels[0][1], 1) if labels else 1
-    for expected, (line, number) in enumerate(labels, first):
-        if number == first < expected:
-            raise InputError(line, "board", "a second board starts here; a file holds one")
-        if number != expected:
-            raise InputError(line, "board", f"this row is numbered {number}; expected {expected}")
-
-
-def _are_title(extra_rows: list[Row], has_title: bool) -> bool:
-    """Rows above a square board may be a title of just its width, or a line under a title."""
-    is_word = not any(map(is_empty, extra_rows[0].cells))
-    is_line = [all(map(is_empty, row.cells)) for row in extra_rows]
-    return len(extra_rows) < 3 and all(is_line[1:]) and (is_word or (has_title and is_line[0]))
-
-
-def _numbered_rows(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    """The rows without their numbers, which must count up by one."""
-    found = ((number, text, _ROW_LABEL.match(text)) for number, text in lines if not are_labels(_cells(text)))
-    rows = [(number, text, int(label[1] or label[2])) for number, text, label in found if label]
-    _check_numbers([(number, label) for number, _, label in rows])
-    return [(number, _unlabelled(text)) for number, text, _ in rows]
-
-
-def _unlabelled(text: str) -> str:
-    if label := _ROW_LABEL.match(text):
-        return text[label.end() :].removesuffix(label[1] or label[2]).removesuffix(" ")
-    return text
-
-
-def _cells(text: str) -> list[str]:
-    text = re.sub("[|│┃]", " ", text)
-    for separator in "\t,;":
-        if text.count(separator) > 1:
-            return [cell.strip(' "') for cell in text.split(separator)]
-    tokens = text.strip(' "').split()
-    return _PACKED_CELL.findall(tokens[0]) if len(tokens) == 1 else tokens
-
-
 def _square(cell: str, shows_blanks: bool) -> str:
     tile = EMPTY if cell in EMPTY_MARKS else cell.strip("[]") or cell
     return tile if shows_blanks else tile.upper()
-
-
-def _is_sparse(cells: Sequence[str]) -> bool:
-    odd = sum(len(cell) > 4 or not (is_empty(cell) or cell.strip("[]").isalpha()) for cell in cells)
-    is_padded_title = odd > 0 and not EMPTY_MARKS.intersection(cells)
-    return (
-        4 * sum(map(is_empty, cells)) >= len(cells) > 2 and odd <= 1 + len(cells) // 8 and not is_padded_title
-    )
-
-
-def _is_full_row(cells: Sequence[str], width: int) -> bool:
-    return len(cells) == width and all(len(cell) < 5 for cell in cells)

@@ -82,9 +82,9 @@ def _ruled(lines: Lines) -> Drawing | None:
     if len(rows) < _FEWEST_ROWS or any(" " in cell for row in rows for cell in row.cells[1:-1]):
         return None
     rows, labels = _inside_borders(rows)
-    if is_markdown and not any(rows[0].cells) and len(rows) > len(rows[0].cells):
+    if is_markdown and not labels and not any(rows[0].cells) and len(rows) > len(rows[0].cells):
         rows = rows[1:]  # a table must have a heading, if only an empty one
-    drawing = _drawing(rows, labels, [line for line in lines if line not in ruled], dash_is_premium=False)
+    drawing = _drawing(rows, labels, sorted(set(lines) - set(ruled)), dash_is_premium=False)
     has_blank_cell = not all(cell for row in rows for cell in row.cells)
     return drawing if is_markdown or has_blank_cell or drawing.premiums else None
 

@@ -53,6 +53,7 @@ def test_defaults_and_names():
         (PLUS.replace("'rye'", "'rye"), 3, "quote"),
         ("g2,g3,g4,dim_hand\nox,a,a,4", None, "'g1' is missing"),
         ("g1,ox\ng2,a\ng3,a\ng4,a\ng2,at", 5, "given twice"),
+        ("g1,g2,g3,g4,dim_hand\nox,a,a,a,dim_hand", 1, "'dim_hand' is 'dim_hand'"),
         (PLUS + "g2 = []", 6, "given twice"),
         (PLUS + "g5 = []", 6, "g1 to g4"),
         (json.dumps(GAME | {"g2": [1]}, indent=0), 8, "not a list of texts"),

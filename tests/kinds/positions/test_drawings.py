@@ -1,6 +1,6 @@
 import lexmill
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pipeline.errors import InputError
@@ -151,6 +151,7 @@ def test_other_tables_are_no_boards(rows, below):
     assert not is_board(Document("b.txt", "".join(f"| {' | '.join(row)} |\n" for row in rows) + below))
 
 
+@settings(max_examples=500)
 @given(st.sampled_from([printed(), *map("\n".join, RULED.values())]), st.data())
 def test_any_damage_gives_a_board_or_a_message(text, data):
     for _ in range(3):
