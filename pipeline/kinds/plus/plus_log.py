@@ -121,16 +121,16 @@ def _games_in(value: Any, shared: dict[str, Any], depth: int) -> list[dict[str, 
         if not isinstance(table, dict):
             continue
         wrapped = []
-        if depth and not _has_seats(table):
+        if depth and not _seats_in(table):
             passed_on = shared | {key: table[key] for key in _OPTIONAL_KEYS if key in table}
             inside = (_games_in(inner, passed_on, depth - 1) for inner in table.values())
-            wrapped = [game for found in inside if any(map(_has_seats, found)) for game in found]
+            wrapped = [game for found in inside if any(_seats_in(one) > 2 for one in found) for game in found]
         games += wrapped or [shared | table]
     return games
 
 
-def _has_seats(table: dict[str, Any]) -> bool:
-    return any(key.strip().lower() in _SEATS for key in table)
+def _seats_in(table: dict[str, Any]) -> int:
+    return sum(key.strip().lower() in _SEATS for key in table)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
