@@ -12,7 +12,7 @@ from pipeline.store import names
 
 _OWN = (
     *(names.MARKER, names.CURRENT, names.SNAPSHOTS, names.LATEST, names.RUNS, names.INDICES),
-    *(names.GENERATED, names.SET_ASIDE, names.WORK),
+    *(names.SET_ASIDE, names.WORK),
 )
 
 
@@ -47,7 +47,7 @@ def _is_own(path: Path) -> bool:
     for out in path.parents:
         if (out / names.MARKER).is_file():
             top, _, rest = path.relative_to(out).as_posix().lower().partition("/")
-            if top in map(str.lower, _OWN):
+            if top in map(str.lower, _OWN) or (top == names.GENERATED and rest.endswith(".txt")):
                 return True
             if top == names.REPORT and rest in map(str.lower, report_files(out / names.REPORT)):
                 return True

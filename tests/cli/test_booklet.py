@@ -52,7 +52,7 @@ def test_wrong_usage(booklet, arguments, tmp_path):
     assert (booklet(*arguments.split())[:2], os.listdir(tmp_path)) == ((2, ""), [])
 
 
-@pytest.mark.parametrize("folder", ["latest/puzzles", "snapshots", "generated", "set-aside"])
+@pytest.mark.parametrize("folder", ["latest/puzzles", "snapshots", "runs", "set-aside"])
 def test_the_stores_own_folders_are_refused(booklet, out, folder):
     said = booklet("-o", out / folder / "a.pdf")
     assert (said.status, "is lexmill's own" in said.err, list(out.rglob("*.pdf"))) == (1, True, [])

@@ -134,11 +134,13 @@ def test_never_writes_over_the_stores_own_files(lexmill, ask, tmp_path, name, th
     assert (target.exists() and target.read_bytes()) == before
 
 
-def test_a_file_may_be_kept_with_the_report(lexmill, tmp_path):
+@pytest.mark.parametrize("folder", ["report", "generated"])
+def test_a_file_may_lie_where_runs_keep_a_users_files(lexmill, tmp_path, folder):
     out = publish(tmp_path, GAMES).out
+    (out / "generated").mkdir(exist_ok=True)
     for _ in range(2):
         assert lexmill("report", "--out", out).status == 0
-        assert lexmill("query", "--out", out, BEST, "--into", out / "report/best.csv").status == 0
+        assert lexmill("query", "--out", out, BEST, "--into", out / folder / "best.csv").status == 0
 
 
 def test_csv_for_a_spreadsheet(ask, tmp_path):
