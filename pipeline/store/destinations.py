@@ -11,8 +11,14 @@ from pipeline.errors import LexmillError
 from pipeline.store import names
 
 _OWN = (
-    *(names.MARKER, names.CURRENT, names.SNAPSHOTS, names.LATEST, names.RUNS, names.INDICES),
-    *(names.SET_ASIDE, names.WORK),
+    names.MARKER,
+    names.CURRENT,
+    names.SNAPSHOTS,
+    names.LATEST,
+    names.RUNS,
+    names.INDICES,
+    names.SET_ASIDE,
+    names.WORK,
 )
 
 

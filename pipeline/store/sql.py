@@ -77,8 +77,10 @@ def run_query(
     values = dict(parameters) or None
     try:
         with naming_damage(snapshot):
-            context.execute(sql, params=values)  # so that a mistake is shown in the user's own words
-            return context.execute(with_wide_sums(sql), params=values).collect()
+            plan = context.execute(sql, params=values)  # first, so that a mistake is shown as it was typed
+            if (widened := with_wide_sums(sql)) != sql:
+                plan = context.execute(widened, params=values)
+            return plan.collect()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise LexmillError(_explain(str(error), code, tables)) from None
 

@@ -11,7 +11,7 @@ from pipeline.kinds.gcg.gcg_log import EventLine, GameLog
 from pipeline.lexicon.tiles import TileSet
 from pipeline.scrabble.rules import Rules
 
-UNKNOWN_TILE = "_"
+_UNKNOWN_TILE = "_"
 
 
 def settle_underscores(log: GameLog, warn: Warn) -> None:
@@ -20,7 +20,7 @@ def settle_underscores(log: GameLog, warn: Warn) -> None:
         (line, rack, subject if kind == e.PLAY else "")
         for line, _, kind, rack, _, _, _, subject, _, _ in log.events
     ]
-    doubtful = [(line, word) for line, rack, word in racks if UNKNOWN_TILE in rack]
+    doubtful = [(line, word) for line, rack, word in racks if _UNKNOWN_TILE in rack]
     plays_blank = any(word not in (word.upper(), word.lower()) for _, word in doubtful)
     if plays_blank and not any("?" in rack for _, rack, _ in racks):
         log.events = list(map(_with_blanks, log.events))
@@ -46,7 +46,20 @@ def are_apart(events: pl.DataFrame, rules: Rules) -> list[bool]:
     return [is_sure or _rack_holds_both(rack, tiles, rules) for is_sure, rack, tiles in written]
 
 
-def rack_beside(play: str, rack: str, tiles: TileSet) -> str:
+def racks_to_replay(racks: pl.Series, plays: list[str], apart: list[bool], tiles: TileSet) -> list[str]:
+    """One with an unknown tile is empty, so that no play is held to it."""
+    known = racks.set(has_unknown_tile(racks), "").to_list()
+    if not tiles.has_long_tiles:
+        return known
+    each = zip(known, plays, apart, strict=True)
+    return [rack if is_apart else _rack_beside(play, rack, tiles) for rack, play, is_apart in each]
+
+
+def has_unknown_tile(racks: pl.Series) -> pl.Series:
+    return racks.str.contains(_UNKNOWN_TILE, literal=True)
+
+
+def _rack_beside(play: str, rack: str, tiles: TileSet) -> str:
     """With brackets, if the play has a bare `LL` as one tile: the rack then has it as one too."""
     if len(tiles.encode(play)) == len(tiles.encode(play, apart=True)):
         return rack

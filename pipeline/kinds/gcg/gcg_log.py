@@ -210,15 +210,15 @@ class _Reader:
         self.seats.setdefault(nickname, []).append(seat)
 
     def event(self, number: int, line: str) -> None:
-        if self.note is not None and self._is_quotation(line):
-            self.note.append(line)
-            return
-        self.note = None
         nickname, _, text = line[1:].partition(":")
         seats = self.seats.get(nickname)
         if seats is None:
             nickname, text = self._split_nickname(line[1:].lstrip())
         action = read_action(text)
+        if seats is None and self.note is not None and self._is_quotation(line, nickname, action):
+            self.note.append(line)
+            return
+        self.note = None
         if action is None or not nickname:
             self._unreadable(number, line, "expected '>nickname: RACK ACTION SCORE TOTAL'")
             return
@@ -227,13 +227,12 @@ class _Reader:
         seats = seats or self._seats_of(number, nickname)
         self._add(number, seats[0] if len(seats) == 1 else self._seat_by_turn(seats, action), action)
 
-    def _is_quotation(self, line: str) -> bool:
+    def _is_quotation(self, line: str, nickname: str, action: Action | None) -> bool:
         """A line that starts with a player's name is meant for an event, even if it cannot be read."""
-        nickname, text = self._split_nickname(line[1:].lstrip())
         names = {name_key(name) for each in self.game.players.values() for name in (each.nickname, each.name)}
         if name_key(nickname) in names or name_key(nickname.partition(" ")[0]) in names:
             return False
-        return read_action(text) is None or (line[1] == " " and len(self.game.players) > 1)
+        return action is None or (line[1] == " " and len(self.game.players) > 1)
 
     def _add(self, number: int, seat: int, action: Action) -> None:
         kind, rack, (x, y, vertical), subject, score, total = action

@@ -7,7 +7,7 @@ from polars import col, when
 from pipeline import limits
 from pipeline.jit.records import Records
 from pipeline.kinds.gcg import events as e
-from pipeline.kinds.gcg.doubtful_tiles import UNKNOWN_TILE, are_apart, rack_beside
+from pipeline.kinds.gcg.doubtful_tiles import are_apart, has_unknown_tile, racks_to_replay
 from pipeline.kinds.gcg.gcg_log import EVENT_FIELDS
 from pipeline.kinds.gcg.grading import grades, texts
 from pipeline.kinds.gcg.replay import replay
@@ -85,17 +85,11 @@ def replayed(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataFrame:
     apart, tiles = are_apart(rows, setup.rules), setup.rules.tiles
     events = _events(rows, setup.rules, apart)
     plays = rows.select(when(IS_PLAY).then("subject").otherwise(pl.lit(""))).to_series().to_list()
-    has_unknown = rows["rack"].str.contains(UNKNOWN_TILE, literal=True)
-    racks = rows["rack"].set(has_unknown, "").to_list()
-    if tiles.has_long_tiles:
-        racks = [
-            rack if two else rack_beside(play, rack, tiles)
-            for rack, play, two in zip(racks, plays, apart, strict=True)
-        ]
+    racks = racks_to_replay(rows["rack"], plays, apart, tiles)
     positions, words, invalid_words = replay(
         setup.rules, setup.lexicon(), events, racks, written_codes(plays, tiles, apart)
     )
-    events["rack_status"][has_unknown.to_numpy()] = e.PARTIAL
+    events["rack_status"][has_unknown_tile(rows["rack"]).to_numpy()] = e.PARTIAL
     surplus = _impossible_racks(events, positions, tiles)
     moves = events["move"]
     moves[events["kept"] == 0] = 0  # an impossible play is half read

@@ -8,13 +8,10 @@ from typing import Any, NamedTuple
 from pipeline import limits
 from pipeline.errors import InputError, Warn, counted, quoted
 from pipeline.kinds.plus import scoring
+from pipeline.kinds.plus.plus_keys import KEYS, NUMBER_KEYS, OPTIONAL_KEYS, SEAT_KEYS
 from pipeline.kinds.plus.plus_sheet import is_sheet, read_sheet, unquoted
 from pipeline.text import HEAD_BYTES, Document, is_comment, plain_punctuation, plain_syntax, storable
 
-_SEATS = ("g1", "g2", "g3", "g4")
-_NUMBER_KEYS = ("dim_hand", "num_letters")
-_OPTIONAL_KEYS = (*_NUMBER_KEYS, "players")
-_KEYS = (*_SEATS, *_OPTIONAL_KEYS)
 _WRAPPERS = 3  # objects around a game
 _OUR_KEY = re.compile(r"\b(g[1-4]|dim_hand|num_letters)[\"'”’]?\s?\s?[=:]", re.I)
 _PREAMBLE = re.compile(r"(?:(?:(?:#|//).*+|[^\n{\[=`]*+)\n){1,9}(?=[ \t]*\{)")
@@ -67,7 +64,7 @@ def read_logs(document: Document) -> list[PlusLog]:
         raise InputError(1, "plus", "no game; expected an object with the keys g1 to g4")
     lines = {
         key: text.count("\n", 0, at) + 1
-        for key in _KEYS
+        for key in KEYS
         if len(games) == 1 and (at := text.find(f'"{key}"')) >= 0
     }
     return [_log(game, lines) for game in games]
@@ -75,16 +72,16 @@ def read_logs(document: Document) -> list[PlusLog]:
 
 def play_log(log: PlusLog, warn: Warn) -> scoring.Result:
     for key in log.doubtful:
-        warn(log.lines.get(key), "unknown-key", f"ignored {quoted(key)}; the keys are {', '.join(_KEYS)}")
+        warn(log.lines.get(key), "unknown-key", f"ignored {quoted(key)}; the keys are {', '.join(KEYS)}")
     try:
         result = scoring.play_out(log.words, log.hand_size, log.tile_count)
     except scoring.IllegalTurnError as error:
         named = "" if log.players == _unnamed() else f" ({log.players[error.seat]})"
-        raise InputError(log.lines.get(_SEATS[error.seat]), "illegal-turn", f"{error}{named}") from None
+        raise InputError(log.lines.get(SEAT_KEYS[error.seat]), "illegal-turn", f"{error}{named}") from None
     if left := sum(1 for _ in scoring.unplayed(log.words, len(result.turns))):
         round, seat = divmod(len(result.turns), scoring.SEATS)
         cause = f"player {seat + 1} has no word for turn {round + 1}, so the game stops"
-        warn(log.lines.get(_SEATS[seat]), "out-of-turn", f"{cause} with {counted(left, 'word')} unplayed")
+        warn(log.lines.get(SEAT_KEYS[seat]), "out-of-turn", f"{cause} with {counted(left, 'word')} unplayed")
     return result
 
 
@@ -95,7 +92,7 @@ def _without_preamble(text: str) -> str:
 
 
 def _has_our_keys(keys: list[str]) -> bool:
-    return len({key.strip().lower() for key in keys} & {*_SEATS, *_NUMBER_KEYS}) > 1
+    return len({key.strip().lower() for key in keys} & {*SEAT_KEYS, *NUMBER_KEYS}) > 1
 
 
 def _unnamed() -> list[str]:
@@ -122,7 +119,7 @@ def _games_in(value: Any, shared: dict[str, Any], depth: int) -> list[dict[str, 
             continue
         wrapped = []
         if depth and not _seats_in(table):
-            passed_on = shared | {key: table[key] for key in _OPTIONAL_KEYS if key in table}
+            passed_on = shared | {key: table[key] for key in OPTIONAL_KEYS if key in table}
             inside = (_games_in(inner, passed_on, depth - 1) for inner in table.values())
             wrapped = [game for found in inside if any(_seats_in(one) > 2 for one in found) for game in found]
         games += wrapped or [shared | table]
@@ -130,13 +127,13 @@ def _games_in(value: Any, shared: dict[str, Any], depth: int) -> list[dict[str, 
 
 
 def _seats_in(table: dict[str, Any]) -> int:
-    return sum(key.strip().lower() in _SEATS for key in table)
+    return sum(key.strip().lower() in SEAT_KEYS for key in table)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for key, value in pairs:
-        if key in table and key in _KEYS and table[key] != value:
+        if key in table and key in KEYS and table[key] != value:
             raise InputError(None, "plus", f"'{key}' is given twice")
         table[key] = value
     return table
@@ -155,16 +152,16 @@ def _assignments(text: str) -> tuple[dict[str, Any], dict[str, int]]:
             and not _starts_with_key(line)
             and not is_comment(line.strip())
         ):
-            key = key if key in _SEATS and line[0] in " \t[" else _stray(key, line, number)
+            key = key if key in SEAT_KEYS and line[0] in " \t[" else _stray(key, line, number)
         for token in _TOKEN.finditer(line):
             group = token.lastgroup or ""
             if group == "key":
                 _check_closed(in_list, key, lines)
                 key = token[group].lower()
-                if key in values and key in _KEYS:
+                if key in values and key in KEYS:
                     raise InputError(number, "plus", f"'{key}' is given twice")
                 values[key], lines[key] = [], number
-            elif group == "bracket" and key in _KEYS:
+            elif group == "bracket" and key in KEYS:
                 if token[group] in "\"'":
                     raise InputError(number, "plus", f"'{key}' has a quote that is not closed")
                 in_list = token[group] == "["
@@ -180,7 +177,7 @@ def _starts_with_key(line: str) -> bool:
 
 
 def _stray(key: str, line: str, number: int) -> str:
-    if key in _KEYS:
+    if key in KEYS:
         raise InputError(number, "plus", f"expected 'key = value', found {quoted(line.strip())}")
     return ""
 
@@ -200,15 +197,15 @@ def _log(written: dict[str, Any], lines: dict[str, int]) -> PlusLog:
         )
     hand_size = _number(values, "dim_hand", scoring.HAND_SIZE, 1, lines)
     tile_count = _number(values, "num_letters", scoring.TILE_COUNT, scoring.SEATS * hand_size, lines)
-    words = [_strings(values, seat, lines) for seat in _SEATS]
+    words = [_strings(values, seat, lines) for seat in SEAT_KEYS]
     return PlusLog(players, words, hand_size, tile_count, lines, _doubtful_keys(values))
 
 
 def _check_keys(values: dict[str, Any], lines: dict[str, int]) -> None:
     """Refuse the first key that is plainly a slip for one of ours."""
-    absent = [key for key in _OPTIONAL_KEYS if key not in values]
+    absent = [key for key in OPTIONAL_KEYS if key not in values]
     for key in values:
-        if key in _KEYS:
+        if key in KEYS:
             continue
         if nearest := difflib.get_close_matches(key, absent, n=1, cutoff=0.75):
             raise InputError(
@@ -220,7 +217,7 @@ def _check_keys(values: dict[str, Any], lines: dict[str, int]) -> None:
 
 def _doubtful_keys(values: dict[str, Any]) -> list[str]:
     """Unknown keys with a value that would suit an absent one: a number, or four names."""
-    lacks_number, lacks_names = any(key not in values for key in _NUMBER_KEYS), "players" not in values
+    lacks_number, lacks_names = any(key not in values for key in NUMBER_KEYS), "players" not in values
 
     def would_suit(value: Any) -> bool:
         parts = value if isinstance(value, list) else [value]
@@ -228,7 +225,7 @@ def _doubtful_keys(values: dict[str, Any]) -> list[str]:
             return lacks_number and str(parts[0]).isdigit()
         return lacks_names and len(parts) == scoring.SEATS
 
-    return [key for key, value in values.items() if key not in _KEYS and would_suit(value)]
+    return [key for key, value in values.items() if key not in KEYS and would_suit(value)]
 
 
 def _strings(values: dict[str, Any], key: str, lines: dict[str, int]) -> list[str]:

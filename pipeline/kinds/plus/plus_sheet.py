@@ -7,10 +7,11 @@ import re
 from typing import NamedTuple
 
 from pipeline.errors import InputError
+from pipeline.kinds.plus.plus_keys import KEYS, NUMBER_KEYS, SEAT_KEYS
 from pipeline.text import is_comment
 
-_KEY = r"(?:g[1-4]|dim_hand|num_letters|players)"
-_SEAT = re.compile("g[1-4]", re.I)
+_KEY = f"(?:{'|'.join(KEYS)})"
+_SEAT = re.compile("|".join(SEAT_KEYS), re.I)
 _FIRST_KEY = re.compile(rf'^(?:[^\n]{{0,99}}?[,;\t])? *"?{_KEY}"? *([,;\t])', re.I | re.M)
 _QUOTED_LINE = re.compile(rf'^[,;\t]*"(?={_KEY} *[=:])(.*)"[,;\t]*$', re.I | re.M)
 _ENTRY = re.compile(r"""'([^']*)'|"([^"]*)"|([^\s,;\[\]]+)""")
@@ -35,12 +36,12 @@ def is_sheet(head: str) -> bool:
     if not _FIRST_KEY.search("\n".join(lines[:_LINES_ABOVE])):
         return False
     cells = {cell.strip(' "').lower() for line in lines for cell in re.split("[,;\t]", line)}
-    if cells & {"dim_hand", "num_letters"}:
+    if cells.intersection(NUMBER_KEYS):
         return any(map(_SEAT.fullmatch, cells))
     # Grades and genes have such headings too, over numbers.
     numbers = sum(_NUMBER.fullmatch(cell) is not None for cell in cells)
-    has_words = 2 * numbers <= sum(cell[:1].isalpha() or cell[:1] == "[" for cell in cells) - 4
-    return cells >= {"g1", "g2", "g3", "g4"} and "g5" not in cells and has_words
+    has_words = 2 * numbers <= sum(cell[:1].isalpha() or cell[:1] == "[" for cell in cells) - len(SEAT_KEYS)
+    return cells.issuperset(SEAT_KEYS) and "g5" not in cells and has_words
 
 
 def read_sheet(text: str) -> list[Written]:
