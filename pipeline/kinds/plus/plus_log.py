@@ -1,16 +1,16 @@
 """Scrabble+ logs: `dim_hand`, `num_letters` and the word lists `g1` to `g4`, as text or JSON."""
 
 import difflib
-import json
 import re
 from typing import Any, NamedTuple
 
 from pipeline import limits
 from pipeline.errors import InputError, Warn, counted, quoted
+from pipeline.kinds.json_text import parse_json
 from pipeline.kinds.plus import scoring
 from pipeline.kinds.plus.plus_keys import KEYS, NUMBER_KEYS, OPTIONAL_KEYS, SEAT_KEYS
 from pipeline.kinds.plus.plus_sheet import is_sheet, read_sheet, unquoted
-from pipeline.text import HEAD_BYTES, Document, is_comment, plain_punctuation, plain_syntax, storable
+from pipeline.text import HEAD_BYTES, Document, is_comment, plain_punctuation, storable
 
 _WRAPPERS = 3  # objects around a game
 _OUR_KEY = re.compile(r"\b(g[1-4]|dim_hand|num_letters)[\"'”’]?\s?\s?[=:]", re.I)
@@ -100,15 +100,7 @@ def _unnamed() -> list[str]:
 
 
 def _json_games(text: str) -> list[dict[str, Any]]:
-    try:
-        value = json.loads(plain_syntax(text), object_pairs_hook=_without_repeats)
-    except json.JSONDecodeError as error:
-        raise InputError(
-            error.lineno, "json", f"not valid JSON: {error.msg} at column {error.colno}"
-        ) from None
-    except (RecursionError, ValueError):
-        raise InputError(None, "json", "JSON that is nested too deeply, or has an endless number") from None
-    return _games_in(value, {}, _WRAPPERS)
+    return _games_in(parse_json(text, _without_repeats), {}, _WRAPPERS)
 
 
 def _games_in(value: Any, shared: dict[str, Any], depth: int) -> list[dict[str, Any]]:

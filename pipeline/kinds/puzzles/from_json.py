@@ -1,16 +1,16 @@
 """Puzzles as JSON: each object that has a grid, with whichever of its lists that grid holds."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from pipeline.errors import InputError, Warn, quoted
+from pipeline.kinds.json_text import parse_json
 from pipeline.kinds.puzzles.blocks import block_of, has_grid_shape
 from pipeline.kinds.puzzles.entries import Item, split_line
 from pipeline.kinds.puzzles.evidence import SAMPLE, Evidence, reads_as_words
 from pipeline.kinds.puzzles.markup import without_tags
-from pipeline.text import Document, plain_syntax
+from pipeline.text import Document
 from pipeline.wordsearch.grid import HOLE, tidy, word_of
 
 _GRID_KEYS = ("grid", "puzzle", "board", "letters", "rows", "matrix")
@@ -30,6 +30,9 @@ class _Found(NamedTuple):
     fields: Fields  # the rest of its object
 
 
+_NO_GRID = _Found("", [], {})
+
+
 def is_json(document: Document) -> bool:
     return document.head.lstrip().removeprefix("[").lstrip().startswith("{")
 
@@ -37,10 +40,10 @@ def is_json(document: Document) -> bool:
 def is_json_puzzle(document: Document, listed: list[str]) -> bool:
     """With both of the usual keys, even broken JSON is one of ours."""
     try:
-        puzzles = _puzzles(_parsed(document)) if _GRID_KEY.search(document.text) else []
+        puzzles = _puzzles(parse_json(document.text)) if _GRID_KEY.search(document.text) else []
     except InputError:
         return bool(_WORD_KEY.search(document.text))
-    key, table, fields = puzzles[0] if puzzles else _Found("", [], {})
+    key, table, fields = puzzles[0] if puzzles else _NO_GRID
     is_plain_key = key in ("grid", "puzzle")
     if _usual_list(fields):
         has_letters = any(len(cell) == 1 and cell.isalpha() for row in table[:SAMPLE] for cell in row)
@@ -55,7 +58,7 @@ def is_json_puzzle(document: Document, listed: list[str]) -> bool:
 def read_json(document: Document, warn: Warn) -> Iterator[tuple[list[str], list[Item], str | None]]:
     """The rows, the words and the title of each puzzle."""
     grid_line, words_line = _line_of(_GRID_KEY, document), _line_of(_WORD_KEY, document)
-    for _, table, fields in _puzzles(_parsed(document)) or [_Found("", [], {})]:
+    for _, table, fields in _puzzles(parse_json(document.text)) or [_NO_GRID]:
         if not any(table):
             cause = 'there is no grid; expected "grid" to be a list of rows of letters'
             raise InputError(grid_line, "no-grid", cause)
@@ -65,16 +68,6 @@ def read_json(document: Document, warn: Warn) -> Iterator[tuple[list[str], list[
         items = [Item(words_line, text) for text in _words(fields, Evidence(block.rows), words_line, warn)]
         title = fields.get("title") or fields.get("name")
         yield block.rows, items, title if isinstance(title, str) else None
-
-
-def _parsed(document: Document) -> Any:
-    try:
-        return json.loads(plain_syntax(document.text))
-    except json.JSONDecodeError as error:
-        raise InputError(error.lineno, "json", f"not valid JSON: {error.msg}") from None
-    except (ValueError, RecursionError):
-        cause = "not valid JSON: a number is too long, or the nesting too deep"
-        raise InputError(None, "json", cause) from None
 
 
 def _line_of(key: re.Pattern[str], document: Document) -> int:
@@ -88,7 +81,7 @@ def _puzzles(value: Any, depth: int = 0) -> list[_Found]:
     if isinstance(value, list):
         each = [_puzzles(child, depth + 1) for child in value]
         # Among puzzles, one that has lost its grid must not go unnoticed.
-        return [found for some in each for found in some or [_Found("", [], {})]] if any(each) else []
+        return [found for some in each for found in some or [_NO_GRID]] if any(each) else []
     fields = {"".join(filter(str.isalnum, key.lower())): inner for key, inner in value.items()}
     tables = [(key, table) for key in _GRID_KEYS if (table := _table(fields.get(key))) is not None]
     if tables:
