@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from pipeline.disk import short_hash
 from pipeline.kinds.kind import Kind, Rows
-from pipeline.kinds.plus.plus_log import PlusLog, is_plus, play_log, read_logs
+from pipeline.kinds.plus.plus_keys import PlusLog
+from pipeline.kinds.plus.plus_log import is_plus, play_log, read_logs
 from pipeline.kinds.plus.scoring import LEFTOVER_COST, SEATS, Result
 from pipeline.kinds.results import NO_RESULT, RESULT_COLUMNS, UNFINISHED, Ending, stated_result
 from pipeline.settings.context import Context

@@ -4,10 +4,9 @@ import csv
 import io
 import itertools
 import re
-from typing import NamedTuple
 
 from pipeline.errors import InputError
-from pipeline.kinds.plus.plus_keys import KEYS, NUMBER_KEYS, SEAT_KEYS
+from pipeline.kinds.plus.plus_keys import KEYS, NUMBER_KEYS, SEAT_KEYS, Written, given_twice
 from pipeline.text import is_comment
 
 _KEY = f"(?:{'|'.join(KEYS)})"
@@ -19,11 +18,6 @@ _NUMBER = re.compile(r"[-+]?[\d.]+")
 _LINES_ABOVE = 4  # a title may take that many
 
 Row = tuple[int, list[str]]
-
-
-class Written(NamedTuple):
-    values: dict[str, list[str]]
-    lines: dict[str, int]  # where each key stands
 
 
 def unquoted(text: str) -> str:
@@ -91,7 +85,7 @@ def _by_key(rows: list[Row]) -> Written:
     for line, (name, *cells) in rows:
         key = name.lower()
         if key in written.values and _keys_in([key]):
-            raise InputError(line, "plus", f"'{key}' is given twice")
+            raise given_twice(key, line)
         while cells and not cells[-1]:
             cells.pop()
         is_packed = len(cells) == 1 and key != "players" and _is_list(cells[0])

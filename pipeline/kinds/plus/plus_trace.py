@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from pipeline.aligning import aligned
-from pipeline.kinds.plus.plus_log import PlusLog
+from pipeline.kinds.plus.plus_keys import PlusLog
 from pipeline.kinds.plus.scoring import LEFTOVER_COST, SEATS, Result, deal
 
 
