@@ -13,7 +13,7 @@ def parse_json(text: str, make_object: Callable[[list[tuple[str, Any]]], Any] | 
     try:
         return json.loads(plain_syntax(text), object_pairs_hook=make_object)
     except json.JSONDecodeError as error:
-        line, cause = error.lineno, f"{error.msg} at column {error.colno}"
+        line, cause = error.lineno, f"{error.msg.removesuffix(' at')} at column {error.colno}"
     except (ValueError, RecursionError):
         line, cause = None, "a number is too long, or the nesting too deep"
     raise InputError(line, "json", f"not valid JSON: {cause}")
