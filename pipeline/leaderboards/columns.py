@@ -198,5 +198,10 @@ def for_people(names: Iterable[str]) -> list[str]:
     return [name for name in names if name in COLUMNS]
 
 
+def rounded(value: pl.Expr, places: int) -> pl.Expr:
+    """As people do. Left to itself, Polars rounds a half to the even digit."""
+    return value.round(places, "half_away_from_zero")
+
+
 def _fixed(value: pl.Expr, places: int) -> pl.Expr:
-    return value.round(places, "half_away_from_zero").cast(pl.Decimal(30, places)).cast(pl.String)
+    return rounded(value, places).cast(pl.Decimal(30, places)).cast(pl.String)

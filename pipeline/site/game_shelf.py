@@ -10,7 +10,7 @@ from pipeline.scrabble.declared import cgp_operations
 from pipeline.site.addresses import page_of
 from pipeline.site.game_lists import WHEN, round_name
 from pipeline.site.markup import Links
-from pipeline.site.shelves import Own, Shelf, origins
+from pipeline.site.shelves import Own, Shelf, origins, review_details, tenths
 from pipeline.store.kept_setups import kept_rules
 from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
@@ -50,23 +50,13 @@ def game_shelf(snapshot: Snapshot, games: pl.DataFrame, links: Links, problems: 
     )
 
 
-def review_details(snapshot: Snapshot, own: Own) -> dict[str, pl.LazyFrame]:
-    chances = col("^win_.*$")
-    reviews = ("method", "exact", "best_move", "value", "spread_lost", "line", "mistake", "remark")
-    candidates = ("move", "played", "score", _tenths("equity"), chances, "value")
-    return {
-        "reviews": own(snapshot.scan("reviews")).select("of", "turn", chances, *reviews),
-        "candidates": own(snapshot.scan("candidates")).select("of", "turn", "rank", *candidates),
-    }
-
-
 def _turns(lines: pl.LazyFrame) -> dict[str, pl.LazyFrame]:
     """`extras` has what few turns have. A move is `=` where it is the same as in the column before."""
     move, best_move = pl.coalesce("move", "word"), col("best_move")
     turns = lines.select(
         *("of", "turn", "seat", "kind", "rack", "score", "total", "bag"),
-        _tenths("equity_lost"),
-        _tenths("best_equity"),
+        tenths("equity_lost"),
+        tenths("best_equity"),
         short=col("best_score") - col("score"),
         move=move,
         best_move=when(best_move == move).then(pl.lit("=")).otherwise(best_move),
@@ -82,10 +72,6 @@ def _turns(lines: pl.LazyFrame) -> dict[str, pl.LazyFrame]:
     }
     few = lines.select("of", "turn", **extras).filter(pl.any_horizontal(col(*extras).is_not_null()))
     return {"turns": turns, "extras": few}
-
-
-def _tenths(name: str) -> pl.Expr:
-    return col(name).round(1, "half_away_from_zero")
 
 
 def _setups(out: Path, heads: pl.DataFrame) -> pl.DataFrame:

@@ -6,8 +6,7 @@ import polars as pl
 from polars import col, when
 
 from pipeline.site.addresses import GAME_PAGE, view
-from pipeline.site.game_shelf import review_details
-from pipeline.site.shelves import Own, Shelf, origins
+from pipeline.site.shelves import Own, Shelf, origins, review_details, tenths
 from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
 
@@ -85,10 +84,10 @@ def _details(snapshot: Snapshot, problems: pl.DataFrame, own: Own) -> dict[str, 
         )
     )
     return {
-        "positions": scan("positions").select("of", *_POSITION, *_ANSWER, col("best_equity").round(1)),
+        "positions": scan("positions").select("of", *_POSITION, *_ANSWER, tenths("best_equity")),
         "moves": scan("moves")
         .filter(col("rank") <= MOVES)
-        .select("of", "rank", "move", "score", col("equity").round(1)),
+        .select("of", "rank", "move", "score", tenths("equity")),
         "rack_words": words.explode("word", "extra", "score"),
         "searches": scan("puzzles").select("of", "grid", "leftover", "lexicon", "message"),
         "places": scan("puzzle_words").select("of", *_PLACE),

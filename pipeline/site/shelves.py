@@ -14,6 +14,7 @@ import polars.selectors as cs
 from polars import col
 
 from pipeline.leaderboards.catalogue import Frames
+from pipeline.leaderboards.columns import rounded
 from pipeline.site.draft import Draft, Part
 from pipeline.site.packing import packed, packed_columns, put_shard
 from pipeline.store.schemas import ITEM
@@ -58,6 +59,20 @@ def origins(snapshot: Snapshot) -> list[pl.DataFrame]:
     """What the rows of a file, and the reviews of an item, were made from."""
     files = snapshot.scan("files").select("source", "sha256", "fingerprint", "row_count")
     return pl.collect_all([files, snapshot.scan("reviewed")])
+
+
+def review_details(snapshot: Snapshot, own: Own) -> dict[str, pl.LazyFrame]:
+    chances = col("^win_.*$")
+    reviews = ("method", "exact", "best_move", "value", "spread_lost", "line", "mistake", "remark")
+    candidates = ("move", "played", "score", tenths("equity"), chances, "value")
+    return {
+        "reviews": own(snapshot.scan("reviews")).select("of", "turn", chances, *reviews),
+        "candidates": own(snapshot.scan("candidates")).select("of", "turn", "rank", *candidates),
+    }
+
+
+def tenths(name: str) -> pl.Expr:
+    return rounded(col(name), 1)
 
 
 def _stretch_keys(heads: pl.DataFrame, shelf: Shelf) -> dict[int, str]:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.league import BOARD, EMPTY_BOARD, OTHERS, SPRING, publish
+from tests.league import BOARD, EMPTY_BOARD, OTHERS, SPRING, leaves, publish
 from tests.site.browsing import everywhere, expect, highlighted
 from tests.site.test_contents import report
 
@@ -9,12 +9,17 @@ QUIZ = (
     f'{BOARD} X/ 0/0 0 answer "I8 AX"; caption "</script>"; origin "gone.gcg"; origin_turn 1;\n'
 )
 TWO = OTHERS["fine.txt"].replace("K W", "L W") + "\n" + OTHERS["flawed.txt"].replace("U W", "U C")
+HALVES = {
+    "valued/lexmill.toml": 'leaves = "own.csv"\n',
+    "valued/own.csv": leaves("SV", V=0.25),
+    "valued/p.cgp": f"{BOARD} SV/ 0/0 0\n",
+}
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     files = {"quiz.cgp": QUIZ, "two.txt": TWO, "sheet.csv": "solver,puzzle,answer\nKeen Bot,p.cgp,8H CATS\n"}
-    return report(publish(tmp_path_factory.mktemp("puzzles"), SPRING | OTHERS | files))
+    return report(publish(tmp_path_factory.mktemp("puzzles"), SPRING | OTHERS | HALVES | files))
 
 
 def guess(page, text):
@@ -57,6 +62,12 @@ def test_a_board_hides_its_answer_until_asked(page):
     page.get_by_label("No.").fill("3")
     page.keyboard.press("Enter")
     expect(page.get_by_label("Rack: X")).to_be_visible()
+
+
+def test_equity_is_rounded_as_in_the_tables(page):
+    page.goto("puzzle.html#source=valued/p.cgp")
+    page.get_by_role("button", name="Show the answer").click()
+    expect(page.locator("#answer")).to_contain_text("The best by equity is 8H CATS (6.3).")
 
 
 def test_a_word_search_has_its_grid_and_its_own_faults(page):
