@@ -3,9 +3,9 @@
 import polars as pl
 from polars import col
 
-from pipeline.leaderboards.play import GRADED_PERCENT
-from pipeline.leaderboards.records import top_turns
-from pipeline.leaderboards.selection import PER_PLAYER, Scope, Selection, ranked_fairly
+from pipeline.leaderboards.ranking import COVERAGE, ranked_fairly, well_covered
+from pipeline.leaderboards.records import record_columns, top_turns
+from pipeline.leaderboards.selection import PER_PLAYER, Scope, Selection
 from pipeline.store.schemas import ITEM, SEAT
 
 _WEIGHTS = {"small": 0.2, "medium": 0.5, "large": 1.0}  # in the mistake index
@@ -37,11 +37,7 @@ def with_mistakes(selection: Selection) -> pl.DataFrame:
 def mistakes(seats: pl.DataFrame, selection: Selection, scope: Scope) -> pl.DataFrame:
     """From finished games with nearly all of the player's turns reviewed, or a short one would look best."""
     table = (
-        seats.lazy()
-        .filter("finished")
-        .drop_nulls(scope)
-        .with_columns(all_games=pl.len().over(*scope, "player"))
-        .filter(100 * col("reviewed_turns") >= GRADED_PERCENT * col("turns"))
+        well_covered(seats, scope, "reviewed_turns")
         .group_by(*scope, "player")
         .agg(
             mistake_index=_total(col("mistake_index")) / pl.len(),
@@ -50,7 +46,7 @@ def mistakes(seats: pl.DataFrame, selection: Selection, scope: Scope) -> pl.Data
             **{name: col(name).sum() for name in _COUNTS},
             reviewed_games=pl.len(),
             reviewed_turns=col("reviewed_turns").sum(),
-            coverage=pl.len() / col("all_games").first(),
+            coverage=COVERAGE,
         )
     )
     return ranked_fairly(table.collect(), selection, scope, -col("mistake_index"), "reviewed_games")
@@ -73,6 +69,5 @@ def large_mistakes(selection: Selection) -> pl.DataFrame:
 
 
 def costliest_turns(large: pl.DataFrame, scope: Scope) -> pl.DataFrame:
-    where = [name for name in ("event", *ITEM) if name not in scope]
     figures = ("win_lost", "played", "best_move", "win_chance", "spread_lost", "method", "turn")
-    return top_turns(large, scope, "win_lost").select(*scope, "rank", "player", *figures, *where)
+    return record_columns(top_turns(large, scope, "win_lost"), scope, *figures)

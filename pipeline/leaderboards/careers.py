@@ -5,8 +5,9 @@ from polars import col
 
 from pipeline.leaderboards.gleaning import Gleaner
 from pipeline.leaderboards.misses import bingo_turns
+from pipeline.leaderboards.ranking import first, ranked
 from pipeline.leaderboards.records import HELD_AND_PLAYED, RECORDS
-from pipeline.leaderboards.selection import OVERALL, PER_PLAYER, Selection, first, ranked
+from pipeline.leaderboards.selection import OVERALL, PER_PLAYER, Selection
 from pipeline.leaderboards.tallies import PHONY
 from pipeline.store.schemas import ITEM, SEAT
 

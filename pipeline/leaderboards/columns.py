@@ -7,13 +7,14 @@ from typing import Literal, NamedTuple, get_args
 
 import polars as pl
 
+from pipeline.text import DIRECTION_MARKS
+
 TextStyle = Literal["text", "tiles", "file", "prose"]
 NumberStyle = Literal["count", "signed", "margin", "tenths", "hundredths", "percent"]
 
 LONGEST_CELL = 200
-# Control characters, and those that turn the direction of the text after them.
-UNPRINTABLE = r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 LONGEST_PROSE = 2_000
+UNPRINTABLE = rf"[\x00-\x1f\x7f-\x9f{DIRECTION_MARKS}]"
 
 
 class Column(NamedTuple):

@@ -3,11 +3,10 @@
 import polars as pl
 from polars import col
 
-from pipeline.leaderboards.selection import Scope, Selection, ranked_fairly, ratio
+from pipeline.leaderboards.ranking import COVERAGE, ranked_fairly, well_covered
+from pipeline.leaderboards.selection import Scope, Selection
 from pipeline.leaderboards.tallies import THOUSANDTHS
 from pipeline.store.schemas import ITEM
-
-GRADED_PERCENT = 90  # of a player's turns in a game, for that game to count towards accuracy
 
 
 def play(selection: Selection, scope: Scope) -> pl.DataFrame:
@@ -27,9 +26,9 @@ def play(selection: Selection, scope: Scope) -> pl.DataFrame:
         .group_by(*scope, "player")
         .agg(
             games=pl.len(),
-            points_per_turn=ratio(col("points").sum(), col("turns").sum()),
+            points_per_turn=_ratio(col("points").sum(), col("turns").sum()),
             bingos=known("bingos", replayed),
-            bingos_per_game=ratio(pl.when(replayed).then("bingos").sum(), replayed.sum()),
+            bingos_per_game=_ratio(pl.when(replayed).then("bingos").sum(), replayed.sum()),
             high_game=col("score").max(),
             best_play=col("best_play").first(),
             best_word=col("best_word").first(),
@@ -53,18 +52,18 @@ def accuracy(selection: Selection, scope: Scope) -> pl.DataFrame:
     """Against the highest score."""
     graded = col("chosen_turns").cast(pl.Int32)
     table = (
-        _well_known_seats(selection, scope)
+        well_covered(selection.seats, scope, "graded_turns")
         .group_by(*scope, "player")
         .agg(
-            share_of_best=ratio(col("available").sum() - col("missed").sum(), col("available").sum()),
-            missed_per_turn=ratio(col("missed").sum(), graded.sum()),
-            bingo_find_rate=ratio(
+            share_of_best=_ratio(col("available").sum() - col("missed").sum(), col("available").sum()),
+            missed_per_turn=_ratio(col("missed").sum(), graded.sum()),
+            bingo_find_rate=_ratio(
                 col("bingo_chances").sum() - col("bingos_missed").sum(), col("bingo_chances").sum()
             ),
             bingo_chances=col("bingo_chances").sum(),
             graded_games=pl.len(),
             graded_turns=graded.sum(),
-            coverage=pl.len() / col("all_games").first(),
+            coverage=COVERAGE,
             lexicon=col("lexicon").unique(),
         )
         .with_columns(col("lexicon").list.sort().list.join(", "))
@@ -78,7 +77,7 @@ def equity_accuracy(selection: Selection, scope: Scope) -> pl.DataFrame:
     """Against the highest equity. A turn is *judged* if it has an `equity_lost`."""
     judged = col("judged_turns").cast(pl.Int64).sum()
     table = (
-        _well_known_seats(selection, scope)
+        well_covered(selection.seats, scope, "graded_turns")
         .filter(col("judged_turns") > 0)
         .group_by(*scope, "player")
         .agg(
@@ -86,7 +85,7 @@ def equity_accuracy(selection: Selection, scope: Scope) -> pl.DataFrame:
             best_move_rate=col("best_moves").sum() / judged,
             judged_games=pl.len(),
             judged_turns=judged,
-            coverage=pl.len() / col("all_games").first(),
+            coverage=COVERAGE,
             lexicon=col("lexicon").unique(),
             leaves=col("leaves").unique(),
         )
@@ -102,13 +101,5 @@ def turn_counts(selection: Selection) -> pl.DataFrame:
     return selection.chosen(seats).with_columns(col("graded", "judged").cast(pl.Int64))
 
 
-def _well_known_seats(selection: Selection, scope: Scope) -> pl.LazyFrame:
-    """In finished games with nearly all racks known. If only their bingos are graded, anyone is perfect."""
-    graded = col("graded_turns")
-    return (
-        selection.seats.lazy()
-        .filter("finished")
-        .drop_nulls(scope)
-        .with_columns(all_games=pl.len().over(*scope, "player"))
-        .filter(graded > 0, 100 * graded >= GRADED_PERCENT * col("turns"))
-    )
+def _ratio(part: pl.Expr, whole: pl.Expr) -> pl.Expr:
+    return pl.when(whole > 0).then(part / whole)

@@ -3,8 +3,8 @@
 import polars as pl
 from polars import col
 
+from pipeline.leaderboards.ranking import first
 from pipeline.leaderboards.records import RECORDS
-from pipeline.leaderboards.selection import first
 from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
 

@@ -5,7 +5,8 @@ import polars.selectors as cs
 from polars import col
 
 from pipeline.leaderboards.gleaning import Gleaner
-from pipeline.leaderboards.selection import OVERALL, PER_EVENT, PER_PLAYER, Scope, Selection, first, ranked
+from pipeline.leaderboards.ranking import first, ranked
+from pipeline.leaderboards.selection import OVERALL, PER_EVENT, PER_PLAYER, Scope, Selection
 from pipeline.leaderboards.standings import with_opponents
 from pipeline.leaderboards.tallies import KEPT_PLAY, LOST_CHALLENGE
 from pipeline.store.schemas import ITEM, SEAT
@@ -96,10 +97,6 @@ def comebacks(selection: Selection, scope: Scope) -> pl.DataFrame:
     return _top_games(selection, scope, seats, col("deficit"), "deficit")
 
 
-def _best_seats(seats: pl.DataFrame, scope: Scope, merit: pl.Expr) -> pl.DataFrame:
-    return seats.select(_SEAT_COLUMNS)[best_rows(seats, scope, merit)]
-
-
 def top_turns(turns: pl.DataFrame, scope: Scope, merit: str) -> pl.DataFrame:
     best = turns[best_rows(turns, scope, pl.when(col(merit) > 0).then(merit))]
     return ranked(best, scope, col(merit), then=_TURN_ORDER)
@@ -116,7 +113,8 @@ def _top_games(
     selection: Selection, scope: Scope, seats: pl.DataFrame, merit: pl.Expr, *own: str
 ) -> pl.DataFrame:
     """Finished games. Of several opponents, the one with the highest score is named."""
-    pairs = with_opponents(_best_seats(seats, scope, pl.when("finished").then(merit)), selection.seats)
+    best = seats.select(_SEAT_COLUMNS)[best_rows(seats, scope, pl.when("finished").then(merit))]
+    pairs = with_opponents(best, selection.seats)
     strongest = first(pairs.sort(-col("opponent_score"), "opponent_seat"), 1, ["game", "seat"])
     games = ranked(strongest, scope, merit, then=("game", "seat"))
     return record_columns(games, scope, *own, "score", "opponent", "opponent_score", "spread")

@@ -1,11 +1,11 @@
-"""The games that count, and what all leaderboards share.
+"""The games that count, and their seats.
 
 A *seat* is one player's part in one game. A *scope* is the columns that split a leaderboard into
 separate tables: variants are never mixed.
 """
 
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import polars as pl
@@ -25,7 +25,6 @@ PER_YEAR: Scope = ("variant", "year")
 PER_PLAYER: Scope = ("variant", "player")
 
 VARIANTS = {"gcg": "Scrabble", "plus": "Scrabble+"}
-ALWAYS_ENOUGH = 10  # games; in a small table, the root of the busiest player's are enough
 
 # Between which a game was played, if only its year or its month is known.
 FIRST_DAY = pl.coalesce("date", pl.date("year", col("month").fill_null(1), 1))
@@ -103,49 +102,6 @@ def newest_first(games: pl.DataFrame) -> pl.DataFrame:
 def padded(name: str) -> pl.Expr:
     """To sort by, so that `round 10` comes after `round 9`."""
     return col(name).str.replace_all("[0-9]+", "0" * 12 + "${0}").str.replace_all("0*([0-9]{12})", "${1}")
-
-
-def ranked(
-    frame: pl.DataFrame, scope: Scope, *merits: pl.Expr, then: Sequence[str] = ("player",)
-) -> pl.DataFrame:
-    """Best first, with a `rank` that equal merits share (1, 2, 2, 4). `then` puts ties in a fixed order."""
-    named = [merit.alias(f"merit {number}") for number, merit in enumerate(merits)]
-    descending = [False] * len(scope) + [True] * len(merits) + [False] * len(then)
-    row = pl.int_range(pl.len())
-
-    def start_of_run(*columns: str | pl.Expr) -> pl.Expr:
-        run = pl.struct(*columns).rle_id()
-        return pl.when(run.ne_missing(run.shift())).then(row).forward_fill()
-
-    return frame.sort(*scope, *named, *then, descending=descending, nulls_last=True).select(
-        *scope,
-        (start_of_run(*scope, *named) - start_of_run(*scope) + 1).alias("rank"),
-        pl.exclude(*scope),
-    )
-
-
-def ranked_fairly(
-    table: pl.DataFrame, selection: Selection, scope: Scope, merit: pl.Expr, games: str
-) -> pl.DataFrame:
-    """Those with enough games lead, with a `qualified_rank` among themselves. `rank` is among all."""
-    asked = selection.options.enough_games if scope == OVERALL else None
-    enough = (
-        pl.lit(asked) if asked else col(games).max().over(scope).sqrt().ceil().clip(upper_bound=ALWAYS_ENOUGH)
-    )
-    table = ranked(table.filter(col(games) >= selection.min_games(scope)), scope, merit)
-    table = table.with_columns(enough_games=enough.cast(pl.Int64))
-    qualified_rank = pl.when(col(games) >= col("enough_games")).then("rank").rank("min").over(scope)
-    table = table.with_columns(qualified_rank=qualified_rank)
-    return selection.chosen(table.sort(*scope, col("qualified_rank").is_null(), maintain_order=True))
-
-
-def first(frame: pl.DataFrame, count: int, per: Iterable[str]) -> pl.DataFrame:
-    """The first rows of each group, in the frame's order."""
-    return frame.filter(pl.int_range(pl.len()).over(*per) < count)
-
-
-def ratio(part: pl.Expr, whole: pl.Expr) -> pl.Expr:
-    return pl.when(whole > 0).then(part / whole)
 
 
 def _placed(games: pl.DataFrame) -> pl.DataFrame:

@@ -3,7 +3,8 @@
 import polars as pl
 from polars import col
 
-from pipeline.leaderboards.selection import Scope, padded, ranked
+from pipeline.leaderboards.ranking import ranked
+from pipeline.leaderboards.selection import Scope, padded
 from pipeline.store.schemas import FOLDER, ITEM
 from pipeline.store.snapshots import Snapshot
 

@@ -3,17 +3,9 @@
 import polars as pl
 from polars import col
 
+from pipeline.leaderboards.ranking import ranked
 from pipeline.leaderboards.rating_tables import ratings
-from pipeline.leaderboards.selection import (
-    FIRST_DAY,
-    LAST_DAY,
-    MERIT,
-    PER_EVENT,
-    Scope,
-    Selection,
-    padded,
-    ranked,
-)
+from pipeline.leaderboards.selection import FIRST_DAY, LAST_DAY, MERIT, PER_EVENT, Scope, Selection, padded
 
 
 def standings(selection: Selection, scope: Scope) -> pl.DataFrame:

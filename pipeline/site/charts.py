@@ -9,7 +9,7 @@ import polars as pl
 from markupsafe import Markup
 from polars import col
 
-from pipeline.leaderboards.selection import first
+from pipeline.leaderboards.ranking import first
 from pipeline.site.game_lists import IN_DOUBT, RECORD
 from pipeline.site.markup import Pieces, escaped
 

@@ -6,7 +6,7 @@ import polars as pl
 from polars import col
 
 from pipeline.leaderboards.catalogue import Frames
-from pipeline.leaderboards.selection import first
+from pipeline.leaderboards.ranking import first
 from pipeline.site.addresses import PUZZLE_PAGE, view
 from pipeline.site.pages import RECORDS, ROWS, Listing, Pages
 from pipeline.store.schemas import ITEM

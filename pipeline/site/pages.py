@@ -14,7 +14,7 @@ from pipeline import __version__
 from pipeline.cache import cache_dir, read_checked, write_checked
 from pipeline.errors import counted
 from pipeline.leaderboards.columns import plain_line
-from pipeline.leaderboards.play import GRADED_PERCENT
+from pipeline.leaderboards.ranking import GRADED_PERCENT
 from pipeline.leaderboards.selection import VARIANTS, Selection
 from pipeline.site.boards import draw_board
 from pipeline.site.draft import Draft
