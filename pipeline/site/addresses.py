@@ -11,7 +11,7 @@ from polars import col
 GAME_PAGE, PUZZLE_PAGE = "game.html", "puzzle.html"
 
 # What has a meaning in an address or in HTML. Other letters can stand as they are.
-_QUOTED = {chr(code): f"%{code:02X}" for code in (*range(32), 127, *b"\"#%&'+<>")} | {" ": "+"}
+_ESCAPES = {chr(code): f"%{code:02X}" for code in (*range(32), 127, *b"\"#%&'+<>")} | {" ": "+"}
 
 
 def page_paths(folder: str, names: Iterable[str]) -> dict[str, str]:
@@ -35,8 +35,8 @@ def page_of(name: str, pages: Mapping[str, str]) -> pl.Expr:
     )
 
 
-def quoted(name: str) -> pl.Expr:
-    return col(name).str.replace_many(_QUOTED)
+def in_address(name: str) -> pl.Expr:
+    return col(name).str.replace_many(_ESCAPES)
 
 
 def view(page: str | pl.Expr, prefix: str = "", *, at_turn: bool = False, show: str | None = None) -> pl.Expr:
@@ -44,6 +44,6 @@ def view(page: str | pl.Expr, prefix: str = "", *, at_turn: bool = False, show: 
     item = col(f"{prefix}item")
     more: list[pl.Expr] = [pl.when(item > 0).then(pl.format("&item={}", item))]
     more += [pl.format("&at={}", f"{prefix}turn")] if at_turn else []
-    more += ["&show=" + quoted(show)] if show else []
-    start = (pl.lit(page) if isinstance(page, str) else page) + "#source=" + quoted(f"{prefix}source")
+    more += ["&show=" + in_address(show)] if show else []
+    start = (pl.lit(page) if isinstance(page, str) else page) + "#source=" + in_address(f"{prefix}source")
     return start + pl.concat_str(more, ignore_nulls=True)

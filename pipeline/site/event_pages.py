@@ -22,15 +22,19 @@ _FACTS = ("facts", "measure")
 
 
 def write_event_pages(
-    pages: Pages, boards: Leaderboards, events: pl.DataFrame, rounds: pl.DataFrame, uncounted: pl.DataFrame
+    pages: Pages,
+    leaderboards: Leaderboards,
+    events: pl.DataFrame,
+    rounds: pl.DataFrame,
+    uncounted: pl.DataFrame,
 ) -> None:
     frames = {
         "facts": events,
-        "measure": turns_measured(boards.turn_counts, PER_EVENT),
-        **{name: for_readers(frame) for name, frame in boards.per_event.items()},
+        "measure": turns_measured(leaderboards.turn_counts, PER_EVENT),
+        **{name: for_readers(frame) for name, frame in leaderboards.per_event.items()},
         "games": rounds,
         "uncounted": uncounted,
-        "bingos": boards.per_player["every_missed_bingo"],
+        "bingos": leaderboards.per_player["every_missed_bingo"],
     }
     paths, keys = pages.links.events, keys_of("event", frames)
     stale = [event for event in paths if pages.draft.reuse(keys[event]) is None]

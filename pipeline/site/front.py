@@ -7,10 +7,11 @@ from polars import col
 
 from pipeline.leaderboards.catalogue import Leaderboards
 from pipeline.leaderboards.selection import OVERALL, VARIANTS, Selection, newest_first
-from pipeline.site import captions, charts, flaws, game_lists, news
+from pipeline.site import captions, charts, game_lists, news
 from pipeline.site.front_puzzles import puzzle_section
 from pipeline.site.measures import measures
 from pipeline.site.pages import RECORDS, ROWS, Listing, Pages, for_readers
+from pipeline.site.problems import needing_attention
 
 STANDINGS = 25
 BOARDS = 3
@@ -39,7 +40,7 @@ def write_front_page(
     selection = pages.selection
     played = selection.chosen(selection.seats.select("variant", "player"))["variant"]
     changes = news.what_changed(selection, leaderboards.overall["standings"], run)
-    attention = flaws.needing_attention(selection.snapshot, lists.problems)
+    attention = needing_attention(selection.snapshot, lists.problems)
     pages.write(
         "index.html",
         "index.html",

@@ -27,17 +27,17 @@ _RESULTS = ("rank", "games", "wins", "losses", "draws", "spread", "average_for")
 
 
 def write_player_pages(
-    pages: Pages, boards: Leaderboards, events: pl.DataFrame, rounds: pl.DataFrame
+    pages: Pages, leaderboards: Leaderboards, events: pl.DataFrame, rounds: pl.DataFrame
 ) -> None:
-    measured = turns_measured(boards.turn_counts, PER_PLAYER)
+    measured = turns_measured(leaderboards.turn_counts, PER_PLAYER)
     tops: dict[str, dict[Any, Any]] = {
         "measure": measures(measured, PER_PLAYER),
         "figures": game_lists.by_group(
-            figure_cards(headline_figures(boards.overall), pages.links), PER_PLAYER
+            figure_cards(headline_figures(leaderboards.overall), pages.links), PER_PLAYER
         ),
-        "ratings": charts.rating_lines(boards.per_player["rating_history"], PER_PLAYER),
+        "ratings": charts.rating_lines(leaderboards.per_player["rating_history"], PER_PLAYER),
     }
-    frames = {"measure": measured, **_career_rows(boards, events, rounds)}
+    frames = {"measure": measured, **_career_rows(leaderboards, events, rounds)}
     for player, careers in _careers(pages, frames):
         parts = parts_of(player, tops, "measure")
         pieces = encoded(pages.render("player.html", heading=player, parts=parts)).split(_MARK)
@@ -45,15 +45,15 @@ def write_player_pages(
         pages.draft.put(pages.links.players[player], _MARK.join(pieces))
 
 
-def _career_rows(boards: Leaderboards, events: pl.DataFrame, rounds: pl.DataFrame) -> Frames:
-    results = boards.per_event["standings"].select(*PER_EVENT, "player", *_RESULTS)
+def _career_rows(leaderboards: Leaderboards, events: pl.DataFrame, rounds: pl.DataFrame) -> Frames:
+    results = leaderboards.per_event["standings"].select(*PER_EVENT, "player", *_RESULTS)
     dates = events.select(*PER_EVENT, "first_day", "last_day", when=game_lists.WHEN)
     return {
         "rounds": rounds,
-        "opponents": boards.per_player["head_to_head"],
+        "opponents": leaderboards.per_player["head_to_head"],
         "events": dates.join(results, PER_EVENT, maintain_order="left"),
-        "bingos": boards.with_boards["missed_bingos"],
-        "misses": boards.with_boards["other_misses"],
+        "bingos": leaderboards.with_boards["missed_bingos"],
+        "misses": leaderboards.with_boards["other_misses"],
     }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import polars as pl
 from polars import col
 
-from pipeline.site.addresses import PUZZLE_PAGE, page_of, quoted, view
+from pipeline.site.addresses import PUZZLE_PAGE, in_address, page_of, view
 from pipeline.site.markup import Links
 from pipeline.site.packing import as_script, packed_columns
 from pipeline.store.snapshots import Snapshot
@@ -36,7 +36,7 @@ def search_index(snapshot: Snapshot, links: Links, puzzles: pl.DataFrame, solver
         solvers.select(
             name="solver",
             kind=pl.lit("solver"),
-            address="index.html?solvers.find=" + quoted("solver") + "#solvers",
+            address="index.html?solvers.find=" + in_address("solver") + "#solvers",
         ),
     ]
     return as_script(packed_columns(pl.concat(entries, how="diagonal")))
