@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from pipeline.errors import LexmillError
-from pipeline.printing.grids import column_name, labels
+from pipeline.printing.grids import labels
 from pipeline.printing.page_marks import BLACK, GREY, RIGHT, WHITE, Frame, Mark, Stroke, Text
 from pipeline.printing.typeface import Typeface
+from pipeline.scrabble.notation import read_square
 
 RACK_PITCH = 1.1  # in tiles
 
@@ -21,7 +22,6 @@ _PREMIUMS = {
 }
 _FACE, _LINE, _PREMIUM_LABEL = "#fffbee", "#b4b4b4", "#4a4a4a"
 _TILE_OR_GAP = re.compile(r"(\d{1,2})|\[([^]]+)\]|(.)")
-_PLAY = re.compile(r"(?P<across>\d*)(?P<column>[A-Z]+)(?P<down>\d*) (?P<word>.+)")
 _VALUES_FROM = 7  # the side of the smallest square on which a tile's value can be read
 
 Tiles = dict[tuple[int, int], str]
@@ -45,7 +45,7 @@ def read_diagram(layout: str, board: str, move: str | None, values: Mapping[str,
     if not squares[0] or len(rows) != len(squares) or len({*map(len, rows), *map(len, squares)}) > 1:
         raise LexmillError("its board is not of the size of its layout")
     every = {(x, y): tile for y, row in enumerate(rows) for x, tile in enumerate(row)}
-    played = {square: tile for square, tile in _spelt(move or "", len(rows[0])) if every.get(square) == ""}
+    played = {square: tile for square, tile in _spelt(move or "") if every.get(square) == ""}
     return Diagram(squares, {square: tile for square, tile in every.items() if tile}, played, values)
 
 
@@ -62,13 +62,13 @@ def rack_marks(rack: list[str], values: Mapping[str, int], frame: Frame, face: T
         yield from _tiles({(0, 0): tile}, values, frame.moved(at * RACK_PITCH, 0), face, _FACE, BLACK)
 
 
-def _spelt(move: str, width: int) -> list[tuple[tuple[int, int], str]]:
-    """`8G CaT` is across and `G8 CaT` is down. An exchange spells nothing."""
-    play, columns = _PLAY.fullmatch(move), list(map(column_name, range(width)))
-    if not play or play["column"] not in columns or not (row := play["across"] or play["down"]):
+def _spelt(move: str) -> list[tuple[tuple[int, int], str]]:
+    """An exchange spells nothing. Nor does a stated answer in lower case, which would be all blanks."""
+    written, _, word = move.partition(" ")
+    if not written.isupper() or not (square := read_square(written)):
         return []
-    x, y, word = columns.index(play["column"]), int(row) - 1, enumerate(tiles_of(play["word"]))
-    return [((x + at, y) if play["across"] else (x, y + at), tile) for at, tile in word]
+    x, y, vertical = square
+    return [((x, y + at) if vertical else (x + at, y), tile) for at, tile in enumerate(tiles_of(word))]
 
 
 def _squares(diagram: Diagram, frame: Frame) -> Iterator[Mark]:

@@ -14,11 +14,10 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from pipeline.scrabble.notation import COLUMN_NAMES
+from pipeline.scrabble.notation import COLUMN_NAMES, read_square
 
 _PREMIUMS = {"d": "l2", "t": "l3", "q": "l4", "D": "w2", "T": "w3", "Q": "w4"}
 _TILE = re.compile(r"\[[^]]+\]|.")
-_MOVE = re.compile(r"(\d*)([A-Z]+)(\d*) (.+)")
 
 
 class _Grid(NamedTuple):
@@ -62,13 +61,12 @@ def _tiles(text: str) -> list[str]:
 
 
 def _move_tiles(move: str, grid: _Grid) -> Iterable[tuple[int, str]]:
-    """`8G CaT` is across and `G8 CaT` is down."""
-    found = _MOVE.fullmatch(move)
-    if not found:
+    written, _, word = move.partition(" ")
+    if not (square := read_square(written)):
         return []
-    across, column, down, word = found.groups()
-    start = (int(across or down) - 1) * grid.width + COLUMN_NAMES.index(column)
-    return zip(range(start, len(grid.xs), 1 if across else grid.width), _tiles(word), strict=False)
+    x, y, vertical = square
+    squares = range(y * grid.width + x, len(grid.xs), grid.width if vertical else 1)
+    return zip(squares, _tiles(word), strict=False)
 
 
 def _draw_tiles(squares: Sequence[int], tiles: Sequence[str], grid: _Grid) -> str:
