@@ -12,11 +12,11 @@ from pipeline.printing.documents import check_count, log_warnings, print_puzzles
 from pipeline.printing.extensions import print_format
 from pipeline.printing.faults import fault_warnings
 from pipeline.printing.gathering import choose, gather
+from pipeline.printing.page_marks import Paper
 from pipeline.settings.files import SettingsReader
 from pipeline.store.destinations import check_destination, write_to
 from pipeline.store.snapshots import open_snapshot
 from pipeline.store.sql import naming_damage
-from pipeline.wordsearch.options import Paper
 
 
 @dataclass(frozen=True)

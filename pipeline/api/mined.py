@@ -11,11 +11,11 @@ from pipeline.errors import InputError, quoted
 from pipeline.mining.mine_options import MineOptions, Tag
 from pipeline.mining.miner import mine_puzzles
 from pipeline.printing.extensions import is_picture_or_document
+from pipeline.printing.page_marks import Paper
 from pipeline.settings.files import SettingsReader
 from pipeline.store.destinations import check_destination, write_to
 from pipeline.store.snapshots import open_snapshot
 from pipeline.store.sql import naming_damage
-from pipeline.wordsearch.options import Paper
 
 
 def mine(

@@ -7,9 +7,9 @@ from typing import Any
 
 from pipeline.api.opening import File
 from pipeline.errors import InputError, LexmillError
+from pipeline.printing.page_marks import Paper
 from pipeline.printing.printables import Printable, PrintOptions
 from pipeline.settings.files import SettingsReader
-from pipeline.wordsearch.options import Paper
 
 
 class Savable(ABC):

@@ -12,7 +12,8 @@ from pipeline.errors import InputError, LexmillError
 from pipeline.kinds.puzzles.pairs import has_list
 from pipeline.kinds.puzzles.solved import Solved, read_and_solve
 from pipeline.lexicon.wordlist import WordListFormat
-from pipeline.printing.grids import grid_page
+from pipeline.printing.grids import grid_page, is_drawable
+from pipeline.printing.page_marks import Paper
 from pipeline.printing.paper import lay_out, title_of
 from pipeline.printing.printables import SearchPuzzle
 from pipeline.printing.svg import page_svg
@@ -24,7 +25,7 @@ from pipeline.wordsearch import bounds, export
 from pipeline.wordsearch.export import Place
 from pipeline.wordsearch.generator import Generated, generate
 from pipeline.wordsearch.grid import Occurrence, Puzzle
-from pipeline.wordsearch.options import Format, GenerateOptions, Paper, SearchOptions
+from pipeline.wordsearch.options import Format, GenerateOptions, SearchOptions
 
 _COLOURS = (31, 32, 33, 34, 35, 36)
 
@@ -66,7 +67,7 @@ class WordSearch(Savable):
         return _picture(self._solved.puzzle, self._solved.solution.occurrences if answers else ())
 
     def _repr_svg_(self) -> str | None:
-        return str(self.picture()) if _is_drawable(self._solved.puzzle) else None
+        return str(self.picture()) if is_drawable(self.grid) else None
 
     def _printable(self) -> SearchPuzzle:
         return SearchPuzzle(
@@ -121,7 +122,7 @@ class NewWordSearch(Savable):
         return _picture(self._made.puzzle, self._made.answers if answers else ())
 
     def _repr_svg_(self) -> str | None:
-        return str(self.picture()) if _is_drawable(self._made.puzzle) else None
+        return str(self.picture()) if is_drawable(self.grid) else None
 
     def _printable(self) -> SearchPuzzle:
         return SearchPuzzle(
@@ -193,11 +194,7 @@ def _pdf(made: Generated, paper: Paper, answers: bool, font: Path | None) -> byt
     return pages_pdf(pages, title_of(made, answers=False), open_typeface(font))
 
 
-def _is_drawable(puzzle: Puzzle) -> bool:
-    return max(len(puzzle.rows), len(puzzle.rows[0])) <= bounds.PRINTED_SIDE
-
-
 def _picture(puzzle: Puzzle, shown: Sequence[Occurrence]) -> Picture:
-    if not _is_drawable(puzzle):
+    if not is_drawable(puzzle.rows):
         raise LexmillError(f"a grid with a side over {bounds.PRINTED_SIDE} is too large to draw")
     return Picture(page_svg(grid_page(puzzle.rows, shown), puzzle.title or "Word search"))

@@ -8,7 +8,7 @@ import typer
 
 from pipeline.errors import InputError
 from pipeline.lexicon.wordlist import WordListFormat
-from pipeline.wordsearch.options import Paper
+from pipeline.printing.page_marks import Paper
 
 
 def option(metavar: str, help: str, *names: str, **more: Any) -> Any:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pipeline.errors import LexmillError
 from pipeline.printing.page_marks import BLACK, GREY, RIGHT, Frame, Mark, Page, Stroke, Text
 from pipeline.wordsearch import bounds
-from pipeline.wordsearch.grid import HOLE, STEPS, Grid, Occurrence
+from pipeline.wordsearch.grid import HOLE, Grid, Occurrence
 
 LABEL_ROOM = 0.85  # in cells, to the left and above
 
@@ -13,8 +13,12 @@ _HIGHLIGHTS = ("#f2b705", "#3fa7d6", "#59cd90", "#ee6352", "#b084cc", "#f78c2a")
 _LABEL_COLOUR = "#707070"
 
 
+def is_drawable(rows: Sequence[str]) -> bool:
+    return max(len(rows), len(rows[0])) <= bounds.PRINTED_SIDE
+
+
 def check_side(rows: Sequence[str]) -> None:
-    if max(len(rows), len(rows[0])) > bounds.PRINTED_SIDE:
+    if not is_drawable(rows):
         raise LexmillError(f"a grid with a side over {bounds.PRINTED_SIDE} is too small to read on one page")
 
 
@@ -58,19 +62,9 @@ def _highlights(grid: Grid, shown: Sequence[Occurrence], frame: Frame) -> Iterat
     """One stroke for a straight word. One that bends or wraps has a dot on each letter."""
     for at, found in enumerate(shown):
         centres = [frame.at(x + 0.5, y + 0.5) for x, y in found.cells(grid)]
-        is_straight = not found.path and not wraps(found, grid)
+        is_straight = not found.path and not found.wraps(grid)
         for start, end in [(centres[0], centres[-1])] if is_straight else zip(centres, centres, strict=True):
             yield Stroke(start, end, frame.cell * 0.72, _HIGHLIGHTS[at % len(_HIGHLIGHTS)], 0.45)
-
-
-def wraps(found: Occurrence, grid: Grid) -> bool:
-    """Whether the word leaves one edge and enters at the opposite one."""
-    x, y, width, height = found.x, found.y, grid.width, grid.height
-    for direction in found.path.split() if found.path else [found.direction] * (len(found.word) - 1):
-        x, y = x + STEPS[direction][0], y + STEPS[direction][1]
-        if not (0 <= x < width and 0 <= y < height):
-            return True
-    return False
 
 
 def _letters(grid: Grid, shown: Sequence[Occurrence], frame: Frame) -> Iterator[Text]:

@@ -1,8 +1,9 @@
 """The marks that SVG and PDF both draw, each over those before it. Lengths are in millimetres."""
 
 import unicodedata
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+Paper = Literal["a4", "letter"]
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 BLACK, WHITE, GREY, DARK_GREY = "#000000", "#ffffff", "#8a8a8a", "#555555"
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0

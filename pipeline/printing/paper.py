@@ -3,11 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from pipeline.errors import counted
 from pipeline.printing.grids import check_side, grid_marks
-from pipeline.printing.page_marks import LEFT, PAPERS, Frame, Page, Text
+from pipeline.printing.page_marks import LEFT, PAPERS, Frame, Page, Paper, Text
+from pipeline.printing.search_cards import hints
 from pipeline.wordsearch.generator import Generated
-from pipeline.wordsearch.options import Paper
 
 _MARGIN = 16
 _GRID_TOP = 32
@@ -55,8 +54,7 @@ def _width(text: str) -> float:
 def _note(made: Generated, answers: bool) -> str:
     if answers:
         return f"Message: {made.message}" if made.message else ""
-    notes = [f"Also hidden: {counted(len(made.secret), 'secret word')}."] if made.secret else []
-    return " ".join(notes + (["The first unused letters spell a message."] if made.message else []))
+    return " ".join(hints(len(made.secret), bool(made.message)))
 
 
 def _list(made: Generated, answers: bool) -> list[str]:

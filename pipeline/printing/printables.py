@@ -7,8 +7,8 @@ from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 
+from pipeline.printing.page_marks import Paper
 from pipeline.wordsearch.grid import Occurrence
-from pipeline.wordsearch.options import Paper
 
 MOST_PUZZLES = 2000
 MOST_ENTRIES = 2000

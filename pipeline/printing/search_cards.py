@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from pipeline.errors import LexmillError, counted
 from pipeline.printing.cards import Card, Cells, Figure, difficulty_of, said
-from pipeline.printing.grids import LABEL_ROOM, check_side, column_name, grid_marks, labels, wraps
+from pipeline.printing.grids import LABEL_ROOM, check_side, column_name, grid_marks, labels
 from pipeline.printing.page_marks import Frame, Mark, Text
 from pipeline.printing.printables import MOST_ENTRIES, SearchPuzzle
 from pipeline.wordsearch.grid import Grid, Occurrence, tidy
@@ -34,6 +34,14 @@ def search_answer(puzzle: SearchPuzzle) -> Card:
     return Card(_title(puzzle), "", summary, _figure(puzzle, shown, _ANSWER_CELLS), tuple(lines))
 
 
+def hints(secret_words: int, has_message: bool) -> Iterator[str]:
+    """Of what a grid holds beside its list."""
+    if secret_words:
+        yield f"Also hidden: {counted(secret_words, 'secret word')}."
+    if has_message:
+        yield "The first unused letters spell a message."
+
+
 def _title(puzzle: SearchPuzzle) -> str:
     return tidy(puzzle.title or "") or "Word search"
 
@@ -48,12 +56,9 @@ def _task(puzzle: SearchPuzzle) -> Iterator[str]:
         yield "Find as many words as you can."
     if any(place.path for place in puzzle.places):
         yield "Words may bend."
-    if any(wraps(place, Grid(puzzle.grid)) for place in puzzle.places):
+    if any(place.wraps(Grid(puzzle.grid)) for place in puzzle.places):
         yield "Words may leave one edge and enter at the other."
-    if puzzle.secret:
-        yield f"Also hidden: {counted(len(puzzle.secret), 'secret word')}."
-    if puzzle.message:
-        yield "The first unused letters spell a message."
+    yield from hints(len(puzzle.secret), bool(puzzle.message))
 
 
 def _listed_words(puzzle: SearchPuzzle) -> tuple[list[str], list[Occurrence]]:

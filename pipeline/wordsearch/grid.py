@@ -70,16 +70,24 @@ class Occurrence(NamedTuple):
     def cells(self, grid: Grid) -> list[Cell]:
         width, height = grid.width, grid.height
         cells = [(x := self.x, y := self.y)]
-        for direction in self.path.split() if self.path else [self.direction] * (len(self.word) - 1):
+        for direction in self._directions():
             dx, dy = STEPS[direction]
             cells.append((x := (x + dx) % width, y := (y + dy) % height))
         return cells
+
+    def wraps(self, grid: Grid) -> bool:
+        """Whether the word leaves one edge and enters at the opposite one."""
+        steps = zip(self.cells(grid), map(STEPS.__getitem__, self._directions()), strict=False)
+        return not all(0 <= x + dx < grid.width and 0 <= y + dy < grid.height for (x, y), (dx, dy) in steps)
 
     def end(self, grid: Grid) -> Cell:
         if self.path:
             return self.cells(grid)[-1]
         (dx, dy), steps = STEPS[self.direction], len(self.word) - 1
         return (self.x + dx * steps) % grid.width, (self.y + dy * steps) % grid.height
+
+    def _directions(self) -> list[str]:
+        return self.path.split() if self.path else [self.direction] * (len(self.word) - 1)
 
 
 def upper(text: str) -> str:

@@ -14,7 +14,6 @@ from pipeline.wordsearch.grid import DIRECTIONS, directions_of, word_of
 Difficulty = Literal["easy", "medium", "hard"]
 Shape = Literal["rectangle", "circle", "diamond", "heart", "ring", "star", "triangle"]
 Format = Literal["text", "json", "csv", "svg", "pdf"]
-Paper = Literal["a4", "letter"]
 
 _DIRECTIONS_BY_DIFFICULTY = {"easy": ("E", "S"), "medium": ("E", "SE", "S", "NE"), "hard": DIRECTIONS}
 
