@@ -167,8 +167,7 @@ def generate_word_search(
     chosen = SettingsReader().with_keywords(GenerateOptions(seed=secrets.randbelow(1_000_000)), options)
     with reporting(choices_of(None, "auto", None), on_problem) as context:
         made = generate(list(words), chosen, context.warn)
-    (rows, entries, title), grid = made.puzzle, made.puzzle.grid
-    answers = [export.place_of(grid, answer) for answer in made.answers]
+    (rows, entries, title), answers = made.puzzle, export.places_of(made.puzzle.grid, made.answers)
     return NewWordSearch(title, rows, [text for text, _ in entries], answers, made.seed, made)
 
 
@@ -183,7 +182,7 @@ def _list_beside(path: Path, grid: Document) -> TextFile | None:
 def _word_search(solved: Solved) -> WordSearch:
     (rows, entries, title), solution = solved.puzzle, solved.solution
     words, absent = ([text for text, _ in some] for some in (entries, solution.absent))
-    found = [export.place_of(solution.grid, each) for each in solution.occurrences]
+    found = export.places_of(solution.grid, solution.occurrences)
     return WordSearch(title, rows, words, found, absent, solution.leftover(), solved.lexicon, solved)
 
 

@@ -3,8 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 
-# By the first word of their letters' Unicode names. Each has only the letters that the main languages
-# of the script share, because a foreign one would stand out.
+# Each has only the letters that the main languages of the script share: a foreign one would stand out.
 _SCRIPTS = {
     "LATIN": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
     "CYRILLIC": "АБВГДЕЖЗИКЛМНОПРСТУФХЦЧШ",
@@ -22,8 +21,13 @@ _SCRIPTS = {
 }
 
 
+def script_of(letter: str) -> str:
+    """The first word of its Unicode name, such as LATIN."""
+    return unicodedata.name(letter, "").partition(" ")[0]
+
+
 def alphabet_of(words: Iterable[str]) -> str:
     """The words' own letters, so that no accent gives a word away, and the rest of their scripts."""
     letters = set("".join(words))
-    scripts = {unicodedata.name(letter, "").partition(" ")[0] for letter in letters}
+    scripts = set(map(script_of, letters))
     return "".join(sorted(letters.union(*(_SCRIPTS.get(script, "") for script in scripts))))

@@ -3,13 +3,13 @@
 import functools
 import json
 import lzma
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from pipeline.errors import quoted
-from pipeline.lexicon.wordlist import BUNDLED
+from pipeline.wordsearch.alphabets import script_of
+from pipeline.wordsearch.english import is_english
 from pipeline.wordsearch.grid import tidy, word_of
 
 _LISTS = Path(__file__).parent / "blocklists" / "naughty-words.json.xz"
@@ -44,7 +44,6 @@ LANGUAGES = {
     "tr": "turkish",
     "zh": "chinese",
 }
-# By the first word of their letters' Unicode names.
 _SCRIPTS = {"ARABIC": "ar", "CYRILLIC": "ru", "HANGUL": "ko", "THAI": "th", "CJK": "zh"}
 _SCRIPTS |= {"HIRAGANA": "ja", "KATAKANA": "ja"}
 # Letters that give a language away. The first that fits is taken, so shared letters come last.
@@ -96,15 +95,10 @@ def _language_of(words: Sequence[str]) -> str:
     letters = "".join(words)
     if letters.isascii():
         return "en"
-    scripts = Counter(unicodedata.name(letter, "").partition(" ")[0] for letter in letters)
+    scripts = Counter(map(script_of, letters))
     ((script, _),) = scripts.most_common(1)
     if script != "LATIN":
         return "ja" if "ja" in map(_SCRIPTS.get, scripts) else _SCRIPTS.get(script, "")
-    if 2 * sum(f"\n{word.lower()}\n" in _english() for word in words) > len(words):
+    if 2 * sum(map(is_english, words)) > len(words):
         return "en"  # one JALAPEÑO makes no Spanish puzzle
     return next((language for language, telling in _TELLING.items() if set(telling) & set(letters)), "en")
-
-
-@functools.cache
-def _english() -> str:
-    return lzma.decompress(BUNDLED.read_bytes()).decode()

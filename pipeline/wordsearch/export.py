@@ -25,9 +25,16 @@ class Place(NamedTuple):
     path: str | None = None
 
 
+def places_of(grid: Grid, occurrences: Iterable[Occurrence]) -> list[Place]:
+    return [
+        Place(found.word, found.entry, found.x, found.y, *found.end(grid), found.direction, found.path)
+        for found in occurrences
+    ]
+
+
 def places(solution: Solution) -> list[Place]:
     """One for each occurrence, and one without a place for each absent word."""
-    rows = [place_of(solution.grid, found) for found in solution.occurrences]
+    rows = places_of(solution.grid, solution.occurrences)
     return rows + [Place(word.replace(WILDCARD, ""), text) for text, word in solution.absent]
 
 
@@ -53,7 +60,7 @@ def puzzle_json(made: Generated, answers: bool = False) -> str:
     if answers:
         fields["secret"] = [text for text, _ in made.secret]
         fields["message"] = made.message or None
-        fields["answers"] = _objects(_answers(made))
+        fields["answers"] = _objects(places_of(puzzle.grid, made.answers))
     return _json(fields)
 
 
@@ -62,7 +69,7 @@ def puzzle_csv(made: Generated, answers: bool = False) -> str:
     rows: list[Sequence[object]] = [[f"Title: {puzzle.title}"]] if puzzle.title else []
     rows += [*map(list, puzzle.rows), [], ["Contains:", *(text for text, _ in puzzle.entries)]]
     if answers:
-        rows += [[], ["Answer key:"], Place._fields, *_answers(made)]
+        rows += [[], ["Answer key:"], Place._fields, *places_of(puzzle.grid, made.answers)]
         rows += [["Message:", made.message]] if made.message else []
     return _csv(rows)
 
@@ -89,7 +96,7 @@ def solution_json(puzzle: Puzzle, solution: Solution) -> str:
             "title": puzzle.title,
             "grid": puzzle.rows,
             "words": [text for text, _ in puzzle.entries],
-            "occurrences": _objects(places(solution._replace(absent=[]))),
+            "occurrences": _objects(places_of(solution.grid, solution.occurrences)),
             "absent": [text for text, _ in solution.absent],
             "leftover": solution.leftover(),
         }
@@ -101,17 +108,8 @@ def solution_csv(item: int, solution: Solution) -> str:
     return _csv([*heading, *((item, *place) for place in places(solution))])
 
 
-def place_of(grid: Grid, found: Occurrence) -> Place:
-    return Place(found.word, found.entry, found.x, found.y, *found.end(grid), found.direction, found.path)
-
-
-def _answers(made: Generated) -> list[Place]:
-    grid = made.puzzle.grid
-    return [place_of(grid, answer) for answer in made.answers]
-
-
 def _table(grid: Grid, occurrences: Sequence[Occurrence]) -> list[str]:
-    rows = [place_of(grid, found) for found in occurrences]
+    rows = places_of(grid, occurrences)
     places = [
         f"({x},{y}) to ({end_x},{end_y})  {path or way}" for _, _, x, y, end_x, end_y, way, path in rows
     ]

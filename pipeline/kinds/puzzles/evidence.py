@@ -1,11 +1,10 @@
 """The two questions that settle every doubt: does the grid hold this text, and is the text a word anyway."""
 
 import functools
-import lzma
 from collections.abc import Sequence
 
 from pipeline import limits
-from pipeline.lexicon.wordlist import BUNDLED
+from pipeline.wordsearch.english import is_english
 from pipeline.wordsearch.grid import HOLE, Grid, unaccented, upper, word_of
 from pipeline.wordsearch.scanner import Scanner
 
@@ -44,19 +43,9 @@ class Evidence:
         return 2 * sum(map(self.holds_words, sample)) >= max(len(sample), 1)
 
 
-def is_word(text: str) -> bool:
-    """By the bundled list whatever the settings, so that a file's kind depends on the file alone."""
-    return all(word.encode(errors="replace") in _bundled() for word in text.lower().split())
-
-
 def reads_as_words(rows: Sequence[str]) -> bool:
     """Whether lines of one length are sorted, capitalised or in the dictionary, as no grid's rows are."""
     sample = list(rows[:SAMPLE])
     if (len(set(sample)) > 4 and sample == sorted(sample, key=str.lower)) or all(map(str.istitle, sample)):
         return True
-    return 3 * sum(map(is_word, sample)) >= 2 * len(sample)
-
-
-@functools.cache
-def _bundled() -> frozenset[bytes]:
-    return frozenset(lzma.decompress(BUNDLED.read_bytes()).split())
+    return 3 * sum(map(is_english, sample)) >= 2 * len(sample)

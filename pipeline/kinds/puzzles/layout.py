@@ -9,11 +9,12 @@ from pipeline.errors import InputError
 from pipeline.kinds.puzzles import packed
 from pipeline.kinds.puzzles.blocks import Block, has_grid_shape, is_solution
 from pipeline.kinds.puzzles.entries import words_around, words_in
-from pipeline.kinds.puzzles.evidence import SAMPLE, Evidence, is_word, reads_as_words
+from pipeline.kinds.puzzles.evidence import SAMPLE, Evidence, reads_as_words
 from pipeline.kinds.puzzles.looks import Line, lines_of
 from pipeline.kinds.puzzles.sections import Listing, heading_of, read_listing
 from pipeline.kinds.puzzles.spaced import spaced_block, spaced_blocks
 from pipeline.text import Document
+from pipeline.wordsearch.english import is_english
 from pipeline.wordsearch.grid import upper
 
 _PUZZLES_BEFORE_KEY = 200  # so many grids back, a solved copy is still known for one
@@ -102,7 +103,7 @@ def _held(lines: list[Line], block: Block, listed: list[str]) -> int:
     found = list(filter(grid.holds, words_around(lines, block.start, block.stop).union(listed)))
     homes = [next((row for row in rows if word in row and word != row), "") for word in found]
     # In any list one word may lie inside another; it will hardly run down or backwards.
-    return sum(not is_word(row) for row in homes) if all(homes) and not block.is_spaced else len(found)
+    return sum(not is_english(row) for row in homes) if all(homes) and not block.is_spaced else len(found)
 
 
 def _merit(block: Block) -> float:

@@ -9,8 +9,9 @@ from pipeline import limits
 from pipeline.errors import InputError
 from pipeline.kinds.puzzles.blocks import GRID_LINES_ADVICE, Block, are_two_grids, block_of
 from pipeline.kinds.puzzles.entries import case_of, words_around
-from pipeline.kinds.puzzles.evidence import SAMPLE, Evidence, is_word, reads_as_words
+from pipeline.kinds.puzzles.evidence import SAMPLE, Evidence, reads_as_words
 from pipeline.kinds.puzzles.looks import Line, counts_in
+from pipeline.wordsearch.english import is_english
 
 _LONGEST_WORD = 40
 _SMALL_RUNS = 6  # that are proposed; a long list is full of them
@@ -128,7 +129,7 @@ def _sign_of_word(text: str, grid: Evidence, case: str) -> int:
     is_other_case = case in ("upper", "lower") and case_of(text) not in (case, "")
     if is_other_case or (grid.holds(text) and len(set(text)) > 1):
         return 1
-    return 0 if len(text) > 3 and is_word(text) else -1
+    return 0 if len(text) > 3 and is_english(text) else -1
 
 
 def with_broken_rows(lines: list[Line], block: Block) -> Block:
@@ -167,4 +168,4 @@ def _could_be_row(lines: list[Line], at: int, block: Block, grid: Evidence) -> b
         return False
     # A row may be cut down to the word that it hides; then the list has that word too.
     span = min(at, block.start), max(at + 1, block.stop)
-    return not grid.holds_words(text) and (not is_word(text) or text in words_around(lines, *span))
+    return not grid.holds_words(text) and (not is_english(text) or text in words_around(lines, *span))
