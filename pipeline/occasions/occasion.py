@@ -64,9 +64,13 @@ def venue_of(folder: str, root_name: str) -> Venue:
     return Venue(occasion, f"{above.path}/{name}" if parent else name, label, not is_date)
 
 
+def stem_of(source: str) -> str:
+    """The file's name as it was typed, without its extensions."""
+    return re.sub(r"(\.[a-z]{2,4})+$", "", plain_name(source.rpartition("/")[2]), flags=re.I)
+
+
 def read_file_name(source: str, year_around: int | None) -> Clues:
-    name = plain_name(source.rpartition("/")[2])
-    return file_clues(re.sub(r"(\.[a-z]{2,4})+$", "", name, flags=re.I), year_around)
+    return file_clues(stem_of(source), year_around)
 
 
 def guessed(venue: Venue, file: Clues) -> Occasion:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import DamerauLevenshtein
 
+from pipeline.occasions.occasion import stem_of
 from pipeline.suggest.names import Name, parsed, words_of
 from pipeline.suggest.seats import Finding, Findings, Pairing, Seat
-from pipeline.text import plain_name
 
 _NOT_NAMES = frozenset(
     "rd rnd round game gm vs v versus against and at the of in on with final finals qf sf semi playoff koth "  # noqa: SIM905
@@ -55,7 +55,7 @@ def read_file_names(pairings: list[Pairing], known: dict[str, str]) -> FileNames
 
 
 def _hint(pairing: Pairing) -> Hint:
-    stem = re.sub(r"(\.[a-z]{2,4})+$", "", plain_name(pairing.seats[0].source.rpartition("/")[2]), flags=re.I)
+    stem = stem_of(pairing.seats[0].source)
     stem = stem if " " in stem or "_" in stem else stem.replace("-", " ")
     hint = [
         word if word[0].isalpha() and word.lower() not in _NOT_NAMES else "" for word in _TOKEN.findall(stem)

@@ -99,23 +99,24 @@ def _with_settings(found: Findings, pairings: list[Pairing]) -> Findings:
         if finding and parsed(finding.name).key != seat.name.key:
             sure[seat] = finding
     for pairing in pairings:
-        names = [parsed(sure[seat].name if seat in sure else seat.player).key for seat in pairing.seats]
+        names = [parsed(_player(seat, sure)).key for seat in pairing.seats]
         for seat, name in zip(pairing.seats, names, strict=True):
             if names.count(name) > 1 and name != parsed(seat.player).key:
                 del sure[seat]  # nobody plays against themselves
     return sure
 
 
+def _player(seat: Seat, sure: Findings) -> str:
+    """Once the joins are made."""
+    return sure[seat].name if seat in sure else seat.player
+
+
 def _named_instead(pairings: list[Pairing], files: FileNames, sure: Findings) -> Iterator[Doubt]:
     """The file names somebody else than its players. That may be the owner's opponent, or a wrong name."""
-    games = Counter(
-        sure[seat].name if seat in sure else seat.player for each in pairings for seat in each.seats
-    )
+    games = Counter(_player(seat, sure) for each in pairings for seat in each.seats)
     for pairing in pairings:
         if pairing.seats[0] in files.others:
-            seat = min(
-                pairing.seats, key=lambda seat: games[sure[seat].name if seat in sure else seat.player]
-            )
+            seat = min(pairing.seats, key=lambda seat: games[_player(seat, sure)])
             if not seat.name.is_placeholder:
                 yield Doubt(seat.written, files.others[seat], f"{seat.source} has them in its name")
 

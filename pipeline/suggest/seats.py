@@ -43,9 +43,6 @@ class Pairing(NamedTuple):
     event_name: str
     original: tuple[str, int] | None  # of which it is a copy
 
-    def opponents(self, seat: Seat) -> list[Seat]:
-        return [other for other in self.seats if other is not seat]
-
 
 class Finding(NamedTuple):
     """Who somebody is, and why that is thought."""

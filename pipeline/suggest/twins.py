@@ -1,4 +1,4 @@
-"""What the copies of a game say: whoever made the same plays is the same player."""
+"""What other logs say of a seat: a copy of its game, or one that has its handle beside a full name."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
