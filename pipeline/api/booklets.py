@@ -1,11 +1,10 @@
 """A booklet of an archive's puzzles."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pipeline.api.opening import File
+from pipeline.api.opening import File, one_or_several
 from pipeline.api.saving import print_options
 from pipeline.printing.choosing import Choice, Order, PuzzleKind
 from pipeline.printing.documents import check_count, log_warnings, print_puzzles
@@ -44,8 +43,10 @@ def booklet(
     font: File | None = None,
 ) -> Booklet:
     """The chosen puzzles as a PDF, with the answers at the back. It is written to `output`, if any."""
-    given = {"paths": _each(paths), "kind": _each(kind), "tag": _each(tag), "difficulty": difficulty}
-    choice = SettingsReader().with_keywords(Choice(), given | {"count": count, "order": order})
+    given = {key: one_or_several(each) for key, each in (("paths", paths), ("kind", kind), ("tag", tag))}
+    choice = SettingsReader().with_keywords(
+        Choice(), given | {"difficulty": difficulty, "count": count, "order": order}
+    )
     options = print_options(title=title, paper=paper, per_page=per_page, answers=answers, font=font)
     format = "pdf" if output is None else print_format(Path(output))
     if output is not None:
@@ -61,11 +62,3 @@ def booklet(
     return Booklet(
         [(each.source, each.item) for each in printed.puzzles], printed.pages, warnings, printed.content
     )
-
-
-def _each(given: object) -> list[object]:
-    """One value, or several."""
-    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    return [
-        os.fspath(each) if isinstance(each, os.PathLike) else each for each in several if each is not None
-    ]

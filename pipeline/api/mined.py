@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from pipeline.api.opening import File
+from pipeline.api.opening import File, one_or_several
 from pipeline.api.saving import print_options
 from pipeline.errors import InputError, quoted
 from pipeline.mining.mine_options import MineOptions, Tag
@@ -33,7 +33,7 @@ def mine(
 ) -> pl.DataFrame:
     """Turns with one clear answer, the newest games first. `into` is a CGP file, or a PDF quiz."""
     several = {"tags": tags, "players": players, "events": events}
-    given = {key: [each] if isinstance(each, str) else list(each) for key, each in several.items()}
+    given = {key: one_or_several(each) for key, each in several.items()}
     options = SettingsReader().with_keywords(
         MineOptions(), given | {"difficulty": difficulty, "margin": margin, "count": count}
     )

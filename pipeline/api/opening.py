@@ -1,9 +1,9 @@
-"""What the functions on one input share: its text, its settings, and where its problems go."""
+"""What the functions share: their arguments, an input's text and settings, and where its problems go."""
 
 import os
 import traceback
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import takewhile
 from pathlib import Path
@@ -88,6 +88,14 @@ def only(items: Sequence[Item], noun: str, instead: str) -> Item:
     if len(items) != 1:
         raise InputError(None, "several", f"expected one {noun}, found {len(items)}; use {instead}")
     return items[0]
+
+
+def one_or_several(given: object) -> list[object]:
+    """As a list for the settings, which take a path as text. None is no value."""
+    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return [
+        os.fspath(each) if isinstance(each, os.PathLike) else each for each in several if each is not None
+    ]
 
 
 @contextmanager

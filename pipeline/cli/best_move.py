@@ -46,7 +46,7 @@ def best_move(
 ) -> None:
     """Print the best move as (x,y,vertical,word), or an exchange as -AEI."""
     check_saving(output, item, answers, font)
-    with telling_problems(file) as tell:
+    with telling_problems(file) as on_problem:
         positions = api.solve_positions(
             file,
             top or 1,
@@ -55,11 +55,11 @@ def best_move(
             rules,
             leaves=leaves,
             wordlist_format=wordlist_format,
-            on_problem=tell,
+            on_problem=on_problem,
         )
         for position in positions:
             if not position.moves:
-                tell(Problem(position.line, "error", "no-move", "there is no legal move"))
+                on_problem(Problem(position.line, "error", "no-move", "there is no legal move"))
             for move in position.moves:
                 place = f"({move.x},{move.y},{str(move.vertical).lower()},{move.word.lower()})"
                 show(place if move.word else str(move))

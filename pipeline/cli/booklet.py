@@ -7,7 +7,7 @@ import typer
 
 from pipeline import api
 from pipeline.cli.console import show, telling_problems
-from pipeline.cli.flags import DEFAULT_OUT, Font, Out, PaperSize, option, printed_file
+from pipeline.cli.flags import DEFAULT_OUT, Difficulties, Font, Out, PaperSize, option, printed_file
 from pipeline.errors import counted
 from pipeline.printing.choosing import Order
 from pipeline.printing.printables import MOST_PER_PAGE
@@ -27,7 +27,7 @@ def booklet(
     ] = None,
     out: Out = DEFAULT_OUT,
     kind: Annotated[list[str] | None, option("KIND", "word-search, board or rack. May be repeated.")] = None,
-    difficulty: Annotated[str | None, option("N|N-M", "From 1 to 5, such as 3 or 2-4.")] = None,
+    difficulty: Difficulties = None,
     tag: Annotated[list[str] | None, option("TAG", "Only boards with this tag. May be repeated.")] = None,
     count: Annotated[int | None, option("N", "Only the first N.", min=1)] = None,
     order: Annotated[Order, typer.Option(help="By path, or the easiest first.")] = "path",

@@ -40,6 +40,7 @@ Leaves = Annotated[
 RankBy = Annotated[
     Literal["score", "equity"] | None, typer.Option("--rank", help="What orders the moves. Default: score.")
 ]
+Difficulties = Annotated[str | None, option("N|N-M", "From 1 to 5, such as 3 or 2-4.")]
 Workers = Annotated[int | None, option("N", "Default: one for every core.", "--workers", min=1)]
 Scheduler = Annotated[str | None, option("ADDRESS", "Work on this Dask cluster.", "--scheduler")]
 

@@ -115,8 +115,8 @@ def _request(
 
     texts = list(_split(words))
     if file:
-        with opened(file) as document, telling_problems(file) as told:
-            request = read_request(document, lambda line, *flaw: told(Problem(line, "warning", *flaw)))
+        with opened(file) as document, telling_problems(file) as on_problem:
+            request = read_request(document, lambda line, *flaw: on_problem(Problem(line, "warning", *flaw)))
         return texts + request.texts, request.under(flags)
     if not texts:
         raise typer.BadParameter("give the words to hide, or --words-file", param_hint="WORD...")

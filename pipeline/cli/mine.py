@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pipeline import api
 from pipeline.cli.console import show, telling_problems
-from pipeline.cli.flags import DEFAULT_OUT, Out, PaperSize, option
+from pipeline.cli.flags import DEFAULT_OUT, Difficulties, Out, PaperSize, option
 from pipeline.errors import counted
 from pipeline.mining.mine_options import TAGS, USUAL_MARGIN
 
@@ -19,7 +19,7 @@ def mine(
     ] = None,
     player: Annotated[list[str] | None, option("NAME", "Only this player's turns. May be repeated.")] = None,
     event: Annotated[list[str] | None, option("NAME", "Only this event. May be repeated.")] = None,
-    difficulty: Annotated[str | None, option("N|N-M", "From 1 to 5, such as 3 or 2-4.")] = None,
+    difficulty: Difficulties = None,
     margin: Annotated[
         float | None,
         option("EQUITY", f"The answer's lead over the next move. Default: {USUAL_MARGIN}.", min=0),

@@ -40,10 +40,16 @@ def review(
         "nodes": nodes,
         "seed": seed,
     }
-    with telling_problems(file) as tell:
+    with telling_problems(file) as on_problem:
         logs, gap = [], ""
         for found in api.review_each(
-            file, wordlist, rules, leaves=leaves, wordlist_format=wordlist_format, on_problem=tell, **options
+            file,
+            wordlist,
+            rules,
+            leaves=leaves,
+            wordlist_format=wordlist_format,
+            on_problem=on_problem,
+            **options,
         ):
             show(f"{gap}{found}")
             gap = "\n"

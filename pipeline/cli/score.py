@@ -20,10 +20,10 @@ def score(
     equity: Annotated[bool, typer.Option("--equity", help="Judge each turn by equity, not score.")] = False,
 ) -> None:
     """Show a game turn by turn, and its final score."""
-    with telling_problems(file) as tell:
+    with telling_problems(file) as on_problem:
         for game in api.read_games(
-            file, wordlist, rules, leaves=leaves, wordlist_format=wordlist_format, on_problem=tell
+            file, wordlist, rules, leaves=leaves, wordlist_format=wordlist_format, on_problem=on_problem
         ):
             if equity and not game.leaves:
-                tell(Problem(None, "warning", "no-leaves", "this game has no leaves; judged by score"))
+                on_problem(Problem(None, "warning", "no-leaves", "this game has no leaves; judged by score"))
             show(game.trace(equity))

@@ -27,11 +27,13 @@ def status(
     from pipeline.store.snapshots import check_format, open_snapshot
 
     check_format(out)
-    runs = read_runs(out).tail(_RUNS_SHOWN)
+    runs = read_runs(out)
     if runs.height:
         show("Last runs")
         started = pl.col("started").dt.strftime("%Y-%m-%d %H:%M UTC")
-        show_table(runs.select(_RUN_COLUMNS).with_columns(started, pl.col("seconds").round(1)))
+        show_table(
+            runs.tail(_RUNS_SHOWN).select(_RUN_COLUMNS).with_columns(started, pl.col("seconds").round(1))
+        )
         if error := runs["error"][-1]:
             show(f"The last run: {error}")
     snapshot = open_snapshot(out)
@@ -44,7 +46,7 @@ def status(
     older = "" if snapshot.is_current else f" (format {snapshot.manifest.format}; the next run upgrades it)"
     show(f"\nTables of snapshot {snapshot.name}{older}")
     show_table(sizes.group_by("table", maintain_order=True).sum())
-    for line in coverage_lines(snapshot, read_runs(out), core_count()):
+    for line in coverage_lines(snapshot, runs, core_count()):
         show(f"\nReviewed: {line}")
     heard = snapshot.scan("problems").select(pl.col("acknowledged").sum()).collect().item()
     also = f", and {heard:,} acknowledged" if heard else ""
