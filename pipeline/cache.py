@@ -9,9 +9,10 @@ import tempfile
 import threading
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import platformdirs
 
@@ -22,7 +23,18 @@ KEPT_DAYS = 30  # since the last use
 _DAY = 24 * 60 * 60
 _CHECK_BYTES = 4
 
+
+class Chore(NamedTuple):
+    """Work that is done once, and so is charged to no input's time limit."""
+
+    doing: str = ""  # for the user; nothing if it is quick
+    is_compiling: bool = False
+
+
+QUICK = Chore()
+
 damage_found = threading.Event()
+watchers: list[Callable[[Chore | None], None]] = []  # told of each chore, and None when it is done
 
 
 @functools.cache
@@ -102,10 +114,28 @@ def note_damage() -> None:
 
 
 @contextmanager
-def building(folder: Path) -> Iterator[None]:
+def building(folder: Path, chore: Chore = QUICK) -> Iterator[None]:
     """Wait for any other process that is filling this folder of the cache."""
     from filelock import FileLock  # slow to import, and a warm cache never needs it
 
     folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / "lock"):
+    with busy_with(chore), FileLock(folder / "lock"):
         yield
+
+
+@contextmanager
+def busy_with(chore: Chore) -> Iterator[None]:
+    announce(chore)
+    for watcher in watchers:
+        watcher(chore)
+    try:
+        yield
+    finally:
+        for watcher in watchers:
+            watcher(None)
+
+
+@functools.cache
+def announce(chore: Chore) -> None:
+    if chore.doing:
+        logging.getLogger(__name__).info("%s. This happens once.", chore.doing)

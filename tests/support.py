@@ -89,6 +89,12 @@ class InlinePool:
     def __init__(self):
         self.solved = []
 
+    def start_one(self):
+        pass
+
+    def foresee(self, loaders):
+        pass
+
     def solve(self, work, timeout):
         if callable(work):
             return work()

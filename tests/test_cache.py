@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from pipeline import cache
-from pipeline.batch.warm import load_kernels
 from pipeline.jit.kernels import code_folder
 from pipeline.lexicon.indices import cached_index
 from pipeline.lexicon.wordlist import open_wordlist
@@ -68,13 +67,12 @@ def test_a_run_mends_the_cache_and_says_so(archive, tmp_path):
         )
         return "warning: rebuilding damaged files of the cache" in done.stderr.decode()
 
-    load_kernels()
+    expected = archive.write({"g.gcg": GAME}).clean_tables()
     own = tmp_path / "cache"
     shutil.copytree(code_folder(), own / "kernels" / code_folder().name, ignore=shutil.ignore_patterns(".*"))
-    expected = archive.write({"g.gcg": GAME}).clean_tables()
     assert not night()
     # A worker meets the first, and the run's own process the others.
-    for patterns in (["kernels/*/*.notation.*"], ["templates/*", "indices/*/*.*", "leaves/*/*.*"]):
+    for patterns in (["kernels/*/*.notation.*/*.kernel"], ["templates/*", "indices/*/*.*", "leaves/*/*.*"]):
         for pattern in patterns:
             paths = list(own.glob(pattern))
             assert paths

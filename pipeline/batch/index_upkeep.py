@@ -12,7 +12,7 @@ from pipeline.batch.plan import with_samples
 from pipeline.errors import LexmillError
 from pipeline.lexicon.indices import Index, cached_index, publish_index, read_index
 from pipeline.lexicon.tiles import TileSet
-from pipeline.lexicon.wordlist import WordList, WrongAlphabetError
+from pipeline.lexicon.wordlist import WordList, WrongAlphabetError, open_wordlist
 from pipeline.scrabble.leaves.leave_files import OtherTilesError, load_leaves
 from pipeline.scrabble.rules import shipped_rules
 from pipeline.settings.context import Choices, Setup
@@ -25,8 +25,9 @@ _Use = tuple[WordList, TileSet]
 def check_choices(choices: Choices) -> None:
     """Stop the run if its own word list or leaves are unusable, rather than reject every file."""
     rules = choices.rules or shipped_rules("standard")
-    with suppress(WrongAlphabetError):  # folders may have other rules
-        cached_index(choices.wordlist, rules.tiles)
+    if choices.wordlist != open_wordlist():  # the bundled list is sound, and the run may not need it
+        with suppress(WrongAlphabetError):  # folders may have other rules
+            cached_index(choices.wordlist, rules.tiles)
     if choices.leaves:
         with suppress(OtherTilesError):
             load_leaves(choices.leaves, rules)

@@ -19,7 +19,6 @@ from pipeline.batch.ledger import Ledger, settle
 from pipeline.batch.logbook import Figures, file_counts, logged, timed
 from pipeline.batch.plan import BATCHES, FINDINGS, Holdings, Plan, make_plan, take_stock
 from pipeline.batch.receipts import Batch, Receipt, Task
-from pipeline.batch.warm import are_compiled, share_compiling
 from pipeline.batch.workers import Pool
 from pipeline.errors import LexmillError, counted
 from pipeline.interrupts import uninterrupted
@@ -168,8 +167,9 @@ def _executor(
         pool.close()
         wordlist = request.folders.run_choices().wordlist.path
         return cluster_executor(job.scheduler, [*inputs, wordlist, request.work / HOLDER], timeout)
-    if not are_compiled():
-        share_compiling(with_solver=job.is_reviewing)
+    from pipeline.batch.warm import load_reviewers, load_search  # most nights solve nothing
+
+    pool.foresee([load_search, load_reviewers] if job.is_reviewing else [load_search])
     return local_executor(pool, job.workers or core_count(), timeout)
 
 

@@ -15,11 +15,12 @@ import subprocess
 import sys
 import threading
 import traceback
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, Literal, NamedTuple
 
-from pipeline.cache import VARIABLE, cache_dir, damage_found, note_damage
+from pipeline.cache import VARIABLE, Chore, announce, cache_dir, damage_found, note_damage, watchers
 from pipeline.errors import LexmillError, OutOfReachError
 
 _PR_SET_PDEATHSIG = 1
@@ -34,6 +35,11 @@ class Failure(NamedTuple):
     message: str
 
 
+class _Answer(NamedTuple):
+    content: Any
+    found_damage: bool
+
+
 class Worker:
     def __init__(self) -> None:
         package_parent = str(Path(__file__).parents[2])
@@ -46,27 +52,29 @@ class Worker:
             env=os.environ | _ENVIRONMENT | {VARIABLE: str(cache_dir())},
         )
         self.timed_out = False
+        self._alarm: threading.Timer | None = None
 
-    def ask(self, request: Any, timeout: float | None) -> Any:
+    def ask(self, request: Any, timeout: float | None, on_chore: Callable[[Chore], None]) -> Any:
         assert self.process.stdin is not None
         assert self.process.stdout is not None
-        alarm = threading.Timer(timeout or threading.TIMEOUT_MAX, self._time_out)
-        alarm.daemon = True
-        alarm.start()
         try:
+            self._set_alarm(timeout)
             pickle.dump(request, self.process.stdin)
             self.process.stdin.flush()
-            answer, found_damage = pickle.load(self.process.stdout)
-            if found_damage:
+            while not isinstance(said := pickle.load(self.process.stdout), _Answer):
+                self._set_alarm(None if said else timeout)
+                if said:
+                    on_chore(said)
+            if said.found_damage:
                 note_damage()
-            return answer
+            return said.content
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             self.stop()
             if self.timed_out:
                 return Failure("timeout", f"not solved within {timeout:g} seconds (see --timeout)")
             return Failure("crash", f"its worker died ({_how_it_ended(self.process.returncode)})")
         finally:
-            alarm.cancel()
+            self._set_alarm(None)
 
     def stop(self) -> None:
         self.process.kill()
@@ -75,6 +83,14 @@ class Worker:
             with suppress(OSError):
                 if pipe:
                     pipe.close()
+
+    def _set_alarm(self, seconds: float | None) -> None:
+        if self._alarm:
+            self._alarm.cancel()
+        if seconds:
+            self._alarm = threading.Timer(seconds, self._time_out)
+            self._alarm.daemon = True
+            self._alarm.start()
 
     def _time_out(self) -> None:
         self.timed_out = True
@@ -87,6 +103,7 @@ class Pool:
     def __init__(self) -> None:
         self._idle: list[Worker] = []
         self._all: list[Worker] = []
+        self._foreseen: list[Callable[[], None]] = []
         self._closed = False
         self._lock = threading.Lock()
 
@@ -97,10 +114,14 @@ class Pool:
             self._all = [worker for worker in self._all if worker.process.returncode is None] + [Worker()]
             self._idle.append(self._all[-1])
 
+    def foresee(self, loaders: Iterable[Callable[[], None]]) -> None:
+        """If a worker has to compile anything, each of these is called at once, on a worker of its own."""
+        self._foreseen = list(loaders)
+
     def solve(self, batch: Any, timeout: float | None) -> Any:
         """A Batch of files gives a Receipt, and anything else is called. Either may give a Failure."""
         worker = self._take()
-        answer = worker.ask(batch, timeout)
+        answer = worker.ask(batch, timeout, self._on_chore)
         if worker.process.poll() is None:
             self._idle.append(worker)
         return answer
@@ -115,8 +136,19 @@ class Pool:
             for worker in self._idle:
                 worker.stop()
 
+    def _on_chore(self, chore: Chore) -> None:
+        announce(chore)
+        with self._lock:
+            while chore.is_compiling and self._foreseen:
+                threading.Thread(target=self._try, args=(self._foreseen.pop(),), daemon=True).start()
+
+    def _try(self, loader: Callable[[], None]) -> None:
+        """Whoever needs the kernel will meet the same trouble, and say so."""
+        with suppress(LexmillError, OSError):
+            self.solve(loader, None)
+
     def _take(self) -> Worker:
-        """Starting up may include compiling, so it has no time limit, and no file is blamed for it."""
+        """Starting up has no time limit, and no file is blamed for it."""
         failures = 0
         while True:
             try:
@@ -124,7 +156,7 @@ class Pool:
             except IndexError:
                 self.start_one()
                 continue
-            answer = worker.ask(None, None)
+            answer = worker.ask(None, None, self._on_chore)
             if not isinstance(answer, Failure):
                 return worker
             if (failures := failures + 1) == 3 or answer.kind != "crash":
@@ -151,10 +183,13 @@ def serve() -> None:
     gc.set_threshold(200_000, 50, 50)  # a batch makes many tuples, and no cycles
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
     from pipeline.batch.solve import solve_batch
-    from pipeline.batch.warm import load_kernels
 
+    def say(message: _Answer | Chore | None) -> None:
+        pickle.dump(message, answers)
+        answers.flush()
+
+    watchers.append(say)
     threading.Thread(target=_listen, args=(sys.stdin.buffer, requests), daemon=True).start()
-    load_kernels()
     while True:
         request = requests.get()
         answer: object
@@ -167,8 +202,7 @@ def serve() -> None:
         except BaseException as error:  # Polars panics are not Exceptions
             traceback.print_exc()  # seen only with LEXMILL_TRACEBACK
             answer = Failure("fault", f"a fault in lexmill ({type(error).__name__}: {str(error)[:200]})")
-        pickle.dump((answer, damage_found.is_set()), answers)
-        answers.flush()
+        say(_Answer(answer, damage_found.is_set()))
 
 
 def _listen(pipe: IO[bytes], requests: "queue.SimpleQueue[Any]") -> None:

@@ -4,7 +4,7 @@ import io
 import logging
 import os
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -28,9 +28,6 @@ from pipeline.cli import (
 )
 from pipeline.cli.console import show, tell
 from pipeline.errors import InputError, LexmillError
-
-if TYPE_CHECKING:
-    from pipeline.batch.workers import Pool
 
 app = typer.Typer(
     add_completion=False,
@@ -81,11 +78,11 @@ class _Notices(logging.Handler):
         tell(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
 
 
-def main(arguments: list[str] | None = None, pool: "Pool | None" = None) -> int:
+def main(arguments: list[str] | None = None) -> int:
     """Run a command, and return its exit code. LEXMILL_TRACEBACK=1 shows where an error came from."""
     _prepare_terminal()
     try:
-        app(arguments, prog_name="lexmill", obj=pool)
+        app(arguments, prog_name="lexmill")
     except SystemExit as stop:
         return int(stop.code or 0)
     except Exception as error:

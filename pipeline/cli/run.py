@@ -1,7 +1,8 @@
 """`lexmill run`."""
 
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -19,9 +20,12 @@ from pipeline.cli.flags import (
     option,
 )
 
+if TYPE_CHECKING:
+    from pipeline.batch.workers import Pool
+    from pipeline.settings.folders import Folders
+
 
 def run(
-    context: typer.Context,
     inputs: Annotated[
         Path | None, typer.Argument(metavar="[INPUTS]", help="The input folder. Default: inputs.")
     ] = None,
@@ -53,17 +57,26 @@ def run(
     ] = False,
 ) -> None:
     """Solve a folder into tables, and write the report."""
-    from pipeline.batch import nightly
     from pipeline.batch.workers import Pool
-    from pipeline.cli.progress import progress_display
-    from pipeline.cli.summary import show_summary
     from pipeline.settings.folders import open_folders
+    from pipeline.store.names import CURRENT
 
     given: dict[str, Any] = {"inputs": inputs, "out": out, "top": top, "rank": rank, "strict": strict or None}
     given |= {"workers": workers, "scheduler": scheduler, "timeout": timeout, "review": review}
     given |= {"write_report": False if no_report else None, "fail_on": fail_on}
     folders = open_folders(job, given, wordlist, wordlist_format, rules, leaves)
-    pool = context.obj or Pool()  # `launch` gives one whose first worker has already started
+    with closing(Pool()) as pool:
+        if not folders.job.scheduler and (full or not (folders.job.out / CURRENT).exists()):
+            with suppress(OSError):  # the run tries again, and then says why it cannot
+                pool.start_one()  # there is sure to be work, so it starts while this process imports the rest
+        _run(folders, full, accept_loss, pool)
+
+
+def _run(folders: "Folders", full: bool, accept_loss: bool, pool: "Pool") -> None:
+    from pipeline.batch import nightly
+    from pipeline.cli.progress import progress_display
+    from pipeline.cli.summary import show_summary
+
     try:
         with progress_display() as solving, progress_display("Reviewing", "turns") as reviewing:
             outcome = nightly.run(nightly.Request(folders, full, accept_loss, solving, pool, reviewing))

@@ -3,6 +3,7 @@
 import ctypes
 
 BYTES_AT_ONCE = 64
+NUMBERS_AT_ONCE = 40
 _MASK = (1 << 64) - 1
 
 
@@ -28,6 +29,19 @@ def bytes_above(address: int, limit: int) -> int:
     """A bit for each of the 64 bytes from this address on that is above the limit, itself a byte."""
     values = ctypes.string_at(address, BYTES_AT_ONCE)
     return _signed(sum((value > limit) << place for place, value in enumerate(values)))
+
+
+def numbers_sharing(address: int, bits: int) -> int:
+    """A bit for each of the 40 numbers of 64 bits from this address on that has any of these bits."""
+    numbers = (ctypes.c_int64 * NUMBERS_AT_ONCE).from_address(address)
+    return sum((number & bits != 0) << place for place, number in enumerate(numbers))
+
+
+def sums_reaching(values: int, weight: int, terms: int, limit: int) -> int:
+    """Likewise for each `value * weight + term` that reaches the limit. All of these fit in 32 bits."""
+    rows = ((ctypes.c_int32 * NUMBERS_AT_ONCE).from_address(address) for address in (values, terms))
+    pairs = zip(*rows, strict=True)
+    return sum((value * weight + term >= limit) << place for place, (value, term) in enumerate(pairs))
 
 
 def _signed(bits: int) -> int:

@@ -1,18 +1,19 @@
 """Everything that needs Numba itself."""
 
-import functools
-import logging
+import inspect
 import pickle
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 import llvmlite.ir
 import numba
 from numba.core import cgutils, ir, rewrites, serialize
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import lower_builtin, register_jitable, type_callable
 
-from pipeline.cache import read_checked, write_checked
+from pipeline.cache import Chore, building, read_checked, write_checked
 from pipeline.disk import short_hash
 from pipeline.jit import bits, kernels
 
@@ -22,38 +23,45 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 class _MachineCode(NamedTuple):
     """In place of Numba's own files, which it would load and run however damaged they were."""
 
-    stem: Path
+    folder: Path
+    chore: Chore
+    until_saved: ExitStack
 
     def load(self, key: object) -> Any:
-        if data := read_checked(self._path(key)):
-            saved_key, code = pickle.loads(data)
-            if saved_key == key:
-                return code
-        _explain_the_wait()
-        return None
+        """If it is missing, one process compiles it while the others wait."""
+        if code := self._read(key):
+            return code
+        self.until_saved.enter_context(building(self.folder, self.chore))
+        return self._read(key)
 
     def save(self, key: object, code: object) -> None:
         write_checked(self._path(key), serialize.dumps((key, code)))
 
+    def _read(self, key: object) -> Any:
+        saved_key, code = pickle.loads(data) if (data := read_checked(self._path(key))) else (None, None)
+        return code if saved_key == key else None
+
     def _path(self, key: object) -> Path:
-        return self.stem.with_name(f"{self.stem.name}-{short_hash(key)}.kernel")
+        return self.folder / f"{short_hash(key)}.kernel"
 
 
-def compile_kernel(function: Callable[..., Any], cache: Path) -> Callable[..., Any]:
+def compile_kernel(function: Callable[..., Any], cache: Path, chore: Chore) -> Callable[..., Any]:
     users_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache)
     try:
         compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = users_cache
+    saved = _MachineCode(cache / f"{function.__module__}.{function.__name__}", chore, ExitStack())
+    load_or_compile = compiled.compile
+
+    def compile(types: object) -> Any:
+        with global_compiler_lock, saved.until_saved:
+            return load_or_compile(types)
+
     # Numba readies its whole compiler before it looks in its cache, though our machine code needs none of it.
     compiled._cache.load_overload = compiled._cache._load_overload
-    compiled._cache._cache_file = _MachineCode(cache / f"{function.__module__}.{function.__name__}")
+    compiled._cache._cache_file, compiled.compile = saved, compile
     return cast(Callable[..., Any], compiled)
-
-
-@functools.cache
-def _explain_the_wait() -> None:
-    logging.getLogger(__name__).info("Compiling the solvers for this machine. This happens once.")
 
 
 def register_step(function: Callable[..., Any], always_inline: bool) -> None:
@@ -85,9 +93,10 @@ def _call_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 def _instruction(function: Callable[..., int], emit: Callable[..., Any]) -> None:
     """Have kernels use what `emit` builds in place of a function of `bits`."""
-    count = function.__code__.co_argcount
-    signature = numba.int64(*[numba.int64] * count)
-    type_callable(function)(lambda context: (lambda a: signature) if count == 1 else (lambda a, b: signature))
+    signature = numba.int64(*[numba.int64] * function.__code__.co_argcount)
+    typer: Any = lambda *types: signature  # noqa: E731
+    typer.__signature__ = inspect.signature(function)
+    type_callable(function)(lambda context: typer)
     lower_builtin(function, *signature.args)(lambda context, builder, _, values: emit(builder, *values))
 
 
@@ -107,13 +116,36 @@ def _prefetch(builder: Any, address: Any) -> Any:
 
 
 def _bytes_above(builder: Any, address: Any, limit: Any) -> Any:
-    lanes = llvmlite.ir.VectorType(cgutils.int8_t, bits.BYTES_AT_ONCE)
-    values = builder.load(builder.inttoptr(address, lanes.as_pointer()), align=1, typ=lanes)
-    first = builder.insert_element(lanes(None), builder.trunc(limit, cgutils.int8_t), cgutils.int32_t(0))
-    limits = builder.shuffle_vector(
-        first, first, llvmlite.ir.VectorType(cgutils.int32_t, bits.BYTES_AT_ONCE)(None)
-    )
-    return builder.bitcast(builder.icmp_unsigned(">", values, limits), limit.type)
+    values = _vector_at(builder, address, 8, bits.BYTES_AT_ONCE)
+    return _as_bits(builder, builder.icmp_unsigned(">", values, _repeated(builder, limit, values)))
+
+
+def _numbers_sharing(builder: Any, address: Any, wanted: Any) -> Any:
+    numbers = _vector_at(builder, address, 64, bits.NUMBERS_AT_ONCE)
+    shared = builder.and_(numbers, _repeated(builder, wanted, numbers))
+    return _as_bits(builder, builder.icmp_unsigned("!=", shared, shared.type(None)))
+
+
+def _sums_reaching(builder: Any, values: Any, weight: Any, terms: Any, limit: Any) -> Any:
+    values, terms = (_vector_at(builder, address, 32, bits.NUMBERS_AT_ONCE) for address in (values, terms))
+    sums = builder.add(builder.mul(values, _repeated(builder, weight, values)), terms)
+    return _as_bits(builder, builder.icmp_signed(">=", sums, _repeated(builder, limit, sums)))
+
+
+def _vector_at(builder: Any, address: Any, width: int, count: int) -> Any:
+    kind = llvmlite.ir.VectorType(llvmlite.ir.IntType(width), count)
+    return builder.load(builder.inttoptr(address, kind.as_pointer()), align=1, typ=kind)
+
+
+def _repeated(builder: Any, number: Any, like: Any) -> Any:
+    kind = like.type
+    first = builder.insert_element(kind(None), builder.trunc(number, kind.element), cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, llvmlite.ir.VectorType(cgutils.int32_t, kind.count)(None))
+
+
+def _as_bits(builder: Any, truths: Any) -> Any:
+    bits = builder.bitcast(truths, llvmlite.ir.IntType(truths.type.count))
+    return builder.zext(bits, llvmlite.ir.IntType(64))
 
 
 _instruction(bits.count_bits, lambda builder, value: builder.ctpop(value))
@@ -121,6 +153,8 @@ _instruction(bits.lowest_bit, lambda builder, value: builder.cttz(value, cgutils
 _instruction(bits.rotate_right, _rotate_right)
 _instruction(bits.prefetch, _prefetch)
 _instruction(bits.bytes_above, _bytes_above)
+_instruction(bits.numbers_sharing, _numbers_sharing)
+_instruction(bits.sums_reaching, _sums_reaching)
 
 
 @rewrites.register_rewrite("after-inference")

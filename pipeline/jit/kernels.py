@@ -13,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from pipeline.cache import entry
+from pipeline.cache import QUICK, Chore, busy_with, entry
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -21,20 +21,27 @@ _PACKAGE = Path(__file__).parents[1]
 _unregistered: list[tuple[Callable[..., Any], bool]] = []
 
 
-def kernel(function: Function) -> Function:
-    """A function that Python calls. Its machine code is cached between runs."""
+def kernel(function: Function, title: str = "") -> Function:
+    """A function that Python calls. It is compiled at its first call, and cached between runs."""
 
     @functools.cache
     def compiled() -> Callable[..., Any]:
-        from pipeline.jit import compiler
+        with busy_with(QUICK):
+            from pipeline.jit import compiler
 
         while _unregistered:
             compiler.register_step(*_unregistered.pop())
-        return compiler.compile_kernel(function, code_folder())
+        chore = Chore(title and f"Compiling {title}", is_compiling=True)
+        return compiler.compile_kernel(function, code_folder(), chore)
 
     call: Any = functools.wraps(function)(lambda *arguments: compiled()(*arguments))
     call.compiled = compiled
     return cast(Function, call)
+
+
+def large_kernel(title: str) -> Callable[[Function], Function]:
+    """One that takes so long to compile that users are told."""
+    return functools.partial(kernel, title=title)
 
 
 def address_of(function: Any, *arguments: object) -> int:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.jit.kernels import kernel, step
+from pipeline.jit.kernels import large_kernel, step
 from pipeline.jit.records import Array, Matrix, Record, field
 from pipeline.lexicon.arrays import Int64s, Lexicon
 from pipeline.lexicon.spelling import Codes
@@ -62,7 +62,7 @@ def play_games(
     return spreads
 
 
-@kernel
+@large_kernel("self-play")
 def _play_games(
     match: _Match,
     lexicon: Lexicon,

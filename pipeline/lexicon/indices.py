@@ -12,7 +12,7 @@ from pathlib import Path
 
 import msgspec
 
-from pipeline.cache import building, entry, note_damage
+from pipeline.cache import Chore, building, entry, note_damage
 from pipeline.disk import sha256_of, short_hash, write_whole
 from pipeline.errors import counted
 from pipeline.lexicon.arrays import Lexicon
@@ -65,7 +65,7 @@ def cached_index(wordlist: WordList, tiles: TileSet) -> tuple[Index, Path]:
     folder = entry("indices", index_name(wordlist, tiles), origin)
     if index := read_index(folder):
         return index, folder
-    with building(folder):
+    with building(folder, Chore(f"Indexing the word list {wordlist.name}")):
         return read_index(folder) or _build(wordlist, tiles, folder), folder
 
 
@@ -109,7 +109,6 @@ def _build(wordlist: WordList, tiles: TileSet, folder: Path) -> Index:
 
     if (folder / MANIFEST).exists():
         note_damage()
-    log.info("Indexing the word list %s. This happens once.", wordlist.name)
     built = build_tables(wordlist, tiles)
     for table in TABLES:
         buffer = io.BytesIO()

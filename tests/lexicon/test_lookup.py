@@ -5,7 +5,7 @@ import random
 import numba
 import pytest
 
-from pipeline.batch.warm import load_kernels
+from pipeline.batch.warm import load_search
 from pipeline.lexicon.hashing import extend_run
 from pipeline.lexicon.lookup import completions, neighbours
 from pipeline.scrabble.rules import shipped_rules
@@ -19,7 +19,7 @@ ALPHABET = (2 << len(TILES.letters)) - 2
 
 @pytest.fixture(scope="module")
 def lexicon(tmp_path_factory):
-    load_kernels()  # which makes their steps known to Numba
+    load_search()  # which makes their steps known to Numba
     return lexicon_of([TILES.decode(word) for word in WORDS], TILES, tmp_path_factory.mktemp("words"))
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline import limits
-from pipeline.jit.kernels import kernel, step
+from pipeline.jit.kernels import large_kernel, step
 from pipeline.jit.records import Array, Record, Records, field
 from pipeline.kinds.gcg import events as e
 from pipeline.lexicon.arrays import Int64s, Lexicon
@@ -63,7 +63,7 @@ def replay(rules: Rules, lexicon: Lexicon, events: Records, racks: Sequence[str]
     return Replayed(Positions(boards, rack_codes), *spelt)
 
 
-@kernel
+@large_kernel("the replay of games")
 def _replay(
     state: _Replay,
     tree: Int64s,

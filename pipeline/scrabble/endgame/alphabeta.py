@@ -1,7 +1,7 @@
 """Alpha-beta with a window of one target. Kernels cannot call themselves, so the nodes are a stack."""
 
 from pipeline.jit.bits import count_bits
-from pipeline.jit.kernels import inline, kernel, step
+from pipeline.jit.kernels import inline, kernel, large_kernel, step
 from pipeline.lexicon.arrays import Int64s
 from pipeline.scrabble.bot import look
 from pipeline.scrabble.endgame.memo import hash_of_move, hash_of_tile, recall, remember
@@ -32,7 +32,7 @@ def start_endgame(endgame: Endgame) -> None:
         root.held[seat], root.listed[seat] = _number_subsets(game, game.racks[seat], endgame.hands[seat]), 0
 
 
-@kernel
+@large_kernel("the endgame solver")
 def reach_target(endgame: Endgame, room: Room) -> bool:
     """Answer the root's question, unless nodes or room run out. Then the endgame must be started again."""
     _enter(endgame, room)

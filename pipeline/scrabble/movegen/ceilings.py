@@ -11,7 +11,7 @@ import numpy as np
 from pipeline.jit.bits import BYTES_AT_ONCE, bytes_above, lowest_bit
 from pipeline.jit.kernels import inline
 from pipeline.scrabble.equity import POINT
-from pipeline.scrabble.movegen.goal import least_worth
+from pipeline.scrabble.movegen.goal import least_ceiling
 from pipeline.scrabble.movegen.memory import GAPS, SCORES, Search
 
 int16: Any = np.int16
@@ -36,8 +36,8 @@ def _lengthen_slots(search: Search, size: int) -> None:
     Its ceiling is the word's best value times its multiplier, plus the cross words, the bonus and 1.
     """
     gaps, slots = search.gaps, search.slots
-    values, bonus = search.by_size.best_value, _capped(search.rules.bonus[size] + 1)
-    alone, through_one, through_more = values[size, 0], values[size, 1], values[size, 2]
+    values, bonus = search.by_size[size].best_value, _capped(search.rules.bonus[size] + 1)
+    alone, through_one, through_more = values[0], values[1], values[2]
     highest = uint16(0)
     for first in range(gaps.count):
         last = first + size - 1
@@ -67,7 +67,7 @@ def set_ceilings_to_beat(search: Search, sizes: int) -> int:
     """A slot whose ceiling is no higher reaches no floor, or is of none of `sizes`. Returns the lowest."""
     lowest = SCORES
     for size in range(1, search.rack.length + 1):
-        least = uint32(max(0, min(least_worth(search, size) + POINT - 1, POINT * SCORES - 1))) // uint32(
+        least = uint32(max(0, min(least_ceiling(search, size) + POINT - 1, POINT * SCORES - 1))) // uint32(
             POINT
         )
         search.slots.to_beat[size] = least if sizes >> size & 1 else SCORES

@@ -5,7 +5,7 @@ from pipeline.jit.kernels import inline, step
 from pipeline.lexicon.arrays import Int64s
 from pipeline.scrabble.equity import EXCHANGE_BAG, LACKING, POINT, Leaves, Unseen, ending_gain
 from pipeline.scrabble.movegen import packing
-from pipeline.scrabble.movegen.memory import BY_EQUITY, BY_SCORE, RIVALS, SCORES, SIZES, Goal, Search
+from pipeline.scrabble.movegen.memory import BY_EQUITY, BY_SCORE, RIVALS, SCORES, Goal, Search
 from pipeline.scrabble.movegen.packing import NO_MOVE
 
 UNSOUGHT = -LACKING  # a floor that no move reaches
@@ -31,13 +31,10 @@ def set_gains(search: Search, leaves: Leaves, unseen: Unseen) -> None:
 @inline
 def aim(search: Search) -> None:
     """Moves are listed by one measure. Of the other, only the best is wanted."""
-    subsets, best_gain, wishes = search.subsets, search.by_size.best_gain, search.wishes
+    subsets, wishes = search.subsets, search.wishes
     has_equity, lowest_gain = search.best.has_equity, 0
-    for size in range(SIZES):
-        best_gain[size] = LACKING * has_equity
     for subset in range(1, subsets.count * has_equity):
-        size, gain = subsets.tiles[subset], subsets.gain[subset]
-        best_gain[size], lowest_gain = max(best_gain[size], gain), min(lowest_gain, gain)
+        lowest_gain = min(lowest_gain, subsets.gain[subset])
     lists_equity = wishes.by_equity & has_equity
     scores = RIVALS if wishes.rivals & BY_SCORE else 1 if lists_equity else wishes.top
     equities = RIVALS if wishes.rivals & BY_EQUITY else wishes.top if lists_equity else 1
@@ -57,7 +54,13 @@ def _start(goal: Goal, top: int, floor: int) -> None:
 @inline
 def least_worth(search: Search, size: int) -> int:
     """The score, in thousandths, that a play of this size needs to reach either floor."""
-    return min(search.by_score.floor, search.by_equity.floor - search.by_size.best_gain[size])
+    return min(search.by_score.floor, search.by_equity.floor - search.by_size[size].best_gain)
+
+
+@inline
+def least_ceiling(search: Search, size: int) -> int:
+    """Likewise, the ceiling that a slot needs."""
+    return min(search.by_score.floor, search.by_equity.floor - search.by_size[size].gain_on_ceiling)
 
 
 @inline

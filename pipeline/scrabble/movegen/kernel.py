@@ -1,6 +1,6 @@
 """The search over a batch of positions: the steps in their order."""
 
-from pipeline.jit.kernels import inline, kernel
+from pipeline.jit.kernels import inline, large_kernel
 from pipeline.jit.records import Records
 from pipeline.lexicon.arrays import Int64s, Lexicon
 from pipeline.lexicon.spelling import Codes
@@ -19,7 +19,7 @@ from pipeline.scrabble.movegen.sorted_rack import load_rack
 from pipeline.scrabble.movegen.subsets import list_subsets, survey_subsets
 
 
-@kernel
+@large_kernel("the move search")
 def search_positions(
     search: Search,
     lexicon: Lexicon,

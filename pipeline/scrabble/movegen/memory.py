@@ -4,18 +4,21 @@ A set of squares on a line, or of letters, is one number with a bit for each.
 """
 
 from pipeline import limits
+from pipeline.jit.bits import NUMBERS_AT_ONCE
 from pipeline.jit.records import Array, Matrix, Record, field
 from pipeline.lexicon.tiles import BLANK
 from pipeline.scrabble.rule_tables import LINES, SQUARES, RuleTables
 
 SIZES = limits.RACK_TILES + 2  # room to index by a number of new tiles
 SUBSETS = 1 << limits.RACK_TILES
+PEERS = SUBSETS // 4  # subsets of one size
 GAPS = 2 * (limits.BOARD_SIDE + 1) * SQUARES  # of all lines, with their borders and a block to spare
 SCORES = 255  # higher scores count as the last, so that a ceiling fits in a byte
 AHEAD = 8  # slots in the queue at once...
 STEMS_AHEAD = 128  # ...unless fewer have so many stems
-STEMS = 2500  # those, and one slot's: 35 subsets with two blanks times 62 letters, and 70 others
-SIGNATURES = 80_000  # likewise: 128 times 62 letters, 35 times 1,953 pairs of letters, and some more
+FEW_LETTERS, FEW_TILES = 36, 7  # with no more in the alphabet and on the rack, three blanks have stems too
+STEMS = 4400  # those ahead, and one slot's: 6 subsets with three blanks times 666 pairs of letters, and more
+SIGNATURES = 80_000  # likewise: 128 times 62 letters, 35 subsets times 1,953 pairs, and some more
 CHUNK = 256  # words sifted at a time
 MEMO = 1 << 12  # cross words remembered
 SEVERAL = BLANK - 1  # in place of a letter: more than one tile, or the gap in a cross word
@@ -27,6 +30,7 @@ ANY_LETTER = (1 << SEVERAL) - 2
 class SortedRack(Record):
     length: int
     blanks: int
+    has_stems: int  # else its blanks make too many
     held: int  # the letters of its tiles
     letters: int  # those that it can play: any, if it has a blank
     tally: int
@@ -47,20 +51,24 @@ class Subsets(Record):
     hash: Array[int] = field("i8", SUBSETS)  # of its tiles that are no blanks
     letters: Array[int] = field("i8", SUBSETS)
     letters_left: Array[int] = field("i8", SUBSETS)  # on the rack
-    reach: Array[int] = field("i8", SUBSETS)  # each `Slot.through` with which it may make a word
     places: Array[int] = field("i2", SUBSETS)  # of its tiles, on the rack as it was given
     number: Array[int] = field("i8", SUBSETS)  # in a table of leaves
     gain: Array[int] = field("i8", SUBSETS)  # of a move that uses it up
 
 
-class SubsetsBySize(Record):
-    count: Array[int] = field("i8", SIZES)
-    subsets: Matrix[int] = field("i2", SIZES, SUBSETS // 2)  # the most valuable first
-    reach: Array[int] = field("i8", SIZES)  # of them all together
-    best_value: Matrix[int] = field("i2", SIZES, 4)  # that makes a word through 0, 1, or more board tiles
-    best_gain: Array[int] = field("i8", SIZES)  # 0 if equity is not sought
-    value_counts: Array[int] = field("i2", limits.RACK_TILES * limits.TILE_VALUE + 1)  # for sorting
-    by_value: Array[int] = field("i2", SUBSETS)  # likewise
+class Peers(Record):
+    """The subsets of one size, side by side, so that many are compared at once."""
+
+    count: int
+    subset: Array[int] = field("i2", PEERS)
+    value: Array[int] = field("i4", PEERS)
+    gain: Array[int] = field("i4", PEERS)
+    letters: Array[int] = field("i8", PEERS)  # those that it can play: any, if it has a blank
+    reach: Array[int] = field("i8", PEERS)  # each `Slot.through` with which it may make a word
+    no_gain: Array[int] = field("i4", NUMBERS_AT_ONCE)  # zeros
+    best_value: Array[int] = field("i2", 4)  # that makes a word through 0, 1, or more board tiles
+    best_gain: int  # 0 if equity is not sought
+    gain_on_ceiling: int  # the most by which a move's equity can exceed its slot's ceiling
 
 
 class Board(Record):
@@ -132,6 +140,7 @@ class Band(Record):
 class Queued(Record):
     slot_size: int
     first_gap: int
+    through: int
     needs_shortlist: int  # there is none that it can share
     first_stem: int
     end_stem: int
@@ -220,7 +229,7 @@ class Search(Record):
     lines: Lines
     rack: SortedRack
     subsets: Subsets
-    by_size: SubsetsBySize
+    by_size: Array[Peers] = field(Peers, SIZES)
     gaps: Gaps
     slots: Slots
     band: Band

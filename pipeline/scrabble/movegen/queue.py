@@ -6,9 +6,9 @@ Each step is taken for the whole queue before the next, so that many look-ups wa
 from pipeline.jit.bits import lowest_bit
 from pipeline.jit.kernels import inline
 from pipeline.lexicon.arrays import IS_WORD, Lexicon
-from pipeline.lexicon.lookup import completions, expect_anagrams, expect_completions, may_be_word
+from pipeline.lexicon.lookup import completions, expect_anagrams, expect_completions, expect_word, may_be_word
 from pipeline.scrabble.equity import POINT
-from pipeline.scrabble.movegen.goal import least_worth
+from pipeline.scrabble.movegen.goal import least_ceiling
 from pipeline.scrabble.movegen.memory import (
     AHEAD,
     ANY_LETTER,
@@ -33,7 +33,7 @@ def queue_slots(search: Search, lexicon: Lexicon) -> int:
         band.visited += 1
         slot = slot_at(search, size, first)
         ceiling = search.slots.ceiling[size, first]
-        may_reach = (POINT * (ceiling - 1) >= least_worth(search, size)) | (ceiling == SCORES)
+        may_reach = (POINT * (ceiling - 1) >= least_ceiling(search, size)) | (ceiling == SCORES)
         if may_reach and may_have_moves(search, slot):
             wanted, choosiest = demands(search, slot)
             if wanted:
@@ -50,9 +50,8 @@ def _queue_slot(
     search: Search, lexicon: Lexicon, queued: Queued, slot: Slot, wanted: int, choosiest: int, stems: int
 ) -> int:
     queued.slot_size, queued.first_gap, queued.first_stem = slot.size, slot.first_gap, stems
-    queued.needs_shortlist = claim_shortlist(search.shortlists, slot, wanted)
-    if queued.needs_shortlist and search.rack.blanks < 3:
-        # A shortlist that other slots share cannot depend on this slot's gaps.
+    queued.through, queued.needs_shortlist = slot.through, claim_shortlist(search.shortlists, slot, wanted)
+    if queued.needs_shortlist and search.rack.has_stems:
         needed = choosiest if slot.through == SEVERAL else ANY_LETTER
         stems = _list_stems(search, lexicon, slot, wanted, needed, stems)
     queued.end_stem = stems
@@ -61,18 +60,19 @@ def _queue_slot(
 
 @inline
 def _list_stems(search: Search, lexicon: Lexicon, slot: Slot, wanted: int, needed: int, count: int) -> int:
-    """One for each subset that is wanted, and has a letter for the choosiest gap: `needed`."""
-    subsets, queue = search.subsets, search.queue
+    """Those of each subset that is wanted. `needed` has the letters that the choosiest gap takes."""
+    subsets, queue, peers = search.subsets, search.queue, search.by_size[slot.size]
     on_board = search.lines.hash_before[slot.line, slot.end] - search.lines.hash_before[slot.line, slot.start]
     index = lowest_bit(wanted)
-    while index < search.by_size.count[slot.size]:
-        subset = search.by_size.subsets[slot.size, index]
+    while index < peers.count:
+        subset = peers.subset[index]
         stem = on_board + subsets.hash[subset]
-        if not subsets.blanks[subset]:  # written either way, as a branch here would often be mispredicted
-            queue.stems[count], queue.last_letters[count] = stem, IS_WORD
-            count += subsets.letters[subset] & needed != 0
-        else:
+        if subsets.blanks[subset]:
             count = _list_blank_stems(search, lexicon, subset, stem, needed, count)
+        else:
+            queue.stems[count], queue.last_letters[count] = stem, IS_WORD
+            expect_word(lexicon, stem)
+            count += 1
         later = wanted >> min(index + 1, LAST_BIT)
         index += 1 + lowest_bit(later) if later else SUBSETS
     return count
@@ -82,22 +82,25 @@ def _list_stems(search: Search, lexicon: Lexicon, slot: Slot, wanted: int, neede
 def _list_blank_stems(
     search: Search, lexicon: Lexicon, subset: int, stem: int, needed: int, count: int
 ) -> int:
-    """Of two blanks, the first takes every letter in turn.
+    """Each blank but the last takes every letter in turn, in the alphabet's order, so no choice comes twice.
 
     For the score alone, a letter that is left on the rack is passed over: a better subset spells those words.
     """
-    subsets, queue = search.subsets, search.queue
+    subsets, queue, hashes = search.subsets, search.queue, lexicon.letter_hashes
     letters = search.rules.alphabet & ~(0 if search.best.has_equity else subsets.letters_left[subset])
-    firsts = letters if subsets.blanks[subset] == 2 else 1  # letter 0 adds nothing to a hash
+    firsts = letters if subsets.blanks[subset] > 2 else 1  # letter 0 adds nothing to a hash
     while firsts:
         first = lowest_bit(firsts)
         firsts &= firsts - 1
-        has_needed = (subsets.letters[subset] | 1 << first) & needed
-        queue.stems[count] = stem + lexicon.letter_hashes[first]
-        # The last blank is no earlier in the alphabet than the first, so that each pair comes once.
-        queue.last_letters[count] = letters & -(1 << first) & (ANY_LETTER if has_needed else needed)
-        expect_completions(lexicon, queue.stems[count])
-        count += 1
+        seconds = letters & -(1 << first) if subsets.blanks[subset] > 1 else 1
+        while seconds:
+            second = lowest_bit(seconds)
+            seconds &= seconds - 1
+            has_needed = (subsets.letters[subset] | 1 << first | 1 << second) & needed
+            queue.stems[count] = stem + hashes[first] + hashes[second]
+            queue.last_letters[count] = letters & -(1 << second) & (ANY_LETTER if has_needed else needed)
+            expect_completions(lexicon, queue.stems[count])
+            count += 1
     return count
 
 

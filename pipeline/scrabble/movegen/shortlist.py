@@ -39,6 +39,14 @@ def claim_shortlist(shortlists: Shortlists, slot: Slot, wanted: int) -> bool:
 
 
 @inline
+def is_barren(search: Search, queued: Queued) -> bool:
+    """Whether it has no signature, and shares with no other slot. Most slots through several tiles are."""
+    first_signature = search.queue.first_signature
+    is_empty = first_signature[queued.first_stem] == first_signature[queued.end_stem]
+    return is_empty & (queued.through == SEVERAL) & (search.rack.has_stems != 0)
+
+
+@inline
 def shortlist(
     search: Search, lexicon: Lexicon, candidates: Int64s, slot: Slot, queued: Queued
 ) -> tuple[int, int]:
@@ -47,7 +55,7 @@ def shortlist(
     shared = shortlists.shared[slot.size, slot.through]
     if queued.needs_shortlist:
         start = end = shortlists.end
-        if search.rack.blanks > 2:
+        if not search.rack.has_stems:
             end = _add_every_word(lexicon, candidates, end, slot.end - slot.start)
         first, last = queue.first_signature[queued.first_stem], queue.first_signature[queued.end_stem]
         for index in range(first, last):
@@ -77,7 +85,7 @@ def _add_anagrams(
 
 @inline
 def _add_every_word(lexicon: Lexicon, candidates: Int64s, end: int, length: int) -> int:
-    """Of this length: three blanks make too many signatures to list. Words can spill out of a region."""
+    """Of this length. Words can spill out of a region."""
     place = lexicon.anagram_regions[length]
     while place < lexicon.anagram_regions[length + 1] or length_of(lexicon.anagrams[place, 0]) <= length:
         key = lexicon.anagrams[place, 0]

@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from pipeline.jit.bits import count_bits
+from pipeline.jit.bits import NUMBERS_AT_ONCE, count_bits, numbers_sharing, sums_reaching
 from pipeline.jit.kernels import inline
 from pipeline.scrabble.equity import POINT
-from pipeline.scrabble.movegen.goal import least_worth
 from pipeline.scrabble.movegen.memory import ANY_LETTER, SEVERAL, Search
 from pipeline.scrabble.rule_tables import DOWN
 
@@ -35,9 +34,7 @@ def slot_at(search: Search, size: int, first: int) -> Slot:
 def may_have_moves(search: Search, slot: Slot) -> bool:
     """One tile must make a word on this line; and if it makes words both ways, the move is listed across."""
     is_repeat = slot.line & DOWN and slot.gaps & search.board.crossed[slot.line]
-    if slot.size == 1 and (is_repeat or not slot.through):
-        return False
-    return search.by_size.reach[slot.size] >> slot.through & 1 != 0
+    return slot.size > 1 or (slot.through != 0 and not is_repeat)
 
 
 @inline
@@ -52,20 +49,17 @@ def demands(search: Search, slot: Slot) -> tuple[int, int]:
         letters = gaps.letters[gap]
         choosiest = letters if count_bits(letters) < count_bits(choosiest) else choosiest
     rest = multiplier * value + cross_words + search.rules.bonus[slot.size]
-    return _wanted_subsets(search, slot, POINT * multiplier, POINT * rest), choosiest
+    return _wanted_subsets(search, slot, POINT * multiplier, POINT * rest, choosiest), choosiest
 
 
 @inline
-def _wanted_subsets(search: Search, slot: Slot, weight: int, rest: int) -> int:
+def _wanted_subsets(search: Search, slot: Slot, weight: int, rest: int, choosiest: int) -> int:
     """Those of the slot's size that may spell a word and reach a floor, a bit for each."""
-    subsets, least = search.subsets, least_worth(search, slot.size) - rest
-    by_score, by_equity = search.by_score.floor - rest, search.by_equity.floor - rest
-    wanted = 0
-    for index in range(search.by_size.count[slot.size]):
-        subset = search.by_size.subsets[slot.size, index]
-        worth = weight * subsets.value[subset]
-        if worth < least:
-            break
-        is_enough = worth >= min(by_score, by_equity - subsets.gain[subset])
-        wanted |= (subsets.reach[subset] >> slot.through & is_enough) << min(index, LAST_BIT)
-    return wanted
+    peers = search.by_size[slot.size]
+    values = peers.value.ctypes.data
+    wanted = sums_reaching(values, weight, peers.no_gain.ctypes.data, search.by_score.floor - rest)
+    wanted |= sums_reaching(values, weight, peers.gain.ctypes.data, search.by_equity.floor - rest)
+    is_shared = slot.through != SEVERAL  # then its shortlist cannot depend on this slot's gaps
+    sets = peers.reach.ctypes.data if is_shared else peers.letters.ctypes.data
+    wanted &= numbers_sharing(sets, 1 << slot.through if is_shared else choosiest)
+    return (wanted | -1 << NUMBERS_AT_ONCE) & (2 << min(peers.count - 1, LAST_BIT)) - 1

@@ -1,10 +1,11 @@
 """The rack in hand: its tiles in order of value, and quick tests of what it has."""
 
 from pipeline import limits
+from pipeline.jit.bits import count_bits
 from pipeline.jit.kernels import inline
 from pipeline.lexicon.spelling import Codes
 from pipeline.lexicon.tiles import BLANK
-from pipeline.scrabble.movegen.memory import ANY_LETTER, SortedRack
+from pipeline.scrabble.movegen.memory import ANY_LETTER, FEW_LETTERS, FEW_TILES, SortedRack
 from pipeline.scrabble.rule_tables import RuleTables
 
 # A *tally* counts tiles in one number: five bits for each letter of the rack, and five for all others.
@@ -21,6 +22,8 @@ def load_rack(rack: SortedRack, rules: RuleTables, racks: Codes, position: int) 
     _sort_tiles(rack, rules, racks, position)
     _tally_tiles(rack)
     _note_letters(rack)
+    is_small = rack.length <= FEW_TILES and count_bits(rules.alphabet) <= FEW_LETTERS
+    rack.has_stems = rack.blanks <= (3 if is_small else 2)
 
 
 @inline

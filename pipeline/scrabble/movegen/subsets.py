@@ -4,7 +4,8 @@ from pipeline.jit.kernels import inline
 from pipeline.lexicon.arrays import IS_WORD, Lexicon
 from pipeline.lexicon.lookup import completions, expect_completions
 from pipeline.lexicon.tiles import BLANK, LETTER
-from pipeline.scrabble.movegen.memory import ANY_LETTER, SEVERAL, Search, Subsets, SubsetsBySize
+from pipeline.scrabble.equity import LACKING, POINT
+from pipeline.scrabble.movegen.memory import ANY_LETTER, Peers, Search
 
 NO_WORD = -1  # in place of a value
 
@@ -46,46 +47,52 @@ def survey_subsets(search: Search, lexicon: Lexicon) -> None:
 
     Most subsets spell nothing, which lowers the ceilings of their slots or rules those out.
     """
-    subsets, by_size, alphabet = search.subsets, search.by_size, search.rules.alphabet
-    for subset in range(1, subsets.count):
-        reach = completions(lexicon, subsets.hash[subset]) & (alphabet | IS_WORD)
-        if subsets.blanks[subset]:
-            # The hash leaves blanks out, so a letter that completes it can be the blank's. The filter
-            # cannot answer for two more letters, so any letter of the board may do.
-            is_word = (reach > IS_WORD) | (subsets.blanks[subset] > 1)
-            reach = alphabet | is_word
-        subsets.reach[subset] = reach | 1 << SEVERAL
-    _sort_by_value(subsets, by_size)
+    subsets = search.subsets
     for size in range(1, search.rack.length + 1):
-        reaches, alone, through_one = 0, NO_WORD, NO_WORD
-        for index in range(by_size.count[size] - 1, -1, -1):  # the most valuable last, so it stays
-            subset = by_size.subsets[size, index]
-            reach, value = subsets.reach[subset], subsets.value[subset] + 0
-            alone = value if reach & IS_WORD else alone
-            through_one = value if reach & ANY_LETTER else through_one
-            reaches |= reach
-        by_size.reach[size] = reaches
-        by_size.best_value[size, 0], by_size.best_value[size, 1] = alone, through_one
-        by_size.best_value[size, 2] = subsets.value[by_size.subsets[size, 0]]
+        peers = search.by_size[size]
+        peers.count, peers.best_gain = 0, LACKING
+        peers.best_value[0] = peers.best_value[1] = peers.best_value[2] = NO_WORD
+    for subset in range(1, subsets.count):
+        _add_peer(search, search.by_size[subsets.tiles[subset]], subset, _reach(search, lexicon, subset))
+    for size in range(1, search.rack.length + 1):
+        search.by_size[size].gain_on_ceiling = _gain_on_ceiling(search.by_size[size])
 
 
 @inline
-def _sort_by_value(subsets: Subsets, by_size: SubsetsBySize) -> None:
-    """Sort by counting, since values are small, and then deal the subsets out to their sizes."""
-    highest = subsets.value[subsets.count - 1]
-    for value in range(highest + 1):
-        by_size.value_counts[value] = 0
-    for subset in range(1, subsets.count):
-        by_size.value_counts[subsets.value[subset]] += 1
-    ahead = 0  # each count becomes the place of the first subset of that value
-    for value in range(highest, -1, -1):
-        ahead, by_size.value_counts[value] = ahead + by_size.value_counts[value], ahead
-    for subset in range(1, subsets.count):
-        by_size.by_value[by_size.value_counts[subsets.value[subset]]] = subset
-        by_size.value_counts[subsets.value[subset]] += 1
-    for size in range(subsets.tiles[subsets.count - 1] + 1):
-        by_size.count[size] = 0
-    for index in range(subsets.count - 1):
-        size = subsets.tiles[by_size.by_value[index]]
-        by_size.subsets[size, by_size.count[size]] = by_size.by_value[index]
-        by_size.count[size] += 1
+def _reach(search: Search, lexicon: Lexicon, subset: int) -> int:
+    subsets, alphabet = search.subsets, search.rules.alphabet
+    reach = completions(lexicon, subsets.hash[subset]) & (alphabet | IS_WORD)
+    if subsets.blanks[subset]:
+        # The hash leaves blanks out, so a letter that completes it can be the blank's. The filter
+        # cannot answer for two more letters, so any letter of the board may do.
+        return alphabet | (reach > IS_WORD) | (subsets.blanks[subset] > 1)
+    return reach
+
+
+@inline
+def _add_peer(search: Search, peers: Peers, subset: int, reach: int) -> None:
+    subsets, index = search.subsets, peers.count
+    value, gain = subsets.value[subset] + 0, subsets.gain[subset] * search.best.has_equity
+    peers.count, peers.best_gain = index + 1, max(peers.best_gain, gain)
+    peers.subset[index], peers.value[index], peers.gain[index], peers.reach[index] = (
+        subset,
+        value,
+        gain,
+        reach,
+    )
+    peers.letters[index] = ANY_LETTER if subsets.blanks[subset] else subsets.letters[subset]
+    peers.best_value[0] = max(peers.best_value[0], value if reach & IS_WORD else NO_WORD)
+    peers.best_value[1] = max(peers.best_value[1], value if reach & ANY_LETTER else NO_WORD)
+    peers.best_value[2] = max(peers.best_value[2], value)
+
+
+@inline
+def _gain_on_ceiling(peers: Peers) -> int:
+    """A ceiling counts the best value. A subset of less value falls short by at least the difference."""
+    alone, through_one, through_more = peers.best_value[0], peers.best_value[1], peers.best_value[2]
+    most = LACKING
+    for index in range(peers.count):
+        best = through_one if peers.reach[index] & ANY_LETTER else through_more
+        best = min(best, alone if peers.reach[index] & IS_WORD else through_more)
+        most = max(most, peers.gain[index] - POINT * (best - peers.value[index]))
+    return most

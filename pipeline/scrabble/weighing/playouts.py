@@ -4,15 +4,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pipeline.jit.kernels import kernel, step
+from pipeline.jit.kernels import address_of, large_kernel, step
 from pipeline.jit.records import Array, Record, Records, field
 from pipeline.lexicon.arrays import Int64s, Lexicon
 from pipeline.lexicon.spelling import Codes
-from pipeline.scrabble.bot import Bot, Scratch, make_move, ready, set_up, take_turn
+from pipeline.scrabble.bot import Bot, Scratch, make_move, new_scratch, ready, set_up, take_turn
 from pipeline.scrabble.dice import seed_dice, shuffle
-from pipeline.scrabble.equity import EXCHANGE_BAG, POINT, Leaves
+from pipeline.scrabble.equity import EXCHANGE_BAG, NO_LEAVES, POINT, Leaves
 from pipeline.scrabble.game import Game, Rack, final_spread, in_bag, is_over, refill
 from pipeline.scrabble.leaves.chance_files import CERTAIN, MOST_LEAD, Chances
+from pipeline.scrabble.move import Move
 from pipeline.scrabble.rules import Rules
 from pipeline.scrabble.weighing.dilemma import Dilemma
 
@@ -68,7 +69,15 @@ class Playouts:
         return outcomes
 
 
-@kernel
+def compile_playouts(rules: Rules, lexicon: Lexicon) -> None:
+    """Unlike playing, this need not wait for the move search to be compiled."""
+    board, numbers = np.zeros((1, 1), np.uint8), np.zeros((1, 1), np.int64)
+    tables = _Tables(lexicon, NO_LEAVES, np.zeros((1, 1), np.int32), new_scratch(rules, lexicon))
+    moves, outcomes = np.zeros(1, Move.dtype), Outcomes(numbers, numbers)
+    address_of(_play_out, _Trial.zeroed(), tables, board, board[0], moves, numbers[0], 0, outcomes)
+
+
+@large_kernel("the simulation")
 def _play_out(
     trial: _Trial,
     tables: _Tables,
