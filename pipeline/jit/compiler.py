@@ -5,11 +5,12 @@ import pickle
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, NamedTuple, cast
 
 import llvmlite.ir
 import numba
-from numba.core import cgutils, ir, rewrites, serialize
+from numba.core import cgutils, codegen, compiler, ir, rewrites, serialize
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import lower_builtin, register_jitable, type_callable
 
@@ -64,8 +65,30 @@ def compile_kernel(function: Callable[..., Any], cache: Path, chore: Chore) -> C
     return cast(Callable[..., Any], compiled)
 
 
+class _StepLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Only kernels call a step, and each has a copy. Machine code of its own would take a third of the time."""
+
+    codegen = SimpleNamespace(set_env=lambda name, environment: None)
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+
+class _StepCompiler(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = _StepLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        return super().compile_extra(function)
+
+
 def register_step(function: Callable[..., Any], always_inline: bool) -> None:
-    register_jitable(forceinline=always_inline, **_OPTIONS)(function)
+    register_jitable(forceinline=always_inline, pipeline_class=_StepCompiler, **_OPTIONS)(function)
 
 
 def address_of(compiled: Any, arguments: tuple[object, ...]) -> int:
