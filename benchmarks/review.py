@@ -17,7 +17,7 @@ from benchmarks.selfplay import RULES, play_games, write_archive
 from pipeline.lexicon.wordlist import open_wordlist
 from pipeline.review.candidates import dilemma_of, situation_of
 from pipeline.review.subjects import Turn
-from pipeline.scrabble.endgame.solver import Ending, Solver
+from pipeline.scrabble.endgame.solver import EndPosition, Solver
 from pipeline.scrabble.leaves.leave_files import SHIPPED, open_leaves
 from pipeline.scrabble.weighing.dilemma import Situation
 from pipeline.scrabble.weighing.playouts import Playouts
@@ -94,7 +94,7 @@ def _their_iteration(magpie: Magpie, lines: list[str]) -> float:
 
 
 def _endgames(solver: Solver, lines: list[str], magpie: Magpie | None) -> None:
-    solver.solve(Ending(*_situation(lines[0])[:3]))  # loads the kernel
+    solver.solve(EndPosition(*_situation(lines[0])[:3]))  # loads the kernel
     pairs = [(_our_proof(solver, line), magpie and _their_proof(magpie, line)) for line in lines]
     ours = [own for own, _ in pairs if own]
     print(f"{len(ours)} of {len(lines)} endgames proved, in {sum(own.seconds for own in ours):.2f} s")
@@ -114,7 +114,7 @@ def _our_proof(solver: Solver, line: str) -> Proof | None:
         solver.allow(10**10)
         sender.send(Proof(solver.solve(ending).value, time.perf_counter() - start))
 
-    ending, (receiver, sender) = Ending(*_situation(line)[:3]), multiprocessing.Pipe(duplex=False)
+    ending, (receiver, sender) = EndPosition(*_situation(line)[:3]), multiprocessing.Pipe(duplex=False)
     child = multiprocessing.get_context("fork").Process(target=solve)
     child.start()
     proof = receiver.recv() if receiver.poll(LIMIT) else None

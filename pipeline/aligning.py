@@ -1,8 +1,14 @@
 """Lining up columns of text. Nothing is wrapped or cut, so a pipe or a log gets every character."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
+from decimal import ROUND_HALF_UP, Decimal
 
 from rich.cells import cell_len
+
+
+def in_tenths(number: float) -> str:
+    """A half rounds away from zero, as on the report's pages."""
+    return str(Decimal(str(number)).quantize(Decimal("0.1"), ROUND_HALF_UP) + 0)
 
 
 def aligned(

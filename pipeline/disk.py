@@ -10,6 +10,7 @@ import os
 import time
 import uuid
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, Any
 
@@ -115,6 +116,11 @@ def sync_folder(folder: Path) -> None:
 def sha256_of(path: Path | str | bytes) -> str:
     with open(path, "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digest_of(files: Iterable[Path]) -> str:
+    """Of their contents, wherever they lie and in any order."""
+    return short_hash(sorted(map(sha256_of, files)))
 
 
 def short_hash(*parts: object) -> str:

@@ -91,7 +91,7 @@ def read_games(
     games = []
     for own, row in zip(logged, tables["games"].sort("item").iter_rows(named=True), strict=True):
         seats, events = scores[own.item,].sort("seat"), turns.get((own.item,), tables["turns"].clear())
-        is_plus = kind is plus_rows.KIND
+        is_plus = kind is plus_rows.PLUS
         trace = partial(_plus_trace, own) if is_plus else partial(gcg_trace, row, seats, events)
         players, points = seats["player"].to_list(), seats["score"].to_list()
         games.append(
@@ -116,7 +116,7 @@ def _plus_trace(game: Any, equity: bool) -> Iterable[str]:
 
 
 def _kind_of(document: Document) -> Kind:
-    for kind in (plus_rows.KIND, ISC, GCG):
+    for kind in (plus_rows.PLUS, ISC, GCG):
         if kind.recognises(document) or document.suffix in kind.suffixes:
             return kind
     raise InputError(

@@ -6,15 +6,16 @@ from pathlib import Path
 import polars as pl
 
 from pipeline.batch.ledger import Ledger
-from pipeline.batch.plan import BATCHES, FINDINGS, Holdings
+from pipeline.batch.plan import Holdings
 from pipeline.batch.receipts import Receipt
-from pipeline.kinds.kind import Archive
+from pipeline.kinds.kind import NextSnapshot
 from pipeline.kinds.registry import KINDS
 from pipeline.linking.link import link_segments
 from pipeline.review.carrying import carry_reviews
 from pipeline.review.findings import saved_findings
 from pipeline.settings.folders import Folders
 from pipeline.store.migrations import upgrade_segments
+from pipeline.store.names import BATCHES, FINDINGS
 from pipeline.store.schemas import REVIEW_TABLES
 from pipeline.store.segments import Segment, edit_segments, merge_segments, write_segments
 
@@ -45,7 +46,7 @@ def assemble(
     segments = carry_reviews(folder, segments, saved_findings(work / FINDINGS), holdings.damaged > 0)
     found = {}
     for across in filter(None, (kind.across for kind in KINDS.values())):
-        segments, codes, warnings = across(Archive(segments, folders, held, folder))
+        segments, codes, warnings = across(NextSnapshot(segments, folders, held, folder))
         found[codes] = warnings
     return merge_segments(folder, link_segments(folder, segments, folders.scopes, held, found))
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pipeline import __version__
-from pipeline.disk import sha256_of, short_hash
+from pipeline.disk import digest_of
 from pipeline.errors import LexmillError
 
 _PACKAGE = Path(__file__).parents[1]
@@ -116,7 +116,7 @@ def _difference(view: _View) -> str | None:
 @functools.cache
 def _release() -> str:
     """Two checkouts may differ and have one version."""
-    return f"{__version__} ({short_hash(sorted(map(sha256_of, _PACKAGE.rglob('*.py'))))[:8]})"
+    return f"{__version__} ({digest_of(_PACKAGE.rglob('*.py'))[:8]})"
 
 
 def _portable(task: object) -> bytes:

@@ -10,14 +10,13 @@ from pathlib import Path
 
 from polars import col
 
-from pipeline.batch.assemble import assemble
 from pipeline.batch.batches import batches_of
 from pipeline.batch.execute import Casualty, Executor, cluster_executor, core_count, execute, local_executor
 from pipeline.batch.guards import check_casualties, check_folders, check_inventory, check_results, check_view
 from pipeline.batch.index_upkeep import check_choices, publish_indices
 from pipeline.batch.ledger import Ledger, settle
 from pipeline.batch.logbook import Figures, file_counts, logged, timed
-from pipeline.batch.plan import BATCHES, FINDINGS, Holdings, Plan, make_plan, take_stock
+from pipeline.batch.plan import Holdings, Plan, make_plan, take_stock
 from pipeline.batch.receipts import Batch, Receipt, Task
 from pipeline.batch.workers import Pool
 from pipeline.errors import LexmillError, counted
@@ -34,7 +33,7 @@ from pipeline.store.generated import write_generated
 from pipeline.store.kept_setups import keep_setups
 from pipeline.store.lock import HOLDER, holding
 from pipeline.store.migrations import FORMAT_VERSION
-from pipeline.store.names import WORK
+from pipeline.store.names import BATCHES, FINDINGS, WORK
 from pipeline.store.runs import record_run
 from pipeline.store.segments import merge_segments
 from pipeline.store.snapshots import Snapshot, newest_snapshot, snapshot_folders
@@ -200,6 +199,8 @@ def _publish(
         figures |= {"outcome": "unchanged", **file_counts(ledger, snapshot)}
         write_generated(out, snapshot)
         return snapshot
+    from pipeline.batch.assemble import assemble  # most nights have no news
+
     segments = assemble(holdings, ledger, receipts, request.folders, request.work)
     if not request.accept_loss:
         check_results(holdings, ledger, segments)

@@ -19,12 +19,11 @@ from pipeline.sources.inventory import Inventory
 from pipeline.sources.stamps import with_hashes
 from pipeline.sources.verdicts import Verdict
 from pipeline.store.migrations import FORMAT_VERSION, columns_digest
+from pipeline.store.names import BATCHES
 from pipeline.store.schemas import FOLDER, REVIEW_TABLES
 from pipeline.store.segments import Segment
 from pipeline.store.snapshots import Snapshot, scan_segments
 
-BATCHES = "batches"  # the folder of the work area that workers write to
-FINDINGS = "findings"  # and the one where reviews wait
 RECEIPT = ".receipt"
 
 

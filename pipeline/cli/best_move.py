@@ -73,10 +73,10 @@ def best_move(
 
 def _ranked_table(moves: "list[api.Move]") -> Iterable[str]:
     """A blank is in lower case, which tells apart two moves that spell the same word."""
-    from pipeline.aligning import aligned
+    from pipeline.aligning import aligned, in_tenths
 
     rows = [("#", "Move", "Score", "Leave", "Equity")]
     for rank, move in enumerate(moves, 1):
-        rows.append((str(rank), str(move), str(move.score), move.leave or "", f"{move.equity or 0:.1f}"))
+        rows.append((str(rank), str(move), str(move.score), move.leave or "", in_tenths(move.equity or 0)))
     columns = list(zip(*rows, strict=True))
     return aligned(columns[:3] if moves[0].equity is None else columns, (0, 2, 4))

@@ -124,8 +124,11 @@ def _request(
 
 
 def _deliver(content: bytes, format: Format, output: Path | None) -> None:
+    from pipeline.store.destinations import refuse_own_place
+
     if output:
-        output.write_bytes(content)
+        refuse_own_place(output)
+        output.write_bytes(content)  # it may be a pipe
     elif format == "pdf":
         sys.stdout.buffer.write(content)
     else:

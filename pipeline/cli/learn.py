@@ -30,10 +30,12 @@ def learn(
     """Learn a table of leaves, and the chances of winning, by self-play."""
     from pipeline.cli.progress import progress_display
     from pipeline.learning import generations, rounds
+    from pipeline.store.destinations import check_destination
 
     setup = _setup(wordlist, wordlist_format, rules)
     if output.is_dir() or not output.parent.is_dir():
         raise LexmillError(f"cannot write {output}: expected the name of a file, in a folder that exists")
+    check_destination(output)
     try:
         with rounds.players(workers, scheduler) as executor, progress_display("Playing", "games") as progress:
             chances = generations.learn(setup, games, seed, output, executor, progress)

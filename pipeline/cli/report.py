@@ -37,7 +37,7 @@ def report(
     if since and until and since > until:
         raise typer.BadParameter(f"--since {since} is after --until {until}")
     from pipeline.cli.tables import show_standings
-    from pipeline.site.swap import read_leaderboard
+    from pipeline.leaderboards.exports import read_leaderboard
 
     options: dict[str, Any] = {"title": title, "min_games": min_games, "since": since, "until": until}
     options |= {"enough_games": enough_games, "events": event, "players": player}

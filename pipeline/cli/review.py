@@ -27,12 +27,12 @@ def review(
     ] = None,
 ) -> None:
     """Show a game's mistakes, a position's candidates, or an endgame's best line."""
-    from pipeline.disk import write_whole
+    from pipeline.store.destinations import check_destination, write_to
 
     if output and output.exists() and file.exists() and output.samefile(file):
         raise LexmillError(f"{output} is the log itself; give --output another name")
-    if output and not output.parent.is_dir():
-        raise LexmillError(f"{output.parent}: no such folder")
+    if output:
+        check_destination(output)
     options = {
         "plies": plies,
         "candidates": candidates,
@@ -55,4 +55,4 @@ def review(
             gap = "\n"
             logs += [found.gcg()] if output else []
         if output and logs:
-            write_whole(output, "".join(logs).encode())
+            write_to(output, "".join(logs).encode())

@@ -10,8 +10,9 @@ from pipeline.batch.logbook import Figures
 from pipeline.batch.nightly import Outcome
 from pipeline.cli.console import show, tell
 from pipeline.cli.status import problem_lines
-from pipeline.cli.tables import show_leaderboard
+from pipeline.cli.tables import show_leaderboard, show_standings
 from pipeline.errors import counted
+from pipeline.leaderboards.exports import read_leaderboard
 from pipeline.review.coverage import coverage_lines
 from pipeline.settings.files import Job
 from pipeline.store.names import GENERATED, LATEST
@@ -70,7 +71,10 @@ def show_summary(outcome: Outcome, job: Job) -> None:
         _line("Puzzles", [str(job.out / GENERATED)])
     if outcome.report:
         _line("Report", [str(outcome.report)])
-    show_leaderboard(snapshot, job.report)
+    if outcome.report:  # it has the ratings, which take long
+        show_standings(read_leaderboard(outcome.report.parent, "standings"))
+    else:
+        show_leaderboard(snapshot, job.report)
 
 
 def _work_done(figures: Figures) -> str:

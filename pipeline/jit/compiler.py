@@ -66,7 +66,7 @@ def compile_kernel(function: Callable[..., Any], cache: Path, chore: Chore) -> C
 
 
 class _StepLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """Only kernels call a step, and each has a copy. Machine code of its own would take a third of the time."""
+    """Each kernel has its own copy of a step. Compiling the step alone as well would add half to the wait."""
 
     codegen = SimpleNamespace(set_env=lambda name, environment: None)
 

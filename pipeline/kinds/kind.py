@@ -23,8 +23,8 @@ class Splitting(NamedTuple):
     count_items: Callable[[str], int]
 
 
-class Archive(NamedTuple):
-    """The next snapshot, once every file is solved."""
+class NextSnapshot(NamedTuple):
+    """As it stands once every file is solved."""
 
     segments: list[Segment]
     folders: Folders
@@ -51,5 +51,5 @@ class Kind(NamedTuple):
     solve: Callable[[list[Any]], Iterator[Rows]]  # the records of a batch; yields often, to bound memory
     suffixes: tuple[str, ...] = ()  # a file with one of these that no kind recognises is a broken one of ours
     splitting: Splitting | None = None
-    across: Callable[[Archive], Across] | None = None  # at each publication
+    across: Callable[[NextSnapshot], Across] | None = None  # at each publication
     most_bytes: int | None = None  # in place of the usual limit on a file that is read whole

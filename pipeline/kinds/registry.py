@@ -6,15 +6,15 @@ from pipeline.kinds.answers.answer_rows import SHEET
 from pipeline.kinds.gcg.gcg_log import declared_encoding
 from pipeline.kinds.gcg.gcg_rows import GCG, ISC
 from pipeline.kinds.kind import Kind
-from pipeline.kinds.plus import plus_rows
+from pipeline.kinds.plus.plus_rows import PLUS
 from pipeline.kinds.positions.position_rows import BOARD, CGP
 from pipeline.kinds.puzzles.puzzle_rows import PUZZLE, REQUEST
-from pipeline.kinds.racks import rack_rows
+from pipeline.kinds.racks.rack_rows import RACK
 from pipeline.settings.context import Context
 from pipeline.text import Document, decode
 
 # The most distinctive first: a word search can look like almost anything.
-_IN_ORDER = (GCG, ISC, CGP, rack_rows.KIND, SHEET, plus_rows.KIND, BOARD, REQUEST, PUZZLE)
+_IN_ORDER = (GCG, ISC, CGP, RACK, SHEET, PLUS, BOARD, REQUEST, PUZZLE)
 KINDS = {kind.name: kind for kind in _IN_ORDER}
 
 
@@ -47,7 +47,7 @@ def splittable_kind(head: Document) -> Kind | None:
     for kind in KINDS.values():
         if kind.recognises(head):
             return kind if kind.splitting else None
-        if kind is rack_rows.KIND:  # no later kind splits
+        if kind is RACK:  # no later kind splits
             break
     by_suffix = kind_with_suffix(head.suffix)
     return by_suffix if by_suffix and by_suffix.splitting else None

@@ -8,7 +8,7 @@ from functools import cached_property
 import polars as pl
 import polars.selectors as cs
 
-from pipeline.leaderboards import blunders, careers, misses, puzzles, records, solving
+from pipeline.leaderboards import careers, misses, mistake_tables, puzzles, records, solving
 from pipeline.leaderboards.gleaning import Gleaner
 from pipeline.leaderboards.play import accuracy, equity_accuracy, play, turn_counts
 from pipeline.leaderboards.rating_tables import rating_history
@@ -59,11 +59,11 @@ class Workings:
 
     @cached_property
     def reviewed_seats(self) -> pl.DataFrame:
-        return blunders.with_mistakes(self.selection)
+        return mistake_tables.with_mistakes(self.selection)
 
     @cached_property
     def large_mistakes(self) -> pl.DataFrame:
-        return blunders.large_mistakes(self.selection)
+        return mistake_tables.large_mistakes(self.selection)
 
     @cached_property
     def answers(self) -> pl.DataFrame:
@@ -75,8 +75,8 @@ _SCOPED: dict[str, Callable[[Workings, Scope], pl.DataFrame]] = {
     "play": lambda work, scope: play(work.tallied, scope),
     "equity_accuracy": lambda work, scope: equity_accuracy(work.tallied, scope),
     "accuracy": lambda work, scope: accuracy(work.tallied, scope),
-    "mistakes": lambda work, scope: blunders.mistakes(work.reviewed_seats, work.selection, scope),
-    "costliest_turns": lambda work, scope: blunders.costliest_turns(work.large_mistakes, scope),
+    "mistakes": lambda work, scope: mistake_tables.mistakes(work.reviewed_seats, work.selection, scope),
+    "costliest_turns": lambda work, scope: mistake_tables.costliest_turns(work.large_mistakes, scope),
     "top_plays": lambda work, scope: records.top_plays(work.turns, scope),
     "equity_misses": lambda work, scope: records.equity_misses(work.turns, scope),
     "missed_plays": lambda work, scope: records.missed_plays(work.turns, scope),
@@ -93,7 +93,7 @@ _PER_PLAYER: dict[str, Callable[[Workings], pl.DataFrame]] = {
     "missed_bingos": lambda work: misses.missed_bingos(work.tallied, work.gleaner),
     "other_misses": lambda work: misses.other_misses(work.tallied, work.gleaner),
     "rounds": lambda work: careers.rounds(work.tallied),
-    "game_mistakes": lambda work: blunders.game_mistakes(work.reviewed_seats, work.selection),
+    "game_mistakes": lambda work: mistake_tables.game_mistakes(work.reviewed_seats, work.selection),
     "phonies": lambda work: careers.phonies(work.selection, work.gleaner),
     "every_missed_bingo": lambda work: work.missed_bingos,
     "ratings_by_year": lambda work: standings(work.selection, PER_YEAR),

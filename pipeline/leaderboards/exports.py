@@ -3,6 +3,7 @@
 import functools
 import io
 from collections.abc import Iterator
+from pathlib import Path
 
 import polars as pl
 import polars.selectors as cs
@@ -10,6 +11,8 @@ import polars.selectors as cs
 from pipeline.leaderboards.catalogue import Leaderboards
 from pipeline.leaderboards.columns import COLUMNS, filled, one_line, written
 from pipeline.leaderboards.selection import VARIANTS
+from pipeline.store.frames import parquet_bytes
+from pipeline.store.names import LEADERBOARDS
 from pipeline.text import DIRECTION_MARKS
 
 _FORMULA = r"^(?:\s*[=+\-@＝＋－＠]|[\t\n])"
@@ -26,6 +29,10 @@ def leaderboard_files(leaderboards: Leaderboards) -> Iterator[tuple[str, bytes]]
         yield f"{name}.md", "".join(_markdown(name.removeprefix("events/"), frame)).encode()
     for name, frame in leaderboards.per_player.items():
         yield from _data_files(name, frame)
+
+
+def read_leaderboard(report: Path, name: str) -> pl.DataFrame:
+    return pl.read_parquet((report / LEADERBOARDS / f"{name}.parquet").read_bytes())
 
 
 def as_csv(frame: pl.DataFrame, bom: bool, float_precision: int | None = None) -> bytes:
@@ -58,9 +65,7 @@ def _for_spreadsheets(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def _data_files(name: str, frame: pl.DataFrame) -> Iterator[tuple[str, bytes]]:
-    parquet = io.BytesIO()
-    frame.write_parquet(parquet, compression_level=1)
-    yield f"{name}.parquet", parquet.getvalue()
+    yield f"{name}.parquet", parquet_bytes(frame)
     yield f"{name}.csv", as_csv(frame, bom=True, float_precision=4)
 
 

@@ -8,7 +8,7 @@ from pipeline.leaderboards.gleaning import Gleaner
 from pipeline.leaderboards.ranking import first, ranked
 from pipeline.leaderboards.selection import OVERALL, PER_EVENT, PER_PLAYER, Scope, Selection
 from pipeline.leaderboards.standings import with_opponents
-from pipeline.leaderboards.tallies import KEPT_PLAY, LOST_CHALLENGE
+from pipeline.leaderboards.tallies import LOST_CHALLENGE, STANDS
 from pipeline.store.schemas import ITEM, SEAT
 
 RECORDS = 100
@@ -23,7 +23,7 @@ _TURN_COLUMNS = ("turn", "kind", "withdrawn", "rack", "move", "word", "score", "
 _GRADE_COLUMNS = ("best_score", "best_move", "points_missed", "equity_lost")
 _EQUITY_COLUMNS = ("leave", "equity", "best_equity_move", "best_equity")
 _PLAYED = (
-    pl.when(KEPT_PLAY)
+    pl.when(STANDS)
     .then("move")
     .when(col("kind") == "play")
     .then(col("move") + " (withdrawn)")
@@ -31,7 +31,7 @@ _PLAYED = (
     .alias("played")
 )
 _PLAYED_OUT = col("result_from").ne_missing("settings")  # else the scores may be those of half a game
-HELD_AND_PLAYED = ("rack", _PLAYED, pl.when(KEPT_PLAY).then("score").otherwise(0).alias("score"))
+HELD_AND_PLAYED = ("rack", _PLAYED, pl.when(STANDS).then("score").otherwise(0).alias("score"))
 
 
 def notable_turns(selection: Selection, gleaner: Gleaner) -> pl.DataFrame:
@@ -56,7 +56,7 @@ def with_seats(turns: pl.LazyFrame, seats: pl.DataFrame, rows: pl.Series, *more:
 
 
 def top_plays(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
-    best = top_turns(turns.filter(KEPT_PLAY), scope, "score")
+    best = top_turns(turns.filter(STANDS), scope, "score")
     return record_columns(best, scope, "score", "word", "move", "rack", "turn", "board")
 
 

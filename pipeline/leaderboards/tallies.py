@@ -11,16 +11,16 @@ from pipeline.store.schemas import SEAT
 
 THOUSANDTHS = 1000  # equity is summed in whole ones, so that the order of the rows cannot break a tie
 
-KEPT_PLAY = (col("kind") == "play") & ~col("withdrawn").fill_null(False)
+STANDS = (col("kind") == "play") & ~col("withdrawn").fill_null(False)
 PHONY = (col("kind") == "play") & (col("invalid_words").is_not_null() | col("withdrawn"))
 LOST_CHALLENGE = col("lost_challenge").fill_null(False)  # the player had no move to choose, so it is no miss
 
 _VERDICTS = ["best_score", "points_missed", "best_bingo_score", "bingo_missed", "equity_lost"]
-_KEPT_SCORE = when(KEPT_PLAY).then("score")
+_KEPT_SCORE = when(STANDS).then("score")
 _TURNS = 2**31
 _SUMMED = {
     "points": _KEPT_SCORE,
-    "bingos_laid": KEPT_PLAY & col("bingo"),  # `scores` of format 1 lack them
+    "bingos_laid": STANDS & col("bingo"),  # `scores` of format 1 lack them
     "exchanges": col("kind") == "exchange",
     "withdrawn": (col("kind") == "play") & col("withdrawn"),
     "invalid_words": col("invalid_words").str.count_matches(" ", literal=True) + 1,

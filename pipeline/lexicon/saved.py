@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pipeline.cache import note_damage
-from pipeline.disk import short_hash, write_whole
+from pipeline.disk import digest_of, write_whole
 from pipeline.lexicon.arrays import Lexicon
 
 _CACHE_LINE = 64
@@ -54,8 +54,7 @@ def with_aligned_filters(lexicon: Lexicon) -> Lexicon:
 @functools.cache
 def _file_name() -> str:
     """Arrays of another layout would give wrong answers, so the name stands for the code that makes them."""
-    sources = sorted(Path(__file__).parent.glob("*.py"))
-    return f"arrays-{short_hash([source.read_bytes() for source in sources])}.npz"
+    return f"arrays-{digest_of(Path(__file__).parent.glob('*.py'))}.npz"
 
 
 def _aligned(cells: Any) -> Any:

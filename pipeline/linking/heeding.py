@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 _Idle = tuple[Scope, tuple[str, ...], str]
 """A remark that matches nothing: where it stands, its keys there, and a message."""
 
-Found = dict[tuple[str, ...], pl.DataFrame]
+Warnings = dict[tuple[str, ...], pl.DataFrame]
 """Warnings that depend on several files, by the codes whose stored rows they replace."""
 
 
@@ -36,7 +36,7 @@ class Remarked(NamedTuple):
 def heeded(
     files: pl.LazyFrame,
     problems: pl.LazyFrame,
-    found: Found,
+    found: Warnings,
     unmatched: list[Alias],
     scopes: Scopes,
     is_held: pl.Expr,

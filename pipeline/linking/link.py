@@ -7,7 +7,7 @@ import polars as pl
 from polars import col
 
 from pipeline.linking.copies import with_originals
-from pipeline.linking.heeding import Found, Remarked, heeded
+from pipeline.linking.heeding import Remarked, Warnings, heeded
 from pipeline.linking.placing import OCCASION_COLUMNS, placed
 from pipeline.linking.players import named, with_opponents
 from pipeline.linking.solvers import with_solvers
@@ -26,7 +26,7 @@ _OF_SEATS = ("player", "opponent", "counts")
 
 
 def link_segments(
-    folder: Path, segments: list[Segment], scopes: Scopes, held: pl.Series, found: Found
+    folder: Path, segments: list[Segment], scopes: Scopes, held: pl.Series, found: Warnings
 ) -> list[Segment]:
     """The settings of the sources in `held` may be out of reach tonight, so what they once said stays."""
 

@@ -7,7 +7,7 @@ import numpy as np
 from pipeline.jit.records import Records
 from pipeline.lexicon.tiles import LETTER
 from pipeline.review.candidates import legal_moves
-from pipeline.scrabble.endgame.solver import Ending, Solver
+from pipeline.scrabble.endgame.solver import EndPosition, Solver
 from pipeline.scrabble.move import Move, board_after
 from pipeline.scrabble.weighing.dilemma import Situation
 from pipeline.settings.context import Setup
@@ -16,7 +16,7 @@ NODES = 100_000  # for one position; what they do not prove is no puzzle
 
 
 def only_win(situation: Situation, setup: Setup) -> Move | None:
-    solver, ending = _solver(setup), Ending(situation.board, situation.rack, situation.unseen)
+    solver, ending = _solver(setup), EndPosition(situation.board, situation.rack, situation.unseen)
     needed = 1 - situation.lead
     solver.allow(NODES)
     best = solver.solve(ending, (needed - 1, needed), needed)
@@ -31,7 +31,7 @@ def only_win(situation: Situation, setup: Setup) -> Move | None:
     return best.move if len(others) else None
 
 
-def _others(moves: Records, best: Move, ending: Ending) -> Records:
+def _others(moves: Records, best: Move, ending: EndPosition) -> Records:
     """The same letters with a blank elsewhere are no other move."""
     letters = board_after(ending.board, best) & LETTER
     is_other = moves["tiles_used"] != best.tiles_used

@@ -42,6 +42,10 @@ _NUMBERS_WITH_SHORT_YEAR = _forms("DD-MM=YY", "MM-DD=YY", "YY-MM=DD")
 _THREE_PAIRS = re.compile(rf"{_START}\d\d([-_./])\d\d\1\d\d{_END}")
 _DAY_OF_MONTH = _forms("MONTH DAY", r"DAY MONTH(?![\W_]*[^\W\d_])")  # but not "12 Jan Bot"
 _MONTH_ALONE = re.compile(rf"(?<![a-z])(?P<month>{_FULL_MONTH})(?![a-z])", re.I)
+# Every date has both. Most names lack one, and are spared the forms above.
+_ANY_YEAR = rf"(?<!\d){_FULL_YEAR}(?:\d{{4}})?{_END}|'\d\d|{_THREE_PAIRS.pattern}"
+_YEAR_OR_MONTH = re.compile(f"{_ANY_YEAR}|{_PARTS['MONTH']}", re.I)
+_TWO_PARTS = re.compile(r"\d\d|\d\D+\d|[a-z]{3}\W*\d|\d\W*[a-z]{3}", re.I)
 # Not that of a lexicon, or a division's rating.
 _YEAR_ALONE = re.compile(r"(?<!csw)(?<!nwl)(?<!twl)(?<!\bu)(?<!under )" + _PARTS["YEAR"] + "(?![a-z])", re.I)
 
@@ -90,7 +94,7 @@ def when_of(year: str | None, month: str | None = None, day: str | None = None) 
 
 def read_date(text: str, year_around: int | None = None) -> tuple[When, str]:
     """The date in a text, and the text with a `/` in its place. `year_around` decides between readings."""
-    if not re.search(r"\d\d|\d\D+\d|[a-z]{3}\W*\d|\d\W*[a-z]{3}", text, re.I):
+    if not (_YEAR_OR_MONTH.search(text) and _TWO_PARTS.search(text)):
         return UNKNOWN, text
     if readings := _readings(text, _WHOLE):
         return _agreed(text, readings)

@@ -9,6 +9,7 @@ from pipeline.errors import LexmillError, quoted
 from pipeline.printing.choosing import Choice, PuzzleKind, matching
 from pipeline.printing.from_tables import board_puzzles, rack_puzzles, search_puzzles
 from pipeline.printing.printables import Printable
+from pipeline.store.frames import of_items
 from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
 from pipeline.validation import difficulty_range
@@ -36,8 +37,7 @@ def choose(snapshot: Snapshot, choice: Choice) -> pl.DataFrame:
 
 def gather(snapshot: Snapshot, chosen: pl.DataFrame) -> list[Printable]:
     def rows(table: str, items: pl.DataFrame) -> pl.DataFrame:
-        of_sources = snapshot.scan(table).filter(pl.col("source").is_in(items["source"].unique().to_list()))
-        return of_sources.join(items.lazy().select(ITEM), ITEM, "semi").collect()
+        return of_items(snapshot.scan(table), items).collect()
 
     searches, boards, racks = (rows(table, chosen.filter(kind=kind)) for kind, table in _TABLES.items())
     # A grid too large to print may have millions of occurrences.

@@ -12,6 +12,7 @@ from pipeline.review.subjects import Subject, turns_of_games, turns_of_positions
 from pipeline.settings.context import Setup
 from pipeline.settings.files import ReportOptions, ReviewOptions
 from pipeline.settings.folders import Folders
+from pipeline.store.frames import of_items
 from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
 
@@ -86,8 +87,8 @@ def _subjects(waiting: pl.DataFrame, snapshot: Snapshot, folders: Folders) -> It
     for _, some in waiting.group_by(
         col("turns").cum_sum().alias("part") // _TURNS_AT_A_TIME, maintain_order=True
     ):
-        turns = turns_of_games(_rows(snapshot, "turns", some)) | turns_of_positions(
-            _rows(snapshot, "positions", some)
+        turns = turns_of_games(of_items(snapshot.scan("turns"), some)) | turns_of_positions(
+            of_items(snapshot.scan("positions"), some)
         )
         for source, item, key, layout, needs in some.select(
             *ITEM, "review_key", "layout", "needs"
@@ -97,8 +98,3 @@ def _subjects(waiting: pl.DataFrame, snapshot: Snapshot, folders: Folders) -> It
                 known |= folders.setups(source, needs, layout)
             if digest in known:
                 yield Subject(source, key, known[digest], turns[source, item])
-
-
-def _rows(snapshot: Snapshot, table: str, subjects: pl.DataFrame) -> pl.LazyFrame:
-    rows = snapshot.scan(table).filter(col("source").is_in(subjects["source"].unique().implode()))
-    return rows.join(subjects.lazy(), ITEM, "semi")

@@ -3,7 +3,6 @@
 They go by key alone, so they hold whatever becomes of the files. They wait in the work area for a snapshot.
 """
 
-import io
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import polars as pl
 
 from pipeline.disk import short_hash, write_whole
 from pipeline.settings.files import ReviewOptions
+from pipeline.store.frames import POLARS_ERRORS, parquet_bytes
 from pipeline.store.schemas import ITEM, TABLES
 
 VERSION = 1  # raise it when the same turn would get another review
@@ -36,10 +36,9 @@ def unnested(findings: pl.DataFrame, table: str) -> pl.DataFrame:
 
 
 def save_findings(folder: Path, findings: pl.DataFrame) -> None:
-    buffer = io.BytesIO()
-    findings.write_parquet(buffer)
+    data = parquet_bytes(findings)
     folder.mkdir(exist_ok=True)
-    write_whole(folder / f"{len(saved_files(folder)):06}.parquet", buffer.getvalue(), staging=folder.parent)
+    write_whole(folder / f"{len(saved_files(folder)):06}.parquet", data, staging=folder.parent)
 
 
 def saved_files(folder: Path) -> list[Path]:
@@ -52,7 +51,7 @@ def saved_findings(folder: Path) -> Iterator[pl.DataFrame]:
     for path in saved_files(folder):
         try:
             findings = pl.read_parquet(path.read_bytes())
-        except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        except POLARS_ERRORS:
             continue
         if findings.schema == FINDINGS:
             yield findings

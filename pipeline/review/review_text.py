@@ -5,9 +5,9 @@ from typing import Any
 
 import polars as pl
 
-from pipeline.aligning import aligned
+from pipeline.aligning import aligned, in_tenths
 from pipeline.errors import counted
-from pipeline.leaderboards.blunders import TALLIES
+from pipeline.leaderboards.mistake_tables import TALLIES
 from pipeline.store.schemas import IS_TURN
 
 Row = dict[str, Any]
@@ -40,7 +40,7 @@ def position_text(review: Row, candidates: pl.DataFrame) -> Iterator[str]:
         yield f"Best line: {review['line']}"
         return
     rows = [
-        (str(rank), move, str(score), f"{equity:.1f}", _percent(chance), str(iterations))
+        (str(rank), move, str(score), in_tenths(equity), _percent(chance), str(iterations))
         for rank, move, score, equity, chance, iterations in candidates.select(
             "rank", "move", "score", "equity", "win_chance", "iterations"
         ).rows()

@@ -40,9 +40,9 @@ class Scratch(NamedTuple):
     bests: Records
 
 
-def ready(bot: Bot, rules: Rules, lexicon: Lexicon, listed: int = 0) -> Scratch:
-    """With `listed`, it lists all moves and has room for so many. Otherwise it seeks the best."""
-    bot.search = new_search(rules, None if listed else 1, "score" if listed else "equity")
+def ready(bot: Bot, rules: Rules, lexicon: Lexicon, listed: int = 0, lists_all: bool = False) -> Scratch:
+    """It seeks the best move, unless it `lists_all`. The scratch has room for `listed` moves."""
+    bot.search = new_search(rules, None if lists_all else 1, "score" if lists_all else "equity")
     bot.game.rules, bot.game.players = bot.search.rules, 2
     scratch = new_scratch(rules, lexicon, listed)
     bot.search_address = address_of(search_positions, bot.search, lexicon, NO_LEAVES, *scratch)
@@ -96,9 +96,14 @@ def think(bot: Bot, lexicon: Lexicon, leaves: Leaves, scratch: Scratch) -> None:
 @step
 def take_turn(bot: Bot, lexicon: Lexicon, leaves: Leaves, scratch: Scratch) -> None:
     """The best move by equity or, without leaves, by score."""
-    best = bot.search.best
     look(bot, bot.game.to_move, scratch)
     think(bot, lexicon, leaves, scratch)
+    make_best_move(bot, lexicon, scratch)
+
+
+@step
+def make_best_move(bot: Bot, lexicon: Lexicon, scratch: Scratch) -> None:
+    best = bot.search.best
     chosen = best.move if best.has_equity else best.play
     unpack_move(chosen, scratch.boards[0], scratch.racks[0], lexicon.words, bot.move)
     make_move(bot)

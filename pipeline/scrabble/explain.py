@@ -9,7 +9,7 @@ from pipeline.scrabble.move import PLAY, Move, square_of
 from pipeline.scrabble.notation import COLUMN_NAMES
 from pipeline.scrabble.rules import LETTER_PREMIUMS, WORD_PREMIUMS, Rules
 
-Square = tuple[int, int]  # y, x
+Cell = tuple[int, int]  # y, x
 
 _PREMIUM_MARKS = {"d": "'", "t": '"', "q": "^", "D": "-", "T": "=", "Q": "~", ".": "."}
 
@@ -31,7 +31,7 @@ def explain(board: Codes, move: Move, heading: str, rules: Rules) -> str:
     return "\n".join([*lines, ""])
 
 
-def _drawn(board: Codes, new: list[Square], rules: Rules) -> Iterator[str]:
+def _drawn(board: Codes, new: list[Cell], rules: Rules) -> Iterator[str]:
     width = max(map(len, rules.tiles.letters)) + 2
 
     def cell(y: int, x: int) -> str:
@@ -43,7 +43,7 @@ def _drawn(board: Codes, new: list[Square], rules: Rules) -> Iterator[str]:
         yield f"{y + 1 or '':>2} {''.join(each.center(width) for each in cells)}".rstrip()
 
 
-def _sum_of(board: Codes, word: list[Square], new: list[Square], rules: Rules) -> str:
+def _sum_of(board: Codes, word: list[Cell], new: list[Cell], rules: Rules) -> str:
     tiles = bytes(board[square] for square in word)
     premiums = [rules.layout[y][x] if (y, x) in new else "." for y, x in word]
     values = [rules.tiles.values[tile - 1] if tile < BLANK else 0 for tile in tiles]
@@ -54,7 +54,7 @@ def _sum_of(board: Codes, word: list[Square], new: list[Square], rules: Rules) -
     return f"  {rules.tiles.decode(tiles)}: {text} = {multiplier * sum(map(prod, terms))}"
 
 
-def _word_at(board: Codes, square: Square, vertical: bool) -> list[Square]:
+def _word_at(board: Codes, square: Cell, vertical: bool) -> list[Cell]:
     y, x = square
     line, start = (board[:, x], y) if vertical else (board[y], x)
     end = start

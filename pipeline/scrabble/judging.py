@@ -11,22 +11,21 @@ from pipeline.lexicon.arrays import Int64s, Lexicon
 from pipeline.lexicon.spelling import NEWLINE, Codes, split_text, to_text
 from pipeline.lexicon.tiles import BLANK
 from pipeline.scrabble import plays
-from pipeline.scrabble.game import Game, is_connected, lay, score_of
+from pipeline.scrabble.game import Game, lay, score_of
 from pipeline.scrabble.move import Move
 from pipeline.scrabble.notation import put, write_moves
 from pipeline.scrabble.position import Positions
 from pipeline.scrabble.rule_tables import SQUARES, rule_tables
 from pipeline.scrabble.rules import Rules
 
-_NOT_ON_RACK, _DETACHED, _BAD_OPENING = (plays.NOTHING_NEW << bit for bit in range(1, 4))
 _REASONS = {
     plays.OFF_BOARD: "it runs off the board",
     plays.NO_SUCH_TILE: "it has a character that is no tile",
     plays.NOTHING_THERE: "it is played through a square that is empty",
     plays.SQUARE_TAKEN: "it needs a square that holds another letter",
     plays.NOTHING_NEW: "it adds no tile to the board",
-    _DETACHED: "not connected: it touches no tile on the board",
-    _BAD_OPENING: "not connected: an opening play covers the centre, with two tiles or more",
+    plays.DETACHED: "not connected: it touches no tile on the board",
+    plays.BAD_OPENING: "not connected: an opening play covers the centre, with two tiles or more",
 }
 
 
@@ -95,7 +94,7 @@ def judge(
 
 
 def _reason(flaw: int, lacking: str, rack: str, phonies: str) -> str | None:
-    if flaw == _NOT_ON_RACK:
+    if flaw == plays.NOT_ON_RACK:
         return f"not on the rack {rack}: {lacking}" + (" (lower case is a blank)" if "?" in lacking else "")
     return _REASONS.get(flaw) or (f"not in the word list: {', '.join(phonies.split())}" if phonies else None)
 
@@ -122,9 +121,8 @@ def _judge(
             move.x, move.y, move.vertical = move.y, move.x, 0
         trial.flaw = plays.read_play(game, move, written[index])
         if not trial.flaw and not _take_tiles(table, trial, racks[position]):
-            trial.flaw = _NOT_ON_RACK
-        if not trial.flaw and not is_connected(game, move):
-            trial.flaw = _DETACHED if game.on_board else _BAD_OPENING
+            trial.flaw = plays.NOT_ON_RACK
+        trial.flaw = trial.flaw or plays.placing_flaw(game, move)
         if not trial.flaw:
             move.score = score_of(game, move)
             lay(game, move, 1)
@@ -146,15 +144,10 @@ def _set_board(game: Game, board: Codes) -> None:
 def _take_tiles(table: _Table, trial: _Trial, rack: Codes) -> bool:
     """Whether the rack has them, with blanks for the letters that it lacks unless the blanks are marked."""
     move, spare, lacking = trial.move, table.spare, 0
-    for tile in range(len(spare)):
-        spare[tile] = 0
-    for place in range(len(rack)):
-        spare[rack[place]] += 1
+    offsets = plays.take_from_rack(rack, move, spare)
     for offset in range(move.length):
-        tile = min(move.tiles[offset] + 0, BLANK)
-        spare[tile] -= move.new >> offset & 1
-        if move.new >> offset & 1 and spare[tile] < 0:
-            trial.lacking[lacking], lacking = tile, lacking + 1
+        if offsets >> offset & 1:
+            trial.lacking[lacking], lacking = min(move.tiles[offset] + 0, BLANK), lacking + 1
     if lacking and (trial.marks_blanks or lacking > spare[BLANK]):
         return False
     for place in range(lacking):

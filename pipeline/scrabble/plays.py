@@ -7,17 +7,20 @@ import numpy as np
 
 from pipeline import limits
 from pipeline.jit.kernels import step
+from pipeline.jit.records import Array
 from pipeline.lexicon.arrays import ROOT, Int64s
 from pipeline.lexicon.lookup import extend, is_word
 from pipeline.lexicon.spelling import Codes, to_matrix
 from pipeline.lexicon.tiles import BLANK, LETTER, MARK, TileSet, mark
-from pipeline.scrabble.game import Game, tile_at, tiles_beside
+from pipeline.scrabble.game import Game, is_connected, tile_at, tiles_beside
 from pipeline.scrabble.move import PLAY, Move, square_of
 from pipeline.scrabble.notation import SPACE, put
 from pipeline.scrabble.rule_tables import SQUARES
 
 # Flaws that make a play impossible, as bits.
 OFF_BOARD, NO_SUCH_TILE, NOTHING_THERE, SQUARE_TAKEN, NOTHING_NEW = (1 << bit for bit in range(5))
+# And those that only make it illegal.
+DETACHED, BAD_OPENING, TOO_MANY_TILES, NOT_ON_RACK = (1 << bit for bit in range(5, 9))
 
 _DOT, _OPEN, _CLOSE = map(mark, ".()")
 _WRITTEN_CODES = 3 * limits.BOARD_SIDE + 2  # room for brackets round every tile
@@ -33,6 +36,27 @@ def written_codes(words: Sequence[str], tiles: TileSet, apart: Sequence[bool] = 
         codes = tiles.encode(text)
     longest = min(max(map(len, words), default=0) + 1, _WRITTEN_CODES)
     return to_matrix(codes, longest)[0]
+
+
+@step
+def placing_flaw(game: Game, move: Move) -> int:
+    """Or 0, for a play that is connected."""
+    return 0 if is_connected(game, move) else DETACHED if game.on_board else BAD_OPENING
+
+
+@step
+def take_from_rack(rack: Codes, move: Move, spare: Array[int]) -> int:
+    """Count what is left of each tile in `spare`. Returns a bit for each offset whose tile is lacking."""
+    for tile in range(len(spare)):
+        spare[tile] = 0
+    for place in range(len(rack)):
+        spare[rack[place]] += 1
+    lacking = 0
+    for offset in range(move.length):
+        tile, is_new = min(move.tiles[offset] + 0, BLANK), move.new >> offset & 1
+        spare[tile] -= is_new
+        lacking |= (is_new & (spare[tile] < 0)) << offset
+    return lacking
 
 
 def room_for_words(written: Codes) -> tuple[Codes, Int64s]:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from pipeline import limits
+from pipeline.jit.kernels import inline
 from pipeline.jit.records import Array, Matrix, Record, field
 from pipeline.lexicon.tiles import BLANK
 from pipeline.scrabble.leaves.numbering import leave_steps
@@ -30,6 +31,12 @@ class RuleTables(Record):
     squares: Array[int] = field("i8", LINES)  # a bit for each square of the line that is on the board
     letter_premium: Matrix[int] = field("i1", LINES, SQUARES)
     word_premium: Matrix[int] = field("i1", LINES, SQUARES)
+
+
+@inline
+def crosswise(line: int, square: int) -> tuple[int, int]:
+    """The same square, on the line that crosses there."""
+    return (~line & DOWN) + square, line & (DOWN - 1)
 
 
 def rule_tables(rules: Rules) -> RuleTables:

@@ -24,8 +24,7 @@ from pipeline.site.problems import for_viewers, located_problems
 from pipeline.site.puzzle_shelf import all_puzzles, puzzle_shelf
 from pipeline.site.search_index import search_index
 from pipeline.site.shelves import write_shelf
-
-LEADERBOARDS = "leaderboards"
+from pipeline.store.names import LEADERBOARDS
 
 
 def write_site(selection: Selection, gleaner: Gleaner, run: dict[str, Any] | None, draft: Draft) -> None:

@@ -7,6 +7,7 @@ from polars import col
 
 from pipeline.leaderboards.selection import OVERALL, Selection, select_games
 from pipeline.leaderboards.standings import ranked_results
+from pipeline.store.frames import POLARS_ERRORS
 from pipeline.store.schemas import ITEM
 
 _TOLD = ("started", "outcome", "snapshot", "quick_snapshot", "added", "changed", "removed")
@@ -42,7 +43,7 @@ def what_changed(selection: Selection, standings: pl.DataFrame, run: dict[str, A
         return Changes(run, None)
     try:
         before = select_games(previous, selection.options)
-    except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+    except (OSError, *POLARS_ERRORS):
         return Changes(run, None)  # the run may have been made to replace a damaged snapshot
     new, gone = (
         a.games.join(b.games, ITEM, "anti").height for a, b in ((selection, before), (before, selection))

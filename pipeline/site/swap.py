@@ -17,12 +17,12 @@ import msgspec
 import polars as pl
 
 from pipeline import __version__
-from pipeline.disk import rename, sha256_of, short_hash, temporary_name, write_whole
+from pipeline.disk import digest_of, rename, short_hash, temporary_name, write_whole
 from pipeline.errors import LexmillError
 from pipeline.leaderboards.gleaning import KeepingGleaner
 from pipeline.leaderboards.selection import select_games
 from pipeline.settings.files import ReportOptions
-from pipeline.site.contents import LEADERBOARDS, write_site
+from pipeline.site.contents import write_site
 from pipeline.site.draft import Draft, Memo, read_memo
 from pipeline.site.news import telling_run
 from pipeline.store.destinations import report_files
@@ -68,16 +68,12 @@ def write_report(out: Path, snapshot: Snapshot, options: ReportOptions) -> Path:
     return report / "index.html"
 
 
-def read_leaderboard(report: Path, name: str) -> pl.DataFrame:
-    return pl.read_parquet((report / LEADERBOARDS / f"{name}.parquet").read_bytes())
-
-
 def _code_digest() -> str:
     """Polars counts too, since its hashes of rows may differ from one version to the next."""
     package = Path(__file__).parents[1]
     files = (path for name in ("site", "leaderboards") for path in (package / name).rglob("*.*"))
-    sources = sorted(path for path in files if path.suffix in (".py", ".html", ".css", ".js"))
-    return short_hash(__version__, pl.__version__, *map(sha256_of, sources))
+    sources = (path for path in files if path.suffix in (".py", ".html", ".css", ".js"))
+    return short_hash(__version__, pl.__version__, digest_of(sources))
 
 
 def _seal(draft: Draft) -> None:

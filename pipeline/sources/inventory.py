@@ -20,7 +20,7 @@ from pipeline.settings.folders import Folders
 from pipeline.sources.archives import is_archive
 from pipeline.sources.listings import LISTING_VERSION, Listing, list_archive
 from pipeline.sources.pairing import find_pairs
-from pipeline.sources.scan import Found, scan
+from pipeline.sources.scan import Scanned, scan
 from pipeline.sources.verdicts import SETTINGS, UNREADABLE, Status, Verdict, refusal, unreadable
 from pipeline.store.schemas import FOLDER
 from pipeline.text import ARCHIVE_ENDING, decode, source_name
@@ -77,7 +77,7 @@ def _give_lists(files: pl.DataFrame, folders: Folders, saved: Path) -> dict[str,
     }
 
 
-def _frame(files: list[Found]) -> pl.DataFrame:
+def _frame(files: list[Scanned]) -> pl.DataFrame:
     source, folder, path, size, mtime, ctime = zip(*files, strict=True) if files else [()] * 6
     columns = {
         "source": source,
@@ -101,7 +101,7 @@ def _outermost_first(source: str) -> tuple[int, str]:
     return source.count("/"), source
 
 
-def _open_settings(folders: Folders, file: Found, published: pl.DataFrame) -> Verdict:
+def _open_settings(folders: Folders, file: Scanned, published: pl.DataFrame) -> Verdict:
     source, _, path, size, *_ = file
     failures = len(folders.reader.out_of_reach)
     try:
@@ -150,7 +150,7 @@ def _sources_of(paths: Iterable[Path], inputs: Path, files: pl.DataFrame) -> set
 
 
 def _open_archives(
-    packed: list[Found], verdicts: dict[str, Verdict], folders: Folders, listings: Path, settled_before: int
+    packed: list[Scanned], verdicts: dict[str, Verdict], folders: Folders, listings: Path, settled_before: int
 ) -> list[pl.DataFrame]:
     frames, kept = [], set()
     listings.mkdir(exist_ok=True)
@@ -174,7 +174,7 @@ def _open_archives(
     return frames
 
 
-def _listing(file: Found, saved: Path, worth_saving: bool) -> Listing:
+def _listing(file: Scanned, saved: Path, worth_saving: bool) -> Listing:
     with suppress(OSError, msgspec.DecodeError, UnicodeError):
         return msgspec.msgpack.decode(saved.read_bytes(), type=Listing)
     source, _, path, size, *_ = file

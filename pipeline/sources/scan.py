@@ -14,13 +14,13 @@ from pipeline.text import source_name
 
 _CLUTTER_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}
 
-Found = tuple[str, str, str, int, int, int]
+Scanned = tuple[str, str, str, int, int, int]
 """A regular file: source, folder, path, size, and the times of its last write and its last change."""
 
 
 @dataclass
 class Scan:
-    files: list[Found] = field(default_factory=list)
+    files: list[Scanned] = field(default_factory=list)
     verdicts: dict[str, Verdict] = field(default_factory=dict)
 
 

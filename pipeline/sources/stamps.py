@@ -3,7 +3,6 @@
 This is only a cache. It stays out of the tables, which do not depend on when a file was touched.
 """
 
-import io
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from polars import col
 from pipeline.disk import sha256_of, write_whole
 from pipeline.sources.inventory import STAMP, Inventory
 from pipeline.sources.verdicts import unreadable
+from pipeline.store.frames import POLARS_ERRORS, parquet_bytes
 
 _FILE = "stamps.parquet"
 _COLUMNS = ["source", *STAMP, "sha256"]
@@ -45,15 +45,13 @@ def save_stamps(work: Path, files: pl.DataFrame) -> None:
     """Stamps were taken before the files were read, so an edit in between shows next time."""
     settled = files.filter("settled", col("sha256").is_not_null())
     if settled["sha256"].ne_missing(settled["cached"]).any():
-        buffer = io.BytesIO()
-        settled.select(_COLUMNS).write_parquet(buffer, compression="lz4")
-        write_whole(work / _FILE, buffer.getvalue())
+        write_whole(work / _FILE, parquet_bytes(settled.select(_COLUMNS)))
 
 
 def _read(stamps: Path, empty: pl.DataFrame) -> pl.DataFrame:
     try:
         return pl.concat([empty, pl.read_parquet(stamps.read_bytes())])
-    except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+    except (OSError, *POLARS_ERRORS):
         return empty
 
 

@@ -30,14 +30,19 @@ def report_files(report: Path) -> set[str]:
 
 
 def check_destination(path: Path) -> None:
-    """Before the work is done. A run replaces or removes what lies in its own folders."""
+    """Before the work is done."""
+    refuse_own_place(path)
     real = Path(os.path.realpath(path))
-    if _is_own(real) or _is_own(Path(os.path.abspath(path))):
-        raise LexmillError(f"{path}: that place in the output folder is lexmill's own; choose another")
     if not real.parent.is_dir():
         raise LexmillError(f"{path}: there is no folder {path.parent}")
     if real.exists() and not real.is_file():
         raise LexmillError(f"{path}: not an ordinary file")
+
+
+def refuse_own_place(path: Path) -> None:
+    """A run replaces or removes what lies in its own folders."""
+    if _is_own(Path(os.path.realpath(path))) or _is_own(Path(os.path.abspath(path))):
+        raise LexmillError(f"{path}: that place in the output folder is lexmill's own; choose another")
 
 
 def write_to(path: Path, content: bytes) -> None:

@@ -46,7 +46,7 @@ def claim(out: Path) -> None:
     write_whole(out / MARKER, msgspec.json.encode(Marker(FORMAT_VERSION)), staging=out / WORK)
 
 
-def commit(out: Path, segments: Iterable[Segment], aliases: str) -> Snapshot:
+def commit(out: Path, segments: Iterable[Segment], settings_digest: str) -> Snapshot:
     segments = [segment for segment in segments if segment.rows]
     staged = temporary_name(out / WORK)
     for table, schema in TABLES.items():
@@ -57,7 +57,7 @@ def commit(out: Path, segments: Iterable[Segment], aliases: str) -> Snapshot:
         if segment.rows:
             link_or_copy(segment.path, staged / segment.table / segment.path.name)
     listed = {table: {s.path.name: s.rows for s in segments if s.table == table} for table in TABLES}
-    manifest = Manifest(FORMAT_VERSION, datetime.now(UTC), listed, aliases, columns_digest())
+    manifest = Manifest(FORMAT_VERSION, datetime.now(UTC), listed, settings_digest, columns_digest())
     write_whole(staged / MANIFEST, msgspec.json.encode(manifest))
     for folder in (*(staged / table for table in TABLES), staged):
         sync_folder(folder)

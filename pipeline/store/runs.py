@@ -1,6 +1,5 @@
 """The log of runs, kept apart from the snapshots. Nothing could rebuild it, so there is a spare copy."""
 
-import io
 import logging
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,6 +8,7 @@ import polars as pl
 
 from pipeline.disk import write_whole
 from pipeline.store import names
+from pipeline.store.frames import POLARS_ERRORS, parquet_bytes
 from pipeline.store.schemas import RUNS
 from pipeline.store.set_aside import set_aside, strays
 
@@ -40,12 +40,11 @@ def next_run_number(out: Path) -> int:
 def record_run(out: Path, run: Mapping[str, object]) -> None:
     """Add a run's row, or replace the one written when it started."""
     others = read_runs(out).filter(pl.col("run") != run["run"])
-    buffer = io.BytesIO()
-    pl.concat([others, pl.DataFrame([run], schema=RUNS)], how="diagonal_relaxed").write_parquet(buffer)
+    data = parquet_bytes(pl.concat([others, pl.DataFrame([run], schema=RUNS)], how="diagonal_relaxed"))
     (out / names.RUNS).mkdir(exist_ok=True)
     for folder in (names.RUNS, names.WORK):
         # Staged outside the table's folder, where a reader's pattern cannot match it.
-        write_whole(out / folder / _FILE, buffer.getvalue(), staging=out / names.WORK)
+        write_whole(out / folder / _FILE, data, staging=out / names.WORK)
 
 
 def _read(path: Path) -> pl.DataFrame | None:
@@ -54,5 +53,5 @@ def _read(path: Path) -> pl.DataFrame | None:
         rows = pl.read_parquet(path.read_bytes()) if path.is_file() else pl.DataFrame()
         is_log = rows.schema.get("run") == RUNS["run"]
         return pl.concat([RUNS.to_frame(), rows], how="diagonal_relaxed") if is_log else None
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+    except POLARS_ERRORS:
         return None

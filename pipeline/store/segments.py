@@ -5,7 +5,6 @@ So a name is never reused for other content, writing one twice is harmless, and 
 
 import hashlib
 import heapq
-import io
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -14,6 +13,7 @@ from typing import NamedTuple
 import polars as pl
 
 from pipeline.disk import sha256_of, write_whole
+from pipeline.store.frames import parquet_bytes
 
 MOST_ROWS = 400_000  # so that rewriting one takes little memory
 MERGE_COUNT = 16  # so many segments of similar size become one...
@@ -39,10 +39,9 @@ class Segment(NamedTuple):
 
 
 def write_segment(folder: Path, table: str, rows: pl.DataFrame) -> Segment:
-    buffer = io.BytesIO()
-    rows.write_parquet(buffer, compression_level=1)
-    path = folder / f"{hashlib.sha256(buffer.getbuffer()).hexdigest()[:_NAME_LENGTH]}.parquet"
-    write_whole(path, buffer.getvalue())
+    data = parquet_bytes(rows)
+    path = folder / f"{hashlib.sha256(data).hexdigest()[:_NAME_LENGTH]}.parquet"
+    write_whole(path, data)
     return Segment(table, path, rows.height)
 
 

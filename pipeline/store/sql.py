@@ -11,6 +11,7 @@ import polars.selectors as cs
 
 from pipeline.errors import LexmillError, quoted
 from pipeline.lexicon.indices import Index, read_index
+from pipeline.store.frames import POLARS_ERRORS
 from pipeline.store.names import INDICES
 from pipeline.store.runs import read_runs
 from pipeline.store.schemas import TABLES
@@ -81,7 +82,7 @@ def run_query(
             if (widened := with_wide_sums(sql)) != sql:
                 plan = context.execute(widened, params=values)
             return plan.collect()
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+    except POLARS_ERRORS as error:
         raise LexmillError(_explain(str(error), code, tables)) from None
 
 
@@ -102,7 +103,7 @@ def naming_damage(snapshot: Snapshot | None) -> Iterator[None]:
 def _is_readable(table: pl.LazyFrame) -> bool:
     try:
         table.select(pl.all().hash().sum()).collect()
-    except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+    except (OSError, *POLARS_ERRORS):
         return False
     return True
 

@@ -50,7 +50,7 @@ def test_a_loose_log_is_written_strictly(archive):
     ("name", "flags", "says"),
     [
         ("g.gcg", ["--output", "g.gcg"], "is the log itself"),
-        ("g.gcg", ["--output", "nowhere/g.gcg"], "no such folder"),
+        ("g.gcg", ["--output", "nowhere/g.gcg"], "there is no folder"),
         ("p.cgp", ["--output", "p.gcg"], "only a game can be written"),
         ("note.txt", [], "expected a GCG log"),
     ],

@@ -13,7 +13,7 @@ from pipeline.kinds.answers.on_grids import mark_grids
 from pipeline.kinds.answers.on_racks import mark_racks
 from pipeline.kinds.answers.puzzle_paths import PuzzlePaths
 from pipeline.kinds.answers.sheet import NO_ITEM
-from pipeline.kinds.kind import Across, Archive
+from pipeline.kinds.kind import Across, NextSnapshot
 from pipeline.store.schemas import TABLES, problem_rows
 from pipeline.store.segments import edit_segments
 from pipeline.store.snapshots import scan_segments
@@ -26,41 +26,41 @@ _MENTION = ["source", "puzzle"]
 _WARNINGS = 100  # of one code, for one sheet
 
 
-def mark_sheets(archive: Archive) -> Across:
-    sheets = [segment for segment in archive.segments if segment.table == "answers"]
+def mark_sheets(snapshot: NextSnapshot) -> Across:
+    sheets = [segment for segment in snapshot.segments if segment.table == "answers"]
     if not any(segment.rows for segment in sheets):
-        return Across(archive.segments, _CODES, problem_rows([]))
-    stored = archive.scan("answers").select(*_MENTION, "puzzle_source", "mark_key").unique().collect()
-    sizes = _puzzle_counts(archive)
-    targets = _targets(stored.select(_MENTION).unique(), sizes, archive)
+        return Across(snapshot.segments, _CODES, problem_rows([]))
+    stored = snapshot.scan("answers").select(*_MENTION, "puzzle_source", "mark_key").unique().collect()
+    sizes = _puzzle_counts(snapshot)
+    targets = _targets(stored.select(_MENTION).unique(), sizes, snapshot)
     # A puzzle that cannot be read tonight may have lost its word list too, so its marks stay.
-    is_held = col("target").is_in(archive.held.implode()) & col("target").eq_missing(col("puzzle_source"))
+    is_held = col("target").is_in(snapshot.held.implode()) & col("target").eq_missing(col("puzzle_source"))
     is_due = col("mark_key").ne_missing(col("target_key")) & ~is_held.fill_null(False)
 
     def mark(rows: pl.DataFrame) -> pl.DataFrame:
         rows = rows.join(targets, _MENTION, "left", maintain_order="left")
-        marked = _marked(rows.filter(is_due), archive).select(TABLES["answers"].names())
+        marked = _marked(rows.filter(is_due), snapshot).select(TABLES["answers"].names())
         return pl.concat([rows.filter(~is_due).select(marked.columns), marked]).sort("source", "item")
 
     due = stored.join(targets, _MENTION).filter(is_due)["source"].unique()
-    sheets = list(edit_segments(archive.folder, sheets, due, mark))
-    others = [segment for segment in archive.segments if segment.table != "answers"]
+    sheets = list(edit_segments(snapshot.folder, sheets, due, mark))
+    others = [segment for segment in snapshot.segments if segment.table != "answers"]
     return Across(others + sheets, _CODES, problem_rows(_warnings(scan_segments(sheets, "answers"), sizes)))
 
 
-def _puzzle_counts(archive: Archive) -> pl.DataFrame:
+def _puzzle_counts(snapshot: NextSnapshot) -> pl.DataFrame:
     """How many `puzzles` each file has that has any."""
     last_items = (
-        archive.scan(table).group_by("source").agg(puzzles=col("item").max() + 1) for table in _MARKERS
+        snapshot.scan(table).group_by("source").agg(puzzles=col("item").max() + 1) for table in _MARKERS
     )
     return pl.concat(last_items).collect()
 
 
-def _targets(mentions: pl.DataFrame, sizes: pl.DataFrame, archive: Archive) -> pl.DataFrame:
+def _targets(mentions: pl.DataFrame, sizes: pl.DataFrame, snapshot: NextSnapshot) -> pl.DataFrame:
     """The file that each mention means, and a key that changes with that file's content and settings."""
     paths = PuzzlePaths(sizes["source"])
     found = [paths.source_of(puzzle, sheet) for sheet, puzzle in mentions.iter_rows()]
-    files = archive.scan("files").select("source", "sha256", "fingerprint").collect()
+    files = snapshot.scan("files").select("source", "sha256", "fingerprint").collect()
     keys = {
         row[0]: short_hash(row) for row in files.filter(col("source").is_in(set(found) - {None})).iter_rows()
     }
@@ -70,13 +70,13 @@ def _targets(mentions: pl.DataFrame, sizes: pl.DataFrame, archive: Archive) -> p
     )
 
 
-def _marked(rows: pl.DataFrame, archive: Archive) -> pl.DataFrame:
+def _marked(rows: pl.DataFrame, snapshot: NextSnapshot) -> pl.DataFrame:
     rows = rows.with_columns(
         puzzle_source="target", puzzle_item=col("stated_item").fill_null(0), mark_key="target_key"
     )
     asked = ["puzzle_source", "puzzle_item", "answer"]
     questions = rows.select(asked).rename(dict(zip(asked, QUESTION, strict=True))).drop_nulls().unique()
-    parts = (part for marker in _MARKERS.values() for part in marker(questions, archive))
+    parts = (part for marker in _MARKERS.values() for part in marker(questions, snapshot))
     marks = pl.concat([with_marks(questions.clear(), []), *parts])
     rows = rows.drop(MARK.names()).join(marks, left_on=asked, right_on=QUESTION, how="left")
     is_unknown = col("verdict").is_null()

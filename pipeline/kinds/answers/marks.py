@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from pipeline.kinds.kind import Archive
+from pipeline.kinds.kind import NextSnapshot
+from pipeline.store.frames import of_items
 from pipeline.store.schemas import ITEM, TABLES
 
 QUESTION = [*ITEM, "answer"]
@@ -27,8 +28,6 @@ def with_marks(questions: pl.DataFrame, marks: Iterable[Mark]) -> pl.DataFrame:
     return questions.select(QUESTION).hstack(pl.DataFrame(list(marks), MARK, orient="row"))
 
 
-def puzzles_of(questions: pl.DataFrame, archive: Archive, table: str) -> pl.LazyFrame:
+def puzzles_of(questions: pl.DataFrame, snapshot: NextSnapshot, table: str) -> pl.LazyFrame:
     """The rows of a table that the questions are about."""
-    asked = questions.select(ITEM).unique()
-    rows = archive.scan(table).filter(pl.col("source").is_in(asked["source"].unique().implode()))
-    return rows.join(asked.lazy(), ITEM, "semi")
+    return of_items(snapshot.scan(table), questions)

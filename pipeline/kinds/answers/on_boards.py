@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from pipeline.kinds.answers.marks import Mark, puzzles_of, with_marks
-from pipeline.kinds.kind import Archive
+from pipeline.kinds.kind import NextSnapshot
 from pipeline.scrabble.equity import EXCHANGE_BAG
 from pipeline.scrabble.judging import Judgement, Proposal, judge
 from pipeline.scrabble.notation import Square, read_boards, read_racks, read_square
@@ -45,14 +45,14 @@ class _Board(NamedTuple):
     stated: str | None  # its `answer`
 
 
-def mark_boards(questions: pl.DataFrame, archive: Archive) -> Iterator[pl.DataFrame]:
-    positions = puzzles_of(questions, archive, "positions").rename({"answer": "stated"})
-    positions = positions.join(archive.scan("files").select("source", "needs"), "source")
+def mark_boards(questions: pl.DataFrame, snapshot: NextSnapshot) -> Iterator[pl.DataFrame]:
+    positions = puzzles_of(questions, snapshot, "positions").rename({"answer": "stated"})
+    positions = positions.join(snapshot.scan("files").select("source", "needs"), "source")
     boards = positions.select(*ITEM, *_Board._fields, "setup_key", "layout", "needs").collect()
     for (key,), alike in boards.group_by("setup_key"):
         samples = alike.unique("source").select("source", "needs", "layout").iter_rows()
         # There is none only while the settings of these boards cannot be read.
-        if setup := next(filter(None, (archive.folders.setups(*each).get(key) for each in samples)), None):
+        if setup := next(filter(None, (snapshot.folders.setups(*each).get(key) for each in samples)), None):
             asked = questions.join(alike, ITEM).sort(ITEM)
             yield from (with_marks(some, _marks(some, setup)) for some in asked.iter_slices(_AT_A_TIME))
 

@@ -10,7 +10,7 @@ import polars as pl
 
 from pipeline.errors import quoted
 from pipeline.kinds.answers.marks import Mark, puzzles_of, with_marks
-from pipeline.kinds.kind import Archive
+from pipeline.kinds.kind import NextSnapshot
 from pipeline.store.schemas import ITEM
 from pipeline.text import plain_punctuation
 from pipeline.wordsearch.grid import DIRECTIONS, STEPS, Cell, tidy, word_of
@@ -50,9 +50,9 @@ class _Key(NamedTuple):
     best_score: int
 
 
-def mark_grids(questions: pl.DataFrame, archive: Archive) -> Iterator[pl.DataFrame]:
-    grids = puzzles_of(questions, archive, "puzzles").select(*ITEM, "leftover", "message").collect()
-    found = puzzles_of(grids, archive, "puzzle_words").drop_nulls("x")
+def mark_grids(questions: pl.DataFrame, snapshot: NextSnapshot) -> Iterator[pl.DataFrame]:
+    grids = puzzles_of(questions, snapshot, "puzzles").select(*ITEM, "leftover", "message").collect()
+    found = puzzles_of(grids, snapshot, "puzzle_words").drop_nulls("x")
     columns = ("word", "entry", "secret", "x", "y", "end_x", "end_y", "direction")
     places = found.select(*ITEM, *columns).collect().rows_by_key(ITEM)
     keys = {

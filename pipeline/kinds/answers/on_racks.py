@@ -8,7 +8,7 @@ import polars as pl
 from polars import col, when
 
 from pipeline.kinds.answers.marks import MARK, QUESTION, puzzles_of
-from pipeline.kinds.kind import Archive
+from pipeline.kinds.kind import NextSnapshot
 from pipeline.lexicon.spelling import to_matrix
 from pipeline.settings.context import Setup
 from pipeline.store.schemas import ITEM
@@ -17,12 +17,12 @@ _NO_LETTERS = re.compile(r"^[\W\d]+|[\W\d]+$|[\[\]]")
 _LONGEST = 100  # characters
 
 
-def mark_racks(questions: pl.DataFrame, archive: Archive) -> Iterator[pl.DataFrame]:
-    words = puzzles_of(questions, archive, "rack_words").select(*ITEM, "rack", "word", "score").collect()
+def mark_racks(questions: pl.DataFrame, snapshot: NextSnapshot) -> Iterator[pl.DataFrame]:
+    words = puzzles_of(questions, snapshot, "rack_words").select(*ITEM, "rack", "word", "score").collect()
     racks = words.group_by(ITEM).agg(col("rack").first(), best_score=col("score").max())
     by_setup: dict[Setup, list[str]] = {}
     for source in racks["source"].unique():
-        by_setup.setdefault(archive.folders.choices(source).setup_for("plain", ""), []).append(source)
+        by_setup.setdefault(snapshot.folders.choices(source).setup_for("plain", ""), []).append(source)
     for setup, sources in by_setup.items():
         asked = questions.filter(col("source").is_in(sources)).join(racks, ITEM)
         asked = asked.join(_as_words(asked["answer"].unique(), setup), "answer")

@@ -11,9 +11,9 @@ WITHDRAWN, CHALLENGE_BONUS, END_RACK, TIME_PENALTY = range(EXCHANGE + 1, len(KIN
 RACK_STATUSES = ("unknown", "partial", "unreliable", "full")
 UNKNOWN, PARTIAL, UNRELIABLE, FULL = range(len(RACK_STATUSES))
 
-# Flaws, as bits. The five of `scrabble.plays` make the board impossible, so the game is kept only up to them.
-DETACHED, BAD_OPENING, TOO_MANY_TILES, NOT_ON_RACK, NOTHING_TO_WITHDRAW = (1 << bit for bit in range(5, 10))
-BAD_RACK, LARGE_EXCHANGE, SCORE_DIFFERS, TILES_MISSING, IMPOSSIBLE_RACK = (1 << bit for bit in range(10, 15))
+# Flaws, as bits, after those of `scrabble.plays`. A game is kept only up to a play that is impossible.
+NOTHING_TO_WITHDRAW, BAD_RACK, LARGE_EXCHANGE = (1 << bit for bit in range(9, 12))
+SCORE_DIFFERS, TILES_MISSING, IMPOSSIBLE_RACK = (1 << bit for bit in range(12, 15))
 
 
 class Event(Record):

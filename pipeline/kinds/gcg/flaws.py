@@ -18,13 +18,16 @@ _MESSAGES = {
     plays.NOTHING_THERE: ("impossible-play", "{subject} is played through a square that is empty" + _STOPS),
     plays.SQUARE_TAKEN: ("impossible-play", "{subject} needs a square that holds another letter" + _STOPS),
     plays.NOTHING_NEW: ("impossible-play", "{subject} adds no tile to the board" + _STOPS),
-    e.DETACHED: ("illegal-play", "{subject} touches no tile on the board"),
-    e.BAD_OPENING: (
+    plays.DETACHED: ("illegal-play", "{subject} touches no tile on the board"),
+    plays.BAD_OPENING: (
         "illegal-play",
         "{subject} opens the game, so it should cover the centre with two tiles or more",
     ),
-    e.TOO_MANY_TILES: ("illegal-play", "{subject} uses {tiles_used} tiles; a rack holds {rack_size}"),
-    e.NOT_ON_RACK: ("rack", "{subject} uses tiles that are not on the rack {rack}; the turn is not graded"),
+    plays.TOO_MANY_TILES: ("illegal-play", "{subject} uses {tiles_used} tiles; a rack holds {rack_size}"),
+    plays.NOT_ON_RACK: (
+        "rack",
+        "{subject} uses tiles that are not on the rack {rack}; the turn is not graded",
+    ),
     e.IMPOSSIBLE_RACK: ("rack", "{surplus}; the turn is not graded"),
     e.NOTHING_TO_WITHDRAW: ("withdrawal", "there is no play of this player's to withdraw"),
     e.BAD_RACK: (

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from pipeline.aligning import aligned
+from pipeline.aligning import aligned, in_tenths
 
 _HEADINGS = ("Turn", "Player", "Rack", "Move", "Score", "Total")
 _NUMBER_COLUMNS = (0, 4, 5)
@@ -54,8 +54,8 @@ def _by_equity(turn: dict[str, Any]) -> tuple[str, ...]:
     best = "=" if lost == 0 else turn["best_equity_move"] or ""
     return (
         turn["leave"] or "",
-        "" if lost is None else f"{turn['equity']:.1f}",
-        f"{lost:.1f}" if lost else "",
+        "" if lost is None else in_tenths(turn["equity"]),
+        in_tenths(lost) if lost else "",
         best,
     )
 

@@ -12,21 +12,19 @@ from pipeline.kinds.gcg import events as e
 from pipeline.lexicon.arrays import Int64s, Lexicon
 from pipeline.lexicon.spelling import NEWLINE, Codes, split_text
 from pipeline.lexicon.tiles import BLANK
+from pipeline.scrabble import plays
 from pipeline.scrabble.game import (
     UNSEEN,
     Game,
     Undo,
     end_points,
-    is_connected,
     play,
     score_of,
     start,
     take_back,
     tile_at,
 )
-from pipeline.scrabble.move import Move
 from pipeline.scrabble.notation import put, read_racks
-from pipeline.scrabble.plays import list_words, read_play, room_for_words
 from pipeline.scrabble.position import Positions
 from pipeline.scrabble.rule_tables import rule_tables
 from pipeline.scrabble.rules import Rules
@@ -52,7 +50,7 @@ def replay(rules: Rules, lexicon: Lexicon, events: Records, racks: Sequence[str]
     """Fill in what the replay finds of each Event, given its rack and the codes of its play as written."""
     rack_codes, events["rack_length"] = read_racks(racks, rules)
     boards = np.empty((len(events), rules.height, rules.width), np.uint8)
-    texts, ends = room_for_words(written)
+    texts, ends = plays.room_for_words(written)
     state = _Replay.zeroed()
     state.game.rules, state.tile_count = rule_tables(rules), rules.tiles.size
     unseen = np.full(rules.tiles.size + limits.GAME_PLAYERS * rules.rack_size, UNSEEN, np.uint8)
@@ -88,13 +86,13 @@ def _replay(
                 boards[index, y, x] = tile_at(game, x, y)
         if is_possible and event.kind == e.PLAY:
             event.move.x, event.move.y, event.move.vertical = event.x, event.y, event.vertical
-            event.flaws = read_play(game, event.move, written[index])
+            event.flaws = plays.read_play(game, event.move, written[index])
             is_possible = event.flaws == 0
         if is_possible:
             _check_rack(state, event, racks[index])
             _apply(state, events, index)
         if is_possible and event.kind == e.PLAY:
-            list_words(game, event.move, tree, texts, ends)
+            plays.list_words(game, event.move, tree, texts, ends)
         event.kept = is_possible
         for text in range(len(texts)):
             ends[text] = put(texts[text], ends[text], NEWLINE)
@@ -107,9 +105,8 @@ def _apply(state: _Replay, events: Records, index: int) -> None:
     before = game.scores[event.seat]
     if event.kind == e.PLAY:
         game.to_move, event.move.score, state.last_play = event.seat, score_of(game, event.move), index
-        event.flaws |= e.TOO_MANY_TILES * (event.move.tiles_used > game.rules.rack_size)
-        if not is_connected(game, event.move):
-            event.flaws |= e.DETACHED if game.on_board else e.BAD_OPENING
+        event.flaws |= plays.TOO_MANY_TILES * (event.move.tiles_used > game.rules.rack_size)
+        event.flaws |= plays.placing_flaw(game, event.move)
         play(game, event.move, state.undo)
     elif event.kind == e.EXCHANGE:
         event.flaws |= e.LARGE_EXCHANGE * (event.listed > game.rules.rack_size)
@@ -143,21 +140,7 @@ def _check_rack(state: _Replay, event: e.Event, rack: Codes) -> None:
         event.rack_status = e.UNKNOWN
     elif not 0 < event.rack_length <= state.game.rules.rack_size:
         event.rack_status, event.flaws = e.UNRELIABLE, e.BAD_RACK
-    elif not _has_new_tiles(rack, event.move, state.spare):
-        event.rack_status, event.flaws = e.UNRELIABLE, e.NOT_ON_RACK
+    elif plays.take_from_rack(rack, event.move, state.spare):
+        event.rack_status, event.flaws = e.UNRELIABLE, plays.NOT_ON_RACK
     else:
         event.rack_status = e.FULL if event.rack_length >= state.game.racks[event.seat].length else e.PARTIAL
-
-
-@step
-def _has_new_tiles(rack: Codes, move: Move, spare: Array[int]) -> bool:
-    for tile in range(len(spare)):
-        spare[tile] = 0
-    for place in range(len(rack)):
-        spare[rack[place]] += 1
-    for offset in range(move.length):
-        tile = min(move.tiles[offset] + 0, BLANK)
-        spare[tile] -= move.new >> offset & 1
-        if spare[tile] < 0:
-            return False
-    return True

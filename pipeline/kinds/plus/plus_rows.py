@@ -74,4 +74,4 @@ def _seat(game: PlusGame, seat: int) -> tuple[Any, ...]:
     return game.source, game.item, seat + 1, game.log.players[seat]
 
 
-KIND = Kind("plus", 3, is_plus, read, solve, (".json",))
+PLUS = Kind("plus", 3, is_plus, read, solve, (".json",))

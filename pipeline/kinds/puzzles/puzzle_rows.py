@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from pipeline.errors import quoted
-from pipeline.kinds.kind import Across, Archive, Kind, Rows
+from pipeline.kinds.kind import Across, Kind, NextSnapshot, Rows
 from pipeline.kinds.puzzles.recognise import is_puzzle
 from pipeline.kinds.puzzles.request import is_request
 from pipeline.kinds.puzzles.solved import Solved, read_and_generate, read_and_proofread
@@ -58,9 +58,9 @@ def _word_rows(records: list[Solved]) -> pl.DataFrame:
     return rows_from("puzzle_words", ("source", "item", "secret", *Place._fields), rows)
 
 
-def _same_grids(archive: Archive) -> Across:
+def _same_grids(snapshot: NextSnapshot) -> Across:
     """Each copy of a grid but the first, in the order of their paths."""
-    grids = archive.scan("puzzles").select(*ITEM, "grid").collect()
+    grids = snapshot.scan("puzzles").select(*ITEM, "grid").collect()
     copies = grids.filter(pl.col("grid").is_duplicated()).sort(ITEM)
     copies = copies.with_columns(pl.col(ITEM).first().over("grid").name.prefix("first_"))
     warnings = (
@@ -73,7 +73,7 @@ def _same_grids(archive: Archive) -> Across:
         )
         for source, n, first, m in copies.filter(~pl.col("grid").is_first_distinct()).drop("grid").iter_rows()
     )
-    return Across(archive.segments, ("same-grid",), problem_rows(warnings))
+    return Across(snapshot.segments, ("same-grid",), problem_rows(warnings))
 
 
 PUZZLE = Kind("puzzle", 3, is_puzzle, read_and_proofread, tabulate, across=_same_grids)

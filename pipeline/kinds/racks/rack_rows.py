@@ -71,4 +71,4 @@ def is_racks(document: Document) -> bool:
     return document.suffix in SUFFIXES
 
 
-KIND = Kind("racks", 1, is_racks, read, solve, SUFFIXES, Splitting(1 << 13, count_racks))
+RACK = Kind("racks", 1, is_racks, read, solve, SUFFIXES, Splitting(1 << 13, count_racks))

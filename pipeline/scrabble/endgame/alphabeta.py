@@ -6,10 +6,11 @@ from pipeline.lexicon.arrays import Int64s
 from pipeline.scrabble.bot import look
 from pipeline.scrabble.endgame.memo import hash_of_move, hash_of_tile, recall, remember
 from pipeline.scrabble.endgame.nodes import BEYOND, ROOT, Endgame, Hand, Node, Play, Room
-from pipeline.scrabble.endgame.play_lists import find_touched, flip_squares, list_plays
+from pipeline.scrabble.endgame.play_lists import flip_squares, list_plays
 from pipeline.scrabble.endgame.threats import judge, survey
 from pipeline.scrabble.game import Game, Rack, end_points, play, take_back, tile_at
 from pipeline.scrabble.movegen.packing import unpack_move
+from pipeline.scrabble.movegen.touching import find_touched
 from pipeline.scrabble.rule_tables import DOWN, LINES
 
 _ROW_BITS = 32  # in the heap, below a move's merit
@@ -138,7 +139,7 @@ def _descend(endgame: Endgame, room: Room, node: Node, chosen: Play) -> None:
     game, child, mover = endgame.bot.game, endgame.nodes[endgame.ply + 1], endgame.bot.game.to_move
     look(endgame.bot, mover, room.scratch)
     unpack_move(chosen.packed, room.scratch.boards[0], room.scratch.racks[0], room.lexicon.words, child.move)
-    find_touched(endgame.filled, chosen, child.touched)
+    find_touched(endgame.filled, chosen.line + 0, chosen.squares + 0, child.touched)
     flip_squares(endgame.filled, chosen)
     play(game, child.move, child.undo)
     child.play, child.follows_pass = chosen, chosen.squares == 0

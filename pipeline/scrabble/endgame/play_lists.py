@@ -9,7 +9,8 @@ from pipeline.scrabble.bot import look, think
 from pipeline.scrabble.endgame.nodes import Endgame, Hand, Node, Play, Room
 from pipeline.scrabble.movegen import packing
 from pipeline.scrabble.movegen.packing import NO_MOVE, part_of
-from pipeline.scrabble.rule_tables import DOWN, LINES
+from pipeline.scrabble.movegen.touching import start_of
+from pipeline.scrabble.rule_tables import LINES, crosswise
 
 _PLAYS_A_NODE = 64  # so many count as one node more, which keeps the budget in step with the time
 
@@ -53,8 +54,7 @@ def _inherit(node: Node, above: Node, hand: Hand, seat: int, room: Room) -> None
 
 @inline
 def _read_play(endgame: Endgame, room: Room, seat: int, packed: int, play: Play) -> None:
-    x, y = part_of(packed, packing.X) + 1, part_of(packed, packing.Y) + 1
-    line, start = (DOWN + x, y) if part_of(packed, packing.VERTICAL) else (y, x)
+    line, start = start_of(packed)
     word, blanks = part_of(packed, packing.WORD), part_of(packed, packing.BLANKS)
     gaps, squares, subset = ~endgame.filled[line] & -(1 << start), 0, 0
     for tile in range(part_of(packed, packing.TILES_USED)):
@@ -66,49 +66,11 @@ def _read_play(endgame: Endgame, room: Room, seat: int, packed: int, play: Play)
 
 
 @step
-def find_touched(filled: Array[int], play: Play, touched: Array[int]) -> None:
-    """By line, of a play that is not made yet."""
-    for line in range(LINES):
-        touched[line] = 0
-    squares, line = play.squares + 0, play.line + 0
-    if squares:
-        _touch_ends(filled[line] | squares, line, lowest_bit(squares), touched)
-    while squares:
-        square = lowest_bit(squares)
-        squares &= squares - 1
-        crossing, place = _crosswise(line, square)
-        _touch(line, square, touched)
-        _touch_ends(filled[crossing] | 1 << place, crossing, place, touched)
-
-
-@step
 def flip_squares(filled: Array[int], play: Play) -> None:
     """Make a play, or take it back."""
     squares = play.squares + 0
     filled[play.line] ^= squares
     while squares:
-        crossing, place = _crosswise(play.line + 0, lowest_bit(squares))
+        crossing, place = crosswise(play.line + 0, lowest_bit(squares))
         filled[crossing] ^= 1 << place
         squares &= squares - 1
-
-
-@inline
-def _touch_ends(filled: int, line: int, square: int, touched: Array[int]) -> None:
-    """The gaps before and after the run through a square."""
-    _touch(line, square + lowest_bit(~filled >> square), touched)
-    while filled >> square & 1:
-        square -= 1
-    _touch(line, square, touched)
-
-
-@inline
-def _touch(line: int, square: int, touched: Array[int]) -> None:
-    crossing, place = _crosswise(line, square)
-    touched[line] |= 1 << square
-    touched[crossing] |= 1 << place
-
-
-@inline
-def _crosswise(line: int, square: int) -> tuple[int, int]:
-    """The same square, on the line that crosses there."""
-    return (~line & DOWN) + square, line & (DOWN - 1)

@@ -24,7 +24,7 @@ _MOST_ENTRIES = 1 << 22
 _ANY_VALUE = (-BEYOND, BEYOND)
 
 
-class Ending(NamedTuple):
+class EndPosition(NamedTuple):
     """A position with an empty bag."""
 
     board: Codes
@@ -36,9 +36,9 @@ class Ending(NamedTuple):
     def is_over(self) -> bool:
         return not self.other_rack or self.passes == 2
 
-    def after(self, move: Move, drawn: bytes = b"") -> "Ending":
+    def after(self, move: Move, drawn: bytes = b"") -> "EndPosition":
         passes = 0 if move.kind == PLAY else self.passes + 1
-        return Ending(
+        return EndPosition(
             board_after(self.board, move), self.other_rack, rack_after(self.rack, move) + drawn, passes
         )
 
@@ -74,7 +74,7 @@ class Solver:
             memo=np.zeros(min(2 << nodes.bit_length(), _MOST_ENTRIES), Entry.dtype)
         )
 
-    def solve(self, ending: Ending, window: tuple[int, int] = _ANY_VALUE, guess: int = 0) -> Solution:
+    def solve(self, ending: EndPosition, window: tuple[int, int] = _ANY_VALUE, guess: int = 0) -> Solution:
         """Past the budget, the deepest estimate. A value beyond the window counts as its edge."""
         if ending.is_over:
             return Solution(min(max(self._final_points(ending), window[0]), window[1]), True, Move.zeroed())
@@ -100,7 +100,7 @@ class Solver:
                 break
         return Solution(found[0], low == high, self._unpacked(found[1], ending))
 
-    def best_line(self, ending: Ending, solution: Solution) -> Iterator[Move]:
+    def best_line(self, ending: EndPosition, solution: Solution) -> Iterator[Move]:
         """To the end of the game, or as far as the nodes prove it. The memo has most of the answers."""
         while not ending.is_over:
             yield solution.move
@@ -110,20 +110,20 @@ class Solver:
             if was_exact and not solution.is_exact:
                 return
 
-    def _final_points(self, ending: Ending) -> int:
+    def _final_points(self, ending: EndPosition) -> int:
         own, other = map(self._rules.tiles.value_of, (ending.rack, ending.other_rack))
         if not ending.other_rack:
             return -end_points(own, True)
         return end_points(own, False) - end_points(other, False)
 
-    def _start(self, ending: Ending) -> None:
+    def _start(self, ending: EndPosition) -> None:
         set_up(
             self._endgame.bot.game, ending.board, bytes(sorted(ending.rack)), bytes(sorted(ending.other_rack))
         )
         start_endgame(self._endgame)
         self._root.follows_pass = ending.passes
 
-    def _ask(self, ending: Ending, target: int, depth: int) -> bool:
+    def _ask(self, ending: EndPosition, target: int, depth: int) -> bool:
         """Whether there is an answer. At depth 1 there always is."""
         self._root.target, self._root.depth = target, depth
         before = self.nodes_left
@@ -137,10 +137,11 @@ class Solver:
         return self._ask(ending, target, depth)
 
     def _make_room(self, rows: int, memo: Any) -> None:
-        self._room = _room(self._lexicon, ready(self._endgame.bot, self._rules, self._lexicon, rows), memo)
+        scratch = ready(self._endgame.bot, self._rules, self._lexicon, rows, lists_all=True)
+        self._room = _room(self._lexicon, scratch, memo)
         self._endgame.is_cramped = False
 
-    def _unpacked(self, packed: int, ending: Ending) -> Move:
+    def _unpacked(self, packed: int, ending: EndPosition) -> Move:
         positions = Positions(ending.board[None], np.zeros((1, self._rules.rack_size), np.uint8))
         moves = unpack_moves(np.array([packed]), np.zeros(1, np.int64), positions, self._lexicon)
         return moves.view(np.recarray)[0]  # type: ignore[no-any-return]

@@ -2,7 +2,7 @@
 
 from pipeline.jit.kernels import inline, step
 from pipeline.scrabble.endgame.nodes import BEYOND, THREATS, Endgame, Hand, Node, Play, Room, Threats
-from pipeline.scrabble.endgame.play_lists import find_touched
+from pipeline.scrabble.movegen.touching import find_touched
 
 _TEMPO = 15  # what it costs to need one more turn
 _GOES_OUT = 1 << 40  # in a threat's rank
@@ -29,7 +29,8 @@ def judge(endgame: Endgame, room: Room, node: Node, mover: int, play: Play) -> t
     leave, threat = node.held[mover] - play.subset, 0
     while threat < threats.count:
         if threat == threats.mapped:
-            find_touched(endgame.filled, room.plays[threats.rows[threat]], threats.touched[threat])  # type: ignore[index, arg-type]
+            play = room.plays[threats.rows[threat]]
+            find_touched(endgame.filled, play.line + 0, play.squares + 0, threats.touched[threat])  # type: ignore[index, arg-type]
             threats.mapped += 1
         if not threats.touched[threat, play.line] & play.squares:
             break

@@ -39,7 +39,7 @@ def aim(search: Search) -> None:
     scores = RIVALS if wishes.rivals & BY_SCORE else 1 if lists_equity else wishes.top
     equities = RIVALS if wishes.rivals & BY_EQUITY else wishes.top if lists_equity else 1
     _start(search.by_score, scores, UNSOUGHT if wishes.only_equity else 0)
-    _start(search.by_equity, equities, lowest_gain if has_equity else UNSOUGHT)
+    _start(search.by_equity, equities, max(lowest_gain, wishes.least_equity) if has_equity else UNSOUGHT)
 
 
 @inline

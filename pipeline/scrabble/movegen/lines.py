@@ -7,7 +7,7 @@ from pipeline.lexicon.hashing import SCATTER, extend_run
 from pipeline.lexicon.lookup import NOWHERE, completions, extend, is_word, neighbours, next_letters
 from pipeline.lexicon.tiles import LETTER
 from pipeline.scrabble.movegen.memory import ANY_LETTER, MEMO, SEVERAL, Board, Search
-from pipeline.scrabble.rule_tables import DOWN, SQUARES
+from pipeline.scrabble.rule_tables import SQUARES, crosswise
 
 _MEMO_TILES = 10  # six bits a letter, so the key is the cross word itself
 
@@ -88,7 +88,7 @@ def _check_gap(search: Search, lexicon: Lexicon, line: int, gap: int) -> None:
     if key == -1 or lines.memo[entry, 0] != key:
         lines.memo[entry, 0] = key
         lines.memo[entry, 1] = _fitting_letters(search, lexicon, line, start, gap, end)
-    crossing, square = (~line & DOWN) + gap, line & (DOWN - 1)  # the same gap, seen crosswise
+    crossing, square = crosswise(line, gap)
     lines.fitting[crossing, square] = lines.memo[entry, 1]
     lines.cross_value[crossing, square] = lines.value_before[line, end + 1] - lines.value_before[line, start]
 

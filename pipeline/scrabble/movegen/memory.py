@@ -78,7 +78,7 @@ class Board(Record):
     filled: Array[int] = field("i8", LINES)
     anchors: Array[int] = field("i8", LINES)
     crossed: Array[int] = field("i8", LINES)  # the gaps where a tile would make a cross word
-    ignored: Array[int] = field("i8", LINES)  # anchors that no longer count as such; see `endgame`
+    ignored: Array[int] = field("i8", LINES)  # anchors that no longer count as such; see `touching`
 
 
 class Run(Record):
@@ -219,6 +219,7 @@ class Wishes(Record):
     top: int  # how many moves to list; for 1, `Best` is enough
     by_equity: int
     only_equity: int  # the best score and the best bingo are not needed
+    least_equity: int  # a move that is worth less is of no use
     rivals: int  # with a `top` of 1: BY_SCORE and BY_EQUITY, as bits
 
 

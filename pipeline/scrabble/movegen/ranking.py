@@ -8,7 +8,7 @@ import numpy as np
 
 from pipeline.jit.records import Records
 from pipeline.lexicon.arrays import Int64s, Lexicon
-from pipeline.scrabble.equity import NO_LEAVES, Leaves, Rank, Unseen
+from pipeline.scrabble.equity import LACKING, NO_LEAVES, Leaves, Rank, Unseen
 from pipeline.scrabble.movegen.kernel import search_positions
 from pipeline.scrabble.movegen.memory import AHEAD, ANY_LETTER, Best, Search
 from pipeline.scrabble.movegen.packing import NO_MOVE
@@ -70,6 +70,7 @@ def new_search(rules: Rules, top: int | None, rank: Rank) -> Search:
     search = Search.zeroed()
     search.rules = rule_tables(rules)
     search.wishes.top, search.wishes.by_equity = top or np.iinfo(np.int64).max, rank == "equity"
+    search.wishes.least_equity = LACKING
     np.asarray(search.lines.joining).fill(ANY_LETTER)
     return search
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pipeline.scrabble.endgame.nodes import BEYOND
-from pipeline.scrabble.endgame.solver import Ending, Solution, Solver
+from pipeline.scrabble.endgame.solver import EndPosition, Solution, Solver
 from pipeline.scrabble.move import Move, board_after
 from pipeline.scrabble.weighing.dilemma import Dilemma, Weighed, Weighing, chance_of
 
@@ -11,7 +11,7 @@ from pipeline.scrabble.weighing.dilemma import Dilemma, Weighed, Weighing, chanc
 def weigh_ending(solver: Solver, dilemma: Dilemma, nodes: int) -> Weighing:
     """Each of the two moves may take so many nodes."""
     board, rack, unseen, lead = dilemma.situation
-    ending, played = Ending(board, rack, unseen), None
+    ending, played = EndPosition(board, rack, unseen), None
     solver.allow(nodes)
     best = solver.solve(ending)
     if dilemma.played is not None:
@@ -29,7 +29,7 @@ def weigh_ending(solver: Solver, dilemma: Dilemma, nodes: int) -> Weighing:
 
 
 def _compared(
-    solver: Solver, ending: Ending, best: Solution, move: Move, is_phony: bool, nodes: int
+    solver: Solver, ending: EndPosition, best: Solution, move: Move, is_phony: bool, nodes: int
 ) -> tuple[Solution, Solution]:
     """The best move and the played one. They are one object if no move is better than that."""
 

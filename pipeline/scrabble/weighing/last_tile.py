@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from pipeline.scrabble.endgame.solver import Ending, Solution, Solver
+from pipeline.scrabble.endgame.solver import EndPosition, Solution, Solver
 from pipeline.scrabble.move import PLAY
 from pipeline.scrabble.weighing.dilemma import Dilemma, Weighed, Weighing, best_first, chance_of
 
@@ -37,7 +37,9 @@ class _Draws:
         (board, rack, unseen, _), solver, spent = self._dilemma.situation, self._solver, 0
         for done, (play, tile) in enumerate(draws):
             drawn, level = bytes([tile]), self._levels[play]
-            ending = Ending(board, rack, unseen.replace(drawn, b"", 1)).after(self._plays[play].move, drawn)
+            ending = EndPosition(board, rack, unseen.replace(drawn, b"", 1)).after(
+                self._plays[play].move, drawn
+            )
             solver.nodes_left = share = (nodes - spent) // (len(draws) - done)
             if share > 0 or (play, tile) not in self._solutions:
                 self._solutions[play, tile] = solver.solve(ending, (level - 1, level + 1), level)

@@ -16,6 +16,9 @@ from pipeline.scrabble.leaves.chance_files import CERTAIN, MOST_LEAD, Chances
 from pipeline.scrabble.move import Move
 from pipeline.scrabble.rules import Rules
 from pipeline.scrabble.weighing.dilemma import Dilemma
+from pipeline.scrabble.weighing.replies import LISTED, Replies, list_replies, reply
+
+_WORTH_SHARING = 4  # candidates
 
 
 class LackingLeaveError(Exception):
@@ -38,6 +41,8 @@ class _Tables(NamedTuple):
 
 class _Trial(Record):
     bot: Bot
+    shares_replies: int
+    replies: Replies
     seed: int
     plies: int
     lead: int
@@ -50,8 +55,9 @@ class Playouts:
     """For one rule set, word list and table of leaves."""
 
     def __init__(self, rules: Rules, lexicon: Lexicon, leaves: Leaves, chances: Chances) -> None:
+        self._rack_size = rules.rack_size
         self._trial: Any = _Trial.zeroed()
-        self._tables = _Tables(lexicon, leaves, chances, ready(self._trial.bot, rules, lexicon))
+        self._tables = _Tables(lexicon, leaves, chances, ready(self._trial.bot, rules, lexicon, LISTED))
 
     def play(self, dilemma: Dilemma, candidates: Int64s, seed: int, deals: range, plies: int) -> Outcomes:
         """Every candidate gets the same deals."""
@@ -59,6 +65,9 @@ class Playouts:
         set_up(trial.bot.game, board, rack)
         trial.rack, trial.lead = trial.bot.game.racks[0], lead
         trial.seed, trial.plies, trial.lacks_leave = seed, plies, False
+        # With fewer tiles, what the opponent may exchange depends on how many the candidate draws.
+        is_early = len(unseen) >= 2 * self._rack_size + max(EXCHANGE_BAG, self._rack_size)
+        trial.shares_replies = is_early and board.any() and len(candidates) >= _WORTH_SHARING
         moves, gains = dilemma.moves[candidates], dilemma.gains[candidates]
         outcomes = Outcomes(*np.zeros((2, len(moves), len(deals)), np.int64))
         _play_out(
@@ -88,22 +97,33 @@ def _play_out(
     first_deal: int,
     outcomes: Outcomes,
 ) -> None:
-    bot, game = trial.bot, trial.bot.game
-    for candidate in range(len(moves)):
-        for deal in range(outcomes.chances.shape[1]):
+    for deal in range(outcomes.chances.shape[1]):
+        trial.replies.count = 0
+        if trial.shares_replies:
             _deal(trial, board, unseen, first_deal + deal)
-            is_late = in_bag(game) < EXCHANGE_BAG
-            bot.move, trial.gains[0], trial.gains[1] = moves[candidate], gains[candidate], 0
-            make_move(bot)
-            plies = trial.plies
-            while not is_over(game) and (plies > 0 or is_late or not in_bag(game)):
-                seat, plies = game.to_move, plies - 1
-                take_turn(bot, tables.lexicon, tables.leaves, tables.scratch)
-                trial.gains[seat] = bot.search.best.equity - POINT * bot.move.score
-                trial.lacks_leave |= not bot.search.best.has_equity
-            outcomes.chances[candidate, deal], outcomes.spreads[candidate, deal] = _outcome(
-                trial, tables.chances
-            )
+            list_replies(trial.replies, trial.bot, tables.lexicon, tables.leaves, tables.scratch)
+        for candidate in range(len(moves)):
+            _deal(trial, board, unseen, first_deal + deal)
+            trial.bot.move, trial.gains[0], trial.gains[1] = moves[candidate], gains[candidate], 0
+            _play_on(trial, tables)
+            chance, spread = _outcome(trial, tables.chances)
+            outcomes.chances[candidate, deal], outcomes.spreads[candidate, deal] = chance, spread
+
+
+@step
+def _play_on(trial: _Trial, tables: _Tables) -> None:
+    """The candidate, and the plies after it."""
+    bot, game, ply = trial.bot, trial.bot.game, 0
+    is_late = in_bag(game) < EXCHANGE_BAG
+    make_move(bot)
+    while not is_over(game) and (ply < trial.plies or is_late or not in_bag(game)):
+        seat, ply = game.to_move, ply + 1
+        if ply == 1:
+            reply(trial.replies, bot, tables.lexicon, tables.leaves, tables.scratch)
+        else:
+            take_turn(bot, tables.lexicon, tables.leaves, tables.scratch)
+        trial.gains[seat] = bot.search.best.equity - POINT * bot.move.score
+        trial.lacks_leave |= not bot.search.best.has_equity
 
 
 @step

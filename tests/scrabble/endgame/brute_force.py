@@ -7,7 +7,7 @@ from collections import Counter
 import numpy as np
 
 from pipeline.lexicon.tiles import BLANK, TileSet
-from pipeline.scrabble.endgame.solver import Ending
+from pipeline.scrabble.endgame.solver import EndPosition
 from pipeline.scrabble.rules import Rules
 from tests.scrabble.oracle import all_moves
 from tests.support import lexicon_of
@@ -40,7 +40,7 @@ class Puzzle:
         board = np.zeros((self.rules.height, self.rules.width), np.uint8)
         for (x, y), tile in self.board:
             board[y, x] = tile
-        return Ending(board, rack, other_rack)
+        return EndPosition(board, rack, other_rack)
 
     def value_of(self, ending):
         board = frozenset(((x, y), int(tile)) for (y, x), tile in np.ndenumerate(ending.board) if tile)

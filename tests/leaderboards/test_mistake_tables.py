@@ -3,7 +3,7 @@
 import polars as pl
 import pytest
 
-from pipeline.leaderboards import blunders
+from pipeline.leaderboards import mistake_tables
 from pipeline.leaderboards.selection import select_games
 from pipeline.settings.files import ReportOptions
 from pipeline.store.schemas import rows_of
@@ -32,7 +32,7 @@ def selection(tmp_path, monkeypatch):
 
 
 def test_sums_by_player_and_by_game_and_the_costliest_turns(selection):
-    seats = blunders.with_mistakes(selection)
+    seats = mistake_tables.with_mistakes(selection)
     columns = (
         "player",
         "rank",
@@ -42,15 +42,17 @@ def test_sums_by_player_and_by_game_and_the_costliest_turns(selection):
         "thrown_wins",
         "coverage",
     )
-    assert blunders.mistakes(seats, selection, ("variant",)).select(columns).rows() == [
+    assert mistake_tables.mistakes(seats, selection, ("variant",)).select(columns).rows() == [
         ("Bee", 1, 0.85, 0.185, 0, 0, 2 / 3),
         ("Ant", 2, 1.0, 1.001, 9, 1, 1 / 3),
     ]
-    assert blunders.game_mistakes(seats, selection).select("player", "mistake_index", "coverage").rows() == [
+    assert mistake_tables.game_mistakes(seats, selection).select(
+        "player", "mistake_index", "coverage"
+    ).rows() == [
         ("Ant", 1.0, 1.0),
         ("Bee", 1.2, 1.0),
         ("Bee", 0.5, 1.0),
         ("Cat", 0.0, 0.5),
     ]
-    costliest = blunders.costliest_turns(blunders.large_mistakes(selection), ("variant",))
+    costliest = mistake_tables.costliest_turns(mistake_tables.large_mistakes(selection), ("variant",))
     assert costliest.select("rank", "player", "turn").rows() == [(1, "Ant", 5), (2, "Bee", 1)]

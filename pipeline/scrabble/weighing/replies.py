@@ -1,0 +1,84 @@
+"""The opponent's reply to each candidate. A deal has one rack against them all, so they share a search.
+
+The best few moves are listed once, on the board before any candidate. The best that a candidate does not
+touch is the reply to beat, and only what it does touch is searched again. The reply is the same as without.
+"""
+
+from pipeline.jit.kernels import step
+from pipeline.jit.records import Array, Record, field
+from pipeline.lexicon.arrays import Lexicon
+from pipeline.scrabble.bot import Bot, Scratch, look, make_best_move, think
+from pipeline.scrabble.equity import LACKING, Leaves
+from pipeline.scrabble.move import PLAY, Move
+from pipeline.scrabble.movegen import packing
+from pipeline.scrabble.movegen.packing import NO_MOVE, OFF_BOARD, part_of
+from pipeline.scrabble.movegen.touching import find_touched, start_of
+from pipeline.scrabble.rule_tables import DOWN, LINES
+
+LISTED = 4096  # room for the moves that come up before the floor has risen
+_WANTED = 12
+
+
+class Replies(Record):
+    count: int
+    moves: Array[int] = field("i8", LISTED)  # packed
+    equities: Array[int] = field("i8", LISTED)
+    filled: Array[int] = field("i8", LINES)  # before any candidate
+    touched: Array[int] = field("i8", LINES)  # by the latest
+
+
+@step
+def list_replies(replies: Replies, bot: Bot, lexicon: Lexicon, leaves: Leaves, scratch: Scratch) -> None:
+    """No move that is left out is worth as much as one that is listed."""
+    search = bot.search
+    look(bot, 1, scratch)
+    search.wishes.top = _WANTED
+    think(bot, lexicon, leaves, scratch)
+    search.wishes.top, replies.count = 1, 0
+    for line in range(LINES):
+        replies.filled[line] = search.board.filled[line]
+    for index in range(search.listed * (search.best.has_equity & (search.listed <= LISTED))):
+        replies.moves[replies.count] = scratch.moves[index, 0]
+        replies.equities[replies.count] = scratch.moves[index, 1]
+        replies.count += scratch.moves[index, 1] >= search.by_equity.floor
+
+
+@step
+def reply(replies: Replies, bot: Bot, lexicon: Lexicon, leaves: Leaves, scratch: Scratch) -> None:
+    """To the move that the bot has just made."""
+    search, best = bot.search, bot.search.best
+    move, equity = _best_untouched(replies, bot.move)
+    look(bot, 1, scratch)
+    for line in range(LINES * (move != NO_MOVE)):
+        search.board.ignored[line] = ~replies.touched[line]
+    search.wishes.least_equity = equity
+    think(bot, lexicon, leaves, scratch)
+    search.wishes.least_equity = LACKING
+    for line in range(LINES):
+        search.board.ignored[line] = 0
+    if move != NO_MOVE and (best.move == NO_MOVE or (equity, best.move) > (best.equity, move)):
+        best.move, best.equity = move, equity
+    make_best_move(bot, lexicon, scratch)
+
+
+@step
+def _best_untouched(replies: Replies, made: Move) -> tuple[int, int]:
+    line, start = (DOWN + made.x + 1, made.y + 1) if made.vertical else (made.y + 1, made.x + 1)
+    find_touched(replies.filled, line, (made.new << start) * (made.kind == PLAY), replies.touched)
+    best, most = NO_MOVE + 0, LACKING + 0
+    for index in range(replies.count):
+        move, equity = replies.moves[index], replies.equities[index]
+        if (equity, best) > (most, move) and not _is_touched(replies, move):
+            best, most = move, equity
+    return best, most
+
+
+@step
+def _is_touched(replies: Replies, move: int) -> bool:
+    if part_of(move, packing.Y) == OFF_BOARD:
+        return False
+    line, start = start_of(move)
+    gaps = beyond = ~replies.filled[line] & -(1 << start)
+    for _ in range(part_of(move, packing.TILES_USED)):
+        beyond &= beyond - 1
+    return (gaps ^ beyond) & replies.touched[line] != 0
