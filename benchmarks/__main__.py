@@ -4,21 +4,23 @@ import tempfile
 from pathlib import Path
 
 import pipeline
-from benchmarks import desk, engine, equity, growth, report, review, scale, startup, wordsearch
+from benchmarks import desk, engine, growth, peer, report, review, scale, startup, wordsearch
+from benchmarks.magpie import Magpie
 from benchmarks.measure import hardware
+from benchmarks.selfplay import play_games
 
-NAMES = (
-    "engine",
-    "equity",
-    "review",
-    "endgames",
-    "startup",
-    "scale",
-    "growth",
-    "report",
-    "wordsearch",
-    "desk",
-)
+NAMES = ("engine", "peer", "endgames", "review", "startup", "scale", "growth", "report", "wordsearch", "desk")
+
+
+def positions(file: Path | None) -> list[str]:
+    """The file's if there is one, else the bots'."""
+    games = [] if file else play_games([(0.7, 0.7)] * 2000, seed=1)
+    return file.read_text().splitlines() if file else [line for game in games for line in game.positions]
+
+
+def endgames(file: Path | None) -> list[str]:
+    lines = positions(file)
+    return lines if file else [line for line in lines[:800] if len(review.situation(line).unseen) <= 4]
 
 
 def main() -> None:
@@ -26,6 +28,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(NAMES)}; default: all")
     parser.add_argument("--positions", type=Path, help="a CGP file, in place of the bots' positions")
     parser.add_argument("--endgames", type=Path, help="likewise, for endgames")
+    parser.add_argument("--earlier", type=Path, help="the lexmill command of an earlier release")
     parser.add_argument("--magpie", type=Path, help="an existing MAGPIE folder, with bin/magpie and data/")
     parser.add_argument(
         "--magpie-lexicon", default="CSW21", help="the name under which it has our default list"
@@ -33,14 +36,18 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(NAMES):
         parser.error(f"no such benchmark: {', '.join(sorted(unknown))}")
-    peer = arguments.magpie and engine.Magpie(arguments.magpie.resolve(), arguments.magpie_lexicon)
+    magpie = arguments.magpie and Magpie(arguments.magpie.resolve(), arguments.magpie_lexicon)
     benchmarks = {
-        "engine": lambda work: engine.main(work, arguments.positions, peer),
-        "equity": lambda work: equity.main(arguments.positions, peer),
-        "review": lambda work: review.main(work, peer),
-        "endgames": lambda work: review.endgames(arguments.endgames, peer),
+        "engine": lambda work: engine.main(positions(arguments.positions)),
+        "peer": lambda work: (
+            peer.main(work, magpie, positions(arguments.positions), endgames(arguments.endgames))
+            if magpie
+            else print("needs --magpie")
+        ),
+        "endgames": lambda work: review.endgames(endgames(arguments.endgames), magpie),
+        "review": review.main,
         "startup": startup.main,
-        "scale": scale.main,
+        "scale": lambda work: scale.main(work, arguments.earlier),
         "growth": growth.main,
         "report": report.main,
         "wordsearch": lambda work: wordsearch.main(),

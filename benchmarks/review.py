@@ -1,9 +1,9 @@
-"""Simulation and endgames on one core, beside MAGPIE if one is given; and the review of whole games."""
+"""Reviewing whole games, here and on Dask; and large endgames, beside MAGPIE if one is given."""
 
 import multiprocessing
 import re
-import statistics
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -11,23 +11,20 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from benchmarks.engine import ROUNDS, Magpie
+from benchmarks.magpie import ENDGAME, PLIES, Magpie
 from benchmarks.measure import lexmill
 from benchmarks.selfplay import RULES, play_games, write_archive
+from pipeline.lexicon.indices import load_lexicon
 from pipeline.lexicon.wordlist import open_wordlist
-from pipeline.review.candidates import dilemma_of, situation_of
+from pipeline.review.candidates import situation_of
 from pipeline.review.subjects import Turn
 from pipeline.scrabble.endgame.solver import EndPosition, Solver
-from pipeline.scrabble.leaves.leave_files import SHIPPED, open_leaves
 from pipeline.scrabble.weighing.dilemma import Situation
-from pipeline.scrabble.weighing.playouts import Playouts
-from pipeline.settings.context import Setup
+from tests.batch.dask_cluster import LocalCluster
 
-GAMES = 30
-SIMULATED = 40  # positions
-CANDIDATES, DEALS = 12, 100
+GAMES = 20
+LIGHT = "reviews.iterations = 40\nreviews.candidates = 4\nreviews.nodes = 2000"  # for ten times as many
 LIMIT = 10  # seconds for an endgame
-PLIES = 25  # the most that MAGPIE takes; it has proved a value when it gets so deep
 
 
 class Proof(NamedTuple):
@@ -35,66 +32,42 @@ class Proof(NamedTuple):
     seconds: float
 
 
-def main(work: Path, magpie: Magpie | None) -> None:
-    games = play_games([(0.7, 0.7)] * GAMES, seed=1)
-    midgames = [line for game in games for line in game.positions if len(_situation(line).unseen) > 21]
-    _simulation(_setup(), midgames[::13][:SIMULATED], magpie)
-    write_archive(work / "games", games, range(GAMES))
-    _whole_games(work)
+def main(work: Path) -> None:
+    games = play_games([(0.7, 0.7)] * 10 * GAMES, seed=1)
+    for count in (1, GAMES, 10 * GAMES):
+        write_archive(work / str(count), games, range(count))
+    (work / "light.toml").write_text(LIGHT)
+    lexmill("run", work / "1", "--out", work / "warm", "--job", work / "light.toml", "--review", "all")
+    for workers in (1, 2):
+        _review(f"{workers} workers", work / str(GAMES), "--workers", workers)
+    with LocalCluster(work) as cluster:
+        for _ in range(2):
+            cluster.add_worker()
+        _review("2 Dask workers", work / str(GAMES), "--scheduler", cluster.address)
+    for count in (GAMES, 10 * GAMES):
+        _review("light settings", work / str(count), "--workers", 2, "--job", work / "light.toml")
 
 
-def endgames(file: Path | None, magpie: Magpie | None) -> None:
-    if file:
-        lines = file.read_text().splitlines()
-    else:
-        games = play_games([(0.7, 0.7)] * GAMES, seed=1)
-        lines = [line for game in games for line in game.positions if len(_situation(line).unseen) <= 7]
-    _endgames(Solver(RULES, _setup().lexicon()), lines, magpie)
+def _review(name: str, inputs: Path, *flags: object) -> None:
+    with tempfile.TemporaryDirectory() as out:
+        cost = lexmill("run", inputs, "--out", out, "--review", "all", "--no-report", *flags)
+        seconds = pl.read_parquet(f"{out}/runs/runs.parquet")["review_seconds"].item()
+        proved = pl.read_parquet(f"{out}/latest/reviews/*.parquet").filter(method="endgame")["exact"]
+        tables = (Path(out, "latest", table).iterdir() for table in ("reviews", "candidates"))
+        size = sum(path.stat().st_size for paths in tables for path in paths)
+    print(f"{inputs.name} games, {name}: reviewing {seconds:.1f} s; the run {cost}")
+    print(f"  {proved.sum()} of {len(proved)} endgame turns proved; {size:,} bytes of findings", flush=True)
 
 
-def _setup() -> Setup:
-    return Setup(RULES, open_wordlist(), open_leaves(SHIPPED))
-
-
-def _situation(line: str) -> Situation:
+def situation(line: str) -> Situation:
     board, racks, scores, *_ = line.split()
     own, other = map(int, scores.split("/"))
     return situation_of(Turn(board, racks.split("/")[0], own - other), RULES)
 
 
-def _simulation(setup: Setup, lines: list[str], magpie: Magpie | None) -> None:
-    """Every candidate plays every deal, in both programs."""
-    playouts = Playouts(RULES, setup.lexicon(), setup.leaves(), setup.leave_file.chances())
-    dilemmas = [dilemma_of(Turn("", "", 0), _situation(line), setup, CANDIDATES) for line in lines]
-    rounds = []
-    for seed in range(ROUNDS + 1):  # the first warms the caches
-        start = time.perf_counter()
-        played = [playouts.play(each, np.arange(len(each.moves)), seed, range(DEALS), 2) for each in dilemmas]
-        ours = 1e6 * (time.perf_counter() - start) / sum(outcomes.chances.size for outcomes in played)
-        rounds.append({"a two-ply iteration, µs": ours})
-        if magpie and seed:
-            theirs = _their_iteration(magpie, lines)
-            rounds[-1] |= {"MAGPIE's, µs": theirs, "times as fast": theirs / ours}
-    for name in rounds[-1]:
-        values = [each[name] for each in rounds[1:]]
-        print(f"{name}: {statistics.median(values):.2f} ({min(values):.2f} to {max(values):.2f})")
-
-
-def _their_iteration(magpie: Magpie, lines: list[str]) -> float:
-    """In µs, by its own clock."""
-    settings = (
-        f"-numplays {CANDIDATES} -plies 2 -iterations {CANDIDATES * DEALS} -minplayiterations {DEALS} "
-        "-scondition none -sr rr"
-    )
-    said = magpie.ask(settings, "".join(f"cgp {line}\ngen\nsim\n" for line in lines))
-    iterations, seconds = np.array(re.findall(r"Iters: +(\d+)\s+Time: +([\d.]+) seconds", said), float).sum(
-        axis=0
-    )
-    return 1e6 * seconds / iterations
-
-
-def _endgames(solver: Solver, lines: list[str], magpie: Magpie | None) -> None:
-    solver.solve(EndPosition(*_situation(lines[0])[:3]))  # loads the kernel
+def endgames(lines: list[str], magpie: Magpie | None) -> None:
+    solver = Solver(RULES, load_lexicon(open_wordlist(), RULES.tiles))
+    solver.solve(EndPosition(*situation(lines[0])[:3]))  # loads the kernel
     pairs = [(_our_proof(solver, line), magpie and _their_proof(magpie, line)) for line in lines]
     ours = [own for own, _ in pairs if own]
     print(f"{len(ours)} of {len(lines)} endgames proved, in {sum(own.seconds for own in ours):.2f} s")
@@ -114,7 +87,7 @@ def _our_proof(solver: Solver, line: str) -> Proof | None:
         solver.allow(10**10)
         sender.send(Proof(solver.solve(ending).value, time.perf_counter() - start))
 
-    ending, (receiver, sender) = EndPosition(*_situation(line)[:3]), multiprocessing.Pipe(duplex=False)
+    ending, (receiver, sender) = EndPosition(*situation(line)[:3]), multiprocessing.Pipe(duplex=False)
     child = multiprocessing.get_context("fork").Process(target=solve)
     child.start()
     proof = receiver.recv() if receiver.poll(LIMIT) else None
@@ -126,22 +99,10 @@ def _our_proof(solver: Solver, line: str) -> Proof | None:
 def _their_proof(magpie: Magpie, line: str) -> Proof | None:
     """By its own clock. It can overrun its limit by minutes."""
     try:
-        said = magpie.ask(
-            f"-eplies {PLIES} -etlim {LIMIT} -ttfraction 0.01", f"cgp {line}\nendgame\n", 2 * LIMIT
-        )
+        said = magpie.ask(f"{ENDGAME} -etlim {LIMIT}", f"cgp {line}\nendgame\n", 2 * LIMIT).text
     except subprocess.TimeoutExpired:
         return None
     depth, seconds = re.search(r"depth: (\d+), time: ([\d.]+)s", said).groups()
     heading, best = said.rstrip().splitlines()[-2:]
     value = int(best[re.search(r" V ", heading).start() :].split()[0])
     return Proof(value, float(seconds)) if int(depth) == PLIES and float(seconds) <= LIMIT else None
-
-
-def _whole_games(work: Path) -> None:
-    cost = lexmill(
-        "run", work / "games", "--out", work / "out", "--workers", 1, "--review", "all", "--no-report"
-    )
-    seconds = pl.read_parquet(work / "out/runs/runs.parquet")["review_seconds"].item()
-    print(f"a game by default: {seconds / GAMES:.1f} s; the run and its worker: {cost.megabytes:.0f} MB")
-    reviews = pl.read_parquet(work / "out/latest/reviews/*.parquet").filter(method="endgame")
-    print(f"endgame turns proved: {reviews['exact'].sum()} of {reviews.height}")

@@ -1,38 +1,49 @@
-"""Large archives: a first run, a night with nothing new, a night with 1% new, and one long CGP file."""
+"""Large archives: the nights, beside an earlier release if one is given, and what reads the tables."""
 
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.measure import Cost, first_run, lexmill
+from benchmarks.measure import LEXMILL, Cost, first_run, lexmill
 from benchmarks.selfplay import BotGame, play_games, write_archive
 
-SIZES = (20_000, 200_000)
+SIZES = (2_000, 20_000, 200_000)
 POSITIONS = 1_000_000
+QUIET_NIGHTS = 5
 
 
-def main(work: Path) -> None:
+def main(work: Path, earlier: Path | None) -> None:
     games = play_games([(0.7, 0.7)] * 2000, seed=1)
+    programs = {"now": LEXMILL} | ({"earlier": earlier} if earlier else {})
     for size in SIZES:
-        _nights(work / f"games-{size}", work / f"out-{size}", games, size)
+        print(f"{size:,} games")
+        _nights(work / str(size), games, size, programs)
     lines = islice(cycle(line for game in games for line in game.positions), POSITIONS)
     (work / "long.cgp").write_text("\n".join(lines))
     _show(f"one CGP file of {POSITIONS:,} positions", first_run(work / "long.cgp"))
 
 
-def _nights(inputs: Path, out: Path, games: list[BotGame], size: int) -> None:
+def _nights(work: Path, games: list[BotGame], size: int, programs: dict[str, Path]) -> None:
+    inputs = work / "inputs"
     write_archive(inputs, games, range(size))
-    first_run(inputs / "round000")  # warms the caches
-    alone = first_run(inputs, "--workers", 1)
-    night = ("run", inputs, "--out", out, "--workers", 2)
-    full = lexmill(*night, "--no-report")
-    _show(f"{size:,} games, first run", full)
-    print(f"  with one worker: {alone.seconds:.1f} s, {alone.seconds / full.seconds:.2f} times as long")
-    _show("  nothing new", lexmill(*night, "--no-report"), full)
+    nights = {
+        name: partial(lexmill, "run", inputs, "--out", work / name, "--workers", 2, program=program)
+        for name, program in programs.items()
+    }
+    for name, night in nights.items():
+        first_run(inputs / "round000", program=programs[name])  # warms the caches
+        _show(f"{name}, from nothing", night("--no-report"))
+    _show("now, from nothing, with one worker", first_run(inputs, "--workers", 1))
+    for name, night in nights.items():
+        _show(f"{name}, nothing new", min(night("--no-report") for _ in range(QUIET_NIGHTS)))
+    _show("now, the first report", lexmill("report", "--out", work / "now"))
+    _show("now, nothing new, with the report", min(nights["now"]() for _ in range(QUIET_NIGHTS)))
+    _show("suggest", lexmill("suggest", "--out", work / "now"))
+    _show("mine 100", lexmill("mine", "--out", work / "now", "--into", work / "mined.cgp", "--count", 100))
     write_archive(inputs, games, range(size, size * 101 // 100))
-    _show("  1% new", lexmill(*night, "--no-report"), full)
+    for name, night in nights.items():
+        _show(f"{name}, 1% new", night("--no-report"))
 
 
-def _show(name: str, cost: Cost, full: Cost | None = None) -> None:
-    share = f" ({cost.seconds / full.seconds:.1%} of the first run)" if full else ""
-    cores = cost.cpu_seconds / cost.seconds
-    print(f"{name}: {cost.seconds:.1f} s{share}, {cost.megabytes:.0f} MB, {cores:.2f} cores", flush=True)
+def _show(name: str, cost: Cost) -> None:
+    print(f"  {name}: {cost}", flush=True)
