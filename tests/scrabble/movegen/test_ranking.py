@@ -15,6 +15,7 @@ from pipeline.scrabble import movegen
 from pipeline.scrabble.equity import NO_LEAVES, POINT, unseen_tiles
 from pipeline.scrabble.grade import search_best, verdicts_of
 from pipeline.scrabble.movegen import ranking as search
+from pipeline.scrabble.movegen.memory import FEW_LETTERS
 from pipeline.scrabble.movegen.packing import unpack_moves
 from pipeline.scrabble.notation import read_boards, read_racks
 from pipeline.scrabble.position import Positions
@@ -131,6 +132,21 @@ def test_the_largest_board_rack_and_alphabet_fit_in_memory(tmp_path):
     expected = ranked(all_moves(board, rack, words, rules))
     assert found_moves(rules, lexicon, as_arrays([(board, rack)], rules), None) == [expected]
     assert expected[0][:2] == (850, 9)
+
+
+@pytest.mark.parametrize("blanks", [3, 4])
+def test_many_blanks_fit_in_memory_though_every_look_up_collides(blanks, tmp_path):
+    """With the most letters for which three blanks have stems. Four never do."""
+    letters = tuple(ALPHABET[:FEW_LETTERS])
+    tiles = TileSet(letters, (1,) * len(letters), (9,) * len(letters), 4)
+    rules, chance = Rules("blanks", tiles, ("." * 9,) * 3, 7, 50), random.Random(1)
+    words = {bytes(chance.choices(range(1, len(letters) + 1), k=chance.randint(2, 6))) for _ in range(40)}
+    lexicon = lexicon_of([tiles.decode(word) for word in words], tiles, tmp_path)
+    lexicon = lexicon._replace(completion_filter=np.full_like(lexicon.completion_filter, -1))
+    board, rack = {(4, 1): 5}, [*range(1, 8 - blanks), *[BLANK] * blanks]
+    expected = ranked(all_moves(board, rack, words, rules))
+    assert found_moves(rules, lexicon, as_arrays([(board, rack)], rules), None) == [expected]
+    assert len(expected) > 10
 
 
 def moves_on(cgp, rack, words, rules, folder, top=None):

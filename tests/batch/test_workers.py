@@ -1,0 +1,66 @@
+"""What is done once is charged to no batch, and is not done for a run that has no need of it."""
+
+import os
+import subprocess
+import sys
+from contextlib import closing
+from functools import partial
+
+from pipeline import cache
+from pipeline.batch.workers import Pool
+from tests.batch.dask_cluster import wait_for
+from tests.support import GAME, PUZZLE
+
+CHORE = """
+import time
+from pipeline.cache import Chore, busy_with
+with busy_with(Chore(is_compiling={is_compiling})):
+    time.sleep({during})
+time.sleep({after})
+"""
+SPY = """
+import sys
+from pipeline.cli.app import main
+started = []
+sys.addaudithook(lambda event, _: event == "subprocess.Popen" and started.append(event))
+main(sys.argv[1:])
+print(len(started), "numba" in sys.modules)
+"""
+
+
+def chore(during=0, after=0, is_compiling=False):
+    return partial(exec, CHORE.format(during=during, after=after, is_compiling=is_compiling), {})
+
+
+def test_the_time_limit_waits_for_a_chore_and_holds_again_after_it():
+    with closing(Pool()) as pool:
+        assert pool.solve(chore(during=1.5), timeout=1) is None
+        assert pool.solve(chore(after=600), timeout=1).kind == "timeout"
+
+
+def test_what_is_foreseen_is_loaded_once_anything_must_be_compiled(tmp_path):
+    with closing(Pool()) as pool:
+        pool.foresee([(tmp_path / "loaded").touch])
+        pool.solve(chore(), timeout=None)
+        assert len(pool._foreseen) == 1
+        pool.solve(chore(is_compiling=True), timeout=None)
+        assert wait_for((tmp_path / "loaded").exists)
+
+
+def spied(archive, **variables):
+    """How many processes a run starts, and whether it imports Numba itself."""
+    command = [sys.executable, "-c", SPY, "run", archive.inputs, "--out", archive.out, "--no-report"]
+    said = subprocess.check_output([*command, "--workers", "1"], env=os.environ | variables, text=True)
+    return said.splitlines()[-1]
+
+
+def test_word_searches_need_no_kernel_and_no_index(archive, tmp_path):
+    assert spied(archive.write({"p.txt": PUZZLE}), **{cache.VARIABLE: str(tmp_path / "cache")}) == "1 False"
+    assert archive.table("puzzles").height == 1
+    assert not {"kernels", "indices"} & set(os.listdir(tmp_path / "cache"))
+
+
+def test_a_night_with_nothing_new_starts_no_worker(archive):
+    archive.write({"g.gcg": GAME}).job.write_text("")
+    archive.run()
+    assert spied(archive) == "0 False"
