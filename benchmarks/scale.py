@@ -9,7 +9,7 @@ from benchmarks.selfplay import BotGame, play_games, write_archive
 
 SIZES = (2_000, 20_000, 200_000)
 POSITIONS = 1_000_000
-QUIET_NIGHTS = 5
+QUIET_NIGHTS = 3
 
 
 def main(work: Path, earlier: Path | None) -> None:
@@ -33,7 +33,8 @@ def _nights(work: Path, games: list[BotGame], size: int, programs: dict[str, Pat
     for name, night in nights.items():
         first_run(inputs / "round000", program=programs[name])  # warms the caches
         _show(f"{name}, from nothing", night("--no-report"))
-    _show("now, from nothing, with one worker", first_run(inputs, "--workers", 1))
+    if size < max(SIZES):
+        _show("now, from nothing, with one worker", first_run(inputs, "--workers", 1))
     for name, night in nights.items():
         _show(f"{name}, nothing new", min(night("--no-report") for _ in range(QUIET_NIGHTS)))
     _show("now, the first report", lexmill("report", "--out", work / "now"))

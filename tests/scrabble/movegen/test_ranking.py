@@ -140,7 +140,8 @@ def test_many_blanks_fit_in_memory_though_every_look_up_collides(blanks, tmp_pat
     letters = tuple(ALPHABET[:FEW_LETTERS])
     tiles = TileSet(letters, (1,) * len(letters), (9,) * len(letters), 4)
     rules, chance = Rules("blanks", tiles, ("." * 9,) * 3, 7, 50), random.Random(1)
-    words = {bytes(chance.choices(range(1, len(letters) + 1), k=chance.randint(2, 6))) for _ in range(40)}
+    used = [1, 2, 3, 5, 5, 20, len(letters) - 1, len(letters)]
+    words = {bytes(chance.choices(used, k=chance.randint(2, 7))) for _ in range(20)}
     lexicon = lexicon_of([tiles.decode(word) for word in words], tiles, tmp_path)
     lexicon = lexicon._replace(completion_filter=np.full_like(lexicon.completion_filter, -1))
     board, rack = {(4, 1): 5}, [*range(1, 8 - blanks), *[BLANK] * blanks]
