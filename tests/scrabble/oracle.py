@@ -3,7 +3,6 @@
 It shares no code with the kernel. Tiles are codes, as in `pipeline.lexicon.tiles`.
 """
 
-from collections import Counter
 from itertools import combinations
 
 BLANK = 64
@@ -41,7 +40,8 @@ def _placements(board, rack, word, squares, rules):
         return
     for count in range(rack.count(BLANK) + 1):
         for blanks in combinations(gaps, count):
-            if not Counter(letters[square] for square in gaps if square not in blanks) - Counter(rack):
+            needed = [letters[square] for square in gaps if square not in blanks]
+            if all(needed.count(letter) <= rack.count(letter) for letter in needed):
                 yield {square: letters[square] + BLANK * (square in blanks) for square in gaps}
 
 
