@@ -13,7 +13,7 @@ from pipeline.linking.players import named, with_opponents
 from pipeline.linking.solvers import with_solvers
 from pipeline.settings.scopes import Scopes
 from pipeline.store.schemas import ITEM, SEAT
-from pipeline.store.segments import Segment, edit_segments, write_segments
+from pipeline.store.segments import Segment, edit_segments, span_of, write_segments
 from pipeline.store.snapshots import scan_segments
 
 _GAME_FACTS = ("variant", "finished", "result_from", "plays_hash", "tiles_hash", "game_id")
@@ -78,8 +78,10 @@ def _changed(
 def _updated(
     folder: Path, segments: list[Segment], key: list[str], changed: pl.DataFrame
 ) -> Iterator[Segment]:
+    changed = changed.sort("source")
+
     def update(rows: pl.DataFrame) -> pl.DataFrame:
-        own = changed.filter(col("source").is_in(rows["source"].unique().implode()))
+        own = changed[span_of(rows["source"], changed["source"])]
         return rows.update(own, on=key, include_nulls=True, maintain_order="left")
 
     return edit_segments(folder, segments, changed["source"].unique(), update)

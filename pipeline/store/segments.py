@@ -67,14 +67,18 @@ def edit_segments(
     edit: Callable[[pl.DataFrame], pl.DataFrame],
 ) -> Iterator[Segment]:
     """The same segments, with `edit` applied to those that have rows of the sources."""
+    sources = sources.sort()
     for segment in segments:
-        if (
-            sources.is_empty()
-            or not segment.read(["source"])["source"].rle().struct[1].is_in(sources.implode()).any()
-        ):
+        own = sources if sources.is_empty() else segment.read(["source"])["source"].rle().struct[1]
+        if own.is_empty() or not own.is_in(sources[span_of(own, sources)].implode()).any():
             yield segment
         elif not (rows := edit(segment.read())).is_empty():
             yield write_segment(folder, segment.table, rows)
+
+
+def span_of(own: pl.Series, in_order: pl.Series) -> slice:
+    """Where a segment's sources lie among many. They are mostly neighbours, so that is a short stretch."""
+    return slice(in_order.search_sorted(str(own.min())), in_order.search_sorted(str(own.max()), "right"))
 
 
 def merge_segments(folder: Path, segments: Iterable[Segment]) -> list[Segment]:

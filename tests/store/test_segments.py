@@ -1,7 +1,7 @@
 import polars as pl
 
 from pipeline.store import segments
-from pipeline.store.segments import merge_segments, write_segment, write_segments
+from pipeline.store.segments import edit_segments, merge_segments, write_segment, write_segments
 
 
 def test_a_thousand_nights_leave_few_files_and_every_row(tmp_path):
@@ -32,3 +32,10 @@ def test_segments_are_bounded_and_named_by_content(tmp_path, monkeypatch):
     assert list(write_segments(tmp_path, frames)) == written
     written[0].path.write_bytes(written[2].path.read_bytes())
     assert [segment.is_whole() for segment in written] == [False, True, True, True]
+
+
+def test_only_segments_with_one_of_the_sources_are_edited(tmp_path):
+    parts = [["a", "a"], ["c", "g", "b"], ["d", "f"], ["h"], ["é"]]
+    held = [write_segment(tmp_path, "files", pl.DataFrame({"source": part})) for part in parts]
+    edited = edit_segments(tmp_path, held, pl.Series(["é", "g", "e", "a"]), lambda rows: rows.clear())
+    assert list(edited) == held[2:4]
