@@ -29,8 +29,8 @@ def judge(endgame: Endgame, room: Room, node: Node, mover: int, play: Play) -> t
     leave, threat = node.held[mover] - play.subset, 0
     while threat < threats.count:
         if threat == threats.mapped:
-            play = room.plays[threats.rows[threat]]
-            find_touched(endgame.filled, play.line + 0, play.squares + 0, threats.touched[threat])  # type: ignore[index, arg-type]
+            theirs = room.plays[threats.rows[threat]]
+            find_touched(endgame.filled, theirs.line + 0, theirs.squares + 0, threats.touched[threat])  # type: ignore[index, arg-type]
             threats.mapped += 1
         if not threats.touched[threat, play.line] & play.squares:
             break
