@@ -1,7 +1,6 @@
 """Rows gleaned from the turns. A segment never changes, so what it gave one night serves the next."""
 
 import hashlib
-import io
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from pipeline.disk import sha256_of, short_hash
+from pipeline.store.frames import parquet_bytes
 from pipeline.store.migrations import scan_as_current
 from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
@@ -73,11 +73,11 @@ class KeepingGleaner(Gleaner):
         key = short_hash(self._code, pick.__name__, segment.name, written_as, games is None or games.rows())
         if (kept := self._kept.get(key)) and kept.name == _name(key, sha256_of(kept)):
             return kept
-        rows, buffer = pick(scan_as_current([segment], "turns", written_as)), io.BytesIO()
+        rows = pick(scan_as_current([segment], "turns", written_as))
         rows = rows if games is None else rows.join(games.lazy(), ITEM, "semi")
-        rows.collect().write_parquet(buffer, compression_level=1)
-        path = self._kept[key] = self._folder / _name(key, hashlib.sha256(buffer.getbuffer()).hexdigest())
-        path.write_bytes(buffer.getbuffer())  # its hash shows a write that was cut short
+        data = parquet_bytes(rows.collect())
+        path = self._kept[key] = self._folder / _name(key, hashlib.sha256(data).hexdigest())
+        path.write_bytes(data)  # its hash shows a write that was cut short
         return path
 
 

@@ -69,11 +69,15 @@ def edit_segments(
     """The same segments, with `edit` applied to those that have rows of the sources."""
     sources = sources.sort()
     for segment in segments:
-        own = sources if sources.is_empty() else segment.read(["source"])["source"].rle().struct[1]
-        if own.is_empty() or not own.is_in(sources[span_of(own, sources)].implode()).any():
+        if sources.is_empty() or not _has_any(segment, sources):
             yield segment
         elif not (rows := edit(segment.read())).is_empty():
             yield write_segment(folder, segment.table, rows)
+
+
+def _has_any(segment: Segment, in_order: pl.Series) -> bool:
+    own = segment.read(["source"])["source"].rle().struct[1]
+    return own.is_in(in_order[span_of(own, in_order)].implode()).any()
 
 
 def span_of(own: pl.Series, in_order: pl.Series) -> slice:

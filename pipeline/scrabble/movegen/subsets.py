@@ -74,12 +74,8 @@ def _add_peer(search: Search, peers: Peers, subset: int, reach: int) -> None:
     subsets, index = search.subsets, peers.count
     value, gain = subsets.value[subset] + 0, subsets.gain[subset] * search.best.has_equity
     peers.count, peers.best_gain = index + 1, max(peers.best_gain, gain)
-    peers.subset[index], peers.value[index], peers.gain[index], peers.reach[index] = (
-        subset,
-        value,
-        gain,
-        reach,
-    )
+    peers.subset[index], peers.reach[index] = subset, reach
+    peers.value[index], peers.gain[index] = value, gain
     peers.letters[index] = ANY_LETTER if subsets.blanks[subset] else subsets.letters[subset]
     peers.best_value[0] = max(peers.best_value[0], value if reach & IS_WORD else NO_WORD)
     peers.best_value[1] = max(peers.best_value[1], value if reach & ANY_LETTER else NO_WORD)

@@ -55,7 +55,6 @@ class Playouts:
     """For one rule set, word list and table of leaves."""
 
     def __init__(self, rules: Rules, lexicon: Lexicon, leaves: Leaves, chances: Chances) -> None:
-        self._rack_size = rules.rack_size
         self._trial: Any = _Trial.zeroed()
         self._tables = _Tables(lexicon, leaves, chances, ready(self._trial.bot, rules, lexicon, LISTED))
 
@@ -65,8 +64,9 @@ class Playouts:
         set_up(trial.bot.game, board, rack)
         trial.rack, trial.lead = trial.bot.game.racks[0], lead
         trial.seed, trial.plies, trial.lacks_leave = seed, plies, False
+        rack_size = trial.bot.game.rules.rack_size
         # With fewer tiles, what the opponent may exchange depends on how many the candidate draws.
-        is_early = len(unseen) >= 2 * self._rack_size + max(EXCHANGE_BAG, self._rack_size)
+        is_early = len(unseen) >= 2 * rack_size + max(EXCHANGE_BAG, rack_size)
         trial.shares_replies = is_early and board.any() and len(candidates) >= _WORTH_SHARING
         moves, gains = dilemma.moves[candidates], dilemma.gains[candidates]
         outcomes = Outcomes(*np.zeros((2, len(moves), len(deals)), np.int64))

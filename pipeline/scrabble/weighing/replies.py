@@ -63,6 +63,8 @@ def reply(replies: Replies, bot: Bot, lexicon: Lexicon, leaves: Leaves, scratch:
 
 @step
 def _best_untouched(replies: Replies, made: Move) -> tuple[int, int]:
+    if not replies.count:
+        return NO_MOVE + 0, LACKING + 0
     line, start = (DOWN + made.x + 1, made.y + 1) if made.vertical else (made.y + 1, made.x + 1)
     find_touched(replies.filled, line, (made.new << start) * (made.kind == PLAY), replies.touched)
     best, most = NO_MOVE + 0, LACKING + 0
