@@ -12,6 +12,7 @@ from pipeline.errors import InputError
 ARCHIVE_ENDING = r"\.(zip|tar|tgz|tbz2?|txz|gz|bz2|xz)$"
 DIRECTION_MARKS = "\u202a-\u202e\u2066-\u2069"  # for a character class; they reorder the text around them
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad]")
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 _LINE_END = re.compile("\r*\n|[\r\x85\u2028\u2029]")
@@ -49,6 +50,9 @@ class Document:
         stripped = map(str.strip, self.text.split("\n"))
         return [numbered for numbered in enumerate(stripped, self.first_line) if numbered[1]]
 
+    def line_at(self, offset: int) -> int:
+        return self.first_line + self.text.count("\n", 0, offset)
+
 
 def suffix_of(name: str) -> str:
     _, dot, suffix = name.rpartition("/")[2].rpartition(".")
@@ -69,6 +73,11 @@ def source_name(name: bytes) -> str:
     return (_LIKE_AN_ESCAPE.sub(rb"\\x5c", name) if b"\\" in name else name).decode(errors="backslashreplace")
 
 
+def column_name(x: int) -> str:
+    """Of a board or a grid: A to Z, then AA, AB and so on."""
+    return (column_name(x // 26 - 1) if x >= 26 else "") + chr(ord("A") + x % 26)
+
+
 def is_comment(line: str) -> bool:
     return line.startswith(_COMMENT_MARKS)
 
@@ -76,6 +85,11 @@ def is_comment(line: str) -> bool:
 def plain_punctuation(text: str) -> str:
     """Undo an editor's curly quotes and long dashes, character for character."""
     return text if text.isascii() else text.translate(_TYPOGRAPHY)
+
+
+def without_colours(text: str) -> str:
+    """Of text that was saved from a terminal."""
+    return _COLOUR.sub("", text)
 
 
 def plain_syntax(text: str) -> str:

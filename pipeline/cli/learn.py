@@ -33,8 +33,6 @@ def learn(
     from pipeline.store.destinations import check_destination
 
     setup = _setup(wordlist, wordlist_format, rules)
-    if output.is_dir() or not output.parent.is_dir():
-        raise LexmillError(f"cannot write {output}: expected the name of a file, in a folder that exists")
     check_destination(output)
     try:
         with rounds.players(workers, scheduler) as executor, progress_display("Playing", "games") as progress:
@@ -72,7 +70,7 @@ def duel(
 def _setup(wordlist: Wordlist, wordlist_format: WordlistFormat, rules: RulesName) -> "Setup":
     from pipeline.lexicon.wordlist import open_wordlist
     from pipeline.scrabble.declared import language_clash
-    from pipeline.scrabble.rules import USUAL_SIDE, open_rules
+    from pipeline.scrabble.rules import open_rules
     from pipeline.settings.context import Setup
 
     setup = Setup(open_rules(rules or "standard"), open_wordlist(wordlist, wordlist_format))
@@ -82,7 +80,7 @@ def _setup(wordlist: Wordlist, wordlist_format: WordlistFormat, rules: RulesName
         )
     if clash := language_clash(setup.rules, setup.wordlist):
         tell(f"warning: {clash}")
-    return setup if setup.rules.layout else setup.for_board(USUAL_SIDE, USUAL_SIDE)
+    return setup.for_new_game()
 
 
 def _with_table(setup: "Setup", table: str) -> "Setup":

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pipeline.errors import LexmillError
 from pipeline.printing.page_marks import BLACK, GREY, RIGHT, Frame, Mark, Page, Stroke, Text
+from pipeline.text import column_name
 from pipeline.wordsearch import bounds
 from pipeline.wordsearch.grid import HOLE, Grid, Occurrence
 
@@ -31,11 +32,6 @@ def grid_page(rows: tuple[str, ...], shown: Sequence[Occurrence]) -> Page:
     """The grid alone, on a page of its own size."""
     frame = Frame(1, 1, 7)
     return Page(*frame.at(len(rows[0]) + 0.2, len(rows) + 0.2), grid_marks(rows, shown, frame))
-
-
-def column_name(x: int) -> str:
-    """A to Z, then AA, AB and so on."""
-    return (column_name(x // 26 - 1) if x >= 26 else "") + chr(ord("A") + x % 26)
 
 
 def labels(width: int, height: int, frame: Frame) -> Iterator[Text]:

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from pipeline.errors import LexmillError, counted
 from pipeline.printing.cards import Card, Cells, Figure, difficulty_of, said
-from pipeline.printing.grids import LABEL_ROOM, check_side, column_name, grid_marks, labels
+from pipeline.printing.grids import LABEL_ROOM, check_side, grid_marks, labels
 from pipeline.printing.page_marks import Frame, Mark, Text
 from pipeline.printing.printables import MOST_ENTRIES, SearchPuzzle
+from pipeline.text import column_name
 from pipeline.wordsearch.grid import Grid, Occurrence, tidy
 
 _PUZZLE_CELLS, _ANSWER_CELLS = Cells(3.8, 5.8, 12), Cells(3.2, 3.2, 4.6)

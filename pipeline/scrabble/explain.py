@@ -6,8 +6,8 @@ from math import prod
 from pipeline.lexicon.spelling import Codes
 from pipeline.lexicon.tiles import BLANK
 from pipeline.scrabble.move import PLAY, Move, square_of
-from pipeline.scrabble.notation import COLUMN_NAMES
 from pipeline.scrabble.rules import LETTER_PREMIUMS, WORD_PREMIUMS, Rules
+from pipeline.text import column_name
 
 Cell = tuple[int, int]  # y, x
 
@@ -39,7 +39,7 @@ def _drawn(board: Codes, new: list[Cell], rules: Rules) -> Iterator[str]:
         return (f"[{tile}]" if (y, x) in new else tile) if board[y, x] else _PREMIUM_MARKS[rules.layout[y][x]]
 
     for y in range(-1, rules.height):
-        cells = [cell(y, x) if y >= 0 else COLUMN_NAMES[x] for x in range(rules.width)]
+        cells = [cell(y, x) if y >= 0 else column_name(x) for x in range(rules.width)]
         yield f"{y + 1 or '':>2} {''.join(each.center(width) for each in cells)}".rstrip()
 
 

@@ -10,7 +10,7 @@ from pipeline.lexicon.arrays import ROOT, Int64s, Lexicon
 from pipeline.lexicon.lookup import extend, is_word
 from pipeline.lexicon.spelling import Codes
 from pipeline.lexicon.tiles import LETTER, TileSet
-from pipeline.scrabble.notation import COLUMN_NAMES
+from pipeline.text import column_name
 
 _INVALID_ACROSS, _INVALID_DOWN, _DETACHED = 1, 2, 4  # bits, on the first square of a word
 
@@ -23,7 +23,7 @@ class BoardWord(NamedTuple):
 
     @property
     def square(self) -> str:
-        return f"{COLUMN_NAMES[self.x]}{self.y + 1}"
+        return f"{column_name(self.x)}{self.y + 1}"
 
 
 class Inspection(NamedTuple):

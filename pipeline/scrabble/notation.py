@@ -15,11 +15,11 @@ from pipeline.lexicon.tiles import BLANK, LETTER, MARK, TileSet, mark
 from pipeline.scrabble.leaves.numbering import sort_leaves
 from pipeline.scrabble.move import PLAY
 from pipeline.scrabble.rules import Rules
+from pipeline.text import column_name
 
 Square = tuple[int, int, bool]  # x, y, vertical
 
 SPACE, SLASH, ZERO = map(mark, " /0")
-COLUMN_NAMES = ["A" * (x // 26) + chr(ord("A") + x % 26) for x in range(2 * 26)]
 _ACROSS = re.compile(r"([0-9]{1,2})(A?[A-Z])")
 _DOWN = re.compile(r"(A?[A-Z])([0-9]{1,2})")
 
@@ -95,7 +95,7 @@ def _tiles_of(moves: Records) -> Codes:
 @functools.cache
 def _square_names() -> Codes:
     """By direction, row and column."""
-    rows, columns = range(1, limits.BOARD_SIDE + 1), COLUMN_NAMES[: limits.BOARD_SIDE]
+    rows, columns = range(1, limits.BOARD_SIDE + 1), list(map(column_name, range(limits.BOARD_SIDE)))
     names = [form.format(row, column) for form in ("{}{} ", "{1}{0} ") for row in rows for column in columns]
     codes = np.array([bytes(map(mark, name)) for name in names]).view(np.uint8)
     return codes.reshape(2, len(rows), len(columns), -1)

@@ -22,7 +22,7 @@ from pipeline.scrabble.declared import Declared, with_declared
 from pipeline.scrabble.equity import NO_LEAVES, Leaves, Rank
 from pipeline.scrabble.leaves import leave_files
 from pipeline.scrabble.leaves.leave_files import LeaveFile, OtherTilesError, load_leaves, shipped_leaves
-from pipeline.scrabble.rules import Rules, shipped_rules
+from pipeline.scrabble.rules import USUAL_SIDE, Rules, shipped_rules
 from pipeline.settings.remarks import Result, Years
 from pipeline.validation import TextFile
 from pipeline.wordsearch.options import GenerateOptions, SearchOptions
@@ -70,6 +70,10 @@ class Setup(NamedTuple):
 
     def for_board(self, width: int, height: int, line: int | None = None) -> "Setup":
         return self._replace(rules=self.rules.for_board(width, height, line))
+
+    def for_new_game(self) -> "Setup":
+        """Rules without a layout get a board of the usual size."""
+        return self if self.rules.layout else self.for_board(USUAL_SIDE, USUAL_SIDE)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from pipeline.scrabble.notation import COLUMN_NAMES, read_square
+from pipeline.scrabble.notation import read_square
+from pipeline.text import column_name
 
 _PREMIUMS = {"d": "l2", "t": "l3", "q": "l4", "D": "w2", "T": "w3", "Q": "w4"}
 _TILE = re.compile(r"\[[^]]+\]|.")
@@ -92,7 +93,7 @@ def _grid(layout: str) -> _Grid:
     for stroke, square in zip(strokes, "".join(rows), strict=True):
         if premium := _PREMIUMS.get(square):
             paths[premium] = paths.get(premium, "") + stroke
-    labels = [f'<text x="{10 * x + 4.5}" y="-2">{COLUMN_NAMES[x]}</text>' for x in range(width)]
+    labels = [f'<text x="{10 * x + 4.5}" y="-2">{column_name(x)}</text>' for x in range(width)]
     labels += [f'<text x="-4.5" y="{10 * y + 6.5}">{y + 1}</text>' for y in range(height)]
     opening = (
         f'class="board" role="img" viewBox="-9 -8 {10 * width + 9} {10 * height + 9}">'

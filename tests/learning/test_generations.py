@@ -139,7 +139,7 @@ def test_clear_refusals(lexmill, house, tmp_path):
     (tmp_path / "few.csv").write_text("A,1\n")
     assert "lack ?; a duel needs every leave" in lexmill("duel", tmp_path / "few.csv", "score", *house).err
     assert "no leaves are shipped" in lexmill("duel", "shipped", "score", *house).err
-    assert "a folder that exists" in lexmill("learn", *house, "--output", tmp_path / "no" / "x.csv").err
+    assert "there is no folder" in lexmill("learn", *house, "--output", tmp_path / "no" / "x.csv").err
 
 
 def test_the_shipped_tables_are_whole_and_small():

@@ -1,4 +1,4 @@
-from pipeline.printing.grids import column_name
+from pipeline.text import column_name
 from pipeline.wordsearch.grid import Occurrence
 from tests.printing.samples import CAT, said_of, search
 

@@ -11,8 +11,9 @@ from pipeline.kinds.gcg.gcg_log import HEADER, EventLine, GameLog
 from pipeline.kinds.gcg.setups import LoggedGame
 from pipeline.lexicon.tiles import BLANK
 from pipeline.scrabble.move import play_on
-from pipeline.scrabble.notation import COLUMN_NAMES, read_boards
+from pipeline.scrabble.notation import read_boards
 from pipeline.scrabble.rules import Rules
+from pipeline.text import column_name
 
 _OURS = "lexmill: "  # starts a finding, so that the next review can replace it
 _ACTIONS = {
@@ -61,7 +62,7 @@ def _event(event: EventLine, play: tuple[str, str] | None, before: int) -> str:
     _, _, kind, rack, x, y, vertical, subject, score, total = event
     if kind == e.PLAY:
         action, laid = play or (
-            f"{COLUMN_NAMES[x]}{y + 1} {subject}" if vertical else f"{y + 1}{COLUMN_NAMES[x]} {subject}",
+            f"{column_name(x)}{y + 1} {subject}" if vertical else f"{y + 1}{column_name(x)} {subject}",
             "",
         )
         rack = rack or laid

@@ -7,7 +7,6 @@ from pipeline.kinds.gcg.gcg_log import GameLog
 from pipeline.kinds.results import Stated, stated_result
 from pipeline.occasions.occasion import from_header
 from pipeline.scrabble.declared import Declared, language_clash, tile_set_with, with_implied_tiles
-from pipeline.scrabble.rules import USUAL_SIDE
 from pipeline.settings.context import Context, Setup
 from pipeline.text import Document
 
@@ -61,7 +60,7 @@ def _setup(log: GameLog, context: Context, is_ascii: bool) -> Setup | None:
     setup = setup_of("standard", log.header.get("lexicon", ""), declared)
     if cause := language_clash(setup.rules, setup.wordlist):
         context.warn(None, "wordlist-language", cause)
-    return setup if setup.rules.layout else setup.for_board(USUAL_SIDE, USUAL_SIDE)
+    return setup.for_new_game()
 
 
 def _with_tiles_seen(declared: Declared, log: GameLog, context: Context) -> Declared:

@@ -7,11 +7,10 @@ from statistics import median_low
 from typing import NamedTuple
 
 from pipeline.kinds.positions.squares import EMPTY, Row, are_labels, is_empty
-from pipeline.text import plain_punctuation
+from pipeline.text import plain_punctuation, without_colours
 
 Lines = list[tuple[int, str]]
 
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _BAR = re.compile("[|│┃║]")
 _FRAMED_ROW = re.compile(r" *(\d{1,2}) ?\|([^|]{5,})\|(.*)")
 _FULL_WIDTH = re.compile("[\uff01-\uff5e]")
@@ -36,7 +35,7 @@ def find_drawing(text: str) -> Drawing | None:
     """None also if every empty square has a plain mark, since bars then count for nothing."""
     if len(_BAR.findall(text)) < 10:
         return None
-    plain = _BAR.sub("|", _COLOUR.sub("", plain_punctuation(text)))
+    plain = _BAR.sub("|", without_colours(plain_punctuation(text)))
     lines = [(number, line) for number, line in enumerate(plain.split("\n"), 1) if line.strip()]
     return _framed(lines) or _ruled(lines)
 

@@ -72,7 +72,7 @@ def read_json(document: Document, warn: Warn) -> Iterator[tuple[list[str], list[
 
 def _line_of(key: re.Pattern[str], document: Document) -> int:
     found = key.search(document.text)
-    return document.first_line + (document.text.count("\n", 0, found.start()) if found else 0)
+    return document.line_at(found.start() if found else 0)
 
 
 def _puzzles(value: Any, depth: int = 0) -> list[_Found]:

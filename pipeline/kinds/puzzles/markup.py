@@ -4,17 +4,16 @@ import dataclasses
 import re
 from html.parser import HTMLParser
 
-from pipeline.text import Document
+from pipeline.text import Document, without_colours
 
 _PREAMBLE = re.compile(r'"?sep=.*\n|(?://.*\n){1,99}|\s{0,9}```\w*\n(?=[^`]*+```\s*+\Z)')
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _BREAKS = dict.fromkeys(["br", "p", "li", "tr", "div", "h1", "h2", "h3"], "\n") | {"td": "\t"}
 _UNCLOSED = 20  # tags in a line; the parser's time grows with the square of their number
 
 
 def unwrapped(document: Document) -> Document:
     """Every line keeps its number."""
-    text = _COLOUR.sub("", document.text)
+    text = without_colours(document.text)
     if preamble := _PREAMBLE.match(text):
         text = "\n" * preamble[0].count("\n") + text[preamble.end() :]
     return dataclasses.replace(document, text=text)

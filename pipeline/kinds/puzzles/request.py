@@ -65,7 +65,7 @@ def read_request(document: Document, warn: Warn) -> Request:
     """With no `Words:` heading, the whole file is the list."""
     document = unwrapped(document)
     heading = _HEADING.search(document.head)
-    start = document.first_line + (document.text.count("\n", 0, heading.start()) if heading else 0)
+    start = document.line_at(heading.start() if heading else 0)
     title, lines, options = None, [], dict[str, Any]()
     for number, line in _content(document):
         name, value = _name(line), label_of(line)[1].strip(' \t",;')

@@ -59,7 +59,7 @@ def _line_of(entry: str | None, document: Document) -> int | None:
     """If just one line has it, with no letter beside it."""
     apart = re.compile(rf"(?<!\w){re.escape(entry or '')}(?!\w)")
     starts = [found.start() for found in islice(apart.finditer(document.text), 2)] if entry else []
-    return document.first_line + document.text.count("\n", 0, starts[0]) if len(starts) == 1 else None
+    return document.line_at(starts[0]) if len(starts) == 1 else None
 
 
 def read_and_generate(document: Document, context: Context) -> list[Solved]:

@@ -11,7 +11,7 @@ from pipeline.scrabble.rule_tables import LINES, SQUARES, RuleTables
 
 SIZES = limits.RACK_TILES + 2  # room to index by a number of new tiles
 SUBSETS = 1 << limits.RACK_TILES
-PEERS = SUBSETS // 4  # subsets of one size
+SIBLINGS = SUBSETS // 4  # subsets of one size
 GAPS = 2 * (limits.BOARD_SIDE + 1) * SQUARES  # of all lines, with their borders and a block to spare
 SCORES = 255  # higher scores count as the last, so that a ceiling fits in a byte
 AHEAD = 8  # slots in the queue at once...
@@ -56,15 +56,15 @@ class Subsets(Record):
     gain: Array[int] = field("i8", SUBSETS)  # of a move that uses it up
 
 
-class Peers(Record):
+class Siblings(Record):
     """The subsets of one size, side by side, so that many are compared at once."""
 
     count: int
-    subset: Array[int] = field("i2", PEERS)
-    value: Array[int] = field("i4", PEERS)
-    gain: Array[int] = field("i4", PEERS)
-    letters: Array[int] = field("i8", PEERS)  # those that it can play: any, if it has a blank
-    reach: Array[int] = field("i8", PEERS)  # each `Slot.through` with which it may make a word
+    subset: Array[int] = field("i2", SIBLINGS)
+    value: Array[int] = field("i4", SIBLINGS)
+    gain: Array[int] = field("i4", SIBLINGS)
+    letters: Array[int] = field("i8", SIBLINGS)  # those that it can play: any, if it has a blank
+    reach: Array[int] = field("i8", SIBLINGS)  # each `Slot.through` with which it may make a word
     no_gain: Array[int] = field("i4", NUMBERS_AT_ONCE)  # zeros
     best_value: Array[int] = field("i2", 4)  # that makes a word through 0, 1, or more board tiles
     best_gain: int  # 0 if equity is not sought
@@ -230,7 +230,7 @@ class Search(Record):
     lines: Lines
     rack: SortedRack
     subsets: Subsets
-    by_size: Array[Peers] = field(Peers, SIZES)
+    by_size: Array[Siblings] = field(Siblings, SIZES)
     gaps: Gaps
     slots: Slots
     band: Band

@@ -61,11 +61,11 @@ def _queue_slot(
 @inline
 def _list_stems(search: Search, lexicon: Lexicon, slot: Slot, wanted: int, needed: int, count: int) -> int:
     """Those of each subset that is wanted. `needed` has the letters that the choosiest gap takes."""
-    subsets, queue, peers = search.subsets, search.queue, search.by_size[slot.size]
+    subsets, queue, siblings = search.subsets, search.queue, search.by_size[slot.size]
     on_board = search.lines.hash_before[slot.line, slot.end] - search.lines.hash_before[slot.line, slot.start]
     index = lowest_bit(wanted)
-    while index < peers.count:
-        subset = peers.subset[index]
+    while index < siblings.count:
+        subset = siblings.subset[index]
         stem = on_board + subsets.hash[subset]
         if subsets.blanks[subset]:
             count = _list_blank_stems(search, lexicon, subset, stem, needed, count)

@@ -55,11 +55,11 @@ def demands(search: Search, slot: Slot) -> tuple[int, int]:
 @inline
 def _wanted_subsets(search: Search, slot: Slot, weight: int, rest: int, choosiest: int) -> int:
     """Those of the slot's size that may spell a word and reach a floor, a bit for each."""
-    peers = search.by_size[slot.size]
-    values = peers.value.ctypes.data
-    wanted = sums_reaching(values, weight, peers.no_gain.ctypes.data, search.by_score.floor - rest)
-    wanted |= sums_reaching(values, weight, peers.gain.ctypes.data, search.by_equity.floor - rest)
+    siblings = search.by_size[slot.size]
+    values = siblings.value.ctypes.data
+    wanted = sums_reaching(values, weight, siblings.no_gain.ctypes.data, search.by_score.floor - rest)
+    wanted |= sums_reaching(values, weight, siblings.gain.ctypes.data, search.by_equity.floor - rest)
     is_shared = slot.through != SEVERAL  # then its shortlist cannot depend on this slot's gaps
-    sets = peers.reach.ctypes.data if is_shared else peers.letters.ctypes.data
+    sets = siblings.reach.ctypes.data if is_shared else siblings.letters.ctypes.data
     wanted &= numbers_sharing(sets, 1 << slot.through if is_shared else choosiest)
-    return (wanted | -1 << NUMBERS_AT_ONCE) & (2 << min(peers.count - 1, LAST_BIT)) - 1
+    return (wanted | -1 << NUMBERS_AT_ONCE) & (2 << min(siblings.count - 1, LAST_BIT)) - 1

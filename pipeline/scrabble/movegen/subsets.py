@@ -5,7 +5,7 @@ from pipeline.lexicon.arrays import IS_WORD, Lexicon
 from pipeline.lexicon.lookup import completions, expect_completions
 from pipeline.lexicon.tiles import BLANK, LETTER
 from pipeline.scrabble.equity import LACKING, POINT
-from pipeline.scrabble.movegen.memory import ANY_LETTER, Peers, Search
+from pipeline.scrabble.movegen.memory import ANY_LETTER, Search, Siblings
 
 NO_WORD = -1  # in place of a value
 
@@ -49,11 +49,11 @@ def survey_subsets(search: Search, lexicon: Lexicon) -> None:
     """
     subsets = search.subsets
     for size in range(1, search.rack.length + 1):
-        peers = search.by_size[size]
-        peers.count, peers.best_gain = 0, LACKING
-        peers.best_value[0] = peers.best_value[1] = peers.best_value[2] = NO_WORD
+        siblings = search.by_size[size]
+        siblings.count, siblings.best_gain = 0, LACKING
+        siblings.best_value[0] = siblings.best_value[1] = siblings.best_value[2] = NO_WORD
     for subset in range(1, subsets.count):
-        _add_peer(search, search.by_size[subsets.tiles[subset]], subset, _reach(search, lexicon, subset))
+        _add_sibling(search, search.by_size[subsets.tiles[subset]], subset, _reach(search, lexicon, subset))
     for size in range(1, search.rack.length + 1):
         search.by_size[size].gain_on_ceiling = _gain_on_ceiling(search.by_size[size])
 
@@ -70,25 +70,25 @@ def _reach(search: Search, lexicon: Lexicon, subset: int) -> int:
 
 
 @inline
-def _add_peer(search: Search, peers: Peers, subset: int, reach: int) -> None:
-    subsets, index = search.subsets, peers.count
+def _add_sibling(search: Search, siblings: Siblings, subset: int, reach: int) -> None:
+    subsets, index = search.subsets, siblings.count
     value, gain = subsets.value[subset] + 0, subsets.gain[subset] * search.best.has_equity
-    peers.count, peers.best_gain = index + 1, max(peers.best_gain, gain)
-    peers.subset[index], peers.reach[index] = subset, reach
-    peers.value[index], peers.gain[index] = value, gain
-    peers.letters[index] = ANY_LETTER if subsets.blanks[subset] else subsets.letters[subset]
-    peers.best_value[0] = max(peers.best_value[0], value if reach & IS_WORD else NO_WORD)
-    peers.best_value[1] = max(peers.best_value[1], value if reach & ANY_LETTER else NO_WORD)
-    peers.best_value[2] = max(peers.best_value[2], value)
+    siblings.count, siblings.best_gain = index + 1, max(siblings.best_gain, gain)
+    siblings.subset[index], siblings.reach[index] = subset, reach
+    siblings.value[index], siblings.gain[index] = value, gain
+    siblings.letters[index] = ANY_LETTER if subsets.blanks[subset] else subsets.letters[subset]
+    siblings.best_value[0] = max(siblings.best_value[0], value if reach & IS_WORD else NO_WORD)
+    siblings.best_value[1] = max(siblings.best_value[1], value if reach & ANY_LETTER else NO_WORD)
+    siblings.best_value[2] = max(siblings.best_value[2], value)
 
 
 @inline
-def _gain_on_ceiling(peers: Peers) -> int:
+def _gain_on_ceiling(siblings: Siblings) -> int:
     """A ceiling counts the best value. A subset of less value falls short by at least the difference."""
-    alone, through_one, through_more = peers.best_value[0], peers.best_value[1], peers.best_value[2]
+    alone, through_one, through_more = siblings.best_value[0], siblings.best_value[1], siblings.best_value[2]
     most = LACKING
-    for index in range(peers.count):
-        best = through_one if peers.reach[index] & ANY_LETTER else through_more
-        best = min(best, alone if peers.reach[index] & IS_WORD else through_more)
-        most = max(most, peers.gain[index] - POINT * (best - peers.value[index]))
+    for index in range(siblings.count):
+        best = through_one if siblings.reach[index] & ANY_LETTER else through_more
+        best = min(best, alone if siblings.reach[index] & IS_WORD else through_more)
+        most = max(most, siblings.gain[index] - POINT * (best - siblings.value[index]))
     return most

@@ -6,7 +6,8 @@
   const tilesOf = (text) => text?.match(/\[[^\]]+\]|./gu) ?? [];
   const letterOf = (tile) => tile.replace(/[[\]]/g, "");
   const isBlank = (tile) => tile !== tile.toUpperCase();
-  const columnName = (x) => "A".repeat(x >= 26) + String.fromCharCode(65 + (x % 26));
+  const columnName = (x) =>
+    (x >= 26 ? columnName(Math.floor(x / 26) - 1) : "") + String.fromCharCode(65 + (x % 26));
   const emptyBoard = (layout) => layout.split("/").map((row) => Array.from(row, () => ""));
 
   function readBoard(cgp) {
@@ -107,5 +108,5 @@
   }
 
   Object.assign(lexmill, { tilesOf, letterOf, isBlank, emptyBoard, readBoard, writeBoard });
-  Object.assign(lexmill, { newTiles, boardAfter, drawBoard });
+  Object.assign(lexmill, { columnName, newTiles, boardAfter, drawBoard });
 }

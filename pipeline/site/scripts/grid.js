@@ -1,6 +1,6 @@
 // A word search's grid, with its words ringed if they are asked for.
 {
-  const { svg } = lexmill;
+  const { svg, columnName } = lexmill;
   const MOST_PLACED = 10_000;
   const STEPS = {
     E: [1, 0],
@@ -37,7 +37,7 @@
       svg("text", { ...across, y: 10 * y + 7.4 }, row.join("").replaceAll(".", "\u00a0"));
     const strokes = places.map((place) => stroke(place, width, height));
     const labels = [
-      rows[0].map((_, n) => svg("text", { x: 10 * n + 5, y: -2 }, n + 1)),
+      rows[0].map((_, n) => svg("text", { x: 10 * n + 5, y: -2 }, columnName(n))),
       rows.map((_, n) => svg("text", { x: -4.5, y: 10 * n + 6.5 }, n + 1)),
     ];
     return svg(

@@ -2,7 +2,7 @@
 // `answer` in words, and a `judge` of guesses if it takes any. A judge returns whether one is right, and why.
 {
   const { el, joined, counted, readBoard, drawBoard, newTiles, drawRack, tilesTaken, drawGrid } = lexmill;
-  const { spelt, moveName, drawTable, percent, signed } = lexmill;
+  const { spelt, columnName, moveName, drawTable, percent, signed } = lexmill;
   const LISTED_PLACES = 2000;
 
   const partOf = (shown, all, table) =>
@@ -126,7 +126,7 @@
       ...new Set(places.filter(({ entry, secret }) => entry && !secret).map(({ entry }) => entry)),
     ];
     const where = ({ x, y, direction, path }) =>
-      x === null ? "not in the grid" : `row ${y + 1}, column ${x + 1}, ${path ?? direction}`;
+      x === null ? "not in the grid" : `${columnName(x)}${y + 1} ${path ?? direction}`;
     const rows = places
       .slice(0, LISTED_PLACES)
       .map((place) => [

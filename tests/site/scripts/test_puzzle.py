@@ -79,7 +79,7 @@ def test_a_word_search_has_its_grid_and_its_own_faults(page):
     expect(page.locator(".grid path")).to_have_count(0)
     page.get_by_role("button", name="Show the answer").click()
     expect(page.locator(".grid path")).to_have_count(2)
-    expect(page.locator("#answer")).to_contain_text("row 1, column 1, S")
+    expect(page.locator("#answer")).to_contain_text("A1 S")
 
 
 def test_a_rack_takes_guesses(page):
