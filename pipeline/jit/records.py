@@ -7,6 +7,8 @@ from typing import Any, ClassVar, Protocol, Self, TypeVar, cast
 
 import numpy as np
 
+_CACHE_LINE = 64  # bytes
+
 Item = TypeVar("Item")
 Records = np.typing.NDArray[np.void]
 """An array of some Record. In Python, `records["score"]` is a column."""
@@ -38,9 +40,26 @@ class Record:
     dtype: ClassVar[np.dtype[np.void]]  # NumPy takes a class that has one for a type
 
     def __init_subclass__(cls) -> None:
-        fields = [(name, vars(cls).get(name, kind)) for name, kind in cls.__annotations__.items()]
-        cls.dtype = np.dtype(fields, align=True)
+        kinds = {name: np.dtype(vars(cls).get(name, kind)) for name, kind in cls.__annotations__.items()}
+        offsets, end = [], 0
+        for kind in kinds.values():
+            offsets.append(end + -end % _alignment(kind))
+            end = offsets[-1] + kind.itemsize
+        size = end + -end % max(map(_alignment, kinds.values()))
+        layout: Any = {"names": [*kinds], "formats": [*kinds.values()], "offsets": offsets, "itemsize": size}
+        cls.dtype = np.dtype(layout, align=True)
 
     @classmethod
     def zeroed(cls) -> Self:
-        return cast(Self, np.zeros(1, cls.dtype).view(np.recarray)[0])
+        return cast(Self, aligned_zeros(1, cls.dtype).view(np.recarray)[0])
+
+
+def aligned_zeros(count: int, kind: np.dtype[Any]) -> np.typing.NDArray[Any]:
+    """They start a cache line."""
+    room = np.zeros(count * kind.itemsize + _CACHE_LINE, np.uint8)
+    return room[-room.ctypes.data % _CACHE_LINE :][: count * kind.itemsize].view(kind)
+
+
+def _alignment(kind: np.dtype[Any]) -> int:
+    """A large field starts a cache line, so that reading many of its numbers at once straddles none."""
+    return _CACHE_LINE if kind.itemsize >= 4 * _CACHE_LINE else kind.alignment

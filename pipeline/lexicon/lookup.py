@@ -66,11 +66,5 @@ def expect_anagrams(lexicon: Lexicon, signature: int) -> None:
 
 
 @inline
-def expect_word(lexicon: Lexicon, signature: int) -> None:
-    cells = lexicon.signature_filter
-    prefetch(cells.ctypes.data + 8 * place_among(len(cells), signature))
-
-
-@inline
 def expect_completions(lexicon: Lexicon, signature: int) -> None:
     prefetch(lexicon.completion_filter.ctypes.data + 8 * place_in(lexicon.completion_regions, signature))

@@ -10,9 +10,8 @@ import numpy as np
 
 from pipeline.cache import note_damage
 from pipeline.disk import digest_of, write_whole
+from pipeline.jit.records import aligned_zeros
 from pipeline.lexicon.arrays import Lexicon
-
-_CACHE_LINE = 64
 
 
 def write_arrays(folder: Path, lexicon: Lexicon) -> None:
@@ -59,7 +58,6 @@ def _file_name() -> str:
 
 def _aligned(cells: Any) -> Any:
     """A copy in which no group of four cells lies across two cache lines."""
-    room = np.empty(cells.nbytes + _CACHE_LINE, np.uint8)
-    copy = room[-room.ctypes.data % _CACHE_LINE :][: cells.nbytes].view(cells.dtype)
+    copy = aligned_zeros(len(cells), cells.dtype)
     copy[:] = cells
     return copy

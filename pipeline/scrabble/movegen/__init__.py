@@ -29,8 +29,7 @@ goal       With a table of leaves there is a second floor, for *equity*, and a s
            either. A subset fixes its leave, and so its *gain*; exchanges are subsets without a slot.
 
 Hashes and filters may add a word to a shortlist by mistake, but never drop one, so the result is exact.
-Two more words: a word's *head* is its first ten letters as one number, and a *stem* is a signature that
-still lacks the letter of its last blank.
+A word's *head* is its first ten letters as one number.
 
 In kernels, `x + 0` widens a small integer, which keeps Numba from compiling a step once for each width.
 `bits &= bits - 1` drops the lowest member of a set.

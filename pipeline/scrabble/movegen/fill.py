@@ -8,7 +8,7 @@ from pipeline.scrabble.equity import POINT
 from pipeline.scrabble.movegen import packing
 from pipeline.scrabble.movegen.goal import least_worth, offer
 from pipeline.scrabble.movegen.memory import ANY_LETTER, CHUNK, Queued, Search
-from pipeline.scrabble.movegen.shortlist import is_barren, shortlist
+from pipeline.scrabble.movegen.shortlist import shortlist
 from pipeline.scrabble.movegen.slot import Slot, slot_at
 from pipeline.scrabble.movegen.sorted_rack import rack_has, subset_of
 from pipeline.scrabble.rule_tables import DOWN
@@ -16,8 +16,6 @@ from pipeline.scrabble.rule_tables import DOWN
 
 @inline
 def fill_slot(search: Search, lexicon: Lexicon, queued: Queued, candidates: Int64s, moves: Int64s) -> None:
-    if is_barren(search, queued):
-        return
     slot = slot_at(search, queued.slot_size, queued.first_gap)
     first, last = shortlist(search, lexicon, candidates, slot, queued)
     while first < last:

@@ -12,13 +12,14 @@ from pipeline.scrabble.rule_tables import LINES, SQUARES, RuleTables
 SIZES = limits.RACK_TILES + 2  # room to index by a number of new tiles
 SUBSETS = 1 << limits.RACK_TILES
 SIBLINGS = SUBSETS // 4  # subsets of one size
+LAST_BIT = 63  # of a set of them; it stands for all later ones too, which only racks of over seven tiles have
 GAPS = 2 * (limits.BOARD_SIDE + 1) * SQUARES  # of all lines, with their borders and a block to spare
 SCORES = 255  # higher scores count as the last, so that a ceiling fits in a byte
 AHEAD = 8  # slots in the queue at once...
-STEMS_AHEAD = 128  # ...unless fewer have so many stems
+SIGNATURES_AHEAD = 128  # ...unless fewer have so many signatures
 FEW_LETTERS, FEW_TILES = 36, 7  # with no more in the alphabet and on the rack, three blanks have stems too
-STEMS = 4400  # those ahead, and one slot's: 6 subsets with three blanks times 666 pairs of letters, and more
-SIGNATURES = 80_000  # likewise: 128 times 62 letters, 35 subsets times 1,953 pairs, and some more
+STEMS = 4400  # of one slot: 6 subsets with three blanks times 666 pairs of letters, and more
+SIGNATURES = 80_000  # those ahead, and one slot's: 35 subsets times 1,953 pairs of letters, and more
 CHUNK = 256  # words sifted at a time
 MEMO = 1 << 12  # cross words remembered
 SEVERAL = BLANK - 1  # in place of a letter: more than one tile, or the gap in a cross word
@@ -60,7 +61,9 @@ class Siblings(Record):
     """The subsets of one size, side by side, so that many are compared at once."""
 
     count: int
+    plain: int  # a bit for each before LAST_BIT that has no blank
     subset: Array[int] = field("i2", SIBLINGS)
+    hash: Array[int] = field("i8", SIBLINGS)
     value: Array[int] = field("i4", SIBLINGS)
     gain: Array[int] = field("i4", SIBLINGS)
     letters: Array[int] = field("i8", SIBLINGS)  # those that it can play: any, if it has a blank
@@ -140,10 +143,9 @@ class Band(Record):
 class Queued(Record):
     slot_size: int
     first_gap: int
-    through: int
     needs_shortlist: int  # there is none that it can share
-    first_stem: int
-    end_stem: int
+    start: int  # of its signatures
+    end: int
 
 
 class Queue(Record):
@@ -152,7 +154,7 @@ class Queue(Record):
     slots: Array[Queued] = field(Queued, AHEAD)
     stems: Array[int] = field("i8", STEMS)
     last_letters: Array[int] = field("i8", STEMS)  # those that a stem's last blank may be; IS_WORD if none
-    first_signature: Array[int] = field("i4", STEMS)
+    length: int
     signatures: Array[int] = field("i8", SIGNATURES)
 
 

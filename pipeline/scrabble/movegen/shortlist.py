@@ -39,14 +39,6 @@ def claim_shortlist(shortlists: Shortlists, slot: Slot, wanted: int) -> bool:
 
 
 @inline
-def is_barren(search: Search, queued: Queued) -> bool:
-    """Whether it has no signature, and shares with no other slot. Most slots through several tiles are."""
-    first_signature = search.queue.first_signature
-    is_empty = first_signature[queued.first_stem] == first_signature[queued.end_stem]
-    return is_empty & (queued.through == SEVERAL) & (search.rack.has_stems != 0)
-
-
-@inline
 def shortlist(
     search: Search, lexicon: Lexicon, candidates: Int64s, slot: Slot, queued: Queued
 ) -> tuple[int, int]:
@@ -57,8 +49,7 @@ def shortlist(
         start = end = shortlists.end
         if not search.rack.has_stems:
             end = _add_every_word(lexicon, candidates, end, slot.end - slot.start)
-        first, last = queue.first_signature[queued.first_stem], queue.first_signature[queued.end_stem]
-        for index in range(first, last):
+        for index in range(queued.start, queued.end):
             end = _add_anagrams(shortlists, lexicon, candidates, end, queue.signatures[index])
         for row in range(start, end):
             shortlists.listed[candidates[row, 1] >> 6] = 0

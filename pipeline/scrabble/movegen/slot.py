@@ -5,10 +5,8 @@ from typing import NamedTuple
 from pipeline.jit.bits import NUMBERS_AT_ONCE, count_bits, numbers_sharing, sums_reaching
 from pipeline.jit.kernels import inline
 from pipeline.scrabble.equity import POINT
-from pipeline.scrabble.movegen.memory import ANY_LETTER, SEVERAL, Search
+from pipeline.scrabble.movegen.memory import ANY_LETTER, LAST_BIT, SEVERAL, Search
 from pipeline.scrabble.rule_tables import DOWN
-
-LAST_BIT = 63  # stands for all later subsets too; only racks of more than seven tiles have so many
 
 
 class Slot(NamedTuple):

@@ -5,7 +5,7 @@ from pipeline.lexicon.arrays import IS_WORD, Lexicon
 from pipeline.lexicon.lookup import completions, expect_completions
 from pipeline.lexicon.tiles import BLANK, LETTER
 from pipeline.scrabble.equity import LACKING, POINT
-from pipeline.scrabble.movegen.memory import ANY_LETTER, Search, Siblings
+from pipeline.scrabble.movegen.memory import ANY_LETTER, LAST_BIT, Search, Siblings
 
 NO_WORD = -1  # in place of a value
 
@@ -50,7 +50,7 @@ def survey_subsets(search: Search, lexicon: Lexicon) -> None:
     subsets = search.subsets
     for size in range(1, search.rack.length + 1):
         siblings = search.by_size[size]
-        siblings.count, siblings.best_gain = 0, LACKING
+        siblings.count, siblings.plain, siblings.best_gain = 0, 0, LACKING
         siblings.best_value[0] = siblings.best_value[1] = siblings.best_value[2] = NO_WORD
     for subset in range(1, subsets.count):
         _add_sibling(search, search.by_size[subsets.tiles[subset]], subset, _reach(search, lexicon, subset))
@@ -74,7 +74,8 @@ def _add_sibling(search: Search, siblings: Siblings, subset: int, reach: int) ->
     subsets, index = search.subsets, siblings.count
     value, gain = subsets.value[subset] + 0, subsets.gain[subset] * search.best.has_equity
     siblings.count, siblings.best_gain = index + 1, max(siblings.best_gain, gain)
-    siblings.subset[index], siblings.reach[index] = subset, reach
+    siblings.subset[index], siblings.hash[index], siblings.reach[index] = subset, subsets.hash[subset], reach
+    siblings.plain |= ((subsets.blanks[subset] == 0) & (index < LAST_BIT)) << (index & LAST_BIT)
     siblings.value[index], siblings.gain[index] = value, gain
     siblings.letters[index] = ANY_LETTER if subsets.blanks[subset] else subsets.letters[subset]
     siblings.best_value[0] = max(siblings.best_value[0], value if reach & IS_WORD else NO_WORD)
