@@ -48,7 +48,13 @@ def assemble(
     for across in filter(None, (kind.across for kind in KINDS.values())):
         segments, codes, warnings = across(NextSnapshot(segments, folders, held, folder))
         found[codes] = warnings
-    return merge_segments(folder, link_segments(folder, segments, folders.scopes, held, found))
+    changed = _changed(holdings, ledger) if holdings.is_linked_as(folders.scopes) else None
+    return merge_segments(folder, link_segments(folder, segments, folders.scopes, held, changed, found))
+
+
+def _changed(holdings: Holdings, ledger: Ledger) -> pl.Series:
+    removed = holdings.files.join(ledger.files, "source", "anti")
+    return pl.concat([ledger.new_files["source"], removed["source"]])
 
 
 def _keeping(

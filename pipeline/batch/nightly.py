@@ -185,17 +185,9 @@ def _publish(
     request: Request, holdings: Holdings, ledger: Ledger, receipts: list[Receipt], figures: Figures
 ) -> Snapshot:
     out, scopes, snapshot = request.folders.job.out, request.folders.scopes, holdings.snapshot
-    is_news = (
-        ledger.new_files.height or ledger.removed or holdings.damaged or saved_files(request.work / FINDINGS)
-    )
+    is_news = ledger.new_files.height or ledger.removed or saved_files(request.work / FINDINGS)
     is_newest = snapshot and snapshot.folder == snapshot_folders(out)[-1]
-    if (
-        snapshot
-        and is_newest
-        and snapshot.is_current
-        and snapshot.manifest.aliases == scopes.digest()
-        and not is_news
-    ):
+    if snapshot and is_newest and holdings.is_linked_as(scopes) and not is_news:
         figures |= {"outcome": "unchanged", **file_counts(ledger, snapshot)}
         write_generated(out, snapshot)
         return snapshot

@@ -15,6 +15,7 @@ from pipeline.errors import InputError
 from pipeline.kinds.registry import version_of
 from pipeline.settings.context import Choices
 from pipeline.settings.folders import Folders
+from pipeline.settings.scopes import Scopes
 from pipeline.sources.inventory import Inventory
 from pipeline.sources.stamps import with_hashes
 from pipeline.sources.verdicts import Verdict
@@ -35,6 +36,13 @@ class Holdings:
     segments: list[Segment]
     files: pl.DataFrame  # rows of `files`; the fingerprint is null if the file has lost rows
     damaged: int  # segments
+
+    def is_linked_as(self, scopes: Scopes) -> bool:
+        """Whether they are whole, have today's columns, and were linked with these settings."""
+        snapshot = self.snapshot
+        if not snapshot or self.damaged:
+            return False
+        return snapshot.is_current and snapshot.manifest.aliases == scopes.digest()
 
 
 @dataclass(frozen=True)

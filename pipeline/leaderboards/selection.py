@@ -75,7 +75,9 @@ def select_games(snapshot: Snapshot, options: ReportOptions) -> Selection:
     if options.until:
         games = games.filter(LAST_DAY.le(options.until))
     games = games.drop("folder", "event_name").sort(ITEM)
-    counted = _placed(games.filter(col("duplicate_of").is_null()).drop("duplicate_of").with_row_index("game"))
+    counted = _in_order_of_play(
+        games.filter(col("duplicate_of").is_null()).drop("duplicate_of").with_row_index("game")
+    )
     scores = snapshot.scan("scores").drop("name", "nickname", "counts")
     seats = scores.join(counted.lazy().select(*ITEM, "game"), ITEM).drop(ITEM).sort("game", "seat").collect()
     seats = seats.hstack(counted.drop("game")[seats["game"]])
@@ -104,7 +106,7 @@ def padded(name: str) -> pl.Expr:
     return col(name).str.replace_all("[0-9]+", "0" * 12 + "${0}").str.replace_all("0*([0-9]{12})", "${1}")
 
 
-def _placed(games: pl.DataFrame) -> pl.DataFrame:
+def _in_order_of_play(games: pl.DataFrame) -> pl.DataFrame:
     """The earliest first as far as that is known. Undated events come before the others."""
     when = ("year", "month", "date")
     events = games.group_by("event").agg(col(*when).min()).sort(*when, padded("event"), "event")

@@ -8,7 +8,7 @@ from polars import col
 
 from pipeline.linking.copies import with_originals
 from pipeline.linking.heeding import Remarked, Warnings, heeded
-from pipeline.linking.placing import OCCASION_COLUMNS, placed
+from pipeline.linking.placing import OCCASION_COLUMNS, may_move, placed
 from pipeline.linking.players import named, with_opponents
 from pipeline.linking.solvers import with_solvers
 from pipeline.settings.scopes import Scopes
@@ -26,9 +26,17 @@ _OF_SEATS = ("player", "opponent", "counts")
 
 
 def link_segments(
-    folder: Path, segments: list[Segment], scopes: Scopes, held: pl.Series, found: Warnings
+    folder: Path,
+    segments: list[Segment],
+    scopes: Scopes,
+    held: pl.Series,
+    changed: pl.Series | None,
+    found: Warnings,
 ) -> list[Segment]:
-    """The settings of the sources in `held` may be out of reach tonight, so what they once said stays."""
+    """The settings of the sources in `held` may be out of reach tonight, so what they once said stays.
+
+    `changed` are the sources that came, changed or went since the last linking; None if that is no guide.
+    """
 
     def read(table: str, *columns: str) -> pl.DataFrame:
         return scan_segments(segments, table).select(columns).collect()
@@ -38,7 +46,8 @@ def link_segments(
     stored_seats = read("scores", *SEAT, *_SEAT_FACTS, *_OF_SEATS)
     seats, unmatched = named(stored_seats, stored_games, scopes)
     seats = seats.update(stored_seats.filter(is_held).select(*SEAT, "player"), on=SEAT)
-    games = pl.concat([placed(stored_games.filter(~is_held), scopes), stored_games.filter(is_held)])
+    is_open = ~is_held if changed is None else ~is_held & may_move(stored_games, changed, scopes)
+    games = pl.concat([placed(stored_games.filter(is_open), scopes), stored_games.filter(~is_open)])
     games = with_originals(games, seats)
     seats = with_opponents(seats).drop("counts").join(games.select(*ITEM, "counts"), ITEM)
     stored_answers = read("answers", *ITEM, *_ANSWER_FACTS, *_OF_ANSWERS)
@@ -60,8 +69,8 @@ def link_segments(
     )
     changes["files"] = (["source"], remarked.files)
     linked = [segment for segment in segments if segment.table not in (*changes, "problems")]
-    for table, (key, changed) in changes.items():
-        linked += _updated(folder, [each for each in segments if each.table == table], key, changed)
+    for table, (key, rows) in changes.items():
+        linked += _updated(folder, [each for each in segments if each.table == table], key, rows)
     return [
         *linked,
         *_with_problems(folder, [each for each in segments if each.table == "problems"], remarked),

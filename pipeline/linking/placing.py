@@ -11,9 +11,9 @@ import polars as pl
 
 from pipeline.occasions.clues import folder_clues
 from pipeline.occasions.dates import When
-from pipeline.occasions.occasion import ARCHIVE, LONE_FILE, Occasion, Venue, from_header
+from pipeline.occasions.occasion import ARCHIVE, LONE_FILE, Occasion, Venue, from_header, venue_of
 from pipeline.settings.scopes import Scopes, Whereabouts
-from pipeline.store.schemas import TABLES
+from pipeline.store.schemas import FOLDER, TABLES
 from pipeline.text import folder_of, name_key, plain_name
 
 OCCASION_COLUMNS = ("event", "event_id", "event_name", "stage", "round", "year", "month", "date")
@@ -30,6 +30,14 @@ class _Part(NamedTuple):
     words: str
     year: int
     month: int | None
+
+
+def may_move(games: pl.DataFrame, changed: pl.Series, scopes: Scopes) -> pl.Series:
+    """Under the same settings, a file that comes, changes or goes can move only the games of its venue."""
+    folders = games.select(FOLDER).to_series()
+    touched = {venue_of(folder_of(source), scopes.root_name).path for source in changed}
+    near = [folder for folder in folders.unique() if venue_of(folder, scopes.root_name).path in touched]
+    return folders.is_in(pl.Series(near, dtype=pl.String).implode())
 
 
 def placed(games: pl.DataFrame, scopes: Scopes) -> pl.DataFrame:

@@ -36,12 +36,10 @@ def named(seats: pl.DataFrame, games: pl.DataFrame, scopes: Scopes) -> tuple[pl.
 
 def with_players(seats: pl.DataFrame, scopes: Scopes) -> tuple[pl.DataFrame, set[Alias]]:
     """The `player` that each `name` and `nickname` stands for, and the aliases that had a part in it."""
-    chains: dict[Chain, int] = {}
-    sources = seats["source"].unique()
-    numbers = [chains.setdefault(scopes.with_aliases(source), len(chains)) for source in sources]
-    seats = seats.with_columns(
-        chain=col("source").replace_strict(sources, pl.Series(numbers, dtype=pl.Int64))
-    )
+    chains: dict[Chain, int] = {(): 0}
+    sources = seats["source"].unique() if any(scope.remarks.aliases for scope in scopes.all) else ()
+    numbers = {source: chains.setdefault(scopes.with_aliases(source), len(chains)) for source in sources}
+    seats = seats.with_columns(chain=col("source").replace_strict(numbers, default=0, return_dtype=pl.Int64))
     written = seats.group_by("chain", "name", "nickname").len()
     listed, matched = list(chains), set[Alias]()
     readings = [

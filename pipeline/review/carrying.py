@@ -24,7 +24,7 @@ def carry_reviews(
         scan_segments(segments, table).select(*ITEM, _KEY) for table in ("games", "positions")
     )
     subjects, found = subjects.drop_nulls(), set[str]()
-    fresh = list(write_segments(folder, _placed(findings, subjects, found)))
+    fresh = list(write_segments(folder, _rows_for_subjects(findings, subjects, found)))
     others = [segment for segment in segments if segment.table not in REVIEW_TABLES]
     if not old:
         return others + fresh
@@ -47,7 +47,9 @@ def carry_reviews(
     ]
 
 
-def _placed(findings: Iterable[pl.DataFrame], subjects: pl.LazyFrame, found: set[str]) -> Iterator[_Rows]:
+def _rows_for_subjects(
+    findings: Iterable[pl.DataFrame], subjects: pl.LazyFrame, found: set[str]
+) -> Iterator[_Rows]:
     """Rows for every subject that has a finding's key. `found` gains the keys; the first finding counts."""
     for some in findings:
         subjects = subjects.collect().lazy()  # read once, and only if there are findings

@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from pipeline.lexicon.languages import language_of
@@ -51,7 +52,7 @@ def with_declared(rules: Rules, declared: Declared) -> Rules:
         bonus=rules.bonus if declared.bonus is None else declared.bonus,
     )
     check_scores_fit(changed)
-    for known in (rules, *map(shipped_rules, NAMES)):
+    for known in chain([rules], map(shipped_rules, NAMES)):  # each is read only if it is needed
         if replace(changed, name=known.name) == known:
             return known
     parts = [

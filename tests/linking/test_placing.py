@@ -2,6 +2,7 @@ import datetime
 
 import pytest
 
+from pipeline.settings.scopes import Scopes
 from tests.keeper import bot_game, kept_archive
 
 OCCASION = ("event_id", "stage", "round", "year", "month", "date")
@@ -47,6 +48,18 @@ def test_settings_outrank_guesses(settings, expected, archive):
     run(archive, "2018/x/g3 b07.gcg")
     run(archive, "2018/x/g3 b07.gcg", settings=settings)
     assert (archive.rows("games", *OCCASION), archive.solved) == ([expected], [])
+
+
+def test_a_file_that_comes_or_goes_moves_the_games_of_its_venue_and_only_those_are_read(archive, monkeypatch):
+    sources = ["Cup/Cup 2018 Rd 1.gcg", "Club/a.gcg", "Cup/finals/Cup 2019 Rd 1.gcg"]
+    run(archive, *sources[:2])
+    read, whereabouts = [], Scopes.whereabouts
+    monkeypatch.setattr(Scopes, "whereabouts", lambda *given: read.append(given[1]) or whereabouts(*given))
+    run(archive, *sources)
+    assert archive.rows("games", "event_id") == ["Club", "Cup//2018", "Cup//2019"]
+    (archive.inputs / sources[2]).unlink()
+    archive.run()
+    assert (archive.rows("games", "event_id"), set(read)) == (["Club", "Cup"], {sources[0], sources[2]})
 
 
 def test_a_title_fills_what_the_path_leaves_open(archive):
