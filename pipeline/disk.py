@@ -114,8 +114,11 @@ def sync_folder(folder: Path) -> None:
 
 
 def sha256_of(path: Path | str | bytes) -> str:
-    with open(path, "rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    digest = hashlib.sha256()
+    with open(path, "rb", buffering=0) as file:  # `file_digest` takes twice as long over a small file
+        while block := file.read(limits.MIB):
+            digest.update(block)
+    return digest.hexdigest()
 
 
 def digest_of(files: Iterable[Path]) -> str:

@@ -23,7 +23,7 @@ from pipeline.store.segments import Segment, edit_segments, merge_segments, writ
 def assemble(
     holdings: Holdings, ledger: Ledger, receipts: list[Receipt], folders: Folders, work: Path
 ) -> list[Segment]:
-    """The new segments, and the old ones less what is replaced or gone; upgraded, linked and merged."""
+    """The new segments, and the old ones less what is replaced or gone; upgraded, merged and linked."""
     folder = work / BATCHES
     segments = list(write_segments(folder, [("files", ledger.new_files), ("problems", ledger.new_problems)]))
     held = ledger.out_of_reach
@@ -49,7 +49,8 @@ def assemble(
         segments, codes, warnings = across(NextSnapshot(segments, folders, held, folder))
         found[codes] = warnings
     changed = _changed(holdings, ledger) if holdings.is_linked_as(folders.scopes) else None
-    return merge_segments(folder, link_segments(folder, segments, folders.scopes, held, changed, found))
+    segments = merge_segments(folder, segments)  # first, since linking rewrites every new segment of games
+    return link_segments(folder, segments, folders.scopes, held, changed, found)
 
 
 def _changed(holdings: Holdings, ledger: Ledger) -> pl.Series:

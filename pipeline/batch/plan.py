@@ -1,6 +1,7 @@
 """What tonight's run has to do: the inventory, less what is published or was finished before a crash."""
 
 import shutil
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import compress
@@ -107,6 +108,18 @@ def fingerprint(choices: Choices, kind: str, needs: str) -> str:
         return str(error)
 
 
+def remembering_fingerprints() -> Callable[[Choices, str, str], str]:
+    """`fingerprint`, for many files. Choices that are alike are one object, and must outlive this."""
+    known: dict[tuple[int, str, str], str] = {}
+
+    def remembered(choices: Choices, kind: str, needs: str) -> str:
+        if (case := (id(choices), kind, needs)) not in known:
+            known[case] = fingerprint(choices, kind, needs)
+        return known[case]
+
+    return remembered
+
+
 def with_samples(files: pl.DataFrame, folders: Folders) -> pl.DataFrame:
     """`sample` is one source for all that have the same choices, which spares asking for each."""
     if not folders.differ_by_file():
@@ -149,12 +162,12 @@ def _usable(
     """A finished batch is reused only if every file in it is still wanted, unchanged."""
     if not receipts:
         return [], {}
-    wanted = dict(to_solve.select("source", "sha256").iter_rows())
+    wanted, mark_of = dict(to_solve.select("source", "sha256").iter_rows()), remembering_fingerprints()
 
     def still_holds(result: FileResult) -> bool:
         return (
             wanted.get(result.source, "") == result.sha256
-            and fingerprint(folders.choices(result.source), result.kind, result.needs) == result.fingerprint
+            and mark_of(folders.choices(result.source), result.kind, result.needs) == result.fingerprint
         )
 
     resumed, pieces = [], {}

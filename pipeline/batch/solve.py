@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from pipeline import limits
-from pipeline.batch.plan import RECEIPT, fingerprint
+from pipeline.batch.plan import RECEIPT, remembering_fingerprints
 from pipeline.batch.receipts import Batch, FileResult, Receipt, Task
 from pipeline.disk import short_hash, write_whole
 from pipeline.errors import InputError, LexmillError, OutOfReachError, Problem, too_large
@@ -29,7 +29,7 @@ def solve_batch(batch: Batch) -> Receipt:
     verdicts: dict[str, Verdict] = {}
     records: dict[str, list[Any]] = defaultdict(list)
     problems: list[tuple[Any, ...]] = []
-    fingerprints: dict[tuple[int, str, str], str] = {}
+    mark_of = remembering_fingerprints()
     for task in batch.tasks:
         try:
             data = _content(task)
@@ -38,16 +38,21 @@ def solve_batch(batch: Batch) -> Receipt:
             continue
         context = Context(task.choices)
         kind, reason = _read(task, data, context, records)
-        case = (id(task.choices), kind, needs_text(frozenset(context.answers)))
-        if case not in fingerprints:
-            fingerprints[case] = fingerprint(task.choices, *case[1:])
+        needs = needs_text(frozenset(context.answers))
         sha256, size = (
             (task.piece.sha256, task.piece.size)
             if task.piece
             else (hashlib.sha256(data).hexdigest(), len(data))
         )
         results[task.source] = FileResult(
-            task.source, kind, sha256, size, case[2], fingerprints[case], task.piece, reason=reason
+            task.source,
+            kind,
+            sha256,
+            size,
+            needs,
+            mark_of(task.choices, kind, needs),
+            task.piece,
+            reason=reason,
         )
         problems += [(task.source, *problem) for problem in _at_most(context.problems)]
     rows = _counted(_solved(records, problems), results)

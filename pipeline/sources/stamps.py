@@ -3,7 +3,6 @@
 This is only a cache. It stays out of the tables, which do not depend on when a file was touched.
 """
 
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import polars as pl
@@ -27,17 +26,10 @@ def with_hashes(inventory: Inventory, work: Path, known: pl.DataFrame) -> pl.Dat
     files = inventory.files.join(cached, ["source", *STAMP], "left", maintain_order="left")
     files = files.with_columns(sha256=pl.coalesce("sha256", "cached"))
     doubtful = files.filter(col("sha256").is_null()).join(known, ["source", "size"], "semi")
-
-    def hash_all(part: pl.DataFrame) -> pl.DataFrame:
-        hashes = [
-            _hash(inventory, source, path) for source, path in part.select("source", "path").iter_rows()
-        ]
-        return part.select("source", sha256=pl.Series(hashes, dtype=pl.String))
-
-    with ThreadPoolExecutor(2) as threads:
-        hashed = list(threads.map(hash_all, doubtful.iter_slices(1000)))
-    if hashed:
-        files = files.update(pl.concat(hashed), on="source", maintain_order="left")
+    if doubtful.height:
+        hashes = (_hash(inventory, source, path) for source, path in doubtful.select("source", "path").rows())
+        hashed = doubtful.select("source", sha256=pl.Series(hashes, dtype=pl.String))
+        files = files.update(hashed, on="source", maintain_order="left")
     return files.filter(~col("source").is_in(list(inventory.verdicts)))
 
 

@@ -17,7 +17,7 @@ from pipeline.store.frames import parquet_bytes
 
 MOST_ROWS = 400_000  # so that rewriting one takes little memory
 MERGE_COUNT = 16  # so many segments of similar size become one...
-LEFT_ALONE = 100  # ...apart from so many in each large tier, where merging costs real time
+LEFT_ALONE = 250  # ...apart from so many in each large tier, where merging costs real time
 _LARGE_TIER = 3  # from 2,048 rows
 _NAME_LENGTH = 24
 SEGMENT_NAMES = "[0-9a-f]" * _NAME_LENGTH + ".parquet"  # as a glob
