@@ -1,14 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 BIOME := npx --yes @biomejs/biome@2.6.12
+PYTEST := $(BIN)/pytest -q -n auto --dist loadfile --no-loadscope-reorder
 
-.PHONY: run test lint bench
+.PHONY: run test test-slow lint bench
 
 run: .venv/installed
 	$(BIN)/lexmill run --job jobs/nightly.toml
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n auto --dist loadgroup
+	$(PYTEST) -m "not slow"
+
+test-slow: .venv/installed-dev
+	$(PYTEST) -m slow
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -4,12 +4,15 @@ import contextlib
 import errno
 import os
 import re
+import shutil
 from pathlib import Path
+from unittest import mock
 
 import polars as pl
 
 from pipeline.batch import nightly as batch
 from pipeline.batch.solve import solve_batch
+from pipeline.disk import TEMPORARY
 from pipeline.lexicon.indices import load_lexicon
 from pipeline.lexicon.wordlist import open_wordlist
 from pipeline.settings.folders import open_folders
@@ -68,6 +71,37 @@ def failing_from(patch, first, names, error):
     for name in names:
         patch.setattr(os, name, wrap(name, getattr(os, name)))
     return calls
+
+
+def left_by_kills(archive, **options):
+    """Runs once, and then gives the output folder each state in which a kill could have left it.
+
+    What lies inside a temporary is never looked at, so one state stands for all that differ only there.
+    """
+    copies, usual = {}, {name: getattr(os, name) for name in STEPS}
+
+    def copy():
+        lasting = [path for path in archive.out.rglob("*") if TEMPORARY not in str(path)]
+        state = frozenset((path, path.lstat().st_ino) for path in lasting)
+        if state not in copies:
+            copies[state] = archive.root / f"killed-{len(copies)}"
+            shutil.copytree(archive.out, copies[state], symlinks=True)
+
+    def watched(step):
+        def after_a_copy(*arguments, **keywords):
+            with mock.patch.multiple(os, **usual):
+                copy()
+            return step(*arguments, **keywords)
+
+        return after_a_copy
+
+    with mock.patch.multiple(os, **{name: watched(step) for name, step in usual.items()}):
+        archive.run(**options)
+    copy()
+    for number, folder in enumerate(copies.values()):
+        shutil.rmtree(archive.out)
+        folder.rename(archive.out)
+        yield number
 
 
 @contextlib.contextmanager

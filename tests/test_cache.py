@@ -57,6 +57,7 @@ def test_any_damage_shows(damage, tmp_path):
     assert cache.read_checked(tmp_path / "file") is None
 
 
+@pytest.mark.slow
 def test_a_run_mends_the_cache_and_says_so(archive, tmp_path):
     def night():
         command = [Path(sys.executable).with_name("lexmill"), "run", archive.inputs, "--job", archive.job]

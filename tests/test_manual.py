@@ -10,7 +10,7 @@ import lexmill as interface
 import pytest
 
 ROOT = Path(__file__).parents[1]
-pytestmark = pytest.mark.xdist_group("manual")
+pytestmark = pytest.mark.slow
 
 
 def blocks(page, language):

@@ -19,7 +19,7 @@ from pipeline.store.snapshots import newest_snapshot
 from tests.batch.dask_cluster import LocalCluster, wait_for
 from tests.support import GAME
 
-pytestmark = pytest.mark.xdist_group("cluster")
+pytestmark = pytest.mark.slow
 
 BLIND = """
 import sys

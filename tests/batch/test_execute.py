@@ -16,7 +16,7 @@ from pipeline.errors import LexmillError
 from tests.batch.dask_cluster import BIN, LocalCluster, wait_for
 from tests.support import BOARD, GAME, PLUS, POSITION, PUZZLE, QUICK_REVIEW
 
-pytestmark = pytest.mark.xdist_group("executors")
+pytestmark = pytest.mark.slow
 
 FILES = {"a.gcg": GAME, "b.cgp": POSITION, "c.txt": BOARD, "d.txt": PLUS, "e.txt": PUZZLE, "f.gcg": "broken"}
 HOOK = """

@@ -12,14 +12,7 @@ from pipeline.disk import TEMPORARY
 from pipeline.errors import LexmillError
 from pipeline.store import publish
 from pipeline.store.runs import read_runs
-from tests.support import (
-    GAME,
-    POSITION,
-    STEPS,
-    InlinePool,
-    Killed,
-    failing_from,
-)
+from tests.support import GAME, POSITION, InlinePool, failing_from, left_by_kills
 
 
 class DiesAfter(InlinePool):
@@ -36,34 +29,43 @@ class DiesAfter(InlinePool):
 STEPS_THAT_NEED_SPACE = ("link", "symlink", "fsync", "mkdir")
 
 
-@pytest.mark.parametrize(
-    ("names", "error"),
-    [(STEPS, Killed()), (STEPS_THAT_NEED_SPACE, OSError(errno.ENOSPC, "No space left on device"))],
-    ids=["kill", "full disk"],
-)
-def test_failing_at_every_step_leaves_old_or_new_tables(names, error, archive):
+def tables_before_and_after(archive):
+    """The next run is to remove a file, add one, and prune a snapshot."""
     archive.write({"gone.cgp": POSITION}).run()
     archive.write({"a.rack": "CAT"}).run()
-    old, saved = archive.tables(), archive.out.rename(archive.root / "saved")
     (archive.inputs / "gone.cgp").unlink()
-    new = archive.write({"b.rack": "ACE"}).clean_tables()
+    return archive.tables(), archive.write({"b.rack": "ACE"}).clean_tables()
+
+
+@pytest.mark.slow
+def test_a_kill_at_any_step_leaves_old_or_new_tables(archive):
+    (old, new), seen = tables_before_and_after(archive), []
+    for step in left_by_kills(archive, keep_snapshots=2):
+        published = archive.tables()
+        assert published in (old, new), step
+        seen.append(published == new)
+        archive.run(keep_snapshots=2)
+        assert archive.tables() == new, step
+    assert min(seen.count(False), seen.count(True)) > 5
+
+
+@pytest.mark.slow
+def test_so_does_a_disk_that_fills_at_any_step(archive):
+    old, new = tables_before_and_after(archive)
+    saved, full = archive.out.rename(archive.root / "saved"), OSError(errno.ENOSPC, "No space left on device")
     seen, recovered = set(), set()
     for step in range(1000):
         shutil.rmtree(archive.out, ignore_errors=True)
         shutil.copytree(saved, archive.out, symlinks=True)
-        with pytest.MonkeyPatch.context() as patch, contextlib.suppress(Killed, OSError, LexmillError):
-            calls = failing_from(patch, step, names, error)
+        with pytest.MonkeyPatch.context() as patch, contextlib.suppress(OSError, LexmillError):
+            calls = failing_from(patch, step, STEPS_THAT_NEED_SPACE, full)
             archive.run(keep_snapshots=2)
         published = archive.tables()
         assert published in (old, new), step
         seen.add(published == new)
-        # What lies inside a temporary is never looked at, so one recovery stands for all such states.
-        state = (
-            frozenset(path for path in archive.out.rglob("*") if TEMPORARY not in str(path)),
-            published == new,
-        )
-        if state not in recovered:
-            recovered.add(state)
+        left = frozenset(path for path in archive.out.rglob("*") if TEMPORARY not in str(path))
+        if (left, published == new) not in recovered:
+            recovered.add((left, published == new))
             archive.run(keep_snapshots=2)
             assert archive.tables() == new, step
         if len(calls) <= step:

@@ -9,6 +9,7 @@ import zipfile
 import pytest
 
 from pipeline.batch import batches
+from pipeline.disk import short_hash
 from pipeline.errors import LexmillError
 from pipeline.store import segments
 from pipeline.store.runs import read_runs
@@ -137,11 +138,17 @@ class Club:
         self._archive.set_job(f"top = {self._top}\n{self._review}")
 
 
+def digest_of_inputs(archive):
+    paths = [archive.job, archive.wordlist, *sorted(archive.inputs.rglob("*"))]
+    return short_hash([(path, path.read_bytes()) for path in paths if path.is_file()])
+
+
 def leaderboards(out):
     folder = out / "report/leaderboards"
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.csv")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "at_once"), [(2, 1), (1, 4)])  # alone, damage meets a run with nothing new
 def test_every_night_ends_as_a_clean_run(seed, at_once, archive, monkeypatch):
     monkeypatch.setattr(batches, "MOST_FILES", 3)
@@ -155,8 +162,8 @@ def test_every_night_ends_as_a_clean_run(seed, at_once, archive, monkeypatch):
             getattr(club, event)()
         story = events[: night + at_once]
         assert archive.run(accept_loss=True, write_report=True).figures.get("error") is None, story
-        clean = archive.root / f"clean-{night}"
-        archive.run(out=clean, accept_loss=True, write_report=True)
+        if not (clean := archive.root / f"clean-{digest_of_inputs(archive)}").exists():
+            archive.run(out=clean, accept_loss=True, write_report=True)
         assert archive.tables() == archive.tables(clean), story
         assert leaderboards(archive.out) == leaderboards(clean) != {}, story
         assert archive.run(accept_loss=True).figures["outcome"] == "unchanged", story

@@ -8,6 +8,7 @@ import duckdb
 import pyarrow.ipc
 import pytest
 
+from pipeline import api
 from pipeline.cli import query
 from tests.league import GAMES, publish, result
 
@@ -20,6 +21,14 @@ ODD_TYPES = """SELECT array_agg(player) AS list, 1.5 AS exact, x'ab' AS bytes, I
 def out(tmp_path_factory):
     odd = {"odd.gcg": result("=cmd()", -5, "\x1b\x9b2J", -6)}
     return publish(tmp_path_factory.mktemp("league"), GAMES | odd).out
+
+
+@pytest.fixture(scope="module")
+def other(tmp_path_factory):
+    """An output folder with a report, which is not the one that is asked."""
+    folder = publish(tmp_path_factory.mktemp("other"), GAMES).out
+    api.report(folder)
+    return folder
 
 
 @pytest.fixture
@@ -122,9 +131,7 @@ def test_mistakes(ask, arguments, status, says):
     ],
 )
 @pytest.mark.parametrize("through_a_link", [False, True])
-def test_never_writes_over_the_stores_own_files(lexmill, ask, tmp_path, name, through_a_link):
-    other = publish(tmp_path, GAMES).out
-    assert lexmill("report", "--out", other).status == 0
+def test_never_writes_over_the_stores_own_files(other, ask, tmp_path, name, through_a_link):
     target = other / name
     before = target.exists() and target.read_bytes()
     if through_a_link:

@@ -6,7 +6,9 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_the_sample_archive_with_the_sample_job(archive, lexmill):
-    said = lexmill("run", "--job", ROOT / "jobs" / "nightly.toml", "--out", archive.out, "--strict")
+    said = lexmill(
+        "run", "--job", ROOT / "jobs" / "nightly.toml", "--out", archive.out, "--strict", "--review", "off"
+    )
     assert said.status == 0, said.err
     assert set(archive.rows("files", "kind")) == {
         "answers",

@@ -15,7 +15,7 @@ from pipeline.scrabble.leaves.leave_files import SHIPPED, load_leaves, open_leav
 from pipeline.scrabble.rules import open_rules, shipped_rules
 from pipeline.settings.context import Setup
 
-pytestmark = pytest.mark.xdist_group("self-play")  # one process compiles its kernel
+pytestmark = pytest.mark.slow
 
 HOUSE = """rack_size = 4
 bonus = 20

@@ -57,22 +57,23 @@ def test_a_new_game_rewrites_only_what_it_changes(league):
     assert not {"report.js", "leaderboards/top_racks.csv"} & set(written)
 
 
-@pytest.mark.parametrize(
-    "change",
-    [
-        {"1/new.gcg": result("Ant", 500, "Eel", 2)},
-        {"1/g1.gcg": SPRING["1/g1.gcg"].replace("64 64\n", "64 64\n#note Added.\n")},
-        {"0/first.gcg": SPRING["1/g2.gcg"]},  # the old one becomes the duplicate
-        {"1/lexmill.toml": 'event = "renamed"\ndate = 2027-03-01\n'},
-        {"lexmill.toml": '[aliases]\nAunt = ["Ant"]\n'},
-        {"../tiny.txt": "cat zoo"},
-        {"p.cgp": LEAGUE["p.cgp"].replace("X/", "?/"), "s.csv": "solver,puzzle,answer\nBot,r.racks,CAT\n"},
-    ],
-)
-def test_any_change_gives_the_report_that_a_first_build_would(league, change):
+CHANGES = [
+    {"1/new.gcg": result("Ant", 500, "Eel", 2)},
+    {"1/g1.gcg": SPRING["1/g1.gcg"].replace("64 64\n", "64 64\n#note Added.\n")},
+    {"0/first.gcg": SPRING["1/g2.gcg"]},  # the old one becomes the duplicate
+    {"1/lexmill.toml": 'event = "renamed"\ndate = 2027-03-01\n'},
+    {"lexmill.toml": '[aliases]\nAunt = ["Ant"]\n'},
+    {"../tiny.txt": "cat zoo"},
+    {"p.cgp": LEAGUE["p.cgp"].replace("X/", "?/"), "s.csv": "solver,puzzle,answer\nBot,r.racks,CAT\n"},
+]
+
+
+def test_any_change_gives_the_report_that_a_first_build_would(league):
     before = contents(report(league))
-    updated = contents(report(league.publish(change)))
-    assert before != updated == afresh(league)
+    for change in CHANGES:
+        updated = contents(report(league.publish(change)))
+        assert before != updated == afresh(league), change
+        before = updated
 
 
 def test_so_does_a_change_of_options_or_a_deletion(league):

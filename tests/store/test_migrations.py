@@ -4,7 +4,6 @@ Each `format-*.tar.xz` holds an input folder and the output that an earlier lexm
 `format-1-release` is the work of commit 0ddf110, and `format-1` of older kinds. Never remake one.
 """
 
-import contextlib
 import json
 import shutil
 import tarfile
@@ -21,7 +20,7 @@ from pipeline.store.migrations import FORMAT_VERSION
 from pipeline.store.runs import read_runs
 from pipeline.store.schemas import TABLES, rows_of
 from pipeline.store.snapshots import open_snapshot
-from tests.support import STEPS, Killed, failing_from, unreadable
+from tests.support import left_by_kills, unreadable
 
 HERE = Path(__file__).parent
 RELEASED_VERSIONS = json.loads((HERE.parent / "release-1.json").read_text())["kind_versions"]
@@ -146,14 +145,8 @@ def test_columns_added_within_a_format_are_noticed(archive, monkeypatch):
 @pytest.mark.parametrize("release", ["a later format"], indirect=True)
 def test_a_kill_at_any_step_leaves_a_folder_that_opens(release, archive):
     shutil.rmtree(unpack(archive).out / "report")
-    old, saved = stored(archive.out)["scores"], archive.out.rename(archive.root / "saved")
-    seen = set()
-    for step in range(1000):
-        shutil.rmtree(archive.out, ignore_errors=True)
-        shutil.copytree(saved, archive.out, symlinks=True)
-        with pytest.MonkeyPatch.context() as patch, contextlib.suppress(Killed):
-            calls = failing_from(patch, step, STEPS, Killed())
-            archive.run()
+    old, seen = stored(archive.out)["scores"], set()
+    for step in left_by_kills(archive):
         assert stored(archive.out)["scores"].select(old.columns).equals(old), step
         assert (
             Results(archive.out).table("scores").select(old.columns).sort(old.columns).collect().equals(old)
@@ -163,8 +156,6 @@ def test_a_kill_at_any_step_leaves_a_folder_that_opens(release, archive):
             seen.add(state)
             archive.run()
             assert formats(archive.out) == [FORMAT_VERSION] * 2
-        if len(calls) <= step:
-            break
     assert seen == {(1, 1, 1), (2, 1, 1), (2, 1, 2), (2, 2, 2)}
 
 

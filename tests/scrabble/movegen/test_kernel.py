@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 # The oracle is slow, so it is asked about a third of the seeds.
 AGAIN = [
     "test_ranking.py::test_same_moves_scores_and_order_as_the_oracle[0]",
@@ -15,6 +17,7 @@ AGAIN = [
 ]
 
 
+@pytest.mark.slow
 def test_the_kernel_as_shipped_agrees_with_the_oracle_and_the_known_counts():
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
     done = subprocess.run(
