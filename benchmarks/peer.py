@@ -16,19 +16,19 @@ from benchmarks.review import situation
 
 ROUNDS = 3
 OUR_GAMES, THEIR_GAMES = 8000, 2000  # so that both take about as long
-SIMULATED = 24  # positions
-_SIM = "-numplays 12 -plies 2 -iterations 1200 -minplayiterations 100 -scondition none -sr rr"
+# By name: how many positions, our deals for each of 12 candidates, and MAGPIE's, of which it drops none.
+SIMULATIONS = {"40 deals for each candidate": (96, 40, 40), "as a race": (24, 500, 100)}
+_SIM = "-numplays 12 -plies 2 -iterations {} -minplayiterations {} -scondition none -sr rr"
 _ONE_MOVE = "-numplays 1 -maxnumdplays 1 -shwithmoves false"
 
 
 def main(work: Path, magpie: Magpie, positions: list[str], endgames: list[str]) -> None:
-    early = [line for line in positions[: 50 * SIMULATED : 13] if len(situation(line).unseen) > 21][
-        :SIMULATED
-    ]
+    early = [line for line in positions[:5000:13] if len(situation(line).unseen) > 21]
     _compare("self-play, games a second", _our_games, _their_games, magpie)
-    _compare(
-        "simulation, iterations a second", partial(_our_sim, work, early), partial(_their_sim, early), magpie
-    )
+    for name, (count, our_deals, their_deals) in SIMULATIONS.items():
+        ours = partial(_our_sim, work, early[:count], our_deals)
+        theirs = partial(_their_sim, early[:count], their_deals)
+        _compare(f"simulation, {name}, iterations a second", ours, theirs, magpie)
     ours, theirs = partial(_our_endgames, work, endgames), partial(_their_endgames, endgames)
     _compare(f"{len(endgames)} endgames, whole command, seconds", ours, theirs, magpie, is_rate=False)
     ours, theirs = partial(_our_positions, work, positions), partial(_their_positions, positions)
@@ -76,13 +76,18 @@ def _their_games(magpie: Magpie) -> float:
     return THEIR_GAMES / (many.seconds - few.seconds)
 
 
-def _our_sim(work: Path, lines: list[str]) -> float:
-    """With the default settings, so candidates that fall behind drop out."""
-    return _iterations_a_second(lambda some: _lexmill("review", _saved(work, some)), lines, r"% +(\d+)$")
+def _our_sim(work: Path, lines: list[str], deals: int) -> float:
+    """Candidates that fall behind drop out, but only after the first 40 deals."""
+    return _iterations_a_second(
+        lambda some: _lexmill("review", _saved(work, some), "--iterations", deals), lines, r"% +(\d+)$"
+    )
 
 
-def _their_sim(lines: list[str], magpie: Magpie) -> float:
-    return _iterations_a_second(lambda some: magpie.for_each(some, _SIM, "gen\nsim"), lines, r"Iters: +(\d+)")
+def _their_sim(lines: list[str], deals: int, magpie: Magpie) -> float:
+    settings = _SIM.format(12 * deals, deals)
+    return _iterations_a_second(
+        lambda some: magpie.for_each(some, settings, "gen\nsim"), lines, r"Iters: +(\d+)"
+    )
 
 
 def _iterations_a_second(simulate: Callable[[list[str]], Said], lines: list[str], counts: str) -> float:
