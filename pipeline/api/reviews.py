@@ -25,6 +25,8 @@ from pipeline.settings.files import ReviewOptions, SettingsReader
 from pipeline.store.schemas import rows_of
 
 _Tables = dict[str, pl.DataFrame]
+_Rows = tuple[pl.DataFrame, pl.DataFrame, str | None]  # of `reviews` and `candidates`; why a turn is left out
+_Weigh = Callable[[str, Setup], _Rows]
 
 _CODE = "not-reviewed"
 _NOTHING_IN_GAME = "nothing to review: that takes two players, full racks, and leaves or an empty bag"
@@ -95,10 +97,17 @@ def review_each(
                 None, _CODE, "expected a GCG log, an Internet Scrabble Club report, CGP or a board file"
             )
         records, tables = replayed(kind, document, context)
-    for item, record in _by_item(records) if kind in (CGP, BOARD) else enumerate(records):
-        own = {table: tables[table].filter(item=item) for table in ("games", "scores", "turns", "positions")}
+    is_game = kind in (GCG, ISC)
+    keys = ("games", "scores", "turns") if is_game else ("positions",)
+    parts = {table: tables[table].partition_by("item", as_dict=True) for table in keys}
+    turns = (
+        turns_of_games(tables["turns"].lazy()) if is_game else turns_of_positions(tables["positions"].lazy())
+    )
+    for item, record in enumerate(records) if is_game else _by_item(records):
+        own = {table: parts[table].get((item,), tables[table].clear()) for table in keys}
         with reporting(choices, on_problem) as context:
-            found = (_of_position if kind in (CGP, BOARD) else _of_game)(record, own, chosen, context)
+            weigh = partial(_rows, (document.name, item), turns.get((document.name, item), []), chosen)
+            found = (_of_game if is_game else _of_position)(record, own, weigh, context)
         if found:
             yield found
 
@@ -107,12 +116,12 @@ def _by_item(groups: list[Group]) -> list[tuple[int, Setup]]:
     return sorted((item, group.setup) for group in groups for item in group.details["item"])
 
 
-def _of_game(game: Any, own: _Tables, options: ReviewOptions, context: Context) -> Review | None:
+def _of_game(game: Any, own: _Tables, weigh: _Weigh, context: Context) -> Review | None:
     line, key = next(iter(own["turns"]["line"]), None), own["games"]["review_key"].item()
     if not key:
         context.problems.append(Problem(line, "error", _CODE, _NOTHING_IN_GAME))
         return None
-    reviews, candidates, reason = _rows(key, game.setup, turns_of_games(own["turns"].lazy()), options)
+    reviews, candidates, reason = weigh(key, game.setup)
     if reason:
         context.warn(line, _CODE, f"some turns are not reviewed: {reason}")
     text = "\n".join(game_text(own["scores"].sort("seat")["player"].to_list(), own["turns"], reviews))
@@ -120,22 +129,19 @@ def _of_game(game: Any, own: _Tables, options: ReviewOptions, context: Context) 
     return Review(reviews, candidates, text, partial(write_gcg, game, own["turns"], notes))
 
 
-def _of_position(setup: Any, own: _Tables, options: ReviewOptions, context: Context) -> Review | None:
+def _of_position(setup: Any, own: _Tables, weigh: _Weigh, context: Context) -> Review | None:
     line, key = own["positions"].select("line", "review_key").row(0)
     reason: str | None = _NOTHING_IN_POSITION
     if key:
-        reviews, candidates, reason = _rows(key, setup, turns_of_positions(own["positions"].lazy()), options)
+        reviews, candidates, reason = weigh(key, setup)
     if reason:
         context.problems.append(Problem(line, "error", _CODE, reason))
         return None
     return Review(reviews, candidates, "\n".join(position_text(reviews.row(0, named=True), candidates)), None)
 
 
-def _rows(
-    key: str, setup: Setup, by_item: dict[tuple[str, int], list[Turn]], options: ReviewOptions
-) -> tuple[pl.DataFrame, pl.DataFrame, str | None]:
-    """Of `reviews` and `candidates`; and why any turn is left out."""
-    (source, item), turns = by_item.popitem()
+def _rows(which: tuple[str, int], turns: list[Turn], options: ReviewOptions, key: str, setup: Setup) -> _Rows:
+    source, item = which
     findings = review_subjects([Subject(source, key, setup, turns)], options)
     findings = findings.with_columns(source=pl.lit(source), item=item)
     reviews, candidates = (rows_of(table, unnested(findings, table)) for table in NESTED)

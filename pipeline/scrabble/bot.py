@@ -85,11 +85,15 @@ def look(bot: Bot, seat: int, scratch: Scratch) -> None:
 
 @step
 def think(bot: Bot, lexicon: Lexicon, leaves: Leaves, scratch: Scratch) -> None:
-    bot.search.wishes.only_equity = len(leaves) > 0
+    think_with(bot.search, bot, lexicon, leaves, scratch)
+
+
+@step
+def think_with(search: Search, bot: Bot, lexicon: Lexicon, leaves: Leaves, scratch: Scratch) -> None:
+    search.wishes.only_equity = len(leaves) > 0
     boards, racks, unseen, candidates, moves, ends, bests = scratch
     call_at(
-        bot.search_address,
-        (bot.search, lexicon, leaves, boards, racks, unseen, candidates, moves, ends, bests),
+        bot.search_address, (search, lexicon, leaves, boards, racks, unseen, candidates, moves, ends, bests)
     )
 
 

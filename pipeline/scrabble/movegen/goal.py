@@ -13,10 +13,9 @@ UNSOUGHT = -LACKING  # a floor that no move reaches
 
 @inline
 def set_gains(search: Search, leaves: Leaves, unseen: Unseen) -> None:
-    """Start a position: no move is found yet, and each subset gets the gain of its leave."""
+    """Each subset gets the gain of its leave."""
     subsets, best, whole = search.subsets, search.best, search.subsets.count - 1
-    best.play = best.bingo = best.move = NO_MOVE
-    best.has_equity, best.equity, best.lacking = len(leaves) > 0 and whole > 0, LACKING, 0
+    best.has_equity, best.lacking = len(leaves) > 0 and whole > 0, 0
     if best.has_equity and unseen.bag:
         subsets.gain[0] = 0
         for kept in range(whole):
@@ -30,9 +29,10 @@ def set_gains(search: Search, leaves: Leaves, unseen: Unseen) -> None:
 
 @inline
 def aim(search: Search) -> None:
-    """Moves are listed by one measure. Of the other, only the best is wanted."""
-    subsets, wishes = search.subsets, search.wishes
-    has_equity, lowest_gain = search.best.has_equity, 0
+    """No move is found yet. Moves are listed by one measure; of the other, only the best is wanted."""
+    subsets, wishes, best = search.subsets, search.wishes, search.best
+    best.play = best.bingo = best.move = NO_MOVE
+    best.equity, has_equity, lowest_gain = LACKING, best.has_equity, 0
     for subset in range(1, subsets.count * has_equity):
         lowest_gain = min(lowest_gain, subsets.gain[subset])
     lists_equity = wishes.by_equity & has_equity

@@ -60,14 +60,16 @@ def _search_position(
     candidates: Int64s,
     moves: Int64s,
 ) -> None:
-    best = search.best
-    load_rack(search.rack, search.rules, racks, position)
-    list_subsets(search, lexicon)
-    set_gains(search, leaves, unseen)
+    best, is_new_rack = search.best, not search.wishes.same_rack
+    if is_new_rack:
+        load_rack(search.rack, search.rules, racks, position)
+        list_subsets(search, lexicon)
+        set_gains(search, leaves, unseen)
     changed_lines = load_board(search.board, search.rules, boards, position)
     survey_lines(search, lexicon, changed_lines)
     list_gaps(search)
-    survey_subsets(search, lexicon)  # late, so that what `list_subsets` prefetched has reached the cache
+    if is_new_rack:
+        survey_subsets(search, lexicon)  # late, so that what `list_subsets` prefetched has reached the cache
     set_ceilings(search)
     forget_shortlists(search)
     aim(search)

@@ -222,6 +222,7 @@ class Wishes(Record):
     by_equity: int
     only_equity: int  # the best score and the best bingo are not needed
     least_equity: int  # a move that is worth less is of no use
+    same_rack: int  # the rack and the gains of its leaves are those of the last position
     rivals: int  # with a `top` of 1: BY_SCORE and BY_EQUITY, as bits
 
 

@@ -16,7 +16,7 @@ from pipeline.scrabble.leaves.chance_files import CERTAIN, MOST_LEAD, Chances
 from pipeline.scrabble.move import Move
 from pipeline.scrabble.rules import Rules
 from pipeline.scrabble.weighing.dilemma import Dilemma
-from pipeline.scrabble.weighing.replies import LISTED, Replies, list_replies, reply
+from pipeline.scrabble.weighing.replies import LISTED, Replies, forget_replies, list_replies, reply
 
 _WORTH_SHARING = 4  # candidates
 
@@ -57,6 +57,7 @@ class Playouts:
     def __init__(self, rules: Rules, lexicon: Lexicon, leaves: Leaves, chances: Chances) -> None:
         self._trial: Any = _Trial.zeroed()
         self._tables = _Tables(lexicon, leaves, chances, ready(self._trial.bot, rules, lexicon, LISTED))
+        self._trial.replies.search = self._trial.bot.search
 
     def play(self, dilemma: Dilemma, candidates: Int64s, seed: int, deals: range, plies: int) -> Outcomes:
         """Every candidate gets the same deals."""
@@ -65,8 +66,7 @@ class Playouts:
         trial.rack, trial.lead = trial.bot.game.racks[0], lead
         trial.seed, trial.plies, trial.lacks_leave = seed, plies, False
         rack_size = trial.bot.game.rules.rack_size
-        # With fewer tiles, what the opponent may exchange depends on how many the candidate draws.
-        is_early = len(unseen) >= 2 * rack_size + max(EXCHANGE_BAG, rack_size)
+        trial.replies.is_early = is_early = len(unseen) >= 2 * rack_size + max(EXCHANGE_BAG, rack_size)
         trial.shares_replies = is_early and board.any() and len(candidates) >= _WORTH_SHARING
         moves, gains = dilemma.moves[candidates], dilemma.gains[candidates]
         outcomes = Outcomes(*np.zeros((2, len(moves), len(deals)), np.int64))
@@ -98,7 +98,7 @@ def _play_out(
     outcomes: Outcomes,
 ) -> None:
     for deal in range(outcomes.chances.shape[1]):
-        trial.replies.count = 0
+        forget_replies(trial.replies)
         if trial.shares_replies:
             _deal(trial, board, unseen, first_deal + deal)
             list_replies(trial.replies, trial.bot, tables.lexicon, tables.leaves, tables.scratch)

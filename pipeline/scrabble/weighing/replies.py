@@ -7,10 +7,11 @@ touch is the reply to beat, and only what it does touch is searched again. The r
 from pipeline.jit.kernels import step
 from pipeline.jit.records import Array, Record, field
 from pipeline.lexicon.arrays import Lexicon
-from pipeline.scrabble.bot import Bot, Scratch, look, make_best_move, think
+from pipeline.scrabble.bot import Bot, Scratch, look, make_best_move, think_with
 from pipeline.scrabble.equity import LACKING, Leaves
 from pipeline.scrabble.move import PLAY, Move
 from pipeline.scrabble.movegen import packing
+from pipeline.scrabble.movegen.memory import Search
 from pipeline.scrabble.movegen.packing import NO_MOVE, OFF_BOARD, part_of
 from pipeline.scrabble.movegen.touching import find_touched, start_of
 from pipeline.scrabble.rule_tables import DOWN, LINES
@@ -20,6 +21,8 @@ _WANTED = 12
 
 
 class Replies(Record):
+    search: Search  # the opponent's own, so that it keeps what it knows of the rack
+    is_early: int  # the bag is so full that no candidate changes the gains, or what may be exchanged
     count: int
     moves: Array[int] = field("i8", LISTED)  # packed
     equities: Array[int] = field("i8", LISTED)
@@ -28,13 +31,18 @@ class Replies(Record):
 
 
 @step
+def forget_replies(replies: Replies) -> None:
+    """For a new deal."""
+    replies.count = replies.search.wishes.same_rack = 0
+
+
+@step
 def list_replies(replies: Replies, bot: Bot, lexicon: Lexicon, leaves: Leaves, scratch: Scratch) -> None:
     """No move that is left out is worth as much as one that is listed."""
-    search = bot.search
-    look(bot, 1, scratch)
+    search = replies.search
     search.wishes.top = _WANTED
-    think(bot, lexicon, leaves, scratch)
-    search.wishes.top, replies.count = 1, 0
+    _think(replies, bot, lexicon, leaves, scratch)
+    search.wishes.top = 1
     for line in range(LINES):
         replies.filled[line] = search.board.filled[line]
     for index in range(search.listed * (search.best.has_equity & (search.listed <= LISTED))):
@@ -46,19 +54,26 @@ def list_replies(replies: Replies, bot: Bot, lexicon: Lexicon, leaves: Leaves, s
 @step
 def reply(replies: Replies, bot: Bot, lexicon: Lexicon, leaves: Leaves, scratch: Scratch) -> None:
     """To the move that the bot has just made."""
-    search, best = bot.search, bot.search.best
+    search, best = replies.search, replies.search.best
     move, equity = _best_untouched(replies, bot.move)
-    look(bot, 1, scratch)
     for line in range(LINES * (move != NO_MOVE)):
         search.board.ignored[line] = ~replies.touched[line]
     search.wishes.least_equity = equity
-    think(bot, lexicon, leaves, scratch)
+    _think(replies, bot, lexicon, leaves, scratch)
     search.wishes.least_equity = LACKING
     for line in range(LINES):
         search.board.ignored[line] = 0
     if move != NO_MOVE and (best.move == NO_MOVE or (equity, best.move) > (best.equity, move)):
         best.move, best.equity = move, equity
+    bot.search.best = best
     make_best_move(bot, lexicon, scratch)
+
+
+@step
+def _think(replies: Replies, bot: Bot, lexicon: Lexicon, leaves: Leaves, scratch: Scratch) -> None:
+    look(bot, 1, scratch)
+    think_with(replies.search, bot, lexicon, leaves, scratch)
+    replies.search.wishes.same_rack = replies.is_early
 
 
 @step
