@@ -14,6 +14,11 @@ def parquet_bytes(rows: pl.DataFrame) -> bytes:
     return buffer.getvalue()
 
 
+def texts(written: list[str]) -> pl.Series:
+    """An empty one is null."""
+    return pl.Series(written, dtype=pl.String).replace("", None)
+
+
 def of_items(rows: pl.LazyFrame, items: pl.DataFrame) -> pl.LazyFrame:
     """Asking for their sources first lets a scan pass over most segments."""
     of_sources = rows.filter(pl.col("source").is_in(items["source"].unique().implode()))

@@ -16,6 +16,7 @@ from pipeline.scrabble.move import EXCHANGE, PLAY
 from pipeline.scrabble.notation import write_any_moves, write_moves
 from pipeline.scrabble.position import Positions
 from pipeline.settings.context import Setup
+from pipeline.store.frames import texts
 
 
 def grades(setup: Setup, positions: Positions, made: Records, turns: pl.DataFrame) -> pl.DataFrame:
@@ -47,10 +48,6 @@ def grades(setup: Setup, positions: Positions, made: Records, turns: pl.DataFram
         equity_lost=when(pl.Series(has_both)).then(np.maximum(bests["equity"] - equities, 0) / POINT),
         lacking=pl.Series(map(lacking.get, range(len(made))), dtype=pl.String),
     ).with_columns(when(col("best_equity").is_not_null()).then("best_equity_move"))
-
-
-def texts(written: list[str]) -> pl.Series:
-    return pl.Series(written, dtype=pl.String).replace("", None)
 
 
 def _add_exchanges(made: Records, turns: pl.DataFrame, racks: Codes, tiles: TileSet) -> NDArray[np.bool_]:

@@ -9,7 +9,7 @@ from pipeline.jit.records import Records
 from pipeline.kinds.gcg import events as e
 from pipeline.kinds.gcg.doubtful_tiles import are_apart, has_unknown_tile, racks_to_replay
 from pipeline.kinds.gcg.gcg_log import EVENT_FIELDS
-from pipeline.kinds.gcg.grading import grades, texts
+from pipeline.kinds.gcg.grading import grades
 from pipeline.kinds.gcg.replay import replay
 from pipeline.kinds.gcg.setups import LoggedGame
 from pipeline.lexicon.arrays import Int64s
@@ -22,6 +22,7 @@ from pipeline.scrabble.plays import written_codes
 from pipeline.scrabble.position import Positions, surplus_tiles
 from pipeline.scrabble.rules import Rules
 from pipeline.settings.context import Setup
+from pipeline.store.frames import texts
 
 IS_PLAY, IS_TURN, IS_END = col("kind") == e.PLAY, col("kind") <= e.EXCHANGE, col("kind") == e.END_RACK
 IS_EXCHANGE = col("kind") == e.EXCHANGE
