@@ -85,7 +85,7 @@ def left_by_kills(archive, **options):
         state = frozenset((path, path.lstat().st_ino) for path in lasting)
         if state not in copies:
             copies[state] = archive.root / f"killed-{len(copies)}"
-            shutil.copytree(archive.out, copies[state], symlinks=True)
+            _copy_with_links(archive.out, copies[state])
 
     def watched(step):
         def after_a_copy(*arguments, **keywords):
@@ -102,6 +102,17 @@ def left_by_kills(archive, **options):
         shutil.rmtree(archive.out)
         folder.rename(archive.out)
         yield number
+
+
+def _copy_with_links(folder, copy):
+    """Names of one file stay so, as they do after a real kill."""
+    firsts = {}
+
+    def copy_file(old, new):
+        first = firsts.setdefault(os.stat(old).st_ino, new)
+        return shutil.copy2(old, new) if first == new else os.link(first, new)
+
+    shutil.copytree(folder, copy, symlinks=True, copy_function=copy_file)
 
 
 @contextlib.contextmanager

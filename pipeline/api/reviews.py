@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -25,14 +25,21 @@ from pipeline.settings.files import ReviewOptions, SettingsReader
 from pipeline.store.schemas import rows_of
 
 _Tables = dict[str, pl.DataFrame]
-_Rows = tuple[pl.DataFrame, pl.DataFrame, str | None]  # of `reviews` and `candidates`; why a turn is left out
-_Weigh = Callable[[str, Setup], _Rows]
 
 _CODE = "not-reviewed"
 _NOTHING_IN_GAME = "nothing to review: that takes two players, full racks, and leaves or an empty bag"
 _NOTHING_IN_POSITION = (
     "nothing to review: that takes a rack, and leaves or an empty bag; see --rules and --leaves"
 )
+
+
+class _Own(NamedTuple):
+    """Of one game or position."""
+
+    source: str
+    item: int
+    tables: _Tables
+    turns: list[Turn]  # those that can be reviewed
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,51 +105,57 @@ def review_each(
             )
         records, tables = replayed(kind, document, context)
     is_game = kind in (GCG, ISC)
-    keys = ("games", "scores", "turns") if is_game else ("positions",)
-    parts = {table: tables[table].partition_by("item", as_dict=True) for table in keys}
-    turns = (
-        turns_of_games(tables["turns"].lazy()) if is_game else turns_of_positions(tables["positions"].lazy())
-    )
-    for item, record in enumerate(records) if is_game else _by_item(records):
-        own = {table: parts[table].get((item,), tables[table].clear()) for table in keys}
+    for record, own in _games(records, tables) if is_game else _positions(records, tables):
         with reporting(choices, on_problem) as context:
-            weigh = partial(_rows, (document.name, item), turns.get((document.name, item), []), chosen)
-            found = (_of_game if is_game else _of_position)(record, own, weigh, context)
+            found = (_of_game if is_game else _of_position)(record, own, chosen, context)
         if found:
             yield found
 
 
-def _by_item(groups: list[Group]) -> list[tuple[int, Setup]]:
-    return sorted((item, group.setup) for group in groups for item in group.details["item"])
+def _games(games: list[Any], tables: _Tables) -> Iterator[tuple[Any, _Own]]:
+    turns = turns_of_games(tables["turns"].lazy())
+    for item, game in enumerate(games):
+        own = {table: tables[table].filter(item=item) for table in ("games", "scores", "turns")}
+        yield game, _Own(game.source, item, own, turns.get((game.source, item), []))
 
 
-def _of_game(game: Any, own: _Tables, weigh: _Weigh, context: Context) -> Review | None:
-    line, key = next(iter(own["turns"]["line"]), None), own["games"]["review_key"].item()
+def _positions(groups: list[Group], tables: _Tables) -> Iterator[tuple[Setup, _Own]]:
+    setups = {item: group.setup for group in groups for item in group.details["item"]}
+    positions = tables["positions"].sort("item")
+    for row, ((source, item), turns) in enumerate(sorted(turns_of_positions(positions.lazy()).items())):
+        yield setups[item], _Own(source, item, {"positions": positions[row]}, turns)
+
+
+def _of_game(game: Any, own: _Own, options: ReviewOptions, context: Context) -> Review | None:
+    games, scores, turns = (own.tables[table] for table in ("games", "scores", "turns"))
+    line, key = next(iter(turns["line"]), None), games["review_key"].item()
     if not key:
         context.problems.append(Problem(line, "error", _CODE, _NOTHING_IN_GAME))
         return None
-    reviews, candidates, reason = weigh(key, game.setup)
+    reviews, candidates, reason = _rows(own, key, game.setup, options)
     if reason:
         context.warn(line, _CODE, f"some turns are not reviewed: {reason}")
-    text = "\n".join(game_text(own["scores"].sort("seat")["player"].to_list(), own["turns"], reviews))
+    text = "\n".join(game_text(scores.sort("seat")["player"].to_list(), turns, reviews))
     notes = {row["turn"]: note_on(row) for row in reviews.iter_rows(named=True)}
-    return Review(reviews, candidates, text, partial(write_gcg, game, own["turns"], notes))
+    return Review(reviews, candidates, text, partial(write_gcg, game, turns, notes))
 
 
-def _of_position(setup: Any, own: _Tables, weigh: _Weigh, context: Context) -> Review | None:
-    line, key = own["positions"].select("line", "review_key").row(0)
+def _of_position(setup: Any, own: _Own, options: ReviewOptions, context: Context) -> Review | None:
+    line, key = own.tables["positions"].select("line", "review_key").row(0)
     reason: str | None = _NOTHING_IN_POSITION
     if key:
-        reviews, candidates, reason = weigh(key, setup)
+        reviews, candidates, reason = _rows(own, key, setup, options)
     if reason:
         context.problems.append(Problem(line, "error", _CODE, reason))
         return None
     return Review(reviews, candidates, "\n".join(position_text(reviews.row(0, named=True), candidates)), None)
 
 
-def _rows(which: tuple[str, int], turns: list[Turn], options: ReviewOptions, key: str, setup: Setup) -> _Rows:
-    source, item = which
-    findings = review_subjects([Subject(source, key, setup, turns)], options)
-    findings = findings.with_columns(source=pl.lit(source), item=item)
+def _rows(
+    own: _Own, key: str, setup: Setup, options: ReviewOptions
+) -> tuple[pl.DataFrame, pl.DataFrame, str | None]:
+    """Of `reviews` and `candidates`; and why any turn is left out."""
+    findings = review_subjects([Subject(own.source, key, setup, own.turns)], options)
+    findings = findings.with_columns(source=pl.lit(own.source), item=own.item)
     reviews, candidates = (rows_of(table, unnested(findings, table)) for table in NESTED)
     return reviews, candidates, findings["reason"].item()

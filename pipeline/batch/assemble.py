@@ -48,12 +48,12 @@ def assemble(
     for across in filter(None, (kind.across for kind in KINDS.values())):
         segments, codes, warnings = across(NextSnapshot(segments, folders, held, folder))
         found[codes] = warnings
-    changed = _changed(holdings, ledger) if holdings.is_linked_as(folders.scopes) else None
-    segments = merge_segments(folder, segments)  # first, since linking rewrites every new segment of games
+    changed = _changed_sources(holdings, ledger) if holdings.is_linked_as(folders.scopes) else None
+    segments = merge_segments(folder, segments)  # first, so that linking rewrites few segments, not many
     return link_segments(folder, segments, folders.scopes, held, changed, found)
 
 
-def _changed(holdings: Holdings, ledger: Ledger) -> pl.Series:
+def _changed_sources(holdings: Holdings, ledger: Ledger) -> pl.Series:
     removed = holdings.files.join(ledger.files, "source", "anti")
     return pl.concat([ledger.new_files["source"], removed["source"]])
 

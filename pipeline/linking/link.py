@@ -35,7 +35,7 @@ def link_segments(
 ) -> list[Segment]:
     """The settings of the sources in `held` may be out of reach tonight, so what they once said stays.
 
-    `changed` are the sources that came, changed or went since the last linking; None if that is no guide.
+    `changed` are the sources that came, changed or went since the last linking; None places every game again.
     """
 
     def read(table: str, *columns: str) -> pl.DataFrame:

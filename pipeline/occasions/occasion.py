@@ -8,7 +8,7 @@ from pipeline.occasions.clues import Clues, file_clues, folder_clues, title_clue
 from pipeline.occasions.dates import UNKNOWN, When
 from pipeline.text import ARCHIVE_ENDING, plain_name
 
-VERSION = 1  # raise it when the same path would give another occasion
+VERSION = 1  # raise it when the same path or title would give another occasion, here or in `placing`
 
 ARCHIVE = re.compile(r"(\.tar)?" + ARCHIVE_ENDING, re.I)
 LONE_FILE = re.compile(r"(?<!\.tar)\.(gz|bz2|xz)$", re.I)  # compressed, and so a folder in `source`

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pipeline.errors import InputError, quoted
+from pipeline.text import column_name
 from pipeline.wordsearch.blocklist import strong_words, words_of
 from pipeline.wordsearch.finder import Solution, find
 from pipeline.wordsearch.grid import STEPS, WILDCARD, Entry, Grid, Occurrence
@@ -80,7 +81,7 @@ def _obscene(rude: list[Occurrence]) -> Iterator[Fault]:
 
 
 def _at(found: Occurrence) -> str:
-    return f"from row {found.y + 1}, column {found.x + 1}, running {found.path or found.direction}"
+    return f"from {column_name(found.x)}{found.y + 1}, running {found.path or found.direction}"
 
 
 def _hosts(listed: list[Occurrence], found: list[Occurrence]) -> dict[Occurrence, Occurrence]:

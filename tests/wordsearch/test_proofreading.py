@@ -18,7 +18,7 @@ def faults(rows, words, **options):
 @pytest.mark.parametrize("slip", ["ORANGF", "ORNAGE", "ORAXNGE", "ORNGE"])
 def test_an_absent_word_is_given_with_its_near_miss(slip):
     assert faults(f"QQQQQQQQ Q{slip:Q<7}", "ORANGE") == [
-        ("absent", f"'ORANGE' is not in the grid; it has {slip} from row 2, column 2, running E")
+        ("absent", f"'ORANGE' is not in the grid; it has {slip} from B2, running E")
     ]
 
 
@@ -37,9 +37,7 @@ def test_a_copy_inside_another_word_is_no_second_place_nor_a_first():
 
 
 def test_a_strong_obscenity_is_reported_masked_unless_the_list_accounts_for_it():
-    assert faults("QTIHSQ QCATQQ", "CAT") == [
-        ("obscenity", "the grid spells S**T from row 1, column 5, running W")
-    ]
+    assert faults("QTIHSQ QCATQQ", "CAT") == [("obscenity", "the grid spells S**T from E1, running W")]
     assert faults("PEACOCK", "PEACOCK") == faults("QASSQ QCATQ", "CAT") == []
 
 

@@ -76,5 +76,5 @@ def _same_grids(snapshot: NextSnapshot) -> Across:
     return Across(snapshot.segments, ("same-grid",), problem_rows(warnings))
 
 
-PUZZLE = Kind("puzzle", 3, is_puzzle, read_and_proofread, tabulate, across=_same_grids)
+PUZZLE = Kind("puzzle", 4, is_puzzle, read_and_proofread, tabulate, across=_same_grids)
 REQUEST = Kind("puzzle_request", 2, is_request, read_and_generate, tabulate)

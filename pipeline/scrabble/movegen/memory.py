@@ -12,7 +12,7 @@ from pipeline.scrabble.rule_tables import LINES, SQUARES, RuleTables
 SIZES = limits.RACK_TILES + 2  # room to index by a number of new tiles
 SUBSETS = 1 << limits.RACK_TILES
 SIBLINGS = SUBSETS // 4  # subsets of one size
-LAST_BIT = 63  # of a set of them; it stands for all later ones too, which only racks of over seven tiles have
+LAST_BIT = 63  # in a set of siblings, it stands for all later ones too; only racks of 8 or 9 have so many
 GAPS = 2 * (limits.BOARD_SIDE + 1) * SQUARES  # of all lines, with their borders and a block to spare
 SCORES = 255  # higher scores count as the last, so that a ceiling fits in a byte
 AHEAD = 8  # slots in the queue at once...

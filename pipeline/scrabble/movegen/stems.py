@@ -1,4 +1,7 @@
-"""The signatures of subsets with blanks. A *stem* is one that still lacks the letter of its last blank."""
+"""The signatures of subsets with blanks. A *stem* is one that still lacks the letter of its last blank.
+
+Subsets from LAST_BIT on come here even without a blank. Their stem is the whole signature.
+"""
 
 from pipeline.jit.bits import lowest_bit
 from pipeline.jit.kernels import inline
