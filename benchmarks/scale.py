@@ -33,8 +33,7 @@ def _nights(work: Path, games: list[BotGame], size: int, programs: dict[str, Pat
     for name, night in nights.items():
         first_run(inputs / "round000", program=programs[name])  # warms the caches
         _show(f"{name}, from nothing", night("--no-report"))
-    if size < max(SIZES):
-        _show("now, from nothing, with one worker", first_run(inputs, "--workers", 1))
+    _show("now, from nothing, with one worker", first_run(inputs, "--workers", 1))
     for name, night in nights.items():
         _show(f"{name}, nothing new", min(night("--no-report") for _ in range(QUIET_NIGHTS)))
     _show("now, the first report", lexmill("report", "--out", work / "now"))
