@@ -5,7 +5,7 @@ import pytest
 
 from pipeline.errors import InputError
 from pipeline.kinds.registry import document_of
-from pipeline.text import decode, name_key, plain_syntax, start_of
+from pipeline.text import column_name, decode, name_key, plain_syntax, start_of
 
 TEXT = "#player1 zoé Zoé “Z”\nline two\n"
 
@@ -68,3 +68,7 @@ def test_curly_quotes_are_syntax_unless_they_stand_in_straight_ones(written, pla
 def test_names_match_regardless_of_case_underscores_and_spacing():
     assert len({name_key(name) for name in ("Hook O'Bot", "hook_o’bot", " HOOK  O'BOT", "HookO'Bot")}) == 1
     assert name_key("Zoé") != name_key("Zoe")
+
+
+def test_columns_go_on_after_z():
+    assert [column_name(x) for x in (0, 25, 26, 51, 52, 99)] == ["A", "Z", "AA", "AZ", "BA", "CV"]

@@ -1,4 +1,3 @@
-from pipeline.text import column_name
 from pipeline.wordsearch.grid import Occurrence
 from tests.printing.samples import CAT, said_of, search
 
@@ -34,7 +33,3 @@ def test_solvers_are_told_that_words_bend_or_wrap():
     bent, wrapped = Occurrence("CAL", "cat", 1, 0, "E", "E S"), Occurrence("ATX", "cat", 2, 0, "E")
     assert "Find 1 word. Words may bend. A" in said_of(search(places=(bent,)))
     assert "Find 1 word. Words may leave one edge" in said_of(search(places=(wrapped,)))
-
-
-def test_columns_go_on_after_z():
-    assert [column_name(x) for x in (0, 25, 26, 51, 52, 99)] == ["A", "Z", "AA", "AZ", "BA", "CV"]
