@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import msgspec
 from msgspec import Meta, field
@@ -133,6 +134,7 @@ class Job(Settings, frozen=True):
     keep_snapshots: Annotated[int, Meta(ge=2)] = 5
     strict: bool = False  # `fail_on = "error"`
     fail_on: Literal["error", "warning"] | None = None
+    timezone: ZoneInfo | None = None  # None: the machine's
     write_report: bool = True
     report: ReportOptions = field(default_factory=ReportOptions)
     review: Annotated[float, Meta(ge=0, le=1e6)] | Literal["off", "all"] = "off"  # minutes
@@ -185,6 +187,8 @@ class SettingsReader:
         written = os.fspath(written) if isinstance(written, os.PathLike) else written
         if not isinstance(written, str):
             raise ValueError(f"Expected `str`, got `{type(written).__name__}`")
+        if kind is ZoneInfo:
+            return _time_zone(written)
         if kind is RulesSetting and written.lower() in NAMES:
             return RulesSetting(open_rules(written))
         if folder is None:
@@ -218,6 +222,13 @@ class SettingsReader:
         found = lexicon_files(folder)
         self.files_used.update(folder.iterdir())
         return {name: self._open_lexicon(Path(), files) for name, files in found.items()}
+
+
+def _time_zone(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise ValueError("there is no such time zone; expected a name such as Europe/London or UTC") from None
 
 
 def _tidied(path: Path) -> Path:

@@ -42,7 +42,7 @@ class Folders:
     def __init__(self, job: Job, flags: Flags, reader: SettingsReader) -> None:
         self.job, self.flags, self.reader = job, flags, reader
         inputs = job.inputs.resolve()
-        self.scopes = Scopes(storable((inputs.parent if inputs.is_file() else inputs).name))
+        self.scopes = Scopes(storable((inputs.parent if inputs.is_file() else inputs).name), job.timezone)
         self._bundled = open_wordlist()
         named = [*(job.lexicon_folder.lexicons if job.lexicon_folder else {}).items(), *job.lexicons.items()]
         self._lexicons = {

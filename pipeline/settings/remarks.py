@@ -1,4 +1,4 @@
-"""What settings may say about the games at a path, beside how to solve them."""
+"""What settings may say about the files at a path, beside how to solve them."""
 
 import datetime
 import re
@@ -45,6 +45,10 @@ class Remarks(msgspec.Struct, frozen=True):
     date: DateSetting | None = None
     aliases: dict[str, str | list[str]] = {}
     acknowledge: list[str] = []
+    publish: bool | None = None
+    opens: datetime.date | None = None
+    closes: datetime.date | None = None
+    points: Annotated[int, Meta(ge=1, le=1_000_000)] | None = None
 
 
 class FileRemarks(Remarks, frozen=True):

@@ -7,6 +7,8 @@ the number of aliases times the number of folders.
 import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
+from zoneinfo import ZoneInfo
 
 from pipeline.disk import short_hash
 from pipeline.occasions import occasion
@@ -82,8 +84,9 @@ class Whereabouts:
 
 
 class Scopes:
-    def __init__(self, root_name: str) -> None:
+    def __init__(self, root_name: str, timezone: ZoneInfo | None = None) -> None:
         self.root_name = root_name
+        self.timezone = timezone  # of `opens` and `closes`; None is the machine's
         self.all: list[Scope] = []
         self._at: dict[str, Chain] = {}
         self._chains: dict[str, Chain] = {}
@@ -102,11 +105,16 @@ class Scopes:
     def with_aliases(self, source: str) -> Chain:
         return tuple(scope for scope in self.chain(source) if scope.remarks.aliases)
 
+    def setting(self, source: str, key: str) -> Any:
+        """Return the value that the nearest scope gives to a key of `Remarks`, or None if none sets it."""
+        values = (getattr(scope.remarks, key) for scope in self.chain(source))
+        return next((value for value in values if value is not None), None)
+
     def digest(self) -> str:
         """Stands for all that linking asks."""
         said = [(scope.path, scope.source, scope.entry, scope.remarks, scope.patterns) for scope in self.all]
         texts = {scope.source: scope.text for scope in self.all}  # problems name their lines
-        return short_hash(occasion.VERSION, self.root_name, said, texts)
+        return short_hash(occasion.VERSION, self.root_name, str(self.timezone), said, texts)
 
     def whereabouts(self, source: str) -> Whereabouts:
         stated, event_year = NOTHING_KNOWN, None

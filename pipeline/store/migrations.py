@@ -28,6 +28,7 @@ MIGRATIONS: dict[int, Mapping[str, Mapping[str, pl.Expr]]] = {
         },
         "scores": {"opponent_score": col("score") - col("spread")},
     },
+    3: {},
 }
 """For each format, by table: the new columns that follow from the others of the same row."""
 
