@@ -5,7 +5,7 @@ import functools
 import os
 import re
 import tomllib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from pathlib import Path
 from typing import Any, TypeVar, get_args, get_origin
 
@@ -54,7 +54,7 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 def read_toml(text: str, base: Record, opener: Opener | None = None) -> tuple[Record, list[Problem]]:
     """`base` updated with the good keys, and an error for each of the others."""
     mistakes: Mistakes = []
-    record = _update(base, _parse(text), opener, (), mistakes)
+    record = _update(base, _parse(text, _types_of(type(base))), opener, (), mistakes)
     return record, [
         Problem(line_of_key(text, *keys), "error", "settings", _explained(keys, cause))
         for keys, cause in mistakes[: limits.SETTINGS_MISTAKES]
@@ -91,9 +91,12 @@ def line_of_key(text: str, *keys: str) -> int | None:
     return None if start is None else text.count("\n", 0, start) + 1
 
 
-def _parse(text: str) -> dict[str, Any]:
+def _parse(text: str, keys: Container[str]) -> dict[str, Any]:
+    """A title above the settings is passed over, but not a setting that lacks its `=`."""
+    text = plain_syntax(text)
+    first_word = "".join(text.split(maxsplit=1)[:1])
     try:
-        return tomllib.loads(_TITLE.sub(r"\1", plain_syntax(text)))
+        return tomllib.loads(text if first_word in keys else _TITLE.sub(r"\1", text))
     except (ValueError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
         advice = "Text goes in quotes, and a path with backslashes in single ones"

@@ -14,7 +14,8 @@ from pipeline.printing.gathering import choose, gather
 from pipeline.printing.page_marks import Paper
 from pipeline.settings.files import SettingsReader
 from pipeline.store.destinations import check_destination, write_to
-from pipeline.store.snapshots import open_snapshot
+from pipeline.store.frozen_puzzles import freeze
+from pipeline.store.snapshots import Snapshot, open_snapshot
 from pipeline.store.sql import naming_damage
 
 
@@ -56,9 +57,19 @@ def booklet(
         check_count(chosen.height, format, ", or select fewer by path, --kind, --difficulty or --count")
         printed = print_puzzles(gather(snapshot, chosen), format, options)
         warnings = [*printed.warnings, *fault_warnings(snapshot, printed.puzzles)]
+        warnings += _freeze(snapshot, [each.source for each in printed.puzzles])
     log_warnings(warnings)
     if output is not None:
         write_to(Path(output), printed.content)
     return Booklet(
         [(each.source, each.item) for each in printed.puzzles], printed.pages, warnings, printed.content
     )
+
+
+def _freeze(snapshot: Snapshot, sources: list[str]) -> list[str]:
+    """Someone who may only read the output folder still gets the booklet, with a warning."""
+    try:
+        freeze(snapshot.out, snapshot.segments(), sources)
+    except OSError as error:
+        return [f"the generated puzzles cannot be frozen, so a later run may change them: {error.strerror}"]
+    return []

@@ -1,11 +1,14 @@
 """The work on a whole archive: the nightly run, its report alone, and settings for the next run."""
 
+from collections.abc import Iterable
+from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from pipeline.api.opening import File
+from pipeline.api.opening import File, one_or_several
 from pipeline.api.results import Results
 from pipeline.batch import nightly
+from pipeline.errors import InputError, LexmillError
 from pipeline.leaderboards.selection import check_filters
 from pipeline.settings.folders import open_folders
 from pipeline.store.lock import holding
@@ -15,6 +18,9 @@ from pipeline.suggest.joins import find_joins
 from pipeline.suggest.proposal import as_settings
 from pipeline.suggest.seats import read_pairings
 
+if TYPE_CHECKING:
+    from pipeline.site.sites import Written
+
 
 def run(
     inputs: File | None = None,
@@ -23,26 +29,49 @@ def run(
     job: File | None = None,
     full: bool = False,
     accept_loss: bool = False,
+    today: date | str | None = None,
+    regenerate: File | Iterable[File] = (),
     **settings: Any,
 ) -> Results:
     """Solve a folder into tables, and write the report. `settings` are keys of the job file."""
     folders = open_folders(Path(job) if job else None, {"inputs": inputs, "out": out, **settings})
-    nightly.run(nightly.Request(folders, full, accept_loss)).check(folders.job)
+    paths = tuple(map(str, one_or_several(regenerate)))
+    nightly.run(nightly.Request(folders, full, accept_loss, today=_day(today), regenerate=paths)).check(
+        folders.job
+    )
     return Results(folders.job.out)
 
 
-def report(out: File | None = None, *, job: File | None = None, **options: Any) -> Path:
-    """Write the report from the tables, and return its front page. `options` are keys of `[report]`."""
-    from pipeline.site.swap import write_report  # Jinja and the pages are only needed here
+def report(
+    out: File | None = None, *, job: File | None = None, today: date | str | None = None, **options: Any
+) -> Path:
+    """Write both sites, and return the public front page. `options` are keys of `[report]`."""
+    return write_both_sites(out, job, _day(today), options).public
+
+
+def write_both_sites(
+    out: File | None, job: File | None, day: date | None, options: dict[str, Any]
+) -> "Written":
+    from pipeline.site.sites import write_sites  # Jinja and the pages are only needed here
 
     chosen = open_folders(Path(job) if job else None, {"out": out, "report": options}).job
     open_snapshot(chosen.out)  # before the lock, which would make a mistyped folder
     with holding(chosen.out), naming_damage(snapshot := open_snapshot(chosen.out)):
         check_filters(snapshot, chosen.report)
-        return write_report(chosen.out, snapshot, chosen.report)
+        written = write_sites(chosen.out, snapshot, chosen.report, day, chosen.timezone)
+    if written.refusal:
+        raise LexmillError(written.refusal)
+    return written
 
 
 def suggest(out: File = "outputs") -> str:
     """The text of a `lexmill.toml` that joins the names which the archive shows to be one player."""
     with naming_damage(snapshot := open_snapshot(Path(out))):
         return as_settings(find_joins(read_pairings(snapshot)))
+
+
+def _day(written: date | str | None) -> date | None:
+    try:
+        return date.fromisoformat(str(written)[:10]) if written else None
+    except ValueError:
+        raise InputError(None, "settings", "'today': expected a date such as 2026-03-31") from None

@@ -11,8 +11,9 @@ from pipeline.batch.receipts import Receipt
 from pipeline.kinds.kind import NextSnapshot
 from pipeline.kinds.registry import KINDS
 from pipeline.linking.link import link_segments
-from pipeline.review.carrying import carry_reviews
+from pipeline.review.carrying import Carried, carry_reviews
 from pipeline.review.findings import saved_findings
+from pipeline.review.kept_reviews import KeptReviews
 from pipeline.settings.folders import Folders
 from pipeline.store.migrations import upgrade_segments
 from pipeline.store.names import BATCHES, FINDINGS
@@ -22,7 +23,7 @@ from pipeline.store.segments import Segment, edit_segments, merge_segments, writ
 
 def assemble(
     holdings: Holdings, ledger: Ledger, receipts: list[Receipt], folders: Folders, work: Path
-) -> list[Segment]:
+) -> Carried:
     """The new segments, and the old ones less what is replaced or gone; upgraded, merged and linked."""
     folder = work / BATCHES
     segments = list(write_segments(folder, [("files", ledger.new_files), ("problems", ledger.new_problems)]))
@@ -43,14 +44,15 @@ def assemble(
     segments += (
         upgrade_segments(folder, old, before.manifest.format) if before and not before.is_current else old
     )
-    segments = carry_reviews(folder, segments, saved_findings(work / FINDINGS), holdings.damaged > 0)
-    found = {}
+    findings, kept_reviews = saved_findings(work / FINDINGS), KeptReviews(folders.job.out)
+    carried = carry_reviews(folder, segments, findings, kept_reviews, holdings.damaged > 0)
+    segments, found = carried.segments, {}
     for across in filter(None, (kind.across for kind in KINDS.values())):
         segments, codes, warnings = across(NextSnapshot(segments, folders, held, folder))
         found[codes] = warnings
     changed = _changed_sources(holdings, ledger) if holdings.is_linked_as(folders.scopes) else None
     segments = merge_segments(folder, segments)  # first, so that linking rewrites few segments, not many
-    return link_segments(folder, segments, folders.scopes, held, changed, found)
+    return carried._replace(segments=link_segments(folder, segments, folders.scopes, held, changed, found))
 
 
 def _changed_sources(holdings: Holdings, ledger: Ledger) -> pl.Series:

@@ -55,7 +55,7 @@ def timed(figures: Figures, column: str) -> Iterator[None]:
     try:
         yield
     finally:
-        figures[column] = time.perf_counter() - start
+        figures[column] = figures.get(column, 0) + time.perf_counter() - start
 
 
 def file_counts(ledger: Ledger, snapshot: Snapshot) -> Figures:

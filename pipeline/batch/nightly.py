@@ -5,13 +5,16 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from polars import col
 
 from pipeline.batch.batches import batches_of
 from pipeline.batch.execute import Casualty, Executor, cluster_executor, core_count, execute, local_executor
+from pipeline.batch.freezing import answered, apply_frozen, freeze_answered
 from pipeline.batch.guards import check_casualties, check_folders, check_inventory, check_results, check_view
 from pipeline.batch.index_upkeep import check_choices, publish_indices
 from pipeline.batch.ledger import Ledger, settle
@@ -22,13 +25,15 @@ from pipeline.batch.workers import Pool
 from pipeline.errors import LexmillError, counted
 from pipeline.interrupts import uninterrupted
 from pipeline.lexicon.indices import Index
-from pipeline.review.carrying import carry_reviews
+from pipeline.review.carrying import Carried, carry_reviews
 from pipeline.review.findings import options_digest, saved_files, saved_findings
+from pipeline.review.kept_reviews import KeptReviews
 from pipeline.settings.files import Job
 from pipeline.settings.folders import Folders
-from pipeline.sources.inventory import take_inventory
+from pipeline.sources.inventory import Inventory, take_inventory
 from pipeline.sources.stamps import save_stamps
 from pipeline.store import publish
+from pipeline.store.frozen_puzzles import freeze
 from pipeline.store.generated import write_generated
 from pipeline.store.kept_setups import keep_setups
 from pipeline.store.lock import HOLDER, holding
@@ -37,6 +42,9 @@ from pipeline.store.names import BATCHES, FINDINGS, WORK
 from pipeline.store.runs import record_run
 from pipeline.store.segments import merge_segments
 from pipeline.store.snapshots import Snapshot, newest_snapshot, snapshot_folders
+
+if TYPE_CHECKING:
+    from pipeline.site.sites import Written
 
 Progress = Callable[[int, int], None]
 """Told the bytes solved so far, and the bytes to solve."""
@@ -55,6 +63,8 @@ class Request:
     pool: Pool = field(default_factory=Pool)
     review_progress: Progress = lambda done, total: None  # in turns
     review_pool: Pool = field(default_factory=Pool)
+    today: date | None = None  # the day that the sites are written for
+    regenerate: tuple[str, ...] = ()  # paths of generated puzzles that are to be made anew
 
     @property
     def work(self) -> Path:
@@ -66,7 +76,8 @@ class Outcome:
     snapshot: Snapshot
     indices: list[tuple[Index, int]]
     figures: Figures  # this run's row of `runs`
-    report: Path | None = None
+    before: Snapshot | None  # the newest snapshot when the run began
+    sites: "Written | None" = None
 
     def check(self, job: Job) -> None:
         """Raise if the run counts as failed, though its tables are published."""
@@ -84,6 +95,14 @@ class Outcome:
         return int(problems.select(col("source").n_unique()).collect().item())
 
 
+class _Solved(NamedTuple):
+    """Tonight's tables, ready to be committed."""
+
+    plan: Plan
+    ledger: Ledger
+    carried: Carried | None  # None: nothing is new
+
+
 def run(request: Request) -> Outcome:
     """If only the report fails, the tables stay published and `figures["error"]` says why."""
     job = request.folders.job
@@ -91,23 +110,25 @@ def run(request: Request) -> Outcome:
     publish.claim(job.out)
     with holding(job.out), logged(job.out, job.inputs) as figures:
         with timed(figures, "scan_seconds"):
-            holdings, plan = _survey(request, figures)
-        with timed(figures, "solve_seconds"):
-            receipts, casualties = _solve(request, plan, figures)
+            holdings, inventory = _survey(request, figures)
+            released = apply_frozen(holdings, inventory, request.folders, request.regenerate)
+        solved = _make_tables(request, holdings, inventory, figures)
+        if solved.carried and freeze_answered(holdings, solved.carried.segments, request.folders, released):
+            # Answers came on the very night that their puzzle changed. The finished batches are reused.
+            solved = _make_tables(replace(request, full=False, pool=Pool()), holdings, inventory, figures)
         with timed(figures, "publish_seconds"):
-            ledger = settle(plan, holdings.files, receipts, casualties, request.folders)
-            indices = publish_indices(job.out, ledger.files, request.folders)
-            snapshot = _publish(request, holdings, ledger, receipts, figures)
+            indices = publish_indices(job.out, solved.ledger.files, request.folders)
+            snapshot = _publish(request, holdings, solved, figures)
             keep_setups(job.out, snapshot, request.folders)
-            _tidy(request, plan, ledger)
-        report = _write_report(request, snapshot, figures)
+            _tidy(request, solved.plan, solved.ledger, snapshot)
+        sites = _write_sites(request, snapshot, figures)
         if job.is_reviewing and _review(request, snapshot, figures):
             snapshot = _publish_reviews(request, snapshot, figures)
-            report = _write_report(request, snapshot, figures)
-    return Outcome(snapshot, indices, figures, report)
+            sites = _write_sites(request, snapshot, figures)
+    return Outcome(snapshot, indices, figures, holdings.snapshot, sites)
 
 
-def _survey(request: Request, figures: Figures) -> tuple[Holdings, Plan]:
+def _survey(request: Request, figures: Figures) -> tuple[Holdings, Inventory]:
     job = request.folders.job
     publish.clear_temporaries(request.work)
     if snapshot := newest_snapshot(job.out):
@@ -117,12 +138,30 @@ def _survey(request: Request, figures: Figures) -> tuple[Holdings, Plan]:
     holdings = take_stock(snapshot)
     if snapshot and snapshot.manifest.format < FORMAT_VERSION:
         log.info("Upgrading %s from format %d to %d.", job.out, snapshot.manifest.format, FORMAT_VERSION)
+        KeptReviews(job.out).note_format_2_lists(holdings.segments)
     if holdings.damaged:
         log.warning("rebuilding %s", counted(holdings.damaged, "damaged or missing table file"))
     inventory = take_inventory(job.inputs, request.folders, request.work, holdings.files)
     if not request.accept_loss:
         check_inventory(job.inputs, inventory, holdings)
-    return holdings, make_plan(inventory, holdings.files, request.folders, request.work, request.full)
+    return holdings, inventory
+
+
+def _make_tables(request: Request, holdings: Holdings, inventory: Inventory, figures: Figures) -> _Solved:
+    folders, snapshot = request.folders, holdings.snapshot
+    with timed(figures, "scan_seconds"):
+        plan = make_plan(inventory, holdings.files, folders, request.work, request.full)
+    with timed(figures, "solve_seconds"):
+        receipts, casualties = _solve(request, plan, figures)
+    with timed(figures, "publish_seconds"):
+        ledger = settle(plan, holdings.files, receipts, casualties, folders)
+        is_news = ledger.new_files.height or ledger.removed or saved_files(request.work / FINDINGS)
+        is_newest = snapshot and snapshot.folder == snapshot_folders(folders.job.out)[-1]
+        if is_newest and holdings.is_linked_as(folders.scopes) and not is_news:
+            return _Solved(plan, ledger, None)
+        from pipeline.batch.assemble import assemble  # most nights have no news
+
+        return _Solved(plan, ledger, assemble(holdings, ledger, receipts, folders, request.work))
 
 
 def _solve(request: Request, plan: Plan, figures: Figures) -> tuple[list[Receipt], list[Casualty]]:
@@ -181,36 +220,34 @@ def _unfinished(batches: Iterator[list[Task]], plan: Plan, receipts: list[Receip
             yield tasks
 
 
-def _publish(
-    request: Request, holdings: Holdings, ledger: Ledger, receipts: list[Receipt], figures: Figures
-) -> Snapshot:
+def _publish(request: Request, holdings: Holdings, solved: _Solved, figures: Figures) -> Snapshot:
     out, scopes, snapshot = request.folders.job.out, request.folders.scopes, holdings.snapshot
-    is_news = ledger.new_files.height or ledger.removed or saved_files(request.work / FINDINGS)
-    is_newest = snapshot and snapshot.folder == snapshot_folders(out)[-1]
-    if snapshot and is_newest and holdings.is_linked_as(scopes) and not is_news:
-        figures |= {"outcome": "unchanged", **file_counts(ledger, snapshot)}
+    if not solved.carried:
+        assert snapshot
+        figures |= {"outcome": "unchanged", **file_counts(solved.ledger, snapshot)}
         write_generated(out, snapshot)
         return snapshot
-    from pipeline.batch.assemble import assemble  # most nights have no news
-
-    segments = assemble(holdings, ledger, receipts, request.folders, request.work)
     if not request.accept_loss:
-        check_results(holdings, ledger, segments)
+        check_results(holdings, solved.ledger, solved.carried.segments)
     with uninterrupted():
-        snapshot = publish.commit(out, segments, scopes.digest())
+        solved.carried.set_aside(KeptReviews(out))
+        timezone = str(scopes.timezone) if scopes.timezone else None
+        snapshot = publish.commit(out, solved.carried.segments, scopes.digest(), timezone)
         publish.point_at(out, snapshot)
-        figures |= {"outcome": "published", "snapshot": snapshot.name, **file_counts(ledger, snapshot)}
+        figures |= {"outcome": "published", "snapshot": snapshot.name, **file_counts(solved.ledger, snapshot)}
         write_generated(out, snapshot)
     return snapshot
 
 
-def _tidy(request: Request, plan: Plan, ledger: Ledger) -> None:
+def _tidy(request: Request, plan: Plan, ledger: Ledger, snapshot: Snapshot) -> None:
     """All of this is done again by the next run, if this one dies first."""
     job = request.folders.job
     solved = ledger.new_files.filter(
         col("needs").is_not_null(), ~col("source").is_in(ledger.held_over.implode())
     )
     save_stamps(request.work, plan.files.update(solved.select("source", "sha256"), on="source"))
+    freeze(job.out, snapshot.segments(), answered(snapshot.segments()))
+    KeptReviews(job.out).drop_expired(snapshot)
     _clear_work(request)
     publish.prune(job.out, job.keep_snapshots)
     publish.clear_temporaries(request.work)
@@ -243,10 +280,13 @@ def _publish_reviews(request: Request, quick: Snapshot, figures: Figures) -> Sna
     """Nothing is pruned, so the last run's snapshot is still there to compare with."""
     out, folder = request.folders.job.out, request.work / BATCHES
     folder.mkdir()
-    segments = carry_reviews(folder, quick.segments(), saved_findings(request.work / FINDINGS))
-    segments = merge_segments(folder, segments)
+    carried = carry_reviews(
+        folder, quick.segments(), saved_findings(request.work / FINDINGS), KeptReviews(out)
+    )
+    segments = merge_segments(folder, carried.segments)
     with uninterrupted():
-        snapshot = publish.commit(out, segments, quick.manifest.aliases)
+        carried.set_aside(KeptReviews(out))
+        snapshot = publish.commit(out, segments, quick.manifest.aliases, quick.manifest.timezone)
         publish.point_at(out, snapshot)
         figures["quick_snapshot"] = quick.name if figures["outcome"] == "published" else None
         figures |= {"outcome": "published", "snapshot": snapshot.name}
@@ -255,16 +295,19 @@ def _publish_reviews(request: Request, quick: Snapshot, figures: Figures) -> Sna
     return snapshot
 
 
-def _write_report(request: Request, snapshot: Snapshot, figures: Figures) -> Path | None:
+def _write_sites(request: Request, snapshot: Snapshot, figures: Figures) -> "Written | None":
     job = request.folders.job
     if not job.write_report:
         return None
-    from pipeline.site.swap import write_report  # Jinja and the queries are only needed here
+    from pipeline.site.sites import write_sites  # Jinja and the queries are only needed here
 
     record_run(job.out, figures)  # the report says what this run changed
     try:
         with timed(figures, "report_seconds"):
-            return write_report(job.out, snapshot, job.report)
+            written = write_sites(job.out, snapshot, job.report, request.today)
     except Exception as error:
         figures["error"] = f"the tables are published, but the report failed: {error}"
         return None
+    if written.refusal:
+        figures["error"] = f"the tables are published, but {written.refusal}"
+    return written

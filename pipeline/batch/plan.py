@@ -124,7 +124,7 @@ def with_samples(files: pl.DataFrame, folders: Folders) -> pl.DataFrame:
     """`sample` is one source for all that have the same choices, which spares asking for each."""
     if not folders.differ_by_file():
         return files.with_columns(
-            sample=pl.when(col("source").is_in(list(folders.paired))).then("source").otherwise(FOLDER + "/")
+            sample=pl.when(col("source").is_in(list(folders.by_file))).then("source").otherwise(FOLDER + "/")
         )
     samples: dict[int, str] = {}
     alike = [samples.setdefault(id(folders.choices(source)), source) for source in files["source"]]

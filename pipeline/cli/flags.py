@@ -1,6 +1,7 @@
 """Options that several commands share, so that they are spelt and explained alike."""
 
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -95,3 +96,16 @@ SaveAnswers = Annotated[
 def check_saving(output: Path | None, *flags: object) -> None:
     if not output and any(flag is not None for flag in flags):
         raise typer.BadParameter("--item, --answers, --no-answers and --font need --output FILE")
+
+
+def day_of(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise typer.BadParameter("expected a date such as 2026-03-31") from None
+
+
+Today = Annotated[
+    date | None,
+    option("DATE", "Publish as on this day. One still to come writes DIR/preview.", parser=day_of),
+]

@@ -6,16 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
-from pipeline import api, limits
+from pipeline import limits
 from pipeline.cli.console import show
-from pipeline.cli.flags import option
-
-
-def _day(text: str) -> date:
-    try:
-        return date.fromisoformat(text)
-    except ValueError:
-        raise typer.BadParameter("expected a date such as 2026-03-31") from None
+from pipeline.cli.flags import Today, day_of, option
 
 
 def report(
@@ -30,17 +23,22 @@ def report(
     ] = None,
     event: Annotated[list[str] | None, option("NAME", "Count only this event. May be repeated.")] = None,
     player: Annotated[list[str] | None, option("NAME", "Show only this player. May be repeated.")] = None,
-    since: Annotated[date | None, option("DATE", "Count only games from this day on.", parser=_day)] = None,
-    until: Annotated[date | None, option("DATE", "Count only games up to this day.", parser=_day)] = None,
+    since: Annotated[date | None, option("DATE", "Count only games from this day on.", parser=day_of)] = None,
+    until: Annotated[date | None, option("DATE", "Count only games up to this day.", parser=day_of)] = None,
+    today: Today = None,
 ) -> None:
-    """Write DIR/report/index.html from the tables, and print the leaderboard."""
+    """Write the public DIR/report and the keeper's DIR/private from the tables, and print the leaderboard."""
     if since and until and since > until:
         raise typer.BadParameter(f"--since {since} is after --until {until}")
+    from pipeline.api.running import write_both_sites
+    from pipeline.cli.summary import site_lines
     from pipeline.cli.tables import show_standings
     from pipeline.leaderboards.exports import read_leaderboard
 
     options: dict[str, Any] = {"title": title, "min_games": min_games, "since": since, "until": until}
     options |= {"enough_games": enough_games, "events": event, "players": player}
-    page = api.report(out, job=job, **{key: value for key, value in options.items() if value})
-    show_standings(read_leaderboard(page.parent, "standings"))
-    show(f"\nReport: {page}")
+    written = write_both_sites(out, job, today, {key: value for key, value in options.items() if value})
+    show_standings(read_leaderboard(written.private.parent, "standings"))
+    show()
+    for label, text in site_lines(written):
+        show(f"{label}: {text}")

@@ -12,6 +12,7 @@ from pipeline.cli.flags import (
     RankBy,
     RulesName,
     Scheduler,
+    Today,
     Top,
     Wordlist,
     WordlistFormat,
@@ -21,7 +22,6 @@ from pipeline.cli.flags import (
 )
 
 if TYPE_CHECKING:
-    from pipeline.batch.workers import Pool
     from pipeline.settings.folders import Folders
 
 
@@ -55,6 +55,10 @@ def run(
     accept_loss: Annotated[
         bool, typer.Option("--accept-loss", help="Publish even if most results would be lost.")
     ] = False,
+    today: Today = None,
+    regenerate: Annotated[
+        list[str] | None, option("PATH", "Make the frozen puzzles at this path anew. May be repeated.")
+    ] = None,
 ) -> None:
     """Solve a folder into tables, and write the report."""
     from pipeline.batch.workers import Pool
@@ -69,17 +73,26 @@ def run(
         if not folders.job.scheduler and (full or not (folders.job.out / CURRENT).exists()):
             with suppress(OSError):  # the run tries again, and then says why it cannot
                 pool.start_one()  # there is sure to be work, so it starts while this process imports the rest
-        _run(folders, full, accept_loss, pool)
+        _run(
+            folders,
+            full=full,
+            accept_loss=accept_loss,
+            pool=pool,
+            today=today,
+            regenerate=tuple(regenerate or ()),
+        )
 
 
-def _run(folders: "Folders", full: bool, accept_loss: bool, pool: "Pool") -> None:
+def _run(folders: "Folders", **asked: Any) -> None:
     from pipeline.batch import nightly
     from pipeline.cli.progress import progress_display
     from pipeline.cli.summary import show_summary
 
     try:
         with progress_display() as solving, progress_display("Reviewing", "turns") as reviewing:
-            outcome = nightly.run(nightly.Request(folders, full, accept_loss, solving, pool, reviewing))
+            outcome = nightly.run(
+                nightly.Request(folders, progress=solving, review_progress=reviewing, **asked)
+            )
     except KeyboardInterrupt:
         tell("Interrupted. Nothing is lost: the next run goes on from here.")
         raise

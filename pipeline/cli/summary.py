@@ -1,6 +1,8 @@
 """What `lexmill run` says when it is done."""
 
 import shlex
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import polars as pl
 from polars import col
@@ -15,10 +17,14 @@ from pipeline.errors import counted
 from pipeline.leaderboards.exports import read_leaderboard
 from pipeline.review.coverage import coverage_lines
 from pipeline.settings.files import Job
-from pipeline.store.names import GENERATED, LATEST
+from pipeline.site.stages import withheld_lines
+from pipeline.store.names import GENERATED, LATEST, PREVIEW
 from pipeline.store.runs import read_runs
 from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
+
+if TYPE_CHECKING:
+    from pipeline.site.sites import Written
 
 _FOUND = {
     "positions": "position",
@@ -69,12 +75,22 @@ def show_summary(outcome: Outcome, job: Job) -> None:
     _line("Tables", [f"{job.out / LATEST} (snapshot {snapshot.name})"])
     if any((job.out / GENERATED).glob("*.txt")):
         _line("Puzzles", [str(job.out / GENERATED)])
-    if outcome.report:
-        _line("Report", [str(outcome.report)])
-    if outcome.report:  # it has the ratings, which take long
-        show_standings(read_leaderboard(outcome.report.parent, "standings"))
+    if outcome.sites:
+        for label, text in site_lines(outcome.sites):
+            _line(label, [text])
+        show_standings(read_leaderboard(outcome.sites.private.parent, "standings"))  # ratings take long
     else:
         show_leaderboard(snapshot, job.report)
+
+
+def site_lines(written: "Written") -> Iterator[tuple[str, str]]:
+    """Name both sites, and say what the public one lacks."""
+    if written.public.parent.name == PREVIEW:
+        yield "Preview", f"{written.public} (the public report is left as it was)"
+    else:
+        yield "Report", f"{written.public} ({'left as it was' if written.refusal else 'to publish'})"
+    yield "Private", f"{written.private} (has everything; do not publish it)"
+    yield from (("Withheld", line) for line in withheld_lines(written.results))
 
 
 def _work_done(figures: Figures) -> str:

@@ -34,8 +34,11 @@ def kind_of(document: Document) -> Kind | None:
 
 
 def kind_by_company(context: Context) -> Kind | None:
-    """A grid too plain to be recognised alone is a puzzle if its list lies beside it."""
-    return PUZZLE if context.is_paired() else None
+    """Tell the kind of a file that is not recognised by itself.
+
+    It is a grid if a list of words lies beside it, and a request if its puzzle is frozen.
+    """
+    return PUZZLE if context.is_paired() else REQUEST if context.frozen_unless() else None
 
 
 def kind_with_suffix(suffix: str) -> Kind | None:

@@ -22,10 +22,11 @@ Frames = dict[str, pl.DataFrame]
 
 @dataclass(frozen=True)
 class Leaderboards:
+    """Those of the games."""
+
     overall: Frames
     per_event: Frames
     per_player: Frames
-    puzzles: Frames
     with_boards: Frames  # those of single turns, overall or per player, with each turn's `board`
     turn_counts: pl.DataFrame  # how much of each seat either measure covers
 
@@ -67,7 +68,7 @@ class Workings:
 
     @cached_property
     def answers(self) -> pl.DataFrame:
-        return solving.signed_answers(self.selection.snapshot)
+        return solving.signed_answers(self.selection.snapshot.scan("answers"))
 
 
 _SCOPED: dict[str, Callable[[Workings, Scope], pl.DataFrame]] = {
@@ -103,8 +104,12 @@ _PUZZLES: dict[str, Callable[[Workings], pl.DataFrame]] = {
     "top_positions": lambda work: puzzles.top_positions(work.selection.snapshot),
     "top_racks": lambda work: puzzles.top_racks(work.selection.snapshot),
     "word_searches": lambda work: puzzles.word_searches(work.selection.snapshot),
-    "solvers": lambda work: solving.solvers(work.answers, ()),
-    "folder_solvers": lambda work: solving.solvers(work.answers, ("folder",)),
+    "solvers": lambda work: work.selection.chosen(
+        solving.solvers(solving.signed_answers(work.selection.snapshot.ranked_answers()), ()), "solver"
+    ),
+    "folder_solvers": lambda work: work.selection.chosen(
+        solving.solvers(work.answers, ("folder",)), "solver"
+    ),
     "puzzle_results": lambda work: solving.puzzle_results(work.answers),
 }
 _EVENT = "event_"
@@ -121,17 +126,20 @@ def make_leaderboards(selection: Selection, gleaner: Gleaner) -> Leaderboards:
     _ = work.turns, work.uncounted_lines  # before two threads could both ask
     with ThreadPoolExecutor(1) as helper:  # many of the steps use one core only
         scoped = helper.submit(lambda: {name: _with_board(name, work) for name in (*_EVENT_NAMES, *_SCOPED)})
-        made = {name: _with_board(name, work) for name in (*_OVERALL_ONLY, *_PER_PLAYER, *_PUZZLES)}
+        made = {name: _with_board(name, work) for name in (*_OVERALL_ONLY, *_PER_PLAYER)}
     made |= scoped.result()
 
     def group(names: Iterable[str]) -> Frames:
         return {name.removeprefix(_EVENT): made[name].drop("board", strict=False) for name in names}
 
-    overall, per_event, per_player, others = map(
-        group, (_SCOPED | _OVERALL_ONLY, _EVENT_NAMES, _PER_PLAYER, _PUZZLES)
-    )
+    overall, per_event, per_player = map(group, (_SCOPED | _OVERALL_ONLY, _EVENT_NAMES, _PER_PLAYER))
     with_boards = {name: rows for name, rows in made.items() if "board" in rows and name not in _EVENT_NAMES}
-    return Leaderboards(overall, per_event, per_player, others, with_boards, turn_counts(work.tallied))
+    return Leaderboards(overall, per_event, per_player, with_boards, turn_counts(work.tallied))
+
+
+def puzzle_leaderboards(selection: Selection) -> Frames:
+    work = Workings(selection, Gleaner(selection.snapshot))
+    return {name: leaderboard(name, work) for name in _PUZZLES}
 
 
 def _with_board(name: str, work: Workings) -> pl.DataFrame:

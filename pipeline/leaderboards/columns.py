@@ -151,6 +151,8 @@ COLUMNS = {
     "kind": Column("Kind", "text"),
     "number": Column("No.", hint="Its place in the file"),
     "difficulty": Column("Difficulty", hint="From 1 to 5, by rule of thumb"),
+    "is_public": Column("Public", "text"),
+    "outlook": Column("What comes next", "prose"),
     "faults": Column("Faults", hint="Warnings, which the puzzle’s page spells out"),
 }
 

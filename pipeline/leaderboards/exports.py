@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 import polars.selectors as cs
 
-from pipeline.leaderboards.catalogue import Leaderboards
+from pipeline.leaderboards.catalogue import Frames, Leaderboards
 from pipeline.leaderboards.columns import COLUMNS, filled, one_line, written
 from pipeline.leaderboards.selection import VARIANTS
 from pipeline.store.frames import parquet_bytes
@@ -21,14 +21,19 @@ _CONTROL = rf"[\p{{Cc}}{DIRECTION_MARKS}&&[^\t\n]]"
 _MARKUP = r"[\\`*_{}\[\]<>|#!~&$@:]"
 
 
-def leaderboard_files(leaderboards: Leaderboards) -> Iterator[tuple[str, bytes]]:
-    """Each file's path and content."""
+def game_files(leaderboards: Leaderboards) -> Iterator[tuple[str, bytes]]:
+    """Yield the path and the content of each file."""
     per_event = {f"events/{name}": frame for name, frame in leaderboards.per_event.items()}
-    for name, frame in (leaderboards.overall | leaderboards.puzzles | per_event).items():
-        yield from _data_files(name, frame)
-        yield f"{name}.md", "".join(_markdown(name.removeprefix("events/"), frame)).encode()
+    yield from files_for_readers(leaderboards.overall | per_event)
     for name, frame in leaderboards.per_player.items():
         yield from _data_files(name, frame)
+
+
+def files_for_readers(frames: Frames) -> Iterator[tuple[str, bytes]]:
+    """Do the same for leaderboards that are short enough to have a Markdown file too."""
+    for name, frame in frames.items():
+        yield from _data_files(name, frame)
+        yield f"{name}.md", "".join(_markdown(name.removeprefix("events/"), frame)).encode()
 
 
 def read_leaderboard(report: Path, name: str) -> pl.DataFrame:

@@ -15,6 +15,8 @@ from pipeline.store.snapshots import Snapshot
 
 Pick = Callable[[pl.LazyFrame], pl.LazyFrame]  # a named function of turns, given all of them or a segment's
 
+_NOT_GLEANED = ("player", "note")  # both sites share what is kept, so it holds no text that people typed
+
 
 class Gleaner:
     """This one keeps nothing."""
@@ -23,7 +25,7 @@ class Gleaner:
         self.snapshot = snapshot
 
     def glean(self, pick: Pick) -> pl.LazyFrame:
-        return pick(self.snapshot.scan("turns"))
+        return pick(self.snapshot.scan("turns").drop(_NOT_GLEANED))
 
     def glean_games(self, pick: Pick, games: pl.DataFrame) -> pl.LazyFrame:
         return self.glean(pick).join(games.lazy(), ITEM, "semi")
@@ -47,8 +49,14 @@ class KeepingGleaner(Gleaner):
         lists = self._files(_games_of, dict.fromkeys(segments))
         if not lists:
             return super().glean_games(pick, games)
-        homes = _scan(lists, "list").join(games.lazy(), ITEM, "semi").sort(ITEM).collect()
-        by_list = homes.partition_by("list", as_dict=True, include_key=False)
+        homes = self.snapshot.visible("turns", _scan(lists, "list").with_columns(stored="source"))
+        kept = (
+            homes.join(games.lazy(), ITEM, "semi")
+            .select("list", "item", source="stored")
+            .sort(ITEM)
+            .collect()
+        )
+        by_list = kept.partition_by("list", as_dict=True, include_key=False)
         pairs = zip(segments, lists, strict=True)
         return self._gather(
             pick, {one: by_list[str(file),] for one, file in pairs if (str(file),) in by_list}
@@ -59,7 +67,9 @@ class KeepingGleaner(Gleaner):
             path.unlink()
 
     def _gather(self, pick: Pick, asked: dict[Path, pl.DataFrame | None]) -> pl.LazyFrame:
-        return _scan(self._files(pick, asked)) if asked else pick(self.snapshot.scan("turns").clear())
+        if not asked:
+            return pick(self.snapshot.scan("turns").clear())
+        return self.snapshot.visible("turns", _scan(self._files(pick, asked)))
 
     def _files(self, pick: Pick, asked: dict[Path, pl.DataFrame | None]) -> list[Path]:
         """For each segment, the file of what is picked from those of its games, or from all."""
@@ -73,7 +83,7 @@ class KeepingGleaner(Gleaner):
         key = short_hash(self._code, pick.__name__, segment.name, written_as, games is None or games.rows())
         if (kept := self._kept.get(key)) and kept.name == _name(key, sha256_of(kept)):
             return kept
-        rows = pick(scan_as_current([segment], "turns", written_as))
+        rows = pick(scan_as_current([segment], "turns", written_as).drop(_NOT_GLEANED))
         rows = rows if games is None else rows.join(games.lazy(), ITEM, "semi")
         data = parquet_bytes(rows.collect())
         path = self._kept[key] = self._folder / _name(key, hashlib.sha256(data).hexdigest())

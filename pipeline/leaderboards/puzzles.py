@@ -32,7 +32,7 @@ def word_searches(snapshot: Snapshot) -> pl.DataFrame:
 
     return (
         snapshot.scan("puzzle_words")
-        .filter(col("entry").is_not_null())
+        .drop_nulls(["entry", "word"])
         .group_by(*ITEM, "word")
         .agg(
             places=pl.when(col("x").is_not_null())

@@ -52,9 +52,9 @@ class Selection:
     seats: pl.DataFrame
     duplicates: pl.DataFrame
 
-    def chosen(self, frame: pl.DataFrame) -> pl.DataFrame:
+    def chosen(self, frame: pl.DataFrame, name: str = "player") -> pl.DataFrame:
         """The rows of the players asked for."""
-        return frame.filter(_among(frame["player"], self.options.players)) if self.options.players else frame
+        return frame.filter(_among(frame[name], self.options.players)) if self.options.players else frame
 
     def decided(self, scope: Scope) -> pl.DataFrame:
         """The seats with an outcome. An unfinished game has none, and nor has one with a single player."""
@@ -92,9 +92,8 @@ def check_filters(snapshot: Snapshot, options: ReportOptions) -> None:
     if options.events:
         _check_names("event", options.events, pl.concat(_labelled_games(snapshot).select(_EVENT_NAMES)))
     if options.players:
-        _check_names(
-            "player", options.players, snapshot.scan("scores").select("player").collect().to_series()
-        )
+        names = (snapshot.scan("scores").select("player"), snapshot.scan("answers").select(player="solver"))
+        _check_names("player", options.players, pl.concat(names).collect().to_series())
 
 
 def newest_first(games: pl.DataFrame) -> pl.DataFrame:

@@ -6,12 +6,11 @@ from polars import col
 from pipeline.leaderboards.ranking import ranked
 from pipeline.leaderboards.selection import Scope, padded
 from pipeline.store.schemas import FOLDER, ITEM
-from pipeline.store.snapshots import Snapshot
 
 
-def signed_answers(snapshot: Snapshot) -> pl.DataFrame:
+def signed_answers(answers: pl.LazyFrame) -> pl.DataFrame:
     """Here `source`, `item` and `folder` are the puzzle's."""
-    answers = snapshot.scan("answers").drop_nulls("solver")
+    answers = answers.drop_nulls("solver")
     return (
         answers.select(
             "solver",

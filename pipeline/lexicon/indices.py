@@ -5,6 +5,7 @@ are derived from its Parquet tables, and cached beside them.
 """
 
 import functools
+import hashlib
 import io
 import logging
 from dataclasses import replace
@@ -95,6 +96,19 @@ def load_lexicon(wordlist: WordList, tiles: TileSet) -> Lexicon:
     for remark in index.remarks():
         log.warning("word list %s: %s", wordlist.name, remark)
     return with_aligned_filters(read_arrays(folder) or _derive_arrays(folder, tiles))
+
+
+@functools.lru_cache(maxsize=16)
+def words_digest(wordlist: WordList, tiles: TileSet) -> str:
+    """Return a hash of the list's words, whatever its file is called and however it is saved."""
+    return words_digest_of(cached_index(wordlist, tiles)[1])
+
+
+def words_digest_of(index: Path) -> str:
+    import polars as pl  # slow to import, and only tables need this
+
+    words = pl.read_parquet((index / "signatures.parquet").read_bytes(), columns=["word"])["word"]
+    return hashlib.sha256(words.sort().str.join("\n").item().encode()).hexdigest()[:16]
 
 
 def _copy(index: Index, source: Path, folder: Path) -> None:

@@ -10,7 +10,9 @@ from pipeline.linking.copies import with_originals
 from pipeline.linking.heeding import Remarked, Warnings, heeded
 from pipeline.linking.placing import OCCASION_COLUMNS, may_move, placed
 from pipeline.linking.players import named, with_opponents
+from pipeline.linking.schedules import with_schedules
 from pipeline.linking.solvers import with_solvers
+from pipeline.settings.publication import Schedule
 from pipeline.settings.scopes import Scopes
 from pipeline.store.schemas import ITEM, SEAT
 from pipeline.store.segments import Segment, edit_segments, span_of, write_segments
@@ -22,6 +24,7 @@ _SEAT_FACTS = ("name", "nickname", "score", "spread", "outcome", "turns", "grade
 _ANSWER_FACTS = ("name", "date", "puzzle_source", "puzzle_item", "verdict", "answer")
 _OF_ANSWERS = ("solver", "counts")
 _OF_GAMES = (*OCCASION_COLUMNS, "duplicate_of", "duplicate_item", "counts")
+_OF_FILES = ("status", "row_count", *Schedule._fields)
 _OF_SEATS = ("player", "opponent", "counts")
 
 
@@ -67,7 +70,10 @@ def link_segments(
         scopes,
         is_held,
     )
-    changes["files"] = (["source"], remarked.files)
+    stored_files = read("files", "source", *_OF_FILES)
+    files = stored_files.update(with_schedules(stored_files, scopes), on="source", include_nulls=True)
+    files = files.update(remarked.files, on="source")
+    changes["files"] = (["source"], _changed(stored_files, files, ["source"], _OF_FILES))
     linked = [segment for segment in segments if segment.table not in (*changes, "problems")]
     for table, (key, rows) in changes.items():
         linked += _updated(folder, [each for each in segments if each.table == table], key, rows)

@@ -23,17 +23,21 @@ log = logging.getLogger(__name__)
 
 
 def all_subjects(snapshot: Snapshot, options: str | None) -> pl.DataFrame:
-    """With `is_game`, `turns`, and `is_done`: reviewed with options of that digest, or for None with any."""
-    columns = (*ITEM, "review_key", "layout")
+    """List the games and positions that can be reviewed, with `is_game`, `turns` and `has_review`.
+
+    One `is_done` if it was reviewed with options of that digest, or with any if the digest is None.
+    """
+    columns = (*ITEM, "review_key", "setup_key", "layout")
     turns = snapshot.scan("scores").group_by(ITEM).agg(turns=col("graded_turns").sum())
     games = snapshot.scan("games").filter(col("duplicate_of").is_null()).select(*columns, is_game=True)
     positions = snapshot.scan("positions").select(*columns, is_game=False, turns=1)
-    reviewed = snapshot.scan("reviewed").filter(col("options") == options if options else True)
+    reviewed = snapshot.scan("reviewed").select(*ITEM, "options", has_review=True)
+    has_review = col("has_review").fill_null(False)
     return (
         pl.concat([games.join(turns, ITEM), positions], how="vertical_relaxed")
         .drop_nulls("review_key")
-        .join(reviewed.select(*ITEM, is_done=True), ITEM, "left")
-        .with_columns(col("is_done").fill_null(False))
+        .join(reviewed, ITEM, "left")
+        .with_columns(has_review, is_done=col("options").eq_missing(options) if options else has_review)
         .collect()
     )
 
@@ -47,7 +51,7 @@ def backlog(snapshot: Snapshot, options: ReviewOptions, digest: str) -> pl.DataF
     return (
         waiting.join(order, ITEM, "left")
         .join(_preferred(snapshot, options).with_columns(is_preferred=True), ITEM, "left")
-        .sort("is_preferred", "age", *ITEM, nulls_last=True)
+        .sort("is_preferred", "has_review", "age", *ITEM, nulls_last=True)
         .unique("review_key", keep="first", maintain_order=True)
     )
 
@@ -90,10 +94,8 @@ def _subjects(waiting: pl.DataFrame, snapshot: Snapshot, folders: Folders) -> It
         turns = turns_of_games(of_items(snapshot.scan("turns"), some)) | turns_of_positions(
             of_items(snapshot.scan("positions"), some)
         )
-        for source, item, key, layout, needs in some.select(
-            *ITEM, "review_key", "layout", "needs"
-        ).iter_rows():
-            digest = key.partition("-")[0]
+        columns = (*ITEM, "review_key", "setup_key", "layout", "needs")
+        for source, item, key, digest, layout, needs in some.select(columns).iter_rows():
             if digest not in known:
                 known |= folders.setups(source, needs, layout)
             if digest in known:

@@ -7,6 +7,7 @@ from polars import col
 
 from pipeline.errors import counted
 from pipeline.review.backlog import all_subjects
+from pipeline.review.kept_reviews import KeptReviews, counted_subjects
 from pipeline.store.snapshots import Snapshot
 
 _USUAL_SECONDS = 0.15  # for a turn, on one core, until a run has shown its own pace
@@ -21,6 +22,8 @@ def coverage_lines(snapshot: Snapshot, runs: pl.DataFrame, cores: int) -> Iterat
         for noun, is_game in (("game", True), ("position", False))
         if (own := subjects.filter(is_game=is_game)).height
     ]
+    if waiting := KeptReviews(snapshot.out).waiting(snapshot):
+        yield f"the reviews of {counted_subjects(waiting)} are set aside, in case those come back"
     if not shares:
         return
     turns = int(subjects.filter(~col("is_done")).unique("review_key")["turns"].sum())
@@ -28,6 +31,8 @@ def coverage_lines(snapshot: Snapshot, runs: pl.DataFrame, cores: int) -> Iterat
     pace = timed.select(col("review_seconds").sum() / col("reviewed_turns").sum()).item()
     rest = _duration(turns * (pace if timed.height else _USUAL_SECONDS / cores))
     yield " and ".join(shares) + (f"; the rest takes about {rest}" if turns else "")
+    if earlier := subjects.filter("has_review", ~col("is_done")).height:
+        yield f"meanwhile, earlier reviews stand for {counted_subjects(earlier)}"
     reasons = snapshot.scan("reviewed").drop_nulls("reason").group_by("reason")
     for reason, count, first in reasons.agg(pl.len(), col("source").min()).sort("reason").collect().rows():
         yield f"turns are left out of {count:,}, such as {first}: {reason}"

@@ -25,6 +25,7 @@ from pipeline.scrabble.leaves.leave_files import LeaveFile, OtherTilesError, loa
 from pipeline.scrabble.rules import USUAL_SIDE, Rules, shipped_rules
 from pipeline.settings.remarks import Result, Years
 from pipeline.validation import TextFile
+from pipeline.wordsearch.frozen import FrozenPuzzle
 from pipeline.wordsearch.options import GenerateOptions, SearchOptions
 
 Need = tuple[Any, ...]
@@ -55,9 +56,16 @@ class Setup(NamedTuple):
         return short_hash(_identity(self), _identity(self.leave_file))
 
     def review_keys(self, contents: Iterable[str | None]) -> list[str | None]:
-        """Equal for games or positions whose reviews are equal. None is one that has nothing to review."""
-        digest = self.digest
-        return [content and f"{digest}-{short_hash(content)}" for content in contents]
+        """Return keys that are equal for games or positions whose reviews are equal.
+
+        None is one that has nothing to review. No name of a file and no version goes into a key, since
+        hours of reviews are lost if it changes.
+        """
+        rules, tiles, leaves = self.rules, self.rules.tiles, self.leave_file
+        game = (tiles.letters, tiles.values, tiles.counts, tiles.blanks, rules.layout, rules.rack_size)
+        rest = short_hash(*game, rules.bonus, leaves and (leaves.sha256, leaves.chances_sha256))
+        words = indices.words_digest(self.wordlist, tiles)
+        return [content and f"{words}-{rest}-{short_hash(content)}" for content in contents]
 
     def names(self) -> dict[str, str]:
         """As the tables' columns."""
@@ -93,6 +101,7 @@ class Choices:
     search: SearchOptions = field(default_factory=SearchOptions)
     is_paired: bool = False  # `search` has the words of the file that lies beside this one
     generate: GenerateOptions = field(default_factory=GenerateOptions)
+    frozen: FrozenPuzzle | None = None  # of a request
     results: tuple[tuple[int, Result], ...] = ()  # by item
     eras: tuple[tuple[Years, Mapping[str, Any]], ...] = ()  # fields, and the years in which they hold
     year: int | None = None  # as the path or the settings have it
@@ -133,6 +142,10 @@ class Choices:
         is_forced = self.leaves_are_forced or self.wordlist_is_forced
         chosen = self.leaves if is_forced else self.paired_leaves.get(lexicon.upper(), self.leaves)
         return chosen or shipped_leaves(self.setup_for(default_rules, lexicon, *declared).rules)
+
+    def frozen_unless(self, digest: str) -> FrozenPuzzle | None:
+        """A puzzle that is frozen as it would be generated changes no result, and so no fingerprint."""
+        return self.frozen if self.frozen and self.frozen.digest != digest else None
 
     def has_rules(self) -> bool:
         return self.rules is not None
@@ -220,6 +233,10 @@ class Context:
 
     def generate(self) -> GenerateOptions:
         return cast(GenerateOptions, self._ask("generate"))
+
+    def frozen_unless(self, digest: str = "") -> FrozenPuzzle | None:
+        """Return the file's frozen puzzle, unless it has none or that has this digest."""
+        return cast(FrozenPuzzle | None, self._ask("frozen_unless", digest))
 
     def _warn_once(self, code: str, message: str) -> None:
         if Problem(None, "warning", code, message) not in self.problems:

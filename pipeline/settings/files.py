@@ -82,6 +82,7 @@ class ReportOptions(msgspec.Struct, frozen=True):
     players: tuple[str, ...] = ()  # none: all
     since: datetime.date | None = None
     until: datetime.date | None = None
+    notes: bool = False  # whether the public site has the notes of logs
 
 
 class ReviewOptions(msgspec.Struct, frozen=True):
@@ -160,14 +161,14 @@ class SettingsReader:
     def read(
         self, text: str, inherited: AnySettings, folder: Path | None
     ) -> tuple[AnySettings, list[Problem]]:
-        """Paths are relative to `folder`, which is None inside an archive."""
-        try:
-            return read_toml(text, inherited, functools.partial(self._open, folder))
-        except InputError as error:
-            return inherited, [error.problem]
+        """Paths are relative to `folder`, which is None inside an archive. Invalid TOML is an InputError."""
+        return read_toml(text, inherited, functools.partial(self._open, folder))
 
     def read_job(self, path: Path) -> Job:
-        job, problems = self.read(TextFile(path).text, Job(), path.parent)
+        try:
+            job, problems = self.read(TextFile(path).text, Job(), path.parent)
+        except InputError as error:
+            problems = [error.problem]
         if problems:
             raise LexmillError("\n".join(problem.located(str(path)) for problem in problems))
         self.files_used.add(path)

@@ -14,6 +14,7 @@ from pipeline.settings.remarks import FileRemarks, Remarks, Result, Years
 from pipeline.settings.scopes import Scope, Scopes
 from pipeline.text import folder_of, plain_name, storable
 from pipeline.validation import TextFile
+from pipeline.wordsearch.frozen import FrozenPuzzle
 
 _MERGED = ("wordlist_format", "search", "generate")  # a settings file is read on top of these
 _ALWAYS = Years()
@@ -54,7 +55,7 @@ class Folders:
         self._from_job = _Inherited(job, _eras(job))
         self._own: dict[str, _Inherited] = {}
         self._choices: dict[tuple[Any, ...], Choices] = {}
-        self.paired: dict[str, Choices] = {}  # for each grid whose list is another file
+        self.by_file: dict[str, Choices] = {}  # of grids whose list is another file, and of frozen requests
         self._add_scopes("", job, "", "")
 
     def add(self, source: str, text: str, path: Path | None) -> list[Problem]:
@@ -71,13 +72,16 @@ class Folders:
     def give_list(self, source: str, listed: TextFile) -> bool:
         """After all settings are read. Whether the grid takes it: words that they give come first."""
         if (choices := self.choices(source).with_list(listed)).is_paired:
-            self.paired[source] = choices
+            self.by_file[source] = choices
         return choices.is_paired
+
+    def give_frozen(self, puzzle: FrozenPuzzle) -> None:
+        self.by_file[puzzle.source] = replace(self.choices(puzzle.source), frozen=puzzle)
 
     def choices(self, source: str) -> Choices:
         """For a file. Those that are alike are one object."""
-        if source in self.paired:
-            return self.paired[source]
+        if source in self.by_file:
+            return self.by_file[source]
         inherited, nearest = self._inherited(folder_of(source)), self.scopes.chain(source)
         results = next(filter(None, (_results(scope, source) for scope in nearest)), ())
         year, is_stated = None, False

@@ -88,6 +88,8 @@ class Scopes:
         self.root_name = root_name
         self.timezone = timezone  # of `opens` and `closes`; None is the machine's
         self.all: list[Scope] = []
+        # What cannot be trusted tonight, by the file or the folder (with a slash) that it withholds.
+        self.faults: dict[str, str] = {}
         self._at: dict[str, Chain] = {}
         self._chains: dict[str, Chain] = {}
 
@@ -110,11 +112,21 @@ class Scopes:
         values = (getattr(scope.remarks, key) for scope in self.chain(source))
         return next((value for value in values if value is not None), None)
 
+    def fault_above(self, source: str) -> str | None:
+        """Return the nearest settings file, folder or archive whose fault withholds a source."""
+        path = plain_name(source)
+        fault = self.faults.get(path)
+        while self.faults and path and not fault:
+            fault = self.faults.get(f"{(path := folder_of(path))}/")
+        return fault
+
     def digest(self) -> str:
         """Stands for all that linking asks."""
         said = [(scope.path, scope.source, scope.entry, scope.remarks, scope.patterns) for scope in self.all]
         texts = {scope.source: scope.text for scope in self.all}  # problems name their lines
-        return short_hash(occasion.VERSION, self.root_name, str(self.timezone), said, texts)
+        return short_hash(
+            occasion.VERSION, self.root_name, str(self.timezone), said, texts, sorted(self.faults.items())
+        )
 
     def whereabouts(self, source: str) -> Whereabouts:
         stated, event_year = NOTHING_KNOWN, None

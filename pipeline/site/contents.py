@@ -1,24 +1,25 @@
-"""Which files a report has."""
+"""Which files a site has. Those about games come first, since both sites often have them alike."""
 
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
-from pipeline.leaderboards.catalogue import Leaderboards, make_leaderboards
-from pipeline.leaderboards.exports import leaderboard_files
+from pipeline.leaderboards.catalogue import Frames, Leaderboards, make_leaderboards, puzzle_leaderboards
+from pipeline.leaderboards.exports import files_for_readers, game_files
 from pipeline.leaderboards.gleaning import Gleaner
-from pipeline.leaderboards.selection import Selection
+from pipeline.leaderboards.selection import Selection, select_games
 from pipeline.leaderboards.standings import event_list
-from pipeline.site import game_lists
+from pipeline.site import front, game_lists
 from pipeline.site.addresses import GAME_PAGE, PUZZLE_PAGE, page_paths
-from pipeline.site.draft import Draft
+from pipeline.site.draft import Draft, Memo
 from pipeline.site.event_pages import write_event_pages
-from pipeline.site.front import Lists, write_front_page
-from pipeline.site.game_shelf import game_shelf, shown_games
+from pipeline.site.front_puzzles import puzzle_section
+from pipeline.site.game_shelf import game_shelf, note_shelf, shown_games
 from pipeline.site.markup import Links
-from pipeline.site.pages import ASSETS, Pages, asset
+from pipeline.site.pages import ASSETS, Pages, Site
 from pipeline.site.player_pages import write_player_pages
 from pipeline.site.problems import for_viewers, located_problems
 from pipeline.site.puzzle_shelf import all_puzzles, puzzle_shelf
@@ -27,33 +28,57 @@ from pipeline.site.shelves import write_shelf
 from pipeline.store.names import LEADERBOARDS
 
 
-def write_site(selection: Selection, gleaner: Gleaner, run: dict[str, Any] | None, draft: Draft) -> None:
-    """`run` is the one that the front page tells of."""
-    snapshot, games = selection.snapshot, shown_games(selection)
-    puzzles = all_puzzles(snapshot)
-    problems = located_problems(snapshot, games, puzzles)
-    top = Pages(draft, selection, _links(selection, games))
+class GamePages(NamedTuple):
+    """The files about games, and what the other pages need to know of them. None of it has a note."""
+
+    memo: Memo
+    selection: Selection
+    links: Links
+    games: pl.DataFrame
+    leaderboards: Leaderboards
+    sections: dict[str, Any]  # of the front page
+    shards: str
+
+
+def write_game_pages(site: Site, gleaner: Gleaner, draft: Draft) -> GamePages:
+    """Write the pages of players and events, the game viewer's shards, and the games' leaderboards."""
+    selection = select_games(site.snapshot, site.options)
+    games = shown_games(selection)
+    top = Pages(draft, site, selection, _links(selection, games))
     below = replace(top, links=replace(top.links, root="../"))
     # Python's share of one job runs beside Polars' share of another.
     with ThreadPoolExecutor(1) as helper:
-        jobs = [helper.submit(_write_game_viewer, top, games, problems)]
+        shards = helper.submit(lambda: write_shelf(draft, game_shelf(site.snapshot, games, top.links)))
         leaderboards = make_leaderboards(selection, gleaner)
-        jobs.append(helper.submit(_write_leaderboards, draft, leaderboards))
+        files = helper.submit(_put_leaderboards, draft, game_files(leaderboards))
         events = event_list(selection, leaderboards.per_event["standings"])
         rounds = game_lists.with_order(selection, leaderboards.per_player["rounds"])
         uncounted = game_lists.uncounted_games(selection, games)
-        lists = Lists(events, rounds, uncounted, puzzles, problems)
-        jobs += [
-            helper.submit(write_front_page, top, leaderboards, lists, run),
-            helper.submit(write_event_pages, below, leaderboards, events, rounds, uncounted),
-            helper.submit(_write_puzzle_viewer, top, leaderboards, lists, games),
-        ]
+        sections = helper.submit(front.game_sections, top, leaderboards, events, rounds, uncounted)
+        event_pages = helper.submit(write_event_pages, below, leaderboards, events, rounds, uncounted)
         write_player_pages(below, leaderboards, events, rounds)
-        draft.put("search.js", search_index(snapshot, top.links, puzzles, leaderboards.puzzles["solvers"]))
-        for job in jobs:
-            job.result()
+    for job in (files, event_pages):
+        job.result()
+    memo = Memo(files=dict(draft.memo.files), parts=dict(draft.memo.parts))
+    return GamePages(memo, selection, top.links, games, leaderboards, sections.result(), shards.result())
+
+
+def write_other_pages(site: Site, done: GamePages, run: dict[str, Any] | None, draft: Draft) -> None:
+    """Write the front page, and all about puzzles, notes and problems. `run` is the one that is told of."""
+    snapshot, selection = site.snapshot, replace(done.selection, snapshot=site.snapshot, options=site.options)
+    pages = Pages(draft, site, selection, done.links)
+    puzzles, frames = all_puzzles(snapshot), puzzle_leaderboards(selection)
+    if not site.is_private:  # these are problems, though no table of problems is needed to find them
+        frames["word_searches"] = frames["word_searches"].clear()
+    problems = located_problems(snapshot, done.games, puzzles)
+    with ThreadPoolExecutor(1) as helper:
+        viewers = helper.submit(_write_viewers, pages, done, puzzles, frames, problems)
+        sections = done.sections | {"puzzles": puzzle_section(pages, frames, puzzles, problems)}
+        front.write_front_page(pages, sections, done.leaderboards, frames, problems, run)
+        viewers.result()
+    _put_leaderboards(draft, files_for_readers(frames))
     for name in ASSETS:
-        draft.put(name, asset(name).encode())
+        draft.put(name, site.asset(name).encode())
 
 
 def _links(selection: Selection, games: pl.DataFrame) -> Links:
@@ -65,17 +90,19 @@ def _links(selection: Selection, games: pl.DataFrame) -> Links:
     )
 
 
-def _write_leaderboards(draft: Draft, leaderboards: Leaderboards) -> None:
-    for name, data in leaderboard_files(leaderboards):
+def _put_leaderboards(draft: Draft, files: Iterable[tuple[str, bytes]]) -> None:
+    for name, data in files:
         draft.put(f"{LEADERBOARDS}/{name}", data)
 
 
-def _write_game_viewer(pages: Pages, games: pl.DataFrame, problems: pl.DataFrame) -> None:
-    shelf = game_shelf(pages.selection.snapshot, games, pages.links, for_viewers(problems, GAME_PAGE))
-    pages.write(GAME_PAGE, "game.html", heading="Game", shards=write_shelf(pages.draft, shelf))
-
-
-def _write_puzzle_viewer(pages: Pages, leaderboards: Leaderboards, lists: Lists, games: pl.DataFrame) -> None:
-    problems, results = for_viewers(lists.problems, PUZZLE_PAGE), leaderboards.puzzles["puzzle_results"]
-    shelf = puzzle_shelf(pages.selection.snapshot, lists.puzzles, results, games, problems)
-    pages.write(PUZZLE_PAGE, "puzzle.html", heading="Puzzle", shards=write_shelf(pages.draft, shelf))
+def _write_viewers(
+    pages: Pages, done: GamePages, puzzles: pl.DataFrame, frames: Frames, problems: pl.DataFrame
+) -> None:
+    draft, site = pages.draft, pages.site
+    notes = note_shelf(site, done.games, for_viewers(problems, GAME_PAGE))
+    pages.write(GAME_PAGE, "game.html", heading="Game", shards=[done.shards, write_shelf(draft, notes)])
+    shelf = puzzle_shelf(
+        site, puzzles, frames["puzzle_results"], done.games, for_viewers(problems, PUZZLE_PAGE)
+    )
+    pages.write(PUZZLE_PAGE, "puzzle.html", heading="Puzzle", shards=[write_shelf(draft, shelf)])
+    draft.put("search.js", search_index(site.snapshot, pages.links, puzzles, frames["solvers"]))

@@ -39,32 +39,42 @@ class Draft:
     last: Memo
     recipe: str  # stands for all that files depend on beside their rows: the code and the options
     memo: Memo
+    twin: tuple[Path, Memo] | None = None  # another site, already in place, whose files may serve this one
     _folders: set[str] = field(default_factory=set)
 
     def put(self, name: str, data: bytes) -> None:
-        old = _looks(f"{self.published}/{name}")
-        if old and old[0] == len(data) and (self.published / name).read_bytes() == data:
-            self._keep(name)
-        else:
-            with open(self._place(name), "xb") as file:
-                file.write(data)
-            self.note(name)
+        for folder, _ in self._earlier:
+            old = _looks(f"{folder}/{name}")
+            if old and old[0] == len(data) and (folder / name).read_bytes() == data:
+                return self._keep(folder, name)
+        with open(self._place(name), "xb") as file:
+            file.write(data)
+        return self.note(name)
 
     def reuse(self, key: str) -> Part | None:
-        """Keep the files that the same rows gave last time, if all are there."""
-        part = self.last.parts.get(self.recipe + key)
-        if part is None or not all(self.last.vouches_for(self.published, name) for name in part):
-            return None
-        for name in part:
-            self._keep(name)
-        self.remember(key, part)
-        return part
+        """Keep the files that the same rows gave last time, or gave the twin, if all are there."""
+        for folder, memo in self._earlier:
+            part = memo.parts.get(self.recipe + key)
+            if part is not None and all(memo.vouches_for(folder, name) for name in part):
+                for name in part:
+                    self._keep(folder, name)
+                self.remember(key, part)
+                return part
+        return None
 
     def recall(self, key: str, name: str) -> bytes | None:
-        """A file that the same rows went into last time."""
-        if name in self.last.parts.get(self.recipe + key, ()) and self.last.vouches_for(self.published, name):
-            return (self.published / name).read_bytes()
+        """Return a file that the same rows went into last time, or in the twin."""
+        for folder, memo in self._earlier:
+            if name in memo.parts.get(self.recipe + key, ()) and memo.vouches_for(folder, name):
+                return (folder / name).read_bytes()
         return None
+
+    def share(self, memo: Memo) -> None:
+        """Take some files of the twin as they are."""
+        assert self.twin
+        for name in memo.files:
+            self._keep(self.twin[0], name)
+        self.memo.parts.update(memo.parts)
 
     def remember(self, key: str, part: Part) -> None:
         self.memo.parts[self.recipe + key] = part
@@ -72,8 +82,12 @@ class Draft:
     def note(self, name: str) -> None:
         self.memo.files[name] = _looks(f"{self.folder}/{name}") or (0, 0)
 
-    def _keep(self, name: str) -> None:
-        old, new = f"{self.published}/{name}", self._place(name)
+    @property
+    def _earlier(self) -> list[tuple[Path, Memo]]:
+        return [(self.published, self.last), *filter(None, [self.twin])]
+
+    def _keep(self, folder: Path, name: str) -> None:
+        old, new = f"{folder}/{name}", self._place(name)
         try:
             os.link(old, new)
         except OSError:  # not every file system can

@@ -1,14 +1,14 @@
 """What goes on the front page. Every part has a limit, so the page is small however large the archive."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
 from polars import col
 
-from pipeline.leaderboards.catalogue import Leaderboards
+from pipeline.leaderboards.catalogue import Frames, Leaderboards
 from pipeline.leaderboards.selection import OVERALL, VARIANTS, Selection, newest_first
 from pipeline.site import captions, charts, game_lists, news
-from pipeline.site.front_puzzles import puzzle_section
+from pipeline.site.front_publication import publication_rows
 from pipeline.site.measures import measures
 from pipeline.site.pages import RECORDS, ROWS, Listing, Pages, for_readers
 from pipeline.site.problems import needing_attention
@@ -24,36 +24,52 @@ _DRAWN = {"top_plays": "move", "equity_misses": "best_equity_move", "missed_play
 _RANKINGS = {"play": "play", "equity": "equity_accuracy", "accuracy": "accuracy", "mistakes": "mistakes"}
 
 
-class Lists(NamedTuple):
-    """What the front page tells of, beside the leaderboards."""
-
-    events: pl.DataFrame
-    rounds: pl.DataFrame
-    uncounted: pl.DataFrame
-    puzzles: pl.DataFrame
-    problems: pl.DataFrame
+def game_sections(
+    pages: Pages,
+    leaderboards: Leaderboards,
+    events: pl.DataFrame,
+    rounds: pl.DataFrame,
+    uncounted: pl.DataFrame,
+) -> dict[str, Any]:
+    """Return what the front page says of the games, and write the pages that its tables lead on to."""
+    selection = pages.selection
+    played = selection.chosen(selection.seats.select("variant", "player"))["variant"]
+    return {
+        "totals": _totals(selection),
+        "parts": {
+            name: _variant(pages, name, leaderboards, events, rounds) for name in VARIANTS if name in played
+        },
+        "uncounted": pages.listing(uncounted.drop("variant"), RECORDS, "not-counted", "Games not counted"),
+    }
 
 
 def write_front_page(
-    pages: Pages, leaderboards: Leaderboards, lists: Lists, run: dict[str, Any] | None
+    pages: Pages,
+    sections: dict[str, Any],
+    leaderboards: Leaderboards,
+    of_puzzles: Frames,
+    problems: pl.DataFrame,
+    run: dict[str, Any] | None,
 ) -> None:
-    selection = pages.selection
-    played = selection.chosen(selection.seats.select("variant", "player"))["variant"]
-    changes = news.what_changed(selection, leaderboards.overall["standings"], run)
-    attention = needing_attention(selection.snapshot, lists.problems)
+    site = pages.site
+    changes = news.what_changed(pages.selection, leaderboards.overall["standings"], run)
+    if site.results is not None:
+        attention = needing_attention(site.snapshot, problems)
+        sections = sections | {
+            "publication": pages.listing(
+                publication_rows(site.results), ROWS, "publication", "What is public"
+            ),
+            "attention": pages.listing(attention, ROWS, "attention", "Files that need attention"),
+            "flawed_files": attention["source"].n_unique(),
+        }
     pages.write(
         "index.html",
         "index.html",
-        snapshot=selection.snapshot,
-        totals=_totals(selection),
-        parts={name: _variant(pages, name, leaderboards, lists) for name in VARIANTS if name in played},
-        puzzles=puzzle_section(pages, leaderboards.puzzles, lists.puzzles, lists.problems),
+        **sections,
         changes=changes,
         movers=_movers(pages, changes.difference.movers) if changes.difference else {},
-        attention=pages.listing(attention, ROWS, "attention", "Files that need attention"),
-        flawed_files=attention["source"].n_unique(),
-        uncounted=pages.listing(lists.uncounted.drop("variant"), RECORDS, "not-counted", "Games not counted"),
         leaderboards=leaderboards,
+        of_puzzles=of_puzzles,
     )
 
 
@@ -69,7 +85,9 @@ def _totals(selection: Selection) -> dict[str, Any]:
     return games.row(0, named=True) | {"players": players, "duplicates": selection.duplicates.height}
 
 
-def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, lists: Lists) -> dict[str, Any]:
+def _variant(
+    pages: Pages, variant: str, leaderboards: Leaderboards, events: pl.DataFrame, rounds: pl.DataFrame
+) -> dict[str, Any]:
     def own(frame: pl.DataFrame) -> pl.DataFrame:
         return frame.filter(variant=variant).drop("variant")
 
@@ -82,7 +100,7 @@ def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, lists: List
         frames.pop("standings"),
         {name: frames.pop(file) for name, file in _RANKINGS.items()},
     )
-    events = lists.events.filter(variant=variant)
+    events = events.filter(variant=variant)
     listed = events.select("event", game_lists.WHEN.alias("when"), "games", "players", "leader")
     return {
         "measure": measures(leaderboards.turn_counts, OVERALL)[variant,],
@@ -91,7 +109,7 @@ def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, lists: List
         "enough": {name: frame["enough_games"].max() for name, frame in rankings.items()},
         "events": listing("events", listed),
         "events_order": next(game_lists.order_of_events(events, OVERALL).iter_rows(named=True), None),
-        "latest": pages.links.table(_latest(lists.rounds, variant), f"{variant}-latest", RECORDS),
+        "latest": pages.links.table(_latest(rounds, variant), f"{variant}-latest", RECORDS),
         "ratings": charts.rating_chart(standings.head(RATINGS)) if standings.height > 1 else None,
         "scores": _scores(pages.selection, variant),
         "form": _form(standings, own(leaderboards.per_event["standings"]), events),
@@ -103,7 +121,7 @@ def _variant(pages: Pages, variant: str, leaderboards: Leaderboards, lists: List
         "lexicons": {name: _named(frames[name]["lexicon"]) for name in ("equity_misses", "missed_plays")},
         "leaves": _named(frames["equity_misses"]["leaves"]),
         "boards": {
-            name: _boards(pages, own(leaderboards.with_boards[name]), lists.rounds, move)
+            name: _boards(pages, own(leaderboards.with_boards[name]), rounds, move)
             for name, move in _DRAWN.items()
         },
     }

@@ -10,6 +10,7 @@ from pipeline.scrabble.declared import cgp_operations
 from pipeline.site.addresses import page_of
 from pipeline.site.game_lists import WHEN, round_name
 from pipeline.site.markup import Links
+from pipeline.site.pages import Site
 from pipeline.site.shelves import Own, Shelf, origins, review_details, tenths
 from pipeline.store.kept_setups import kept_rules
 from pipeline.store.schemas import ITEM
@@ -19,7 +20,7 @@ STRETCH_LENGTH = 64
 _USUAL_LINES = 30
 
 _FACTS = ("variant", "event", "finished", "lexicon", "leaves", "layout")
-_TEXTS = ("title", "description", "note", "duplicate_of", "duplicate_item", "setup_key")
+_TEXTS = ("title", "duplicate_of", "duplicate_item", "setup_key")
 
 
 def shown_games(selection: Selection) -> pl.DataFrame:
@@ -34,19 +35,41 @@ def shown_games(selection: Selection) -> pl.DataFrame:
     return games.join(seats, ITEM, "semi")
 
 
-def game_shelf(snapshot: Snapshot, games: pl.DataFrame, links: Links, problems: pl.DataFrame) -> Shelf:
+def game_shelf(snapshot: Snapshot, games: pl.DataFrame, links: Links) -> Shelf:
     heads = games.join(snapshot.scan("games").select(*ITEM, *_TEXTS).collect(), ITEM)
     heads = heads.join(_setups(snapshot.out, heads), ["setup_key", "lexicon"], "left").drop("setup_key")
     seats = snapshot.scan("scores").select(*ITEM, "seat", "player", "score").collect()
     seats = seats.with_columns(page=page_of("player", links.players))
 
     def details(own: Own) -> dict[str, pl.LazyFrame]:
-        listed = {"seats": own(seats.lazy()), "problems": own(problems.lazy())}
-        return listed | _turns(own(snapshot.scan("turns"))) | review_details(snapshot, own)
+        turns = _turns(own(snapshot.scan("turns")))
+        return {"seats": own(seats.lazy())} | turns | review_details(snapshot, own)
 
     heads = heads.with_columns(event_page=page_of("event", links.events))
+    return Shelf("games", STRETCH_LENGTH, heads, [*origins(snapshot), seats], pl.lit(_USUAL_LINES), details)
+
+
+def note_shelf(site: Site, games: pl.DataFrame, problems: pl.DataFrame) -> Shelf:
+    """Notes and problems have shards of their own, so that both sites can have the same shards of games."""
+    snapshot = site.snapshot
+    notes = snapshot.scan("turns").select(*ITEM, "turn", "note").drop_nulls()
+    noted = pl.concat([notes.select(ITEM).unique().collect(), problems.select(ITEM)]).unique()
+    heads = (
+        snapshot.scan("games")
+        .select(*ITEM, "description", "note")
+        .join(noted.lazy().with_columns(has_details=True), ITEM, "left")
+        .filter(pl.any_horizontal(col("description", "note", "has_details").is_not_null()))
+        .drop("has_details")
+        .join(games.lazy(), ITEM, "semi")
+    )
+
+    def details(own: Own) -> dict[str, pl.LazyFrame]:
+        return {"notes": own(notes), "problems": own(problems.lazy())}
+
+    folder = "private-notes" if site.is_private else "notes"  # the public ones lack addresses and paths
+    files = snapshot.scan("files").select("source", "sha256", "fingerprint").collect()
     return Shelf(
-        "games", STRETCH_LENGTH, heads, [*origins(snapshot), seats, problems], pl.lit(_USUAL_LINES), details
+        folder, 4 * STRETCH_LENGTH, heads.collect(), [files, problems], pl.lit(_USUAL_LINES), details
     )
 
 
@@ -63,7 +86,6 @@ def _turns(lines: pl.LazyFrame) -> dict[str, pl.LazyFrame]:
         best_equity_move=when(best_equity_move=best_move).then(pl.lit("=")).otherwise("best_equity_move"),
     )
     extras = {
-        "note": col("note"),
         "invalid_words": col("invalid_words"),
         "tiles": when(col("kind") != "play").then("tiles"),
         "computed_score": when(col("computed_score") != col("score")).then("computed_score"),

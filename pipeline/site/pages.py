@@ -16,10 +16,12 @@ from pipeline.errors import counted
 from pipeline.leaderboards.columns import plain_line
 from pipeline.leaderboards.ranking import GRADED_PERCENT
 from pipeline.leaderboards.selection import VARIANTS, Selection
+from pipeline.settings.files import ReportOptions
 from pipeline.site.boards import draw_board
 from pipeline.site.draft import Draft
 from pipeline.site.markup import Links
 from pipeline.site.packing import packed, put_shard
+from pipeline.store.snapshots import Snapshot
 
 TEMPLATES, SCRIPTS = Path(__file__).parent / "templates", Path(__file__).parent / "scripts"
 ROWS, RECORDS = 15, 10  # that the front page shows at first, of a ranking and of a list of records
@@ -47,8 +49,30 @@ class Listing(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Site:
+    """What one site is made from."""
+
+    snapshot: Snapshot
+    options: ReportOptions
+    banner: str  # stands above every page
+    open_sources: pl.Series  # the files whose puzzles lack their answers in this snapshot
+    results: pl.DataFrame | None = None  # on the private site: how far each file is published...
+    refusal: str | None = None  # ...and why the public site was left as it was
+
+    @property
+    def is_private(self) -> bool:
+        return self.results is not None
+
+    def asset(self, name: str) -> str:
+        """The banner is in the style sheet, so that both sites can have the very same pages."""
+        has_banner = self.banner and name == "report.css"
+        return _asset(name) + (f'\nbody::before {{ content: "{self.banner}"; }}\n' if has_banner else "")
+
+
+@dataclass(frozen=True)
 class Pages:
     draft: Draft
+    site: Site
     selection: Selection
     links: Links
 
@@ -56,7 +80,7 @@ class Pages:
         return (
             _templates()
             .get_template(template)
-            .render(context, links=self.links, options=self.selection.options)
+            .render(context, links=self.links, options=self.site.options, site=self.site)
         )
 
     def write(self, path: str, template: str, **context: object) -> None:
@@ -94,7 +118,7 @@ def for_readers(records: pl.DataFrame) -> pl.DataFrame:
 
 
 @functools.cache
-def asset(name: str) -> str:
+def _asset(name: str) -> str:
     return "\n".join(path.read_text("utf-8") for path in ASSETS[name])
 
 
@@ -125,7 +149,6 @@ def _templates() -> jinja2.Environment:
         GRADED_PERCENT=GRADED_PERCENT,
         VARIANTS=VARIANTS,
         VERSION=__version__,
-        asset=asset,
         draw_board=draw_board,
     )
     return templates

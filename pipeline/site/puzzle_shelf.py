@@ -6,6 +6,7 @@ import polars as pl
 from polars import col, when
 
 from pipeline.site.addresses import GAME_PAGE, view
+from pipeline.site.pages import Site
 from pipeline.site.shelves import Own, Shelf, origins, review_details, tenths
 from pipeline.store.schemas import ITEM
 from pipeline.store.snapshots import Snapshot
@@ -16,6 +17,7 @@ WORDS = 20  # of a rack
 
 _POSITION = ("board", "rack", "layout", "lexicon", "scores", "bag", "invalid_words")
 _ANSWER = ("answer", "tags", "best_move", "best_score", "best_moves", "best_equity_move")
+_TYPED = (("puzzle_words", ["entry"]), ("positions", ["lexicon", "answer", "tags"]), ("puzzles", ["message"]))
 _PLACE = ("word", "entry", "x", "y", "direction", "path", "secret")
 
 
@@ -27,7 +29,7 @@ def all_puzzles(snapshot: Snapshot) -> pl.DataFrame:
             *ITEM, "difficulty", title="caption", is_quiz=col("answer").is_not_null()
         ),
         "word search": scan("puzzles").select(*ITEM, "difficulty", "title"),
-        "rack": scan("rack_words").group_by(ITEM).agg(title=col("rack").first(), words=pl.len()),
+        "rack": scan("rack_words").group_by(ITEM).agg(title=col("rack").first(), words=col("word").count()),
     }
     puzzles = pl.concat(
         (rows.with_columns(kind=pl.lit(kind)) for kind, rows in kinds.items()), how="diagonal"
@@ -43,20 +45,26 @@ def all_puzzles(snapshot: Snapshot) -> pl.DataFrame:
 
 
 def puzzle_shelf(
-    snapshot: Snapshot,
+    site: Site,
     puzzles: pl.DataFrame,
     results: pl.DataFrame,
     games: pl.DataFrame,
     problems: pl.DataFrame,
 ) -> Shelf:
+    snapshot = site.snapshot
     neighbours = {name: col("item").shift(by).over("source") for name, by in (("previous", 1), ("next", -1))}
     heads = (
         puzzles.select(*ITEM, "kind", "puzzle", "number", "count", "difficulty", "words", **neighbours)
         .join(results.select(*ITEM, "solvers", "best"), ITEM, "left")
         .join(_games_of_origin(snapshot, games), ITEM, "left")
+        .with_columns(is_open=col("source").is_in(site.open_sources.implode()))
     )
     rows, details = col("words").fill_null(MOVES), functools.partial(_details, snapshot, problems)
-    return Shelf("puzzles", STRETCH_LENGTH, heads, [*origins(snapshot), problems], rows, details)
+    # The same file gives the two sites other text where it holds an e-mail address.
+    typed = pl.collect_all(
+        snapshot.scan(table).select(*ITEM, *names).drop_nulls(names[0]) for table, names in _TYPED
+    )
+    return Shelf("puzzles", STRETCH_LENGTH, heads, [*origins(snapshot), problems, *typed], rows, details)
 
 
 def _games_of_origin(snapshot: Snapshot, games: pl.DataFrame) -> pl.DataFrame:

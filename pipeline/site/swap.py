@@ -1,4 +1,4 @@
-"""Writing OUT/report: built aside and swapped in, so a reader finds the old report or the new one, whole.
+"""Replacing a site: it is built aside and swapped in, so a reader finds the old or the new, whole.
 
 Files that are unchanged are carried over as links, and if nothing changed, nothing is touched.
 The report lists its own files in REPORT_LIST. Any other file there is the user's, and is carried over.
@@ -9,29 +9,18 @@ import logging
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import msgspec
-import polars as pl
 
-from pipeline import __version__
-from pipeline.disk import digest_of, rename, short_hash, temporary_name, write_whole
+from pipeline.disk import rename, temporary_name, write_whole
 from pipeline.errors import LexmillError
-from pipeline.leaderboards.gleaning import KeepingGleaner
-from pipeline.leaderboards.selection import select_games
-from pipeline.settings.files import ReportOptions
-from pipeline.site.contents import write_site
 from pipeline.site.draft import Draft, Memo, read_memo
-from pipeline.site.news import telling_run
 from pipeline.store.destinations import report_files
-from pipeline.store.names import REPORT, REPORT_LIST, WORK
-from pipeline.store.runs import read_runs
+from pipeline.store.names import REPORT_LIST, WORK
 from pipeline.store.set_aside import set_aside
-from pipeline.store.snapshots import Snapshot
-
-MEMO, GLEANINGS = "report-memo.json", "report-gleanings"  # in the work folder
 
 _DELETERS = 8
 _CURRENT_FOLDER, _RENAME_EXCHANGE = -100, 2  # from Linux's fcntl.h and fs.h
@@ -39,41 +28,33 @@ _CURRENT_FOLDER, _RENAME_EXCHANGE = -100, 2  # from Linux's fcntl.h and fs.h
 log = logging.getLogger(__name__)
 
 
-def write_report(out: Path, snapshot: Snapshot, options: ReportOptions) -> Path:
-    """Returns the path of index.html. The caller holds the output folder's lock."""
-    report, work = out / REPORT, out / WORK
+def replace_site(
+    report: Path, key: str, recipe: str, fill: Callable[[Draft], None], twin: tuple[Path, Memo] | None = None
+) -> tuple[Memo, bool]:
+    """Have `fill` write a site, unless the one in place has this key and is whole.
+
+    Returns what the site is made from, and whether it is new. `recipe` and `twin` are as in `Draft`.
+    """
     if report.is_symlink() or report.is_file():
         raise LexmillError(f"{report} is a link or a file, where the report's folder belongs; move it away")
+    work = report.parent / WORK
     # Not a temporary name, which a run would clear: after a kill it may hold files of the user's.
-    aside = work / "report-aside"
+    aside, memo = work / f"{report.name}-aside", work / f"{report.name}-memo.json"
     _retire(aside, report)
-    run, last = telling_run(read_runs(out)), read_memo(work / MEMO)
-    code = _code_digest()
-    recipe = short_hash(code, options)
-    key = short_hash(recipe, snapshot.name, snapshot.manifest, run)
+    last = read_memo(memo)
     if key == last.key and all(last.vouches_for(report, name) for name in last.files):
-        return report / "index.html"
-    draft = Draft(temporary_name(work), report, last, recipe, Memo(key))
+        return last, False
+    draft = Draft(temporary_name(work), report, last, recipe, Memo(key), twin)
     draft.folder.mkdir(parents=True)
     try:
-        gleaner = KeepingGleaner(snapshot, work / GLEANINGS, code)
-        write_site(select_games(snapshot, options), gleaner, run, draft)
-        gleaner.tidy()
+        fill(draft)
         _seal(draft)
         _swap(draft.folder, report, aside)
     finally:
         shutil.rmtree(draft.folder, ignore_errors=True)
         _retire(aside, report)
-    write_whole(work / MEMO, msgspec.json.encode(draft.memo))
-    return report / "index.html"
-
-
-def _code_digest() -> str:
-    """Polars counts too, since its hashes of rows may differ from one version to the next."""
-    package = Path(__file__).parents[1]
-    files = (path for name in ("site", "leaderboards") for path in (package / name).rglob("*.*"))
-    sources = (path for path in files if path.suffix in (".py", ".html", ".css", ".js"))
-    return short_hash(__version__, pl.__version__, digest_of(sources))
+    write_whole(memo, msgspec.json.encode(draft.memo))
+    return draft.memo, True
 
 
 def _seal(draft: Draft) -> None:

@@ -14,16 +14,17 @@ import polars as pl
 
 from pipeline import __version__, limits
 from pipeline.disk import short_hash, write_whole
-from pipeline.errors import InputError, Problem, too_large
+from pipeline.errors import InputError, LexmillError, Problem, too_large
 from pipeline.settings.files import FOLDER_SETTINGS
 from pipeline.settings.folders import Folders
+from pipeline.settings.publication import reversed_dates, withhold_misspelt
 from pipeline.sources.archives import is_archive
 from pipeline.sources.listings import LISTING_VERSION, Listing, list_archive
 from pipeline.sources.pairing import find_pairs
 from pipeline.sources.scan import Scanned, scan
 from pipeline.sources.verdicts import SETTINGS, UNREADABLE, Status, Verdict, refusal, unreadable
 from pipeline.store.schemas import FOLDER
-from pipeline.text import ARCHIVE_ENDING, decode, source_name
+from pipeline.text import ARCHIVE_ENDING, decode, folder_of, plain_name, source_name
 from pipeline.validation import TextFile
 
 STAMP = ("size", "mtime", "ctime")
@@ -35,6 +36,9 @@ _SCHEMA = pl.Schema(
 _SETTINGS_OR_ARCHIVE = f"{FOLDER_SETTINGS}|(?i:{ARCHIVE_ENDING})"
 _NAMES_WHAT_IS_AWAY = Problem(
     None, "error", UNREADABLE, "it names a file that is out of reach, so the files below it are not solved"
+)
+_OF_NO_USE = Problem(
+    None, "error", UNREADABLE, "none of it can be read, so the files below it are not solved"
 )
 
 
@@ -61,11 +65,29 @@ def take_inventory(inputs: Path, folders: Folders, work: Path, published: pl.Dat
     files = pl.concat([files, *_open_archives(packed, verdicts, folders, work / "listings", settled_before)])
     for source in files.filter(pl.col("size") > limits.FILE_BYTES)["source"]:
         verdicts.setdefault(source, refusal(source, too_large().problem))
+    _check_schedules(folders, verdicts, files["source"])
     verdicts = _without_settings(files["source"], verdicts) | verdicts
     files = files.filter(~pl.col("source").is_in(list(verdicts)))
     files = files.with_columns(settled=pl.col("ctime") < settled_before)
     lists = _give_lists(files, folders, work / "pairs")
     return Inventory(files.filter(~pl.col("source").is_in(list(lists))), verdicts | lists)
+
+
+def _check_schedules(folders: Folders, verdicts: dict[str, Verdict], sources: pl.Series) -> None:
+    """Once all settings are read, note which paths have settings that are wrong, or may be missing."""
+    for scope, problem in reversed_dates(folders.scopes):
+        if not scope.source:
+            raise LexmillError(f"in the job's settings, {problem.message}")
+        problems = (*verdicts[scope.source].problems, problem)
+        verdicts[scope.source] = msgspec.structs.replace(
+            verdicts[scope.source], status="rejected", problems=problems
+        )
+    for source, verdict in verdicts.items():
+        if verdict.status != "ok" and re.search(FOLDER_SETTINGS, source):
+            folders.scopes.faults[f"{plain_name(folder_of(source))}/"] = source
+        elif verdict.problems:  # a folder or an archive that was not read to its end may hold settings
+            folders.scopes.faults.setdefault(f"{plain_name(source)}/", source)
+    withhold_misspelt(folders.scopes, sources)
 
 
 def _give_lists(files: pl.DataFrame, folders: Folders, saved: Path) -> dict[str, Verdict]:
@@ -131,11 +153,11 @@ def _without_settings(sources: pl.Series, verdicts: dict[str, Verdict]) -> dict[
 def _read_settings(folders: Folders, source: str, data: bytes | None, path: Path | None) -> Verdict:
     """Wrong keys are reported and left out; the others still hold. `data` is None if it is too large."""
     if data is None:
-        return Verdict(SETTINGS, "rejected", (too_large(limits.SETTINGS_BYTES).problem,))
+        return Verdict(SETTINGS, "rejected", (too_large(limits.SETTINGS_BYTES).problem, _OF_NO_USE))
     try:
         problems = folders.add(source, decode(data), path)
     except InputError as error:
-        problems = [error.problem]
+        problems = [error.problem, _OF_NO_USE]
     status: Status = "rejected" if problems else "ok"
     return Verdict(SETTINGS, status, tuple(problems), hashlib.sha256(data).hexdigest(), len(data))
 

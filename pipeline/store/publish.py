@@ -13,7 +13,18 @@ from pipeline.disk import TEMPORARY, link_or_copy, rename, sync_folder, temporar
 from pipeline.errors import LexmillError
 from pipeline.store.latest import renew_latest
 from pipeline.store.migrations import FORMAT_VERSION, columns_digest
-from pipeline.store.names import CURRENT, GENERATED, INDICES, LATEST, MARKER, REPORT, RUNS, SNAPSHOTS, WORK
+from pipeline.store.names import (
+    CURRENT,
+    GENERATED,
+    INDICES,
+    KEPT,
+    LATEST,
+    MARKER,
+    RUNS,
+    SITES,
+    SNAPSHOTS,
+    WORK,
+)
 from pipeline.store.schemas import TABLES
 from pipeline.store.segments import SEGMENT_NAMES, Segment, write_segment
 from pipeline.store.set_aside import set_aside, strays
@@ -27,7 +38,7 @@ from pipeline.store.snapshots import (
     snapshot_folders,
 )
 
-_OUR_NAMES = (LATEST, CURRENT, INDICES, GENERATED, SNAPSHOTS, REPORT, RUNS)
+_OUR_NAMES = (LATEST, CURRENT, INDICES, GENERATED, KEPT, SNAPSHOTS, *SITES, RUNS)
 
 
 def claim(out: Path) -> None:
@@ -46,7 +57,9 @@ def claim(out: Path) -> None:
     write_whole(out / MARKER, msgspec.json.encode(Marker(FORMAT_VERSION)), staging=out / WORK)
 
 
-def commit(out: Path, segments: Iterable[Segment], settings_digest: str) -> Snapshot:
+def commit(
+    out: Path, segments: Iterable[Segment], settings_digest: str, timezone: str | None = None
+) -> Snapshot:
     segments = [segment for segment in segments if segment.rows]
     staged = temporary_name(out / WORK)
     for table, schema in TABLES.items():
@@ -57,7 +70,9 @@ def commit(out: Path, segments: Iterable[Segment], settings_digest: str) -> Snap
         if segment.rows:
             link_or_copy(segment.path, staged / segment.table / segment.path.name)
     listed = {table: {s.path.name: s.rows for s in segments if s.table == table} for table in TABLES}
-    manifest = Manifest(FORMAT_VERSION, datetime.now(UTC), listed, settings_digest, columns_digest())
+    manifest = Manifest(
+        FORMAT_VERSION, datetime.now(UTC), listed, settings_digest, columns_digest(), timezone
+    )
     write_whole(staged / MANIFEST, msgspec.json.encode(manifest))
     for folder in (*(staged / table for table in TABLES), staged):
         sync_folder(folder)

@@ -30,6 +30,10 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "needs": String,
         "fingerprint": String,
         "reason": String,
+        "publish": Boolean,
+        "opens": Date,
+        "closes": Date,
+        "withheld_by": String,
     },
     "problems": {
         "source": String,
@@ -221,6 +225,7 @@ _COLUMNS: dict[str, dict[str, Any]] = {
         "move": String,
         "counts": Boolean,
         "mark_key": String,
+        "public_name": String,
     },
     "reviews": {
         **_ITEM_COLUMNS,

@@ -25,6 +25,7 @@ class Manifest(msgspec.Struct, frozen=True):
     segments: dict[str, dict[str, int]]  # table -> file name -> rows
     aliases: str = ""  # a hash of these and all other settings that the tables were linked with
     columns: str = ""  # a hash of the tables' columns
+    timezone: str | None = None  # the job's, so that a report made without the job file knows the day
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,15 @@ class Snapshot:
         return sum(self.manifest.segments.get(table, {}).values())
 
     def scan(self, table: str) -> pl.LazyFrame:
-        return scan_as_current(self.paths(table), table, self.manifest.format)
+        return self.visible(table, scan_as_current(self.paths(table), table, self.manifest.format))
+
+    def visible(self, table: str, rows: pl.LazyFrame) -> pl.LazyFrame:
+        """Treat rows that were read straight from a table's segments as `scan` would."""
+        return rows
+
+    def ranked_answers(self) -> pl.LazyFrame:
+        """Return the rows of `answers` that the ranking of solvers is made from."""
+        return self.scan("answers")
 
     def previous(self) -> "Snapshot | None":
         """The snapshot before this one, if it is still kept."""

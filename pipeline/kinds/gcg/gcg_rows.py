@@ -196,5 +196,5 @@ def _turn_rows(events: pl.DataFrame, replayed: bool) -> pl.DataFrame:
     return rows_of("turns", rows.drop(_WORKING_COLUMNS, strict=False))
 
 
-GCG = Kind("gcg", 7, is_gcg, _read_gcg, solve, (".gcg",))
+GCG = Kind("gcg", 8, is_gcg, _read_gcg, solve, (".gcg",))
 ISC = Kind("isc", GCG.version, is_isc, _read_isc, solve)

@@ -114,5 +114,5 @@ def _play_columns(moves: Records, tiles: TileSet) -> pl.DataFrame:
     return columns.select(when(pl.Series(moves["kind"] == PLAY)).then(pl.all()))
 
 
-BOARD = Kind("board", 6, is_board, read_board_file, solve)
-CGP = Kind("cgp", 6, is_cgp, read_cgp_file, solve, (".cgp",), Splitting(1 << 20, count_positions))
+BOARD = Kind("board", 7, is_board, read_board_file, solve)
+CGP = Kind("cgp", 7, is_cgp, read_cgp_file, solve, (".cgp",), Splitting(1 << 20, count_positions))

@@ -8,9 +8,10 @@ from pipeline.errors import quoted
 from pipeline.kinds.kind import Across, Kind, NextSnapshot, Rows
 from pipeline.kinds.puzzles.recognise import is_puzzle
 from pipeline.kinds.puzzles.request import is_request
-from pipeline.kinds.puzzles.solved import Solved, read_and_generate, read_and_proofread
+from pipeline.kinds.puzzles.solved import Solved, read_and_proofread, read_request_file
 from pipeline.store.schemas import ITEM, problem_rows, rows_from, rows_of
 from pipeline.wordsearch.export import Place, places
+from pipeline.wordsearch.frozen import FrozenPuzzle
 from pipeline.wordsearch.search_difficulty import difficulty_of
 
 _WORD_ROWS = 200_000  # at a time
@@ -27,6 +28,16 @@ def tabulate(files: list[list[Solved]]) -> Iterator[Rows]:
             waiting, rows = [], 0
     if waiting:
         yield from _tables(waiting)
+
+
+def _tabulate_requests(files: list[list[Solved] | FrozenPuzzle]) -> Iterator[Rows]:
+    yield from tabulate([each for each in files if not isinstance(each, FrozenPuzzle)])
+    for frozen in (each for each in files if isinstance(each, FrozenPuzzle)):
+        for table, rows in (("puzzles", [frozen.puzzle]), ("puzzle_words", frozen.words)):
+            yield (
+                table,
+                rows_of(table, {name: [row[name] for row in rows] for name in rows[0]}, source=frozen.source),
+            )
 
 
 def _tables(records: list[Solved]) -> Iterator[Rows]:
@@ -77,4 +88,4 @@ def _same_grids(snapshot: NextSnapshot) -> Across:
 
 
 PUZZLE = Kind("puzzle", 4, is_puzzle, read_and_proofread, tabulate, across=_same_grids)
-REQUEST = Kind("puzzle_request", 2, is_request, read_and_generate, tabulate)
+REQUEST = Kind("puzzle_request", 3, is_request, read_request_file, _tabulate_requests)

@@ -1,18 +1,21 @@
 """From a file to solved puzzles: its own, or the one that it asks for."""
 
 import re
+import shlex
 from itertools import islice
 from typing import NamedTuple
 
 import msgspec
 
 from pipeline.disk import short_hash
+from pipeline.errors import InputError, Problem
 from pipeline.kinds.puzzles.read import read_puzzles
 from pipeline.kinds.puzzles.request import read_request
 from pipeline.settings.context import Context
 from pipeline.text import Document
 from pipeline.wordsearch import finder
-from pipeline.wordsearch.export import puzzle_text
+from pipeline.wordsearch.export import places, puzzle_text
+from pipeline.wordsearch.frozen import FrozenPuzzle, puzzle_digest
 from pipeline.wordsearch.generator import generate
 from pipeline.wordsearch.grid import Puzzle, tidy, word_of
 from pipeline.wordsearch.proofreading import proofread
@@ -60,6 +63,29 @@ def _line_of(entry: str | None, document: Document) -> int | None:
     apart = re.compile(rf"(?<!\w){re.escape(entry or '')}(?!\w)")
     starts = [found.start() for found in islice(apart.finditer(document.text), 2)] if entry else []
     return document.line_at(starts[0]) if len(starts) == 1 else None
+
+
+def read_request_file(document: Document, context: Context) -> list[Solved] | FrozenPuzzle:
+    """Generate the puzzle that a file asks for, unless another is frozen in its place."""
+    try:
+        (made,) = read_and_generate(document, context)
+    except InputError as error:
+        if not (frozen := context.frozen_unless()):
+            raise
+        outcome = f"can no longer be generated ({error.cause})"
+    else:
+        grid, entries = "\n".join(made.solution.grid.rows), (each.entry for each in places(made.solution))
+        if not (frozen := context.frozen_unless(puzzle_digest(grid, made.puzzle.title, entries))):
+            return [made]
+        outcome = "would now come out differently"
+    cause = (
+        f"the puzzle {outcome}, but stays as it was, since it may have been printed, answered or published"
+    )
+    cure = f"To replace it: lexmill run --regenerate {shlex.quote(document.name)}"
+    context.problems[:] = [
+        Problem(None, "warning", "frozen", f"{cause}. {cure}")
+    ]  # others are of the new one
+    return msgspec.structs.replace(frozen, source=document.name)
 
 
 def read_and_generate(document: Document, context: Context) -> list[Solved]:

@@ -22,17 +22,18 @@
     return rows.join("/").replace(/ +/g, (gap) => gap.length);
   }
 
-  /** The tiles that a move adds. `8G CaT` is across and `G8 CaT` is down; anything else adds none. */
-  function newTiles(board, move) {
+  /** Each tile of a move's word, with its square. `8G CaT` is across and `G8 CaT` is down; anything else has none. */
+  function squaresOf(move) {
     const [, across, column, down, word] = /^(\d*)(A?[A-Z])(\d*) (.+)$/.exec(move) ?? [];
     if (!word) return [];
     const [x, y] = [
       26 * (column.length - 1) + column.charCodeAt(column.length - 1) - 65,
       (across || down) - 1,
     ];
-    const placed = tilesOf(word).map((tile, n) => (across ? { x: x + n, y, tile } : { x, y: y + n, tile }));
-    return placed.filter((each) => board[each.y]?.[each.x] === "");
+    return tilesOf(word).map((tile, n) => (across ? { x: x + n, y, tile } : { x, y: y + n, tile }));
   }
+
+  const newTiles = (board, move) => squaresOf(move).filter(({ x, y }) => board[y]?.[x] === "");
 
   function boardAfter(board, move) {
     const after = board.map((row) => [...row]);
@@ -108,5 +109,5 @@
   }
 
   Object.assign(lexmill, { tilesOf, letterOf, isBlank, emptyBoard, readBoard, writeBoard });
-  Object.assign(lexmill, { columnName, newTiles, boardAfter, drawBoard });
+  Object.assign(lexmill, { columnName, squaresOf, newTiles, boardAfter, drawBoard });
 }

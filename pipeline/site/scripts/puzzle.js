@@ -31,8 +31,19 @@
     if (isRight) show(true);
   }
 
+  /** Only the private site knows of faults, so only it may say that there are none. */
+  function showFaults(faults) {
+    put(
+      byId("faults"),
+      faults.length
+        ? [el("h3", {}, "Faults"), el("ul", {}, faults.map(drawProblem))]
+        : el("p", { class: "note" }, "No faults were found."),
+    );
+  }
+
   function open(found) {
     [puzzle, riddle] = [found, riddles[found.kind](found)];
+    if (puzzle.is_open) riddle = { picture: riddle.picture, task: riddle.task };
     entitle(puzzle.puzzle, [
       puzzle.kind[0].toUpperCase() + puzzle.kind.slice(1),
       puzzle.difficulty && `difficulty ${puzzle.difficulty} of 5`,
@@ -44,13 +55,8 @@
       riddle.task,
       puzzle.origin && el("p", {}, el("a", { href: puzzle.origin }, "See it in its game")),
     );
-    const faults = puzzle.problems ?? [];
-    put(
-      byId("faults"),
-      faults.length
-        ? [el("h3", {}, "Faults"), el("ul", {}, faults.map(drawProblem))]
-        : el("p", { class: "note" }, "No faults were found."),
-    );
+    if (byId("faults")) showFaults(puzzle.problems ?? []);
+    byId("withheld").hidden = !puzzle.is_open;
     byId("steps").hidden = puzzle.count === 1;
     byId("count").textContent = `of ${puzzle.count.toLocaleString("en")}`;
     Object.assign(byId("number"), { max: puzzle.count, value: puzzle.number });

@@ -16,7 +16,7 @@
   /** The lines of the log, each with the states `before` and `after` it. Only turns have a `number`. */
   function replay(game) {
     const byTurn = (rows = []) => new Map(rows.map((row) => [row.turn, row]));
-    const [extras, reviews] = [byTurn(game.extras), byTurn(game.reviews)];
+    const [extras, notes, reviews] = [game.extras, game.notes, game.reviews].map((rows) => byTurn(rows));
     let state = {
       board: game.layout && emptyBoard(game.layout),
       totals: game.seats.map(() => 0),
@@ -25,6 +25,7 @@
     let turns = 0;
     return (game.turns ?? []).map((row) => {
       const line = { ...row, ...extras.get(row.turn), review: reviews.get(row.turn), before: state };
+      line.note = notes.get(row.turn)?.note;
       line.made = { play: line.move, pass: "-", exchange: `-${line.tiles ?? ""}` }[line.kind];
       if (line.best_move === "=") line.best_move = line.move;
       if (line.best_equity_move === "=") line.best_equity_move = line.best_move;

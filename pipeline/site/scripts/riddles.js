@@ -1,8 +1,10 @@
 // Each kind of puzzle as the viewer needs it: a `picture` with or without its answer, the `task`, the
 // `answer` in words, and a `judge` of guesses if it takes any. A judge returns whether one is right, and why.
 {
-  const { el, joined, counted, readBoard, drawBoard, newTiles, drawRack, tilesTaken, drawGrid } = lexmill;
+  const { el, joined, counted, readBoard, drawBoard, squaresOf, newTiles, drawRack, tilesTaken, drawGrid } =
+    lexmill;
   const { spelt, columnName, moveName, drawTable, percent, signed } = lexmill;
+  const MISFIT = Symbol();
   const LISTED_PLACES = 2000;
 
   const partOf = (shown, all, table) =>
@@ -14,6 +16,10 @@
     if (parts[0].startsWith("-")) return [...parts.join("")].sort().join("");
     const move = (/\d/.test(parts[0]) ? parts : parts.reverse()).join(" ");
     const laid = newTiles(board, move);
+    // A letter that is typed over another tile of the board, or off its edge, makes it no move at all.
+    const fits = ({ x, y, tile }) =>
+      ["", tile].includes(board[y]?.[x]?.toUpperCase()) || (tile === "." && board[y]?.[x]);
+    if (!squaresOf(move).every(fits)) return MISFIT;
     const as = (name) => laid.map(name).join();
     const ways = [as(({ x, y, tile }) => [x, y, tile])];
     if (!board.flat().some(Boolean)) ways.push(as(({ x, y, tile }) => [y, x, tile]));
@@ -26,6 +32,7 @@
     const answer = position.answer ?? position.best_move;
     if (!meant)
       return [null, "Write a move as its square and its word, such as 8G CAT, or an exchange as -AEI."];
+    if (meant === MISFIT) return [false, "That does not fit on the board there."];
     if (meant === essence(board, answer) || (!position.answer && known?.score === position.best_score))
       return [true, "Right!"];
     if (known) return [false, `That scores ${known.score}, but it is not the answer.`];
@@ -38,12 +45,14 @@
     ];
   }
 
-  function boardTask({ answer, tags, best_move }) {
-    if (answer) return tags?.includes("endgame") ? "Find the one move that wins." : "Find the best move.";
-    return best_move ? "Find the highest-scoring play." : "This rack has no legal play.";
+  /** An open position has an empty `answer` if it states one, and no `best_move`. */
+  function boardTask({ answer, tags, best_move }, isOpen) {
+    if (answer !== null)
+      return tags?.includes("endgame") ? "Find the one move that wins." : "Find the best move.";
+    return best_move || isOpen ? "Find the highest-scoring play." : "This rack has no legal play.";
   }
 
-  function board({ positions: [position], moves = [], candidates = [], reviews = [] }) {
+  function board({ positions: [position], moves = [], candidates = [], reviews = [], is_open }) {
     const squares = readBoard(position.board);
     const answer = position.answer ?? position.best_move;
     const facts = [
@@ -85,7 +94,7 @@
         drawBoard(position.layout, squares, solved ? answer : null),
         drawRack(position.rack, solved ? tilesTaken(squares, answer) : []),
       ],
-      task: [el("h2", {}, boardTask(position)), el("p", { class: "note" }, joined(facts, " "))],
+      task: [el("h2", {}, boardTask(position, is_open)), el("p", { class: "note" }, joined(facts, " "))],
       answer: answer && [
         el("p", {}, joined(sentences, " ")),
         table("Top moves", moves),

@@ -1,7 +1,10 @@
 // What both viewers do: find the item of the address among the shards, and show moves and racks.
 {
   const { el, put, byId, unpack, load, rowsOf, tilesOf, letterOf, newTiles, isBlank } = lexmill;
-  const shards = unpack(byId("viewer").dataset.shards).then((text) => rowsOf(JSON.parse(text)));
+  // The first list of shards has every item. Any other has more about some of them, such as their notes.
+  const shelves = byId("viewer")
+    .dataset.shards.split(" ")
+    .map((list) => unpack(list).then((text) => rowsOf(JSON.parse(text))));
 
   const asked = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
 
@@ -20,12 +23,17 @@
   }
 
   /** An item's head, with its rows of each other table. */
-  async function find(wanted) {
+  async function findIn(shards, wanted) {
     const holder = (await shards).findLast((first) => !isBefore(wanted, first));
     const { heads, ...details } = holder ? JSON.parse(await load(holder.shard)) : {};
     const head = rowsOf(heads).find(({ source, item }) => source === wanted.source && item === wanted.item);
     const own = ([name, columns]) => [name, rowsOf(columns).filter((row) => row.of === head.of)];
     return head && { ...head, ...Object.fromEntries(Object.entries(details).map(own)) };
+  }
+
+  async function find(wanted) {
+    const [item, ...more] = await Promise.all(shelves.map((shards) => findIn(shards, wanted)));
+    return item && Object.assign(item, ...more);
   }
 
   /** Calls `open` with each item that the address names, and what that returns whenever the address changes. */
