@@ -171,15 +171,12 @@ class Archive:
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return self
 
-    def run(
-        self, *, full=False, accept_loss=False, rules=None, wordlist=None, pool=None, review_pool=None, **job
-    ):
+    def run(self, *, rules=None, wordlist=None, pool=None, review_pool=None, **job):
+        asked = {name: job.pop(name) for name in ("full", "accept_loss", "regenerate") if name in job}
         given = {"inputs": self.inputs, "out": self.out, "workers": 1, "write_report": False} | job
         pool = pool or InlinePool()
         folders = open_folders(self.job, given, wordlist, "auto", rules)
-        outcome = batch.run(
-            batch.Request(folders, full, accept_loss, pool=pool, review_pool=review_pool or pool)
-        )
+        outcome = batch.run(batch.Request(folders, pool=pool, review_pool=review_pool or pool, **asked))
         self.solved = sorted(getattr(pool, "solved", []))
         return outcome
 

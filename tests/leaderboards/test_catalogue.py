@@ -7,7 +7,7 @@ import pytest
 from polars.testing import assert_frame_equal
 from pytest import approx  # noqa: PT013
 
-from pipeline.leaderboards.catalogue import make_leaderboards
+from pipeline.leaderboards.catalogue import make_leaderboards, puzzle_leaderboards
 from pipeline.leaderboards.gleaning import Gleaner
 from pipeline.leaderboards.selection import select_games
 from pipeline.settings.files import ReportOptions
@@ -156,14 +156,15 @@ def test_head_to_head(boards):
     assert rows(ant, "opponent wins spread", "plus") == [("Bee", 1, 18), ("Cat", 0, -1), ("Dog", 1, 12)]
 
 
-def test_puzzles(boards):
-    assert boards.puzzles["top_positions"].select("rank", "best_score", "item").rows() == [
+def test_puzzles(league):
+    boards = puzzle_leaderboards(select_games(league.snapshot, ReportOptions()))
+    assert boards["top_positions"].select("rank", "best_score", "item").rows() == [
         (1, 17, 2),
         (2, 6, 0),
         (2, 6, 3),
     ]
-    assert boards.puzzles["top_racks"].select("rank", "word").rows() == [(1, "QI"), (2, "ACT")]
-    assert boards.puzzles["word_searches"].rows() == [("flawed.txt", 0, "LISP PERL", "RUBY")]
+    assert boards["top_racks"].select("rank", "word").rows() == [(1, "QI"), (2, "ACT")]
+    assert boards["word_searches"].rows() == [("flawed.txt", 0, "LISP PERL", "RUBY")]
 
 
 def test_ties_share_a_rank(tmp_path):

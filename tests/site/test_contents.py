@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 from pipeline.errors import LexmillError
 from pipeline.settings.files import ReportOptions
 from pipeline.site import front
-from pipeline.site.swap import write_report
+from pipeline.site.sites import write_sites
 from tests.league import GAMES, LEAGUE, SPRING, SUMMER, League, game, publish, result
 
 NASTY = [
@@ -50,7 +50,8 @@ class Page(HTMLParser):
 
 
 def report(league, **options):
-    return write_report(league.out, league.snapshot, ReportOptions(**options)).parent
+    """The private site, which has everything."""
+    return write_sites(league.out, league.snapshot, ReportOptions(**options)).private.parent
 
 
 @pytest.fixture(scope="module")

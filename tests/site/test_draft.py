@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from pipeline.site import game_shelf, owners, shelves, swap
+from pipeline.site import game_shelf, owners, shelves, sites
 from tests.league import LEAGUE, SPRING, WITH_LEAVES, publish, result
 from tests.site.test_contents import report
 
@@ -28,19 +28,25 @@ def looks(folder):
     return {name: (path.stat().st_ino, path.stat().st_mtime_ns) for name, path in files(folder).items()}
 
 
+def both(league, **options):
+    report(league, **options)
+    return [contents(league.out / name) for name in ("report", "private")]
+
+
 def afresh(league, **options):
-    for name in ("report", f".work/{swap.GLEANINGS}"):
+    for name in ("report", "private", f".work/{sites.GLEANINGS}"):
         shutil.rmtree(league.out / name)
-    (league.out / ".work" / swap.MEMO).unlink()
-    return contents(report(league, **options))
+    for path in league.out.glob(".work/*-memo.json"):
+        path.unlink()
+    return both(league, **options)
 
 
 def test_a_quiet_night_touches_nothing(league, monkeypatch):
-    folder = league.run(write_report=True).report.parent
-    before, inode = looks(folder), folder.stat().st_ino
-    monkeypatch.setattr(swap, "write_site", None)
-    assert league.run(write_report=True).report
-    assert (looks(folder), folder.stat().st_ino) == (before, inode)
+    folders = [page.parent for page in league.run(write_report=True).sites[:2]]
+    before = [(looks(folder), folder.stat().st_ino) for folder in folders]
+    monkeypatch.setattr(sites, "write_other_pages", None)
+    assert league.run(write_report=True).sites
+    assert [(looks(folder), folder.stat().st_ino) for folder in folders] == before
 
 
 def test_a_new_game_rewrites_only_what_it_changes(league):
@@ -65,23 +71,27 @@ CHANGES = [
     {"lexmill.toml": '[aliases]\nAunt = ["Ant"]\n'},
     {"../tiny.txt": "cat zoo"},
     {"p.cgp": LEAGUE["p.cgp"].replace("X/", "?/"), "s.csv": "solver,puzzle,answer\nBot,r.racks,CAT\n"},
+    {"lexmill.toml": "opens = 2026-01-01"},
+    {"lexmill.toml": "publish = true"},
+    {"2/lexmill.toml": "publish = false"},
+    {"2/lexmill.toml": "", "from bot@example.org/g.gcg": result("eel@example.org", 900, "Ant", 2)},
 ]
 
 
 def test_any_change_gives_the_report_that_a_first_build_would(league):
-    before = contents(report(league))
+    before = both(league)
     for change in CHANGES:
-        updated = contents(report(league.publish(change)))
+        updated = both(league.publish(change))
         assert before != updated == afresh(league), change
         before = updated
 
 
 def test_so_does_a_change_of_options_or_a_deletion(league):
     report(league)
-    assert contents(report(league, players=("Bee",))) == afresh(league, players=("Bee",))
+    assert both(league, players=("Bee",)) == afresh(league, players=("Bee",))
     report(league)
     (league.inputs / "1/g2.gcg").unlink()
-    assert contents(report(league.publish({}))) == afresh(league)
+    assert both(league.publish({})) == afresh(league)
 
 
 def test_the_size_of_the_batches_changes_no_file(league, monkeypatch):
@@ -89,7 +99,7 @@ def test_the_size_of_the_batches_changes_no_file(league, monkeypatch):
         sizes.append(heads["stretch"].n_unique())
         return original(draft, shelf, heads)
 
-    whole, original, sizes = contents(report(league)), shelves._write_stretches, []
+    whole, original, sizes = both(league), shelves._write_stretches, []
     monkeypatch.setattr(shelves, "_write_stretches", write_stretches)
     monkeypatch.setattr(shelves, "_ROWS_AT_A_TIME", 1)
     monkeypatch.setattr(owners, "ROWS_AT_A_TIME", 1)
@@ -99,16 +109,16 @@ def test_the_size_of_the_batches_changes_no_file(league, monkeypatch):
 
 def test_damage_is_mended(league):
     folder = report(league)
-    whole = contents(folder)
+    whole = both(league)
     for pattern in ("games/*", "players/ant*", "events/*"):
         path = next(folder.glob(pattern))
         path.write_bytes(b"x" * path.stat().st_size)
     (folder / "search.js").unlink()
-    for path in (league.out / ".work" / swap.GLEANINGS).iterdir():
+    for path in (league.out / ".work" / sites.GLEANINGS).iterdir():
         path.write_bytes(b"damaged")
-    assert contents(report(league)) == whole
-    (league.out / ".work" / swap.MEMO).write_text("{")
-    assert contents(report(league)) == whole
+    assert both(league) == whole
+    (league.out / ".work/private-memo.json").write_text("{")
+    assert both(league) == whole
 
 
 def test_without_hard_links_files_are_copied_with_their_times(league, monkeypatch):

@@ -7,35 +7,31 @@ import shutil
 import pytest
 
 from pipeline.errors import LexmillError
-from pipeline.settings.files import ReportOptions
 from pipeline.site import swap as publishing
-from tests.league import publish
 from tests.support import Killed
 
 USERS = {"CNAME": "club", "players/photo.txt": "mine", ".git/HEAD": "main"}
 
 
 @pytest.fixture
-def league(tmp_path):
-    return publish(tmp_path, {})
+def out(tmp_path):
+    (tmp_path / "out/.work").mkdir(parents=True)
+    return tmp_path / "out"
 
 
 @pytest.fixture
-def out(league):
-    return league.out
+def write(out):
+    def write_site(title):
+        def fill(draft):
+            for name in pages(title):
+                draft.put(name, title.encode())
+            if title == "broken":
+                raise OSError("no space left")
 
+        publishing.replace_site(out / "report", title, "", fill)
+        return out / "report/index.html"
 
-@pytest.fixture
-def write(league, monkeypatch):
-    def write_site(title, gleaner, run, draft):
-        for name in pages(title):
-            draft.put(name, title.encode())
-        if title == "broken":
-            raise OSError("no space left")
-
-    monkeypatch.setattr(publishing, "select_games", lambda snapshot, options: options.title)
-    monkeypatch.setattr(publishing, "write_site", write_site)
-    return lambda title: publishing.write_report(league.out, league.snapshot, ReportOptions(title=title))
+    return write_site
 
 
 def pages(title):

@@ -1,7 +1,8 @@
 """An output folder written by any release opens whole in this one, and in one with more columns.
 
 Each `format-*.tar.xz` holds an input folder and the output that an earlier lexmill made of it.
-`format-1-release` is the work of commit 0ddf110, and `format-1` of older kinds. Never remake one.
+`format-1-release` is the work of commit 0ddf110, `format-2-release` of 5558915, and `format-1` of older
+kinds. Never remake one.
 """
 
 import json
@@ -20,6 +21,7 @@ from pipeline.store.migrations import FORMAT_VERSION
 from pipeline.store.runs import read_runs
 from pipeline.store.schemas import TABLES, rows_of
 from pipeline.store.snapshots import open_snapshot
+from tests.site.reading import found_in
 from tests.support import left_by_kills, unreadable
 
 HERE = Path(__file__).parent
@@ -156,7 +158,8 @@ def test_a_kill_at_any_step_leaves_a_folder_that_opens(release, archive):
             seen.add(state)
             archive.run()
             assert formats(archive.out) == [FORMAT_VERSION] * 2
-    assert seen == {(1, 1, 1), (2, 1, 1), (2, 1, 2), (2, 2, 2)}
+    new = FORMAT_VERSION
+    assert seen == {(1, 1, 1), (new, 1, 1), (new, 1, new), (new, new, new)}
 
 
 @pytest.mark.parametrize("columns", [{"source": ["a"], "scoer": [1]}, pl.DataFrame({"scoer": [1]})])
@@ -170,3 +173,13 @@ def test_an_upgrade_fills_the_equity_columns(archive):
     graded = archive.table("turns").drop_nulls("best_score")
     assert graded.height == graded.drop_nulls(["bag", "lead", "best_equity"]).height > 0
     assert "standard" in archive.rows("positions", "leaves")
+
+
+def test_a_folder_of_format_2_gives_a_safe_report_before_its_upgrade_and_after(archive, lexmill):
+    private = ("555-0100", "@example", "sparrow")
+    assert found_in(unpack(archive, "format-2-release").out / "report", *private) == list(private)
+    assert lexmill("report", "--out", archive.out).status == 0
+    assert found_in(archive.out / "report", *private, "Solver 1") == ["Solver 1"]
+    archive.run(write_report=True)
+    assert found_in(archive.out / "report", *private, "Solver 1") == ["Solver 1"]
+    assert archive.tables() == archive.clean_tables(review="all")

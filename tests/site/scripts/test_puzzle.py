@@ -19,6 +19,8 @@ HALVES = {
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     files = {"quiz.cgp": QUIZ, "two.txt": TWO, "sheet.csv": "solver,puzzle,answer\nKeen Bot,p.cgp,8H CATS\n"}
+    files |= {"open/lexmill.toml": "opens = 2026-01-01", "open/quiz.cgp": QUIZ, "open/p.cgp": OTHERS["p.cgp"]}
+    files |= {"open/r.racks": "COT", "open/fine.txt": OTHERS["fine.txt"].replace("G M", "H M")}
     return report(publish(tmp_path_factory.mktemp("puzzles"), SPRING | OTHERS | HALVES | files))
 
 
@@ -31,7 +33,7 @@ def guess(page, text):
 @everywhere
 def test_mined_positions_are_a_quiz(page):
     page.goto("index.html")
-    page.locator("[data-name=quizzes]").get_by_role("link").click()
+    page.locator("[data-name=quizzes]").get_by_role("link").last.click()
     expect(page.locator("#task")).to_contain_text("Find the best move.")
     assert "JUKEBOX" not in page.content()
     expect(guess(page, "jukebox")).to_contain_text("Write a move as its square and its word")
@@ -42,6 +44,7 @@ def test_mined_positions_are_a_quiz(page):
     expect(page.locator("h1")).to_have_text("</script>")
     expect(page.get_by_text("See it in its game")).to_have_count(0)
     expect(guess(page, "8H CATX")).to_have_text("That is not the answer.")
+    expect(guess(page, "I8 EX")).to_have_text("That does not fit on the board there.")
     expect(guess(page, "9I X")).to_have_text("Right!")
     expect(page.locator("#tally")).to_have_text("Right at the first try: 1 of 2.")
 
@@ -95,3 +98,23 @@ def test_the_front_page_gives_no_answer_away(page):
     expect(page.locator("#puzzles").get_by_text("8H CATS").first).to_be_hidden()
     page.get_by_text("Highest-scoring positions").click()
     expect(page.locator("#puzzles").get_by_text("8H CATS").first).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("source", "task"),
+    [
+        ("quiz.cgp", "Find the best move."),
+        ("p.cgp", "Find the highest-scoring play."),
+        ("r.racks", "Find the highest-scoring word"),
+        ("fine.txt", "Find 1 word.ruby"),
+    ],
+)
+def test_an_open_puzzle_sets_its_task_in_public_and_judges_nothing(source, task, browser, site):
+    public = site.with_name("report").as_uri()
+    visitor, faults = browser.new_page(), []
+    visitor.on("pageerror", lambda error: faults.append(error))
+    visitor.goto(f"{public}/puzzle.html#source=open/{source}")
+    expect(visitor.locator("#task")).to_contain_text(task)
+    expect(visitor.get_by_text("This puzzle is still open")).to_be_visible()
+    expect(visitor.locator("#guessing:visible, #reveal:visible, #faults")).to_have_count(0)
+    assert faults == []

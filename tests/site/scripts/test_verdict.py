@@ -9,7 +9,7 @@ import pytest
 from pipeline.api import Results
 from pipeline.leaderboards.columns import written
 from pipeline.settings.files import ReportOptions
-from pipeline.site.swap import write_report
+from pipeline.site.sites import write_sites
 from tests.site.browsing import expect, highlighted
 from tests.support import Archive
 
@@ -25,7 +25,7 @@ def archive(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def site(archive):
-    return write_report(archive.out, archive.run().snapshot, ReportOptions()).parent
+    return write_sites(archive.out, archive.run().snapshot, ReportOptions()).public.parent
 
 
 def percent(share):

@@ -1,0 +1,109 @@
+"""A generated puzzle stays as it is once anyone may have seen it."""
+
+import pytest
+
+from pipeline import api
+from pipeline.errors import LexmillError
+from pipeline.kinds.puzzles import solved
+from tests.store.test_migrations import stored, unpack
+from tests.support import POSITION
+
+REQUEST = "Words: robin, wren, sparrow, magpie\n"
+LARGER = {"lexmill.toml": '[generate]\nsize = "14x14"\n'}
+
+
+@pytest.fixture
+def column(archive):
+    archive.write({"week/birds.txt": REQUEST, "p.cgp": POSITION}).run()
+    return archive
+
+
+def puzzle(archive):
+    return [archive.table(name).drop("source").rows() for name in ("puzzles", "puzzle_words")]
+
+
+def right_answer(archive):
+    ((x, y, direction),) = archive.rows("puzzle_words", "x", "y", "direction", word="ROBIN")
+    return {"answers.csv": f'solver,puzzle,answer\nHook Bot,week/birds.txt,"ROBIN ({x},{y}) {direction}"\n'}
+
+
+SEEN = {
+    "printed": lambda archive: api.booklet(archive.out, kind="word-search"),
+    "answered": lambda archive: archive.write(right_answer(archive)).run(),
+    "published": lambda archive: archive.write({"week/lexmill.toml": "publish = true"}).run(
+        write_report=True
+    ),
+}
+
+
+@pytest.mark.parametrize("how", SEEN)
+def test_it_outlives_new_settings_once_it_was_seen(how, column):
+    before = puzzle(column)
+    SEEN[how](column)
+    assert column.run().figures["outcome"] == "unchanged"
+    column.write(LARGER).run(full=True)
+    assert (puzzle(column), column.flaws("source", "code")) == (before, [("week/birds.txt", "frozen")])
+    assert column.run().figures["outcome"] == "unchanged"
+
+
+def test_until_then_it_follows_its_request(column):
+    column.run(write_report=True)
+    api.booklet(column.out, kind="board")
+    column.write(LARGER).run()
+    assert (column.rows("puzzles", "width"), column.flaws("code")) == ([14], [])
+
+
+@pytest.mark.parametrize(
+    "text", ["Words: wren, robin, sparrow, magpie", f"Size: 2x2\n{REQUEST}", "Wrods robin"]
+)
+def test_it_outlives_any_edit_and_the_warning_goes_when_that_is_undone(text, column):
+    before = puzzle(column)
+    SEEN["printed"](column)
+    column.write({"week/birds.txt": text}).run()
+    assert (puzzle(column), column.flaws("code")) == (before, ["frozen"])
+    column.write({"week/birds.txt": REQUEST}).run()
+    assert column.tables() == column.clean_tables()
+
+
+def test_answers_that_come_on_the_night_of_the_change_are_to_the_old_grid(column):
+    before = puzzle(column)
+    column.write(right_answer(column) | LARGER).run()
+    assert (puzzle(column), column.rows("answers", "verdict")) == (before, ["valid"])
+
+
+def test_it_comes_back_after_a_night_away_and_follows_a_move(column):
+    before = puzzle(column)
+    SEEN["printed"](column)
+    (column.inputs / "week").rename(column.root / "away")
+    column.write(LARGER).run()
+    (column.root / "away").rename(column.inputs / "past")
+    column.run()
+    assert (puzzle(column), column.rows("puzzles", "source")) == (before, ["past/birds.txt"])
+
+
+def test_regenerating_makes_it_anew_and_marks_its_answers_again(column):
+    SEEN["answered"](column)
+    column.write(LARGER).run()
+    with pytest.raises(LexmillError, match=r"no generated puzzle is at 'birds.txt'.*'week/birds.txt'"):
+        column.run(regenerate=("birds.txt",))
+    column.run(regenerate=("week",))
+    assert (column.rows("puzzles", "width"), column.tables()) == ([14], column.clean_tables())
+    column.write({"lexmill.toml": ""}).run()
+    assert column.rows("puzzles", "width") == [14]
+
+
+def test_a_damaged_copy_is_restored_from_the_tables(column):
+    before = puzzle(column)
+    SEEN["printed"](column)
+    next(column.out.glob("kept/puzzles/*")).write_text("{")
+    column.write(LARGER).run()
+    assert puzzle(column) == before
+
+
+@pytest.mark.parametrize("release", ["format-1-release", "format-2-release"])
+def test_an_upgrade_freezes_every_generated_puzzle(release, archive, monkeypatch):
+    before = stored(unpack(archive, release).out)["puzzles"].filter("generated")["grid"].to_list()
+    monkeypatch.setattr(solved, "short_hash", lambda *_: "1234")  # as if the generator had changed
+    archive.run()
+    assert archive.rows("puzzles", "grid", generated=True) == before != []
+    assert len(archive.flaws("source", code="frozen")) == len(before)
