@@ -10,6 +10,7 @@ import charset_normalizer
 from pipeline.errors import InputError
 
 ARCHIVE_ENDING = r"\.(zip|tar|tgz|tbz2?|txz|gz|bz2|xz)$"
+EMAIL_ADDRESS = r"[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+"
 DIRECTION_MARKS = "\u202a-\u202e\u2066-\u2069"  # for a character class; they reorder the text around them
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")

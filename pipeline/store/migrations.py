@@ -14,6 +14,10 @@ from polars import col
 from pipeline.disk import short_hash
 from pipeline.store.schemas import TABLES
 from pipeline.store.segments import Segment, write_segment
+from pipeline.text import EMAIL_ADDRESS
+
+_FULL_POINTS = pl.max_horizontal("best_score", 1)
+_SOLVER_WITH_ADDRESS = pl.when(col("solver").str.contains(EMAIL_ADDRESS)).then("solver")
 
 MIGRATIONS: dict[int, Mapping[str, Mapping[str, pl.Expr]]] = {
     2: {
@@ -28,7 +32,20 @@ MIGRATIONS: dict[int, Mapping[str, Mapping[str, pl.Expr]]] = {
         },
         "scores": {"opponent_score": col("score") - col("spread")},
     },
-    3: {},
+    3: {
+        "answers": {
+            "late": pl.lit(False),
+            "points": pl.when("counts", verdict="best")
+            .then(_FULL_POINTS)
+            .when("counts")
+            .then(pl.min_horizontal("score", _FULL_POINTS - 1))
+            .otherwise(0),
+            "public_name": pl.format("Solver {}", _SOLVER_WITH_ADDRESS.rank("dense")).fill_null(
+                col("solver")
+            ),
+            "secret_score": pl.lit(0),
+        },
+    },
 }
 """For each format, by table: the new columns that follow from the others of the same row."""
 
