@@ -1,6 +1,7 @@
 """Judging plays that people propose, many in one call: whether each is legal, and what it scores."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from pipeline.lexicon.tiles import BLANK
 from pipeline.scrabble import plays
 from pipeline.scrabble.game import Game, lay, score_of
 from pipeline.scrabble.move import Move
-from pipeline.scrabble.notation import put, write_moves
+from pipeline.scrabble.notation import Square, put, write_moves, write_new_tiles
 from pipeline.scrabble.position import Positions
 from pipeline.scrabble.rule_tables import SQUARES, rule_tables
 from pipeline.scrabble.rules import Rules
@@ -27,6 +28,7 @@ _REASONS = {
     plays.DETACHED: "not connected: it touches no tile on the board",
     plays.BAD_OPENING: "not connected: an opening play covers the centre, with two tiles or more",
 }
+_FIRST_LETTER = re.compile(r"\W*\w")
 
 
 class Proposal(NamedTuple):
@@ -34,13 +36,15 @@ class Proposal(NamedTuple):
     x: int
     y: int
     vertical: bool
-    word: str  # only mixed case marks blanks; otherwise they go where they score best
+    word: str  # blanks go where they score best, unless its case marks them
 
 
 class Judgement(NamedTuple):
-    move: str | None  # as we write it, if it is legal
+    move: str | None  # as we write it, if the tiles can be laid, even if they form a word that the list lacks
     score: int
-    reason: str | None  # if it is not
+    reason: str | None  # why it is not legal
+    tiles: str = ""  # those from the rack
+    square: Square | None = None  # of the first of them; a single tile is never vertical
 
 
 class _Trial(Record):
@@ -62,7 +66,7 @@ def judge(
     """It is quickest if those for one position come together."""
     trials, tiles = np.zeros(len(proposals), _Trial.dtype), rules.tiles
     moves, (rows, xs, ys, verticals, words) = trials["move"], zip(*proposals, strict=True)
-    marked = [word not in (word.upper(), word.lower()) for word in words]
+    marked = list(map(_marks_blanks, words))
     trials["position"], trials["marks_blanks"] = rows, marked
     moves["x"], moves["y"], moves["vertical"] = xs, ys, verticals
     spelt = [
@@ -85,12 +89,24 @@ def judge(
     legal = moves.copy()
     legal["kind"] *= trials["flaw"] == 0  # the others may lie off the board
     legal["x"], legal["y"] = legal["x"] * legal["kind"], legal["y"] * legal["kind"]
-    return [
-        Judgement(None, 0, reason) if reason else Judgement(move, score, None)
-        for reason, move, score in zip(
-            reasons, write_moves(legal, tiles), moves["score"].tolist(), strict=True
-        )
-    ]
+    written_moves = (move or None for move in write_moves(legal, tiles))
+    scores, new_tiles = moves["score"].tolist(), write_new_tiles(legal, tiles)
+    return list(map(Judgement, written_moves, scores, reasons, new_tiles, _first_new_squares(legal)))
+
+
+def _marks_blanks(word: str) -> bool:
+    """Mixed case marks blanks. A capital first letter alone does not, since phones add one unasked."""
+    if word == word.upper():
+        return False
+    rest = _FIRST_LETTER.sub("", word, count=1)
+    return rest != rest.lower()
+
+
+def _first_new_squares(moves: Records) -> Iterator[Square]:
+    new, vertical = moves["new"], moves["vertical"]
+    offsets = np.bitwise_count((new & -new) - 1)
+    xs, ys = moves["x"] + offsets * (1 - vertical), moves["y"] + offsets * vertical
+    return zip(xs.tolist(), ys.tolist(), ((vertical > 0) & (moves["tiles_used"] > 1)).tolist(), strict=True)
 
 
 def _reason(flaw: int, lacking: str, rack: str, phonies: str) -> str | None:

@@ -7,7 +7,7 @@ from polars import col, when
 
 from pipeline.disk import short_hash
 from pipeline.errors import counted, quoted
-from pipeline.kinds.answers.marks import MARK, QUESTION, with_marks
+from pipeline.kinds.answers.marks import MARK, QUESTION, UNKNOWN, puzzle_versions, with_marks
 from pipeline.kinds.answers.on_boards import mark_boards
 from pipeline.kinds.answers.on_grids import mark_grids
 from pipeline.kinds.answers.on_racks import mark_racks
@@ -17,8 +17,6 @@ from pipeline.kinds.kind import Across, NextSnapshot
 from pipeline.store.schemas import TABLES, problem_rows
 from pipeline.store.segments import edit_segments
 from pipeline.store.snapshots import scan_segments
-
-UNKNOWN = "unknown_puzzle"
 
 _MARKERS = {"positions": mark_boards, "rack_words": mark_racks, "puzzles": mark_grids}
 _CODES = ("unknown-puzzle", "which-puzzle")
@@ -60,19 +58,20 @@ def _targets(mentions: pl.DataFrame, sizes: pl.DataFrame, snapshot: NextSnapshot
     """The file that each mention means, and a key that changes with that file's content and settings."""
     paths = PuzzlePaths(sizes["source"])
     found = [paths.source_of(puzzle, sheet) for sheet, puzzle in mentions.iter_rows()]
-    files = snapshot.scan("files").select("source", "sha256", "fingerprint").collect()
-    keys = {
-        row[0]: short_hash(row) for row in files.filter(col("source").is_in(set(found) - {None})).iter_rows()
-    }
+    versions = puzzle_versions(snapshot.scan("files"), snapshot.scan("puzzles"), set(filter(None, found)))
+    keys = {source: short_hash(source, *version) for source, version in versions.items()}
     return mentions.with_columns(
         target=pl.Series(found, dtype=pl.String),
-        target_key=pl.Series([keys.get(source, "") for source in found], dtype=pl.String),
+        target_key=pl.Series([keys.get(source or "", "") for source in found], dtype=pl.String),
     )
 
 
 def _marked(rows: pl.DataFrame, snapshot: NextSnapshot) -> pl.DataFrame:
     rows = rows.with_columns(
-        puzzle_source="target", puzzle_item=col("stated_item").fill_null(0), mark_key="target_key"
+        puzzle_source="target",
+        puzzle_item=col("stated_item").fill_null(0),
+        mark_key="target_key",
+        points=pl.lit(None, pl.Int64),  # so that linking works them out again, even for a sheet that is held
     )
     asked = ["puzzle_source", "puzzle_item", "answer"]
     questions = rows.select(asked).rename(dict(zip(asked, QUESTION, strict=True))).drop_nulls().unique()
@@ -89,7 +88,7 @@ def _marked(rows: pl.DataFrame, snapshot: NextSnapshot) -> pl.DataFrame:
     )
     return rows.with_columns(
         col("verdict").fill_null(UNKNOWN),
-        col("score").fill_null(0),
+        col("score", "secret_score").fill_null(0),
         reason=when(is_unknown)
         .then(why)
         .when(answer="")

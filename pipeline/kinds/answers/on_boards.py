@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from pipeline.kinds.answers.marks import Mark, puzzles_of, with_marks
+from pipeline.kinds.answers.marks import FIGURES, Mark, puzzles_of, with_marks
 from pipeline.kinds.kind import NextSnapshot
 from pipeline.scrabble.equity import EXCHANGE_BAG
 from pipeline.scrabble.judging import Judgement, Proposal, judge
@@ -23,15 +23,19 @@ _AT_A_TIME = 50_000
 _LONGEST = 200  # characters
 _SQUARE = r"(?P<square>\d\d?A?[A-Z]|A?[A-Z]\d\d?)"
 _WORD = r"(?P<word>[^\s\d,:;]+)"
-_SCORE = r"(?:[\s,]+(?:for |= ?)?\(?\+?\d+ ?(?:pts?|points)?\)?)?"
+_LEAD_IN = r"(?:[a-z ]+(?::| is) )??"  # such as "Top score:" or "The answer is"
 _WITH_SQUARE = [
-    re.compile(form + _SCORE, re.I)
+    re.compile(_LEAD_IN + form + FIGURES, re.I)
     for form in (rf"{_SQUARE}[\s:,]+{_WORD}", rf"{_WORD}[\s,]+(?:at |@ ?)?{_SQUARE}")
 ]
 _WITH_NUMBERS = re.compile(
-    r"\(?(\d\d?)[,;](\d\d?)[,;](true|false|1|0)[,;]['\"]?([^\d,;()'\"]+)['\"]?\)?", re.I
+    rf"{_LEAD_IN}\(? ?(\d\d?) ?[,;] ?(\d\d?) ?[,;] ?(true|false|1|0) ?[,;] ?"
+    rf"['\"]?([^\s\d,;()'\"]+)['\"]? ?\)?{FIGURES}",
+    re.I,
 )
-_EXCHANGE = re.compile(r"(?:-|exch(?:ange)?\b\.?)\s*([^\s\d]+)|-|\(?pass\)?", re.I)
+_PASS = r"(?:- ?)?\(pass\)|pass|no play|-"
+_THROWN = r"(?:-|exch(?:ange)?\b\.?) ?([^\s\d().,!]+)(?: \(exchange\))?"
+_EXCHANGE = re.compile(rf"{_LEAD_IN}(?:{_PASS}|{_THROWN}){FIGURES}", re.I)
 _NO_MOVE = Judgement(None, 0, "it is no move; expected one such as 8G CAT, G8 CAT, (6,7,false,cat) or -AEI")
 
 
@@ -62,10 +66,30 @@ def _marks(asked: pl.DataFrame, setup: Setup) -> Iterator[Mark]:
     boards = list(map(_Board._make, asked.filter(is_first).select(_Board._fields).iter_rows()))
     answers = list(zip((is_first.cum_sum() - 1).to_list(), asked["answer"].to_list(), strict=True))
     stated = _judged([(n, board.stated or "") for n, board in enumerate(boards)], boards, setup)
-    for (n, _), (move, score, reason) in zip(answers, _judged(answers, boards, setup), strict=True):
-        best_score, solution = boards[n].best_score, stated[n].move or ""
-        is_best = move and (score >= (best_score or 0) or move.upper() == solution.upper())
-        yield Mark("best" if is_best else "valid" if move else "invalid", score, best_score, reason, move)
+    for (n, _), given in zip(answers, _judged(answers, boards, setup), strict=True):
+        best_score = boards[n].best_score
+        if given.move and _is_best(given, stated[n], boards[n]):
+            yield Mark("best", given.score, best_score, given.reason, given.move)
+        elif given.reason:
+            yield Mark("invalid", 0, best_score, given.reason)
+        else:
+            yield Mark("valid", given.score, best_score, None, given.move)
+
+
+def _is_best(given: Judgement, stated: Judgement, board: _Board) -> bool:
+    """The stated answer is printed as the solution, so it is best even if the word list lacks its word."""
+    if stated.move and given.square == stated.square and given.tiles.upper() == stated.tiles.upper():
+        return True
+    if given.reason or given.score < (board.best_score or 0):
+        return False
+    if stated.reason:  # no legal answer is stated, so the top score decides
+        return True
+    # Neither score nor equity tells these two apart. In an endgame the place alone may decide the game.
+    return board.bag > 0 and given.score == stated.score and _rack_tiles(given) == _rack_tiles(stated)
+
+
+def _rack_tiles(move: Judgement) -> list[str]:
+    return sorted("?" if tile.islower() else tile for tile in move.tiles)
 
 
 def _judged(answers: list[tuple[int, str]], boards: list[_Board], setup: Setup) -> list[Judgement]:
@@ -85,18 +109,23 @@ def _judged(answers: list[tuple[int, str]], boards: list[_Board], setup: Setup) 
 
 @functools.lru_cache(maxsize=1 << 16)
 def _play_of(answer: str) -> tuple[Square, str] | None:
-    text = " ".join(plain_punctuation(answer[:_LONGEST]).replace("…", "...").split())
+    text = _plain(answer)
     for form in _WITH_SQUARE:
         if (found := form.fullmatch(text)) and (square := read_square(found["square"])):
-            return square, found["word"]
-    if found := _WITH_NUMBERS.fullmatch(text.replace(" ", "")):
+            # Tiles that touch the end of a word are taken in anyway, so a last dot may be a full stop.
+            return square, found["word"].rstrip(".!") or found["word"]
+    if found := _WITH_NUMBERS.fullmatch(text):
         return (int(found[1]), int(found[2]), found[3].lower() in ("true", "1")), found[4]
     return None
 
 
+def _plain(answer: str) -> str:
+    return " ".join(plain_punctuation(answer[:_LONGEST]).replace("…", "...").split())
+
+
 def _other_move(answer: str, board: _Board, rules: Rules) -> Judgement:
     """An exchange or a pass."""
-    found = _EXCHANGE.fullmatch(plain_punctuation(answer[:_LONGEST]))
+    found = _EXCHANGE.fullmatch(_plain(answer))
     if not found:
         return _NO_MOVE
     thrown, rack = (
@@ -107,6 +136,6 @@ def _other_move(answer: str, board: _Board, rules: Rules) -> Judgement:
         return Judgement(
             None, 0, f"not on the rack {board.rack}: {rules.tiles.decode(bytes(lacking.elements()))}"
         )
-    if thrown and board.bag < EXCHANGE_BAG:
-        return Judgement(None, 0, f"an exchange needs {EXCHANGE_BAG} tiles in the bag")
-    return Judgement(f"-{rules.tiles.decode(bytes(sorted(thrown)))}", 0, None)
+    tiles, is_allowed = rules.tiles.decode(bytes(sorted(thrown))), not thrown or board.bag >= EXCHANGE_BAG
+    reason = None if is_allowed else f"an exchange needs {EXCHANGE_BAG} tiles in the bag"
+    return Judgement(f"-{tiles}", 0, reason, tiles)

@@ -7,13 +7,15 @@ import numpy as np
 import polars as pl
 from polars import col, when
 
-from pipeline.kinds.answers.marks import MARK, QUESTION, puzzles_of
+from pipeline.kinds.answers.marks import FIGURES, MARK, QUESTION, puzzles_of
 from pipeline.kinds.kind import NextSnapshot
 from pipeline.lexicon.spelling import to_matrix
 from pipeline.settings.context import Setup
 from pipeline.store.schemas import ITEM
 
 _NO_LETTERS = re.compile(r"^[\W\d]+|[\W\d]+$|[\[\]]")
+# The one more letter and the score, as in "TEAZLING +Z 18", "TEAZLING Z 18" or "TEAZLING for 18".
+_AFTER_WORD = re.compile(rf"(?:,? ?\(?\+ ?[^\s\d)]{{1,5}}\)?| \[\S+\]| [^\W\d])??{FIGURES}$", re.I)
 _LONGEST = 100  # characters
 
 
@@ -32,7 +34,7 @@ def mark_racks(questions: pl.DataFrame, snapshot: NextSnapshot) -> Iterator[pl.D
 def _as_words(answers: pl.Series, setup: Setup) -> pl.DataFrame:
     """Each answer's `word`, and whether it `is_listed`."""
     tiles, listed = setup.rules.tiles, setup.lexicon().words
-    words = [tiles.folded(_NO_LETTERS.sub("", " ".join(each[:_LONGEST].split())).upper()) for each in answers]
+    words = [tiles.folded(_word_of(answer)) for answer in answers]
     codes, _ = to_matrix(tiles.encode_words("\n".join([*words, ""])), listed.shape[1])
     known, sought = (
         np.ascontiguousarray(rows).view(f"S{listed.shape[1]}").ravel() for rows in (listed, codes)
@@ -41,6 +43,11 @@ def _as_words(answers: pl.Series, setup: Setup) -> pl.DataFrame:
     return pl.DataFrame(
         {"answer": answers, "word": pl.Series(words, dtype=pl.String), "is_listed": is_listed}
     )
+
+
+def _word_of(answer: str) -> str:
+    text = " ".join(answer[:_LONGEST].split())
+    return (text if text.isalpha() else _NO_LETTERS.sub("", _AFTER_WORD.sub("", text, count=1))).upper()
 
 
 def _marked(asked: pl.DataFrame) -> pl.DataFrame:
@@ -56,5 +63,6 @@ def _marked(asked: pl.DataFrame) -> pl.DataFrame:
         verdict=verdict.otherwise(pl.lit("valid")),
         reason=when(~is_valid).then(reason),
         move=when(is_valid).then("word"),
+        secret_score=pl.lit(0, MARK["secret_score"]),
     )
     return marks.select(*QUESTION, *MARK)

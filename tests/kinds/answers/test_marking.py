@@ -1,5 +1,8 @@
 import pytest
 
+from pipeline.printing.from_tables import board_puzzles, rack_puzzles, search_puzzles
+from pipeline.printing.search_cards import search_answer
+from pipeline.printing.tile_cards import board_answer, rack_answer
 from tests.support import BOARD, POSITION, PUZZLE, WORDS, Archive
 
 EMPTY = "/".join(["15"] * 15)
@@ -7,6 +10,11 @@ PUZZLES = {
     "cat.cgp": POSITION + f"{EMPTY} ACT/ 0/0 0\n",
     "opening.cgp": f"{EMPTY} ACT?/ 0/0 0\n",
     "stated.cgp": f'{EMPTY} ACTUUVV/ 0/0 0 answer "-UUVV";\n',
+    "lesser.cgp": f'{EMPTY} ACHRST?/ 0/0 0 answer "8G CAsT";\n',
+    "tied.cgp": f'{EMPTY} ACT/ 0/0 0 answer "8G CAT";\n',
+    "phony.cgp": f'{EMPTY} ACT/ 0/0 0 answer "8G TAC";\n',
+    "misplaced.cgp": f'{EMPTY} ACT/ 0/0 0 answer "1A CAT";\n',
+    "hook.cgp": '15/15/15/15/15/15/15/6CAT6/6A8/15/15/15/15/15/15 T/ 0/0 0 answer "9G AT";\n',
     "small.txt": BOARD,
     "practice.racks": "CAT\n",
     "pets.txt": PUZZLE,
@@ -32,6 +40,34 @@ CASES = [
     ("opening.cgp", "H7 CAST", "best", 10, None),
     ("opening.cgp", "8G cAT", "valid", 4, None),
     ("stated.cgp", "exchange vuvu", "best", 0, None),
+    ("stated.cgp", "8G CAT", "valid", 10, None),
+    ("stated.cgp", "-UUV", "valid", 0, None),
+    ("stated.cgp", "-", "valid", 0, None),
+    ("lesser.cgp", "8G cAST", "best", 6, None),
+    ("lesser.cgp", "H7 CAST", "best", 12, None),
+    ("lesser.cgp", "8H CAST", "valid", 12, None),
+    ("lesser.cgp", "8C CHARTS", "valid", 30, None),
+    ("tied.cgp", "8F ACT", "best", 10, None),
+    ("phony.cgp", "8G TAC", "best", 10, "not in the word list: TAC"),
+    ("phony.cgp", "8H TAC", "invalid", 0, "not in the word list: TAC"),
+    ("misplaced.cgp", "8G CAT", "best", 10, None),
+    ("hook.cgp", "H8 AT", "best", 4, None),
+    ("opening.cgp", "8G Cat", "best", 10, None),
+    ("opening.cgp", "Cat 8G", "best", 10, None),
+    ("opening.cgp", "8g Cat.", "best", 10, None),
+    ("opening.cgp", "(6, 7, False, Cat)", "best", 10, None),
+    ("opening.cgp", "8G CaT", "valid", 8, None),
+    ("cat.cgp", "8G (Cat)s", "valid", 6, None),
+    ("cat.cgp", "8G (CAT)s", "valid", 5, None),
+    ("cat.cgp", "The highest score is J8 StEROID for 69.", "best", 69, None),
+    ("cat.cgp", "J8 StEROID\t69\t69.0\t55%", "best", 69, None),
+    ("cat.cgp", "Exchange DE (-1.5)", "valid", 0, None),
+    ("cat.cgp", "Pass", "valid", 0, None),
+    ("practice.racks", "CATS\tS\t6", "best", 6, None),
+    ("practice.racks", "Cats (+s), 6 points", "best", 6, None),
+    ("practice.racks", "CATS TO 6", "invalid", 0, "not in the word list: CATS TO"),
+    ("pets.txt", "Left over: XXXXXXXX", "best", 9, None),
+    ("pets.txt", "CAT A1 E S", "invalid", 0, "'CAT' is not there"),
     ("small", "(1,2,false,cats)", "best", 6, None),
     ("practice.racks", "cats", "best", 6, None),
     ("practice.racks", "to", "valid", 2, None),
@@ -91,3 +127,64 @@ def test_marks_follow_the_puzzle_and_the_word_list_without_the_sheet_being_read_
     assert (verdict(), archive.solved) == ("invalid", ["one.cgp"])
     (archive.inputs / "one.cgp").unlink()
     assert verdict() == "unknown_puzzle"
+
+
+def marks_of(archive, answers, *columns):
+    """Mark each puzzle and answer as a different solver's."""
+    rows = [(f"Bot {n}", puzzle, 0, answer) for n, (puzzle, answer) in enumerate(answers)]
+    archive.write({"answers.csv": sheet(*rows)}).run()
+    return archive.rows("answers", *columns)
+
+
+def test_what_a_booklet_and_best_move_print_for_boards_and_racks_is_accepted(archive, lexmill):
+    stuck = {"stuck.cgp": f"{EMPTY} VV/ 0/0 0\n", "pass.cgp": f'{EMPTY} ACT/ 0/0 0 answer "-";\n'}
+    names = ("opening.cgp", "stated.cgp", "lesser.cgp", "small.txt", "practice.racks")
+    archive.write({name: PUZZLES[name] for name in names} | stuck | {"cat.cgp": POSITION}).run()
+    best = [
+        (each.source, board_answer(each, None).heading) for each in board_puzzles(archive.table("positions"))
+    ]
+    rack = rack_answer(*rack_puzzles(archive.table("rack_words")))
+    best.append(("practice.racks", rack.heading))
+    for name in ("cat.cgp", "small.txt"):
+        shown = lexmill("best-move", archive.inputs / name, "--wordlist", archive.wordlist, "--show").out
+        best += [(name, line) for line in shown.splitlines() if line.startswith("(") or " scores " in line]
+    assert {"-UUVV (exchange)", "- (pass)", "No play"} < {answer for _, answer in best}
+    assert marks_of(archive, best, "answer", "verdict") == [(answer, "best") for _, answer in best]
+    scores = marks_of(archive, [("practice.racks", entry) for entry in rack.entries], "score")
+    assert scores == [int(entry.split()[-1]) for entry in rack.entries]
+
+
+SECRET = "Words: robin, wren, heron, blue tit\nSecret: albatross\n"
+
+
+@pytest.mark.parametrize("between", ["\n", "; ", ", ", " "])
+def test_what_a_booklet_prints_for_a_word_search_is_accepted(archive, between):
+    archive.write(
+        {
+            "secret.txt": SECRET,
+            "message.txt": "Words: oak, elm, ash, yew\nMessage: well done\n",
+            "faulty.txt": "O X O X O\nX O X O X\nC A T Q Q\nContains: OX, CAT, BAT, YAK\n",
+            "bends/lexmill.toml": "search.bends = true",
+            "bends/a.txt": "C A Q\nQ T S\nD O G\nContains: CATS, DOG\n",
+        }
+    ).run()
+    puzzles = search_puzzles(archive.table("puzzles"), archive.table("puzzle_words"))
+    cards = {each.source: search_answer(each) for each in puzzles}
+    answers = [(source, between.join(card.entries)) for source, card in cards.items()]
+    answers.append(("message.txt", *cards["message.txt"].lines))
+    for printed in ("(secret)", "absent", " more", "A1 E S E", "Message:"):
+        assert any(printed in answer for _, answer in answers)
+    assert marks_of(archive, answers, "verdict", "reason") == [("best", None)] * 5
+
+
+@pytest.mark.parametrize(("settings", "points"), [("", [21, 30, 9, 20]), ("points = 10", [10, 15, 4, 9])])
+def test_a_secret_word_is_a_bonus(archive, settings, points):
+    archive.write({"birds.txt": SECRET, "lexmill.toml": settings}).run()
+    *listed, secret = search_answer(*search_puzzles(*map(archive.table, ("puzzles", "puzzle_words")))).entries
+    as_on_the_page = secret.removesuffix(" (secret)").replace(" ", " secret\t", 1)
+    answers = [listed, [secret, *listed], [as_on_the_page], [secret, *listed[:-1]]]
+    marks = marks_of(
+        archive, [("birds.txt", "; ".join(each)) for each in answers], "verdict", "score", "best_score"
+    )
+    assert marks == [("best", 21, 21), ("best", 30, 30), ("valid", 9, 30), ("valid", 26, 30)]
+    assert archive.rows("answers", "points") == points
