@@ -21,4 +21,4 @@ def _tabulate(sheets: list[pl.DataFrame]) -> Iterator[Rows]:
     return (("answers", rows) for rows in sheets)
 
 
-SHEET = Kind("answers", 2, is_sheet, _read, _tabulate, across=mark_sheets, most_bytes=limits.SHEET_BYTES)
+SHEET = Kind("answers", 3, is_sheet, _read, _tabulate, across=mark_sheets, most_bytes=limits.SHEET_BYTES)

@@ -11,14 +11,33 @@ import polars as pl
 from polars import col, when
 
 from pipeline.errors import InputError, Warn, quoted
-from pipeline.kinds.answers.sheet_dates import read_dates
-from pipeline.text import Document, is_comment
+from pipeline.kinds.answers.own_exports import is_export
+from pipeline.kinds.answers.sheet_dates import read_times
+from pipeline.text import EMAIL_ADDRESS, Document, is_comment
 
 NO_ITEM = -1  # in `stated_item`: the cell holds no number
 
-# Each column, and what its heading may be, the likeliest first.
-_NEEDED = {"name": ("solver", "player", "name"), "puzzle": ("puzzle",), "answer": ("answer",)}
-_HEADINGS = _NEEDED | {"stated_item": ("item",), "date": ("date", "timestamp")}
+# Each column, and what its heading may be, the likeliest first. Microsoft Forms has a column Name of its
+# own, which may be empty, and numbers a question of that name.
+_HEADINGS = {
+    "name": ["solver", "player", "name", "your name", "full name", "name1", "name2", "username"],
+    "email": ["email", "email address", "your email", "your email address", "email1", "email2", "username"],
+    "puzzle": ["puzzle"],
+    "answer": ["answer", "your answer"],
+    "stated_item": ["item"],
+    "date": [
+        "timestamp",
+        "completion time",
+        "submitted at",
+        "submitted",
+        "date and time",
+        "datetime",
+        "date",
+    ],
+    "time": ["time", "time of day"],
+}
+_NEEDED = {"solver": ("name", "email"), "puzzle": ("puzzle",), "answer": ("answer",)}
+_EXPORT = "it is an export of the table answers, with lexmill's own columns, and so no answer sheet"
 _LINES_ABOVE = 30
 _ROWS_AT_A_TIME = 100_000
 _CURLY_QUOTED = re.compile(r"(?<![^,;\t\n]) *[“„]([^“”\"\n]*)[”“] *(?![^,;\t\n])")
@@ -28,27 +47,39 @@ class _Heading(NamedTuple):
     line: int
     delimiter: str
     cells: list[str]
-    columns: dict[str, int]  # where each of ours is
+    columns: dict[str, list[int]]  # where each of ours may be, the likeliest place first
+
+    @property
+    def places(self) -> list[int]:
+        return sorted({place for places in self.columns.values() for place in places})
+
+    @property
+    def lacking(self) -> list[str]:
+        return [name for name, columns in _NEEDED.items() if self.columns.keys().isdisjoint(columns)]
 
 
 def is_sheet(document: Document) -> bool:
-    return _heading_of(document) is not None
+    """An export of `answers` raises an InputError, so that it is skipped for that reason."""
+    heading = _heading_of(document)
+    if heading and is_export(heading.cells, _first_rows(document, heading)):
+        raise InputError(heading.line, "sheet", _EXPORT)
+    return heading is not None
 
 
 def read_sheet(document: Document, warn: Warn) -> pl.DataFrame:
     """Those columns of `answers` that the sheet alone decides."""
     heading = _heading_of(document)
     assert heading
-    if lacking := [names[0] for column, names in _NEEDED.items() if column not in heading.columns]:
+    if lacking := heading.lacking:
         cause = f"the sheet has no column '{lacking[0]}'; expected solver, puzzle and answer"
         raise InputError(heading.line, "sheet", cause)
-    schema = {"line": pl.Int32} | dict.fromkeys(heading.columns, pl.String)
+    schema = {"line": pl.Int32} | dict.fromkeys(map(str, heading.places), pl.String)
     found, parts = _rows(document.text, heading, warn), [pl.DataFrame(schema=schema)]
     while some := list(islice(found, _ROWS_AT_A_TIME)):
         parts.append(pl.DataFrame(some, schema, orient="row"))
-    rows = pl.concat(parts).with_columns(pl.lit("").alias(name) for name in _HEADINGS if name not in schema)
     # An apostrophe is how a spreadsheet is told that -AEI is no formula.
-    rows = rows.with_columns(col(*_HEADINGS).str.strip_chars().str.replace(r"^'([-=+@])", "$1"))
+    cells = pl.concat(parts).with_columns(col(pl.String).str.strip_chars().str.replace(r"^'([-=+@])", "$1"))
+    rows = cells.select("line", **{name: _column(name, cells, heading) for name in _HEADINGS})
     number = (
         col("stated_item").str.normalize("NFKC").str.extract(r"^#?([0-9]{1,9})(?:[.,]0*)?$").cast(pl.Int32)
     )
@@ -56,14 +87,25 @@ def read_sheet(document: Document, warn: Warn) -> pl.DataFrame:
         "line", "stated_item"
     ].rows():
         warn(line, "sheet-row", f"the item is {quoted(written)}; expected a number from 0")
-    for line in rows.filter(name="")["line"]:
+    unaddressed = rows.filter(~col("email").str.contains(EMAIL_ADDRESS))
+    for line, written in unaddressed.filter(col("email").str.contains("@"))["line", "email"].rows():
+        warn(line, "sheet-row", f"{quoted(written)} is no e-mail address, so the row goes by its name alone")
+    for line in unaddressed.filter(name="")["line"]:
         warn(line, "sheet-row", "this row names no solver, so it counts for nobody")
     return rows.with_columns(
+        *read_times(rows, warn),
         item=pl.int_range(pl.len()),
         name=when(col("name") != "").then("name"),
+        email=when(col("email") != "").then("email"),
         stated_item=when(col("stated_item") != "").then(number.fill_null(NO_ITEM)),
-        date=read_dates(rows["date"], rows["line"], warn),
     )
+
+
+def _column(name: str, cells: pl.DataFrame, heading: _Heading) -> pl.Expr:
+    """Of the columns whose headings fit, return the first that holds anything of use."""
+    of_use = "@" if name == "email" else "."
+    places = map(str, heading.columns.get(name, ()))
+    return next((col(place) for place in places if cells[place].str.contains(of_use).any()), pl.lit(""))
 
 
 def _heading_of(document: Document) -> _Heading | None:
@@ -73,15 +115,23 @@ def _heading_of(document: Document) -> _Heading | None:
             continue
         for delimiter in ",;\t|":
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            names = [cell.strip(" \t*_:#'“”").lower() for cell in cells]
+            names = [cell.strip(" \t*_:#?'“”").lower().replace("e-mail", "email") for cell in cells]
             columns = {
-                column: names.index(name)
+                column: places
                 for column, known in _HEADINGS.items()
-                if (name := next((each for each in known if each in names), None))
+                if (places := [at for each in known for at, name in enumerate(names) if name == each])
             }
-            if len(columns.keys() & _NEEDED) + ("solver" in names) >= len(_NEEDED):
-                return _Heading(number, delimiter, cells, columns)
+            heading = _Heading(number, delimiter, cells, columns)
+            if len(heading.lacking) <= ("solver" in names):
+                return heading
     return None
+
+
+def _first_rows(document: Document, heading: _Heading) -> list[list[str]]:
+    """Return the whole rows at the start of the file, which is all that recognising it may read."""
+    lines = document.head.split("\n")[heading.line :]
+    rows = csv.reader(lines if document.head == document.text else lines[:-1], delimiter=heading.delimiter)
+    return [cells for cells in rows if len(cells) == len(heading.cells)]
 
 
 def _rows(text: str, heading: _Heading, warn: Warn) -> Iterator[tuple[object, ...]]:
@@ -90,7 +140,7 @@ def _rows(text: str, heading: _Heading, warn: Warn) -> Iterator[tuple[object, ..
     body = body if body.isascii() else _CURLY_QUOTED.sub(r'"\1"', body)
     lines = (line.rstrip(" \n") + "\n" for line in io.StringIO(body))
     reader = csv.reader(lines, delimiter=heading.delimiter, skipinitialspace=True, strict=True)
-    places, width, line = list(heading.columns.values()), len(heading.cells), heading.line + 1
+    places, width, line = heading.places, len(heading.cells), heading.line + 1
     try:
         for cells in reader:
             if cells != heading.cells and not _is_no_row(cells):
@@ -107,7 +157,7 @@ def _is_no_row(cells: list[str]) -> bool:
 
 def _fitted(cells: list[str], heading: _Heading, line: int, warn: Warn) -> list[str]:
     """Typed by hand, an answer such as (7,7,false,cat) has no quotes round it."""
-    width, at = len(heading.cells), heading.columns["answer"]
+    width, at = len(heading.cells), heading.columns["answer"][0]
     while len(cells) > width and not cells[-1].strip():
         cells = cells[:-1]
     end = at + len(cells) - width + 1

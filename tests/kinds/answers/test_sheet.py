@@ -46,7 +46,7 @@ def test_a_move_with_commas_needs_no_quotes():
 def test_dates_that_may_be_read_two_ways_are_left_out_with_a_warning():
     rows, warnings = read(CLEAN.replace("2026-03-02", "3/2/2026"))
     assert [row[3] for row in rows] == [date(2026, 3, 14), None]
-    assert set(warnings) == {(3, "date")}
+    assert warnings == [(3, "date")]
 
 
 @pytest.mark.parametrize(
@@ -61,3 +61,14 @@ def test_a_broken_sheet_names_the_line(content, line, cause):
 
 def test_a_table_of_riddles_is_no_sheet():
     assert not is_sheet(document_of("s.csv", b"puzzle,answer\nWhat has keys?,a piano\n"))
+
+
+def test_microsoft_forms_has_columns_of_its_own_that_may_be_of_no_use():
+    heading = "ID,Start time,Completion time,Email,Name,Name2,Puzzle,Answer\n"
+    rows = read(heading + "1,3/13/26 23:58:00,3/14/26 0:01:00,anonymous,,hookbot,a.cgp,8G CAT\n")
+    assert rows == (ROWS[:1], [])
+
+
+def test_an_address_will_do_for_a_name_but_a_mistyped_one_is_a_warning():
+    _, warnings = read("E-mail,Puzzle,Answer\na@example.org,a.cgp,-\nb@example,a.cgp,-\n")
+    assert set(warnings) == {(3, "sheet-row")}
