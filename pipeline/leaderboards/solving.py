@@ -17,7 +17,7 @@ def signed_answers(snapshot: Snapshot) -> pl.DataFrame:
             "solver",
             "date",
             "counts",
-            "score",
+            "points",
             source="puzzle_source",
             item="puzzle_item",
             is_best=col("verdict") == "best",
@@ -30,9 +30,7 @@ def signed_answers(snapshot: Snapshot) -> pl.DataFrame:
 def solvers(answers: pl.DataFrame, scope: Scope) -> pl.DataFrame:
     who = [*scope, "solver"]
     counted = answers.filter("counts")
-    sums = counted.group_by(who).agg(
-        answers=pl.len(), best=col("is_best").sum(), points=col("score").cast(pl.Int64).sum()
-    )
+    sums = counted.group_by(who).agg(answers=pl.len(), best=col("is_best").sum(), points=col("points").sum())
     everyone = answers.select(who).drop_nulls().unique()
     table = everyone.join(sums, who, "left").join(_streaks(counted, scope), who, "left").fill_null(0)
     table = table.with_columns(whole=True)

@@ -6,11 +6,11 @@ from pathlib import Path
 import polars as pl
 from polars import col
 
+from pipeline.linking.answers import linked_answers
 from pipeline.linking.copies import with_originals
 from pipeline.linking.heeding import Remarked, Warnings, heeded
 from pipeline.linking.placing import OCCASION_COLUMNS, may_move, placed
 from pipeline.linking.players import named, with_opponents
-from pipeline.linking.solvers import with_solvers
 from pipeline.settings.scopes import Scopes
 from pipeline.store.schemas import ITEM, SEAT
 from pipeline.store.segments import Segment, edit_segments, span_of, write_segments
@@ -19,8 +19,9 @@ from pipeline.store.snapshots import scan_segments
 _GAME_FACTS = ("variant", "finished", "result_from", "plays_hash", "tiles_hash", "game_id")
 _HEADER = ("title", "description", "logged_date")
 _SEAT_FACTS = ("name", "nickname", "score", "spread", "outcome", "turns", "graded_turns")
-_ANSWER_FACTS = ("name", "date", "puzzle_source", "puzzle_item", "verdict", "answer")
-_OF_ANSWERS = ("solver", "counts")
+_ANSWER_FACTS = ("name", "email", "date", "utc_time", "likely_time", "puzzle_source", "puzzle_item")
+_MARKS = ("answer", "verdict", "score", "best_score", "secret_score")
+_OF_ANSWERS = ("solver", "public_name", "time", "late", "counts", "points")
 _OF_GAMES = (*OCCASION_COLUMNS, "duplicate_of", "duplicate_item", "counts")
 _OF_SEATS = ("player", "opponent", "counts")
 
@@ -50,8 +51,8 @@ def link_segments(
     games = pl.concat([placed(stored_games.filter(is_open), scopes), stored_games.filter(~is_open)])
     games = with_originals(games, seats)
     seats = with_opponents(seats).drop("counts").join(games.select(*ITEM, "counts"), ITEM)
-    stored_answers = read("answers", *ITEM, *_ANSWER_FACTS, *_OF_ANSWERS)
-    answers, matched = with_solvers(stored_answers, seats["player"], scopes, is_held)
+    stored_answers = read("answers", *ITEM, *_ANSWER_FACTS, *_MARKS, *_OF_ANSWERS)
+    answers, matched = linked_answers(stored_answers, seats["player"], scopes, held)
     unmatched = [alias for alias in unmatched if alias not in matched]
     changes = {
         "answers": (ITEM, _changed(stored_answers, answers, ITEM, _OF_ANSWERS)),

@@ -14,6 +14,7 @@ from pipeline.text import name_key
 Alias = tuple[Scope, str]
 """Where it stands, and its key."""
 
+_ROWS = pl.len()
 _SITE = col("game_id").str.extract(r"^(\S+)\s+\S")  # `#id io.woogles abc`
 
 
@@ -34,13 +35,18 @@ def named(seats: pl.DataFrame, games: pl.DataFrame, scopes: Scopes) -> tuple[pl.
     return _told_apart(seats.join(games.select(*ITEM, site=_SITE), ITEM, "left")), unmatched
 
 
-def with_players(seats: pl.DataFrame, scopes: Scopes) -> tuple[pl.DataFrame, set[Alias]]:
-    """The `player` that each `name` and `nickname` stands for, and the aliases that had a part in it."""
+def with_players(
+    seats: pl.DataFrame, scopes: Scopes, uses: pl.Expr = _ROWS
+) -> tuple[pl.DataFrame, set[Alias]]:
+    """The `player` that each `name` and `nickname` stands for, and the aliases that had a part in it.
+
+    `uses` counts how often a spelling is used, since the commonest one is shown.
+    """
     chains: dict[Chain, int] = {(): 0}
     sources = seats["source"].unique() if any(scope.remarks.aliases for scope in scopes.all) else ()
     numbers = {source: chains.setdefault(scopes.with_aliases(source), len(chains)) for source in sources}
     seats = seats.with_columns(chain=col("source").replace_strict(numbers, default=0, return_dtype=pl.Int64))
-    written = seats.group_by("chain", "name", "nickname").len()
+    written = seats.group_by("chain", "name", "nickname").agg(len=uses)
     listed, matched = list(chains), set[Alias]()
     readings = [
         _read(listed[chain], name, nickname, matched) for chain, name, nickname, _ in written.iter_rows()
