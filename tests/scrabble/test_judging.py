@@ -21,13 +21,13 @@ def test_a_word_anywhere_is_legal_just_if_the_oracle_has_it_and_its_blanks_go_wh
             }
             tried = sorted(guesses | best.keys())
             proposals = [Proposal(row, *each[:3], rules.tiles.decode(each[3])) for each in tried]
-            for each, (move, score, reason) in zip(
+            for each, (_, score, reason, *_) in zip(
                 tried, judge(rules, lexicon, positions, proposals), strict=True
             ):
                 if each in best:
                     assert (score, reason) == (best[each], None), (seed, row, each)
                     legal += 1
-                elif move:
+                elif not reason:
                     assert is_another_spelling(each, board), (seed, row, each)
     assert legal > 1000
 
