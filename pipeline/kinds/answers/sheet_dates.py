@@ -58,7 +58,10 @@ def read_times(rows: pl.DataFrame, warn: Warn) -> pl.DataFrame:
     read = read.select(
         "date",
         time=time,
-        utc_time=(time - col("offset")).dt.replace_time_zone("UTC"),
+        # In the last year that Python has, another zone's time could be past its end.
+        utc_time=when(time.dt.year() < datetime.MAXYEAR)
+        .then(time - col("offset"))
+        .dt.replace_time_zone("UTC"),
         likely_time=col("likely").cast(pl.Datetime("us"))
         + col("since_midnight").fill_null(datetime.timedelta()),
     )

@@ -80,3 +80,7 @@ def test_what_cannot_be_read_is_a_warning(cells, day, time, cause):
     row, [warning] = read(*cells)
     assert (row["date"], row["time"]) == (day, time)
     assert cause in warning
+
+
+def test_a_time_stays_within_the_years_that_python_can_read():
+    assert read("31/12/9999 23:59-12:00")[0]["utc_time"] is None
