@@ -35,6 +35,7 @@ def test_every_command_succeeds(clone, lexmill):
         "docs/equity.md",
         "docs/nightly.md",
         "docs/printing.md",
+        "docs/publishing.md",
         "docs/querying.md",
         "docs/review.md",
         "docs/word-search.md",

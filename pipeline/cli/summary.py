@@ -18,6 +18,7 @@ from pipeline.leaderboards.exports import read_leaderboard
 from pipeline.review.coverage import coverage_lines
 from pipeline.settings.files import Job
 from pipeline.site.stages import withheld_lines
+from pipeline.store.frames import POLARS_ERRORS
 from pipeline.store.names import GENERATED, LATEST, PREVIEW
 from pipeline.store.runs import read_runs
 from pipeline.store.schemas import ITEM
@@ -69,6 +70,8 @@ def show_summary(outcome: Outcome, job: Job) -> None:
     _line("Word list", _misfit(snapshot))
     if is_news:
         _line("Names", _split_names(snapshot, job))
+        for line in _changed_marks(outcome):
+            _line("Marks", [line])
     if "review_options" in figures:
         for line in coverage_lines(snapshot, read_runs(job.out), job.workers or core_count()):
             _line("Reviewed", [line])
@@ -108,6 +111,17 @@ def _work_done(figures: Figures) -> str:
 def _line(label: str, parts: list[str]) -> None:
     if parts:
         show(f"  {label + ':':<11}{', '.join(parts)}")
+
+
+def _changed_marks(outcome: Outcome) -> list[str]:
+    if not outcome.before or not outcome.before.row_count("answers"):
+        return []
+    from pipeline.kinds.answers.changes import changed_verdicts
+
+    try:
+        return changed_verdicts(outcome.before, outcome.snapshot)
+    except (OSError, *POLARS_ERRORS):  # the run may have been made to replace a damaged snapshot
+        return []
 
 
 def _split_names(snapshot: Snapshot, job: Job) -> list[str]:

@@ -105,12 +105,11 @@ class PublicSnapshot(Snapshot):
 
     def options(self, options: ReportOptions) -> ReportOptions:
         """The pages quote the options, and those must choose players by their public names."""
-        solvers = (
-            self._whole.scan("answers").select("solver", self._public_solver.alias("public")).drop_nulls()
-        )
-        pairs = (
-            [*solvers.unique().collect().rows(), *self._names["player"].items()] if options.players else []
-        )
+        solvers = self._whole.scan("answers").select("solver", scrubbed(col("public_name"))).drop_nulls()
+        pairs = [
+            *self._names["player"].items(),
+            *(solvers.unique().collect().rows() if options.players else []),
+        ]
         names = {name_key(name): public for name, public in pairs if name != public}
         return msgspec.structs.replace(
             options,
@@ -144,7 +143,7 @@ class PublicSnapshot(Snapshot):
             renamed = self._paths if name in _PATHS else self._names[_NAMES[name]]
             return col(name).replace(renamed) if renamed else col(name)
         if table == "answers":  # whatever else a solver typed stays private
-            return self._public_solver if name == "solver" else pl.lit(None, pl.String)
+            return scrubbed(col("public_name")) if name == "solver" else pl.lit(None, pl.String)
         is_shown = name in _TYPED or (name in _NOTES and self.has_notes)
         return scrubbed(col(name)) if is_shown else pl.lit(None, pl.String)
 
@@ -206,13 +205,6 @@ class PublicSnapshot(Snapshot):
             "player": renamed("scores", "player", "Player"),
             "event_id": renamed("games", "event_id", "Event"),
         }
-
-    @cached_property
-    def _public_solver(self) -> pl.Expr:
-        """A folder of an earlier format has no `public_name` until it is upgraded."""
-        unnamed = self._whole.scan("answers").filter(col("public_name").is_null()).drop_nulls("solver")
-        solvers = unnamed.select("solver", "date", *ITEM).sort("date", *ITEM, nulls_last=True).collect()
-        return pl.coalesce("public_name", col("solver").replace(public_names(solvers["solver"], "Solver")))
 
 
 def _among(name: str, sources: pl.Series) -> pl.Expr:

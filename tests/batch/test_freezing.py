@@ -107,3 +107,10 @@ def test_an_upgrade_freezes_every_generated_puzzle(release, archive, monkeypatch
     archive.run()
     assert archive.rows("puzzles", "grid", generated=True) == before != []
     assert len(archive.flaws("source", code="frozen")) == len(before)
+
+
+def test_the_summary_says_which_verdicts_regenerating_has_changed(column, lexmill):
+    SEEN["answered"](column)
+    given = ("--out", column.out, "--job", column.job, "--no-report", "--regenerate", "week/birds.txt")
+    said = lexmill("run", column.write(LARGER).inputs, *given).out
+    assert "1 answer to week/birds.txt changed its verdict, because the puzzle was generated anew" in said

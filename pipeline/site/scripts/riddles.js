@@ -14,7 +14,7 @@
   function essence(board, written) {
     const parts = written.toUpperCase().replace(/[()]/g, "").trim().split(/\s+/);
     if (parts[0].startsWith("-")) return [...parts.join("")].sort().join("");
-    const move = (/\d/.test(parts[0]) ? parts : parts.reverse()).join(" ");
+    const move = (/\d/.test(parts[0]) ? parts : parts.slice(0, 2).reverse()).slice(0, 2).join(" ");
     const laid = newTiles(board, move);
     // A letter that is typed over another tile of the board, or off its edge, makes it no move at all.
     const fits = ({ x, y, tile }) =>
@@ -26,6 +26,17 @@
     return ways.sort()[0];
   }
 
+  const answerScoresMost = (board, { answer, best_score }, moves) =>
+    !answer ||
+    moves.some(({ move, score }) => score === best_score && essence(board, move) === essence(board, answer));
+
+  /** As in marking a sheet: a top score is right, but beside a stated answer only with the same tiles. */
+  function tiesWith(known, board, position, moves) {
+    const taken = (move) => tilesTaken(board, move).sort().join();
+    const isAlike = !position.answer || (position.bag > 0 && taken(known.move) === taken(position.answer));
+    return known.score === position.best_score && isAlike && answerScoresMost(board, position, moves);
+  }
+
   function judgeMove(guess, board, position, moves) {
     const meant = essence(board, guess);
     const known = moves.find(({ move }) => essence(board, move) === meant);
@@ -33,10 +44,10 @@
     if (!meant)
       return [null, "Write a move as its square and its word, such as 8G CAT, or an exchange as -AEI."];
     if (meant === MISFIT) return [false, "That does not fit on the board there."];
-    if (meant === essence(board, answer) || (!position.answer && known?.score === position.best_score))
+    if (meant === essence(board, answer) || (known && tiesWith(known, board, position, moves)))
       return [true, "Right!"];
     if (known) return [false, `That scores ${known.score}, but it is not the answer.`];
-    const tied = !position.answer && position.best_moves > moves.length;
+    const tied = answerScoresMost(board, position, moves) && position.best_moves > moves.length;
     return [
       false,
       tied
