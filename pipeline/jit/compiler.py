@@ -18,6 +18,7 @@ from pipeline.cache import Chore, building, read_checked, write_checked
 from pipeline.disk import short_hash
 from pipeline.jit import bits, kernels
 
+LOCK = global_compiler_lock  # reentrant; Numba holds it whenever it compiles
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
@@ -56,7 +57,7 @@ def compile_kernel(function: Callable[..., Any], cache: Path, chore: Chore) -> C
     load_or_compile = compiled.compile
 
     def compile(types: object) -> Any:
-        with global_compiler_lock, saved.until_saved:
+        with LOCK, saved.until_saved:
             return load_or_compile(types)
 
     # Numba readies its whole compiler before it looks in its cache, though our machine code needs none of it.

@@ -23,16 +23,21 @@ _unregistered: list[tuple[Callable[..., Any], bool]] = []
 
 def kernel(function: Function, title: str = "") -> Function:
     """A function that Python calls. It is compiled at its first call, and cached between runs."""
+    made: list[Callable[..., Any]] = []
 
-    @functools.cache
     def compiled() -> Callable[..., Any]:
-        with busy_with(QUICK):
-            from pipeline.jit import compiler
+        if not made:
+            with busy_with(QUICK):
+                from pipeline.jit import compiler
 
-        while _unregistered:
-            compiler.register_step(*_unregistered.pop())
-        chore = Chore(title and f"Compiling {title}", is_compiling=True)
-        return compiler.compile_kernel(function, code_folder(), chore)
+            # No thread may compile while steps are half registered, and `address_of` needs one lasting copy.
+            with compiler.LOCK:
+                while _unregistered:
+                    compiler.register_step(*_unregistered.pop())
+                if not made:
+                    chore = Chore(title and f"Compiling {title}", is_compiling=True)
+                    made.append(compiler.compile_kernel(function, code_folder(), chore))
+        return made[0]
 
     call: Any = functools.wraps(function)(lambda *arguments: compiled()(*arguments))
     call.compiled = compiled

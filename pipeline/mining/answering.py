@@ -12,6 +12,7 @@ from pipeline.mining.only_wins import only_win
 from pipeline.review.candidates import situation_of
 from pipeline.review.subjects import Turn
 from pipeline.scrabble.board_difficulty import difficulties
+from pipeline.scrabble.endgame.solver import Solver
 from pipeline.scrabble.equity import POINT, unseen_tiles
 from pipeline.scrabble.grade import Verdicts, is_bingo, search_best, verdicts_of
 from pipeline.scrabble.move import PASS, PLAY
@@ -69,9 +70,10 @@ def _clear_bests(bests: Records, verdicts: Verdicts, margin: float) -> Records:
 def _only_wins(turns: pl.DataFrame, setup: Setup, answers: Records) -> tuple[Records, list[str]]:
     """With the opponents' racks, which the tiles seen give away."""
     racks = [""] * turns.height
+    solver = Solver(setup.rules, setup.lexicon())
     for n, (board, rack, lead, seats) in enumerate(turns["board", "rack", "lead", "seats"].iter_rows()):
         situation = situation_of(Turn(board, rack, lead), setup.rules) if seats <= 2 else None
-        if situation and (move := only_win(situation, setup)) is not None:
+        if situation and (move := only_win(situation, setup, solver)) is not None:
             answers[n], racks[n] = move, setup.rules.tiles.decode(situation.unseen)
     return answers, racks
 

@@ -1,7 +1,5 @@
 """Endgames in which one move wins, and no other."""
 
-import functools
-
 import numpy as np
 
 from pipeline.jit.records import Records
@@ -15,8 +13,8 @@ from pipeline.settings.context import Setup
 NODES = 100_000  # for one position; what they do not prove is no puzzle
 
 
-def only_win(situation: Situation, setup: Setup) -> Move | None:
-    solver, ending = _solver(setup), EndPosition(situation.board, situation.rack, situation.unseen)
+def only_win(situation: Situation, setup: Setup, solver: Solver) -> Move | None:
+    ending = EndPosition(situation.board, situation.rack, situation.unseen)
     needed = 1 - situation.lead
     solver.allow(NODES)
     best = solver.solve(ending, (needed - 1, needed), needed)
@@ -38,8 +36,3 @@ def _others(moves: Records, best: Move, ending: EndPosition) -> Records:
     for n in np.flatnonzero(~is_other):
         is_other[n] = ((board_after(ending.board, moves.view(np.recarray)[n]) & LETTER) != letters).any()
     return np.compress(is_other, moves)
-
-
-@functools.lru_cache(maxsize=2)
-def _solver(setup: Setup) -> Solver:
-    return Solver(setup.rules, setup.lexicon())

@@ -1,11 +1,12 @@
 """What a worker does with subjects: weigh each turn, and make its rows."""
 
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
+from pipeline.errors import LexmillError, OutOfReachError
 from pipeline.review.candidates import dilemma_of, equities_of, situation_of
 from pipeline.review.findings import FINDINGS, options_digest
 from pipeline.review.mistakes import class_by_chance, class_by_spread, is_thrown
@@ -39,6 +40,8 @@ class Review(NamedTuple):
 
 
 class Reviewer:
+    """Reviews turns with one setup. Kernels write to its scratch memory, so threads must not share one."""
+
     def __init__(self, setup: Setup, options: ReviewOptions) -> None:
         self._setup, self._options = setup, options
 
@@ -62,7 +65,11 @@ class Reviewer:
     def _playouts(self) -> Playouts:
         setup = self._setup
         assert setup.leave_file  # or the turn would have no key
-        return Playouts(setup.rules, setup.lexicon(), setup.leaves(), setup.leave_file.chances())
+        try:
+            chances = setup.leave_file.chances()
+        except LexmillError as error:  # no game is at fault, so this stops a run
+            raise OutOfReachError(str(error)) from None
+        return Playouts(setup.rules, setup.lexicon(), setup.leaves(), chances)
 
     def _weigh(self, dilemma: Dilemma) -> Weighing:
         options, bag = self._options, len(dilemma.situation.unseen) - self._setup.rules.rack_size
@@ -133,19 +140,19 @@ def _loss(best: Row, played: Row, lead: int, weighing: Weighing) -> Row:
     return row | {"remark": thrown if is_thrown_away else None}
 
 
-_reviewer = lru_cache(maxsize=2)(Reviewer)
-
-
 def review_subjects(subjects: list[Subject], options: ReviewOptions) -> pl.DataFrame:
     """Their findings."""
-    return pl.DataFrame([_finding(subject, options) for subject in subjects], FINDINGS)
+    reviewer = cache(Reviewer)  # for this call alone, since other threads may be reviewing too
+    return pl.DataFrame(
+        [_finding(each, reviewer(each.setup, options), options) for each in subjects], FINDINGS
+    )
 
 
-def _finding(subject: Subject, options: ReviewOptions) -> Row:
+def _finding(subject: Subject, reviewer: Reviewer, options: ReviewOptions) -> Row:
     reviews, reason = [], None
     for turn in subject.turns:
         try:
-            reviews.append(_reviewer(subject.setup, options).review(turn))
+            reviews.append(reviewer.review(turn))
         except NotReviewedError as error:
             reason = str(error)
     return {

@@ -58,7 +58,8 @@ def walk(grid: Grid, tree: Tree, options: SearchOptions, shortest: int = 1) -> l
 def _collector_paused() -> Iterator[None]:
     """It would search a million new tuples for cycles again and again, for longer than the walk takes."""
     was_on = gc.isenabled()
-    gc.disable()
+    if was_on:  # else another thread could switch it on just before, and it would stay off for good
+        gc.disable()
     try:
         yield
     finally:

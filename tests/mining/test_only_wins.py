@@ -7,6 +7,7 @@ import numpy as np
 from pipeline.lexicon.tiles import LETTER
 from pipeline.lexicon.wordlist import open_wordlist
 from pipeline.mining.only_wins import only_win
+from pipeline.scrabble.endgame.solver import Solver
 from pipeline.scrabble.move import board_after
 from pipeline.scrabble.weighing.dilemma import Situation
 from pipeline.settings.context import Setup
@@ -35,9 +36,9 @@ def test_a_move_is_given_just_when_it_alone_wins(tmp_path):
         board, worth = puzzle.ending(rack, other_rack).board, values(puzzle, rack, other_rack)
         for lead in {more - value for value in sorted(worth.values())[-2:] for more in (0, 1)}:
             winners = [move for move, value in worth.items() if lead + value > 0]
-            found = only_win(
-                Situation(board, rack, other_rack, lead), Setup(puzzle.rules, open_wordlist(path))
-            )
+            setup = Setup(puzzle.rules, open_wordlist(path))
+            solver = Solver(setup.rules, setup.lexicon())
+            found = only_win(Situation(board, rack, other_rack, lead), setup, solver)
             if len(winners) == 1 < len(worth):
                 after = np.ndenumerate(board_after(board, found))
                 assert [letters(((x, y), tile) for (y, x), tile in after)] == winners
