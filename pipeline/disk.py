@@ -7,6 +7,7 @@ import hashlib
 import io
 import lzma
 import os
+import re
 import time
 import uuid
 import zlib
@@ -17,12 +18,24 @@ from typing import IO, Any
 import filetype
 
 from pipeline import limits
-from pipeline.errors import InputError, OutOfReachError, too_large
+from pipeline.errors import InputError, OutOfReachError, quoted, too_large
 
 TEMPORARY = ".lexmill-tmp-"
 ON_WINDOWS = os.name == "nt"
 _WAITS = (0.01, 0.1, 0.4, 1.5, 3, 5)  # seconds
 _CODECS: dict[str, Any] = {"gz": gzip, "bz2": bz2, "xz": lzma}
+# pathlib turns `s3://bucket` into `s3:/bucket`, and `s3://` into `s3:`. One letter is a drive of Windows.
+_ADDRESS = re.compile(r"([A-Za-z][A-Za-z0-9+.-]+):(?:[/\\]+|$)(.*)", re.S)
+
+
+def local_path(written: str | os.PathLike[str]) -> Path:
+    """Return the path that a user gave. An address is refused, since it would be taken for a local folder."""
+    if found := _ADDRESS.fullmatch(os.fspath(written)):
+        address = quoted(f"{found[1]}://{found[2]}", 200)
+        raise InputError(
+            None, "address", f"{address} is an address; lexmill takes only local files and folders"
+        )
+    return Path(written)
 
 
 def read_at_most(path: Path, limit: int) -> bytes:

@@ -12,11 +12,11 @@ from typing import Any, TypeVar, get_args, get_origin
 import msgspec
 
 from pipeline import limits
-from pipeline.disk import read_at_most
+from pipeline.disk import local_path, read_at_most
 from pipeline.errors import InputError, LexmillError, OutOfReachError, Problem, quoted
 from pipeline.text import decode, plain_syntax
 
-_TITLE = re.compile(r"\A(\s*+)[^\n=:\[\]\"'#]++(?=\n\s*\n)")
+_TITLE = re.compile(r"\A(\s*+)([^\n=:\[\]\"'#]++)(?=\n\s*\n)")
 
 Record = TypeVar("Record", bound=msgspec.Struct)
 Mistakes = list[tuple[tuple[str, ...], str]]  # nested keys, and what is wrong with their value
@@ -35,7 +35,7 @@ class TextFile:
 
 
 def _text_of(path: Path) -> str:
-    if not os.path.isfile(path):
+    if not os.path.isfile(local_path(path)):
         raise OutOfReachError(f"{path}: no such file")
     try:
         return decode(read_at_most(path, limits.SETTINGS_BYTES))
@@ -54,7 +54,7 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 def read_toml(text: str, base: Record, opener: Opener | None = None) -> tuple[Record, list[Problem]]:
     """`base` updated with the good keys, and an error for each of the others."""
     mistakes: Mistakes = []
-    record = _update(base, _parse(text), opener, (), mistakes)
+    record = _update(base, parse_toml(text), opener, (), mistakes)
     return record, [
         Problem(line_of_key(text, *keys), "error", "settings", _explained(keys, cause))
         for keys, cause in mistakes[: limits.SETTINGS_MISTAKES]
@@ -91,9 +91,14 @@ def line_of_key(text: str, *keys: str) -> int | None:
     return None if start is None else text.count("\n", 0, start) + 1
 
 
-def _parse(text: str) -> dict[str, Any]:
+def as_toml(text: str) -> str:
+    """Return a settings file as strict TOML: with straight quotes, and with its title as a comment."""
+    return _TITLE.sub(r"\1# \2", plain_syntax(text))
+
+
+def parse_toml(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(_TITLE.sub(r"\1", plain_syntax(text)))
+        return tomllib.loads(as_toml(text))
     except (ValueError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
         advice = "Text goes in quotes, and a path with backslashes in single ones"

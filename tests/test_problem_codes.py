@@ -170,6 +170,7 @@ IN_A_COMMAND = [
 ]
 CODES = {case.code for case in IN_A_RUN} | {case.code for case, _, _ in IN_A_COMMAND}
 CODES |= {"several"}  # which only Python gives; see api/test_moves.py
+CODES |= {"address"}  # which concerns no file; see api/test_addresses.py
 
 
 def folder_of(case):

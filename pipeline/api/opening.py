@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 from pipeline import limits
-from pipeline.disk import read_at_most
+from pipeline.disk import local_path, read_at_most
 from pipeline.errors import InputError, InputWarning, LexmillError, Problem, too_large
 from pipeline.kinds.gcg.gcg_log import declared_encoding
 from pipeline.lexicon.wordlist import WordListFormat, open_wordlist
@@ -56,6 +56,8 @@ def choices_of(
 @contextmanager
 def opened(source: Source) -> Iterator[Document]:
     """An InputError in the block gains the name of the file, and shows its line in a traceback."""
+    if not isinstance(source, str):
+        local_path(source)
     try:
         if not isinstance(source, str):
             data = read_at_most(Path(source), limits.WHOLE_FILE_BYTES)
@@ -102,6 +104,8 @@ def one_or_several(given: object) -> list[object]:
 def _as_input_error(code: str) -> Iterator[None]:
     try:
         yield
+    except InputError:
+        raise
     except LexmillError as error:
         raise InputError(None, code, str(error)) from None
 

@@ -2,10 +2,10 @@
 
 from functools import cached_property
 from os import PathLike
-from pathlib import Path
 
 import polars as pl
 
+from pipeline.disk import local_path
 from pipeline.errors import LexmillError
 from pipeline.leaderboards.catalogue import NAMES, Workings, leaderboard
 from pipeline.leaderboards.gleaning import Gleaner
@@ -20,7 +20,7 @@ class Results:
     """The snapshot that is newest when this is made. Later runs change nothing that it gives."""
 
     def __init__(self, out: str | PathLike[str] = "outputs") -> None:
-        self.out = Path(out)
+        self.out = local_path(out)
         self._snapshot, self._tables = open_tables(self.out.absolute())
 
     def __repr__(self) -> str:

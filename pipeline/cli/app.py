@@ -1,10 +1,13 @@
 """The `lexmill` command: the list of subcommands, and the one place where errors become exit codes."""
 
+import functools
 import io
 import logging
 import os
 import sys
-from typing import Annotated
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
@@ -27,7 +30,22 @@ from pipeline.cli import (
     suggest,
 )
 from pipeline.cli.console import show, tell
+from pipeline.disk import local_path
 from pipeline.errors import InputError, LexmillError
+
+
+def _refusing_addresses(command: Callable[..., None]) -> Callable[..., None]:
+    """Wrap a command, so that none of its paths can be an address such as s3://bucket."""
+
+    @functools.wraps(command)
+    def checked(**arguments: Any) -> None:
+        for value in arguments.values():
+            if isinstance(value, Path):
+                local_path(value)
+        command(**arguments)
+
+    return checked
+
 
 app = typer.Typer(
     add_completion=False,
@@ -54,7 +72,7 @@ for command in (
     learn.learn,
     learn.duel,
 ):
-    app.command()(command)
+    app.command()(_refusing_addresses(command))
 
 
 def _show_version(wanted: bool) -> None:

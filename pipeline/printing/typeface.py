@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from pipeline.disk import local_path
 from pipeline.errors import LexmillError, quoted
 
 BUNDLED_FONT = Path(__file__).parent / "fonts" / "DejaVuSans.ttf"
@@ -55,7 +56,7 @@ class Typeface(NamedTuple):
 
 
 def open_typeface(font: Path | None) -> Typeface:
-    if font and not font.is_file():
+    if font and not local_path(font).is_file():
         raise LexmillError(f"font {font}: no such file")
     return _read(font) if font else _bundled()
 

@@ -10,7 +10,7 @@ from typing import Annotated
 import msgspec
 
 from pipeline import limits
-from pipeline.disk import short_hash
+from pipeline.disk import local_path, short_hash
 from pipeline.errors import InputError, LexmillError, quoted
 from pipeline.lexicon.tiles import TileSet
 from pipeline.validation import TextFile, line_of_key, read_toml, suggestion
@@ -80,7 +80,7 @@ def open_rules(name_or_file: str, folder: Path = Path()) -> Rules:
     """A shipped rule set by name, or a user's file, relative to `folder`."""
     if name_or_file.lower() in NAMES:
         return shipped_rules(name_or_file.lower())
-    path = folder / os.path.expanduser(name_or_file)
+    path = folder / local_path(os.path.expanduser(name_or_file))
     if not path.suffix and not os.path.exists(path):
         raise LexmillError(
             f"no rule set or file is called {quoted(name_or_file)}; {suggestion(name_or_file, NAMES)}"

@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Meta, field
 
 from pipeline import limits
+from pipeline.disk import local_path
 from pipeline.errors import InputError, LexmillError, OutOfReachError, Problem
 from pipeline.lexicon.wordlist import WordList, WordListFormat, open_wordlist
 from pipeline.occasions.patterns import PathPattern
@@ -176,6 +177,8 @@ class SettingsReader:
         return with_keywords(base, given, functools.partial(self._open, Path()))
 
     def _open(self, folder: Path | None, kind: type, written: Any) -> Any:
+        if kind not in (DateSetting, PathPattern) and isinstance(written, str | os.PathLike):
+            local_path(written)
         if isinstance(written, kind):
             return written
         if kind in (DateSetting, PathPattern):

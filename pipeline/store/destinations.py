@@ -1,4 +1,7 @@
-"""Writing a file that a user names, anywhere but among an output folder's own."""
+"""Writing a file that a user names, anywhere but among an output folder's own.
+
+Commands call `api.replacing.check_output`, which also keeps them from replacing the user's own files.
+"""
 
 import contextlib
 import os
@@ -6,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from pipeline.disk import write_whole
+from pipeline.disk import local_path, write_whole
 from pipeline.errors import LexmillError
 from pipeline.store import names
 
@@ -41,12 +44,15 @@ def check_destination(path: Path) -> None:
 
 def refuse_own_place(path: Path) -> None:
     """A run replaces or removes what lies in its own folders."""
+    local_path(path)
     if _is_own(Path(os.path.realpath(path))) or _is_own(Path(os.path.abspath(path))):
         raise LexmillError(f"{path}: that place in the output folder is lexmill's own; choose another")
 
 
 def write_to(path: Path, content: bytes) -> None:
-    """Whole or not at all. A link keeps pointing at the file."""
+    """Write a file whole or not at all. Without content it stays as it was. A link keeps pointing at it."""
+    if not content:
+        return
     try:
         write_whole(Path(os.path.realpath(path)), content)
     except OSError as error:  # it names the temporary file
