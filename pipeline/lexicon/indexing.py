@@ -9,15 +9,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pipeline import limits
-from pipeline.errors import LexmillError, counted
+from pipeline.errors import LexmillError
 from pipeline.lexicon.arrays import Lexicon, build_lexicon
 from pipeline.lexicon.compiled import Compiled, read_compiled
 from pipeline.lexicon.languages import in_order
 from pipeline.lexicon.spelling import Codes, sort_letters, to_matrix, to_text
 from pipeline.lexicon.tiles import LETTER, TileSet
 from pipeline.lexicon.wordlist import WordList, WrongAlphabetError, read_entries
-
-_WORDS_WITH_EVERY_LETTER = 1000
 
 
 class IndexTables(NamedTuple):
@@ -67,18 +65,9 @@ def _encode_text(wordlist: WordList, tiles: TileSet) -> tuple[bytes, list[str]]:
 
 
 def _encode_graph(wordlist: WordList, compiled: Compiled, tiles: TileSet) -> tuple[bytes, list[str]]:
-    if compiled.letters:
-        return compiled.encode(compiled.letters, tiles), []
-    letters, used = in_order(wordlist.letters or tiles.letters, compiled.orders.values()), compiled.tile_count
-    sizes = f"it is compiled for {counted(used, 'letter')}, and the tile set has {len(letters)}"
-    if used > len(letters):
-        raise WrongAlphabetError(f"word list {wordlist.name}: {sizes}; set the rules of its language")
-    # A short list may lack the last letters, and any list those that have no tile.
-    unused = [
-        count for letter, count in zip(tiles.letters, tiles.counts, strict=True) if letter in letters[used:]
-    ]
-    is_doubtful = any(unused) and len(compiled.words) >= _WORDS_WITH_EVERY_LETTER
-    return compiled.encode(letters, tiles), [f"{sizes}, so it may be misread"] if is_doubtful else []
+    """`check_graph` has made sure that a graph which names no letters is meant for these."""
+    letters = compiled.letters or in_order(wordlist.letters or tiles.letters, compiled.orders.values())
+    return compiled.encode(letters, tiles), []
 
 
 def _spell(lines: bytes) -> tuple[Codes, NDArray[np.int32], int]:

@@ -16,6 +16,7 @@ from pipeline.cache import Chore, building, entry, note_damage
 from pipeline.disk import sha256_of, short_hash, write_whole
 from pipeline.errors import counted
 from pipeline.lexicon.arrays import Lexicon
+from pipeline.lexicon.graph_checks import check_graph
 from pipeline.lexicon.saved import read_arrays, with_aligned_filters, write_arrays
 from pipeline.lexicon.tiles import TileSet
 from pipeline.lexicon.wordlist import WordList
@@ -61,6 +62,7 @@ def read_index(folder: Path) -> Index | None:
 
 
 def cached_index(wordlist: WordList, tiles: TileSet) -> tuple[Index, Path]:
+    check_graph(wordlist, tiles)  # even if the index is there: it may have been built under another name
     origin = (wordlist.path, index_name(replace(wordlist, sha256=""), tiles))
     folder = entry("indices", index_name(wordlist, tiles), origin)
     if index := read_index(folder):

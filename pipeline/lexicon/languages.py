@@ -18,6 +18,7 @@ _LEXICONS = {
     "slovene": "SLV",
     "spanish": "FISE|FILE",
 }
+_ENGLISH_LEXICONS = "english|america|CEL|CSW|ECWL|NSWL|NWL|OSPD|OTCWL|OWL|SOWPODS|TWL"
 _SPACED = {
     "catalan": "A B C Ç D E F G H I J L L·L M N NY O P QU R S T U V X Z",
     "german": "A Ä B C D E F G H I J K L M N O Ö P Q R S T U Ü V W X Y Z",
@@ -41,6 +42,11 @@ def language_of(lexicon: str) -> str:
         if re.match(rf"({language}|{_LEXICONS.get(language, language)})(?![^\W\d_])", lexicon, re.I):
             return language
     return ""
+
+
+def is_english(lexicon: str) -> bool:
+    """Whether a name such as CSW21 says so. An unknown name says nothing."""
+    return re.match(rf"({_ENGLISH_LEXICONS})(?![^\W\d_])", lexicon, re.I) is not None
 
 
 def in_order(letters: Letters, orders: Iterable[Letters]) -> Letters:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from pipeline import limits
-from pipeline.disk import content_of, sha256_of
+from pipeline.disk import content_of, local_path, sha256_of
 from pipeline.errors import InputError, LexmillError, OutOfReachError, quoted
 from pipeline.text import decode, plain_punctuation, storable
 
@@ -45,7 +45,7 @@ class WordList:
 
 def open_wordlist(path: Path | None = None, format: WordListFormat = "auto", name: str = "") -> WordList:
     """The list at `path`, or the bundled one."""
-    path = (path or BUNDLED).absolute()
+    path = local_path(path or BUNDLED).absolute()
     try:
         if not path.is_file():
             raise OutOfReachError(f"word list {path}: no such file")
@@ -76,6 +76,15 @@ def read_entries(wordlist: WordList) -> tuple[list[str], list[str]]:
                 "read as one word a line with definitions (--wordlist-format words takes every word)"
             )
     return list(dict.fromkeys(_tokens("\n".join(lines)))), notes
+
+
+def looks_like_wordlist(text: str) -> bool:
+    """Whether a text is nearly all words, or words with definitions. A grid's letters are no words."""
+    lines = list(filter(None, map(str.strip, _without_comments(text).split("\n"))))[:_SAMPLE_LINES]
+    tokens = _SEPARATORS.sub(" ", " ".join(_NUMBERING.sub("", line) for line in lines)).split()
+    words = sum(len(token) > 1 and token.isalpha() for token in tokens)
+    is_several = len(lines) > 1 or len(tokens) > 3
+    return (is_several and words > 0.8 * len(tokens)) or (words > len(tokens) / 3 and _has_definitions(lines))
 
 
 def _text_of(wordlist: WordList) -> str:

@@ -8,7 +8,7 @@ import pytest
 from pipeline.errors import LexmillError
 from pipeline.lexicon.indexing import build_tables
 from pipeline.lexicon.languages import KWG_ORDERS
-from pipeline.lexicon.wordlist import WrongAlphabetError, open_wordlist
+from pipeline.lexicon.wordlist import open_wordlist
 from pipeline.scrabble.rules import shipped_rules
 from tests.graph_files import dawg, kwg, old_dawg
 from tests.support import GAME, WORDS
@@ -73,13 +73,6 @@ def test_quackle_has_its_own_order(built):
 @pytest.mark.parametrize("language", KWG_ORDERS)
 def test_shipped_sets_are_in_the_engines_order(language):
     assert shipped_rules(language.replace("english", "standard")).tiles.letters == KWG_ORDERS[language]
-
-
-def test_a_graph_for_other_tiles(built):
-    with pytest.raises(WrongAlphabetError, match="32 letters, and the tile set has 26"):
-        built(kwg(["ŻE"], KWG_ORDERS["polish"]))
-    english = kwg([a + b + c for a in LATIN for b in LATIN for c in "AB"], LATIN)
-    assert "may be misread" in built(english, "german").notes[0]
 
 
 def test_a_run_grades_and_searches_with_a_graph(archive):
