@@ -9,7 +9,7 @@ import numpy as np
 
 from pipeline import limits
 from pipeline.cache import building, entry
-from pipeline.disk import content_of, sha256_of, short_hash
+from pipeline.disk import content_of, local_path, sha256_of, short_hash
 from pipeline.errors import InputError, LexmillError, OutOfReachError, too_large
 from pipeline.lexicon.saved import load_arrays, save_arrays
 from pipeline.lexicon.spelling import Codes, to_text
@@ -23,6 +23,7 @@ from pipeline.scrabble.rules import Rules, shipped_rules
 from pipeline.text import decode, storable
 
 VERSION = 1  # raise it when files are read, or leaves numbered, another way
+_CACHE_VERSION = 2  # raise it to read files again while every review stays valid
 SHIPPED = Path(__file__).parent / "data" / "standard.klv2"
 
 
@@ -46,6 +47,7 @@ class LeaveFile:
 
 
 def open_leaves(path: Path) -> LeaveFile:
+    path = local_path(path)
     try:
         if not path.is_file():
             raise OutOfReachError(f"leaves {path}: no such file")
@@ -67,7 +69,9 @@ def shipped_leaves(rules: Rules) -> LeaveFile | None:
 @functools.lru_cache(maxsize=4)
 def load_leaves(file: LeaveFile, rules: Rules) -> Leaves:
     check_table_fits(rules)
-    reading = (VERSION, rules.tiles, rules.rack_size)
+    if file.chances_sha256 and file.path != SHIPPED:
+        file.chances()  # a bad file is refused now, and not by each review
+    reading = (VERSION, _CACHE_VERSION, rules.tiles, rules.rack_size)
     path = entry("leaves", short_hash(*reading, file.sha256), (file.path, reading)) / "table.npz"
     if not (arrays := load_arrays(path)):
         with building(path.parent):

@@ -11,6 +11,7 @@ from pipeline.errors import LexmillError
 from pipeline.lexicon.spelling import to_text
 from pipeline.scrabble.leaves.klv import write_klv
 from pipeline.scrabble.leaves.leave_files import SHIPPED, OtherTilesError, load_leaves, open_leaves
+from pipeline.scrabble.leaves.leave_text import read_csv
 from pipeline.scrabble.leaves.numbering import number_leaves, possible_leaves
 from pipeline.scrabble.rules import open_rules, shipped_rules
 
@@ -59,6 +60,22 @@ def test_csv_as_people_save_it(saved, read):
     assert read(saved) == WORTH
 
 
+@pytest.mark.parametrize("label", ["Total", "TOTAL", "sum", "Summe:"])
+def test_a_row_that_sums_the_others_is_no_leave(label, read):
+    total = f"{label},{sum(WORTH.values()):.2f}\n"
+    assert read(CLEAN + total) == read("leave,value\n" + total + CLEAN) == WORTH
+
+
+def test_a_word_with_a_value_of_its_own_is_a_leave_unless_it_is_written_as_a_label():
+    tiles, rows = shipped_rules("standard").tiles, "?,25\nERS,11\nQU,-3\n"
+    for leave in ("TOTAL,4", "total,4", "ALOTT,33"):
+        assert read_csv(rows + leave, tiles)[2] == [1, 2, 3, 4]
+    assert read_csv(rows.title() + "Total,4", tiles)[2] == [1, 2, 3, 4]
+    with pytest.raises(LexmillError, match="'Mean' looks like a label") as caught:
+        read_csv(rows + "Mean,11", tiles)
+    assert caught.value.line == 4
+
+
 def test_klv_is_read_as_it_was_written(read, rules):
     assert read(write_klv(rules, np.array(list(WORTH.values())))) == WORTH
 
@@ -69,6 +86,7 @@ def test_klv_is_read_as_it_was_written(read, rules):
         (CLEAN + "AA,much\n", r"table:8: cannot read 'AA,MUCH'"),
         (CLEAN + "A?,3\n", r"table:8: the leave A\? is listed twice"),
         ("A,1e9\n", r"table:1: the leave A is worth .* the limit is 1,000"),
+        ("leave,value\n?,n/a\n" + CLEAN, "table:2: cannot read"),
         ("leave,value\n", "there are no leaves"),
     ],
 )
