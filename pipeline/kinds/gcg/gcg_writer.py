@@ -16,6 +16,9 @@ from pipeline.scrabble.rules import Rules
 from pipeline.text import column_name
 
 _OURS = "lexmill: "  # starts a finding, so that the next review can replace it
+# A finding is one sentence, which names the best move. The text before and after it is the user's.
+_IN_SENTENCE = r"(?:[^.]|\.(?=\S))"
+_FINDING = re.compile(rf" ?{_OURS}(?:(?!{_OURS}){_IN_SENTENCE}){{0,200}}?the best move{_IN_SENTENCE}*+\.?")
 _ACTIONS = {
     e.PASS: "-",
     e.EXCHANGE: "-{}",
@@ -49,6 +52,15 @@ def write_gcg(game: LoggedGame, turns: pl.DataFrame, findings: Mapping[int, str]
         totals[seat] = total
     lines += [pragma for pragma in log.pragmas if re.match(r"#rack\d", pragma)]
     return "\n".join(lines) + "\n"
+
+
+def has_findings(text: str) -> bool:
+    return _FINDING.search(text) is not None
+
+
+def without_findings(text: str) -> str:
+    """Return the text of a log without the findings, and without the notes that held nothing else."""
+    return re.sub(r"(?m)^#note *\n", "", "\n".join(_FINDING.sub("", line) for line in text.split("\n")))
 
 
 def _nicknames(log: GameLog) -> dict[int, str]:
@@ -85,6 +97,6 @@ def _as_replayed(turn: dict[str, Any], rules: Rules) -> tuple[str, str]:
 
 
 def _note(log: GameLog, index: int, finding: str | None) -> Iterator[str]:
-    own = " ".join(log.notes.get(index, [])).partition(_OURS)[0].strip()
+    own = " ".join(filter(None, (_FINDING.sub("", line).strip() for line in log.notes.get(index, []))))
     if text := " ".join(filter(None, [own, finding and _OURS + finding])):
         yield f"#note {text}"
