@@ -6,8 +6,10 @@ from typing import Any
 from pipeline.api.opening import File
 from pipeline.api.results import Results
 from pipeline.batch import nightly
+from pipeline.disk import local_path
 from pipeline.leaderboards.selection import check_filters
 from pipeline.settings.folders import open_folders
+from pipeline.sources.last_inputs import top_settings
 from pipeline.store.lock import holding
 from pipeline.store.snapshots import open_snapshot
 from pipeline.store.sql import naming_damage
@@ -43,6 +45,6 @@ def report(out: File | None = None, *, job: File | None = None, **options: Any) 
 
 
 def suggest(out: File = "outputs") -> str:
-    """The text of a `lexmill.toml` that joins the names which the archive shows to be one player."""
-    with naming_damage(snapshot := open_snapshot(Path(out))):
-        return as_settings(find_joins(read_pairings(snapshot)))
+    """Return the archive's top `lexmill.toml`, with aliases added for the names that are one player's."""
+    with naming_damage(snapshot := open_snapshot(local_path(out))):
+        return as_settings(find_joins(read_pairings(snapshot)), top_settings(snapshot))

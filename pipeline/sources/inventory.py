@@ -18,6 +18,7 @@ from pipeline.errors import InputError, Problem, too_large
 from pipeline.settings.files import FOLDER_SETTINGS
 from pipeline.settings.folders import Folders
 from pipeline.sources.archives import is_archive
+from pipeline.sources.last_inputs import keep_top_settings
 from pipeline.sources.listings import LISTING_VERSION, Listing, list_archive
 from pipeline.sources.pairing import find_pairs
 from pipeline.sources.scan import Scanned, scan
@@ -53,6 +54,8 @@ def take_inventory(inputs: Path, folders: Folders, work: Path, published: pl.Dat
     settings = {file[0]: file for file in special if not is_archive(file[0])}
     for source in sorted(settings, key=_outermost_first):
         verdicts[source] = _open_settings(folders, settings[source], published)
+    if any("/" not in source for source in settings):
+        keep_top_settings(inputs, work)
     verdicts |= {
         source: Verdict(SETTINGS, reason="the settings name it as a word list, leaves, rules or the like")
         for source in _sources_of(folders.reader.files_used, inputs, files) - verdicts.keys()
