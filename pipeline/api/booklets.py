@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pipeline.api.opening import File, one_or_several
+from pipeline.api.replacing import check_output
 from pipeline.api.saving import print_options
+from pipeline.disk import local_path
 from pipeline.printing.choosing import Choice, Order, PuzzleKind
 from pipeline.printing.documents import check_count, log_warnings, print_puzzles
 from pipeline.printing.extensions import print_format
@@ -13,7 +15,7 @@ from pipeline.printing.faults import fault_warnings
 from pipeline.printing.gathering import choose, gather
 from pipeline.printing.page_marks import Paper
 from pipeline.settings.files import SettingsReader
-from pipeline.store.destinations import check_destination, write_to
+from pipeline.store.destinations import write_to
 from pipeline.store.snapshots import open_snapshot
 from pipeline.store.sql import naming_damage
 
@@ -41,6 +43,7 @@ def booklet(
     per_page: int | None = None,
     answers: bool | None = None,
     font: File | None = None,
+    force: bool = False,
 ) -> Booklet:
     """The chosen puzzles as a PDF, with the answers at the back. It is written to `output`, if any."""
     given = {key: one_or_several(each) for key, each in (("paths", paths), ("kind", kind), ("tag", tag))}
@@ -50,8 +53,8 @@ def booklet(
     options = print_options(title=title, paper=paper, per_page=per_page, answers=answers, font=font)
     format = "pdf" if output is None else print_format(Path(output))
     if output is not None:
-        check_destination(Path(output))
-    with naming_damage(snapshot := open_snapshot(Path(out))):
+        check_output(Path(output), force, reads=[font], out=out)
+    with naming_damage(snapshot := open_snapshot(local_path(out))):
         chosen = choose(snapshot, choice)
         check_count(chosen.height, format, ", or select fewer by path, --kind, --difficulty or --count")
         printed = print_puzzles(gather(snapshot, chosen), format, options)

@@ -6,14 +6,16 @@ from pathlib import Path
 import polars as pl
 
 from pipeline.api.opening import File, one_or_several
+from pipeline.api.replacing import check_output
 from pipeline.api.saving import print_options
+from pipeline.disk import local_path
 from pipeline.errors import InputError, quoted
 from pipeline.mining.mine_options import MineOptions, Tag
 from pipeline.mining.miner import mine_puzzles
 from pipeline.printing.extensions import is_picture_or_document
 from pipeline.printing.page_marks import Paper
 from pipeline.settings.files import SettingsReader
-from pipeline.store.destinations import check_destination, write_to
+from pipeline.store.destinations import write_to
 from pipeline.store.snapshots import open_snapshot
 from pipeline.store.sql import naming_damage
 
@@ -30,15 +32,21 @@ def mine(
     count: int | None = None,
     title: str = "",
     paper: Paper = "a4",
+    force: bool = False,
 ) -> pl.DataFrame:
-    """Turns with one clear answer, the newest games first. `into` is a CGP file, or a PDF quiz."""
+    """Turns with one clear answer, the newest games first. `into` is a CGP file, or a PDF quiz.
+
+    If no turn is found, `into` is left as it was.
+    """
     several = {"tags": tags, "players": players, "events": events}
     given = {key: one_or_several(each) for key, each in several.items()}
     options = SettingsReader().with_keywords(
         MineOptions(), given | {"difficulty": difficulty, "margin": margin, "count": count}
     )
     is_quiz = into is not None and _is_quiz(Path(into))
-    with naming_damage(snapshot := open_snapshot(Path(out))):
+    if into is not None:
+        check_output(Path(into), force, out=out)
+    with naming_damage(snapshot := open_snapshot(local_path(out))):
         puzzles = mine_puzzles(Path(out), snapshot, options)
     if into is not None:
         write_to(Path(into), _quiz(puzzles, title, paper) if is_quiz else _cgp(puzzles))
@@ -46,8 +54,7 @@ def mine(
 
 
 def _is_quiz(into: Path) -> bool:
-    """It refuses a file that cannot be written, before the work is done."""
-    check_destination(into)
+    """Whether the name asks for a PDF. That of any other picture or document is an error."""
     if into.suffix.lower() != ".pdf" and is_picture_or_document(into):
         raise InputError(
             None, "settings", f"cannot write {quoted(into.name, 200)}; expected a .cgp or .pdf file"

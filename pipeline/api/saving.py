@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.api.opening import File
+from pipeline.api.replacing import check_output
 from pipeline.errors import InputError, LexmillError
 from pipeline.printing.page_marks import Paper
 from pipeline.printing.printables import Printable, PrintOptions
@@ -14,10 +15,16 @@ from pipeline.settings.files import SettingsReader
 
 class Savable(ABC):
     def save(
-        self, output: File, *, answers: bool | None = None, paper: Paper = "a4", font: File | None = None
+        self,
+        output: File,
+        *,
+        answers: bool | None = None,
+        paper: Paper = "a4",
+        font: File | None = None,
+        force: bool = False,
     ) -> None:
         """As SVG or PDF, by the extension. By default a PDF has an answer page, and SVG is the puzzle."""
-        save([self], output, answers=answers, paper=paper, font=font)
+        save([self], output, answers=answers, paper=paper, font=font, force=force)
 
     @abstractmethod
     def _printable(self) -> Printable: ...
@@ -33,15 +40,16 @@ def save(
     per_page: int | None = None,
     answers: bool | None = None,
     font: File | None = None,
+    force: bool = False,
 ) -> None:
     """Several make a numbered booklet. `item` picks one by its place in its file, from 0."""
     from pipeline.printing.documents import check_count, log_warnings, print_puzzles
     from pipeline.printing.extensions import print_format
-    from pipeline.store.destinations import check_destination, write_to
+    from pipeline.store.destinations import write_to
 
     format = print_format(Path(output))
     options = print_options(title=title, paper=paper, per_page=per_page, answers=answers, font=font)
-    check_destination(Path(output))
+    check_output(Path(output), force, reads=[font])
     chosen = _printables(puzzles, item)
     check_count(len(chosen), format, ", or choose one with --item N")
     printed = print_puzzles(chosen, format, options, alone=len(chosen) == 1)

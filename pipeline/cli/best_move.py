@@ -10,6 +10,7 @@ from pipeline import api
 from pipeline.cli.console import show, telling_problems
 from pipeline.cli.flags import (
     Font,
+    Force,
     Leaves,
     PaperSize,
     RankBy,
@@ -43,9 +44,10 @@ def best_move(
     answers: SaveAnswers = None,
     paper: PaperSize = "a4",
     font: Font = None,
+    force: Force = False,
 ) -> None:
     """Print the best move as (x,y,vertical,word), or an exchange as -AEI."""
-    check_saving(output, item, answers, font)
+    check_saving(output, force, [file, wordlist, rules, leaves], item, answers, font)
     with telling_problems(file) as on_problem:
         positions = api.solve_positions(
             file,
@@ -68,7 +70,7 @@ def best_move(
             if explain and position.moves and (top or position.moves[0].equity is not None):
                 show("\n".join([*_ranked_table(position.moves), ""]))
         if output:
-            api.save(positions, output, item=item, answers=answers, paper=paper, font=font)
+            api.save(positions, output, item=item, answers=answers, paper=paper, font=font, force=force)
 
 
 def _ranked_table(moves: "list[api.Move]") -> Iterable[str]:

@@ -7,7 +7,7 @@ import typer
 
 from pipeline import api
 from pipeline.cli.console import show, telling_problems
-from pipeline.cli.flags import DEFAULT_OUT, Difficulties, Font, Out, PaperSize, option, printed_file
+from pipeline.cli.flags import DEFAULT_OUT, Difficulties, Font, Force, Out, PaperSize, option, printed_file
 from pipeline.errors import counted
 from pipeline.printing.choosing import Order
 from pipeline.printing.printables import MOST_PER_PAGE
@@ -41,10 +41,11 @@ def booklet(
         typer.Option("--answers/--no-answers", help="Give the answers. Default: at the back of a PDF."),
     ] = None,
     font: Font = None,
+    force: Force = False,
 ) -> None:
     """Print the archive's word searches, boards and racks, with the answers at the back."""
     options: dict[str, Any] = {"paths": paths, "kind": kind, "difficulty": difficulty, "tag": tag}
     options |= {"count": count, "order": order, "title": title, "paper": paper, "per_page": per_page}
     with telling_problems(None):
-        made = api.booklet(out, output, answers=answers, font=font, **options)
+        made = api.booklet(out, output, answers=answers, font=font, force=force, **options)
     show(f"{output}: {counted(len(made.puzzles), 'puzzle')} on {counted(made.pages, 'page')}")

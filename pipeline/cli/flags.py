@@ -90,8 +90,16 @@ SaveAnswers = Annotated[
         help="Save the answer: after the puzzle in a PDF, instead of it in SVG. Default: only in a PDF.",
     ),
 ]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace the file even if it is an input, a game log or a word list.")
+]
 
 
-def check_saving(output: Path | None, *flags: object) -> None:
-    if not output and any(flag is not None for flag in flags):
+def check_saving(output: Path | None, force: bool, reads: list[Path | str | None], *flags: object) -> None:
+    """Check --output before the work is done. `flags` are the values of those that need it."""
+    if output:
+        from pipeline.api.replacing import check_output
+
+        check_output(output, force, reads=reads)
+    elif any(flag is not None for flag in flags):
         raise typer.BadParameter("--item, --answers, --no-answers and --font need --output FILE")

@@ -8,7 +8,7 @@ import typer
 
 from pipeline import api
 from pipeline.cli.console import show, tell, telling_problems
-from pipeline.cli.flags import Font, PaperSize, option
+from pipeline.cli.flags import Font, Force, PaperSize, option
 from pipeline.errors import Problem
 from pipeline.validation import TextFile
 from pipeline.wordsearch.options import Difficulty, Format, Shape
@@ -66,11 +66,16 @@ def generate(
     ] = None,
     paper: PaperSize = "a4",
     font: Font = None,
+    force: Force = False,
 ) -> None:
     """Make a word search in which every word occurs exactly once."""
     format = format or (_format_of(output) if output else "text")
     if format == "pdf" and not output and sys.stdout.isatty():
         raise typer.BadParameter("a PDF needs a file: add --output FILE", param_hint="--format")
+    if output and output.is_file():  # a pipe or a device holds nothing to lose
+        from pipeline.api.replacing import check_output
+
+        check_output(output, force, reads=[words_file, shape_file, forbid_file, block_file, font])
     options: dict[str, Any] = {"seed": seed, "size": size, "difficulty": difficulty, "shape": shape}
     options |= {"message": message, "filler": filler, "title": title, "lowercase": lowercase}
     options |= {"directions": None if directions is None else [directions]}

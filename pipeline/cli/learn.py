@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pipeline.cli.console import show, tell
-from pipeline.cli.flags import RulesName, Scheduler, Wordlist, WordlistFormat, Workers, option
+from pipeline.cli.flags import Force, RulesName, Scheduler, Wordlist, WordlistFormat, Workers, option
 from pipeline.errors import LexmillError
 
 if TYPE_CHECKING:
@@ -26,17 +26,20 @@ def learn(
     seed: Seed = 0,
     workers: Workers = None,
     scheduler: Scheduler = None,
+    force: Force = False,
 ) -> None:
     """Learn a table of leaves, and the chances of winning, by self-play."""
+    from pipeline.api.replacing import check_output
     from pipeline.cli.progress import progress_display
     from pipeline.learning import generations, rounds
-    from pipeline.store.destinations import check_destination
+    from pipeline.scrabble.leaves.chance_files import chances_beside
 
     setup = _setup(wordlist, wordlist_format, rules)
-    check_destination(output)
+    check_output(output, force, reads=[setup.wordlist.path, rules])
+    check_output(chances_beside(output), force, reads=[setup.wordlist.path, rules])
     try:
         with rounds.players(workers, scheduler) as executor, progress_display("Playing", "games") as progress:
-            chances = generations.learn(setup, games, seed, output, executor, progress)
+            chances = generations.learn(setup, games, seed, output, executor, progress, force)
     except KeyboardInterrupt:
         tell("Interrupted. The same command goes on from the last checkpoint.")
         raise

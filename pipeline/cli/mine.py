@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from pipeline import api
-from pipeline.cli.console import show, telling_problems
-from pipeline.cli.flags import DEFAULT_OUT, Difficulties, Out, PaperSize, option
+from pipeline.cli.console import show, tell, telling_problems
+from pipeline.cli.flags import DEFAULT_OUT, Difficulties, Force, Out, PaperSize, option
 from pipeline.errors import counted
 from pipeline.mining.mine_options import TAGS, USUAL_MARGIN
 
@@ -26,10 +26,13 @@ def mine(
     ] = None,
     title: Annotated[str, option("TEXT", "A title above each page of a quiz.")] = "",
     paper: PaperSize = "a4",
+    force: Force = False,
 ) -> None:
     """Write the turns of the archive's games that have one clear answer, as puzzles."""
     options: dict[str, Any] = {"tags": tag or (), "players": player or (), "events": event or ()}
     options |= {"difficulty": difficulty, "margin": margin, "count": count, "title": title, "paper": paper}
     with telling_problems(None):
-        puzzles = api.mine(out, into, **options)
+        puzzles = api.mine(out, into, force=force, **options)
     show(f"{into}: {counted(puzzles.height, 'puzzle')}")
+    if puzzles.is_empty():
+        tell(f"No turn was found, so nothing was written to {into}.")

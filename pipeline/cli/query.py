@@ -10,7 +10,7 @@ import typer
 
 from pipeline import api
 from pipeline.cli.console import tell
-from pipeline.cli.flags import DEFAULT_OUT, Out, option
+from pipeline.cli.flags import DEFAULT_OUT, Force, Out, option
 from pipeline.errors import LexmillError, counted, quoted
 from pipeline.store.destinations import check_destination, write_to
 from pipeline.text import DIRECTION_MARKS, plain_punctuation
@@ -37,6 +37,7 @@ def query(
     bom: Annotated[
         bool, typer.Option("--bom", help="Start CSV with the byte-order mark that Excel needs for accents.")
     ] = False,
+    force: Force = False,
 ) -> None:
     """Run SQL over the tables. "SHOW TABLES" lists them, and "DESCRIBE turns" one table's columns."""
     parameters = dict(map(_parameter, param or []))
@@ -45,8 +46,14 @@ def query(
         raise typer.BadParameter("it is only for CSV", param_hint="--bom")
     if into:
         check_destination(into)
-    rows = api.Results(out).sql(_statement(sql), **parameters)
+    statement = _statement(sql)
+    rows = api.Results(out).sql(statement, **parameters)
     if into:
+        from pipeline.api.replacing import check_output
+
+        # A column of words looks like a word list, but under the same heading it is an earlier export.
+        heading = _encoded(rows.clear(), "csv", False).decode().splitlines() if written_as == "csv" else None
+        check_output(into, force, reads=[sql], out=out, is_own=lambda text: text.split("\n")[:1] == heading)
         write_to(into, _encoded(rows, written_as, bom))
         tell(f"Wrote {counted(rows.height, 'row')} to {into}")
     elif format == "table":

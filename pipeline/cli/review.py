@@ -7,8 +7,7 @@ import typer
 
 from pipeline import api
 from pipeline.cli.console import show, telling_problems
-from pipeline.cli.flags import Leaves, RulesName, Wordlist, WordlistFormat, option
-from pipeline.errors import LexmillError
+from pipeline.cli.flags import Force, Leaves, RulesName, Wordlist, WordlistFormat, option
 
 
 def review(
@@ -25,14 +24,15 @@ def review(
     output: Annotated[
         Path | None, option("FILE", "Write the game as GCG, with the findings as notes.")
     ] = None,
+    force: Force = False,
 ) -> None:
     """Show a game's mistakes, a position's candidates, or an endgame's best line."""
-    from pipeline.store.destinations import check_destination, write_to
+    from pipeline.api.replacing import check_output
+    from pipeline.kinds.gcg.gcg_writer import has_findings, without_findings
+    from pipeline.store.destinations import write_to
 
-    if output and output.exists() and file.exists() and output.samefile(file):
-        raise LexmillError(f"{output} is the log itself; give --output another name")
     if output:
-        check_destination(output)
+        check_output(output, force, reads=[file, wordlist, rules, leaves], is_own=has_findings)
     options = {
         "plies": plies,
         "candidates": candidates,
@@ -55,4 +55,7 @@ def review(
             gap = "\n"
             logs += [found.gcg()] if output else []
         if output and logs:
-            write_to(output, "".join(logs).encode())
+            text = "".join(logs)
+            # An earlier review may be replaced if only its findings differ: else notes or a game would go.
+            check_output(output, force, is_own=lambda old: without_findings(old) == without_findings(text))
+            write_to(output, text.encode())

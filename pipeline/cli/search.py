@@ -11,6 +11,7 @@ from pipeline import api
 from pipeline.cli.console import printable, show, tell, telling_problems
 from pipeline.cli.flags import (
     Font,
+    Force,
     PaperSize,
     SaveAnswers,
     SaveAs,
@@ -20,6 +21,7 @@ from pipeline.cli.flags import (
     check_saving,
     option,
 )
+from pipeline.disk import local_path
 from pipeline.errors import LexmillError, Problem, counted, quoted
 from pipeline.validation import TextFile
 
@@ -68,12 +70,13 @@ def search(
     answers: SaveAnswers = None,
     paper: PaperSize = "a4",
     font: Font = None,
+    force: Force = False,
 ) -> None:
     """Solve a word search. One that lists no words is searched for every word of the word list."""
     if len(mask) != 1:
         raise typer.BadParameter("expected one character", param_hint="--mask")
-    check_saving(output, item, answers, font)
     listed, words_file = _words_or_file(words or [])
+    check_saving(output, force, [file, wordlist, words_file], item, answers, font)
     options: dict[str, Any] = {"words": listed, "words_file": words_file and TextFile(words_file)}
     options |= {"grid_lines": grid_lines, "phrases": phrases, "wildcards": wildcards, "wrap": wrap}
     options |= {"bends": bends, "min_length": min_length, "wordlist_format": wordlist_format}
@@ -96,13 +99,15 @@ def search(
             if format == "grid" and puzzle.absent:
                 on_problem(Problem(None, "warning", "absent", f"not in the grid: {_some_of(puzzle.absent)}"))
         if output:
-            api.save(puzzles, output, item=item, answers=answers, paper=paper, font=font)
+            api.save(puzzles, output, item=item, answers=answers, paper=paper, font=font, force=force)
 
 
 def _words_or_file(values: list[str]) -> tuple[tuple[str, ...], Path | None]:
     from pipeline.kinds.puzzles.entries import split_line
 
     if len(values) == 1:
+        if "://" in values[0]:
+            local_path(values[0])
         named = "," not in values[0] and Path(values[0]).suffix.lower() in (".txt", ".csv", ".tsv", ".lst")
         if named or os.path.isfile(values[0]):
             if values[0].isalpha():

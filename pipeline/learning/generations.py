@@ -1,6 +1,7 @@
 """Learning a table: each generation plays with the last one's leaves, and its credits give the next."""
 
 import io
+import json
 import logging
 import time
 import zipfile
@@ -14,6 +15,7 @@ import numpy as np
 
 from pipeline import __version__
 from pipeline.disk import short_hash, write_whole
+from pipeline.errors import LexmillError
 from pipeline.learning.chances import fit_chances
 from pipeline.learning.fitting import fit_leaves
 from pipeline.learning.rounds import Progress, rounds_of
@@ -26,11 +28,16 @@ from pipeline.scrabble.leaves.leave_text import write_csv
 from pipeline.scrabble.leaves.numbering import number_leaves, possible_leaves, table_length
 from pipeline.scrabble.rules import Rules
 from pipeline.settings.context import Setup
+from pipeline.store.destinations import write_to
 
 _PERCENT_OF_GAMES = (2, 2, 3, 4, 7, 14, 68)  # by generation; the early ones need only point the way
 _CHECKPOINT_SECONDS = 30
 
 log = logging.getLogger(__name__)
+
+
+_Task = dict[str, str]
+"""All that decides the table: the value of each flag, and the version."""
 
 
 class _State(NamedTuple):
@@ -39,14 +46,25 @@ class _State(NamedTuple):
     tally: Tally  # of this generation
 
 
-def learn(setup: Setup, games: int, seed: int, output: Path, executor: Executor, progress: Progress) -> Path:
-    """Write the leaves to `output`, and the chances to the file that is returned."""
+def learn(
+    setup: Setup,
+    games: int,
+    seed: int,
+    output: Path,
+    executor: Executor,
+    progress: Progress,
+    force: bool = False,
+) -> Path:
+    """Write the leaves to `output`, and the chances to the file that is returned.
+
+    A checkpoint that was made with other settings is an error, unless `force` allows starting again.
+    """
     check_table_fits(setup.rules)
     setup.lexicon()  # an unusable list is refused here, and not by every worker
     checkpoint = output.with_name(f"{output.name}.checkpoint")
-    task = short_hash(__version__, setup.rules, setup.wordlist.sha256, setup.wordlist.format, games, seed)
+    task = _task_of(setup, games, seed)
     length = table_length(setup.rules)
-    state = _resume(checkpoint, task) or _State(0, np.zeros(length, np.int32), Tally.empty(length))
+    state = _resume(checkpoint, task, force) or _State(0, np.zeros(length, np.int32), Tally.empty(length))
     saved = _save(checkpoint, task, state)  # at once, to show that the folder can be written to
     for first, end in pairwise(
         games * percent // 100 for percent in accumulate(_PERCENT_OF_GAMES, initial=0)
@@ -65,6 +83,17 @@ def learn(setup: Setup, games: int, seed: int, output: Path, executor: Executor,
     return chances
 
 
+def _task_of(setup: Setup, games: int, seed: int) -> _Task:
+    return {
+        "lexmill": __version__,
+        "--rules": f"{setup.rules.name} (hash {short_hash(setup.rules)[:8]})",
+        "--wordlist": f"a list with the hash {setup.wordlist.sha256[:16]}",
+        "--wordlist-format": setup.wordlist.format,
+        "--games": str(games),
+        "--seed": str(seed),
+    }
+
+
 def _play_round(setup: Setup, leaves: Leaves, seed: int, games: range) -> Tally:
     tally = Tally.empty(len(leaves))
     play_games(setup.rules, setup.lexicon(), (leaves, leaves), seed, games, tally)
@@ -74,31 +103,45 @@ def _play_round(setup: Setup, leaves: Leaves, seed: int, games: range) -> Tally:
 def _write_tables(rules: Rules, tally: Tally, output: Path) -> Path:
     leaves, chances = possible_leaves(rules), chances_beside(output)
     values = fit_leaves(rules, tally.credits)[number_leaves(leaves, rules.tiles)] / POINT
-    write_whole(chances, write_chances(fit_chances(tally.standings, rules.tiles.size - rules.rack_size)))
+    write_to(chances, write_chances(fit_chances(tally.standings, rules.tiles.size - rules.rack_size)))
     is_klv = output.suffix.lower() == ".klv2"
-    write_whole(output, write_klv(rules, values) if is_klv else write_csv(leaves, values, rules.tiles))
+    write_to(output, write_klv(rules, values) if is_klv else write_csv(leaves, values, rules.tiles))
     return chances
 
 
-def _save(checkpoint: Path, task: str, state: _State) -> float:
+def _save(checkpoint: Path, task: _Task, state: _State) -> float:
     """Returns the time."""
     buffer = io.BytesIO()
-    np.savez(buffer, task=task, played=state.played, leaves=state.leaves, **state.tally._asdict())
+    np.savez(buffer, task=json.dumps(task), played=state.played, leaves=state.leaves, **state.tally._asdict())
     write_whole(checkpoint, buffer.getvalue())
     return time.monotonic()
 
 
-def _resume(checkpoint: Path, task: str) -> _State | None:
+def _resume(checkpoint: Path, task: _Task, force: bool) -> _State | None:
     try:
         with checkpoint.open("rb") as file, np.load(file) as saved:
-            if saved["task"] == task:
-                log.info("Going on from %s, after %s games.", checkpoint, f"{int(saved['played']):,}")
-                return _State(
-                    int(saved["played"]), saved["leaves"], Tally(saved["credits"], saved["standings"])
-                )
+            made_for = str(saved["task"])
+            state = _State(int(saved["played"]), saved["leaves"], Tally(saved["credits"], saved["standings"]))
     except FileNotFoundError:
         return None
     except (ValueError, KeyError, EOFError, zipfile.BadZipFile):
-        pass
-    log.warning("%s is damaged, or was made with other settings; starting again.", checkpoint)
+        log.warning("%s is damaged; starting again.", checkpoint)
+        return None
+    if made_for == json.dumps(task):
+        log.info("Going on from %s, after %s games.", checkpoint, f"{state.played:,}")
+        return state
+    if state.played and not force:
+        raise LexmillError(
+            f"{checkpoint} holds {state.played:,} games, but {_differences(made_for, task)}. Give the same "
+            "settings to go on, choose another --output, or add --force to start again."
+        )
     return None
+
+
+def _differences(made_for: str, task: _Task) -> str:
+    try:
+        before = dict(json.loads(made_for))
+    except (ValueError, TypeError):
+        return "another version of lexmill made it"
+    changed = (name for name in task if before.get(name) != task[name])
+    return " and ".join(f"{name} was {before.get(name)}, not {task[name]}" for name in changed)

@@ -36,6 +36,23 @@ def test_a_game_written_back_is_the_same_game_with_notes(lexmill, tmp_path):
     assert after["note"].str.contains("lexmill: ").sum() == after["best_score"].count()
 
 
+@pytest.mark.parametrize(
+    "own", ["\nI saw it. Too late.", "\n#note I saw it. Too late.", " I saw it. Too late."]
+)
+def test_notes_after_a_finding_outlive_the_next_review(own, lexmill, archive):
+    once, twice = archive.root / "once.gcg", archive.root / "twice.gcg"
+    archive.write({"g.gcg": GAME.replace("10 10\n", "10 10\n#note Ask lexmill: was it good?\n")})
+    flags = ("--wordlist", archive.wordlist, *QUICK, "--output")
+    lexmill("review", archive.inputs / "g.gcg", *flags, once)
+    first = once.read_text()
+    once.write_text(first.replace("\n>bob", f"{own}\n>bob"))
+    assert lexmill("review", once, *flags, twice).status == 0
+    assert twice.read_text() == first.replace("good? ", "good? I saw it. Too late. ")
+    # The first log lacks those notes, so its review may not take the place of this one.
+    assert lexmill("review", archive.inputs / "g.gcg", *flags, once).status == 1
+    assert own in once.read_text()
+
+
 def test_a_loose_log_is_written_strictly(archive):
     found = api.review(
         GAME.replace("H.RE", "HIRE"), archive.wordlist, iterations=20, on_problem=lambda problem: None
@@ -49,7 +66,7 @@ def test_a_loose_log_is_written_strictly(archive):
 @pytest.mark.parametrize(
     ("name", "flags", "says"),
     [
-        ("g.gcg", ["--output", "g.gcg"], "is the log itself"),
+        ("g.gcg", ["--output", "g.gcg"], "this command reads"),
         ("g.gcg", ["--output", "nowhere/g.gcg"], "there is no folder"),
         ("p.cgp", ["--output", "p.gcg"], "only a game can be written"),
         ("note.txt", [], "expected a GCG log"),

@@ -121,6 +121,32 @@ def test_an_interrupted_run_goes_on_to_the_same_table(stop_after, house, tmp_pat
     assert rows_of(tmp_path / "broken.csv") == rows_of(tmp_path / "whole.csv")
 
 
+def test_a_checkpoint_outlives_a_different_flag(lexmill, house, tmp_path, monkeypatch):
+    def interrupt(played, _):
+        if played > 50:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(generations, "_CHECKPOINT_SECONDS", -1)
+    with ThreadPoolExecutor(1) as executor, pytest.raises(KeyboardInterrupt):
+        generations.learn(setup_of(house), 200, 0, tmp_path / "a.csv", executor, interrupt)
+    command = ("learn", *house, "--games", 200, "--output", tmp_path / "a.csv")
+    before = (tmp_path / "a.csv.checkpoint").read_bytes()
+    said = lexmill(*command, "--seed", 1)
+    assert (said.status, "but --seed was 0, not 1." in said.err) == (1, True)
+    assert (tmp_path / "a.csv.checkpoint").read_bytes() == before
+    said = lexmill(*command, "--seed", 1, "--force")
+    assert (said.status, "Going on" in said.err) == (0, False)
+
+
+def test_neither_table_is_replaced_unless_forced(lexmill, house, tmp_path):
+    (tmp_path / "a.chances.csv").write_text("ours")
+    command = ("learn", *house, "--games", 4, "--output", tmp_path / "a.csv")
+    assert "a.chances.csv looks like a table of chances" in lexmill(*command).err
+    assert (tmp_path / "a.chances.csv").read_text() == "ours"
+    assert lexmill(*command, "--force").status == 0
+    assert "a.csv looks like a table of leaves" in lexmill(*command).err
+
+
 def test_a_table_draws_with_itself_because_deals_are_mirrored(lexmill, house):
     said = lexmill("duel", "score", "score", *house, "--games", 50)
     assert said.out.splitlines()[1:] == ["Wins: 50.00% +/- 0.00%", "Spread: +0.00 +/- 0.00 a game"]
