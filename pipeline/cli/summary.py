@@ -62,12 +62,8 @@ def show_summary(outcome: Outcome, job: Job) -> None:
         "Found",
         [counted(rows, noun) for table, noun in _FOUND.items() if (rows := snapshot.row_count(table))],
     )
-    for index, files in outcome.indices:
-        use = f"{index.lexicon} ({counted(index.words, 'word')}) for {counted(files, 'file')}"
-        _line("Word list", ["; ".join([use, *index.remarks()])])
-    for declared, used in _stand_ins(snapshot):
-        _line("Word list", [f"{used} stands in for {declared}, which some files name"])
-    _line("Word list", _misfit(snapshot))
+    for line in _wordlist_lines(outcome):
+        _line("Word list", [line])
     if is_news:
         _line("Names", _split_names(snapshot, job))
         for line in _changed_marks(outcome):
@@ -94,6 +90,15 @@ def site_lines(written: "Written") -> Iterator[tuple[str, str]]:
         yield "Report", f"{written.public} ({'left as it was' if written.refusal else 'to publish'})"
     yield "Private", f"{written.private} (has everything; do not publish it)"
     yield from (("Withheld", line) for line in withheld_lines(written.results))
+
+
+def _wordlist_lines(outcome: Outcome) -> Iterator[str]:
+    for index, files in outcome.indices:
+        use = f"{index.lexicon} ({counted(index.words, 'word')}) for {counted(files, 'file')}"
+        yield "; ".join([use, *index.remarks()])
+    for declared, used in _stand_ins(outcome.snapshot):
+        yield f"{used} stands in for {declared}, which some files name"
+    yield from _misfit(outcome.snapshot)
 
 
 def _work_done(figures: Figures) -> str:

@@ -132,7 +132,7 @@ COLUMNS = {
     "folder": Column("Folder", "file"),
     "answers": Column("Answers", hint="First answers to a puzzle; later ones do not count"),
     "best": Column("Best", hint="Answers that were the best"),
-    "points": Column("Points", hint="The sum of the answers' scores"),
+    "points": Column("Points", hint="The sum of the answers' points"),
     "streak": Column("Streak", hint="Puzzles in a row with the best answer, up to the latest"),
     "longest_streak": Column("Longest streak"),
     "solvers": Column("Solvers"),
