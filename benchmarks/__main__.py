@@ -29,6 +29,7 @@ def main() -> None:
     parser.add_argument("--positions", type=Path, help="a CGP file, in place of the bots' positions")
     parser.add_argument("--endgames", type=Path, help="likewise, for endgames")
     parser.add_argument("--earlier", type=Path, help="the lexmill command of an earlier release")
+    parser.add_argument("--report-games", type=int, default=report.GAMES, help="the size of that archive")
     parser.add_argument("--magpie", type=Path, help="an existing MAGPIE folder, with bin/magpie and data/")
     parser.add_argument(
         "--magpie-lexicon", default="CSW21", help="the name under which it has our default list"
@@ -49,7 +50,7 @@ def main() -> None:
         "startup": startup.main,
         "scale": lambda work: scale.main(work, arguments.earlier),
         "growth": growth.main,
-        "report": report.main,
+        "report": lambda work: report.main(work, arguments.earlier, arguments.report_games),
         "wordsearch": lambda work: wordsearch.main(),
         "desk": desk.main,
     }

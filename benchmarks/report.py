@@ -1,11 +1,12 @@
-"""The report of a large archive: a first build, a quiet night, two nights with 1% new games, and its size."""
+"""Both sites of a large archive: a first build, a quiet night, two nights with 1% new games, and its size."""
 
 import datetime
 import random
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from benchmarks.measure import lexmill
+from benchmarks.measure import LEXMILL, Cost, lexmill
 from benchmarks.selfplay import BotGame, play_games
 
 GAMES = 200_000
@@ -15,7 +16,7 @@ EVENT_GAMES = 200
 TABLES = EVENT_PLAYERS // 2
 
 
-def main(work: Path, size: int = GAMES) -> None:
+def main(work: Path, earlier: Path | None = None, size: int = GAMES) -> None:
     inputs, out = work / "inputs", work / "outputs"
     games = play_games([(0.7, 0.7)] * 2000, seed=1)
     events, new = size // EVENT_GAMES, size // 100
@@ -27,15 +28,25 @@ def main(work: Path, size: int = GAMES) -> None:
     }
     for name, added in nights.items():
         write_events(inputs, games, added)
-        lexmill("run", inputs, "--out", out, "--no-report")
-        before = _files(out / "report")
-        cost = lexmill("report", "--out", out)
-        after = _files(out / "report")
-        written = len(after.items() - before.items())
-        print(
-            f"{name}: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB, {written:,} of {len(after):,} files new"
-        )
+        cost = _night(name, inputs, out, LEXMILL)
+        if earlier:
+            before = _night("  the earlier release", inputs, work / "earlier", earlier)
+            print(f"  {cost.seconds / before.seconds:.2f} times as long as that")
     _show_sizes(out / "report", size + 2 * new)
+    for site in ("report", "private"):
+        shutil.rmtree(out / site)
+    (min(inputs.iterdir()) / "lexmill.toml").write_text("publish = false\n")
+    _night("first build, with one event withheld", inputs, out, LEXMILL)
+
+
+def _night(name: str, inputs: Path, out: Path, program: Path) -> Cost:
+    lexmill("run", inputs, "--out", out, "--no-report", program=program)
+    before = _files(out / "report")
+    cost = lexmill("report", "--out", out, program=program)
+    after = _files(out / "report")
+    written = len(after.items() - before.items())
+    print(f"{name}: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB, {written:,} of {len(after):,} files new")
+    return cost
 
 
 def write_events(folder: Path, games: list[BotGame], places: Iterable[tuple[int, int]]) -> None:

@@ -1,5 +1,6 @@
-"""What the first release offered is still there. `release-1.json` is of commit 0ddf110; never edit it."""
+"""What each release offered is still there. Never edit `release-1.json` (0ddf110) or `release-2.json` (5558915)."""
 
+import inspect
 import json
 from pathlib import Path
 
@@ -7,12 +8,17 @@ import polars as pl
 import pytest
 import typer.main
 
+from pipeline import api
 from pipeline.api import Results
 from pipeline.cli.app import app
 from pipeline.settings import files
 from tests.league import LEAGUE, publish
 
-RELEASED = json.loads(Path(__file__).with_name("release-1.json").read_text())
+RELEASES = [json.loads(path.read_text()) for path in sorted(Path(__file__).parent.glob("release-*.json"))]
+
+
+def released(part):
+    return [pair for release in RELEASES for pair in release.get(part, {}).items()]
 
 
 @pytest.fixture(scope="module")
@@ -26,25 +32,35 @@ def columns(schema):
     return {f"{name}:{kind}".replace(" ", "") for name, kind in schema.items()}
 
 
-@pytest.mark.parametrize(("name", "flags"), RELEASED["commands"].items())
+@pytest.mark.parametrize(("name", "flags"), released("commands"))
 def test_commands_and_flags(name, flags):
     top = typer.main.get_command(app)
     parameters = (top.commands[name] if name else top).params
     assert set(flags.split()) <= {flag for each in parameters for flag in each.opts + each.secondary_opts}
 
 
-@pytest.mark.parametrize(("record", "keys"), RELEASED["settings"].items())
+@pytest.mark.parametrize(("record", "keys"), released("settings"))
 def test_settings(record, keys):
     assert set(keys.split()) <= set(getattr(files, record).__struct_fields__)
 
 
 def test_tables_and_their_columns_types(out):
-    for table, released in RELEASED["tables"].items():
-        assert set(released.split()) <= columns(Results(out).table(table).collect_schema()), table
+    for table, names in released("tables"):
+        assert set(names.split()) <= columns(Results(out).table(table).collect_schema()), table
 
 
 def test_leaderboards_and_their_columns_types(out):
-    for name, released in RELEASED["leaderboards"].items():
-        path = out / "report" / "leaderboards" / f"{name}.parquet"
-        assert set(released.split()) <= columns(pl.read_parquet_schema(path)), name
+    for name, names in released("leaderboards"):
+        path = out / "private" / "leaderboards" / f"{name}.parquet"
+        assert set(names.split()) <= columns(pl.read_parquet_schema(path)), name
+        assert (out / "report" / "leaderboards" / f"{name}.parquet").exists()
         assert Results(out).table(name.replace("events/", "event_")).collect().equals(pl.read_parquet(path))
+
+
+@pytest.mark.parametrize(("name", "members"), released("python"))
+def test_public_functions_and_classes(name, members):
+    found = getattr(api, name)
+    if inspect.isclass(found):
+        assert set(members.split()) <= {*dir(found), *inspect.get_annotations(found)}
+    else:
+        assert set(members.split()) <= set(inspect.signature(found).parameters)

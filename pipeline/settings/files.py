@@ -166,6 +166,7 @@ class SettingsReader:
         return read_toml(text, inherited, functools.partial(self._open, folder))
 
     def read_job(self, path: Path) -> Job:
+        local_path(path)
         try:
             job, problems = self.read(TextFile(path).text, Job(), path.parent)
         except InputError as error:

@@ -111,7 +111,7 @@ def test_a_long_file_gives_the_same_rows_in_pieces(archive, monkeypatch):
 
 
 def test_a_failed_report_leaves_the_tables_published(archive, monkeypatch):
-    monkeypatch.setattr("pipeline.site.swap.write_report", lambda *_: 1 / 0)
+    monkeypatch.setattr("pipeline.site.sites.write_sites", lambda *_: 1 / 0)
     outcome = archive.write({"a.gcg": GAME}).run(write_report=True)
     assert "the report failed" in read_runs(archive.out)["error"][0] == outcome.figures["error"]
     assert archive.rows("games", "source") == ["a.gcg"]

@@ -31,7 +31,8 @@ def test_writes_the_report_and_prints_the_leaderboard(lexmill, out):
         "1  Ant         1    1     0      0    +100  120.0     20.0    1592    ±420",
         "2  Bee         1    0     1      0    -100   20.0    120.0    1408    ±420",
     ]
-    assert said.out.endswith(f"Report: {out / 'report' / 'index.html'}\n")
+    assert f"Report: {out / 'report' / 'index.html'} (to publish)\n" in said.out
+    assert f"Private: {out / 'private' / 'index.html'} (has everything" in said.out
     assert "<h1>Hive</h1>" in (out / "report/index.html").read_text("utf-8")
 
 

@@ -207,7 +207,9 @@ def test_events_without_dates_are_in_natural_order(tmp_path):
 
 def test_what_changed_follows_the_last_run(tmp_path):
     def changes():
-        return re.findall("What changed (The last.*) Files that", Page(report(league) / "index.html").text)[0]
+        return re.findall(
+            "What changed (The last.*) What is public", Page(report(league) / "index.html").text
+        )[0]
 
     league = publish(tmp_path, SPRING)
     before = league.snapshot

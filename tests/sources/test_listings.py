@@ -115,9 +115,9 @@ def test_settings_go_by_the_same_names_in_an_archive_as_in_a_folder(name, in_arc
 def test_settings_that_are_too_large_are_rejected_and_not_cut_short(in_archive, archive):
     files = {"lexmill.toml": 'event = "Cup"\n#' + "x" * limits.SETTINGS_BYTES, "club/g.gcg": GAME}
     archive.write({"a.zip": packed("a.zip", files)} if in_archive else files).run()
-    assert archive.rows("games", "event") == ["club"]
+    assert archive.rows("games", "event") == []  # they wait until their settings can be read
     assert archive.rows("files", "status", kind="settings") == ["rejected"]
-    assert archive.flaws("message") == ["larger than 4 MiB"]
+    assert "larger than 4 MiB" in archive.flaws("message")
 
 
 def test_only_the_nested_archives_with_wanted_members_are_unpacked(tmp_path, monkeypatch):

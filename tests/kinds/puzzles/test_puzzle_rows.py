@@ -58,7 +58,7 @@ def test_a_request_yields_a_puzzle_whose_text_solves_alike():
     assert (made["generated"], made["grid"]) == (True, solved["grid"])
     assert placed.filter("secret")["word"].to_list() == ["NEWT"]
     assert placed.filter(~pl.col("secret")).rows() == found.rows()
-    assert list(context.answers) == [("generate",)]
+    assert [need[0] for need in context.answers] == ["generate", "frozen_unless"]
 
 
 def test_a_request_is_seeded_by_its_words_and_the_seed_setting():
