@@ -1,4 +1,4 @@
-"""What each release offered is still there. Never edit `release-1.json` (0ddf110) or `release-2.json` (5558915)."""
+"""What each release offered is still there. Never edit its file: release 1 is 0ddf110, and 2 is 5558915."""
 
 import inspect
 import json
