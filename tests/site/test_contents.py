@@ -221,7 +221,7 @@ def test_what_changed_follows_the_last_run(tmp_path):
     damaged = before.paths("scores")[0]
     damaged.unlink()  # the new snapshot may be linked to the same file
     damaged.write_bytes(b"damaged")
-    (league.out / "report/index.html").unlink()
+    (league.out / "private/index.html").unlink()
     told = changes()
     assert told.endswith("found 2 new files, 0 changed and 0 gone.")
 
