@@ -3,7 +3,7 @@ import compileall
 import tempfile
 from pathlib import Path
 
-import pipeline
+import lexmill
 from benchmarks import desk, engine, growth, peer, report, review, scale, startup, wordsearch
 from benchmarks.magpie import Magpie
 from benchmarks.measure import hardware
@@ -54,7 +54,7 @@ def main() -> None:
         "wordsearch": lambda work: wordsearch.main(),
         "desk": desk.main,
     }
-    compileall.compile_dir(pipeline.__path__[0], quiet=1)  # as pip does, but not for an editable install
+    compileall.compile_dir(lexmill.__path__[0], quiet=1)  # as pip does, but not for an editable install
     print(hardware())
     for name in arguments.names or NAMES:
         print(f"\n== {name}", flush=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.measure import lexmill
 from benchmarks.selfplay import play_games, write_archive
-from pipeline import api
+from lexmill import run
 
 GAMES, ANSWERS, SOLVERS, MOVES = 200, 1_000_000, 5000, 100
 
@@ -15,9 +15,7 @@ def main(work: Path) -> None:
     games = play_games([(0.7, 0.7)] * GAMES, seed=1)
     write_archive(inputs, games, range(GAMES))
     (inputs / "boards.cgp").write_text("".join(f"{line}\n" for game in games for line in game.positions))
-    moves = (
-        api.run(inputs, out, top=MOVES, write_report=False).table("moves").select("item", "move").collect()
-    )
+    moves = run(inputs, out, top=MOVES, write_report=False).table("moves").select("item", "move").collect()
     for answers in (ANSWERS // 10, ANSWERS):
         (inputs / "answers.csv").write_text(sheet(moves.rows(), answers))
         cost = lexmill("run", inputs, "--out", out, "--top", MOVES)

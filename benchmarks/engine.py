@@ -7,17 +7,17 @@ import numpy as np
 
 from benchmarks.measure import show_rounds
 from benchmarks.selfplay import RULES
-from pipeline.kinds.positions.cgp_lines import read_positions
-from pipeline.kinds.positions.checks import cgp_positions
-from pipeline.lexicon.tiles import BLANK
-from pipeline.lexicon.wordlist import open_wordlist
-from pipeline.scrabble.equity import NO_LEAVES, Leaves, unseen_tiles
-from pipeline.scrabble.grade import search_best
-from pipeline.scrabble.leaves.leave_files import SHIPPED, open_leaves
-from pipeline.scrabble.movegen.ranking import find_moves
-from pipeline.scrabble.position import Positions
-from pipeline.settings.context import Setup
-from pipeline.text import Document
+from lexmill.kinds.positions.cgp_lines import read_positions
+from lexmill.kinds.positions.checks import cgp_positions
+from lexmill.lexicon.tiles import BLANK
+from lexmill.lexicon.wordlist import open_wordlist
+from lexmill.scrabble.equity import NO_LEAVES, Leaves, unseen_tiles
+from lexmill.scrabble.grade import search_best
+from lexmill.scrabble.leaves.leave_files import SHIPPED, open_leaves
+from lexmill.scrabble.movegen.ranking import find_moves
+from lexmill.scrabble.position import Positions
+from lexmill.scrabble.setup import Setup
+from lexmill.support.text import Document
 
 ROUNDS = 5
 LISTED = 500  # positions whose moves are all listed

@@ -14,12 +14,12 @@ import polars as pl
 from benchmarks.magpie import ENDGAME, PLIES, Magpie
 from benchmarks.measure import lexmill
 from benchmarks.selfplay import RULES, play_games, write_archive
-from pipeline.lexicon.indices import load_lexicon
-from pipeline.lexicon.wordlist import open_wordlist
-from pipeline.review.candidates import situation_of
-from pipeline.review.subjects import Turn
-from pipeline.scrabble.endgame.solver import EndPosition, Solver
-from pipeline.scrabble.weighing.dilemma import Situation
+from lexmill.lexicon.indices import load_lexicon
+from lexmill.lexicon.wordlist import open_wordlist
+from lexmill.reviews.candidates import situation_of
+from lexmill.reviews.subjects import Turn
+from lexmill.scrabble.analysis.dilemma import Situation
+from lexmill.scrabble.endgame.solver import EndPosition, Solver
 from tests.batch.dask_cluster import LocalCluster
 
 GAMES = 20

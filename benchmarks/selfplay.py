@@ -6,18 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
-from pipeline.jit.kernels import kernel
-from pipeline.lexicon.indices import load_lexicon
-from pipeline.lexicon.tiles import mark
-from pipeline.lexicon.wordlist import open_wordlist
-from pipeline.scrabble.game import Game, Undo, end_points, in_bag, is_over, play, start
-from pipeline.scrabble.move import EXCHANGE, PLAY, Move
-from pipeline.scrabble.movegen.packing import unpack_moves
-from pipeline.scrabble.movegen.ranking import find_moves
-from pipeline.scrabble.notation import write_boards, write_moves
-from pipeline.scrabble.position import Positions
-from pipeline.scrabble.rule_tables import rule_tables
-from pipeline.scrabble.rules import shipped_rules
+from lexmill.jit.kernels import kernel
+from lexmill.lexicon.indices import load_lexicon
+from lexmill.lexicon.tiles import mark
+from lexmill.lexicon.wordlist import open_wordlist
+from lexmill.scrabble.game import Game, Undo, end_points, in_bag, is_over, play, start
+from lexmill.scrabble.move import EXCHANGE, PLAY, Move
+from lexmill.scrabble.movegen.packing import unpack_moves
+from lexmill.scrabble.movegen.ranking import find_moves
+from lexmill.scrabble.notation import write_boards, write_moves
+from lexmill.scrabble.position import Positions
+from lexmill.scrabble.rule_tables import rule_tables
+from lexmill.scrabble.rules import shipped_rules
 
 RULES = shipped_rules("standard")
 CHOICES = 12  # a bot picks among so many of the best moves

@@ -12,7 +12,7 @@ SAMPLES, JOB = (Path(__file__).parents[1] / name for name in ("inputs", "jobs/ni
 BOARD = SAMPLES / "boards" / "board.txt"
 ROUNDS = 7
 
-_LAUNCH = "from pipeline.cli.launch import launch; launch()"
+_LAUNCH = "from lexmill.cli.launch import launch; launch()"
 _EARLY = "import gc; gc.set_threshold(200_000, 50, 50); import "  # as if `launch` had imported it
 # Each measure that only saves time at the start, and Python that runs first and undoes it.
 _MEASURES = {

@@ -10,11 +10,11 @@ import subprocess
 import time
 from random import Random
 
-from pipeline.lexicon.wordlist import open_wordlist, read_entries
-from pipeline.wordsearch.finder import USUAL, find, solve_with_wordlist
-from pipeline.wordsearch.generator import generate
-from pipeline.wordsearch.grid import STEPS, Grid
-from pipeline.wordsearch.options import GenerateOptions
+from lexmill.lexicon.wordlist import open_wordlist, read_entries
+from lexmill.wordsearch.finder import USUAL, find, solve_with_wordlist
+from lexmill.wordsearch.generator import generate
+from lexmill.wordsearch.grid import STEPS, Grid
+from lexmill.wordsearch.options import GenerateOptions
 
 PUZZLES, WORDS, SIDE, HUGE_SIDE, REPEATS = 100, 20, 15, 1000, 5
 

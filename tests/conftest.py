@@ -31,7 +31,7 @@ class Said(NamedTuple):
 @pytest.fixture
 def lexmill(capsys):
     """Runs a command in this process."""
-    from pipeline.cli.app import main
+    from lexmill.cli.app import main
 
     def call(*arguments):
         capsys.readouterr()
@@ -43,7 +43,7 @@ def lexmill(capsys):
 
 @pytest.fixture
 def archive(tmp_path):
-    from tests.support import Archive
+    from tests.helpers import Archive
 
     return Archive(tmp_path)
 

@@ -11,7 +11,7 @@ The word list is so short that a rack has few moves. A comment gives the best wh
 import json
 from itertools import combinations
 
-from tests.support import Archive
+from tests.helpers import Archive
 
 WORDS = "act ax cat cats jukebox nastier oat qi retains squeeze zoo"
 EMPTY_BOARD = "/".join(["15"] * 15)

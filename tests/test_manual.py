@@ -6,8 +6,9 @@ import shlex
 import shutil
 from pathlib import Path
 
-import lexmill as interface
 import pytest
+
+import lexmill as interface
 
 ROOT = Path(__file__).parents[1]
 pytestmark = pytest.mark.slow

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import pytest
 
-from pipeline.batch.workers import Failure
-from pipeline.errors import Problem
-from pipeline.lexicon.wordlist import BUNDLED
-from pipeline.wordsearch import bounds
-from tests.support import BOARD, GAME, HEADER, OPEN, PLUS, POSITION, PUZZLE, Archive, InlinePool
+from lexmill.batch.workers import Failure
+from lexmill.lexicon.wordlist import BUNDLED
+from lexmill.support.errors import Problem
+from lexmill.wordsearch import bounds
+from tests.helpers import BOARD, GAME, HEADER, OPEN, PLUS, POSITION, PUZZLE, Archive, InlinePool
 
 ROOT = Path(__file__).parents[1]
 ERROR, WARNING = "error", "warning"

@@ -8,10 +8,10 @@ import polars as pl
 import pytest
 import typer.main
 
-from pipeline import api
-from pipeline.api import Results
-from pipeline.cli.app import app
-from pipeline.settings import files
+import lexmill as api
+from lexmill import Results
+from lexmill.cli.app import app
+from lexmill.settings import files
 from tests.league import LEAGUE, publish
 
 RELEASES = [json.loads(path.read_text()) for path in sorted(Path(__file__).parent.glob("release-*.json"))]

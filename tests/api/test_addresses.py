@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from pipeline import api
-from pipeline.disk import local_path
-from tests.support import BOARD, GAME, POSITION, PUZZLE
+import lexmill as api
+from lexmill.support.disk import local_path
+from tests.helpers import BOARD, GAME, POSITION, PUZZLE
 
 SAYS = r"'s3://b/x\S*' is an address"
 

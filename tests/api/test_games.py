@@ -1,8 +1,8 @@
-import lexmill
 import pytest
 
+import lexmill
 from tests.api.test_moves import marked
-from tests.support import GAME, HEADER, PLUS
+from tests.helpers import GAME, HEADER, PLUS
 
 
 def test_a_game_has_the_turns_of_a_run(archive):

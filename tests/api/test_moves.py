@@ -2,10 +2,10 @@ import pickle
 import traceback
 from xml.etree import ElementTree
 
-import lexmill
 import pytest
 
-from tests.support import BOARD, POSITION
+import lexmill
+from tests.helpers import BOARD, POSITION
 
 
 def marked(picture):

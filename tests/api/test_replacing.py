@@ -7,12 +7,12 @@ from string import ascii_uppercase
 
 import pytest
 
-from pipeline import api
-from pipeline.api.replacing import check_output
-from pipeline.errors import LexmillError
-from pipeline.scrabble.leaves.leave_files import SHIPPED
+import lexmill as api
+from lexmill.api.replacing import check_output
+from lexmill.scrabble.leaves.leave_files import SHIPPED
+from lexmill.support.errors import LexmillError
 from tests.graph_files import kwg
-from tests.support import BOARD, GAME, PLUS, POSITION, PUZZLE, WORDS
+from tests.helpers import BOARD, GAME, PLUS, POSITION, PUZZLE, WORDS
 
 SHEET = "solver,puzzle,answer\nHook Bot,p.cgp,8G CATS\n"
 QUICK = ["--iterations", 20, "--candidates", 2, "--nodes", 200]

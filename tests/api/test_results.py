@@ -1,6 +1,6 @@
-import lexmill
 import pytest
 
+import lexmill
 from tests.league import SPRING, SUMMER, publish
 
 

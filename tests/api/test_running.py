@@ -1,10 +1,10 @@
 import subprocess
 import sys
 
-import lexmill
 import pytest
 
-from tests.support import GAME, POSITION
+import lexmill
+from tests.helpers import GAME, POSITION
 
 SCRIPT = """
 import lexmill
@@ -21,7 +21,7 @@ def test_a_script_needs_no_main_guard_and_gets_nothing_printed(archive):
 def test_importing_it_is_light():
     program = "import sys, lexmill; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert "pipeline.api" in imported
+    assert "lexmill" in imported
     assert not {"numpy", "numba", "polars", "pyarrow", "rich", "msgspec"} & set(imported)
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from pipeline import api
-from tests.support import POSITION, PUZZLE
+import lexmill as api
+from tests.helpers import POSITION, PUZZLE
 
 ROOT = Path(__file__).parents[2]
 LOGS = sorted((ROOT / "inputs/league/spring").glob("*.gcg"))[:4]

@@ -1,9 +1,9 @@
 from xml.etree import ElementTree
 
-import lexmill
 import pytest
 
-from tests.support import PUZZLE
+import lexmill
+from tests.helpers import PUZZLE
 
 
 def highlights(picture):

@@ -8,16 +8,16 @@ from pathlib import Path
 
 import pytest
 
-import pipeline
-from pipeline.batch.cluster import cluster_at
-from pipeline.batch.guards import check_view
-from pipeline.batch.receipts import Receipt, Task
-from pipeline.errors import LexmillError
-from pipeline.lexicon.wordlist import open_wordlist
-from pipeline.sources.verdicts import unreadable
-from pipeline.store.snapshots import newest_snapshot
+import lexmill
+from lexmill.batch.cluster import cluster_at
+from lexmill.batch.guards import check_view
+from lexmill.batch.receipts import Receipt, Task
+from lexmill.lexicon.wordlist import open_wordlist
+from lexmill.sources.verdicts import unreadable
+from lexmill.store.snapshots import newest_snapshot
+from lexmill.support.errors import LexmillError
 from tests.batch.dask_cluster import LocalCluster, wait_for
-from tests.support import GAME
+from tests.helpers import GAME
 
 pytestmark = pytest.mark.slow
 
@@ -33,7 +33,7 @@ sys.addaudithook(act)
 
 
 def installed_in(folder):
-    shutil.copytree(Path(pipeline.__file__).parent, folder / "pipeline")
+    shutil.copytree(Path(lexmill.__file__).parent, folder / "lexmill")
     (folder / "sitecustomize.py").write_text(BLIND)
     return folder
 
@@ -51,7 +51,7 @@ def test_a_worker_finds_the_bundled_list_in_its_own_lexmill(remote, tmp_path):
     address, folder = remote
     with cluster_at(address, [open_wordlist().path]) as cluster:
         found = cluster.submit(repr, [open_wordlist(), tmp_path]).result()
-    assert f"{folder}/pipeline/lexicon/data/" in found
+    assert f"{folder}/lexmill/lexicon/data/" in found
     assert repr(tmp_path) in found
 
 
@@ -75,7 +75,7 @@ def test_a_file_that_only_a_worker_cannot_open_stops_the_run(tmp_path):
 
 def test_another_lexmill_is_refused_though_it_joins_late(tmp_path):
     other = installed_in(tmp_path / "other")
-    (other / "pipeline/patched.py").write_text("")
+    (other / "lexmill/patched.py").write_text("")
     with LocalCluster(tmp_path) as local:
         local.add_worker()
         with cluster_at(local.address, []) as cluster:

@@ -10,11 +10,11 @@ import subprocess
 import psutil
 import pytest
 
-from pipeline.batch import batches
-from pipeline.batch.workers import Pool
-from pipeline.errors import LexmillError
+from lexmill.batch import batches
+from lexmill.batch.workers import Pool
+from lexmill.support.errors import LexmillError
 from tests.batch.dask_cluster import BIN, LocalCluster, wait_for
-from tests.support import BOARD, GAME, PLUS, POSITION, PUZZLE, QUICK_REVIEW
+from tests.helpers import BOARD, GAME, PLUS, POSITION, PUZZLE, QUICK_REVIEW
 
 pytestmark = pytest.mark.slow
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from pipeline import api
-from pipeline.errors import LexmillError
-from pipeline.kinds.puzzles import solved
+import lexmill as api
+from lexmill.kinds.wordsearch import solved
+from lexmill.support.errors import LexmillError
+from tests.helpers import POSITION
 from tests.store.test_migrations import stored, unpack
-from tests.support import POSITION
 
 REQUEST = "Words: robin, wren, sparrow, magpie\n"
 LARGER = {"lexmill.toml": '[generate]\nsize = "14x14"\n'}

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.batch.workers import Failure
-from pipeline.errors import LexmillError, OutOfReachError
-from pipeline.store.snapshots import newest_snapshot
-from tests.support import GAME, POSITION, InlinePool
+from lexmill.batch.workers import Failure
+from lexmill.store.snapshots import newest_snapshot
+from lexmill.support.errors import LexmillError, OutOfReachError
+from tests.helpers import GAME, POSITION, InlinePool
 
 FILES = {f"{folder}/{n}.cgp": POSITION for folder in "abc" for n in range(8)}
 

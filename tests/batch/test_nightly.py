@@ -7,12 +7,12 @@ import signal
 
 import pytest
 
-from pipeline.batch import batches
-from pipeline.disk import TEMPORARY
-from pipeline.errors import LexmillError
-from pipeline.store import publish
-from pipeline.store.runs import read_runs
-from tests.support import GAME, POSITION, InlinePool, failing_from, left_by_kills
+from lexmill.batch import batches
+from lexmill.store import publish
+from lexmill.store.runs import read_runs
+from lexmill.support.disk import TEMPORARY
+from lexmill.support.errors import LexmillError
+from tests.helpers import GAME, POSITION, InlinePool, failing_from, left_by_kills
 
 
 class DiesAfter(InlinePool):
@@ -86,7 +86,7 @@ def test_finished_batches_and_pieces_are_not_solved_again(archive, monkeypatch):
 
 
 def test_a_file_edited_during_the_run_is_picked_up_next_time(archive, monkeypatch):
-    monkeypatch.setattr("pipeline.sources.inventory._SETTLE_NS", -(10**12))
+    monkeypatch.setattr("lexmill.sources.inventory._SETTLE_NS", -(10**12))
 
     class Meddling(InlinePool):
         def solve(self, work, timeout):
@@ -111,7 +111,7 @@ def test_a_long_file_gives_the_same_rows_in_pieces(archive, monkeypatch):
 
 
 def test_a_failed_report_leaves_the_tables_published(archive, monkeypatch):
-    monkeypatch.setattr("pipeline.site.sites.write_sites", lambda *_: 1 / 0)
+    monkeypatch.setattr("lexmill.site.sites.write_sites", lambda *_: 1 / 0)
     outcome = archive.write({"a.gcg": GAME}).run(write_report=True)
     assert "the report failed" in read_runs(archive.out)["error"][0] == outcome.figures["error"]
     assert archive.rows("games", "source") == ["a.gcg"]

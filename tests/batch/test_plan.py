@@ -6,9 +6,9 @@ import time
 
 import pytest
 
-from pipeline.kinds.registry import KINDS
-from pipeline.sources import inventory, stamps
-from tests.support import BOARD, GAME, PLUS, POSITION, PUZZLE
+from lexmill.kinds.registry import KINDS
+from lexmill.sources import inventory, stamps
+from tests.helpers import BOARD, GAME, PLUS, POSITION, PUZZLE
 
 FILES = {
     "a/board.txt": BOARD,

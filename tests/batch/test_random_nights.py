@@ -8,14 +8,13 @@ import zipfile
 
 import pytest
 
-from pipeline.batch import batches
-from pipeline.disk import short_hash
-from pipeline.errors import LexmillError
-from pipeline.store import segments
-from pipeline.store.runs import read_runs
+from lexmill.batch import batches
+from lexmill.store import segments
+from lexmill.store.runs import read_runs
+from lexmill.support.errors import LexmillError
+from lexmill.support.hashes import short_hash
 from tests.batch.test_nightly import DiesAfter
-from tests.store.test_migrations import unpack
-from tests.support import (
+from tests.helpers import (
     BOARD,
     GAME,
     PLUS,
@@ -28,6 +27,7 @@ from tests.support import (
     failing_from,
     finished_game,
 )
+from tests.store.test_migrations import unpack
 
 NAMES = ["a.gcg", "b.txt", "x/a.gcg", "x/c.cgp", "x/y/d.rack", "z/e.json"]
 CONTENTS = [

@@ -2,10 +2,10 @@
 
 import pytest
 
-from pipeline.batch import nightly, reviewing
-from pipeline.review import backlog
-from pipeline.store.schemas import REVIEW_TABLES
-from tests.support import GAME, POSITION, QUICK_REVIEW, InlinePool, Killed
+from lexmill.batch import nightly, reviewing
+from lexmill.reviews import backlog
+from lexmill.store.schemas import REVIEW_TABLES
+from tests.helpers import GAME, POSITION, QUICK_REVIEW, InlinePool, Killed
 
 A_MOMENT = 1e-9  # minutes, which see one batch through
 GAMES = {

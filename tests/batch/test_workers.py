@@ -6,21 +6,21 @@ import sys
 from contextlib import closing
 from functools import partial
 
-from pipeline import cache
-from pipeline.batch.workers import Pool
+from lexmill.batch.workers import Pool
+from lexmill.support import cache
 from tests.batch.dask_cluster import wait_for
-from tests.support import GAME, PUZZLE
+from tests.helpers import GAME, PUZZLE
 
 CHORE = """
 import time
-from pipeline.cache import Chore, busy_with
+from lexmill.support.cache import Chore, busy_with
 with busy_with(Chore(is_compiling={is_compiling})):
     time.sleep({during})
 time.sleep({after})
 """
 SPY = """
 import sys
-from pipeline.cli.app import main
+from lexmill.cli.app import main
 started = []
 sys.addaudithook(lambda event, _: event == "subprocess.Popen" and started.append(event))
 main(sys.argv[1:])

@@ -14,7 +14,7 @@ def test_help_works_everywhere(command, flag, lexmill):
 
 
 def test_help_imports_nothing_heavy():
-    program = "import sys; from pipeline.cli.app import main; main(['--help']); print(*sys.modules)"
+    program = "import sys; from lexmill.cli.app import main; main(['--help']); print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "typer" in imported
     assert not {"numpy", "numba", "polars", "rich", "jinja2"} & set(imported)
@@ -34,6 +34,6 @@ def test_a_missing_file_is_one_line_and_exit_1(command, lexmill):
 
 def test_even_our_own_faults_show_no_traceback(lexmill, monkeypatch):
     monkeypatch.delenv("LEXMILL_TRACEBACK", raising=False)
-    monkeypatch.setattr("pipeline.scrabble.rack_words.draw_rack", lambda *_: 1 / 0)
+    monkeypatch.setattr("lexmill.scrabble.rack_words.draw_rack", lambda *_: 1 / 0)
     said = lexmill("rack")
     assert (said.status, said.err.startswith("error: a fault in lexmill (ZeroDivisionError")) == (1, True)

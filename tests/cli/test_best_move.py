@@ -1,7 +1,7 @@
 import pytest
 
+from tests.helpers import BOARD, POSITION
 from tests.printing.samples import pdf_pages, svg_texts
-from tests.support import BOARD, POSITION
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from pipeline import api
+import lexmill as api
+from tests.helpers import POSITION, PUZZLE, Archive
 from tests.printing.samples import pdf_pages, svg_texts
-from tests.support import POSITION, PUZZLE, Archive
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from pipeline import api
+import lexmill as api
 
 
 def test_a_spaced_grid_then_the_list(lexmill):

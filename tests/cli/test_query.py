@@ -8,8 +8,8 @@ import duckdb
 import pyarrow.ipc
 import pytest
 
-from pipeline import api
-from pipeline.cli import query
+import lexmill as api
+from lexmill.cli import query
 from tests.league import GAMES, publish, result
 
 BEST = "SELECT DISTINCT player, score FROM scores WHERE score > 110 ORDER BY score DESC"

@@ -3,10 +3,10 @@ import shutil
 import polars as pl
 import pytest
 
-from pipeline.cli.tables import show_leaderboard, show_table
-from pipeline.settings.files import ReportOptions
-from pipeline.store.lock import holding
-from pipeline.store.snapshots import open_snapshot
+from lexmill.cli.tables import show_leaderboard, show_table
+from lexmill.settings.files import ReportOptions
+from lexmill.store.lock import holding
+from lexmill.store.snapshots import open_snapshot
 from tests.league import GAMES, publish, result
 
 

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from pipeline import api
-from tests.support import GAME, POSITION
+import lexmill as api
+from tests.helpers import GAME, POSITION
 
 SAMPLE = Path(__file__).parents[2] / "inputs/league/spring/game-02.gcg"
 QUICK = ("--iterations", 20, "--candidates", 3, "--nodes", 500)

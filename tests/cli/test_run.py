@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from tests.support import GAME, PUZZLE
+from tests.helpers import GAME, PUZZLE
 
 ROOT = Path(__file__).parents[2]
 

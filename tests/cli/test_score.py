@@ -1,4 +1,4 @@
-from tests.support import GAME, PLUS
+from tests.helpers import GAME, PLUS
 
 
 def test_scrabble_plus_trace(archive, lexmill):

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
+from tests.helpers import PUZZLE
 from tests.printing.samples import pdf_pages
-from tests.support import PUZZLE
 
 
 @pytest.fixture

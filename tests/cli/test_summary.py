@@ -1,7 +1,7 @@
 import pytest
 
-from pipeline.cli.summary import show_summary
-from pipeline.settings.files import Job
+from lexmill.cli.summary import show_summary
+from lexmill.settings.files import Job
 
 PHONY = ">ann: ACEHRST 8G TCA +10 10\n"
 WITHDRAWN = PHONY + ">ann: ACEHRST -- -10 0\n"

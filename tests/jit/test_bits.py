@@ -5,8 +5,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-import pipeline.jit.compiler  # noqa: F401 (it teaches Numba the operations)
-from pipeline.jit.bits import (
+import lexmill.jit.compiler  # noqa: F401 (it teaches Numba the operations)
+from lexmill.jit.bits import (
     BYTES_AT_ONCE,
     NUMBERS_AT_ONCE,
     bytes_above,

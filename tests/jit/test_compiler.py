@@ -6,13 +6,13 @@ import sys
 import numpy as np
 import pytest
 
-from pipeline.jit.kernels import kernel
-from pipeline.lexicon.lookup import next_letters
+from lexmill.jit.kernels import kernel
+from lexmill.lexicon.lookup import next_letters
 
 LOAD = """
 import sys
-from pipeline.scrabble.notation import read_boards
-from pipeline.scrabble.rules import shipped_rules
+from lexmill.scrabble.notation import read_boards
+from lexmill.scrabble.rules import shipped_rules
 boards, _ = read_boards(["A"], shipped_rules("plain").for_board(1, 1))
 print(boards.item(), "numba.cpython.unicode" in sys.modules)
 """

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from pipeline.jit.kernels import address_of, call_at, kernel
-from pipeline.lexicon.lookup import next_letters
+from lexmill.jit.kernels import address_of, call_at, kernel
+from lexmill.lexicon.lookup import next_letters
 
 
 @kernel

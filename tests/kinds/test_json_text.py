@@ -1,7 +1,7 @@
 import pytest
 
-from pipeline.errors import InputError
-from pipeline.kinds.json_text import parse_json
+from lexmill.kinds.json_text import parse_json
+from lexmill.support.errors import InputError
 
 
 @pytest.mark.parametrize(

@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline.errors import InputError
-from pipeline.kinds.registry import KINDS, kind_of
-from pipeline.lexicon.wordlist import open_wordlist
-from pipeline.scrabble.rules import shipped_rules
-from pipeline.settings.context import Choices, Context
-from pipeline.text import Document, decode
-from tests.support import BOARD, GAME, PLUS, POSITION, PUZZLE, WORDS
+from lexmill.kinds.registry import KINDS, kind_of
+from lexmill.lexicon.wordlist import open_wordlist
+from lexmill.scrabble.rules import shipped_rules
+from lexmill.settings.context import Choices, Context
+from lexmill.support.errors import InputError
+from lexmill.support.text import Document, decode
+from tests.helpers import BOARD, GAME, PLUS, POSITION, PUZZLE, WORDS
 
 SAMPLES = {"gcg": GAME, "cgp": POSITION, "board": BOARD, "plus": PLUS, "puzzle": PUZZLE}
 SOUND = SAMPLES | {"racks": "AEINRS?\nCAT\n"}

@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.api import Results
+from lexmill import Results
 from tests.keeper import bot_game
 from tests.league import GAMES, game, publish, result
 

@@ -7,10 +7,10 @@ import pytest
 from polars.testing import assert_frame_equal
 from pytest import approx  # noqa: PT013
 
-from pipeline.leaderboards.catalogue import make_leaderboards, puzzle_leaderboards
-from pipeline.leaderboards.gleaning import Gleaner
-from pipeline.leaderboards.selection import select_games
-from pipeline.settings.files import ReportOptions
+from lexmill.leaderboards.catalogue import make_leaderboards, puzzle_leaderboards
+from lexmill.leaderboards.gleaning import Gleaner
+from lexmill.leaderboards.selection import select_games
+from lexmill.settings.files import ReportOptions
 from tests.league import LEAGUE, League, game, publish, result
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pipeline.api import Results
+from lexmill import Results
 from tests.leaderboards.test_catalogue import leaderboards, rows
 from tests.league import WITH_LEAVES, WITHOUT_LEAVES, game, publish
 

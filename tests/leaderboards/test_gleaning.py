@@ -3,11 +3,11 @@ from dataclasses import replace
 import msgspec
 from polars.testing import assert_frame_equal
 
-from pipeline.leaderboards.catalogue import NAMES, Workings, leaderboard
-from pipeline.leaderboards.gleaning import Gleaner, KeepingGleaner
-from pipeline.leaderboards.selection import select_games
-from pipeline.settings.files import ReportOptions
-from pipeline.store.segments import write_segment
+from lexmill.leaderboards.catalogue import NAMES, Workings, leaderboard
+from lexmill.leaderboards.gleaning import Gleaner, KeepingGleaner
+from lexmill.leaderboards.selection import select_games
+from lexmill.settings.files import ReportOptions
+from lexmill.store.segments import write_segment
 from tests.league import GAMES, SPRING, SUMMER, WITH_LEAVES, publish
 
 

@@ -3,11 +3,11 @@
 import polars as pl
 import pytest
 
-from pipeline.leaderboards import mistake_tables
-from pipeline.leaderboards.selection import select_games
-from pipeline.settings.files import ReportOptions
-from pipeline.store.schemas import rows_of
-from pipeline.store.snapshots import Snapshot
+from lexmill.leaderboards import mistake_tables
+from lexmill.leaderboards.selection import select_games
+from lexmill.settings.files import ReportOptions
+from lexmill.store.schemas import rows_of
+from lexmill.store.snapshots import Snapshot
 from tests.league import GAMES, publish
 
 COLUMNS = ("source", "turn", "seat", "mistake", "win_lost", "spread_lost", "remark")

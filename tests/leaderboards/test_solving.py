@@ -1,7 +1,7 @@
 import pytest
 
-from pipeline.api import Results
-from tests.support import Archive
+from lexmill import Results
+from tests.helpers import Archive
 
 OPENING = "/".join(["15"] * 15) + " ACT/ 0/0 0\n"
 BEST, LESS = "8G CAT", "8G AT"  # 10 and 4 points

@@ -7,13 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from pipeline.learning import generations, rounds
-from pipeline.learning.self_play import Tally, play_games
-from pipeline.lexicon.wordlist import open_wordlist
-from pipeline.scrabble.equity import NO_LEAVES
-from pipeline.scrabble.leaves.leave_files import SHIPPED, load_leaves, open_leaves
-from pipeline.scrabble.rules import open_rules, shipped_rules
-from pipeline.settings.context import Setup
+from lexmill.learning import generations, rounds
+from lexmill.learning.self_play import Tally, play_games
+from lexmill.lexicon.wordlist import open_wordlist
+from lexmill.scrabble.equity import NO_LEAVES
+from lexmill.scrabble.leaves.leave_files import SHIPPED, load_leaves, open_leaves
+from lexmill.scrabble.rules import open_rules, shipped_rules
+from lexmill.scrabble.setup import Setup
 
 pytestmark = pytest.mark.slow
 

@@ -5,13 +5,13 @@ from string import ascii_uppercase as LATIN
 
 import pytest
 
-from pipeline.errors import LexmillError
-from pipeline.lexicon.indexing import build_tables
-from pipeline.lexicon.languages import KWG_ORDERS
-from pipeline.lexicon.wordlist import open_wordlist
-from pipeline.scrabble.rules import shipped_rules
+from lexmill.lexicon.indexing import build_tables
+from lexmill.lexicon.languages import KWG_ORDERS
+from lexmill.lexicon.wordlist import open_wordlist
+from lexmill.scrabble.rules import shipped_rules
+from lexmill.support.errors import LexmillError
 from tests.graph_files import dawg, kwg, old_dawg
-from tests.support import GAME, WORDS
+from tests.helpers import GAME, WORDS
 
 ENGLISH = sorted(WORDS.upper().split())
 WRITERS = [kwg, dawg, old_dawg, partial(old_dawg, playability=b"")]

@@ -5,13 +5,13 @@ from string import ascii_uppercase as LATIN
 
 import pytest
 
-from pipeline.errors import LexmillError
-from pipeline.lexicon import indices
-from pipeline.lexicon.languages import KWG_ORDERS
-from pipeline.lexicon.wordlist import WrongAlphabetError, open_wordlist
-from pipeline.scrabble.rules import shipped_rules
+from lexmill.lexicon import indices
+from lexmill.lexicon.languages import KWG_ORDERS
+from lexmill.lexicon.wordlist import WrongAlphabetError, open_wordlist
+from lexmill.scrabble.rules import shipped_rules
+from lexmill.support.errors import LexmillError
 from tests.graph_files import kwg, old_dawg
-from tests.support import POSITION, WORDS
+from tests.helpers import POSITION, WORDS
 
 
 def tiles_of(language):

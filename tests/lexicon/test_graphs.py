@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.errors import InputError
-from pipeline.lexicon.graphs import kwg_paths
+from lexmill.lexicon.graphs import kwg_paths
+from lexmill.support.errors import InputError
 from tests.graph_files import kwg_of, tree_nodes
 
 ROOT = [0, False, True, 1]

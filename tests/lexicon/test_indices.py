@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 import pytest
 
-from pipeline.lexicon.indices import cached_index, load_lexicon
-from pipeline.lexicon.wordlist import open_wordlist
-from pipeline.scrabble.rules import shipped_rules
+from lexmill.lexicon.indices import cached_index, load_lexicon
+from lexmill.lexicon.wordlist import open_wordlist
+from lexmill.scrabble.rules import shipped_rules
 
 
 def index_of(tmp_path, text, rules="standard"):

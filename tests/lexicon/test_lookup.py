@@ -5,11 +5,11 @@ import random
 import numba
 import pytest
 
-from pipeline.batch.warm import load_search
-from pipeline.lexicon.hashing import extend_run
-from pipeline.lexicon.lookup import completions, neighbours
-from pipeline.scrabble.rules import shipped_rules
-from tests.support import lexicon_of
+from lexmill.batch.warm import load_search
+from lexmill.lexicon.hashing import extend_run
+from lexmill.lexicon.lookup import completions, neighbours
+from lexmill.scrabble.rules import shipped_rules
+from tests.helpers import lexicon_of
 
 TILES = shipped_rules("standard").tiles
 CHANCE = random.Random(1)

@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
-from pipeline.errors import LexmillError
-from pipeline.lexicon.wordlist import open_wordlist, read_entries
+from lexmill.lexicon.wordlist import open_wordlist, read_entries
+from lexmill.support.errors import LexmillError
 
 WORDS = ["aa", "bee", "cat", "dog", "eel", "fox"]
 DEFINED = "".join(f"{word} a kind of thing, or so [n -S]\n" for word in WORDS)

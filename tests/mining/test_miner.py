@@ -6,10 +6,10 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from pipeline import api
-from pipeline.cache import cache_dir
-from pipeline.mining.mine_options import TAGS
-from tests.support import HEADER, OPEN, POSITION, Archive
+import lexmill as api
+from lexmill.mining.mine_options import TAGS
+from lexmill.support.cache import cache_dir
+from tests.helpers import HEADER, OPEN, POSITION, Archive
 
 LEAGUE = Path(__file__).parents[2] / "inputs" / "league"
 TURN = ["origin", "origin_turn"]
@@ -87,9 +87,7 @@ def test_tags_describe_the_answer(archive):
 
 def test_the_output_folder_is_enough(archive, tmp_path, lexmill):
     archive.set_job('leaves = "own.klv2"')
-    shutil.copy(
-        Path(api.__file__).parents[1] / "scrabble/leaves/data/standard.klv2", archive.root / "own.klv2"
-    )
+    shutil.copy(Path(api.__file__).parent / "scrabble/leaves/data/standard.klv2", archive.root / "own.klv2")
     archive.wordlist.write_text(f"cat cats editors {'ab' * 9}")
     archive.write({"g.gcg": HEADER + OPEN + ">bob: DEIORS? 8G ...S +6 6\n"}).run()
     moved = archive.out.rename(tmp_path / "moved")

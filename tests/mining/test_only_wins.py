@@ -4,13 +4,13 @@ from collections import Counter
 
 import numpy as np
 
-from pipeline.lexicon.tiles import LETTER
-from pipeline.lexicon.wordlist import open_wordlist
-from pipeline.mining.only_wins import only_win
-from pipeline.scrabble.endgame.solver import Solver
-from pipeline.scrabble.move import board_after
-from pipeline.scrabble.weighing.dilemma import Situation
-from pipeline.settings.context import Setup
+from lexmill.lexicon.tiles import LETTER
+from lexmill.lexicon.wordlist import open_wordlist
+from lexmill.mining.only_wins import only_win
+from lexmill.scrabble.analysis.dilemma import Situation
+from lexmill.scrabble.endgame.solver import Solver
+from lexmill.scrabble.move import board_after
+from lexmill.scrabble.setup import Setup
 from tests.scrabble.endgame.brute_force import Puzzle
 
 

@@ -6,10 +6,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pipeline.printing.documents import print_puzzles
-from pipeline.printing.printables import BoardPuzzle, PrintOptions, RackPuzzle, ScoredWord, SearchPuzzle
-from pipeline.scrabble.rules import shipped_rules
-from pipeline.wordsearch.grid import Occurrence
+from lexmill.printing.documents import print_puzzles
+from lexmill.printing.printables import BoardPuzzle, PrintOptions, RackPuzzle, ScoredWord, SearchPuzzle
+from lexmill.scrabble.rules import shipped_rules
+from lexmill.wordsearch.grid import Occurrence
 
 CAT = Occurrence("CAT", "cat", 1, 0, "E")
 RACK = RackPuzzle(rack="QUI?", words=(ScoredWord("QUIZ", "Z", 22),), ties=1)

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline.errors import LexmillError
-from pipeline.printing import pdf
-from pipeline.printing.documents import booklet_pdf, print_puzzles
-from pipeline.printing.page_marks import Text
-from pipeline.printing.printables import PrintOptions
-from pipeline.printing.typeface import open_typeface
+from lexmill.printing import pdf
+from lexmill.printing.documents import booklet_pdf, print_puzzles
+from lexmill.printing.page_marks import Text
+from lexmill.printing.printables import PrintOptions
+from lexmill.printing.typeface import open_typeface
+from lexmill.support.errors import LexmillError
 from tests.printing.samples import RACK, board, pdf_pages, search
 
 

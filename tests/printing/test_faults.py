@@ -1,7 +1,7 @@
 from types import SimpleNamespace
 
-from pipeline.printing.faults import fault_warnings
-from pipeline.store.schemas import rows_from
+from lexmill.printing.faults import fault_warnings
+from lexmill.store.schemas import rows_from
 from tests.printing.samples import board, search
 
 

@@ -1,8 +1,8 @@
 import polars as pl
 
-from pipeline.printing.from_tables import board_puzzles, rack_puzzles, search_puzzles
-from pipeline.printing.printables import BoardPuzzle
-from pipeline.store.schemas import rows_from
+from lexmill.printing.from_tables import board_puzzles, rack_puzzles, search_puzzles
+from lexmill.printing.printables import BoardPuzzle
+from lexmill.store.schemas import rows_from
 
 
 def test_a_position_needs_only_its_board_rack_and_layout():

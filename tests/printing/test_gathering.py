@@ -2,10 +2,10 @@
 
 import pytest
 
-from pipeline.errors import LexmillError
-from pipeline.printing.choosing import Choice
-from pipeline.printing.gathering import choose
-from pipeline.store.schemas import rows_from
+from lexmill.printing.choosing import Choice
+from lexmill.printing.gathering import choose
+from lexmill.store.schemas import rows_from
+from lexmill.support.errors import LexmillError
 
 BOARDS = [("b/m.cgp", 0, 4, "bingo blank"), ("b/m.cgp", 1, 1, "bingos"), ("b/m.cgp", 2, None, None)]
 SEARCHES = [("Week 10.txt", 0, 2), ("week 9.txt", 0, 3), ("b [old]/#1", 0, 5)]

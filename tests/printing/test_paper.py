@@ -2,12 +2,12 @@ import re
 
 import pytest
 
-from pipeline.api import generate_word_search
-from pipeline.errors import LexmillError
-from pipeline.printing.page_marks import LEFT, Text
-from pipeline.printing.paper import lay_out
-from pipeline.wordsearch.generator import generate
-from pipeline.wordsearch.options import GenerateOptions
+from lexmill import generate_word_search
+from lexmill.printing.page_marks import LEFT, Text
+from lexmill.printing.paper import lay_out
+from lexmill.support.errors import LexmillError
+from lexmill.wordsearch.generator import generate
+from lexmill.wordsearch.options import GenerateOptions
 from tests.printing.samples import pdf_text, svg_texts
 
 

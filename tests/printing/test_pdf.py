@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from pipeline.errors import LexmillError
-from pipeline.printing.page_marks import LEFT, Page, Text
-from pipeline.printing.pdf import pages_pdf
-from pipeline.printing.svg import page_svg
-from pipeline.printing.typeface import open_typeface
+from lexmill.printing.page_marks import LEFT, Page, Text
+from lexmill.printing.pdf import pages_pdf
+from lexmill.printing.svg import page_svg
+from lexmill.printing.typeface import open_typeface
+from lexmill.support.errors import LexmillError
 from tests.printing.samples import pdf_text
 
 

@@ -1,4 +1,4 @@
-from pipeline.wordsearch.grid import Occurrence
+from lexmill.wordsearch.grid import Occurrence
 from tests.printing.samples import CAT, said_of, search
 
 OWL = Occurrence("OWL", "owl", 0, 1, "E")

@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.printing.diagrams import read_diagram
+from lexmill.printing.diagrams import read_diagram
 from tests.printing.samples import RACK, board, said_of
 
 

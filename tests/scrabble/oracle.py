@@ -1,6 +1,6 @@
 """A slow, obvious move generator: try every word on every square, both ways, with every use of blanks.
 
-It shares no code with the kernel. Tiles are codes, as in `pipeline.lexicon.tiles`.
+It shares no code with the kernel. Tiles are codes, as in `lexmill.lexicon.tiles`.
 """
 
 from itertools import combinations

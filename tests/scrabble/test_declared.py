@@ -1,7 +1,7 @@
 import pytest
 
-from pipeline.scrabble.declared import tile_set_with
-from tests.support import GAME, POSITION
+from lexmill.scrabble.declared import tile_set_with
+from tests.helpers import GAME, POSITION
 
 
 @pytest.mark.parametrize(

@@ -6,19 +6,19 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from pipeline.jit.kernels import kernel
-from pipeline.lexicon.indices import load_lexicon
-from pipeline.lexicon.tiles import BLANK
-from pipeline.lexicon.wordlist import open_wordlist
-from pipeline.scrabble import game as rules_of_play
-from pipeline.scrabble.game import Game, Undo
-from pipeline.scrabble.move import EXCHANGE, Move
-from pipeline.scrabble.movegen.packing import unpack_moves
-from pipeline.scrabble.movegen.ranking import find_moves
-from pipeline.scrabble.outcome import outcomes
-from pipeline.scrabble.position import Positions
-from pipeline.scrabble.rule_tables import rule_tables
-from pipeline.scrabble.rules import shipped_rules
+from lexmill.jit.kernels import kernel
+from lexmill.lexicon.indices import load_lexicon
+from lexmill.lexicon.tiles import BLANK
+from lexmill.lexicon.wordlist import open_wordlist
+from lexmill.scrabble import game as rules_of_play
+from lexmill.scrabble.game import Game, Undo
+from lexmill.scrabble.move import EXCHANGE, Move
+from lexmill.scrabble.movegen.packing import unpack_moves
+from lexmill.scrabble.movegen.ranking import find_moves
+from lexmill.scrabble.outcome import outcomes
+from lexmill.scrabble.position import Positions
+from lexmill.scrabble.rule_tables import rule_tables
+from lexmill.scrabble.rules import shipped_rules
 
 RULES = shipped_rules("standard")
 start, play, take_back, score_of, is_connected, is_over = (

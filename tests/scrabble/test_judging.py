@@ -1,6 +1,6 @@
 import random
 
-from pipeline.scrabble.judging import Proposal, judge
+from lexmill.scrabble.judging import Proposal, judge
 from tests.scrabble.movegen.test_goal import random_case
 from tests.scrabble.movegen.test_ranking import as_arrays
 from tests.scrabble.oracle import all_moves

@@ -4,9 +4,9 @@ from itertools import combinations
 
 import pytest
 
-from pipeline.scrabble import rack_words
-from pipeline.scrabble.rules import shipped_rules
-from tests.support import lexicon_of
+from lexmill.scrabble import rack_words
+from lexmill.scrabble.rules import shipped_rules
+from tests.helpers import lexicon_of
 
 RULES = shipped_rules("plain")
 VALUES = dict(zip(RULES.tiles.letters, RULES.tiles.values, strict=True))

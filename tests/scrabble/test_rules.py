@@ -2,9 +2,9 @@ from collections import Counter
 
 import pytest
 
-from pipeline.errors import LexmillError
-from pipeline.scrabble.declared import Declared, with_declared
-from pipeline.scrabble.rules import open_rules, shipped_rules
+from lexmill.scrabble.declared import Declared, with_declared
+from lexmill.scrabble.rules import open_rules, shipped_rules
+from lexmill.support.errors import LexmillError
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import datetime
 
 import pytest
 
-from pipeline.errors import LexmillError
-from tests.support import GAME, POSITION, finished_game
+from lexmill.support.errors import LexmillError
+from tests.helpers import GAME, POSITION, finished_game
 
 
 def test_the_nearest_settings_hold_and_the_event_defaults_to_the_folder(archive):

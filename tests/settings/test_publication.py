@@ -6,8 +6,8 @@ from datetime import date
 
 import pytest
 
-from pipeline.errors import LexmillError
-from tests.support import GAME, POSITION, unreadable
+from lexmill.support.errors import LexmillError
+from tests.helpers import GAME, POSITION, unreadable
 
 
 def withheld(archive):

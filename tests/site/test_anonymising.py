@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from pipeline.site.anonymising import public_names, public_paths, scrubbed_text
+from lexmill.site.anonymising import public_names, public_paths, scrubbed_text
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pipeline.scrabble.rules import shipped_rules
-from pipeline.site.boards import draw_board
+from lexmill.scrabble.rules import shipped_rules
+from lexmill.site.boards import draw_board
 from tests.league import BOARD
 
 LAYOUT = "/".join(shipped_rules("standard").layout)

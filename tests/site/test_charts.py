@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from pipeline.site.charts import MOST_BARS, form_charts, rating_chart, score_chart
+from lexmill.site.charts import MOST_BARS, form_charts, rating_chart, score_chart
 
 
 def test_score_bars_cover_every_score_once():

@@ -10,10 +10,10 @@ import polars as pl
 import pytest
 from markdown_it import MarkdownIt
 
-from pipeline.errors import LexmillError
-from pipeline.settings.files import ReportOptions
-from pipeline.site import front
-from pipeline.site.sites import write_sites
+from lexmill.settings.files import ReportOptions
+from lexmill.site import front
+from lexmill.site.sites import write_sites
+from lexmill.support.errors import LexmillError
 from tests.league import GAMES, LEAGUE, SPRING, SUMMER, League, game, publish, result
 
 NASTY = [

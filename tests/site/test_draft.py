@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from pipeline.site import game_shelf, owners, shelves, sites
+from lexmill.site import game_shelf, owners, shelves, sites
 from tests.league import LEAGUE, SPRING, WITH_LEAVES, publish, result
 from tests.site.test_contents import report
 

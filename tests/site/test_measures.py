@@ -3,8 +3,8 @@
 import polars as pl
 import pytest
 
-from pipeline.site.captions import _move_name
-from pipeline.site.pages import Pages
+from lexmill.site.captions import _move_name
+from lexmill.site.pages import Pages
 from tests.league import LEAVES, WITH_LEAVES, WITHOUT_LEAVES, game, leaves, publish
 from tests.site.test_contents import Page, report
 

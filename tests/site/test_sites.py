@@ -5,9 +5,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from pipeline import api
-from pipeline.errors import LexmillError
-from pipeline.site import sites as writing
+import lexmill as api
+from lexmill.settings.folders import open_folders
+from lexmill.site import sites as writing
+from lexmill.support.errors import LexmillError
 from tests.league import EMPTY_BOARD, GAMES, publish, result
 from tests.site.reading import found_in
 from tests.site.test_contents import Page
@@ -69,7 +70,7 @@ def test_a_mistake_that_would_withdraw_most_of_the_site_leaves_it_as_it_is(tmp_p
     with pytest.raises(
         LexmillError, match=r"stays as it was, because the mistake in lexmill.toml would withdraw 1 of"
     ):
-        outcome.check(api.running.open_folders(None, {}).job)
+        outcome.check(open_folders(None, {}).job)
     assert contents(league.out / "report") == before
     assert "Mend lexmill.toml first" in Page(league.out / "private/index.html").text
     with pytest.raises(LexmillError, match="stays as it was"):

@@ -6,9 +6,9 @@ import shutil
 
 import pytest
 
-from pipeline.errors import LexmillError
-from pipeline.site import swap as publishing
-from tests.support import Killed
+from lexmill.site import swap as publishing
+from lexmill.support.errors import LexmillError
+from tests.helpers import Killed
 
 USERS = {"CNAME": "club", "players/photo.txt": "mine", ".git/HEAD": "main"}
 

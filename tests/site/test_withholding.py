@@ -5,14 +5,14 @@ from datetime import date
 import polars as pl
 import pytest
 
-from pipeline.leaderboards.exports import read_leaderboard
-from pipeline.settings.files import ReportOptions
-from pipeline.site.sites import write_sites
-from pipeline.site.withholding import PublicSnapshot
-from pipeline.store.schemas import TABLES
+from lexmill.leaderboards.exports import read_leaderboard
+from lexmill.settings.files import ReportOptions
+from lexmill.site.sites import write_sites
+from lexmill.site.withholding import PublicSnapshot
+from lexmill.store.schemas import TABLES
+from tests.helpers import QUICK_REVIEW
 from tests.league import BOARD, EMPTY_BOARD, League, publish, result
 from tests.site.reading import found_in
-from tests.support import QUICK_REVIEW
 
 DAY = date(2026, 3, 10)
 MINED = 'answer "8D JUKEBOX"; caption "Sly Droid at bay"; tags "telltale"; origin "games/mined.gcg";'

@@ -5,10 +5,10 @@ import zipfile
 
 import pytest
 
-from pipeline import limits
-from pipeline.errors import InputError
-from pipeline.sources.archives import members
-from pipeline.sources.members import Allowance
+from lexmill.sources.archives import members
+from lexmill.sources.members import Allowance
+from lexmill.support import limits
+from lexmill.support.errors import InputError
 
 
 def unpacked(name, data):

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline import limits
-from pipeline.sources import archives, inventory
-from pipeline.sources.listings import fetch_members, list_archive
-from tests.support import GAME, POSITION
+from lexmill.sources import archives, inventory
+from lexmill.sources.listings import fetch_members, list_archive
+from lexmill.support import limits
+from tests.helpers import GAME, POSITION
 
 pytestmark = pytest.mark.usefixtures("short_logs_accepted")
 

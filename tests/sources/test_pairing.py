@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from pipeline import api
+import lexmill as api
 
 GRID = "O T T E R Q\nX L K W H V\nJ Y P M E G\nF N C K R W\nZ X B V O J\nW O C A E S\n"
 LIST = "otter\nlynx\n"

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from pipeline import limits
-from tests.support import GAME, POSITION
+from lexmill.support import limits
+from tests.helpers import GAME, POSITION
 
 pytestmark = pytest.mark.usefixtures("short_logs_accepted")
 

@@ -8,8 +8,8 @@ import zlib
 
 import pytest
 
-from pipeline import limits
-from pipeline.errors import InputError
+from lexmill.support import limits
+from lexmill.support.errors import InputError
 from tests.sources.test_archives import unpacked
 
 METHODS = [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import GAME
+from tests.helpers import GAME
 
 
 @pytest.mark.parametrize("command", [["review", "in/g.gcg"], ["generate", "oak", "elm"], ["learn"]])

@@ -14,15 +14,15 @@ import duckdb
 import polars as pl
 import pytest
 
-from pipeline.api import Results
-from pipeline.kinds.registry import KINDS
-from pipeline.store import migrations
-from pipeline.store.migrations import FORMAT_VERSION
-from pipeline.store.runs import read_runs
-from pipeline.store.schemas import TABLES, rows_of
-from pipeline.store.snapshots import open_snapshot
+from lexmill import Results
+from lexmill.kinds.registry import KINDS
+from lexmill.store import migrations
+from lexmill.store.migrations import FORMAT_VERSION
+from lexmill.store.runs import read_runs
+from lexmill.store.schemas import TABLES, rows_of
+from lexmill.store.snapshots import open_snapshot
+from tests.helpers import left_by_kills, unreadable
 from tests.site.reading import found_in
-from tests.support import left_by_kills, unreadable
 
 HERE = Path(__file__).parent
 RELEASED_VERSIONS = json.loads((HERE.parent / "release-1.json").read_text())["kind_versions"]

@@ -3,9 +3,9 @@ import shutil
 
 import pytest
 
-from pipeline.errors import LexmillError
-from pipeline.store.lock import holding
-from tests.support import GAME, POSITION
+from lexmill.store.lock import holding
+from lexmill.support.errors import LexmillError
+from tests.helpers import GAME, POSITION
 
 
 def names(folder):

@@ -5,8 +5,8 @@ import pandas as pd
 import polars as pl
 import pyarrow.parquet as pq
 
-from pipeline.store.schemas import RUNS, TABLES
-from tests.support import POSITION
+from lexmill.store.schemas import RUNS, TABLES
+from tests.helpers import POSITION
 
 TYPES = {"text": [pl.String], "integer": [pl.Int32, pl.Int64], "boolean": [pl.Boolean], "float": [pl.Float64]}
 TYPES |= {"date": [pl.Date], "timestamp": [pl.Datetime]}

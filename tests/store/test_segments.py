@@ -1,7 +1,7 @@
 import polars as pl
 
-from pipeline.store import segments
-from pipeline.store.segments import edit_segments, merge_segments, write_segment, write_segments
+from lexmill.store import segments
+from lexmill.store.segments import edit_segments, merge_segments, write_segment, write_segments
 
 
 def test_a_thousand_nights_leave_few_files_and_every_row(tmp_path):

@@ -6,8 +6,8 @@ import shutil
 import polars as pl
 import pytest
 
-from pipeline.store.runs import read_runs
-from tests.support import GAME, POSITION, InlinePool
+from lexmill.store.runs import read_runs
+from tests.helpers import GAME, POSITION, InlinePool
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def night(archive, lexmill, monkeypatch):
     """What the next run sets aside."""
 
     def run():
-        monkeypatch.setattr("pipeline.batch.workers.Pool", InlinePool)
+        monkeypatch.setattr("lexmill.batch.workers.Pool", InlinePool)
         said = lexmill("run", archive.inputs, "--out", archive.out, "--job", archive.job, "--no-report")
         assert said.status == 0
         assert archive.tables() == archive.clean_tables()

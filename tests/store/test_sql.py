@@ -9,15 +9,15 @@ import duckdb
 import polars as pl
 import pytest
 
-from pipeline import limits
-from pipeline.api import Results
-from pipeline.errors import LexmillError
-from pipeline.leaderboards.catalogue import NAMES
-from pipeline.lexicon.indices import publish_index
-from pipeline.lexicon.wordlist import open_wordlist
-from pipeline.scrabble.rules import shipped_rules
-from pipeline.store import sql
-from pipeline.store.schemas import TABLES
+from lexmill import Results
+from lexmill.leaderboards.catalogue import NAMES
+from lexmill.lexicon.indices import publish_index
+from lexmill.lexicon.wordlist import open_wordlist
+from lexmill.scrabble.rules import shipped_rules
+from lexmill.store import sql
+from lexmill.store.schemas import TABLES
+from lexmill.support import limits
+from lexmill.support.errors import LexmillError
 from tests.league import EMPTY_BOARD, GAMES, LEAGUE, SPRING, SUMMER, publish
 
 ROOT = Path(__file__).parents[2]

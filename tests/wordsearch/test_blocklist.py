@@ -1,7 +1,7 @@
 import pytest
 
-from pipeline.api import generate_word_search
-from pipeline.wordsearch.blocklist import blocked_words
+from lexmill import generate_word_search
+from lexmill.wordsearch.blocklist import blocked_words
 
 ANIMALS = ["cat", "horse", "rabbit", "goat", "sheep", "mouse", "snake", "tiger", "otter", "duck"]
 

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.errors import InputError
-from pipeline.lexicon.wordlist import open_wordlist
-from pipeline.wordsearch import bounds, trees, walk
-from pipeline.wordsearch.finder import USUAL, find, solve, solve_with_wordlist
-from pipeline.wordsearch.grid import DIRECTIONS, STEPS, Entry, Grid
-from pipeline.wordsearch.options import SearchOptions
+from lexmill.lexicon.wordlist import open_wordlist
+from lexmill.support.errors import InputError
+from lexmill.wordsearch import bounds, trees, walk
+from lexmill.wordsearch.finder import USUAL, find, solve, solve_with_wordlist
+from lexmill.wordsearch.grid import DIRECTIONS, STEPS, Entry, Grid
+from lexmill.wordsearch.options import SearchOptions
 
 
 def entries(*words):

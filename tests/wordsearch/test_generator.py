@@ -9,12 +9,12 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from pipeline.errors import InputError
-from pipeline.validation import TextFile
-from pipeline.wordsearch.finder import Solution, find
-from pipeline.wordsearch.generator import DIRECTION_CLASSES, generate
-from pipeline.wordsearch.grid import DIRECTIONS, Entry
-from pipeline.wordsearch.options import GenerateOptions, Shape
+from lexmill.support.errors import InputError
+from lexmill.support.validation import TextFile
+from lexmill.wordsearch.finder import Solution, find
+from lexmill.wordsearch.generator import DIRECTION_CLASSES, generate
+from lexmill.wordsearch.grid import DIRECTIONS, Entry
+from lexmill.wordsearch.options import GenerateOptions, Shape
 
 ANIMALS = ["otter", "badger", "heron", "lynx", "marten", "stoat"]
 

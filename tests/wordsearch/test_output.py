@@ -9,13 +9,13 @@ from typing import get_args
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.kinds.puzzles.read import read_puzzles
-from pipeline.kinds.puzzles.recognise import is_puzzle
-from pipeline.text import Document
-from pipeline.wordsearch.export import puzzle_csv, puzzle_json, puzzle_text
-from pipeline.wordsearch.finder import USUAL
-from pipeline.wordsearch.generator import generate
-from pipeline.wordsearch.options import GenerateOptions, Shape
+from lexmill.kinds.wordsearch.read import read_puzzles
+from lexmill.kinds.wordsearch.recognise import is_puzzle
+from lexmill.support.text import Document
+from lexmill.wordsearch.export import puzzle_csv, puzzle_json, puzzle_text
+from lexmill.wordsearch.finder import USUAL
+from lexmill.wordsearch.generator import generate
+from lexmill.wordsearch.options import GenerateOptions, Shape
 
 WORDS = ["кошка", "Crème brûlée", "New Hampshire", "rock 'n' roll", "AT", "key", "Words", "x-ray", "Straße"]
 

@@ -1,9 +1,9 @@
 import pytest
 
-from pipeline.wordsearch.finder import Solution, find
-from pipeline.wordsearch.grid import Entry, Grid
-from pipeline.wordsearch.options import SearchOptions
-from pipeline.wordsearch.proofreading import proofread
+from lexmill.wordsearch.finder import Solution, find
+from lexmill.wordsearch.grid import Entry, Grid
+from lexmill.wordsearch.options import SearchOptions
+from lexmill.wordsearch.proofreading import proofread
 
 
 def faults(rows, words, **options):

@@ -1,4 +1,4 @@
-from tests.support import PUZZLE
+from tests.helpers import PUZZLE
 
 LISTS = [
     "oak, elm, ash, yew",

@@ -3,9 +3,9 @@ import dataclasses
 import msgspec
 import pytest
 
-from pipeline.kinds.answers.changes import changed_verdicts
-from pipeline.store.snapshots import open_snapshot
-from tests.support import WORDS
+from lexmill.kinds.answers.changes import changed_verdicts
+from lexmill.store.snapshots import open_snapshot
+from tests.helpers import WORDS
 
 OPENING = "/".join(["15"] * 15) + " ACT/ 0/0 0\n"
 HEADING = "solver,puzzle,answer\n"

@@ -1,9 +1,9 @@
 import pytest
 
-from pipeline.printing.from_tables import board_puzzles, rack_puzzles, search_puzzles
-from pipeline.printing.search_cards import search_answer
-from pipeline.printing.tile_cards import board_answer, rack_answer
-from tests.support import BOARD, POSITION, PUZZLE, WORDS, Archive
+from lexmill.printing.from_tables import board_puzzles, rack_puzzles, search_puzzles
+from lexmill.printing.search_cards import search_answer
+from lexmill.printing.tile_cards import board_answer, rack_answer
+from tests.helpers import BOARD, POSITION, PUZZLE, WORDS, Archive
 
 EMPTY = "/".join(["15"] * 15)
 PUZZLES = {

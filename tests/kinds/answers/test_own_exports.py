@@ -1,8 +1,8 @@
 import pytest
 
-from pipeline.kinds.answers.sheet import is_sheet
-from pipeline.kinds.registry import document_of
-from tests.support import POSITION
+from lexmill.kinds.answers.sheet import is_sheet
+from lexmill.kinds.registry import document_of
+from tests.helpers import POSITION
 
 QUERIES = [
     "* from answers",

@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from pipeline.errors import InputError
-from pipeline.kinds.answers.sheet import is_sheet, read_sheet
-from pipeline.kinds.registry import document_of
+from lexmill.kinds.answers.sheet import is_sheet, read_sheet
+from lexmill.kinds.registry import document_of
+from lexmill.support.errors import InputError
 
 CLEAN = "solver,puzzle,answer,date\nhookbot,a.cgp,8G CAT,2026-03-14\ntilebot,a.cgp,-AEI,2026-03-02\n"
 ROWS = [("hookbot", "a.cgp", "8G CAT", date(2026, 3, 14)), ("tilebot", "a.cgp", "-AEI", date(2026, 3, 2))]

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import HEADER, OPEN
+from tests.helpers import HEADER, OPEN
 
 WHOLE = (Path(__file__).parents[3] / "inputs/league/spring/game-01.gcg").read_text()
 RESULT = ("score", "outcome")

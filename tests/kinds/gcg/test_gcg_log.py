@@ -1,10 +1,10 @@
 import pytest
 
-from pipeline.errors import InputError
-from pipeline.kinds.gcg.events import KINDS
-from pipeline.kinds.gcg.gcg_log import read_games
-from pipeline.text import Document
-from tests.support import HEADER, OPEN
+from lexmill.kinds.gcg.events import KINDS
+from lexmill.kinds.gcg.gcg_log import read_games
+from lexmill.support.errors import InputError
+from lexmill.support.text import Document
+from tests.helpers import HEADER, OPEN
 
 
 def read(text):

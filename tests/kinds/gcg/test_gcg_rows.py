@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import GAME, HEADER, OPEN
+from tests.helpers import GAME, HEADER, OPEN
 
 TO_400 = ">ann: ACEHRST 8G CAT +400 400\n>bob: S 8G ...S +400 400\n"
 

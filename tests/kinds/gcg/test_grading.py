@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from tests.support import GAME, HEADER, POSITION
+from tests.helpers import GAME, HEADER, POSITION
 
 WORTH = {"?": 25, "S": 8, "Q": -13, "V": -6}
 COLUMNS = ("bag", "lead", "leave", "equity", "best_equity_move", "best_equity", "equity_lost")

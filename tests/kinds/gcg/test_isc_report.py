@@ -2,7 +2,7 @@ import datetime
 
 import pytest
 
-from tests.support import HEADER
+from tests.helpers import HEADER
 
 REPORT = """\
 Internet Scrabble Club, 10:Sep:10, dictionary: TWL98, time: 3 0 rated, noescape: ON, challenge: DOUBLE

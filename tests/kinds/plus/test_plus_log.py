@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from pipeline.errors import InputError
-from pipeline.kinds.plus.plus_log import is_plus, read_logs
-from pipeline.text import Document
-from tests.support import PLUS
+from lexmill.kinds.plus.plus_log import is_plus, read_logs
+from lexmill.support.errors import InputError
+from lexmill.support.text import Document
+from tests.helpers import PLUS
 
 GAME = {"dim_hand": 4, "num_letters": 18, "g1": ["ox", "mill"], "g2": ["rye"], "g3": ["a"], "g4": ["oat"]}
 

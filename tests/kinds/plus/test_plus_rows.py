@@ -1,4 +1,4 @@
-from tests.support import PLUS
+from tests.helpers import PLUS
 
 
 def test_a_game_becomes_scores_and_turns(archive):

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from pipeline import ex1
-from pipeline.kinds.plus.scoring import IllegalTurnError, play_out
+from lexmill import ex1
+from lexmill.kinds.plus.scoring import IllegalTurnError, play_out
 
 EXAMPLE = (["seta", "peeks", "deter"], ["reo", "pumas"], ["xx", "xx"], ["frs", "bern"])
 
@@ -43,7 +43,7 @@ def test_impossible_words_name_player_and_turn(words, message):
 
 def test_ex1_imports_only_the_standard_library():
     program = (
-        "import sys; before = set(sys.modules); from pipeline import ex1;"
+        "import sys; before = set(sys.modules); from lexmill import ex1;"
         "print(*{name.split('.')[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["pipeline"]
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["lexmill"]

@@ -1,8 +1,8 @@
 import pytest
 
-from pipeline.errors import InputError
-from pipeline.kinds.positions.board_file import is_board, read_board
-from pipeline.text import Document
+from lexmill.kinds.positions.board_file import is_board, read_board
+from lexmill.support.errors import InputError
+from lexmill.support.text import Document
 
 ROWS = ["-------", "---c---", "--tab--", "---t---", "-------", "-------", "-------"]
 RACK = "so?"

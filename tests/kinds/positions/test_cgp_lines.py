@@ -1,9 +1,9 @@
 import pytest
 
-from pipeline.kinds.positions.cgp_boards import is_cgp
-from pipeline.kinds.positions.cgp_lines import Lines, count_positions, read_positions
-from pipeline.scrabble.declared import Declared
-from pipeline.text import Document
+from lexmill.kinds.positions.cgp_boards import is_cgp
+from lexmill.kinds.positions.cgp_lines import Lines, count_positions, read_positions
+from lexmill.scrabble.declared import Declared
+from lexmill.support.text import Document
 
 BOARD = "15/15/15/15/15/15/15/6CaT6/15/15/15/15/15/15/15"
 

@@ -1,12 +1,12 @@
-import lexmill
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline.errors import InputError
-from pipeline.kinds.positions.board_file import is_board, read_board
-from pipeline.scrabble.rules import shipped_rules
-from pipeline.text import Document, tidied
+import lexmill
+from lexmill.kinds.positions.board_file import is_board, read_board
+from lexmill.scrabble.rules import shipped_rules
+from lexmill.support.errors import InputError
+from lexmill.support.text import Document, tidied
 from tests.kinds.positions.test_board_file import RACK, ROWS, read
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTU"

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import BOARD, POSITION
+from tests.helpers import BOARD, POSITION
 
 EMPTY = "/".join(["15"] * 15)
 

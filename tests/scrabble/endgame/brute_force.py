@@ -6,11 +6,11 @@ from collections import Counter
 
 import numpy as np
 
-from pipeline.lexicon.tiles import BLANK, TileSet
-from pipeline.scrabble.endgame.solver import EndPosition
-from pipeline.scrabble.rules import Rules
+from lexmill.lexicon.tiles import BLANK, TileSet
+from lexmill.scrabble.endgame.solver import EndPosition
+from lexmill.scrabble.rules import Rules
+from tests.helpers import lexicon_of
 from tests.scrabble.oracle import all_moves
-from tests.support import lexicon_of
 
 STUCK = 4  # the D, which no word has
 

@@ -2,10 +2,10 @@ from collections import Counter
 
 import pytest
 
-from pipeline.lexicon.tiles import BLANK
-from pipeline.scrabble.endgame import solver as solver_module
-from pipeline.scrabble.endgame.solver import Solver
-from pipeline.scrabble.move import PLAY
+from lexmill.lexicon.tiles import BLANK
+from lexmill.scrabble.endgame import solver as solver_module
+from lexmill.scrabble.endgame.solver import Solver
+from lexmill.scrabble.move import PLAY
 from tests.scrabble.endgame.brute_force import STUCK, Puzzle
 
 PLENTY = 100_000

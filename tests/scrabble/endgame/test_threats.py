@@ -1,7 +1,7 @@
-from pipeline.jit.kernels import kernel
-from pipeline.scrabble.endgame.nodes import ROOT
-from pipeline.scrabble.endgame.solver import Solver
-from pipeline.scrabble.endgame.threats import judge, survey
+from lexmill.jit.kernels import kernel
+from lexmill.scrabble.endgame.nodes import ROOT
+from lexmill.scrabble.endgame.solver import Solver
+from lexmill.scrabble.endgame.threats import judge, survey
 from tests.scrabble.endgame.brute_force import Puzzle
 
 

@@ -3,10 +3,10 @@ import re
 import numpy as np
 import pytest
 
-from pipeline.errors import LexmillError
-from pipeline.scrabble.leaves.chance_files import LEADS, load_chances, write_chances
-from pipeline.scrabble.leaves.leave_files import SHIPPED
-from tests.support import GAME, QUICK_REVIEW
+from lexmill.scrabble.leaves.chance_files import LEADS, load_chances, write_chances
+from lexmill.scrabble.leaves.leave_files import SHIPPED
+from lexmill.support.errors import LexmillError
+from tests.helpers import GAME, QUICK_REVIEW
 
 CHANCES = np.array([(LEADS + 400) / 1000, (LEADS + 500) / 1000])
 CLEAN = write_chances(CHANCES).decode()

@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from pipeline.errors import LexmillError
-from pipeline.lexicon.spelling import to_text
-from pipeline.scrabble.leaves.klv import write_klv
-from pipeline.scrabble.leaves.leave_files import SHIPPED, OtherTilesError, load_leaves, open_leaves
-from pipeline.scrabble.leaves.leave_text import read_csv
-from pipeline.scrabble.leaves.numbering import number_leaves, possible_leaves
-from pipeline.scrabble.rules import open_rules, shipped_rules
+from lexmill.lexicon.spelling import to_text
+from lexmill.scrabble.leaves.klv import write_klv
+from lexmill.scrabble.leaves.leave_files import SHIPPED, OtherTilesError, load_leaves, open_leaves
+from lexmill.scrabble.leaves.leave_text import read_csv
+from lexmill.scrabble.leaves.numbering import number_leaves, possible_leaves
+from lexmill.scrabble.rules import open_rules, shipped_rules
+from lexmill.support.errors import LexmillError
 
 HOUSE = """rack_size = 3
 [tiles]

@@ -8,19 +8,19 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from pipeline.lexicon.tiles import BLANK, TileSet
-from pipeline.scrabble.equity import LACKING, POINT, Unseen, appraise, unseen_tiles
-from pipeline.scrabble.grade import lacking_leaves, search_best, verdicts_of
-from pipeline.scrabble.leaves.numbering import number_leaves, possible_leaves, table_length
-from pipeline.scrabble.move import PLAY
-from pipeline.scrabble.movegen.memory import BY_EQUITY, BY_SCORE
-from pipeline.scrabble.movegen.packing import unpack_moves
-from pipeline.scrabble.movegen.ranking import find_moves
-from pipeline.scrabble.notation import write_any_moves
-from pipeline.scrabble.rules import Rules, shipped_rules
+from lexmill.lexicon.tiles import BLANK, TileSet
+from lexmill.scrabble.equity import LACKING, POINT, Unseen, appraise, unseen_tiles
+from lexmill.scrabble.grade import lacking_leaves, search_best, verdicts_of
+from lexmill.scrabble.leaves.numbering import number_leaves, possible_leaves, table_length
+from lexmill.scrabble.move import PLAY
+from lexmill.scrabble.movegen.memory import BY_EQUITY, BY_SCORE
+from lexmill.scrabble.movegen.packing import unpack_moves
+from lexmill.scrabble.movegen.ranking import find_moves
+from lexmill.scrabble.notation import write_any_moves
+from lexmill.scrabble.rules import Rules, shipped_rules
+from tests.helpers import lexicon_of
 from tests.scrabble.movegen.test_ranking import as_arrays, changed_board
 from tests.scrabble.oracle import all_moves
-from tests.support import lexicon_of
 
 LETTERS = ("A", "B", "CH", "D", "E", "LL", "M", "N", "O")
 

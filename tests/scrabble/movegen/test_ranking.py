@@ -7,21 +7,21 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pipeline.api import best_moves
-from pipeline.lexicon.arrays import build_lexicon
-from pipeline.lexicon.hashing import new_letter_hashes
-from pipeline.lexicon.tiles import BLANK, TileSet
-from pipeline.scrabble import movegen
-from pipeline.scrabble.equity import NO_LEAVES, POINT, unseen_tiles
-from pipeline.scrabble.grade import search_best, verdicts_of
-from pipeline.scrabble.movegen import ranking as search
-from pipeline.scrabble.movegen.memory import FEW_LETTERS
-from pipeline.scrabble.movegen.packing import unpack_moves
-from pipeline.scrabble.notation import read_boards, read_racks
-from pipeline.scrabble.position import Positions
-from pipeline.scrabble.rules import Rules, shipped_rules
+from lexmill import best_moves
+from lexmill.lexicon.arrays import build_lexicon
+from lexmill.lexicon.hashing import new_letter_hashes
+from lexmill.lexicon.tiles import BLANK, TileSet
+from lexmill.scrabble import movegen
+from lexmill.scrabble.equity import NO_LEAVES, POINT, unseen_tiles
+from lexmill.scrabble.grade import search_best, verdicts_of
+from lexmill.scrabble.movegen import ranking as search
+from lexmill.scrabble.movegen.memory import FEW_LETTERS
+from lexmill.scrabble.movegen.packing import unpack_moves
+from lexmill.scrabble.notation import read_boards, read_racks
+from lexmill.scrabble.position import Positions
+from lexmill.scrabble.rules import Rules, shipped_rules
+from tests.helpers import lexicon_of
 from tests.scrabble.oracle import all_moves
-from tests.support import lexicon_of
 
 ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZАБВГДЕЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯÄÖÜÅ"
 

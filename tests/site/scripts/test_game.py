@@ -3,7 +3,7 @@ import re
 import polars as pl
 import pytest
 
-from pipeline import api
+import lexmill as api
 from tests.league import BOARD, GAMES, WITH_LEAVES, League, game
 from tests.site.browsing import address, everywhere, expect, highlighted
 from tests.site.test_contents import report
@@ -29,7 +29,7 @@ def league(tmp_path_factory):
 @pytest.fixture(scope="module")
 def site(league):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("pipeline.site.shelves.SHARD_BYTES", 1)  # so that each game has to be looked for
+        patch.setattr("lexmill.site.shelves.SHARD_BYTES", 1)  # so that each game has to be looked for
         return report(league)
 
 

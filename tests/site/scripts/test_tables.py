@@ -16,7 +16,7 @@ def site(tmp_path_factory):
     files["Café Cup/other.gcg"] = result("Søren_Bot", 1, "Bot 7", 3)
     files["answers.csv"] = "solver,puzzle,answer\nKeen Bot,p.cgp,8H CATS\nSlow Bot,p.cgp,-\n"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("pipeline.site.pages.INLINE_BYTES", 0)  # as in a large archive
+        patch.setattr("lexmill.site.pages.INLINE_BYTES", 0)  # as in a large archive
         return report(publish(tmp_path_factory.mktemp("crowd"), files | OTHERS))
 
 

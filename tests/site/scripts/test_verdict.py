@@ -6,12 +6,12 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from pipeline.api import Results
-from pipeline.leaderboards.columns import written
-from pipeline.settings.files import ReportOptions
-from pipeline.site.sites import write_sites
+from lexmill import Results
+from lexmill.leaderboards.columns import written
+from lexmill.settings.files import ReportOptions
+from lexmill.site.sites import write_sites
+from tests.helpers import Archive
 from tests.site.browsing import expect, highlighted
-from tests.support import Archive
 
 LOG = Path(__file__).parents[3] / "inputs/league/autumn/game-02.gcg"
 

@@ -1,0 +1,133 @@
+"""One game log, replayed and graded as a run would."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import polars as pl
+
+from lexmill.api.opening import File, OnProblem, Picture, Source, choices_of, only, opened, reporting
+from lexmill.kinds.gcg.gcg_rows import GCG, ISC
+from lexmill.kinds.gcg.gcg_trace import gcg_trace
+from lexmill.kinds.kind import Kind, Rows
+from lexmill.kinds.plus import plus_rows
+from lexmill.kinds.plus.plus_trace import plus_trace
+from lexmill.kinds.results import UNFINISHED
+from lexmill.lexicon.wordlist import WordListFormat
+from lexmill.settings.context import Context
+from lexmill.site.boards import board_picture
+from lexmill.store.schemas import TABLES
+from lexmill.support.errors import InputError, LexmillError, Problem
+from lexmill.support.text import Document
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """`str()` is the game turn by turn, as `lexmill score` prints it."""
+
+    variant: str  # gcg or plus
+    players: list[str]  # by seat
+    scores: list[int]
+    finished: bool
+    turns: pl.DataFrame = field(repr=False)  # as in the table of that name
+    leaves: str | None  # the name of the table that gave its equities
+    _layout: str | None = field(repr=False)
+    _trace: Callable[[bool], Iterable[str]] = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.trace()
+
+    def trace(self, equity: bool = False) -> str:
+        """With `equity`, turns are judged by that instead of by score, if the game has leaves."""
+        return "\n".join(self._trace(equity))
+
+    def picture(self, turn: int | None = None) -> Picture:
+        """The board after a turn, or after the last, with the play marked."""
+        turns = self.turns.drop_nulls("board").filter(
+            pl.col("turn") <= (self.turns.height if turn is None else turn)
+        )
+        if turns.is_empty() or not self._layout:
+            raise LexmillError("there is no board: the game was not played on one, or not up to that turn")
+        board, move, withdrawn = turns.select("board", "move", "withdrawn").row(-1)
+        return Picture(board_picture(self._layout, board, "" if withdrawn else move or ""))
+
+    def _repr_svg_(self) -> str | None:
+        return str(self.picture()) if self.turns["board"].count() else None
+
+
+def read_game(
+    text: Source,
+    wordlist: File | None = None,
+    rules: File | None = None,
+    *,
+    leaves: File | None = None,
+    wordlist_format: WordListFormat = "auto",
+    on_problem: OnProblem | None = None,
+) -> Game:
+    """The game of a GCG log, an Internet Scrabble Club report or a Scrabble+ log."""
+    games = read_games(
+        text, wordlist, rules, leaves=leaves, wordlist_format=wordlist_format, on_problem=on_problem
+    )
+    return only(games, "game", "read_games")
+
+
+def read_games(
+    text: Source,
+    wordlist: File | None = None,
+    rules: File | None = None,
+    *,
+    leaves: File | None = None,
+    wordlist_format: WordListFormat = "auto",
+    on_problem: OnProblem | None = None,
+) -> list[Game]:
+    """Each game of a log that may hold several."""
+    choices = choices_of(wordlist, wordlist_format, rules, leaves)
+    with opened(text) as document, reporting(choices, on_problem) as context:
+        kind = _kind_of(document)
+        logged, tables = replayed(kind, document, context)
+    scores, turns = (tables[table].partition_by("item", as_dict=True) for table in ("scores", "turns"))
+    games = []
+    for own, row in zip(logged, tables["games"].sort("item").iter_rows(named=True), strict=True):
+        seats, events = scores[own.item,].sort("seat"), turns.get((own.item,), tables["turns"].clear())
+        is_plus = kind is plus_rows.PLUS
+        trace = partial(_plus_trace, own) if is_plus else partial(gcg_trace, row, seats, events)
+        players, points = seats["player"].to_list(), seats["score"].to_list()
+        games.append(
+            Game(
+                row["variant"], players, points, row["finished"], events, row["leaves"], row["layout"], trace
+            )
+        )
+    return games
+
+
+def replayed(kind: Kind, document: Document, context: Context) -> tuple[list[Any], dict[str, pl.DataFrame]]:
+    """A file's record and its rows of every table. The context gains the problems that solving finds."""
+    logged = kind.read(document, context)
+    tables = _gathered(kind.solve([logged]))
+    flaws = [*context.problems, *map(Problem._make, tables["problems"].select(Problem._fields).rows())]
+    context.problems = [flaw for flaw in flaws if flaw.code != UNFINISHED]  # `finished` says that
+    return logged, tables
+
+
+def _plus_trace(game: Any, equity: bool) -> Iterable[str]:
+    return plus_trace(game.log, game.result)
+
+
+def _kind_of(document: Document) -> Kind:
+    for kind in (plus_rows.PLUS, ISC, GCG):
+        if kind.recognises(document) or document.suffix in kind.suffixes:
+            return kind
+    raise InputError(
+        None,
+        "game",
+        "expected a GCG log, an Internet Scrabble Club report, or a Scrabble+ log with the lists g1 to g4",
+    )
+
+
+def _gathered(solved: Iterator[Rows]) -> dict[str, pl.DataFrame]:
+    parts = defaultdict(list)
+    for table, rows in solved:
+        parts[table].append(rows)
+    return {table: pl.concat([schema.to_frame(), *parts[table]]) for table, schema in TABLES.items()}

@@ -1,0 +1,174 @@
+"""The best moves of a board file or of CGP."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from numbers import Integral
+from typing import Any, Literal, NamedTuple, get_args
+
+import numpy as np
+
+from lexmill.api.opening import File, OnProblem, Picture, Source, choices_of, only, opened, reporting
+from lexmill.api.saving import Savable
+from lexmill.kinds.positions.cgp_boards import is_cgp
+from lexmill.kinds.positions.groups import Group, read_board_file, read_cgp_file
+from lexmill.kinds.positions.solving import Ranked, ranked_moves
+from lexmill.lexicon.spelling import Codes, to_text
+from lexmill.lexicon.tiles import TileSet
+from lexmill.lexicon.wordlist import WordListFormat
+from lexmill.printing.printables import BoardPuzzle
+from lexmill.scrabble.equity import Rank, unseen_tiles
+from lexmill.scrabble.explain import explain
+from lexmill.scrabble.grade import lacking_leaves
+from lexmill.scrabble.notation import write_any_moves, write_boards, write_new_tiles, write_words
+from lexmill.scrabble.rules import Rules
+from lexmill.support.errors import InputError, Warn
+
+Top = int | Literal["all"]
+
+
+class _Board(NamedTuple):
+    tiles: Codes
+    cgp: str
+    rules: Rules
+
+    def picture(self, move: str) -> Picture:
+        from lexmill.site.boards import board_picture  # `best-move` does without Polars
+
+        return Picture(board_picture("/".join(self.rules.layout), self.cgp, move))
+
+
+@dataclass(frozen=True)
+class Move:
+    """`str()` writes it as players do: `8G CaT`, or `-AEI` for an exchange."""
+
+    score: int
+    word: str  # the whole main word, in upper case; empty for an exchange
+    x: int  # the column of its first square, from 0
+    y: int
+    vertical: bool
+    tiles: str  # those taken from the rack; lower case is a blank
+    leave: str | None  # None without a table of leaves, like `equity`
+    equity: float | None
+    _written: str = field(repr=False)
+    _record: Any = field(repr=False, compare=False)
+    _board: _Board = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return self._written
+
+    def explain(self) -> str:
+        """The board with the move on it, and the sum for each word."""
+        return explain(
+            self._board.tiles, np.array([self._record]).view(np.recarray)[0], self._written, self._board.rules
+        )
+
+    def picture(self) -> Picture:
+        return self._board.picture(self._written if self.word else "")
+
+    def _repr_svg_(self) -> str:
+        return str(self.picture())
+
+
+@dataclass(frozen=True)
+class Position(Savable):
+    line: int  # where it starts in the text
+    board: str  # as CGP writes it
+    rack: str
+    moves: list[Move]  # the best first
+    _board: _Board = field(repr=False, compare=False)
+    _rank: Rank = field(repr=False, compare=False)
+    _columns: dict[str, Any] = field(repr=False, compare=False)  # those of `positions` that are printed
+
+    def picture(self) -> Picture:
+        """The board alone, which gives no answer away."""
+        return self._board.picture("")
+
+    def _repr_svg_(self) -> str:
+        return str(self.picture())
+
+    def _printable(self) -> BoardPuzzle:
+        """Ranked by equity, its task is the best move and not the highest score."""
+        rules, best = self._board.rules, self.moves[0] if self.moves else None
+        found: dict[str, Any] = {}
+        if best and self._rank == "equity" and best.equity is not None:
+            found = {"answer": str(best)}
+        elif best:
+            found = {"best_move": str(best), "best_score": best.score}
+        return BoardPuzzle(
+            **self._columns | found,
+            layout="/".join(rules.layout),
+            board=self.board,
+            rack=self.rack,
+            values=dict(zip(rules.tiles.letters, rules.tiles.values, strict=True)),
+        )
+
+
+def best_moves(
+    text: Source,
+    top: Top = 1,
+    rank: Rank = "score",
+    wordlist: File | None = None,
+    rules: File | None = None,
+    leaves: File | None = None,
+    *,
+    wordlist_format: WordListFormat = "auto",
+    on_problem: OnProblem | None = None,
+) -> list[Move]:
+    """The best moves of a board file's or a CGP line's text; none if there is no legal move."""
+    positions = solve_positions(
+        text, top, rank, wordlist, rules, leaves, wordlist_format=wordlist_format, on_problem=on_problem
+    )
+    return only(positions, "position", "solve_positions").moves
+
+
+def solve_positions(
+    text: Source,
+    top: Top = 1,
+    rank: Rank = "score",
+    wordlist: File | None = None,
+    rules: File | None = None,
+    leaves: File | None = None,
+    *,
+    wordlist_format: WordListFormat = "auto",
+    on_problem: OnProblem | None = None,
+) -> list[Position]:
+    """Each position of the text with its best moves, in order."""
+    if top != "all" and not (isinstance(top, Integral) and 0 < int(top) < 10**9):
+        raise InputError(None, "settings", f"'top' is {top!r}; expected a number from 1, or 'all'")
+    if rank not in get_args(Rank):
+        raise InputError(None, "settings", f"'rank' is {rank!r}; expected 'score' or 'equity'")
+    choices = choices_of(
+        wordlist, wordlist_format, rules, leaves, rank=rank, top=None if top == "all" else top
+    )
+    with opened(text) as document, reporting(choices, on_problem) as context:
+        read = read_cgp_file if is_cgp(document) or document.suffix == ".cgp" else read_board_file
+        groups = read(document, context)
+        solved = [position for group in groups for position in _solved(group, context.warn)]
+    return sorted(solved, key=lambda each: each.line)
+
+
+def _solved(group: Group, warn: Warn) -> Iterator[Position]:
+    (boards, racks), rules, lines = group.positions, group.setup.rules, group.details["line"]
+    own = [_Board(*each, rules) for each in zip(boards, write_boards(boards, rules.tiles), strict=True)]
+    ranked: list[list[Move]] = [[] for _ in own]
+    for run in ranked_moves(group, unseen_tiles(rules, group.positions)):
+        for at, fields in zip(run.found.positions, _fields_of(run, rules.tiles), strict=True):
+            ranked[at].append(Move(*(*fields, own[at])))
+        bests, searched = run.found.bests, run.found.searched
+        for row, message in lacking_leaves(bests, racks[searched], rules.tiles, group.setup.leaves_name):
+            warn(lines[searched.start + row], "leave-lacking", message)
+    printed = group.details.keys() & {"source", "item", "scores", "caption", "answer"}
+    for at, rack in enumerate(to_text(racks, rules.tiles)):
+        columns = {name: group.details[name][at] for name in printed} | group.setup.names()
+        yield Position(lines[at], own[at].cgp, rack, ranked[at], own[at], group.rank, columns)
+
+
+def _fields_of(run: Ranked, tiles: TileSet) -> Iterator[tuple[Any, ...]]:
+    """Those of each Move, but for its board."""
+    moves, written = run.moves, write_any_moves(run.moves, tiles)
+    used = [new or text[1:] for new, text in zip(write_new_tiles(moves, tiles), written, strict=True)]
+    score, x, y = (moves[name].tolist() for name in ("score", "x", "y"))
+    equities = [None if math.isnan(equity) else equity for equity in run.equities.tolist()]
+    vertical, words = (moves["vertical"] != 0).tolist(), write_words(moves, tiles)
+    return zip(score, words, x, y, vertical, used, run.leaves, equities, written, moves, strict=True)

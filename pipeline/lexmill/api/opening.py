@@ -1,0 +1,123 @@
+"""What the functions share: their arguments, an input's text and settings, and where its problems go."""
+
+import os
+import traceback
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import takewhile
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from lexmill.kinds.gcg.gcg_log import declared_encoding
+from lexmill.lexicon.wordlist import WordListFormat, open_wordlist
+from lexmill.scrabble.leaves.leave_files import open_leaves
+from lexmill.scrabble.rules import open_rules
+from lexmill.settings.context import Choices, Context
+from lexmill.support import limits
+from lexmill.support.disk import local_path, read_at_most
+from lexmill.support.errors import InputError, InputWarning, LexmillError, Problem, too_large
+from lexmill.support.text import Document, decode, storable, tidied
+
+File = str | os.PathLike[str]
+Source = str | os.PathLike[str]
+"""A text, or the Path of a file that holds it."""
+
+OnProblem = Callable[[Problem], object]
+Item = TypeVar("Item")
+
+_PACKAGE = str(Path(__file__).parents[1])
+
+
+class Picture(str):
+    """The text of an SVG file. A notebook draws it."""
+
+    def _repr_svg_(self) -> str:
+        return str(self)
+
+
+def choices_of(
+    wordlist: File | None, format: WordListFormat, rules: File | None, leaves: File | None = None, **more: Any
+) -> Choices:
+    """Like flags, these outrank what a file declares."""
+    if format not in get_args(WordListFormat):
+        raise InputError(
+            None, "settings", f"'wordlist_format' is {format!r}; expected auto, words or definitions"
+        )
+    with _as_input_error("wordlist"):
+        words = open_wordlist(Path(wordlist) if wordlist else None, format)
+    with _as_input_error("rules"):
+        chosen = open_rules(os.fspath(rules)) if rules else None
+    with _as_input_error("leaves"):
+        table = open_leaves(Path(leaves)) if leaves else None
+    return Choices(words, rules=chosen, rules_are_forced=bool(rules), leaves=table, **more)
+
+
+@contextmanager
+def opened(source: Source) -> Iterator[Document]:
+    """An InputError in the block gains the name of the file, and shows its line in a traceback."""
+    if not isinstance(source, str):
+        local_path(source)
+    try:
+        if not isinstance(source, str):
+            data = read_at_most(Path(source), limits.WHOLE_FILE_BYTES)
+            yield Document(storable(Path(source).name), decode(data, declared_encoding(data)))
+        elif len(source) > limits.WHOLE_FILE_BYTES:
+            raise too_large(limits.WHOLE_FILE_BYTES)
+        else:
+            yield Document("", tidied(storable(source)))
+    except InputError as error:
+        error.file = "" if isinstance(source, str) else os.fspath(source)
+        if error.line or error.file:
+            error.add_note(f"in {error.file or 'the text'}" + (f", line {error.line}" if error.line else ""))
+        if isinstance(source, str) and os.path.isfile(source):
+            error.add_note("A str is the input's text. To read the file of that name, pass a pathlib.Path.")
+        raise
+
+
+@contextmanager
+def reporting(choices: Choices, on_problem: OnProblem | None) -> Iterator[Context]:
+    """The problems of the block are handed on afterwards, in the order of their lines."""
+    context = Context(choices)
+    try:
+        yield context
+    finally:  # a warning may explain the error that follows it
+        for problem in sorted(context.problems, key=lambda problem: problem.line or 0):
+            (on_problem or _warn_or_raise)(problem)
+
+
+def only(items: Sequence[Item], noun: str, instead: str) -> Item:
+    if len(items) != 1:
+        raise InputError(None, "several", f"expected one {noun}, found {len(items)}; use {instead}")
+    return items[0]
+
+
+def one_or_several(given: object) -> list[object]:
+    """As a list for the settings, which take a path as text. None is no value."""
+    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return [
+        os.fspath(each) if isinstance(each, os.PathLike) else each for each in several if each is not None
+    ]
+
+
+@contextmanager
+def _as_input_error(code: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except LexmillError as error:
+        raise InputError(None, code, str(error)) from None
+
+
+def _warn_or_raise(problem: Problem) -> None:
+    if problem.severity == "error":
+        raise InputError(problem.line, problem.code, problem.message)
+    where = f"line {problem.line}: " if problem.line else ""
+    warnings.warn(where + problem.message, InputWarning, stacklevel=_frames_to_caller())
+
+
+def _frames_to_caller() -> int:
+    frames = reversed(traceback.extract_stack()[:-1])
+    is_ours = (frame.filename.startswith(_PACKAGE) or "contextlib" in frame.filename for frame in frames)
+    return 1 + sum(takewhile(bool, is_ours))

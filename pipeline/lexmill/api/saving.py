@@ -1,0 +1,72 @@
+"""Saving word searches and positions as SVG or PDF."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from lexmill.api.opening import File
+from lexmill.api.replacing import check_output
+from lexmill.printing.page_marks import Paper
+from lexmill.printing.printables import Printable, PrintOptions
+from lexmill.settings.files import SettingsReader
+from lexmill.support.errors import InputError, LexmillError
+
+
+class Savable(ABC):
+    def save(
+        self,
+        output: File,
+        *,
+        answers: bool | None = None,
+        paper: Paper = "a4",
+        font: File | None = None,
+        force: bool = False,
+    ) -> None:
+        """As SVG or PDF, by the extension. By default a PDF has an answer page, and SVG is the puzzle."""
+        save([self], output, answers=answers, paper=paper, font=font, force=force)
+
+    @abstractmethod
+    def _printable(self) -> Printable: ...
+
+
+def save(
+    puzzles: Iterable[Savable],
+    output: File,
+    *,
+    item: int | None = None,
+    title: str = "",
+    paper: Paper = "a4",
+    per_page: int | None = None,
+    answers: bool | None = None,
+    font: File | None = None,
+    force: bool = False,
+) -> None:
+    """Several make a numbered booklet. `item` picks one by its place in its file, from 0."""
+    from lexmill.printing.documents import check_count, log_warnings, print_puzzles
+    from lexmill.printing.extensions import print_format
+    from lexmill.store.destinations import write_to
+
+    format = print_format(Path(output))
+    options = print_options(title=title, paper=paper, per_page=per_page, answers=answers, font=font)
+    check_output(Path(output), force, reads=[font])
+    chosen = _printables(puzzles, item)
+    check_count(len(chosen), format, ", or choose one with --item N")
+    printed = print_puzzles(chosen, format, options, alone=len(chosen) == 1)
+    log_warnings(printed.warnings)
+    write_to(Path(output), printed.content)
+
+
+def print_options(**given: Any) -> PrintOptions:
+    return SettingsReader().with_keywords(PrintOptions(), given)
+
+
+def _printables(puzzles: Iterable[Savable], item: int | None) -> list[Printable]:
+    records = [puzzles] if isinstance(puzzles, Savable) else list(puzzles)
+    if not all(isinstance(record, Savable) for record in records):
+        raise InputError(None, "settings", "expected word searches, or positions from solve_positions")
+    every = [record._printable() for record in records]
+    chosen = [puzzle for puzzle in every if item in (None, puzzle.item)]
+    if every and not chosen:
+        raise LexmillError(f"there is no item {item}; the items run from {every[0].item} to {every[-1].item}")
+    return chosen

@@ -1,0 +1,199 @@
+"""Solving a word search, and making one."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from lexmill.api.opening import File, OnProblem, Picture, Source, choices_of, only, opened, reporting
+from lexmill.api.saving import Savable
+from lexmill.kinds.wordsearch.pairs import has_list
+from lexmill.kinds.wordsearch.solved import Solved, read_and_solve
+from lexmill.lexicon.wordlist import WordListFormat
+from lexmill.printing.grids import grid_page, is_drawable
+from lexmill.printing.page_marks import Paper
+from lexmill.printing.paper import lay_out, title_of
+from lexmill.printing.printables import SearchPuzzle
+from lexmill.printing.svg import page_svg
+from lexmill.printing.typeface import open_typeface
+from lexmill.settings.files import SettingsReader
+from lexmill.support.errors import InputError, LexmillError
+from lexmill.support.text import Document
+from lexmill.support.validation import TextFile
+from lexmill.wordsearch import bounds, export
+from lexmill.wordsearch.export import Place
+from lexmill.wordsearch.generator import Generated, generate
+from lexmill.wordsearch.grid import Occurrence, Puzzle
+from lexmill.wordsearch.options import Format, GenerateOptions, SearchOptions
+
+_COLOURS = (31, 32, 33, 34, 35, 36)
+
+
+@dataclass(frozen=True)
+class WordSearch(Savable):
+    """A solved puzzle. `str()` is its grid, with `+` for the letters that no word uses."""
+
+    title: str | None
+    grid: tuple[str, ...]  # its rows; . is a hole
+    words: list[str]  # as it lists them
+    occurrences: list[Place]
+    absent: list[str]
+    leftover: str
+    lexicon: str | None  # the word list that was searched for, if it lists no words
+    _solved: Solved = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return self.masked()
+
+    def masked(self, mask: str = "+", colour: bool = False) -> str:
+        """With `colour`, a terminal shows each word in a colour."""
+        puzzle, solution = self._solved.puzzle, self._solved.solution
+        cells = export.masked_grid(puzzle, solution, mask)
+        for at, found in enumerate(solution.occurrences if colour else []):
+            for x, y in found.cells(solution.grid):
+                cells[y][x] = f"\x1b[1;{_COLOURS[at % len(_COLOURS)]}m{puzzle.rows[y][x]}\x1b[0m"
+        return "\n".join(" ".join(row).rstrip() for row in cells)
+
+    def render(self, format: Literal["list", "json", "csv"] = "list") -> str:
+        """Every occurrence. In CSV, only a file's first puzzle has the heading."""
+        _, item, puzzle, solution, *_ = self._solved
+        if format == "csv":
+            return export.solution_csv(item, solution).removesuffix("\n")
+        text = export.solution_json(puzzle, solution) if format == "json" else export.solution_list(solution)
+        return text.removesuffix("\n")
+
+    def picture(self, answers: bool = True) -> Picture:
+        return _picture(self._solved.puzzle, self._solved.solution.occurrences if answers else ())
+
+    def _repr_svg_(self) -> str | None:
+        return str(self.picture()) if is_drawable(self.grid) else None
+
+    def _printable(self) -> SearchPuzzle:
+        return SearchPuzzle(
+            source=self._solved.source,
+            item=self._solved.item,
+            grid=self.grid,
+            entries=tuple(self.words),
+            places=tuple(self._solved.solution.occurrences),
+            title=self.title,
+            lexicon=self.lexicon,
+        )
+
+
+@dataclass(frozen=True)
+class NewWordSearch(Savable):
+    """A generated puzzle. `str()` is its text, which `solve_word_search` reads back."""
+
+    title: str | None
+    grid: tuple[str, ...]
+    words: list[str]
+    answers: list[Place]  # those of secret words last
+    seed: int
+    _made: Generated = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return export.puzzle_text(self._made).removesuffix("\n")
+
+    def render(
+        self,
+        format: Format = "text",
+        answers: bool | None = None,
+        paper: Paper = "a4",
+        font: File | None = None,
+    ) -> bytes:
+        """The content of a file. By default, only JSON and PDF have the answers."""
+        answers = format in ("json", "pdf") if answers is None else answers
+        if format == "pdf":
+            return _pdf(self._made, paper, answers, Path(font) if font else None)
+        if format == "svg":
+            (page,) = lay_out(self._made, paper, answers=answers, endless=True)
+            return page_svg(page, title_of(self._made, answers)).encode()
+        writers = {"text": export.puzzle_text, "json": export.puzzle_json, "csv": export.puzzle_csv}
+        if format not in writers:
+            raise InputError(
+                None, "settings", f"'format' is {format!r}; expected text, json, csv, svg or pdf"
+            )
+        text = writers[format](self._made, answers)
+        # Without a byte-order mark, spreadsheets take accented letters for Windows-1252.
+        return text.encode("utf-8-sig" if format == "csv" and not text.isascii() else "utf-8")
+
+    def picture(self, answers: bool = False) -> Picture:
+        return _picture(self._made.puzzle, self._made.answers if answers else ())
+
+    def _repr_svg_(self) -> str | None:
+        return str(self.picture()) if is_drawable(self.grid) else None
+
+    def _printable(self) -> SearchPuzzle:
+        return SearchPuzzle(
+            grid=self.grid,
+            entries=tuple(self.words),
+            places=self._made.answers,
+            secret=tuple(text for text, _ in self._made.secret),
+            title=self.title,
+            message=self._made.message,
+        )
+
+
+def solve_word_search(text: Source, wordlist: File | None = None, **options: Any) -> WordSearch:
+    """Every occurrence of the puzzle's words. It takes the keywords of `solve_word_searches`."""
+    return only(solve_word_searches(text, wordlist, **options), "puzzle", "solve_word_searches")
+
+
+def solve_word_searches(
+    text: Source,
+    wordlist: File | None = None,
+    *,
+    wordlist_format: WordListFormat = "auto",
+    on_problem: OnProblem | None = None,
+    **options: Any,
+) -> list[WordSearch]:
+    """Each puzzle of a text that may hold several. `options` are the keys of the settings' `[search]`."""
+    search = SettingsReader().with_keywords(SearchOptions(), options)
+    choices = choices_of(wordlist, wordlist_format, None, search=search)
+    with opened(text) as document:
+        if not isinstance(text, str) and (listed := _list_beside(Path(text), document)):
+            choices = choices.with_list(listed)
+        with reporting(choices, on_problem) as context:
+            return list(map(_word_search, read_and_solve(document, context)))
+
+
+def generate_word_search(
+    words: Iterable[str], *, on_problem: OnProblem | None = None, **options: Any
+) -> NewWordSearch:
+    """A puzzle in which each word occurs once. `options` are the keys of the settings' `[generate]`."""
+    if isinstance(words, str):
+        raise InputError(None, "no-words", "expected a list of words, found one text")
+    chosen = SettingsReader().with_keywords(GenerateOptions(seed=secrets.randbelow(1_000_000)), options)
+    with reporting(choices_of(None, "auto", None), on_problem) as context:
+        made = generate(list(words), chosen, context.warn)
+    (rows, entries, title), answers = made.puzzle, export.places_of(made.puzzle.grid, made.answers)
+    return NewWordSearch(title, rows, [text for text, _ in entries], answers, made.seed, made)
+
+
+def _list_beside(path: Path, grid: Document) -> TextFile | None:
+    if not path.is_file() or has_list(grid):
+        return None
+    from lexmill.sources.pairing import list_beside  # Polars is slow to import
+
+    return list_beside(path, grid)
+
+
+def _word_search(solved: Solved) -> WordSearch:
+    (rows, entries, title), solution = solved.puzzle, solved.solution
+    words, absent = ([text for text, _ in some] for some in (entries, solution.absent))
+    found = export.places_of(solution.grid, solution.occurrences)
+    return WordSearch(title, rows, words, found, absent, solution.leftover(), solved.lexicon, solved)
+
+
+def _pdf(made: Generated, paper: Paper, answers: bool, font: Path | None) -> bytes:
+    from lexmill.printing.pdf import pages_pdf  # fpdf2 is slow to import
+
+    pages = lay_out(made, paper, answers=False) + (lay_out(made, paper, answers=True) if answers else [])
+    return pages_pdf(pages, title_of(made, answers=False), open_typeface(font))
+
+
+def _picture(puzzle: Puzzle, shown: Sequence[Occurrence]) -> Picture:
+    if not is_drawable(puzzle.rows):
+        raise LexmillError(f"a grid with a side over {bounds.PRINTED_SIDE} is too large to draw")
+    return Picture(page_svg(grid_page(puzzle.rows, shown), puzzle.title or "Word search"))

@@ -1,0 +1,80 @@
+"""Refusing a run that looks like an accident, before it can cost any results."""
+
+from pathlib import Path
+
+import polars as pl
+
+from lexmill.batch.cluster import can_open, unlike_worker
+from lexmill.batch.execute import Casualty
+from lexmill.batch.ledger import Ledger
+from lexmill.batch.plan import Holdings
+from lexmill.batch.receipts import Receipt, Task
+from lexmill.sources.inventory import Inventory
+from lexmill.sources.verdicts import SETTINGS
+from lexmill.store.segments import Segment
+from lexmill.store.snapshots import newest_snapshot
+from lexmill.support.errors import LexmillError, counted
+
+SIZEABLE = 20
+_RESULTS = ("games", "positions", "puzzles", "answers")
+_ADVICE = "The published results are kept. If this is intended, run with --accept-loss."
+
+
+def check_folders(inputs: Path, out: Path, accept_loss: bool) -> None:
+    if inputs.resolve() == out.resolve():
+        raise LexmillError(f"{out} cannot be both the input and the output folder")
+    if not inputs.exists() and not accept_loss and not newest_snapshot(out):
+        raise LexmillError(
+            f"the input folder {inputs} does not exist. To publish empty tables, run with --accept-loss."
+        )
+
+
+def check_inventory(inputs: Path, inventory: Inventory, holdings: Holdings) -> None:
+    """A disk that failed to mount looks just like a folder that was emptied."""
+    judged = [
+        verdict
+        for verdict in inventory.verdicts.values()
+        if (verdict.status != "skipped" or verdict.problems) and verdict.kind != SETTINGS
+    ]
+    if inventory.files.is_empty() and not judged:
+        state = "holds no input files" if inputs.exists() else "does not exist"
+        advice = _ADVICE if holdings.snapshot else "To publish empty tables, run with --accept-loss."
+        raise LexmillError(f"the input folder {inputs} {state}. {advice}")
+
+
+def check_view(tasks: list[Task], receipt: Receipt) -> None:
+    """A file that opens here and not on another machine is not at fault."""
+    for task in tasks:
+        if task.source in receipt.verdicts and isinstance(task.content, str) and can_open(task.content):
+            raise unlike_worker(f"cannot open {task.content}")
+
+
+def check_casualties(casualties: list[Casualty], file_count: int) -> None:
+    """One file may be too much for a worker. If most are, the trouble is with the machine."""
+    failed = len({casualty.task.source for casualty in casualties})
+    if failed > file_count / 2:
+        task, failure = casualties[0]
+        count = f"{failed:,} of {counted(file_count, 'file')}"
+        raise LexmillError(f"{count} failed, such as {task.source}: {failure.message}. {_ADVICE}")
+
+
+def check_results(holdings: Holdings, ledger: Ledger, segments: list[Segment]) -> None:
+    """The manifest has the rows of every table, even one whose files are lost. Moving inputs loses none."""
+    published = holdings.snapshot.segments() if holdings.snapshot else []
+    counts = {
+        "games, positions, puzzles and answers": (_results(published), _results(segments)),
+        "files with results": (_fruitful(holdings.files), _fruitful(ledger.files)),
+    }
+    for what, (before, now) in counts.items():
+        if now < before / 2 and (before >= SIZEABLE or not now):
+            raise LexmillError(f"the {what} would fall from {before:,} to {now:,}. {_ADVICE}")
+
+
+def _results(segments: list[Segment]) -> int:
+    """Racks count as one, since their rows are words."""
+    has_racks = any(segment.rows for segment in segments if segment.table == "rack_words")
+    return sum(segment.rows for segment in segments if segment.table in _RESULTS) + has_racks
+
+
+def _fruitful(files: pl.DataFrame) -> int:
+    return files.filter(pl.col("needs").is_not_null(), pl.col("status").is_in(["ok", "warning"])).height

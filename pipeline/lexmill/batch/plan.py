@@ -1,0 +1,182 @@
+"""What tonight's run has to do: the inventory, less what is published or was finished before a crash."""
+
+import shutil
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import compress
+from pathlib import Path
+
+import msgspec
+import polars as pl
+from polars import col
+
+from lexmill.batch.receipts import FileResult, Piece, Receipt
+from lexmill.kinds.registry import version_of
+from lexmill.settings.context import Choices
+from lexmill.settings.folders import Folders
+from lexmill.settings.scopes import Scopes
+from lexmill.sources.inventory import Inventory
+from lexmill.sources.stamps import with_hashes
+from lexmill.sources.verdicts import Verdict
+from lexmill.store.migrations import FORMAT_VERSION, columns_digest
+from lexmill.store.names import BATCHES
+from lexmill.store.schemas import FOLDER, REVIEW_TABLES
+from lexmill.store.segments import Segment
+from lexmill.store.snapshots import Snapshot, scan_segments
+from lexmill.support.errors import InputError
+
+RECEIPT = ".receipt"
+
+
+@dataclass(frozen=True)
+class Holdings:
+    """What the newest snapshot still holds whole."""
+
+    snapshot: Snapshot | None
+    segments: list[Segment]
+    files: pl.DataFrame  # rows of `files`; the fingerprint is null if the file has lost rows
+    damaged: int  # segments
+
+    def is_linked_as(self, scopes: Scopes) -> bool:
+        """Whether they are whole, have today's columns, and were linked with these settings."""
+        snapshot = self.snapshot
+        if not snapshot or self.damaged:
+            return False
+        return snapshot.is_current and snapshot.manifest.aliases == scopes.digest()
+
+
+@dataclass(frozen=True)
+class Plan:
+    files: pl.DataFrame  # the inventory's, with the hashes that are known
+    verdicts: dict[str, Verdict]
+    to_solve: pl.DataFrame
+    resumed: list[Receipt]
+    finished_pieces: dict[tuple[str, Piece], Receipt]
+
+
+def take_stock(snapshot: Snapshot | None) -> Holdings:
+    segments, written_as = (
+        (snapshot.segments(), snapshot.manifest.format) if snapshot else ([], FORMAT_VERSION)
+    )
+    with ThreadPoolExecutor(2) as threads:
+        whole = list(compress(segments, threads.map(Segment.is_whole, segments)))
+    files, damaged = scan_segments(whole, "files", written_as).collect(), len(segments) - len(whole)
+    return Holdings(snapshot, whole, _marking_losses(files, whole) if damaged else files, damaged)
+
+
+def _marking_losses(files: pl.DataFrame, whole: list[Segment]) -> pl.DataFrame:
+    """A file that had rows in a damaged segment loses its fingerprint, and so is solved again."""
+    of_files = (segment for segment in whole if segment.table not in ("files", *REVIEW_TABLES))
+    counts = [segment.read(["source"]).group_by("source").len("rows_left") for segment in of_files]
+    none = pl.DataFrame(schema={"source": pl.String, "rows_left": pl.Int64})
+    counted = pl.concat([none, *counts], how="vertical_relaxed").group_by("source").sum()
+    intact = col("rows_left").fill_null(0) == col("row_count")
+    files = files.join(counted, "source", "left")
+    return files.with_columns(fingerprint=pl.when(intact).then("fingerprint")).drop("rows_left")
+
+
+def make_plan(
+    inventory: Inventory, published: pl.DataFrame, folders: Folders, work: Path, full: bool
+) -> Plan:
+    if full:
+        shutil.rmtree(work / BATCHES, ignore_errors=True)
+    (work / BATCHES).mkdir(exist_ok=True)
+    receipts = _read_receipts(work / BATCHES)
+    begun = [(result.source, result.size) for receipt in receipts for result in receipt.files]
+    known = pl.concat(
+        [
+            published.select("source", "size"),
+            pl.DataFrame(begun, published.select("source", "size").schema, orient="row"),
+        ]
+    )
+    files = with_hashes(inventory, work, known.clear() if full else known)
+    to_solve = (
+        files
+        if full
+        else files.join(_up_to_date(files, published, folders), "source", "anti", maintain_order="left")
+    )
+    resumed, pieces = _usable(receipts, to_solve, folders, work / BATCHES)
+    done = [result.source for receipt in resumed for result in receipt.files]
+    return Plan(files, inventory.verdicts, to_solve.filter(~col("source").is_in(done)), resumed, pieces)
+
+
+def fingerprint(choices: Choices, kind: str, needs: str) -> str:
+    try:
+        return choices.fingerprint(needs, version_of(kind))
+    except InputError as error:
+        return str(error)
+
+
+def remembering_fingerprints() -> Callable[[Choices, str, str], str]:
+    """`fingerprint`, for many files. Choices that are alike are one object, and must outlive this."""
+    known: dict[tuple[int, str, str], str] = {}
+
+    def remembered(choices: Choices, kind: str, needs: str) -> str:
+        if (case := (id(choices), kind, needs)) not in known:
+            known[case] = fingerprint(choices, kind, needs)
+        return known[case]
+
+    return remembered
+
+
+def with_samples(files: pl.DataFrame, folders: Folders) -> pl.DataFrame:
+    """`sample` is one source for all that have the same choices, which spares asking for each."""
+    if not folders.differ_by_file():
+        return files.with_columns(
+            sample=pl.when(col("source").is_in(list(folders.by_file))).then("source").otherwise(FOLDER + "/")
+        )
+    samples: dict[int, str] = {}
+    alike = [samples.setdefault(id(folders.choices(source)), source) for source in files["source"]]
+    return files.with_columns(sample=pl.Series(alike, dtype=pl.String))
+
+
+def _up_to_date(files: pl.DataFrame, published: pl.DataFrame, folders: Folders) -> pl.DataFrame:
+    same = files.select("source", "sha256").join(
+        published.filter(col("needs").is_not_null()), ["source", "sha256"]
+    )
+    same = with_samples(same, folders)
+    cases = same.select("sample", "kind", "needs").unique()
+    wanted = [fingerprint(folders.choices(sample), kind, needs) for sample, kind, needs in cases.iter_rows()]
+    cases = cases.with_columns(fingerprint=pl.Series(wanted, dtype=pl.String))
+    return same.join(cases, cases.columns, "semi")
+
+
+def _read_receipts(folder: Path) -> list[Receipt]:
+    receipts = []
+    for path in sorted(folder.glob(f"*{RECEIPT}")):
+        try:
+            receipts.append(msgspec.msgpack.decode(path.read_bytes(), type=Receipt))
+        except (msgspec.DecodeError, UnicodeError):
+            continue
+    return [
+        receipt
+        for receipt in receipts
+        if receipt.columns == columns_digest() and receipt.files and not receipt.verdicts
+    ]
+
+
+def _usable(
+    receipts: list[Receipt], to_solve: pl.DataFrame, folders: Folders, folder: Path
+) -> tuple[list[Receipt], dict[tuple[str, Piece], Receipt]]:
+    """A finished batch is reused only if every file in it is still wanted, unchanged."""
+    if not receipts:
+        return [], {}
+    wanted, mark_of = dict(to_solve.select("source", "sha256").iter_rows()), remembering_fingerprints()
+
+    def still_holds(result: FileResult) -> bool:
+        return (
+            wanted.get(result.source, "") == result.sha256
+            and mark_of(folders.choices(result.source), result.kind, result.needs) == result.fingerprint
+        )
+
+    resumed, pieces = [], {}
+    for receipt in receipts:
+        if all(map(still_holds, receipt.files)) and all(s.is_whole() for s in receipt.segments(folder)):
+            if piece := receipt.files[0].piece:
+                pieces[receipt.files[0].source, piece] = receipt
+            else:
+                resumed.append(receipt)
+                for result in receipt.files:
+                    del wanted[result.source]
+    return resumed, pieces

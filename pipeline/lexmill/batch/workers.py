@@ -1,0 +1,217 @@
+"""Worker processes. Each solves one batch at a time, so a crash or a hang costs only that batch.
+
+This module stays light: a worker can be started before the parent has imported anything heavy.
+"""
+
+import atexit
+import ctypes
+import gc
+import logging
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any, Literal, NamedTuple
+
+from lexmill.support.cache import VARIABLE, Chore, announce, cache_dir, damage_found, note_damage, watchers
+from lexmill.support.errors import LexmillError, OutOfReachError
+
+_PR_SET_PDEATHSIG = 1
+# One worker has one core.
+_ENVIRONMENT = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+class Failure(NamedTuple):
+    """A batch that was not solved. `fatal` is nobody's fault among its files, such as a full disk."""
+
+    kind: Literal["crash", "timeout", "fault", "fatal"]
+    message: str
+
+
+class _Answer(NamedTuple):
+    content: Any
+    found_damage: bool
+
+
+class Worker:
+    def __init__(self) -> None:
+        package_parent = str(Path(__file__).parents[2])
+        program = f"import sys; sys.path.append({package_parent!r}); from {__name__} import serve; serve()"
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", program],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=None if os.environ.get("LEXMILL_TRACEBACK") else subprocess.DEVNULL,
+            env=os.environ | _ENVIRONMENT | {VARIABLE: str(cache_dir())},
+        )
+        self.timed_out = False
+        self._alarm: threading.Timer | None = None
+
+    def ask(self, request: Any, timeout: float | None, on_chore: Callable[[Chore], None]) -> Any:
+        assert self.process.stdin is not None
+        assert self.process.stdout is not None
+        try:
+            self._set_alarm(timeout)
+            pickle.dump(request, self.process.stdin)
+            self.process.stdin.flush()
+            while not isinstance(said := pickle.load(self.process.stdout), _Answer):
+                self._set_alarm(None if said else timeout)
+                if said:
+                    on_chore(said)
+            if said.found_damage:
+                note_damage()
+            return said.content
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            self.stop()
+            if self.timed_out:
+                return Failure("timeout", f"not solved within {timeout:g} seconds (see --timeout)")
+            return Failure("crash", f"its worker died ({_how_it_ended(self.process.returncode)})")
+        finally:
+            self._set_alarm(None)
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        for pipe in (self.process.stdin, self.process.stdout):
+            with suppress(OSError):
+                if pipe:
+                    pipe.close()
+
+    def _set_alarm(self, seconds: float | None) -> None:
+        if self._alarm:
+            self._alarm.cancel()
+        if seconds:
+            self._alarm = threading.Timer(seconds, self._time_out)
+            self._alarm.daemon = True
+            self._alarm.start()
+
+    def _time_out(self) -> None:
+        self.timed_out = True
+        self.process.kill()
+
+
+class Pool:
+    """As many workers as there are threads asking for one."""
+
+    def __init__(self) -> None:
+        self._idle: list[Worker] = []
+        self._all: list[Worker] = []
+        self._foreseen: list[Callable[[], None]] = []
+        self._closed = False
+        self._lock = threading.Lock()
+
+    def start_one(self) -> None:
+        with self._lock:
+            if self._closed:
+                raise LexmillError("the run was stopped")
+            self._all = [worker for worker in self._all if worker.process.returncode is None] + [Worker()]
+            self._idle.append(self._all[-1])
+
+    def foresee(self, loaders: Iterable[Callable[[], None]]) -> None:
+        """If a worker has to compile anything, each of these is called at once, on a worker of its own."""
+        self._foreseen = list(loaders)
+
+    def solve(self, batch: Any, timeout: float | None) -> Any:
+        """A Batch of files gives a Receipt, and anything else is called. Either may give a Failure."""
+        worker = self._take()
+        answer = worker.ask(batch, timeout, self._on_chore)
+        if worker.process.poll() is None:
+            self._idle.append(worker)
+        return answer
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for worker in self._all:
+                worker.process.kill()
+            for worker in self._all:
+                worker.process.wait()
+            for worker in self._idle:
+                worker.stop()
+
+    def _on_chore(self, chore: Chore) -> None:
+        announce(chore)
+        with self._lock:
+            while chore.is_compiling and self._foreseen:
+                threading.Thread(target=self._try, args=(self._foreseen.pop(),), daemon=True).start()
+
+    def _try(self, loader: Callable[[], None]) -> None:
+        """Whoever needs the kernel will meet the same trouble, and say so."""
+        with suppress(LexmillError, OSError):
+            self.solve(loader, None)
+
+    def _take(self) -> Worker:
+        """Starting up has no time limit, and no file is blamed for it."""
+        failures = 0
+        while True:
+            try:
+                worker = self._idle.pop()
+            except IndexError:
+                self.start_one()
+                continue
+            answer = worker.ask(None, None, self._on_chore)
+            if not isinstance(answer, Failure):
+                return worker
+            if (failures := failures + 1) == 3 or answer.kind != "crash":
+                raise LexmillError(f"cannot start a worker: {answer.message}")
+
+
+_cluster_pool = Pool()
+atexit.register(_cluster_pool.close)
+
+
+def solve_on_cluster(batch: Any, timeout: float | None) -> Any:
+    """What a Dask worker runs. It too hands the batch to a process that it can afford to lose."""
+    return _cluster_pool.solve(batch, timeout)
+
+
+def serve() -> None:
+    """A worker's life: answer each request on standard input, and die when that closes."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    if sys.platform == "linux":  # even a worker that hangs holding the interpreter's lock
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    logging.disable()
+    gc.set_threshold(200_000, 50, 50)  # a batch makes many tuples, and no cycles
+    requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    from lexmill.batch.solve import solve_batch
+
+    def say(message: _Answer | Chore | None) -> None:
+        pickle.dump(message, answers)
+        answers.flush()
+
+    watchers.append(say)
+    threading.Thread(target=_listen, args=(sys.stdin.buffer, requests), daemon=True).start()
+    while True:
+        request = requests.get()
+        answer: object
+        try:
+            answer = request and (request() if callable(request) else solve_batch(request))
+        except OutOfReachError as error:
+            answer = Failure("fatal", str(error))
+        except OSError as error:
+            answer = Failure("fatal", f"{error.filename or 'writing'}: {error.strerror or error}")
+        except BaseException as error:  # Polars panics are not Exceptions
+            traceback.print_exc()  # seen only with LEXMILL_TRACEBACK
+            answer = Failure("fault", f"a fault in lexmill ({type(error).__name__}: {str(error)[:200]})")
+        say(_Answer(answer, damage_found.is_set()))
+
+
+def _listen(pipe: IO[bytes], requests: "queue.SimpleQueue[Any]") -> None:
+    try:
+        while True:
+            requests.put(pickle.load(pipe))
+    finally:
+        os._exit(1)
+
+
+def _how_it_ended(status: int) -> str:
+    return signal.strsignal(-status) or f"signal {-status}" if status < 0 else f"exit code {status}"

@@ -1,0 +1,132 @@
+"""The `lexmill` command: the list of subcommands, and the one place where errors become exit codes."""
+
+import functools
+import io
+import logging
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from lexmill import __version__
+from lexmill.cli import (
+    best_move,
+    booklet,
+    generate,
+    index,
+    learn,
+    mine,
+    query,
+    rack,
+    report,
+    review,
+    run,
+    score,
+    search,
+    status,
+    suggest,
+)
+from lexmill.cli.console import show, tell
+from lexmill.support.disk import local_path
+from lexmill.support.errors import InputError, LexmillError
+
+
+def _refusing_addresses(command: Callable[..., None]) -> Callable[..., None]:
+    """Wrap a command, so that none of its paths can be an address such as s3://bucket."""
+
+    @functools.wraps(command)
+    def checked(**arguments: Any) -> None:
+        for value in arguments.values():
+            if isinstance(value, Path):
+                local_path(value)
+        command(**arguments)
+
+    return checked
+
+
+app = typer.Typer(
+    add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # importing Rich would double the time of --help
+)
+for command in (
+    run.run,
+    index.index,
+    status.status,
+    query.query,
+    report.report,
+    suggest.suggest,
+    best_move.best_move,
+    score.score,
+    review.review,
+    rack.rack,
+    search.search,
+    generate.generate,
+    mine.mine,
+    booklet.booklet,
+    learn.learn,
+    learn.duel,
+):
+    app.command()(_refusing_addresses(command))
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        show(f"lexmill {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def lexmill(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    """Solve folders of Scrabble boards, game logs, racks and word searches into Parquet tables."""
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run a command, and return its exit code. LEXMILL_TRACEBACK=1 shows where an error came from."""
+    _prepare_terminal()
+    try:
+        app(arguments, prog_name="lexmill")
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except Exception as error:
+        if os.environ.get("LEXMILL_TRACEBACK"):
+            raise
+        tell(f"error: {_explain(error)}")
+    return 1
+
+
+def _prepare_terminal() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A terminal shows only what its own encoding has. A file or a pipe must lose nothing.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    log = logging.getLogger("lexmill")
+    log.handlers, log.propagate = [_Notices()], False
+    log.setLevel(logging.INFO)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, InputError) and error.file:
+        return error.problem.located(error.file)
+    if isinstance(error, LexmillError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error)
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    return f"a fault in lexmill ({type(error).__name__}: {error}). Set LEXMILL_TRACEBACK=1 to see where."

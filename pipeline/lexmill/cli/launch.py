@@ -1,0 +1,19 @@
+"""The installed command."""
+
+import gc
+import sys
+
+from lexmill.support.interrupts import INTERRUPTED, stop_at_once_on_second_interrupt
+
+
+def launch() -> None:
+    gc.set_threshold(200_000, 50, 50)  # nearly all objects come from imports, so collecting is time lost
+    try:
+        stop_at_once_on_second_interrupt()
+        from lexmill.cli.app import main
+
+        status = main()
+    except KeyboardInterrupt:  # too early or too late for Typer to see it
+        status = INTERRUPTED
+    gc.freeze()
+    sys.exit(status)

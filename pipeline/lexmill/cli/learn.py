@@ -1,0 +1,98 @@
+"""`lexmill learn` and `lexmill duel`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lexmill.cli.console import show, tell
+from lexmill.cli.flags import Force, RulesName, Scheduler, Wordlist, WordlistFormat, Workers, option
+from lexmill.support.errors import LexmillError
+
+if TYPE_CHECKING:
+    from lexmill.scrabble.setup import Setup
+
+Games = Annotated[int, option("N", "How many games to play.", "--games", min=4, max=10**8)]
+Seed = Annotated[int, option("N", "The same seed gives the same result.", "--seed", min=0, max=2**63 - 1)]
+_TABLE = "A file of leaves; 'shipped' for the rule set's own; or 'score' to play for score alone."
+
+
+def learn(
+    output: Annotated[Path, option("FILE", "Where the leaves go: KLV2 if it ends in .klv2, else CSV.")],
+    wordlist: Wordlist = None,
+    wordlist_format: WordlistFormat = "auto",
+    rules: RulesName = None,
+    games: Games = 200_000,
+    seed: Seed = 0,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    force: Force = False,
+) -> None:
+    """Learn a table of leaves, and the chances of winning, by self-play."""
+    from lexmill.api.replacing import check_output
+    from lexmill.cli.progress import progress_display
+    from lexmill.learning import generations, rounds
+    from lexmill.scrabble.leaves.chance_files import chances_beside
+
+    setup = _setup(wordlist, wordlist_format, rules)
+    check_output(output, force, reads=[setup.wordlist.path, rules])
+    check_output(chances_beside(output), force, reads=[setup.wordlist.path, rules])
+    try:
+        with rounds.players(workers, scheduler) as executor, progress_display("Playing", "games") as progress:
+            chances = generations.learn(setup, games, seed, output, executor, progress, force)
+    except KeyboardInterrupt:
+        tell("Interrupted. The same command goes on from the last checkpoint.")
+        raise
+    show(f"Wrote {output} and {chances}, from {games:,} games.")
+
+
+def duel(
+    first: Annotated[str, typer.Argument(metavar="TABLE", help=_TABLE)],
+    second: Annotated[str, typer.Argument(metavar="OTHER", help="Likewise.")],
+    wordlist: Wordlist = None,
+    wordlist_format: WordlistFormat = "auto",
+    rules: RulesName = None,
+    games: Games = 100_000,
+    seed: Seed = 0,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Play two tables of leaves against each other, on mirrored deals."""
+    from lexmill.cli.progress import progress_display
+    from lexmill.learning import duels, rounds
+
+    setup = _setup(wordlist, wordlist_format, rules)
+    one, other = _with_table(setup, first), _with_table(setup, second)
+    with rounds.players(workers, scheduler) as executor, progress_display("Playing", "games") as progress:
+        result = duels.duel(one, other, games, seed, executor, progress)
+    show(f"{first} against {second}, {result.games:,} games (margins hold 19 times in 20)")
+    show(f"Wins: {result.win_rate:.2%} +/- {result.win_margin:.2%}")
+    show(f"Spread: {result.spread:+.2f} +/- {result.spread_margin:.2f} a game")
+
+
+def _setup(wordlist: Wordlist, wordlist_format: WordlistFormat, rules: RulesName) -> "Setup":
+    from lexmill.lexicon.wordlist import open_wordlist
+    from lexmill.scrabble.declared import language_clash
+    from lexmill.scrabble.rules import open_rules
+    from lexmill.scrabble.setup import Setup
+
+    setup = Setup(open_rules(rules or "standard"), open_wordlist(wordlist, wordlist_format))
+    if setup.rules.rack_size < 2 or setup.rules.tiles.size <= 2 * setup.rules.rack_size:
+        raise LexmillError(
+            f"the rules '{setup.rules.name}' have no leaves: too small a rack, or too few tiles"
+        )
+    if clash := language_clash(setup.rules, setup.wordlist):
+        tell(f"warning: {clash}")
+    return setup.for_new_game()
+
+
+def _with_table(setup: "Setup", table: str) -> "Setup":
+    from lexmill.scrabble.leaves.leave_files import open_leaves, shipped_leaves
+
+    if table == "score":
+        return setup
+    if file := shipped_leaves(setup.rules) if table == "shipped" else open_leaves(Path(table)):
+        return setup._replace(leave_file=file)
+    raise LexmillError(
+        f"no leaves are shipped for the rules '{setup.rules.name}'; `lexmill learn` makes some"
+    )

@@ -1,0 +1,125 @@
+"""`lexmill query`."""
+
+import io
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+import lexmill
+from lexmill.cli.console import tell
+from lexmill.cli.flags import DEFAULT_OUT, Force, Out, option
+from lexmill.store.destinations import check_destination, write_to
+from lexmill.support.errors import LexmillError, counted, quoted
+from lexmill.support.text import DIRECTION_MARKS, plain_punctuation
+
+if TYPE_CHECKING:
+    import polars as pl
+
+TERMINAL_ROWS = 1000
+FILE_FORMATS = ("parquet", "arrow", "csv", "json")
+
+_RAW_CONTROL = re.compile(f"[\x7f-\x9f{DIRECTION_MARKS}]")  # legal in JSON, but a terminal may act on them
+
+
+def query(
+    sql: Annotated[str, typer.Argument(metavar="SQL", help="A query, a .sql file, or - for standard input.")],
+    out: Out = DEFAULT_OUT,
+    format: Annotated[Literal["table", "csv", "json"], typer.Option(help="How to print the rows.")] = "table",
+    into: Annotated[
+        Path | None, option("FILE", "Write the rows to a .parquet, .arrow, .csv or .json file instead.")
+    ] = None,
+    param: Annotated[
+        list[str] | None, option("NAME=VALUE", "The value of $NAME in the query. May be repeated.")
+    ] = None,
+    bom: Annotated[
+        bool, typer.Option("--bom", help="Start CSV with the byte-order mark that Excel needs for accents.")
+    ] = False,
+    force: Force = False,
+) -> None:
+    """Run SQL over the tables. "SHOW TABLES" lists them, and "DESCRIBE turns" one table's columns."""
+    parameters = dict(map(_parameter, param or []))
+    written_as = _file_format(into) if into else format
+    if bom and written_as != "csv":
+        raise typer.BadParameter("it is only for CSV", param_hint="--bom")
+    if into:
+        check_destination(into)
+    statement = _statement(sql)
+    rows = lexmill.Results(out).sql(statement, **parameters)
+    if into:
+        from lexmill.api.replacing import check_output
+
+        # A column of words looks like a word list, but under the same heading it is an earlier export.
+        heading = _encoded(rows.clear(), "csv", False).decode().splitlines() if written_as == "csv" else None
+        check_output(into, force, reads=[sql], out=out, is_own=lambda text: text.split("\n")[:1] == heading)
+        write_to(into, _encoded(rows, written_as, bom))
+        tell(f"Wrote {counted(rows.height, 'row')} to {into}")
+    elif format == "table":
+        _show_table(rows)
+    else:
+        sys.stdout.write(_encoded(rows, format, bom).decode())
+
+
+def _statement(argument: str) -> str:
+    from lexmill.api.opening import opened
+
+    is_file = argument == "-" or (argument.lower().endswith(".sql") and not re.search(r"--\s", argument))
+    if is_file:
+        with opened(Path(argument)) as document:
+            argument = document.text
+    if not argument.isascii() and re.search("[\ud800-\udfff]", argument):
+        raise LexmillError("the query is not valid UTF-8 text")
+    # An editor's curly quotes, unless there are straight ones, inside which they may be meant.
+    return argument if "'" in argument else plain_punctuation(argument)
+
+
+def _parameter(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise typer.BadParameter(f"expected NAME=VALUE, not {quoted(text)}", param_hint="--param")
+    return name.strip().removeprefix("$"), value
+
+
+def _file_format(into: Path) -> str:
+    if (format := into.suffix.lower()[1:]) not in FILE_FORMATS:
+        raise typer.BadParameter(
+            "expected a name that ends in .parquet, .arrow, .csv or .json", param_hint="--into"
+        )
+    return format
+
+
+def _show_table(rows: "pl.DataFrame") -> None:
+    from lexmill.cli.tables import show_table
+
+    if sys.stdout.isatty() and rows.height > TERMINAL_ROWS:
+        show_table(rows.head(TERMINAL_ROWS))
+        tell(f"The first {TERMINAL_ROWS:,} of {rows.height:,} rows; a pipe or --into gets them all.")
+    else:
+        show_table(rows)
+
+
+def _encoded(rows: "pl.DataFrame", format: str, bom: bool) -> bytes:
+    import polars as pl
+    import polars.selectors as cs
+
+    from lexmill.leaderboards.exports import as_csv
+
+    if format == "csv":
+        return as_csv(rows, bom)
+    if format == "json":
+        text = rows.with_columns(cs.binary().bin.encode("hex"), cs.decimal().cast(pl.Float64)).write_json()
+        return (_RAW_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n").encode()
+    buffer = io.BytesIO()
+    # Other engines cannot read the 128-bit integers that some of Polars' arithmetic gives.
+    rows = rows.with_columns(cs.by_dtype(pl.Int128).cast(pl.Decimal(38, 0)))
+    if format == "arrow":
+        import pyarrow.ipc
+
+        table = rows.to_arrow()
+        with pyarrow.ipc.new_file(buffer, table.schema) as file:
+            file.write_table(table)
+    else:
+        rows.write_parquet(buffer)
+    return buffer.getvalue()

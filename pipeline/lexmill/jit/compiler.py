@@ -1,0 +1,203 @@
+"""Everything that needs Numba itself."""
+
+import inspect
+import pickle
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, NamedTuple, cast
+
+import llvmlite.ir
+import numba
+from numba.core import cgutils, codegen, compiler, ir, rewrites, serialize
+from numba.core.compiler_lock import global_compiler_lock
+from numba.extending import lower_builtin, register_jitable, type_callable
+
+from lexmill.jit import bits, kernels
+from lexmill.support.cache import Chore, building, read_checked, write_checked
+from lexmill.support.hashes import short_hash
+
+LOCK = global_compiler_lock  # reentrant; Numba holds it whenever it compiles
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+class _MachineCode(NamedTuple):
+    """In place of Numba's own files, which it would load and run however damaged they were."""
+
+    folder: Path
+    chore: Chore
+    until_saved: ExitStack
+
+    def load(self, key: object) -> Any:
+        """If it is missing, one process compiles it while the others wait."""
+        if code := self._read(key):
+            return code
+        self.until_saved.enter_context(building(self.folder, self.chore))
+        return self._read(key)
+
+    def save(self, key: object, code: object) -> None:
+        write_checked(self._path(key), serialize.dumps((key, code)))
+
+    def _read(self, key: object) -> Any:
+        saved_key, code = pickle.loads(data) if (data := read_checked(self._path(key))) else (None, None)
+        return code if saved_key == key else None
+
+    def _path(self, key: object) -> Path:
+        return self.folder / f"{short_hash(key)}.kernel"
+
+
+def compile_kernel(function: Callable[..., Any], cache: Path, chore: Chore) -> Callable[..., Any]:
+    users_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache)
+    try:
+        compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = users_cache
+    saved = _MachineCode(cache / f"{function.__module__}.{function.__name__}", chore, ExitStack())
+    load_or_compile = compiled.compile
+
+    def compile(types: object) -> Any:
+        with LOCK, saved.until_saved:
+            return load_or_compile(types)
+
+    # Numba readies its whole compiler before it looks in its cache, though our machine code needs none of it.
+    compiled._cache.load_overload = compiled._cache._load_overload
+    compiled._cache._cache_file, compiled.compile = saved, compile
+    return cast(Callable[..., Any], compiled)
+
+
+class _StepLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Each kernel has its own copy of a step. Compiling the step alone as well would add half to the wait."""
+
+    codegen = SimpleNamespace(set_env=lambda name, environment: None)
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+
+class _StepCompiler(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = _StepLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        return super().compile_extra(function)
+
+
+def register_step(function: Callable[..., Any], always_inline: bool) -> None:
+    register_jitable(forceinline=always_inline, pipeline_class=_StepCompiler, **_OPTIONS)(function)
+
+
+def address_of(compiled: Any, arguments: tuple[object, ...]) -> int:
+    types = tuple(map(numba.typeof, arguments))
+    compiled.compile(types)
+    result = compiled.overloads[types]
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+@type_callable(kernels.call_at)  # type: ignore[untyped-decorator]
+def _type_call_at(context: Any) -> Any:
+    return lambda address, arguments: numba.int64
+
+
+@lower_builtin(kernels.call_at, numba.int64, numba.types.BaseTuple)  # type: ignore[untyped-decorator]
+def _call_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    types, convention = signature.args[1].types, context.call_conv
+    function = builder.inttoptr(values[0], convention.get_function_type(numba.int64, types).as_pointer())
+    arguments = cgutils.unpack_tuple(builder, values[1])
+    status, result = convention.call_function(builder, function, numba.int64, types, arguments)
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return result
+
+
+def _instruction(function: Callable[..., int], emit: Callable[..., Any]) -> None:
+    """Have kernels use what `emit` builds in place of a function of `bits`."""
+    signature = numba.int64(*[numba.int64] * function.__code__.co_argcount)
+    typer: Any = lambda *types: signature  # noqa: E731
+    typer.__signature__ = inspect.signature(function)
+    type_callable(function)(lambda context: typer)
+    lower_builtin(function, *signature.args)(lambda context, builder, _, values: emit(builder, *values))
+
+
+def _rotate_right(builder: Any, value: Any, by: Any) -> Any:
+    by = builder.and_(by, by.type(63))
+    return builder.or_(
+        builder.lshr(value, by), builder.shl(value, builder.and_(builder.neg(by), by.type(63)))
+    )
+
+
+def _prefetch(builder: Any, address: Any) -> Any:
+    pointer, flag = cgutils.voidptr_t, cgutils.int32_t
+    kind = llvmlite.ir.FunctionType(llvmlite.ir.VoidType(), [pointer, flag, flag, flag])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [builder.inttoptr(address, pointer), flag(0), flag(3), flag(1)])
+    return address
+
+
+def _bytes_above(builder: Any, address: Any, limit: Any) -> Any:
+    values = _vector_at(builder, address, 8, bits.BYTES_AT_ONCE)
+    return _as_bits(builder, builder.icmp_unsigned(">", values, _repeated(builder, limit, values)))
+
+
+def _numbers_sharing(builder: Any, address: Any, wanted: Any) -> Any:
+    numbers = _vector_at(builder, address, 64, bits.NUMBERS_AT_ONCE)
+    shared = builder.and_(numbers, _repeated(builder, wanted, numbers))
+    return _as_bits(builder, builder.icmp_unsigned("!=", shared, shared.type(None)))
+
+
+def _sums_reaching(builder: Any, values: Any, weight: Any, terms: Any, limit: Any) -> Any:
+    values, terms = (_vector_at(builder, address, 32, bits.NUMBERS_AT_ONCE) for address in (values, terms))
+    sums = builder.add(builder.mul(values, _repeated(builder, weight, values)), terms)
+    return _as_bits(builder, builder.icmp_signed(">=", sums, _repeated(builder, limit, sums)))
+
+
+def _vector_at(builder: Any, address: Any, width: int, count: int) -> Any:
+    kind = llvmlite.ir.VectorType(llvmlite.ir.IntType(width), count)
+    return builder.load(builder.inttoptr(address, kind.as_pointer()), align=1, typ=kind)
+
+
+def _repeated(builder: Any, number: Any, like: Any) -> Any:
+    kind = like.type
+    first = builder.insert_element(kind(None), builder.trunc(number, kind.element), cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, llvmlite.ir.VectorType(cgutils.int32_t, kind.count)(None))
+
+
+def _as_bits(builder: Any, truths: Any) -> Any:
+    bits = builder.bitcast(truths, llvmlite.ir.IntType(truths.type.count))
+    return builder.zext(bits, llvmlite.ir.IntType(64))
+
+
+_instruction(bits.count_bits, lambda builder, value: builder.ctpop(value))
+_instruction(bits.lowest_bit, lambda builder, value: builder.cttz(value, cgutils.false_bit))
+_instruction(bits.rotate_right, _rotate_right)
+_instruction(bits.prefetch, _prefetch)
+_instruction(bits.bytes_above, _bytes_above)
+_instruction(bits.numbers_sharing, _numbers_sharing)
+_instruction(bits.sums_reaching, _sums_reaching)
+
+
+@rewrites.register_rewrite("after-inference")
+class _UnsignedIndices(rewrites.Rewrite):  # type: ignore[misc]
+    """Our kernels never count from the end of an array, so spare each access the test for that.
+
+    It also lets NUMBA_BOUNDSCHECK catch an index that is negative by mistake.
+    """
+
+    def match(self, function: Any, block: Any, types: Any, calls: Any) -> bool:
+        if function.func_id.modname.startswith("lexmill."):
+            for access in [*block.find_exprs("getitem"), *block.find_insts(ir.SetItem)]:
+                array, index, *value = calls[access].args
+                if isinstance(array, numba.types.Array):
+                    calls[access] = calls.pop(access).replace(args=(array, _unsigned(index), *value))
+        return False
+
+
+def _unsigned(index: Any) -> Any:
+    if isinstance(index, numba.types.BaseTuple):
+        return numba.types.BaseTuple.from_types([_unsigned(part) for part in index])
+    return numba.uint64 if isinstance(index, numba.types.Integer) else index

@@ -1,0 +1,114 @@
+"""Marking the rows of `answers` that are new, or whose puzzle has changed."""
+
+from collections.abc import Iterator
+
+import polars as pl
+from polars import col, when
+
+from lexmill.kinds.answers.marks import MARK, QUESTION, UNKNOWN, puzzle_versions, with_marks
+from lexmill.kinds.answers.on_boards import mark_boards
+from lexmill.kinds.answers.on_grids import mark_grids
+from lexmill.kinds.answers.on_racks import mark_racks
+from lexmill.kinds.answers.puzzle_paths import PuzzlePaths
+from lexmill.kinds.answers.sheet import NO_ITEM
+from lexmill.kinds.kind import Across, NextSnapshot
+from lexmill.store.schemas import TABLES, problem_rows
+from lexmill.store.segments import edit_segments
+from lexmill.store.snapshots import scan_segments
+from lexmill.support.errors import counted, quoted
+from lexmill.support.hashes import short_hash
+
+_MARKERS = {"positions": mark_boards, "rack_words": mark_racks, "puzzles": mark_grids}
+_CODES = ("unknown-puzzle", "which-puzzle")
+_MENTION = ["source", "puzzle"]
+_WARNINGS = 100  # of one code, for one sheet
+
+
+def mark_sheets(snapshot: NextSnapshot) -> Across:
+    sheets = [segment for segment in snapshot.segments if segment.table == "answers"]
+    if not any(segment.rows for segment in sheets):
+        return Across(snapshot.segments, _CODES, problem_rows([]))
+    stored = snapshot.scan("answers").select(*_MENTION, "puzzle_source", "mark_key").unique().collect()
+    sizes = _puzzle_counts(snapshot)
+    targets = _targets(stored.select(_MENTION).unique(), sizes, snapshot)
+    # A puzzle that cannot be read tonight may have lost its word list too, so its marks stay.
+    is_held = col("target").is_in(snapshot.held.implode()) & col("target").eq_missing(col("puzzle_source"))
+    is_due = col("mark_key").ne_missing(col("target_key")) & ~is_held.fill_null(False)
+
+    def mark(rows: pl.DataFrame) -> pl.DataFrame:
+        rows = rows.join(targets, _MENTION, "left", maintain_order="left")
+        marked = _marked(rows.filter(is_due), snapshot).select(TABLES["answers"].names())
+        return pl.concat([rows.filter(~is_due).select(marked.columns), marked]).sort("source", "item")
+
+    due = stored.join(targets, _MENTION).filter(is_due)["source"].unique()
+    sheets = list(edit_segments(snapshot.folder, sheets, due, mark))
+    others = [segment for segment in snapshot.segments if segment.table != "answers"]
+    return Across(others + sheets, _CODES, problem_rows(_warnings(scan_segments(sheets, "answers"), sizes)))
+
+
+def _puzzle_counts(snapshot: NextSnapshot) -> pl.DataFrame:
+    """How many `puzzles` each file has that has any."""
+    last_items = (
+        snapshot.scan(table).group_by("source").agg(puzzles=col("item").max() + 1) for table in _MARKERS
+    )
+    return pl.concat(last_items).collect()
+
+
+def _targets(mentions: pl.DataFrame, sizes: pl.DataFrame, snapshot: NextSnapshot) -> pl.DataFrame:
+    """The file that each mention means, and a key that changes with that file's content and settings."""
+    paths = PuzzlePaths(sizes["source"])
+    found = [paths.source_of(puzzle, sheet) for sheet, puzzle in mentions.iter_rows()]
+    versions = puzzle_versions(snapshot.scan("files"), snapshot.scan("puzzles"), set(filter(None, found)))
+    keys = {source: short_hash(source, *version) for source, version in versions.items()}
+    return mentions.with_columns(
+        target=pl.Series(found, dtype=pl.String),
+        target_key=pl.Series([keys.get(source or "", "") for source in found], dtype=pl.String),
+    )
+
+
+def _marked(rows: pl.DataFrame, snapshot: NextSnapshot) -> pl.DataFrame:
+    rows = rows.with_columns(
+        puzzle_source="target",
+        puzzle_item=col("stated_item").fill_null(0),
+        mark_key="target_key",
+        points=pl.lit(None, pl.Int64),  # so that linking works them out again, even for a sheet that is held
+    )
+    asked = ["puzzle_source", "puzzle_item", "answer"]
+    questions = rows.select(asked).rename(dict(zip(asked, QUESTION, strict=True))).drop_nulls().unique()
+    parts = (part for marker in _MARKERS.values() for part in marker(questions, snapshot))
+    marks = pl.concat([with_marks(questions.clear(), []), *parts])
+    rows = rows.drop(MARK.names()).join(marks, left_on=asked, right_on=QUESTION, how="left")
+    is_unknown = col("verdict").is_null()
+    why = (
+        when(col("target").is_null())
+        .then(pl.lit("no board, rack or word search has this path"))
+        .when(col("puzzle_item") == NO_ITEM)
+        .then(pl.lit("its item is no number"))
+        .otherwise(pl.format("the file has no puzzle as item {}; they count from 0", "puzzle_item"))
+    )
+    return rows.with_columns(
+        col("verdict").fill_null(UNKNOWN),
+        col("score", "secret_score").fill_null(0),
+        reason=when(is_unknown)
+        .then(why)
+        .when(answer="")
+        .then(pl.lit("the answer is empty"))
+        .otherwise("reason"),
+    )
+
+
+def _warnings(answers: pl.LazyFrame, sizes: pl.DataFrame) -> Iterator[tuple[object, ...]]:
+    def by_puzzle(rows: pl.LazyFrame, detail: str) -> Iterator[tuple[str, str, str, int, int]]:
+        groups = rows.group_by(*_MENTION, detail).agg(col("line").min(), pl.len()).sort("source", "line")
+        return groups.filter(pl.int_range(pl.len()).over("source") < _WARNINGS).collect().iter_rows()
+
+    unknown = answers.filter(col("verdict") == UNKNOWN, col("stated_item").ne_missing(NO_ITEM))
+    for source, puzzle, reason, line, rows in by_puzzle(unknown, "reason"):
+        cause = f"{counted(rows, 'answer')} to {quoted(puzzle, 120)} cannot be marked: {reason}"
+        yield source, line, "warning", "unknown-puzzle", cause
+    several = sizes.lazy().filter(col("puzzles") > 1).rename({"source": "puzzle_source"})
+    vague = answers.filter(col("stated_item").is_null()).join(several, "puzzle_source")
+    for source, puzzle, count, line, rows in by_puzzle(vague, "puzzles"):
+        those = counted(rows, "answer")
+        cause = f"{quoted(puzzle, 120)} has {count:,} puzzles; {those} with no item went to the first"
+        yield source, line, "warning", "which-puzzle", cause

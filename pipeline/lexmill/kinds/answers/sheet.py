@@ -1,0 +1,169 @@
+"""An answer sheet as spreadsheets save it: any delimiter, a title above the heading, columns in any order."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import polars as pl
+from polars import col, when
+
+from lexmill.kinds.answers.own_exports import is_export
+from lexmill.kinds.answers.sheet_dates import read_times
+from lexmill.support.errors import InputError, Warn, quoted
+from lexmill.support.text import EMAIL_ADDRESS, Document, is_comment
+
+NO_ITEM = -1  # in `stated_item`: the cell holds no number
+
+# Each column, and what its heading may be, the likeliest first. Microsoft Forms has a column Name of its
+# own, which may be empty, and numbers a question of that name.
+_HEADINGS = {
+    "name": ["solver", "player", "name", "your name", "full name", "name1", "name2", "username"],
+    "email": ["email", "email address", "your email", "your email address", "email1", "email2", "username"],
+    "puzzle": ["puzzle"],
+    "answer": ["answer", "your answer"],
+    "stated_item": ["item"],
+    "date": [
+        "timestamp",
+        "completion time",
+        "submitted at",
+        "submitted",
+        "date and time",
+        "datetime",
+        "date",
+    ],
+    "time": ["time", "time of day"],
+}
+_NEEDED = {"solver": ("name", "email"), "puzzle": ("puzzle",), "answer": ("answer",)}
+_EXPORT = "it is an export of the table answers, with lexmill's own columns, and so no answer sheet"
+_LINES_ABOVE = 30
+_ROWS_AT_A_TIME = 100_000
+_CURLY_QUOTED = re.compile(r"(?<![^,;\t\n]) *[“„]([^“”\"\n]*)[”“] *(?![^,;\t\n])")
+
+
+class _Heading(NamedTuple):
+    line: int
+    delimiter: str
+    cells: list[str]
+    columns: dict[str, list[int]]  # where each of ours may be, the likeliest place first
+
+    @property
+    def places(self) -> list[int]:
+        return sorted({place for places in self.columns.values() for place in places})
+
+    @property
+    def lacking(self) -> list[str]:
+        return [name for name, columns in _NEEDED.items() if self.columns.keys().isdisjoint(columns)]
+
+
+def is_sheet(document: Document) -> bool:
+    """An export of `answers` raises an InputError, so that it is skipped for that reason."""
+    heading = _heading_of(document)
+    if heading and is_export(heading.cells, _first_rows(document, heading)):
+        raise InputError(heading.line, "sheet", _EXPORT)
+    return heading is not None
+
+
+def read_sheet(document: Document, warn: Warn) -> pl.DataFrame:
+    """Those columns of `answers` that the sheet alone decides."""
+    heading = _heading_of(document)
+    assert heading
+    if lacking := heading.lacking:
+        cause = f"the sheet has no column '{lacking[0]}'; expected solver, puzzle and answer"
+        raise InputError(heading.line, "sheet", cause)
+    schema = {"line": pl.Int32} | dict.fromkeys(map(str, heading.places), pl.String)
+    found, parts = _rows(document.text, heading, warn), [pl.DataFrame(schema=schema)]
+    while some := list(islice(found, _ROWS_AT_A_TIME)):
+        parts.append(pl.DataFrame(some, schema, orient="row"))
+    # An apostrophe is how a spreadsheet is told that -AEI is no formula.
+    cells = pl.concat(parts).with_columns(col(pl.String).str.strip_chars().str.replace(r"^'([-=+@])", "$1"))
+    rows = cells.select("line", **{name: _column(name, cells, heading) for name in _HEADINGS})
+    number = (
+        col("stated_item").str.normalize("NFKC").str.extract(r"^#?([0-9]{1,9})(?:[.,]0*)?$").cast(pl.Int32)
+    )
+    for line, written in rows.filter(col("stated_item") != "", number.is_null())[
+        "line", "stated_item"
+    ].rows():
+        warn(line, "sheet-row", f"the item is {quoted(written)}; expected a number from 0")
+    unaddressed = rows.filter(~col("email").str.contains(EMAIL_ADDRESS))
+    for line, written in unaddressed.filter(col("email").str.contains("@"))["line", "email"].rows():
+        warn(line, "sheet-row", f"{quoted(written)} is no e-mail address, so the row goes by its name alone")
+    for line in unaddressed.filter(name="")["line"]:
+        warn(line, "sheet-row", "this row names no solver, so it counts for nobody")
+    return rows.with_columns(
+        *read_times(rows, warn),
+        item=pl.int_range(pl.len()),
+        name=when(col("name") != "").then("name"),
+        email=when(col("email") != "").then("email"),
+        stated_item=when(col("stated_item") != "").then(number.fill_null(NO_ITEM)),
+    )
+
+
+def _column(name: str, cells: pl.DataFrame, heading: _Heading) -> pl.Expr:
+    """Of the columns whose headings fit, return the first that holds anything of use."""
+    of_use = "@" if name == "email" else "."
+    places = map(str, heading.columns.get(name, ()))
+    return next((col(place) for place in places if cells[place].str.contains(of_use).any()), pl.lit(""))
+
+
+def _heading_of(document: Document) -> _Heading | None:
+    """One that lacks a column is still a sheet's, if it has `solver` and another."""
+    for number, line in enumerate(document.head.split("\n", _LINES_ABOVE)[:_LINES_ABOVE], 1):
+        if "answer" not in line.lower() and "puzzle" not in line.lower():
+            continue
+        for delimiter in ",;\t|":
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+            names = [cell.strip(" \t*_:#?'“”").lower().replace("e-mail", "email") for cell in cells]
+            columns = {
+                column: places
+                for column, known in _HEADINGS.items()
+                if (places := [at for each in known for at, name in enumerate(names) if name == each])
+            }
+            heading = _Heading(number, delimiter, cells, columns)
+            if len(heading.lacking) <= ("solver" in names):
+                return heading
+    return None
+
+
+def _first_rows(document: Document, heading: _Heading) -> list[list[str]]:
+    """Return the whole rows at the start of the file, which is all that recognising it may read."""
+    lines = document.head.split("\n")[heading.line :]
+    rows = csv.reader(lines if document.head == document.text else lines[:-1], delimiter=heading.delimiter)
+    return [cells for cells in rows if len(cells) == len(heading.cells)]
+
+
+def _rows(text: str, heading: _Heading, warn: Warn) -> Iterator[tuple[object, ...]]:
+    """Each with its line. Empty rows, comments and repeats of the heading are none."""
+    body = "".join(text.split("\n", heading.line)[heading.line :])
+    body = body if body.isascii() else _CURLY_QUOTED.sub(r'"\1"', body)
+    lines = (line.rstrip(" \n") + "\n" for line in io.StringIO(body))
+    reader = csv.reader(lines, delimiter=heading.delimiter, skipinitialspace=True, strict=True)
+    places, width, line = heading.places, len(heading.cells), heading.line + 1
+    try:
+        for cells in reader:
+            if cells != heading.cells and not _is_no_row(cells):
+                cells = cells if len(cells) == width else _fitted(cells, heading, line, warn)
+                yield line, *map(cells.__getitem__, places)
+            line = heading.line + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(line, "sheet", f"this row is not valid CSV ({error}); is a quote missing?") from None
+
+
+def _is_no_row(cells: list[str]) -> bool:
+    return not "".join(cells).strip(" \t-:=`") or (is_comment(cells[0]) and not any(cells[1:]))
+
+
+def _fitted(cells: list[str], heading: _Heading, line: int, warn: Warn) -> list[str]:
+    """Typed by hand, an answer such as (7,7,false,cat) has no quotes round it."""
+    width, at = len(heading.cells), heading.columns["answer"][0]
+    while len(cells) > width and not cells[-1].strip():
+        cells = cells[:-1]
+    end = at + len(cells) - width + 1
+    if end <= at + 1:
+        return cells + [""] * (width - len(cells))
+    if not ("(" in cells[at] and ")" in cells[end - 1]):
+        cause = f"this row has {len(cells)} cells, and the heading {width}; took the rest for the answer's"
+        warn(line, "sheet-row", cause)
+    return [*cells[:at], heading.delimiter.join(cells[at:end]), *cells[end:]]

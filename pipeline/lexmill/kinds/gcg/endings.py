@@ -1,0 +1,126 @@
+"""How each game ended: as its log records it or, where the last lines are missing, as its turns show."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+from polars import col
+
+from lexmill.kinds.gcg import events as e
+from lexmill.kinds.gcg.setups import LoggedGame
+from lexmill.kinds.results import NO_RESULT, UNFINISHED, Ending
+from lexmill.lexicon.tiles import BLANK, TileSet
+from lexmill.scrabble.game import SCORELESS_TURNS, end_points
+
+_ONE_PENALTY = "only one player's leftover tiles are deducted; the recorded scores stand"
+
+
+class _Event(NamedTuple):
+    kind: int
+    seat: int
+    score: int
+    withdrawn: bool
+    rack: str
+    rack_status: int
+    held: int
+    tiles: str | None
+    subject: str
+
+    @property
+    def stands(self) -> bool:
+        return self.kind == e.PLAY and not self.withdrawn
+
+
+def endings_of(games: list[LoggedGame], events: pl.DataFrame) -> list[Ending]:
+    """`events` are those that the replay kept."""
+    totals = (
+        events.group_by("game", "seat").agg(col("total").last()).rows_by_key(["game", "seat"], unique=True)
+    )
+    kept = np.bincount(events["game"].to_numpy(), minlength=len(games)).tolist()
+    endings, doubtful = [], []
+    for number, game in enumerate(games):
+        log, is_whole = game.log, kept[number] == len(game.log.events)
+        scores = [totals.get((number, seat), (0,))[0] for seat in log.players]
+        endings.append(
+            Ending(
+                log.final_scores or scores,
+                "log" if log.final_scores or (is_whole and log.has_ended) else None,
+            )
+        )
+        is_known = game.setup and is_whole and log.trusted_events >= kept[number] and len(scores) == 2
+        if is_known and not log.final_scores and (not log.has_ended or _has_one_penalty(game)):
+            doubtful.append(number)
+    if doubtful:
+        listed = events.filter(col("game").is_in(doubtful)).select("game", *_Event._fields)
+        for number, rows in listed.rows_by_key("game").items():
+            endings[number] = _inferred(games[number], list(map(_Event._make, rows)), endings[number])
+    return [ending.overruled(game.stated) for game, ending in zip(games, endings, strict=True)]
+
+
+def ending_warnings(
+    games: list[LoggedGame], endings: list[Ending], stopped: set[int]
+) -> Iterator[tuple[Any, ...]]:
+    """A game in `stopped` has a warning already, about the play that made it unfinished."""
+    for number, (game, ending) in enumerate(zip(games, endings, strict=True)):
+        last_line = game.log.events[-1][0] if game.log.events else None
+        if ending.result_from is None and number not in stopped:
+            yield game.source, last_line, "warning", UNFINISHED, NO_RESULT
+        elif ending.result_from == "log" and _has_one_penalty(game):
+            yield game.source, last_line, "warning", "one-penalty", _ONE_PENALTY
+
+
+def _has_one_penalty(game: LoggedGame) -> bool:
+    points = [score for _, _, kind, _, _, _, _, _, score, _ in game.log.events if kind == e.END_RACK]
+    return len(points) == 1 and points[0] < 0
+
+
+def _inferred(game: LoggedGame, events: list[_Event], recorded: Ending) -> Ending:
+    assert game.setup
+    tiles, turns = game.setup.rules.tiles, [event for event in events if event.kind <= e.EXCHANGE]
+    leftovers = Counter(tiles.all_tiles())
+    leftovers.subtract(
+        min(tile, BLANK)
+        for turn in turns
+        if turn.stands
+        for tile in tiles.encode(turn.tiles or "", apart=True)
+    )
+    if not turns or min(leftovers.values()) < 0:
+        return recorded
+    last = turns[-SCORELESS_TURNS:]
+    if game.log.has_ended or (len(last) == SCORELESS_TURNS and not any(turn.stands for turn in last)):
+        points = _unwritten_penalties(events, list(game.log.players), leftovers, tiles)
+    elif last[-1].stands and not last[-1].held:
+        points = {last[-1].seat: end_points(tiles.value_of(bytes(leftovers.elements())), True)}
+    else:
+        points = {}
+    scores = [
+        score + points.get(seat, 0) for seat, score in zip(game.log.players, recorded.scores, strict=True)
+    ]
+    return Ending(scores, "inferred") if points else recorded
+
+
+def _unwritten_penalties(
+    events: list[_Event], seats: list[int], leftovers: Counter[int], tiles: TileSet
+) -> dict[int, int]:
+    """By seat. None at all unless every rack is known."""
+    last = {event.seat: event for event in events if event.kind <= e.EXCHANGE}
+    written = {event.seat: event.subject for event in events if event.kind == e.END_RACK}
+    kept = {
+        seat: turn.rack
+        for seat, turn in last.items()
+        if turn.rack_status == e.FULL and turn.kind != e.EXCHANGE and not turn.stands
+    }
+    racks = {seat: Counter(tiles.encode(rack.upper(), apart=True)) for seat, rack in (kept | written).items()}
+    is_bag_empty = leftovers.total() == sum(turn.held for turn in last.values())
+    if is_bag_empty and len(racks) == 1:
+        (known,) = racks.values()
+        racks = dict.fromkeys(seats, leftovers - known) | racks
+    if not all(map(racks.get, seats)):
+        return {}
+    return {
+        seat: end_points(tiles.value_of(bytes(racks[seat].elements())), False)
+        for seat in seats
+        if seat not in written
+    }

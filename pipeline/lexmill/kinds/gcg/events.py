@@ -1,0 +1,41 @@
+"""An event is one `>` line of a log: a turn, or a change of score. This is what the replay knows of one."""
+
+from lexmill.jit.records import Record
+from lexmill.scrabble.move import EXCHANGE, PASS, PLAY, Move
+
+__all__ = ["EXCHANGE", "PASS", "PLAY"]
+
+KINDS = ("pass", "play", "exchange", "withdrawn", "challenge_bonus", "end_rack", "time_penalty")
+WITHDRAWN, CHALLENGE_BONUS, END_RACK, TIME_PENALTY = range(EXCHANGE + 1, len(KINDS))
+
+RACK_STATUSES = ("unknown", "partial", "unreliable", "full")
+UNKNOWN, PARTIAL, UNRELIABLE, FULL = range(len(RACK_STATUSES))
+
+# Flaws, as bits, after those of `scrabble.plays`. A game is kept only up to a play that is impossible.
+NOTHING_TO_WITHDRAW, BAD_RACK, LARGE_EXCHANGE = (1 << bit for bit in range(9, 12))
+SCORE_DIFFERS, TILES_MISSING, IMPOSSIBLE_RACK = (1 << bit for bit in range(12, 15))
+
+
+class Event(Record):
+    # As the log has it.
+    turn: int  # from 1 in each game
+    kind: int
+    seat: int
+    players: int
+    x: int
+    y: int
+    vertical: int
+    score: int
+    rack_length: int  # -1 if the rack has a tile that the set lacks
+    listed: int  # how many tiles were exchanged, or left at the end...
+    listed_value: int  # ...and their face value
+    # As the replay finds it.
+    kept: int
+    flaws: int
+    rack_status: int
+    move: Move  # of a play; else a pass
+    withdrawn: int
+    computed_score: int  # the recorded one, where only the log can know
+    computed_total: int
+    tiles_seen: int  # on the board and listed
+    held: int  # tiles on the player's rack afterwards

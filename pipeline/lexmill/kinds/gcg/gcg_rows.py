@@ -1,0 +1,201 @@
+"""The rows of `games`, `scores`, `turns` and `problems` for a batch of logs."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import polars as pl
+from polars import col, when
+
+from lexmill.kinds.gcg import events as e
+from lexmill.kinds.gcg import flaws, turn_rows
+from lexmill.kinds.gcg.doubtful_tiles import settle_underscores
+from lexmill.kinds.gcg.endings import ending_warnings, endings_of
+from lexmill.kinds.gcg.gcg_log import is_gcg, read_games
+from lexmill.kinds.gcg.isc_report import is_isc, read_report
+from lexmill.kinds.gcg.setups import LoggedGame, logged_games
+from lexmill.kinds.gcg.turn_rows import IS_COUNT, IS_EXCHANGE, IS_PLAY, IS_TURN, STANDS
+from lexmill.kinds.kind import Kind, Rows
+from lexmill.kinds.results import RESULT_COLUMNS, Ending
+from lexmill.scrabble.rules import Rules
+from lexmill.scrabble.setup import Setup
+from lexmill.settings.context import Context
+from lexmill.store.schemas import CAN_REVIEW, problem_rows, rows_from, rows_of
+from lexmill.support.hashes import short_hash
+from lexmill.support.text import Document
+
+_EVENTS_AT_A_TIME = 40_000
+_RACK_WITH_UNDERSCORE = re.compile(r":\s*[^\s_]*+_")
+_HEADER_COLUMNS = {
+    "declared_lexicon": "lexicon",
+    "game_type": "game-type",
+    "title": "title",
+    "description": "description",
+    "game_id": "id",
+}
+_TALLIES = ("turns", "graded_turns", "bingos", "blanks", "went_first")
+_SCORE_COLUMNS = ("source", "item", "seat", "player", "name", "nickname", *RESULT_COLUMNS, *_TALLIES)
+_WORKING_COLUMNS = (
+    "game",
+    "subject",
+    "players",
+    "trusted",
+    "kept",
+    "flaws",
+    "tiles_seen",
+    "lacking",
+    "held",
+    "listed",
+    "surplus",
+    "blanks",
+)
+# The same if the board is transposed, or if a phony that came off is written as a pass.
+_TILES_LAID = pl.format(
+    "{} {} {}",
+    pl.min_horizontal("x", "y").first(),
+    pl.max_horizontal("x", "y").first(),
+    (col("tiles") + col("computed_score").cast(pl.String)).str.join(" "),
+)
+
+
+def _read_gcg(document: Document, context: Context) -> list[LoggedGame]:
+    logs = read_games(document, context.warn)
+    for log in logs if _RACK_WITH_UNDERSCORE.search(document.text) else ():
+        settle_underscores(log, context.warn)
+    return logged_games(logs, document, context)
+
+
+def _read_isc(document: Document, context: Context) -> list[LoggedGame]:
+    return logged_games(read_report(document, context.warn), document, context)
+
+
+def solve(files: list[list[LoggedGame]]) -> Iterator[Rows]:
+    alike: dict[tuple[Setup | None, bool], list[LoggedGame]] = defaultdict(list)
+    waiting: dict[tuple[Setup | None, bool], int] = defaultdict(int)
+    for game in (game for file in files for game in file):
+        key = (game.setup, game.graded)
+        alike[key].append(game)
+        waiting[key] += len(game.log.events)
+        if waiting[key] >= _EVENTS_AT_A_TIME:
+            yield from _solve_alike(alike.pop(key))
+            del waiting[key]
+    for games in alike.values():
+        yield from _solve_alike(games)
+
+
+def _solve_alike(games: list[LoggedGame]) -> Iterator[Rows]:
+    setup, events = games[0].setup, turn_rows.recorded(games)
+    events = turn_rows.replayed(events, setup, games[0].graded) if setup else turn_rows.not_replayed(events)
+    problems = _replay_warnings(games, events, setup.rules) if setup else []
+    stopped = set(events.filter(~col("kept"))["game"])
+    events = turn_rows.with_lost_challenges(turn_rows.with_leads(events.filter("kept")))
+    endings = endings_of(games, events)
+    yield (
+        "problems",
+        problem_rows([*ending_warnings(games, endings, stopped), *problems, *_leave_warnings(games, events)]),
+    )
+    yield "games", _game_rows(games, endings, events)
+    scores = rows_from("scores", _SCORE_COLUMNS, _score_rows(games, endings, events))
+    yield "scores", scores
+    numbers = np.repeat(np.arange(len(games)), [len(game.log.players) for game in games])
+    players = scores.select("source", "item", "player", seat=col("seat") - 1, game=numbers)
+    yield (
+        "turns",
+        _turn_rows(events.join(players, ["game", "seat"], maintain_order="left"), setup is not None),
+    )
+
+
+def _replay_warnings(games: list[LoggedGame], events: pl.DataFrame, rules: Rules) -> list[tuple[Any, ...]]:
+    return [
+        (games[event["game"]].source, event["line"], "warning", code, message)
+        for event in events.filter(col("flaws") != 0).iter_rows(named=True)
+        for code, message in flaws.describe(event, rules)
+    ]
+
+
+def _leave_warnings(games: list[LoggedGame], events: pl.DataFrame) -> list[tuple[Any, ...]]:
+    lacking = (
+        events.drop_nulls("lacking").select("game", "line", "lacking").rows() if "lacking" in events else []
+    )
+    return [(games[game].source, line, "warning", "leave-lacking", cause) for game, line, cause in lacking]
+
+
+def _game_rows(games: list[LoggedGame], endings: list[Ending], events: pl.DataFrame) -> pl.DataFrame:
+    setup, logs = games[0].setup, [game.log for game in games]
+    columns: dict[str, Any] = {
+        field: [getattr(game, field) for game in games] for field in ("source", "item")
+    }
+    columns |= {
+        column: [log.header.get(pragma) for log in logs] for column, pragma in _HEADER_COLUMNS.items()
+    }
+    columns["logged_date"] = [log.date for log in logs]
+    columns["result_from"] = [ending.result_from for ending in endings]
+    columns["finished"] = [ending.result_from is not None for ending in endings]
+    columns["note"] = ["\n".join(log.notes[-1]) if -1 in log.notes else None for log in logs]
+    columns["pragmas"] = ["\n".join(log.pragmas) or None for log in logs]
+    columns["plays_hash"] = _hashes(events, col("move").str.join(" "), len(games))
+    if setup:
+        columns["tiles_hash"] = _hashes(events.filter(STANDS), _TILES_LAID, len(games))
+        columns["review_key"] = setup.review_keys(_reviewed_texts(events, len(games)))
+    shared: dict[str, Any] = setup.board_columns() if setup else {}
+    return rows_of("games", columns, variant="gcg", **shared | ({} if games[0].graded else {"lexicon": None}))
+
+
+def _hashes(events: pl.DataFrame, text: pl.Expr, games: int) -> list[str | None]:
+    return [None if each is None else short_hash(each) for each in _by_game(events, text, games)]
+
+
+def _reviewed_texts(events: pl.DataFrame, games: int) -> list[str | None]:
+    """All that a review reads of each game of two that has a turn to review."""
+    events = events if "best_equity" in events else events.with_columns(best_equity=None)
+    what = when(IS_PLAY).then("move").otherwise("subject")
+    told = pl.concat_str("seat", "kind", "rack", what, "total", "lost_challenge", CAN_REVIEW, separator=" ")
+    wanted = events.filter(col("players") == 2).with_columns(told=told, can_review=CAN_REVIEW)
+    return _by_game(wanted, when(col("can_review").any()).then(col("told").str.join("\n")), games)
+
+
+def _by_game(events: pl.DataFrame, text: pl.Expr, games: int) -> list[str | None]:
+    return list(map(dict(events.group_by("game").agg(text=text).iter_rows()).get, range(games)))
+
+
+def _score_rows(
+    games: list[LoggedGame], endings: list[Ending], events: pl.DataFrame
+) -> Iterator[tuple[Any, ...]]:
+    """`player` is provisional: spellings are joined over the whole archive when it is published."""
+    sums = events.group_by("game", "seat").agg(
+        turns=IS_TURN.sum(),
+        graded_turns=col("best_score").count(),
+        bingos=(STANDS & col("bingo")).sum(),
+        blanks=(STANDS * col("blanks")).sum(),
+    )
+    tallies = sums.rows_by_key(["game", "seat"], unique=True)
+    openers = dict(events.filter(IS_TURN).group_by("game").agg(col("seat").first()).iter_rows())
+    for number, (game, ending) in enumerate(zip(games, endings, strict=True)):
+        for (seat, player), result in zip(game.log.players.items(), ending.results(), strict=True):
+            turns, graded, *laid = tallies.get((number, seat), (0, 0, 0, 0))
+            went_first = openers[number] == seat if number in openers else None
+            who = (game.source, game.item, seat + 1, player.name, player.name, player.nickname)
+            yield *who, *result, turns, graded, *(laid if game.setup else (None, None)), went_first
+
+
+def _turn_rows(events: pl.DataFrame, replayed: bool) -> pl.DataFrame:
+    subject = col("subject")
+    rows = events.with_columns(
+        when(IS_PLAY).then(col("x", "y", "vertical", "withdrawn")),
+        move=when(IS_PLAY & replayed).then("move"),
+        seat=col("seat") + 1,
+        kind=pl.Series(e.KINDS).gather(events["kind"]),
+        rack=when(col("rack") != "").then(col("rack").str.to_uppercase()),
+        tiles=when(IS_PLAY).then("tiles").when((subject != "") & ~IS_COUNT).then(subject.str.to_uppercase()),
+        tiles_used=when(IS_PLAY).then("tiles_used").when(IS_EXCHANGE & (subject != "")).then("listed"),
+        rack_status=when(IS_TURN).then(pl.Series(e.RACK_STATUSES).gather(events["rack_status"]))
+        if replayed
+        else None,
+    )
+    return rows_of("turns", rows.drop(_WORKING_COLUMNS, strict=False))
+
+
+GCG = Kind("gcg", 8, is_gcg, _read_gcg, solve, (".gcg",))
+ISC = Kind("isc", GCG.version, is_isc, _read_isc, solve)

@@ -1,0 +1,146 @@
+"""Replaying the events of many games in one call. A log never shows the bag, so its tiles are unseen."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lexmill.jit.kernels import large_kernel, step
+from lexmill.jit.records import Array, Record, Records, field
+from lexmill.kinds.gcg import events as e
+from lexmill.lexicon.arrays import Int64s, Lexicon
+from lexmill.lexicon.spelling import NEWLINE, Codes, split_text
+from lexmill.lexicon.tiles import BLANK
+from lexmill.scrabble import plays
+from lexmill.scrabble.game import (
+    UNSEEN,
+    Game,
+    Undo,
+    end_points,
+    play,
+    score_of,
+    start,
+    take_back,
+    tile_at,
+)
+from lexmill.scrabble.notation import put, read_racks
+from lexmill.scrabble.position import Positions
+from lexmill.scrabble.rule_tables import rule_tables
+from lexmill.scrabble.rules import Rules
+from lexmill.support import limits
+
+
+class Replayed(NamedTuple):
+    """By event."""
+
+    positions: Positions  # before it
+    words: list[str]  # that a play forms, each with a space after it
+    invalid_words: list[str]
+
+
+class _Replay(Record):
+    game: Game
+    tile_count: int
+    last_play: int  # the event that a challenge would take back, or -1
+    undo: Undo  # of that play
+    spare: Array[int] = field("i8", BLANK + 1)  # counts of the rack's tiles
+
+
+def replay(rules: Rules, lexicon: Lexicon, events: Records, racks: Sequence[str], written: Codes) -> Replayed:
+    """Fill in what the replay finds of each Event, given its rack and the codes of its play as written."""
+    rack_codes, events["rack_length"] = read_racks(racks, rules)
+    boards = np.empty((len(events), rules.height, rules.width), np.uint8)
+    texts, ends = plays.room_for_words(written)
+    state = _Replay.zeroed()
+    state.game.rules, state.tile_count = rule_tables(rules), rules.tiles.size
+    unseen = np.full(rules.tiles.size + limits.GAME_PLAYERS * rules.rack_size, UNSEEN, np.uint8)
+    _replay(state, lexicon.tree, unseen, events, rack_codes, written, boards, texts, ends)
+    spelt = (
+        split_text(text[:end], rules.tiles, brackets=False) for text, end in zip(texts, ends, strict=True)
+    )
+    return Replayed(Positions(boards, rack_codes), *spelt)
+
+
+@large_kernel("the replay of games")
+def _replay(
+    state: _Replay,
+    tree: Int64s,
+    unseen: Codes,
+    events: Records,
+    racks: Codes,
+    written: Codes,
+    boards: Codes,
+    texts: Codes,
+    ends: Int64s,
+) -> None:
+    game, is_possible = state.game, True
+    for index in range(len(events)):
+        event: e.Event = events[index]
+        if event.turn == 1:
+            # A log may skip a seat's number, so all seats are dealt, from as many more tiles.
+            taken = min(event.players * game.rules.rack_size, state.tile_count)
+            start(game, limits.GAME_PLAYERS + 0, unseen[taken:])
+            is_possible, state.last_play = True, -1
+        for y in range(game.rules.height):
+            for x in range(game.rules.width):
+                boards[index, y, x] = tile_at(game, x, y)
+        if is_possible and event.kind == e.PLAY:
+            event.move.x, event.move.y, event.move.vertical = event.x, event.y, event.vertical
+            event.flaws = plays.read_play(game, event.move, written[index])
+            is_possible = event.flaws == 0
+        if is_possible:
+            _check_rack(state, event, racks[index])
+            _apply(state, events, index)
+        if is_possible and event.kind == e.PLAY:
+            plays.list_words(game, event.move, tree, texts, ends)
+        event.kept = is_possible
+        for text in range(len(texts)):
+            ends[text] = put(texts[text], ends[text], NEWLINE)
+
+
+@step
+def _apply(state: _Replay, events: Records, index: int) -> None:
+    event: e.Event = events[index]
+    game = state.game
+    before = game.scores[event.seat]
+    if event.kind == e.PLAY:
+        game.to_move, event.move.score, state.last_play = event.seat, score_of(game, event.move), index
+        event.flaws |= plays.TOO_MANY_TILES * (event.move.tiles_used > game.rules.rack_size)
+        event.flaws |= plays.placing_flaw(game, event.move)
+        play(game, event.move, state.undo)
+    elif event.kind == e.EXCHANGE:
+        event.flaws |= e.LARGE_EXCHANGE * (event.listed > game.rules.rack_size)
+    elif event.kind == e.WITHDRAWN and state.last_play >= 0 and state.undo.to_move == event.seat:
+        take_back(game, events[state.last_play].move, state.undo)
+        events[state.last_play].withdrawn, state.last_play = True, -1
+    elif event.kind == e.WITHDRAWN:
+        event.flaws |= e.NOTHING_TO_WITHDRAW
+    elif event.kind != e.PASS:
+        game.scores[event.seat] += _end_rack(state, event) if event.kind == e.END_RACK else event.score
+    event.computed_score, event.computed_total = game.scores[event.seat] - before, game.scores[event.seat]
+    event.held = game.racks[event.seat].length
+    if event.kind == e.PLAY or event.kind == e.END_RACK:
+        event.flaws |= e.SCORE_DIFFERS * (event.computed_score != event.score)
+
+
+@step
+def _end_rack(state: _Replay, event: e.Event) -> int:
+    """Its points. Only the score tells a penalty; and by home rules, going out earns the tiles once."""
+    went_out = event.score > 0 or (event.score == 0 and event.rack_length == 0)
+    event.tiles_seen = state.game.on_board + event.listed
+    if went_out and event.players == 2 and event.tiles_seen != state.tile_count:
+        event.flaws |= e.TILES_MISSING
+    return event.score if event.score == event.listed_value else end_points(event.listed_value, went_out)
+
+
+@step
+def _check_rack(state: _Replay, event: e.Event, rack: Codes) -> None:
+    """A short rack is full once the bag is empty and the player can hold no more."""
+    if event.kind > e.EXCHANGE or event.rack_length == 0:
+        event.rack_status = e.UNKNOWN
+    elif not 0 < event.rack_length <= state.game.rules.rack_size:
+        event.rack_status, event.flaws = e.UNRELIABLE, e.BAD_RACK
+    elif plays.take_from_rack(rack, event.move, state.spare):
+        event.rack_status, event.flaws = e.UNRELIABLE, plays.NOT_ON_RACK
+    else:
+        event.rack_status = e.FULL if event.rack_length >= state.game.racks[event.seat].length else e.PARTIAL

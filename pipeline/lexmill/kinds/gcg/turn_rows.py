@@ -1,0 +1,183 @@
+"""The rows of `turns`: as recorded, then as replayed, then as graded."""
+
+import numpy as np
+import polars as pl
+from polars import col, when
+
+from lexmill.jit.records import Records
+from lexmill.kinds.gcg import events as e
+from lexmill.kinds.gcg.doubtful_tiles import are_apart, has_unknown_tile, racks_to_replay
+from lexmill.kinds.gcg.gcg_log import EVENT_FIELDS
+from lexmill.kinds.gcg.grading import grades
+from lexmill.kinds.gcg.replay import replay
+from lexmill.kinds.gcg.setups import LoggedGame
+from lexmill.lexicon.arrays import Int64s
+from lexmill.lexicon.spelling import Codes
+from lexmill.lexicon.tiles import BLANK, TileSet
+from lexmill.scrabble.equity import EXCHANGE_BAG
+from lexmill.scrabble.grade import is_bingo
+from lexmill.scrabble.notation import write_boards, write_moves, write_new_tiles, write_words
+from lexmill.scrabble.plays import written_codes
+from lexmill.scrabble.position import Positions, surplus_tiles
+from lexmill.scrabble.rules import Rules
+from lexmill.scrabble.setup import Setup
+from lexmill.store.frames import texts
+from lexmill.support import limits
+
+IS_PLAY, IS_TURN, IS_END = col("kind") == e.PLAY, col("kind") <= e.EXCHANGE, col("kind") == e.END_RACK
+IS_EXCHANGE = col("kind") == e.EXCHANGE
+IS_COUNT = IS_EXCHANGE & col("subject").str.contains("^[0-9]+$")  # `-3`, as opposed to `-QVW`
+STANDS = IS_PLAY & ~col("withdrawn")
+_GOOD_SCORE = 10  # with few tiles in the bag, a pass may be a plan; but hardly when so much is at hand
+_TYPES = {"rack": pl.String, "subject": pl.String, "vertical": pl.Boolean}
+
+
+def recorded(games: list[LoggedGame]) -> pl.DataFrame:
+    """One row per event. `game` is its game's place in the list."""
+    counts = np.array([len(game.log.events) for game in games])
+    starts = np.cumsum(counts) - counts
+    columns = list(zip(*(event for game in games for event in game.log.events), strict=True)) or [()] * len(
+        EVENT_FIELDS
+    )
+    notes: list[str | None] = [None] * counts.sum()
+    for start, game in zip(starts.tolist(), games, strict=True):
+        for index, lines in game.log.notes.items():
+            if index >= 0:
+                notes[start + index] = "\n".join(lines)
+    series = [
+        pl.Series(name, values, _TYPES.get(name, pl.Int64))
+        for name, values in zip(EVENT_FIELDS, columns, strict=True)
+    ]
+    game_of = np.repeat(np.arange(len(games)), counts)
+    turn = np.arange(len(game_of)) - starts[game_of] + 1
+    return pl.DataFrame(series).with_columns(
+        game=game_of,
+        turn=turn,
+        note=pl.Series(notes, dtype=pl.String),
+        players=np.array([len(game.log.players) for game in games])[game_of],
+        trusted=turn <= np.array([game.log.trusted_events for game in games])[game_of],
+    )
+
+
+def not_replayed(events: pl.DataFrame) -> pl.DataFrame:
+    """What the log alone says."""
+    is_withdrawn = ((col("kind") == e.WITHDRAWN).shift(-1, fill_value=False)).over("game", "seat")
+    subject = col("subject")
+    word = subject.str.to_uppercase().str.replace_all(r"[()\[\]]", "")
+    return events.with_columns(
+        kept=True,
+        move=when(IS_PLAY).then(pl.format("{} {} {} {}", "x", "y", "vertical", "subject")),
+        word=when(IS_PLAY & ~word.str.contains(".", literal=True)).then(word),
+        withdrawn=is_withdrawn,
+        tiles=pl.lit(None, pl.String),
+        tiles_used=pl.lit(None, pl.Int32),
+        best_score=pl.lit(None, pl.Int32),
+        bag=pl.lit(None, pl.Int32),
+        bingo=pl.lit(None, pl.Boolean),
+        blanks=pl.lit(None, pl.Int32),
+        listed=when(IS_COUNT)
+        .then(subject.cast(pl.Int32, strict=False))
+        .otherwise(subject.str.count_matches(r"\[[^\]]+\]|.")),
+        flaws=0,
+    )
+
+
+def replayed(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataFrame:
+    apart, tiles = are_apart(rows, setup.rules), setup.rules.tiles
+    events = _events(rows, setup.rules, apart)
+    plays = rows.select(when(IS_PLAY).then("subject").otherwise(pl.lit(""))).to_series().to_list()
+    racks = racks_to_replay(rows["rack"], plays, apart, tiles)
+    positions, words, invalid_words = replay(
+        setup.rules, setup.lexicon(), events, racks, written_codes(plays, tiles, apart)
+    )
+    events["rack_status"][has_unknown_tile(rows["rack"]).to_numpy()] = e.PARTIAL
+    surplus = _impossible_racks(events, positions, tiles)
+    moves = events["move"]
+    moves[events["kept"] == 0] = 0  # an impossible play is half read
+    numbers = ("flaws", "rack_status", "computed_score", "computed_total", "tiles_seen", "held", "listed")
+    rows = rows.with_columns(
+        **{name: events[name].copy() for name in numbers},
+        **{name: events[name] != 0 for name in ("kept", "withdrawn")},
+        **{name: moves[name].copy() for name in ("x", "y", "tiles_used")},
+        surplus=surplus,
+        vertical=moves["vertical"] != 0,
+        move=texts(write_moves(moves, tiles)),
+        word=texts(write_words(moves, tiles)),
+        tiles=texts(write_new_tiles(moves, tiles)),
+        words=texts(words).str.strip_chars_end(),
+        invalid_words=texts(invalid_words).str.strip_chars_end() if graded else None,
+        blanks=_blanks(moves),
+        bingo=when(IS_PLAY).then(pl.Series(is_bingo(moves, setup.rules))),
+        bag=when(IS_TURN).then(_bags(setup.rules, positions.boards, events["players"])),
+        board=when(IS_TURN).then(texts(write_boards(positions.boards, tiles))),
+    ).with_columns(when(IS_END | (col("kind") <= e.WITHDRAWN)).then("computed_score"))
+    gradable = (events["rack_status"] == e.FULL) & rows["trusted"].to_numpy() & graded
+    moves[events["withdrawn"] != 0] = 0
+    judged = grades(setup, positions.only(gradable), moves[gradable], rows.filter(gradable))
+    return rows.hstack(judged.select(pl.all().gather(when(pl.Series(gradable)).then(gradable.cumsum() - 1))))
+
+
+def _impossible_racks(events: Records, positions: Positions, tiles: TileSet) -> pl.Series:
+    """Flags each full rack that the set cannot supply beside the board. Returns what is too many."""
+    surplus = pl.repeat(None, len(events), dtype=pl.String, eager=True)
+    found = surplus_tiles(positions, tiles, of_rack=True) if len(events) else ()
+    causes = {row: cause for row, cause in found if events["rack_status"][row] == e.FULL}
+    events["rack_status"][list(causes)] = e.UNRELIABLE
+    events["flaws"][list(causes)] |= e.IMPOSSIBLE_RACK
+    return surplus.scatter(list(causes), list(causes.values())) if causes else surplus
+
+
+def _blanks(moves: Records) -> Int64s:
+    """How many each play lays."""
+    rows, offsets = np.nonzero(moves["tiles"] >= BLANK)
+    return np.bincount(rows[moves["new"][rows] >> offsets & 1 != 0], minlength=len(moves))
+
+
+def _bags(rules: Rules, boards: Codes, players: Int64s) -> Int64s:
+    """A log may stop before the second player's first turn."""
+    on_board = np.count_nonzero(boards, axis=(1, 2))
+    return np.asarray(np.maximum(rules.tiles.size - on_board - np.maximum(players, 2) * rules.rack_size, 0))
+
+
+def with_leads(events: pl.DataFrame) -> pl.DataFrame:
+    """Over the best of the others before each turn, by the recorded totals."""
+    seats = events["seat"].unique().to_list()
+    first = {seat: when((col("seat") == seat).any().over("game")).then(0) for seat in seats}
+    before = {
+        seat: when(col("seat") == seat)
+        .then("total")
+        .forward_fill()
+        .shift()
+        .over("game")
+        .fill_null(first[seat])
+        for seat in seats
+    }
+    own = pl.coalesce(None, *(when(col("seat") == seat).then(total) for seat, total in before.items()))
+    others = pl.max_horizontal(
+        None, *(when(col("seat") != seat).then(total) for seat, total in before.items())
+    )
+    return events.with_columns(lead=when(IS_TURN).then(own - others.fill_null(0)))
+
+
+def with_lost_challenges(events: pl.DataFrame) -> pl.DataFrame:
+    """GCG writes the turn lost to a wrong challenge as a pass, straight after the play that stood."""
+    previous = {name: col(name).shift() for name in ("game", "seat")}
+    answers_play = STANDS.shift() & (previous["game"] == col("game")) & (previous["seat"] != col("seat"))
+    bag, best = col("bag"), col("best_score")
+    is_needless = ((bag >= EXCHANGE_BAG) & best.ne_missing(0)) | ((bag > 0) & (best >= _GOOD_SCORE))
+    is_noted = col("note").str.contains("(?i)challeng")
+    is_lost = (col("kind") == e.PASS) & answers_play & (is_needless | is_noted)
+    return events.with_columns(lost_challenge=is_lost.fill_null(False))
+
+
+def _events(rows: pl.DataFrame, rules: Rules, apart: list[bool]) -> Records:
+    events = np.zeros(rows.height, e.Event.dtype)
+    for field in ("turn", "kind", "seat", "players", "x", "y", "vertical", "score"):
+        events[field] = rows[field].to_numpy()
+    listing = rows.with_row_index().filter(IS_END | IS_EXCHANGE)
+    for row, kind, written in listing.select("index", "kind", "subject").iter_rows():
+        tiles = rules.tiles.encode(written.upper(), apart=kind == e.END_RACK or apart[row])
+        is_count = kind == e.EXCHANGE and written.isdecimal()
+        events["listed"][row] = min(float(written), limits.GAME_SCORE) if is_count else len(tiles)
+        events["listed_value"][row] = rules.tiles.value_of(tiles)
+    return events

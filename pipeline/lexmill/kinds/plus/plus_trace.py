@@ -1,0 +1,24 @@
+"""A Scrabble+ game, turn by turn."""
+
+from collections.abc import Iterable, Iterator
+
+from lexmill.kinds.plus.plus_keys import PlusLog
+from lexmill.kinds.plus.scoring import LEFTOVER_COST, SEATS, Result, deal
+from lexmill.support.aligning import aligned
+
+
+def plus_trace(log: PlusLog, result: Result) -> Iterator[str]:
+    """Each line shows the table after a word was played and the hand refilled."""
+    hands, bag = deal(log.hand_size, log.tile_count)
+    rows = [("Hands", "Bag", "Word", "Scores"), (_spaced(hands), str(bag), "", _spaced([0] * SEATS))]
+    rows += [(_spaced(turn.hands), str(turn.bag), turn.word, _spaced(turn.totals)) for turn in result.turns]
+    yield from aligned(zip(*rows, strict=True), to_the_right=[1])
+    if result.finished:
+        yield f"Tiles left cost {_spaced(LEFTOVER_COST * hand for hand in result.turns[-1].hands)}"
+    else:
+        yield "The game is unfinished."
+    yield f"Final score {_spaced(result.scores)}"
+
+
+def _spaced(numbers: Iterable[int]) -> str:
+    return " ".join(map(str, numbers))

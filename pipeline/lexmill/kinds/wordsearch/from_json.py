@@ -1,0 +1,168 @@
+"""Puzzles as JSON: each object that has a grid, with whichever of its lists that grid holds."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from lexmill.kinds.json_text import parse_json
+from lexmill.kinds.wordsearch.blocks import block_of, has_grid_shape
+from lexmill.kinds.wordsearch.entries import Item, split_line
+from lexmill.kinds.wordsearch.evidence import SAMPLE, Evidence, reads_as_words
+from lexmill.kinds.wordsearch.markup import without_tags
+from lexmill.support.errors import InputError, Warn, quoted
+from lexmill.support.text import Document
+from lexmill.wordsearch.grid import HOLE, tidy, word_of
+
+_GRID_KEYS = ("grid", "puzzle", "board", "letters", "rows", "matrix")
+_WORD_KEYS = ("words", "wordlist", "wordstofind", "wordbank", "contains", "find")
+_GRID_KEY = re.compile(rf"[\"“](?:{'|'.join(_GRID_KEYS)})[\"”]\s*:", re.I)
+_WORD_KEY = re.compile(
+    r"[\"“](?:words|word[ _-]?(?:list|bank)|words[ _-]?to[ _-]?find|contains)[\"”]\s*:", re.I
+)
+_DEPTH = 6
+
+Fields = dict[str, Any]
+
+
+class _Found(NamedTuple):
+    key: str  # of the grid
+    table: list[list[str] | str]  # the cells of each row, unchecked
+    fields: Fields  # the rest of its object
+
+
+_NO_GRID = _Found("", [], {})
+
+
+def is_json(document: Document) -> bool:
+    return document.head.lstrip().removeprefix("[").lstrip().startswith("{")
+
+
+def is_json_puzzle(document: Document, listed: list[str]) -> bool:
+    """With both of the usual keys, even broken JSON is one of ours."""
+    try:
+        puzzles = _puzzles(parse_json(document.text)) if _GRID_KEY.search(document.text) else []
+    except InputError:
+        return bool(_WORD_KEY.search(document.text))
+    key, table, fields = puzzles[0] if puzzles else _NO_GRID
+    is_plain_key = key in ("grid", "puzzle")
+    if _usual_list(fields):
+        has_letters = any(len(cell) == 1 and cell.isalpha() for row in table[:SAMPLE] for cell in row)
+        return has_letters or (is_plain_key and not any(table))
+    if not any(table) or (block := block_of(0, 0, list(enumerate(table)))).fault:
+        return False
+    lists = [listed, *(texts for _, texts in _lists(fields) if any(len(text) > 2 for text in texts))]
+    looks_the_part = is_plain_key and has_grid_shape(block.rows) and not reads_as_words(block.rows)
+    return looks_the_part or any(map(Evidence(block.rows).holds_half, lists))
+
+
+def read_json(document: Document, warn: Warn) -> Iterator[tuple[list[str], list[Item], str | None]]:
+    """The rows, the words and the title of each puzzle."""
+    grid_line, words_line = _line_of(_GRID_KEY, document), _line_of(_WORD_KEY, document)
+    for _, table, fields in _puzzles(parse_json(document.text)) or [_NO_GRID]:
+        if not any(table):
+            cause = 'there is no grid; expected "grid" to be a list of rows of letters'
+            raise InputError(grid_line, "no-grid", cause)
+        block = block_of(0, 0, [(grid_line, cells) for cells in table])
+        if block.fault:
+            raise block.fault
+        items = [Item(words_line, text) for text in _words(fields, Evidence(block.rows), words_line, warn)]
+        title = fields.get("title") or fields.get("name")
+        yield block.rows, items, title if isinstance(title, str) else None
+
+
+def _line_of(key: re.Pattern[str], document: Document) -> int:
+    found = key.search(document.text)
+    return document.line_at(found.start() if found else 0)
+
+
+def _puzzles(value: Any, depth: int = 0) -> list[_Found]:
+    if depth > _DEPTH or not isinstance(value, list | dict):
+        return []
+    if isinstance(value, list):
+        each = [_puzzles(child, depth + 1) for child in value]
+        # Among puzzles, one that has lost its grid must not go unnoticed.
+        return [found for some in each for found in some or [_NO_GRID]] if any(each) else []
+    fields = {"".join(filter(str.isalnum, key.lower())): inner for key, inner in value.items()}
+    tables = [(key, table) for key in _GRID_KEYS if (table := _table(fields.get(key))) is not None]
+    if tables:
+        key, table = min(tables, key=lambda pair: len(pair[1]) < 2)  # "puzzle" may only be its name
+        return [_Found(key, table, _without(key, fields))]
+    inner = [(key, found) for key, child in fields.items() for found in _puzzles(child, depth + 1)]
+    if len(inner) == 1:  # a lone puzzle's list and title may lie further out
+        return [found._replace(fields=_without(key, fields) | found.fields) for key, found in inner]
+    return [found for _, found in inner]
+
+
+def _without(key: str, fields: Fields) -> Fields:
+    return {name: value for name, value in fields.items() if name != key}
+
+
+def _table(grid: Any) -> list[list[str] | str] | None:
+    rows = list(filter(str.strip, grid.splitlines())) if isinstance(grid, str) else grid
+    is_table = isinstance(rows, list) and all(isinstance(row, str | list) for row in rows)
+    return list(map(_cells, rows)) if is_table else None
+
+
+def _cells(row: str | list[Any]) -> list[str] | str:
+    """Null and blanks are holes. Any other value that is no text becomes a cell that is refused."""
+    if isinstance(row, list):
+        return [tidy(cell or "") or HOLE if isinstance(cell, str | None) else "?" for cell in row]
+    tokens = tidy(row.replace(",", " ")).split()
+    return tokens[0] if len(tokens) == 1 else tokens
+
+
+def _usual_list(fields: Fields) -> Fields:
+    keys = [key for key in _WORD_KEYS if isinstance(fields.get(key), list | str | dict)]
+    return {key: fields[key] for key in keys[:1]}
+
+
+def _lists(fields: Fields, depth: int = 0) -> Iterator[tuple[str, list[str]]]:
+    """Every way to take a list of texts from an object, each with the nearest key."""
+    for key, value in fields.items() if depth < _DEPTH else ():
+        if isinstance(value, str) and key not in ("title", "name"):
+            yield key, [piece for text in value.splitlines() for piece in split_line(text)]
+        elif isinstance(value, dict):
+            yield key, list(value)
+            yield from _lists(value, depth + 1)
+        elif isinstance(value, list) and all(isinstance(inner, str) for inner in value):
+            yield key, value
+        elif isinstance(value, list):
+            yield from _lists(_columns(value), depth + 1)
+
+
+def _columns(values: list[Any]) -> Fields:
+    """Of records such as {"word": "CAT", "clue": "It purrs"} or ["CAT", "It purrs"]."""
+    records = [dict(enumerate(one)) if isinstance(one, list) else one for one in values]
+    names = next((one for one in records if isinstance(one, dict)), {})
+    return {
+        str(name).lower(): [one.get(name) if isinstance(one, dict) else one for one in records]
+        for name in names
+    }
+
+
+def _words(fields: Fields, grid: Evidence, line: int, warn: Warn) -> list[str]:
+    """Under a usual key; else the list that the grid holds most of; else under a key that speaks of words."""
+    usual = _usual_list(fields)
+    lists = [(key, texts) for key, texts in _lists(usual or fields) if texts]
+    if any(usual.values()) and not lists:
+        raise InputError(line, "json", 'expected "words" to be a list of strings')
+
+    def merit(pair: tuple[str, list[str]]) -> tuple[bool, int, bool]:
+        key, texts = pair
+        held = (
+            sum(len(text) > 2 and grid.holds(text) for text in texts[:SAMPLE])
+            if grid.holds_half(texts)
+            else 0
+        )
+        return key == "entry", held, key in (*usual, "text") or ("word" in key and len(texts) > 1)
+
+    best = max(lists, key=merit, default=("", []))
+    words = best[1] if usual or any(merit(best)) else []
+    listed = set(map(word_of, words))
+    for key, texts in lists:
+        is_missed = not words or (grid.holds_half(texts) and merit((key, texts))[1])
+        if len(texts) > 1 and is_missed and listed.isdisjoint(map(word_of, texts)):
+            warn(
+                line, "remark", f'passed over {quoted(key)}; a list of strings called "words" is searched for'
+            )
+    return [tidy(" ".join(without_tags(text))) for text in words]

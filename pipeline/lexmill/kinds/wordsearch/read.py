@@ -1,0 +1,133 @@
+"""A word-search file to Puzzles."""
+
+from collections import Counter
+
+from lexmill.kinds.wordsearch import from_json
+from lexmill.kinds.wordsearch.entries import Item, settle_spaces
+from lexmill.kinds.wordsearch.evidence import Evidence
+from lexmill.kinds.wordsearch.layout import Layout, survey
+from lexmill.kinds.wordsearch.looks import counts_in, lines_of
+from lexmill.kinds.wordsearch.markup import unwrapped
+from lexmill.kinds.wordsearch.recognise import words_of_list
+from lexmill.kinds.wordsearch.sections import read_listing
+from lexmill.support import limits
+from lexmill.support.errors import InputError, Warn, counted, quoted
+from lexmill.support.text import Document
+from lexmill.wordsearch.grid import WILDCARD, Entry, Puzzle, tidy, word_of
+from lexmill.wordsearch.options import SearchOptions
+
+_WARNINGS = 20  # of one code, for one file
+_ADVICE = "--words gives the list exactly"
+
+
+def read_puzzles(document: Document, options: SearchOptions, warn: Warn) -> list[Puzzle]:
+    """Words in the options take the place of the file's own."""
+    document, warn = unwrapped(document), _sparing(warn)
+    is_given = bool(options.words or options.words_file)
+    list_warn = _ignore if is_given else warn
+    if from_json.is_json(document):
+        return [_puzzle(*parts, options, warn) for parts in from_json.read_json(document, list_warn)]
+    listed = words_of_list(options.words_file.text if options.words_file else "")
+    layouts = survey(document, listed, options.line_range())
+    puzzles, has_list = [], any(layout.listing.items for layout in layouts)
+    for layout in layouts:
+        block, listing, first = layout.block, layout.listing, layout.lines[0].number
+        if block.fault:
+            raise block.fault
+        if block.doubt:
+            warn(first, "layout", block.doubt)
+        items = settle_spaces(listing.items, layout.grid, options.phrases, list_warn)
+        _check_counts(layout, len(items), warn, list_warn)
+        for remark in sorted(listing.remarks, key=lambda line: line.number):
+            if not items or remark.number >= min(first, items[0].line):
+                list_warn(remark.number, "remark", f"passed over {quoted(remark.text)}; {_ADVICE}")
+        if listing.heading and not items and not is_given:
+            raise InputError(None, "no-words", f"no words follow the heading {quoted(listing.heading)}")
+        if has_list and not items:
+            list_warn(first, "layout", "this grid has no list of its own, so the word list is searched for")
+        puzzles.append(_puzzle(block.rows, items, next(iter(listing.titles), None), options, warn))
+    return puzzles
+
+
+def _check_counts(layout: Layout, entries: int, warn: Warn, list_warn: Warn) -> None:
+    """A height that is wrong means that rows were lost, so it is an error. Other numbers only warn."""
+    width, height = layout.block.width, len(layout.block.rows)
+    every = counts_in(layout.above)
+    for line in (line for line in layout.above if line.counts):
+        counts, is_pair = line.counts, bool(set(line.text.lower()) & set("x×*b"))
+        is_size = len(counts) == 2 and (is_pair or not {entries, height} <= set(counts))
+        is_height = height not in every and counts != (entries,) and height / 3 <= counts[0] <= height * 8
+        if is_size and sorted(counts) != sorted((width, height)):
+            cause = f"a grid of {counts[0]}x{counts[1]}, but the grid is {width}x{height}"
+            raise InputError(line.number, "grid-size", f"this line promises {cause}")
+        if is_height or (counts == (width,) and every.count(width) == 2 and width not in (height, entries)):
+            cause = f"a grid of {counted(counts[0], 'row')}, but the grid has {height}"
+            raise InputError(line.number, "grid-size", f"this line promises {cause}")
+        if odd := [count for count in counts if count not in (width, height, entries)]:
+            warn(line.number, "count", f"{odd[0]} is neither a side of the grid nor the number of words")
+    for line in layout.below:
+        if line.counts and entries not in line.counts and sorted(line.counts) != sorted((width, height)):
+            promise = f"this line promises {counted(line.counts[0], 'word')}"
+            list_warn(line.number, "count", f"{promise}, but the list has {entries}")
+
+
+def _puzzle(
+    rows: list[str], items: list[Item], title: str | None, options: SearchOptions, warn: Warn
+) -> Puzzle:
+    if options.words or options.words_file:
+        items = _given_items(options, Evidence(rows), warn)
+    if len(items) > limits.PUZZLE_WORDS:
+        raise InputError(None, "too-large", f"the list has more than {limits.PUZZLE_WORDS:,} words")
+    return Puzzle(tuple(rows), _entries(items, options, warn), tidy(title or "") or None)
+
+
+def _given_items(options: SearchOptions, grid: Evidence, warn: Warn) -> list[Item]:
+    """Without their lines, which are not those of the file that a warning names."""
+    items = [Item(0, text) for text in options.words]
+    if options.words_file:
+        listing = read_listing([], lines_of(unwrapped(Document("", options.words_file.text))), grid)
+        items += listing.items
+        for remark in listing.remarks:
+            warn(None, "remark", f"passed over {quoted(remark.text)} on line {remark.number} of the list")
+    if not items:
+        raise InputError(None, "no-words", "the list given with --words has no words")
+    return [Item(0, item.text) for item in settle_spaces(items, grid, options.phrases, _ignore)]
+
+
+def _entries(items: list[Item], options: SearchOptions, warn: Warn) -> tuple[Entry, ...]:
+    entries: dict[str, Entry] = {}
+    for line, text in items:
+        text = text if text.isalpha() else tidy(text)
+        word = word_of(text) if text.isalpha() else _word_of_phrase(line or None, text, options, warn)
+        if not word:
+            raise InputError(line or None, "bad-word", f"{quoted(text)} has no letters; expected a word")
+        if word in entries:
+            warn(line or None, "repeated-word", f"{quoted(text)} is listed twice; it counts once")
+        entries.setdefault(word, Entry(text, word))
+    return tuple(entries.values())
+
+
+def _word_of_phrase(line: int | None, text: str, options: SearchOptions, warn: Warn) -> str:
+    is_question = " " in text and text.find(WILDCARD) == len(text) - 1
+    word = word_of(text, WILDCARD if options.wildcards and not is_question else "")
+    if word and word.find(WILDCARD) == len(word) - 1 and line:
+        warn(line, "wildcard", f"took the ? of {quoted(text)} for any letter; --no-wildcards drops it")
+    if word and any(map(str.isdigit, text)):
+        warn(line, "digits", f"a grid holds only letters, so {quoted(text)} is looked for as {word}")
+    return word
+
+
+def _sparing(warn: Warn) -> Warn:
+    """A list of half a million repeats needs no half a million warnings."""
+    given = Counter[str]()
+
+    def sparing(line: int | None, code: str, message: str) -> None:
+        given[code] += 1
+        if given[code] <= _WARNINGS:
+            warn(line, code, message + (" (more like it are not shown)" if given[code] == _WARNINGS else ""))
+
+    return sparing
+
+
+def _ignore(line: int | None, code: str, message: str) -> None:
+    pass

@@ -1,0 +1,103 @@
+"""From a file to solved puzzles: its own, or the one that it asks for."""
+
+import re
+import shlex
+from itertools import islice
+from typing import NamedTuple
+
+import msgspec
+
+from lexmill.kinds.wordsearch.read import read_puzzles
+from lexmill.kinds.wordsearch.request import read_request
+from lexmill.settings.context import Context
+from lexmill.support.errors import InputError, Problem
+from lexmill.support.hashes import short_hash
+from lexmill.support.text import Document
+from lexmill.wordsearch import finder
+from lexmill.wordsearch.export import places, puzzle_text
+from lexmill.wordsearch.frozen import FrozenPuzzle, puzzle_digest
+from lexmill.wordsearch.generator import generate
+from lexmill.wordsearch.grid import Puzzle, tidy, word_of
+from lexmill.wordsearch.proofreading import proofread
+
+
+class Solved(NamedTuple):
+    source: str
+    item: int
+    puzzle: Puzzle
+    solution: finder.Solution
+    lexicon: str | None = None
+    text: str | None = None  # of a generated puzzle
+    secret: frozenset[str] = frozenset()
+    message: str | None = None
+    directions: tuple[str, ...] = ()  # that it was generated with
+
+
+def read_and_solve(document: Document, context: Context) -> list[Solved]:
+    """The search is done here, because one that passes its bounds is the fault of this file alone."""
+    options = context.search()
+    records = []
+    for item, puzzle in enumerate(read_puzzles(document, options, context.warn)):
+        if puzzle.entries:
+            solution, lexicon = finder.solve(puzzle.grid, puzzle.entries, options, context.warn), None
+        else:
+            wordlist = context.wordlist()
+            solution = finder.solve_with_wordlist(puzzle.grid, wordlist, options, context.warn)
+            lexicon = wordlist.name
+        records.append(Solved(document.name, item, puzzle, solution, lexicon))
+    return records
+
+
+def read_and_proofread(document: Document, context: Context) -> list[Solved]:
+    """With a warning for each fault that should keep a puzzle from print."""
+    records = read_and_solve(document, context)
+    for _, item, puzzle, solution, *_ in records:
+        which = f"puzzle {item + 1}: " if len(records) > 1 else ""
+        for entry, code, message in proofread(solution, puzzle.entries, context.search()):
+            context.warn(None if which else _line_of(entry, document), code, which + message)
+    return records
+
+
+def _line_of(entry: str | None, document: Document) -> int | None:
+    """If just one line has it, with no letter beside it."""
+    apart = re.compile(rf"(?<!\w){re.escape(entry or '')}(?!\w)")
+    starts = [found.start() for found in islice(apart.finditer(document.text), 2)] if entry else []
+    return document.line_at(starts[0]) if len(starts) == 1 else None
+
+
+def read_request_file(document: Document, context: Context) -> list[Solved] | FrozenPuzzle:
+    """Generate the puzzle that a file asks for, unless another is frozen in its place."""
+    try:
+        (made,) = read_and_generate(document, context)
+    except InputError as error:
+        if not (frozen := context.frozen_unless()):
+            raise
+        outcome = f"can no longer be generated ({error.cause})"
+    else:
+        grid, entries = "\n".join(made.solution.grid.rows), (each.entry for each in places(made.solution))
+        if not (frozen := context.frozen_unless(puzzle_digest(grid, made.puzzle.title, entries))):
+            return [made]
+        outcome = "would now come out differently"
+    cause = (
+        f"the puzzle {outcome}, but stays as it was, since it may have been printed, answered or published"
+    )
+    cure = f"To replace it: lexmill run --regenerate {shlex.quote(document.name)}"
+    context.problems[:] = [
+        Problem(None, "warning", "frozen", f"{cause}. {cure}")
+    ]  # others are of the new one
+    return msgspec.structs.replace(frozen, source=document.name)
+
+
+def read_and_generate(document: Document, context: Context) -> list[Solved]:
+    """The puzzle is made here, because words that do not fit are the fault of this file alone."""
+    request = read_request(document, context.warn)
+    options = request.over(context.generate())
+    # From the words alone, so that the file may be moved, or saved another way.
+    seed = int(short_hash(options.seed, [word_of(tidy(text)) for text in request.texts]), 16)
+    options = msgspec.structs.replace(options, seed=seed)
+    made = generate(request.texts, options, context.warn)
+    grid = made.puzzle.grid
+    solution = finder.Solution(grid, finder.find(grid, made.puzzle.entries + made.secret), [])
+    secret = frozenset(word for _, word in made.secret)
+    extras = puzzle_text(made), secret, made.message or None, options.allowed_directions()
+    return [Solved(document.name, 0, made.puzzle, solution, None, *extras)]

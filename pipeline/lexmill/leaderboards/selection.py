@@ -1,0 +1,152 @@
+"""The games that count, and their seats.
+
+A *seat* is one player's part in one game. A *scope* is the columns that split a leaderboard into
+separate tables: variants are never mixed.
+"""
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import polars as pl
+from polars import col
+
+from lexmill.metadata.parsing.clues import stage_order
+from lexmill.settings.files import ReportOptions
+from lexmill.store.schemas import ITEM
+from lexmill.store.snapshots import Snapshot
+from lexmill.support.errors import LexmillError, quoted
+from lexmill.support.text import name_key
+
+Scope = tuple[str, ...]
+OVERALL: Scope = ("variant",)
+PER_EVENT: Scope = ("variant", "event")
+PER_YEAR: Scope = ("variant", "year")
+PER_PLAYER: Scope = ("variant", "player")
+
+VARIANTS = {"gcg": "Scrabble", "plus": "Scrabble+"}
+
+# Between which a game was played, if only its year or its month is known.
+FIRST_DAY = pl.coalesce("date", pl.date("year", col("month").fill_null(1), 1))
+LAST_DAY = pl.coalesce("date", pl.date("year", col("month").fill_null(12), 1).dt.month_end())
+# What two seats of a game are compared by. Settings may name a winner whose score is the lower.
+MERIT = pl.when(col("outcome").is_in(["win", "draw"])).then(1 << 60).otherwise("score")
+
+_GAME_COLUMNS = (
+    *(*ITEM, "variant", "finished", "result_from", "duplicate_of", "lexicon", "leaves", "layout"),
+    *("event_id", "event_name", "stage", "round", "year", "month", "date"),
+)
+_EVENT_NAMES = ("event", "event_name", "event_id", "folder")  # the last is `event` in the table `games`
+
+
+@dataclass(frozen=True)
+class Selection:
+    """`games` are numbered by path in `game`, and by the order of play in `place`.
+
+    `seats` are in the order of `game`, with their game's columns. `duplicates` count nowhere.
+    """
+
+    snapshot: Snapshot
+    options: ReportOptions
+    games: pl.DataFrame
+    seats: pl.DataFrame
+    duplicates: pl.DataFrame
+
+    def chosen(self, frame: pl.DataFrame, name: str = "player") -> pl.DataFrame:
+        """The rows of the players asked for."""
+        return frame.filter(_among(frame[name], self.options.players)) if self.options.players else frame
+
+    def decided(self, scope: Scope) -> pl.DataFrame:
+        """The seats with an outcome. An unfinished game has none, and nor has one with a single player."""
+        seats = self.seats.select(*scope, "game", "player", "score", "spread", "outcome")
+        return seats.drop_nulls([*scope, "outcome"])
+
+    def min_games(self, scope: Scope) -> int:
+        # A season's minimum would empty the table of a three-game evening.
+        return self.options.min_games if scope == OVERALL else 1
+
+
+def select_games(snapshot: Snapshot, options: ReportOptions) -> Selection:
+    games = _labelled_games(snapshot)
+    if options.events:
+        games = games.filter(pl.any_horizontal(_among(games[name], options.events) for name in _EVENT_NAMES))
+    if options.since:
+        games = games.filter(FIRST_DAY.ge(options.since))
+    if options.until:
+        games = games.filter(LAST_DAY.le(options.until))
+    games = games.drop("folder", "event_name").sort(ITEM)
+    counted = _in_order_of_play(
+        games.filter(col("duplicate_of").is_null()).drop("duplicate_of").with_row_index("game")
+    )
+    scores = snapshot.scan("scores").drop("name", "nickname", "counts")
+    seats = scores.join(counted.lazy().select(*ITEM, "game"), ITEM).drop(ITEM).sort("game", "seat").collect()
+    seats = seats.hstack(counted.drop("game")[seats["game"]])
+    return Selection(snapshot, options, counted, seats, games.drop_nulls("duplicate_of"))
+
+
+def check_filters(snapshot: Snapshot, options: ReportOptions) -> None:
+    """Refuse a filter that nothing could pass: an unknown event or player, or dates where games have none."""
+    dated = snapshot.scan("games").select(col("year").count())
+    if (options.since or options.until) and not dated.collect().item():
+        raise LexmillError("no game has a date to filter by; set `date` in the lexmill.toml of its folder")
+    if options.events:
+        _check_names("event", options.events, pl.concat(_labelled_games(snapshot).select(_EVENT_NAMES)))
+    if options.players:
+        names = (snapshot.scan("scores").select("player"), snapshot.scan("answers").select(player="solver"))
+        _check_names("player", options.players, pl.concat(names).collect().to_series())
+
+
+def newest_first(games: pl.DataFrame) -> pl.DataFrame:
+    return games.sort("year", "month", "date", "place", descending=True, nulls_last=True)
+
+
+def padded(name: str) -> pl.Expr:
+    """To sort by, so that `round 10` comes after `round 9`."""
+    return col(name).str.replace_all("[0-9]+", "0" * 12 + "${0}").str.replace_all("0*([0-9]{12})", "${1}")
+
+
+def _in_order_of_play(games: pl.DataFrame) -> pl.DataFrame:
+    """The earliest first as far as that is known. Undated events come before the others."""
+    when = ("year", "month", "date")
+    events = games.group_by("event").agg(col(*when).min()).sort(*when, padded("event"), "event")
+    stages = {stage: stage_order(stage) for stage in games["stage"].unique().drop_nulls()}
+    stage = col("stage").replace_strict(stages, default=stage_order(None), return_dtype=pl.Int32)
+    numbers = events.select("event").with_row_index("number")
+    numbered = games.join(numbers, "event", nulls_equal=True, maintain_order="left")
+    order = numbered.select(pl.arg_sort_by("number", *when, stage, "stage", "round", "game")).to_series()
+    return games.with_columns(place=order.arg_sort())
+
+
+def _labelled_games(snapshot: Snapshot) -> pl.DataFrame:
+    """`event` tells every event from the others: its name, with the year if need be, or else its id."""
+    games = (
+        snapshot.scan("games")
+        .select(*_GAME_COLUMNS, folder="event", replayed=col("rules").is_not_null())
+        .with_columns(col("layout").cast(pl.Categorical))  # a few long texts
+        .collect()
+    )
+    events = games.group_by("event_id").agg(col("year").min(), event=col("event_name").min())
+    for longer in (pl.concat_str("event", "year", separator=" ", ignore_nulls=True), col("event_id")):
+        events = events.with_columns(
+            event=pl.when(col("event").is_duplicated()).then(longer).otherwise("event")
+        )
+    return games.join(events.drop("year"), "event_id", "left")
+
+
+def _check_names(noun: str, names: Iterable[str], written: pl.Series) -> None:
+    known = {name_key(name): name for name in written.unique().drop_nulls().sort()}
+    for name in names:
+        if name_key(name) not in known:
+            raise LexmillError(f"no {noun} is called {quoted(name)}{_nearest(name, known)}")
+
+
+def _among(written: pl.Series, names: Iterable[str]) -> pl.Series:
+    wanted = set(map(name_key, names))
+    return written.is_in([name for name in written.unique().drop_nulls() if name_key(name) in wanted])
+
+
+def _nearest(name: str, known: dict[str, str]) -> str:
+    if close := difflib.get_close_matches(name_key(name), known, n=1):
+        return f"; did you mean {quoted(known[close[0]])}?"
+    some = ", ".join(map(quoted, list(known.values())[:8]))
+    return f"; there are {some}{', ...' if len(known) > 8 else ''}" if known else ""

@@ -1,0 +1,68 @@
+"""Each seat with the sums of its turns, so that no leaderboard has to read them all again."""
+
+from dataclasses import replace
+
+import polars as pl
+from polars import col, when
+
+from lexmill.leaderboards.gleaning import Gleaner
+from lexmill.leaderboards.selection import Selection
+from lexmill.store.schemas import SEAT
+
+THOUSANDTHS = 1000  # equity is summed in whole ones, so that the order of the rows cannot break a tie
+
+STANDS = (col("kind") == "play") & ~col("withdrawn").fill_null(False)
+PHONY = (col("kind") == "play") & (col("invalid_words").is_not_null() | col("withdrawn"))
+LOST_CHALLENGE = col("lost_challenge").fill_null(False)  # the player had no move to choose, so it is no miss
+
+_VERDICTS = ["best_score", "points_missed", "best_bingo_score", "bingo_missed", "equity_lost"]
+_KEPT_SCORE = when(STANDS).then("score")
+_TURNS = 2**31
+_SUMMED = {
+    "points": _KEPT_SCORE,
+    "bingos_laid": STANDS & col("bingo"),  # `scores` of format 1 lack them
+    "exchanges": col("kind") == "exchange",
+    "withdrawn": (col("kind") == "play") & col("withdrawn"),
+    "invalid_words": col("invalid_words").str.count_matches(" ", literal=True) + 1,
+    "phonies": PHONY,
+    "chosen_turns": col("best_score").is_not_null(),
+    "available": col("best_score").cast(pl.Int64),
+    "missed": col("points_missed").cast(pl.Int64),
+    "bingo_chances": col("best_bingo_score").is_not_null(),
+    "bingos_missed": col("bingo_missed"),
+    "judged_turns": col("equity_lost").is_not_null(),
+    "best_moves": col("equity_lost") == 0,
+    "thousandths_lost": (THOUSANDTHS * col("equity_lost")).round().cast(pl.Int64),
+}
+_GREATEST = {
+    "best_play": _KEPT_SCORE,
+    "earliest_best": _KEPT_SCORE * _TURNS - col("turn"),  # one key: by score, and of equals the earliest
+    "deficit": -col("lead"),
+    "worst_miss": col("points_missed"),
+    "worst_loss": col("equity_lost"),
+    "best_missed_bingo": when("bingo_missed").then("best_bingo_score"),
+    "worst_other_miss": when(~col("bingo_missed")).then("points_missed"),
+    "worst_other_loss": when(~col("bingo_missed")).then("equity_lost"),
+}
+
+
+def with_tallies(selection: Selection, gleaner: Gleaner) -> Selection:
+    tallies = gleaner.glean(_tallies).collect()
+    if tallies.select(SEAT).is_duplicated().any():  # a long game may lie in two segments
+        tallies = _per_seat(tallies.lazy()).collect()
+    seats = selection.seats.join(tallies, SEAT, "left", maintain_order="left").with_columns(
+        bingos=when("replayed").then(col("bingos_laid").fill_null(0)),
+        best_play_turn=(-col("earliest_best") % _TURNS).cast(pl.Int32),
+    )
+    against = {f"{name}_against": col(name).sum().over("game") - col(name) for name in ("bingos", "blanks")}
+    return replace(selection, seats=seats.with_columns(**against))
+
+
+def _tallies(turns: pl.LazyFrame) -> pl.LazyFrame:
+    chosen = turns.with_columns(when(~LOST_CHALLENGE).then(col(_VERDICTS)))
+    return _per_seat(chosen.select(*SEAT, **_SUMMED, **_GREATEST, best_word="word"))
+
+
+def _per_seat(rows: pl.LazyFrame) -> pl.LazyFrame:
+    best_word = col("best_word").max_by("earliest_best")
+    return rows.group_by(SEAT).agg(col(*_SUMMED).sum(), col(*_GREATEST).max(), best_word)

@@ -1,0 +1,153 @@
+"""Index folders: built once per word list and tile set, checked before use, rebuilt when damaged.
+
+An index is built in the user's cache and copied to each output folder that uses it. The flat arrays
+are derived from its Parquet tables, and cached beside them.
+"""
+
+import functools
+import hashlib
+import io
+import logging
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from lexmill.lexicon.arrays import Lexicon
+from lexmill.lexicon.graph_checks import check_graph
+from lexmill.lexicon.saved import read_arrays, with_aligned_filters, write_arrays
+from lexmill.lexicon.tiles import TileSet
+from lexmill.lexicon.wordlist import WordList
+from lexmill.support.cache import Chore, building, entry, note_damage
+from lexmill.support.disk import write_whole
+from lexmill.support.errors import counted
+from lexmill.support.hashes import sha256_of, short_hash
+
+VERSION = 1  # raise it when lists are read, or tables laid out, another way
+TABLES = ("signatures", "prefixes")
+MANIFEST = "index.json"
+
+log = logging.getLogger(__name__)
+
+
+class Index(msgspec.Struct, frozen=True):
+    """What `index.json` says. It is written last, so it vouches for the tables."""
+
+    name: str
+    lexicon: str
+    wordlist_sha256: str
+    letters: tuple[str, ...]
+    words: int
+    unspellable: int
+    notes: tuple[str, ...]
+    sha256: dict[str, str]
+
+    def remarks(self) -> list[str]:
+        """What a user should know about how the list was read."""
+        left_out = f"{counted(self.unspellable, 'entry', 'entries')} cannot be spelt with the tile set"
+        return [*self.notes, left_out] if self.unspellable else list(self.notes)
+
+
+def index_name(wordlist: WordList, tiles: TileSet) -> str:
+    reading = (wordlist.sha256, wordlist.format, *wordlist.letters)
+    return short_hash(VERSION, *reading, tiles.letters, tiles.values, tiles.fold_accents)
+
+
+def read_index(folder: Path) -> Index | None:
+    """The index in a folder, if it is there and whole."""
+    try:
+        index = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=Index)
+        whole = all(sha256_of(folder / f"{table}.parquet") == index.sha256.get(table) for table in TABLES)
+    except (OSError, ValueError, msgspec.DecodeError):
+        return None
+    return index if whole and index.name == folder.name else None
+
+
+def cached_index(wordlist: WordList, tiles: TileSet) -> tuple[Index, Path]:
+    check_graph(wordlist, tiles)  # even if the index is there: it may have been built under another name
+    origin = (wordlist.path, index_name(replace(wordlist, sha256=""), tiles))
+    folder = entry("indices", index_name(wordlist, tiles), origin)
+    if index := read_index(folder):
+        return index, folder
+    with building(folder, Chore(f"Indexing the word list {wordlist.name}")):
+        return read_index(folder) or _build(wordlist, tiles, folder), folder
+
+
+def publish_index(wordlist: WordList, tiles: TileSet, indices: Path) -> Index:
+    """Make sure that an output folder's `indices` holds this one, whole."""
+    folder = indices / index_name(wordlist, tiles)
+    if index := read_index(folder):
+        return msgspec.structs.replace(index, lexicon=wordlist.name)
+    index, source = cached_index(wordlist, tiles)
+    index = msgspec.structs.replace(index, lexicon=wordlist.name)
+    _copy(index, source, folder)
+    return index
+
+
+def adopt_index(published: Path) -> bool:
+    """Make sure that the cache has an output folder's index, so that its word list is not needed."""
+    folder = entry("indices", published.name, published.absolute())
+    if not read_index(folder) and (index := read_index(published)):
+        with building(folder):
+            _copy(index, published, folder)
+    return read_index(folder) is not None
+
+
+@functools.lru_cache(maxsize=4)
+def load_lexicon(wordlist: WordList, tiles: TileSet) -> Lexicon:
+    index, folder = cached_index(wordlist, tiles)
+    for remark in index.remarks():
+        log.warning("word list %s: %s", wordlist.name, remark)
+    return with_aligned_filters(read_arrays(folder) or _derive_arrays(folder, tiles))
+
+
+@functools.lru_cache(maxsize=16)
+def words_digest(wordlist: WordList, tiles: TileSet) -> str:
+    """Return a hash of the list's words, whatever its file is called and however it is saved."""
+    return words_digest_of(cached_index(wordlist, tiles)[1])
+
+
+def words_digest_of(index: Path) -> str:
+    import polars as pl  # slow to import, and only tables need this
+
+    words = pl.read_parquet((index / "signatures.parquet").read_bytes(), columns=["word"])["word"]
+    return hashlib.sha256(words.sort().str.join("\n").item().encode()).hexdigest()[:16]
+
+
+def _copy(index: Index, source: Path, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for table in TABLES:
+        write_whole(folder / f"{table}.parquet", (source / f"{table}.parquet").read_bytes())
+    write_whole(folder / MANIFEST, msgspec.json.encode(index))
+
+
+def _build(wordlist: WordList, tiles: TileSet, folder: Path) -> Index:
+    from lexmill.lexicon.indexing import build_tables  # Polars is slow to import, and only building needs it
+
+    if (folder / MANIFEST).exists():
+        note_damage()
+    built = build_tables(wordlist, tiles)
+    for table in TABLES:
+        buffer = io.BytesIO()
+        getattr(built, table).write_parquet(buffer)
+        write_whole(folder / f"{table}.parquet", buffer.getvalue())
+    index = Index(
+        name=folder.name,
+        lexicon=wordlist.name,
+        wordlist_sha256=wordlist.sha256,
+        letters=tiles.letters,
+        words=built.signatures.height,
+        unspellable=built.unspellable,
+        notes=tuple(built.notes),
+        sha256={table: sha256_of(folder / f"{table}.parquet") for table in TABLES},
+    )
+    write_whole(folder / MANIFEST, msgspec.json.encode(index))
+    return index
+
+
+def _derive_arrays(folder: Path, tiles: TileSet) -> Lexicon:
+    from lexmill.lexicon.indexing import read_lexicon
+
+    lexicon = read_lexicon(folder, tiles)
+    write_arrays(folder, lexicon)
+    return lexicon

@@ -1,0 +1,34 @@
+"""Between text and matrices of tile codes: one word a row, padded with zeros."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexmill.lexicon.tiles import TileSet, mark
+
+Codes = NDArray[np.uint8]
+NEWLINE = mark("\n")
+
+
+def to_matrix(lines: bytes, width: int) -> tuple[Codes, NDArray[np.int64]]:
+    """Encoded lines, each ended by NEWLINE, as rows cut to `width`; and their full lengths."""
+    codes = np.frombuffer(lines + bytes(width), np.uint8)
+    ends = np.flatnonzero(codes == NEWLINE)
+    lengths = np.diff(ends, prepend=-1) - 1
+    rows = np.lib.stride_tricks.sliding_window_view(codes, width)[ends - lengths]
+    rows *= np.arange(width) < lengths[:, None]
+    return rows, lengths
+
+
+def to_text(rows: Codes, tiles: TileSet, *, brackets: bool = True) -> list[str]:
+    ended = np.column_stack([rows, np.full(len(rows), NEWLINE, np.uint8)])
+    return split_text(ended[ended != 0], tiles, brackets=brackets)
+
+
+def split_text(lines: Codes, tiles: TileSet, *, brackets: bool = True) -> list[str]:
+    """Encoded lines, each ended by NEWLINE, as strings."""
+    return tiles.decode(lines.tobytes(), brackets=brackets).split("\n")[:-1]
+
+
+def sort_letters(rows: Codes) -> Codes:
+    """Each row's signature: its letters in order, with the padding still last."""
+    return np.sort(rows - np.uint8(1), axis=1, kind="stable") + np.uint8(1)

@@ -1,0 +1,1 @@
+"""Who played, when and where: what paths, titles and settings say about games."""

@@ -1,0 +1,144 @@
+"""Reviews that fit no game tonight. They take hours to make, so they wait in case their games come back.
+
+`OUT/kept/reviews` has a folder for each night that set some aside, named for its day. The folder holds
+segments of the three review tables.
+"""
+
+import logging
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, timedelta
+from pathlib import Path
+
+import msgspec
+import polars as pl
+from polars import col
+
+from lexmill.lexicon.indices import read_index, words_digest_of
+from lexmill.store.names import INDICES, KEPT, WORK
+from lexmill.store.schemas import REVIEW_TABLES
+from lexmill.store.segments import SEGMENT_NAMES, Segment
+from lexmill.store.snapshots import Snapshot, scan_segments
+from lexmill.support.disk import link_or_copy, rename, sync_folder, temporary_name, write_whole
+from lexmill.support.errors import counted
+from lexmill.support.hashes import short_hash
+
+DAYS = 90
+_BATCH_NAMES = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].*"
+_FORMAT_2_LISTS = "format-2-word-lists.json"
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class KeptReviews:
+    out: Path
+
+    @property
+    def _folder(self) -> Path:
+        return self.out / KEPT / "reviews"
+
+    def batches(self) -> list[list[Segment]]:
+        """Return the sound segments of each night, the newest night first."""
+        return [_segments(folder) for folder in self._nights()]
+
+    def add(self, segments: list[Segment]) -> None:
+        if not segments:
+            return
+        today, names = date.today(), sorted(segment.path.name for segment in segments)
+        staged, folder = temporary_name(self.out / WORK), self._folder / f"{today}.{short_hash(names)}"
+        for segment in segments:
+            (staged / segment.table).mkdir(parents=True, exist_ok=True)
+            link_or_copy(segment.path, staged / segment.table / segment.path.name)
+        for table in staged.iterdir():
+            sync_folder(table)
+        self._folder.mkdir(parents=True, exist_ok=True)
+        if not folder.exists():  # the same rows may have been set aside earlier today
+            rename(staged, folder)
+        sync_folder(self._folder)
+        log.warning(
+            "set aside the reviews of %s, which went missing, changed, or had another word list, rules or "
+            "leaves tonight. They come back at no cost if that is undone by %s.",
+            counted_subjects(len(_keys(segments))),
+            today + timedelta(DAYS),
+        )
+
+    def waiting(self, snapshot: Snapshot) -> int:
+        """Count the reviews that are set aside, and have not come back."""
+        return len(_keys(*self.batches()) - _keys(snapshot.segments()))
+
+    def drop_expired(self, snapshot: Snapshot) -> None:
+        oldest = str(date.today() - timedelta(DAYS))
+        if not (expired := [folder for folder in self._nights() if folder.name < oldest]):
+            return
+        before = self.waiting(snapshot)
+        for folder in expired:
+            shutil.rmtree(folder)
+        if dropped := before - self.waiting(snapshot):
+            log.warning(
+                "dropped the reviews of %s, last seen over %d days ago", counted_subjects(dropped), DAYS
+            )
+
+    def note_format_2_lists(self, segments: list[Segment]) -> None:
+        """Before a folder of format 2 is upgraded, record which words each of its setups had.
+
+        That format's keys hash the name of the word list, so they do not say which words it holds.
+        """
+        path = self._folder / _FORMAT_2_LISTS
+        if path.exists() or not _keys(segments):
+            return
+        indices = [(read_index(folder), folder) for folder in self.out.glob(f"{INDICES}/*")]
+        lists = [(index.lexicon, words_digest_of(folder)) for index, folder in indices if index]
+        tables = (scan_segments(segments, table) for table in ("games", "positions"))
+        setups = pl.concat(rows.select("setup_key", "lexicon") for rows in tables).drop_nulls().unique()
+        pairs = [(key, words) for key, name in setups.collect().rows() for own, words in lists if own == name]
+        self._folder.mkdir(parents=True, exist_ok=True)
+        write_whole(path, msgspec.json.encode(sorted(set(pairs))), staging=self.out / WORK)
+
+    def format_2_matches(self, wanted: pl.DataFrame, offered: pl.DataFrame) -> pl.DataFrame:
+        """Pair subjects with reviews whose `key_from` is of format 2: `SETUP-CONTENT`.
+
+        Such a review `is_current` if the setup is the same. If only the words are, it serves for now.
+        """
+        parts = col("key_from").str.split_exact("-", 2).struct.rename_fields(["setup", "content", "more"])
+        old = offered.with_columns(parts.struct.unnest()).filter(col("more").is_null()).drop("more")
+        parts = col("review_key").str.split_exact("-", 2).struct.rename_fields(["words", "rest", "content"])
+        pairs = (
+            (wanted if old.height else wanted.clear())
+            .with_columns(parts.struct.unnest())
+            .join(old, "content")
+        )
+        lists = pl.DataFrame(self._format_2_lists(), {"setup": pl.String, "words": pl.String}, orient="row")
+        pairs = pairs.join(lists.with_columns(has_words=True), ["setup", "words"], "left")
+        is_current = col("setup") == col("setup_key")
+        return pairs.filter(is_current | col("has_words")).select(
+            *wanted.columns, *offered.columns, is_current=is_current
+        )
+
+    def _format_2_lists(self) -> list[tuple[str, str]]:
+        with suppress(OSError, ValueError, msgspec.DecodeError):
+            return msgspec.json.decode(
+                (self._folder / _FORMAT_2_LISTS).read_bytes(), type=list[tuple[str, str]]
+            )
+        return []
+
+    def _nights(self) -> list[Path]:
+        return sorted(self._folder.glob(_BATCH_NAMES), reverse=True)
+
+
+def _segments(folder: Path) -> list[Segment]:
+    """The number of rows is not on record, and only matters in that it is never 0."""
+    found = (
+        Segment(table, path, 1) for table in REVIEW_TABLES for path in (folder / table).glob(SEGMENT_NAMES)
+    )
+    return sorted(segment for segment in found if segment.is_whole())
+
+
+def _keys(*batches: list[Segment]) -> set[str]:
+    segments = [segment for batch in batches for segment in batch]
+    return set(scan_segments(segments, "reviewed").select("review_key").collect().to_series())
+
+
+def counted_subjects(count: int) -> str:
+    return counted(count, "game or position", "games and positions")

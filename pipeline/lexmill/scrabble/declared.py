@@ -1,0 +1,118 @@
+"""What a file says about its own rules, and the rule set that follows from it."""
+
+import functools
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
+
+from lexmill.lexicon.languages import language_of
+from lexmill.lexicon.tiles import TileSet
+from lexmill.lexicon.wordlist import BUNDLED, WordList
+from lexmill.scrabble.rules import NAMES, Rules, check_scores_fit, shipped_rules
+
+_TILE_SETS = {"english": "standard", "english_super": "super"} | {
+    name: name for name in NAMES if name not in ("plain", "standard", "super")
+}
+# These lose a tie, so that a German log stays German although Swedish has its letters too.
+_GUESSED_LAST = ("dutch", "norwegian", "slovene", "swedish")
+_BOARDS = {
+    "crosswordgame": "standard",
+    "standard15": "standard",
+    "supercrosswordgame": "super",
+    "standard21": "super",
+}
+SUPER_BOARD = "SuperCrosswordGame"
+
+
+class Declared(NamedTuple):
+    """Names as GCG and CGP write them; empty where the file is silent."""
+
+    tiles: str = ""
+    board: str = ""
+    bonus: int | None = None
+
+    def unknown(self) -> list[str]:
+        """The parts that no shipped rule set has."""
+        parts = (("tile set", self.tiles, _TILE_SETS), ("board", self.board, _BOARDS))
+        return [f"{part} {name[:40]!r}" for part, name, known in parts if name and name.lower() not in known]
+
+
+@functools.lru_cache(maxsize=256)
+def with_declared(rules: Rules, declared: Declared) -> Rules:
+    """`rules`, with each part that the file declares and we have put in its place."""
+    tiles, board = _TILE_SETS.get(declared.tiles.lower()), _BOARDS.get(declared.board.lower())
+    if board == "super" and not tiles and rules.tiles == shipped_rules("standard").tiles:
+        tiles = "super"
+    changed = replace(
+        rules,
+        tiles=shipped_rules(tiles).tiles if tiles else rules.tiles,
+        layout=shipped_rules(board).layout if board else rules.layout,
+        bonus=rules.bonus if declared.bonus is None else declared.bonus,
+    )
+    check_scores_fit(changed)
+    for known in chain([rules], map(shipped_rules, NAMES)):  # each is read only if it is needed
+        if replace(changed, name=known.name) == known:
+            return known
+    parts = [
+        rules.name,
+        changed.tiles != rules.tiles and f"{declared.tiles.lower() or 'english_super'} tiles",
+        changed.layout != rules.layout and f"{board} board",
+        changed.bonus != rules.bonus and f"bonus {changed.bonus}",
+    ]
+    return replace(changed, name=", ".join(part for part in parts if part))
+
+
+def declaration_of(rules: Rules) -> Declared:
+    """As much as a file can say of how they differ from the standard rules."""
+    tiles = next((name for name in _TILE_SETS if _tiles_of(name) == rules.tiles), "english")
+    board = SUPER_BOARD if rules.layout == shipped_rules("super").layout else ""
+    bonus = None if rules.bonus == shipped_rules("standard").bonus else rules.bonus
+    return Declared("" if tiles == "english" and not board else tiles, board, bonus)
+
+
+def cgp_operations(lexicon: str, rules: Rules) -> str:
+    """How a CGP line states them, as far as it can."""
+    name = lexicon if re.fullmatch(r"[\w.+-]+", lexicon) else ""
+    said = zip(("lex", "ld", "bdn", "bb"), (name, *declaration_of(rules)), strict=True)
+    return "".join(f"{name} {value}; " for name, value in said if value not in ("", None))
+
+
+def with_implied_tiles(declared: Declared, lexicon: str, has_rules: Callable[[], bool]) -> Declared:
+    """With the tiles of the lexicon's language, unless the file or the user has chosen others.
+
+    English is never filled in: it is the default, and the super board has its own English set.
+    """
+    tiles = "" if declared.tiles else language_of(lexicon)
+    return declared._replace(tiles=tiles) if tiles and not has_rules() else declared
+
+
+def tile_set_with(letters: set[str], lexicon: str = "") -> str:
+    """The shipped tile set that these upper-case letters single out, unless the lexicon's has them all."""
+    fitting = [name for name in _TILE_SETS if letters <= set("".join(_tiles_of(name).letters))]
+    if language_of(lexicon) in fitting:
+        return ""
+    if preferred := [name for name in fitting if name not in _GUESSED_LAST]:
+        return preferred[0] if len(preferred) == 1 else ""
+    # Norwegian and Swedish share most letters, but each has tiles for only its own.
+    lacking = {name: len(letters & _without_tiles(_tiles_of(name))) for name in fitting}
+    best = [name for name in fitting if lacking[name] == min(lacking.values())]
+    return best[0] if len(best) == 1 else ""
+
+
+def language_clash(rules: Rules, wordlist: WordList) -> str:
+    """A warning, if the tiles are another language's and the list is the bundled one."""
+    if wordlist.path != BUNDLED or rules.name in ("standard", "plain", "super"):
+        return ""
+    if rules.tiles.fold_accents or not "".join(rules.tiles.letters).isascii():
+        return f"the rules '{rules.name}' are graded with the bundled English word list; set another"
+    return ""
+
+
+def _tiles_of(name: str) -> TileSet:
+    return shipped_rules(_TILE_SETS[name]).tiles
+
+
+def _without_tiles(tiles: TileSet) -> set[str]:
+    return {letter for letter, count in zip(tiles.letters, tiles.counts, strict=True) if not count}

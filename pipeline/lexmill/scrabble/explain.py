@@ -1,0 +1,65 @@
+"""A move on its board, as text, and why it scores what it does."""
+
+from collections.abc import Iterator
+from math import prod
+
+from lexmill.lexicon.spelling import Codes
+from lexmill.lexicon.tiles import BLANK
+from lexmill.scrabble.move import PLAY, Move, square_of
+from lexmill.scrabble.rules import LETTER_PREMIUMS, WORD_PREMIUMS, Rules
+from lexmill.support.text import column_name
+
+Cell = tuple[int, int]  # y, x
+
+_PREMIUM_MARKS = {"d": "'", "t": '"', "q": "^", "D": "-", "T": "=", "Q": "~", ".": "."}
+
+
+def explain(board: Codes, move: Move, heading: str, rules: Rules) -> str:
+    """New tiles are in brackets, and blanks in lower case. Then comes the sum for each word."""
+    if move.kind != PLAY:
+        return "\n".join([*_drawn(board, [], rules), "", f"{heading} is an exchange, and scores 0.", ""])
+    after = board.copy()
+    squares = [square_of(move, offset)[::-1] for offset in range(move.length)]
+    for offset, square in enumerate(squares):
+        after[square] = move.tiles[offset]
+    new = [square for square in squares if not board[square]]
+    words = [squares, *(_word_at(after, square, not move.vertical) for square in new)]
+    lines = [*_drawn(after, new, rules), "", f"{heading} scores {move.score}:"]
+    lines += [_sum_of(after, word, new, rules) for word in words if len(word) > 1]
+    if len(new) == rules.rack_size and rules.bonus:
+        lines.append(f"  bingo: {rules.bonus}")
+    return "\n".join([*lines, ""])
+
+
+def _drawn(board: Codes, new: list[Cell], rules: Rules) -> Iterator[str]:
+    width = max(map(len, rules.tiles.letters)) + 2
+
+    def cell(y: int, x: int) -> str:
+        tile = rules.tiles.decode(bytes([board[y, x]]), brackets=False)
+        return (f"[{tile}]" if (y, x) in new else tile) if board[y, x] else _PREMIUM_MARKS[rules.layout[y][x]]
+
+    for y in range(-1, rules.height):
+        cells = [cell(y, x) if y >= 0 else column_name(x) for x in range(rules.width)]
+        yield f"{y + 1 or '':>2} {''.join(each.center(width) for each in cells)}".rstrip()
+
+
+def _sum_of(board: Codes, word: list[Cell], new: list[Cell], rules: Rules) -> str:
+    tiles = bytes(board[square] for square in word)
+    premiums = [rules.layout[y][x] if (y, x) in new else "." for y, x in word]
+    values = [rules.tiles.values[tile - 1] if tile < BLANK else 0 for tile in tiles]
+    terms = [(value, LETTER_PREMIUMS.get(each, 1)) for value, each in zip(values, premiums, strict=True)]
+    multiplier = prod(WORD_PREMIUMS.get(each, 1) for each in premiums)
+    text = " + ".join(f"{value}x{times}" if times > 1 else str(value) for value, times in terms)
+    text = f"({text}) x {multiplier}" if multiplier > 1 else text
+    return f"  {rules.tiles.decode(tiles)}: {text} = {multiplier * sum(map(prod, terms))}"
+
+
+def _word_at(board: Codes, square: Cell, vertical: bool) -> list[Cell]:
+    y, x = square
+    line, start = (board[:, x], y) if vertical else (board[y], x)
+    end = start
+    while start > 0 and line[start - 1]:
+        start -= 1
+    while end < len(line) and line[end]:
+        end += 1
+    return [(n, x) if vertical else (y, n) for n in range(start, end)]

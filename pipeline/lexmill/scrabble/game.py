@@ -1,0 +1,201 @@
+"""A game in play, and its rules. Kernels call these steps; none of them allocates."""
+
+from lexmill.jit.kernels import step
+from lexmill.jit.records import Array, Matrix, Record, field
+from lexmill.lexicon.spelling import Codes
+from lexmill.lexicon.tiles import BLANK
+from lexmill.scrabble.move import EXCHANGE, PLAY, Move, square_of
+from lexmill.scrabble.rule_tables import SQUARES, RuleTables
+from lexmill.support import limits
+
+UNSEEN = BLANK - 1  # in the bag or on a rack: a tile that is there, but not known
+SCORELESS_TURNS = 6  # so many in a row end the game
+BAG_PLACES = 1 << 16  # more than any tile set has tiles
+
+
+class Rack(Record):
+    length: int
+    tiles: Array[int] = field("u1", limits.RACK_TILES)  # then zeros
+
+
+class Game(Record):
+    rules: RuleTables
+    board: Matrix[int] = field("u1", SQUARES, SQUARES)  # by row and column, from 1
+    on_board: int
+    players: int
+    racks: Array[Rack] = field(Rack, limits.GAME_PLAYERS)
+    scores: Array[int] = field("i8", limits.GAME_PLAYERS)
+    to_move: int
+    scoreless: int  # turns in a row
+    # A ring: tiles are drawn at one end and returned at the other, so moving the ends undoes both.
+    bag: Array[int] = field("u1", BAG_PLACES)
+    drawn: int
+    bagged: int
+
+
+class Undo(Record):
+    """What `take_back` needs beside the move: these parts of the Game, as they were before it."""
+
+    to_move: int
+    rack: Rack
+    scoreless: int
+    drawn: int
+    bagged: int
+
+
+@step
+def start(game: Game, players: int, tiles: Codes) -> None:
+    """Clear the board, put the tiles in the bag, and deal them in that order."""
+    for y in range(SQUARES):
+        for x in range(SQUARES):
+            game.board[y, x] = 0
+    game.on_board = game.to_move = game.scoreless = game.drawn = 0
+    game.players, game.bagged = players, len(tiles)
+    for place in range(len(tiles)):
+        game.bag[place] = tiles[place]
+    for seat in range(players):
+        game.scores[seat] = game.racks[seat].length = 0
+        refill(game, game.racks[seat])
+
+
+@step
+def in_bag(game: Game) -> int:
+    return game.bagged - game.drawn
+
+
+@step
+def tile_at(game: Game, x: int, y: int) -> int:
+    """From 0, as in a Move. The squares just off the board are empty."""
+    return game.board[y + 1, x + 1] + 0
+
+
+@step
+def tiles_beside(game: Game, x: int, y: int, vertical: int) -> tuple[int, int]:
+    """How many tiles stand right before a square, and how many right after it."""
+    dx, dy, before, after = 1 - vertical, vertical, 1, 1
+    while tile_at(game, x - before * dx, y - before * dy):
+        before += 1
+    while tile_at(game, x + after * dx, y + after * dy):
+        after += 1
+    return before - 1, after - 1
+
+
+@step
+def is_connected(game: Game, move: Move) -> bool:
+    """Whether a play touches a tile or, if there is none, is a word through the centre."""
+    for offset in range(move.length):
+        x, y = square_of(move, offset)
+        if game.on_board and (tile_at(game, x, y) or tiles_beside(game, x, y, 1 - move.vertical) != (0, 0)):
+            return True
+        if not game.on_board and (x, y) == (game.rules.width // 2, game.rules.height // 2):
+            return move.length > 1
+    return False
+
+
+@step
+def score_of(game: Game, move: Move) -> int:
+    """Of a play that is not made yet: its word, each cross word, and the bonus for a bingo."""
+    rules, word, multiplier, cross_words = game.rules, 0, 1, 0
+    for offset in range(move.length):
+        x, y = square_of(move, offset)
+        value = rules.values[move.tiles[offset]] + 0
+        if move.new >> offset & 1:  # only new tiles earn premiums
+            value *= rules.letter_premium[y + 1, x + 1]
+            multiplier *= rules.word_premium[y + 1, x + 1]
+            before, after = tiles_beside(game, x, y, 1 - move.vertical)
+            cross_word = value if before or after else 0
+            for n in range(-before, after + 1):
+                cross_word += rules.values[tile_at(game, x + n * move.vertical, y + n * (1 - move.vertical))]
+            cross_words += cross_word * rules.word_premium[y + 1, x + 1]
+        word += value
+    return word * multiplier * (move.length > 1) + cross_words + rules.bonus[move.tiles_used]
+
+
+@step
+def play(game: Game, move: Move, undo: Undo) -> None:
+    """The player to move makes a play, a pass or an exchange, and draws. The move is taken to be legal."""
+    rack = game.racks[game.to_move]
+    undo.to_move, undo.scoreless, undo.rack = game.to_move, game.scoreless, rack
+    undo.drawn, undo.bagged = game.drawn, game.bagged
+    for offset in range(move.length):
+        if move.new >> offset & 1:
+            _take_from(game, rack, min(move.tiles[offset] + 0, BLANK))
+    refill(game, rack)
+    if move.kind == EXCHANGE:
+        for offset in range(move.length):
+            game.bag[game.bagged % BAG_PLACES] = move.tiles[offset]
+            game.bagged += 1
+    lay(game, move, 1)
+    game.scoreless = 0 if move.score else game.scoreless + 1
+    game.to_move = (game.to_move + 1) % game.players
+
+
+@step
+def take_back(game: Game, move: Move, undo: Undo) -> None:
+    """Undo `play`. Of several moves, the last is taken back first."""
+    game.to_move, game.scoreless, game.racks[undo.to_move] = undo.to_move, undo.scoreless, undo.rack
+    game.drawn, game.bagged = undo.drawn, undo.bagged
+    lay(game, move, -1)
+
+
+@step
+def is_over(game: Game) -> bool:
+    last_mover = (game.to_move + game.players - 1) % game.players
+    return game.racks[last_mover].length == 0 or game.scoreless >= SCORELESS_TURNS
+
+
+@step
+def rack_value(game: Game, seat: int) -> int:
+    value = 0
+    for place in range(game.racks[seat].length):
+        value += game.rules.values[game.racks[seat].tiles[place]]
+    return value
+
+
+@step
+def final_spread(game: Game) -> int:
+    """Of a game of two that is over, for the first seat."""
+    spread, went_out = game.scores[0] - game.scores[1], game.racks[1 - game.to_move].length == 0
+    for seat in range(game.players):
+        points = end_points(rack_value(game, 1 - seat if went_out else seat), went_out)
+        spread += -points if seat else points
+    return spread
+
+
+@step
+def end_points(leftovers: int, went_out: bool) -> int:
+    """Going out earns twice the value of the tiles that others have left. If nobody does, one's own cost."""
+    return 2 * leftovers if went_out else -leftovers
+
+
+@step
+def lay(game: Game, move: Move, sign: int) -> None:
+    """Put a play's new tiles on the board and its points on the score; or with -1, take them off."""
+    if move.kind == PLAY:
+        for offset in range(move.length):
+            if move.new >> offset & 1:
+                x, y = square_of(move, offset)
+                game.board[y + 1, x + 1] = move.tiles[offset] * (sign > 0)
+        game.on_board += sign * move.tiles_used
+        game.scores[game.to_move] += sign * move.score
+
+
+@step
+def _take_from(game: Game, rack: Rack, tile: int) -> None:
+    """That tile, else an unseen one. A log may play more tiles than a rack holds; those were in the bag."""
+    for wanted in (tile, UNSEEN + 0):
+        for place in range(rack.length):
+            if rack.tiles[place] == wanted:
+                rack.length -= 1
+                rack.tiles[place] = rack.tiles[rack.length]
+                return
+    game.drawn += in_bag(game) > 0
+
+
+@step
+def refill(game: Game, rack: Rack) -> None:
+    while rack.length < game.rules.rack_size and in_bag(game):
+        rack.tiles[rack.length] = game.bag[game.drawn % BAG_PLACES]
+        rack.length, game.drawn = rack.length + 1, game.drawn + 1
+    for place in range(rack.length, limits.RACK_TILES):
+        rack.tiles[place] = 0

@@ -1,0 +1,94 @@
+"""What is wrong with the tiles on a board: words that the list lacks, and tiles that lie apart."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from lexmill.jit.kernels import kernel, step
+from lexmill.lexicon.arrays import ROOT, Int64s, Lexicon
+from lexmill.lexicon.lookup import extend, is_word
+from lexmill.lexicon.spelling import Codes
+from lexmill.lexicon.tiles import LETTER, TileSet
+from lexmill.support.text import column_name
+
+_INVALID_ACROSS, _INVALID_DOWN, _DETACHED = 1, 2, 4  # bits, on the first square of a word
+
+
+class BoardWord(NamedTuple):
+    board: int
+    x: int
+    y: int
+    word: str
+
+    @property
+    def square(self) -> str:
+        return f"{column_name(self.x)}{self.y + 1}"
+
+
+class Inspection(NamedTuple):
+    invalid: list[BoardWord]
+    detached: list[BoardWord]  # one for a board at most
+
+
+def inspect_boards(boards: Codes, lexicon: Lexicon, tiles: TileSet) -> Inspection:
+    _, height, width = boards.shape
+    marks = np.zeros_like(boards)
+    _inspect(
+        boards, lexicon.tree, np.zeros((height, width), np.uint8), np.zeros(height * width, np.int64), marks
+    )
+    marked = list(zip(*np.unravel_index(np.flatnonzero(marks), marks.shape), strict=True))
+
+    def words(mark: int) -> Iterator[BoardWord]:
+        for board, y, x in (place for place in marked if marks[place] & mark):
+            lines = (boards[board, y, x:], boards[board, y:, x])
+            across, down = ((line & LETTER).tobytes().partition(b"\0")[0] for line in lines)
+            word = {_INVALID_ACROSS: across, _INVALID_DOWN: down}.get(mark) or max(across, down, key=len)
+            yield BoardWord(int(board), int(x), int(y), tiles.decode(word, brackets=False))
+
+    return Inspection([*words(_INVALID_ACROSS), *words(_INVALID_DOWN)], list(words(_DETACHED)))
+
+
+@kernel
+def _inspect(boards: Codes, tree: Int64s, loose: Codes, queue: Int64s, marks: Codes) -> None:
+    count, height, width = boards.shape
+    for index in range(count):
+        board, first, tiles = boards[index], -1, 0
+        for y in range(height):
+            for x in range(width):
+                loose[y, x] = board[y, x]
+                if board[y, x]:
+                    first, tiles = y * width + x if first < 0 else first, tiles + 1
+                    for vertical in range(2):
+                        marks[index, y, x] |= _starts_phony(board, x, y, vertical, tree) << vertical
+        start = height // 2 * width + width // 2 if board[height // 2, width // 2] else first
+        if tiles and _take_joined(loose, start, queue) < tiles:
+            first = 0
+            while not loose[first // width, first % width]:
+                first += 1
+            marks[index, first // width, first % width] |= _DETACHED
+
+
+@step
+def _starts_phony(board: Codes, x: int, y: int, vertical: int, tree: Int64s) -> bool:
+    dx, dy, prefix, length = 1 - vertical, vertical, ROOT + 0, 0
+    if x >= dx and y >= dy and board[y - dy, x - dx]:
+        return False
+    while y < board.shape[0] and x < board.shape[1] and board[y, x]:
+        prefix, length = extend(tree, prefix, board[y, x] & LETTER), length + 1
+        x, y = x + dx, y + dy
+    return length > 1 and not is_word(tree, prefix)
+
+
+@step
+def _take_joined(loose: Codes, start: int, queue: Int64s) -> int:
+    """Remove the tile on that square and all that are joined to it. Returns how many."""
+    height, width = loose.shape
+    queue[0], loose[start // width, start % width], done, found = start, 0, 0, 1
+    while done < found:
+        y, x = divmod(queue[done], width)
+        done += 1
+        for row, column in ((y - 1, x), (y + 1, x), (y, x - 1), (y, x + 1)):
+            if 0 <= row < height and 0 <= column < width and loose[row, column]:
+                queue[found], loose[row, column], found = row * width + column, 0, found + 1
+    return found

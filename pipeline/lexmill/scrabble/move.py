@@ -1,0 +1,56 @@
+"""A move as a value. The search and the replay make them, a Game plays them, and `notation` writes them."""
+
+from lexmill.jit.kernels import step
+from lexmill.jit.records import Array, Record, field
+from lexmill.lexicon.spelling import Codes
+from lexmill.lexicon.tiles import BLANK
+from lexmill.scrabble.rule_tables import SQUARES
+
+PASS, PLAY, EXCHANGE = range(3)  # so a move of all zeros is a pass
+
+
+class Move(Record):
+    kind: int
+    score: int
+    x: int  # of the word's first square, from 0
+    y: int
+    vertical: int
+    length: int  # of `tiles`
+    tiles_used: int
+    new: int  # a bit for each of `tiles` that comes from the rack
+    tiles: Array[int] = field("u1", SQUARES)  # the whole word, or the tiles exchanged; then zeros
+
+
+@step
+def square_of(move: Move, offset: int) -> tuple[int, int]:
+    """The x and y of one of its tiles."""
+    return move.x + offset * (1 - move.vertical), move.y + offset * move.vertical
+
+
+def board_after(board: Codes, move: Move) -> Codes:
+    after = board.copy()
+    for offset in range(move.length * (move.kind == PLAY)):
+        x, y = square_of(move, offset)
+        after[y, x] = move.tiles[offset]
+    return after
+
+
+def rack_after(rack: bytes, move: Move) -> bytes:
+    """The leave."""
+    for offset in range(move.length):
+        if move.new >> offset & 1:
+            rack = rack.replace(bytes([min(move.tiles[offset], BLANK)]), b"", 1)
+    return rack
+
+
+def play_on(board: Codes, x: int, y: int, vertical: bool, new_tiles: bytes, score: int) -> Move:
+    """The play whose word starts there, and which lays these tiles on the empty squares."""
+    move, waiting = Move.zeroed(), list(new_tiles)
+    move.kind, move.score, move.tiles_used = PLAY, score, len(new_tiles)
+    move.x, move.y, move.vertical = x, y, vertical
+    for tile in board[y:, x] if vertical else board[y, x:]:
+        if not tile and not waiting:
+            break
+        move.tiles[move.length] = tile or waiting.pop(0)
+        move.new, move.length = move.new | (not tile) << move.length, move.length + 1
+    return move

@@ -1,0 +1,81 @@
+"""A move as one 64-bit number, laid out so that sorting the numbers ranks the moves."""
+
+import numpy as np
+
+from lexmill.jit.kernels import kernel, step
+from lexmill.jit.records import Records
+from lexmill.lexicon.arrays import Int64s, Lexicon
+from lexmill.lexicon.spelling import Codes
+from lexmill.lexicon.tiles import BLANK
+from lexmill.scrabble.move import EXCHANGE, PLAY, Move, square_of
+from lexmill.scrabble.position import Positions
+from lexmill.support import limits
+
+# Each field as (shift, mask), the most significant first.
+SHORTFALL = (46, limits.MOVE_SCORE)  # the score, counted down from the limit
+TILES_USED = (42, 15)
+VERTICAL = (41, 1)
+Y = (36, 31)
+X = (31, 31)
+WORD = (9, (1 << 22) - 1)  # its row in the lexicon, which is alphabetical
+BLANKS = (0, (1 << limits.RACK_TILES) - 1)  # which of the new tiles are blanks
+
+WORD_AND_PLACE = (1 << SHORTFALL[0]) - (1 << WORD[0])
+
+OFF_BOARD = 31  # as Y: an exchange. Its WORD is its subset, and BLANKS are its places on the rack.
+NO_MOVE = (1 << 63) - 1
+
+
+def unpack_moves(packed: Int64s, rows: Int64s, positions: Positions, lexicon: Lexicon) -> Records:
+    """A Move for each; NO_MOVE is a pass. `rows` gives each one's position."""
+    moves = np.zeros(len(packed), Move.dtype)
+    _unpack(np.ascontiguousarray(packed), rows, positions.boards, positions.racks, lexicon.words, moves)
+    return moves
+
+
+@step
+def packed_exchange(size: int, subset: int, places: int) -> int:
+    return size << TILES_USED[0] | OFF_BOARD << Y[0] | subset << WORD[0] | places
+
+
+@step
+def unpack_move(bits: int, board: Codes, rack: Codes, words: Codes, move: Move) -> None:
+    move.kind = move.score = move.length = move.tiles_used = move.new = 0
+    if bits != NO_MOVE and part_of(bits, Y) == OFF_BOARD:
+        _unpack_exchange(bits, rack, move)
+    elif bits != NO_MOVE:
+        _unpack_play(bits, board, words[part_of(bits, WORD)], move)
+
+
+@step
+def part_of(packed: int, part: tuple[int, int]) -> int:
+    return packed >> part[0] & part[1]
+
+
+@step
+def _unpack_exchange(bits: int, rack: Codes, move: Move) -> None:
+    for place in range(len(rack)):
+        if part_of(bits, BLANKS) >> place & 1:
+            move.tiles[move.length] = rack[place]
+            move.length += 1
+    move.kind, move.tiles_used, move.new = EXCHANGE, move.length, (1 << move.length) - 1
+
+
+@step
+def _unpack_play(bits: int, board: Codes, word: Codes, move: Move) -> None:
+    move.kind, move.score = PLAY, limits.MOVE_SCORE - part_of(bits, SHORTFALL)
+    move.x, move.y, move.vertical = part_of(bits, X), part_of(bits, Y), part_of(bits, VERTICAL)
+    while word[move.length]:
+        x, y = square_of(move, move.length)
+        tile = board[y, x] + 0
+        if not tile:
+            tile = word[move.length] + BLANK * (part_of(bits, BLANKS) >> move.tiles_used & 1)
+            move.new, move.tiles_used = move.new | 1 << move.length, move.tiles_used + 1
+        move.tiles[move.length] = tile
+        move.length += 1
+
+
+@kernel
+def _unpack(packed: Int64s, rows: Int64s, boards: Codes, racks: Codes, words: Codes, moves: Records) -> None:
+    for index in range(len(packed)):
+        unpack_move(packed[index], boards[rows[index]], racks[rows[index]], words, moves[index])

@@ -1,0 +1,155 @@
+"""Boards and moves as players write them, to and from arrays, a batch at a time."""
+
+import functools
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from lexmill.jit.kernels import kernel, step
+from lexmill.jit.records import Records
+from lexmill.lexicon.arrays import Int64s
+from lexmill.lexicon.spelling import NEWLINE, Codes, split_text, to_matrix, to_text
+from lexmill.lexicon.tiles import BLANK, LETTER, MARK, TileSet, mark
+from lexmill.scrabble.leaves.numbering import sort_leaves
+from lexmill.scrabble.move import PLAY
+from lexmill.scrabble.rules import Rules
+from lexmill.support import limits
+from lexmill.support.text import column_name
+
+Square = tuple[int, int, bool]  # x, y, vertical
+
+SPACE, SLASH, ZERO = map(mark, " /0")
+_ACROSS = re.compile(r"([0-9]{1,2})(A?[A-Z])")
+_DOWN = re.compile(r"(A?[A-Z])([0-9]{1,2})")
+
+
+@functools.lru_cache(maxsize=8192)
+def read_square(token: str) -> Square | None:
+    if across := _ACROSS.fullmatch(token.upper()):
+        row, column = across.groups()
+    elif down := _DOWN.fullmatch(token.upper()):
+        column, row = down.groups()
+    else:
+        return None
+    x = ord(column[-1]) - ord("A") + 26 * (len(column) - 1)
+    return (x, int(row) - 1, not across) if int(row) else None
+
+
+def read_boards(texts: Sequence[str], rules: Rules) -> tuple[Codes, Int64s]:
+    """CGP boards as arrays, and for each the number of its first faulty row, or 0."""
+    boards = np.zeros((len(texts), rules.height, rules.width), np.uint8)
+    faulty_rows = np.zeros(len(texts), np.int64)
+    codes = np.frombuffer(bytearray(rules.tiles.encode("\n".join([*texts, ""]), apart=True)), np.uint8)
+    _read_boards(codes, boards, faulty_rows)
+    return boards, faulty_rows
+
+
+def read_racks(texts: Sequence[str], rules: Rules) -> tuple[Codes, Int64s]:
+    """Racks as rows of `rack_size` codes, and how many tiles each has; -1 if one is not in the set."""
+    codes = rules.tiles.encode("\n".join([*texts, ""]).upper(), apart=True)
+    racks, lengths = to_matrix(codes, rules.rack_size)
+    for index in np.flatnonzero(lengths > rules.rack_size):  # perhaps a bare CH is one tile after all
+        rack = rules.tiles.encode(texts[int(index)].upper())
+        racks[index], lengths[index] = list(rack[: rules.rack_size].ljust(rules.rack_size, b"\0")), len(rack)
+    unknown = (racks > BLANK).any(axis=1)
+    racks[unknown], lengths[unknown] = 0, -1
+    return racks, lengths
+
+
+def write_boards(boards: Codes, tiles: TileSet) -> list[str]:
+    text = np.empty(boards.size + boards.shape[0] * boards.shape[1], np.uint8)
+    return split_text(text[: _write_boards(boards, text)], tiles)
+
+
+def write_moves(moves: Records, tiles: TileSet) -> list[str]:
+    """`8G CaT` is across and `G8 CaT` is down. What is no play is empty, here and in the next two."""
+    squares = _square_names()[moves["vertical"], moves["y"], moves["x"]] * (moves["kind"] == PLAY)[:, None]
+    return to_text(np.hstack([squares, _tiles_of(moves)]), tiles)
+
+
+def write_words(moves: Records, tiles: TileSet) -> list[str]:
+    """`CAT`."""
+    return to_text(_tiles_of(moves) & np.uint8(LETTER), tiles, brackets=False)
+
+
+def write_new_tiles(moves: Records, tiles: TileSet) -> list[str]:
+    """`Ca`, if the T was on the board."""
+    word = _tiles_of(moves)
+    word[moves["new"][:, None] >> np.arange(word.shape[1]) & 1 == 0] = 0
+    return to_text(word, tiles)
+
+
+def write_any_moves(moves: Records, tiles: TileSet) -> list[str]:
+    """Like `write_moves`, but an exchange is `-AEI` and a pass is `-`."""
+    written, others = write_moves(moves, tiles), np.flatnonzero(moves["kind"] != PLAY)
+    for index, thrown in zip(others, to_text(sort_leaves(moves["tiles"][others]), tiles), strict=True):
+        written[index] = f"-{thrown}"
+    return written
+
+
+def _tiles_of(moves: Records) -> Codes:
+    return np.asarray(moves["tiles"][:, : moves["length"].max(initial=0)] * (moves["kind"] == PLAY)[:, None])
+
+
+@functools.cache
+def _square_names() -> Codes:
+    """By direction, row and column."""
+    rows, columns = range(1, limits.BOARD_SIDE + 1), list(map(column_name, range(limits.BOARD_SIDE)))
+    names = [form.format(row, column) for form in ("{}{} ", "{1}{0} ") for row in rows for column in columns]
+    codes = np.array([bytes(map(mark, name)) for name in names]).view(np.uint8)
+    return codes.reshape(2, len(rows), len(columns), -1)
+
+
+@step
+def put(text: Codes, end: int, code: int) -> int:
+    text[end] = code
+    return end + 1
+
+
+@step
+def _put_number(text: Codes, end: int, number: int) -> int:
+    """Up to two digits, and nothing for 0."""
+    if number > 9:
+        end = put(text, end, ZERO + number // 10)
+    return put(text, end, ZERO + number % 10) if number else end
+
+
+@kernel
+def _read_boards(codes: Codes, boards: Codes, faulty_rows: Int64s) -> None:
+    _, height, width = boards.shape
+    board = x = y = run = 0
+    for index in range(len(codes)):
+        code = codes[index] + 0
+        if ZERO <= code <= ZERO + 9:
+            run = min(10 * run + code - ZERO, 1000)
+            continue
+        x, run = x + run, 0
+        if code == SLASH or code == NEWLINE:  # noqa: SIM109
+            fits = x == width and (code == NEWLINE) == (y == height - 1)
+            x = 0
+        else:
+            fits = code < MARK and code != BLANK and x < width and y < height
+            if fits:
+                boards[board, y, x] = code
+            x += 1
+        if not fits and not faulty_rows[board]:
+            faulty_rows[board] = y + 1
+        y = 0 if code == NEWLINE else y + (code == SLASH)
+        board += code == NEWLINE
+
+
+@kernel
+def _write_boards(boards: Codes, text: Codes) -> int:
+    count, height, width = boards.shape
+    end = 0
+    for board in range(count):
+        for y in range(height):
+            run = 0
+            for x in range(width):
+                if boards[board, y, x]:
+                    end = put(text, _put_number(text, end, run), boards[board, y, x] + 0)
+                    run = -1
+                run += 1
+            end = put(text, _put_number(text, end, run), NEWLINE if y == height - 1 else SLASH)
+    return end

@@ -1,0 +1,55 @@
+"""A rule set as kernels read it.
+
+Rows and columns are both *lines*: row n is line n, and column n is line DOWN + n. Lines and the squares
+along them count from 1, so a border of empty squares lies all round, and nothing has to test for the edge.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from lexmill.jit.kernels import inline
+from lexmill.jit.records import Array, Matrix, Record, field
+from lexmill.lexicon.tiles import BLANK
+from lexmill.scrabble.leaves.numbering import leave_steps
+from lexmill.scrabble.rules import LETTER_PREMIUMS, WORD_PREMIUMS, Rules
+from lexmill.support import limits
+
+SQUARES = DOWN = limits.BOARD_SIDE + 2
+LINES = 2 * DOWN
+
+
+class RuleTables(Record):
+    width: int
+    height: int
+    rack_size: int
+    is_symmetric: int  # the layout is the same across and down
+    alphabet: int  # a bit for each letter
+    bonus: Array[int] = field("i8", SQUARES)  # by the number of new tiles
+    values: Array[int] = field("i1", 2 * BLANK)  # by tile; 0 for a blank, played or not
+    leave_steps: Matrix[int] = field("i8", limits.RACK_TILES, BLANK + 1)
+    squares: Array[int] = field("i8", LINES)  # a bit for each square of the line that is on the board
+    letter_premium: Matrix[int] = field("i1", LINES, SQUARES)
+    word_premium: Matrix[int] = field("i1", LINES, SQUARES)
+
+
+@inline
+def crosswise(line: int, square: int) -> tuple[int, int]:
+    """The same square, on the line that crosses there."""
+    return (~line & DOWN) + square, line & (DOWN - 1)
+
+
+def rule_tables(rules: Rules) -> RuleTables:
+    tables: Any = RuleTables.zeroed()
+    rows, columns = slice(1, rules.height + 1), slice(1, rules.width + 1)
+    tables.width, tables.height, tables.rack_size = rules.width, rules.height, rules.rack_size
+    tables.is_symmetric = rules.layout == tuple(map("".join, zip(*rules.layout, strict=True)))
+    tables.alphabet = (2 << len(rules.tiles.letters)) - 2
+    tables.bonus[rules.rack_size] = rules.bonus
+    tables.values[1 : len(rules.tiles.values) + 1] = rules.tiles.values
+    tables.leave_steps[:] = leave_steps(rules.tiles)
+    tables.squares[rows], tables.squares[DOWN:][columns] = (2 << rules.width) - 2, (2 << rules.height) - 2
+    for table, premiums in ((tables.letter_premium, LETTER_PREMIUMS), (tables.word_premium, WORD_PREMIUMS)):
+        factors = np.array([[premiums.get(square, 1) for square in row] for row in rules.layout])
+        table[rows, columns], table[DOWN:][columns, rows] = factors, factors.T
+    return tables  # type: ignore[no-any-return]

@@ -1,0 +1,178 @@
+"""Rule sets: layout, tiles, rack size and bonus. They are data, read from TOML."""
+
+import functools
+import math
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from lexmill.lexicon.tiles import TileSet
+from lexmill.support import limits
+from lexmill.support.disk import local_path
+from lexmill.support.errors import InputError, LexmillError, quoted
+from lexmill.support.hashes import json_hash
+from lexmill.support.validation import TextFile, line_of_key, read_toml, suggestion
+
+_SHIPPED = Path(__file__).parent / "rulesets"
+NAMES = tuple(sorted(path.stem for path in _SHIPPED.glob("*.toml")))
+
+LETTER_PREMIUMS = {"d": 2, "t": 3, "q": 4}
+WORD_PREMIUMS = {"D": 2, "T": 3, "Q": 4}
+USUAL_SIDE = 15
+MAX_BONUS = 10_000
+
+
+@dataclass(frozen=True)
+class Rules:
+    """An empty `layout` stands for a board of any size without premium squares."""
+
+    name: str
+    tiles: TileSet
+    layout: tuple[str, ...]
+    rack_size: int
+    bonus: int
+
+    @property
+    def width(self) -> int:
+        return len(self.layout[0])
+
+    @property
+    def height(self) -> int:
+        return len(self.layout)
+
+    @functools.cached_property
+    def digest(self) -> str:
+        return json_hash(self)
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def for_board(self, width: int, height: int, line: int | None = None) -> "Rules":
+        """These rules with a layout of the given size."""
+        if self.layout and (width, height) != (self.width, self.height):
+            cause = (
+                f"the board is {width}x{height}; the rules '{self.name}' expect {self.width}x{self.height}"
+            )
+            raise InputError(line, "board-size", cause)
+        if not (0 < width <= limits.BOARD_SIDE and 0 < height <= limits.BOARD_SIDE):
+            cause = f"the board is {width}x{height}; the limit is {limits.BOARD_SIDE} squares a side"
+            raise InputError(line, "board-size", cause)
+        return self if self.layout else _without_premiums(self, width, height)
+
+
+class _Tile(msgspec.Struct, forbid_unknown_fields=True):
+    count: Annotated[int, msgspec.Meta(ge=0, le=1000)]
+    value: Annotated[int, msgspec.Meta(ge=0, le=limits.TILE_VALUE)]
+
+
+class _RuleFile(msgspec.Struct):
+    based_on: str = "standard"
+    layout: str | None = None
+    rack_size: Annotated[int, msgspec.Meta(ge=1, le=limits.RACK_TILES)] | None = None
+    bonus: Annotated[int, msgspec.Meta(ge=0, le=MAX_BONUS)] | None = None
+    fold_accents: bool | None = None
+    tiles: dict[str, _Tile] | None = None
+
+
+def open_rules(name_or_file: str, folder: Path = Path()) -> Rules:
+    """A shipped rule set by name, or a user's file, relative to `folder`."""
+    if name_or_file.lower() in NAMES:
+        return shipped_rules(name_or_file.lower())
+    path = folder / local_path(os.path.expanduser(name_or_file))
+    if not path.suffix and not os.path.exists(path):
+        raise LexmillError(
+            f"no rule set or file is called {quoted(name_or_file)}; {suggestion(name_or_file, NAMES)}"
+        )
+    try:
+        return _read_rules(path.stem, TextFile(path).text)
+    except InputError as error:
+        raise LexmillError(error.problem.located(str(path))) from None
+
+
+@functools.cache
+def shipped_rules(name: str) -> Rules:
+    return _read_rules(name, TextFile(_SHIPPED / f"{name}.toml").text)
+
+
+def check_scores_fit(rules: Rules) -> None:
+    """The move search packs a score into a fixed number of bits."""
+    lines = [*rules.layout, *map("".join, zip(*rules.layout, strict=True))] or ["." * limits.BOARD_SIDE]
+    longest = max(map(len, lines))
+    word_value = max(rules.tiles.values) * (longest + 3)
+    for line in lines:
+        multipliers = sorted((WORD_PREMIUMS.get(square, 1) for square in line), reverse=True)[
+            : rules.rack_size
+        ]
+        extra = max(rules.tiles.values) * sum(LETTER_PREMIUMS.get(square, 1) - 1 for square in line)
+        most = (word_value + extra) * math.prod(multipliers) + word_value * sum(multipliers) + rules.bonus
+        if most > limits.MOVE_SCORE:
+            raise InputError(
+                None, "rules", f"one move could score {most:,}; the limit is {limits.MOVE_SCORE:,}"
+            )
+
+
+@functools.lru_cache(maxsize=64)
+def _without_premiums(rules: Rules, width: int, height: int) -> Rules:
+    return replace(rules, layout=("." * width,) * height)
+
+
+def _read_rules(name: str, text: str) -> Rules:
+    file, problems = read_toml(text, _RuleFile())
+    if problems:
+        raise InputError(problems[0].line, "rules", problems[0].message)
+    if file.based_on not in NAMES:
+        raise InputError(
+            line_of_key(text, "based_on"), "rules", f"'based_on': {suggestion(file.based_on, NAMES)}"
+        )
+
+    def base() -> Rules:
+        return shipped_rules(file.based_on)
+
+    tiles = base().tiles if file.tiles is None else _tile_set(file.tiles, line_of_key(text, "tiles"))
+    rules = Rules(
+        name=name,
+        tiles=tiles if file.fold_accents is None else replace(tiles, fold_accents=file.fold_accents),
+        layout=base().layout if file.layout is None else _layout(file.layout, line_of_key(text, "layout")),
+        rack_size=file.rack_size or base().rack_size,
+        bonus=base().bonus if file.bonus is None else file.bonus,
+    )
+    check_scores_fit(rules)
+    return rules
+
+
+def _tile_set(written: dict[str, _Tile], line: int | None) -> TileSet:
+    tiles = {spelling.strip("[]").upper(): tile for spelling, tile in written.items()}
+    if len(tiles) < len(written):
+        raise InputError(line, "rules", "'tiles': one tile is listed twice")
+    blank = tiles.pop("?", _Tile(0, 0))
+    if blank.value:
+        raise InputError(line, "rules", "'tiles': a blank is worth 0")
+    if not 0 < len(tiles) <= limits.LETTERS:
+        raise InputError(line, "rules", f"'tiles': {len(tiles)} letters; expected 1 to {limits.LETTERS}")
+    for letter in tiles:
+        if len(letter) > 8 or not letter.replace("·", "").isalpha() or letter.lower() == letter:
+            cause = (
+                f"'tiles': {quoted(letter)} is no letter with a lower case, which notation needs for a blank"
+            )
+            raise InputError(line, "rules", cause)
+    values, counts = zip(*((tile.value, tile.count) for tile in tiles.values()), strict=True)
+    return TileSet(tuple(tiles), values, counts, blank.count)
+
+
+def _layout(text: str, line: int | None) -> tuple[str, ...]:
+    rows = tuple("".join(row.split()) for row in text.replace("/", "\n").split("\n") if row.strip())
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise InputError(
+                line, "rules", f"'layout': row {number} has {len(row)} squares; expected {len(rows[0])}"
+            )
+        if odd := set(row) - {".", *LETTER_PREMIUMS, *WORD_PREMIUMS}:
+            raise InputError(
+                line, "rules", f"'layout': row {number} has {min(odd)!r}; expected one of . d t q D T Q"
+            )
+    if rows and max(len(rows), len(rows[0])) > limits.BOARD_SIDE:
+        raise InputError(line, "rules", f"'layout': the limit is {limits.BOARD_SIDE} squares a side")
+    return rows

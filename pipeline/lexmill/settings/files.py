@@ -1,0 +1,242 @@
+"""The two settings files: `lexmill.toml` in an input folder, and the job file."""
+
+import datetime
+import functools
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import msgspec
+from msgspec import Meta, field
+
+from lexmill.lexicon.wordlist import WordList, WordListFormat, open_wordlist
+from lexmill.metadata.parsing.patterns import PathPattern
+from lexmill.scrabble.equity import Rank
+from lexmill.scrabble.leaves.leave_files import LeaveFile, open_leaves
+from lexmill.scrabble.rules import NAMES, Rules, open_rules
+from lexmill.settings.lexicon_folder import lexicon_files
+from lexmill.settings.remarks import DateSetting, FileRemarks, Remarks, Years
+from lexmill.support import limits
+from lexmill.support.disk import local_path
+from lexmill.support.errors import InputError, LexmillError, OutOfReachError, Problem
+from lexmill.support.validation import Record, TextFile, read_toml, with_keywords
+from lexmill.wordsearch.options import GenerateOptions, SearchOptions
+
+_ALSO_NAMES = {
+    "stage",
+    "round",
+    "acknowledge",
+    "years",
+    "paths",
+    "files",
+}  # released archives may alias these
+FOLDER_SETTINGS = r"(?i)(^|/)lexmill\.toml(\.txt)?$"
+"""Matches the source of a folder's settings file, also as Notepad saves it."""
+
+
+class WordListSetting:
+    """A word list that a settings file names. A plain class, so that our opener gets to make it."""
+
+    def __init__(self, wordlist: WordList) -> None:
+        self.wordlist = wordlist
+
+
+class LeavesSetting:
+    def __init__(self, leaves: LeaveFile) -> None:
+        self.leaves = leaves
+
+
+class LexiconSetting:
+    """A word list's path, or a table of `wordlist` and `leaves`."""
+
+    def __init__(self, wordlist: WordList | None, leaves: LeaveFile | None) -> None:
+        self.wordlist, self.leaves = wordlist, leaves
+
+
+class LexiconFolder:
+    def __init__(self, lexicons: dict[str, LexiconSetting]) -> None:
+        self.lexicons = lexicons
+
+
+class RulesSetting:
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+
+
+class Era(msgspec.Struct, frozen=True):
+    """What the games of some years are solved with."""
+
+    wordlist: WordListSetting | None = None
+    rules: RulesSetting | None = None
+    leaves: LeavesSetting | None = None
+
+
+class ReportOptions(msgspec.Struct, frozen=True):
+    """The flags of `lexmill report`, and the `[report]` table of a job file."""
+
+    title: str = "Leaderboards"
+    min_games: Annotated[int, Meta(ge=1, le=limits.MIN_GAMES)] = 1
+    enough_games: Annotated[int, Meta(ge=1, le=limits.MIN_GAMES)] | None = None  # None: to suit each table
+    events: tuple[str, ...] = ()  # none: all
+    players: tuple[str, ...] = ()  # none: all
+    since: datetime.date | None = None
+    until: datetime.date | None = None
+    notes: bool = False  # whether the public site has the notes of logs
+
+
+class ReviewOptions(msgspec.Struct, frozen=True):
+    """The flags of `lexmill review`, and the `[reviews]` table of a job file."""
+
+    plies: Annotated[int, Meta(ge=1, le=20)] = 2
+    candidates: Annotated[int, Meta(ge=1, le=100)] = 12
+    iterations: Annotated[int, Meta(ge=20, le=100_000)] = 500
+    nodes: Annotated[int, Meta(ge=1, le=10**10)] = 200_000
+    seed: int = 0
+    players: tuple[str, ...] = ()  # whose games come first
+    events: tuple[str, ...] = ()
+
+
+class Settings(Remarks, frozen=True):
+    """What a folder may set for everything below it."""
+
+    wordlist: WordListSetting | None = None
+    wordlist_format: WordListFormat = "auto"
+    rules: RulesSetting | None = None
+    leaves: LeavesSetting | None = None
+    years: dict[str, Era] = field(default_factory=dict)
+    paths: list[PathPattern] = field(default_factory=list)
+    files: dict[str, FileRemarks] = field(default_factory=dict)
+    search: SearchOptions = field(default_factory=SearchOptions)
+    generate: GenerateOptions = field(default_factory=GenerateOptions)
+
+    def __post_init__(self) -> None:
+        for written in self.years:
+            Years.parse(written)
+        if misplaced := self.aliases.keys() & set(self.__struct_fields__) - _ALSO_NAMES:
+            key = min(misplaced)
+            raise ValueError(
+                f"'{key}' is a setting; move it above [aliases], or write the alias as '{key.upper()}'"
+            )
+
+
+class Job(Settings, frozen=True):
+    """A whole run. Its folder settings are what the input folder inherits."""
+
+    inputs: Path = Path("inputs")
+    out: Path = Path("outputs")
+    lexicons: dict[str, LexiconSetting] = field(default_factory=dict)
+    lexicon_folder: LexiconFolder | None = None
+    rank: Rank = "score"
+    top: Annotated[int, Meta(ge=1, lt=10**9)] | Literal["all"] = 1
+    workers: Annotated[int, Meta(ge=1)] | None = None
+    scheduler: str | None = None
+    timeout: Annotated[float, Meta(gt=0, le=1e6)] = 300
+    keep_snapshots: Annotated[int, Meta(ge=2)] = 5
+    strict: bool = False  # `fail_on = "error"`
+    fail_on: Literal["error", "warning"] | None = None
+    timezone: ZoneInfo | None = None  # None: the machine's
+    write_report: bool = True
+    report: ReportOptions = field(default_factory=ReportOptions)
+    review: Annotated[float, Meta(ge=0, le=1e6)] | Literal["off", "all"] = "off"  # minutes
+    reviews: ReviewOptions = field(default_factory=ReviewOptions)
+
+    @property
+    def is_reviewing(self) -> bool:
+        return self.review not in ("off", 0)
+
+
+AnySettings = TypeVar("AnySettings", bound=Settings)
+
+
+class SettingsReader:
+    """Reads settings files, and remembers the files that they name, which are then no inputs."""
+
+    def __init__(self) -> None:
+        self.files_used: set[Path] = set()
+        self.out_of_reach: list[Path] = []  # those that could not be opened, each time it was tried
+        self._open_wordlist = functools.cache(open_wordlist)
+        self._open_leaves = functools.cache(open_leaves)
+
+    def read(
+        self, text: str, inherited: AnySettings, folder: Path | None
+    ) -> tuple[AnySettings, list[Problem]]:
+        """Paths are relative to `folder`, which is None inside an archive. Invalid TOML is an InputError."""
+        return read_toml(text, inherited, functools.partial(self._open, folder))
+
+    def read_job(self, path: Path) -> Job:
+        local_path(path)
+        try:
+            job, problems = self.read(TextFile(path).text, Job(), path.parent)
+        except InputError as error:
+            problems = [error.problem]
+        if problems:
+            raise LexmillError("\n".join(problem.located(str(path)) for problem in problems))
+        self.files_used.add(path)
+        return job
+
+    def with_keywords(self, base: Record, given: dict[str, Any]) -> Record:
+        """Paths are relative to the working folder."""
+        return with_keywords(base, given, functools.partial(self._open, Path()))
+
+    def _open(self, folder: Path | None, kind: type, written: Any) -> Any:
+        if kind not in (DateSetting, PathPattern) and isinstance(written, str | os.PathLike):
+            local_path(written)
+        if isinstance(written, kind):
+            return written
+        if kind in (DateSetting, PathPattern):
+            return kind(written)
+        if kind is LexiconSetting:
+            return self._open_lexicon(folder, written if isinstance(written, dict) else {"wordlist": written})
+        written = os.fspath(written) if isinstance(written, os.PathLike) else written
+        if not isinstance(written, str):
+            raise ValueError(f"Expected `str`, got `{type(written).__name__}`")
+        if kind is ZoneInfo:
+            return _time_zone(written)
+        if kind is RulesSetting and written.lower() in NAMES:
+            return RulesSetting(open_rules(written))
+        if folder is None:
+            raise ValueError(
+                "settings inside an archive cannot name files; set this in the folder that holds it"
+            )
+        path = _tidied(folder / os.path.expanduser(written))
+        self.files_used.add(path)
+        openers: dict[type, Callable[[], Any]] = {
+            RulesSetting: lambda: open_rules(written, folder),
+            WordListSetting: lambda: self._open_wordlist(path),
+            LeavesSetting: lambda: self._open_leaves(path),
+            LexiconFolder: lambda: self._open_lexicons(path),
+        }
+        try:
+            return kind(openers[kind]() if kind in openers else path)
+        except OutOfReachError:
+            self.out_of_reach.append(path)
+            raise
+
+    def _open_lexicon(self, folder: Path | None, written: dict[str, Any]) -> LexiconSetting:
+        if not written or written.keys() - {"wordlist", "leaves"}:
+            raise ValueError("expected the path of a word list, or a table of 'wordlist' and 'leaves'")
+        words, leaves = written.get("wordlist"), written.get("leaves")
+        return LexiconSetting(
+            None if words is None else self._open(folder, WordListSetting, words).wordlist,
+            None if leaves is None else self._open(folder, LeavesSetting, leaves).leaves,
+        )
+
+    def _open_lexicons(self, folder: Path) -> dict[str, LexiconSetting]:
+        found = lexicon_files(folder)
+        self.files_used.update(folder.iterdir())
+        return {name: self._open_lexicon(Path(), files) for name, files in found.items()}
+
+
+def _time_zone(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise ValueError("there is no such time zone; expected a name such as Europe/London or UTC") from None
+
+
+def _tidied(path: Path) -> Path:
+    """`jobs/../outputs` as `outputs`, unless a link makes them different places."""
+    short = Path(os.path.normpath(path))
+    return short if os.path.realpath(short) == os.path.realpath(path) else path

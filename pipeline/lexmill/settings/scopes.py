@@ -1,0 +1,176 @@
+"""The settings as a tree. A *scope* is what a settings file, or an entry of its `[files]`, says of a path.
+
+A scope holds only its own words, and answers come from walking up the tree. So the cost does not grow with
+the number of aliases times the number of folders.
+"""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from lexmill.metadata.parsing import occasion
+from lexmill.metadata.parsing.clues import Clues
+from lexmill.metadata.parsing.dates import UNKNOWN
+from lexmill.metadata.parsing.occasion import NOTHING_KNOWN, Occasion, Venue, read_file_name, venue_of
+from lexmill.metadata.parsing.patterns import PathPattern
+from lexmill.settings.remarks import Remarks
+from lexmill.support.hashes import short_hash
+from lexmill.support.text import folder_of, name_key, plain_name
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    path: str  # as plain names
+    remarks: Remarks
+    patterns: list[PathPattern] = field(default_factory=list)
+    source: str = ""  # of the settings file; none for the job file
+    text: str = ""  # of that file
+    entry: str | None = None  # its key in `[files]`
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """Those of its table in the settings file."""
+        return () if self.entry is None else ("files", self.entry)
+
+    def below(self, path: str) -> str:
+        return path[len(self.path) :].lstrip("/")
+
+    @functools.cached_property
+    def pairs(self) -> list[tuple[str, str]]:
+        """Alias and name. `alias = "Name"` and `"Name" = ["alias", ...]` both work."""
+        return [
+            pair
+            for left, right in self.remarks.aliases.items()
+            for pair in ([(left, right)] if isinstance(right, str) else [(alias, left) for alias in right])
+        ]
+
+    @functools.cached_property
+    def aliases(self) -> dict[str, str]:
+        """From the key of each alias to the name that it stands for."""
+        return {name_key(alias): name for alias, name in self.pairs}
+
+    @functools.cached_property
+    def names(self) -> dict[str, str]:
+        """From the key of each name that is stood for to its spelling."""
+        return {name_key(name): name for _, name in self.pairs}
+
+    @functools.cached_property
+    def stated(self) -> Occasion:
+        remarks = self.remarks
+        return Occasion(
+            remarks.date.when if remarks.date else UNKNOWN, remarks.round, remarks.stage, remarks.event
+        )
+
+
+Chain = tuple[Scope, ...]
+"""The scopes that hold at a path, the nearest first."""
+
+
+@dataclass(frozen=True)
+class Whereabouts:
+    """What the settings and the path say of a file's games."""
+
+    stated: Occasion
+    guessed: Occasion
+    venue: Venue
+    file: Clues
+    event_year: int | None  # which tells apart the stated events of one name
+
+    @property
+    def year(self) -> int | None:
+        return self.stated.filled(self.guessed).when.year
+
+
+class Scopes:
+    def __init__(self, root_name: str, timezone: ZoneInfo | None = None) -> None:
+        self.root_name = root_name
+        self.timezone = timezone  # of `opens` and `closes`; None is the machine's
+        self.all: list[Scope] = []
+        # What cannot be trusted tonight, by the file or the folder (with a slash) that it withholds.
+        self.faults: dict[str, str] = {}
+        self._at: dict[str, Chain] = {}
+        self._chains: dict[str, Chain] = {}
+
+    def add(self, scope: Scope) -> None:
+        """It outranks those of the same path that came before it."""
+        self.all.append(scope)
+        self._at[scope.path] = (scope, *self._at.get(scope.path, ()))
+        self._chains.clear()
+
+    def chain(self, source: str) -> Chain:
+        above = self._chain_of_folder(folder_of(source))
+        own = self._at.get(plain_name(source)) if source else None
+        return own + above if own else above
+
+    def with_aliases(self, source: str) -> Chain:
+        return tuple(scope for scope in self.chain(source) if scope.remarks.aliases)
+
+    def setting(self, source: str, key: str) -> Any:
+        """Return the value that the nearest scope gives to a key of `Remarks`, or None if none sets it."""
+        values = (getattr(scope.remarks, key) for scope in self.chain(source))
+        return next((value for value in values if value is not None), None)
+
+    def fault_above(self, source: str) -> str | None:
+        """Return the nearest settings file, folder or archive whose fault withholds a source."""
+        path = plain_name(source)
+        fault = self.faults.get(path)
+        while self.faults and path and not fault:
+            fault = self.faults.get(f"{(path := folder_of(path))}/")
+        return fault
+
+    def digest(self) -> str:
+        """Stands for all that linking asks."""
+        said = [(scope.path, scope.source, scope.entry, scope.remarks, scope.patterns) for scope in self.all]
+        texts = {scope.source: scope.text for scope in self.all}  # problems name their lines
+        return short_hash(
+            occasion.VERSION, self.root_name, str(self.timezone), said, texts, sorted(self.faults.items())
+        )
+
+    def whereabouts(self, source: str) -> Whereabouts:
+        stated, event_year = NOTHING_KNOWN, None
+        for scope in self.chain(source):
+            for said in _sayings(scope, source):
+                if stated.event is None and said.event:
+                    event_year = self._event_year(scope, said)
+                # The nearest date holds alone: that of a folder further up may be another day's.
+                said = said._replace(when=UNKNOWN) if stated.when.year else said
+                stated = stated.filled(said)
+        venue = venue_of(folder_of(source), self.root_name)
+        file = read_file_name(source, stated.when.year or venue.occasion.when.year)
+        return Whereabouts(stated, occasion.guessed(venue, file), venue, file, event_year)
+
+    def _event_year(self, scope: Scope, said: Occasion) -> int | None:
+        dates = (each.stated.when.year for each in self._chain_of_folder(scope.path))
+        guess = venue_of(scope.path, self.root_name).occasion.when.year
+        return said.when.year or next(filter(None, dates), guess)
+
+    def _chain_of_folder(self, folder: str) -> Chain:
+        if folder not in self._chains:
+            above = self._chain_of_folder(folder_of(folder)) if folder else ()
+            self._chains[folder] = self._at.get(plain_name(folder), ()) + above
+        return self._chains[folder]
+
+
+def _sayings(scope: Scope, source: str) -> Iterator[Occasion]:
+    """Its keys, and then the first of its patterns that matches."""
+    if scope.stated != NOTHING_KNOWN:
+        yield scope.stated
+    for pattern in scope.patterns:
+        if said := pattern.read(scope.below(plain_name(source))):
+            yield said
+            return
+
+
+def final_name(chain: Chain, name: str) -> tuple[str, list[str]]:
+    """An alias of an alias is followed, to one name even if they go round in a ring. Also the keys passed."""
+    names = [name]
+    while True:
+        key = name_key(names[-1])
+        found = next((scope.aliases[key] for scope in chain if key in scope.aliases), None)
+        if found is None or found in names:
+            return names[-1] if found is None else min(names[names.index(found) :]), list(
+                map(name_key, names)
+            )
+        names.append(found)

@@ -1,0 +1,74 @@
+"""What an output folder knows of the inputs of its last run, for commands that are not given them."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from polars import col
+
+from lexmill.settings.files import FOLDER_SETTINGS
+from lexmill.sources.verdicts import OTHER
+from lexmill.store.names import WORK
+from lexmill.store.runs import read_runs
+from lexmill.store.snapshots import Snapshot
+from lexmill.support.disk import write_whole
+from lexmill.support.errors import LexmillError
+from lexmill.support.text import source_name
+from lexmill.support.validation import TextFile
+
+_COPY = "top-settings.toml"  # in the work folder
+
+
+def inputs_of(snapshot: Snapshot) -> Path | None:
+    """Return the input folder, or the one input file, of the last run that got as far as its tables."""
+    runs = read_runs(snapshot.out).filter(col("files").is_not_null())
+    return Path(runs["inputs"][-1]) if runs.height else None
+
+
+def was_read(path: Path, snapshot: Snapshot) -> bool:
+    """Whether the run used this file, under its own name or through a link."""
+    if not (inputs := inputs_of(snapshot)):
+        return False
+    name = source_name(os.fsencode(path.resolve().name))
+    may_be_it = col("source").str.ends_with(name) | (col("size") == path.stat().st_size)
+    used = snapshot.scan("files").filter(may_be_it, (col("kind") != OTHER) | (col("status") != "skipped"))
+    for source in used.select("source").collect().to_series():
+        with suppress(OSError):
+            if path.samefile(inputs if inputs.is_file() else inputs / source):
+                return True
+    return False
+
+
+def keep_top_settings(inputs: Path, work: Path) -> None:
+    """Copy them, since the shell empties the file first in `lexmill suggest > inputs/lexmill.toml`."""
+    with suppress(LexmillError):  # the run reports a file that it cannot read
+        if (found := _top_settings_in(inputs)) and (content := found.text.encode()) != _kept(work):
+            write_whole(work / _COPY, content)
+
+
+def top_settings(snapshot: Snapshot) -> TextFile | None:
+    """Return the settings file at the top of the inputs; if it is empty or away, as the run read it."""
+    inputs = inputs_of(snapshot)
+    if inputs and (found := _top_settings_in(inputs)):
+        return found
+    is_top = col("source").str.contains(FOLDER_SETTINGS) & ~col("source").str.contains("/")
+    listed = snapshot.scan("files").filter(is_top, col("size") > 0).collect()["source"]
+    if listed.is_empty():
+        return None
+    path = (inputs or Path()) / listed[0]
+    if not (kept := _kept(snapshot.out / WORK)):
+        raise LexmillError(f"{path} is empty or missing, but the last run read it; put it back, or run again")
+    return TextFile(path, kept.decode(errors="replace"))
+
+
+def _top_settings_in(inputs: Path) -> TextFile | None:
+    paths = sorted(inputs.glob("[lL][eE][xX]*"))
+    files = (TextFile(path) for path in paths if re.search(FOLDER_SETTINGS, path.name))
+    return next((file for file in files if file.text), None)
+
+
+def _kept(work: Path) -> bytes:
+    with suppress(OSError):
+        return (work / _COPY).read_bytes()
+    return b""

@@ -1,0 +1,115 @@
+"""Finding the grids whose lists are files of their own. Files are looked into only when they change."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import polars as pl
+from polars import col
+
+from lexmill import __version__
+from lexmill.kinds.registry import KINDS, document_of, kind_of
+from lexmill.kinds.wordsearch.pairs import paired, shared_name
+from lexmill.kinds.wordsearch.puzzle_rows import PUZZLE, REQUEST
+from lexmill.sources.listings import fetch_members
+from lexmill.store.schemas import FOLDER
+from lexmill.support import limits
+from lexmill.support.disk import read_at_most, write_whole
+from lexmill.support.errors import InputError
+from lexmill.support.hashes import short_hash
+from lexmill.support.text import Document, storable
+from lexmill.support.validation import TextFile
+
+_OTHER_KINDS = "(?i)({})$".format("|".join(rf"\{end}" for kind in KINDS.values() for end in kind.suffixes))
+
+
+class Pair(NamedTuple):
+    grid: str  # a source, like the next
+    listed: str
+    text: str  # of the list
+
+
+class _Namesakes(NamedTuple):
+    stamp: str | None  # None: it cannot be trusted
+    pairs: list[Pair]
+
+
+def find_pairs(files: pl.DataFrame, saved: Path) -> list[Pair]:
+    """`files` are the inventory's. A pair that cannot be read tonight stays as it was."""
+    before, groups = _load(saved), _namesakes(files)
+    stamps = {
+        name: short_hash(__version__, PUZZLE.version, marks) if are_settled else None
+        for name, marks, are_settled in groups.group_by("name").agg("mark", col("settled").all()).iter_rows()
+    }
+    now = {name: old for name, old in before.items() if old.stamp and old.stamp == stamps.get(name)}
+    for name, contents in _contents(groups.filter(~col("name").is_in(list(now)))):
+        if contents is None:
+            now[name] = _Namesakes(None, before[name].pairs if name in before else [])
+        else:
+            now[name] = _Namesakes(stamps[name], _pairs(contents))
+    if now != before:
+        write_whole(saved, msgspec.msgpack.encode(now))
+    return [pair for name in sorted(now) for pair in now[name].pairs]
+
+
+def list_beside(path: Path, grid: Document) -> TextFile | None:
+    """What a run would pair this one file with."""
+    name, contents = shared_name(storable(path.name)), {}
+    for other in path.parent.glob("[!.]*"):
+        if shared_name(storable(other.name)) == name and other.is_file():
+            with suppress(OSError, InputError):
+                contents[storable(other.name)] = read_at_most(other, limits.WHOLE_FILE_BYTES)
+    pair = next((pair for pair in _pairs(contents) if pair.grid == grid.name), None)
+    return TextFile(Path(pair.listed), pair.text) if pair else None
+
+
+def _load(saved: Path) -> dict[str, _Namesakes]:
+    with suppress(OSError, msgspec.DecodeError, UnicodeError):
+        return msgspec.msgpack.decode(saved.read_bytes(), type=dict[str, _Namesakes])
+    return {}
+
+
+def _namesakes(files: pl.DataFrame) -> pl.DataFrame:
+    """Those that share a `name` with another. A member of an archive has a hash for its stamp."""
+    files = files.filter(~col("source").str.contains(_OTHER_KINDS), col("size") <= limits.WHOLE_FILE_BYTES)
+    names = pl.Series([shared_name(source.rpartition("/")[2]) for source in files["source"]], dtype=pl.String)
+    files = files.with_columns(
+        name=FOLDER + "/" + names,
+        mark=pl.concat_str("source", "size", "mtime", "ctime", "sha256", separator=" ", ignore_nulls=True),
+        settled=col("settled").fill_null(True),
+    )
+    return files.filter(col("name").is_duplicated()).sort("source")
+
+
+def _contents(groups: pl.DataFrame) -> Iterator[tuple[str, dict[str, bytes] | None]]:
+    """Each name, and its files by source; None if one cannot be read."""
+    for name, sources, paths in (
+        groups.filter(col("archive").is_null()).group_by("name").agg("source", "path").iter_rows()
+    ):
+        try:
+            yield name, {s: Path(os.fsdecode(p)).read_bytes() for s, p in zip(sources, paths, strict=True)}
+        except OSError:
+            yield name, None
+    for (archive, path), members in groups.drop_nulls("archive").group_by("archive", "path"):
+        names, sizes = (
+            dict(members["source", "name"].iter_rows()),
+            dict(members.group_by("name").len().rows()),
+        )
+        waiting: dict[str, dict[str, bytes]] = {name: {} for name in sizes}
+        for source, data in fetch_members(archive, os.fsdecode(path), names):
+            waiting[name := names[source]][source] = data
+            if len(waiting[name]) == sizes[name]:
+                yield name, waiting.pop(name)
+        yield from ((name, None) for name in waiting)
+
+
+def _pairs(contents: dict[str, bytes]) -> list[Pair]:
+    documents: list[Document] = []
+    for source in sorted(contents):
+        with suppress(InputError):
+            if kind_of(document := document_of(source, contents[source])) in (None, PUZZLE, REQUEST):
+                documents.append(document)
+    return [Pair(grid.name, listed.name, listed.text) for grid, listed in paired(documents)]

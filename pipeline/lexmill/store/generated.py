@@ -1,0 +1,36 @@
+"""`OUT/generated/`: each generated puzzle as a text file, kept in step with the `puzzles` table."""
+
+import re
+from pathlib import Path
+
+import polars as pl
+
+from lexmill.store.names import GENERATED, WORK
+from lexmill.store.snapshots import Snapshot
+from lexmill.support.disk import write_whole
+from lexmill.support.hashes import short_hash
+
+_OUR_NAME = re.compile(r"[A-Za-z0-9-]*-[0-9a-f]{16}\.txt")
+
+
+def write_generated(out: Path, snapshot: Snapshot) -> None:
+    puzzles = (
+        snapshot.scan("puzzles")
+        .filter(pl.col("text").is_not_null())
+        .select("source", "item", "text")
+        .collect()
+    )
+    wanted = {_file_name(source, item): text.encode() for source, item, text in puzzles.iter_rows()}
+    folder = out / GENERATED
+    for name, text in wanted.items():
+        if not (folder / name).exists() or (folder / name).read_bytes() != text:
+            folder.mkdir(exist_ok=True)
+            write_whole(folder / name, text, staging=out / WORK)
+    for path in folder.glob("*.txt"):
+        if path.name not in wanted and _OUR_NAME.fullmatch(path.name):
+            path.unlink()
+
+
+def _file_name(source: str, item: int) -> str:
+    words = re.findall("[A-Za-z0-9]+", source.removesuffix(".txt"))
+    return f"{'-'.join(words)[-60:].strip('-') or 'puzzle'}-{short_hash(source, item)}.txt"

@@ -1,0 +1,106 @@
+"""Segments: immutable Parquet files, each named by the hash of its content.
+
+So a name is never reused for other content, writing one twice is harmless, and damage shows.
+"""
+
+import hashlib
+import heapq
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from lexmill.store.frames import parquet_bytes
+from lexmill.support.disk import write_whole
+from lexmill.support.hashes import sha256_of
+
+MOST_ROWS = 400_000  # so that rewriting one takes little memory
+MERGE_COUNT = 16  # so many segments of similar size become one...
+LEFT_ALONE = 250  # ...apart from so many in each large tier, where merging costs real time
+_LARGE_TIER = 3  # from 2,048 rows
+_NAME_LENGTH = 24
+SEGMENT_NAMES = "[0-9a-f]" * _NAME_LENGTH + ".parquet"  # as a glob
+
+
+class Segment(NamedTuple):
+    table: str
+    path: Path
+    rows: int
+
+    def read(self, columns: list[str] | None = None) -> pl.DataFrame:
+        return pl.read_parquet(self.path, columns=columns, glob=False, hive_partitioning=False)
+
+    def is_whole(self) -> bool:
+        try:
+            return sha256_of(self.path)[:_NAME_LENGTH] == self.path.stem
+        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+            return False
+
+
+def write_segment(folder: Path, table: str, rows: pl.DataFrame) -> Segment:
+    data = parquet_bytes(rows)
+    path = folder / f"{hashlib.sha256(data).hexdigest()[:_NAME_LENGTH]}.parquet"
+    write_whole(path, data)
+    return Segment(table, path, rows.height)
+
+
+def write_segments(folder: Path, tables: Iterable[tuple[str, pl.DataFrame]]) -> Iterator[Segment]:
+    """Gather a stream of rows into as few segments as their size allows."""
+    waiting: dict[str, list[pl.DataFrame]] = defaultdict(list)
+    counts: dict[str, int] = defaultdict(int)
+    for table, rows in tables:
+        for part in rows.iter_slices(MOST_ROWS) if rows.height else ():
+            if counts[table] + part.height > MOST_ROWS:
+                yield write_segment(folder, table, pl.concat(waiting.pop(table), rechunk=True))
+                counts[table] = 0
+            waiting[table].append(part)
+            counts[table] += part.height
+    for table, parts in waiting.items():
+        yield write_segment(folder, table, pl.concat(parts, rechunk=True))
+
+
+def edit_segments(
+    folder: Path,
+    segments: Iterable[Segment],
+    sources: pl.Series,
+    edit: Callable[[pl.DataFrame], pl.DataFrame],
+) -> Iterator[Segment]:
+    """The same segments, with `edit` applied to those that have rows of the sources."""
+    sources = sources.sort()
+    for segment in segments:
+        if sources.is_empty() or not _has_any(segment, sources):
+            yield segment
+        elif not (rows := edit(segment.read())).is_empty():
+            yield write_segment(folder, segment.table, rows)
+
+
+def _has_any(segment: Segment, in_order: pl.Series) -> bool:
+    own = segment.read(["source"])["source"].rle().struct[1]
+    return own.is_in(in_order[span_of(own, in_order)].implode()).any()
+
+
+def span_of(own: pl.Series, in_order: pl.Series) -> slice:
+    """Where a segment's sources lie among many. They are mostly neighbours, so that is a short stretch."""
+    return slice(in_order.search_sorted(str(own.min())), in_order.search_sorted(str(own.max()), "right"))
+
+
+def merge_segments(folder: Path, segments: Iterable[Segment]) -> list[Segment]:
+    """Merge in tiers, so that a row is rewritten only a few times however many runs there are."""
+    segments = list(segments)
+    while crowded := list(_crowded(segments)):
+        merged = write_segments(folder, ((segment.table, segment.read()) for segment in crowded))
+        segments = [*sorted(set(segments) - set(crowded)), *merged]
+    return segments
+
+
+def _crowded(segments: list[Segment]) -> Iterator[Segment]:
+    tiers: dict[tuple[str, int], list[Segment]] = defaultdict(list)
+    for segment in segments:
+        if segment.rows <= MOST_ROWS // 2:
+            tiers[segment.table, segment.rows.bit_length() // 4].append(segment)
+    for (_, tier), alike in tiers.items():
+        largest = heapq.nlargest(LEFT_ALONE if tier >= _LARGE_TIER else 0, alike, key=lambda each: each.rows)
+        if len(alike) - len(largest) >= MERGE_COUNT:
+            yield from (segment for segment in alike if segment not in largest)

@@ -1,0 +1,1 @@
+"""What every other package needs: text, files, errors, limits and the cache."""

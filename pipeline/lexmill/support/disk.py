@@ -1,0 +1,125 @@
+"""Files: reading, hashing, and writes that a crash leaves undone or whole."""
+
+import bz2
+import errno
+import gzip
+import hashlib
+import io
+import lzma
+import os
+import re
+import time
+import uuid
+import zlib
+from pathlib import Path
+from typing import IO, Any
+
+import filetype
+
+from lexmill.support import limits
+from lexmill.support.errors import InputError, OutOfReachError, quoted, too_large
+
+TEMPORARY = ".lexmill-tmp-"
+ON_WINDOWS = os.name == "nt"
+_WAITS = (0.01, 0.1, 0.4, 1.5, 3, 5)  # seconds
+_CODECS: dict[str, Any] = {"gz": gzip, "bz2": bz2, "xz": lzma}
+# pathlib turns `s3://bucket` into `s3:/bucket`, and `s3://` into `s3:`. One letter is a drive of Windows.
+_ADDRESS = re.compile(r"([A-Za-z][A-Za-z0-9+.-]+):(?:[/\\]+|$)(.*)", re.S)
+
+
+def local_path(written: str | os.PathLike[str]) -> Path:
+    """Return the path that a user gave. An address is refused, since it would be taken for a local folder."""
+    if found := _ADDRESS.fullmatch(os.fspath(written)):
+        address = quoted(f"{found[1]}://{found[2]}", 200)
+        raise InputError(
+            None, "address", f"{address} is an address; lexmill takes only local files and folders"
+        )
+    return Path(written)
+
+
+def read_at_most(path: Path, limit: int) -> bytes:
+    """`-` is standard input."""
+    try:
+        with open(0 if str(path) == "-" else path, "rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(None, "unreadable", str(error.strerror)) from None
+    if len(data) > limit:
+        raise too_large(limit)
+    return data
+
+
+def decompressed(file: IO[bytes]) -> IO[bytes]:
+    """The file's content, or the file itself if it is not compressed."""
+    codec = _CODECS.get(filetype.guess_extension(file))
+    return codec.open(file) if codec else file
+
+
+def content_of(path: Path, sha256: str, what: str) -> bytes:
+    """Of a file that was hashed when the settings named it, and may be compressed."""
+    try:
+        packed = read_at_most(path, limits.FILE_BYTES)
+    except InputError as error:
+        raise OutOfReachError(f"{what} {path}: {error}") from None
+    if hashlib.sha256(packed).hexdigest() != sha256:
+        raise OutOfReachError(f"{what} {path} changed while it was in use; run again")
+    try:
+        data = decompressed(io.BytesIO(packed)).read(limits.FILE_BYTES + 1)
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise InputError(None, "archive", f"cannot be unpacked: {error}") from None
+    if len(data) > limits.FILE_BYTES:
+        raise InputError(None, "too-large", f"unpacks to more than {limits.FILE_BYTES // limits.MIB} MiB")
+    return data
+
+
+def temporary_name(folder: Path) -> Path:
+    return folder / f"{TEMPORARY}{uuid.uuid4().hex}"
+
+
+def write_whole(path: Path, data: bytes, staging: Path | None = None) -> None:
+    """Write under a temporary name, flush to the disk, then rename."""
+    temporary = temporary_name(staging or path.parent)
+    try:
+        with temporary.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        rename(temporary, path)
+    except BaseException:
+        temporary.unlink(missing_ok=True)
+        raise
+
+
+def rename(old: Path, new: Path) -> None:
+    """Windows refuses while another program has either open, as a virus scanner does for a moment."""
+    for seconds in _WAITS if ON_WINDOWS else ():
+        try:
+            return os.replace(old, new)
+        except PermissionError:
+            time.sleep(seconds)
+    return os.replace(old, new)
+
+
+def link_or_copy(source: Path | str, target: Path | str) -> None:
+    try:
+        os.link(source, target)
+    except OSError:
+        write_whole(Path(target), Path(source).read_bytes())
+
+
+def sync_folder(folder: Path) -> None:
+    """Make the names in a folder durable. Windows has no way to, nor have some network disks."""
+    if ON_WINDOWS:
+        return
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+        if flush := getattr(fcntl, "F_FULLFSYNC", None):  # on macOS, fsync leaves it all in the drive's cache
+            fcntl.fcntl(descriptor, flush)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP, errno.ENOTTY):
+            raise
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,60 @@
+"""What can go wrong, in words fit to show a user."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from lexmill.support import limits
+
+Warn = Callable[[int | None, str, str], None]
+"""How a reader reports a flaw that it can work round: `warn(line, code, message)`."""
+
+
+class Problem(NamedTuple):
+    """A warning or an error, at a line counted from 1 (None: the file as a whole)."""
+
+    line: int | None
+    severity: Literal["warning", "error"]
+    code: str
+    message: str
+
+    def located(self, name: str) -> str:
+        return f"{name}: {self.message}" if self.line is None else f"{name}:{self.line}: {self.message}"
+
+
+class LexmillError(Exception):
+    """The work cannot be done. The message says why, and is all that the user sees."""
+
+
+class OutOfReachError(LexmillError):
+    """A word list or the like cannot be opened just now, which says nothing about any input."""
+
+
+class InputError(LexmillError):
+    """One input cannot be used. A run rejects that file and carries on."""
+
+    file: str = ""  # known once it has passed the code that opened one
+
+    def __init__(self, line: int | None, code: str, message: str) -> None:
+        super().__init__(line, code, message)
+        self.line, self.code, self.cause = line, code, message
+        self.problem = Problem(line, "error", code, message)
+
+    def __str__(self) -> str:
+        return self.cause
+
+
+class InputWarning(UserWarning):
+    """A flaw in an input, which was worked round."""
+
+
+def too_large(limit: int = limits.FILE_BYTES) -> InputError:
+    return InputError(None, "too-large", f"larger than {limit // limits.MIB} MiB")
+
+
+def quoted(text: str, longest: int = 40) -> str:
+    """A user's text for a message: in quotes, cut short, with control characters spelt out."""
+    return repr(text if len(text) <= longest else text[:longest] + "...")
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -1,0 +1,141 @@
+"""Text and names, the same for every input: encodings, line ends and invisible characters end here."""
+
+import math
+import re
+import unicodedata
+from dataclasses import dataclass
+
+import charset_normalizer
+
+from lexmill.support.errors import InputError
+
+ARCHIVE_ENDING = r"\.(zip|tar|tgz|tbz2?|txz|gz|bz2|xz)$"
+EMAIL_ADDRESS = r"[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+"
+DIRECTION_MARKS = "\u202a-\u202e\u2066-\u2069"  # for a character class; they reorder the text around them
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad]")
+_ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
+_LINE_END = re.compile("\r*\n|[\r\x85\u2028\u2029]")
+_TYPOGRAPHY = str.maketrans("‘’‚‛“”„‟‐‑‒–—―−", "''''\"\"\"\"-------")
+_QUOTED = re.compile(
+    r"""( "{3}[\s\S]*?"{3} | '{3}[\s\S]*?'{3} | "(?:[^"\\\n]|\\.)*+" | '[^'\n]*+' | \#.* )
+        | [“„‟][^"“”\n]*+["“”]? | [^\0-\x7f]""",
+    re.X,
+)
+_LIKE_AN_ESCAPE = re.compile(rb"\\(?=x(?:[89a-f][0-9a-f]|5c))")
+_COMMENT_MARKS = ("#", "//")
+HEAD_BYTES = 8192
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """The text of one input, or of one piece of a long one."""
+
+    name: str
+    text: str
+    first_line: int = 1
+    first_item: int = 0
+
+    @property
+    def suffix(self) -> str:
+        return suffix_of(self.name)
+
+    @property
+    def head(self) -> str:
+        """Enough of the start to tell what kind of file this is."""
+        return self.text[:HEAD_BYTES]
+
+    def lines(self) -> list[tuple[int, str]]:
+        """The lines that are not blank, stripped, each with its number."""
+        stripped = map(str.strip, self.text.split("\n"))
+        return [numbered for numbered in enumerate(stripped, self.first_line) if numbered[1]]
+
+    def line_at(self, offset: int) -> int:
+        return self.first_line + self.text.count("\n", 0, offset)
+
+
+def suffix_of(name: str) -> str:
+    _, dot, suffix = name.rpartition("/")[2].rpartition(".")
+    return dot + suffix.lower() if dot else ""
+
+
+def folder_of(source: str) -> str:
+    return source.rpartition("/")[0]
+
+
+def storable(text: str) -> str:
+    """Paths and JSON may hold lone surrogates, which no table can."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def source_name(name: bytes) -> str:
+    r"""A byte that is not UTF-8 becomes `\xe9`. A name that was typed so has its backslash escaped."""
+    return (_LIKE_AN_ESCAPE.sub(rb"\\x5c", name) if b"\\" in name else name).decode(errors="backslashreplace")
+
+
+def column_name(x: int) -> str:
+    """Of a board or a grid: A to Z, then AA, AB and so on."""
+    return (column_name(x // 26 - 1) if x >= 26 else "") + chr(ord("A") + x % 26)
+
+
+def is_comment(line: str) -> bool:
+    return line.startswith(_COMMENT_MARKS)
+
+
+def plain_punctuation(text: str) -> str:
+    """Undo an editor's curly quotes and long dashes, character for character."""
+    return text if text.isascii() else text.translate(_TYPOGRAPHY)
+
+
+def without_colours(text: str) -> str:
+    """Of text that was saved from a terminal."""
+    return _COLOUR.sub("", text)
+
+
+def plain_syntax(text: str) -> str:
+    """The same for TOML or JSON, but for text in straight quotes, where they may be meant."""
+    return text if text.isascii() else _QUOTED.sub(lambda part: part[1] or plain_punctuation(part[0]), text)
+
+
+def decode(data: bytes, encoding: str = "cp1252") -> str:
+    """Unicode if the data is valid as that, else in `encoding`; and then tidied."""
+    match = charset_normalizer.from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "utf_32", encoding, "latin_1"],
+        # Validity alone decides. Racks and grids read like no language, so judging the text misreads them.
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    return tidied(str(match))
+
+
+def tidied(text: str) -> str:
+    """With `\\n` line ends and composed accents, and nothing invisible."""
+    head = text[:HEAD_BYTES]
+    if len(_CONTROL.findall(head.rstrip("\0") or head)) > len(head) // 100:
+        raise InputError(None, "binary", "this is binary data; expected text")
+    text = text.rstrip("\0\x1a")
+    if text.isascii():
+        return _LINE_END.sub("\n", text) if "\r" in text else text
+    text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", _LINE_END.sub("\n", text))
+
+
+def start_of(data: bytes, size: int) -> bytes:
+    """The first `size` bytes, a multiple of four, or fewer where that would cut a character in two."""
+    while 0 < size < len(data) and data[size] >> 6 == 0b10:
+        size -= 4
+    return data[:size]
+
+
+def plain_name(name: str) -> str:
+    """A file's name as it was typed: some systems save accents apart from their letters."""
+    return name if name.isascii() else unicodedata.normalize("NFC", plain_punctuation(name))
+
+
+def name_key(name: str) -> str:
+    """Equal for spellings of a name that differ only in case, underscores, spacing or curly quotes."""
+    return "".join(plain_punctuation(name).replace("_", " ").split()).casefold() or name
