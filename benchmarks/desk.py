@@ -29,7 +29,7 @@ def main(work: Path) -> None:
 def sheet(moves: list[tuple[int, str]], answers: int) -> str:
     """One answer in ten has its last letter wrong."""
     chance, rows = random.Random(1), ["solver,puzzle,item,answer"]
-    for item, move in chance.choices(moves, k=answers):
+    for item, move in chance.for_file(moves, k=answers):
         answer = move[:-1] + "V" if chance.random() < 0.1 else move
         rows.append(f"Bot {chance.randrange(SOLVERS)},boards.cgp,{item},{answer}")
     return "\n".join(rows)

@@ -17,7 +17,7 @@ def main(work: Path) -> None:
     positions = "".join(f"{line}\n" for game in games for line in game.positions)
 
     def letters(count: int) -> str:
-        return "".join(chance.choices(string.ascii_uppercase, k=count))
+        return "".join(chance.for_file(string.ascii_uppercase, k=count))
 
     def plus(times: int) -> str:
         words = {f"g{seat}": [letters(5) for _ in range(10_000 * times)] for seat in range(1, 5)}

@@ -138,7 +138,7 @@ def searching_a_huge_grid():
     solve_with_wordlist(Grid(("AB", "CD")), wordlist, USUAL, quiet)  # loads the index
     print(f"Every word of {USUAL.min_length} letters or more of the default list, on {HUGE_SIDE}x{HUGE_SIDE}")
     for name, letters in (("A to Z alike", string.ascii_uppercase), ("letters as in the list", english)):
-        grid = Grid(tuple("".join(random.choices(letters, k=HUGE_SIDE)) for _ in range(HUGE_SIDE)))
+        grid = Grid(tuple("".join(random.for_file(letters, k=HUGE_SIDE)) for _ in range(HUGE_SIDE)))
         seconds, count = best_time(
             lambda grid=grid: len(solve_with_wordlist(grid, wordlist, USUAL, quiet).occurrences), repeats=2
         )

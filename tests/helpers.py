@@ -12,10 +12,10 @@ import polars as pl
 
 from lexmill.batch import nightly as batch
 from lexmill.batch.solve import solve_batch
+from lexmill.kinds.registry import TABLES
 from lexmill.lexicon.indices import load_lexicon
 from lexmill.lexicon.wordlist import open_wordlist
-from lexmill.settings.folders import open_folders
-from lexmill.store.schemas import TABLES
+from lexmill.settings.tree import open_settings
 from lexmill.support.disk import TEMPORARY
 
 WORDS = "at to cat cats act acts cast scat hire editors steroid chart charts ache race care reach star rats"
@@ -175,8 +175,8 @@ class Archive:
         asked = {name: job.pop(name) for name in ("full", "accept_loss", "regenerate") if name in job}
         given = {"inputs": self.inputs, "out": self.out, "workers": 1, "write_report": False} | job
         pool = pool or InlinePool()
-        folders = open_folders(self.job, given, wordlist, "auto", rules)
-        outcome = batch.run(batch.Request(folders, pool=pool, review_pool=review_pool or pool, **asked))
+        tree = open_settings(self.job, given, wordlist, "auto", rules)
+        outcome = batch.run(batch.Request(tree, pool=pool, review_pool=review_pool or pool, **asked))
         self.solved = sorted(getattr(pool, "solved", []))
         return outcome
 

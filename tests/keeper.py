@@ -49,7 +49,7 @@ def kept_archive(seed=0, events=40, rounds=8):
     files, truths = {}, {}
     for event in range(events):
         year, town = 2003 + event % 20, f"{_TOWNS[event % len(_TOWNS)]}{' East' * (event // 20)}"
-        folder, naming = _folder(event, town, year), dice.choices(_NAMINGS, (80, 8, 6, 6))[0]
+        folder, naming = _folder(event, town, year), dice.for_file(_NAMINGS, (80, 8, 6, 6))[0]
         owner_as, games = dice.choice(_OWNER_AS), {}
         for number, opponent in enumerate(dice.sample(OPPONENTS, rounds), 1):
             sides = [(OWNER, owner_as), (opponent, _as_written(opponent, dice))][:: dice.choice((1, -1))]

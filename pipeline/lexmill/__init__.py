@@ -16,7 +16,8 @@ _MODULES = {
     "lexmill.api.opening": ("Picture",),
     "lexmill.api.results": ("Results",),
     "lexmill.api.reviews": ("Review", "review", "review_each"),
-    "lexmill.api.running": ("report", "run", "suggest"),
+    "lexmill.api.reports": ("report", "suggest"),
+    "lexmill.api.running": ("run",),
     "lexmill.api.saving": ("save",),
     "lexmill.api.word_searches": (
         "NewWordSearch",
@@ -43,13 +44,13 @@ if TYPE_CHECKING:
     from lexmill.api.moves import best_moves as best_moves
     from lexmill.api.moves import solve_positions as solve_positions
     from lexmill.api.opening import Picture as Picture
+    from lexmill.api.reports import report as report
+    from lexmill.api.reports import suggest as suggest
     from lexmill.api.results import Results as Results
     from lexmill.api.reviews import Review as Review
     from lexmill.api.reviews import review as review
     from lexmill.api.reviews import review_each as review_each
-    from lexmill.api.running import report as report
     from lexmill.api.running import run as run
-    from lexmill.api.running import suggest as suggest
     from lexmill.api.saving import save as save
     from lexmill.api.word_searches import NewWordSearch as NewWordSearch
     from lexmill.api.word_searches import WordSearch as WordSearch

@@ -11,7 +11,7 @@ import pytest
 import lexmill
 from lexmill.batch.cluster import cluster_at
 from lexmill.batch.guards import check_view
-from lexmill.batch.receipts import Receipt, Task
+from lexmill.batch.tasks import Receipt, Task
 from lexmill.lexicon.wordlist import open_wordlist
 from lexmill.sources.verdicts import unreadable
 from lexmill.store.snapshots import newest_snapshot

@@ -10,7 +10,6 @@ import subprocess
 import psutil
 import pytest
 
-from lexmill.batch import batches
 from lexmill.batch.workers import Pool
 from lexmill.support.errors import LexmillError
 from tests.batch.dask_cluster import BIN, LocalCluster, wait_for

@@ -7,7 +7,6 @@ import signal
 
 import pytest
 
-from lexmill.batch import batches
 from lexmill.store import publish
 from lexmill.store.runs import read_runs
 from lexmill.support.disk import TEMPORARY

@@ -8,7 +8,6 @@ import zipfile
 
 import pytest
 
-from lexmill.batch import batches
 from lexmill.store import segments
 from lexmill.store.runs import read_runs
 from lexmill.support.errors import LexmillError

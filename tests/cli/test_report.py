@@ -7,6 +7,7 @@ from lexmill.cli.tables import show_leaderboard, show_table
 from lexmill.settings.files import ReportOptions
 from lexmill.store.lock import holding
 from lexmill.store.snapshots import open_snapshot
+from lexmill.tables.games import TURNS
 from tests.league import GAMES, publish, result
 
 
@@ -72,7 +73,7 @@ def test_a_mistyped_folder_is_not_made(lexmill, tmp_path):
 
 
 def test_a_damaged_table_is_named(lexmill, out):
-    open_snapshot(out).paths("turns")[0].write_bytes(b"damaged")
+    open_snapshot(out).paths(TURNS)[0].write_bytes(b"damaged")
     said = lexmill("report", "--out", out)
     assert said.status == 1
     assert "the table turns is damaged" in said.err

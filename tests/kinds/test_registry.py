@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from lexmill.kinds.registry import KINDS, kind_of
 from lexmill.lexicon.wordlist import open_wordlist
 from lexmill.scrabble.rules import shipped_rules
-from lexmill.settings.context import Choices, Context
+from lexmill.settings.context import Context
+from lexmill.settings.resolved import ResolvedSettings
 from lexmill.support.errors import InputError
 from lexmill.support.text import Document, decode
 from tests.helpers import BOARD, GAME, PLUS, POSITION, PUZZLE, WORDS
@@ -125,7 +126,7 @@ RULES = [None, "plain", "spanish"]
 
 def check_any_bytes(name, content, wordlist, rules):
     """The kernels are bounds-checked in tests, so solving shows that nothing accepted can overrun one."""
-    context = Context(Choices(wordlist, rules=rules and shipped_rules(rules), top=3))
+    context = Context(ResolvedSettings(wordlist, rules=rules and shipped_rules(rules), top=3))
     tables = defaultdict(list)
     try:
         document = Document("file", decode(content))

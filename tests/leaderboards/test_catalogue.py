@@ -7,10 +7,9 @@ import pytest
 from polars.testing import assert_frame_equal
 from pytest import approx  # noqa: PT013
 
-from lexmill.leaderboards.catalogue import make_leaderboards, puzzle_leaderboards
-from lexmill.leaderboards.gleaning import Gleaner
 from lexmill.leaderboards.selection import select_games
 from lexmill.settings.files import ReportOptions
+from lexmill.tables.games import TURNS
 from tests.league import LEAGUE, League, game, publish, result
 
 
@@ -222,7 +221,7 @@ def test_records_beyond_the_limit_match_a_plain_sort_in_any_row_order(tmp_path):
     by_night, shuffled = League(tmp_path / "b"), chance.sample(list(games.items()), len(games))
     for night in range(3):
         by_night.publish(dict(shuffled[night::3]))
-    one, other = (each.snapshot.scan("turns").collect()["source"].to_list() for each in (at_once, by_night))
+    one, other = (each.snapshot.scan(TURNS).collect()["source"].to_list() for each in (at_once, by_night))
     assert one != other
     for name, frame in leaderboards(by_night).overall.items():
         assert_frame_equal(frame, found.overall[name])

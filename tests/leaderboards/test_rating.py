@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexmill.leaderboards.rating import Pairings, rate
+from lexmill.leaderboards.ratings import Pairings, rate
 
 
 def pairings(*meetings):

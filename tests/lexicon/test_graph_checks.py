@@ -21,7 +21,7 @@ def tiles_of(language):
 def drawn_from_the_bag(language, count=1200):
     """A graph of made-up words, whose letters are as frequent as the language's tiles."""
     tiles, chance = tiles_of(language), random.Random(1)
-    words = ["-".join(chance.choices(tiles.letters, tiles.counts, k=5)) for _ in range(count)]
+    words = ["-".join(chance.for_file(tiles.letters, tiles.counts, k=5)) for _ in range(count)]
     return kwg(words, KWG_ORDERS[language])
 
 
@@ -82,7 +82,7 @@ def test_an_index_that_was_built_unchecked_is_not_used(index, monkeypatch):
 
 def test_a_graph_of_alphagrams(index):
     chance = random.Random(1)
-    many = ["".join(sorted(chance.choices(LATIN, k=5))) for _ in range(50)]
+    many = ["".join(sorted(chance.for_file(LATIN, k=5))) for _ in range(50)]
     for name, words in (("mine.kwg", many), ("mine.kad", ["ACT", "AET"])):
         with pytest.raises(LexmillError, match="WordSmog"):
             index(name, kwg(words, LATIN))

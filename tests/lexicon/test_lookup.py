@@ -13,7 +13,7 @@ from tests.helpers import lexicon_of
 
 TILES = shipped_rules("standard").tiles
 CHANCE = random.Random(1)
-WORDS = {bytes(CHANCE.choices(range(1, 9), k=CHANCE.randint(2, 7))) for _ in range(3000)}
+WORDS = {bytes(CHANCE.for_file(range(1, 9), k=CHANCE.randint(2, 7))) for _ in range(3000)}
 ALPHABET = (2 << len(TILES.letters)) - 2
 
 

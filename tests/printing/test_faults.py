@@ -1,7 +1,6 @@
 from types import SimpleNamespace
 
 from lexmill.printing.faults import fault_warnings
-from lexmill.store.schemas import rows_from
 from tests.printing.samples import board, search
 
 

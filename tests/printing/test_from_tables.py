@@ -1,8 +1,9 @@
 import polars as pl
 
+from lexmill.kinds.racks.tables import RACK_WORDS
+from lexmill.kinds.wordsearch.tables import PUZZLE_WORDS, PUZZLES
 from lexmill.printing.from_tables import board_puzzles, rack_puzzles, search_puzzles
 from lexmill.printing.printables import BoardPuzzle
-from lexmill.store.schemas import rows_from
 
 
 def test_a_position_needs_only_its_board_rack_and_layout():
@@ -13,10 +14,10 @@ def test_a_position_needs_only_its_board_rack_and_layout():
 
 
 def test_a_list_is_alphabetical_whatever_the_order_of_its_rows():
-    puzzles = rows_from("puzzles", ("source", "item", "grid"), [("a", 0, "AB\nCD")])
+    puzzles = PUZZLES.rows_from(("source", "item", "grid"), [("a", 0, "AB\nCD")])
     entries = [("Zoo", False), ("éclair", False), ("ant", False), ("ant", False), ("eel", True)]
     rows = [("a", 0, entry.upper(), entry, secret) for entry, secret in entries]
-    words = rows_from("puzzle_words", ("source", "item", "word", "entry", "secret"), rows)
+    words = PUZZLE_WORDS.rows_from(("source", "item", "word", "entry", "secret"), rows)
     (puzzle,) = search_puzzles(puzzles, words)
     assert (puzzle.entries, puzzle.secret, puzzle.places) == (("ant", "éclair", "Zoo"), ("eel",), ())
     assert search_puzzles(puzzles, words.reverse()) == [puzzle]
@@ -24,7 +25,5 @@ def test_a_list_is_alphabetical_whatever_the_order_of_its_rows():
 
 def test_a_rack_keeps_its_best_words_and_counts_the_ties():
     rows = [("r", 0, "A", letter + "A", letter, 1 if letter == "B" else 2) for letter in "JIHGFEDCB"]
-    (rack,) = rack_puzzles(
-        rows_from("rack_words", ("source", "item", "rack", "word", "extra", "score"), rows)
-    )
+    (rack,) = rack_puzzles(RACK_WORDS.rows_from(("source", "item", "rack", "word", "extra", "score"), rows))
     assert ([each.word for each in rack.words], rack.ties) == (["CA", "DA", "EA", "FA", "GA", "HA"], 8)

@@ -14,8 +14,8 @@ VALUES = dict(zip(RULES.tiles.letters, RULES.tiles.values, strict=True))
 
 def case(seed, folder):
     chance = random.Random(seed)
-    entries = {"".join(chance.choices("AABEQZaz", k=chance.randint(1, 9))) for _ in range(300)}
-    rack = "".join(chance.choices("AABEQ?", k=chance.randint(1, 7)))
+    entries = {"".join(chance.for_file("AABEQZaz", k=chance.randint(1, 9))) for _ in range(300)}
+    rack = "".join(chance.for_file("AABEQ?", k=chance.randint(1, 7)))
     short = rack_words.short_words(lexicon_of(sorted(entries), RULES.tiles, folder), RULES)
     return sorted(entry.upper() for entry in entries), rack, short
 

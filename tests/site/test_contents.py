@@ -14,6 +14,7 @@ from lexmill.settings.files import ReportOptions
 from lexmill.site import front
 from lexmill.site.sites import write_sites
 from lexmill.support.errors import LexmillError
+from lexmill.tables.games import SCORES
 from tests.league import GAMES, LEAGUE, SPRING, SUMMER, League, game, publish, result
 
 NASTY = [
@@ -218,7 +219,7 @@ def test_what_changed_follows_the_last_run(tmp_path):
     assert "found 2 new files, 0 changed and 0 gone. 1 game came into the leaderboards." in told
     assert told.endswith("1 Ant +1 +1 +1 +100 2 Cat -1 0 0 0 3 Bee 0 +1 0 -100")
 
-    damaged = before.paths("scores")[0]
+    damaged = before.paths(SCORES)[0]
     damaged.unlink()  # the new snapshot may be linked to the same file
     damaged.write_bytes(b"damaged")
     (league.out / "private/index.html").unlink()

@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from lexmill.site import game_shelf, owners, shelves, sites
+from lexmill.site import owners, shards, sites
+from lexmill.site.game_viewer import game_shelf
 from tests.league import LEAGUE, SPRING, WITH_LEAVES, publish, result
 from tests.site.test_contents import report
 
@@ -99,7 +100,7 @@ def test_the_size_of_the_batches_changes_no_file(league, monkeypatch):
         sizes.append(heads["stretch"].n_unique())
         return original(draft, shelf, heads)
 
-    whole, original, sizes = both(league), shelves._write_stretches, []
+    whole, original, sizes = both(league), shards._write_stretches, []
     monkeypatch.setattr(shelves, "_write_stretches", write_stretches)
     monkeypatch.setattr(shelves, "_ROWS_AT_A_TIME", 1)
     monkeypatch.setattr(owners, "ROWS_AT_A_TIME", 1)

@@ -5,11 +5,12 @@ from datetime import date
 import polars as pl
 import pytest
 
+from lexmill.kinds.registry import TABLES
 from lexmill.leaderboards.exports import read_leaderboard
 from lexmill.settings.files import ReportOptions
 from lexmill.site.sites import write_sites
 from lexmill.site.withholding import PublicSnapshot
-from lexmill.store.schemas import TABLES
+from lexmill.tables.reviews import CANDIDATES
 from tests.helpers import QUICK_REVIEW
 from tests.league import BOARD, EMPTY_BOARD, League, publish, result
 from tests.site.reading import found_in
@@ -67,7 +68,7 @@ def test_an_open_puzzle_has_no_row_that_hints_at_its_answer(column):
     column.publish({"week/lexmill.toml": "opens = 2026-03-01"})
     public = PublicSnapshot(column.snapshot.folder, column.snapshot.manifest, DAY, False)
     rows = {table: public.scan(table).collect() for table in TABLES}
-    assert column.snapshot.row_count("candidates") > 0
+    assert column.snapshot.row_count(CANDIDATES) > 0
     assert {table: own.height for table, own in rows.items() if own.height} == {
         "files": 4,
         "positions": 1,
@@ -141,7 +142,7 @@ def test_the_player_filter_holds_for_solvers_too(tmp_path):
 
 def test_a_new_column_of_text_is_withheld_until_it_is_listed(column, monkeypatch):
     column.publish({"week/lexmill.toml": "publish = true"})
-    monkeypatch.setitem(TABLES, "puzzles", pl.Schema({**TABLES["puzzles"], "novelty": pl.String}))
+    monkeypatch.setitem(TABLES, "puzzles", pl.Schema({**PUZZLES.schema, "novelty": pl.String}))
     public = PublicSnapshot(column.snapshot.folder, column.snapshot.manifest, DAY, False)
-    rows = column.snapshot.scan("puzzles").with_columns(novelty=pl.lit("secret"))
-    assert public.visible("puzzles", rows).select("title", "novelty").collect().rows() == [("Hedgerow", None)]
+    rows = column.snapshot.scan(PUZZLES).with_columns(novelty=pl.lit("secret"))
+    assert public.visible(PUZZLES, rows).select("title", "novelty").collect().rows() == [("Hedgerow", None)]

@@ -15,12 +15,13 @@ import polars as pl
 import pytest
 
 from lexmill import Results
-from lexmill.kinds.registry import KINDS
+from lexmill.kinds.positions.tables import MOVES
+from lexmill.kinds.registry import KINDS, TABLES
 from lexmill.store import migrations
 from lexmill.store.migrations import FORMAT_VERSION
 from lexmill.store.runs import read_runs
-from lexmill.store.schemas import TABLES, rows_of
 from lexmill.store.snapshots import open_snapshot
+from lexmill.tables.games import SCORES
 from tests.helpers import left_by_kills, unreadable
 from tests.site.reading import found_in
 
@@ -139,7 +140,7 @@ def test_rows_survive_whose_input_cannot_be_read_that_night(release, archive, mo
 
 def test_columns_added_within_a_format_are_noticed(archive, monkeypatch):
     unpack(archive).run()
-    monkeypatch.setitem(TABLES, "moves", pl.Schema({**TABLES["moves"], "remark": pl.String}))
+    monkeypatch.setitem(TABLES, "moves", pl.Schema({**MOVES.schema, "remark": pl.String}))
     assert archive.run().figures["outcome"] == "published"
     assert (archive.solved, archive.table("moves").columns[-1]) == ([], "remark")
 
@@ -165,7 +166,7 @@ def test_a_kill_at_any_step_leaves_a_folder_that_opens(release, archive):
 @pytest.mark.parametrize("columns", [{"source": ["a"], "scoer": [1]}, pl.DataFrame({"scoer": [1]})])
 def test_a_misspelt_column_is_no_column_of_nulls(columns):
     with pytest.raises(ValueError, match="the table scores has no column scoer"):
-        rows_of("scores", columns)
+        SCORES.rows(columns)
 
 
 def test_an_upgrade_fills_the_equity_columns(archive):

@@ -5,7 +5,8 @@ import pandas as pd
 import polars as pl
 import pyarrow.parquet as pq
 
-from lexmill.store.schemas import RUNS, TABLES
+from lexmill.kinds.registry import TABLES
+from lexmill.tables.core import RUNS
 from tests.helpers import POSITION
 
 TYPES = {"text": [pl.String], "integer": [pl.Int32, pl.Int64], "boolean": [pl.Boolean], "float": [pl.Float64]}

@@ -10,14 +10,14 @@ import polars as pl
 import pytest
 
 from lexmill import Results
-from lexmill.leaderboards.catalogue import NAMES
+from lexmill.kinds.registry import TABLES
 from lexmill.lexicon.indices import publish_index
 from lexmill.lexicon.wordlist import open_wordlist
-from lexmill.scrabble.rules import shipped_rules
+from lexmill.scrabble.rules import NAMES, shipped_rules
 from lexmill.store import sql
-from lexmill.store.schemas import TABLES
 from lexmill.support import limits
 from lexmill.support.errors import LexmillError
+from lexmill.tables.games import SCORES, TURNS
 from tests.league import EMPTY_BOARD, GAMES, LEAGUE, SPRING, SUMMER, publish
 
 ROOT = Path(__file__).parents[2]
@@ -172,7 +172,7 @@ def test_a_mistake_gets_a_short_message(out, query, says):
 
 def test_a_damaged_table_is_named(tmp_path):
     league = publish(tmp_path, GAMES)
-    league.snapshot.paths("turns")[0].write_bytes(b"damaged")
+    league.snapshot.paths(TURNS)[0].write_bytes(b"damaged")
     with pytest.raises(LexmillError, match="the table turns is damaged"):
         ask(league.out, "SELECT * FROM turns")
 
@@ -264,7 +264,7 @@ def test_an_ordinary_query_gives_what_duckdb_gives(out, query):
 
 def test_a_query_that_does_not_calculate_keeps_the_types_of_the_columns(out):
     query = """SELECT DISTINCT * FROM scores AS "a-b" WHERE player <> 'a + b' -- sum(x)"""
-    assert ask(out, query).schema == TABLES["scores"]
+    assert ask(out, query).schema == SCORES.schema
 
 
 def test_a_query_past_the_limit_never_reaches_polars(out, monkeypatch):

@@ -10,6 +10,7 @@ import pytest
 
 from lexmill.sources.scan import _changed
 from lexmill.support import disk
+from lexmill.tables.games import GAMES
 from tests.helpers import GAME, POSITION
 
 
@@ -37,7 +38,7 @@ def windows(monkeypatch):
 
 
 def test_windows_gets_a_new_link_and_keeps_what_a_reader_has_open(archive, windows):
-    windows.update(archive.write({"g.gcg": GAME}).run().snapshot.paths("games"))
+    windows.update(archive.write({"g.gcg": GAME}).run().snapshot.paths(GAMES))
     for night in range(3):
         archive.write({f"{night}.cgp": POSITION}).run(keep_snapshots=2)
     assert archive.tables() == archive.clean_tables()

@@ -24,7 +24,7 @@ def test_accents_are_composed_and_invisible_characters_go():
 def test_text_that_reads_like_no_language_is_never_misread(encoding):
     chance = random.Random(1)
     for _ in range(300):
-        text = "".join(chance.choices("AAÉÈÀÇÑÜÖÄßéèàçñüöä·–“”?  \n", k=chance.randint(1, 40)))
+        text = "".join(chance.for_file("AAÉÈÀÇÑÜÖÄßéèàçñüöä·–“”?  \n", k=chance.randint(1, 40)))
         if encoding != "cp1252" or text.encode(encoding).decode(errors="replace").count("\ufffd"):
             assert decode(text.encode(encoding)) == text
 

@@ -111,7 +111,7 @@ def test_a_word_list_matches_the_naive_search(small_list, grid, wrap, bends, sho
 @pytest.mark.parametrize("bends", [False, True])
 def test_the_batch_size_changes_nothing(monkeypatch, bends):
     random = Random(1)
-    letters = Grid(tuple("".join(random.choices("ABC", k=9)) for _ in range(8)))
+    letters = Grid(tuple("".join(random.for_file("ABC", k=9)) for _ in range(8)))
     listed, options = entries("A?C", "ABCA", "CC"), SearchOptions(bends=bends)
     whole = find(letters, listed, options)
     monkeypatch.setattr(walk, "_BATCH", 7)
@@ -120,8 +120,8 @@ def test_the_batch_size_changes_nothing(monkeypatch, bends):
 
 def test_a_long_list_is_walked_with_the_same_result(monkeypatch):
     random = Random(2)
-    letters = Grid(tuple("".join(random.choices(string.ascii_uppercase, k=200)) for _ in range(200)))
-    listed = entries(*sorted({"".join(random.choices(string.ascii_uppercase, k=3)) for _ in range(400)}))
+    letters = Grid(tuple("".join(random.for_file(string.ascii_uppercase, k=200)) for _ in range(200)))
+    listed = entries(*sorted({"".join(random.for_file(string.ascii_uppercase, k=3)) for _ in range(400)}))
     scanned = find(letters, listed[:200]) + find(letters, listed[200:])
     walked = []
     monkeypatch.setattr(

@@ -64,7 +64,9 @@ def test_every_word_is_where_the_answers_say_and_nowhere_else(words, seed, direc
 def test_full_grids_are_completed_with_overlaps(count, side):
     random = Random(1)
     for seed in range(15):
-        words = ["".join(random.choices("EEEAAIIOTTNSRLDCUMP", k=random.randint(4, 9))) for _ in range(count)]
+        words = [
+            "".join(random.for_file("EEEAAIIOTTNSRLDCUMP", k=random.randint(4, 9))) for _ in range(count)
+        ]
         made = make(words, seed=seed, size=side)
         assert free_copies(made) == Counter(words)
         assert covers_every_class(made)

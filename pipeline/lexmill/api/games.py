@@ -1,7 +1,7 @@
 """One game log, replayed and graded as a run would."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -11,16 +11,18 @@ import polars as pl
 from lexmill.api.opening import File, OnProblem, Picture, Source, choices_of, only, opened, reporting
 from lexmill.kinds.gcg.gcg_rows import GCG, ISC
 from lexmill.kinds.gcg.gcg_trace import gcg_trace
-from lexmill.kinds.kind import Kind, Rows
+from lexmill.kinds.kind import Kind
 from lexmill.kinds.plus import plus_rows
 from lexmill.kinds.plus.plus_trace import plus_trace
 from lexmill.kinds.results import UNFINISHED
 from lexmill.lexicon.wordlist import WordListFormat
 from lexmill.settings.context import Context
 from lexmill.site.boards import board_picture
-from lexmill.store.schemas import TABLES
 from lexmill.support.errors import InputError, LexmillError, Problem
 from lexmill.support.text import Document
+from lexmill.tables.core import PROBLEMS
+from lexmill.tables.games import GAMES, SCORES, TURNS
+from lexmill.tables.table import Rows, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,10 +89,10 @@ def read_games(
     with opened(text) as document, reporting(choices, on_problem) as context:
         kind = _kind_of(document)
         logged, tables = replayed(kind, document, context)
-    scores, turns = (tables[table].partition_by("item", as_dict=True) for table in ("scores", "turns"))
+    scores, turns = (tables[table].partition_by("item", as_dict=True) for table in (SCORES, TURNS))
     games = []
-    for own, row in zip(logged, tables["games"].sort("item").iter_rows(named=True), strict=True):
-        seats, events = scores[own.item,].sort("seat"), turns.get((own.item,), tables["turns"].clear())
+    for own, row in zip(logged, tables[GAMES].sort("item").iter_rows(named=True), strict=True):
+        seats, events = scores[own.item,].sort("seat"), turns.get((own.item,), tables[TURNS].clear())
         is_plus = kind is plus_rows.PLUS
         trace = partial(_plus_trace, own) if is_plus else partial(gcg_trace, row, seats, events)
         players, points = seats["player"].to_list(), seats["score"].to_list()
@@ -102,11 +104,11 @@ def read_games(
     return games
 
 
-def replayed(kind: Kind, document: Document, context: Context) -> tuple[list[Any], dict[str, pl.DataFrame]]:
+def replayed(kind: Kind, document: Document, context: Context) -> tuple[list[Any], dict[Table, pl.DataFrame]]:
     """A file's record and its rows of every table. The context gains the problems that solving finds."""
     logged = kind.read(document, context)
-    tables = _gathered(kind.solve([logged]))
-    flaws = [*context.problems, *map(Problem._make, tables["problems"].select(Problem._fields).rows())]
+    tables = _gathered(kind, kind.solve([logged]))
+    flaws = [*context.problems, *map(Problem._make, tables[PROBLEMS].select(Problem._fields).rows())]
     context.problems = [flaw for flaw in flaws if flaw.code != UNFINISHED]  # `finished` says that
     return logged, tables
 
@@ -126,8 +128,8 @@ def _kind_of(document: Document) -> Kind:
     )
 
 
-def _gathered(solved: Iterator[Rows]) -> dict[str, pl.DataFrame]:
+def _gathered(kind: Kind, solved: Iterable[Rows]) -> dict[Table, pl.DataFrame]:
     parts = defaultdict(list)
     for table, rows in solved:
         parts[table].append(rows)
-    return {table: pl.concat([schema.to_frame(), *parts[table]]) for table, schema in TABLES.items()}
+    return {table: pl.concat([table.schema.to_frame(), *parts[table]]) for table in (*kind.tables, PROBLEMS)}

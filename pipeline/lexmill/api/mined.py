@@ -14,8 +14,7 @@ from lexmill.printing.extensions import is_picture_or_document
 from lexmill.printing.page_marks import Paper
 from lexmill.settings.files import SettingsReader
 from lexmill.store.destinations import write_to
-from lexmill.store.snapshots import open_snapshot
-from lexmill.store.sql import naming_damage
+from lexmill.store.snapshots import naming_damage, open_snapshot
 from lexmill.support.disk import local_path
 from lexmill.support.errors import InputError, quoted
 

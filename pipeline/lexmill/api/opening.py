@@ -13,7 +13,8 @@ from lexmill.kinds.gcg.gcg_log import declared_encoding
 from lexmill.lexicon.wordlist import WordListFormat, open_wordlist
 from lexmill.scrabble.leaves.leave_files import open_leaves
 from lexmill.scrabble.rules import open_rules
-from lexmill.settings.context import Choices, Context
+from lexmill.settings.context import Context
+from lexmill.settings.resolved import ResolvedSettings
 from lexmill.support import limits
 from lexmill.support.disk import local_path, read_at_most
 from lexmill.support.errors import InputError, InputWarning, LexmillError, Problem, too_large
@@ -38,7 +39,7 @@ class Picture(str):
 
 def choices_of(
     wordlist: File | None, format: WordListFormat, rules: File | None, leaves: File | None = None, **more: Any
-) -> Choices:
+) -> ResolvedSettings:
     """Like flags, these outrank what a file declares."""
     if format not in get_args(WordListFormat):
         raise InputError(
@@ -50,7 +51,7 @@ def choices_of(
         chosen = open_rules(os.fspath(rules)) if rules else None
     with _as_input_error("leaves"):
         table = open_leaves(Path(leaves)) if leaves else None
-    return Choices(words, rules=chosen, rules_are_forced=bool(rules), leaves=table, **more)
+    return ResolvedSettings(words, rules=chosen, rules_are_forced=bool(rules), leaves=table, **more)
 
 
 @contextmanager
@@ -76,7 +77,7 @@ def opened(source: Source) -> Iterator[Document]:
 
 
 @contextmanager
-def reporting(choices: Choices, on_problem: OnProblem | None) -> Iterator[Context]:
+def reporting(choices: ResolvedSettings, on_problem: OnProblem | None) -> Iterator[Context]:
     """The problems of the block are handed on afterwards, in the order of their lines."""
     context = Context(choices)
     try:

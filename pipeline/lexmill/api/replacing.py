@@ -93,7 +93,7 @@ def _content_of(path: Path, data: bytes, document: Document | None) -> str:
     from lexmill.kinds.gcg.gcg_rows import GCG, ISC
     from lexmill.kinds.plus.plus_rows import PLUS
     from lexmill.kinds.registry import kind_of
-    from lexmill.kinds.wordsearch.puzzle_rows import REQUEST
+    from lexmill.kinds.wordsearch.kind import REQUEST
     from lexmill.lexicon.compiled import reader_of
     from lexmill.lexicon.wordlist import looks_like_wordlist
     from lexmill.scrabble.leaves.klv import is_klv

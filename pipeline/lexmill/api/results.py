@@ -1,19 +1,41 @@
 """An output folder's tables and leaderboards."""
 
-from functools import cached_property
+from collections.abc import Mapping
+from functools import cached_property, partial
 from os import PathLike
+from pathlib import Path
 
 import polars as pl
 
-from lexmill.leaderboards.catalogue import NAMES, Workings, leaderboard
-from lexmill.leaderboards.gleaning import Gleaner
-from lexmill.leaderboards.selection import select_games
+from lexmill.kinds.registry import LEADERBOARDS, TABLES
+from lexmill.leaderboards.catalogue import GAME_LEADERBOARDS
+from lexmill.leaderboards.leaderboard import QueryContext
+from lexmill.leaderboards.selection import OVERALL, PER_EVENT
+from lexmill.lexicon.indices import Index, read_index
 from lexmill.settings.files import ReportOptions
-from lexmill.store.schemas import TABLES
-from lexmill.store.snapshots import no_tables_yet
-from lexmill.store.sql import INDEX_TABLES, naming_damage, no_such_table, open_tables, run_query
+from lexmill.store.names import INDICES
+from lexmill.store.runs import read_runs
+from lexmill.store.snapshots import (
+    Snapshot,
+    check_format,
+    naming_damage,
+    newest_snapshot,
+    no_tables_yet,
+    open_snapshot,
+)
+from lexmill.store.sql import no_such_table, run_query
+from lexmill.store.statement import described_table
 from lexmill.support.disk import local_path
 from lexmill.support.errors import LexmillError
+from lexmill.tables.core import INDEX_TABLES, RUNS
+from lexmill.tables.table import Table, without_markdown
+
+_LEADERBOARDS = {
+    **{each.name: (each, OVERALL) for each in (*GAME_LEADERBOARDS, *LEADERBOARDS)},
+    **{f"event_{each.name}": (each, PER_EVENT) for each in GAME_LEADERBOARDS if each.has_events},
+}
+_TABLES = {table.name: table for table in (*TABLES, RUNS, *INDEX_TABLES)}
+_OF_INDICES = {"index_name": "The folder of the index", "lexicon": "The name of its word list"}
 
 
 class Results:
@@ -28,29 +50,72 @@ class Results:
 
     @property
     def snapshot(self) -> str | None:
-        """Its name; None if the folder has only indices, or runs that failed."""
+        """The snapshot's name. It is None if the folder has only indices, or runs that failed."""
         return self._snapshot.name if self._snapshot else None
 
     @property
     def names(self) -> list[str]:
-        """Those of all tables, then of all leaderboards."""
-        return [*TABLES, "runs", *INDEX_TABLES, *NAMES]
+        """The names of all tables, and then those of all leaderboards."""
+        return [*_TABLES, *_LEADERBOARDS]
 
     def table(self, name: str) -> pl.LazyFrame:
-        """A table or a leaderboard."""
+        """Return a table or a leaderboard."""
         if name not in self.names:
             raise LexmillError(no_such_table(name, self.names))
         if name not in self._tables:
+            context = self._context  # first, since it raises if there is no snapshot
+            leaderboard, scope = _LEADERBOARDS[name]
             with naming_damage(self._snapshot):
-                self._tables[name] = leaderboard(name, self._workings).lazy()
+                self._tables[name] = leaderboard.declared(leaderboard.rows(context, scope)).lazy()
         return self._tables[name]
 
     def sql(self, text: str, /, **parameters: str) -> pl.DataFrame:
-        """The rows of one query. A parameter is the value of a `$name` in it."""
-        return run_query(text, parameters, self.names, self.table, self._snapshot)
+        """Run one query, and return its rows. A parameter is the value of a `$name` in it."""
+        rows = run_query(text, parameters, self.names, self.table, self._snapshot)
+        name = described_table(text)
+        return _with_descriptions(rows, name) if name in self.names else rows
 
     @cached_property
-    def _workings(self) -> Workings:
+    def _context(self) -> QueryContext:
         if not self._snapshot:
             raise no_tables_yet(self.out)
-        return Workings(select_games(self._snapshot, ReportOptions()), Gleaner(self._snapshot))
+        return QueryContext(self._snapshot, ReportOptions())
+
+
+def open_tables(out: Path) -> tuple[Snapshot | None, dict[str, pl.LazyFrame]]:
+    """Pin the newest snapshot, and scan its tables, the log of runs and the indices.
+
+    `lexmill index`, or a first run that failed, leaves a folder with some tables and no snapshot.
+    """
+    check_format(out)
+    runs = read_runs(out)
+    indices = {folder: found for folder in sorted(out.glob(f"{INDICES}/*")) if (found := read_index(folder))}
+    tables = {RUNS.name: runs.lazy()} | {table.name: _all_indices(table, indices) for table in INDEX_TABLES}
+    if not newest_snapshot(out) and (indices or runs.height):
+        return None, tables
+    snapshot = open_snapshot(out)
+    return snapshot, {table.name: snapshot.scan(table) for table in TABLES} | tables
+
+
+def _all_indices(table: Table, indices: Mapping[Path, Index]) -> pl.LazyFrame:
+    """Join one table of every index, with the columns that tell the indices apart."""
+
+    def named(rows: pl.LazyFrame, name: str | None, lexicon: str | None) -> pl.LazyFrame:
+        return rows.with_columns(index_name=pl.lit(name, pl.String), lexicon=pl.lit(lexicon, pl.String))
+
+    scan = partial(pl.scan_parquet, glob=False, hive_partitioning=False)
+    parts = [
+        named(scan(folder / f"{table.name}.parquet"), one.name, one.lexicon)
+        for folder, one in indices.items()
+    ]
+    return pl.concat(parts) if parts else named(table.schema.to_frame(eager=False), None, None)
+
+
+def _with_descriptions(columns: pl.DataFrame, name: str) -> pl.DataFrame:
+    """Add to the result of DESCRIBE what each column means."""
+    if name in _TABLES:
+        meanings = _OF_INDICES | _TABLES[name].descriptions
+    else:
+        meanings = {column: field.description for column, field in _LEADERBOARDS[name][0].fields.items()}
+    plain = [without_markdown(meanings[column]) for column in columns["column_name"]]
+    return columns.with_columns(description=pl.Series(plain, dtype=pl.String))

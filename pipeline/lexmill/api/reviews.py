@@ -12,7 +12,8 @@ from lexmill.api.opening import File, OnProblem, Source, choices_of, only, opene
 from lexmill.kinds.gcg.gcg_rows import GCG, ISC
 from lexmill.kinds.gcg.gcg_writer import write_gcg
 from lexmill.kinds.positions.groups import Group
-from lexmill.kinds.positions.position_rows import BOARD, CGP
+from lexmill.kinds.positions.kind import BOARD, CGP
+from lexmill.kinds.positions.tables import POSITIONS
 from lexmill.kinds.registry import kind_of
 from lexmill.lexicon.wordlist import WordListFormat
 from lexmill.reviews.findings import NESTED, unnested
@@ -22,10 +23,11 @@ from lexmill.reviews.subjects import Subject, Turn, turns_of_games, turns_of_pos
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.context import Context
 from lexmill.settings.files import ReviewOptions, SettingsReader
-from lexmill.store.schemas import rows_of
 from lexmill.support.errors import InputError, LexmillError, Problem
+from lexmill.tables.games import GAME_TABLES, TURNS
+from lexmill.tables.table import Table
 
-_Tables = dict[str, pl.DataFrame]
+_Tables = dict[Table, pl.DataFrame]
 
 _CODE = "not-reviewed"
 _NOTHING_IN_GAME = "nothing to review: that takes two players, full racks, and leaves or an empty bag"
@@ -114,21 +116,21 @@ def review_each(
 
 
 def _games(games: list[Any], tables: _Tables) -> Iterator[tuple[Any, _Own]]:
-    turns = turns_of_games(tables["turns"].lazy())
+    turns = turns_of_games(tables[TURNS].lazy())
     for item, game in enumerate(games):
-        own = {table: tables[table].filter(item=item) for table in ("games", "scores", "turns")}
+        own = {table: tables[table].filter(item=item) for table in GAME_TABLES}
         yield game, _Own(game.source, item, own, turns.get((game.source, item), []))
 
 
 def _positions(groups: list[Group], tables: _Tables) -> Iterator[tuple[Setup, _Own]]:
     setups = {item: group.setup for group in groups for item in group.details["item"]}
-    positions = tables["positions"].sort("item")
+    positions = tables[POSITIONS].sort("item")
     for row, ((source, item), turns) in enumerate(sorted(turns_of_positions(positions.lazy()).items())):
-        yield setups[item], _Own(source, item, {"positions": positions[row]}, turns)
+        yield setups[item], _Own(source, item, {POSITIONS: positions[row]}, turns)
 
 
 def _of_game(game: Any, own: _Own, options: ReviewOptions, context: Context) -> Review | None:
-    games, scores, turns = (own.tables[table] for table in ("games", "scores", "turns"))
+    games, scores, turns = (own.tables[table] for table in GAME_TABLES)
     line, key = next(iter(turns["line"]), None), games["review_key"].item()
     if not key:
         context.problems.append(Problem(line, "error", _CODE, _NOTHING_IN_GAME))
@@ -142,7 +144,7 @@ def _of_game(game: Any, own: _Own, options: ReviewOptions, context: Context) -> 
 
 
 def _of_position(setup: Any, own: _Own, options: ReviewOptions, context: Context) -> Review | None:
-    line, key = own.tables["positions"].select("line", "review_key").row(0)
+    line, key = own.tables[POSITIONS].select("line", "review_key").row(0)
     reason: str | None = _NOTHING_IN_POSITION
     if key:
         reviews, candidates, reason = _rows(own, key, setup, options)
@@ -158,5 +160,5 @@ def _rows(
     """Of `reviews` and `candidates`; and why any turn is left out."""
     findings = review_subjects([Subject(own.source, key, setup, own.turns)], options)
     findings = findings.with_columns(source=pl.lit(own.source), item=own.item)
-    reviews, candidates = (rows_of(table, unnested(findings, table)) for table in NESTED)
+    reviews, candidates = (unnested(findings, table) for table in NESTED)
     return reviews, candidates, findings["reason"].item()

@@ -1,27 +1,22 @@
-"""The work on a whole archive: the nightly run, its report alone, and settings for the next run."""
+"""The nightly run. This module is quick to import, so that a worker can start before the rest is loaded."""
 
+import os
 from collections.abc import Iterable
+from contextlib import closing, suppress
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lexmill.api.opening import File, one_or_several
-from lexmill.api.results import Results
-from lexmill.batch import nightly
-from lexmill.leaderboards.selection import check_filters
-from lexmill.metadata.suggest.joins import find_joins
-from lexmill.metadata.suggest.proposal import as_settings
-from lexmill.metadata.suggest.seats import read_pairings
-from lexmill.settings.folders import open_folders
-from lexmill.sources.last_inputs import top_settings
-from lexmill.store.lock import holding
-from lexmill.store.snapshots import open_snapshot
-from lexmill.store.sql import naming_damage
-from lexmill.support.disk import local_path
-from lexmill.support.errors import InputError, LexmillError
+from lexmill.batch import workers
+from lexmill.settings.files import Job
+from lexmill.settings.tree import open_settings
+from lexmill.store.names import CURRENT
+from lexmill.support.errors import InputError
 
 if TYPE_CHECKING:
-    from lexmill.site.sites import Written
+    from lexmill.api.results import Results
+    from lexmill.batch.nightly import Outcome
 
 
 def run(
@@ -34,45 +29,40 @@ def run(
     today: date | str | None = None,
     regenerate: File | Iterable[File] = (),
     **settings: Any,
-) -> Results:
+) -> "Results":
     """Solve a folder into tables, and write the report. `settings` are keys of the job file."""
-    folders = open_folders(Path(job) if job else None, {"inputs": inputs, "out": out, **settings})
     paths = tuple(map(str, one_or_several(regenerate)))
-    nightly.run(nightly.Request(folders, full, accept_loss, today=_day(today), regenerate=paths)).check(
-        folders.job
+    given = {"inputs": inputs, "out": out, **settings}
+    outcome = run_job(
+        job, given, {}, full=full, accept_loss=accept_loss, today=day_of(today), regenerate=paths
     )
-    return Results(folders.job.out)
+    outcome.check()
+
+    from lexmill.api.results import Results
+
+    return Results(outcome.job.out)
 
 
-def report(
-    out: File | None = None, *, job: File | None = None, today: date | str | None = None, **options: Any
-) -> Path:
-    """Write both sites, and return the public front page. `options` are keys of `[report]`."""
-    return write_both_sites(out, job, _day(today), options).public
+def run_job(job: File | None, given: dict[str, Any], flags: dict[str, Any], **asked: Any) -> "Outcome":
+    """Do the work of both `lexmill.run` and `lexmill run`.
+
+    `given` has keys of the job file, which outrank it. `flags` are the word list, rules and leaves that outrank
+    folder settings too, and `asked` has fields of the run's Request.
+    """
+    with closing(workers.Pool()) as pool:
+        is_first = not os.path.exists(f"{given.get('out') or Job().out}/{CURRENT}")
+        if not job and not given.get("scheduler") and (is_first or asked.get("full")):
+            with suppress(OSError):  # the run tries again, and then says why it cannot
+                pool.start_one()  # there is sure to be work, so it starts while this process imports the rest
+
+        from lexmill.batch import nightly
+        from lexmill.kinds.registry import SECTIONS
+
+        tree = open_settings(SECTIONS, Path(job) if job else None, given, **flags)
+        return nightly.run(nightly.Request(tree, pool=pool, **asked))
 
 
-def write_both_sites(
-    out: File | None, job: File | None, day: date | None, options: dict[str, Any]
-) -> "Written":
-    from lexmill.site.sites import write_sites  # Jinja and the pages are only needed here
-
-    chosen = open_folders(Path(job) if job else None, {"out": out, "report": options}).job
-    open_snapshot(chosen.out)  # before the lock, which would make a mistyped folder
-    with holding(chosen.out), naming_damage(snapshot := open_snapshot(chosen.out)):
-        check_filters(snapshot, chosen.report)
-        written = write_sites(chosen.out, snapshot, chosen.report, day, chosen.timezone)
-    if written.refusal:
-        raise LexmillError(written.refusal)
-    return written
-
-
-def suggest(out: File = "outputs") -> str:
-    """Return the archive's top `lexmill.toml`, with aliases added for the names that are one player's."""
-    with naming_damage(snapshot := open_snapshot(local_path(out))):
-        return as_settings(find_joins(read_pairings(snapshot)), top_settings(snapshot))
-
-
-def _day(written: date | str | None) -> date | None:
+def day_of(written: date | str | None) -> date | None:
     try:
         return date.fromisoformat(str(written)[:10]) if written else None
     except ValueError:

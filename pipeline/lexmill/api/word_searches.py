@@ -9,7 +9,7 @@ from typing import Any, Literal
 from lexmill.api.opening import File, OnProblem, Picture, Source, choices_of, only, opened, reporting
 from lexmill.api.saving import Savable
 from lexmill.kinds.wordsearch.pairs import has_list
-from lexmill.kinds.wordsearch.solved import Solved, read_and_solve
+from lexmill.kinds.wordsearch.solved import LIST, Solved, list_attachment, read_and_solve
 from lexmill.lexicon.wordlist import WordListFormat
 from lexmill.printing.grids import grid_page, is_drawable
 from lexmill.printing.page_marks import Paper
@@ -150,10 +150,11 @@ def solve_word_searches(
 ) -> list[WordSearch]:
     """Each puzzle of a text that may hold several. `options` are the keys of the settings' `[search]`."""
     search = SettingsReader().with_keywords(SearchOptions(), options)
-    choices = choices_of(wordlist, wordlist_format, None, search=search)
+    choices = choices_of(wordlist, wordlist_format, None, sections={"search": search})
     with opened(text) as document:
-        if not isinstance(text, str) and (listed := _list_beside(Path(text), document)):
-            choices = choices.with_list(listed)
+        listed = None if isinstance(text, str) else _list_beside(Path(text), document)
+        if listed and (attachment := list_attachment(choices, listed)):
+            choices = choices.with_attachment(LIST, attachment)
         with reporting(choices, on_problem) as context:
             return list(map(_word_search, read_and_solve(document, context)))
 

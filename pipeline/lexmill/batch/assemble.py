@@ -6,65 +6,75 @@ from pathlib import Path
 import polars as pl
 
 from lexmill.batch.ledger import Ledger
-from lexmill.batch.plan import Holdings
-from lexmill.batch.receipts import Receipt
+from lexmill.batch.plan import Published
+from lexmill.batch.tasks import Receipt
 from lexmill.kinds.kind import NextSnapshot
-from lexmill.kinds.registry import KINDS
+from lexmill.kinds.registry import HOOKS, PUZZLE_TYPES, TABLES
 from lexmill.metadata.linking.link import link_segments
-from lexmill.reviews.carrying import Carried, carry_reviews
 from lexmill.reviews.findings import saved_findings
 from lexmill.reviews.kept_reviews import KeptReviews
-from lexmill.settings.folders import Folders
+from lexmill.reviews.merge import Merged, merge_reviews
+from lexmill.settings.tree import SettingsTree
 from lexmill.store.migrations import upgrade_segments
 from lexmill.store.names import BATCHES, FINDINGS
-from lexmill.store.schemas import REVIEW_TABLES
-from lexmill.store.segments import Segment, edit_segments, merge_segments, write_segments
+from lexmill.store.segments import (
+    Segment,
+    edit_segments,
+    merge_segments,
+    segments_except,
+    segments_of,
+    write_segments,
+)
+from lexmill.tables.core import FILES, PROBLEMS
+from lexmill.tables.reviews import REVIEW_TABLES
 
 
 def assemble(
-    holdings: Holdings, ledger: Ledger, receipts: list[Receipt], folders: Folders, work: Path
-) -> Carried:
+    published: Published, ledger: Ledger, receipts: list[Receipt], tree: SettingsTree, work: Path
+) -> Merged:
     """The new segments, and the old ones less what is replaced or gone; upgraded, merged and linked."""
     folder = work / BATCHES
-    segments = list(write_segments(folder, [("files", ledger.new_files), ("problems", ledger.new_problems)]))
+    segments = list(write_segments(folder, [(FILES, ledger.new_files), (PROBLEMS, ledger.new_problems)]))
     held = ledger.out_of_reach
     unwanted = set(held)  # the pieces that did finish, of a file that is held over
     for receipt in receipts:
         if unwanted.isdisjoint(result.source for result in receipt.files):
             segments += receipt.segments(folder)
     kept = ledger.files.join(ledger.new_files, "source", "anti")["source"]
-    old = [segment for segment in holdings.segments if segment.rows]
-    of_files = [segment for segment in old if segment.table not in ("files", *REVIEW_TABLES)]
+    old = [segment for segment in published.segments if segment.rows]
+    of_files = segments_except(old, FILES, *REVIEW_TABLES)
     old = [
-        *_keeping(kept, [s for s in old if s.table == "files"], holdings, folder),
-        *_keeping(pl.concat([kept, ledger.held_over]), of_files, holdings, folder),
-        *(segment for segment in old if segment.table in REVIEW_TABLES),
+        *_keeping(kept, segments_of(old, FILES), published, folder),
+        *_keeping(pl.concat([kept, ledger.held_over]), of_files, published, folder),
+        *segments_of(old, *REVIEW_TABLES),
     ]
-    before = holdings.snapshot
-    segments += (
-        upgrade_segments(folder, old, before.manifest.format) if before and not before.is_current else old
-    )
-    findings, kept_reviews = saved_findings(work / FINDINGS), KeptReviews(folders.job.out)
-    carried = carry_reviews(folder, segments, findings, kept_reviews, holdings.damaged > 0)
-    segments, found = carried.segments, {}
-    for across in filter(None, (kind.across for kind in KINDS.values())):
-        segments, codes, warnings = across(NextSnapshot(segments, folders, held, folder))
+    if (before := published.snapshot) and not before.is_current(TABLES):
+        old = list(upgrade_segments(folder, old, before.manifest.format))
+    segments += old
+    findings, kept_reviews = saved_findings(work / FINDINGS), KeptReviews(tree.job.out)
+    merged = merge_reviews(folder, segments, findings, kept_reviews, published.damaged > 0)
+    segments, found = merged.segments, {}
+    for across_files in filter(None, (hooks.across_files for hooks in HOOKS)):
+        segments, codes, warnings = across_files(NextSnapshot(segments, tree, held, folder, PUZZLE_TYPES))
         found[codes] = warnings
-    changed = _changed_sources(holdings, ledger) if holdings.is_linked_as(folders.scopes) else None
+    changed = _changed_sources(published, ledger) if published.is_linked_as(tree.scopes) else None
     segments = merge_segments(folder, segments)  # first, so that linking rewrites few segments, not many
-    return carried._replace(segments=link_segments(folder, segments, folders.scopes, held, changed, found))
+    linkers = filter(None, (hooks.link for hooks in HOOKS))
+    return merged._replace(
+        segments=link_segments(folder, segments, tree.scopes, held, changed, found, linkers)
+    )
 
 
-def _changed_sources(holdings: Holdings, ledger: Ledger) -> pl.Series:
-    removed = holdings.files.join(ledger.files, "source", "anti")
+def _changed_sources(published: Published, ledger: Ledger) -> pl.Series:
+    removed = published.files.join(ledger.files, "source", "anti")
     return pl.concat([ledger.new_files["source"], removed["source"]])
 
 
 def _keeping(
-    sources: pl.Series, segments: list[Segment], holdings: Holdings, folder: Path
+    sources: pl.Series, segments: list[Segment], published: Published, folder: Path
 ) -> Iterator[Segment]:
-    present = holdings.files["source"]
-    if holdings.damaged:  # rows may then be left whose file has no row in `files`
+    present = published.files["source"]
+    if published.damaged:  # rows may then be left whose file has no row in `files`
         present = pl.concat([present, *(segment.read(["source"])["source"].unique() for segment in segments)])
     gone = present.filter(~present.is_in(sources.implode()))
     return edit_segments(

@@ -115,8 +115,11 @@ def _difference(view: _View) -> str | None:
 
 @functools.cache
 def _release() -> str:
-    """Two checkouts may differ and have one version."""
-    return f"{__version__} ({digest_of(_PACKAGE.rglob('*.py'))[:8]})"
+    """Name this lexmill by its source, since two checkouts may have one version, and by its plug-ins."""
+    from lexmill.kinds.registry import PLUG_INS  # slow to import, and learning needs none of it
+
+    plug_ins = "".join(f" with {kind.name} {kind.version}" for kind in PLUG_INS)
+    return f"{__version__} ({digest_of(_PACKAGE.rglob('*.py'))[:8]}){plug_ins}"
 
 
 def _portable(task: object) -> bytes:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from lexmill.batch.cluster import cluster_at
-from lexmill.batch.receipts import Task
+from lexmill.batch.tasks import Task
 from lexmill.batch.workers import Failure, Pool, solve_on_cluster
 from lexmill.support.errors import LexmillError
 
@@ -25,7 +25,7 @@ class Executor(NamedTuple):
     check: Callable[[], None] = lambda: None  # raises if the work can no longer finish
 
 
-class Casualty(NamedTuple):
+class FailedTask(NamedTuple):
     """A task that fails even on its own."""
 
     task: Task

@@ -11,15 +11,16 @@ import msgspec
 import polars as pl
 from polars import col
 
-from lexmill.batch.execute import Casualty
-from lexmill.batch.plan import Plan, fingerprint
-from lexmill.batch.receipts import FileResult, Receipt
-from lexmill.settings.context import needs_text
-from lexmill.settings.folders import Folders
+from lexmill.batch.execute import FailedTask
+from lexmill.batch.plan import Plan
+from lexmill.batch.tasks import FileResult, Receipt
+from lexmill.kinds.registry import version_of
+from lexmill.settings.needs import fingerprint, needs_text
+from lexmill.settings.tree import SettingsTree
 from lexmill.sources.verdicts import OTHER, UNREADABLE, WORKER, Status, Verdict, refusal
-from lexmill.store.schemas import problem_rows, rows_from
 from lexmill.support.errors import Problem
-from lexmill.support.text import folder_of
+from lexmill.support.text import folder_of, suffix_of
+from lexmill.tables.core import FILES, problem_rows
 
 Row = tuple[Any, ...]
 
@@ -46,11 +47,15 @@ class Ledger:
 
 
 def settle(
-    plan: Plan, published: pl.DataFrame, receipts: list[Receipt], casualties: list[Casualty], folders: Folders
+    plan: Plan,
+    published: pl.DataFrame,
+    receipts: list[Receipt],
+    failed_tasks: list[FailedTask],
+    tree: SettingsTree,
 ) -> Ledger:
     """`published` is the `files` table as it stands."""
     with_rows = published.filter(col("needs").is_not_null(), col("fingerprint").is_not_null())
-    verdicts, results, problems = _gather(plan, receipts, casualties, with_rows["source"])
+    verdicts, results, problems = _gather(plan, receipts, failed_tasks, with_rows["source"])
     kept = _held_over(with_rows, verdicts)
     newly_kept = _newly_held_over(kept)
     problems += [(source, *_why_held_over(verdicts.get(source))) for source in newly_kept["source"]]
@@ -59,7 +64,7 @@ def settle(
     problems += [
         (source, *problem) for source in newly_judged["source"] for problem in verdicts[source].problems
     ]
-    solved = _frame(map(_result_row, _whole_files(results, folders)))
+    solved = _frame(map(_result_row, _whole_files(results, tree)))
     new_files = pl.concat([solved, newly_judged, newly_kept])
     present = pl.concat([frame.select("source") for frame in (plan.files, judged, kept)])
     unchanged = published.join(present, "source", "semi").join(new_files, "source", "anti")
@@ -96,7 +101,7 @@ def _why_held_over(verdict: Verdict | None) -> Problem:
 
 
 def _gather(
-    plan: Plan, receipts: list[Receipt], casualties: list[Casualty], with_rows: pl.Series
+    plan: Plan, receipts: list[Receipt], failed_tasks: list[FailedTask], with_rows: pl.Series
 ) -> tuple[dict[str, Verdict], list[FileResult], list[Row]]:
     """What became of each file, and rows of `problems` for the pieces that no worker could finish.
 
@@ -105,11 +110,11 @@ def _gather(
     verdicts = plan.verdicts | {source: v for receipt in receipts for source, v in receipt.verdicts.items()}
     results = [result for receipt in receipts for result in receipt.files]
     problems: list[Row] = []
-    for task, failure in casualties:
+    for task, failure in failed_tasks:
         source, code = task.source, WORKER + failure.kind
         if (piece := task.piece) and source not in with_rows:
             message = f"{piece.lines:,} lines from here: {failure.message}"
-            problems.append((source, piece.first_line, "error", code, message))
+            problems.append((source, piece.first_line, "error", code, message, None))
             results.append(
                 FileResult(source, piece.kind, piece.sha256, piece.size, "[]", _RETRY, piece, errors=1)
             )
@@ -129,7 +134,7 @@ def _newly_held_over(kept: pl.DataFrame) -> pl.DataFrame:
 
 
 def _frame(rows: Iterable[Row]) -> pl.DataFrame:
-    return rows_from("files", _COLUMNS, rows)
+    return FILES.rows_from(_COLUMNS, rows)
 
 
 def _verdict_row(source: str, verdict: Verdict) -> Row:
@@ -137,7 +142,7 @@ def _verdict_row(source: str, verdict: Verdict) -> Row:
     return source, kind, status, sha256, size, len(problems), None, verdict.fingerprint, reason
 
 
-def _whole_files(results: list[FileResult], folders: Folders) -> Iterator[FileResult]:
+def _whole_files(results: list[FileResult], tree: SettingsTree) -> Iterator[FileResult]:
     """One result for each file: those of its pieces are added up."""
     pieces: dict[str, list[FileResult]] = defaultdict(list)
     for result in results:
@@ -147,7 +152,7 @@ def _whole_files(results: list[FileResult], folders: Folders) -> Iterator[FileRe
             yield result
     for source, parts in pieces.items():
         needs = needs_text(frozenset(tuple(need) for part in parts for need in json.loads(part.needs)))
-        mark = fingerprint(folders.choices(source), parts[0].kind, needs)
+        mark = fingerprint(tree.for_file(source), needs, version_of(parts[0].kind, suffix_of(source)))
         whole = FileResult(source, parts[0].kind, parts[0].sha256, parts[0].size, needs, mark)
         for part in parts:
             whole.data_rows += part.data_rows

@@ -10,29 +10,35 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+import polars as pl
 from polars import col
 
-from lexmill.batch.batches import batches_of
-from lexmill.batch.execute import Casualty, Executor, cluster_executor, core_count, execute, local_executor
-from lexmill.batch.freezing import answered, apply_frozen, freeze_answered
-from lexmill.batch.guards import check_casualties, check_folders, check_inventory, check_results, check_view
-from lexmill.batch.index_upkeep import check_choices, publish_indices
+from lexmill.batch.execute import Executor, FailedTask, cluster_executor, core_count, execute, local_executor
+from lexmill.batch.guards import (
+    check_failed_tasks,
+    check_folders,
+    check_inventory,
+    check_plug_ins,
+    check_results,
+    check_view,
+)
+from lexmill.batch.indices import check_settings, publish_indices
 from lexmill.batch.ledger import Ledger, settle
-from lexmill.batch.logbook import Figures, file_counts, logged, timed
-from lexmill.batch.plan import Holdings, Plan, make_plan, take_stock
-from lexmill.batch.receipts import Batch, Receipt, Task
+from lexmill.batch.plan import Plan, Published, make_plan, verify_snapshot
+from lexmill.batch.run_log import Figures, file_counts, logged, timed
+from lexmill.batch.tasks import Batch, Receipt, Task, batches_of
 from lexmill.batch.workers import Pool
+from lexmill.kinds.kind import RunStart
+from lexmill.kinds.registry import HOOKS, TABLES
 from lexmill.lexicon.indices import Index
-from lexmill.reviews.carrying import Carried, carry_reviews
 from lexmill.reviews.findings import options_digest, saved_files, saved_findings
 from lexmill.reviews.kept_reviews import KeptReviews
+from lexmill.reviews.merge import Merged, merge_reviews
 from lexmill.settings.files import Job
-from lexmill.settings.folders import Folders
+from lexmill.settings.tree import SettingsTree
 from lexmill.sources.inventory import Inventory, take_inventory
-from lexmill.sources.stamps import save_stamps
+from lexmill.sources.stamps import save_stamps, with_hashes
 from lexmill.store import publish
-from lexmill.store.frozen_puzzles import freeze
-from lexmill.store.generated import write_generated
 from lexmill.store.kept_setups import keep_setups
 from lexmill.store.lock import HOLDER, holding
 from lexmill.store.migrations import FORMAT_VERSION
@@ -42,6 +48,7 @@ from lexmill.store.segments import merge_segments
 from lexmill.store.snapshots import Snapshot, newest_snapshot, snapshot_folders
 from lexmill.support.errors import LexmillError, counted
 from lexmill.support.interrupts import uninterrupted
+from lexmill.tables.core import PROBLEMS
 
 if TYPE_CHECKING:
     from lexmill.site.sites import Written
@@ -56,7 +63,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Request:
-    folders: Folders
+    tree: SettingsTree
     full: bool = False
     accept_loss: bool = False
     progress: Progress = lambda done, total: None
@@ -68,21 +75,23 @@ class Request:
 
     @property
     def work(self) -> Path:
-        return self.folders.job.out.absolute() / WORK
+        return self.tree.job.out.absolute() / WORK
 
 
 @dataclass(frozen=True)
 class Outcome:
+    job: Job
     snapshot: Snapshot
     indices: list[tuple[Index, int]]
     figures: Figures  # this run's row of `runs`
     before: Snapshot | None  # the newest snapshot when the run began
     sites: "Written | None" = None
 
-    def check(self, job: Job) -> None:
+    def check(self) -> None:
         """Raise if the run counts as failed, though its tables are published."""
         if error := self.figures.get("error"):
             raise LexmillError(error)
+        job = self.job
         flag = f"--fail-on {job.fail_on}" if job.fail_on else "--strict"
         if (job.strict or job.fail_on) and (faulty := self._files_with("error")):
             rejected = counted(faulty, "file was", "files were")
@@ -91,7 +100,7 @@ class Outcome:
             raise LexmillError(f"{flag}: {counted(faulty, 'file has', 'files have')} warnings")
 
     def _files_with(self, severity: str) -> int:
-        problems = self.snapshot.scan("problems").filter(~col("acknowledged"), severity=severity)
+        problems = self.snapshot.scan(PROBLEMS).filter(~col("acknowledged"), severity=severity)
         return int(problems.select(col("source").n_unique()).collect().item())
 
 
@@ -100,95 +109,110 @@ class _Solved(NamedTuple):
 
     plan: Plan
     ledger: Ledger
-    carried: Carried | None  # None: nothing is new
+    merged: Merged | None  # None: nothing is new
 
 
 def run(request: Request) -> Outcome:
     """If only the report fails, the tables stay published and `figures["error"]` says why."""
-    job = request.folders.job
+    job = request.tree.job
     check_folders(job.inputs, job.out, request.accept_loss)
     publish.claim(job.out)
     with holding(job.out), logged(job.out, job.inputs) as figures:
         with timed(figures, "scan_seconds"):
-            holdings, inventory = _survey(request, figures)
-            released = apply_frozen(holdings, inventory, request.folders, request.regenerate)
-        solved = _make_tables(request, holdings, inventory, figures)
-        if solved.carried and freeze_answered(holdings, solved.carried.segments, request.folders, released):
-            # Answers came on the very night that their puzzle changed. The finished batches are reused.
-            solved = _make_tables(replace(request, full=False, pool=Pool()), holdings, inventory, figures)
+            published, inventory = _survey(request, figures)
+            start = _run_start(request, published, inventory)
+            for hooks in HOOKS:
+                hooks.before_solving(start)
+        solved = _make_tables(request, published, inventory, figures)
+        merged = solved.merged
+        if merged and sum(hooks.must_solve_again(start, merged.segments) for hooks in HOOKS):
+            # Say, answers came on the very night that their puzzle changed. Finished batches are reused.
+            solved = _make_tables(replace(request, full=False, pool=Pool()), published, inventory, figures)
         with timed(figures, "publish_seconds"):
-            indices = publish_indices(job.out, solved.ledger.files, request.folders)
-            snapshot = _publish(request, holdings, solved, figures)
-            keep_setups(job.out, snapshot, request.folders)
+            indices = publish_indices(job.out, solved.ledger.files, request.tree)
+            snapshot = _publish(request, published, solved, figures)
+            for hooks in HOOKS:
+                hooks.after_commit(snapshot)
+            keep_setups(job.out, snapshot, request.tree)
             _tidy(request, solved.plan, solved.ledger, snapshot)
         sites = _write_sites(request, snapshot, figures)
         if job.is_reviewing and _review(request, snapshot, figures):
             snapshot = _publish_reviews(request, snapshot, figures)
             sites = _write_sites(request, snapshot, figures)
-    return Outcome(snapshot, indices, figures, holdings.snapshot, sites)
+    return Outcome(job, snapshot, indices, figures, published.snapshot, sites)
 
 
-def _survey(request: Request, figures: Figures) -> tuple[Holdings, Inventory]:
-    job = request.folders.job
+def _survey(request: Request, figures: Figures) -> tuple[Published, Inventory]:
+    job = request.tree.job
     publish.clear_temporaries(request.work)
     if snapshot := newest_snapshot(job.out):
         publish.set_strays_aside(snapshot)
         publish.point_at(job.out, snapshot)
         figures["snapshot"] = snapshot.name
-    holdings = take_stock(snapshot)
+        if not request.accept_loss:
+            check_plug_ins(snapshot)
+    published = verify_snapshot(snapshot)
     if snapshot and snapshot.manifest.format < FORMAT_VERSION:
         log.info("Upgrading %s from format %d to %d.", job.out, snapshot.manifest.format, FORMAT_VERSION)
-        KeptReviews(job.out).note_format_2_lists(holdings.segments)
-    if holdings.damaged:
-        log.warning("rebuilding %s", counted(holdings.damaged, "damaged or missing table file"))
-    inventory = take_inventory(job.inputs, request.folders, request.work, holdings.files)
+        KeptReviews(job.out).note_format_2_lists(published.segments)
+    if published.damaged:
+        log.warning("rebuilding %s", counted(published.damaged, "damaged or missing table file"))
+    inventory = take_inventory(job.inputs, request.tree, request.work, published.files)
     if not request.accept_loss:
-        check_inventory(job.inputs, inventory, holdings)
-    return holdings, inventory
+        check_inventory(job.inputs, inventory, published)
+    return published, inventory
 
 
-def _make_tables(request: Request, holdings: Holdings, inventory: Inventory, figures: Figures) -> _Solved:
-    folders, snapshot = request.folders, holdings.snapshot
+def _run_start(request: Request, published: Published, inventory: Inventory) -> RunStart:
+    def hashed(files: pl.DataFrame) -> pl.DataFrame:
+        return with_hashes(Inventory(files, {}), request.work, files.select("source", "size"))
+
+    before = (published.snapshot, published.segments, published.files)
+    return RunStart(request.tree, *before, inventory.files, hashed, request.regenerate)
+
+
+def _make_tables(request: Request, published: Published, inventory: Inventory, figures: Figures) -> _Solved:
+    tree, snapshot = request.tree, published.snapshot
     with timed(figures, "scan_seconds"):
-        plan = make_plan(inventory, holdings.files, folders, request.work, request.full)
+        plan = make_plan(inventory, published.files, tree, request.work, request.full)
     with timed(figures, "solve_seconds"):
-        receipts, casualties = _solve(request, plan, figures)
+        receipts, failed_tasks = _solve(request, plan, figures)
     with timed(figures, "publish_seconds"):
-        ledger = settle(plan, holdings.files, receipts, casualties, folders)
+        ledger = settle(plan, published.files, receipts, failed_tasks, tree)
         is_news = ledger.new_files.height or ledger.removed or saved_files(request.work / FINDINGS)
-        is_newest = snapshot and snapshot.folder == snapshot_folders(folders.job.out)[-1]
-        if is_newest and holdings.is_linked_as(folders.scopes) and not is_news:
+        is_newest = snapshot and snapshot.folder == snapshot_folders(tree.job.out)[-1]
+        if is_newest and published.is_linked_as(tree.scopes) and not is_news:
             return _Solved(plan, ledger, None)
         from lexmill.batch.assemble import assemble  # most nights have no news
 
-        return _Solved(plan, ledger, assemble(holdings, ledger, receipts, folders, request.work))
+        return _Solved(plan, ledger, assemble(published, ledger, receipts, tree, request.work))
 
 
-def _solve(request: Request, plan: Plan, figures: Figures) -> tuple[list[Receipt], list[Casualty]]:
+def _solve(request: Request, plan: Plan, figures: Figures) -> tuple[list[Receipt], list[FailedTask]]:
     receipts: list[Receipt] = list(plan.resumed)
-    casualties: list[Casualty] = []
+    failed_tasks: list[FailedTask] = []
     figures |= {"solved": plan.to_solve.height, "resumed": sum(len(receipt.files) for receipt in receipts)}
     if plan.to_solve.is_empty():
         request.pool.close()
-        return receipts, casualties
-    check_choices(request.folders.run_choices())
+        return receipts, failed_tasks
+    check_settings(request.tree.for_run())
     done, total = 0, int(plan.to_solve["size"].sum())
-    with _executor(request, request.pool, request.folders.job.timeout, _sample(plan)) as executor:
+    with _executor(request, request.pool, request.tree.job.timeout, _sample(plan)) as executor:
         figures["workers"] = executor.workers
         request.progress(done, total)
-        batches = _unfinished(batches_of(plan.to_solve, request.folders, executor.workers), plan, receipts)
+        batches = _unfinished(batches_of(plan.to_solve, request.tree, executor.workers), plan, receipts)
         for tasks, answer in execute(batches, executor, lambda tasks: Batch(tasks, request.work / BATCHES)):
             if isinstance(answer, Receipt):
-                if request.folders.job.scheduler:
+                if request.tree.job.scheduler:
                     check_view(tasks, answer)
                 receipts.append(answer)
             else:
-                casualties.append(Casualty(tasks[0], answer))
+                failed_tasks.append(FailedTask(tasks[0], answer))
             done += sum(task.size for task in tasks)
             request.progress(done, total)
     if not request.accept_loss:
-        check_casualties(casualties, plan.files.height)
-    return receipts, casualties
+        check_failed_tasks(failed_tasks, plan.files.height)
+    return receipts, failed_tasks
 
 
 def _sample(plan: Plan) -> list[str]:
@@ -200,10 +224,10 @@ def _sample(plan: Plan) -> list[str]:
 def _executor(
     request: Request, pool: Pool, timeout: float | None, inputs: list[str]
 ) -> AbstractContextManager[Executor]:
-    job = request.folders.job
+    job = request.tree.job
     if job.scheduler:
         pool.close()
-        wordlist = request.folders.run_choices().wordlist.path
+        wordlist = request.tree.for_run().wordlist.path
         return cluster_executor(job.scheduler, [*inputs, wordlist, request.work / HOLDER], timeout)
     from lexmill.batch.warm import load_reviewers, load_search  # most nights solve nothing
 
@@ -220,33 +244,30 @@ def _unfinished(batches: Iterator[list[Task]], plan: Plan, receipts: list[Receip
             yield tasks
 
 
-def _publish(request: Request, holdings: Holdings, solved: _Solved, figures: Figures) -> Snapshot:
-    out, scopes, snapshot = request.folders.job.out, request.folders.scopes, holdings.snapshot
-    if not solved.carried:
+def _publish(request: Request, published: Published, solved: _Solved, figures: Figures) -> Snapshot:
+    out, scopes, snapshot = request.tree.job.out, request.tree.scopes, published.snapshot
+    if not solved.merged:
         assert snapshot
         figures |= {"outcome": "unchanged", **file_counts(solved.ledger, snapshot)}
-        write_generated(out, snapshot)
         return snapshot
     if not request.accept_loss:
-        check_results(holdings, solved.ledger, solved.carried.segments)
+        check_results(published, solved.ledger, solved.merged.segments)
     with uninterrupted():
-        solved.carried.set_aside(KeptReviews(out))
+        solved.merged.set_aside(KeptReviews(out))
         timezone = str(scopes.timezone) if scopes.timezone else None
-        snapshot = publish.commit(out, solved.carried.segments, scopes.digest(), timezone)
+        snapshot = publish.commit(out, TABLES, solved.merged.segments, scopes.digest(), timezone)
         publish.point_at(out, snapshot)
         figures |= {"outcome": "published", "snapshot": snapshot.name, **file_counts(solved.ledger, snapshot)}
-        write_generated(out, snapshot)
     return snapshot
 
 
 def _tidy(request: Request, plan: Plan, ledger: Ledger, snapshot: Snapshot) -> None:
     """All of this is done again by the next run, if this one dies first."""
-    job = request.folders.job
+    job = request.tree.job
     solved = ledger.new_files.filter(
         col("needs").is_not_null(), ~col("source").is_in(ledger.held_over.implode())
     )
     save_stamps(request.work, plan.files.update(solved.select("source", "sha256"), on="source"))
-    freeze(job.out, snapshot.segments(), answered(snapshot.segments()))
     KeptReviews(job.out).drop_expired(snapshot)
     _clear_work(request)
     publish.prune(job.out, job.keep_snapshots)
@@ -263,7 +284,7 @@ def _review(request: Request, snapshot: Snapshot, figures: Figures) -> bool:
     from lexmill.batch.reviewing import work_through  # like the report, it is slow to import
     from lexmill.reviews.backlog import backlog
 
-    job = request.folders.job
+    job = request.tree.job
     figures["review_options"] = options_digest(job.reviews)
     waiting = backlog(snapshot, job.reviews, figures["review_options"])
     if waiting.is_empty():
@@ -271,22 +292,22 @@ def _review(request: Request, snapshot: Snapshot, figures: Figures) -> bool:
     record_run(job.out, figures)
     with _executor(request, request.review_pool, None, []) as executor:  # nodes and iterations bound the work
         figures["reviewed_turns"], figures["review_seconds"] = work_through(
-            waiting, snapshot, request.folders, executor, request.work / FINDINGS, request.review_progress
+            waiting, snapshot, request.tree, executor, request.work / FINDINGS, request.review_progress
         )
     return bool(figures["reviewed_turns"])
 
 
 def _publish_reviews(request: Request, quick: Snapshot, figures: Figures) -> Snapshot:
     """Nothing is pruned, so the last run's snapshot is still there to compare with."""
-    out, folder = request.folders.job.out, request.work / BATCHES
+    out, folder = request.tree.job.out, request.work / BATCHES
     folder.mkdir()
-    carried = carry_reviews(
-        folder, quick.segments(), saved_findings(request.work / FINDINGS), KeptReviews(out)
+    merged = merge_reviews(
+        folder, quick.segments(TABLES), saved_findings(request.work / FINDINGS), KeptReviews(out)
     )
-    segments = merge_segments(folder, carried.segments)
+    segments = merge_segments(folder, merged.segments)
     with uninterrupted():
-        carried.set_aside(KeptReviews(out))
-        snapshot = publish.commit(out, segments, quick.manifest.aliases, quick.manifest.timezone)
+        merged.set_aside(KeptReviews(out))
+        snapshot = publish.commit(out, TABLES, segments, quick.manifest.aliases, quick.manifest.timezone)
         publish.point_at(out, snapshot)
         figures["quick_snapshot"] = quick.name if figures["outcome"] == "published" else None
         figures |= {"outcome": "published", "snapshot": snapshot.name}
@@ -296,7 +317,7 @@ def _publish_reviews(request: Request, quick: Snapshot, figures: Figures) -> Sna
 
 
 def _write_sites(request: Request, snapshot: Snapshot, figures: Figures) -> "Written | None":
-    job = request.folders.job
+    job = request.tree.job
     if not job.write_report:
         return None
     from lexmill.site.sites import write_sites  # Jinja and the queries are only needed here

@@ -11,26 +11,29 @@ import msgspec
 import polars as pl
 from polars import col
 
-from lexmill.batch.receipts import FileResult, Piece, Receipt
-from lexmill.kinds.registry import version_of
-from lexmill.settings.context import Choices
-from lexmill.settings.folders import Folders
+from lexmill.batch.tasks import FileResult, Piece, Receipt
+from lexmill.kinds.registry import PLUG_INS, TABLES, version_of
+from lexmill.settings.needs import fingerprint
+from lexmill.settings.resolved import ResolvedSettings
 from lexmill.settings.scopes import Scopes
+from lexmill.settings.tree import SettingsTree
 from lexmill.sources.inventory import Inventory
 from lexmill.sources.stamps import with_hashes
 from lexmill.sources.verdicts import Verdict
-from lexmill.store.migrations import FORMAT_VERSION, columns_digest
+from lexmill.store.migrations import FORMAT_VERSION, columns_digest, scan_segments
 from lexmill.store.names import BATCHES
-from lexmill.store.schemas import FOLDER, REVIEW_TABLES
-from lexmill.store.segments import Segment
-from lexmill.store.snapshots import Snapshot, scan_segments
-from lexmill.support.errors import InputError
+from lexmill.store.segments import Segment, segments_except
+from lexmill.store.snapshots import Snapshot
+from lexmill.support.text import suffix_of
+from lexmill.tables.core import FILES
+from lexmill.tables.reviews import REVIEW_TABLES
+from lexmill.tables.table import FOLDER
 
 RECEIPT = ".receipt"
 
 
 @dataclass(frozen=True)
-class Holdings:
+class Published:
     """What the newest snapshot still holds whole."""
 
     snapshot: Snapshot | None
@@ -43,7 +46,7 @@ class Holdings:
         snapshot = self.snapshot
         if not snapshot or self.damaged:
             return False
-        return snapshot.is_current and snapshot.manifest.aliases == scopes.digest()
+        return snapshot.is_current(TABLES) and snapshot.manifest.aliases == scopes.digest()
 
 
 @dataclass(frozen=True)
@@ -55,19 +58,19 @@ class Plan:
     finished_pieces: dict[tuple[str, Piece], Receipt]
 
 
-def take_stock(snapshot: Snapshot | None) -> Holdings:
+def verify_snapshot(snapshot: Snapshot | None) -> Published:
     segments, written_as = (
-        (snapshot.segments(), snapshot.manifest.format) if snapshot else ([], FORMAT_VERSION)
+        (snapshot.segments(TABLES), snapshot.manifest.format) if snapshot else ([], FORMAT_VERSION)
     )
     with ThreadPoolExecutor(2) as threads:
         whole = list(compress(segments, threads.map(Segment.is_whole, segments)))
-    files, damaged = scan_segments(whole, "files", written_as).collect(), len(segments) - len(whole)
-    return Holdings(snapshot, whole, _marking_losses(files, whole) if damaged else files, damaged)
+    files, damaged = scan_segments(whole, FILES, written_as).collect(), len(segments) - len(whole)
+    return Published(snapshot, whole, _marking_losses(files, whole) if damaged else files, damaged)
 
 
 def _marking_losses(files: pl.DataFrame, whole: list[Segment]) -> pl.DataFrame:
     """A file that had rows in a damaged segment loses its fingerprint, and so is solved again."""
-    of_files = (segment for segment in whole if segment.table not in ("files", *REVIEW_TABLES))
+    of_files = segments_except(whole, FILES, *REVIEW_TABLES)
     counts = [segment.read(["source"]).group_by("source").len("rows_left") for segment in of_files]
     none = pl.DataFrame(schema={"source": pl.String, "rows_left": pl.Int64})
     counted = pl.concat([none, *counts], how="vertical_relaxed").group_by("source").sum()
@@ -77,7 +80,7 @@ def _marking_losses(files: pl.DataFrame, whole: list[Segment]) -> pl.DataFrame:
 
 
 def make_plan(
-    inventory: Inventory, published: pl.DataFrame, folders: Folders, work: Path, full: bool
+    inventory: Inventory, published: pl.DataFrame, tree: SettingsTree, work: Path, full: bool
 ) -> Plan:
     if full:
         shutil.rmtree(work / BATCHES, ignore_errors=True)
@@ -94,50 +97,50 @@ def make_plan(
     to_solve = (
         files
         if full
-        else files.join(_up_to_date(files, published, folders), "source", "anti", maintain_order="left")
+        else files.join(_up_to_date(files, published, tree), "source", "anti", maintain_order="left")
     )
-    resumed, pieces = _usable(receipts, to_solve, folders, work / BATCHES)
+    resumed, pieces = _usable(receipts, to_solve, tree, work / BATCHES)
     done = [result.source for receipt in resumed for result in receipt.files]
     return Plan(files, inventory.verdicts, to_solve.filter(~col("source").is_in(done)), resumed, pieces)
 
 
-def fingerprint(choices: Choices, kind: str, needs: str) -> str:
-    try:
-        return choices.fingerprint(needs, version_of(kind))
-    except InputError as error:
-        return str(error)
+def remembering_fingerprints() -> Callable[[ResolvedSettings, str, str, str], str]:
+    """Return a function from a file's settings, kind, needs and source to its fingerprint.
 
+    It caches by the identity of the settings, since those that are alike are one object. They must outlive it.
+    """
+    known: dict[tuple[int, str, str, str], str] = {}
 
-def remembering_fingerprints() -> Callable[[Choices, str, str], str]:
-    """`fingerprint`, for many files. Choices that are alike are one object, and must outlive this."""
-    known: dict[tuple[int, str, str], str] = {}
-
-    def remembered(choices: Choices, kind: str, needs: str) -> str:
-        if (case := (id(choices), kind, needs)) not in known:
-            known[case] = fingerprint(choices, kind, needs)
+    def remembered(settings: ResolvedSettings, kind: str, needs: str, source: str) -> str:
+        if (case := (id(settings), kind, needs, suffix := suffix_of(source))) not in known:
+            known[case] = fingerprint(settings, needs, version_of(kind, suffix))
         return known[case]
 
     return remembered
 
 
-def with_samples(files: pl.DataFrame, folders: Folders) -> pl.DataFrame:
+def with_samples(files: pl.DataFrame, tree: SettingsTree) -> pl.DataFrame:
     """`sample` is one source for all that have the same choices, which spares asking for each."""
-    if not folders.differ_by_file():
+    if not tree.differ_by_file():
         return files.with_columns(
-            sample=pl.when(col("source").is_in(list(folders.by_file))).then("source").otherwise(FOLDER + "/")
+            sample=pl.when(col("source").is_in(list(tree.by_file))).then("source").otherwise(FOLDER + "/")
         )
     samples: dict[int, str] = {}
-    alike = [samples.setdefault(id(folders.choices(source)), source) for source in files["source"]]
+    alike = [samples.setdefault(id(tree.for_file(source)), source) for source in files["source"]]
     return files.with_columns(sample=pl.Series(alike, dtype=pl.String))
 
 
-def _up_to_date(files: pl.DataFrame, published: pl.DataFrame, folders: Folders) -> pl.DataFrame:
+def _up_to_date(files: pl.DataFrame, published: pl.DataFrame, tree: SettingsTree) -> pl.DataFrame:
     same = files.select("source", "sha256").join(
         published.filter(col("needs").is_not_null()), ["source", "sha256"]
     )
-    same = with_samples(same, folders)
-    cases = same.select("sample", "kind", "needs").unique()
-    wanted = [fingerprint(folders.choices(sample), kind, needs) for sample, kind, needs in cases.iter_rows()]
+    suffix = col("source").str.extract(r"(\.[^./]*)$").fill_null("") if PLUG_INS else pl.lit("")
+    same = with_samples(same, tree).with_columns(suffix=suffix)
+    cases, fingerprint_of = (
+        same.select("sample", "kind", "needs", "suffix").unique(),
+        remembering_fingerprints(),
+    )
+    wanted = [fingerprint_of(tree.for_file(sample), *case) for sample, *case in cases.iter_rows()]
     cases = cases.with_columns(fingerprint=pl.Series(wanted, dtype=pl.String))
     return same.join(cases, cases.columns, "semi")
 
@@ -152,12 +155,12 @@ def _read_receipts(folder: Path) -> list[Receipt]:
     return [
         receipt
         for receipt in receipts
-        if receipt.columns == columns_digest() and receipt.files and not receipt.verdicts
+        if receipt.columns == columns_digest(TABLES) and receipt.files and not receipt.verdicts
     ]
 
 
 def _usable(
-    receipts: list[Receipt], to_solve: pl.DataFrame, folders: Folders, folder: Path
+    receipts: list[Receipt], to_solve: pl.DataFrame, tree: SettingsTree, folder: Path
 ) -> tuple[list[Receipt], dict[tuple[str, Piece], Receipt]]:
     """A finished batch is reused only if every file in it is still wanted, unchanged."""
     if not receipts:
@@ -167,7 +170,8 @@ def _usable(
     def still_holds(result: FileResult) -> bool:
         return (
             wanted.get(result.source, "") == result.sha256
-            and mark_of(folders.choices(result.source), result.kind, result.needs) == result.fingerprint
+            and mark_of(tree.for_file(result.source), result.kind, result.needs, result.source)
+            == result.fingerprint
         )
 
     resumed, pieces = [], {}

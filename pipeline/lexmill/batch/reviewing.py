@@ -16,7 +16,7 @@ from lexmill.reviews.backlog import batches_of_subjects
 from lexmill.reviews.findings import save_findings
 from lexmill.reviews.reviewer import review_subjects
 from lexmill.reviews.subjects import Subject
-from lexmill.settings.folders import Folders
+from lexmill.settings.tree import SettingsTree
 from lexmill.store.snapshots import Snapshot
 
 SAVE_EVERY_SECONDS = 20
@@ -28,20 +28,20 @@ log = logging.getLogger(__name__)
 def work_through(
     waiting: pl.DataFrame,
     snapshot: Snapshot,
-    folders: Folders,
+    tree: SettingsTree,
     executor: Executor,
     folder: Path,
     progress: Callable[[int, int], None],
 ) -> tuple[int, float]:
     """Save findings in the folder. Returns the turns that they cover, and the seconds that they took."""
-    job, total = folders.job, int(waiting["turns"].sum())
+    job, total = tree.job, int(waiting["turns"].sum())
     progress(0, total)
     for loading in [executor.submit(load) for load in (load_reviewers, load_search)]:
         answer_of(loading)
     seconds = math.inf if isinstance(job.review, str) else 60 * job.review
     start = saved = time.monotonic()
     end = start + seconds + max(GRACE_SECONDS, seconds / 20)
-    batches = _until(start + seconds, batches_of_subjects(waiting, snapshot, folders))
+    batches = _until(start + seconds, batches_of_subjects(waiting, snapshot, tree))
     unsaved, done = [], 0
     try:
         for subjects, answer in execute(

@@ -8,19 +8,22 @@ from typing import Any
 import msgspec
 
 from lexmill.batch.plan import RECEIPT, remembering_fingerprints
-from lexmill.batch.receipts import Batch, FileResult, Receipt, Task
-from lexmill.kinds.kind import Kind, Rows
-from lexmill.kinds.registry import KINDS, document_of, kind_by_company, kind_of, kind_with_suffix
-from lexmill.settings.context import Context, needs_text
+from lexmill.batch.tasks import Batch, FileResult, Receipt, Task
+from lexmill.kinds.kind import Kind
+from lexmill.kinds.registry import KINDS, TABLES, document_of, kind_of, kind_with_suffix
+from lexmill.kinds.wordsearch.kind import kind_by_attachment
+from lexmill.settings.context import Context
+from lexmill.settings.needs import needs_text
 from lexmill.sources.verdicts import OTHER, Verdict, unreadable
 from lexmill.store.migrations import columns_digest
-from lexmill.store.schemas import problem_rows
 from lexmill.store.segments import write_segments
 from lexmill.support import limits
 from lexmill.support.disk import write_whole
 from lexmill.support.errors import InputError, LexmillError, OutOfReachError, Problem, too_large
 from lexmill.support.hashes import short_hash
 from lexmill.support.text import Document, start_of, suffix_of
+from lexmill.tables.core import PROBLEMS, problem_rows
+from lexmill.tables.table import Rows
 
 MOST_PROBLEMS = 1000  # per file, or piece of one
 
@@ -37,9 +40,9 @@ def solve_batch(batch: Batch) -> Receipt:
         except OSError as error:
             verdicts[task.source] = unreadable(task.source, error)
             continue
-        context = Context(task.choices)
+        context = Context(task.settings)
         kind, reason = _read(task, data, context, records)
-        needs = needs_text(frozenset(context.answers))
+        needs = needs_text(frozenset(context.needs))
         sha256, size = (
             (task.piece.sha256, task.piece.size)
             if task.piece
@@ -51,14 +54,14 @@ def solve_batch(batch: Batch) -> Receipt:
             sha256,
             size,
             needs,
-            mark_of(task.choices, kind, needs),
+            mark_of(task.settings, kind, needs, task.source),
             task.piece,
             reason=reason,
         )
         problems += [(task.source, *problem) for problem in _at_most(context.problems)]
     rows = _counted(_solved(records, problems), results)
-    segments = [(s.table, s.path.name, s.rows) for s in write_segments(batch.folder, rows)]
-    receipt = Receipt(columns_digest(), list(results.values()), verdicts, segments)
+    segments = [(s.table.name, s.path.name, s.rows) for s in write_segments(batch.folder, rows)]
+    receipt = Receipt(columns_digest(TABLES), list(results.values()), verdicts, segments)
     name = short_hash([(task.source, task.piece) for task in batch.tasks])
     write_whole(batch.folder / f"{name}{RECEIPT}", msgspec.msgpack.encode(receipt))
     return receipt
@@ -82,7 +85,7 @@ def _read(task: Task, data: bytes, context: Context, records: dict[str, list[Any
             # Only its start is needed to tell whether a file that is too large is ours.
             fits = len(data) <= limits.WHOLE_FILE_BYTES
             document = document_of(task.source, data if fits else start_of(data, limits.MIB))
-            kind = kind_of(document) or kind_by_company(context)
+            kind = kind_of(document) or kind_by_attachment(context)
             _check_size(kind, document, len(data))
             document = document if fits else document_of(task.source, data)
         if not document.text.strip():
@@ -122,14 +125,17 @@ def _at_most(problems: list[Problem]) -> list[Problem]:
 
 
 def _solved(records: dict[str, list[Any]], problems: list[tuple[Any, ...]]) -> Iterator[Rows]:
-    yield "problems", problem_rows(problems)
+    yield PROBLEMS, problem_rows(problems)
     for kind, same in records.items():
-        yield from KINDS[kind].solve(same)
+        for table, rows in KINDS[kind].solve(same):
+            if table is not PROBLEMS and table not in KINDS[kind].tables:
+                raise ValueError(f"the kind {kind} does not declare the table {table.name}")
+            yield table, rows if rows.schema == table.schema else table.rows(rows)
 
 
 def _counted(tables: Iterator[Rows], results: dict[str, FileResult]) -> Iterator[Rows]:
     for table, rows in tables:
-        if table == "problems":
+        if table is PROBLEMS:
             for source, severity in rows.select("source", "severity").iter_rows():
                 results[source].errors += severity == "error"
                 results[source].warnings += severity == "warning"

@@ -30,7 +30,7 @@ def report(
     """Write the public DIR/report and the keeper's DIR/private from the tables, and print the leaderboard."""
     if since and until and since > until:
         raise typer.BadParameter(f"--since {since} is after --until {until}")
-    from lexmill.api.running import write_both_sites
+    from lexmill.api.reports import write_both_sites
     from lexmill.cli.summary import site_lines
     from lexmill.cli.tables import show_standings
     from lexmill.leaderboards.exports import read_leaderboard

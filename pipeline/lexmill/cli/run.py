@@ -1,8 +1,7 @@
 """`lexmill run`."""
 
-from contextlib import closing, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -20,9 +19,7 @@ from lexmill.cli.flags import (
     minutes_of,
     option,
 )
-
-if TYPE_CHECKING:
-    from lexmill.settings.folders import Folders
+from lexmill.cli.progress import progress_display
 
 
 def run(
@@ -61,40 +58,21 @@ def run(
     ] = None,
 ) -> None:
     """Solve a folder into tables, and write the report."""
-    from lexmill.batch.workers import Pool
-    from lexmill.settings.folders import open_folders
-    from lexmill.store.names import CURRENT
+    from lexmill.api.running import run_job
 
     given: dict[str, Any] = {"inputs": inputs, "out": out, "top": top, "rank": rank, "strict": strict or None}
     given |= {"workers": workers, "scheduler": scheduler, "timeout": timeout, "review": review}
     given |= {"write_report": False if no_report else None, "fail_on": fail_on}
-    folders = open_folders(job, given, wordlist, wordlist_format, rules, leaves)
-    with closing(Pool()) as pool:
-        if not folders.job.scheduler and (full or not (folders.job.out / CURRENT).exists()):
-            with suppress(OSError):  # the run tries again, and then says why it cannot
-                pool.start_one()  # there is sure to be work, so it starts while this process imports the rest
-        _run(
-            folders,
-            full=full,
-            accept_loss=accept_loss,
-            pool=pool,
-            today=today,
-            regenerate=tuple(regenerate or ()),
-        )
-
-
-def _run(folders: "Folders", **asked: Any) -> None:
-    from lexmill.batch import nightly
-    from lexmill.cli.progress import progress_display
-    from lexmill.cli.summary import show_summary
-
+    flags = {"wordlist": wordlist, "wordlist_format": wordlist_format, "rules": rules, "leaves": leaves}
+    asked = {"full": full, "accept_loss": accept_loss, "today": today, "regenerate": tuple(regenerate or ())}
     try:
         with progress_display() as solving, progress_display("Reviewing", "turns") as reviewing:
-            outcome = nightly.run(
-                nightly.Request(folders, progress=solving, review_progress=reviewing, **asked)
-            )
+            outcome = run_job(job, given, flags, progress=solving, review_progress=reviewing, **asked)
     except KeyboardInterrupt:
         tell("Interrupted. Nothing is lost: the next run goes on from here.")
         raise
-    show_summary(outcome, folders.job)
-    outcome.check(folders.job)
+
+    from lexmill.cli.summary import show_summary
+
+    show_summary(outcome)
+    outcome.check()

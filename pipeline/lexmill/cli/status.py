@@ -22,9 +22,11 @@ def status(
 
     from lexmill.batch.execute import core_count
     from lexmill.cli.tables import show_table
+    from lexmill.kinds.registry import TABLES
     from lexmill.reviews.coverage import coverage_lines
     from lexmill.store.runs import read_runs
     from lexmill.store.snapshots import check_format, open_snapshot
+    from lexmill.tables.core import PROBLEMS
 
     check_format(out)
     runs = read_runs(out)
@@ -37,27 +39,36 @@ def status(
         if error := runs["error"][-1]:
             show(f"The last run: {error}")
     snapshot = open_snapshot(out)
-    segments = snapshot.segments()
+    segments = snapshot.segments(TABLES)
     if damaged := [segment.path for segment in segments if not segment.is_whole()]:
         raise LexmillError(f"{damaged[0]} is damaged or missing; the next run rebuilds it")
     sizes = pl.DataFrame(
-        [{"table": s.table, "rows": s.rows, "files": 1, "bytes": s.path.stat().st_size} for s in segments]
+        [
+            {"table": s.table.name, "rows": s.rows, "files": 1, "bytes": s.path.stat().st_size}
+            for s in segments
+        ]
     )
-    older = "" if snapshot.is_current else f" (format {snapshot.manifest.format}; the next run upgrades it)"
+    older = (
+        ""
+        if snapshot.is_current(TABLES)
+        else f" (format {snapshot.manifest.format}; the next run upgrades it)"
+    )
     show(f"\nTables of snapshot {snapshot.name}{older}")
     show_table(sizes.group_by("table", maintain_order=True).sum())
     for line in coverage_lines(snapshot, runs, core_count()):
         show(f"\nReviewed: {line}")
-    heard = snapshot.scan("problems").select(pl.col("acknowledged").sum()).collect().item()
+    heard = snapshot.scan(PROBLEMS).select(pl.col("acknowledged").sum()).collect().item()
     also = f", and {heard:,} acknowledged" if heard else ""
-    show(f"\n{counted(snapshot.row_count('problems') - heard, 'problem')}{also}")
+    show(f"\n{counted(snapshot.row_count(PROBLEMS) - heard, 'problem')}{also}")
     for line in problem_lines(snapshot, problems):
         show(line)
 
 
 def problem_lines(snapshot: "Snapshot", most: int) -> list[str]:
     """Errors first, and none that is acknowledged."""
-    problems = snapshot.scan("problems").filter(acknowledged=False)
+    from lexmill.tables.core import PROBLEMS
+
+    problems = snapshot.scan(PROBLEMS).filter(acknowledged=False)
     first = (
         problems.sort("severity", "source", "line", "message").head(most).select("source", *Problem._fields)
     )

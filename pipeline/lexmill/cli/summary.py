@@ -8,33 +8,26 @@ import polars as pl
 from polars import col
 
 from lexmill.batch.execute import core_count
-from lexmill.batch.logbook import Figures
 from lexmill.batch.nightly import Outcome
+from lexmill.batch.run_log import Figures
 from lexmill.cli.console import show, tell
 from lexmill.cli.status import problem_lines
 from lexmill.cli.tables import show_leaderboard, show_standings
+from lexmill.kinds.registry import HOOKS, TABLES
 from lexmill.leaderboards.exports import read_leaderboard
 from lexmill.reviews.coverage import coverage_lines
 from lexmill.settings.files import Job
 from lexmill.site.stages import withheld_lines
-from lexmill.store.frames import POLARS_ERRORS
-from lexmill.store.names import GENERATED, LATEST, PREVIEW
+from lexmill.store.names import LATEST, PREVIEW
 from lexmill.store.runs import read_runs
-from lexmill.store.schemas import ITEM
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import counted
+from lexmill.tables.games import GAMES, TURNS
+from lexmill.tables.table import ITEM
 
 if TYPE_CHECKING:
     from lexmill.site.sites import Written
 
-_FOUND = {
-    "positions": "position",
-    "games": "game",
-    "turns": "turn",
-    "rack_words": "rack word",
-    "puzzles": "puzzle",
-    "answers": "answer",
-}
 _PROBLEMS_SHOWN = 5
 _GAMES_SAMPLED = 2000  # for split names
 # In real games, 1% of the plays that stand are phonies. A nearly right list lacks 5%, a wrong one 25%.
@@ -42,8 +35,8 @@ _MISSING_SHARE = 0.03
 _MISSING_PLAYS = 20  # fewer can be one bold player
 
 
-def show_summary(outcome: Outcome, job: Job) -> None:
-    figures, snapshot = outcome.figures, outcome.snapshot
+def show_summary(outcome: Outcome) -> None:
+    job, figures, snapshot = outcome.job, outcome.figures, outcome.snapshot
     for line in problem_lines(snapshot, _PROBLEMS_SHOWN):
         tell(line)
     is_news = figures["outcome"] == "published"
@@ -58,22 +51,19 @@ def show_summary(outcome: Outcome, job: Job) -> None:
     }
     statuses = {"ok": figures["files"] - sum(statuses.values())} | statuses
     _line("Files", [f"{count:,} {label}" for label, count in statuses.items() if count])
-    _line(
-        "Found",
-        [counted(rows, noun) for table, noun in _FOUND.items() if (rows := snapshot.row_count(table))],
-    )
+    found = ((snapshot.row_count(table), table.row_noun) for table in TABLES)
+    _line("Found", [counted(rows, noun) for rows, noun in found if rows and noun])
     for line in _wordlist_lines(outcome):
         _line("Word list", [line])
     if is_news:
         _line("Names", _split_names(snapshot, job))
-        for line in _changed_marks(outcome):
-            _line("Marks", [line])
     if "review_options" in figures:
         for line in coverage_lines(snapshot, read_runs(job.out), job.workers or core_count()):
             _line("Reviewed", [line])
     _line("Tables", [f"{job.out / LATEST} (snapshot {snapshot.name})"])
-    if any((job.out / GENERATED).glob("*.txt")):
-        _line("Puzzles", [str(job.out / GENERATED)])
+    for hooks in HOOKS:
+        for label, line in hooks.summary(outcome.before, snapshot):
+            _line(label, [line])
     if outcome.sites:
         for label, text in site_lines(outcome.sites):
             _line(label, [text])
@@ -118,19 +108,8 @@ def _line(label: str, parts: list[str]) -> None:
         show(f"  {label + ':':<11}{', '.join(parts)}")
 
 
-def _changed_marks(outcome: Outcome) -> list[str]:
-    if not outcome.before or not outcome.before.row_count("answers"):
-        return []
-    from lexmill.kinds.answers.changes import changed_verdicts
-
-    try:
-        return changed_verdicts(outcome.before, outcome.snapshot)
-    except (OSError, *POLARS_ERRORS):  # the run may have been made to replace a damaged snapshot
-        return []
-
-
 def _split_names(snapshot: Snapshot, job: Job) -> list[str]:
-    if not snapshot.row_count("games"):
+    if not snapshot.row_count(GAMES):
         return []
     from lexmill.metadata.suggest.joins import find_joins  # most nights have no news
     from lexmill.metadata.suggest.seats import read_pairings
@@ -162,12 +141,12 @@ def _misfit(snapshot: Snapshot) -> list[str]:
 def _missing_plays(snapshot: Snapshot) -> pl.DataFrame:
     """By word list, and by whether the logs name a lexicon, since that decides the cure."""
     games = (
-        snapshot.scan("games")
+        snapshot.scan(GAMES)
         .filter(col("lexicon").is_not_null(), col("duplicate_of").is_null())
         .select(*ITEM, "lexicon", is_declared=col("declared_lexicon").is_not_null())
     )
     return (
-        snapshot.scan("turns")
+        snapshot.scan(TURNS)
         .filter(col("kind") == "play", ~col("withdrawn"))
         .group_by(ITEM)
         .agg(missing=col("invalid_words").count(), plays=pl.len())
@@ -181,7 +160,9 @@ def _missing_plays(snapshot: Snapshot) -> pl.DataFrame:
 def _stand_ins(snapshot: Snapshot) -> list[tuple[str, str]]:
     """Each word list that was used in place of ones that files declare."""
     pairs = pl.concat(
-        snapshot.scan(table).select("declared_lexicon", "lexicon") for table in ("games", "positions")
+        snapshot.scan(table).select("declared_lexicon", "lexicon")
+        for table in TABLES
+        if "declared_lexicon" in table.columns
     )
     other = (
         pairs.drop_nulls()

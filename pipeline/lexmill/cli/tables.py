@@ -3,9 +3,10 @@
 import polars as pl
 
 from lexmill.cli.console import printable, show
-from lexmill.leaderboards.columns import COLUMNS, written
+from lexmill.leaderboards.columns import written
 from lexmill.leaderboards.exports import flattened
-from lexmill.leaderboards.selection import OVERALL, VARIANTS, select_games
+from lexmill.leaderboards.leaderboard import QueryContext
+from lexmill.leaderboards.selection import VARIANTS
 from lexmill.leaderboards.standings import standings
 from lexmill.settings.files import ReportOptions
 from lexmill.store.snapshots import Snapshot
@@ -24,7 +25,7 @@ def show_table(frame: pl.DataFrame) -> None:
 
 
 def show_leaderboard(snapshot: Snapshot, options: ReportOptions) -> None:
-    show_standings(standings(select_games(snapshot, options), OVERALL))
+    show_standings(standings.rows(QueryContext(snapshot, options)))
 
 
 def show_standings(table: pl.DataFrame) -> None:
@@ -33,11 +34,11 @@ def show_standings(table: pl.DataFrame) -> None:
         players = table.filter(variant=variant).drop("variant")
         if players.is_empty():
             continue
-        top = players.head(LEADERS).select(map(written, players.columns))
+        top = players.head(LEADERS).select(written(name, standings.fields[name]) for name in players.columns)
         some = f"top {LEADERS} of " if players.height > LEADERS else ""
         show(f"\n{name} standings ({some}{counted(players.height, 'player')})")
-        headed = [[COLUMNS[cells.name].heading, *cells] for cells in top]
-        _show(headed, [COLUMNS[name].is_number for name in top.columns])
+        headed = [[standings.fields[cells.name].heading, *cells] for cells in top]
+        _show(headed, [standings.fields[name].is_number for name in top.columns])
 
 
 def _cells(column: pl.Series) -> list[str]:

@@ -1,55 +1,113 @@
-"""What the runner needs to know about a kind of input."""
+"""The declaration of a kind of input. The rest of lexmill knows a kind only through this record."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import polars as pl
 
+from lexmill.leaderboards.leaderboard import Leaderboard
+from lexmill.metadata.linking.link import Linker
+from lexmill.printing.printables import Printable
 from lexmill.settings.context import Context
-from lexmill.settings.folders import Folders
+from lexmill.settings.files import Sections
+from lexmill.settings.tree import SettingsTree
+from lexmill.store.migrations import scan_segments
 from lexmill.store.segments import Segment
-from lexmill.store.snapshots import scan_segments
+from lexmill.store.snapshots import Snapshot
 from lexmill.support.text import Document
-
-Rows = tuple[str, pl.DataFrame]
-"""A table's name, and rows for it from `store.schemas.rows_of`."""
+from lexmill.tables.table import Rows, Table
 
 
 class Splitting(NamedTuple):
-    """For kinds with one item a line, whose long files are solved in pieces."""
+    """How a long file with one item a line is cut into pieces, which are solved apart."""
 
     piece_bytes: int
     count_items: Callable[[str], int]
 
 
+class RunStart(NamedTuple):
+    """What a run knows before it solves anything."""
+
+    tree: SettingsTree
+    snapshot: Snapshot | None  # the last one published
+    segments: list[Segment]  # those of its segments that are whole
+    old_files: pl.DataFrame  # its table `files`
+    new_files: pl.DataFrame  # tonight's input files, with their `source` and `size`
+    with_hashes: Callable[[pl.DataFrame], pl.DataFrame]  # adds `sha256` to some rows of `new_files`
+    regenerate: tuple[str, ...]  # the paths given with --regenerate
+
+
 class NextSnapshot(NamedTuple):
-    """As it stands once every file is solved."""
+    """The tables as they stand once every file is solved, before they are published."""
 
     segments: list[Segment]
-    folders: Folders
+    tree: SettingsTree
     held: pl.Series  # the sources that cannot be read tonight, whose rows are from an earlier run
     folder: Path  # for new segments
+    puzzle_types: "Sequence[PuzzleType]"
 
-    def scan(self, table: str) -> pl.LazyFrame:
+    def scan(self, table: Table) -> pl.LazyFrame:
         return scan_segments(self.segments, table)
 
 
-class Across(NamedTuple):
-    """What a kind finds by looking across files."""
+class AcrossFiles(NamedTuple):
+    """What a kind finds by comparing files with one another."""
 
-    segments: list[Segment]  # all of them
+    segments: list[Segment]  # of all tables
     codes: tuple[str, ...]  # of the warnings that it can give...
     warnings: pl.DataFrame  # ...and those that hold tonight, as rows of `problems`
 
 
-class Kind(NamedTuple):
+class Hooks(NamedTuple):
+    """The moments of a run at which a kind may act on the whole archive, in their order."""
+
+    before_solving: Callable[[RunStart], None] = lambda start: None
+    across_files: Callable[[NextSnapshot], AcrossFiles] | None = None
+    link: Linker | None = None
+    # If this is true of the new segments, the run plans and solves once more before it publishes.
+    must_solve_again: Callable[[RunStart, list[Segment]], bool] = lambda start, segments: False
+    after_commit: Callable[[Snapshot], None] = lambda snapshot: None
+    # People are about to see the puzzles of these sources, on the public site or in a booklet.
+    when_shown: Callable[[Snapshot, Sequence[str]], None] = lambda snapshot, sources: None
+    # Given the snapshots before and after a run, this yields labels and lines for its summary.
+    summary: Callable[[Snapshot | None, Snapshot], Iterable[tuple[str, str]]] = lambda before, after: ()
+
+
+class PuzzleType(NamedTuple):
+    """How the puzzles of a kind are shown on the site, printed, and marked."""
+
+    name: str
+    tables: tuple[Table, ...]  # the first has rows for every puzzle
+    # A row for each puzzle: its source and item, and any of the columns in LISTED.
+    listing: Callable[[Snapshot], pl.LazyFrame]
+    # The tables that the viewer's script draws from. It is given a scan of the puzzles that are wanted.
+    details: Callable[[Callable[[Table], pl.LazyFrame]], dict[str, pl.LazyFrame]]
+    printables: Callable[[Snapshot, pl.DataFrame], Iterable[Printable]]  # of some sources and items
+    mark: Callable[[pl.DataFrame, NextSnapshot], Iterator[pl.DataFrame]]  # see `kinds.marks`
+    preview: Callable[[Snapshot], pl.LazyFrame] | None = None  # what the front page needs to draw one
+
+
+LISTED = pl.Schema(
+    {"title": pl.String, "difficulty": pl.Int32, "tags": pl.String, "is_quiz": pl.Boolean, "words": pl.UInt32}
+    | {"origin_source": pl.String, "origin_item": pl.Int32, "origin_turn": pl.Int32}  # its game, if mined
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
     name: str
     version: int  # raise it when the same input would give other rows; those files are then solved again
     recognises: Callable[[Document], bool]  # broken files of this kind too, so that they are rejected
-    read: Callable[[Document, Context], Any]  # one file to a record, or an InputError
-    solve: Callable[[list[Any]], Iterator[Rows]]  # the records of a batch; yields often, to bound memory
+    read: Callable[[Document, Context], Any]  # turns one file into a record, or raises InputError
+    solve: Callable[[list[Any]], Iterable[Rows]]  # takes the records of a batch; yields often, to save memory
+    _: KW_ONLY
+    tables: Sequence[Table]
     suffixes: tuple[str, ...] = ()  # a file with one of these that no kind recognises is a broken one of ours
+    settings: Sections = field(default_factory=dict)
+    leaderboards: Sequence[Leaderboard] = ()
     splitting: Splitting | None = None
-    across: Callable[[NextSnapshot], Across] | None = None  # at each publication
     most_bytes: int | None = None  # in place of the usual limit on a file that is read whole
+    puzzle_type: PuzzleType | None = None
+    hooks: Hooks = field(default_factory=Hooks)

@@ -1,33 +1,42 @@
-"""Each player's games and notable turns in full, in the order of play; and the words that get missed."""
+"""Each player's games and notable turns in full, in the order of play."""
 
 import polars as pl
 from polars import col
 
-from lexmill.leaderboards.gleaning import Gleaner
-from lexmill.leaderboards.misses import bingo_turns
-from lexmill.leaderboards.ranking import first, ranked
-from lexmill.leaderboards.records import HELD_AND_PLAYED, RECORDS
-from lexmill.leaderboards.selection import OVERALL, PER_PLAYER, Selection
-from lexmill.leaderboards.tallies import PHONY
-from lexmill.store.schemas import ITEM, SEAT
+from lexmill.leaderboards.columns import Field, fields
+from lexmill.leaderboards.leaderboard import QueryContext, leaderboard
+from lexmill.leaderboards.selection import PER_PLAYER, Selection
+from lexmill.leaderboards.tallies import PHONY, tallied
+from lexmill.tables.games import SEAT
+from lexmill.tables.table import ITEM
 
-_WHO_AND_WHEN = ("variant", "player", "event", "stage", "round", "year", "date", "opponent")
+WHO_AND_WHEN = ("variant", "player", "event", "stage", "round", "year", "date", "opponent")
+OF_A_CAREER = " ".join((*WHO_AND_WHEN, *ITEM))  # the common fields of these lists
 _CAREER_ORDER = (*PER_PLAYER, "place", "seat")
 
 
-def rounds(selection: Selection) -> pl.DataFrame:
-    """The record and the spread run on through each event. An unfinished game adds nothing to them."""
-
+@leaderboard(
+    "Rounds",
+    "Every game of each player, in the order of play. An unfinished game adds nothing to the running figures.",
+    fields(
+        f"{OF_A_CAREER} outcome score opponent_score spread bingos bingos_against blanks blanks_against",
+        went_first=Field("The player had the first turn"),
+        **{name: Field(f"The player’s {name} in this event so far") for name in ("wins", "losses", "draws")},
+        running_spread=Field("The player’s spread in this event so far"),
+    ),
+    is_per_player=True,
+)
+def rounds(context: QueryContext) -> pl.DataFrame:
     def running(figure: pl.Expr) -> pl.Expr:
         return figure.fill_null(0).cum_sum().over("visit")
 
-    outcome = col("outcome")
+    selection, outcome = tallied(context), col("outcome")
     result = ("went_first", "outcome", "score", "opponent_score", "spread")
     tiles = ("bingos", "bingos_against", "blanks", "blanks_against")
-    seats = selection.chosen(selection.seats.select(*_WHO_AND_WHEN, *result, *tiles, *SEAT, "place"))
+    seats = selection.chosen(selection.seats.select(*WHO_AND_WHEN, *result, *tiles, *SEAT, "place"))
     seats = seats.sort(_CAREER_ORDER).with_columns(visit=pl.struct(*PER_PLAYER, "event").rle_id())
     return seats.select(
-        *_WHO_AND_WHEN,
+        *WHO_AND_WHEN,
         *result,
         running(outcome == "win").alias("wins"),
         running(outcome == "loss").alias("losses"),
@@ -38,37 +47,20 @@ def rounds(selection: Selection) -> pl.DataFrame:
     )
 
 
-def phonies(selection: Selection, gleaner: Gleaner) -> pl.DataFrame:
-    return _in_careers(selection, gleaner.glean(_phony_turns)).select(
-        *_WHO_AND_WHEN, "move", "score", "phony_words", "challenged_off", "lexicon", *ITEM, "turn"
+@leaderboard(
+    "Phonies",
+    "Every play that has a word which the list lacks, or that was challenged off.",
+    fields(
+        f"{OF_A_CAREER} turn move score lexicon",
+        phony_words=Field("Its words that the list lacks"),
+        challenged_off=Field("The play was withdrawn"),
+    ),
+    is_per_player=True,
+)
+def phonies(context: QueryContext) -> pl.DataFrame:
+    return in_careers(context.selection, context.turns.read(_phony_turns)).select(
+        *WHO_AND_WHEN, "move", "score", "phony_words", "challenged_off", "lexicon", *ITEM, "turn"
     )
-
-
-def every_missed_bingo(selection: Selection, gleaner: Gleaner) -> pl.DataFrame:
-    figures = ("best_bingo", "best_bingo_score")
-    turns = gleaner.glean(bingo_turns).select(*SEAT, "turn", *figures, *HELD_AND_PLAYED, "equity_lost")
-    return _in_careers(selection, turns).select(
-        *_WHO_AND_WHEN, *figures, "rack", "played", "score", "equity_lost", "lexicon", *ITEM, "turn"
-    )
-
-
-def missed_words(missed_bingos: pl.DataFrame) -> pl.DataFrame:
-    """The bingos missed most often, from `every_missed_bingo`, each with the turn where it was worth most."""
-    word = col("best_bingo").str.replace_all(r"^\S+ |[()\[\]]", "").str.to_uppercase()
-    words = (
-        missed_bingos.select("variant", "player", *ITEM, "turn", best_score="best_bingo_score", word=word)
-        .sort(-col("best_score"), *ITEM, "turn")
-        .with_columns(is_new_game=pl.struct("word", *ITEM).is_first_distinct())
-        .group_by("variant", "word")
-        .agg(
-            pl.len().alias("times"),
-            col("is_new_game").sum().alias("games"),
-            col("player").n_unique().alias("players"),
-            col("best_score", *ITEM, "turn").first(),
-        )
-    )
-    # By games, since a bingo that is missed once is often there for several turns.
-    return first(ranked(words, OVERALL, col("games"), then=["word"]), RECORDS, OVERALL)
 
 
 def _phony_turns(turns: pl.LazyFrame) -> pl.LazyFrame:
@@ -77,6 +69,7 @@ def _phony_turns(turns: pl.LazyFrame) -> pl.LazyFrame:
     )
 
 
-def _in_careers(selection: Selection, turns: pl.LazyFrame) -> pl.DataFrame:
-    seats = selection.chosen(selection.seats.select(*SEAT, *_WHO_AND_WHEN, "lexicon", "place"))
+def in_careers(selection: Selection, turns: pl.LazyFrame) -> pl.DataFrame:
+    """Add who played each turn and when, and put each player's turns in the order of play."""
+    seats = selection.chosen(selection.seats.select(*SEAT, *WHO_AND_WHEN, "lexicon", "place"))
     return turns.join(seats.lazy(), SEAT).sort(*_CAREER_ORDER, "turn").collect()

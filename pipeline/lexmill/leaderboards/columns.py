@@ -1,8 +1,8 @@
-"""How each column of a leaderboard is headed and written for people: on pages, in Markdown, in a terminal."""
+"""The columns of leaderboards: what they mean, and how they are headed and written for people."""
 
 import functools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple, get_args
 
 import polars as pl
@@ -17,151 +17,85 @@ LONGEST_PROSE = 2_000
 UNPRINTABLE = rf"[\x00-\x1f\x7f-\x9f{DIRECTION_MARKS}]"
 
 
-class Column(NamedTuple):
-    heading: str
+class Field(NamedTuple):
+    """A column of a leaderboard. One without a heading is for queries and links, and no page shows it."""
+
+    description: str
+    heading: str = ""
     style: TextStyle | NumberStyle = "count"
-    hint: str = ""
 
     @property
     def is_number(self) -> bool:
         return self.style in get_args(NumberStyle)
 
 
-COLUMNS = {
-    "rank": Column("#", hint="Rank; ties share one"),
-    "qualified_rank": Column("Qualified", hint="Rank among the players with enough games"),
-    "player": Column("Player", "text"),
-    "opponent": Column("Opponent", "text"),
-    "event": Column("Event", "text"),
-    "date": Column("Date", "text"),
-    "year": Column("Year", "text"),
-    "source": Column("File", "file"),
-    "item": Column("Item", hint="Counts the games, positions, racks or puzzles of the file from 0"),
-    "turn_number": Column("Turn", hint="Counts both players’ plays, passes and exchanges"),
-    "when": Column("Date", "text"),
-    "round": Column("Round", "text"),
-    "outcome": Column("Result", "text"),
-    "result": Column("Score", "text"),
-    "record": Column("Record", "text", "The player’s games won, lost and drawn here, after this one"),
-    "opponent_record": Column("Opponent’s record", "text"),
-    "between": Column("Players", "prose"),
-    "reason": Column("Not counted", "prose"),
-    "games": Column("Games"),
-    "wins": Column("Won"),
-    "losses": Column("Lost"),
-    "draws": Column("Drawn"),
-    "spread": Column("Spread", "signed", "Points for, less points against"),
-    "average_for": Column("For", "tenths", "Average score"),
-    "average_against": Column("Against", "tenths", "Average score of the best opponent"),
-    "rating": Column(
-        "Rating", hint="From all results at once: 1500 is average, and 400 more wins ten to one"
+Fields = Mapping[str, Field]
+
+COMMON_FIELDS = {
+    "variant": Field("`gcg` for Scrabble, or `plus` for Scrabble+"),
+    "player": Field("The player", "Player", "text"),
+    "opponent": Field("The opponent; of several, the highest scorer", "Opponent", "text"),
+    "event": Field("The event, with its year or its path where two share a name", "Event", "text"),
+    "event_id": Field("Equal for the rows of one event, and for no others"),
+    "stage": Field("The stage of the event"),
+    "round": Field("The round of the event", "Round", "text"),
+    "year": Field("The year of play", "Year", "text"),
+    "date": Field("The day of play, if it is known", "Date", "text"),
+    "outcome": Field("Whether the player won, lost or drew", "Result", "text"),
+    "source": Field("The file", "File", "file"),
+    "item": Field("Counts the games, positions, racks or puzzles of the file from 0", "Item"),
+    "turn": Field("The `turn` in the table `turns`, which counts every line of the log"),
+    "turn_number": Field("Counts both players’ plays, passes and exchanges", "Turn"),
+    "qualified_rank": Field("The rank among the players with enough games", "Qualified"),
+    "enough_games": Field("How many games a `qualified_rank` takes"),
+    "coverage": Field("The games that count here, as a share of the finished ones", "Coverage", "percent"),
+    "rules": Field("The rule set used", "Rules", "text"),
+    "lexicon": Field("The word list used", "Word list", "text"),
+    "leaves": Field("The table that values the tiles kept", "Leaves", "text"),
+    "rack": Field("The tiles held", "Rack", "tiles"),
+    "played": Field("The move made", "Played", "tiles"),
+    "move": Field("The play, with its square", "Move", "tiles"),
+    "word": Field("The word", "Word", "tiles"),
+    "score": Field("The points scored", "Score"),
+    "best_move": Field("The highest-scoring move", "Best move", "tiles"),
+    "best_score": Field("The score of the best move", "Worth"),
+    "points_missed": Field("Points short of the best available score", "Missed"),
+    "best_equity_move": Field("The best by equity; `-AEI` exchanges, and `-` passes", "Best move", "tiles"),
+    "best_equity": Field("The equity of the best move", "Its equity", "tenths"),
+    "equity_lost": Field(
+        "Short of the best move’s score plus value of the tiles kept", "Equity lost", "tenths"
     ),
-    "rating_margin": Column("Margin", "margin", "95% margin of the rating"),
-    "points_per_turn": Column("Points per turn", "tenths", "Points per play, pass or exchange"),
-    "bingos": Column("Bingos", hint="Plays that use the whole rack"),
-    "bingos_per_game": Column("Bingos per game", "hundredths"),
-    "high_game": Column("High game"),
-    "best_play": Column("Best play"),
-    "best_word": Column("Word", "tiles", "The word of the best play"),
-    "exchanges": Column("Exchanges"),
-    "withdrawn": Column("Withdrawn", hint="Plays challenged off"),
-    "invalid_words": Column("Not in list", hint="Words formed that the word list lacks"),
-    "phonies": Column("Phonies", hint="Plays with a word that the list lacks, or that were challenged off"),
-    "bingos_against": Column("Bingos against"),
-    "blanks": Column("Blanks", hint="Blanks played"),
-    "blanks_against": Column("Blanks against"),
-    "deficit": Column("Behind by", hint="The most that the winner was behind before one of their turns"),
-    "times": Column("Turns", hint="Turns on which it was the best bingo, and none was played"),
-    "share_of_best": Column("Share of best", "percent", "Share of the best available score achieved"),
-    "missed_per_turn": Column("Missed per turn", "tenths", "Points short of the best available score"),
-    "bingo_find_rate": Column(
-        "Bingos found", "percent", "Of the turns with a bingo there, those with one played"
-    ),
-    "bingo_chances": Column("Bingo chances", hint="Turns with a bingo there"),
-    "graded_games": Column("Games", hint="Games with nearly all of the player's racks known"),
-    "graded_turns": Column("Turns", hint="Graded turns in those games"),
-    "coverage": Column("Coverage", "percent", "Those games, as a share of the player's finished games"),
-    "equity_lost_per_turn": Column(
-        "Equity lost per turn",
-        "hundredths",
-        "Short of the best move’s score plus the value of the tiles kept",
-    ),
-    "best_move_rate": Column("Best move found", "percent", "Share of the judged turns that lost no equity"),
-    "judged_games": Column("Games", hint="Games with leaves, and nearly all of the player's racks known"),
-    "judged_turns": Column("Turns", hint="Turns judged by equity in those games"),
-    "mistake_index": Column(
-        "Mistake index", "hundredths", "A game: 0.2 a small mistake, 0.5 a medium, 1 a large"
-    ),
-    "win_lost_per_game": Column("Win chance lost", "percent", "A game, summed over its turns"),
-    "spread_lost_per_game": Column("Endgame points lost", "tenths", "A game, with the bag empty"),
-    "small": Column("Small"),
-    "medium": Column("Medium"),
-    "large": Column("Large"),
-    "thrown_wins": Column("Thrown wins", hint="Proved wins that a move made a draw or a loss"),
-    "reviewed_games": Column("Games", hint="Games with nearly all of the player's turns reviewed"),
-    "reviewed_turns": Column("Turns", hint="Reviewed turns in those games"),
-    "win_lost": Column("Win chance lost", "percent", "Against the best move, by simulation or by solving"),
-    "win_chance": Column("Its win chance", "percent"),
-    "spread_lost": Column("Points lost", hint="Of spread, in an endgame"),
-    "method": Column("Method", "text"),
-    "leaves": Column("Leaves", "text", "The table that values the tiles kept"),
-    "lexicon": Column("Word list", "text"),
-    "rules": Column("Rules", "text"),
-    "score": Column("Score"),
-    "opponent_score": Column("Against", hint="The opponent's score"),
-    "word": Column("Word", "tiles"),
-    "move": Column("Move", "tiles"),
-    "rack": Column("Rack", "tiles"),
-    "extra": Column("Plus", "tiles", "The one more letter"),
-    "played": Column("Played", "tiles"),
-    "points_missed": Column("Missed", hint="Points short of the best available score"),
-    "best_move": Column("Best move", "tiles"),
-    "best_score": Column("Worth", hint="The score of the best move"),
-    "equity_lost": Column(
-        "Equity lost", "tenths", "Short of the best move’s score plus the value of the tiles kept"
-    ),
-    "leave": Column("Leave", "tiles", "The tiles kept"),
-    "equity": Column("Equity", "tenths", "The score plus the value of the tiles kept"),
-    "best_equity_move": Column("Best move", "tiles", "By equity. -AEI exchanges those tiles; - is a pass"),
-    "best_equity": Column("Its equity", "tenths"),
-    "best_bingo": Column("Bingo", "tiles"),
-    "best_bingo_score": Column("Worth"),
-    "absent": Column("Absent", "prose", "Listed, but not in the grid"),
-    "repeated": Column("Repeated", "prose", "In the grid more than once"),
-    "solver": Column("Solver", "text"),
-    "folder": Column("Folder", "file"),
-    "answers": Column("Answers", hint="First answers to a puzzle; later ones do not count"),
-    "best": Column("Best", hint="Answers that were the best"),
-    "points": Column("Points", hint="The sum of the answers' points"),
-    "streak": Column("Streak", hint="Puzzles in a row with the best answer, up to the latest"),
-    "longest_streak": Column("Longest streak"),
-    "solvers": Column("Solvers"),
-    "best_share": Column("Found the best", "percent", "Share of its solvers whose first answer was the best"),
-    "players": Column("Players"),
-    "leader": Column("Leader", "text"),
-    "places": Column("Places", "signed", "Places gained in the standings; empty for a newcomer"),
-    "games_gained": Column("Games", "signed"),
-    "wins_gained": Column("Wins", "signed"),
-    "spread_gained": Column("Spread", "signed"),
-    "status": Column("Status", "text"),
-    "line": Column("Line"),
-    "message": Column("Problem", "prose"),
-    "puzzle": Column("Puzzle", "prose"),
-    "puzzles": Column("Puzzles"),
-    "kind": Column("Kind", "text"),
-    "number": Column("No.", hint="Its place in the file"),
-    "difficulty": Column("Difficulty", hint="From 1 to 5, by rule of thumb"),
-    "is_public": Column("Public", "text"),
-    "outlook": Column("What comes next", "prose"),
-    "faults": Column("Faults", hint="Warnings, which the puzzle’s page spells out"),
+    "best_bingo": Field("The highest-scoring bingo that was there", "Bingo", "tiles"),
+    "best_bingo_score": Field("The score of that bingo", "Worth"),
+    "opponent_score": Field("The opponent’s final score", "Against"),
+    "spread": Field("Points for, less points against", "Spread", "signed"),
+    "games": Field("Finished games", "Games"),
+    "wins": Field("Games won", "Won"),
+    "losses": Field("Games lost", "Lost"),
+    "draws": Field("Games drawn", "Drawn"),
+    "rating": Field("From all results at once: 1500 is average, and 400 more wins ten to one", "Rating"),
+    "rating_margin": Field("The 95% margin of the rating", "Margin", "margin"),
+    "bingos": Field("Plays that use the whole rack", "Bingos"),
+    "bingos_against": Field("The opponents’ bingos", "Bingos against"),
+    "blanks": Field("Blanks played", "Blanks"),
+    "blanks_against": Field("Blanks that the opponents played", "Blanks against"),
 }
 
 
+def fields(common: str, **own: Field) -> dict[str, Field]:
+    """Gather a leaderboard's columns. `common` has names of COMMON_FIELDS, with spaces between them."""
+    return own | {name: COMMON_FIELDS[name] for name in common.split()}
+
+
+def rank_by(merit: str) -> Field:
+    return Field(f"The rank by {merit}; ties share one", "#")
+
+
 @functools.cache
-def written(name: str) -> pl.Expr:
-    """A column as one line of plain text; empty for null."""
+def written(name: str, field: Field) -> pl.Expr:
+    """Write a column as one line of plain text, which is empty for null."""
     value = pl.col(name)
-    match COLUMNS[name].style:
+    match field.style:
         case "count":
             text = value.cast(pl.String)
         case "signed":
@@ -187,23 +121,27 @@ def one_line(text: pl.Expr, longest: int = LONGEST_CELL) -> pl.Expr:
 
 
 def plain_line(text: str) -> str:
-    """What `one_line` does, for a single text."""
+    """Cut a text short and put it on one line, as `one_line` does for a column."""
     return re.sub(UNPRINTABLE, " ", text if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "…")
 
 
-def filled(frame: pl.DataFrame) -> list[str]:
-    """The columns for readers that hold anything: a Scrabble+ table has no use for `bingos`."""
-    return [name for name in for_people(frame.columns) if frame[name].null_count() < frame.height]
+def headed(names: Iterable[str], columns: Fields) -> list[str]:
+    """Return those of the names whose columns have a heading."""
+    return [name for name in names if name in columns and columns[name].heading]
 
 
-def for_people(names: Iterable[str]) -> list[str]:
-    """A column without a heading is for queries and links."""
-    return [name for name in names if name in COLUMNS]
+def filled(frame: pl.DataFrame, columns: Fields) -> list[str]:
+    """Return the headed columns that hold anything. A Scrabble+ table has no use for `bingos`."""
+    return [name for name in headed(frame.columns, columns) if frame[name].null_count() < frame.height]
 
 
 def rounded(value: pl.Expr, places: int) -> pl.Expr:
-    """As people do. Left to itself, Polars rounds a half to the even digit."""
+    """Round as people do. Left to itself, Polars rounds a half to the even digit."""
     return value.round(places, "half_away_from_zero")
+
+
+def tenths(name: str) -> pl.Expr:
+    return rounded(pl.col(name), 1)
 
 
 def _fixed(value: pl.Expr, places: int) -> pl.Expr:

@@ -8,12 +8,14 @@ from pathlib import Path
 import polars as pl
 import polars.selectors as cs
 
-from lexmill.leaderboards.catalogue import Frames, Leaderboards
-from lexmill.leaderboards.columns import COLUMNS, filled, one_line, written
+from lexmill.leaderboards.catalogue import BY_NAME, GameLeaderboards
+from lexmill.leaderboards.columns import Field, Fields, filled, one_line, written
+from lexmill.leaderboards.leaderboard import Leaderboard
 from lexmill.leaderboards.selection import VARIANTS
 from lexmill.store.frames import parquet_bytes
 from lexmill.store.names import LEADERBOARDS
 from lexmill.support.text import DIRECTION_MARKS
+from lexmill.tables.table import parquet_metadata
 
 _FORMULA = r"^(?:\s*[=+\-@＝＋－＠]|[\t\n])"
 _CONTROL = rf"[\p{{Cc}}{DIRECTION_MARKS}&&[^\t\n]]"
@@ -21,19 +23,23 @@ _CONTROL = rf"[\p{{Cc}}{DIRECTION_MARKS}&&[^\t\n]]"
 _MARKUP = r"[\\`*_{}\[\]<>|#!~&$@:]"
 
 
-def game_files(leaderboards: Leaderboards) -> Iterator[tuple[str, bytes]]:
-    """Yield the path and the content of each file."""
-    per_event = {f"events/{name}": frame for name, frame in leaderboards.per_event.items()}
-    yield from files_for_readers(leaderboards.overall | per_event)
-    for name, frame in leaderboards.per_player.items():
-        yield from _data_files(name, frame)
+def game_files(made: GameLeaderboards) -> Iterator[tuple[str, bytes]]:
+    """Yield the path and the content of each file of the leaderboards of games."""
+    for folder, frames in (("", made.overall), ("events/", made.per_event), ("", made.per_player)):
+        for name, rows in frames.items():
+            yield from ((folder + file, data) for file, data in files_of(BY_NAME[name], rows))
 
 
-def files_for_readers(frames: Frames) -> Iterator[tuple[str, bytes]]:
-    """Do the same for leaderboards that are short enough to have a Markdown file too."""
-    for name, frame in frames.items():
-        yield from _data_files(name, frame)
-        yield f"{name}.md", "".join(_markdown(name.removeprefix("events/"), frame)).encode()
+def files_of(leaderboard: Leaderboard, rows: pl.DataFrame) -> Iterator[tuple[str, bytes]]:
+    """Yield the name and the content of each of a leaderboard's files."""
+    described = {name: leaderboard.fields[name].description for name in rows.columns}
+    yield (
+        f"{leaderboard.name}.parquet",
+        parquet_bytes(rows, parquet_metadata(leaderboard.description, described)),
+    )
+    yield f"{leaderboard.name}.csv", as_csv(rows, bom=True, float_precision=4)
+    if not leaderboard.is_per_player:
+        yield f"{leaderboard.name}.md", "".join(_markdown(leaderboard, rows)).encode()
 
 
 def read_leaderboard(report: Path, name: str) -> pl.DataFrame:
@@ -69,41 +75,38 @@ def _for_spreadsheets(frame: pl.DataFrame) -> pl.DataFrame:
     return flat.with_columns(risky.str.replace_all(_CONTROL, "\ufffd").str.replace(_FORMULA, "'${0}"))
 
 
-def _data_files(name: str, frame: pl.DataFrame) -> Iterator[tuple[str, bytes]]:
-    yield f"{name}.parquet", parquet_bytes(frame)
-    yield f"{name}.csv", as_csv(frame, bom=True, float_precision=4)
-
-
 def _as_json(name: str) -> pl.Expr:
     wrapped = pl.struct(v=pl.col(name)).struct.json_encode()
     return wrapped.str.strip_prefix('{"v":').str.strip_suffix("}").replace("null", None).alias(name)
 
 
-def _markdown(name: str, frame: pl.DataFrame) -> Iterator[str]:
-    yield f"# {name.replace('_', ' ').capitalize()}\n"
+def _markdown(leaderboard: Leaderboard, frame: pl.DataFrame) -> Iterator[str]:
+    yield f"# {leaderboard.name.replace('_', ' ').capitalize()}\n"
     if frame.is_empty():
         yield "\nNone.\n"
     elif "variant" not in frame.columns:
-        yield from _markdown_tables(frame, None)
+        yield from _markdown_tables(frame, leaderboard.fields, None)
     else:
         for variant, label in VARIANTS.items():
             rows = frame.filter(variant=variant).drop("variant")
             if not rows.is_empty():
                 yield f"\n## {label}\n"
-                yield from _markdown_tables(rows, "event" if rows.columns[0] == "event" else None)
+                yield from _markdown_tables(
+                    rows, leaderboard.fields, "event" if rows.columns[0] == "event" else None
+                )
 
 
-def _markdown_tables(frame: pl.DataFrame, heading: str | None) -> Iterator[str]:
-    """One table, or one under each value of the column `heading`."""
-    names = [name for name in filled(frame) if name != heading]
+def _markdown_tables(frame: pl.DataFrame, columns: Fields, heading: str | None) -> Iterator[str]:
+    """Write one table, or one under each value of the column `heading`."""
+    names = [name for name in filled(frame, columns) if name != heading]
     head = (
-        f"\n| {' | '.join(COLUMNS[name].heading for name in names)} |"
-        f"\n|{'|'.join('--:' if COLUMNS[name].is_number else '---' for name in names)}|\n"
+        f"\n| {' | '.join(columns[name].heading for name in names)} |"
+        f"\n|{'|'.join('--:' if columns[name].is_number else '---' for name in names)}|\n"
     )
     rows = frame.select(
         key=heading or pl.lit(""),
         title="\n### " + _escaped(one_line(pl.col(heading))) + "\n" if heading else pl.lit(""),
-        row="| " + pl.concat_str(map(_cell, names), separator=" | ") + " |\n",
+        row="| " + pl.concat_str([_cell(name, columns[name]) for name in names], separator=" | ") + " |\n",
     )
     tables = rows.group_by("key", "title", maintain_order=True).agg(pl.col("row").str.join(""))
     for _, title, body in tables.iter_rows():
@@ -111,8 +114,8 @@ def _markdown_tables(frame: pl.DataFrame, heading: str | None) -> Iterator[str]:
 
 
 @functools.cache
-def _cell(name: str) -> pl.Expr:
-    return written(name) if COLUMNS[name].is_number else _escaped(written(name))
+def _cell(name: str, field: Field) -> pl.Expr:
+    return written(name, field) if field.is_number else _escaped(written(name, field))
 
 
 def _escaped(text: pl.Expr) -> pl.Expr:

@@ -3,19 +3,44 @@
 import polars as pl
 from polars import col
 
-from lexmill.leaderboards.ranking import COVERAGE, ranked_fairly, well_covered
-from lexmill.leaderboards.selection import Scope, Selection
-from lexmill.leaderboards.tallies import THOUSANDTHS
-from lexmill.store.schemas import ITEM
+from lexmill.leaderboards.columns import Field, fields, rank_by
+from lexmill.leaderboards.leaderboard import QueryContext, leaderboard
+from lexmill.leaderboards.ranking import COVERAGE, GRADED_PERCENT, ranked_fairly, well_covered
+from lexmill.leaderboards.selection import Scope
+from lexmill.leaderboards.tallies import THOUSANDTHS, tallied
+from lexmill.tables.table import ITEM
+
+_RANKED_FAIRLY = "variant player qualified_rank enough_games"
+_WELL_GRADED = f"From finished games in which at least {GRADED_PERCENT}% of the player’s racks are known."
 
 
-def play(selection: Selection, scope: Scope) -> pl.DataFrame:
-    """From finished games, so that figures per game mean what they say."""
-
+@leaderboard(
+    "Play",
+    "From finished games. A figure that no game can tell, such as bingos in Scrabble+, is null.",
+    fields(
+        f"{_RANKED_FAIRLY} games bingos bingos_against blanks blanks_against",
+        rank=rank_by("points per turn"),
+        points_per_turn=Field("Points per play, pass or exchange", "Points per turn", "tenths"),
+        bingos_per_game=Field("Bingos per game that was replayed", "Bingos per game", "hundredths"),
+        high_game=Field("The highest final score", "High game"),
+        best_play=Field("The highest score of one play", "Best play"),
+        best_word=Field("The word of the best play", "Word", "tiles"),
+        exchanges=Field("Turns spent exchanging", "Exchanges"),
+        withdrawn=Field("Plays challenged off", "Withdrawn"),
+        invalid_words=Field("Words formed that the word list lacks, challenged or not", "Not in list"),
+        phonies=Field("Plays with a word that the list lacks, or that were challenged off", "Phonies"),
+        **{f"best_play_{key}": Field(f"The `{key}` of the best play") for key in (*ITEM, "turn")},
+        **{f"high_game_{key}": Field(f"The `{key}` of the high game") for key in ITEM},
+    ),
+    has_events=True,
+    shown_as=None,
+)
+def play(context: QueryContext, scope: Scope) -> pl.DataFrame:
     def known(tally: str, condition: pl.Expr) -> pl.Expr:
-        """Null, not 0, where no game can tell: Scrabble+ has no bingos and no word list."""
+        """Sum a tally, or give null where no game can tell it: Scrabble+ has no bingos or word list."""
         return pl.when(condition.any()).then(col(tally).sum())
 
+    selection = tallied(context)
     replayed, is_gcg = col("replayed"), col("variant") == "gcg"
     earliest_high = col("score").cast(pl.Int128) * 2**32 - col("game")
     table = (
@@ -48,9 +73,26 @@ def play(selection: Selection, scope: Scope) -> pl.DataFrame:
     return ranked_fairly(table.collect(engine="in-memory"), selection, scope, col("points_per_turn"), "games")
 
 
-def accuracy(selection: Selection, scope: Scope) -> pl.DataFrame:
-    """Against the highest score."""
-    graded = col("chosen_turns").cast(pl.Int32)
+@leaderboard(
+    "Accuracy by score",
+    f"How near each player came to the highest score. {_WELL_GRADED}",
+    fields(
+        f"{_RANKED_FAIRLY} coverage lexicon",
+        rank=rank_by("share of the best score"),
+        share_of_best=Field("Points achieved, as a share of those available", "Share of best", "percent"),
+        missed_per_turn=Field("Points short of the best available score", "Missed per turn", "tenths"),
+        bingo_find_rate=Field(
+            "Of the turns with a bingo there, those with one played", "Bingos found", "percent"
+        ),
+        bingo_chances=Field("Turns with a bingo there", "Bingo chances"),
+        graded_games=Field("Games with nearly all of the player’s racks known", "Games"),
+        graded_turns=Field("Graded turns in those games", "Turns"),
+    ),
+    has_events=True,
+    shown_as=None,
+)
+def accuracy(context: QueryContext, scope: Scope) -> pl.DataFrame:
+    selection, graded = tallied(context), col("chosen_turns").cast(pl.Int32)
     table = (
         well_covered(selection.seats, scope, "graded_turns")
         .group_by(*scope, "player")
@@ -73,9 +115,26 @@ def accuracy(selection: Selection, scope: Scope) -> pl.DataFrame:
     )
 
 
-def equity_accuracy(selection: Selection, scope: Scope) -> pl.DataFrame:
-    """Against the highest equity. A turn is *judged* if it has an `equity_lost`."""
-    judged = col("judged_turns").cast(pl.Int64).sum()
+@leaderboard(
+    "Accuracy by equity",
+    f"How near each player came to the highest equity, in the turns that have an `equity_lost`. {_WELL_GRADED}",
+    fields(
+        f"{_RANKED_FAIRLY} coverage lexicon leaves",
+        rank=rank_by("equity lost per turn, the least first"),
+        equity_lost_per_turn=Field(
+            "Short of the best move’s score plus value of the tiles kept",
+            "Equity lost per turn",
+            "hundredths",
+        ),
+        best_move_rate=Field("Share of the judged turns that lost no equity", "Best move found", "percent"),
+        judged_games=Field("Games with leaves, and nearly all of the player’s racks known", "Games"),
+        judged_turns=Field("Turns judged by equity in those games", "Turns"),
+    ),
+    has_events=True,
+    shown_as=None,
+)
+def equity_accuracy(context: QueryContext, scope: Scope) -> pl.DataFrame:
+    selection, judged = tallied(context), col("judged_turns").cast(pl.Int64).sum()
     table = (
         well_covered(selection.seats, scope, "graded_turns")
         .filter(col("judged_turns") > 0)
@@ -95,8 +154,9 @@ def equity_accuracy(selection: Selection, scope: Scope) -> pl.DataFrame:
     return ranked_fairly(table.collect(engine="in-memory"), selection, scope, merit, "judged_games")
 
 
-def turn_counts(selection: Selection) -> pl.DataFrame:
-    """For each seat shown, the turns `graded` by score, and how many of those are `judged` by equity too."""
+def turn_counts(context: QueryContext) -> pl.DataFrame:
+    """Count each shown seat's turns that are `graded` by score, and those also `judged` by equity."""
+    selection = tallied(context)
     seats = selection.seats.select("variant", "event", "player", graded="chosen_turns", judged="judged_turns")
     return selection.chosen(seats).with_columns(col("graded", "judged").cast(pl.Int64))
 

@@ -6,7 +6,9 @@ import polars as pl
 from polars import col
 
 from lexmill.leaderboards.selection import OVERALL, Scope, Selection
+from lexmill.tables.table import ITEM
 
+RECORDS = 100  # the rows of a list of records
 ALWAYS_ENOUGH = 10  # games; in a small table, the root of the busiest player's are enough
 GRADED_PERCENT = 90  # of a player's turns in a game, for that game to count towards accuracy or mistakes
 COVERAGE = pl.len() / col("all_games").first()  # of a player's `well_covered` seats
@@ -63,3 +65,9 @@ def well_covered(seats: pl.DataFrame, scope: Scope, turns: str) -> pl.LazyFrame:
         .with_columns(all_games=pl.len().over(*scope, "player"))
         .filter(col(turns) > 0, 100 * col(turns) >= GRADED_PERCENT * col("turns"))
     )
+
+
+def highest(items: pl.LazyFrame, score: str) -> pl.DataFrame:
+    """Rank the games, positions or racks with the highest values in a column, as far as a list of records goes."""
+    top = items.drop_nulls(score).sort(score, *ITEM, descending=[True, False, False]).head(RECORDS).collect()
+    return top.select(col(score).rank("min", descending=True).alias("rank"), pl.all())

@@ -4,14 +4,15 @@ import polars as pl
 import polars.selectors as cs
 from polars import col
 
-from lexmill.leaderboards.gleaning import Gleaner
-from lexmill.leaderboards.ranking import first, ranked
+from lexmill.leaderboards.columns import Field, fields, rank_by
+from lexmill.leaderboards.leaderboard import QueryContext, leaderboard
+from lexmill.leaderboards.ranking import RECORDS, first, ranked
 from lexmill.leaderboards.selection import OVERALL, PER_EVENT, PER_PLAYER, Scope, Selection
 from lexmill.leaderboards.standings import with_opponents
-from lexmill.leaderboards.tallies import LOST_CHALLENGE, STANDS
-from lexmill.store.schemas import ITEM, SEAT
+from lexmill.leaderboards.tallies import LOST_CHALLENGE, STANDS, tallied
+from lexmill.tables.games import SEAT
+from lexmill.tables.table import ITEM
 
-RECORDS = 100
 _LENGTHS = {OVERALL: RECORDS, PER_EVENT: 5, PER_PLAYER: 10}
 
 _GAME_COLUMNS = ("game", "variant", "event", "finished", "lexicon", "leaves")
@@ -34,15 +35,20 @@ _PLAYED_OUT = col("result_from").ne_missing("settings")  # else the scores may b
 HELD_AND_PLAYED = ("rack", _PLAYED, pl.when(STANDS).then("score").otherwise(0).alias("score"))
 
 
-def notable_turns(selection: Selection, gleaner: Gleaner) -> pl.DataFrame:
-    """Every turn that could be a record: the best turns can only be those of the best seats."""
+OF_A_TURN = "variant player event source item turn"  # the common fields of a list of single turns
+_OF_A_GAME = "variant player score opponent opponent_score spread event source item"
+
+
+def _notable_turns(context: QueryContext) -> pl.DataFrame:
+    """Read every turn that could be a record. The best turns can only be those of the best seats."""
+    selection = tallied(context)
     seats = selection.chosen(selection.seats)
     rows = pl.concat(
         best_rows(seats, scope, col(tally))
         for scope in (OVERALL, PER_EVENT)
         for tally in ("best_play", "worst_miss", "worst_loss")
     ).unique()
-    return with_seats(gleaner.glean_games(_chosen_turns, seats.select(ITEM)[rows]), seats, rows)
+    return with_seats(context.turns.read_games(_chosen_turns, seats.select(ITEM)[rows]), seats, rows)
 
 
 def _chosen_turns(turns: pl.LazyFrame) -> pl.LazyFrame:
@@ -50,48 +56,104 @@ def _chosen_turns(turns: pl.LazyFrame) -> pl.LazyFrame:
 
 
 def with_seats(turns: pl.LazyFrame, seats: pl.DataFrame, rows: pl.Series, *more: str) -> pl.DataFrame:
-    """The turns of some rows of the seats, with their players and games."""
+    """Keep the turns of some rows of `seats`, and add the columns of their players and games."""
     own = seats.select(*SEAT, *_GAME_COLUMNS, "player", *more)[rows]
     return turns.join(own.lazy(), SEAT).sort(_TURN_ORDER).collect()
 
 
-def top_plays(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
-    best = top_turns(turns.filter(STANDS), scope, "score")
+@leaderboard(
+    "Top plays",
+    "The highest-scoring plays that stood.",
+    fields(f"{OF_A_TURN} score word move rack", rank=rank_by("score")),
+    has_events=True,
+    shown_as=None,
+)
+def top_plays(context: QueryContext, scope: Scope) -> pl.DataFrame:
+    best = top_turns(context.shared(_notable_turns).filter(STANDS), scope, "score")
     return record_columns(best, scope, "score", "word", "move", "rack", "turn", "board")
 
 
-def missed_plays(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
-    worst = top_turns(turns, scope, "points_missed")
+@leaderboard(
+    "Biggest missed plays by score",
+    "The turns that fell furthest short of the highest score.",
+    fields(
+        f"{OF_A_TURN} points_missed rack played score best_move best_score lexicon",
+        rank=rank_by("points missed"),
+    ),
+    has_events=True,
+    shown_as=None,
+)
+def missed_plays(context: QueryContext, scope: Scope) -> pl.DataFrame:
+    worst = top_turns(context.shared(_notable_turns), scope, "points_missed")
     return record_columns(
         worst, scope, "points_missed", *HELD_AND_PLAYED, "best_move", "best_score", "lexicon", "turn", "board"
     )
 
 
-def equity_misses(turns: pl.DataFrame, scope: Scope) -> pl.DataFrame:
-    worst = top_turns(turns, scope, "equity_lost")
+@leaderboard(
+    "Biggest misses by equity",
+    "The turns that lost the most equity. A withdrawn play is judged as a pass.",
+    fields(
+        f"{OF_A_TURN} equity_lost rack played score best_equity_move best_equity lexicon leaves",
+        rank=rank_by("equity lost"),
+        leave=Field("The tiles kept", "Leave", "tiles"),
+        equity=Field("The score plus the value of the tiles kept", "Equity", "tenths"),
+    ),
+    has_events=True,
+    shown_as=None,
+)
+def equity_misses(context: QueryContext, scope: Scope) -> pl.DataFrame:
+    worst = top_turns(context.shared(_notable_turns), scope, "equity_lost")
     return record_columns(
         worst, scope, "equity_lost", *HELD_AND_PLAYED, *_EQUITY_COLUMNS, "lexicon", "leaves", "turn", "board"
     )
 
 
-def high_games(selection: Selection, scope: Scope) -> pl.DataFrame:
+@leaderboard(
+    "High games", "The highest final scores.", fields(_OF_A_GAME, rank=rank_by("score")), has_events=True
+)
+def high_games(context: QueryContext, scope: Scope) -> pl.DataFrame:
+    selection = context.selection
     return _top_games(selection, scope, selection.chosen(selection.seats), col("score"))
 
 
-def low_games(selection: Selection, scope: Scope) -> pl.DataFrame:
+@leaderboard(
+    "Low games",
+    "The lowest final scores.",
+    fields(_OF_A_GAME, rank=rank_by("score, the lowest first")),
+    has_events=True,
+)
+def low_games(context: QueryContext, scope: Scope) -> pl.DataFrame:
+    selection = context.selection
     seats = selection.chosen(selection.seats.select(_SEAT_COLUMNS).filter(_PLAYED_OUT))
     return _top_games(selection, scope, seats, -col("score"))
 
 
-def closest_games(selection: Selection, scope: Scope) -> pl.DataFrame:
-    """Each game once, from the side of its winner, or of the player asked for."""
+@leaderboard(
+    "Closest games",
+    "Each game once, from the side of its winner, or of the player that `--player` asks for.",
+    fields(_OF_A_GAME, rank=rank_by("spread, the smallest first")),
+    has_events=True,
+)
+def closest_games(context: QueryContext, scope: Scope) -> pl.DataFrame:
+    selection = context.selection
     seats = selection.chosen(selection.seats.select(_SEAT_COLUMNS).filter(_PLAYED_OUT))
     seats = seats.filter(col("score") == col("score").max().over("game"))
     return _top_games(selection, scope, seats.filter(col("game").is_first_distinct()), -col("spread").abs())
 
 
-def comebacks(selection: Selection, scope: Scope) -> pl.DataFrame:
-    """Wins, by how far the winner was behind before one of their turns."""
+@leaderboard(
+    "Best comebacks",
+    "Wins from far behind.",
+    fields(
+        _OF_A_GAME,
+        rank=rank_by("deficit"),
+        deficit=Field("The most that the winner was behind before one of their turns", "Behind by"),
+    ),
+    has_events=True,
+)
+def comebacks(context: QueryContext, scope: Scope) -> pl.DataFrame:
+    selection = tallied(context)
     seats = selection.chosen(selection.seats.select(_SEAT_COLUMNS))
     seats = seats.filter(_PLAYED_OUT, col("deficit") > 0, outcome="win")
     return _top_games(selection, scope, seats, col("deficit"), "deficit")
@@ -103,7 +165,7 @@ def top_turns(turns: pl.DataFrame, scope: Scope, merit: str) -> pl.DataFrame:
 
 
 def best_rows(frame: pl.DataFrame, scope: Scope, merit: pl.Expr) -> pl.Series:
-    """The numbers of the rows of most merit; of equals, the earliest. Sorting whole rows would be slower."""
+    """Return the numbers of the best rows; of equals, the earliest. Sorting whole rows would be slower."""
     rows = frame.select(*scope, merit=merit).with_row_index("row").drop_nulls()
     rows = rows.filter(col("merit") >= col("merit").top_k(_LENGTHS[scope]).min().over(scope))
     return first(rows.sort("merit", descending=True, maintain_order=True), _LENGTHS[scope], scope)["row"]
@@ -112,7 +174,7 @@ def best_rows(frame: pl.DataFrame, scope: Scope, merit: pl.Expr) -> pl.Series:
 def _top_games(
     selection: Selection, scope: Scope, seats: pl.DataFrame, merit: pl.Expr, *own: str
 ) -> pl.DataFrame:
-    """Finished games. Of several opponents, the one with the highest score is named."""
+    """Rank the seats of finished games. Of several opponents, the one with the highest score is named."""
     best = seats.select(_SEAT_COLUMNS)[best_rows(seats, scope, pl.when("finished").then(merit))]
     pairs = with_opponents(best, selection.seats)
     strongest = first(pairs.sort(-col("opponent_score"), "opponent_seat"), 1, ["game", "seat"])

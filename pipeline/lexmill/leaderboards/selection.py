@@ -13,10 +13,11 @@ from polars import col
 
 from lexmill.metadata.parsing.clues import stage_order
 from lexmill.settings.files import ReportOptions
-from lexmill.store.schemas import ITEM
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import LexmillError, quoted
 from lexmill.support.text import name_key
+from lexmill.tables.games import GAMES, SCORES
+from lexmill.tables.table import ITEM, Table
 
 Scope = tuple[str, ...]
 OVERALL: Scope = ("variant",)
@@ -53,8 +54,8 @@ class Selection:
     duplicates: pl.DataFrame
 
     def chosen(self, frame: pl.DataFrame, name: str = "player") -> pl.DataFrame:
-        """The rows of the players asked for."""
-        return frame.filter(_among(frame[name], self.options.players)) if self.options.players else frame
+        """Keep the rows of the players that the options ask for."""
+        return of_chosen_players(frame, self.options, name)
 
     def decided(self, scope: Scope) -> pl.DataFrame:
         """The seats with an outcome. An unfinished game has none, and nor has one with a single player."""
@@ -78,21 +79,30 @@ def select_games(snapshot: Snapshot, options: ReportOptions) -> Selection:
     counted = _in_order_of_play(
         games.filter(col("duplicate_of").is_null()).drop("duplicate_of").with_row_index("game")
     )
-    scores = snapshot.scan("scores").drop("name", "nickname", "counts")
+    scores = snapshot.scan(SCORES).drop("name", "nickname", "counts")
     seats = scores.join(counted.lazy().select(*ITEM, "game"), ITEM).drop(ITEM).sort("game", "seat").collect()
     seats = seats.hstack(counted.drop("game")[seats["game"]])
     return Selection(snapshot, options, counted, seats, games.drop_nulls("duplicate_of"))
 
 
-def check_filters(snapshot: Snapshot, options: ReportOptions) -> None:
-    """Refuse a filter that nothing could pass: an unknown event or player, or dates where games have none."""
-    dated = snapshot.scan("games").select(col("year").count())
+def of_chosen_players(frame: pl.DataFrame, options: ReportOptions, name: str) -> pl.DataFrame:
+    """Keep the rows whose column `name` has a player that the options ask for."""
+    return frame.filter(_among(frame[name], options.players)) if options.players else frame
+
+
+def check_filters(snapshot: Snapshot, options: ReportOptions, tables: Iterable[Table] = ()) -> None:
+    """Refuse a filter that nothing could pass: an unknown event or player, or dates where games have none.
+
+    The people in any of the `tables`, such as solvers, count as players too.
+    """
+    dated = snapshot.scan(GAMES).select(col("year").count())
     if (options.since or options.until) and not dated.collect().item():
         raise LexmillError("no game has a date to filter by; set `date` in the lexmill.toml of its folder")
     if options.events:
         _check_names("event", options.events, pl.concat(_labelled_games(snapshot).select(_EVENT_NAMES)))
     if options.players:
-        names = (snapshot.scan("scores").select("player"), snapshot.scan("answers").select(player="solver"))
+        names = [snapshot.scan(table).select(player=table.people[0]) for table in tables if table.people]
+        names.append(snapshot.scan(SCORES).select("player"))
         _check_names("player", options.players, pl.concat(names).collect().to_series())
 
 
@@ -120,7 +130,7 @@ def _in_order_of_play(games: pl.DataFrame) -> pl.DataFrame:
 def _labelled_games(snapshot: Snapshot) -> pl.DataFrame:
     """`event` tells every event from the others: its name, with the year if need be, or else its id."""
     games = (
-        snapshot.scan("games")
+        snapshot.scan(GAMES)
         .select(*_GAME_COLUMNS, folder="event", replayed=col("rules").is_not_null())
         .with_columns(col("layout").cast(pl.Categorical))  # a few long texts
         .collect()

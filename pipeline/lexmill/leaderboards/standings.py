@@ -3,19 +3,53 @@
 import polars as pl
 from polars import col
 
+from lexmill.leaderboards.columns import Field, fields, rank_by
+from lexmill.leaderboards.leaderboard import QueryContext, leaderboard
 from lexmill.leaderboards.ranking import ranked
-from lexmill.leaderboards.rating_tables import ratings
-from lexmill.leaderboards.selection import FIRST_DAY, LAST_DAY, MERIT, PER_EVENT, Scope, Selection, padded
+from lexmill.leaderboards.ratings import ratings
+from lexmill.leaderboards.selection import (
+    FIRST_DAY,
+    LAST_DAY,
+    MERIT,
+    PER_EVENT,
+    PER_YEAR,
+    Scope,
+    Selection,
+    padded,
+)
+
+_RESULTS = fields(
+    "variant player games wins losses draws spread rating rating_margin",
+    rank=rank_by("wins, a draw counting half, then by spread"),
+    average_for=Field("The average score", "For", "tenths"),
+    average_against=Field("The average score of the best opponent", "Against", "tenths"),
+)
 
 
-def standings(selection: Selection, scope: Scope) -> pl.DataFrame:
-    return ranked_results(selection, scope).join(
-        ratings(selection, scope), [*scope, "player"], maintain_order="left"
-    )
+@leaderboard(
+    "Standings",
+    "From finished games. In Scrabble+, all but the top score lose.",
+    _RESULTS,
+    has_events=True,
+    shown_as=None,
+)
+def standings(context: QueryContext, scope: Scope) -> pl.DataFrame:
+    rated = ratings(context.selection, scope)
+    return ranked_results(context.selection, scope).join(rated, [*scope, "player"], maintain_order="left")
+
+
+@leaderboard(
+    "Ratings by year",
+    "The standings of each year, whose ratings are fitted to that year alone.",
+    _RESULTS | fields("year"),
+    is_per_player=True,
+)
+def ratings_by_year(context: QueryContext) -> pl.DataFrame:
+    return standings.query(context, PER_YEAR)
 
 
 def ranked_results(selection: Selection, scope: Scope) -> pl.DataFrame:
-    """Ranked as at a tournament: by wins, a draw counting half, then by spread."""
+    """Rank the players as at a tournament: by wins, a draw counting half, then by spread."""
     table = (
         selection.decided(scope)
         .group_by(*scope, "player")
@@ -34,7 +68,7 @@ def ranked_results(selection: Selection, scope: Scope) -> pl.DataFrame:
 
 
 def event_list(selection: Selection, standings_per_event: pl.DataFrame) -> pl.DataFrame:
-    """The latest first: by as much of the date as is known, and then by name.
+    """List the events, the latest first: by as much of the date as is known, and then by name.
 
     An event ended between its `first_day` and its `last_day`.
     """
@@ -55,8 +89,14 @@ def event_list(selection: Selection, standings_per_event: pl.DataFrame) -> pl.Da
     )
 
 
-def head_to_head(selection: Selection) -> pl.DataFrame:
-    """Each player against each opponent, the most frequent first."""
+@leaderboard(
+    "Head to head",
+    "Each player against each opponent, the most frequent first. The higher score of the two wins.",
+    fields("variant player opponent games wins losses draws spread"),
+    is_per_player=True,
+)
+def head_to_head(context: QueryContext) -> pl.DataFrame:
+    selection = context.selection
     seats = selection.seats.filter("finished").select("game", "seat", "variant", "player", "score", "outcome")
     lead = MERIT - col("opponent_merit")
     names = pl.Enum(seats["player"].unique().drop_nulls().sort())  # quicker to sort than text
@@ -82,7 +122,7 @@ def head_to_head(selection: Selection) -> pl.DataFrame:
 
 
 def with_opponents(some: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:
-    """Some seats, each once for every other seat of its game."""
+    """Pair each of some seats with every other seat of its game."""
     others = seats.select(
         "game", opponent_seat="seat", opponent="player", opponent_score="score", opponent_merit=MERIT
     )

@@ -5,9 +5,9 @@ from dataclasses import replace
 import polars as pl
 from polars import col, when
 
-from lexmill.leaderboards.gleaning import Gleaner
+from lexmill.leaderboards.leaderboard import QueryContext
 from lexmill.leaderboards.selection import Selection
-from lexmill.store.schemas import SEAT
+from lexmill.tables.games import SEAT
 
 THOUSANDTHS = 1000  # equity is summed in whole ones, so that the order of the rows cannot break a tie
 
@@ -15,7 +15,7 @@ STANDS = (col("kind") == "play") & ~col("withdrawn").fill_null(False)
 PHONY = (col("kind") == "play") & (col("invalid_words").is_not_null() | col("withdrawn"))
 LOST_CHALLENGE = col("lost_challenge").fill_null(False)  # the player had no move to choose, so it is no miss
 
-_VERDICTS = ["best_score", "points_missed", "best_bingo_score", "bingo_missed", "equity_lost"]
+_GRADES = ["best_score", "points_missed", "best_bingo_score", "bingo_missed", "equity_lost"]
 _KEPT_SCORE = when(STANDS).then("score")
 _TURNS = 2**31
 _SUMMED = {
@@ -46,8 +46,13 @@ _GREATEST = {
 }
 
 
-def with_tallies(selection: Selection, gleaner: Gleaner) -> Selection:
-    tallies = gleaner.glean(_tallies).collect()
+def tallied(context: QueryContext) -> Selection:
+    """Return the selection, with the sums and the greatest values of each seat's turns as columns."""
+    return context.shared(_with_tallies)
+
+
+def _with_tallies(context: QueryContext) -> Selection:
+    selection, tallies = context.selection, context.turns.read(_tallies).collect()
     if tallies.select(SEAT).is_duplicated().any():  # a long game may lie in two segments
         tallies = _per_seat(tallies.lazy()).collect()
     seats = selection.seats.join(tallies, SEAT, "left", maintain_order="left").with_columns(
@@ -59,7 +64,7 @@ def with_tallies(selection: Selection, gleaner: Gleaner) -> Selection:
 
 
 def _tallies(turns: pl.LazyFrame) -> pl.LazyFrame:
-    chosen = turns.with_columns(when(~LOST_CHALLENGE).then(col(_VERDICTS)))
+    chosen = turns.with_columns(when(~LOST_CHALLENGE).then(col(_GRADES)))
     return _per_seat(chosen.select(*SEAT, **_SUMMED, **_GREATEST, best_word="word"))
 
 

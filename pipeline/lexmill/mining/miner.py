@@ -9,6 +9,7 @@ import polars as pl
 from polars import col
 
 from lexmill.kinds.positions.cgp_operations import Notes
+from lexmill.kinds.positions.tables import POSITIONS
 from lexmill.mining.answering import with_answers
 from lexmill.mining.mine_options import MineOptions
 from lexmill.mining.promising import promising_turns
@@ -16,7 +17,6 @@ from lexmill.scrabble.declared import cgp_operations, declaration_of, with_decla
 from lexmill.scrabble.rules import shipped_rules
 from lexmill.scrabble.setup import Setup
 from lexmill.store.kept_setups import kept_setup
-from lexmill.store.schemas import TABLES
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.validation import difficulty_range
 
@@ -25,14 +25,14 @@ _COLUMNS = (
     *("board", "rack", "other_racks", "scores", *Notes._fields),
     *("difficulty", "best_move", "best_score", "rules", "lexicon", "layout"),
 )
-PUZZLES = pl.Schema({name: TABLES["positions"][name] for name in _COLUMNS} | {"cgp": pl.String})
+MINED = pl.Schema(POSITIONS.schema_of(_COLUMNS) | {"cgp": pl.String})
 
 log = logging.getLogger(__name__)
 
 
 def mine_puzzles(out: Path, snapshot: Snapshot, options: MineOptions) -> pl.DataFrame:
     """A position that came up twice is one puzzle."""
-    parts = [pl.DataFrame(schema=PUZZLES)]
+    parts = [pl.DataFrame(schema=MINED)]
     seen: set[tuple[str, ...]] = set()
     for puzzles in _puzzles(out, snapshot, options):
         parts.append(puzzles)
@@ -53,7 +53,7 @@ def _puzzles(out: Path, snapshot: Snapshot, options: MineOptions) -> Iterator[pl
                 if key not in setups:
                     setups[key] = _setup(out, key)
                 parts.append(_as_positions(with_answers(alike, setups[key], options), setups[key]))
-            puzzles = pl.concat(parts).sort("age", "origin_turn").select(PUZZLES.names()).cast(PUZZLES)
+            puzzles = pl.concat(parts).sort("age", "origin_turn").select(MINED.names()).cast(MINED)
             yield puzzles.filter(col("difficulty").is_between(*levels)) if levels else puzzles
 
 

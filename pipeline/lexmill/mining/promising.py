@@ -9,9 +9,9 @@ from lexmill.leaderboards.selection import Selection, check_filters, newest_firs
 from lexmill.mining.mine_options import MineOptions
 from lexmill.scrabble.equity import EXCHANGE_BAG
 from lexmill.settings.files import ReportOptions
-from lexmill.store.schemas import ITEM, SEAT
 from lexmill.store.snapshots import Snapshot
-from lexmill.support.errors import LexmillError
+from lexmill.tables.games import GAMES, SEAT, TURNS
+from lexmill.tables.table import ITEM
 
 _FIRST_SEATS, _MOST_SEATS = 200, 10_000  # at a time: few, in case few puzzles are wanted
 _COLUMNS = (
@@ -24,10 +24,8 @@ def promising_turns(snapshot: Snapshot, options: MineOptions) -> Iterator[pl.Dat
     """The newest games first. With `own_score`, `setup_key`, `seats` and a `caption`."""
     wanted = ReportOptions(players=options.players, events=options.events)
     check_filters(snapshot, wanted)
-    if not snapshot.is_current:
-        raise LexmillError("these tables are from an earlier release; `lexmill run` upgrades them")
     seats, start, step = _seats(select_games(snapshot, wanted)), 0, _FIRST_SEATS
-    turns = snapshot.scan("turns").filter(col("best_score").is_not_null(), *_conditions(options))
+    turns = snapshot.scan(TURNS).filter(col("best_score").is_not_null(), *_conditions(options))
     turns = turns.select(*_COLUMNS, own_score=col("total") - col("score"))
     while start < seats.height:
         some = seats.slice(start, step)
@@ -37,7 +35,7 @@ def promising_turns(snapshot: Snapshot, options: MineOptions) -> Iterator[pl.Dat
 
 
 def _seats(selection: Selection) -> pl.DataFrame:
-    keys = selection.snapshot.scan("games").select(*ITEM, "setup_key").drop_nulls().collect()
+    keys = selection.snapshot.scan(GAMES).select(*ITEM, "setup_key").drop_nulls().collect()
     ages = newest_first(selection.games).select(ITEM).with_row_index("age")
     seats = selection.chosen(selection.seats.with_columns(seats=pl.len().over("game")))
     caption = pl.concat_str(

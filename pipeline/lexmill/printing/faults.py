@@ -6,17 +6,18 @@ import polars as pl
 
 from lexmill.printing.printables import Printable
 from lexmill.printing.proofs import named
-from lexmill.store.schemas import ITEM, rows_from
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import Problem
+from lexmill.tables.core import PROBLEMS
+from lexmill.tables.table import ITEM
 
 
 def fault_warnings(snapshot: Snapshot, printed: Sequence[Printable]) -> Iterator[str]:
     """One for each code in each file, so that a long list of absent words cannot hide an obscenity."""
-    numbered = rows_from("puzzles", ITEM, [(each.source, each.item) for each in printed]).select(ITEM)
+    numbered = PROBLEMS.rows_from(ITEM, [(each.source, each.item) for each in printed]).select(ITEM)
     faults = _faults(snapshot, numbered.with_row_index("number", 1)).sort("line", "message")
     by_code = faults.group_by("source", "code").agg(
-        pl.col("line", "severity", "message").first(), "numbers", count=pl.len()
+        pl.col("line", "severity", "message", "item").first(), "numbers", count=pl.len()
     )
     for row in by_code.sort(pl.col("numbers").list.first().list.min(), "code").iter_rows(named=True):
         first = Problem(*(row[name] for name in Problem._fields))
@@ -28,9 +29,8 @@ def fault_warnings(snapshot: Snapshot, printed: Sequence[Printable]) -> Iterator
 def _faults(snapshot: Snapshot, numbered: pl.DataFrame) -> pl.DataFrame:
     """Open problems, with the `numbers` at fault: the position on that line, or else the whole file."""
     is_printed = pl.col("source").is_in(numbered["source"].unique().to_list())
-    problems = snapshot.scan("problems").filter(is_printed, ~pl.col("acknowledged").fill_null(False))
-    positions = snapshot.scan("positions").filter(is_printed).select(*ITEM, "line")
-    placed = problems.join(positions, ["source", "line"], "left").collect()
+    problems = snapshot.scan(PROBLEMS).filter(is_printed, ~pl.col("acknowledged").fill_null(False))
+    placed = problems.collect()
     own = placed.join(numbered, ITEM).with_columns(numbers=pl.concat_list("number")).drop("number")
     files = numbered.group_by("source").agg(numbers="number")
     return pl.concat([own, placed.filter(pl.col("item").is_null()).join(files, "source")])

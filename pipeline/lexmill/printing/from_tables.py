@@ -11,7 +11,7 @@ import polars as pl
 
 from lexmill.printing.printables import RACK_WORDS, BoardPuzzle, RackPuzzle, ScoredWord, SearchPuzzle
 from lexmill.scrabble.rules import NAMES, shipped_rules
-from lexmill.store.schemas import ITEM
+from lexmill.tables.table import ITEM
 from lexmill.wordsearch.grid import Occurrence, word_of
 
 

@@ -6,15 +6,19 @@ from collections.abc import Iterator
 import polars as pl
 from polars import col
 
+from lexmill.kinds.positions.tables import POSITIONS
 from lexmill.leaderboards.selection import check_filters, newest_first, select_games
 from lexmill.reviews.subjects import Subject, turns_of_games, turns_of_positions
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.files import ReportOptions, ReviewOptions
-from lexmill.settings.folders import Folders
+from lexmill.settings.tree import SettingsTree
 from lexmill.store.frames import of_items
-from lexmill.store.schemas import ITEM
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import LexmillError
+from lexmill.tables.core import FILES
+from lexmill.tables.games import GAMES, SCORES, TURNS
+from lexmill.tables.reviews import REVIEWED
+from lexmill.tables.table import ITEM
 
 _TURNS_AT_A_TIME = 20_000  # read from the tables
 _TURNS_IN_A_BATCH = 15  # at least; a few seconds of work
@@ -28,10 +32,10 @@ def all_subjects(snapshot: Snapshot, options: str | None) -> pl.DataFrame:
     One `is_done` if it was reviewed with options of that digest, or with any if the digest is None.
     """
     columns = (*ITEM, "review_key", "setup_key", "layout")
-    turns = snapshot.scan("scores").group_by(ITEM).agg(turns=col("graded_turns").sum())
-    games = snapshot.scan("games").filter(col("duplicate_of").is_null()).select(*columns, is_game=True)
-    positions = snapshot.scan("positions").select(*columns, is_game=False, turns=1)
-    reviewed = snapshot.scan("reviewed").select(*ITEM, "options", has_review=True)
+    turns = snapshot.scan(SCORES).group_by(ITEM).agg(turns=col("graded_turns").sum())
+    games = snapshot.scan(GAMES).filter(col("duplicate_of").is_null()).select(*columns, is_game=True)
+    positions = snapshot.scan(POSITIONS).select(*columns, is_game=False, turns=1)
+    reviewed = snapshot.scan(REVIEWED).select(*ITEM, "options", has_review=True)
     has_review = col("has_review").fill_null(False)
     return (
         pl.concat([games.join(turns, ITEM), positions], how="vertical_relaxed")
@@ -57,10 +61,10 @@ def backlog(snapshot: Snapshot, options: ReviewOptions, digest: str) -> pl.DataF
 
 
 def batches_of_subjects(
-    waiting: pl.DataFrame, snapshot: Snapshot, folders: Folders
+    waiting: pl.DataFrame, snapshot: Snapshot, tree: SettingsTree
 ) -> Iterator[list[Subject]]:
     batch: list[Subject] = []
-    for subject in _subjects(waiting, snapshot, folders):
+    for subject in _subjects(waiting, snapshot, tree):
         batch.append(subject)
         if sum(len(each.turns) for each in batch) >= _TURNS_IN_A_BATCH:
             yield batch
@@ -82,21 +86,21 @@ def _preferred(snapshot: Snapshot, options: ReviewOptions) -> pl.DataFrame:
     return pl.concat(games).unique()
 
 
-def _subjects(waiting: pl.DataFrame, snapshot: Snapshot, folders: Folders) -> Iterator[Subject]:
+def _subjects(waiting: pl.DataFrame, snapshot: Snapshot, tree: SettingsTree) -> Iterator[Subject]:
     """A file that cannot be read tonight may have lost its settings. Then it waits for another night."""
     waiting = waiting.join(
-        snapshot.scan("files").select("source", "needs").collect(), "source", maintain_order="left"
+        snapshot.scan(FILES).select("source", "needs").collect(), "source", maintain_order="left"
     )
     known: dict[str, Setup] = {}
     for _, some in waiting.group_by(
         col("turns").cum_sum().alias("part") // _TURNS_AT_A_TIME, maintain_order=True
     ):
-        turns = turns_of_games(of_items(snapshot.scan("turns"), some)) | turns_of_positions(
-            of_items(snapshot.scan("positions"), some)
+        turns = turns_of_games(of_items(snapshot.scan(TURNS), some)) | turns_of_positions(
+            of_items(snapshot.scan(POSITIONS), some)
         )
         columns = (*ITEM, "review_key", "setup_key", "layout", "needs")
         for source, item, key, digest, layout, needs in some.select(columns).iter_rows():
             if digest not in known:
-                known |= folders.setups(source, needs, layout)
+                known |= tree.setups(source, needs, layout)
             if digest in known:
                 yield Subject(source, key, known[digest], turns[source, item])

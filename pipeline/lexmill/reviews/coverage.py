@@ -9,6 +9,7 @@ from lexmill.reviews.backlog import all_subjects
 from lexmill.reviews.kept_reviews import KeptReviews, counted_subjects
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import counted
+from lexmill.tables.reviews import REVIEWED
 
 _USUAL_SECONDS = 0.15  # for a turn, on one core, until a run has shown its own pace
 
@@ -33,7 +34,7 @@ def coverage_lines(snapshot: Snapshot, runs: pl.DataFrame, cores: int) -> Iterat
     yield " and ".join(shares) + (f"; the rest takes about {rest}" if turns else "")
     if earlier := subjects.filter("has_review", ~col("is_done")).height:
         yield f"meanwhile, earlier reviews stand for {counted_subjects(earlier)}"
-    reasons = snapshot.scan("reviewed").drop_nulls("reason").group_by("reason")
+    reasons = snapshot.scan(REVIEWED).drop_nulls("reason").group_by("reason")
     for reason, count, first in reasons.agg(pl.len(), col("source").min()).sort("reason").collect().rows():
         yield f"turns are left out of {count:,}, such as {first}: {reason}"
 

@@ -10,17 +10,17 @@ import polars as pl
 
 from lexmill.settings.files import ReviewOptions
 from lexmill.store.frames import POLARS_ERRORS, parquet_bytes
-from lexmill.store.schemas import ITEM, TABLES
 from lexmill.support.disk import write_whole
 from lexmill.support.hashes import short_hash
+from lexmill.tables.reviews import CANDIDATES, REVIEWS
+from lexmill.tables.table import ITEM, Table
 
 VERSION = 1  # raise it when the same turn would get another review
-NESTED = ("reviews", "candidates")
+NESTED = (REVIEWS, CANDIDATES)
 
-_ROWS = {table: {name: kind for name, kind in TABLES[table].items() if name not in ITEM} for table in NESTED}
 FINDINGS = pl.Schema(
     {"review_key": pl.String(), "options": pl.String(), "reason": pl.String()}
-    | {table: pl.List(pl.Struct(columns)) for table, columns in _ROWS.items()}
+    | {table.name: pl.List(pl.Struct(table.schema_of(table.own_columns))) for table in NESTED}
 )
 
 
@@ -31,9 +31,9 @@ def options_digest(options: ReviewOptions) -> str:
     )
 
 
-def unnested(findings: pl.DataFrame, table: str) -> pl.DataFrame:
-    """The rows of a table, from findings that have been given a source and an item."""
-    return findings.select(*ITEM, table).explode(table).unnest(table)
+def unnested(findings: pl.DataFrame, table: Table) -> pl.DataFrame:
+    """Return the rows of a table, from findings that have been given a source and an item."""
+    return table.rows(findings.select(*ITEM, table.name).explode(table.name).unnest(table.name))
 
 
 def save_findings(folder: Path, findings: pl.DataFrame) -> None:

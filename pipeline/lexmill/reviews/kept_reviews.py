@@ -15,14 +15,18 @@ import msgspec
 import polars as pl
 from polars import col
 
+from lexmill.kinds.positions.tables import POSITIONS
 from lexmill.lexicon.indices import read_index, words_digest_of
+from lexmill.store.kept_setups import kept_setup
+from lexmill.store.migrations import scan_segments
 from lexmill.store.names import INDICES, KEPT, WORK
-from lexmill.store.schemas import REVIEW_TABLES
 from lexmill.store.segments import SEGMENT_NAMES, Segment
-from lexmill.store.snapshots import Snapshot, scan_segments
+from lexmill.store.snapshots import Snapshot
 from lexmill.support.disk import link_or_copy, rename, sync_folder, temporary_name, write_whole
-from lexmill.support.errors import counted
+from lexmill.support.errors import LexmillError, counted
 from lexmill.support.hashes import short_hash
+from lexmill.tables.games import GAMES
+from lexmill.tables.reviews import REVIEW_TABLES, REVIEWED
 
 DAYS = 90
 _BATCH_NAMES = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].*"
@@ -49,8 +53,8 @@ class KeptReviews:
         today, names = date.today(), sorted(segment.path.name for segment in segments)
         staged, folder = temporary_name(self.out / WORK), self._folder / f"{today}.{short_hash(names)}"
         for segment in segments:
-            (staged / segment.table).mkdir(parents=True, exist_ok=True)
-            link_or_copy(segment.path, staged / segment.table / segment.path.name)
+            (staged / segment.table.name).mkdir(parents=True, exist_ok=True)
+            link_or_copy(segment.path, staged / segment.table.name / segment.path.name)
         for table in staged.iterdir():
             sync_folder(table)
         self._folder.mkdir(parents=True, exist_ok=True)
@@ -66,7 +70,7 @@ class KeptReviews:
 
     def waiting(self, snapshot: Snapshot) -> int:
         """Count the reviews that are set aside, and have not come back."""
-        return len(_keys(*self.batches()) - _keys(snapshot.segments()))
+        return len(_keys(*self.batches()) - _keys(snapshot.segments([REVIEWED])))
 
     def drop_expired(self, snapshot: Snapshot) -> None:
         oldest = str(date.today() - timedelta(DAYS))
@@ -81,20 +85,28 @@ class KeptReviews:
             )
 
     def note_format_2_lists(self, segments: list[Segment]) -> None:
-        """Before a folder of format 2 is upgraded, record which words each of its setups had.
+        """Before a folder of format 2 is upgraded, record what each of its setups was.
 
-        That format's keys hash the name of the word list, so they do not say which words it holds.
+        That format's keys hash the name of the word list, so they do not say which words it holds. Each entry
+        has a setup's old key, the digest of its words, and the start of today's review keys for it, if known.
         """
         path = self._folder / _FORMAT_2_LISTS
         if path.exists() or not _keys(segments):
             return
         indices = [(read_index(folder), folder) for folder in self.out.glob(f"{INDICES}/*")]
         lists = [(index.lexicon, words_digest_of(folder)) for index, folder in indices if index]
-        tables = (scan_segments(segments, table) for table in ("games", "positions"))
+        tables = (scan_segments(segments, table) for table in (GAMES, POSITIONS))
         setups = pl.concat(rows.select("setup_key", "lexicon") for rows in tables).drop_nulls().unique()
-        pairs = [(key, words) for key, name in setups.collect().rows() for own, words in lists if own == name]
+        entries: set[tuple[str, str, str]] = set()
+        for key, name in setups.collect().rows():
+            prefix = ""
+            with suppress(LexmillError):  # only the setups of games were kept
+                prefix = kept_setup(self.out, key).review_prefix()
+            # An index has only the first name of a list that is used under several.
+            named = [words for own, words in lists if own == name] or [words for _, words in lists]
+            entries.update((key, words, prefix) for words in ([prefix.split("-")[0]] if prefix else named))
         self._folder.mkdir(parents=True, exist_ok=True)
-        write_whole(path, msgspec.json.encode(sorted(set(pairs))), staging=self.out / WORK)
+        write_whole(path, msgspec.json.encode(sorted(entries)), staging=self.out / WORK)
 
     def format_2_matches(self, wanted: pl.DataFrame, offered: pl.DataFrame) -> pl.DataFrame:
         """Pair subjects with reviews whose `key_from` is of format 2: `SETUP-CONTENT`.
@@ -109,18 +121,15 @@ class KeptReviews:
             .with_columns(parts.struct.unnest())
             .join(old, "content")
         )
-        lists = pl.DataFrame(self._format_2_lists(), {"setup": pl.String, "words": pl.String}, orient="row")
-        pairs = pairs.join(lists.with_columns(has_words=True), ["setup", "words"], "left")
-        is_current = col("setup") == col("setup_key")
-        return pairs.filter(is_current | col("has_words")).select(
-            *wanted.columns, *offered.columns, is_current=is_current
-        )
+        schema = dict.fromkeys(("setup", "words", "prefix"), pl.String)
+        pairs = pairs.join(pl.DataFrame(self._format_2_lists(), schema, orient="row"), ["setup", "words"])
+        is_current = col("prefix") == pl.format("{}-{}", "words", "rest")
+        return pairs.select(*wanted.columns, *offered.columns, is_current=is_current)
 
-    def _format_2_lists(self) -> list[tuple[str, str]]:
+    def _format_2_lists(self) -> list[tuple[str, str, str]]:
         with suppress(OSError, ValueError, msgspec.DecodeError):
-            return msgspec.json.decode(
-                (self._folder / _FORMAT_2_LISTS).read_bytes(), type=list[tuple[str, str]]
-            )
+            data = (self._folder / _FORMAT_2_LISTS).read_bytes()
+            return msgspec.json.decode(data, type=list[tuple[str, str, str]])
         return []
 
     def _nights(self) -> list[Path]:
@@ -130,14 +139,16 @@ class KeptReviews:
 def _segments(folder: Path) -> list[Segment]:
     """The number of rows is not on record, and only matters in that it is never 0."""
     found = (
-        Segment(table, path, 1) for table in REVIEW_TABLES for path in (folder / table).glob(SEGMENT_NAMES)
+        Segment(table, path, 1)
+        for table in REVIEW_TABLES
+        for path in (folder / table.name).glob(SEGMENT_NAMES)
     )
-    return sorted(segment for segment in found if segment.is_whole())
+    return sorted(filter(Segment.is_whole, found), key=lambda segment: segment.path)
 
 
 def _keys(*batches: list[Segment]) -> set[str]:
     segments = [segment for batch in batches for segment in batch]
-    return set(scan_segments(segments, "reviewed").select("review_key").collect().to_series())
+    return set(scan_segments(segments, REVIEWED).select("review_key").collect().to_series())
 
 
 def counted_subjects(count: int) -> str:

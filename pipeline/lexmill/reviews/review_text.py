@@ -5,10 +5,10 @@ from typing import Any
 
 import polars as pl
 
-from lexmill.leaderboards.mistake_tables import TALLIES
-from lexmill.store.schemas import IS_TURN
+from lexmill.leaderboards.mistakes import TALLIES
 from lexmill.support.aligning import aligned, in_tenths
 from lexmill.support.errors import counted
+from lexmill.tables.games import IS_TURN
 
 Row = dict[str, Any]
 

@@ -6,7 +6,8 @@ import polars as pl
 from polars import col
 
 from lexmill.scrabble.setup import Setup
-from lexmill.store.schemas import CAN_REVIEW, ITEM
+from lexmill.tables.games import CAN_REVIEW
+from lexmill.tables.table import ITEM
 
 
 class Turn(NamedTuple):

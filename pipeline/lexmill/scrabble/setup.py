@@ -40,11 +40,15 @@ class Setup(NamedTuple):
         None is one that has nothing to review. No name of a file and no version goes into a key, since
         hours of reviews are lost if it changes.
         """
+        prefix = self.review_prefix()
+        return [content and f"{prefix}-{short_hash(content)}" for content in contents]
+
+    def review_prefix(self) -> str:
+        """Hash the words, and then the rules and the leaves. Every review key of this setup starts so."""
         rules, tiles, leaves = self.rules, self.rules.tiles, self.leave_file
         game = (tiles.letters, tiles.values, tiles.counts, tiles.blanks, rules.layout, rules.rack_size)
         rest = short_hash(*game, rules.bonus, leaves and (leaves.sha256, leaves.chances_sha256))
-        words = indices.words_digest(self.wordlist, tiles)
-        return [content and f"{words}-{rest}-{short_hash(content)}" for content in contents]
+        return f"{indices.words_digest(self.wordlist, tiles)}-{rest}"
 
     def names(self) -> dict[str, str]:
         """Return the columns `rules` and `lexicon` of the rows that are solved with this setup."""

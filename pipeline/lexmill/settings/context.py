@@ -1,140 +1,79 @@
-"""The settings in force for one file, and a record of which of them its result depends on.
+"""What a kind is given while it reads a file: the file's settings, and a place for its problems.
 
-A kind learns a setting only by asking its Context. The questions are stored with the result as its
-`needs`, so a later run can ask them again, without opening the file, and see whether an answer changed.
+A kind learns a setting only by asking the Context, which records each question as a need (see `needs`).
 """
 
 import functools
-import json
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, cast
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Literal, cast
 
-import msgspec
-
-from lexmill.lexicon import indices
+from lexmill.lexicon.indices import cached_index, load_lexicon
 from lexmill.lexicon.tiles import TileSet
 from lexmill.lexicon.wordlist import WordList
-from lexmill.scrabble.declared import Declared, with_declared
+from lexmill.scrabble.declared import Declared
 from lexmill.scrabble.equity import Rank
-from lexmill.scrabble.leaves import leave_files
-from lexmill.scrabble.leaves.leave_files import LeaveFile, OtherTilesError, load_leaves, shipped_leaves
-from lexmill.scrabble.rules import Rules, shipped_rules
+from lexmill.scrabble.leaves.leave_files import LeaveFile, OtherTilesError, load_leaves
+from lexmill.scrabble.rules import Rules
 from lexmill.scrabble.setup import Setup
-from lexmill.settings.remarks import Result, Years
+from lexmill.settings.annotations import Result
+from lexmill.settings.needs import Need, answer
+from lexmill.settings.resolved import ResolvedSettings
 from lexmill.support.errors import InputError, LexmillError, OutOfReachError, Problem
-from lexmill.support.hashes import short_hash
-from lexmill.support.validation import TextFile
-from lexmill.wordsearch.frozen import FrozenPuzzle
-from lexmill.wordsearch.options import GenerateOptions, SearchOptions
 
-Need = tuple[Any, ...]
-"""A method of Choices and its arguments, or the name of one of its fields."""
+if TYPE_CHECKING:
+    import polars as pl
 
 NOTHING_DECLARED = Declared()
 
 
-@dataclass(frozen=True)
-class Choices:
-    """Flags, job file and folder settings, resolved for one folder."""
-
-    wordlist: WordList
-    wordlist_is_forced: bool = False
-    lexicons: Mapping[str, WordList] = field(default_factory=dict)  # by upper-case name
-    rules: Rules | None = None
-    rules_are_forced: bool = False
-    leaves: LeaveFile | None = None
-    leaves_are_forced: bool = False
-    paired_leaves: Mapping[str, LeaveFile] = field(default_factory=dict)  # like `lexicons`
-    top: int | None = 1  # None: all
-    rank: Rank = "score"
-    search: SearchOptions = field(default_factory=SearchOptions)
-    is_paired: bool = False  # `search` has the words of the file that lies beside this one
-    generate: GenerateOptions = field(default_factory=GenerateOptions)
-    frozen: FrozenPuzzle | None = None  # of a request
-    results: tuple[tuple[int, Result], ...] = ()  # by item
-    eras: tuple[tuple[Years, Mapping[str, Any]], ...] = ()  # fields, and the years in which they hold
-    year: int | None = None  # as the path or the settings have it
-    year_is_stated: bool = False
-    undated: "Choices | None" = None  # before any era
-
-    def dated(self, year: int | None, is_stated: bool) -> "Choices":
-        """With the word list, rules and leaves of that year."""
-        choices = self.undated or self
-        chosen: dict[str, Any] = {"year": year, "year_is_stated": is_stated, "undated": choices}
-        for years, fields in self.eras:
-            if years == Years() or (year and years.first <= year <= years.last):
-                chosen |= fields
-        return replace(choices, **chosen)
-
-    def with_list(self, listed: TextFile) -> "Choices":
-        if self.search.words or self.search.words_file:
-            return self
-        return replace(self, search=msgspec.structs.replace(self.search, words_file=listed), is_paired=True)
-
-    def in_year(self, year: int, is_recorded: bool, *need: Any) -> Any:
-        """The answer for a game whose log has a year. Only a recorded one outranks the path's."""
-        is_trusted = not self.year or (is_recorded and not self.year_is_stated)
-        return (self.dated(year, False) if is_trusted else self).answer(need)
-
-    def wordlist_for(self, declared: str) -> WordList:
-        return (
-            self.wordlist if self.wordlist_is_forced else self.lexicons.get(declared.upper(), self.wordlist)
-        )
-
-    def setup_for(self, default_rules: str, lexicon: str, *declared: Any) -> Setup:
-        rules = self.rules or shipped_rules(default_rules)
-        if not self.rules_are_forced:
-            rules = with_declared(rules, Declared(*declared))
-        return Setup(rules, self.wordlist_for(lexicon))
-
-    def leaves_for(self, default_rules: str, lexicon: str, *declared: Any) -> LeaveFile | None:
-        is_forced = self.leaves_are_forced or self.wordlist_is_forced
-        chosen = self.leaves if is_forced else self.paired_leaves.get(lexicon.upper(), self.leaves)
-        return chosen or shipped_leaves(self.setup_for(default_rules, lexicon, *declared).rules)
-
-    def frozen_unless(self, digest: str) -> FrozenPuzzle | None:
-        """A puzzle that is frozen as it would be generated changes no result, and so no fingerprint."""
-        return self.frozen if self.frozen and self.frozen.digest != digest else None
-
-    def has_rules(self) -> bool:
-        return self.rules is not None
-
-    def answer(self, need: Need) -> Any:
-        name, *arguments = need
-        found = getattr(self, name, None)
-        return found(*arguments) if callable(found) else found
-
-    def setups(self, needs: str, layout: str) -> Iterator[Setup]:
-        """All that a file with these needs may have been given for a board with this layout."""
-        answers, rows = [self.answer(need) for need in json.loads(needs)], layout.split("/")
-        for setup in (answer for answer in answers if isinstance(answer, Setup)):
-            sized = setup if setup.rules.layout else setup.for_board(len(rows[0]), len(rows))
-            yield sized
-            yield from (sized._replace(leave_file=each) for each in answers if isinstance(each, LeaveFile))
-
-    def fingerprint(self, needs: str, version: object) -> str:
-        return short_hash(version, [_identity(self.answer(need)) for need in json.loads(needs)])
-
-
 class Context:
-    """One file's view of the Choices. It also collects the file's problems."""
-
-    def __init__(self, choices: Choices) -> None:
-        self._choices = choices
-        self._era: Need = ()
-        self.answers: dict[Need, Any] = {}
+    def __init__(self, settings: ResolvedSettings) -> None:
+        self._settings = settings
+        self._year: Need = ()
+        self.needs: dict[Need, Any] = {}  # with their answers
         self.problems: list[Problem] = []
 
     def warn(self, line: int | None, code: str, message: str) -> None:
+        """Report a flaw in the file that was worked round."""
         self.problems.append(Problem(line, "warning", code, message))
 
+    @contextmanager
+    def about(self, item: int) -> Iterator[None]:
+        """Take the problems that are reported in the block to be those of one game, position or puzzle."""
+        start = len(self.problems)
+        yield
+        self.problems[start:] = [problem._replace(item=item) for problem in self.problems[start:]]
+
+    def locate_problems(self, item_at: Callable[[int], int | None]) -> None:
+        """Give each problem that has a line, and no item yet, the item that `item_at` finds at that line."""
+        for number, problem in enumerate(self.problems):
+            if problem.line and problem.item is None:
+                self.problems[number] = problem._replace(item=item_at(problem.line))
+
+    def section(self, name: str) -> Any:
+        """Return one of the kind's own sections of the settings, such as `[search]`."""
+        return self._ask("section", name)
+
+    def attachment(self, name: str, unless: str = "") -> Any:
+        """Return what is attached to the file under this name, or None.
+
+        One whose digest is `unless` counts as none, so attaching it does not have the file solved again.
+        """
+        found = self._ask("attachment", name, unless)
+        return found.value if found else None
+
     def wordlist(self) -> WordList:
-        return cast(WordList, self._ask("wordlist_for", ""))
+        return cast(WordList, self._ask("wordlist", ""))
+
+    def index(self, table: Literal["signatures", "prefixes"]) -> "pl.DataFrame":
+        """Return a table of the index of the file's word list."""
+        setup = self.setup("plain")
+        return _index_table(setup.wordlist, setup.rules.tiles, table)
 
     def setup(self, default_rules: str, lexicon: str = "", declared: Declared = NOTHING_DECLARED) -> Setup:
-        """The rules and word list, given what the file declares. Fails if they do not go together."""
-        setup: Setup = self._ask(*self._era, "setup_for", default_rules, lexicon, *declared)
+        """Return the rules and the word list, given what the file declares. They must go together."""
+        setup: Setup = self._ask(*self._year, "setup", default_rules, lexicon, *declared)
         if cause := _why_unusable(setup.wordlist, setup.rules.tiles):
             raise InputError(None, "wordlist", cause)
         return setup
@@ -142,11 +81,9 @@ class Context:
     def setup_with_leaves(
         self, default_rules: str, lexicon: str = "", declared: Declared = NOTHING_DECLARED
     ) -> Setup:
-        """Leaves that were made for other tiles are left out, with a warning."""
-        setup, file = (
-            self.setup(default_rules, lexicon, declared),
-            self._ask(*self._era, "leaves_for", default_rules, lexicon, *declared),
-        )
+        """Return the setup with its table of leaves. A table for other tiles is left out, with a warning."""
+        setup = self.setup(default_rules, lexicon, declared)
+        file = self._ask(*self._year, "leaves", default_rules, lexicon, *declared)
         fault = _fault_of_leaves(file, setup.rules) if file else None
         if fault and not isinstance(fault, OtherTilesError):
             raise InputError(None, "leaves", str(fault))
@@ -155,69 +92,51 @@ class Context:
         return setup._replace(leave_file=None if fault else file)
 
     def rank(self, setup: Setup) -> Rank:
+        """Return what moves are to be ranked by, and warn if that is equity and the setup has no leaves."""
         rank: Rank = self._ask("rank")
         if rank == "equity" and not setup.leave_file:
             self._warn_once("no-leaves", f"the rules '{setup.rules.name}' have no leaves; ranked by score")
         return rank
 
     def has_rules(self) -> bool:
-        """Whether the user chose rules for this file, or left them to the default."""
-        return bool(self._ask(*self._era, "has_rules"))
+        """Tell whether the user chose rules for this file, or left them to the default."""
+        return bool(self._ask(*self._year, "has_rules"))
 
     def top(self) -> int | None:
+        """Return how many moves of a position to keep. None is all of them."""
         return cast(int | None, self._ask("top"))
 
     def result(self, item: int) -> Result | None:
-        """Of a game, if the settings state it."""
+        """Return the result of a game, if the settings state it."""
         return dict(self._ask("results")).get(item)
 
     def take_year(self, year: int | None, is_recorded: bool) -> None:
-        """For the word lists, rules and leaves asked for from now on: a log's own year may decide its era."""
-        self._era = ("in_year", year, is_recorded) if year else ()
-
-    def search(self) -> SearchOptions:
-        return cast(SearchOptions, self._ask("search"))
-
-    def is_paired(self) -> bool:
-        return bool(self._ask("is_paired"))
-
-    def generate(self) -> GenerateOptions:
-        return cast(GenerateOptions, self._ask("generate"))
-
-    def frozen_unless(self, digest: str = "") -> FrozenPuzzle | None:
-        """Return the file's frozen puzzle, unless it has none or that has this digest."""
-        return cast(FrozenPuzzle | None, self._ask("frozen_unless", digest))
+        """Let a log's own year choose the word lists, rules and leaves that are asked for from now on."""
+        self._year = ("year", year, is_recorded) if year else ()
 
     def _warn_once(self, code: str, message: str) -> None:
-        if Problem(None, "warning", code, message) not in self.problems:
+        if not any((each.code, each.message) == (code, message) for each in self.problems):
             self.warn(None, code, message)
 
     def _ask(self, *need: Any) -> Any:
-        if self.answers.get(need) is None:
-            self.answers[need] = None  # so that the need is on record even if answering it fails
-            self.answers[need] = self._choices.answer(need)
-        return self.answers[need]
+        if self.needs.get(need) is None:
+            self.needs[need] = None  # so that the need is on record even if answering it fails
+            self.needs[need] = answer(self._settings, need)
+        return self.needs[need]
 
 
-@functools.lru_cache(maxsize=256)
-def needs_text(asked: frozenset[Need]) -> str:
-    return json.dumps(sorted(asked, key=repr), separators=(",", ":"))
+@functools.lru_cache(maxsize=4)
+def _index_table(wordlist: WordList, tiles: TileSet, table: str) -> "pl.DataFrame":
+    import polars as pl  # slow to import, and commands on one file need none of it
 
-
-def _identity(answer: object) -> object:
-    """What matters about an answer: never where its file lies."""
-    if isinstance(answer, WordList):
-        return answer.name, answer.sha256, answer.format, indices.VERSION
-    if isinstance(answer, LeaveFile):
-        return answer.name, answer.sha256, answer.chances_sha256, leave_files.VERSION
-    return (answer.rules.digest, _identity(answer.wordlist)) if isinstance(answer, Setup) else answer
+    return pl.read_parquet((cached_index(wordlist, tiles)[1] / f"{table}.parquet").read_bytes())
 
 
 @functools.cache
 def _why_unusable(wordlist: WordList, tiles: TileSet) -> str:
-    """Remembered, so that a bad list is not read again for every file."""
+    """Say why a word list cannot be used, or "". It is cached, so that a bad list is read only once."""
     try:
-        indices.load_lexicon(wordlist, tiles)
+        load_lexicon(wordlist, tiles)
     except OutOfReachError:
         raise
     except LexmillError as error:

@@ -1,11 +1,12 @@
-"""The two settings files: `lexmill.toml` in an input folder, and the job file."""
+"""The two settings files, `lexmill.toml` in an input folder and the job file: their keys, and reading them."""
 
 import datetime
 import functools
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, cast
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import msgspec
@@ -16,22 +17,12 @@ from lexmill.metadata.parsing.patterns import PathPattern
 from lexmill.scrabble.equity import Rank
 from lexmill.scrabble.leaves.leave_files import LeaveFile, open_leaves
 from lexmill.scrabble.rules import NAMES, Rules, open_rules
-from lexmill.settings.lexicon_folder import lexicon_files
-from lexmill.settings.remarks import DateSetting, FileRemarks, Remarks, Years
+from lexmill.settings.annotations import Annotations, DateSetting, FileAnnotations, Years
 from lexmill.support import limits
 from lexmill.support.disk import local_path
 from lexmill.support.errors import InputError, LexmillError, OutOfReachError, Problem
 from lexmill.support.validation import Record, TextFile, read_toml, with_keywords
-from lexmill.wordsearch.options import GenerateOptions, SearchOptions
 
-_ALSO_NAMES = {
-    "stage",
-    "round",
-    "acknowledge",
-    "years",
-    "paths",
-    "files",
-}  # released archives may alias these
 FOLDER_SETTINGS = r"(?i)(^|/)lexmill\.toml(\.txt)?$"
 """Matches the source of a folder's settings file, also as Notepad saves it."""
 
@@ -98,8 +89,8 @@ class ReviewOptions(msgspec.Struct, frozen=True):
     events: tuple[str, ...] = ()
 
 
-class Settings(Remarks, frozen=True):
-    """What a folder may set for everything below it."""
+class Settings(Annotations, frozen=True):
+    """What a folder may set for everything below it. `with_sections` adds the settings of the kinds."""
 
     wordlist: WordListSetting | None = None
     wordlist_format: WordListFormat = "auto"
@@ -107,14 +98,12 @@ class Settings(Remarks, frozen=True):
     leaves: LeavesSetting | None = None
     years: dict[str, Era] = field(default_factory=dict)
     paths: list[PathPattern] = field(default_factory=list)
-    files: dict[str, FileRemarks] = field(default_factory=dict)
-    search: SearchOptions = field(default_factory=SearchOptions)
-    generate: GenerateOptions = field(default_factory=GenerateOptions)
+    files: dict[str, FileAnnotations] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for written in self.years:
             Years.parse(written)
-        if misplaced := self.aliases.keys() & set(self.__struct_fields__) - _ALSO_NAMES:
+        if misplaced := self.aliases.keys() & set(self.__struct_fields__):
             key = min(misplaced)
             raise ValueError(
                 f"'{key}' is a setting; move it above [aliases], or write the alias as '{key.upper()}'"
@@ -148,6 +137,14 @@ class Job(Settings, frozen=True):
 
 
 AnySettings = TypeVar("AnySettings", bound=Settings)
+Sections = Mapping[str, type[msgspec.Struct]]
+"""The sections of a settings file that kinds declare, such as `[search]`, each with its record."""
+
+
+def with_sections(record: type[AnySettings], sections: Sections) -> type[AnySettings]:
+    """Make a subclass of the record that has a field for each section."""
+    fields = [(name, section, field(default_factory=section)) for name, section in sections.items()]
+    return cast(type[AnySettings], msgspec.defstruct(record.__name__, fields, bases=(record,), frozen=True))
 
 
 class SettingsReader:
@@ -165,10 +162,10 @@ class SettingsReader:
         """Paths are relative to `folder`, which is None inside an archive. Invalid TOML is an InputError."""
         return read_toml(text, inherited, functools.partial(self._open, folder))
 
-    def read_job(self, path: Path) -> Job:
+    def read_job(self, path: Path, defaults: Job) -> Job:
         local_path(path)
         try:
-            job, problems = self.read(TextFile(path).text, Job(), path.parent)
+            job, problems = self.read(TextFile(path).text, defaults, path.parent)
         except InputError as error:
             problems = [error.problem]
         if problems:
@@ -240,3 +237,27 @@ def _tidied(path: Path) -> Path:
     """`jobs/../outputs` as `outputs`, unless a link makes them different places."""
     short = Path(os.path.normpath(path))
     return short if os.path.realpath(short) == os.path.realpath(path) else path
+
+
+# Of several files for one lexicon, the earliest here is taken.
+_ROLES = {"kwg": "wordlist", "dawg": "wordlist", "txt": "wordlist", "klv2": "leaves", "csv": "leaves"}
+_NAME = r"(?i)(?!.*\.chances\.)([^.].*)\.{}(\.(gz|xz|bz2))?"
+
+
+def lexicon_files(folder: Path) -> dict[str, dict[str, Path]]:
+    """Find the `wordlist`, the `leaves` or both of each lexicon in a folder, by its name in upper case.
+
+    The engines keep their folders so: `CSW21.kwg` and `CSW21.klv2` serve the files that declare CSW21.
+    """
+    try:
+        paths = sorted(path for path in folder.iterdir() if path.is_file())
+    except OSError as error:
+        raise OutOfReachError(f"folder of lexicons {folder}: {error.strerror}") from None
+    found: dict[str, dict[str, Path]] = {}
+    for extension, role in _ROLES.items():
+        for path in paths:
+            if named := re.fullmatch(_NAME.format(extension), path.name):
+                found.setdefault(named[1].upper(), {}).setdefault(role, path)
+    if not found:
+        raise OutOfReachError(f"folder of lexicons {folder}: no file ends in .{', .'.join(_ROLES)}")
+    return found

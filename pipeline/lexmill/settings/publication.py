@@ -30,18 +30,24 @@ def schedule_of(source: str, scopes: Scopes) -> Schedule:
 
 
 def is_scheduled(scope: Scope) -> bool:
-    return (scope.remarks.publish, scope.remarks.opens, scope.remarks.closes) != (None, None, None)
+    return (scope.annotations.publish, scope.annotations.opens, scope.annotations.closes) != (
+        None,
+        None,
+        None,
+    )
 
 
 def reversed_dates(scopes: Scopes) -> Iterator[tuple[Scope, Problem]]:
     """Find each scope that sets a date so that `closes` comes before `opens`. Either may be inherited."""
-    for scope in (scope for scope in scopes.all if scope.remarks.opens or scope.remarks.closes):
+    for scope in (scope for scope in scopes.all if scope.annotations.opens or scope.annotations.closes):
         opens, closes = (scopes.setting(scope.path, key) for key in ("opens", "closes"))
         if opens and closes and closes < opens:
-            key = "closes" if scope.remarks.closes else "opens"
+            key = "closes" if scope.annotations.closes else "opens"
             cause = f"'{key}': closes ({closes}) is before opens ({opens})"
             cause += (
-                "" if scope.remarks.opens and scope.remarks.closes else "; each is inherited until it is set"
+                ""
+                if scope.annotations.opens and scope.annotations.closes
+                else "; each is inherited until it is set"
             )
             yield scope, Problem(line_of_key(scope.text, *scope.keys, key), "error", "settings", cause)
 
@@ -65,7 +71,7 @@ def withhold_misspelt(scopes: Scopes, sources: Iterable[str]) -> None:
 
 
 def _withholds(scope: Scope) -> bool:
-    return bool(scope.remarks.publish is False or scope.remarks.opens or scope.remarks.closes)
+    return bool(scope.annotations.publish is False or scope.annotations.opens or scope.annotations.closes)
 
 
 def _likeliest(written: str, names: dict[str, set[str]]) -> set[str]:

@@ -15,15 +15,15 @@ from lexmill.metadata.parsing.clues import Clues
 from lexmill.metadata.parsing.dates import UNKNOWN
 from lexmill.metadata.parsing.occasion import NOTHING_KNOWN, Occasion, Venue, read_file_name, venue_of
 from lexmill.metadata.parsing.patterns import PathPattern
-from lexmill.settings.remarks import Remarks
-from lexmill.support.hashes import short_hash
+from lexmill.settings.annotations import Annotations, DateSetting
+from lexmill.support.hashes import json_hash
 from lexmill.support.text import folder_of, name_key, plain_name
 
 
 @dataclass(frozen=True, eq=False)
 class Scope:
     path: str  # as plain names
-    remarks: Remarks
+    annotations: Annotations
     patterns: list[PathPattern] = field(default_factory=list)
     source: str = ""  # of the settings file; none for the job file
     text: str = ""  # of that file
@@ -42,7 +42,7 @@ class Scope:
         """Alias and name. `alias = "Name"` and `"Name" = ["alias", ...]` both work."""
         return [
             pair
-            for left, right in self.remarks.aliases.items()
+            for left, right in self.annotations.aliases.items()
             for pair in ([(left, right)] if isinstance(right, str) else [(alias, left) for alias in right])
         ]
 
@@ -58,9 +58,12 @@ class Scope:
 
     @functools.cached_property
     def stated(self) -> Occasion:
-        remarks = self.remarks
+        annotations = self.annotations
         return Occasion(
-            remarks.date.when if remarks.date else UNKNOWN, remarks.round, remarks.stage, remarks.event
+            annotations.date.when if annotations.date else UNKNOWN,
+            annotations.round,
+            annotations.stage,
+            annotations.event,
         )
 
 
@@ -105,11 +108,11 @@ class Scopes:
         return own + above if own else above
 
     def with_aliases(self, source: str) -> Chain:
-        return tuple(scope for scope in self.chain(source) if scope.remarks.aliases)
+        return tuple(scope for scope in self.chain(source) if scope.annotations.aliases)
 
     def setting(self, source: str, key: str) -> Any:
-        """Return the value that the nearest scope gives to a key of `Remarks`, or None if none sets it."""
-        values = (getattr(scope.remarks, key) for scope in self.chain(source))
+        """Return the value that the nearest scope gives to a key of `Annotations`, or None if none sets it."""
+        values = (getattr(scope.annotations, key) for scope in self.chain(source))
         return next((value for value in values if value is not None), None)
 
     def fault_above(self, source: str) -> str | None:
@@ -121,12 +124,20 @@ class Scopes:
         return fault
 
     def digest(self) -> str:
-        """Stands for all that linking asks."""
-        said = [(scope.path, scope.source, scope.entry, scope.remarks, scope.patterns) for scope in self.all]
+        """Hash all that linking depends on."""
+        scopes = [
+            {
+                "path": s.path,
+                "source": s.source,
+                "entry": s.entry,
+                "says": s.annotations,
+                "patterns": s.patterns,
+            }
+            for s in self.all
+        ]
         texts = {scope.source: scope.text for scope in self.all}  # problems name their lines
-        return short_hash(
-            occasion.VERSION, self.root_name, str(self.timezone), said, texts, sorted(self.faults.items())
-        )
+        about = {"version": occasion.VERSION, "root": self.root_name, "timezone": str(self.timezone)}
+        return json_hash({**about, "scopes": scopes, "texts": texts, "faults": self.faults}, _as_written)
 
     def whereabouts(self, source: str) -> Whereabouts:
         stated, event_year = NOTHING_KNOWN, None
@@ -151,6 +162,10 @@ class Scopes:
             above = self._chain_of_folder(folder_of(folder)) if folder else ()
             self._chains[folder] = self._at.get(plain_name(folder), ()) + above
         return self._chains[folder]
+
+
+def _as_written(setting: Any) -> object:
+    return setting.when if isinstance(setting, DateSetting) else setting.written
 
 
 def _sayings(scope: Scope, source: str) -> Iterator[Occasion]:

@@ -8,7 +8,7 @@ from polars import col, when
 
 from lexmill.site.addresses import GAME_PAGE, view
 from lexmill.site.markup import Links, Pieces, as_html, escaped, split_rows
-from lexmill.store.schemas import ITEM
+from lexmill.tables.table import ITEM
 
 _WORTH = {
     "move": "score",

@@ -7,25 +7,28 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from lexmill.leaderboards.catalogue import Frames, Leaderboards, make_leaderboards, puzzle_leaderboards
-from lexmill.leaderboards.exports import files_for_readers, game_files
-from lexmill.leaderboards.gleaning import Gleaner
-from lexmill.leaderboards.selection import Selection, select_games
+from lexmill.kinds.answers.leaderboards import puzzle_results, solvers
+from lexmill.kinds.registry import LEADERBOARDS
+from lexmill.leaderboards.catalogue import GameLeaderboards, make_game_leaderboards
+from lexmill.leaderboards.exports import files_of, game_files
+from lexmill.leaderboards.leaderboard import Frames, QueryContext
+from lexmill.leaderboards.segment_cache import TurnReader
+from lexmill.leaderboards.selection import Selection
 from lexmill.leaderboards.standings import event_list
 from lexmill.site import front, game_lists
 from lexmill.site.addresses import GAME_PAGE, PUZZLE_PAGE, page_paths
 from lexmill.site.draft import Draft, Memo
 from lexmill.site.event_pages import write_event_pages
 from lexmill.site.front_puzzles import puzzle_section
-from lexmill.site.game_shelf import game_shelf, note_shelf, shown_games
+from lexmill.site.game_viewer import game_shelf, note_shelf, shown_games
 from lexmill.site.markup import Links
 from lexmill.site.pages import ASSETS, Pages, Site
 from lexmill.site.player_pages import write_player_pages
 from lexmill.site.problems import for_viewers, located_problems
-from lexmill.site.puzzle_shelf import all_puzzles, puzzle_shelf
+from lexmill.site.puzzle_viewer import all_puzzles, puzzle_shelf
 from lexmill.site.search_index import search_index
-from lexmill.site.shelves import write_shelf
-from lexmill.store.names import LEADERBOARDS
+from lexmill.site.shards import write_shelf
+from lexmill.store import names
 
 
 class GamePages(NamedTuple):
@@ -35,21 +38,22 @@ class GamePages(NamedTuple):
     selection: Selection
     links: Links
     games: pl.DataFrame
-    leaderboards: Leaderboards
+    leaderboards: GameLeaderboards
     sections: dict[str, Any]  # of the front page
     shards: str
 
 
-def write_game_pages(site: Site, gleaner: Gleaner, draft: Draft) -> GamePages:
+def write_game_pages(site: Site, turns: TurnReader, draft: Draft) -> GamePages:
     """Write the pages of players and events, the game viewer's shards, and the games' leaderboards."""
-    selection = select_games(site.snapshot, site.options)
+    context = QueryContext(site.snapshot, site.options, turns)
+    selection = context.selection
     games = shown_games(selection)
     top = Pages(draft, site, selection, _links(selection, games))
     below = replace(top, links=replace(top.links, root="../"))
     # Python's share of one job runs beside Polars' share of another.
     with ThreadPoolExecutor(1) as helper:
         shards = helper.submit(lambda: write_shelf(draft, game_shelf(site.snapshot, games, top.links)))
-        leaderboards = make_leaderboards(selection, gleaner)
+        leaderboards = make_game_leaderboards(context)
         files = helper.submit(_put_leaderboards, draft, game_files(leaderboards))
         events = event_list(selection, leaderboards.per_event["standings"])
         rounds = game_lists.with_order(selection, leaderboards.per_player["rounds"])
@@ -67,16 +71,18 @@ def write_other_pages(site: Site, done: GamePages, run: dict[str, Any] | None, d
     """Write the front page, and all about puzzles, notes and problems. `run` is the one that is told of."""
     snapshot, selection = site.snapshot, replace(done.selection, snapshot=site.snapshot, options=site.options)
     pages = Pages(draft, site, selection, done.links)
-    puzzles, frames = all_puzzles(snapshot), puzzle_leaderboards(selection)
-    if not site.is_private:  # these are problems, though no table of problems is needed to find them
-        frames["word_searches"] = frames["word_searches"].clear()
+    puzzles, context = all_puzzles(snapshot), QueryContext(snapshot, site.options)
+    frames = {each.name: each.declared(each.rows(context)) for each in LEADERBOARDS}
+    if not site.is_private:
+        frames |= {each.name: frames[each.name].clear() for each in LEADERBOARDS if each.is_private}
     problems = located_problems(snapshot, done.games, puzzles)
     with ThreadPoolExecutor(1) as helper:
         viewers = helper.submit(_write_viewers, pages, done, puzzles, frames, problems)
         sections = done.sections | {"puzzles": puzzle_section(pages, frames, puzzles, problems)}
         front.write_front_page(pages, sections, done.leaderboards, frames, problems, run)
         viewers.result()
-    _put_leaderboards(draft, files_for_readers(frames))
+    for each in LEADERBOARDS:
+        _put_leaderboards(draft, files_of(each, frames[each.name]))
     for name in ASSETS:
         draft.put(name, site.asset(name).encode())
 
@@ -92,7 +98,7 @@ def _links(selection: Selection, games: pl.DataFrame) -> Links:
 
 def _put_leaderboards(draft: Draft, files: Iterable[tuple[str, bytes]]) -> None:
     for name, data in files:
-        draft.put(f"{LEADERBOARDS}/{name}", data)
+        draft.put(f"{names.LEADERBOARDS}/{name}", data)
 
 
 def _write_viewers(
@@ -102,7 +108,7 @@ def _write_viewers(
     notes = note_shelf(site, done.games, for_viewers(problems, GAME_PAGE))
     pages.write(GAME_PAGE, "game.html", heading="Game", shards=[done.shards, write_shelf(draft, notes)])
     shelf = puzzle_shelf(
-        site, puzzles, frames["puzzle_results"], done.games, for_viewers(problems, PUZZLE_PAGE)
+        site, puzzles, frames[puzzle_results.name], done.games, for_viewers(problems, PUZZLE_PAGE)
     )
     pages.write(PUZZLE_PAGE, "puzzle.html", heading="Puzzle", shards=[write_shelf(draft, shelf)])
-    draft.put("search.js", search_index(site.snapshot, pages.links, puzzles, frames["solvers"]))
+    draft.put("search.js", search_index(site.snapshot, pages.links, puzzles, frames[solvers.name]))

@@ -4,14 +4,16 @@ from typing import Any
 
 import polars as pl
 
-from lexmill.leaderboards.catalogue import Frames, Leaderboards
+from lexmill.leaderboards.catalogue import BY_NAME, GameLeaderboards
+from lexmill.leaderboards.leaderboard import Frames
 from lexmill.leaderboards.selection import PER_EVENT
 from lexmill.site import game_lists
+from lexmill.site.columns import COLUMNS
 from lexmill.site.markup import Links
 from lexmill.site.measures import measures, turns_measured
 from lexmill.site.owners import in_batches, keys_of, parts_of
 from lexmill.site.pages import Pages, for_readers
-from lexmill.store.schemas import ITEM
+from lexmill.tables.table import ITEM
 
 STANDINGS = 50  # rows that show at first
 GAMES = 30
@@ -23,7 +25,7 @@ _FACTS = ("facts", "measure")
 
 def write_event_pages(
     pages: Pages,
-    leaderboards: Leaderboards,
+    leaderboards: GameLeaderboards,
     events: pl.DataFrame,
     rounds: pl.DataFrame,
     uncounted: pl.DataFrame,
@@ -63,6 +65,7 @@ def _pieces(links: Links, rows: Frames) -> dict[str, dict[Any, Any]]:
                 name,
                 lengths.get(name, ROWS),
                 hidden=[] if name == "uncounted" else ["source"],
+                fields=BY_NAME[name].fields if name in BY_NAME else COLUMNS,
             )
             for name, frame in rows.items()
             if name not in _FACTS

@@ -3,10 +3,11 @@
 import polars as pl
 from polars import col
 
-from lexmill.leaderboards.catalogue import Frames
-from lexmill.leaderboards.columns import COLUMNS
+from lexmill.leaderboards.leaderboard import Frames
 from lexmill.leaderboards.selection import PER_PLAYER
+from lexmill.site.columns import COLUMNS
 from lexmill.site.markup import Links, escaped
+from lexmill.tables.table import without_markdown
 
 _FOR_NOTES = ("rank", "graded_games", "coverage", "lexicon", "judged_games", "judged_turns", "leaves")
 
@@ -25,7 +26,7 @@ def figure_cards(players: pl.DataFrame, links: Links) -> pl.DataFrame:
 
     def card(label: str, name: str, *more: pl.Expr) -> pl.Expr:
         """Null where the column is."""
-        title = f' title="{COLUMNS[name].hint}"' if COLUMNS[name].hint else ""
+        title = f' title="{without_markdown(COLUMNS[name].description)}"'
         parts = (pl.lit(f"<div><dt{title}>{label}</dt><dd>"), links.linked(name, players.columns), *more)
         return pl.when(col(name).is_not_null()).then(
             pl.concat_str(*parts, pl.lit("</dd></div>"), ignore_nulls=True)

@@ -5,13 +5,15 @@ from typing import Any
 import polars as pl
 from polars import col
 
-from lexmill.leaderboards.catalogue import Frames, Leaderboards
+from lexmill.leaderboards.catalogue import BY_NAME, GameLeaderboards
+from lexmill.leaderboards.leaderboard import Frames
 from lexmill.leaderboards.selection import OVERALL, VARIANTS, Selection, newest_first
 from lexmill.site import captions, charts, game_lists, news
-from lexmill.site.front_publication import publication_rows
+from lexmill.site.columns import COLUMNS
 from lexmill.site.measures import measures
 from lexmill.site.pages import RECORDS, ROWS, Listing, Pages, for_readers
 from lexmill.site.problems import needing_attention
+from lexmill.site.stages import publication_rows
 
 STANDINGS = 25
 BOARDS = 3
@@ -26,7 +28,7 @@ _RANKINGS = {"play": "play", "equity": "equity_accuracy", "accuracy": "accuracy"
 
 def game_sections(
     pages: Pages,
-    leaderboards: Leaderboards,
+    leaderboards: GameLeaderboards,
     events: pl.DataFrame,
     rounds: pl.DataFrame,
     uncounted: pl.DataFrame,
@@ -46,7 +48,7 @@ def game_sections(
 def write_front_page(
     pages: Pages,
     sections: dict[str, Any],
-    leaderboards: Leaderboards,
+    leaderboards: GameLeaderboards,
     of_puzzles: Frames,
     problems: pl.DataFrame,
     run: dict[str, Any] | None,
@@ -86,14 +88,21 @@ def _totals(selection: Selection) -> dict[str, Any]:
 
 
 def _variant(
-    pages: Pages, variant: str, leaderboards: Leaderboards, events: pl.DataFrame, rounds: pl.DataFrame
+    pages: Pages, variant: str, leaderboards: GameLeaderboards, events: pl.DataFrame, rounds: pl.DataFrame
 ) -> dict[str, Any]:
     def own(frame: pl.DataFrame) -> pl.DataFrame:
         return frame.filter(variant=variant).drop("variant")
 
     def listing(name: str, frame: pl.DataFrame, shown: int = ROWS) -> Listing:
+        declared = BY_NAME.get(_RANKINGS.get(name, name))
         heading = f"{VARIANTS[variant]} {name.replace('_', ' ')}"
-        return pages.listing(for_readers(frame), shown, f"{variant}-{name.replace('_', '-')}", heading)
+        return pages.listing(
+            for_readers(frame),
+            shown,
+            f"{variant}-{name.replace('_', '-')}",
+            heading,
+            declared.fields if declared else COLUMNS,
+        )
 
     frames = {name: own(frame) for name, frame in leaderboards.overall.items()}
     standings, rankings = (

@@ -6,7 +6,8 @@ import polars as pl
 from polars import col, when
 
 from lexmill.leaderboards.selection import PER_EVENT, PER_PLAYER, Scope, Selection, newest_first
-from lexmill.store.schemas import ITEM
+from lexmill.tables.games import SCORES
+from lexmill.tables.table import ITEM
 
 WHEN = pl.coalesce(
     col("date").cast(pl.String),
@@ -73,7 +74,7 @@ def uncounted_games(selection: Selection, shown: pl.DataFrame) -> pl.DataFrame:
     unfinished = selection.games.filter(~col("finished")).select(*ITEM, reason=pl.lit("unfinished"))
     copies = selection.duplicates.select(*ITEM, reason="the same game as " + col("duplicate_of"))
     games = pl.concat([unfinished, copies]).join(shown, ITEM, maintain_order="left")
-    seats = selection.snapshot.scan("scores").join(games.lazy().select(ITEM), ITEM).sort("seat")
+    seats = selection.snapshot.scan(SCORES).join(games.lazy().select(ITEM), ITEM).sort("seat")
     names = seats.group_by(ITEM).agg(between=col("player").str.join(", ")).collect()
     return games.join(names, ITEM, "left", maintain_order="left").select(
         "variant", "source", "between", "event", "round", "reason", "item"

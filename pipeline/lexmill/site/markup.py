@@ -12,9 +12,11 @@ import polars as pl
 from markupsafe import Markup
 from polars import col
 
-from lexmill.leaderboards.columns import COLUMNS, filled, for_people, written
+from lexmill.leaderboards.columns import Field, Fields, headed, written
 from lexmill.site.addresses import GAME_PAGE, page_of, view
-from lexmill.site.packing import packed
+from lexmill.site.columns import COLUMNS
+from lexmill.site.shards import packed
+from lexmill.tables.table import without_markdown
 
 Pieces = dict[tuple[Any, ...], Markup]  # by group
 
@@ -31,9 +33,15 @@ _TABLE = (
 
 
 @functools.cache
-def escaped(name: str) -> pl.Expr:
-    """A column as HTML."""
-    return written(name) if COLUMNS[name].is_number else as_html(written(name))
+def escaped(name: str, field: Field | None = None) -> pl.Expr:
+    """Write a column as HTML, in the style of its field."""
+    field = field or COLUMNS[name]
+    # A count is only cast to text, and so would let through any text that a plug-in has declared to be one.
+    return (
+        written(name, field)
+        if field.is_number and field == COLUMNS.get(name)
+        else as_html(written(name, field))
+    )
 
 
 def as_html(text: pl.Expr) -> pl.Expr:
@@ -54,10 +62,16 @@ class Links:
     root: str = ""
 
     def table(
-        self, frame: pl.DataFrame, name: str, shown: int, store: Callable[[str], str] = inline
+        self,
+        frame: pl.DataFrame,
+        name: str,
+        shown: int,
+        store: Callable[[str], str] = inline,
+        fields: Fields = COLUMNS,
     ) -> Markup:
-        """Empty for a frame without rows."""
-        return self.tables(frame.with_columns(whole=0), ["whole"], name, shown, store).get((0,), Markup())
+        """Write a frame as one table, or as nothing if it has no rows."""
+        whole = frame.with_columns(whole=0)
+        return self.tables(whole, ["whole"], name, shown, store, fields=fields).get((0,), Markup())
 
     def tables(
         self,
@@ -67,20 +81,21 @@ class Links:
         shown: int,
         store: Callable[[str], str] = inline,
         hidden: Collection[str] = (),
+        fields: Fields = COLUMNS,
     ) -> Pieces:
-        """A table for each group of rows, with the columns that the group fills."""
+        """Write a table for each group of rows, with the columns that the group fills."""
         tables: Pieces = {}
-        names = [each for each in for_people(frame.columns) if each not in (*by, *hidden, "item")]
+        names = [each for each in headed(frame.columns, fields) if each not in (*by, *hidden, "item")]
         for columns, rows in _alike(frame, by, names):
-            head = "".join(_heading(each, is_ranking="player" in columns) for each in columns)
-            row = pl.concat_str(pl.lit("<tr>"), *(self._cell(each, rows.columns) for each in columns))
-            for key, first, rest in split_rows(rows, by, row, shown, store):
+            head = "".join(_heading(each, fields[each], is_ranking="player" in columns) for each in columns)
+            cells = (self._cell(each, fields[each], rows.columns) for each in columns)
+            for key, first, rest in split_rows(rows, by, pl.concat_str(pl.lit("<tr>"), *cells), shown, store):
                 tables[key] = Markup(_TABLE.format(name, rest, head, first))
         return tables
 
-    def linked(self, name: str, columns: Collection[str]) -> pl.Expr:
-        """A column as HTML, leading to the player, the event, the game or the play that it mentions."""
-        text, address = escaped(name), self._address(name, columns)
+    def linked(self, name: str, columns: Collection[str], field: Field | None = None) -> pl.Expr:
+        """Write a column as HTML that leads to the player, the event, the game or the play that it names."""
+        text, address = escaped(name, field), self._address(name, columns)
         if address is None:
             return text
         link = f'<a href="{self.root}' + address + '">' + text + "</a>"
@@ -100,9 +115,9 @@ class Links:
             return view(page, at_turn=True, show=name if name in _MOVES_THERE else None)
         return view(page) if "turn" not in columns and name in ("score", "best_move") else None
 
-    def _cell(self, name: str, columns: Collection[str]) -> pl.Expr:
-        opening = "<td>" if COLUMNS[name].is_number else f'<td class="{COLUMNS[name].style}">'
-        return opening + self.linked(name, columns)
+    def _cell(self, name: str, field: Field, columns: Collection[str]) -> pl.Expr:
+        opening = "<td>" if field.is_number else f'<td class="{field.style}">'
+        return opening + self.linked(name, columns, field)
 
 
 def split_rows(
@@ -124,13 +139,12 @@ def _alike(
     gappy = [name for name in names if frame[name].has_nulls()]
     bits = (col(name).is_not_null().any().over(by).cast(pl.Int64) * 2**n for n, name in enumerate(gappy))
     for rows in frame.with_columns(filled=pl.sum_horizontal(0, *bits)).partition_by("filled"):
-        yield filled(rows.select(names)), rows
+        yield [name for name in names if rows[name].null_count() < rows.height], rows
 
 
 @functools.cache
-def _heading(name: str, is_ranking: bool) -> str:
-    column = COLUMNS[name]
+def _heading(name: str, column: Field, is_ranking: bool) -> str:
     heading = "Rating margin" if name == "rating_margin" else column.heading  # on a page they stand apart
     style: str = "number" if column.is_number else column.style
     style += " games" if is_ranking and name in _GAME_COUNTS else ""
-    return str(_HEADING.format(style, column.hint, heading)).replace(' title=""', "")
+    return str(_HEADING.format(style, without_markdown(column.description), heading)).replace(' title=""', "")

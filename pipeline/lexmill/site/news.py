@@ -8,7 +8,7 @@ from polars import col
 from lexmill.leaderboards.selection import OVERALL, Selection, select_games
 from lexmill.leaderboards.standings import ranked_results
 from lexmill.store.frames import POLARS_ERRORS
-from lexmill.store.schemas import ITEM
+from lexmill.tables.table import ITEM
 
 _TOLD = ("started", "outcome", "snapshot", "quick_snapshot", "added", "changed", "removed")
 

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 from polars import col
 
-from lexmill.leaderboards.catalogue import Frames
+from lexmill.leaderboards.leaderboard import Frames
 from lexmill.leaderboards.selection import VARIANTS
 
 ROWS_AT_A_TIME = 100_000

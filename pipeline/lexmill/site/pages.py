@@ -11,14 +11,16 @@ from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from lexmill import __version__
-from lexmill.leaderboards.columns import plain_line
+from lexmill.leaderboards.catalogue import BY_NAME
+from lexmill.leaderboards.columns import Fields, plain_line
 from lexmill.leaderboards.ranking import GRADED_PERCENT
 from lexmill.leaderboards.selection import VARIANTS, Selection
 from lexmill.settings.files import ReportOptions
 from lexmill.site.boards import draw_board
+from lexmill.site.columns import COLUMNS
 from lexmill.site.draft import Draft
 from lexmill.site.markup import Links
-from lexmill.site.packing import packed, put_shard
+from lexmill.site.shards import packed, put_shard
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.cache import cache_dir, read_checked, write_checked
 from lexmill.support.errors import counted
@@ -86,14 +88,16 @@ class Pages:
     def write(self, path: str, template: str, **context: object) -> None:
         self.draft.put(path, encoded(self.render(template, **context)))
 
-    def listing(self, frame: pl.DataFrame, shown: int, name: str, heading: str) -> Listing:
+    def listing(
+        self, frame: pl.DataFrame, shown: int, name: str, heading: str, fields: Fields = COLUMNS
+    ) -> Listing:
+        """Write the first rows of a table, and a page of its own for it if it has more."""
+        table = functools.partial(self.links.table, frame, name, store=self._store, fields=fields)
         path = f"{name}.html" if frame.height > shown else None
         if path:
-            longer = Listing(
-                self.links.table(frame, name, MOST_ROWS, self._store), MOST_ROWS, frame.height, None
-            )
+            longer = Listing(table(MOST_ROWS), MOST_ROWS, frame.height, None)
             self.write(path, "listing.html", heading=heading, listing=longer)
-        return Listing(self.links.table(frame, name, shown, self._store), shown, frame.height, path)
+        return Listing(table(shown), shown, frame.height, path)
 
     def _store(self, rest: str) -> str:
         data = packed(rest)
@@ -147,6 +151,7 @@ def _templates() -> jinja2.Environment:
     templates.filters.update(counted=counted, line=plain_line, day=lambda date: f"{date.day} {date:%B %Y}")
     templates.globals.update(
         GRADED_PERCENT=GRADED_PERCENT,
+        LEADERBOARDS=BY_NAME,
         VARIANTS=VARIANTS,
         VERSION=__version__,
         draw_board=draw_board,

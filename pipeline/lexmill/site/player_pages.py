@@ -10,7 +10,8 @@ from typing import Any
 import polars as pl
 from polars import col, when
 
-from lexmill.leaderboards.catalogue import Frames, Leaderboards
+from lexmill.leaderboards.catalogue import GameLeaderboards
+from lexmill.leaderboards.leaderboard import Frames
 from lexmill.leaderboards.selection import PER_EVENT, PER_PLAYER
 from lexmill.site import captions, charts, game_lists
 from lexmill.site.figures import figure_cards, headline_figures
@@ -19,7 +20,7 @@ from lexmill.site.measures import measures, turns_measured
 from lexmill.site.owners import in_batches, keys_of, parts_of
 from lexmill.site.pages import Pages, encoded
 
-TABLES = {"games": 15, "opponents": 10, "events": 12}  # and how many rows of each show at first
+LISTS = {"games": 15, "opponents": 10, "events": 12}  # and how many rows of each show at first
 BOARDS = 4
 
 _MARK = b"<!--career-->"  # before and after each, in player.html. No user's text can look like it.
@@ -27,7 +28,7 @@ _RESULTS = ("rank", "games", "wins", "losses", "draws", "spread", "average_for")
 
 
 def write_player_pages(
-    pages: Pages, leaderboards: Leaderboards, events: pl.DataFrame, rounds: pl.DataFrame
+    pages: Pages, leaderboards: GameLeaderboards, events: pl.DataFrame, rounds: pl.DataFrame
 ) -> None:
     measured = turns_measured(leaderboards.turn_counts, PER_PLAYER)
     tops: dict[str, dict[Any, Any]] = {
@@ -45,7 +46,7 @@ def write_player_pages(
         pages.draft.put(pages.links.players[player], _MARK.join(pieces))
 
 
-def _career_rows(leaderboards: Leaderboards, events: pl.DataFrame, rounds: pl.DataFrame) -> Frames:
+def _career_rows(leaderboards: GameLeaderboards, events: pl.DataFrame, rounds: pl.DataFrame) -> Frames:
     results = leaderboards.per_event["standings"].select(*PER_EVENT, "player", *_RESULTS)
     dates = events.select(*PER_EVENT, "first_day", "last_day", when=game_lists.WHEN)
     return {
@@ -77,7 +78,7 @@ def _pieces(links: Links, rows: Frames) -> dict[str, dict[Any, Any]]:
     """By name, and then by variant and player."""
     drawn = {name: captions.drawable(rows[name], rows["rounds"]) for name in ("bingos", "misses")}
     rows = rows | drawn | {"games": game_lists.career_lists(rows["rounds"])}
-    charted = charts.latest_events(rows["events"], PER_PLAYER, TABLES["events"])
+    charted = charts.latest_events(rows["events"], PER_PLAYER, LISTS["events"])
     bingo = captions.caption(links, rows["bingos"].columns, "best_bingo", named=False)
     return {
         "measure": measures(rows["measure"], PER_PLAYER),
@@ -90,7 +91,7 @@ def _pieces(links: Links, rows: Frames) -> dict[str, dict[Any, Any]]:
         "misses": _misses(links, rows["misses"]),
         **{
             name: links.tables(rows[name], PER_PLAYER, name, shown, hidden=["source"])
-            for name, shown in TABLES.items()
+            for name, shown in LISTS.items()
         },
     }
 

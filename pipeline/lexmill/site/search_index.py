@@ -7,14 +7,15 @@ from polars import col
 
 from lexmill.site.addresses import PUZZLE_PAGE, in_address, page_of, view
 from lexmill.site.markup import Links
-from lexmill.site.packing import as_script, packed_columns
+from lexmill.site.shards import as_script, packed_columns
 from lexmill.store.snapshots import Snapshot
+from lexmill.tables.games import SCORES
 
 
 def search_index(snapshot: Snapshot, links: Links, puzzles: pl.DataFrame, solvers: pl.DataFrame) -> bytes:
     """`also` has other words that lead to the same: a player's other spellings, a puzzle's path."""
     spellings = (
-        snapshot.scan("scores")
+        snapshot.scan(SCORES)
         .select("player", "name", "nickname")
         .unique()
         .unpivot(index="player")

@@ -9,24 +9,25 @@ import polars as pl
 from polars import col
 
 from lexmill import __version__
-from lexmill.leaderboards.gleaning import KeepingGleaner
+from lexmill.kinds.registry import HOOKS, PLUG_INS
+from lexmill.leaderboards.segment_cache import CachingTurnReader
 from lexmill.settings.files import ReportOptions
 from lexmill.site.contents import GamePages, write_game_pages, write_other_pages
 from lexmill.site.draft import Draft, Memo
 from lexmill.site.news import telling_run
 from lexmill.site.pages import Site
-from lexmill.site.stages import FAULTY, staged_results, stages_of_dates
-from lexmill.site.swap import replace_site
+from lexmill.site.publish import replace_site
+from lexmill.site.stages import staged_results, stages_of_dates
 from lexmill.site.withholding import PublicSnapshot
 from lexmill.store.frames import POLARS_ERRORS, parquet_bytes
-from lexmill.store.frozen_puzzles import freeze
 from lexmill.store.names import PREVIEW, PRIVATE, REPORT, WORK
 from lexmill.store.runs import read_runs
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.disk import write_whole
 from lexmill.support.hashes import digest_of, short_hash
+from lexmill.tables.stages import FAULTY
 
-GLEANINGS, _SHOWN = "report-gleanings", "report-shown.parquet"  # in the work folder
+SEGMENT_CACHE, _SHOWN = "report-segments", "report-shown.parquet"  # in the work folder
 
 
 class Written(NamedTuple):
@@ -51,16 +52,17 @@ def write_sites(
     day = day or today
     public = PublicSnapshot(snapshot.folder, snapshot.manifest, day, options.notes)
     writer, name = _Writer(out, snapshot, options), PREVIEW if day > today else REPORT
-    refusal = _why_not_replaced(out, public.results) if name == REPORT else None
+    refusal = _why_not_replaced(out, public.stages.files) if name == REPORT else None
     if name == PREVIEW:
         writer.write_public(name, public, f"A preview of the public site on {day}. Do not publish it yet.")
     elif not refusal:
-        shown = public.results.filter("is_shown")
-        freeze(out, snapshot.segments(), shown.filter(col("puzzles") > 0)["source"])
+        shown = public.stages.files.filter("is_shown")
+        for hooks in HOOKS:
+            hooks.when_shown(snapshot, shown.filter(col("puzzles") > 0)["source"].to_list())
         if writer.write_public(name, public, ""):
             write_whole(out / WORK / _SHOWN, parquet_bytes(shown.select("source")))
-    writer.write_private(staged_results(snapshot, today) if name == PREVIEW else public.results, refusal)
-    return Written(out / name / "index.html", out / PRIVATE / "index.html", public.results, refusal)
+    writer.write_private(staged_results(snapshot, today) if name == PREVIEW else public.stages.files, refusal)
+    return Written(out / name / "index.html", out / PRIVATE / "index.html", public.stages.files, refusal)
 
 
 class _Writer:
@@ -69,7 +71,7 @@ class _Writer:
     def __init__(self, out: Path, snapshot: Snapshot, options: ReportOptions) -> None:
         self._out, self._snapshot, self._options = out, snapshot, options
         self._run, self._code = telling_run(read_runs(out)), _code_digest()
-        self._gleaner: KeepingGleaner | None = None
+        self._turns: CachingTurnReader | None = None
         self._public: tuple[Path, Memo] | None = None
         self._same_games: GamePages | None = None
 
@@ -78,7 +80,7 @@ class _Writer:
 
         def fill(draft: Draft) -> None:
             site = Site(public, public.options(self._options), banner, public.open_sources)
-            games = write_game_pages(site, self._gleaner_of(public), draft)
+            games = write_game_pages(site, self._turns_of(public), draft)
             write_other_pages(site, games, self._run, draft)
             self._same_games = None if public.alters_games else games
 
@@ -95,13 +97,13 @@ class _Writer:
             if games := self._same_games:
                 draft.share(games.memo)
             else:
-                games = write_game_pages(site, self._gleaner_of(self._snapshot), draft)
+                games = write_game_pages(site, self._turns_of(self._snapshot), draft)
             write_other_pages(site, games, self._run, draft)
 
         state = results.select("opens", "closes", "stage").unique().sort(pl.all()).rows()
         replace_site(self._out / PRIVATE, self._key(refusal, state), self._recipe, fill, self._public)
-        if self._gleaner:
-            self._gleaner.tidy()
+        if self._turns:
+            self._turns.tidy()
 
     @property
     def _recipe(self) -> str:
@@ -110,10 +112,10 @@ class _Writer:
     def _key(self, *more: object) -> str:
         return short_hash(self._recipe, self._snapshot.name, self._snapshot.manifest, self._run, more)
 
-    def _gleaner_of(self, snapshot: Snapshot) -> KeepingGleaner:
-        self._gleaner = self._gleaner or KeepingGleaner(snapshot, self._out / WORK / GLEANINGS, self._code)
-        self._gleaner.snapshot = snapshot
-        return self._gleaner
+    def _turns_of(self, snapshot: Snapshot) -> CachingTurnReader:
+        self._turns = self._turns or CachingTurnReader(snapshot, self._out / WORK / SEGMENT_CACHE, self._code)
+        self._turns.snapshot = snapshot
+        return self._turns
 
 
 def _why_not_replaced(out: Path, results: pl.DataFrame) -> str | None:
@@ -135,8 +137,17 @@ def _why_not_replaced(out: Path, results: pl.DataFrame) -> str | None:
 
 
 def _code_digest() -> str:
-    """Polars counts too, since its hashes of rows may differ from one version to the next."""
+    """Hash the code that decides what a site holds. Polars counts, as its hashes of rows may change."""
     package = Path(__file__).parents[1]
-    files = (path for name in ("site", "leaderboards") for path in (package / name).rglob("*.*"))
+    patterns = (
+        "site/**/*.*",
+        "leaderboards/*",
+        "tables/*",
+        "kinds/*/kind.py",
+        "kinds/*/tables.py",
+        "kinds/*/leaderboards.py",
+    )
+    files = (path for pattern in patterns for path in package.glob(pattern))
     sources = (path for path in files if path.suffix in (".py", ".html", ".css", ".js"))
-    return short_hash(__version__, pl.__version__, digest_of(sources))
+    plug_ins = [(kind.name, kind.version) for kind in PLUG_INS]
+    return short_hash(__version__, pl.__version__, digest_of(sources), plug_ins)

@@ -1,4 +1,4 @@
-"""How far each file is published on a given day. docs/publishing.md has the same rules as a table."""
+"""What is public on a day: for the public site itself, for the private front page, and for the summary."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -6,40 +6,21 @@ from datetime import date
 import polars as pl
 from polars import col, when
 
-from lexmill.store.schemas import ITEM
+from lexmill.kinds.registry import TABLES
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import counted
+from lexmill.tables.core import FILES
+from lexmill.tables.stages import FAULTY, OPEN, REFUSED, RELEASED, UNSET, WAITING, stage_on
+from lexmill.tables.table import FOLDER, ITEM
 
-FAULTY, REFUSED, WAITING, OPEN, RELEASED, UNSET = "faulty", "refused", "waiting", "open", "released", "unset"
-HIDDEN = [FAULTY, REFUSED]  # games and answer sheets know only these stages; in any other they are public
-PUZZLE_TABLES = ("positions", "puzzles", "rack_words")
-
+_HIDDEN = [FAULTY, REFUSED]  # games and answer sheets know only these stages; in any other they are public
 _SCHEDULE = ("opens", "closes", "withheld_by")
-
-
-def staged_files(snapshot: Snapshot, day: date) -> pl.LazyFrame:
-    """Return the rows of `files`, each with its `stage` on that day."""
-    stage = (
-        when(col("withheld_by").is_not_null())
-        .then(pl.lit(FAULTY))
-        .when(publish=False)
-        .then(pl.lit(REFUSED))
-        .when(col("opens") > day)
-        .then(pl.lit(WAITING))
-        .when(col("closes") < day)
-        .then(pl.lit(RELEASED))
-        .when(col("opens").is_not_null() | col("closes").is_not_null())
-        .then(pl.lit(OPEN))
-        .when(publish=True)
-        .then(pl.lit(RELEASED))
-        .otherwise(pl.lit(UNSET))
-    )
-    return snapshot.scan("files").with_columns(stage=stage)
+_SORTS = ("games", "answers", "puzzles")
 
 
 def stages_of_dates(snapshot: Snapshot, day: date) -> list[tuple[object, ...]]:
     """Return a short value that is equal for two days if the same is public on both."""
-    dates = staged_files(snapshot, day).select("opens", "closes", "stage").unique()
+    dates = snapshot.scan(FILES).select("opens", "closes", stage=stage_on(day)).unique()
     return dates.sort(pl.all()).collect().rows()
 
 
@@ -48,24 +29,24 @@ def staged_results(snapshot: Snapshot, day: date) -> pl.DataFrame:
 
     It `is_shown` if the public site has them, though it may lack the answers to its puzzles.
     """
-    counts = [
-        snapshot.scan("games").group_by("source").len("games"),
-        snapshot.scan("answers").group_by("source").len("answers"),
-        *(
-            snapshot.scan(table).select(ITEM).unique().group_by("source").len("puzzles")
-            for table in PUZZLE_TABLES
-        ),
-    ]
-    files = staged_files(snapshot, day).select("source", "stage", *_SCHEDULE)
+    counts = [_count_items(snapshot, sort) for sort in _SORTS]
+    files = snapshot.scan(FILES).select("source", *_SCHEDULE, stage=stage_on(day))
     is_shown = when(col("puzzles") > 0).then(col("stage").is_in([OPEN, RELEASED]))
     return (
         pl.concat(counts, how="diagonal")
-        .with_columns(col("games", "answers", "puzzles").fill_null(0))
+        .with_columns(col(_SORTS).fill_null(0))
         .join(files, "source", "left")
         .with_columns(col("stage").fill_null(FAULTY))  # a file's row is missing only in a damaged folder
-        .with_columns(is_shown=is_shown.otherwise(~col("stage").is_in(HIDDEN)))
+        .with_columns(is_shown=is_shown.otherwise(~col("stage").is_in(_HIDDEN)))
         .collect()
     )
+
+
+def _count_items(snapshot: Snapshot, sort: str) -> pl.LazyFrame:
+    tables = [table for table in TABLES if table.items_are == sort]
+    items = pl.concat(snapshot.scan(table).select(ITEM) for table in tables)
+    is_distinct = len(tables) == 1 and tables[0].has_row_per_item
+    return (items if is_distinct else items.unique()).group_by("source").len(sort)
 
 
 def withheld_lines(results: pl.DataFrame) -> Iterator[str]:
@@ -84,3 +65,43 @@ def withheld_lines(results: pl.DataFrame) -> Iterator[str]:
             OPEN: f"the answers to {what} still open; {closes}",
             UNSET: f"{what}, until publish = true, or opens and closes, is set in a lexmill.toml",
         }[row["stage"]]
+
+
+def publication_rows(results: pl.DataFrame) -> pl.DataFrame:
+    """Return a row for the files of a folder that are published alike. Games that are public have none."""
+    listed = results.filter((col("puzzles") > 0) | ~col("is_shown"))
+    alike = listed.group_by("stage", "opens", "closes", "withheld_by", folder=FOLDER).agg(
+        col("puzzles", "games", "answers").sum().replace(0, None), col("source").min(), files=pl.len()
+    )
+    several = pl.format("{} and {} more there", "source", col("files") - 1)
+    return (
+        alike.sort("source")
+        .select(
+            "puzzles",
+            "games",
+            "answers",
+            source=when(files=1).then("source").otherwise(several),
+            is_public=col("stage").replace_strict(
+                {RELEASED: "Yes, with the answers", OPEN: "Yes, without the answers"}, default="No"
+            ),
+            outlook=_outlook(),
+        )
+        .select("source", pl.exclude("source"))
+    )
+
+
+def _outlook() -> pl.Expr:
+    opens, answered = (
+        day.dt.strftime("%-d %B %Y") for day in (col("opens"), col("closes").dt.offset_by("1d"))
+    )
+    answers = pl.format("The answers follow on {}.", answered).fill_null(
+        "The answers wait until closes is set."
+    )
+    outlooks = {
+        FAULTY: pl.format("Mend {} first.", "withheld_by"),
+        REFUSED: pl.lit("Never, while publish = false holds."),
+        WAITING: pl.format("Public from {}. {}", opens, answers),
+        OPEN: answers,
+        UNSET: pl.lit("Set publish = true, or opens and closes, to release it."),
+    }
+    return pl.coalesce(when(stage=stage).then(text) for stage, text in outlooks.items())

@@ -13,22 +13,23 @@ import msgspec
 import polars as pl
 
 from lexmill import __version__
+from lexmill.kinds.wordsearch.solved import LIST, list_attachment
 from lexmill.settings.files import FOLDER_SETTINGS
-from lexmill.settings.folders import Folders
 from lexmill.settings.publication import reversed_dates, withhold_misspelt
+from lexmill.settings.tree import SettingsTree
 from lexmill.sources.archives import is_archive
 from lexmill.sources.last_inputs import keep_top_settings
 from lexmill.sources.listings import LISTING_VERSION, Listing, list_archive
 from lexmill.sources.pairing import find_pairs
 from lexmill.sources.scan import Scanned, scan
 from lexmill.sources.verdicts import SETTINGS, UNREADABLE, Status, Verdict, refusal, unreadable
-from lexmill.store.schemas import FOLDER
 from lexmill.support import limits
 from lexmill.support.disk import write_whole
 from lexmill.support.errors import InputError, LexmillError, Problem, too_large
 from lexmill.support.hashes import short_hash
 from lexmill.support.text import ARCHIVE_ENDING, decode, folder_of, plain_name, source_name
 from lexmill.support.validation import TextFile
+from lexmill.tables.table import FOLDER
 
 STAMP = ("size", "mtime", "ctime")
 _SETTLE_NS = 2_000_000_000  # a file changed this lately may change again within the same tick of its clock
@@ -51,7 +52,7 @@ class Inventory:
     verdicts: dict[str, Verdict]  # all the others
 
 
-def take_inventory(inputs: Path, folders: Folders, work: Path, published: pl.DataFrame) -> Inventory:
+def take_inventory(inputs: Path, tree: SettingsTree, work: Path, published: pl.DataFrame) -> Inventory:
     """`published` is the `files` table as it stands."""
     settled_before = time.time_ns() - _SETTLE_NS
     found = scan(inputs)
@@ -59,28 +60,28 @@ def take_inventory(inputs: Path, folders: Folders, work: Path, published: pl.Dat
     special = [found.files[row] for row in files["source"].str.contains(_SETTINGS_OR_ARCHIVE).arg_true()]
     settings = {file[0]: file for file in special if not is_archive(file[0])}
     for source in sorted(settings, key=_outermost_first):
-        verdicts[source] = _open_settings(folders, settings[source], published)
+        verdicts[source] = _open_settings(tree, settings[source], published)
     if any("/" not in source for source in settings):
         keep_top_settings(inputs, work)
     verdicts |= {
         source: Verdict(SETTINGS, reason="the settings name it as a word list, leaves, rules or the like")
-        for source in _sources_of(folders.reader.files_used, inputs, files) - verdicts.keys()
+        for source in _sources_of(tree.reader.files_used, inputs, files) - verdicts.keys()
     }
     packed = [file for file in special if file[0] not in verdicts]
-    files = pl.concat([files, *_open_archives(packed, verdicts, folders, work / "listings", settled_before)])
+    files = pl.concat([files, *_open_archives(packed, verdicts, tree, work / "listings", settled_before)])
     for source in files.filter(pl.col("size") > limits.FILE_BYTES)["source"]:
         verdicts.setdefault(source, refusal(source, too_large().problem))
-    _check_schedules(folders, verdicts, files["source"])
+    _check_schedules(tree, verdicts, files["source"])
     verdicts = _without_settings(files["source"], verdicts) | verdicts
     files = files.filter(~pl.col("source").is_in(list(verdicts)))
     files = files.with_columns(settled=pl.col("ctime") < settled_before)
-    lists = _give_lists(files, folders, work / "pairs")
+    lists = _give_lists(files, tree, work / "pairs")
     return Inventory(files.filter(~pl.col("source").is_in(list(lists))), verdicts | lists)
 
 
-def _check_schedules(folders: Folders, verdicts: dict[str, Verdict], sources: pl.Series) -> None:
+def _check_schedules(tree: SettingsTree, verdicts: dict[str, Verdict], sources: pl.Series) -> None:
     """Once all settings are read, note which paths have settings that are wrong, or may be missing."""
-    for scope, problem in reversed_dates(folders.scopes):
+    for scope, problem in reversed_dates(tree.scopes):
         if not scope.source:
             raise LexmillError(f"in the job's settings, {problem.message}")
         problems = (*verdicts[scope.source].problems, problem)
@@ -89,19 +90,20 @@ def _check_schedules(folders: Folders, verdicts: dict[str, Verdict], sources: pl
         )
     for source, verdict in verdicts.items():
         if verdict.status != "ok" and re.search(FOLDER_SETTINGS, source):
-            folders.scopes.faults[f"{plain_name(folder_of(source))}/"] = source
+            tree.scopes.faults[f"{plain_name(folder_of(source))}/"] = source
         elif verdict.problems:  # a folder or an archive that was not read to its end may hold settings
-            folders.scopes.faults.setdefault(f"{plain_name(source)}/", source)
-    withhold_misspelt(folders.scopes, sources)
+            tree.scopes.faults.setdefault(f"{plain_name(source)}/", source)
+    withhold_misspelt(tree.scopes, sources)
 
 
-def _give_lists(files: pl.DataFrame, folders: Folders, saved: Path) -> dict[str, Verdict]:
+def _give_lists(files: pl.DataFrame, tree: SettingsTree, saved: Path) -> dict[str, Verdict]:
     """Each grid gets the list that lies beside it, which is then no input of its own."""
-    return {
-        listed: Verdict(reason=f"it is the list of the word search {grid}")
-        for grid, listed, text in find_pairs(files, saved)
-        if folders.give_list(grid, TextFile(Path(listed), text))
-    }
+    lists = {}
+    for grid, listed, text in find_pairs(files, saved):
+        if attachment := list_attachment(tree.for_file(grid), TextFile(Path(listed), text)):
+            tree.attach(grid, LIST, attachment)
+            lists[listed] = Verdict(reason=f"it is the list of the word search {grid}")
+    return lists
 
 
 def _frame(files: list[Scanned]) -> pl.DataFrame:
@@ -128,15 +130,15 @@ def _outermost_first(source: str) -> tuple[int, str]:
     return source.count("/"), source
 
 
-def _open_settings(folders: Folders, file: Scanned, published: pl.DataFrame) -> Verdict:
+def _open_settings(tree: SettingsTree, file: Scanned, published: pl.DataFrame) -> Verdict:
     source, _, path, size, *_ = file
-    failures = len(folders.reader.out_of_reach)
+    failures = len(tree.reader.out_of_reach)
     try:
         data = Path(path).read_bytes() if size <= limits.SETTINGS_BYTES else None
     except OSError as error:
         return msgspec.structs.replace(unreadable(source, error), kind=SETTINGS)
-    verdict = _read_settings(folders, source, data, Path(path).parent)
-    if len(folders.reader.out_of_reach) == failures:
+    verdict = _read_settings(tree, source, data, Path(path).parent)
+    if len(tree.reader.out_of_reach) == failures:
         return verdict
     # If the same text was sound before, the mistake is not in it: a disk is away.
     waiting = msgspec.structs.replace(verdict, problems=(*verdict.problems, _NAMES_WHAT_IS_AWAY))
@@ -155,12 +157,12 @@ def _without_settings(sources: pl.Series, verdicts: dict[str, Verdict]) -> dict[
     return found
 
 
-def _read_settings(folders: Folders, source: str, data: bytes | None, path: Path | None) -> Verdict:
+def _read_settings(tree: SettingsTree, source: str, data: bytes | None, path: Path | None) -> Verdict:
     """Wrong keys are reported and left out; the others still hold. `data` is None if it is too large."""
     if data is None:
         return Verdict(SETTINGS, "rejected", (too_large(limits.SETTINGS_BYTES).problem, _OF_NO_USE))
     try:
-        problems = folders.add(source, decode(data), path)
+        problems = tree.add(source, decode(data), path)
     except InputError as error:
         problems = [error.problem, _OF_NO_USE]
     status: Status = "rejected" if problems else "ok"
@@ -177,7 +179,11 @@ def _sources_of(paths: Iterable[Path], inputs: Path, files: pl.DataFrame) -> set
 
 
 def _open_archives(
-    packed: list[Scanned], verdicts: dict[str, Verdict], folders: Folders, listings: Path, settled_before: int
+    packed: list[Scanned],
+    verdicts: dict[str, Verdict],
+    tree: SettingsTree,
+    listings: Path,
+    settled_before: int,
 ) -> list[pl.DataFrame]:
     frames, kept = [], set()
     listings.mkdir(exist_ok=True)
@@ -188,7 +194,7 @@ def _open_archives(
         listing = _listing(file, saved, worth_saving=stamp[-1] < settled_before)
         verdicts |= listing.verdicts
         for name in sorted(listing.settings, key=_outermost_first):
-            verdicts[name] = _read_settings(folders, name, listing.settings[name], None)
+            verdicts[name] = _read_settings(tree, name, listing.settings[name], None)
         if listing.files:
             columns = pl.DataFrame(listing.files, ["source", "size", "sha256"], orient="row").with_columns(
                 folder=FOLDER,

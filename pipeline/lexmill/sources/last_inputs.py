@@ -16,6 +16,7 @@ from lexmill.support.disk import write_whole
 from lexmill.support.errors import LexmillError
 from lexmill.support.text import source_name
 from lexmill.support.validation import TextFile
+from lexmill.tables.core import FILES
 
 _COPY = "top-settings.toml"  # in the work folder
 
@@ -32,7 +33,7 @@ def was_read(path: Path, snapshot: Snapshot) -> bool:
         return False
     name = source_name(os.fsencode(path.resolve().name))
     may_be_it = col("source").str.ends_with(name) | (col("size") == path.stat().st_size)
-    used = snapshot.scan("files").filter(may_be_it, (col("kind") != OTHER) | (col("status") != "skipped"))
+    used = snapshot.scan(FILES).filter(may_be_it, (col("kind") != OTHER) | (col("status") != "skipped"))
     for source in used.select("source").collect().to_series():
         with suppress(OSError):
             if path.samefile(inputs if inputs.is_file() else inputs / source):
@@ -53,7 +54,7 @@ def top_settings(snapshot: Snapshot) -> TextFile | None:
     if inputs and (found := _top_settings_in(inputs)):
         return found
     is_top = col("source").str.contains(FOLDER_SETTINGS) & ~col("source").str.contains("/")
-    listed = snapshot.scan("files").filter(is_top, col("size") > 0).collect()["source"]
+    listed = snapshot.scan(FILES).filter(is_top, col("size") > 0).collect()["source"]
     if listed.is_empty():
         return None
     path = (inputs or Path()) / listed[0]

@@ -12,16 +12,16 @@ from polars import col
 
 from lexmill import __version__
 from lexmill.kinds.registry import KINDS, document_of, kind_of
+from lexmill.kinds.wordsearch.kind import PUZZLE, REQUEST
 from lexmill.kinds.wordsearch.pairs import paired, shared_name
-from lexmill.kinds.wordsearch.puzzle_rows import PUZZLE, REQUEST
 from lexmill.sources.listings import fetch_members
-from lexmill.store.schemas import FOLDER
 from lexmill.support import limits
 from lexmill.support.disk import read_at_most, write_whole
 from lexmill.support.errors import InputError
 from lexmill.support.hashes import short_hash
 from lexmill.support.text import Document, storable
 from lexmill.support.validation import TextFile
+from lexmill.tables.table import FOLDER
 
 _OTHER_KINDS = "(?i)({})$".format("|".join(rf"\{end}" for kind in KINDS.values() for end in kind.suffixes))
 

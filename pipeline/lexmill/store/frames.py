@@ -4,13 +4,13 @@ import io
 
 import polars as pl
 
-from lexmill.store.schemas import ITEM
+from lexmill.tables.table import ITEM
 
 POLARS_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException)  # a damaged file may give either
 
 
-def parquet_bytes(rows: pl.DataFrame) -> bytes:
-    rows.write_parquet(buffer := io.BytesIO(), compression_level=1)
+def parquet_bytes(rows: pl.DataFrame, metadata: dict[str, str] | None = None) -> bytes:
+    rows.write_parquet(buffer := io.BytesIO(), compression_level=1, metadata=metadata)
     return buffer.getvalue()
 
 

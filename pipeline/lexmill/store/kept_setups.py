@@ -11,12 +11,14 @@ from lexmill.lexicon.wordlist import WordList, WordListFormat
 from lexmill.scrabble.leaves.leave_files import LeaveFile, shipped_leaves
 from lexmill.scrabble.rules import Rules
 from lexmill.scrabble.setup import Setup
-from lexmill.settings.folders import Folders
+from lexmill.settings.tree import SettingsTree
 from lexmill.store.names import INDICES
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.disk import write_whole
 from lexmill.support.errors import LexmillError
 from lexmill.support.hashes import sha256_of
+from lexmill.tables.core import FILES
+from lexmill.tables.games import GAMES
 
 
 class _Kept(msgspec.Struct, frozen=True):
@@ -28,16 +30,16 @@ class _Kept(msgspec.Struct, frozen=True):
     leaves: tuple[str, str] | None  # the name and the hash
 
 
-def keep_setups(out: Path, snapshot: Snapshot, folders: Folders) -> None:
+def keep_setups(out: Path, snapshot: Snapshot, tree: SettingsTree) -> None:
     """Add or mend those that the games have, and remove the others."""
-    games = snapshot.scan("games").select("source", "layout", "setup_key").drop_nulls()
+    games = snapshot.scan(GAMES).select("source", "layout", "setup_key").drop_nulls()
     keys = set(games.select("setup_key").unique().collect().to_series())
     for path in out.glob(f"{INDICES}/*/setup-*"):
         if path.stem.removeprefix("setup-") not in keys:
             path.unlink()
     for key in (key for key in keys if not _read(out, key)):
-        samples = games.filter(setup_key=key).join(snapshot.scan("files").select("source", "needs"), "source")
-        found = (folders.setups(*each) for each in samples.collect()["source", "needs", "layout"].iter_rows())
+        samples = games.filter(setup_key=key).join(snapshot.scan(FILES).select("source", "needs"), "source")
+        found = (tree.setups(*each) for each in samples.collect()["source", "needs", "layout"].iter_rows())
         if setup := next((setups[key] for setups in found if key in setups), None):
             _write(out, setup)
 

@@ -1,15 +1,14 @@
-"""Writing an output folder. One rename commits a snapshot; all that follows can be done again."""
+"""Writing an output folder. One rename commits a snapshot, and all that follows can be done again."""
 
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
 
-from lexmill.store.latest import renew_latest
 from lexmill.store.migrations import FORMAT_VERSION, columns_digest
 from lexmill.store.names import (
     CURRENT,
@@ -23,8 +22,7 @@ from lexmill.store.names import (
     SNAPSHOTS,
     WORK,
 )
-from lexmill.store.schemas import TABLES
-from lexmill.store.segments import SEGMENT_NAMES, Segment, write_segment
+from lexmill.store.segments import SEGMENT_NAMES, Segment, is_whole, segments_of, write_segment
 from lexmill.store.set_aside import set_aside, strays
 from lexmill.store.snapshots import (
     MANIFEST,
@@ -35,8 +33,10 @@ from lexmill.store.snapshots import (
     newest_snapshot,
     snapshot_folders,
 )
+from lexmill.support import disk
 from lexmill.support.disk import TEMPORARY, link_or_copy, rename, sync_folder, temporary_name, write_whole
 from lexmill.support.errors import LexmillError
+from lexmill.tables.table import Table
 
 _OUR_NAMES = (LATEST, CURRENT, INDICES, GENERATED, KEPT, SNAPSHOTS, *SITES, RUNS)
 
@@ -58,24 +58,27 @@ def claim(out: Path) -> None:
 
 
 def commit(
-    out: Path, segments: Iterable[Segment], settings_digest: str, timezone: str | None = None
+    out: Path,
+    tables: Collection[Table],
+    segments: Iterable[Segment],
+    settings_digest: str,
+    timezone: str | None = None,
 ) -> Snapshot:
+    """Make a snapshot of the segments. A table that has none gets an empty file."""
     segments = [segment for segment in segments if segment.rows]
-    staged = temporary_name(out / WORK)
-    for table, schema in TABLES.items():
-        (staged / table).mkdir(parents=True)
-        if not any(segment.table == table for segment in segments):
-            segments.append(write_segment(staged / table, table, schema.to_frame()))
-    for segment in segments:
-        if segment.rows:
-            link_or_copy(segment.path, staged / segment.table / segment.path.name)
-    listed = {table: {s.path.name: s.rows for s in segments if s.table == table} for table in TABLES}
-    manifest = Manifest(
-        FORMAT_VERSION, datetime.now(UTC), listed, settings_digest, columns_digest(), timezone
-    )
-    write_whole(staged / MANIFEST, msgspec.json.encode(manifest))
-    for folder in (*(staged / table for table in TABLES), staged):
+    staged, listed = temporary_name(out / WORK), {}
+    for table in tables:
+        (folder := staged / table.name).mkdir(parents=True)
+        own = segments_of(segments, table)
+        for segment in own:
+            link_or_copy(segment.path, folder / segment.path.name)
+        own = own or [write_segment(folder, table, table.schema.to_frame())]
+        listed[table.name] = {segment.path.name: segment.rows for segment in own}
         sync_folder(folder)
+    columns = columns_digest(tables)
+    manifest = Manifest(FORMAT_VERSION, datetime.now(UTC), listed, settings_digest, columns, timezone)
+    write_whole(staged / MANIFEST, msgspec.json.encode(manifest))
+    sync_folder(staged)
     number = max((int(folder.name) for folder in snapshot_folders(out)), default=0) + 1
     folder = out / SNAPSHOTS / f"{number:06}"
     folder.parent.mkdir(exist_ok=True)
@@ -86,7 +89,7 @@ def commit(
 
 def point_at(out: Path, snapshot: Snapshot) -> None:
     """Make `latest`, CURRENT.txt and the marker agree with a snapshot, however they were left or copied."""
-    renew_latest(out, snapshot)
+    _renew_latest(out, snapshot)
     marker = msgspec.json.encode(Marker(snapshot.manifest.format))
     for name, content in ((CURRENT, f"{snapshot.name}\n".encode()), (MARKER, marker)):
         if not (out / name).exists() or (out / name).read_bytes() != content:
@@ -108,11 +111,11 @@ def prune(out: Path, keep: int) -> None:
     for folder in snapshot_folders(out)[:-keep]:
         with suppress(PermissionError):
             if (folder / MANIFEST).exists():
-                for table in TABLES:
-                    for segment in (folder / table).glob(SEGMENT_NAMES):
+                for table in [path for path in folder.glob("*/") if not path.is_symlink()]:
+                    for segment in table.glob(SEGMENT_NAMES):
                         segment.unlink()
                     with suppress(OSError):
-                        (folder / table).rmdir()
+                        table.rmdir()
                 (folder / MANIFEST).unlink()
         with suppress(OSError):
             folder.rmdir()
@@ -125,3 +128,42 @@ def clear_temporaries(folder: Path) -> None:
                 shutil.rmtree(path)
             else:
                 path.unlink()
+
+
+def _renew_latest(out: Path, snapshot: Snapshot) -> None:
+    """Make `OUT/latest` a link to the snapshot, or a copy of it where links are refused."""
+    latest, target = out / LATEST, os.path.join(SNAPSHOTS, snapshot.name)
+    if latest.is_symlink() and os.readlink(latest) == target:
+        return
+    if latest.exists() and not latest.is_symlink():
+        _spare_what_is_not_ours(out, latest)
+    staged = temporary_name(out / WORK)
+    try:
+        os.symlink(target, staged, target_is_directory=True)
+    except OSError:
+        if _is_copy_of(snapshot, latest):  # Windows cannot move it while a reader has a file open
+            return
+        shutil.copytree(snapshot.folder, staged, copy_function=link_or_copy)
+    is_one_step = latest.is_symlink() and staged.is_symlink() and not disk.ON_WINDOWS
+    if os.path.lexists(latest) and not is_one_step:  # Windows counts a link to a folder as a folder
+        rename(latest, temporary_name(out / WORK))
+    rename(staged, latest)
+
+
+def _spare_what_is_not_ours(out: Path, latest: Path) -> None:
+    if not (latest / MANIFEST).is_file():
+        set_aside(out, [latest], "it is no snapshot")
+        return
+    ours = {latest / MANIFEST, *latest.glob(f"*/{SEGMENT_NAMES}")}
+    files = (path for path in latest.rglob("*") if path.is_symlink() or not path.is_dir())
+    set_aside(out, set(files) - ours, f"{LATEST} is replaced by each run")
+
+
+def _is_copy_of(snapshot: Snapshot, latest: Path) -> bool:
+    copy = Snapshot(latest, snapshot.manifest).files()
+    return (
+        not latest.is_symlink()
+        and set(latest.glob("*/*")) == set(copy)
+        and (latest / MANIFEST).read_bytes() == (snapshot.folder / MANIFEST).read_bytes()
+        and all(map(is_whole, copy))
+    )

@@ -15,6 +15,7 @@ import polars as pl
 from lexmill.store.frames import parquet_bytes
 from lexmill.support.disk import write_whole
 from lexmill.support.hashes import sha256_of
+from lexmill.tables.table import Rows, Table
 
 MOST_ROWS = 400_000  # so that rewriting one takes little memory
 MERGE_COUNT = 16  # so many segments of similar size become one...
@@ -25,7 +26,7 @@ SEGMENT_NAMES = "[0-9a-f]" * _NAME_LENGTH + ".parquet"  # as a glob
 
 
 class Segment(NamedTuple):
-    table: str
+    table: Table
     path: Path
     rows: int
 
@@ -33,23 +34,28 @@ class Segment(NamedTuple):
         return pl.read_parquet(self.path, columns=columns, glob=False, hive_partitioning=False)
 
     def is_whole(self) -> bool:
-        try:
-            return sha256_of(self.path)[:_NAME_LENGTH] == self.path.stem
-        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
-            return False
+        return is_whole(self.path)
 
 
-def write_segment(folder: Path, table: str, rows: pl.DataFrame) -> Segment:
-    data = parquet_bytes(rows)
+def is_whole(path: Path) -> bool:
+    """Tell whether a segment's file is there, with the content that its name stands for."""
+    try:
+        return sha256_of(path)[:_NAME_LENGTH] == path.stem
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+        return False
+
+
+def write_segment(folder: Path, table: Table, rows: pl.DataFrame) -> Segment:
+    data = parquet_bytes(rows, table.parquet_metadata)
     path = folder / f"{hashlib.sha256(data).hexdigest()[:_NAME_LENGTH]}.parquet"
     write_whole(path, data)
     return Segment(table, path, rows.height)
 
 
-def write_segments(folder: Path, tables: Iterable[tuple[str, pl.DataFrame]]) -> Iterator[Segment]:
+def write_segments(folder: Path, tables: Iterable[Rows]) -> Iterator[Segment]:
     """Gather a stream of rows into as few segments as their size allows."""
-    waiting: dict[str, list[pl.DataFrame]] = defaultdict(list)
-    counts: dict[str, int] = defaultdict(int)
+    waiting: dict[Table, list[pl.DataFrame]] = defaultdict(list)
+    counts: dict[Table, int] = defaultdict(int)
     for table, rows in tables:
         for part in rows.iter_slices(MOST_ROWS) if rows.height else ():
             if counts[table] + part.height > MOST_ROWS:
@@ -59,6 +65,14 @@ def write_segments(folder: Path, tables: Iterable[tuple[str, pl.DataFrame]]) -> 
             counts[table] += part.height
     for table, parts in waiting.items():
         yield write_segment(folder, table, pl.concat(parts, rechunk=True))
+
+
+def segments_of(segments: Iterable[Segment], *tables: Table) -> list[Segment]:
+    return [segment for segment in segments if segment.table in tables]
+
+
+def segments_except(segments: Iterable[Segment], *tables: Table) -> list[Segment]:
+    return [segment for segment in segments if segment.table not in tables]
 
 
 def edit_segments(
@@ -91,12 +105,12 @@ def merge_segments(folder: Path, segments: Iterable[Segment]) -> list[Segment]:
     segments = list(segments)
     while crowded := list(_crowded(segments)):
         merged = write_segments(folder, ((segment.table, segment.read()) for segment in crowded))
-        segments = [*sorted(set(segments) - set(crowded)), *merged]
+        segments = [*sorted(set(segments) - set(crowded), key=lambda segment: segment.path), *merged]
     return segments
 
 
 def _crowded(segments: list[Segment]) -> Iterator[Segment]:
-    tiers: dict[tuple[str, int], list[Segment]] = defaultdict(list)
+    tiers: dict[tuple[Table, int], list[Segment]] = defaultdict(list)
     for segment in segments:
         if segment.rows <= MOST_ROWS // 2:
             tiers[segment.table, segment.rows.bit_length() // 4].append(segment)

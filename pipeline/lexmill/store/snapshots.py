@@ -1,5 +1,7 @@
 """Reading an output folder. A snapshot never changes, so holding one pins every table at once."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -9,8 +11,9 @@ import polars as pl
 
 from lexmill.store.migrations import FORMAT_VERSION, columns_digest, scan_as_current
 from lexmill.store.names import MARKER, SNAPSHOTS
-from lexmill.store.segments import Segment
+from lexmill.store.segments import Segment, is_whole
 from lexmill.support.errors import LexmillError
+from lexmill.tables.table import Table
 
 MANIFEST = "manifest.json"
 
@@ -41,45 +44,52 @@ class Snapshot:
     def out(self) -> Path:
         return self.folder.parent.parent
 
-    @property
-    def is_current(self) -> bool:
-        """Whether its files have today's columns. `scan` gives those in any case."""
-        return (self.manifest.format, self.manifest.columns) == (FORMAT_VERSION, columns_digest())
+    def is_current(self, tables: Iterable[Table]) -> bool:
+        """Tell whether its files have today's tables and columns. `scan` gives those in any case."""
+        return (self.manifest.format, self.manifest.columns) == (FORMAT_VERSION, columns_digest(tables))
 
-    def paths(self, table: str) -> list[Path]:
-        return [self.folder / table / name for name in self.manifest.segments.get(table, {})]
+    def paths(self, table: Table) -> list[Path]:
+        return [self.folder / table.name / name for name in self.manifest.segments.get(table.name, {})]
 
-    def segments(self) -> list[Segment]:
+    def segments(self, tables: Iterable[Table]) -> list[Segment]:
         return [
-            Segment(table, self.folder / table / name, rows)
-            for table, segments in self.manifest.segments.items()
-            for name, rows in segments.items()
+            Segment(table, self.folder / table.name / name, rows)
+            for table in tables
+            for name, rows in self.manifest.segments.get(table.name, {}).items()
         ]
 
-    def row_count(self, table: str) -> int:
-        return sum(self.manifest.segments.get(table, {}).values())
+    def files(self) -> list[Path]:
+        """List the segments of every table that the manifest has, even of one that we do not know."""
+        return [
+            self.folder / table / name for table, names in self.manifest.segments.items() for name in names
+        ]
 
-    def scan(self, table: str) -> pl.LazyFrame:
+    def row_count(self, table: Table) -> int:
+        return sum(self.manifest.segments.get(table.name, {}).values())
+
+    def scan(self, table: Table) -> pl.LazyFrame:
         return self.visible(table, scan_as_current(self.paths(table), table, self.manifest.format))
 
-    def visible(self, table: str, rows: pl.LazyFrame) -> pl.LazyFrame:
-        """Treat rows that were read straight from a table's segments as `scan` would."""
+    def visible(self, table: Table, rows: pl.LazyFrame) -> pl.LazyFrame:
+        """Return what this snapshot shows of rows that were read straight from a table's segments."""
         return rows
 
-    def ranked_answers(self) -> pl.LazyFrame:
-        """Return the rows of `answers` that the ranking of solvers is made from."""
-        return self.scan("answers")
-
     def previous(self) -> "Snapshot | None":
-        """The snapshot before this one, if it is still kept."""
+        """Return the snapshot before this one, if it is still kept."""
         return newest_snapshot(self.out, before=self.name)
 
 
-def scan_segments(segments: list[Segment], table: str, written_as: int = FORMAT_VERSION) -> pl.LazyFrame:
-    """The rows of those that belong to the table, which may be none."""
-    return scan_as_current(
-        [segment.path for segment in segments if segment.table == table], table, written_as
-    )
+@contextmanager
+def naming_damage(snapshot: Snapshot | None) -> Iterator[None]:
+    """If reading fails because a table's file is damaged or gone, say which, and what mends it."""
+    try:
+        yield
+    except (OSError, pl.exceptions.ComputeError, pl.exceptions.PanicException):
+        for path in snapshot.files() if snapshot else ():
+            if not is_whole(path):
+                damaged = f"the table {path.parent.name} is damaged in {path.parent.parent}"
+                raise LexmillError(f"{damaged}; run lexmill run again") from None
+        raise
 
 
 def open_snapshot(out: Path) -> Snapshot:

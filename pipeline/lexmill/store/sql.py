@@ -2,39 +2,17 @@
 
 import difflib
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 import polars as pl
 import polars.selectors as cs
 
-from lexmill.lexicon.indices import Index, read_index
 from lexmill.store.frames import POLARS_ERRORS
-from lexmill.store.names import INDICES
-from lexmill.store.runs import read_runs
-from lexmill.store.schemas import TABLES
-from lexmill.store.snapshots import Snapshot, check_format, newest_snapshot, open_snapshot
+from lexmill.store.snapshots import Snapshot, naming_damage
 from lexmill.store.statement import calculates, check_statement, code_of, with_wide_sums
 from lexmill.support.errors import LexmillError, quoted
 
 Tables = Mapping[str, pl.LazyFrame]
-
-INDEX_TABLES = {
-    "signatures": pl.Schema(
-        {
-            "word": pl.String,
-            "signature": pl.String,
-            "length": pl.Int32,
-            "value": pl.Int32,
-            "spellings": pl.Int32,
-        }
-    ),
-    "prefixes": pl.Schema(
-        {"prefix": pl.String, "is_word": pl.Boolean, "next_letters": pl.Int64, "first_child": pl.Int64}
-    ),
-}
-"""What the index tables look like in a folder that has no index."""
 
 _NARROW = cs.integer() - cs.by_dtype(pl.Int64, pl.UInt64)
 _UNKNOWN_TABLE = re.compile(r"relation '(.*)' was not found|table '(.*)' does not exist")
@@ -44,18 +22,6 @@ _REWORDED = {
     "^.*duplicate output name ('.*?').*": r"two columns are called \1; rename one with AS",
     "^reading files is disabled.*": "a query reads only lexmill's tables; for other files, use DuckDB",
 }
-
-
-def open_tables(out: Path) -> tuple[Snapshot | None, dict[str, pl.LazyFrame]]:
-    """`lexmill index`, or a first run that failed, leaves a folder with some tables and no snapshot."""
-    check_format(out)
-    runs = read_runs(out)
-    indices = {folder: found for folder in sorted(out.glob(f"{INDICES}/*")) if (found := read_index(folder))}
-    tables = {"runs": runs.lazy()} | {table: _all_indices(table, indices) for table in INDEX_TABLES}
-    if not newest_snapshot(out) and (indices or runs.height):
-        return None, tables
-    snapshot = open_snapshot(out)
-    return snapshot, {table: snapshot.scan(table) for table in TABLES} | tables
 
 
 def run_query(
@@ -84,43 +50,6 @@ def run_query(
             return plan.collect()
     except POLARS_ERRORS as error:
         raise LexmillError(_explain(str(error), code, tables)) from None
-
-
-@contextmanager
-def naming_damage(snapshot: Snapshot | None) -> Iterator[None]:
-    """If reading fails because a table's file is damaged or gone, say which, and what mends it."""
-    try:
-        yield
-    except (OSError, pl.exceptions.ComputeError, pl.exceptions.PanicException):
-        for table in TABLES:
-            if snapshot and not _is_readable(snapshot.scan(table)):
-                raise LexmillError(
-                    f"the table {table} is damaged in {snapshot.folder}; run lexmill run again"
-                ) from None
-        raise
-
-
-def _is_readable(table: pl.LazyFrame) -> bool:
-    try:
-        table.select(pl.all().hash().sum()).collect()
-    except (OSError, *POLARS_ERRORS):
-        return False
-    return True
-
-
-def _all_indices(table: str, indices: Mapping[Path, Index]) -> pl.LazyFrame:
-    def named(rows: pl.LazyFrame, name: str | None, lexicon: str | None) -> pl.LazyFrame:
-        return rows.with_columns(index_name=pl.lit(name, pl.String), lexicon=pl.lit(lexicon, pl.String))
-
-    parts = [
-        named(
-            pl.scan_parquet(folder / f"{table}.parquet", glob=False, hive_partitioning=False),
-            one.name,
-            one.lexicon,
-        )
-        for folder, one in indices.items()
-    ]
-    return pl.concat(parts) if parts else named(INDEX_TABLES[table].to_frame(eager=False), None, None)
 
 
 def _explain(message: str, code: str, tables: Tables) -> str:

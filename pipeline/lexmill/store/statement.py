@@ -71,3 +71,9 @@ def _check_parameters(code: str, parameters: Mapping[str, str]) -> None:
         raise LexmillError(f"the query has no parameter {quoted(min(unused))}; {has}")
     if missing := sorted(needed - parameters.keys()):
         raise LexmillError("the query needs " + " ".join(f"--param {name}=VALUE" for name in missing))
+
+
+def described_table(sql: str) -> str:
+    """Return the name of the table that the statement asks to DESCRIBE, or "" for any other statement."""
+    found = re.fullmatch(r'\s*desc(?:ribe)?\s+(?:table\s+)?"?(\w+)"?[\s;]*', code_of(sql), re.I)
+    return found[1].lower() if found else ""

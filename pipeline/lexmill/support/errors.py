@@ -16,6 +16,7 @@ class Problem(NamedTuple):
     severity: Literal["warning", "error"]
     code: str
     message: str
+    item: int | None = None  # the game, position or puzzle that has it, counted from 0
 
     def located(self, name: str) -> str:
         return f"{name}: {self.message}" if self.line is None else f"{name}:{self.line}: {self.message}"

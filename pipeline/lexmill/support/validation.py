@@ -30,9 +30,6 @@ class TextFile:
     def __init__(self, path: Path, text: str | None = None) -> None:
         self.path, self.text = path, _text_of(path) if text is None else text
 
-    def __repr__(self) -> str:
-        return f"TextFile({self.text!r})"
-
 
 def _text_of(path: Path) -> str:
     if not os.path.isfile(local_path(path)):

@@ -4,6 +4,7 @@ import msgspec
 import pytest
 
 from lexmill.kinds.answers.changes import changed_verdicts
+from lexmill.kinds.answers.tables import ANSWERS
 from lexmill.store.snapshots import open_snapshot
 from tests.helpers import WORDS
 
@@ -58,8 +59,8 @@ def test_many_puzzles_take_few_lines(archive):
 
 
 def test_an_older_format_is_read_and_the_release_is_named(archive, before):
-    [path] = before.paths("answers")
-    rows = before.scan("answers").collect()
+    [path] = before.paths(ANSWERS)
+    rows = before.scan(ANSWERS).collect()
     old = rows[:, : rows.columns.index("mark_key") + 1].with_columns(
         verdict=rows["verdict"].replace("best", "invalid")
     )

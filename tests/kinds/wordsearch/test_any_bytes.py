@@ -89,7 +89,7 @@ def test_near_misses_give_a_record_or_a_located_error():
     ]
     random, fates = Random(1), Counter()
     for text in starts * 100:
-        for fragment in random.choices(FRAGMENTS, k=random.randint(1, 2)):
+        for fragment in random.for_file(FRAGMENTS, k=random.randint(1, 2)):
             at = random.randint(0, len(text))
             text = text[:at] + fragment + text[at:]
         fates[check_any_bytes(text.encode())] += 1

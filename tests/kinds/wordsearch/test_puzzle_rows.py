@@ -7,7 +7,8 @@ import pytest
 
 from lexmill.kinds.wordsearch import puzzle_rows
 from lexmill.lexicon.wordlist import open_wordlist
-from lexmill.settings.context import Choices, Context
+from lexmill.settings.context import Context
+from lexmill.settings.resolved import ResolvedSettings
 from lexmill.support.errors import InputError
 from lexmill.support.text import Document, decode
 from lexmill.wordsearch.options import GenerateOptions, SearchOptions
@@ -18,7 +19,7 @@ REQUEST = "Words: café, otter, heron, water vole\n"
 
 
 def run(kind, text, wordlist=None, **choices):
-    context = Context(Choices(wordlist or open_wordlist(), **choices))
+    context = Context(ResolvedSettings(wordlist or open_wordlist(), **choices))
     document = Document("a/p.txt", text)
     assert kind.recognises(document)
     tables = dict(kind.solve([kind.read(document, context)]))
@@ -72,7 +73,7 @@ def test_a_request_is_seeded_by_its_words_and_the_seed_setting():
 
 
 def test_a_request_that_does_not_fit_is_rejected_when_read():
-    context = Context(Choices(open_wordlist(), generate=GenerateOptions(size=5)))
+    context = Context(ResolvedSettings(open_wordlist(), generate=GenerateOptions(size=5)))
     with pytest.raises(InputError, match="'water vole' has 9 letters"):
         puzzle_rows.REQUEST.read(Document("p.txt", REQUEST), context)
 

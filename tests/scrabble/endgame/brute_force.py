@@ -21,10 +21,10 @@ class Puzzle:
     def __init__(self, seed, folder):
         self.chance = chance = random.Random(seed)
         width, height = chance.choice([(4, 4), (5, 3), (3, 4)])
-        layout = tuple("".join(chance.choices("....dtDT", k=width)) for _ in range(height))
+        layout = tuple("".join(chance.for_file("....dtDT", k=width)) for _ in range(height))
         tiles = TileSet(tuple("ABCD"), (1, 2, 5, 10), (9,) * 4, 2)
         self.rules = Rules("random", tiles, layout, 3, chance.choice([0, 20]))
-        self.words = {bytes(chance.choices([1, 2, 3], k=chance.choice([2, 3, 3, 4]))) for _ in range(9)}
+        self.words = {bytes(chance.for_file([1, 2, 3], k=chance.choice([2, 3, 3, 4]))) for _ in range(9)}
         self.lexicon = lexicon_of(sorted(map(tiles.decode, self.words)), tiles, folder)
         self.board = frozenset()
         self.plays = functools.cache(self._plays)
@@ -34,7 +34,7 @@ class Puzzle:
                 self.board = chance.choice(plays)[1]
 
     def rack(self, size):
-        return bytes(sorted(self.chance.choices([1, 2, 3, STUCK, BLANK], [4, 4, 4, 1, 1], k=size)))
+        return bytes(sorted(self.chance.for_file([1, 2, 3, STUCK, BLANK], [4, 4, 4, 1, 1], k=size)))
 
     def ending(self, rack, other_rack):
         board = np.zeros((self.rules.height, self.rules.width), np.uint8)

@@ -31,12 +31,12 @@ def random_case(seed, folder):
     values = tuple(chance.choice([0, 1, 1, 2, 4, 10, 40]) for _ in letters)
     tiles, used = TileSet(letters, values, (9,) * len(letters), 3), range(1, len(letters) + 1)
     width, height = chance.choice([(5, 5), (7, 7), (11, 3)])
-    layout = tuple("".join(chance.choices("......dtqDT", k=width)) for _ in range(height))
+    layout = tuple("".join(chance.for_file("......dtqDT", k=width)) for _ in range(height))
     rules = Rules("random", tiles, layout, chance.choice([2, 4, 7, 7, 9]), chance.choice([0, 50]))
-    words = {bytes(chance.choices(used, k=chance.choice([2, 2, 3, 3, 4, 4, 5, 7]))) for _ in range(40)}
+    words = {bytes(chance.for_file(used, k=chance.choice([2, 2, 3, 3, 4, 4, 5, 7]))) for _ in range(40)}
     boards, board = [], {}
     for _ in range(6):
-        letters = chance.sample(used, 9) if len(used) == 9 else chance.choices(used, k=9)
+        letters = chance.sample(used, 9) if len(used) == 9 else chance.for_file(used, k=9)
         rack = ([BLANK] * chance.choice([0, 0, 1, 1, 2, 3]) + letters)[
             : chance.choice([1, *[rules.rack_size] * 4])
         ]

@@ -32,13 +32,13 @@ def random_case(seed, folder):
     letters = ALPHABET[: chance.choice([3, 26, 62])]
     used = chance.sample(range(1, len(letters) + 1), 3) + [len(letters)] * (seed % 2)
     width, height = chance.choice([(5, 5), (7, 7), (13, 4), (3, 14), (30, 2), (1, 6), (9, 9)])
-    layout = tuple("".join(chance.choices("......dtqDT", k=width)) for _ in range(height))
+    layout = tuple("".join(chance.for_file("......dtqDT", k=width)) for _ in range(height))
     values = tuple(chance.choice([0, 1, 1, 2, 4, 10, 40]) for _ in letters)
     tiles = TileSet(tuple(letters), values, (9,) * len(letters), 2)
     layout = layout if seed % 3 else ("." * width,) * height
     rules = Rules("random", tiles, layout, chance.choice([2, 4, 7, 7, 9]), chance.choice([0, 7, 50]))
     words = {
-        bytes(chance.choices(used, k=chance.choice([1, 2, 2, 3, 3, 4, 4, 5, 7, 10, 11, 13])))
+        bytes(chance.for_file(used, k=chance.choice([1, 2, 2, 3, 3, 4, 4, 5, 7, 10, 11, 13])))
         for _ in range(45)
     }
     lexicon = lexicon_of([tiles.decode(word) for word in sorted(words)], tiles, folder)
@@ -47,7 +47,7 @@ def random_case(seed, folder):
     boards, board = [], {}
     for _ in range(6):
         blanks = chance.choice([0, 0, 0, 1, 1, 2, 3])
-        rack = ([BLANK] * blanks + chance.choices(used, k=9))[
+        rack = ([BLANK] * blanks + chance.for_file(used, k=9))[
             : chance.choice([1, rules.rack_size, rules.rack_size])
         ]
         boards.append((board, rack))
@@ -141,7 +141,7 @@ def test_many_blanks_fit_in_memory_though_every_look_up_collides(blanks, tmp_pat
     tiles = TileSet(letters, (1,) * len(letters), (9,) * len(letters), 4)
     rules, chance = Rules("blanks", tiles, ("." * 9,) * 3, 7, 50), random.Random(1)
     used = [1, 2, 3, 5, 5, 20, len(letters) - 1, len(letters)]
-    words = {bytes(chance.choices(used, k=chance.randint(2, 7))) for _ in range(20)}
+    words = {bytes(chance.for_file(used, k=chance.randint(2, 7))) for _ in range(20)}
     lexicon = lexicon_of([tiles.decode(word) for word in words], tiles, tmp_path)
     lexicon = lexicon._replace(completion_filter=np.full_like(lexicon.completion_filter, -1))
     board, rack = {(4, 1): 5}, [*range(1, 8 - blanks), *[BLANK] * blanks]

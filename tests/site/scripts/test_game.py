@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 
 import lexmill as api
+from lexmill.tables.games import TURNS
 from tests.league import BOARD, GAMES, WITH_LEAVES, League, game
 from tests.site.browsing import address, everywhere, expect, highlighted
 from tests.site.test_contents import report
@@ -29,7 +30,7 @@ def league(tmp_path_factory):
 @pytest.fixture(scope="module")
 def site(league):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("lexmill.site.shelves.SHARD_BYTES", 1)  # so that each game has to be looked for
+        patch.setattr("lexmill.site.shards.SHARD_BYTES", 1)  # so that each game has to be looked for
         return report(league)
 
 
@@ -96,7 +97,7 @@ def test_the_position_is_copied_as_cgp_that_lexmill_reads(page):
 
 
 def test_every_turn_has_the_board_and_the_rack_of_the_tables(page, league):
-    turns = league.snapshot.scan("turns").drop_nulls("board").filter(pl.col("source") != ODD).collect()
+    turns = league.snapshot.scan(TURNS).drop_nulls("board").filter(pl.col("source") != ODD).collect()
     assert turns.height > 20
     for source, item, turn, board, rack in turns["source", "item", "turn", "board", "rack"].iter_rows():
         page.goto(f"game.html#source={source}&item={item}&at={turn}")

@@ -1,6 +1,5 @@
-"""Answer sheets. A worker only reads one: `sheet`, with `sheet_dates`, makes rows that have no verdict.
+"""Answer sheets. A worker only reads one, into rows that have no verdict yet.
 
-The puzzles are other files, so the rows are marked at publication, from the tables. `marking` finds those
-that are due, `puzzle_paths` their puzzles, and `on_boards`, `on_racks` and `on_grids` their marks.
-`changes` tells the run's summary which verdicts changed. Solvers and points are left to `linking.answers`.
+The puzzles are other files, so the rows are marked at publication, by the markers of the puzzles' own kinds.
+Then each answer gets its solver and its points.
 """

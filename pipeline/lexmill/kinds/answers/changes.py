@@ -1,14 +1,20 @@
 """Which answers changed their verdict from one snapshot to the next, and why."""
 
 from collections import Counter
+from contextlib import suppress
 
 import polars as pl
 from polars import col
 
-from lexmill.kinds.answers.marks import UNKNOWN, PuzzleVersion, puzzle_versions
+from lexmill.kinds.answers.marking import PuzzleVersion, puzzle_versions
+from lexmill.kinds.answers.tables import ANSWERS
+from lexmill.kinds.marks import UNKNOWN
+from lexmill.kinds.wordsearch.tables import PUZZLES
+from lexmill.store.frames import POLARS_ERRORS
 from lexmill.store.migrations import scan_as_current
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import counted
+from lexmill.tables.core import FILES
 
 # A row's number is no part of this, since rows are inserted and sorted. Rows alike in it have one verdict.
 _ANSWER = ["source", "name", "puzzle", "stated_item", "answer"]
@@ -17,15 +23,20 @@ _RELEASE = "this release marks differently"
 _SETTINGS = "its word list or settings changed"
 
 
+def changed_marks(before: Snapshot | None, after: Snapshot) -> list[tuple[str, str]]:
+    if before and before.name != after.name and before.row_count(ANSWERS):
+        with suppress(OSError, *POLARS_ERRORS):  # the run may have been made to replace a damaged snapshot
+            return [("Marks", line) for line in changed_verdicts(before, after)]
+    return []
+
+
 def changed_verdicts(before: Snapshot, after: Snapshot) -> list[str]:
     """Return a few lines for the run's summary: how many marked answers changed their verdict, and why."""
     changes = _changes(before, after)
     if not changes:
         return []
     sources = {source for source, *_ in changes}
-    old, new = (
-        puzzle_versions(each.scan("files"), each.scan("puzzles"), sources) for each in (before, after)
-    )
+    old, new = (puzzle_versions(each.scan(FILES), each.scan(PUZZLES), sources) for each in (before, after))
     is_upgrade = before.manifest.format != after.manifest.format
     counts = Counter[tuple[str, str]]()
     for source, now, is_unknown, answers in changes:
@@ -51,12 +62,12 @@ def changed_verdicts(before: Snapshot, after: Snapshot) -> list[str]:
 def _changes(before: Snapshot, after: Snapshot) -> list[tuple[str, str | None, bool, int]]:
     """Count changed verdicts by the puzzle's source before and after, and by whether it is unknown now."""
     # A segment is named by its content, so one that both snapshots have holds no change.
-    shared = {path.name for path in before.paths("answers")} & {path.name for path in after.paths("answers")}
-    paths = [[path for path in each.paths("answers") if path.name not in shared] for each in (before, after)]
+    shared = {path.name for path in before.paths(ANSWERS)} & {path.name for path in after.paths(ANSWERS)}
+    paths = [[path for path in each.paths(ANSWERS) if path.name not in shared] for each in (before, after)]
     if not all(paths):
         return []
     old, new = (
-        scan_as_current(own, "answers", each.manifest.format).select(*_ANSWER, "puzzle_source", "verdict")
+        scan_as_current(own, ANSWERS, each.manifest.format).select(*_ANSWER, "puzzle_source", "verdict")
         for own, each in zip(paths, (before, after), strict=True)
     )
     old, new = (rows.group_by(*_ANSWER, "puzzle_source", "verdict").len() for rows in (old, new))

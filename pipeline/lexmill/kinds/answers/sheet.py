@@ -10,8 +10,8 @@ from typing import NamedTuple
 import polars as pl
 from polars import col, when
 
-from lexmill.kinds.answers.own_exports import is_export
 from lexmill.kinds.answers.sheet_dates import read_times
+from lexmill.kinds.answers.tables import ANSWERS
 from lexmill.support.errors import InputError, Warn, quoted
 from lexmill.support.text import EMAIL_ADDRESS, Document, is_comment
 
@@ -167,3 +167,28 @@ def _fitted(cells: list[str], heading: _Heading, line: int, warn: Warn) -> list[
         cause = f"this row has {len(cells)} cells, and the heading {width}; took the rest for the answer's"
         warn(line, "sheet-row", cause)
     return [*cells[:at], heading.delimiter.join(cells[at:end]), *cells[end:]]
+
+
+# Nobody would think of these headings for a column of their own.
+_OUR_HEADINGS = {"puzzle_source", "puzzle_item", "stated_item", "mark_key", "public_name", "secret_score"}
+# An editor might use these, so their cells must be as lexmill writes them too.
+_OUR_CELLS = {
+    "source": r".+\.\w{3,4}(/.+)?",
+    "verdict": "best|valid|invalid|unknown_puzzle",
+    "best_score": r"\d*",
+    "counts": "true|false",
+    "late": "true|false",
+}
+
+
+def is_export(headings: list[str], rows: list[list[str]]) -> bool:
+    """`rows` are the first few, each with a cell for every heading."""
+    if not _OUR_HEADINGS.isdisjoint(headings):
+        return True
+    if not rows or not set(headings) <= set(ANSWERS.schema):
+        return False
+    return any(
+        any(cells) and all(re.fullmatch(_OUR_CELLS[heading], cell) for cell in cells)
+        for heading, *cells in zip(headings, *rows, strict=True)
+        if heading in _OUR_CELLS
+    )

@@ -17,14 +17,16 @@ from lexmill.kinds.gcg.gcg_log import is_gcg, read_games
 from lexmill.kinds.gcg.isc_report import is_isc, read_report
 from lexmill.kinds.gcg.setups import LoggedGame, logged_games
 from lexmill.kinds.gcg.turn_rows import IS_COUNT, IS_EXCHANGE, IS_PLAY, IS_TURN, STANDS
-from lexmill.kinds.kind import Kind, Rows
+from lexmill.kinds.kind import Kind
 from lexmill.kinds.results import RESULT_COLUMNS, Ending
 from lexmill.scrabble.rules import Rules
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.context import Context
-from lexmill.store.schemas import CAN_REVIEW, problem_rows, rows_from, rows_of
 from lexmill.support.hashes import short_hash
 from lexmill.support.text import Document
+from lexmill.tables.core import PROBLEMS, problem_rows
+from lexmill.tables.games import CAN_REVIEW, GAME_TABLES, GAMES, SCORES, TURNS
+from lexmill.tables.table import Rows
 
 _EVENTS_AT_A_TIME = 40_000
 _RACK_WITH_UNDERSCORE = re.compile(r":\s*[^\s_]*+_")
@@ -93,16 +95,16 @@ def _solve_alike(games: list[LoggedGame]) -> Iterator[Rows]:
     events = turn_rows.with_lost_challenges(turn_rows.with_leads(events.filter("kept")))
     endings = endings_of(games, events)
     yield (
-        "problems",
+        PROBLEMS,
         problem_rows([*ending_warnings(games, endings, stopped), *problems, *_leave_warnings(games, events)]),
     )
-    yield "games", _game_rows(games, endings, events)
-    scores = rows_from("scores", _SCORE_COLUMNS, _score_rows(games, endings, events))
-    yield "scores", scores
+    yield GAMES, _game_rows(games, endings, events)
+    scores = SCORES.rows_from(_SCORE_COLUMNS, _score_rows(games, endings, events))
+    yield SCORES, scores
     numbers = np.repeat(np.arange(len(games)), [len(game.log.players) for game in games])
     players = scores.select("source", "item", "player", seat=col("seat") - 1, game=numbers)
     yield (
-        "turns",
+        TURNS,
         _turn_rows(events.join(players, ["game", "seat"], maintain_order="left"), setup is not None),
     )
 
@@ -140,7 +142,7 @@ def _game_rows(games: list[LoggedGame], endings: list[Ending], events: pl.DataFr
         columns["tiles_hash"] = _hashes(events.filter(STANDS), _TILES_LAID, len(games))
         columns["review_key"] = setup.review_keys(_reviewed_texts(events, len(games)))
     shared: dict[str, Any] = setup.board_columns() if setup else {}
-    return rows_of("games", columns, variant="gcg", **shared | ({} if games[0].graded else {"lexicon": None}))
+    return GAMES.rows(columns, variant="gcg", **shared | ({} if games[0].graded else {"lexicon": None}))
 
 
 def _hashes(events: pl.DataFrame, text: pl.Expr, games: int) -> list[str | None]:
@@ -194,8 +196,8 @@ def _turn_rows(events: pl.DataFrame, replayed: bool) -> pl.DataFrame:
         if replayed
         else None,
     )
-    return rows_of("turns", rows.drop(_WORKING_COLUMNS, strict=False))
+    return TURNS.rows(rows.drop(_WORKING_COLUMNS, strict=False))
 
 
-GCG = Kind("gcg", 8, is_gcg, _read_gcg, solve, (".gcg",))
-ISC = Kind("isc", GCG.version, is_isc, _read_isc, solve)
+GCG = Kind("gcg", 8, is_gcg, _read_gcg, solve, tables=GAME_TABLES, suffixes=(".gcg",))
+ISC = Kind("isc", GCG.version, is_isc, _read_isc, solve, tables=GAME_TABLES)

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from lexmill.kinds.kind import Kind, Rows
+from lexmill.kinds.kind import Kind
 from lexmill.kinds.plus.plus_keys import PlusLog
 from lexmill.kinds.plus.plus_log import is_plus, play_log, read_logs
 from lexmill.kinds.plus.scoring import LEFTOVER_COST, SEATS, Result
 from lexmill.kinds.results import NO_RESULT, RESULT_COLUMNS, UNFINISHED, Ending, stated_result
 from lexmill.settings.context import Context
-from lexmill.store.schemas import rows_from
 from lexmill.support.hashes import short_hash
 from lexmill.support.text import Document
+from lexmill.tables.games import GAME_TABLES, GAMES, SCORES, TURNS
+from lexmill.tables.table import Rows
 
 _GAME_COLUMNS = ("source", "item", "variant", "finished", "result_from", "plays_hash")
 _SEAT = ("source", "item", "seat", "player")
@@ -41,10 +42,10 @@ def read(document: Document, context: Context) -> list[PlusGame]:
 
 def solve(files: list[list[PlusGame]]) -> Iterator[Rows]:
     games = [game for file in files for game in file]
-    yield "games", rows_from("games", _GAME_COLUMNS, map(_game_row, games))
-    yield "scores", rows_from("scores", _SCORE_COLUMNS, (row for game in games for row in _score_rows(game)))
-    turns = rows_from("turns", _TURN_COLUMNS, (row for game in games for row in _turn_rows(game)))
-    yield "turns", turns.with_columns(computed_score="score", computed_total="total", lost_challenge=False)
+    yield GAMES, GAMES.rows_from(_GAME_COLUMNS, map(_game_row, games))
+    yield SCORES, SCORES.rows_from(_SCORE_COLUMNS, (row for game in games for row in _score_rows(game)))
+    turns = TURNS.rows_from(_TURN_COLUMNS, (row for game in games for row in _turn_rows(game)))
+    yield TURNS, turns.with_columns(computed_score="score", computed_total="total", lost_challenge=False)
 
 
 def _game_row(game: PlusGame) -> tuple[Any, ...]:
@@ -74,4 +75,4 @@ def _seat(game: PlusGame, seat: int) -> tuple[Any, ...]:
     return game.source, game.item, seat + 1, game.log.players[seat]
 
 
-PLUS = Kind("plus", 3, is_plus, read, solve, (".json",))
+PLUS = Kind("plus", 3, is_plus, read, solve, tables=GAME_TABLES, suffixes=(".json",))

@@ -9,12 +9,9 @@ import polars as pl
 from polars import when
 
 from lexmill.jit.records import Records
-from lexmill.kinds.kind import Kind, Rows, Splitting
-from lexmill.kinds.positions.board_file import is_board
-from lexmill.kinds.positions.cgp_boards import is_cgp
-from lexmill.kinds.positions.cgp_lines import count_positions
-from lexmill.kinds.positions.groups import Group, read_board_file, read_cgp_file
+from lexmill.kinds.positions.groups import Group
 from lexmill.kinds.positions.solving import ranked_moves
+from lexmill.kinds.positions.tables import MOVES, POSITIONS
 from lexmill.lexicon.spelling import to_text
 from lexmill.lexicon.tiles import TileSet
 from lexmill.scrabble.board_difficulty import difficulties
@@ -25,7 +22,8 @@ from lexmill.scrabble.movegen.memory import BY_SCORE
 from lexmill.scrabble.notation import write_any_moves, write_boards, write_moves, write_words
 from lexmill.scrabble.position import Positions
 from lexmill.scrabble.setup import Setup
-from lexmill.store.schemas import TABLES, problem_rows, rows_of
+from lexmill.tables.core import PROBLEMS, problem_rows
+from lexmill.tables.table import Rows
 
 _PLACE = ("x", "y", "vertical")
 _TOLD = ("other_racks", "scores")  # what a review needs besides the board and the rack
@@ -40,7 +38,7 @@ def solve(files: list[list[Group]]) -> Iterator[Rows]:
             np.concatenate(arrays) for arrays in zip(*(group.positions for group in groups), strict=True)
         )
         details = {
-            column: pl.Series(list(_column(groups, column)), dtype=TABLES["positions"][column])
+            column: pl.Series(list(_column(groups, column)), dtype=POSITIONS.schema[column])
             for column in sorted({*_TOLD, *(column for group in groups for column in group.details)})
         }
         yield from _solve_group(Group(*shared, Positions(boards, racks), details))
@@ -65,14 +63,14 @@ def _solve_group(group: Group) -> Iterator[Rows]:
             leave=pl.Series(leaves, dtype=pl.String),
             equity=pl.Series(equities, nan_to_null=True),
         )
-        yield "moves", rows_of("moves", rows.hstack(details.select("source", "item")[found.positions]))
+        yield MOVES, MOVES.rows(rows.hstack(details.select("source", "item")[found.positions]))
         runs.append(found.bests)
     bests = np.concatenate(runs)
     if group.top != 1:  # a search that lists moves weighs no rivals
         bests = search_best(setup.rules, setup.lexicon(), group.positions, setup.leaves(), unseen, BY_SCORE)
-    yield "positions", _position_rows(group, details.with_columns(bag=unseen["bag"].copy()), bests)
+    yield POSITIONS, _position_rows(group, details.with_columns(bag=unseen["bag"].copy()), bests)
     yield (
-        "problems",
+        PROBLEMS,
         problem_rows(
             (details["source"][row], details["line"][row], "warning", "leave-lacking", message)
             for row, message in lacking_leaves(bests, group.positions.racks, tiles, setup.leaves_name)
@@ -104,7 +102,7 @@ def _position_rows(group: Group, details: pl.DataFrame, bests: Records) -> pl.Da
     can_review = (pl.col("rack") != "") & ((pl.col("bag") == 0) | pl.col("best_equity").is_not_null())
     keys = setup.review_keys(rows.select(when(can_review).then(told)).to_series())
     rows = rows.with_columns(review_key=pl.Series(keys, dtype=pl.String))
-    return rows_of("positions", rows, **setup.board_columns())
+    return POSITIONS.rows(rows, **setup.board_columns())
 
 
 def _play_columns(moves: Records, tiles: TileSet) -> pl.DataFrame:
@@ -112,7 +110,3 @@ def _play_columns(moves: Records, tiles: TileSet) -> pl.DataFrame:
     columns = pl.DataFrame({name: moves[name].copy() for name in _PLACE})
     columns = columns.with_columns(word=pl.Series(write_words(moves, tiles), dtype=pl.String))
     return columns.select(when(pl.Series(moves["kind"] == PLAY)).then(pl.all()))
-
-
-BOARD = Kind("board", 7, is_board, read_board_file, solve)
-CGP = Kind("cgp", 7, is_cgp, read_cgp_file, solve, (".cgp",), Splitting(1 << 20, count_positions))

@@ -1,1 +1,1 @@
-"""Rack files, of one rack a line: `rack_rows` is the kind."""
+"""Rack files, which hold one rack a line."""

@@ -4,12 +4,9 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from lexmill.kinds.kind import Across, Kind, NextSnapshot, Rows
-from lexmill.kinds.wordsearch.recognise import is_puzzle
-from lexmill.kinds.wordsearch.request import is_request
-from lexmill.kinds.wordsearch.solved import Solved, read_and_proofread, read_request_file
-from lexmill.store.schemas import ITEM, problem_rows, rows_from, rows_of
-from lexmill.support.errors import quoted
+from lexmill.kinds.wordsearch.solved import Solved
+from lexmill.kinds.wordsearch.tables import PUZZLE_WORDS, PUZZLES
+from lexmill.tables.table import Rows
 from lexmill.wordsearch.export import Place, places
 from lexmill.wordsearch.frozen import FrozenPuzzle
 from lexmill.wordsearch.search_difficulty import difficulty_of
@@ -30,14 +27,12 @@ def tabulate(files: list[list[Solved]]) -> Iterator[Rows]:
         yield from _tables(waiting)
 
 
-def _tabulate_requests(files: list[list[Solved] | FrozenPuzzle]) -> Iterator[Rows]:
+def tabulate_requests(files: list[list[Solved] | FrozenPuzzle]) -> Iterator[Rows]:
     yield from tabulate([each for each in files if not isinstance(each, FrozenPuzzle)])
     for frozen in (each for each in files if isinstance(each, FrozenPuzzle)):
-        for table, rows in (("puzzles", [frozen.puzzle]), ("puzzle_words", frozen.words)):
-            yield (
-                table,
-                rows_of(table, {name: [row[name] for row in rows] for name in rows[0]}, source=frozen.source),
-            )
+        for table, rows in ((PUZZLES, [frozen.puzzle]), (PUZZLE_WORDS, frozen.words)):
+            columns = {name: [row[name] for row in rows] for name in rows[0]}
+            yield table, table.rows(columns, source=frozen.source)
 
 
 def _tables(records: list[Solved]) -> Iterator[Rows]:
@@ -56,8 +51,8 @@ def _tables(records: list[Solved]) -> Iterator[Rows]:
         "difficulty": [difficulty_of(record.solution, record.directions) for record in records],
         "message": [record.message for record in records],
     }
-    yield "puzzles", rows_of("puzzles", columns)
-    yield "puzzle_words", _word_rows(records)
+    yield PUZZLES, PUZZLES.rows(columns)
+    yield PUZZLE_WORDS, _word_rows(records)
 
 
 def _word_rows(records: list[Solved]) -> pl.DataFrame:
@@ -66,26 +61,4 @@ def _word_rows(records: list[Solved]) -> pl.DataFrame:
         for record in records
         for place in places(record.solution)
     ]
-    return rows_from("puzzle_words", ("source", "item", "secret", *Place._fields), rows)
-
-
-def _same_grids(snapshot: NextSnapshot) -> Across:
-    """Each copy of a grid but the first, in the order of their paths."""
-    grids = snapshot.scan("puzzles").select(*ITEM, "grid").collect()
-    copies = grids.filter(pl.col("grid").is_duplicated()).sort(ITEM)
-    copies = copies.with_columns(pl.col(ITEM).first().over("grid").name.prefix("first_"))
-    warnings = (
-        (
-            source,
-            None,
-            "warning",
-            "same-grid",
-            f"puzzle {n + 1} has the grid of puzzle {m + 1} of {quoted(first, 200)}",
-        )
-        for source, n, first, m in copies.filter(~pl.col("grid").is_first_distinct()).drop("grid").iter_rows()
-    )
-    return Across(snapshot.segments, ("same-grid",), problem_rows(warnings))
-
-
-PUZZLE = Kind("puzzle", 4, is_puzzle, read_and_proofread, tabulate, across=_same_grids)
-REQUEST = Kind("puzzle_request", 3, is_request, read_request_file, _tabulate_requests)
+    return PUZZLE_WORDS.rows_from(("source", "item", "secret", *Place._fields), rows)

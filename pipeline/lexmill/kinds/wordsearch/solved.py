@@ -3,22 +3,30 @@
 import re
 import shlex
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import msgspec
 
 from lexmill.kinds.wordsearch.read import read_puzzles
 from lexmill.kinds.wordsearch.request import read_request
 from lexmill.settings.context import Context
+from lexmill.settings.resolved import Attachment, ResolvedSettings
 from lexmill.support.errors import InputError, Problem
-from lexmill.support.hashes import short_hash
+from lexmill.support.hashes import json_hash, short_hash
 from lexmill.support.text import Document
+from lexmill.support.validation import TextFile
 from lexmill.wordsearch import finder
 from lexmill.wordsearch.export import places, puzzle_text
 from lexmill.wordsearch.frozen import FrozenPuzzle, puzzle_digest
 from lexmill.wordsearch.generator import generate
 from lexmill.wordsearch.grid import Puzzle, tidy, word_of
+from lexmill.wordsearch.options import SearchOptions
 from lexmill.wordsearch.proofreading import proofread
+
+LIST, FROZEN = (
+    "list",
+    "frozen",
+)  # attachments: the list that lies beside a grid, and a request's frozen puzzle
 
 
 class Solved(NamedTuple):
@@ -35,7 +43,7 @@ class Solved(NamedTuple):
 
 def read_and_solve(document: Document, context: Context) -> list[Solved]:
     """The search is done here, because one that passes its bounds is the fault of this file alone."""
-    options = context.search()
+    options = _search_options(context)
     records = []
     for item, puzzle in enumerate(read_puzzles(document, options, context.warn)):
         if puzzle.entries:
@@ -48,12 +56,24 @@ def read_and_solve(document: Document, context: Context) -> list[Solved]:
     return records
 
 
+def list_attachment(settings: ResolvedSettings, listed: TextFile) -> Attachment | None:
+    """Make an attachment of the list beside a grid, unless the settings give words, which come first."""
+    search = settings.sections["search"]
+    return None if search.words or search.words_file else Attachment(listed, json_hash(listed.text))
+
+
+def _search_options(context: Context) -> SearchOptions:
+    options: SearchOptions = context.section("search")
+    listed = context.attachment(LIST)
+    return msgspec.structs.replace(options, words_file=listed) if listed else options
+
+
 def read_and_proofread(document: Document, context: Context) -> list[Solved]:
     """With a warning for each fault that should keep a puzzle from print."""
     records = read_and_solve(document, context)
     for _, item, puzzle, solution, *_ in records:
         which = f"puzzle {item + 1}: " if len(records) > 1 else ""
-        for entry, code, message in proofread(solution, puzzle.entries, context.search()):
+        for entry, code, message in proofread(solution, puzzle.entries, context.section("search")):
             context.warn(None if which else _line_of(entry, document), code, which + message)
     return records
 
@@ -70,12 +90,12 @@ def read_request_file(document: Document, context: Context) -> list[Solved] | Fr
     try:
         (made,) = read_and_generate(document, context)
     except InputError as error:
-        if not (frozen := context.frozen_unless()):
+        if not (frozen := context.attachment(FROZEN)):
             raise
         outcome = f"can no longer be generated ({error.cause})"
     else:
         grid, entries = "\n".join(made.solution.grid.rows), (each.entry for each in places(made.solution))
-        if not (frozen := context.frozen_unless(puzzle_digest(grid, made.puzzle.title, entries))):
+        if not (frozen := context.attachment(FROZEN, puzzle_digest(grid, made.puzzle.title, entries))):
             return [made]
         outcome = "would now come out differently"
     cause = (
@@ -85,13 +105,13 @@ def read_request_file(document: Document, context: Context) -> list[Solved] | Fr
     context.problems[:] = [
         Problem(None, "warning", "frozen", f"{cause}. {cure}")
     ]  # others are of the new one
-    return msgspec.structs.replace(frozen, source=document.name)
+    return cast(FrozenPuzzle, msgspec.structs.replace(frozen, source=document.name))
 
 
 def read_and_generate(document: Document, context: Context) -> list[Solved]:
     """The puzzle is made here, because words that do not fit are the fault of this file alone."""
     request = read_request(document, context.warn)
-    options = request.over(context.generate())
+    options = request.over(context.section("generate"))
     # From the words alone, so that the file may be moved, or saved another way.
     seed = int(short_hash(options.seed, [word_of(tidy(text)) for text in request.texts]), 16)
     options = msgspec.structs.replace(options, seed=seed)

@@ -8,8 +8,9 @@ import polars as pl
 from polars import col, when
 
 from lexmill.settings.scopes import Chain, Scope, Scopes, final_name
-from lexmill.store.schemas import ITEM, SEAT
 from lexmill.support.text import name_key
+from lexmill.tables.games import SEAT
+from lexmill.tables.table import ITEM
 
 Alias = tuple[Scope, str]
 """Where it stands, and its key."""
@@ -43,7 +44,7 @@ def with_players(
     `uses` counts how often a spelling is used, since the commonest one is shown.
     """
     chains: dict[Chain, int] = {(): 0}
-    sources = seats["source"].unique() if any(scope.remarks.aliases for scope in scopes.all) else ()
+    sources = seats["source"].unique() if any(scope.annotations.aliases for scope in scopes.all) else ()
     numbers = {source: chains.setdefault(scopes.with_aliases(source), len(chains)) for source in sources}
     seats = seats.with_columns(chain=col("source").replace_strict(numbers, default=0, return_dtype=pl.Int64))
     written = seats.group_by("chain", "name", "nickname").agg(len=uses)

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import polars as pl
 
 from lexmill.metadata.suggest.names import Name, parsed
-from lexmill.store.schemas import ITEM
 from lexmill.store.snapshots import Snapshot
+from lexmill.tables.games import GAMES, SCORES
+from lexmill.tables.table import ITEM
 
 
 class Seat(NamedTuple):
@@ -63,9 +64,9 @@ Findings = dict[Seat, Finding]
 
 def read_pairings(snapshot: Snapshot, most: int | None = None) -> list[Pairing]:
     """With `most`, those that come last by source, which keeps the games of an event together."""
-    games = snapshot.scan("games").select(*ITEM, "event_id", "event_name", "duplicate_of", "duplicate_item")
+    games = snapshot.scan(GAMES).select(*ITEM, "event_id", "event_name", "duplicate_of", "duplicate_item")
     chosen = (games.top_k(most, by=ITEM) if most else games).sort(ITEM).collect()
-    rows = snapshot.scan("scores").join(chosen.lazy(), ITEM, "semi").sort("seat")
+    rows = snapshot.scan(SCORES).join(chosen.lazy(), ITEM, "semi").sort("seat")
     seats: dict[tuple[str, int], list[Seat]] = defaultdict(list)
     for row in rows.select(*ITEM, "seat", "name", "nickname", "player", "score").collect().iter_rows():
         seats[row[:2]].append(Seat(*row))

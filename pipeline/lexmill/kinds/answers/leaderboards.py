@@ -1,0 +1,103 @@
+"""Leaderboards of answer sheets: the solvers, and how each puzzle went."""
+
+import polars as pl
+from polars import col
+
+from lexmill.kinds.answers.tables import ANSWERS, RANKED_ANSWERS
+from lexmill.leaderboards.columns import Field, fields, rank_by
+from lexmill.leaderboards.leaderboard import QueryContext, leaderboard
+from lexmill.leaderboards.ranking import ranked
+from lexmill.leaderboards.selection import Scope, of_chosen_players, padded
+from lexmill.tables.table import FOLDER, ITEM
+
+_OF_SOLVERS = {
+    "rank": rank_by("points"),
+    "solver": Field("The solver", "Solver", "text"),
+    "answers": Field("First answers to a puzzle; later ones do not count", "Answers"),
+    "best": Field("Answers that were the best", "Best"),
+    "points": Field("The sum of the answers’ points", "Points"),
+    "streak": Field("Puzzles in a row with the best answer, up to the latest", "Streak"),
+    "longest_streak": Field("The most puzzles in a row ever with the best answer", "Longest streak"),
+}
+
+
+@leaderboard(
+    "Solvers",
+    "From the answers that count. For streaks, puzzles go by their earliest answers and then by path, and one "
+    "that is left out ends a streak.",
+    _OF_SOLVERS,
+)
+def solvers(context: QueryContext) -> pl.DataFrame:
+    ranking = _ranking(_signed_answers(context.scan(RANKED_ANSWERS)), ())
+    return of_chosen_players(ranking, context.options, "solver")
+
+
+@leaderboard(
+    "Solvers by folder",
+    "The ranking of solvers within each folder of puzzles.",
+    {"folder": Field("The folder of the puzzles", "Folder", "file")} | _OF_SOLVERS,
+    shown_as=None,
+)
+def folder_solvers(context: QueryContext) -> pl.DataFrame:
+    return of_chosen_players(_ranking(context.shared(_answers), ("folder",)), context.options, "solver")
+
+
+@leaderboard(
+    "Puzzle results",
+    "Each puzzle that was answered.",
+    fields(
+        "source item",
+        solvers=Field("The solvers whose answers count", "Solvers"),
+        best=Field("Those whose answer was the best", "Best"),
+        best_share=Field("Share of its solvers whose first answer was the best", "Found the best", "percent"),
+    ),
+    shown_as=None,
+)
+def puzzle_results(context: QueryContext) -> pl.DataFrame:
+    counted = context.shared(_answers).filter("counts")
+    sums = counted.group_by(ITEM).agg(solvers=pl.len(), best=col("is_best").sum())
+    return sums.with_columns(best_share=col("best") / col("solvers")).sort(padded("source"), *ITEM)
+
+
+def _answers(context: QueryContext) -> pl.DataFrame:
+    return _signed_answers(context.scan(ANSWERS))
+
+
+def _signed_answers(answers: pl.LazyFrame) -> pl.DataFrame:
+    """Collect the answers that have a solver. Their `source`, `item` and `folder` become the puzzle's."""
+    answers = answers.drop_nulls("solver")
+    return (
+        answers.select(
+            "solver",
+            "date",
+            "counts",
+            "points",
+            source="puzzle_source",
+            item="puzzle_item",
+            is_best=col("verdict") == "best",
+        )
+        .with_columns(folder=FOLDER)
+        .collect()
+    )
+
+
+def _ranking(answers: pl.DataFrame, scope: Scope) -> pl.DataFrame:
+    who = [*scope, "solver"]
+    counted = answers.filter("counts")
+    sums = counted.group_by(who).agg(answers=pl.len(), best=col("is_best").sum(), points=col("points").sum())
+    everyone = answers.select(who).drop_nulls().unique()
+    table = everyone.join(sums, who, "left").join(_streaks(counted, scope), who, "left").fill_null(0)
+    table = table.with_columns(whole=True)
+    return ranked(table, ("whole", *scope), col("points"), then=("solver",)).drop("whole")
+
+
+def _streaks(counted: pl.DataFrame, scope: Scope) -> pl.DataFrame:
+    """Work out each solver's `streak` and `longest_streak` of best answers."""
+    who = [*scope, "solver"]
+    puzzles = counted.group_by(*scope, *ITEM).agg(col("date").min())
+    newest_first = puzzles.sort("date", padded("source"), *ITEM).reverse()
+    age = pl.int_range(pl.len()).over(scope) if scope else pl.int_range(pl.len())
+    bests = counted.filter("is_best").join(newest_first.select(*ITEM, age=age), ITEM).sort(*who, "age")
+    # Along a streak, the age rises as fast as the count of the solver's bests.
+    runs = bests.group_by(*who, missed=col("age") - pl.int_range(pl.len()).over(who)).len()
+    return runs.group_by(who).agg(streak=col("len").filter(missed=0).sum(), longest_streak=col("len").max())

@@ -1,0 +1,72 @@
+"""The table of answers."""
+
+from dataclasses import replace
+from functools import partial
+
+import polars as pl
+from polars import Boolean, Date, Datetime, Int32, Int64, String, col, when
+
+from lexmill.support.text import EMAIL_ADDRESS
+from lexmill.tables.stages import RELEASED, UNSET, Stages
+from lexmill.tables.table import Column, Table
+
+_FULL_POINTS = pl.max_horizontal("best_score", 1)
+_NUMBER_OF_ADDRESS = when(col("solver").str.contains(EMAIL_ADDRESS)).then("solver").rank("dense")
+_ADDED_IN_FORMAT_3 = {
+    "late": pl.lit(False),
+    "points": when("counts", verdict="best")
+    .then(_FULL_POINTS)
+    .when("counts")
+    .then(pl.min_horizontal("score", _FULL_POINTS - 1))
+    .otherwise(0),
+    "public_name": pl.format("Solver {}", _NUMBER_OF_ADDRESS).fill_null(col("solver")),
+    "secret_score": pl.lit(0),
+}
+
+
+def _public_answers(
+    answers: pl.LazyFrame, stages: Stages, puzzle_stages: tuple[str, ...] = (RELEASED,)
+) -> pl.LazyFrame:
+    shown = answers.filter(stages.is_shown(), stages.is_at(*puzzle_stages, column="puzzle_source"))
+    return shown.with_columns(solver="public_name")
+
+
+ANSWERS = Table(
+    "answers",
+    "One row per row of an answer sheet.",
+    {
+        "line": Column(Int32, "Where the row starts in its file"),
+        "solver": Column(String, "The name after aliases, with the e-mail address if two share it", "typed"),
+        "name": Column(String, "The name as the sheet has it"),
+        "date": Column(Date, "The date as the sheet has it, not converted to the job's time zone"),
+        "puzzle": Column(String, "The puzzle as the sheet names it"),
+        "stated_item": Column(Int32, "The sheet's `item`; -1 if that is no number"),
+        "puzzle_source": Column(String, "The `source` of the puzzle; null if no file fits", "path"),
+        "puzzle_item": Column(Int32, "The `item` of the puzzle"),
+        "answer": Column(String, "The answer as the sheet has it"),
+        "verdict": Column(String, "`best`, `valid`, `invalid` or `unknown_puzzle`", "plain"),
+        "score": Column(Int32, "The answer's score; 0 unless it is best or valid"),
+        "best_score": Column(Int32, "The most that the puzzle allows, with the secret words that were found"),
+        "reason": Column(String, "What is wrong with the answer"),
+        "move": Column(String, "A valid move or rack word, as lexmill writes it", "plain"),
+        "counts": Column(Boolean, "It is the solver's first answer to this puzzle, and not late"),
+        "mark_key": Column(String, "A hash of the puzzle; the row is marked again when it changes"),
+        "time": Column(Datetime("us"), "When it was given, in the job's time zone"),
+        "late": Column(Boolean, "It was given after the puzzle's `closes` day"),
+        "points": Column(Int64, "The points that it earns; 0 unless it counts"),
+        "public_name": Column(String, "The solver's name on the public site, which has no e-mail address"),
+        "email": Column(String, "The e-mail address as the sheet has it"),
+        "utc_time": Column(Datetime("us", "UTC"), "When it was given, if the sheet states a time zone"),
+        "likely_time": Column(Datetime("us"), "The likelier reading of a date that may be read two ways"),
+        "secret_score": Column(Int32, "The part of `score` that comes from secret words"),
+    },
+    items_are="answers",
+    has_row_per_item=True,
+    row_noun="answer",
+    public_rows=_public_answers,
+    people=("solver", "public_name"),
+    migrations={3: _ADDED_IN_FORMAT_3},
+)
+
+RANKED_ANSWERS = replace(ANSWERS, public_rows=partial(_public_answers, puzzle_stages=(RELEASED, UNSET)))
+"""The same table as the public ranking of solvers reads it. A puzzle with no settings counts, unseen."""

@@ -1,0 +1,43 @@
+"""What the markers of boards, racks and word searches share.
+
+A marker is given questions, and yields those that are about its own puzzles, each with its Mark.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import polars as pl
+
+from lexmill.kinds.answers.tables import ANSWERS
+from lexmill.kinds.kind import NextSnapshot
+from lexmill.store.frames import of_items
+from lexmill.tables.table import ITEM, Table
+
+UNKNOWN = "unknown_puzzle"
+
+QUESTION = [*ITEM, "answer"]
+"""An answer to a puzzle, whoever gave it. Here `source` and `item` are the puzzle's."""
+
+FIGURES = r"(?:[\s,]+(?:for |scores |= ?)?\(?[-+]?\d+(?:\.\d+)?(?: ?(?:pts?|points?|%))?\)?){0,3}[.:!]?"
+"""The pattern of the score, equity and chance of winning that may follow a move or a word."""
+
+
+class Mark(NamedTuple):
+    verdict: str
+    score: int
+    best_score: int | None
+    reason: str | None = None
+    move: str | None = None
+    secret_score: int = 0
+
+
+MARK = pl.Schema(ANSWERS.schema_of(Mark._fields))
+
+
+def with_marks(questions: pl.DataFrame, marks: Iterable[Mark]) -> pl.DataFrame:
+    return questions.select(QUESTION).hstack(pl.DataFrame(list(marks), MARK, orient="row"))
+
+
+def puzzles_of(questions: pl.DataFrame, snapshot: NextSnapshot, table: Table) -> pl.LazyFrame:
+    """Scan the rows of a table that the questions are about."""
+    return of_items(snapshot.scan(table), questions)

@@ -1,0 +1,143 @@
+"""Marking answers to word searches: words with their places, or the hidden message."""
+
+import functools
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from lexmill.kinds.kind import NextSnapshot
+from lexmill.kinds.marks import Mark, puzzles_of, with_marks
+from lexmill.kinds.wordsearch.tables import PUZZLE_WORDS, PUZZLES
+from lexmill.support.errors import quoted
+from lexmill.support.text import plain_punctuation
+from lexmill.tables.table import ITEM
+from lexmill.wordsearch.grid import DIRECTIONS, Cell, tidy, word_of
+
+_WAYS = {"ACROSS": "E", "RIGHT": "E", "DOWN": "S", "LEFT": "W", "UP": "N"} | dict(
+    zip(DIRECTIONS, DIRECTIONS, strict=True)
+)
+_OPPOSITE = dict(zip(DIRECTIONS, DIRECTIONS[4:] + DIRECTIONS[:4], strict=True))
+_CELL = r"\b[A-Z]{1,3}\d{1,4}\b|\( ?\d{1,4} ?[,;] ?\d{1,4} ?\)"
+_NO_CELL = rf"\b(?! ?(?:{_CELL}))"  # before a cell, DOWN is the next word and no direction
+_PATH = rf"(?:{'|'.join(_WAYS)}){_NO_CELL}(?: (?:{'|'.join(DIRECTIONS)})(?![^ ,;.]){_NO_CELL})*"
+# It ends a claim, whose word is all that stands before it.
+_PLACE = re.compile(rf"(?:\b(?:at|from) )?({_CELL})(?: ?(?:to|-)? ?({_CELL}))?(?:,? ({_PATH}))?", re.I)
+# What a booklet or the puzzle's page prints between the places.
+_REMARK = re.compile(
+    r"\(secret\)(?! ?[A-Z]+\d)|\band [\d,]+ more\b|: absent\b|\bnot in the grid\b|\bof [\d,]+ words\.", re.I
+)
+_MESSAGE_LABEL = re.compile(r"\b(?:message|left ?over):", re.I)
+_EXPECTED = "it is not the hidden message, nor words with their places, such as OTTER B3 SE; PIKE A1 A4"
+
+
+class _Claim(NamedTuple):
+    word: str
+    start: Cell
+    end: Cell | None
+    directions: list[str]  # none, the first, or one for each step
+
+
+class _Word(NamedTuple):
+    """An occurrence, as `puzzle_words` has it."""
+
+    entry: str  # what it counts as
+    points: int
+    is_secret: bool
+    start: Cell
+    end: Cell
+    directions: list[str]  # of each step
+
+
+class _Key(NamedTuple):
+    words: dict[str, list[_Word]]
+    messages: set[str]
+    listed_score: int  # of all words but the secret ones
+
+
+def mark_grids(questions: pl.DataFrame, snapshot: NextSnapshot) -> Iterator[pl.DataFrame]:
+    grids = puzzles_of(questions, snapshot, PUZZLES).select(*ITEM, "leftover", "message").collect()
+    found = puzzles_of(grids, snapshot, PUZZLE_WORDS).drop_nulls("x")
+    columns = ("word", "entry", "secret", "x", "y", "end_x", "end_y", "direction", "path")
+    places = found.select(*ITEM, *columns).collect().rows_by_key(ITEM)
+    keys = {
+        (source, item): _key(places.get((source, item), []), said) for source, item, *said in grids.rows()
+    }
+    asked = questions.join(grids, ITEM, "semi")
+    yield with_marks(asked, (_mark(answer, keys[source, item]) for source, item, answer in asked.iter_rows()))
+
+
+def _key(places: list[tuple[Any, ...]], messages: list[str | None]) -> _Key:
+    """A word is worth a point a letter."""
+    words: dict[str, list[_Word]] = defaultdict(list)
+    for word, entry, is_secret, x, y, end_x, end_y, direction, path in places:
+        directions = path.split() if path else [direction] * max(len(word) - 1, 1)
+        found = _Word(entry or word, len(word), bool(is_secret), (x, y), (end_x, end_y), directions)
+        for spelling in {word, word_of(entry or word)}:
+            words[spelling].append(found)
+    points = {each.entry: each.points for own in words.values() for each in own if not each.is_secret}
+    return _Key(dict(words), {word_of(text or "") for text in messages} - {""}, sum(points.values()))
+
+
+def _mark(answer: str, key: _Key) -> Mark:
+    """Secret words are a bonus: an answer is best without them, and each one found raises `best_score`."""
+    messages, claims = _read(answer)
+    has_message = not key.messages.isdisjoint(messages)
+    tried: dict[str, _Claim] = {}
+    for claim in claims:  # only the first for a word counts, or one could try every cell
+        # The puzzle's page prints "secret" between such a word and its place.
+        word = claim.word if claim.word in key.words else claim.word.removesuffix("SECRET") or claim.word
+        tried.setdefault(word, claim)
+    right: dict[str, _Word] = {}
+    faults = []
+    for word, claim in tried.items():
+        if found := next((each for each in key.words.get(word, []) if _fits(claim, word, each)), None):
+            right[found.entry] = found
+        elif word in key.words:
+            faults.append(f"{quoted(word)} is not there")
+        else:
+            faults.append(f"{quoted(claim.word)} is no word of the puzzle")
+    reason = None if has_message else "; ".join(faults[:5]) or None
+    if not right and not has_message:
+        return Mark("invalid", 0, key.listed_score, reason or _EXPECTED)
+    secret = sum(each.points for each in right.values() if each.is_secret)
+    listed = key.listed_score if has_message else sum(each.points for each in right.values()) - secret
+    verdict = "best" if listed == key.listed_score else "valid"
+    return Mark(verdict, listed + secret, key.listed_score + secret, reason, secret_score=secret)
+
+
+def _fits(claim: _Claim, spelling: str, word: _Word) -> bool:
+    """A palindrome may be read from either end."""
+    readings = [(word.start, word.end, word.directions)]
+    if spelling == spelling[::-1]:
+        readings.append((word.end, word.start, [_OPPOSITE[each] for each in reversed(word.directions)]))
+    return any(
+        claim.start == start and claim.end in (None, end) and claim.directions in ([], steps[:1], steps)
+        for start, end, steps in readings
+    )
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _read(answer: str) -> tuple[set[str], list[_Claim]]:
+    """Return the letters that may be meant as the hidden message, and the claims."""
+    text = tidy(plain_punctuation(answer.replace("\n", ";")))
+    labelled = _MESSAGE_LABEL.split(text, maxsplit=1)[-1]
+    messages = {text, labelled, labelled.partition(";")[0]}
+    text, claims, start = _REMARK.sub(";", text), [], 0
+    for place in _PLACE.finditer(text):
+        word, start = word_of(text[start : place.start()].rpartition(";")[2]), place.end()
+        directions = [_WAYS.get(each, each) for each in (place[3] or "").upper().split()]
+        claims.append(_Claim(word, _cell(place[1]), _cell(place[2]) if place[2] else None, directions))
+    return set(map(word_of, messages)), claims
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _cell(written: str) -> Cell:
+    """B3 is column 2 of row 3, and so is (1,2)."""
+    numbers = list(map(int, re.findall(r"\d+", written)))
+    if len(numbers) == 2:
+        return numbers[0], numbers[1]
+    column = functools.reduce(lambda sum, letter: 26 * sum + ord(letter) - ord("A") + 1, word_of(written), 0)
+    return column - 1, numbers[0] - 1

@@ -1,0 +1,120 @@
+"""The declaration of a leaderboard, and what its query is given.
+
+Its name in SQL, its files, its place on the pages and its manual entry all follow from the declaration.
+"""
+
+import threading
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from typing import Any, Literal, TypeVar, cast
+
+import polars as pl
+import polars.selectors as cs
+from polars import col
+
+from lexmill.leaderboards.columns import COMMON_FIELDS, Fields
+from lexmill.leaderboards.segment_cache import TurnReader
+from lexmill.leaderboards.selection import OVERALL, Scope, Selection, select_games
+from lexmill.settings.files import ReportOptions
+from lexmill.store.snapshots import Snapshot
+from lexmill.tables.games import IS_TURN
+from lexmill.tables.table import ITEM, Table
+
+Frames = dict[str, pl.DataFrame]
+Shared = TypeVar("Shared")
+
+
+class QueryContext:
+    """A snapshot and the report's options, with the work that several leaderboards share."""
+
+    def __init__(self, snapshot: Snapshot, options: ReportOptions, turns: TurnReader | None = None) -> None:
+        self.snapshot, self.options = snapshot, options
+        self.turns = turns or TurnReader(snapshot)
+        self._shared: dict[object, Any] = {}
+        self._locks: dict[object, threading.Lock] = {}
+
+    def scan(self, table: Table) -> pl.LazyFrame:
+        """Return a table's rows. For the public site, they are only those that it may show."""
+        return self.snapshot.scan(table)
+
+    def shared(self, work: Callable[["QueryContext"], Shared]) -> Shared:
+        """Call a function with this context the first time that it is asked for, and keep its result."""
+        with self._locks.setdefault(work, threading.Lock()):
+            if work not in self._shared:
+                self._shared[work] = work(self)
+            return cast(Shared, self._shared[work])
+
+    @property
+    def selection(self) -> Selection:
+        return self.shared(_select_games)
+
+
+@dataclass(frozen=True, eq=False)
+class Leaderboard:
+    name: str
+    title: str
+    description: str
+    columns: Fields
+    query: Callable[..., pl.DataFrame]  # takes a QueryContext, and then a Scope if `has_events`
+    _: KW_ONLY
+    has_events: bool = False  # there is a twin, `event_NAME`, which is ranked within each event
+    is_per_player: bool = False  # each player has rows, so it is too long for Markdown
+    # A "table" is listed among the records or the puzzles, and a "spoiler" is folded away there. None is a
+    # leaderboard that a template places by name, or that has only its files.
+    shown_as: Literal["table", "spoiler"] | None = "table"
+    is_private: bool = False  # the public site has none of its rows
+
+    @cached_property
+    def fields(self) -> Fields:
+        """Its own columns, and those that `rows` or the twin for events adds."""
+        if "variant" not in self.columns:  # it is not about games
+            return self.columns
+        added = ["event", "event_id"] if self.has_events or "event" in self.columns else []
+        added += ["turn_number"] if "turn" in self.columns else []
+        return {**self.columns, **{name: COMMON_FIELDS[name] for name in added if name not in self.columns}}
+
+    def rows(self, context: QueryContext, scope: Scope = OVERALL) -> pl.DataFrame:
+        """Run the query. Its columns may include a `board`, which pages draw and files leave out."""
+        rows = self.query(context, scope) if self.has_events else self.query(context)
+        if "event" in rows and "event_id" in self.fields:
+            rows = rows.join(context.shared(_event_ids), "event", "left", maintain_order="left")
+        if "turn" in rows and "turn_number" in self.fields:
+            rows = _with_turn_numbers(rows, context.shared(_uncounted_lines))
+        # Polars counts without a sign, so `wins - losses` would wrap round for whoever reads them.
+        return rows.with_columns(cs.unsigned_integer().cast(pl.Int64))
+
+    def declared(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Keep the declared columns of its rows, which are those that its files and queries have."""
+        return rows.select(name for name in rows.columns if name in self.fields)
+
+
+def leaderboard(
+    title: str, description: str, columns: Fields, **how: Any
+) -> Callable[[Callable[..., pl.DataFrame]], Leaderboard]:
+    """Declare a function to be the query of a leaderboard, which gets the function's name."""
+    return lambda query: Leaderboard(query.__name__, title, description, columns, query, **how)
+
+
+def _select_games(context: QueryContext) -> Selection:
+    return select_games(context.snapshot, context.options)
+
+
+def _event_ids(context: QueryContext) -> pl.DataFrame:
+    return context.selection.games.select("event", "event_id").unique()
+
+
+def _uncounted_lines(context: QueryContext) -> pl.DataFrame:
+    return context.turns.read(_lines_that_are_no_turns).collect()
+
+
+def _lines_that_are_no_turns(turns: pl.LazyFrame) -> pl.LazyFrame:
+    return turns.filter(~IS_TURN).select(*ITEM, uncounted="turn")
+
+
+def _with_turn_numbers(turns: pl.DataFrame, uncounted: pl.DataFrame) -> pl.DataFrame:
+    """Number turns as players do. `turn` counts every line of a log, withdrawals and penalties too."""
+    rows = turns.select(*ITEM, "turn").with_row_index("row")
+    before = rows.join(uncounted, ITEM).filter(col("uncounted") < col("turn")).group_by("row").len()
+    skipped = rows.join(before, "row", "left", maintain_order="left")["len"].fill_null(0)
+    return turns.with_columns(turn_number=col("turn").cast(pl.Int64) - skipped)

@@ -1,0 +1,55 @@
+"""Games that were saved more than once, and which copy counts."""
+
+import polars as pl
+from polars import col, when
+
+from lexmill.support.text import ARCHIVE_ENDING
+from lexmill.tables.table import ITEM
+
+_TELLING_TURNS = 3  # two games never begin alike for so long, so the names need not agree
+_DECISIVE_TURNS = 10  # nor, after so many, the points for an end that one of the copies lacks
+
+_TRUST = col("result_from").replace_strict({"settings": 0, "log": 1, "inferred": 2}, default=3)
+_IS_PACKED = col("source").str.contains(f"(?i){ARCHIVE_ENDING.removesuffix('$')}/")
+
+
+def with_originals(games: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:
+    """With `duplicate_of`, `duplicate_item` and `counts`."""
+    # Other rules give the same plays other scores, and so another `tiles_hash`.
+    plays = pl.coalesce(col("tiles_hash").min().over("plays_hash"), "plays_hash")
+    suspects = games.drop_nulls("plays_hash").with_columns(plays=plays).filter(col("plays").is_duplicated())
+    ranked = suspects.join(_sides(seats.join(suspects, ITEM, "semi")), ITEM).sort(
+        _TRUST, -col("graded"), _IS_PACKED, col("round").is_null(), *ITEM
+    )
+    result = (
+        when(col("turns") < _TELLING_TURNS)
+        .then("sides")
+        .when(col("turns") < _DECISIVE_TURNS)
+        .then("scores")
+        .when(result_from="log")
+        .then("spreads")  # some sites move the leftover tiles' points from one score to the other
+    )
+    ranked = ranked.with_columns(result=result).with_columns(
+        col("result").fill_null(col("result").drop_nulls().first().over("variant", "plays"))
+    )
+    same = ["variant", "plays", "result"]
+    copies = ranked.with_columns(
+        duplicate_of=col("source").first().over(same), duplicate_item=col("item").first().over(same)
+    ).filter(~pl.struct(same).is_first_distinct())
+    decided = seats.drop_nulls("outcome").select(ITEM).unique().with_columns(is_decided=True)
+    return (
+        games.drop("duplicate_of", "duplicate_item")
+        .join(copies.select(*ITEM, "duplicate_of", "duplicate_item"), ITEM, "left")
+        .join(decided, ITEM, "left")
+        .with_columns(counts=col("is_decided").is_not_null() & col("duplicate_of").is_null())
+    )
+
+
+def _sides(seats: pl.DataFrame) -> pl.DataFrame:
+    return seats.group_by(ITEM).agg(
+        sides=pl.format("{}\t{}", "player", "score").sort().str.join("\n"),
+        scores=col("score").sort().cast(pl.String).str.join(" "),
+        spreads=col("spread").fill_null(col("score")).sort().cast(pl.String).str.join(" "),
+        graded=col("graded_turns").sum(),
+        turns=col("turns").sum(),
+    )

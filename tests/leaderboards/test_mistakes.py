@@ -1,0 +1,55 @@
+"""From reviews that are written by hand, in place of a run's."""
+
+import polars as pl
+import pytest
+
+from lexmill.leaderboards import mistakes
+from lexmill.leaderboards.selection import select_games
+from lexmill.settings.files import ReportOptions
+from lexmill.store.snapshots import Snapshot
+from tests.league import GAMES, publish
+
+COLUMNS = ("source", "turn", "seat", "mistake", "win_lost", "spread_lost", "remark")
+REVIEWS = [
+    ("1/g1.gcg", 1, 1, "large", 0.3, None, "phony"),  # Bee
+    ("1/g1.gcg", 4, 1, "small", 0.02, None, None),
+    ("1/g1.gcg", 3, 2, "none", 0.001, None, None),  # Ant
+    ("1/g1.gcg", 5, 2, "large", 1.0, 9, "thrown_win"),
+    ("1/g2.gcg", 1, 1, "medium", 0.05, None, None),  # Bee
+    ("1/g2.gcg", 3, 1, "none", 0.0, None, None),
+    ("1/g2.gcg", 2, 2, "none", 0.0, None, None),  # Cat, with one turn of two
+    ("2/saved-again.gcg", 1, 1, "large", 0.9, None, None),
+]
+
+
+@pytest.fixture
+def selection(tmp_path, monkeypatch):
+    snapshot, scan = publish(tmp_path, GAMES).snapshot, Snapshot.scan
+    rows = REVIEWS.rows(pl.DataFrame(REVIEWS, COLUMNS, orient="row").with_columns(item=0)).lazy()
+    monkeypatch.setattr(Snapshot, "scan", lambda own, table: rows if table == "reviews" else scan(own, table))
+    return select_games(snapshot, ReportOptions())
+
+
+def test_sums_by_player_and_by_game_and_the_costliest_turns(selection):
+    seats = mistakes.with_mistakes(selection)
+    columns = (
+        "player",
+        "rank",
+        "mistake_index",
+        "win_lost_per_game",
+        "spread_lost_per_game",
+        "thrown_wins",
+        "coverage",
+    )
+    assert mistakes.mistakes(seats, selection, ("variant",)).select(columns).rows() == [
+        ("Bee", 1, 0.85, 0.185, 0, 0, 2 / 3),
+        ("Ant", 2, 1.0, 1.001, 9, 1, 1 / 3),
+    ]
+    assert mistakes.game_mistakes(seats, selection).select("player", "mistake_index", "coverage").rows() == [
+        ("Ant", 1.0, 1.0),
+        ("Bee", 1.2, 1.0),
+        ("Bee", 0.5, 1.0),
+        ("Cat", 0.0, 0.5),
+    ]
+    costliest = mistakes.costliest_turns(mistakes.large_mistakes(selection), ("variant",))
+    assert costliest.select("rank", "player", "turn").rows() == [(1, "Ant", 5), (2, "Bee", 1)]
