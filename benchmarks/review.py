@@ -84,7 +84,7 @@ def _our_proof(solver: Solver, line: str) -> Proof | None:
 
     def solve() -> None:
         start = time.perf_counter()
-        solver.allow(10**10)
+        solver.reset(10**10)
         sender.send(Proof(solver.solve(ending).value, time.perf_counter() - start))
 
     ending, (receiver, sender) = EndPosition(*situation(line)[:3]), multiprocessing.Pipe(duplex=False)

@@ -10,8 +10,8 @@ from lexmill.jit.kernels import kernel
 from lexmill.lexicon.indices import load_lexicon
 from lexmill.lexicon.tiles import mark
 from lexmill.lexicon.wordlist import open_wordlist
-from lexmill.scrabble.game import Game, Undo, end_points, in_bag, is_over, play, start
-from lexmill.scrabble.move import EXCHANGE, PLAY, Move
+from lexmill.scrabble.game import GameState, Undo, end_points, in_bag, is_over, play, start
+from lexmill.scrabble.move import EXCHANGE, PLAY, MoveRecord
 from lexmill.scrabble.movegen.packing import unpack_moves
 from lexmill.scrabble.movegen.ranking import find_moves
 from lexmill.scrabble.notation import write_boards, write_moves
@@ -29,7 +29,7 @@ _start, _play, _is_over = map(kernel, (start, play, is_over))
 class BotGame:
     chance: random.Random
     skills: tuple[float, float]  # how often each bot takes the best move
-    state: Game = field(default_factory=Game.zeroed)
+    state: GameState = field(default_factory=GameState.zeroed)
     over: bool = False
     events: list[tuple[int, str]] = field(default_factory=list)
     positions: list[str] = field(default_factory=list)
@@ -61,7 +61,7 @@ def play_games(skills: list[tuple[float, float]], seed: int) -> list[BotGame]:
             np.stack([state.board[1 : RULES.height + 1, 1 : RULES.width + 1] for state in states]),
             np.stack([state.racks[state.to_move]["tiles"][: RULES.rack_size] for state in states]),
         )
-        options: list[list[Move]] = [[] for _ in going]
+        options: list[list[MoveRecord]] = [[] for _ in going]
         for found in find_moves(RULES, lexicon, positions, CHOICES):
             moves = unpack_moves(found.moves, found.positions, positions, lexicon)
             for position, move in zip(found.positions, moves.view(np.recarray), strict=True):
@@ -89,7 +89,7 @@ def _dealt(game: BotGame) -> BotGame:
     return game
 
 
-def _take_turn(game: BotGame, board: str, options: list[Move]) -> None:
+def _take_turn(game: BotGame, board: str, options: list[MoveRecord]) -> None:
     state, seat = game.state, game.state.to_move
     own, other = (RULES.tiles.decode(game.rack(each)) for each in (seat, 1 - seat))
     game.positions.append(
@@ -105,8 +105,8 @@ def _take_turn(game: BotGame, board: str, options: list[Move]) -> None:
         _settle(game, seat)
 
 
-def _choose(game: BotGame, options: list[Move]) -> Move:
-    move = Move.zeroed()
+def _choose(game: BotGame, options: list[MoveRecord]) -> MoveRecord:
+    move = MoveRecord.zeroed()
     if in_bag(game.state) >= RULES.rack_size and (not options or options[0].score < 14):
         move.kind, move.length, move.tiles_used, move.new = EXCHANGE, 4, 4, 0b1111
         move.tiles[:4] = sorted(game.chance.sample(game.rack(game.state.to_move), 4))
@@ -116,7 +116,7 @@ def _choose(game: BotGame, options: list[Move]) -> Move:
     return move
 
 
-def _written(move: Move) -> str:
+def _written(move: MoveRecord) -> str:
     """As GCG writes it, with a dot for each tile already there."""
     tiles = bytes(
         tile if move.new >> n & 1 else mark(".") for n, tile in enumerate(move.tiles[: move.length])

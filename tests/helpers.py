@@ -137,7 +137,7 @@ class InlinePool:
     def start_one(self):
         pass
 
-    def foresee(self, loaders):
+    def precompile(self, loaders):
         pass
 
     def solve(self, work, timeout):

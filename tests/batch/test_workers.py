@@ -11,10 +11,10 @@ from lexmill.support import cache
 from tests.batch.dask_cluster import wait_for
 from tests.helpers import GAME, PUZZLE
 
-CHORE = """
+SETUP_STEP = """
 import time
-from lexmill.support.cache import Chore, busy_with
-with busy_with(Chore(is_compiling={is_compiling})):
+from lexmill.support.cache import SetupStep, running_step
+with running_step(SetupStep(is_compiling={is_compiling})):
     time.sleep({during})
 time.sleep({after})
 """
@@ -28,22 +28,22 @@ print(len(started), "numba" in sys.modules)
 """
 
 
-def chore(during=0, after=0, is_compiling=False):
-    return partial(exec, CHORE.format(during=during, after=after, is_compiling=is_compiling), {})
+def setup_step(during=0, after=0, is_compiling=False):
+    return partial(exec, SETUP_STEP.format(during=during, after=after, is_compiling=is_compiling), {})
 
 
-def test_the_time_limit_waits_for_a_chore_and_holds_again_after_it():
+def test_the_time_limit_waits_for_a_setup_step_and_holds_again_after_it():
     with closing(Pool()) as pool:
-        assert pool.solve(chore(during=1.5), timeout=1) is None
-        assert pool.solve(chore(after=600), timeout=1).kind == "timeout"
+        assert pool.solve(setup_step(during=1.5), timeout=1) is None
+        assert pool.solve(setup_step(after=600), timeout=1).kind == "timeout"
 
 
-def test_what_is_foreseen_is_loaded_once_anything_must_be_compiled(tmp_path):
+def test_precompiling_starts_once_anything_must_be_compiled(tmp_path):
     with closing(Pool()) as pool:
-        pool.foresee([(tmp_path / "loaded").touch])
-        pool.solve(chore(), timeout=None)
-        assert len(pool._foreseen) == 1
-        pool.solve(chore(is_compiling=True), timeout=None)
+        pool.precompile([(tmp_path / "loaded").touch])
+        pool.solve(setup_step(), timeout=None)
+        assert len(pool._loaders) == 1
+        pool.solve(setup_step(is_compiling=True), timeout=None)
         assert wait_for((tmp_path / "loaded").exists)
 
 

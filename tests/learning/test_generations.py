@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from lexmill.learning import generations, rounds
-from lexmill.learning.self_play import Tally, play_games
+from lexmill.learning.self_play import SelfPlayCounts, play_games
 from lexmill.lexicon.wordlist import open_wordlist
 from lexmill.scrabble.equity import NO_LEAVES
 from lexmill.scrabble.leaves.leave_files import SHIPPED, load_leaves, open_leaves
@@ -155,7 +155,7 @@ def test_a_table_draws_with_itself_because_deals_are_mirrored(lexmill, house):
 def test_a_game_without_plays_ends_with_each_rack_deducted(house, tmp_path):
     house[3].write_text("aaaaaaa\n")
     setup = setup_of(house)
-    tally = Tally.empty(0)
+    tally = SelfPlayCounts.empty(0)
     spreads = play_games(setup.rules, setup.lexicon(), (NO_LEAVES, NO_LEAVES), 0, range(50), tally)
     assert tally.standings[..., 1].sum() == 50 * 6
     assert 0 < np.abs(spreads).max() <= 20

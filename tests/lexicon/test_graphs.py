@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexmill.lexicon.graphs import kwg_paths
+from lexmill.lexicon.graphs import graph_paths, kwg_graph
 from lexmill.support.errors import InputError
 from tests.graph_files import kwg_of, tree_nodes
 
@@ -11,7 +11,7 @@ ROOT = [0, False, True, 1]
 
 
 def paths(nodes, longest=4, most=100):
-    return kwg_paths(np.frombuffer(kwg_of(nodes), "<u4"), longest, most).tolist()
+    return graph_paths(kwg_graph(np.frombuffer(kwg_of(nodes), "<u4")), longest, most, longest).tolist()
 
 
 @given(st.sets(st.lists(st.integers(0, 3), min_size=1, max_size=4).map(tuple)))

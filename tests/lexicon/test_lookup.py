@@ -5,7 +5,7 @@ import random
 import numba
 import pytest
 
-from lexmill.batch.warm import load_search
+from lexmill.batch.warm import precompile_search
 from lexmill.lexicon.hashing import extend_run
 from lexmill.lexicon.lookup import completions, neighbours
 from lexmill.scrabble.rules import shipped_rules
@@ -19,7 +19,7 @@ ALPHABET = (2 << len(TILES.letters)) - 2
 
 @pytest.fixture(scope="module")
 def lexicon(tmp_path_factory):
-    load_search()  # which makes their steps known to Numba
+    precompile_search()  # which makes their steps known to Numba
     return lexicon_of([TILES.decode(word) for word in WORDS], TILES, tmp_path_factory.mktemp("words"))
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from lexmill.scrabble.declared import tile_set_with
+from lexmill.scrabble.declared import guess_tile_set
 from tests.helpers import GAME, POSITION
 
 
@@ -18,7 +18,7 @@ from tests.helpers import GAME, POSITION
     ],
 )
 def test_tiles_are_guessed_from_letters(letters, lexicon, name):
-    assert tile_set_with(set(letters), lexicon) == name
+    assert guess_tile_set(set(letters), lexicon) == name
 
 
 def write(archive, lexicon, tiles=""):

@@ -11,8 +11,8 @@ from lexmill.lexicon.indices import load_lexicon
 from lexmill.lexicon.tiles import BLANK
 from lexmill.lexicon.wordlist import open_wordlist
 from lexmill.scrabble import game as rules_of_play
-from lexmill.scrabble.game import Game, Undo
-from lexmill.scrabble.move import EXCHANGE, Move
+from lexmill.scrabble.game import GameState, Undo
+from lexmill.scrabble.move import EXCHANGE, MoveRecord
 from lexmill.scrabble.movegen.packing import unpack_moves
 from lexmill.scrabble.movegen.ranking import find_moves
 from lexmill.scrabble.outcome import outcomes
@@ -28,7 +28,7 @@ start, play, take_back, score_of, is_connected, is_over = (
 
 
 def dealt(players, tiles):
-    game = Game.zeroed()
+    game = GameState.zeroed()
     game.rules = rule_tables(RULES)
     start(game, players, np.array(list(tiles), np.uint8))
     return game
@@ -53,7 +53,7 @@ def every_tile(game):
 
 
 def exchange(tiles):
-    move = Move.zeroed()
+    move = MoveRecord.zeroed()
     move.kind, move.length, move.tiles_used, move.new = EXCHANGE, len(tiles), len(tiles), 2 ** len(tiles) - 1
     move.tiles[: len(tiles)] = list(tiles)
     return move
@@ -67,7 +67,7 @@ def some_move(game, chance):
     found = next(find_moves(RULES, lexicon, position, 30))
     plays = unpack_moves(found.moves, found.positions, position, lexicon).view(np.recarray)
     assert all(score_of(game, each) == each.score and is_connected(game, each) for each in plays)
-    return chance.choice(plays) if len(plays) and chance.random() < 0.95 else Move.zeroed()
+    return chance.choice(plays) if len(plays) and chance.random() < 0.95 else MoveRecord.zeroed()
 
 
 @pytest.mark.parametrize(("seed", "players"), [(1, 2), (2, 2), (3, 3), (4, 4)])
@@ -98,7 +98,7 @@ def test_an_exchange_draws_before_it_returns_its_tiles():
 def test_six_scoreless_turns_end_the_game():
     game, over = dealt(2, range(1, 22)), []
     for _ in range(6):
-        play(game, Move.zeroed(), Undo.zeroed())
+        play(game, MoveRecord.zeroed(), Undo.zeroed())
         over.append(is_over(game))
     assert over == [False] * 5 + [True]
 

@@ -94,7 +94,7 @@ def _content_of(path: Path, data: bytes, document: Document | None) -> str:
     from lexmill.kinds.plus.plus_rows import PLUS
     from lexmill.kinds.registry import kind_of
     from lexmill.kinds.wordsearch.puzzle_rows import REQUEST
-    from lexmill.lexicon.compiled import reader_of
+    from lexmill.lexicon.compiled import find_graph_reader
     from lexmill.lexicon.wordlist import looks_like_wordlist
     from lexmill.scrabble.leaves.klv import is_klv
     from lexmill.scrabble.leaves.leave_text import looks_like_leaves
@@ -103,7 +103,7 @@ def _content_of(path: Path, data: bytes, document: Document | None) -> str:
     if named := next((content for ending, content in _ENDINGS.items() if name.endswith(ending)), None):
         return named
     if document is None:
-        return _WORDS if reader_of(data) else _LEAVES if is_klv(data) else ""
+        return _WORDS if find_graph_reader(data) else _LEAVES if is_klv(data) else ""
     kind = kind_of(document)
     if kind in (GCG, ISC, PLUS):
         return _LOG

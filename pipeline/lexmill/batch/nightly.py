@@ -205,9 +205,10 @@ def _executor(
         pool.close()
         wordlist = request.folders.run_choices().wordlist.path
         return cluster_executor(job.scheduler, [*inputs, wordlist, request.work / HOLDER], timeout)
-    from lexmill.batch.warm import load_reviewers, load_search  # most nights solve nothing
+    # Most nights solve nothing, and need not import the solvers.
+    from lexmill.batch.warm import precompile_analysis, precompile_search
 
-    pool.foresee([load_search, load_reviewers] if job.is_reviewing else [load_search])
+    pool.precompile([precompile_search, precompile_analysis] if job.is_reviewing else [precompile_search])
     return local_executor(pool, job.workers or core_count(), timeout)
 
 

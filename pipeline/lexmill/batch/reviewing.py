@@ -10,7 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from lexmill.batch.execute import Executor, answer_of, execute
-from lexmill.batch.warm import load_reviewers, load_search
+from lexmill.batch.warm import precompile_analysis, precompile_search
 from lexmill.batch.workers import Failure
 from lexmill.reviews.backlog import batches_of_subjects
 from lexmill.reviews.findings import save_findings
@@ -36,7 +36,7 @@ def work_through(
     """Save findings in the folder. Returns the turns that they cover, and the seconds that they took."""
     job, total = folders.job, int(waiting["turns"].sum())
     progress(0, total)
-    for loading in [executor.submit(load) for load in (load_reviewers, load_search)]:
+    for loading in [executor.submit(load) for load in (precompile_analysis, precompile_search)]:
         answer_of(loading)
     seconds = math.inf if isinstance(job.review, str) else 60 * job.review
     start = saved = time.monotonic()

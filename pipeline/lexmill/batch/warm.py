@@ -1,4 +1,4 @@
-"""Loading the large kernels ahead of their use, so that a first run compiles them side by side."""
+"""Compiling the large kernels ahead of their use, so that a first run compiles them side by side."""
 
 import numpy as np
 
@@ -10,16 +10,17 @@ from lexmill.scrabble.position import Positions
 from lexmill.scrabble.rules import Rules, shipped_rules
 
 
-def load_search() -> None:
+def precompile_search() -> None:
     next(find_moves(*_toy_game(), Positions(np.zeros((1, 3, 3), np.uint8), np.zeros((1, 7), np.uint8)), 1))
 
 
-def load_reviewers() -> None:
+def precompile_analysis() -> None:
     compile_solver(*_toy_game())
     compile_playouts(*_toy_game())
 
 
 def _toy_game() -> tuple[Rules, Lexicon]:
+    """Return rules and a one-word lexicon, which have the types of real ones."""
     tree = np.array([[2, 1], [2, 2], [1, 3]])
     lexicon = build_lexicon(np.array([[1, 1, 0]], np.uint8), np.ones(1, np.int32), tree)
     return shipped_rules("plain").for_board(3, 3), lexicon

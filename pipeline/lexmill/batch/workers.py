@@ -20,7 +20,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, Literal, NamedTuple
 
-from lexmill.support.cache import VARIABLE, Chore, announce, cache_dir, damage_found, note_damage, watchers
+from lexmill.support.cache import (
+    VARIABLE,
+    SetupStep,
+    announce_step,
+    cache_dir,
+    damage_found,
+    note_damage,
+    step_listeners,
+)
 from lexmill.support.errors import LexmillError, OutOfReachError
 
 _PR_SET_PDEATHSIG = 1
@@ -29,18 +37,20 @@ _ENVIRONMENT = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 class Failure(NamedTuple):
-    """A batch that was not solved. `fatal` is nobody's fault among its files, such as a full disk."""
+    """This says why a batch was not solved. `fatal` is the fault of none of its files, as a full disk is."""
 
     kind: Literal["crash", "timeout", "fault", "fatal"]
     message: str
 
 
-class _Answer(NamedTuple):
+class _Response(NamedTuple):
     content: Any
     found_damage: bool
 
 
 class Worker:
+    """A worker is a child process, with pipes for pickled requests and responses."""
+
     def __init__(self) -> None:
         package_parent = str(Path(__file__).parents[2])
         program = f"import sys; sys.path.append({package_parent!r}); from {__name__} import serve; serve()"
@@ -54,25 +64,26 @@ class Worker:
         self.timed_out = False
         self._alarm: threading.Timer | None = None
 
-    def ask(self, request: Any, timeout: float | None, on_chore: Callable[[Chore], None]) -> Any:
+    def ask(self, request: Any, timeout: float | None, on_step: Callable[[SetupStep], None]) -> Any:
+        """Send a request and return its result, or a Failure. The time limit waits for set-up steps."""
         assert self.process.stdin is not None
         assert self.process.stdout is not None
         try:
             self._set_alarm(timeout)
             pickle.dump(request, self.process.stdin)
             self.process.stdin.flush()
-            while not isinstance(said := pickle.load(self.process.stdout), _Answer):
-                self._set_alarm(None if said else timeout)
-                if said:
-                    on_chore(said)
-            if said.found_damage:
+            while not isinstance(message := pickle.load(self.process.stdout), _Response):
+                self._set_alarm(None if message else timeout)
+                if message:
+                    on_step(message)
+            if message.found_damage:
                 note_damage()
-            return said.content
+            return message.content
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             self.stop()
             if self.timed_out:
                 return Failure("timeout", f"not solved within {timeout:g} seconds (see --timeout)")
-            return Failure("crash", f"its worker died ({_how_it_ended(self.process.returncode)})")
+            return Failure("crash", f"its worker died ({_describe_exit(self.process.returncode)})")
         finally:
             self._set_alarm(None)
 
@@ -85,6 +96,7 @@ class Worker:
                     pipe.close()
 
     def _set_alarm(self, seconds: float | None) -> None:
+        """Kill the worker after so many seconds, in place of any earlier alarm. None sets no alarm."""
         if self._alarm:
             self._alarm.cancel()
         if seconds:
@@ -98,12 +110,12 @@ class Worker:
 
 
 class Pool:
-    """As many workers as there are threads asking for one."""
+    """A pool starts as many workers as there are threads asking for one."""
 
     def __init__(self) -> None:
         self._idle: list[Worker] = []
         self._all: list[Worker] = []
-        self._foreseen: list[Callable[[], None]] = []
+        self._loaders: list[Callable[[], None]] = []
         self._closed = False
         self._lock = threading.Lock()
 
@@ -114,14 +126,14 @@ class Pool:
             self._all = [worker for worker in self._all if worker.process.returncode is None] + [Worker()]
             self._idle.append(self._all[-1])
 
-    def foresee(self, loaders: Iterable[Callable[[], None]]) -> None:
-        """If a worker has to compile anything, each of these is called at once, on a worker of its own."""
-        self._foreseen = list(loaders)
+    def precompile(self, loaders: Iterable[Callable[[], None]]) -> None:
+        """Have each loader called on a worker of its own, as soon as any worker must compile a kernel."""
+        self._loaders = list(loaders)
 
     def solve(self, batch: Any, timeout: float | None) -> Any:
-        """A Batch of files gives a Receipt, and anything else is called. Either may give a Failure."""
-        worker = self._take()
-        answer = worker.ask(batch, timeout, self._on_chore)
+        """Have a worker solve a Batch or call a function, and return the result or a Failure."""
+        worker = self._take_worker()
+        answer = worker.ask(batch, timeout, self._on_step)
         if worker.process.poll() is None:
             self._idle.append(worker)
         return answer
@@ -136,19 +148,19 @@ class Pool:
             for worker in self._idle:
                 worker.stop()
 
-    def _on_chore(self, chore: Chore) -> None:
-        announce(chore)
+    def _on_step(self, step: SetupStep) -> None:
+        announce_step(step)
         with self._lock:
-            while chore.is_compiling and self._foreseen:
-                threading.Thread(target=self._try, args=(self._foreseen.pop(),), daemon=True).start()
+            while step.is_compiling and self._loaders:
+                threading.Thread(target=self._run_loader, args=(self._loaders.pop(),), daemon=True).start()
 
-    def _try(self, loader: Callable[[], None]) -> None:
-        """Whoever needs the kernel will meet the same trouble, and say so."""
+    def _run_loader(self, loader: Callable[[], None]) -> None:
+        """Call a loader on a worker. Errors are left to whoever needs the kernel, who will meet them too."""
         with suppress(LexmillError, OSError):
             self.solve(loader, None)
 
-    def _take(self) -> Worker:
-        """Starting up has no time limit, and no file is blamed for it."""
+    def _take_worker(self) -> Worker:
+        """Return a worker that responds. Starting one has no time limit, and no file is blamed for it."""
         failures = 0
         while True:
             try:
@@ -156,7 +168,7 @@ class Pool:
             except IndexError:
                 self.start_one()
                 continue
-            answer = worker.ask(None, None, self._on_chore)
+            answer = worker.ask(None, None, self._on_step)
             if not isinstance(answer, Failure):
                 return worker
             if (failures := failures + 1) == 3 or answer.kind != "crash":
@@ -168,12 +180,12 @@ atexit.register(_cluster_pool.close)
 
 
 def solve_on_cluster(batch: Any, timeout: float | None) -> Any:
-    """What a Dask worker runs. It too hands the batch to a process that it can afford to lose."""
+    """Solve a batch on a Dask worker, which hands it to a child process that it can afford to lose."""
     return _cluster_pool.solve(batch, timeout)
 
 
 def serve() -> None:
-    """A worker's life: answer each request on standard input, and die when that closes."""
+    """Run as a worker process: answer each request on standard input, and exit when that closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     if sys.platform == "linux":  # even a worker that hangs holding the interpreter's lock
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
@@ -184,11 +196,11 @@ def serve() -> None:
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
     from lexmill.batch.solve import solve_batch
 
-    def say(message: _Answer | Chore | None) -> None:
+    def send(message: _Response | SetupStep | None) -> None:
         pickle.dump(message, answers)
         answers.flush()
 
-    watchers.append(say)
+    step_listeners.append(send)
     threading.Thread(target=_listen, args=(sys.stdin.buffer, requests), daemon=True).start()
     while True:
         request = requests.get()
@@ -202,10 +214,11 @@ def serve() -> None:
         except BaseException as error:  # Polars panics are not Exceptions
             traceback.print_exc()  # seen only with LEXMILL_TRACEBACK
             answer = Failure("fault", f"a fault in lexmill ({type(error).__name__}: {str(error)[:200]})")
-        say(_Answer(answer, damage_found.is_set()))
+        send(_Response(answer, damage_found.is_set()))
 
 
 def _listen(pipe: IO[bytes], requests: "queue.SimpleQueue[Any]") -> None:
+    """Queue the requests from the parent. When the pipe closes, exit at once, even within a batch."""
     try:
         while True:
             requests.put(pickle.load(pipe))
@@ -213,5 +226,5 @@ def _listen(pipe: IO[bytes], requests: "queue.SimpleQueue[Any]") -> None:
         os._exit(1)
 
 
-def _how_it_ended(status: int) -> str:
+def _describe_exit(status: int) -> str:
     return signal.strsignal(-status) or f"signal {-status}" if status < 0 else f"exit code {status}"

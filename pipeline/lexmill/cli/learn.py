@@ -32,11 +32,11 @@ def learn(
     from lexmill.api.replacing import check_output
     from lexmill.cli.progress import progress_display
     from lexmill.learning import generations, rounds
-    from lexmill.scrabble.leaves.chance_files import chances_beside
+    from lexmill.scrabble.leaves.chance_files import win_probabilities_path
 
-    setup = _setup(wordlist, wordlist_format, rules)
+    setup = _open_setup(wordlist, wordlist_format, rules)
     check_output(output, force, reads=[setup.wordlist.path, rules])
-    check_output(chances_beside(output), force, reads=[setup.wordlist.path, rules])
+    check_output(win_probabilities_path(output), force, reads=[setup.wordlist.path, rules])
     try:
         with rounds.players(workers, scheduler) as executor, progress_display("Playing", "games") as progress:
             chances = generations.learn(setup, games, seed, output, executor, progress, force)
@@ -61,7 +61,7 @@ def duel(
     from lexmill.cli.progress import progress_display
     from lexmill.learning import duels, rounds
 
-    setup = _setup(wordlist, wordlist_format, rules)
+    setup = _open_setup(wordlist, wordlist_format, rules)
     one, other = _with_table(setup, first), _with_table(setup, second)
     with rounds.players(workers, scheduler) as executor, progress_display("Playing", "games") as progress:
         result = duels.duel(one, other, games, seed, executor, progress)
@@ -70,7 +70,7 @@ def duel(
     show(f"Spread: {result.spread:+.2f} +/- {result.spread_margin:.2f} a game")
 
 
-def _setup(wordlist: Wordlist, wordlist_format: WordlistFormat, rules: RulesName) -> "Setup":
+def _open_setup(wordlist: Wordlist, wordlist_format: WordlistFormat, rules: RulesName) -> "Setup":
     from lexmill.lexicon.wordlist import open_wordlist
     from lexmill.scrabble.declared import language_clash
     from lexmill.scrabble.rules import open_rules
@@ -87,6 +87,7 @@ def _setup(wordlist: Wordlist, wordlist_format: WordlistFormat, rules: RulesName
 
 
 def _with_table(setup: "Setup", table: str) -> "Setup":
+    """Give the setup the leaves that a duel's argument names: a file, 'shipped' or 'score'."""
     from lexmill.scrabble.leaves.leave_files import open_leaves, shipped_leaves
 
     if table == "score":

@@ -12,7 +12,7 @@ def count_bits(bits: int) -> int:
 
 
 def lowest_bit(bits: int) -> int:
-    """Its place, from 0; or 64 if no bit is set."""
+    """Return the place of the lowest set bit, counted from 0, or 64 if no bit is set."""
     return (bits & -bits).bit_length() - 1 if bits else 64
 
 
@@ -21,24 +21,24 @@ def rotate_right(bits: int, by: int) -> int:
 
 
 def prefetch(address: int) -> int:
-    """Start to fetch this memory, without waiting for it."""
+    """Start to fetch the memory at an address, without waiting for it."""
     return address
 
 
 def bytes_above(address: int, limit: int) -> int:
-    """A bit for each of the 64 bytes from this address on that is above the limit, itself a byte."""
+    """Compare the 64 bytes at an address with a limit, and return a bit for each that is above it."""
     values = ctypes.string_at(address, BYTES_AT_ONCE)
     return _signed(sum((value > limit) << place for place, value in enumerate(values)))
 
 
 def numbers_sharing(address: int, bits: int) -> int:
-    """A bit for each of the 40 numbers of 64 bits from this address on that has any of these bits."""
+    """Test the 40 64-bit numbers at an address, and return a bit for each that has any of `bits`."""
     numbers = (ctypes.c_int64 * NUMBERS_AT_ONCE).from_address(address)
     return sum((number & bits != 0) << place for place, number in enumerate(numbers))
 
 
 def sums_reaching(values: int, weight: int, terms: int, limit: int) -> int:
-    """Likewise for each `value * weight + term` that reaches the limit. All of these fit in 32 bits."""
+    """Read 40 32-bit values and terms, and return a bit for each `value * weight + term >= limit`."""
     rows = ((ctypes.c_int32 * NUMBERS_AT_ONCE).from_address(address) for address in (values, terms))
     pairs = zip(*rows, strict=True)
     return sum((value * weight + term >= limit) << place for place, (value, term) in enumerate(pairs))

@@ -1,4 +1,4 @@
-"""Everything that needs Numba itself."""
+"""Compiling kernels with Numba, and teaching it the machine instructions for the functions of `bits`."""
 
 import inspect
 import pickle
@@ -15,7 +15,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import lower_builtin, register_jitable, type_callable
 
 from lexmill.jit import bits, kernels
-from lexmill.support.cache import Chore, building, read_checked, write_checked
+from lexmill.support.cache import SetupStep, build_lock, read_checked, write_checked
 from lexmill.support.hashes import short_hash
 
 LOCK = global_compiler_lock  # reentrant; Numba holds it whenever it compiles
@@ -26,14 +26,14 @@ class _MachineCode(NamedTuple):
     """In place of Numba's own files, which it would load and run however damaged they were."""
 
     folder: Path
-    chore: Chore
+    setup_step: SetupStep
     until_saved: ExitStack
 
     def load(self, key: object) -> Any:
         """If it is missing, one process compiles it while the others wait."""
         if code := self._read(key):
             return code
-        self.until_saved.enter_context(building(self.folder, self.chore))
+        self.until_saved.enter_context(build_lock(self.folder, self.setup_step))
         return self._read(key)
 
     def save(self, key: object, code: object) -> None:
@@ -47,13 +47,13 @@ class _MachineCode(NamedTuple):
         return self.folder / f"{short_hash(key)}.kernel"
 
 
-def compile_kernel(function: Callable[..., Any], cache: Path, chore: Chore) -> Callable[..., Any]:
+def compile_kernel(function: Callable[..., Any], cache: Path, setup_step: SetupStep) -> Callable[..., Any]:
     users_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache)
     try:
         compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = users_cache
-    saved = _MachineCode(cache / f"{function.__module__}.{function.__name__}", chore, ExitStack())
+    saved = _MachineCode(cache / f"{function.__module__}.{function.__name__}", setup_step, ExitStack())
     load_or_compile = compiled.compile
 
     def compile(types: object) -> Any:
@@ -67,7 +67,10 @@ def compile_kernel(function: Callable[..., Any], cache: Path, chore: Chore) -> C
 
 
 class _StepLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """Each kernel has its own copy of a step. Compiling the step alone as well would add half to the wait."""
+    """This library makes no machine code. Each kernel has its own copy of the steps that it calls.
+
+    Compiling each step alone as well would add half to the wait.
+    """
 
     codegen = SimpleNamespace(set_env=lambda name, environment: None)
 
@@ -89,10 +92,12 @@ class _StepCompiler(compiler.Compiler):  # type: ignore[misc]
 
 
 def register_step(function: Callable[..., Any], always_inline: bool) -> None:
+    """Let kernels call a plain Python function."""
     register_jitable(forceinline=always_inline, pipeline_class=_StepCompiler, **_OPTIONS)(function)
 
 
 def address_of(compiled: Any, arguments: tuple[object, ...]) -> int:
+    """Compile a kernel for the types of these arguments, and return the address of its machine code."""
     types = tuple(map(numba.typeof, arguments))
     compiled.compile(types)
     result = compiled.overloads[types]
@@ -115,8 +120,8 @@ def _call_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return result
 
 
-def _instruction(function: Callable[..., int], emit: Callable[..., Any]) -> None:
-    """Have kernels use what `emit` builds in place of a function of `bits`."""
+def _register_instruction(function: Callable[..., int], emit: Callable[..., Any]) -> None:
+    """Have kernels run the LLVM instructions that `emit` builds in place of a function of `bits`."""
     signature = numba.int64(*[numba.int64] * function.__code__.co_argcount)
     typer: Any = lambda *types: signature  # noqa: E731
     typer.__signature__ = inspect.signature(function)
@@ -140,45 +145,46 @@ def _prefetch(builder: Any, address: Any) -> Any:
 
 
 def _bytes_above(builder: Any, address: Any, limit: Any) -> Any:
-    values = _vector_at(builder, address, 8, bits.BYTES_AT_ONCE)
-    return _as_bits(builder, builder.icmp_unsigned(">", values, _repeated(builder, limit, values)))
+    values = _load_vector(builder, address, 8, bits.BYTES_AT_ONCE)
+    return _to_bit_mask(builder, builder.icmp_unsigned(">", values, _broadcast(builder, limit, values)))
 
 
 def _numbers_sharing(builder: Any, address: Any, wanted: Any) -> Any:
-    numbers = _vector_at(builder, address, 64, bits.NUMBERS_AT_ONCE)
-    shared = builder.and_(numbers, _repeated(builder, wanted, numbers))
-    return _as_bits(builder, builder.icmp_unsigned("!=", shared, shared.type(None)))
+    numbers = _load_vector(builder, address, 64, bits.NUMBERS_AT_ONCE)
+    shared = builder.and_(numbers, _broadcast(builder, wanted, numbers))
+    return _to_bit_mask(builder, builder.icmp_unsigned("!=", shared, shared.type(None)))
 
 
 def _sums_reaching(builder: Any, values: Any, weight: Any, terms: Any, limit: Any) -> Any:
-    values, terms = (_vector_at(builder, address, 32, bits.NUMBERS_AT_ONCE) for address in (values, terms))
-    sums = builder.add(builder.mul(values, _repeated(builder, weight, values)), terms)
-    return _as_bits(builder, builder.icmp_signed(">=", sums, _repeated(builder, limit, sums)))
+    values, terms = (_load_vector(builder, address, 32, bits.NUMBERS_AT_ONCE) for address in (values, terms))
+    sums = builder.add(builder.mul(values, _broadcast(builder, weight, values)), terms)
+    return _to_bit_mask(builder, builder.icmp_signed(">=", sums, _broadcast(builder, limit, sums)))
 
 
-def _vector_at(builder: Any, address: Any, width: int, count: int) -> Any:
+def _load_vector(builder: Any, address: Any, width: int, count: int) -> Any:
     kind = llvmlite.ir.VectorType(llvmlite.ir.IntType(width), count)
     return builder.load(builder.inttoptr(address, kind.as_pointer()), align=1, typ=kind)
 
 
-def _repeated(builder: Any, number: Any, like: Any) -> Any:
+def _broadcast(builder: Any, number: Any, like: Any) -> Any:
+    """Emit a vector of the same type as `like`, with the number in every lane."""
     kind = like.type
     first = builder.insert_element(kind(None), builder.trunc(number, kind.element), cgutils.int32_t(0))
     return builder.shuffle_vector(first, first, llvmlite.ir.VectorType(cgutils.int32_t, kind.count)(None))
 
 
-def _as_bits(builder: Any, truths: Any) -> Any:
+def _to_bit_mask(builder: Any, truths: Any) -> Any:
     bits = builder.bitcast(truths, llvmlite.ir.IntType(truths.type.count))
     return builder.zext(bits, llvmlite.ir.IntType(64))
 
 
-_instruction(bits.count_bits, lambda builder, value: builder.ctpop(value))
-_instruction(bits.lowest_bit, lambda builder, value: builder.cttz(value, cgutils.false_bit))
-_instruction(bits.rotate_right, _rotate_right)
-_instruction(bits.prefetch, _prefetch)
-_instruction(bits.bytes_above, _bytes_above)
-_instruction(bits.numbers_sharing, _numbers_sharing)
-_instruction(bits.sums_reaching, _sums_reaching)
+_register_instruction(bits.count_bits, lambda builder, value: builder.ctpop(value))
+_register_instruction(bits.lowest_bit, lambda builder, value: builder.cttz(value, cgutils.false_bit))
+_register_instruction(bits.rotate_right, _rotate_right)
+_register_instruction(bits.prefetch, _prefetch)
+_register_instruction(bits.bytes_above, _bytes_above)
+_register_instruction(bits.numbers_sharing, _numbers_sharing)
+_register_instruction(bits.sums_reaching, _sums_reaching)
 
 
 @rewrites.register_rewrite("after-inference")

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from lexmill.support.cache import QUICK, Chore, busy_with, entry
+from lexmill.support.cache import QUICK_STEP, SetupStep, cache_entry, running_step
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -22,12 +22,12 @@ _unregistered: list[tuple[Callable[..., Any], bool]] = []
 
 
 def kernel(function: Function, title: str = "") -> Function:
-    """A function that Python calls. It is compiled at its first call, and cached between runs."""
+    """Mark a function as a kernel, which Python calls. It is compiled at its first call, and cached."""
     made: list[Callable[..., Any]] = []
 
     def compiled() -> Callable[..., Any]:
         if not made:
-            with busy_with(QUICK):
+            with running_step(QUICK_STEP):
                 from lexmill.jit import compiler
 
             # No thread may compile while steps are half registered, and `address_of` needs one lasting copy.
@@ -35,8 +35,8 @@ def kernel(function: Function, title: str = "") -> Function:
                 while _unregistered:
                     compiler.register_step(*_unregistered.pop())
                 if not made:
-                    chore = Chore(title and f"Compiling {title}", is_compiling=True)
-                    made.append(compiler.compile_kernel(function, code_folder(), chore))
+                    setup_step = SetupStep(title and f"Compiling {title}", is_compiling=True)
+                    made.append(compiler.compile_kernel(function, code_folder(), setup_step))
         return made[0]
 
     call: Any = functools.wraps(function)(lambda *arguments: compiled()(*arguments))
@@ -45,43 +45,46 @@ def kernel(function: Function, title: str = "") -> Function:
 
 
 def large_kernel(title: str) -> Callable[[Function], Function]:
-    """One that takes so long to compile that users are told."""
+    """Mark a function as a kernel that takes so long to compile that users are told, by this title."""
     return functools.partial(kernel, title=title)
 
 
 def address_of(function: Any, *arguments: object) -> int:
-    """Of a kernel's machine code for arguments like these; see `call_at`."""
+    """Return the address of a kernel's machine code for arguments like these, to give to `call_at`."""
     from lexmill.jit import compiler
 
     return compiler.address_of(function.compiled(), arguments)
 
 
 def call_at(address: int, arguments: tuple[object, ...]) -> int:
-    """In a kernel: call another, which returns a number. A step is compiled again for each caller."""
+    """Call one kernel from another. Unlike a step, the callee is not compiled again for each caller."""
     raise NotImplementedError("only kernels can")
 
 
 def step(function: Function) -> Function:
-    """A function that kernels call."""
+    """Mark a function as a step: a helper that kernels may call, and Python too."""
     _unregistered.append((function, False))
     return function
 
 
 def inline(function: Function) -> Function:
-    """A step that is always merged into its caller, because it sits in a hot loop."""
+    """Mark a function as a step that is always merged into its caller, because it sits in a hot loop."""
     _unregistered.append((function, True))
     return function
 
 
 @functools.cache
 def code_folder() -> Path:
-    """Numba misses edits to steps in other files, so the folder is named after every source in reach."""
+    """Return the cache folder for machine code, which is named by a hash of all the kernels' sources.
+
+    Numba's own cache would miss an edit to a step in another file.
+    """
     numba = importlib.util.find_spec("numba")
     sources = [Path(str(numba and numba.origin)), _PACKAGE / "support/limits.py"]
-    for name in ("jit", "lexicon", "scrabble", "kinds/gcg", "learning"):
+    for name in ("jit", "lexicon", "scrabble", "kinds/gcg"):
         sources += sorted((_PACKAGE / name).rglob("*.py"))
     installation = (sys.version, os.environ.get("NUMBA_BOUNDSCHECK"), _PACKAGE)
     digest = hashlib.sha256(repr(installation).encode())
     for source in sources:
         digest.update(b"%d %s" % (source.stat().st_mtime_ns, source.read_bytes()))
-    return entry("kernels", digest.hexdigest()[:16], installation)
+    return cache_entry("kernels", digest.hexdigest()[:16], installation)

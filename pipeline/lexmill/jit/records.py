@@ -11,7 +11,7 @@ _CACHE_LINE = 64  # bytes
 
 Item = TypeVar("Item")
 Records = np.typing.NDArray[np.void]
-"""An array of some Record. In Python, `records["score"]` is a column."""
+"""This is an array of some Record. In Python, `records["score"]` is a column."""
 
 
 class Array(Protocol[Item]):
@@ -30,12 +30,12 @@ class Matrix(Protocol[Item]):
 
 
 def field(item: Any, *shape: int) -> Any:
-    """An array of a NumPy type or of a Record; without a shape, one number of that type."""
+    """Declare a field that is an array of a NumPy type or of a Record, or without a shape one number."""
     return np.dtype((item, shape))
 
 
 class Record:
-    """A field without a `field` is a 64-bit integer, or the Record that its annotation names."""
+    """A subclass declares a C-like struct. A field annotated `int` has 64 bits unless `field` types it."""
 
     dtype: ClassVar[np.dtype[np.void]]  # NumPy takes a class that has one for a type
 
@@ -55,7 +55,7 @@ class Record:
 
 
 def aligned_zeros(count: int, kind: np.dtype[Any]) -> np.typing.NDArray[Any]:
-    """They start a cache line."""
+    """Return an array of zeros that starts at the start of a cache line."""
     room = np.zeros(count * kind.itemsize + _CACHE_LINE, np.uint8)
     return room[-room.ctypes.data % _CACHE_LINE :][: count * kind.itemsize].view(kind)
 

@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from lexmill.batch.cluster import cluster_at
 from lexmill.batch.execute import core_count
 
-ROUND = 1000  # games
+GAMES_PER_ROUND = 1000
 
-Progress = Callable[[int, int], None]
-"""Is told the games played, and how many there will be."""
+Progress = Callable[[int, int], None]  # is told the games played, and how many there will be
 
 
-def rounds_of(games: range) -> list[range]:
-    return [games[first : first + ROUND] for first in range(0, len(games), ROUND)]
+def split_into_rounds(games: range) -> list[range]:
+    """Split games into rounds of a fixed size, so that no result depends on the number of workers."""
+    return [games[first : first + GAMES_PER_ROUND] for first in range(0, len(games), GAMES_PER_ROUND)]
 
 
 @contextmanager

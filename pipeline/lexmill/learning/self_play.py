@@ -14,8 +14,8 @@ from lexmill.jit.records import Array, Matrix, Record, field
 from lexmill.lexicon.arrays import Int64s, Lexicon
 from lexmill.lexicon.spelling import Codes
 from lexmill.lexicon.tiles import BLANK
-from lexmill.scrabble.bot import Bot, Scratch, look, ready, take_turn, think
-from lexmill.scrabble.dice import seed_dice, shuffle
+from lexmill.scrabble.bot import Bot, Scratch, init_bot, prepare_search, run_search, take_turn
+from lexmill.scrabble.dice import seed_rng, shuffle
 from lexmill.scrabble.equity import EXCHANGE_BAG, POINT, Leaves
 from lexmill.scrabble.game import BAG_PLACES, final_spread, in_bag, is_over, start
 from lexmill.scrabble.leaves.chance_files import MOST_LEAD
@@ -28,20 +28,20 @@ MOST_UNSEEN = 250  # more count as so many
 _TURNS = 1024  # of one game, that count towards the chances of winning
 
 
-class Tally(NamedTuple):
-    """Whole numbers, so that the order in which games are added makes no difference."""
+class SelfPlayCounts(NamedTuple):
+    """The counts are whole numbers, so the order in which games are added makes no difference."""
 
     credits: Int64s  # by leave: the sum of its credits, and how many; empty if no turn is to be probed
     standings: Int64s  # by unseen tiles and lead: the half-wins of the player to move, and the games
 
     @classmethod
-    def empty(cls, leaves: int) -> "Tally":
+    def empty(cls, leaves: int) -> "SelfPlayCounts":
         return cls(
             np.zeros((leaves, 2), np.int64), np.zeros((MOST_UNSEEN + 1, 2 * MOST_LEAD + 1, 2), np.int64)
         )
 
 
-class _Match(Record):
+class _SelfPlayState(Record):
     bot: Bot
     turns: int
     standings: Matrix[int] = field("i8", _TURNS, 2)  # by turn: unseen tiles, and the first player's lead
@@ -52,111 +52,126 @@ class _Match(Record):
 
 
 def play_games(
-    rules: Rules, lexicon: Lexicon, players: tuple[Leaves, Leaves], seed: int, games: range, tally: Tally
+    rules: Rules,
+    lexicon: Lexicon,
+    players: tuple[Leaves, Leaves],
+    seed: int,
+    games: range,
+    counts: SelfPlayCounts,
 ) -> Int64s:
-    """Returns each game's spread, for the player who starts. Its number and the seed fix its deal."""
-    match = _Match.zeroed()
-    scratch = ready(match.bot, rules, lexicon)
+    """Play games, add to `counts`, and return the starting player's spreads. The seed fixes each deal."""
+    state = _SelfPlayState.zeroed()
+    scratch = init_bot(state.bot, rules, lexicon)
     tiles, spreads = np.array(list(rules.tiles.all_tiles()), np.uint8), np.zeros(len(games), np.int64)
-    _play_games(match, lexicon, players, tiles, seed, games.start, scratch, tally, spreads)
+    _play_games(state, lexicon, players, tiles, seed, games.start, scratch, counts, spreads)
     return spreads
 
 
 @large_kernel("self-play")
 def _play_games(
-    match: _Match,
+    state: _SelfPlayState,
     lexicon: Lexicon,
     players: tuple[Leaves, Leaves],
     tiles: Codes,
     seed: int,
     first_game: int,
     scratch: Scratch,
-    tally: Tally,
+    counts: SelfPlayCounts,
     spreads: Int64s,
 ) -> None:
-    game = match.bot.game
+    game = state.bot.game
     for index in range(len(spreads)):
-        seed_dice(match.bot.dice, seed, first_game + index)
-        _deal(match, tiles)
-        while match.turns == 0 or not is_over(game):
-            _note_standing(match)
-            if len(tally.credits) and game.on_board and in_bag(game) >= EXCHANGE_BAG:
-                _probe(match, lexicon, players[game.to_move], scratch, tally.credits)
-            take_turn(match.bot, lexicon, players[game.to_move], scratch)
+        seed_rng(state.bot.rng, seed, first_game + index)
+        _deal(state, tiles)
+        while state.turns == 0 or not is_over(game):
+            _record_standing(state)
+            if len(counts.credits) and game.on_board and in_bag(game) >= EXCHANGE_BAG:
+                _probe(state, lexicon, players[game.to_move], scratch, counts.credits)
+            take_turn(state.bot, lexicon, players[game.to_move], scratch)
         spreads[index] = final_spread(game)
-        _count_standings(match, spreads[index], tally.standings)
+        _count_standings(state, spreads[index], counts.standings)
 
 
 @step
-def _deal(match: _Match, tiles: Codes) -> None:
+def _deal(state: _SelfPlayState, tiles: Codes) -> None:
     for place in range(len(tiles)):
-        match.pool[place] = tiles[place]
-    shuffle(match.bot.dice, match.pool, 0, len(tiles), len(tiles))
-    start(match.bot.game, 2, match.pool[: len(tiles)])  # type: ignore[index, arg-type]
-    match.turns = 0
+        state.pool[place] = tiles[place]
+    shuffle(state.bot.rng, state.pool, 0, len(tiles), len(tiles))
+    start(state.bot.game, 2, state.pool[: len(tiles)])  # type: ignore[index, arg-type]
+    state.turns = 0
 
 
 @step
-def _note_standing(match: _Match) -> None:
-    game = match.bot.game
-    if match.turns < _TURNS:
-        match.standings[match.turns, 0] = in_bag(game) + game.racks[1 - game.to_move].length
-        match.standings[match.turns, 1] = game.scores[0] - game.scores[1]
-    match.turns += 1
+def _record_standing(state: _SelfPlayState) -> None:
+    """Record the number of unseen tiles and the first player's lead at the start of a turn."""
+    game = state.bot.game
+    if state.turns < _TURNS:
+        state.standings[state.turns, 0] = in_bag(game) + game.racks[1 - game.to_move].length
+        state.standings[state.turns, 1] = game.scores[0] - game.scores[1]
+    state.turns += 1
 
 
 @step
-def _probe(match: _Match, lexicon: Lexicon, leaves: Leaves, scratch: Scratch, credits: Int64s) -> None:
-    size, pooled, total = match.bot.game.rules.rack_size, _pool_tiles(match), 0
-    look(match.bot, match.bot.game.to_move, scratch)
+def _probe(
+    state: _SelfPlayState, lexicon: Lexicon, leaves: Leaves, scratch: Scratch, credits: Int64s
+) -> None:
+    """Try random racks on the board, and credit each rack's advantage to every leave within it."""
+    size, pooled, total = state.bot.game.rules.rack_size, _pool_tiles(state), 0
+    prepare_search(state.bot, state.bot.game.to_move, scratch)
     for probe in range(PROBES):
-        shuffle(match.bot.dice, match.pool, 0, pooled, size)
+        shuffle(state.bot.rng, state.pool, 0, pooled, size)
         for place in range(size):
-            scratch.racks[0, place] = match.pool[place]
-        think(match.bot, lexicon, leaves, scratch)
-        _note_leaves(match, probe)
-        match.probed_equity[probe] = match.bot.search.best.equity
-        total += match.bot.search.best.equity
-    credits[0, 0] += POINT * size // pooled  # the empty leave's row is spare; see `fitting._undiluted`
+            scratch.racks[0, place] = state.pool[place]
+        run_search(state.bot.search, state.bot, lexicon, leaves, scratch)
+        _record_leaves(state, probe)
+        state.probed_equity[probe] = state.bot.search.best.equity
+        total += state.bot.search.best.equity
+    credits[0, 0] += (
+        POINT * size // pooled
+    )  # the empty leave's row is spare; see `training._correct_dilution`
     credits[0, 1] += 1
     for probe in range(PROBES):
-        above_others = (PROBES * match.probed_equity[probe] - total) // (PROBES - 1)
+        above_others = (PROBES * state.probed_equity[probe] - total) // (PROBES - 1)
         for choice in range(1, (1 << size) - 1):
-            credits[match.probed_leaves[probe, choice], 0] += above_others
-            credits[match.probed_leaves[probe, choice], 1] += 1
+            credits[state.probed_leaves[probe, choice], 0] += above_others
+            credits[state.probed_leaves[probe, choice], 1] += 1
 
 
 @step
-def _pool_tiles(match: _Match) -> int:
-    """Returns how many."""
-    game, count = match.bot.game, in_bag(match.bot.game)
+def _pool_tiles(state: _SelfPlayState) -> int:
+    """Copy the tiles of the bag and of all racks into `state.pool`, and return how many there are."""
+    game, count = state.bot.game, in_bag(state.bot.game)
     for place in range(count):
-        match.pool[place] = game.bag[(game.drawn + place) % BAG_PLACES]
+        state.pool[place] = game.bag[(game.drawn + place) % BAG_PLACES]
     for seat in range(game.players):
         for place in range(game.racks[seat].length):
-            match.pool[count] = game.racks[seat].tiles[place]
+            state.pool[count] = game.racks[seat].tiles[place]
             count += 1
     return count
 
 
 @step
-def _note_leaves(match: _Match, probe: int) -> None:
-    """By choice of tiles and not by subset: EE holds the leave E twice, as it has two ways to be drawn."""
-    rack = match.bot.search.rack
+def _record_leaves(state: _SelfPlayState, probe: int) -> None:
+    """Record the leave's number for every choice of the probed rack's tiles.
+
+    EE holds the leave E twice, since it has two ways to be drawn.
+    """
+    rack = state.bot.search.rack
     for index in range(rack.length):
         tile = rack.tiles[index]
         alone = rack.blank_subset if tile == BLANK else subset_of(rack, rack.tally_of[tile], 0)
         for without in range(1 << index):
             choice = without | 1 << index
-            match.subsets[choice] = match.subsets[without] + alone
-            match.probed_leaves[probe, choice] = match.bot.search.subsets.number[match.subsets[choice]]
+            state.subsets[choice] = state.subsets[without] + alone
+            state.probed_leaves[probe, choice] = state.bot.search.subsets.number[state.subsets[choice]]
 
 
 @step
-def _count_standings(match: _Match, spread: int, standings: Int64s) -> None:
-    for turn in range(min(match.turns, _TURNS)):
+def _count_standings(state: _SelfPlayState, spread: int, standings: Int64s) -> None:
+    """Count the finished game's result under the standing that each of its turns had."""
+    for turn in range(min(state.turns, _TURNS)):
         side = -1 if turn % 2 else 1
-        unseen = min(match.standings[turn, 0], MOST_UNSEEN)
-        lead = MOST_LEAD + max(-MOST_LEAD, min(side * match.standings[turn, 1], MOST_LEAD))
+        unseen = min(state.standings[turn, 0], MOST_UNSEEN)
+        lead = MOST_LEAD + max(-MOST_LEAD, min(side * state.standings[turn, 1], MOST_LEAD))
         standings[unseen, lead, 0] += 1 + (side * spread > 0) - (side * spread < 0)
         standings[unseen, lead, 1] += 1

@@ -32,6 +32,8 @@ HEAD_LETTERS = 10  # so many letters, of six bits each, fit in one number
 
 
 class Lexicon(NamedTuple):
+    """A lexicon is a word list in the form that kernels read."""
+
     tree: Int64s  # per prefix: its next letters (with IS_WORD), and the row of its first child
     words: Codes  # one word a row, in alphabetical order, padded with zeros
     spellings: Int32s  # how many entries of the list spell the word
@@ -48,7 +50,7 @@ class Lexicon(NamedTuple):
 def build_lexicon(
     words: Codes, spellings: Int32s, tree: Int64s, letter_hashes: Int64s | None = None
 ) -> Lexicon:
-    """From words in alphabetical order."""
+    """Build the hash tables and filters for words that are in alphabetical order."""
     letter_hashes = new_letter_hashes() if letter_hashes is None else letter_hashes
     signatures = np.zeros(len(words), np.int64)
     for column in np.asfortranarray(words).T:
@@ -58,18 +60,18 @@ def build_lexicon(
         words,
         np.array(spellings, np.int32),
         letter_hashes,
-        *_anagram_table(words, signatures),
+        *_build_anagram_table(words, signatures),
         add_hashes(empty_filter(len(words) // 8), signatures),
-        *_completion_filter(sort_letters(words), signatures, letter_hashes),
-        *_run_filters(words, letter_hashes),
+        *_build_completion_filter(sort_letters(words), signatures, letter_hashes),
+        *_build_run_filters(words, letter_hashes),
     )
 
 
-def _anagram_table(words: Codes, signatures: Int64s) -> tuple[Int64s, Regions]:
-    """Words in order of hash, each at or soon after the place that its hash points to.
+def _build_anagram_table(words: Codes, signatures: Int64s) -> tuple[Int64s, Regions]:
+    """Lay out the words in order of hash, each at or soon after the place that its hash points to.
 
-    A look-up is then one cache miss, and the word's first letters come with it. Spare places hold
-    the highest number, which stops a scan.
+    A look-up is then one cache miss, and the word's first ten letters (its *head*) come with it. Spare places
+    hold the highest number, which stops a scan.
     """
     regions, rows = regions_for(signatures, 2), np.arange(len(words))
     keys = signatures & ORDER | rows
@@ -83,8 +85,10 @@ def _anagram_table(words: Codes, signatures: Int64s) -> tuple[Int64s, Regions]:
     return table, regions
 
 
-def _completion_filter(letters: Codes, signatures: Int64s, letter_hashes: Int64s) -> tuple[Filter, Regions]:
-    """Each "signature less one letter" holds that letter."""
+def _build_completion_filter(
+    letters: Codes, signatures: Int64s, letter_hashes: Int64s
+) -> tuple[Filter, Regions]:
+    """Build the filter that maps each "signature less one letter" to that letter."""
     distinct = np.ones(letters.shape, bool)
     distinct[:, 1:] = letters[:, 1:] != letters[:, :-1]
     left_out = letters[distinct]  # the padding is letter 0, which sets IS_WORD
@@ -93,8 +97,8 @@ def _completion_filter(letters: Codes, signatures: Int64s, letter_hashes: Int64s
     return add_letters(empty_filter(regions[-1]), place_in(regions, rests), rests, left_out), regions
 
 
-def _run_filters(words: Codes, letter_hashes: Int64s) -> tuple[Filter, Filter]:
-    """A run that passes the first filter, rightly or not, has all its neighbours in the second."""
+def _build_run_filters(words: Codes, letter_hashes: Int64s) -> tuple[Filter, Filter]:
+    """Build the filter of words, and for each run that passes it the filter of the letters beside it."""
     runs, neighbours = empty_filter(len(words) // 8), empty_filter(len(words) // 3)
     lengths = np.count_nonzero(words, axis=1)
     by_length = [words[lengths == length, :length].T.copy() for length in np.unique(lengths)]
@@ -109,7 +113,7 @@ def _run_filters(words: Codes, letter_hashes: Int64s) -> tuple[Filter, Filter]:
 def _add_neighbours(
     runs: Filter, neighbours: Filter, columns: Codes, start: int, letter_hashes: Int64s
 ) -> None:
-    """Of each run that starts at this column. Letters after a run are kept under its inverted hash."""
+    """Add the letters before and after each run at this column; those after go under its inverted hash."""
     growing = list(accumulate(letter_hashes.take(columns[start:]), extend_run))
     for end, hashes in enumerate(growing[1:], start + 2):
         passing = np.flatnonzero(may_hold(runs, hashes) != 0)

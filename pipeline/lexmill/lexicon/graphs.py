@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from lexmill.lexicon.spelling import Codes
 from lexmill.support.errors import InputError
 
-Flags = NDArray[np.bool_]
+Booleans = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
 
 KWG_CHILD = (1 << 22) - 1
@@ -23,28 +23,26 @@ MOST_NODES = KWG_CHILD + _MOST_TILES  # a KWG's pointers reach no further
 
 
 class Graph(NamedTuple):
-    """A value for each node. Siblings are consecutive, and node 0 only points to the first tiles."""
+    """Each array has a value for each node. Siblings are consecutive; node 0 points to the first tiles."""
 
     tiles: Codes
-    accepts: Flags  # a path may end here
-    is_last: Flags  # of its siblings
+    accepts: Booleans  # a path may end here
+    is_last: Booleans  # of its siblings
     children: Numbers  # the first; 0 for none
 
 
-def kwg_paths(nodes: NDArray[np.uint32], longest: int, most: int) -> Codes:
-    """Each accepted path, depth first, as a row of tile numbers plus one, padded with zeros to `longest`."""
-    return graph_paths(kwg_graph(nodes), longest, most, width=longest)
-
-
 def kwg_graph(nodes: NDArray[np.uint32]) -> Graph:
-    """From the nodes of a KWG, or of a KLV2."""
+    """Unpack the 32-bit nodes of a KWG word list, or of a KLV2 table of leaves."""
     check_size(len(nodes))
     tiles, children = (nodes >> KWG_TILE_SHIFT).astype(np.uint8), (nodes & KWG_CHILD).astype(np.int64)
     return Graph(tiles, nodes & KWG_ACCEPTS != 0, nodes & KWG_LAST != 0, children)
 
 
 def graph_paths(graph: Graph, longest: int, most: int, width: int) -> Codes:
-    """As `kwg_paths`, but with rows that are padded or cut to `width`."""
+    """List the accepted paths depth first, as rows of tile numbers plus one, padded or cut to `width`.
+
+    A graph with more than `most` paths, or with one of more than `longest` tiles, is refused.
+    """
     stops = _children_stops(graph)
     depth = _depth(graph, stops, longest)
     counts = _path_counts(graph, stops, depth, most)
@@ -55,58 +53,58 @@ def graph_paths(graph: Graph, longest: int, most: int, width: int) -> Codes:
     level, rows = np.zeros(1, np.int64), np.arange(total)
     for column in range(min(depth, width)):
         # A level is in depth-first order, so its nodes share out the unfinished rows in turn.
-        level = _ranges(graph.children[level], stops[level])
+        level = _concatenate_ranges(graph.children[level], stops[level])
         shares = counts[level]
         paths[rows, column] = np.repeat(graph.tiles[level] + 1, shares)
         rows = np.delete(rows, (np.cumsum(shares) - shares)[graph.accepts[level]])
     return paths
 
 
-def damaged(cause: str) -> InputError:
+def damaged_graph_error(cause: str) -> InputError:
     return InputError(None, "wordlist", f"its graph is damaged or cut short: {cause}")
 
 
 def check_size(nodes: int) -> None:
     if not nodes:
-        raise damaged("it has no nodes")
+        raise damaged_graph_error("it has no nodes")
     if nodes > MOST_NODES:
         raise InputError(None, "wordlist", f"its graph has more than {MOST_NODES:,} nodes")
 
 
 def _children_stops(graph: Graph) -> Numbers:
-    """One past each node's last child. Nodes off the paths are checked too, which shows a file cut short."""
+    """Return the index after each node's last child. Every node is checked, to show a file cut short."""
     if graph.children.max() >= len(graph.children):
-        raise damaged("a node points past the end")
+        raise damaged_graph_error("a node points past the end")
     if len(graph.is_last) > 1 and not graph.is_last[-1]:
-        raise damaged("the last siblings do not end")
+        raise damaged_graph_error("the last siblings do not end")
     stops = np.append(np.flatnonzero(graph.is_last) + 1, 1)[np.cumsum(graph.is_last) - graph.is_last]
     return np.where(graph.children > 0, stops[graph.children], 0)
 
 
 def _depth(graph: Graph, stops: Numbers, longest: int) -> int:
-    """The length of the longest path. A level holds a node once, however many paths lead to it."""
+    """Return the length of the longest path. A level holds a node once, however many paths lead to it."""
     level = np.zeros(1, np.int64)
     for depth in range(longest + 1):
         level = _distinct_children(graph, stops, level)
         if not len(level):
             return depth
         if not (graph.accepts[level] | (graph.children[level] > 0)).all():
-            raise damaged("a path leads to no entry")
+            raise damaged_graph_error("a path leads to no entry")
         if graph.tiles[level].max() >= _MOST_TILES:
-            raise damaged("a node has no tile")
+            raise damaged_graph_error("a node has no tile")
     raise InputError(None, "wordlist", f"its graph has a cycle, or an entry of more than {longest} tiles")
 
 
 def _distinct_children(graph: Graph, stops: Numbers, level: Numbers) -> Numbers:
-    """Nodes may share the tail of a run of siblings, so the earliest start in each run stands for all."""
+    """List the children of a level's nodes once each, though nodes may share the tail of their children."""
     starts = np.full(len(stops) + 1, len(stops))
     np.minimum.at(starts, stops[level], graph.children[level])
     used = np.flatnonzero(starts < np.arange(len(starts)))
-    return _ranges(starts[used], used)
+    return _concatenate_ranges(starts[used], used)
 
 
 def _path_counts(graph: Graph, stops: Numbers, depth: int, most: int) -> Numbers:
-    """The accepted paths at or below each node. Counting stops just past `most`, so it cannot overflow."""
+    """Count the accepted paths at or below each node, only to just past `most` so as not to overflow."""
     counts, before = graph.accepts.astype(np.int64), np.zeros(len(stops) + 1, np.int64)
     for _ in range(depth - 1):
         np.cumsum(counts, out=before[1:])
@@ -114,7 +112,6 @@ def _path_counts(graph: Graph, stops: Numbers, depth: int, most: int) -> Numbers
     return counts
 
 
-def _ranges(starts: Numbers, stops: Numbers) -> Numbers:
-    """Every range, one after another."""
+def _concatenate_ranges(starts: Numbers, stops: Numbers) -> Numbers:
     sizes = stops - starts
     return np.repeat(stops - np.cumsum(sizes), sizes) + np.arange(sizes.sum())

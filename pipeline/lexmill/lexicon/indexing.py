@@ -9,8 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexmill.lexicon.arrays import Lexicon, build_lexicon
-from lexmill.lexicon.compiled import Compiled, read_compiled
-from lexmill.lexicon.languages import in_order
+from lexmill.lexicon.compiled import CompiledList, read_compiled
+from lexmill.lexicon.languages import in_engine_order
 from lexmill.lexicon.spelling import Codes, sort_letters, to_matrix, to_text
 from lexmill.lexicon.tiles import LETTER, TileSet
 from lexmill.lexicon.wordlist import WordList, WrongAlphabetError, read_entries
@@ -26,11 +26,12 @@ class IndexTables(NamedTuple):
 
 
 def build_tables(wordlist: WordList, tiles: TileSet) -> IndexTables:
+    """Read a word list, and make the index's table of signatures and its table of prefixes."""
     compiled = read_compiled(wordlist)
     lines, notes = _encode_graph(wordlist, compiled, tiles) if compiled else _encode_text(wordlist, tiles)
     if not lines:
         raise LexmillError(f"word list {wordlist.path}: it has no words")
-    words, spellings, unspellable = _spell(lines)
+    words, spellings, unspellable = _distinct_words(lines)
     if not len(words):
         raise WrongAlphabetError(f"word list {wordlist.name}: no entry can be spelt with the tile set")
     values = np.array([0, *tiles.values], np.int16)
@@ -47,6 +48,7 @@ def build_tables(wordlist: WordList, tiles: TileSet) -> IndexTables:
 
 
 def read_lexicon(folder: Path, tiles: TileSet) -> Lexicon:
+    """Derive the flat arrays from the Parquet tables in an index's folder."""
     signatures = pl.read_parquet((folder / "signatures.parquet").read_bytes())
     prefixes = pl.read_parquet((folder / "prefixes.parquet").read_bytes())
     # One column of padding ends even the longest word.
@@ -57,21 +59,21 @@ def read_lexicon(folder: Path, tiles: TileSet) -> Lexicon:
 
 
 def _encode_text(wordlist: WordList, tiles: TileSet) -> tuple[bytes, list[str]]:
-    """A line of codes for each entry, and notes on how the list was read."""
+    """Return a line of tile codes for each entry of a text list, and notes on how the list was read."""
     entries, notes = read_entries(wordlist)
     if len(entries) > limits.WORDLIST_WORDS:
         raise LexmillError(f"word list {wordlist.path}: more than {limits.WORDLIST_WORDS:,} entries")
     return tiles.encode_words("\n".join([*entries, ""]).upper()), notes
 
 
-def _encode_graph(wordlist: WordList, compiled: Compiled, tiles: TileSet) -> tuple[bytes, list[str]]:
-    """`check_graph` has made sure that a graph which names no letters is meant for these."""
-    letters = compiled.letters or in_order(wordlist.letters or tiles.letters, compiled.orders.values())
+def _encode_graph(wordlist: WordList, compiled: CompiledList, tiles: TileSet) -> tuple[bytes, list[str]]:
+    """Return a line of tile codes for each word of a graph, whose alphabet `check_graph` has checked."""
+    letters = compiled.letters or in_engine_order(wordlist.letters or tiles.letters, compiled.orders.values())
     return compiled.encode(letters, tiles), []
 
 
-def _spell(lines: bytes) -> tuple[Codes, NDArray[np.int32], int]:
-    """The sorted distinct words, how many entries spell each, and how many spell none."""
+def _distinct_words(lines: bytes) -> tuple[Codes, NDArray[np.int32], int]:
+    """Return the sorted distinct words, how many entries spell each, and how many spell none."""
     rows, lengths = to_matrix(lines, limits.WORD_TILES)
     spellable = (lengths > 0) & (lengths <= limits.WORD_TILES) & (rows <= LETTER).all(axis=1)
     width = int(lengths[spellable].max(initial=1))
@@ -82,7 +84,7 @@ def _spell(lines: bytes) -> tuple[Codes, NDArray[np.int32], int]:
 
 
 def _prefix_table(words: Codes, tiles: TileSet) -> pl.DataFrame:
-    """The prefix tree, a level at a time, so that the children of a prefix are consecutive rows."""
+    """Build the prefix tree a level at a time, so that the children of a prefix are consecutive rows."""
     lengths = np.count_nonzero(words, axis=1)
     shared = np.concatenate([[0], (words[1:] != words[:-1]).argmax(axis=1)])
     levels = []

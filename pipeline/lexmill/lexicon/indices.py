@@ -18,7 +18,7 @@ from lexmill.lexicon.graph_checks import check_graph
 from lexmill.lexicon.saved import read_arrays, with_aligned_filters, write_arrays
 from lexmill.lexicon.tiles import TileSet
 from lexmill.lexicon.wordlist import WordList
-from lexmill.support.cache import Chore, building, entry, note_damage
+from lexmill.support.cache import SetupStep, build_lock, cache_entry, note_damage
 from lexmill.support.disk import write_whole
 from lexmill.support.errors import counted
 from lexmill.support.hashes import sha256_of, short_hash
@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 
 
 class Index(msgspec.Struct, frozen=True):
-    """What `index.json` says. It is written last, so it vouches for the tables."""
+    """This is the content of `index.json`. That file is written last, so it vouches for the tables."""
 
     name: str
     lexicon: str
@@ -43,18 +43,19 @@ class Index(msgspec.Struct, frozen=True):
     sha256: dict[str, str]
 
     def remarks(self) -> list[str]:
-        """What a user should know about how the list was read."""
+        """Return what a user should know about how the list was read."""
         left_out = f"{counted(self.unspellable, 'entry', 'entries')} cannot be spelt with the tile set"
         return [*self.notes, left_out] if self.unspellable else list(self.notes)
 
 
 def index_name(wordlist: WordList, tiles: TileSet) -> str:
+    """Return the name of an index's folder, which is a hash of all that its tables depend on."""
     reading = (wordlist.sha256, wordlist.format, *wordlist.letters)
     return short_hash(VERSION, *reading, tiles.letters, tiles.values, tiles.fold_accents)
 
 
 def read_index(folder: Path) -> Index | None:
-    """The index in a folder, if it is there and whole."""
+    """Return the index in a folder, or None if it is missing or damaged."""
     try:
         index = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=Index)
         whole = all(sha256_of(folder / f"{table}.parquet") == index.sha256.get(table) for table in TABLES)
@@ -64,17 +65,18 @@ def read_index(folder: Path) -> Index | None:
 
 
 def cached_index(wordlist: WordList, tiles: TileSet) -> tuple[Index, Path]:
+    """Return a word list's index and its folder in the cache, building it if need be."""
     check_graph(wordlist, tiles)  # even if the index is there: it may have been built under another name
     origin = (wordlist.path, index_name(replace(wordlist, sha256=""), tiles))
-    folder = entry("indices", index_name(wordlist, tiles), origin)
+    folder = cache_entry("indices", index_name(wordlist, tiles), origin)
     if index := read_index(folder):
         return index, folder
-    with building(folder, Chore(f"Indexing the word list {wordlist.name}")):
+    with build_lock(folder, SetupStep(f"Indexing the word list {wordlist.name}")):
         return read_index(folder) or _build(wordlist, tiles, folder), folder
 
 
 def publish_index(wordlist: WordList, tiles: TileSet, indices: Path) -> Index:
-    """Make sure that an output folder's `indices` holds this one, whole."""
+    """Make sure that an output folder's `indices` holds a whole copy of this word list's index."""
     folder = indices / index_name(wordlist, tiles)
     if index := read_index(folder):
         return msgspec.structs.replace(index, lexicon=wordlist.name)
@@ -85,10 +87,10 @@ def publish_index(wordlist: WordList, tiles: TileSet, indices: Path) -> Index:
 
 
 def adopt_index(published: Path) -> bool:
-    """Make sure that the cache has an output folder's index, so that its word list is not needed."""
-    folder = entry("indices", published.name, published.absolute())
+    """Copy an output folder's index to the cache, in place of its word list. Say whether it is there."""
+    folder = cache_entry("indices", published.name, published.absolute())
     if not read_index(folder) and (index := read_index(published)):
-        with building(folder):
+        with build_lock(folder):
             _copy(index, published, folder)
     return read_index(folder) is not None
 
@@ -108,6 +110,7 @@ def words_digest(wordlist: WordList, tiles: TileSet) -> str:
 
 
 def words_digest_of(index: Path) -> str:
+    """Return a hash of the words in an index's folder."""
     import polars as pl  # slow to import, and only tables need this
 
     words = pl.read_parquet((index / "signatures.parquet").read_bytes(), columns=["word"])["word"]

@@ -37,7 +37,7 @@ QUACKLE_ORDERS = KWG_ORDERS | {"norwegian": (*_LATIN, *"ÆØÅÜÄÖ"), "swedish
 
 @functools.lru_cache(maxsize=256)
 def language_of(lexicon: str) -> str:
-    """Of a name such as FRA20 or `polish`, though not FRANK. Empty for English, and for unknown names."""
+    """Return the language of a name such as FRA20 or `polish` (not FRANK), or "" if English or unknown."""
     for language in sorted(KWG_ORDERS.keys() - {"english"}):
         if re.match(rf"({language}|{_LEXICONS.get(language, language)})(?![^\W\d_])", lexicon, re.I):
             return language
@@ -45,10 +45,10 @@ def language_of(lexicon: str) -> str:
 
 
 def is_english(lexicon: str) -> bool:
-    """Whether a name such as CSW21 says so. An unknown name says nothing."""
+    """Say whether a lexicon's name, such as CSW21, is known to be English."""
     return re.match(rf"({_ENGLISH_LEXICONS})(?![^\W\d_])", lexicon, re.I) is not None
 
 
-def in_order(letters: Letters, orders: Iterable[Letters]) -> Letters:
-    """The order that has just these letters, or else their own."""
+def in_engine_order(letters: Letters, orders: Iterable[Letters]) -> Letters:
+    """Return the one of `orders` that has just these letters, or else the letters as they are."""
     return next((order for order in orders if set(order) == set(letters)), letters)

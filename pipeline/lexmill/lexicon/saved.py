@@ -16,13 +16,13 @@ from lexmill.support.hashes import digest_of
 
 
 def write_arrays(folder: Path, lexicon: Lexicon) -> None:
-    for earlier in set(folder.glob("arrays-*")) - {folder / _file_name()}:
+    for earlier in set(folder.glob("arrays-*")) - {folder / _arrays_file_name()}:
         earlier.unlink(missing_ok=True)
-    save_arrays(folder / _file_name(), lexicon)
+    save_arrays(folder / _arrays_file_name(), lexicon)
 
 
 def read_arrays(folder: Path) -> Lexicon | None:
-    arrays = load_arrays(folder / _file_name())
+    arrays = load_arrays(folder / _arrays_file_name())
     return Lexicon(*arrays) if arrays else None
 
 
@@ -33,7 +33,7 @@ def save_arrays(path: Path, arrays: Iterable[Any]) -> None:
 
 
 def load_arrays(path: Path) -> list[Any] | None:
-    """None if they are missing or damaged, which the zip format's checksums notice."""
+    """Return the arrays that `save_arrays` wrote, or None if they are missing or fail their checksums."""
     try:
         with path.open("rb") as file, np.load(file) as arrays:
             return list(arrays.values())
@@ -46,19 +46,19 @@ def load_arrays(path: Path) -> list[Any] | None:
 
 def with_aligned_filters(lexicon: Lexicon) -> Lexicon:
     return lexicon._replace(
-        completion_filter=_aligned(lexicon.completion_filter),
-        neighbour_filter=_aligned(lexicon.neighbour_filter),
+        completion_filter=_align_filter(lexicon.completion_filter),
+        neighbour_filter=_align_filter(lexicon.neighbour_filter),
     )
 
 
 @functools.cache
-def _file_name() -> str:
-    """Arrays of another layout would give wrong answers, so the name stands for the code that makes them."""
+def _arrays_file_name() -> str:
+    """Name the cached arrays by a hash of this package's code, since another layout would be misread."""
     return f"arrays-{digest_of(Path(__file__).parent.glob('*.py'))}.npz"
 
 
-def _aligned(cells: Any) -> Any:
-    """A copy in which no group of four cells lies across two cache lines."""
+def _align_filter(cells: Any) -> Any:
+    """Copy a filter so that no group of four cells lies across two cache lines."""
     copy = aligned_zeros(len(cells), cells.dtype)
     copy[:] = cells
     return copy

@@ -27,12 +27,13 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def mark(character: str) -> int:
+    """Return the code of an ASCII digit or punctuation mark."""
     return MARK + ord(character)
 
 
 @dataclass(frozen=True)
 class TileSet:
-    """Letters with their values and counts. A letter may be several characters, as Spanish CH is."""
+    """A tile set is letters with their values and counts. A letter may be long, as Spanish CH is."""
 
     letters: tuple[str, ...]
     values: tuple[int, ...]
@@ -42,7 +43,7 @@ class TileSet:
 
     @classmethod
     def of_letters(cls, letters: Iterable[str]) -> "TileSet":
-        """A bare alphabet, for games without scores."""
+        """Make a bare alphabet, for games without scores."""
         ordered = tuple(sorted(set(letters)))
         return cls(ordered, (0,) * len(ordered), (1,) * len(ordered))
 
@@ -51,7 +52,7 @@ class TileSet:
         return sum(self.counts) + self.blanks
 
     def all_tiles(self) -> bytes:
-        """A full bag: the blanks, then the letters in order."""
+        """Return a full bag: the blanks, then the letters in order."""
         letters = (bytes([letter]) * count for letter, count in enumerate(self.counts, 1))
         return bytes([BLANK]) * self.blanks + b"".join(letters)
 
@@ -63,7 +64,7 @@ class TileSet:
         return bool(self._long_tiles)
 
     def encode(self, text: str, *, apart: bool = False) -> bytes:
-        """The codes of written tiles: lower case is a played blank, and `?` or `_` one on a rack.
+        """Return the codes of written tiles. Lower case is a played blank, and `?` or `_` one on a rack.
 
         The longest tile is matched first. With `apart`, or once any tile is in brackets, a bare `CH`
         is C and H wherever the set has both.
@@ -76,22 +77,24 @@ class TileSet:
         return text.translate(self._codes).encode("latin-1")
 
     def encode_words(self, text: str) -> bytes:
-        """The codes of a word list's upper-case words, less the accents that this game ignores."""
-        return self.encode(self.folded(text).replace("[", "").replace("]", ""))
+        """Return the codes of a word list's upper-case words, less the accents that this game ignores."""
+        return self.encode(self.fold(text).replace("[", "").replace("]", ""))
 
-    def folded(self, text: str) -> str:
+    def fold(self, text: str) -> str:
+        """Remove the accents that this game ignores from a text."""
         if not self.fold_accents or text.isascii():
             return text
         return text.translate({ord(c): _unaccented(c) for c in set(text) if c.upper() not in self.letters})
 
     def decode(self, codes: bytes, *, brackets: bool = True) -> str:
+        """Return the text of some tile codes. With `brackets`, a long tile is written as in `[CH]`."""
         text: str = codecs.charmap_decode(codes, "strict", self._characters)[0]
         for spelling, code in self._long_tiles.items():
             text = text.replace(chr(_STAND_IN + code), f"[{spelling}]" if brackets else spelling)
         return text
 
     def unknown_in(self, text: str, allowed: str = "") -> str:
-        """The first character of the text that is part of no tile."""
+        """Return the first character of the text that is part of no tile, or else its first character."""
         known = "".join(self._spellings) + allowed + ("[]" if self._long_tiles else "")
         return next((c for c in text if c not in known), text[:1])
 
@@ -110,6 +113,7 @@ class TileSet:
 
     @cached_property
     def _unmistakable_tile(self) -> re.Pattern[str]:
+        """This pattern matches tiles in brackets, and long tiles that are not a row of shorter ones."""
         return _tile_pattern(tile for tile in self._long_tiles if not set(tile) <= self._spellings.keys())
 
     def _stand_in(self, found: re.Match[str]) -> str:

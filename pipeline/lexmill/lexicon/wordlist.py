@@ -32,7 +32,7 @@ class WrongAlphabetError(LexmillError):
 
 @dataclass(frozen=True)
 class WordList:
-    """A word list file. `name` is what the tables call it."""
+    """This identifies a word list's file. `name` is what the output tables call it."""
 
     name: str
     path: Path
@@ -45,7 +45,7 @@ class WordList:
 
 
 def open_wordlist(path: Path | None = None, format: WordListFormat = "auto", name: str = "") -> WordList:
-    """The list at `path`, or the bundled one."""
+    """Check and hash the word list at `path`, or the bundled one, without reading its words."""
     path = local_path(path or BUNDLED).absolute()
     try:
         if not path.is_file():
@@ -59,8 +59,8 @@ def open_wordlist(path: Path | None = None, format: WordListFormat = "auto", nam
 
 
 def read_entries(wordlist: WordList) -> tuple[list[str], list[str]]:
-    """The distinct spellings in a text list, in its own order, and notes on how it was read."""
-    lines = list(filter(None, map(str.strip, _without_comments(_text_of(wordlist)).split("\n"))))
+    """Return the distinct spellings in a text list, in its own order, and notes on how it was read."""
+    lines = list(filter(None, map(str.strip, _without_comments(_read_text(wordlist)).split("\n"))))
     if all(map(_NUMBERING.match, lines[:_SAMPLE_LINES])):
         lines = [_NUMBERING.sub("", line) for line in lines]
     notes = []
@@ -80,7 +80,7 @@ def read_entries(wordlist: WordList) -> tuple[list[str], list[str]]:
 
 
 def looks_like_wordlist(text: str) -> bool:
-    """Whether a text is nearly all words, or words with definitions. A grid's letters are no words."""
+    """Say whether a text is nearly all words, or words with definitions. A grid's letters are no words."""
     lines = list(filter(None, map(str.strip, _without_comments(text).split("\n"))))[:_SAMPLE_LINES]
     tokens = _SEPARATORS.sub(" ", " ".join(_NUMBERING.sub("", line) for line in lines)).split()
     words = sum(len(token) > 1 and token.isalpha() for token in tokens)
@@ -88,22 +88,22 @@ def looks_like_wordlist(text: str) -> bool:
     return (is_several and words > 0.8 * len(tokens)) or (words > len(tokens) / 3 and _has_definitions(lines))
 
 
-def _text_of(wordlist: WordList) -> str:
-    with naming(wordlist):
-        data = bytes_of(wordlist)
+def _read_text(wordlist: WordList) -> str:
+    with naming_errors(wordlist):
+        data = read_wordlist_bytes(wordlist)
         try:
             return plain_punctuation(decode(data).replace("—", " "))
         except InputError as error:
             raise InputError(None, error.code, f"{error.cause}, a KWG or a Quackle DAWG") from None
 
 
-def bytes_of(wordlist: WordList) -> bytes:
+def read_wordlist_bytes(wordlist: WordList) -> bytes:
     return content_of(wordlist.path, wordlist.sha256, "word list")
 
 
 @contextmanager
-def naming(wordlist: WordList) -> Iterator[None]:
-    """A flaw that is found in the block becomes a message that names the list."""
+def naming_errors(wordlist: WordList) -> Iterator[None]:
+    """Turn an InputError from the block into an error whose message names the word list."""
     try:
         yield
     except InputError as error:
@@ -121,7 +121,7 @@ def _tokens(text: str) -> list[str]:
 
 
 def _has_title(lines: Sequence[str]) -> bool:
-    """A phrase above what is otherwise a sorted list, one word a line."""
+    """Say whether the first line is a phrase above what is otherwise a sorted list, one word a line."""
     body = lines[1:_SAMPLE_LINES]
     if len(body) < 5 or len(_tokens(lines[0])) < 2 or any(len(_tokens(line)) != 1 for line in body):
         return False
@@ -129,7 +129,7 @@ def _has_title(lines: Sequence[str]) -> bool:
 
 
 def _has_definitions(lines: Sequence[str]) -> bool:
-    """Whether the first words are sorted and the rest of each line is not more of the list."""
+    """Say whether the lines' first words are sorted, and the rest of each line is not more of the list."""
     sample = lines[:_SAMPLE_LINES]
     rows = [tokens for tokens in map(_tokens, sample) if tokens]
     long_rows = [row for row in rows if len(row) > 1]
@@ -148,7 +148,7 @@ def _has_definitions(lines: Sequence[str]) -> bool:
 
 
 def _is_sorted(words: Sequence[str], share: float = 0.95) -> bool:
-    """Alphabetically or by length first; nearly is enough, as collations differ."""
+    """Say whether words are sorted, alphabetically or by length. Nearly will do, as collations differ."""
     pairs = list(pairwise(word.upper() for word in words))
     by_letters = sum(a <= b for a, b in pairs)
     by_length = sum((len(a), a) <= (len(b), b) for a, b in pairs)

@@ -11,10 +11,10 @@ from lexmill.mining.mine_options import TAGS, USUAL_MARGIN, MineOptions
 from lexmill.mining.only_wins import only_win
 from lexmill.reviews.candidates import situation_of
 from lexmill.reviews.subjects import Turn
-from lexmill.scrabble.board_difficulty import difficulties
+from lexmill.scrabble.board_difficulty import rate_difficulties
 from lexmill.scrabble.endgame.solver import Solver
 from lexmill.scrabble.equity import POINT, unseen_tiles
-from lexmill.scrabble.grade import Verdicts, is_bingo, search_best, verdicts_of
+from lexmill.scrabble.grade import BestMoves, is_bingo, search_best, unpack_best_moves
 from lexmill.scrabble.move import PASS, PLAY
 from lexmill.scrabble.movegen.memory import BY_EQUITY, BY_SCORE
 from lexmill.scrabble.notation import read_boards, read_racks, write_any_moves, write_moves, write_new_tiles
@@ -33,19 +33,19 @@ def with_answers(turns: pl.DataFrame, setup: Setup, options: MineOptions) -> pl.
     positions = Positions(boards[0], racks[0])
     unseen = unseen_tiles(rules, positions)
     bests = search_best(rules, lexicon, positions, setup.leaves(), unseen, BY_SCORE | BY_EQUITY)
-    verdicts, other_racks = verdicts_of(bests, positions, lexicon), [""] * turns.height
+    best_moves, other_racks = unpack_best_moves(bests, positions, lexicon), [""] * turns.height
     if options.task == "only win":
-        answers, other_racks = _only_wins(turns, setup, np.zeros_like(verdicts.best))
+        answers, other_racks = _only_wins(turns, setup, np.zeros_like(best_moves.best))
     elif options.task == "best bingo":
-        answers = verdicts.best_bingo
+        answers = best_moves.best_bingo
     else:
-        answers = _clear_bests(bests, verdicts, USUAL_MARGIN if options.margin is None else options.margin)
+        answers = _clear_bests(bests, best_moves, USUAL_MARGIN if options.margin is None else options.margin)
     puzzles = turns.with_columns(
         answer=pl.Series(write_any_moves(answers, rules.tiles)),
         other_racks=pl.Series(other_racks),
-        best_move=pl.Series(write_moves(verdicts.best, rules.tiles)).replace("", None),
-        best_score=verdicts.best["score"].copy(),
-        difficulty=pl.Series(difficulties(verdicts.best, bests["by_score"], positions.boards)).replace(
+        best_move=pl.Series(write_moves(best_moves.best, rules.tiles)).replace("", None),
+        best_score=best_moves.best["score"].copy(),
+        difficulty=pl.Series(rate_difficulties(best_moves.best, bests["by_score"], positions.boards)).replace(
             0, None
         ),
     )
@@ -58,11 +58,11 @@ def with_answers(turns: pl.DataFrame, setup: Setup, options: MineOptions) -> pl.
     )
 
 
-def _clear_bests(bests: Records, verdicts: Verdicts, margin: float) -> Records:
+def _clear_bests(bests: Records, best_moves: BestMoves, margin: float) -> Records:
     """By equity, or else by score. A pass where the next move comes within the margin."""
     has_equity = bests["has_equity"] != 0
     rivals = np.where(has_equity, bests["by_equity"], bests["by_score"])
-    answers = np.where(has_equity, verdicts.best_by_equity, verdicts.best)
+    answers = np.where(has_equity, best_moves.best_by_equity, best_moves.best)
     answers[rivals["worth"] - rivals["next_worth"] < round(margin * POINT)] = 0
     return answers
 

@@ -7,16 +7,16 @@ from lexmill.lexicon.tiles import LETTER
 from lexmill.reviews.candidates import legal_moves
 from lexmill.scrabble.analysis.dilemma import Situation
 from lexmill.scrabble.endgame.solver import EndPosition, Solver
-from lexmill.scrabble.move import Move, board_after
+from lexmill.scrabble.move import MoveRecord, board_after
 from lexmill.scrabble.setup import Setup
 
 NODES = 100_000  # for one position; what they do not prove is no puzzle
 
 
-def only_win(situation: Situation, setup: Setup, solver: Solver) -> Move | None:
+def only_win(situation: Situation, setup: Setup, solver: Solver) -> MoveRecord | None:
     ending = EndPosition(situation.board, situation.rack, situation.unseen)
     needed = 1 - situation.lead
-    solver.allow(NODES)
+    solver.reset(NODES)
     best = solver.solve(ending, (needed - 1, needed), needed)
     if not best.is_exact or best.value < needed:
         return None
@@ -29,7 +29,7 @@ def only_win(situation: Situation, setup: Setup, solver: Solver) -> Move | None:
     return best.move if len(others) else None
 
 
-def _others(moves: Records, best: Move, ending: EndPosition) -> Records:
+def _others(moves: Records, best: MoveRecord, ending: EndPosition) -> Records:
     """The same letters with a blank elsewhere are no other move."""
     letters = board_after(ending.board, best) & LETTER
     is_other = moves["tiles_used"] != best.tiles_used

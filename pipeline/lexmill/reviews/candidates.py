@@ -9,9 +9,9 @@ from lexmill.lexicon.arrays import Int64s
 from lexmill.lexicon.spelling import Codes
 from lexmill.lexicon.tiles import BLANK
 from lexmill.reviews.subjects import Turn
-from lexmill.scrabble.analysis.dilemma import Dilemma, Situation
-from lexmill.scrabble.equity import POINT, appraise, unseen_tiles
-from lexmill.scrabble.move import EXCHANGE, PLAY, Move, board_after, play_on, rack_after
+from lexmill.scrabble.analysis.dilemma import CandidateSet, Situation
+from lexmill.scrabble.equity import POINT, compute_equities, unseen_tiles
+from lexmill.scrabble.move import EXCHANGE, PLAY, MoveRecord, board_after, play_on, rack_after
 from lexmill.scrabble.movegen.packing import unpack_moves
 from lexmill.scrabble.movegen.ranking import find_moves
 from lexmill.scrabble.notation import read_boards, read_racks
@@ -31,7 +31,7 @@ def situation_of(turn: Turn, rules: Rules) -> Situation | None:
     return Situation(board, rack, unseen, turn.lead) if unseen else None
 
 
-def dilemma_of(turn: Turn, situation: Situation, setup: Setup, count: int) -> Dilemma:
+def dilemma_of(turn: Turn, situation: Situation, setup: Setup, count: int) -> CandidateSet:
     legal = legal_moves(situation, setup)
     moves, played, is_phony = legal[:count].copy(), None, False
     if turn.kind and not turn.lost_challenge:
@@ -40,19 +40,19 @@ def dilemma_of(turn: Turn, situation: Situation, setup: Setup, count: int) -> Di
             len(moves) if place is None else min(place, len(moves)),
             place is None and move.kind == PLAY,
         )
-        moves = np.concatenate([moves[:played], np.array([move], Move.dtype), moves[played + 1 :]])
+        moves = np.concatenate([moves[:played], np.array([move], MoveRecord.dtype), moves[played + 1 :]])
     gains = (
         equities_of(moves, situation, setup) - POINT * moves["score"]
         if setup.leave_file
         else np.zeros(0, np.int64)
     )
-    return Dilemma(situation, moves, gains, played, is_phony)
+    return CandidateSet(situation, moves, gains, played, is_phony)
 
 
 def equities_of(moves: Records, situation: Situation, setup: Setup) -> Int64s:
     positions, rows = _as_positions(situation, setup.rules), np.zeros(len(moves), np.int64)
     unseen = unseen_tiles(setup.rules, positions)
-    return appraise(setup.rules, setup.leaves(), moves, positions.racks[rows], unseen[rows]).equities
+    return compute_equities(setup.rules, setup.leaves(), moves, positions.racks[rows], unseen[rows]).equities
 
 
 def legal_moves(situation: Situation, setup: Setup) -> Records:
@@ -61,10 +61,12 @@ def legal_moves(situation: Situation, setup: Setup) -> Records:
     unseen = unseen_tiles(setup.rules, positions)
     found = next(find_moves(setup.rules, lexicon, positions, None, setup.leaves(), unseen, "equity"))
     moves = unpack_moves(found.moves, found.positions, positions, lexicon)
-    return np.concatenate([moves, np.zeros(1, Move.dtype)])
+    return np.concatenate([moves, np.zeros(1, MoveRecord.dtype)])
 
 
-def _move_made(turn: Turn, situation: Situation, legal: Records, rules: Rules) -> tuple[Move, int | None]:
+def _move_made(
+    turn: Turn, situation: Situation, legal: Records, rules: Rules
+) -> tuple[MoveRecord, int | None]:
     """With its place among the legal moves. A withdrawn play and a forbidden exchange come to a pass."""
     board, moves = situation.board, legal.view(np.recarray)
     if turn.kind == "play" and not turn.withdrawn:
@@ -82,7 +84,7 @@ def _move_made(turn: Turn, situation: Situation, legal: Records, rules: Rules) -
     return moves[place], place
 
 
-def _is_same_play(board: Codes, listed: Move, made: Move) -> bool:
+def _is_same_play(board: Codes, listed: MoveRecord, made: MoveRecord) -> bool:
     """An opening play may be listed across only."""
     one, other = board_after(board, listed), board_after(board, made)
     return np.array_equal(one, other) or (not board.any() and np.array_equal(one, other.T))

@@ -10,14 +10,14 @@ from lexmill.reviews.candidates import dilemma_of, equities_of, situation_of
 from lexmill.reviews.findings import FINDINGS, options_digest
 from lexmill.reviews.mistakes import class_by_chance, class_by_spread, is_thrown
 from lexmill.reviews.subjects import Subject, Turn
-from lexmill.scrabble.analysis.dilemma import Dilemma, Weighing
-from lexmill.scrabble.analysis.empty_bag import weigh_ending
-from lexmill.scrabble.analysis.last_tile import weigh_draws
+from lexmill.scrabble.analysis.dilemma import Analysis, CandidateSet
+from lexmill.scrabble.analysis.empty_bag import analyse_endgame
+from lexmill.scrabble.analysis.last_tile import analyse_pre_endgame
 from lexmill.scrabble.analysis.playouts import LackingLeaveError, Playouts
-from lexmill.scrabble.analysis.race import ROUND, race
+from lexmill.scrabble.analysis.race import DEALS_PER_ROUND, simulate
 from lexmill.scrabble.endgame.solver import Solver
 from lexmill.scrabble.equity import POINT
-from lexmill.scrabble.move import PLAY, Move
+from lexmill.scrabble.move import PLAY, MoveRecord
 from lexmill.scrabble.notation import write_any_moves
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.files import ReviewOptions
@@ -66,23 +66,23 @@ class Reviewer:
         setup = self._setup
         assert setup.leave_file  # or the turn would have no key
         try:
-            chances = setup.leave_file.chances()
+            chances = setup.leave_file.win_probabilities()
         except LexmillError as error:  # no game is at fault, so this stops a run
             raise OutOfReachError(str(error)) from None
         return Playouts(setup.rules, setup.lexicon(), setup.leaves(), chances)
 
-    def _weigh(self, dilemma: Dilemma) -> Weighing:
+    def _weigh(self, dilemma: CandidateSet) -> Analysis:
         options, bag = self._options, len(dilemma.situation.unseen) - self._setup.rules.rack_size
         if bag <= 0:
-            return weigh_ending(self._solver, dilemma, options.nodes)
+            return analyse_endgame(self._solver, dilemma, options.nodes)
         compared = [0] if dilemma.played is None else [0, dilemma.played]
         if bag > 1 or (dilemma.moves["kind"][compared] != PLAY).any():
-            return race(self._playouts, dilemma, options.plies, options.iterations, options.seed)
-        simulated = race(self._playouts, dilemma, options.plies, ROUND, options.seed)
-        return weigh_draws(self._solver, dilemma, simulated, options.nodes)
+            return simulate(self._playouts, dilemma, options.plies, options.iterations, options.seed)
+        simulated = simulate(self._playouts, dilemma, options.plies, DEALS_PER_ROUND, options.seed)
+        return analyse_pre_endgame(self._solver, dilemma, simulated, options.nodes)
 
-    def _candidate_rows(self, turn: Turn, dilemma: Dilemma, weighing: Weighing) -> list[Row]:
-        moves = np.array([each.move for each in weighing.ranked], Move.dtype)
+    def _candidate_rows(self, turn: Turn, dilemma: CandidateSet, weighing: Analysis) -> list[Row]:
+        moves = np.array([each.move for each in weighing.ranked], MoveRecord.dtype)
         written = write_any_moves(moves, self._setup.rules.tiles)
         equities = (
             equities_of(moves, dilemma.situation, self._setup) / POINT if self._setup.leave_file else None
@@ -95,16 +95,18 @@ class Reviewer:
                 "played": each.is_played,
                 "score": int(each.move.score),
                 "equity": None if equities is None else float(equities[n]),
-                "win_chance": float(round(each.chance, _PLACES)),
+                "win_chance": float(round(each.win_probability, _PLACES)),
                 "value": each.value,
                 "iterations": each.iterations,
             }
             for n, each in enumerate(weighing.ranked)
         ]
 
-    def _review_row(self, turn: Turn, dilemma: Dilemma, weighing: Weighing, candidates: list[Row]) -> Row:
+    def _review_row(
+        self, turn: Turn, dilemma: CandidateSet, weighing: Analysis, candidates: list[Row]
+    ) -> Row:
         best, played = candidates[0], next((each for each in candidates if each["played"]), None)
-        line = write_any_moves(np.array(list(weighing.line), Move.dtype), self._setup.rules.tiles)
+        line = write_any_moves(np.array(list(weighing.line), MoveRecord.dtype), self._setup.rules.tiles)
         row = {
             "turn": turn.turn,
             "seat": turn.seat,
@@ -122,7 +124,7 @@ class Reviewer:
         return row | ({"remark": "phony"} if turn.withdrawn or dilemma.is_phony else {})
 
 
-def _loss(best: Row, played: Row, lead: int, weighing: Weighing) -> Row:
+def _loss(best: Row, played: Row, lead: int, weighing: Analysis) -> Row:
     lost = round(max(best["win_chance"] - played["win_chance"], 0.0), _PLACES)
     row = {"played": played["move"], "win_lost": lost}
     if weighing.margin is not None:

@@ -12,8 +12,8 @@ from lexmill.scrabble.move import PLAY
 _CLOSE, _NEAR = 0.9, 0.75  # the next move's share of the best score
 
 
-def difficulties(plays: Records, rivals: Records, boards: Codes) -> Int64s:
-    """For each board, its best play and its Rivals by score. 0 where there is no play."""
+def rate_difficulties(plays: Records, top_two: Records, boards: Codes) -> Int64s:
+    """Rate each board's best play, given the search's TopTwo by score. A board without a play gets 0."""
     offsets = np.arange(plays["length"].max(initial=0))
     is_new = plays["new"][:, None] >> offsets & 1 != 0
     blanks = (is_new & (plays["tiles"][:, offsets] > BLANK)).sum(axis=1)
@@ -22,13 +22,13 @@ def difficulties(plays: Records, rivals: Records, boards: Codes) -> Int64s:
     # In tenths of a level.
     length = 4 * np.maximum(plays["tiles_used"] - 2, 0) + 5 * blanks
     spot = np.minimum(6 * (np.maximum(through - 1, 0) + np.maximum(cross_words - 1, 0)), 15)
-    share = rivals["next_worth"] / np.maximum(POINT * plays["score"], 1)
-    margin = 5 * (rivals["ties"] == 1) * ((share >= _CLOSE).astype(int) + (share >= _NEAR))
+    share = top_two["next_worth"] / np.maximum(POINT * plays["score"], 1)
+    margin = 5 * (top_two["ties"] == 1) * ((share >= _CLOSE).astype(int) + (share >= _NEAR))
     return np.asarray(np.minimum(1 + (length + spot + margin) // 10, 5) * (plays["kind"] == PLAY))
 
 
 def _is_crossed(plays: Records, offsets: Int64s, boards: Codes) -> np.typing.NDArray[np.bool_]:
-    """Whether each square of each word has a tile on either side."""
+    """Say, for each square of each play, whether it has a tile beside it in the crossing direction."""
     framed, down = np.pad(boards, ((0, 0), (1, 1), (1, 1))), plays["vertical"][:, None]
     along = np.minimum(offsets, np.maximum(plays["length"][:, None] - 1, 0))
     x, y = 1 + plays["x"][:, None] + along * (1 - down), 1 + plays["y"][:, None] + along * down

@@ -1,4 +1,4 @@
-"""A game of two with a search beside it, for kernels that play: self-play, simulation and endgames."""
+"""A bot is a game of two with a move search beside it. Self-play, playouts and endgames move through it."""
 
 from typing import Any, NamedTuple
 
@@ -8,40 +8,40 @@ from lexmill.jit.kernels import address_of, call_at, step
 from lexmill.jit.records import Record, Records
 from lexmill.lexicon.arrays import Int64s, Lexicon
 from lexmill.lexicon.spelling import Codes
-from lexmill.scrabble.dice import Dice, shuffle
+from lexmill.scrabble.dice import RandomState, shuffle
 from lexmill.scrabble.equity import NO_LEAVES, Leaves, Unseen
-from lexmill.scrabble.game import Game, Undo, in_bag, play, rack_value, tile_at
-from lexmill.scrabble.move import EXCHANGE, Move
+from lexmill.scrabble.game import GameState, Undo, in_bag, play, rack_value, tile_at
+from lexmill.scrabble.move import EXCHANGE, MoveRecord
 from lexmill.scrabble.movegen.kernel import search_positions
 from lexmill.scrabble.movegen.memory import Best, Search
 from lexmill.scrabble.movegen.packing import unpack_move
-from lexmill.scrabble.movegen.ranking import new_search, shortlist_room
+from lexmill.scrabble.movegen.ranking import new_search, new_word_buffer
 from lexmill.scrabble.rules import Rules
 
 
 class Bot(Record):
     search: Search
-    game: Game
-    dice: Dice
+    game: GameState
+    rng: RandomState
     search_address: int
-    move: Move  # the last one
+    move: MoveRecord  # the last one
     undo: Undo
 
 
 class Scratch(NamedTuple):
-    """The last arguments of `search_positions`, for one position."""
+    """These are the last arguments of `search_positions`, sized for one position."""
 
     boards: Codes
     racks: Codes
     unseen: Records
-    candidates: Int64s
+    word_buffer: Int64s
     moves: Int64s
     ends: Int64s
     bests: Records
 
 
-def ready(bot: Bot, rules: Rules, lexicon: Lexicon, listed: int = 0, lists_all: bool = False) -> Scratch:
-    """It seeks the best move, unless it `lists_all`. The scratch has room for `listed` moves."""
+def init_bot(bot: Bot, rules: Rules, lexicon: Lexicon, listed: int = 0, lists_all: bool = False) -> Scratch:
+    """Set a bot to seek the best move, or with `lists_all` every play. Return room for `listed` moves."""
     bot.search = new_search(rules, None if lists_all else 1, "score" if lists_all else "equity")
     bot.game.rules, bot.game.players = bot.search.rules, 2
     scratch = new_scratch(rules, lexicon, listed)
@@ -54,15 +54,15 @@ def new_scratch(rules: Rules, lexicon: Lexicon, listed: int = 0) -> Scratch:
         np.zeros((1, rules.height, rules.width), np.uint8),
         np.zeros((1, rules.rack_size), np.uint8),
         np.zeros(1, Unseen.dtype),
-        shortlist_room(lexicon),
+        new_word_buffer(lexicon),
         np.empty((listed, 2), np.int64),
         np.zeros(1, np.int64),
         np.zeros(1, Best.dtype),
     )
 
 
-def set_up(game: Any, board: Codes, *racks: bytes) -> None:
-    """The first seat is to move, at no score, and the bag is empty."""
+def set_position(game: Any, board: Codes, *racks: bytes) -> None:
+    """Give a game a board and racks. The first seat is to move, at no score, and the bag is empty."""
     game.board[1 : 1 + board.shape[0], 1 : 1 + board.shape[1]] = board
     game.on_board, game.to_move, game.scoreless = np.count_nonzero(board), 0, 0
     game.scores[:] = game.drawn = game.bagged = 0
@@ -72,8 +72,8 @@ def set_up(game: Any, board: Codes, *racks: bytes) -> None:
 
 
 @step
-def look(bot: Bot, seat: int, scratch: Scratch) -> None:
-    """Show the search the board and a player's rack."""
+def prepare_search(bot: Bot, seat: int, scratch: Scratch) -> None:
+    """Copy the bot's board, and one seat's rack and unseen tiles, to where the search reads them."""
     game = bot.game
     for y in range(game.rules.height):
         for x in range(game.rules.width):
@@ -84,29 +84,26 @@ def look(bot: Bot, seat: int, scratch: Scratch) -> None:
 
 
 @step
-def think(bot: Bot, lexicon: Lexicon, leaves: Leaves, scratch: Scratch) -> None:
-    think_with(bot.search, bot, lexicon, leaves, scratch)
-
-
-@step
-def think_with(search: Search, bot: Bot, lexicon: Lexicon, leaves: Leaves, scratch: Scratch) -> None:
-    search.wishes.only_equity = len(leaves) > 0
-    boards, racks, unseen, candidates, moves, ends, bests = scratch
+def run_search(search: Search, bot: Bot, lexicon: Lexicon, leaves: Leaves, scratch: Scratch) -> None:
+    """Search the position in the scratch. The result is left in `search.best`."""
+    search.parameters.only_equity = len(leaves) > 0
+    boards, racks, unseen, word_buffer, moves, ends, bests = scratch
     call_at(
-        bot.search_address, (search, lexicon, leaves, boards, racks, unseen, candidates, moves, ends, bests)
+        bot.search_address, (search, lexicon, leaves, boards, racks, unseen, word_buffer, moves, ends, bests)
     )
 
 
 @step
 def take_turn(bot: Bot, lexicon: Lexicon, leaves: Leaves, scratch: Scratch) -> None:
-    """The best move by equity or, without leaves, by score."""
-    look(bot, bot.game.to_move, scratch)
-    think(bot, lexicon, leaves, scratch)
+    """Make the best move by equity or, without leaves, by score."""
+    prepare_search(bot, bot.game.to_move, scratch)
+    run_search(bot.search, bot, lexicon, leaves, scratch)
     make_best_move(bot, lexicon, scratch)
 
 
 @step
 def make_best_move(bot: Bot, lexicon: Lexicon, scratch: Scratch) -> None:
+    """Make the move that the bot's last search found best."""
     best = bot.search.best
     chosen = best.move if best.has_equity else best.play
     unpack_move(chosen, scratch.boards[0], scratch.racks[0], lexicon.words, bot.move)
@@ -115,7 +112,8 @@ def make_best_move(bot: Bot, lexicon: Lexicon, scratch: Scratch) -> None:
 
 @step
 def make_move(bot: Bot) -> None:
+    """Play `bot.move`, and shuffle the bag if it was an exchange."""
     game = bot.game
     play(game, bot.move, bot.undo)
     if bot.move.kind == EXCHANGE:
-        shuffle(bot.dice, game.bag, game.drawn, game.bagged, in_bag(game))
+        shuffle(bot.rng, game.bag, game.drawn, game.bagged, in_bag(game))

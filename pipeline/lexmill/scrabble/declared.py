@@ -27,21 +27,21 @@ SUPER_BOARD = "SuperCrosswordGame"
 
 
 class Declared(NamedTuple):
-    """Names as GCG and CGP write them; empty where the file is silent."""
+    """These are the rules that a file names, as GCG and CGP write them; empty where it is silent."""
 
     tiles: str = ""
     board: str = ""
     bonus: int | None = None
 
     def unknown(self) -> list[str]:
-        """The parts that no shipped rule set has."""
+        """Describe each declared part that no shipped rule set has."""
         parts = (("tile set", self.tiles, _TILE_SETS), ("board", self.board, _BOARDS))
         return [f"{part} {name[:40]!r}" for part, name, known in parts if name and name.lower() not in known]
 
 
 @functools.lru_cache(maxsize=256)
 def with_declared(rules: Rules, declared: Declared) -> Rules:
-    """`rules`, with each part that the file declares and we have put in its place."""
+    """Return the rules with the declared tiles, board and bonus in place of their own, where known."""
     tiles, board = _TILE_SETS.get(declared.tiles.lower()), _BOARDS.get(declared.board.lower())
     if board == "super" and not tiles and rules.tiles == shipped_rules("standard").tiles:
         tiles = "super"
@@ -65,7 +65,7 @@ def with_declared(rules: Rules, declared: Declared) -> Rules:
 
 
 def declaration_of(rules: Rules) -> Declared:
-    """As much as a file can say of how they differ from the standard rules."""
+    """Return as much as a file can say of how these rules differ from the standard ones."""
     tiles = next((name for name in _TILE_SETS if _tiles_of(name) == rules.tiles), "english")
     board = SUPER_BOARD if rules.layout == shipped_rules("super").layout else ""
     bonus = None if rules.bonus == shipped_rules("standard").bonus else rules.bonus
@@ -73,14 +73,14 @@ def declaration_of(rules: Rules) -> Declared:
 
 
 def cgp_operations(lexicon: str, rules: Rules) -> str:
-    """How a CGP line states them, as far as it can."""
+    """Write the operations that state a lexicon and rules at the end of a CGP position."""
     name = lexicon if re.fullmatch(r"[\w.+-]+", lexicon) else ""
     said = zip(("lex", "ld", "bdn", "bb"), (name, *declaration_of(rules)), strict=True)
     return "".join(f"{name} {value}; " for name, value in said if value not in ("", None))
 
 
 def with_implied_tiles(declared: Declared, lexicon: str, has_rules: Callable[[], bool]) -> Declared:
-    """With the tiles of the lexicon's language, unless the file or the user has chosen others.
+    """Declare the tiles of the lexicon's language, unless the file or the user has chosen others.
 
     English is never filled in: it is the default, and the super board has its own English set.
     """
@@ -88,21 +88,21 @@ def with_implied_tiles(declared: Declared, lexicon: str, has_rules: Callable[[],
     return declared._replace(tiles=tiles) if tiles and not has_rules() else declared
 
 
-def tile_set_with(letters: set[str], lexicon: str = "") -> str:
-    """The shipped tile set that these upper-case letters single out, unless the lexicon's has them all."""
+def guess_tile_set(letters: set[str], lexicon: str = "") -> str:
+    """Name the one shipped tile set with these capitals. Return "" if in doubt, or the lexicon's has them."""
     fitting = [name for name in _TILE_SETS if letters <= set("".join(_tiles_of(name).letters))]
     if language_of(lexicon) in fitting:
         return ""
     if preferred := [name for name in fitting if name not in _GUESSED_LAST]:
         return preferred[0] if len(preferred) == 1 else ""
     # Norwegian and Swedish share most letters, but each has tiles for only its own.
-    lacking = {name: len(letters & _without_tiles(_tiles_of(name))) for name in fitting}
+    lacking = {name: len(letters & _letters_without_tiles(_tiles_of(name))) for name in fitting}
     best = [name for name in fitting if lacking[name] == min(lacking.values())]
     return best[0] if len(best) == 1 else ""
 
 
 def language_clash(rules: Rules, wordlist: WordList) -> str:
-    """A warning, if the tiles are another language's and the list is the bundled one."""
+    """Return a warning if the tiles are not English and the word list is the bundled one, or else ""."""
     if wordlist.path != BUNDLED or rules.name in ("standard", "plain", "super"):
         return ""
     if rules.tiles.fold_accents or not "".join(rules.tiles.letters).isascii():
@@ -114,5 +114,5 @@ def _tiles_of(name: str) -> TileSet:
     return shipped_rules(_TILE_SETS[name]).tiles
 
 
-def _without_tiles(tiles: TileSet) -> set[str]:
+def _letters_without_tiles(tiles: TileSet) -> set[str]:
     return {letter for letter, count in zip(tiles.letters, tiles.counts, strict=True) if not count}

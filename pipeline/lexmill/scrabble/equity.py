@@ -1,6 +1,6 @@
-"""Equity: a move's score plus its *gain*, which is what the tiles that it keeps are worth.
+"""Equity is a move's score plus its leave value, which is what the tiles that it keeps are worth.
 
-With tiles in the bag, the gain is the leave's value in a table. Without, it is `ending_gain`.
+With tiles in the bag, the leave value comes from a table. Without, it is `endgame_leave_value`.
 """
 
 from typing import Any, Literal, NamedTuple
@@ -14,7 +14,7 @@ from lexmill.lexicon.arrays import Int32s, Int64s
 from lexmill.lexicon.spelling import Codes
 from lexmill.lexicon.tiles import BLANK, TileSet
 from lexmill.scrabble.leaves.numbering import number_leaves, sort_leaves
-from lexmill.scrabble.move import Move
+from lexmill.scrabble.move import MoveRecord
 from lexmill.scrabble.position import Positions
 from lexmill.scrabble.rules import Rules
 
@@ -25,54 +25,58 @@ STUCK_PENALTY = 10
 
 Rank = Literal["score", "equity"]
 
-Leaves = Int32s
-"""A table: each leave's value, by its number."""
+Leaves = Int32s  # a table of leaves: each leave's value, by its number
 
 NO_LEAVES: Leaves = np.zeros(0, np.int32)
 
 
 class Unseen(Record):
-    """The tiles that the player to move cannot see."""
+    """This sums up the tiles that the player to move cannot see."""
 
     bag: int
     value: int  # of them all; so once the bag is empty, of the opponent's
 
 
-class Appraisal(NamedTuple):
+class MoveEquities(NamedTuple):
     leaves: Codes  # sorted
     equities: Int64s
 
 
 @step
-def ending_gain(kept: Any, kept_value: Any, unseen_value: Any) -> Any:
-    """For going out, or for keeping tiles, when the bag is empty. It takes numbers or arrays."""
+def endgame_leave_value(kept: Any, kept_value: Any, unseen_value: Any) -> Any:
+    """Return the value of going out, or of keeping tiles, with an empty bag. It takes numbers or arrays."""
     return POINT * ((kept == 0) * 2 * unseen_value - (kept > 0) * (2 * kept_value + STUCK_PENALTY))
 
 
 def unseen_tiles(rules: Rules, positions: Positions, opponents: int | Int64s = 1) -> Records:
-    """An Unseen for each position. Every opponent holds a full rack, unless fewer tiles are left."""
+    """Return an Unseen for each position. Every opponent holds a full rack, unless fewer tiles are left."""
     seen = np.zeros((len(positions.racks), 2), np.int64)
-    _add_up(positions.boards, positions.racks, _face_values(rules.tiles), seen)
+    _count_seen(positions.boards, positions.racks, _face_values(rules.tiles), seen)
     unseen = np.zeros(len(seen), Unseen.dtype)
     unseen["bag"] = np.maximum(rules.tiles.size - seen[:, 0] - opponents * rules.rack_size, 0)
     unseen["value"] = np.maximum(rules.tiles.value_of(rules.tiles.all_tiles()) - seen[:, 1], 0)
     return unseen
 
 
-def appraise(rules: Rules, leaves: Leaves, moves: Records, racks: Codes, unseen: Records) -> Appraisal:
-    """Each move has its own rack and Unseen. Its equity means nothing if the table lacks its leave."""
+def compute_equities(
+    rules: Rules, leaves: Leaves, moves: Records, racks: Codes, unseen: Records
+) -> MoveEquities:
+    """Return each move's leave and equity, given a rack and an Unseen for each move.
+
+    An equity means nothing if the table lacks that leave.
+    """
     kept = racks.copy()
     _remove_used(moves, kept)
     sizes = np.count_nonzero(kept, axis=1)
     in_table = leaves[
         number_leaves(kept, rules.tiles) * (moves["tiles_used"] > 0) * (sizes < rules.rack_size)
     ]
-    at_end = ending_gain(sizes, _face_values(rules.tiles)[kept].sum(axis=1), unseen["value"])
-    return Appraisal(sort_leaves(kept), POINT * moves["score"] + np.where(unseen["bag"], in_table, at_end))
+    at_end = endgame_leave_value(sizes, _face_values(rules.tiles)[kept].sum(axis=1), unseen["value"])
+    return MoveEquities(sort_leaves(kept), POINT * moves["score"] + np.where(unseen["bag"], in_table, at_end))
 
 
 def in_points(equities: Int64s, are_known: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """NaN where they are not known."""
+    """Convert equities from thousandths to points, with NaN where they are not known."""
     return np.where(are_known, equities / POINT, np.nan)
 
 
@@ -81,7 +85,8 @@ def _face_values(tiles: TileSet) -> Int64s:
 
 
 @kernel
-def _add_up(boards: Codes, racks: Codes, values: Int64s, seen: Int64s) -> None:
+def _count_seen(boards: Codes, racks: Codes, values: Int64s, seen: Int64s) -> None:
+    """Write to `seen` the number and the face value of the tiles on each board and rack."""
     for position in range(len(boards)):
         count = value = 0
         for y in range(boards.shape[1]):
@@ -96,8 +101,9 @@ def _add_up(boards: Codes, racks: Codes, values: Int64s, seen: Int64s) -> None:
 
 @kernel
 def _remove_used(moves: Records, racks: Codes) -> None:
+    """Zero the tiles that each move takes from its rack."""
     for index in range(len(moves)):
-        move: Move = moves[index]
+        move: MoveRecord = moves[index]
         for offset in range(move.length):
             for place in range(racks.shape[1] * (move.new >> offset & 1)):
                 if racks[index, place] == min(move.tiles[offset] + 0, BLANK):

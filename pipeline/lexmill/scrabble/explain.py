@@ -1,11 +1,11 @@
-"""A move on its board, as text, and why it scores what it does."""
+"""Drawing a move on its board as text, with the sums that give its score."""
 
 from collections.abc import Iterator
 from math import prod
 
 from lexmill.lexicon.spelling import Codes
 from lexmill.lexicon.tiles import BLANK
-from lexmill.scrabble.move import PLAY, Move, square_of
+from lexmill.scrabble.move import PLAY, MoveRecord, square_of
 from lexmill.scrabble.rules import LETTER_PREMIUMS, WORD_PREMIUMS, Rules
 from lexmill.support.text import column_name
 
@@ -14,24 +14,24 @@ Cell = tuple[int, int]  # y, x
 _PREMIUM_MARKS = {"d": "'", "t": '"', "q": "^", "D": "-", "T": "=", "Q": "~", ".": "."}
 
 
-def explain(board: Codes, move: Move, heading: str, rules: Rules) -> str:
-    """New tiles are in brackets, and blanks in lower case. Then comes the sum for each word."""
+def explain(board: Codes, move: MoveRecord, heading: str, rules: Rules) -> str:
+    """Draw the board, with new tiles in brackets and blanks in lower case, and then each word's sum."""
     if move.kind != PLAY:
-        return "\n".join([*_drawn(board, [], rules), "", f"{heading} is an exchange, and scores 0.", ""])
+        return "\n".join([*_draw_board(board, [], rules), "", f"{heading} is an exchange, and scores 0.", ""])
     after = board.copy()
     squares = [square_of(move, offset)[::-1] for offset in range(move.length)]
     for offset, square in enumerate(squares):
         after[square] = move.tiles[offset]
     new = [square for square in squares if not board[square]]
     words = [squares, *(_word_at(after, square, not move.vertical) for square in new)]
-    lines = [*_drawn(after, new, rules), "", f"{heading} scores {move.score}:"]
-    lines += [_sum_of(after, word, new, rules) for word in words if len(word) > 1]
+    lines = [*_draw_board(after, new, rules), "", f"{heading} scores {move.score}:"]
+    lines += [_explain_word(after, word, new, rules) for word in words if len(word) > 1]
     if len(new) == rules.rack_size and rules.bonus:
         lines.append(f"  bingo: {rules.bonus}")
     return "\n".join([*lines, ""])
 
 
-def _drawn(board: Codes, new: list[Cell], rules: Rules) -> Iterator[str]:
+def _draw_board(board: Codes, new: list[Cell], rules: Rules) -> Iterator[str]:
     width = max(map(len, rules.tiles.letters)) + 2
 
     def cell(y: int, x: int) -> str:
@@ -43,7 +43,8 @@ def _drawn(board: Codes, new: list[Cell], rules: Rules) -> Iterator[str]:
         yield f"{y + 1 or '':>2} {''.join(each.center(width) for each in cells)}".rstrip()
 
 
-def _sum_of(board: Codes, word: list[Cell], new: list[Cell], rules: Rules) -> str:
+def _explain_word(board: Codes, word: list[Cell], new: list[Cell], rules: Rules) -> str:
+    """Write how one word scores, as in `CAT: (3 + 1x2 + 1) x 2 = 12`."""
     tiles = bytes(board[square] for square in word)
     premiums = [rules.layout[y][x] if (y, x) in new else "." for y, x in word]
     values = [rules.tiles.values[tile - 1] if tile < BLANK else 0 for tile in tiles]
@@ -55,6 +56,7 @@ def _sum_of(board: Codes, word: list[Cell], new: list[Cell], rules: Rules) -> st
 
 
 def _word_at(board: Codes, square: Cell, vertical: bool) -> list[Cell]:
+    """Return the squares of the word that runs through a square in one direction."""
     y, x = square
     line, start = (board[:, x], y) if vertical else (board[y], x)
     end = start

@@ -4,7 +4,7 @@ from lexmill.jit.kernels import step
 from lexmill.jit.records import Array, Matrix, Record, field
 from lexmill.lexicon.spelling import Codes
 from lexmill.lexicon.tiles import BLANK
-from lexmill.scrabble.move import EXCHANGE, PLAY, Move, square_of
+from lexmill.scrabble.move import EXCHANGE, PLAY, MoveRecord, square_of
 from lexmill.scrabble.rule_tables import SQUARES, RuleTables
 from lexmill.support import limits
 
@@ -18,7 +18,7 @@ class Rack(Record):
     tiles: Array[int] = field("u1", limits.RACK_TILES)  # then zeros
 
 
-class Game(Record):
+class GameState(Record):
     rules: RuleTables
     board: Matrix[int] = field("u1", SQUARES, SQUARES)  # by row and column, from 1
     on_board: int
@@ -34,7 +34,7 @@ class Game(Record):
 
 
 class Undo(Record):
-    """What `take_back` needs beside the move: these parts of the Game, as they were before it."""
+    """These are the parts of a GameState, from before a move, that `take_back` needs beside the move."""
 
     to_move: int
     rack: Rack
@@ -44,7 +44,7 @@ class Undo(Record):
 
 
 @step
-def start(game: Game, players: int, tiles: Codes) -> None:
+def start(game: GameState, players: int, tiles: Codes) -> None:
     """Clear the board, put the tiles in the bag, and deal them in that order."""
     for y in range(SQUARES):
         for x in range(SQUARES):
@@ -59,19 +59,19 @@ def start(game: Game, players: int, tiles: Codes) -> None:
 
 
 @step
-def in_bag(game: Game) -> int:
+def in_bag(game: GameState) -> int:
     return game.bagged - game.drawn
 
 
 @step
-def tile_at(game: Game, x: int, y: int) -> int:
-    """From 0, as in a Move. The squares just off the board are empty."""
+def tile_at(game: GameState, x: int, y: int) -> int:
+    """Return the tile on a square, counted from 0 as in a move. Squares just off the board are empty."""
     return game.board[y + 1, x + 1] + 0
 
 
 @step
-def tiles_beside(game: Game, x: int, y: int, vertical: int) -> tuple[int, int]:
-    """How many tiles stand right before a square, and how many right after it."""
+def tiles_beside(game: GameState, x: int, y: int, vertical: int) -> tuple[int, int]:
+    """Count the tiles that stand right before a square, and those right after it, in one direction."""
     dx, dy, before, after = 1 - vertical, vertical, 1, 1
     while tile_at(game, x - before * dx, y - before * dy):
         before += 1
@@ -81,8 +81,8 @@ def tiles_beside(game: Game, x: int, y: int, vertical: int) -> tuple[int, int]:
 
 
 @step
-def is_connected(game: Game, move: Move) -> bool:
-    """Whether a play touches a tile or, if there is none, is a word through the centre."""
+def is_connected(game: GameState, move: MoveRecord) -> bool:
+    """Say whether a play touches a tile or, on an empty board, is a word through the centre."""
     for offset in range(move.length):
         x, y = square_of(move, offset)
         if game.on_board and (tile_at(game, x, y) or tiles_beside(game, x, y, 1 - move.vertical) != (0, 0)):
@@ -93,8 +93,8 @@ def is_connected(game: Game, move: Move) -> bool:
 
 
 @step
-def score_of(game: Game, move: Move) -> int:
-    """Of a play that is not made yet: its word, each cross word, and the bonus for a bingo."""
+def score_of(game: GameState, move: MoveRecord) -> int:
+    """Score a play that is not made yet: its word, each cross word, and the bonus for a bingo."""
     rules, word, multiplier, cross_words = game.rules, 0, 1, 0
     for offset in range(move.length):
         x, y = square_of(move, offset)
@@ -112,14 +112,14 @@ def score_of(game: Game, move: Move) -> int:
 
 
 @step
-def play(game: Game, move: Move, undo: Undo) -> None:
-    """The player to move makes a play, a pass or an exchange, and draws. The move is taken to be legal."""
+def play(game: GameState, move: MoveRecord, undo: Undo) -> None:
+    """Make a play, a pass or an exchange for the player to move, and draw. Legality is not checked."""
     rack = game.racks[game.to_move]
     undo.to_move, undo.scoreless, undo.rack = game.to_move, game.scoreless, rack
     undo.drawn, undo.bagged = game.drawn, game.bagged
     for offset in range(move.length):
         if move.new >> offset & 1:
-            _take_from(game, rack, min(move.tiles[offset] + 0, BLANK))
+            _take_tile(game, rack, min(move.tiles[offset] + 0, BLANK))
     refill(game, rack)
     if move.kind == EXCHANGE:
         for offset in range(move.length):
@@ -131,7 +131,7 @@ def play(game: Game, move: Move, undo: Undo) -> None:
 
 
 @step
-def take_back(game: Game, move: Move, undo: Undo) -> None:
+def take_back(game: GameState, move: MoveRecord, undo: Undo) -> None:
     """Undo `play`. Of several moves, the last is taken back first."""
     game.to_move, game.scoreless, game.racks[undo.to_move] = undo.to_move, undo.scoreless, undo.rack
     game.drawn, game.bagged = undo.drawn, undo.bagged
@@ -139,13 +139,13 @@ def take_back(game: Game, move: Move, undo: Undo) -> None:
 
 
 @step
-def is_over(game: Game) -> bool:
+def is_over(game: GameState) -> bool:
     last_mover = (game.to_move + game.players - 1) % game.players
     return game.racks[last_mover].length == 0 or game.scoreless >= SCORELESS_TURNS
 
 
 @step
-def rack_value(game: Game, seat: int) -> int:
+def rack_value(game: GameState, seat: int) -> int:
     value = 0
     for place in range(game.racks[seat].length):
         value += game.rules.values[game.racks[seat].tiles[place]]
@@ -153,8 +153,8 @@ def rack_value(game: Game, seat: int) -> int:
 
 
 @step
-def final_spread(game: Game) -> int:
-    """Of a game of two that is over, for the first seat."""
+def final_spread(game: GameState) -> int:
+    """Return the first seat's spread in a finished game of two, with the points for leftover tiles."""
     spread, went_out = game.scores[0] - game.scores[1], game.racks[1 - game.to_move].length == 0
     for seat in range(game.players):
         points = end_points(rack_value(game, 1 - seat if went_out else seat), went_out)
@@ -164,12 +164,12 @@ def final_spread(game: Game) -> int:
 
 @step
 def end_points(leftovers: int, went_out: bool) -> int:
-    """Going out earns twice the value of the tiles that others have left. If nobody does, one's own cost."""
+    """Return the points for leftover tiles: twice the others' for going out, or else minus one's own."""
     return 2 * leftovers if went_out else -leftovers
 
 
 @step
-def lay(game: Game, move: Move, sign: int) -> None:
+def lay(game: GameState, move: MoveRecord, sign: int) -> None:
     """Put a play's new tiles on the board and its points on the score; or with -1, take them off."""
     if move.kind == PLAY:
         for offset in range(move.length):
@@ -181,8 +181,8 @@ def lay(game: Game, move: Move, sign: int) -> None:
 
 
 @step
-def _take_from(game: Game, rack: Rack, tile: int) -> None:
-    """That tile, else an unseen one. A log may play more tiles than a rack holds; those were in the bag."""
+def _take_tile(game: GameState, rack: Rack, tile: int) -> None:
+    """Take that tile off the rack, or else an unseen one, or else one from the bag, as a log may overplay."""
     for wanted in (tile, UNSEEN + 0):
         for place in range(rack.length):
             if rack.tiles[place] == wanted:
@@ -193,7 +193,7 @@ def _take_from(game: Game, rack: Rack, tile: int) -> None:
 
 
 @step
-def refill(game: Game, rack: Rack) -> None:
+def refill(game: GameState, rack: Rack) -> None:
     while rack.length < game.rules.rack_size and in_bag(game):
         rack.tiles[rack.length] = game.bag[game.drawn % BAG_PLACES]
         rack.length, game.drawn = rack.length + 1, game.drawn + 1

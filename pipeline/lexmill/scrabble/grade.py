@@ -1,4 +1,4 @@
-"""Verdicts on positions and on turns: the best move by score and by equity, and what a player missed."""
+"""The best moves of positions, by score and by equity, and what a player missed."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -20,8 +20,8 @@ from lexmill.scrabble.position import Positions
 from lexmill.scrabble.rules import Rules
 
 
-class Verdicts(NamedTuple):
-    """By position. Where there is no such move, it is a pass."""
+class BestMoves(NamedTuple):
+    """Each field has a row for each position. Where there is no such move, the row is a pass."""
 
     best: Records  # by score
     best_bingo: Records
@@ -29,26 +29,26 @@ class Verdicts(NamedTuple):
     best_equity: NDArray[np.float64]  # NaN without leaves, or if they lack one of the rack's
 
 
-def verdicts_of(bests: Records, positions: Positions, lexicon: Lexicon) -> Verdicts:
-    """From the search's Best of each position."""
+def unpack_best_moves(bests: Records, positions: Positions, lexicon: Lexicon) -> BestMoves:
+    """Unpack the moves in the Best record that the search gave for each position."""
     rows = np.arange(len(bests))
     play, bingo, move = (
         unpack_moves(bests[each], rows, positions, lexicon) for each in ("play", "bingo", "move")
     )
-    return Verdicts(play, bingo, move, in_points(bests["equity"], bests["has_equity"] != 0))
+    return BestMoves(play, bingo, move, in_points(bests["equity"], bests["has_equity"] != 0))
 
 
 def search_best(
-    rules: Rules, lexicon: Lexicon, positions: Positions, leaves: Leaves, unseen: Records, rivals: int = 0
+    rules: Rules, lexicon: Lexicon, positions: Positions, leaves: Leaves, unseen: Records, top_two: int = 0
 ) -> Records:
-    """A Best for each position."""
-    runs = find_moves(rules, lexicon, positions, 1, leaves, unseen, "score", rivals)
+    """Search each position, and return its Best record. `top_two` is as in SearchParameters."""
+    runs = find_moves(rules, lexicon, positions, 1, leaves, unseen, "score", top_two)
     return np.concatenate([np.zeros(0, Best.dtype), *(found.bests for found in runs)])
 
 
-def points_missed(verdicts: Verdicts, made: Records) -> Int64s:
-    """`made` are the moves that stood, so a play that was withdrawn is a pass."""
-    return np.asarray(np.maximum(verdicts.best["score"] - made["score"], 0))
+def points_missed(best_moves: BestMoves, made: Records) -> Int64s:
+    """Return the points by which each move fell short of the best score. A withdrawn play is a pass."""
+    return np.asarray(np.maximum(best_moves.best["score"] - made["score"], 0))
 
 
 def is_bingo(moves: Records, rules: Rules) -> NDArray[np.bool_]:
@@ -58,7 +58,7 @@ def is_bingo(moves: Records, rules: Rules) -> NDArray[np.bool_]:
 def lacking_leaves(
     bests: Records, racks: Codes, tiles: TileSet, table: str | None
 ) -> Iterator[tuple[int, str]]:
-    """Each position that has no equity because the table lacks a leave of its rack, and a message."""
+    """Yield each position that has no equity because the table lacks one of its leaves, with a message."""
     rows = np.flatnonzero(bests["lacking"])
     is_kept = bests["lacking"][rows, None] >> np.arange(racks.shape[1]) & 1 != 0
     for row, leave in zip(rows.tolist(), to_text(sort_leaves(racks[rows] * is_kept), tiles), strict=True):

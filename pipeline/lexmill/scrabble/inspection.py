@@ -7,7 +7,7 @@ import numpy as np
 
 from lexmill.jit.kernels import kernel, step
 from lexmill.lexicon.arrays import ROOT, Int64s, Lexicon
-from lexmill.lexicon.lookup import extend, is_word
+from lexmill.lexicon.lookup import extend_prefix, is_word
 from lexmill.lexicon.spelling import Codes
 from lexmill.lexicon.tiles import LETTER, TileSet
 from lexmill.support.text import column_name
@@ -26,15 +26,16 @@ class BoardWord(NamedTuple):
         return f"{column_name(self.x)}{self.y + 1}"
 
 
-class Inspection(NamedTuple):
+class BoardFaults(NamedTuple):
     invalid: list[BoardWord]
     detached: list[BoardWord]  # one for a board at most
 
 
-def inspect_boards(boards: Codes, lexicon: Lexicon, tiles: TileSet) -> Inspection:
+def inspect_boards(boards: Codes, lexicon: Lexicon, tiles: TileSet) -> BoardFaults:
+    """Find the words on each board that the list lacks, and the first word that lies apart from the rest."""
     _, height, width = boards.shape
     marks = np.zeros_like(boards)
-    _inspect(
+    _mark_faults(
         boards, lexicon.tree, np.zeros((height, width), np.uint8), np.zeros(height * width, np.int64), marks
     )
     marked = list(zip(*np.unravel_index(np.flatnonzero(marks), marks.shape), strict=True))
@@ -46,11 +47,12 @@ def inspect_boards(boards: Codes, lexicon: Lexicon, tiles: TileSet) -> Inspectio
             word = {_INVALID_ACROSS: across, _INVALID_DOWN: down}.get(mark) or max(across, down, key=len)
             yield BoardWord(int(board), int(x), int(y), tiles.decode(word, brackets=False))
 
-    return Inspection([*words(_INVALID_ACROSS), *words(_INVALID_DOWN)], list(words(_DETACHED)))
+    return BoardFaults([*words(_INVALID_ACROSS), *words(_INVALID_DOWN)], list(words(_DETACHED)))
 
 
 @kernel
-def _inspect(boards: Codes, tree: Int64s, loose: Codes, queue: Int64s, marks: Codes) -> None:
+def _mark_faults(boards: Codes, tree: Int64s, loose: Codes, queue: Int64s, marks: Codes) -> None:
+    """Set a bit in `marks` on the first square of each phony, and on a board's first detached tile."""
     count, height, width = boards.shape
     for index in range(count):
         board, first, tiles = boards[index], -1, 0
@@ -62,7 +64,7 @@ def _inspect(boards: Codes, tree: Int64s, loose: Codes, queue: Int64s, marks: Co
                     for vertical in range(2):
                         marks[index, y, x] |= _starts_phony(board, x, y, vertical, tree) << vertical
         start = height // 2 * width + width // 2 if board[height // 2, width // 2] else first
-        if tiles and _take_joined(loose, start, queue) < tiles:
+        if tiles and _remove_connected(loose, start, queue) < tiles:
             first = 0
             while not loose[first // width, first % width]:
                 first += 1
@@ -71,18 +73,19 @@ def _inspect(boards: Codes, tree: Int64s, loose: Codes, queue: Int64s, marks: Co
 
 @step
 def _starts_phony(board: Codes, x: int, y: int, vertical: int, tree: Int64s) -> bool:
+    """Say whether a word starts on this square, in this direction, that the list lacks."""
     dx, dy, prefix, length = 1 - vertical, vertical, ROOT + 0, 0
     if x >= dx and y >= dy and board[y - dy, x - dx]:
         return False
     while y < board.shape[0] and x < board.shape[1] and board[y, x]:
-        prefix, length = extend(tree, prefix, board[y, x] & LETTER), length + 1
+        prefix, length = extend_prefix(tree, prefix, board[y, x] & LETTER), length + 1
         x, y = x + dx, y + dy
     return length > 1 and not is_word(tree, prefix)
 
 
 @step
-def _take_joined(loose: Codes, start: int, queue: Int64s) -> int:
-    """Remove the tile on that square and all that are joined to it. Returns how many."""
+def _remove_connected(loose: Codes, start: int, queue: Int64s) -> int:
+    """Remove the tile on a square and all that are connected to it, and return how many there were."""
     height, width = loose.shape
     queue[0], loose[start // width, start % width], done, found = start, 0, 0, 1
     while done < found:

@@ -12,9 +12,9 @@ from lexmill.lexicon.arrays import Int64s, Lexicon
 from lexmill.lexicon.spelling import NEWLINE, Codes, split_text, to_text
 from lexmill.lexicon.tiles import BLANK
 from lexmill.scrabble import plays
-from lexmill.scrabble.game import Game, lay, score_of
-from lexmill.scrabble.move import Move
-from lexmill.scrabble.notation import Square, put, write_moves, write_new_tiles
+from lexmill.scrabble.game import GameState, lay, score_of
+from lexmill.scrabble.move import MoveRecord
+from lexmill.scrabble.notation import Square, append_code, write_moves, write_new_tiles
 from lexmill.scrabble.position import Positions
 from lexmill.scrabble.rule_tables import SQUARES, rule_tables
 from lexmill.scrabble.rules import Rules
@@ -47,47 +47,46 @@ class Judgement(NamedTuple):
     square: Square | None = None  # of the first of them; a single tile is never vertical
 
 
-class _Trial(Record):
+class _ProposalState(Record):
     position: int
     marks_blanks: int
-    move: Move
+    move: MoveRecord
     flaw: int
     lacking: Array[int] = field("u1", SQUARES)  # the tiles that are not on the rack; then zeros
 
 
-class _Table(Record):
-    game: Game
+class _JudgeState(Record):
+    game: GameState
     spare: Array[int] = field("i8", BLANK + 1)  # counts of the rack's tiles
 
 
 def judge(
     rules: Rules, lexicon: Lexicon, positions: Positions, proposals: Sequence[Proposal]
 ) -> list[Judgement]:
-    """It is quickest if those for one position come together."""
-    trials, tiles = np.zeros(len(proposals), _Trial.dtype), rules.tiles
-    moves, (rows, xs, ys, verticals, words) = trials["move"], zip(*proposals, strict=True)
+    """Say whether each proposed play is legal, and score it. It is quickest with them grouped by position."""
+    proposed, tiles = np.zeros(len(proposals), _ProposalState.dtype), rules.tiles
+    moves, (rows, xs, ys, verticals, words) = proposed["move"], zip(*proposals, strict=True)
     marked = list(map(_marks_blanks, words))
-    trials["position"], trials["marks_blanks"] = rows, marked
+    proposed["position"], proposed["marks_blanks"] = rows, marked
     moves["x"], moves["y"], moves["vertical"] = xs, ys, verticals
     spelt = [
-        tiles.folded(word if is_marked else word.upper())
-        for word, is_marked in zip(words, marked, strict=True)
+        tiles.fold(word if is_marked else word.upper()) for word, is_marked in zip(words, marked, strict=True)
     ]
-    written, table = plays.written_codes(spelt, tiles), _Table.zeroed()
-    table.game.rules = rule_tables(rules)
-    texts, ends = plays.room_for_words(written)
-    _judge(table, lexicon.tree, *positions, written, trials, texts, ends)
+    written, state = plays.written_codes(spelt, tiles), _JudgeState.zeroed()
+    state.game.rules = rule_tables(rules)
+    texts, ends = plays.new_word_buffers(written)
+    _judge(state, lexicon.tree, *positions, written, proposed, texts, ends)
     phonies = split_text(texts[1, : ends[1]], tiles, brackets=False)
     racks = to_text(positions.racks, tiles)
     reasons = map(
         _reason,
-        trials["flaw"].tolist(),
-        to_text(trials["lacking"], tiles),
+        proposed["flaw"].tolist(),
+        to_text(proposed["lacking"], tiles),
         map(racks.__getitem__, rows),
         phonies,
     )
     legal = moves.copy()
-    legal["kind"] *= trials["flaw"] == 0  # the others may lie off the board
+    legal["kind"] *= proposed["flaw"] == 0  # the others may lie off the board
     legal["x"], legal["y"] = legal["x"] * legal["kind"], legal["y"] * legal["kind"]
     written_moves = (move or None for move in write_moves(legal, tiles))
     scores, new_tiles = moves["score"].tolist(), write_new_tiles(legal, tiles)
@@ -95,7 +94,7 @@ def judge(
 
 
 def _marks_blanks(word: str) -> bool:
-    """Mixed case marks blanks. A capital first letter alone does not, since phones add one unasked."""
+    """Say whether a word's mixed case marks blanks. A capital first letter does not, as phones add one."""
     if word == word.upper():
         return False
     rest = _FIRST_LETTER.sub("", word, count=1)
@@ -103,6 +102,7 @@ def _marks_blanks(word: str) -> bool:
 
 
 def _first_new_squares(moves: Records) -> Iterator[Square]:
+    """Yield the square and direction of each play's first new tile. A single tile is never vertical."""
     new, vertical = moves["new"], moves["vertical"]
     offsets = np.bitwise_count((new & -new) - 1)
     xs, ys = moves["x"] + offsets * (1 - vertical), moves["y"] + offsets * vertical
@@ -110,6 +110,7 @@ def _first_new_squares(moves: Records) -> Iterator[Square]:
 
 
 def _reason(flaw: int, lacking: str, rack: str, phonies: str) -> str | None:
+    """Return why a play is illegal, or None if it is legal."""
     if flaw == plays.NOT_ON_RACK:
         return f"not on the rack {rack}: {lacking}" + (" (lower case is a blank)" if "?" in lacking else "")
     return _REASONS.get(flaw) or (f"not in the word list: {', '.join(phonies.split())}" if phonies else None)
@@ -117,38 +118,39 @@ def _reason(flaw: int, lacking: str, rack: str, phonies: str) -> str | None:
 
 @kernel
 def _judge(
-    table: _Table,
+    state: _JudgeState,
     tree: Int64s,
     boards: Codes,
     racks: Codes,
     written: Codes,
-    trials: Records,
+    proposed: Records,
     texts: Codes,
     ends: Int64s,
 ) -> None:
-    game, position = table.game, -1
-    for index in range(len(trials)):
-        trial: _Trial = trials[index]
-        move = trial.move
-        if trial.position != position:
-            position = trial.position
+    """Fill in the move, score and flaw of each proposal, and write a line of its phonies to `texts[1]`."""
+    game, position = state.game, -1
+    for index in range(len(proposed)):
+        proposal: _ProposalState = proposed[index]
+        move = proposal.move
+        if proposal.position != position:
+            position = proposal.position
             _set_board(game, boards[position])
         if move.vertical and game.rules.is_symmetric and not game.on_board:  # the search lists these across
             move.x, move.y, move.vertical = move.y, move.x, 0
-        trial.flaw = plays.read_play(game, move, written[index])
-        if not trial.flaw and not _take_tiles(table, trial, racks[position]):
-            trial.flaw = plays.NOT_ON_RACK
-        trial.flaw = trial.flaw or plays.placing_flaw(game, move)
-        if not trial.flaw:
+        proposal.flaw = plays.read_play(game, move, written[index])
+        if not proposal.flaw and not _take_tiles(state, proposal, racks[position]):
+            proposal.flaw = plays.NOT_ON_RACK
+        proposal.flaw = proposal.flaw or plays.placing_flaw(game, move)
+        if not proposal.flaw:
             move.score = score_of(game, move)
             lay(game, move, 1)
             plays.list_words(game, move, tree, texts, ends)
             lay(game, move, -1)
-        ends[1] = put(texts[1], ends[1], NEWLINE)
+        ends[1] = append_code(texts[1], ends[1], NEWLINE)
 
 
 @step
-def _set_board(game: Game, board: Codes) -> None:
+def _set_board(game: GameState, board: Codes) -> None:
     game.on_board = 0
     for y in range(board.shape[0]):
         for x in range(board.shape[1]):
@@ -157,23 +159,23 @@ def _set_board(game: Game, board: Codes) -> None:
 
 
 @step
-def _take_tiles(table: _Table, trial: _Trial, rack: Codes) -> bool:
-    """Whether the rack has them, with blanks for the letters that it lacks unless the blanks are marked."""
-    move, spare, lacking = trial.move, table.spare, 0
+def _take_tiles(state: _JudgeState, proposal: _ProposalState, rack: Codes) -> bool:
+    """Say whether the rack has the play's tiles. Unless blanks are marked, they fill in for any it lacks."""
+    move, spare, lacking = proposal.move, state.spare, 0
     offsets = plays.take_from_rack(rack, move, spare)
     for offset in range(move.length):
         if offsets >> offset & 1:
-            trial.lacking[lacking], lacking = min(move.tiles[offset] + 0, BLANK), lacking + 1
-    if lacking and (trial.marks_blanks or lacking > spare[BLANK]):
+            proposal.lacking[lacking], lacking = min(move.tiles[offset] + 0, BLANK), lacking + 1
+    if lacking and (proposal.marks_blanks or lacking > spare[BLANK]):
         return False
     for place in range(lacking):
-        _place_blank(table.game, move, trial.lacking[place] + 0)
+        _place_blank(state.game, move, proposal.lacking[place] + 0)
     return True
 
 
 @step
-def _place_blank(game: Game, move: Move, letter: int) -> None:
-    """On the copy of the letter where it costs least. Tiles score apart, so one at a time will do."""
+def _place_blank(game: GameState, move: MoveRecord, letter: int) -> None:
+    """Turn the copy of a letter that scores least into a blank. Tiles score apart, so greedy is best."""
     best, best_score = 0, -1
     for offset in range(move.length):
         if move.new >> offset & 1 and move.tiles[offset] == letter:

@@ -1,4 +1,4 @@
-"""A move as a value. The search and the replay make them, a Game plays them, and `notation` writes them."""
+"""A move as a record. The search and the replay make them, a game plays them, and `notation` writes them."""
 
 from lexmill.jit.kernels import step
 from lexmill.jit.records import Array, Record, field
@@ -9,7 +9,7 @@ from lexmill.scrabble.rule_tables import SQUARES
 PASS, PLAY, EXCHANGE = range(3)  # so a move of all zeros is a pass
 
 
-class Move(Record):
+class MoveRecord(Record):
     kind: int
     score: int
     x: int  # of the word's first square, from 0
@@ -22,12 +22,12 @@ class Move(Record):
 
 
 @step
-def square_of(move: Move, offset: int) -> tuple[int, int]:
-    """The x and y of one of its tiles."""
+def square_of(move: MoveRecord, offset: int) -> tuple[int, int]:
+    """Return the x and y of the tile at an offset in a play's word."""
     return move.x + offset * (1 - move.vertical), move.y + offset * move.vertical
 
 
-def board_after(board: Codes, move: Move) -> Codes:
+def board_after(board: Codes, move: MoveRecord) -> Codes:
     after = board.copy()
     for offset in range(move.length * (move.kind == PLAY)):
         x, y = square_of(move, offset)
@@ -35,17 +35,17 @@ def board_after(board: Codes, move: Move) -> Codes:
     return after
 
 
-def rack_after(rack: bytes, move: Move) -> bytes:
-    """The leave."""
+def rack_after(rack: bytes, move: MoveRecord) -> bytes:
+    """Return the tiles that a move leaves on the rack."""
     for offset in range(move.length):
         if move.new >> offset & 1:
             rack = rack.replace(bytes([min(move.tiles[offset], BLANK)]), b"", 1)
     return rack
 
 
-def play_on(board: Codes, x: int, y: int, vertical: bool, new_tiles: bytes, score: int) -> Move:
-    """The play whose word starts there, and which lays these tiles on the empty squares."""
-    move, waiting = Move.zeroed(), list(new_tiles)
+def play_on(board: Codes, x: int, y: int, vertical: bool, new_tiles: bytes, score: int) -> MoveRecord:
+    """Make the play whose word starts at a square, and which lays these tiles on the empty squares."""
+    move, waiting = MoveRecord.zeroed(), list(new_tiles)
     move.kind, move.score, move.tiles_used = PLAY, score, len(new_tiles)
     move.x, move.y, move.vertical = x, y, vertical
     for tile in board[y:, x] if vertical else board[y, x:]:

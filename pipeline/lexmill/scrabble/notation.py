@@ -26,6 +26,7 @@ _DOWN = re.compile(r"(A?[A-Z])([0-9]{1,2})")
 
 @functools.lru_cache(maxsize=8192)
 def read_square(token: str) -> Square | None:
+    """Read coordinates such as `8G` (across) or `G8` (down), or return None."""
     if across := _ACROSS.fullmatch(token.upper()):
         row, column = across.groups()
     elif down := _DOWN.fullmatch(token.upper()):
@@ -37,7 +38,7 @@ def read_square(token: str) -> Square | None:
 
 
 def read_boards(texts: Sequence[str], rules: Rules) -> tuple[Codes, Int64s]:
-    """CGP boards as arrays, and for each the number of its first faulty row, or 0."""
+    """Read CGP boards into an array. Also return the number of each board's first faulty row, or 0."""
     boards = np.zeros((len(texts), rules.height, rules.width), np.uint8)
     faulty_rows = np.zeros(len(texts), np.int64)
     codes = np.frombuffer(bytearray(rules.tiles.encode("\n".join([*texts, ""]), apart=True)), np.uint8)
@@ -46,7 +47,7 @@ def read_boards(texts: Sequence[str], rules: Rules) -> tuple[Codes, Int64s]:
 
 
 def read_racks(texts: Sequence[str], rules: Rules) -> tuple[Codes, Int64s]:
-    """Racks as rows of `rack_size` codes, and how many tiles each has; -1 if one is not in the set."""
+    """Read racks into rows of codes. Also return each rack's length, or -1 if it has an unknown tile."""
     codes = rules.tiles.encode("\n".join([*texts, ""]).upper(), apart=True)
     racks, lengths = to_matrix(codes, rules.rack_size)
     for index in np.flatnonzero(lengths > rules.rack_size):  # perhaps a bare CH is one tile after all
@@ -63,25 +64,25 @@ def write_boards(boards: Codes, tiles: TileSet) -> list[str]:
 
 
 def write_moves(moves: Records, tiles: TileSet) -> list[str]:
-    """`8G CaT` is across and `G8 CaT` is down. What is no play is empty, here and in the next two."""
+    """Write each play as `8G CaT` (across) or `G8 CaT` (down), and any other move as ""."""
     squares = _square_names()[moves["vertical"], moves["y"], moves["x"]] * (moves["kind"] == PLAY)[:, None]
     return to_text(np.hstack([squares, _tiles_of(moves)]), tiles)
 
 
 def write_words(moves: Records, tiles: TileSet) -> list[str]:
-    """`CAT`."""
+    """Write each play's main word in capitals, and any other move as ""."""
     return to_text(_tiles_of(moves) & np.uint8(LETTER), tiles, brackets=False)
 
 
 def write_new_tiles(moves: Records, tiles: TileSet) -> list[str]:
-    """`Ca`, if the T was on the board."""
+    """Write the tiles that each play takes from the rack: `Ca` for CaT through a T. Other moves are ""."""
     word = _tiles_of(moves)
     word[moves["new"][:, None] >> np.arange(word.shape[1]) & 1 == 0] = 0
     return to_text(word, tiles)
 
 
 def write_any_moves(moves: Records, tiles: TileSet) -> list[str]:
-    """Like `write_moves`, but an exchange is `-AEI` and a pass is `-`."""
+    """Write each play as `write_moves` does, an exchange as `-AEI`, and a pass as `-`."""
     written, others = write_moves(moves, tiles), np.flatnonzero(moves["kind"] != PLAY)
     for index, thrown in zip(others, to_text(sort_leaves(moves["tiles"][others]), tiles), strict=True):
         written[index] = f"-{thrown}"
@@ -94,7 +95,7 @@ def _tiles_of(moves: Records) -> Codes:
 
 @functools.cache
 def _square_names() -> Codes:
-    """By direction, row and column."""
+    """Return the encoded coordinates of every square, by direction, row and column."""
     rows, columns = range(1, limits.BOARD_SIDE + 1), list(map(column_name, range(limits.BOARD_SIDE)))
     names = [form.format(row, column) for form in ("{}{} ", "{1}{0} ") for row in rows for column in columns]
     codes = np.array([bytes(map(mark, name)) for name in names]).view(np.uint8)
@@ -102,21 +103,23 @@ def _square_names() -> Codes:
 
 
 @step
-def put(text: Codes, end: int, code: int) -> int:
+def append_code(text: Codes, end: int, code: int) -> int:
+    """Write a code at the end of a text, and return the new end."""
     text[end] = code
     return end + 1
 
 
 @step
-def _put_number(text: Codes, end: int, number: int) -> int:
-    """Up to two digits, and nothing for 0."""
+def _append_number(text: Codes, end: int, number: int) -> int:
+    """Append a number of up to two digits, or nothing for 0, and return the new end."""
     if number > 9:
-        end = put(text, end, ZERO + number // 10)
-    return put(text, end, ZERO + number % 10) if number else end
+        end = append_code(text, end, ZERO + number // 10)
+    return append_code(text, end, ZERO + number % 10) if number else end
 
 
 @kernel
 def _read_boards(codes: Codes, boards: Codes, faulty_rows: Int64s) -> None:
+    """Parse lines of CGP boards, in which `/` ends a row and a number stands for so many empty squares."""
     _, height, width = boards.shape
     board = x = y = run = 0
     for index in range(len(codes)):
@@ -141,6 +144,7 @@ def _read_boards(codes: Codes, boards: Codes, faulty_rows: Int64s) -> None:
 
 @kernel
 def _write_boards(boards: Codes, text: Codes) -> int:
+    """Write each board to `text` as a line of CGP, and return the length of the text."""
     count, height, width = boards.shape
     end = 0
     for board in range(count):
@@ -148,8 +152,8 @@ def _write_boards(boards: Codes, text: Codes) -> int:
             run = 0
             for x in range(width):
                 if boards[board, y, x]:
-                    end = put(text, _put_number(text, end, run), boards[board, y, x] + 0)
+                    end = append_code(text, _append_number(text, end, run), boards[board, y, x] + 0)
                     run = -1
                 run += 1
-            end = put(text, _put_number(text, end, run), NEWLINE if y == height - 1 else SLASH)
+            end = append_code(text, _append_number(text, end, run), NEWLINE if y == height - 1 else SLASH)
     return end

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 
 def outcomes(scores: Sequence[int], finished: bool) -> Iterator[tuple[int | None, str | None]]:
-    """Each player's spread over the best of the others, and what that means once the game is over."""
+    """Yield each player's spread over the best of the others, and the result if the game is finished."""
     for seat, score in enumerate(scores):
         others = [*scores[:seat], *scores[seat + 1 :]]
         spread = score - max(others) if others else None

@@ -1,4 +1,4 @@
-"""From a play as people write it to a Move, and from a Move to the words that it forms."""
+"""Reading a play as people write it into a move, and listing the words that it forms."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -8,12 +8,12 @@ import numpy as np
 from lexmill.jit.kernels import step
 from lexmill.jit.records import Array
 from lexmill.lexicon.arrays import ROOT, Int64s
-from lexmill.lexicon.lookup import extend, is_word
+from lexmill.lexicon.lookup import extend_prefix, is_word
 from lexmill.lexicon.spelling import Codes, to_matrix
 from lexmill.lexicon.tiles import BLANK, LETTER, MARK, TileSet, mark
-from lexmill.scrabble.game import Game, is_connected, tile_at, tiles_beside
-from lexmill.scrabble.move import PLAY, Move, square_of
-from lexmill.scrabble.notation import SPACE, put
+from lexmill.scrabble.game import GameState, is_connected, tile_at, tiles_beside
+from lexmill.scrabble.move import PLAY, MoveRecord, square_of
+from lexmill.scrabble.notation import SPACE, append_code
 from lexmill.scrabble.rule_tables import SQUARES
 from lexmill.support import limits
 
@@ -27,7 +27,7 @@ _WRITTEN_CODES = 3 * limits.BOARD_SIDE + 2  # room for brackets round every tile
 
 
 def written_codes(words: Sequence[str], tiles: TileSet, apart: Sequence[bool] = ()) -> Codes:
-    """A row for each, as `read_play` takes it. `apart` is as for `TileSet.encode`, by word."""
+    """Encode written words as rows for `read_play`. `apart` is as for `TileSet.encode`, word by word."""
     text = "\n".join([*words, ""])
     if "[" in text or any(apart):  # brackets in one word must not change how another is read
         each = zip_longest(words, apart, fillvalue=False)
@@ -39,14 +39,14 @@ def written_codes(words: Sequence[str], tiles: TileSet, apart: Sequence[bool] = 
 
 
 @step
-def placing_flaw(game: Game, move: Move) -> int:
-    """Or 0, for a play that is connected."""
+def placing_flaw(game: GameState, move: MoveRecord) -> int:
+    """Return DETACHED or BAD_OPENING for a play that is not connected, and otherwise 0."""
     return 0 if is_connected(game, move) else DETACHED if game.on_board else BAD_OPENING
 
 
 @step
-def take_from_rack(rack: Codes, move: Move, spare: Array[int]) -> int:
-    """Count what is left of each tile in `spare`. Returns a bit for each offset whose tile is lacking."""
+def take_from_rack(rack: Codes, move: MoveRecord, spare: Array[int]) -> int:
+    """Count each tile's leftover copies in `spare`, and return a bit for each offset that the rack lacks."""
     for tile in range(len(spare)):
         spare[tile] = 0
     for place in range(len(rack)):
@@ -59,15 +59,15 @@ def take_from_rack(rack: Codes, move: Move, spare: Array[int]) -> int:
     return lacking
 
 
-def room_for_words(written: Codes) -> tuple[Codes, Int64s]:
-    """The `texts` and `ends` of `list_words`: a word for each tile of these plays, and one more."""
+def new_word_buffers(written: Codes) -> tuple[Codes, Int64s]:
+    """Allocate the `texts` and `ends` of `list_words`: a word for each tile of each play, and one more."""
     room = (np.count_nonzero(written) + len(written)) * SQUARES
     return np.empty((2, room), np.uint8), np.zeros(2, np.int64)
 
 
 @step
-def read_play(game: Game, move: Move, written: Codes) -> int:
-    """Fill in a blank move that has its square and direction. Returns its flaw, or 0.
+def read_play(game: GameState, move: MoveRecord, written: Codes) -> int:
+    """Fill in a move that has only its square and direction from a written word. Return its flaw, or 0.
 
     The board says which tiles are new, so `H.RE`, `H(I)RE` and `HIRE` are the same play.
     """
@@ -75,7 +75,7 @@ def read_play(game: Game, move: Move, written: Codes) -> int:
     for index in range(len(written)):
         tile = written[index] + 0
         if not tile:
-            return _complete(game, move) if move.tiles_used else NOTHING_NEW
+            return _extend_to_whole_word(game, move) if move.tiles_used else NOTHING_NEW
         if tile == _OPEN or tile == _CLOSE:  # noqa: SIM109
             in_brackets = tile == _OPEN
             continue
@@ -96,8 +96,8 @@ def read_play(game: Game, move: Move, written: Codes) -> int:
 
 
 @step
-def _complete(game: Game, move: Move) -> int:
-    """Take in the tiles that touch either end, since a log may write `8J S` for CATS."""
+def _extend_to_whole_word(game: GameState, move: MoveRecord) -> int:
+    """Add to a play the board's tiles that touch either end, since a log may write `8J S` for CATS."""
     is_alone = move.length == 1 and tiles_beside(game, move.x, move.y, move.vertical) == (0, 0)
     if is_alone and tiles_beside(game, move.x, move.y, 1 - move.vertical) != (0, 0):
         move.vertical = 1 - move.vertical  # one tile, written in the direction in which it makes no word
@@ -113,8 +113,8 @@ def _complete(game: Game, move: Move) -> int:
 
 
 @step
-def list_words(game: Game, move: Move, tree: Int64s, texts: Codes, ends: Int64s) -> None:
-    """Of a play that has been made: the main word, then the cross words."""
+def list_words(game: GameState, move: MoveRecord, tree: Int64s, texts: Codes, ends: Int64s) -> None:
+    """Append the main word and cross words of a play just made to `texts[0]`, and phonies to `texts[1]`."""
     _list_word(game, move.x, move.y, move.vertical, tree, texts, ends)
     for offset in range(move.length):
         if move.new >> offset & 1:
@@ -123,14 +123,19 @@ def list_words(game: Game, move: Move, tree: Int64s, texts: Codes, ends: Int64s)
 
 
 @step
-def _list_word(game: Game, x: int, y: int, vertical: int, tree: Int64s, texts: Codes, ends: Int64s) -> None:
+def _list_word(
+    game: GameState, x: int, y: int, vertical: int, tree: Int64s, texts: Codes, ends: Int64s
+) -> None:
     """Add the word through a square to the first text, and to the second too if the list lacks it."""
     before, after = tiles_beside(game, x, y, vertical)
     for text in range(len(texts) if before or after else 0):
         prefix = ROOT
         for n in range(-before, after + 1):
             letter = tile_at(game, x + n * (1 - vertical), y + n * vertical) & LETTER
-            prefix, ends[text] = extend(tree, prefix, letter), put(texts[text], ends[text], letter)
-        ends[text] = put(texts[text], ends[text], SPACE)
+            prefix, ends[text] = (
+                extend_prefix(tree, prefix, letter),
+                append_code(texts[text], ends[text], letter),
+            )
+        ends[text] = append_code(texts[text], ends[text], SPACE)
         if is_word(tree, prefix):
             return

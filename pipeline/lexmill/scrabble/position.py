@@ -20,7 +20,7 @@ class Positions(NamedTuple):
 
 
 def surplus_tiles(positions: Positions, tiles: TileSet, of_rack: bool = False) -> Iterator[tuple[int, str]]:
-    """Each position whose board and rack hold more of some tile than the set has, and what they are.
+    """Yield each position whose board and rack hold more of some tile than the set has, with a message.
 
     With `of_rack`, a surplus counts only if the rack has that tile.
     """

@@ -14,7 +14,7 @@ from lexmill.scrabble.rules import Rules
 
 
 class ShortWords(NamedTuple):
-    """The words that a rack and one more letter are long enough for, in alphabetical order."""
+    """These are the words that a rack and one more letter are long enough for, in alphabetical order."""
 
     words: Codes
     spellings: Int32s
@@ -44,17 +44,17 @@ def short_words(lexicon: Lexicon, rules: Rules) -> ShortWords:
 
 def draw_rack(rules: Rules, seed: int | None) -> bytes:
     bag = list(rules.tiles.all_tiles())
-    chance = random.Random(seed)
-    chance.shuffle(bag)
-    return bytes(chance.sample(bag, min(rules.rack_size, len(bag))))
+    rng = random.Random(seed)
+    rng.shuffle(bag)
+    return bytes(rng.sample(bag, min(rules.rack_size, len(bag))))
 
 
 def scored_words(short: ShortWords, rules: Rules, rack: bytes, length: int = 0) -> RackWords:
-    """Each word once, spelt in its best-scoring way; the best words first.
+    """List the words of a rack and one extra letter, best first, each spelt in its best-scoring way.
 
     The extra letter is the most valuable one that the rack lacks, else the word's most valuable.
     """
-    short = _within_reach(short, rack, length)
+    short = _playable(short, rack, length)
     lacking = _lacking(short, rack)
     values = np.array([0, *rules.tiles.values])[short.signatures]
     preference = np.where(short.signatures == 0, -1, values + lacking * (1 + max(rules.tiles.values)))
@@ -74,8 +74,8 @@ def scored_words(short: ShortWords, rules: Rules, rack: bytes, length: int = 0) 
 
 
 def anagram_words(short: ShortWords, rules: Rules, rack: bytes, length: int = 0) -> list[str]:
-    """Of the rack's tiles alone; the longest first. A letter that takes a blank is in lower case."""
-    short = _within_reach(short, rack, length)
+    """List the words that the rack alone spells, longest first. A blank's letter is in lower case."""
+    short = _playable(short, rack, length)
     words = short.words[_lacking(short, rack).sum(axis=1) <= rack.count(BLANK)]
     words = words[np.argsort(-np.count_nonzero(words, axis=1), kind="stable")]
     copies = np.tril(words[:, :, None] == words[:, None, :]).sum(axis=2)
@@ -86,30 +86,31 @@ def anagram_words(short: ShortWords, rules: Rules, rack: bytes, length: int = 0)
 def words_by_combination(
     short: ShortWords, rules: Rules, rack: bytes, length: int = 0
 ) -> Iterator[tuple[bytes, str]]:
-    """For each combination of tiles, the words that use them all and one letter that is not among them.
+    """Yield each combination of tiles with the words that use them all and one letter not among them.
 
     A word comes once for each spelling that the list has.
     """
-    short = _within_reach(short, rack, length)
+    short = _playable(short, rack, length)
     lengths = np.count_nonzero(short.words, axis=1)
     for size in range(1, len(rack) + 1):
-        sized = _only(short, lengths == size + 1)
+        sized = _select(short, lengths == size + 1)
         for tiles in map(bytes, combinations(rack, size)):
             uses_all = _lacking(sized, tiles).sum(axis=1) == tiles.count(BLANK) + 1
-            found = _only(sized, uses_all & (sized.letter_sets & ~_letter_set(tiles) != 0))
+            found = _select(sized, uses_all & (sized.letter_sets & ~_letter_set(tiles) != 0))
             for word in to_text(found.words.repeat(found.spellings, axis=0), rules.tiles, brackets=False):
                 yield bytes(sorted(tiles)), word
 
 
-def _within_reach(short: ShortWords, rack: bytes, length: int) -> ShortWords:
+def _playable(short: ShortWords, rack: bytes, length: int) -> ShortWords:
+    """Keep the words that the rack spells with one extra letter, and that have `length` unless it is 0."""
     free_letters = rack.count(BLANK) + 1
-    short = _only(short, np.bitwise_count(short.letter_sets & ~_letter_set(rack)) <= free_letters)
+    short = _select(short, np.bitwise_count(short.letter_sets & ~_letter_set(rack)) <= free_letters)
     wanted = _lacking(short, rack).sum(axis=1) <= free_letters
-    return _only(short, wanted & (np.count_nonzero(short.words, axis=1) == length) if length else wanted)
+    return _select(short, wanted & (np.count_nonzero(short.words, axis=1) == length) if length else wanted)
 
 
 def _lacking(short: ShortWords, tiles: bytes) -> np.typing.NDArray[np.bool_]:
-    """Which letters of each signature the tiles cannot supply without a blank."""
+    """Mark the letters of each signature that the tiles cannot supply without a blank."""
     lacking: np.typing.NDArray[np.bool_] = (
         short.copies > np.bincount(list(tiles), minlength=BLANK)[short.signatures]
     )
@@ -120,6 +121,6 @@ def _letter_set(tiles: bytes) -> int:
     return sum(1 << tile for tile in set(tiles) - {BLANK})
 
 
-def _only(short: ShortWords, wanted: np.typing.NDArray[np.bool_]) -> ShortWords:
+def _select(short: ShortWords, wanted: np.typing.NDArray[np.bool_]) -> ShortWords:
     rows = np.flatnonzero(wanted)
     return ShortWords._make(column[rows] for column in short)

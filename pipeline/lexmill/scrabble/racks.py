@@ -7,14 +7,14 @@ from lexmill.scrabble.rules import Rules
 from lexmill.support.errors import InputError, quoted
 from lexmill.support.text import plain_punctuation
 
-LABEL = re.compile(r"(?:\w{1,12} )?(?:rack|tiles|letters|hand)\s*[:=]", re.I)
+RACK_LABEL = re.compile(r"(?:\w{1,12} )?(?:rack|tiles|letters|hand)\s*[:=]", re.I)
 _BETWEEN_TILES = re.compile(r"[\s,;|\"']+")
 
 
 def written_tiles(line: str) -> str | None:
-    """The tiles on a line, in upper case with nothing between them; None if the line is a phrase."""
+    """Return the tiles typed on a line, in capitals and without separators, or None if it is a phrase."""
     line = plain_punctuation(line).strip(" \t\"',;")
-    label = LABEL.match(line)
+    label = RACK_LABEL.match(line)
     parts = [part for part in _BETWEEN_TILES.split(line[label.end() :] if label else line) if part]
     if len(parts) == 1:
         return None if parts[0].endswith(":") else parts[0].upper()
@@ -28,6 +28,7 @@ def written_tiles(line: str) -> str | None:
 
 
 def encode_rack(tiles: str, rules: Rules, line: int | None = None) -> bytes:
+    """Return a rack's tile codes. Raise an InputError if it is empty, too long or has an unknown tile."""
     rack = rules.tiles.encode(tiles.upper(), apart=True)
     if len(rack) > rules.rack_size:  # perhaps a bare CH is one tile after all
         rack = rules.tiles.encode(tiles.upper())

@@ -11,7 +11,7 @@ import numpy as np
 from lexmill.jit.kernels import inline
 from lexmill.jit.records import Array, Matrix, Record, field
 from lexmill.lexicon.tiles import BLANK
-from lexmill.scrabble.leaves.numbering import leave_steps
+from lexmill.scrabble.leaves.numbering import leave_terms
 from lexmill.scrabble.rules import LETTER_PREMIUMS, WORD_PREMIUMS, Rules
 from lexmill.support import limits
 
@@ -27,7 +27,7 @@ class RuleTables(Record):
     alphabet: int  # a bit for each letter
     bonus: Array[int] = field("i8", SQUARES)  # by the number of new tiles
     values: Array[int] = field("i1", 2 * BLANK)  # by tile; 0 for a blank, played or not
-    leave_steps: Matrix[int] = field("i8", limits.RACK_TILES, BLANK + 1)
+    leave_terms: Matrix[int] = field("i8", limits.RACK_TILES, BLANK + 1)
     squares: Array[int] = field("i8", LINES)  # a bit for each square of the line that is on the board
     letter_premium: Matrix[int] = field("i1", LINES, SQUARES)
     word_premium: Matrix[int] = field("i1", LINES, SQUARES)
@@ -35,7 +35,7 @@ class RuleTables(Record):
 
 @inline
 def crosswise(line: int, square: int) -> tuple[int, int]:
-    """The same square, on the line that crosses there."""
+    """Return the line that crosses this one at a square, and that same square's number along it."""
     return (~line & DOWN) + square, line & (DOWN - 1)
 
 
@@ -47,7 +47,7 @@ def rule_tables(rules: Rules) -> RuleTables:
     tables.alphabet = (2 << len(rules.tiles.letters)) - 2
     tables.bonus[rules.rack_size] = rules.bonus
     tables.values[1 : len(rules.tiles.values) + 1] = rules.tiles.values
-    tables.leave_steps[:] = leave_steps(rules.tiles)
+    tables.leave_terms[:] = leave_terms(rules.tiles)
     tables.squares[rows], tables.squares[DOWN:][columns] = (2 << rules.width) - 2, (2 << rules.height) - 2
     for table, premiums in ((tables.letter_premium, LETTER_PREMIUMS), (tables.word_premium, WORD_PREMIUMS)):
         factors = np.array([[premiums.get(square, 1) for square in row] for row in rules.layout])

@@ -51,7 +51,7 @@ class Rules:
         return hash(self.digest)
 
     def for_board(self, width: int, height: int, line: int | None = None) -> "Rules":
-        """These rules with a layout of the given size."""
+        """Return these rules for a board of the given size, or raise an InputError if they do not fit it."""
         if self.layout and (width, height) != (self.width, self.height):
             cause = (
                 f"the board is {width}x{height}; the rules '{self.name}' expect {self.width}x{self.height}"
@@ -78,7 +78,7 @@ class _RuleFile(msgspec.Struct):
 
 
 def open_rules(name_or_file: str, folder: Path = Path()) -> Rules:
-    """A shipped rule set by name, or a user's file, relative to `folder`."""
+    """Read a shipped rule set by name, or a user's file, whose path is relative to `folder`."""
     if name_or_file.lower() in NAMES:
         return shipped_rules(name_or_file.lower())
     path = folder / local_path(os.path.expanduser(name_or_file))
@@ -98,7 +98,7 @@ def shipped_rules(name: str) -> Rules:
 
 
 def check_scores_fit(rules: Rules) -> None:
-    """The move search packs a score into a fixed number of bits."""
+    """Refuse rules under which one move could score more than the search's packed moves can hold."""
     lines = [*rules.layout, *map("".join, zip(*rules.layout, strict=True))] or ["." * limits.BOARD_SIDE]
     longest = max(map(len, lines))
     word_value = max(rules.tiles.values) * (longest + 3)
@@ -131,11 +131,13 @@ def _read_rules(name: str, text: str) -> Rules:
     def base() -> Rules:
         return shipped_rules(file.based_on)
 
-    tiles = base().tiles if file.tiles is None else _tile_set(file.tiles, line_of_key(text, "tiles"))
+    tiles = base().tiles if file.tiles is None else _read_tile_set(file.tiles, line_of_key(text, "tiles"))
     rules = Rules(
         name=name,
         tiles=tiles if file.fold_accents is None else replace(tiles, fold_accents=file.fold_accents),
-        layout=base().layout if file.layout is None else _layout(file.layout, line_of_key(text, "layout")),
+        layout=base().layout
+        if file.layout is None
+        else _read_layout(file.layout, line_of_key(text, "layout")),
         rack_size=file.rack_size or base().rack_size,
         bonus=base().bonus if file.bonus is None else file.bonus,
     )
@@ -143,7 +145,7 @@ def _read_rules(name: str, text: str) -> Rules:
     return rules
 
 
-def _tile_set(written: dict[str, _Tile], line: int | None) -> TileSet:
+def _read_tile_set(written: dict[str, _Tile], line: int | None) -> TileSet:
     tiles = {spelling.strip("[]").upper(): tile for spelling, tile in written.items()}
     if len(tiles) < len(written):
         raise InputError(line, "rules", "'tiles': one tile is listed twice")
@@ -162,7 +164,7 @@ def _tile_set(written: dict[str, _Tile], line: int | None) -> TileSet:
     return TileSet(tuple(tiles), values, counts, blank.count)
 
 
-def _layout(text: str, line: int | None) -> tuple[str, ...]:
+def _read_layout(text: str, line: int | None) -> tuple[str, ...]:
     rows = tuple("".join(row.split()) for row in text.replace("/", "\n").split("\n") if row.strip())
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):

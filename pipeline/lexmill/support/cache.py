@@ -25,17 +25,17 @@ _DAY = 24 * 60 * 60
 _CHECK_BYTES = 4
 
 
-class Chore(NamedTuple):
-    """Work that is done once, and so is charged to no input's time limit."""
+class SetupStep(NamedTuple):
+    """A set-up step, such as compiling or indexing, is done once and counts towards no time limit."""
 
-    doing: str = ""  # for the user; nothing if it is quick
+    description: str = ""  # for the user; empty if the step is too quick to mention
     is_compiling: bool = False
 
 
-QUICK = Chore()
+QUICK_STEP = SetupStep()
 
 damage_found = threading.Event()
-watchers: list[Callable[[Chore | None], None]] = []  # told of each chore, and None when it is done
+step_listeners: list[Callable[[SetupStep | None], None]] = []  # told each step, then None at its end
 
 
 @functools.cache
@@ -52,13 +52,14 @@ def cache_dir() -> Path:
     return folder
 
 
-def entry(kind: str, name: str, origin: object) -> Path:
-    """The folder for one edition of something, such as the word list at a path, which is its `origin`.
+def cache_entry(kind: str, name: str, origin: object) -> Path:
+    """Return the cache folder for one version of something, such as the word list at a path.
 
-    Each origin marks the edition that it has now. One that loses its last mark is removed.
+    `origin` identifies that something. It keeps a mark on the version that it uses, and a folder that loses
+    its last mark is removed.
     """
     folder, mark = cache_dir() / kind / name, cache_dir() / kind / "marks" / short_hash(origin)
-    before = _marked(mark)
+    before = _read_mark(mark)
     if before != name or _days_old(mark) > 1:
         mark.parent.mkdir(parents=True, exist_ok=True)
         write_whole(mark, name.encode())
@@ -68,17 +69,18 @@ def entry(kind: str, name: str, origin: object) -> Path:
 
 
 def _prune(entries: Path, released: str) -> None:
+    """Remove stale marks, and each unmarked folder that has just been released or is stale itself."""
     marked = set()
     for mark in (entries / "marks").iterdir():
         if _days_old(mark) > KEPT_DAYS:
             mark.unlink(missing_ok=True)
-        marked.add(_marked(mark))
+        marked.add(_read_mark(mark))
     for folder in entries.glob("[0-9a-f]" * 16):
         if folder.name not in marked and (folder.name == released or _days_old(folder) > KEPT_DAYS):
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _marked(mark: Path) -> str:
+def _read_mark(mark: Path) -> str:
     with suppress(OSError):
         return mark.read_text("latin-1")
     return ""
@@ -91,12 +93,13 @@ def _days_old(path: Path) -> float:
 
 
 def write_checked(path: Path, data: bytes) -> None:
+    """Write data to a file, followed by a checksum."""
     path.parent.mkdir(parents=True, exist_ok=True)
     write_whole(path, data + zlib.crc32(data).to_bytes(_CHECK_BYTES))
 
 
 def read_checked(path: Path) -> memoryview | None:
-    """None if it is missing or damaged."""
+    """Return the data that `write_checked` wrote, or None if the file is missing or damaged."""
     try:
         content = memoryview(path.read_bytes())
     except OSError:
@@ -109,34 +112,37 @@ def read_checked(path: Path) -> memoryview | None:
 
 
 def note_damage() -> None:
+    """Warn, once in a process, that damaged files of the cache are being rebuilt."""
     if not damage_found.is_set():
         damage_found.set()
         logging.getLogger(__name__).warning("rebuilding damaged files of the cache in %s", cache_dir())
 
 
 @contextmanager
-def building(folder: Path, chore: Chore = QUICK) -> Iterator[None]:
-    """Wait for any other process that is filling this folder of the cache."""
+def build_lock(folder: Path, step: SetupStep = QUICK_STEP) -> Iterator[None]:
+    """Lock a folder of the cache in order to fill it, first waiting for any other process that does so."""
     from filelock import FileLock  # slow to import, and a warm cache never needs it
 
     folder.mkdir(parents=True, exist_ok=True)
-    with busy_with(chore), FileLock(folder / "lock"):
+    with running_step(step), FileLock(folder / "lock"):
         yield
 
 
 @contextmanager
-def busy_with(chore: Chore) -> Iterator[None]:
-    announce(chore)
-    for watcher in watchers:
-        watcher(chore)
+def running_step(step: SetupStep) -> Iterator[None]:
+    """Tell the user and the listeners that a set-up step is under way for the length of the block."""
+    announce_step(step)
+    for watcher in step_listeners:
+        watcher(step)
     try:
         yield
     finally:
-        for watcher in watchers:
+        for watcher in step_listeners:
             watcher(None)
 
 
 @functools.cache
-def announce(chore: Chore) -> None:
-    if chore.doing:
-        logging.getLogger(__name__).info("%s. This happens once.", chore.doing)
+def announce_step(step: SetupStep) -> None:
+    """Tell the user of a slow set-up step, once in a process."""
+    if step.description:
+        logging.getLogger(__name__).info("%s. This happens once.", step.description)

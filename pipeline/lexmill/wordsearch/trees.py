@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexmill.lexicon.arrays import IS_WORD, ROOT
-from lexmill.lexicon.compiled import Compiled, read_compiled
+from lexmill.lexicon.compiled import CompiledList, read_compiled
 from lexmill.lexicon.indices import load_lexicon
 from lexmill.lexicon.languages import Letters, language_of
 from lexmill.lexicon.tiles import TileSet
@@ -81,7 +81,7 @@ def tree_of_wordlist(wordlist: WordList) -> Tree:
     return Tree("".join(tiles.letters), follow, ((next_letters & IS_WORD) != 0).take, {})
 
 
-def _letters_implied(wordlist: WordList, compiled: Compiled) -> Letters:
+def _letters_implied(wordlist: WordList, compiled: CompiledList) -> Letters:
     """A puzzle has no tile set to tell a graph's letters, so the list's name must."""
     letters = compiled.orders[language_of(wordlist.name) or "english"]
     if compiled.tile_count > len(letters):

@@ -12,13 +12,16 @@ from lexmill.scrabble.setup import Setup
 
 def test_candidates_that_share_a_search_fare_as_each_does_alone():
     setup = Setup(RULES, open_wordlist(), open_leaves(SHIPPED))
-    playouts, shared = Playouts(RULES, setup.lexicon(), setup.leaves(), setup.leave_file.chances()), 0
+    playouts, shared = (
+        Playouts(RULES, setup.lexicon(), setup.leaves(), setup.leave_file.win_probabilities()),
+        0,
+    )
     turns = (situation(line) for game in play_games([(0.7, 0.7)] * 2, seed=3) for line in game.positions)
     for turn in (turn for turn in turns if len(turn.unseen) > 14):
-        dilemma = dilemma_of(Turn("", "", 0), turn, setup, 8)
-        candidates = np.arange(len(dilemma.moves))
-        together = playouts.play(dilemma, candidates, 1, range(12), 2)
-        shared += playouts._trial.replies.count > 0
-        alone = [playouts.play(dilemma, np.array([n]), 1, range(12), 2) for n in candidates]
+        candidates = dilemma_of(Turn("", "", 0), turn, setup, 8)
+        chosen = np.arange(len(candidates.moves))
+        together = playouts.play(candidates, chosen, 1, range(12), 2)
+        shared += playouts._state.replies.count > 0
+        alone = [playouts.play(candidates, np.array([n]), 1, range(12), 2) for n in chosen]
         assert np.array_equal(together, np.concatenate(alone, axis=1))
     assert shared > 20

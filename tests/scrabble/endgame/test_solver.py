@@ -27,7 +27,7 @@ def cases(tmp_path_factory):
 def test_values_and_best_lines_are_those_of_brute_force(cases):
     seen = Counter()
     for puzzle, solver, ending, value in cases:
-        solver.allow(PLENTY)
+        solver.reset(PLENTY)
         solution = solver.solve(ending)
         assert (solution.value, solution.is_exact) == (value, True)
         seen.update(blank=BLANK in ending.rack, stuck=STUCK in ending.other_rack)
@@ -47,7 +47,7 @@ def test_only_a_true_value_is_called_exact_whatever_the_budget(cases):
     seen = Counter()
     for _, solver, ending, value in cases:
         for nodes in (1, 4, 15, 60):
-            solver.allow(nodes)
+            solver.reset(nodes)
             solution = solver.solve(ending)
             seen[solution.is_exact, solution.value == value] += 1
     assert set(seen) == {(True, True), (False, True), (False, False)}
@@ -55,7 +55,7 @@ def test_only_a_true_value_is_called_exact_whatever_the_budget(cases):
 
 def test_a_value_beyond_the_window_counts_as_its_edge(cases):
     for _, solver, ending, value in cases:
-        solver.allow(PLENTY)  # and the memo is shared by the three
+        solver.reset(PLENTY)  # and the memo is shared by the three
         for shift, edge in ((-5, -4), (0, 0), (5, 4)):
             solution = solver.solve(ending, (value + shift - 1, value + shift + 1))
             assert (solution.value, solution.is_exact) == (value + edge, True)
@@ -66,5 +66,5 @@ def test_little_room_changes_no_value(cases, monkeypatch):
     monkeypatch.setattr(solver_module, "_MOST_ENTRIES", 4)
     for puzzle, _, ending, value in cases[::3]:
         solver = Solver(puzzle.rules, puzzle.lexicon)
-        solver.allow(PLENTY)
+        solver.reset(PLENTY)
         assert solver.solve(ending)[:2] == (value, True)

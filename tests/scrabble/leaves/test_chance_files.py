@@ -3,13 +3,13 @@ import re
 import numpy as np
 import pytest
 
-from lexmill.scrabble.leaves.chance_files import LEADS, load_chances, write_chances
+from lexmill.scrabble.leaves.chance_files import LEADS, load_win_probabilities, write_win_probabilities
 from lexmill.scrabble.leaves.leave_files import SHIPPED
 from lexmill.support.errors import LexmillError
 from tests.helpers import GAME, QUICK_REVIEW
 
 CHANCES = np.array([(LEADS + 400) / 1000, (LEADS + 500) / 1000])
-CLEAN = write_chances(CHANCES).decode()
+CLEAN = write_win_probabilities(CHANCES).decode()
 HEADING, *ROWS = CLEAN.splitlines(keepends=True)
 SAVED = {
     "clean": CLEAN,
@@ -30,7 +30,7 @@ SAVED = {
 def read(tmp_path):
     def call(text):
         (tmp_path / "c.csv").write_bytes(text.encode())
-        return load_chances(tmp_path / "c.csv", "")
+        return load_win_probabilities(tmp_path / "c.csv", "")
 
     return call
 

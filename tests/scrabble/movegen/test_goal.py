@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from lexmill.lexicon.tiles import BLANK, TileSet
-from lexmill.scrabble.equity import LACKING, POINT, Unseen, appraise, unseen_tiles
-from lexmill.scrabble.grade import lacking_leaves, search_best, verdicts_of
+from lexmill.scrabble.equity import LACKING, POINT, Unseen, compute_equities, unseen_tiles
+from lexmill.scrabble.grade import lacking_leaves, search_best, unpack_best_moves
 from lexmill.scrabble.leaves.numbering import number_leaves, possible_leaves, table_length
 from lexmill.scrabble.move import PLAY
 from lexmill.scrabble.movegen.memory import BY_EQUITY, BY_SCORE
@@ -85,7 +85,7 @@ def listed(rules, lexicon, positions, unseen, leaves, top, rank):
     for found in find_moves(rules, lexicon, positions, top, leaves, unseen, rank):
         rows = found.positions
         moves = unpack_moves(found.moves, rows, positions, lexicon)
-        worths = appraise(rules, leaves, moves, positions.racks[rows], unseen[rows]).equities
+        worths = compute_equities(rules, leaves, moves, positions.racks[rows], unseen[rows]).equities
         for row, move, equity in zip(rows, moves, worths, strict=True):
             ranked[row].append((key_of(move), equity))
     return ranked
@@ -99,13 +99,15 @@ def test_same_equities_as_the_oracle(first_seed, tmp_path):
         positions = as_arrays(boards, rules)
         case = (rules, lexicon, positions, unseen, leaves)
         every = listed(*case, None, "equity")
-        verdicts = verdicts_of(search_best(rules, lexicon, positions, leaves, unseen), positions, lexicon)
+        best_moves = unpack_best_moves(
+            search_best(rules, lexicon, positions, leaves, unseen), positions, lexicon
+        )
         for row, (board, rack) in enumerate(boards):
             expected = equities(board, rack, words, unseen[row], leaves, rules)
             assert dict(every[row]) == expected, seed
             assert [equity for _, equity in every[row]] == sorted(expected.values(), reverse=True), seed
             move, equity = every[row][0] if expected else ((), gain(rack, rack, unseen[row], leaves, rules))
-            assert (key_of(verdicts.best_by_equity[row]), verdicts.best_equity[row]) == (
+            assert (key_of(best_moves.best_by_equity[row]), best_moves.best_equity[row]) == (
                 move,
                 equity / POINT,
             ), seed
@@ -129,12 +131,12 @@ def test_a_lacking_leave_is_named_and_leaves_the_score_alone(tmp_path):
     leaves[number_leaves(np.array([list(rules.tiles.encode("Q?"))]), rules.tiles)] = LACKING
     positions = as_arrays([({}, list(rules.tiles.encode(rack))) for rack in ("QT?", "VVV")], rules)
     bests = search_best(rules, lexicon, positions, leaves, unseen_tiles(rules, positions))
-    verdicts = verdicts_of(bests, positions, lexicon)
+    best_moves = unpack_best_moves(bests, positions, lexicon)
     assert list(lacking_leaves(bests, positions.racks, rules.tiles, "mine")) == [
         (0, "the leaves 'mine' lack ?Q, so this rack's moves have no equity")
     ]
-    assert (verdicts.best["score"][0], np.isnan(verdicts.best_equity).tolist()) == (2, [True, False])
-    assert write_any_moves(verdicts.best_by_equity, rules.tiles)[1] == "-V"
+    assert (best_moves.best["score"][0], np.isnan(best_moves.best_equity).tolist()) == (2, [True, False])
+    assert write_any_moves(best_moves.best_by_equity, rules.tiles)[1] == "-V"
 
 
 def rivals_of(worths):

@@ -13,7 +13,7 @@ from lexmill.lexicon.hashing import new_letter_hashes
 from lexmill.lexicon.tiles import BLANK, TileSet
 from lexmill.scrabble import movegen
 from lexmill.scrabble.equity import NO_LEAVES, POINT, unseen_tiles
-from lexmill.scrabble.grade import search_best, verdicts_of
+from lexmill.scrabble.grade import search_best, unpack_best_moves
 from lexmill.scrabble.movegen import ranking as search
 from lexmill.scrabble.movegen.memory import FEW_LETTERS
 from lexmill.scrabble.movegen.packing import unpack_moves
@@ -104,7 +104,7 @@ def test_same_moves_scores_and_order_as_the_oracle(first_seed, tmp_path):
         for top in (None, 1, 5):
             assert found_moves(rules, lexicon, positions, top) == [moves[:top] for moves in expected], seed
         bests = search_best(rules, lexicon, positions, NO_LEAVES, unseen_tiles(rules, positions))
-        bingos = verdicts_of(bests, positions, lexicon).best_bingo
+        bingos = unpack_best_moves(bests, positions, lexicon).best_bingo
         scores = [[move[0] for move in moves if move[1] == rules.rack_size] for moves in expected]
         assert [bingo["score"] if bingo["kind"] else None for bingo in bingos] == [
             own[0] if own else None for own in scores
@@ -188,8 +188,8 @@ def test_the_worked_position_of_the_packages_opening(tmp_path, monkeypatch):
     monkeypatch.setattr(search, "new_search", lambda *_: memory)
     moves = moves_on("15/15/15/15/15/15/15/6CAT6/15/15/15/15/15/15/15", "AHS", words, rules, tmp_path, 2)
     assert (20, 3, True, 5, 9, rules.tiles.encode("HAS")) in [move[:6] for move in moves]
-    ceilings = memory.slots.ceiling[memory.slots.ceiling > 0].tolist()
-    assert (memory.by_score.floor / POINT, len(ceilings), [each for each in ceilings if each > 20]) == (
+    bounds = memory.slots.bound[memory.slots.bound > 0].tolist()
+    assert (memory.by_score.cutoff / POINT, len(bounds), [each for each in bounds if each > 20]) == (
         20,
         38,
         [21] * 4,

@@ -34,7 +34,7 @@ def mark_racks(questions: pl.DataFrame, snapshot: NextSnapshot) -> Iterator[pl.D
 def _as_words(answers: pl.Series, setup: Setup) -> pl.DataFrame:
     """Each answer's `word`, and whether it `is_listed`."""
     tiles, listed = setup.rules.tiles, setup.lexicon().words
-    words = [tiles.folded(_word_of(answer)) for answer in answers]
+    words = [tiles.fold(_word_of(answer)) for answer in answers]
     codes, _ = to_matrix(tiles.encode_words("\n".join([*words, ""])), listed.shape[1])
     known, sought = (
         np.ascontiguousarray(rows).view(f"S{listed.shape[1]}").ravel() for rows in (listed, codes)

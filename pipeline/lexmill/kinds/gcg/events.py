@@ -1,7 +1,7 @@
 """An event is one `>` line of a log: a turn, or a change of score. This is what the replay knows of one."""
 
 from lexmill.jit.records import Record
-from lexmill.scrabble.move import EXCHANGE, PASS, PLAY, Move
+from lexmill.scrabble.move import EXCHANGE, PASS, PLAY, MoveRecord
 
 __all__ = ["EXCHANGE", "PASS", "PLAY"]
 
@@ -33,7 +33,7 @@ class Event(Record):
     kept: int
     flaws: int
     rack_status: int
-    move: Move  # of a play; else a pass
+    move: MoveRecord  # of a play; else a pass
     withdrawn: int
     computed_score: int  # the recorded one, where only the log can know
     computed_total: int

@@ -10,8 +10,8 @@ from polars import col, when
 from lexmill.jit.records import Records
 from lexmill.lexicon.spelling import Codes, to_text
 from lexmill.lexicon.tiles import TileSet
-from lexmill.scrabble.equity import POINT, appraise, in_points, unseen_tiles
-from lexmill.scrabble.grade import is_bingo, lacking_leaves, points_missed, search_best, verdicts_of
+from lexmill.scrabble.equity import POINT, compute_equities, in_points, unseen_tiles
+from lexmill.scrabble.grade import is_bingo, lacking_leaves, points_missed, search_best, unpack_best_moves
 from lexmill.scrabble.move import EXCHANGE, PLAY
 from lexmill.scrabble.notation import write_any_moves, write_moves
 from lexmill.scrabble.position import Positions
@@ -24,27 +24,27 @@ def grades(setup: Setup, positions: Positions, made: Records, turns: pl.DataFram
     rules, tiles = setup.rules, setup.rules.tiles
     unseen = unseen_tiles(rules, positions, np.maximum(turns["players"].to_numpy() - 1, 1))
     bests = search_best(rules, setup.lexicon(), positions, setup.leaves(), unseen)
-    verdicts = verdicts_of(bests, positions, setup.lexicon())
-    best, bingo = verdicts.best, verdicts.best_bingo
+    best_moves = unpack_best_moves(bests, positions, setup.lexicon())
+    best, bingo = best_moves.best, best_moves.best_bingo
     rows = pl.select(
         best_score=best["score"].copy(),
         best_move=texts(write_moves(best, tiles)),
         best_bingo=texts(write_moves(bingo, tiles)),
         best_bingo_score=when(pl.Series(bingo["kind"] == PLAY)).then(bingo["score"].copy()),
-        points_missed=points_missed(verdicts, made),
+        points_missed=points_missed(best_moves, made),
         bingo_missed=is_bingo(bingo, rules) & ~is_bingo(made, rules),
     )
     if not setup.leave_file:
         return rows
     is_known = _add_exchanges(made, turns, positions.racks, tiles)
-    kept, equities = appraise(rules, setup.leaves(), made, positions.racks, unseen)
+    kept, equities = compute_equities(rules, setup.leaves(), made, positions.racks, unseen)
     has_both = is_known & (bests["has_equity"] != 0)
     lacking = dict(lacking_leaves(bests, positions.racks, tiles, setup.leaves_name))
     return rows.with_columns(
         leave=when(pl.Series(is_known)).then(pl.Series(to_text(kept, tiles), dtype=pl.String)),
         equity=pl.Series(in_points(equities, has_both), nan_to_null=True),
-        best_equity=pl.Series(verdicts.best_equity, nan_to_null=True),
-        best_equity_move=texts(write_any_moves(verdicts.best_by_equity, tiles)),
+        best_equity=pl.Series(best_moves.best_equity, nan_to_null=True),
+        best_equity_move=texts(write_any_moves(best_moves.best_by_equity, tiles)),
         equity_lost=when(pl.Series(has_both)).then(np.maximum(bests["equity"] - equities, 0) / POINT),
         lacking=pl.Series(map(lacking.get, range(len(made))), dtype=pl.String),
     ).with_columns(when(col("best_equity").is_not_null()).then("best_equity_move"))

@@ -14,7 +14,7 @@ from lexmill.lexicon.tiles import BLANK
 from lexmill.scrabble import plays
 from lexmill.scrabble.game import (
     UNSEEN,
-    Game,
+    GameState,
     Undo,
     end_points,
     play,
@@ -23,7 +23,7 @@ from lexmill.scrabble.game import (
     take_back,
     tile_at,
 )
-from lexmill.scrabble.notation import put, read_racks
+from lexmill.scrabble.notation import append_code, read_racks
 from lexmill.scrabble.position import Positions
 from lexmill.scrabble.rule_tables import rule_tables
 from lexmill.scrabble.rules import Rules
@@ -39,7 +39,7 @@ class Replayed(NamedTuple):
 
 
 class _Replay(Record):
-    game: Game
+    game: GameState
     tile_count: int
     last_play: int  # the event that a challenge would take back, or -1
     undo: Undo  # of that play
@@ -50,7 +50,7 @@ def replay(rules: Rules, lexicon: Lexicon, events: Records, racks: Sequence[str]
     """Fill in what the replay finds of each Event, given its rack and the codes of its play as written."""
     rack_codes, events["rack_length"] = read_racks(racks, rules)
     boards = np.empty((len(events), rules.height, rules.width), np.uint8)
-    texts, ends = plays.room_for_words(written)
+    texts, ends = plays.new_word_buffers(written)
     state = _Replay.zeroed()
     state.game.rules, state.tile_count = rule_tables(rules), rules.tiles.size
     unseen = np.full(rules.tiles.size + limits.GAME_PLAYERS * rules.rack_size, UNSEEN, np.uint8)
@@ -95,7 +95,7 @@ def _replay(
             plays.list_words(game, event.move, tree, texts, ends)
         event.kept = is_possible
         for text in range(len(texts)):
-            ends[text] = put(texts[text], ends[text], NEWLINE)
+            ends[text] = append_code(texts[text], ends[text], NEWLINE)
 
 
 @step

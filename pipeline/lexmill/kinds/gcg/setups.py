@@ -5,7 +5,7 @@ from typing import NamedTuple
 from lexmill.kinds.gcg.gcg_log import GameLog
 from lexmill.kinds.results import Stated, stated_result
 from lexmill.metadata.parsing.occasion import from_header
-from lexmill.scrabble.declared import Declared, language_clash, tile_set_with, with_implied_tiles
+from lexmill.scrabble.declared import Declared, guess_tile_set, language_clash, with_implied_tiles
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.context import Context
 from lexmill.support.errors import quoted
@@ -67,7 +67,7 @@ def _setup(log: GameLog, context: Context, is_ascii: bool) -> Setup | None:
 def _with_tiles_seen(declared: Declared, log: GameLog, context: Context) -> Declared:
     written = "".join(rack + subject for _, _, _, rack, _, _, _, subject, _, _ in log.events)
     letters = {c for c in written.upper() if c.isalpha() or c == "·"}  # as in Catalan's L·L
-    if "".join(letters).isascii() or not (tiles := tile_set_with(letters, log.header.get("lexicon", ""))):
+    if "".join(letters).isascii() or not (tiles := guess_tile_set(letters, log.header.get("lexicon", ""))):
         return declared
     context.warn(None, "tiles-inferred", f"the log names no tile set; its letters suggest the {tiles} one")
     return declared._replace(tiles=tiles)

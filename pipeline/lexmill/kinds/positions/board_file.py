@@ -16,7 +16,7 @@ from lexmill.kinds.positions.squares import (
     is_empty,
     solid_blocks,
 )
-from lexmill.scrabble.racks import LABEL, written_tiles
+from lexmill.scrabble.racks import RACK_LABEL, written_tiles
 from lexmill.scrabble.rules import USUAL_SIDE
 from lexmill.support.errors import InputError, Warn, quoted
 from lexmill.support.text import Document, is_comment, plain_punctuation
@@ -153,7 +153,7 @@ def _read(lines: list[tuple[int, str]]) -> BoardFile:
 
 
 def _has_label(line: str) -> bool:
-    return LABEL.match(line.replace("**", "").strip(' "')) is not None
+    return RACK_LABEL.match(line.replace("**", "").strip(' "')) is not None
 
 
 def _rack(lines: list[tuple[int, str]]) -> tuple[int, str]:

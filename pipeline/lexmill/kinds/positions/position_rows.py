@@ -17,9 +17,9 @@ from lexmill.kinds.positions.groups import Group, read_board_file, read_cgp_file
 from lexmill.kinds.positions.solving import ranked_moves
 from lexmill.lexicon.spelling import to_text
 from lexmill.lexicon.tiles import TileSet
-from lexmill.scrabble.board_difficulty import difficulties
+from lexmill.scrabble.board_difficulty import rate_difficulties
 from lexmill.scrabble.equity import POINT, Rank, unseen_tiles
-from lexmill.scrabble.grade import lacking_leaves, search_best, verdicts_of
+from lexmill.scrabble.grade import lacking_leaves, search_best, unpack_best_moves
 from lexmill.scrabble.move import PLAY
 from lexmill.scrabble.movegen.memory import BY_SCORE
 from lexmill.scrabble.notation import write_any_moves, write_boards, write_moves, write_words
@@ -82,22 +82,22 @@ def _solve_group(group: Group) -> Iterator[Rows]:
 
 def _position_rows(group: Group, details: pl.DataFrame, bests: Records) -> pl.DataFrame:
     setup, tiles = group.setup, group.setup.rules.tiles
-    verdicts, rivals = verdicts_of(bests, group.positions, setup.lexicon()), bests["by_score"]
+    best_moves, rivals = unpack_best_moves(bests, group.positions, setup.lexicon()), bests["by_score"]
     has_play, equity = (
-        pl.Series(verdicts.best["kind"] == PLAY),
-        pl.Series(verdicts.best_equity, nan_to_null=True),
+        pl.Series(best_moves.best["kind"] == PLAY),
+        pl.Series(best_moves.best_equity, nan_to_null=True),
     )
-    rows = details.hstack(_play_columns(verdicts.best, tiles).rename({"word": "best_word"})).with_columns(
+    rows = details.hstack(_play_columns(best_moves.best, tiles).rename({"word": "best_word"})).with_columns(
         board=pl.Series(write_boards(group.positions.boards, tiles)),
         rack=pl.Series(to_text(group.positions.racks, tiles)),
-        best_score=when(has_play).then(verdicts.best["score"].copy()),
-        best_move=when(has_play).then(pl.Series(write_moves(verdicts.best, tiles))),
+        best_score=when(has_play).then(best_moves.best["score"].copy()),
+        best_move=when(has_play).then(pl.Series(write_moves(best_moves.best, tiles))),
         best_moves=rivals["ties"].copy(),
         next_score=when(pl.Series(rivals["next_worth"] >= 0)).then(rivals["next_worth"] // POINT),
-        difficulty=when(has_play).then(difficulties(verdicts.best, rivals, group.positions.boards)),
+        difficulty=when(has_play).then(rate_difficulties(best_moves.best, rivals, group.positions.boards)),
         best_equity=equity,
         best_equity_move=when(equity.is_not_null()).then(
-            pl.Series(write_any_moves(verdicts.best_by_equity, tiles))
+            pl.Series(write_any_moves(best_moves.best_by_equity, tiles))
         ),
     )
     told = pl.concat_str(pl.col("board", "rack", *_TOLD).fill_null(""), separator=" ")

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from lexmill.jit.records import Records
 from lexmill.kinds.positions.groups import Group
 from lexmill.lexicon.spelling import to_text
-from lexmill.scrabble.equity import appraise, in_points
+from lexmill.scrabble.equity import compute_equities, in_points
 from lexmill.scrabble.movegen.packing import unpack_moves
-from lexmill.scrabble.movegen.ranking import Found, find_moves
+from lexmill.scrabble.movegen.ranking import RankedMoves, find_moves
 
 
 class Ranked(NamedTuple):
-    found: Found
+    found: RankedMoves
     moves: Records
     leaves: list[str] | list[None]
     equities: NDArray[np.float64]  # NaN where the position has none
@@ -29,6 +29,6 @@ def ranked_moves(group: Group, unseen: Records, rivals: int = 0) -> Iterator[Ran
         if not group.setup.leave_file:
             yield Ranked(found, moves, [None] * len(moves), np.full(len(moves), np.nan))
             continue
-        kept, equities = appraise(rules, leaves, moves, group.positions.racks[rows], unseen[rows])
+        kept, equities = compute_equities(rules, leaves, moves, group.positions.racks[rows], unseen[rows])
         has_equity = found.bests["has_equity"][rows - found.searched.start] != 0
         yield Ranked(found, moves, to_text(kept, rules.tiles), in_points(equities, has_equity))

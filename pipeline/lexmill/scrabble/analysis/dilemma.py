@@ -1,4 +1,4 @@
-"""What is weighed, and what comes of it."""
+"""The candidate moves of one turn, and the form that every analysis of them takes."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,11 +8,11 @@ import numpy as np
 from lexmill.jit.records import Records
 from lexmill.lexicon.arrays import Int64s
 from lexmill.lexicon.spelling import Codes
-from lexmill.scrabble.move import Move
+from lexmill.scrabble.move import MoveRecord
 
 
 class Situation(NamedTuple):
-    """All that the player to move knows."""
+    """A situation is all that the player to move knows."""
 
     board: Codes
     rack: bytes  # sorted, like `unseen`
@@ -20,39 +20,39 @@ class Situation(NamedTuple):
     lead: int
 
 
-class Dilemma(NamedTuple):
+class CandidateSet(NamedTuple):
     situation: Situation
     moves: Records  # the candidates
-    gains: Int64s
-    played: int | None  # which of them
-    is_phony: bool  # that one, which can then never be the best
+    leave_values: Int64s
+    played: int | None  # the index of the move that was made, if one was
+    is_phony: bool  # the played move is a phony, and so can never be the best
 
-    def move(self, candidate: int) -> Move:
+    def move(self, candidate: int) -> MoveRecord:
         return self.moves.view(np.recarray)[candidate]  # type: ignore[no-any-return]
 
 
-class Weighed(NamedTuple):
-    move: Move
+class RatedMove(NamedTuple):
+    move: MoveRecord
     is_played: bool
-    chance: float
+    win_probability: float
     iterations: int | None = None
     value: int | None = None
 
 
-class Weighing(NamedTuple):
-    ranked: list[Weighed]  # the best first
+class Analysis(NamedTuple):
+    ranked: list[RatedMove]  # the best first
     is_exact: bool = False
-    margin: float | None = None  # of error, in the chance that the played move lost
-    line: Sequence[Move] = ()
+    margin: float | None = None  # of error, in the win probability that the played move lost
+    line: Sequence[MoveRecord] = ()  # the best moves of both players, in an endgame
 
 
-def best_first(weighed: list[Weighed], dilemma: Dilemma) -> list[Weighed]:
-    """The same order, but that a phony makes way for the best legal move."""
-    if dilemma.is_phony and weighed[0].is_played:
-        return [weighed[1], weighed[0], *weighed[2:]]
-    return weighed
+def demote_phony(rated: list[RatedMove], candidates: CandidateSet) -> list[RatedMove]:
+    """Swap the first two moves of a ranking if the first is a phony, so that the best move is legal."""
+    if candidates.is_phony and rated[0].is_played:
+        return [rated[1], rated[0], *rated[2:]]
+    return rated
 
 
-def chance_of(spread: int) -> float:
-    """Of a game that ends so."""
+def game_result(spread: int) -> float:
+    """Return 1 for a final spread that wins, 0.5 for a draw and 0 for a loss."""
     return (1 + (spread > 0) - (spread < 0)) / 2

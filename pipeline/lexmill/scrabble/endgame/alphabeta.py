@@ -3,22 +3,22 @@
 from lexmill.jit.bits import count_bits
 from lexmill.jit.kernels import inline, kernel, large_kernel, step
 from lexmill.lexicon.arrays import Int64s
-from lexmill.scrabble.bot import look
-from lexmill.scrabble.endgame.memo import hash_of_move, hash_of_tile, recall, remember
-from lexmill.scrabble.endgame.nodes import BEYOND, ROOT, Endgame, Hand, Node, Play, Room
+from lexmill.scrabble.bot import prepare_search
+from lexmill.scrabble.endgame.memo import hash_of_move, hash_of_tile, probe_table, store_node
+from lexmill.scrabble.endgame.nodes import INFINITY, ROOT, EndgameState, Node, Play, RackSubsets, SolverArrays
 from lexmill.scrabble.endgame.play_lists import flip_squares, list_plays
-from lexmill.scrabble.endgame.threats import judge, survey
-from lexmill.scrabble.game import Game, Rack, end_points, play, take_back, tile_at
+from lexmill.scrabble.endgame.threats import estimate_move, find_threats
+from lexmill.scrabble.game import GameState, Rack, end_points, play, take_back, tile_at
 from lexmill.scrabble.movegen.packing import unpack_move
 from lexmill.scrabble.movegen.touching import find_touched
 from lexmill.scrabble.rule_tables import DOWN, LINES
 
-_ROW_BITS = 32  # in the heap, below a move's merit
+_ROW_BITS = 32  # in the heap, below a move's estimate
 
 
 @kernel
-def start_endgame(endgame: Endgame) -> None:
-    """From the bot's game."""
+def start_endgame(endgame: EndgameState) -> None:
+    """Set up the root node from the position in the bot's game."""
     game, root = endgame.bot.game, endgame.nodes[ROOT]
     endgame.ply, root.rows, root.hash, root.play.squares = ROOT, 0, 0, -1
     for line in range(LINES):
@@ -30,103 +30,110 @@ def start_endgame(endgame: Endgame) -> None:
                 endgame.filled[y + 1] |= 2 << x
                 endgame.filled[DOWN + x + 1] |= 2 << y
     for seat in range(2):
-        root.held[seat], root.listed[seat] = _number_subsets(game, game.racks[seat], endgame.hands[seat]), 0
+        root.held[seat], root.listed[seat] = _number_subsets(game, game.racks[seat], endgame.subsets[seat]), 0
 
 
 @large_kernel("the endgame solver")
-def reach_target(endgame: Endgame, room: Room) -> bool:
-    """Answer the root's question, unless nodes or room run out. Then the endgame must be started again."""
-    _enter(endgame, room)
-    while not endgame.is_cramped:
+def reach_target(endgame: EndgameState, arrays: SolverArrays) -> bool:
+    """Search whether the root reaches its target. Return False if the nodes or the rows of plays run out.
+
+    After that, the endgame must be started again.
+    """
+    _enter_node(endgame, arrays)
+    while not endgame.is_out_of_rows:
         node = endgame.nodes[endgame.ply]
         if node.waiting and node.value < node.target:
             if endgame.nodes_left <= 0:
                 break
-            _descend(endgame, room, node, room.plays[_next_row(room.waiting, node, endgame.bot.game.to_move)])
-            _enter(endgame, room)
+            _descend(
+                endgame, arrays, node, arrays.plays[_pop_move(arrays.waiting, node, endgame.bot.game.to_move)]
+            )
+            _enter_node(endgame, arrays)
             continue
         if node.depth:
-            remember(endgame, room, node)
+            store_node(endgame, arrays, node)
         if endgame.ply == ROOT:
             return True
         take_back(endgame.bot.game, node.move, node.undo)
         flip_squares(endgame.filled, node.play)
         endgame.ply -= 1
-        _weigh(endgame.nodes[endgame.ply], node.play, node.play.score - node.value, node.is_proved)
+        _update_node(endgame.nodes[endgame.ply], node.play, node.play.score - node.value, node.is_proved)
     return False
 
 
 @step
-def _number_subsets(game: Game, rack: Rack, hand: Hand) -> int:
-    """The rack is sorted. Returns the subset that is all of it."""
+def _number_subsets(game: GameState, rack: Rack, subsets: RackSubsets) -> int:
+    """Number the subsets of a sorted rack, and return the number of the whole rack."""
     count = alone = 1
     for place in range(rack.length):
         tile = rack.tiles[place]
         if place == 0 or tile != rack.tiles[place - 1]:
-            hand.subset_of[tile] = alone = count
+            subsets.subset_of[tile] = alone = count
         for subset in range(count, count + alone):
-            hand.tiles[subset] = hand.tiles[subset - alone] | 1 << place
-            hand.value[subset] = hand.value[subset - alone] + game.rules.values[tile]
+            subsets.tiles[subset] = subsets.tiles[subset - alone] | 1 << place
+            subsets.value[subset] = subsets.value[subset - alone] + game.rules.values[tile]
         count += alone
     return count - 1
 
 
 @inline
-def _enter(endgame: Endgame, room: Room) -> None:
-    """Settle all that can be settled without making a move, and queue the other moves."""
+def _enter_node(endgame: EndgameState, arrays: SolverArrays) -> None:
+    """Settle all that can be settled at the current node without making a move, and queue the other moves."""
     node, mover = endgame.nodes[endgame.ply], endgame.bot.game.to_move
     node.waiting = 0
-    if recall(endgame, room, node):
+    if probe_table(endgame, arrays, node):
         node.depth = 0  # there is nothing new to remember
         return
-    favourite, node.value, node.is_proved = node.best, -BEYOND, True
+    hash_move, node.value, node.is_proved = node.best, -INFINITY, True
     endgame.nodes_left -= 1
     for turn in range(2):
-        list_plays(endgame, room, mover ^ turn)
-        if turn == 0 and not endgame.is_cramped:
-            _try_ending(endgame, room, node, mover)
-        if endgame.is_cramped or node.value >= node.target:
+        list_plays(endgame, arrays, mover ^ turn)
+        if turn == 0 and not endgame.is_out_of_rows:
+            _try_final_moves(endgame, arrays, node, mover)
+        if endgame.is_out_of_rows or node.value >= node.target:
             return
-    survey(endgame, room, node, mover)
+    find_threats(endgame, arrays, node, mover)
     first = node.first[mover]
     for row in range(first, node.end[mover] - node.follows_pass):
-        candidate: Play = room.plays[row]
+        candidate: Play = arrays.plays[row]
         if candidate.subset == node.held[mover]:
             continue
-        bound, merit = judge(endgame, room, node, mover, candidate)
+        bound, estimate = estimate_move(endgame, arrays, node, mover, candidate)
         if bound < node.target or node.depth == 1:
-            _weigh(node, candidate, merit, bound < node.target)
+            _update_node(node, candidate, estimate, bound < node.target)
         else:
-            merit += _promise(endgame.hands[mover], node.held[mover], candidate, favourite)
-            room.waiting[first + node.waiting] = (merit << _ROW_BITS) - row
+            estimate += _ordering_bonus(endgame.subsets[mover], node.held[mover], candidate, hash_move)
+            arrays.waiting[first + node.waiting] = (estimate << _ROW_BITS) - row
             node.waiting += 1
     for place in range(node.waiting // 2 - 1, -1, -1):
-        _sink(room.waiting, first, node.waiting, place)
+        _sift_down(arrays.waiting, first, node.waiting, place)
 
 
 @inline
-def _promise(hand: Hand, held: int, candidate: Play, favourite: int) -> int:
-    """Points for what makes a move quick to settle. They only order the moves."""
-    can_go_out_next = hand.best_score[held - candidate.subset] >= 0
-    return 20 * can_go_out_next + 20 * (candidate.packed == favourite) + 8 * count_bits(candidate.squares + 0)
+def _ordering_bonus(subsets: RackSubsets, held: int, candidate: Play, hash_move: int) -> int:
+    """Return points for what makes a move quick to settle. They only order the moves."""
+    can_go_out_next = subsets.best_score[held - candidate.subset] >= 0
+    return 20 * can_go_out_next + 20 * (candidate.packed == hash_move) + 8 * count_bits(candidate.squares + 0)
 
 
 @inline
-def _try_ending(endgame: Endgame, room: Room, node: Node, mover: int) -> None:
-    """The moves that end the game: going out, and a second pass."""
-    own = endgame.hands[mover].value[node.held[mover]] + 0
-    other = endgame.hands[1 - mover].value[node.held[1 - mover]] + 0
+def _try_final_moves(endgame: EndgameState, arrays: SolverArrays, node: Node, mover: int) -> None:
+    """Value the moves that end the game: going out, and a second pass."""
+    own = endgame.subsets[mover].value[node.held[mover]] + 0
+    other = endgame.subsets[1 - mover].value[node.held[1 - mover]] + 0
     for row in range(node.first[mover], node.end[mover]):
-        candidate: Play = room.plays[row]
+        candidate: Play = arrays.plays[row]
         if candidate.subset == node.held[mover]:
-            _weigh(node, candidate, candidate.score + end_points(other, True), True)
+            _update_node(node, candidate, candidate.score + end_points(other, True), True)
     if node.follows_pass:
-        _weigh(node, room.plays[node.end[mover] - 1], end_points(own, False) - end_points(other, False), True)
+        _update_node(
+            node, arrays.plays[node.end[mover] - 1], end_points(own, False) - end_points(other, False), True
+        )
 
 
 @inline
-def _weigh(node: Node, tried: Play, value: int, is_proved: int) -> None:
-    """One move proves that the target is reached. To prove that it is not takes them all."""
+def _update_node(node: Node, tried: Play, value: int, is_proved: int) -> None:
+    """Take a move's value into the node. One move proves that the target is reached; failure takes all."""
     if value > node.value:
         node.is_proved = is_proved if value >= node.target else node.is_proved & is_proved
         node.value, node.best = value, tried.packed
@@ -135,10 +142,13 @@ def _weigh(node: Node, tried: Play, value: int, is_proved: int) -> None:
 
 
 @inline
-def _descend(endgame: Endgame, room: Room, node: Node, chosen: Play) -> None:
+def _descend(endgame: EndgameState, arrays: SolverArrays, node: Node, chosen: Play) -> None:
+    """Make a play, and set up the child node that it leads to."""
     game, child, mover = endgame.bot.game, endgame.nodes[endgame.ply + 1], endgame.bot.game.to_move
-    look(endgame.bot, mover, room.scratch)
-    unpack_move(chosen.packed, room.scratch.boards[0], room.scratch.racks[0], room.lexicon.words, child.move)
+    prepare_search(endgame.bot, mover, arrays.scratch)
+    unpack_move(
+        chosen.packed, arrays.scratch.boards[0], arrays.scratch.racks[0], arrays.lexicon.words, child.move
+    )
     find_touched(endgame.filled, chosen.line + 0, chosen.squares + 0, child.touched)
     flip_squares(endgame.filled, chosen)
     play(game, child.move, child.undo)
@@ -152,17 +162,19 @@ def _descend(endgame: Endgame, room: Room, node: Node, chosen: Play) -> None:
 
 
 @inline
-def _next_row(waiting: Int64s, node: Node, mover: int) -> int:
+def _pop_move(waiting: Int64s, node: Node, mover: int) -> int:
+    """Take the most promising move off the node's heap, and return its row of `plays`."""
     first = node.first[mover]
     row: int = -waiting[first] & (1 << _ROW_BITS) - 1
     node.waiting -= 1
     waiting[first] = waiting[first + node.waiting]
-    _sink(waiting, first, node.waiting, 0)
+    _sift_down(waiting, first, node.waiting, 0)
     return row
 
 
 @step
-def _sink(heap: Int64s, first: int, size: int, place: int) -> None:
+def _sift_down(heap: Int64s, first: int, size: int, place: int) -> None:
+    """Move an item down the max-heap that starts at `first`, until it is in order."""
     item = heap[first + place]
     while 2 * place + 1 < size:
         child = 2 * place + 1

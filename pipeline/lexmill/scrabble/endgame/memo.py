@@ -1,14 +1,14 @@
-"""What is known of positions, by their hashes. A newer position takes the place of an older."""
+"""The transposition table: what is known of positions, by hash. A newer position replaces an older one."""
 
 from typing import Any
 
 import numpy as np
 
 from lexmill.jit.kernels import inline, step
-from lexmill.scrabble.dice import mixed
-from lexmill.scrabble.endgame.nodes import BEYOND, ROOT, Endgame, Entry, Node, Room
+from lexmill.scrabble.dice import mix_bits
+from lexmill.scrabble.endgame.nodes import INFINITY, ROOT, EndgameState, Node, SolverArrays, TableEntry
 from lexmill.scrabble.game import Rack
-from lexmill.scrabble.move import Move, square_of
+from lexmill.scrabble.move import MoveRecord, square_of
 from lexmill.scrabble.movegen.packing import NO_MOVE
 
 uint64: Any = np.uint64
@@ -17,8 +17,8 @@ int64: Any = np.int64
 
 @step
 def hash_of_tile(x: int, y: int, tile: int) -> int:
-    """A position's hash is the sum over its tiles. Racks are the rows below any board."""
-    return int64(mixed(uint64(x << 24 | y << 8 | tile)))  # type: ignore[no-any-return]
+    """Hash a tile on a square. A position's hash is the sum over its tiles, with racks as row 255."""
+    return int64(mix_bits(uint64(x << 24 | y << 8 | tile)))  # type: ignore[no-any-return]
 
 
 @step
@@ -30,7 +30,8 @@ def hash_of_rack(rack: Rack, seat: int) -> int:
 
 
 @step
-def hash_of_move(move: Move) -> int:
+def hash_of_move(move: MoveRecord) -> int:
+    """Return what a move's new tiles add to the hash of the board."""
     total = 0
     for offset in range(move.length):
         x, y = square_of(move, offset)
@@ -39,10 +40,10 @@ def hash_of_move(move: Move) -> int:
 
 
 @step
-def recall(endgame: Endgame, room: Room, node: Node) -> bool:
-    """Whether the memo answers the node's question. If not, it may still know the move to try first."""
+def probe_table(endgame: EndgameState, arrays: SolverArrays, node: Node) -> bool:
+    """Say whether the table settles the node. If it does not, it may still give the move to try first."""
     key = _key(endgame, node)
-    entry: Entry = room.memo[key & (len(room.memo) - 1)]
+    entry: TableEntry = arrays.table[key & (len(arrays.table) - 1)]
     node.best = entry.best if entry.hash == key else 0
     if entry.hash != key or endgame.ply == ROOT:  # the root must name its move
         return False
@@ -50,28 +51,29 @@ def recall(endgame: Endgame, room: Room, node: Node) -> bool:
         node.value, node.is_proved = entry.low if entry.low >= node.target else entry.high, True
         return True
     node.value, node.is_proved = max(entry.low + 0, min(entry.estimate, entry.high) + 0), False
-    return entry.depth >= node.depth and (node.value >= node.target) == entry.is_floor
+    return entry.depth >= node.depth and (node.value >= node.target) == entry.is_lower_bound
 
 
 @step
-def remember(endgame: Endgame, room: Room, node: Node) -> None:
-    key, is_floor = _key(endgame, node), node.value >= node.target
-    entry: Entry = room.memo[key & (len(room.memo) - 1)]
+def store_node(endgame: EndgameState, arrays: SolverArrays, node: Node) -> None:
+    """Store a searched node's value: as a bound if it is proved, and otherwise as an estimate."""
+    key, is_lower_bound = _key(endgame, node), node.value >= node.target
+    entry: TableEntry = arrays.table[key & (len(arrays.table) - 1)]
     if entry.hash != key:
-        entry.hash, entry.best, entry.low, entry.high, entry.depth = key, 0, -BEYOND, BEYOND, 0
-    if is_floor:
+        entry.hash, entry.best, entry.low, entry.high, entry.depth = key, 0, -INFINITY, INFINITY, 0
+    if is_lower_bound:
         entry.best = node.best
     if not node.is_proved:
-        entry.estimate, entry.depth, entry.is_floor = node.value, node.depth, is_floor
-    elif is_floor:
+        entry.estimate, entry.depth, entry.is_lower_bound = node.value, node.depth, is_lower_bound
+    elif is_lower_bound:
         entry.low = max(entry.low + 0, node.value)
     else:
         entry.high = min(entry.high + 0, node.value)
 
 
 @inline
-def _key(endgame: Endgame, node: Node) -> int:
-    """`node.hash` is of the board alone."""
+def _key(endgame: EndgameState, node: Node) -> int:
+    """Hash the whole position: the board, both racks, and whether the last move was a pass."""
     game = endgame.bot.game
     racks = hash_of_rack(game.racks[game.to_move], 0) + hash_of_rack(game.racks[1 - game.to_move], 1)
     return node.hash + racks + node.follows_pass * (NO_MOVE // 7)

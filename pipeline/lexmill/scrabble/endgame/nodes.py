@@ -8,19 +8,19 @@ from lexmill.lexicon.tiles import BLANK
 from lexmill.scrabble.bot import Bot, Scratch
 from lexmill.scrabble.equity import Leaves
 from lexmill.scrabble.game import Undo
-from lexmill.scrabble.move import Move
+from lexmill.scrabble.move import MoveRecord
 from lexmill.scrabble.movegen.memory import SUBSETS
 from lexmill.scrabble.rule_tables import LINES
 from lexmill.support import limits
 
 LONGEST_LINE = 4 * limits.RACK_TILES + 2  # every tile alone, each after a pass
 ROOT = 1  # the first position's ply; ply 0 has no plays to hand down
-BEYOND = 1 << 28  # any value
+INFINITY = 1 << 28
 THREATS = 12
 
 
 class Play(Record):
-    """A pass is one too, with no squares."""
+    """This is one row of a node's list of plays. A pass is one too, with no squares."""
 
     packed: int
     squares: int = field("i4")  # those of its line that it fills, a bit for each
@@ -29,19 +29,19 @@ class Play(Record):
     subset: int = field("i4")
 
 
-class Hand(Record):
-    """The subsets of a player's first rack. Their numbers add up, so `held - subset` is a leave."""
+class RackSubsets(Record):
+    """These are the subsets of a player's first rack. Their numbers add up, so `held - subset` is a leave."""
 
     subset_of: Array[int] = field("i2", BLANK + 1)  # by tile
     tiles: Array[int] = field("i2", SUBSETS)  # a bit for each; of equal tiles, the first ones
     value: Array[int] = field("i2", SUBSETS)
-    outlook: Array[int] = field("i4", SUBSETS)  # what a leave may yet gain, as the newest node sees it
+    leave_value: Array[int] = field("i4", SUBSETS)  # what a leave may yet gain, as the newest node sees it
     best_score: Array[int] = field("i4", SUBSETS)
-    playable: Array[int] = field("i2", SUBSETS)  # the subsets that have one
+    playable: Array[int] = field("i2", SUBSETS)  # the subsets that have a play
 
 
 class Threats(Record):
-    """The worst first, and those that go out before all others."""
+    """These are the opponent's best plays, the strongest first. Those that go out come before all others."""
 
     count: int
     rows: Array[int] = field("i8", THREATS)
@@ -51,15 +51,15 @@ class Threats(Record):
 
 
 class Node(Record):
-    held: Array[int] = field("i8", 2)  # a subset
-    first: Array[int] = field("i8", 2)  # rows of plays
+    held: Array[int] = field("i8", 2)  # the subset that each seat still holds
+    first: Array[int] = field("i8", 2)  # each seat's plays are the rows from `first` to `end`
     end: Array[int] = field("i8", 2)
     listed: Array[int] = field("i8", 2)  # whether those are up to date
     rows: int  # in use, by this node and those above it
     hash: int
-    # How it came about.
+    # The move that led here.
     play: Play
-    move: Move
+    move: MoveRecord
     undo: Undo
     follows_pass: int
     touched: Array[int] = field("i8", LINES)
@@ -72,31 +72,31 @@ class Node(Record):
     waiting: int  # moves still to try
 
 
-class Entry(Record):
+class TableEntry(Record):
     hash: int
     best: int
     low: int = field("i4")  # proved bounds
     high: int = field("i4")
     estimate: int = field("i4")
     depth: int = field("i2")
-    is_floor: int = field("i2")  # the estimate is a lower bound
+    is_lower_bound: int = field("i2")  # the estimate is a lower bound
 
 
-class Endgame(Record):
+class EndgameState(Record):
     bot: Bot
-    hands: Array[Hand] = field(Hand, 2)
+    subsets: Array[RackSubsets] = field(RackSubsets, 2)
     filled: Array[int] = field("i8", LINES)
     threats: Threats
     nodes: Array[Node] = field(Node, ROOT + LONGEST_LINE + 1)
     ply: int
     nodes_left: int
-    is_cramped: int  # there are more plays than rows for them
+    is_out_of_rows: int  # there are more plays than rows for them
 
 
-class Room(NamedTuple):
+class SolverArrays(NamedTuple):
     lexicon: Lexicon
     no_leaves: Leaves
     scratch: Scratch
     plays: Records
     waiting: Int64s  # beside the mover's plays: a heap of those still to try
-    memo: Records  # of Entry; its length is a power of two
+    table: Records  # the transposition table, of TableEntry; its length is a power of two

@@ -1,4 +1,4 @@
-"""Finding an endgame's value, from searches that each say whether a target can be reached."""
+"""Finding an endgame's value, by repeated searches that each say whether a target can be reached."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -8,12 +8,20 @@ import numpy as np
 from lexmill.jit.kernels import address_of
 from lexmill.lexicon.arrays import Lexicon
 from lexmill.lexicon.spelling import Codes
-from lexmill.scrabble.bot import Scratch, new_scratch, ready, set_up
+from lexmill.scrabble.bot import Scratch, init_bot, new_scratch, set_position
 from lexmill.scrabble.endgame.alphabeta import reach_target, start_endgame
-from lexmill.scrabble.endgame.nodes import BEYOND, LONGEST_LINE, ROOT, Endgame, Entry, Play, Room
+from lexmill.scrabble.endgame.nodes import (
+    INFINITY,
+    LONGEST_LINE,
+    ROOT,
+    EndgameState,
+    Play,
+    SolverArrays,
+    TableEntry,
+)
 from lexmill.scrabble.equity import NO_LEAVES
 from lexmill.scrabble.game import end_points
-from lexmill.scrabble.move import PLAY, Move, board_after, rack_after
+from lexmill.scrabble.move import PLAY, MoveRecord, board_after, rack_after
 from lexmill.scrabble.movegen.packing import NO_MOVE, unpack_moves
 from lexmill.scrabble.position import Positions
 from lexmill.scrabble.rules import Rules
@@ -21,11 +29,11 @@ from lexmill.scrabble.rules import Rules
 _DEPTHS = (1, 3, LONGEST_LINE + 1)
 _FIRST_ROWS = 1 << 17  # of plays; enough for two blanks
 _MOST_ENTRIES = 1 << 22
-_ANY_VALUE = (-BEYOND, BEYOND)
+_ANY_VALUE = (-INFINITY, INFINITY)
 
 
 class EndPosition(NamedTuple):
-    """A position with an empty bag."""
+    """This is a position with an empty bag."""
 
     board: Codes
     rack: bytes  # of the player to move
@@ -36,29 +44,29 @@ class EndPosition(NamedTuple):
     def is_over(self) -> bool:
         return not self.other_rack or self.passes == 2
 
-    def after(self, move: Move, drawn: bytes = b"") -> "EndPosition":
+    def after(self, move: MoveRecord, drawn: bytes = b"") -> "EndPosition":
         passes = 0 if move.kind == PLAY else self.passes + 1
         return EndPosition(
             board_after(self.board, move), self.other_rack, rack_after(self.rack, move) + drawn, passes
         )
 
 
-class Solution(NamedTuple):
+class EndgameSolution(NamedTuple):
     value: int
     is_exact: bool
-    move: Move  # that gains it
+    move: MoveRecord  # that gains it
 
 
 class Solver:
-    """For one rule set and word list. `allow` starts a piece of work, which owes nothing to earlier ones."""
+    """A solver serves one rule set and word list. Call `reset` before each piece of work."""
 
-    _room: Room
+    _arrays: SolverArrays
 
     def __init__(self, rules: Rules, lexicon: Lexicon) -> None:
         self._rules, self._lexicon = rules, lexicon
-        endgame: Any = Endgame.zeroed()
+        endgame: Any = EndgameState.zeroed()
         self._endgame, self._root = endgame, endgame.nodes.view(np.recarray)[ROOT]
-        self._make_room(_FIRST_ROWS, np.zeros(1, Entry.dtype))
+        self._allocate(_FIRST_ROWS, np.zeros(1, TableEntry.dtype))
 
     @property
     def nodes_left(self) -> int:
@@ -68,22 +76,31 @@ class Solver:
     def nodes_left(self, nodes: int) -> None:
         self._endgame.nodes_left = nodes
 
-    def allow(self, nodes: int) -> None:
+    def reset(self, nodes: int) -> None:
+        """Set the budget of nodes and empty the transposition table, so that earlier work has no effect."""
         self.nodes_left = nodes
-        self._room = self._room._replace(
-            memo=np.zeros(min(2 << nodes.bit_length(), _MOST_ENTRIES), Entry.dtype)
+        self._arrays = self._arrays._replace(
+            table=np.zeros(min(2 << nodes.bit_length(), _MOST_ENTRIES), TableEntry.dtype)
         )
 
-    def solve(self, ending: EndPosition, window: tuple[int, int] = _ANY_VALUE, guess: int = 0) -> Solution:
-        """Past the budget, the deepest estimate. A value beyond the window counts as its edge."""
+    def solve(
+        self, ending: EndPosition, window: tuple[int, int] = _ANY_VALUE, guess: int = 0
+    ) -> EndgameSolution:
+        """Find the spread that the player to move gains, by iterative deepening and null-window searches.
+
+        Once the nodes are spent, the deepest estimate is returned. A value beyond the window counts as its
+        edge.
+        """
         if ending.is_over:
-            return Solution(min(max(self._final_points(ending), window[0]), window[1]), True, Move.zeroed())
+            return EndgameSolution(
+                min(max(self._final_points(ending), window[0]), window[1]), True, MoveRecord.zeroed()
+            )
         self._start(ending)
         (low, high), proved_move, found = window, NO_MOVE, (guess, NO_MOVE)
         for depth in _DEPTHS:
             lower, upper, move = low, high, proved_move
             target, stride = found[0], 0
-            while lower < upper and self._ask(ending, target := min(max(target, lower + 1), upper), depth):
+            while lower < upper and self._search(ending, target := min(max(target, lower + 1), upper), depth):
                 value, is_proved = min(max(int(self._root.value), lower), upper), self._root.is_proved
                 if value >= target:
                     lower, move, target = value, int(self._root.best), value + 1 + stride
@@ -98,10 +115,10 @@ class Solver:
             found = lower, move
             if low == high:
                 break
-        return Solution(found[0], low == high, self._unpacked(found[1], ending))
+        return EndgameSolution(found[0], low == high, self._unpack(found[1], ending))
 
-    def best_line(self, ending: EndPosition, solution: Solution) -> Iterator[Move]:
-        """To the end of the game, or as far as the nodes prove it. The memo has most of the answers."""
+    def best_line(self, ending: EndPosition, solution: EndgameSolution) -> Iterator[MoveRecord]:
+        """Yield both players' best moves to the end of the game, or as far as the nodes prove them."""
         while not ending.is_over:
             yield solution.move
             ending, value = ending.after(solution.move), int(solution.move.score) - solution.value
@@ -117,43 +134,48 @@ class Solver:
         return end_points(own, False) - end_points(other, False)
 
     def _start(self, ending: EndPosition) -> None:
-        set_up(
+        set_position(
             self._endgame.bot.game, ending.board, bytes(sorted(ending.rack)), bytes(sorted(ending.other_rack))
         )
         start_endgame(self._endgame)
         self._root.follows_pass = ending.passes
 
-    def _ask(self, ending: EndPosition, target: int, depth: int) -> bool:
-        """Whether there is an answer. At depth 1 there always is."""
+    def _search(self, ending: EndPosition, target: int, depth: int) -> bool:
+        """Search whether the target is reached. Return False if the nodes ran out, as never at depth 1."""
         self._root.target, self._root.depth = target, depth
         before = self.nodes_left
-        if reach_target(self._endgame, self._room):
+        if reach_target(self._endgame, self._arrays):
             return True
-        if not self._endgame.is_cramped:
+        if not self._endgame.is_out_of_rows:
             return False
-        self._make_room(4 * len(self._room.plays), self._room.memo)
+        self._allocate(4 * len(self._arrays.plays), self._arrays.table)
         self._start(ending)
         self.nodes_left = before
-        return self._ask(ending, target, depth)
+        return self._search(ending, target, depth)
 
-    def _make_room(self, rows: int, memo: Any) -> None:
-        scratch = ready(self._endgame.bot, self._rules, self._lexicon, rows, lists_all=True)
-        self._room = _room(self._lexicon, scratch, memo)
-        self._endgame.is_cramped = False
+    def _allocate(self, rows: int, table: Any) -> None:
+        scratch = init_bot(self._endgame.bot, self._rules, self._lexicon, rows, lists_all=True)
+        self._arrays = _new_arrays(self._lexicon, scratch, table)
+        self._endgame.is_out_of_rows = False
 
-    def _unpacked(self, packed: int, ending: EndPosition) -> Move:
+    def _unpack(self, packed: int, ending: EndPosition) -> MoveRecord:
         positions = Positions(ending.board[None], np.zeros((1, self._rules.rack_size), np.uint8))
         moves = unpack_moves(np.array([packed]), np.zeros(1, np.int64), positions, self._lexicon)
         return moves.view(np.recarray)[0]  # type: ignore[no-any-return]
 
 
 def compile_solver(rules: Rules, lexicon: Lexicon) -> None:
-    """Unlike solving, this need not wait for the move search to be compiled."""
-    endgame, room = Endgame.zeroed(), _room(lexicon, new_scratch(rules, lexicon), np.zeros(1, Entry.dtype))
+    """Compile the solver's kernels. Unlike solving, this need not wait for the search to be compiled."""
+    endgame, arrays = (
+        EndgameState.zeroed(),
+        _new_arrays(lexicon, new_scratch(rules, lexicon), np.zeros(1, TableEntry.dtype)),
+    )
     address_of(start_endgame, endgame)
-    address_of(reach_target, endgame, room)
+    address_of(reach_target, endgame, arrays)
 
 
-def _room(lexicon: Lexicon, scratch: Scratch, memo: Any) -> Room:
+def _new_arrays(lexicon: Lexicon, scratch: Scratch, table: Any) -> SolverArrays:
     rows = len(scratch.moves)
-    return Room(lexicon, NO_LEAVES, scratch, np.empty(rows, Play.dtype), np.empty(rows, np.int64), memo)
+    return SolverArrays(
+        lexicon, NO_LEAVES, scratch, np.empty(rows, Play.dtype), np.empty(rows, np.int64), table
+    )

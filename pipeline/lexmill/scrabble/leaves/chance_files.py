@@ -1,4 +1,4 @@
-"""Files of chances: how often the player to move wins, by lead and unseen tiles."""
+"""Files of win probabilities (`*.chances.csv`), for the player to move, by lead and unseen tiles."""
 
 import csv
 import functools
@@ -16,41 +16,41 @@ from lexmill.support.text import decode, is_comment, plain_punctuation
 
 MOST_LEAD = 400  # a greater one counts as this
 LEADS = np.arange(-MOST_LEAD, MOST_LEAD + 1)
-CERTAIN = 10_000  # chances are whole numbers, so that their sums are the same on any machine
+CERTAIN = 10_000  # probabilities are whole numbers, so that their sums are the same on any machine
 SUFFIX = ".chances.csv"
 
 # Spreadsheets may write a decimal comma or a percentage.
 _NUMBER = re.compile(r"([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?) ?(%?)", re.ASCII)
 
-Chances = Int32s
-"""By unseen tiles from 1, and by lead from -MOST_LEAD."""
+WinProbabilities = Int32s  # out of CERTAIN; by unseen tiles from 1, and by lead from -MOST_LEAD
 
 
-def chances_beside(leaves: Path) -> Path:
+def win_probabilities_path(leaves: Path) -> Path:
+    """Return the path of the win probabilities that go with a file of leaves."""
     return leaves.with_name(re.sub(r"(?i)\.(gz|xz|bz2)$", "", leaves.name)).with_suffix(SUFFIX)
 
 
-def write_chances(chances: Values) -> bytes:
-    """CSV: a row for each lead, and a column for each count of unseen tiles."""
+def write_win_probabilities(chances: Values) -> bytes:
+    """Write CSV with a row for each lead, and a column for each count of unseen tiles."""
     rows = [["lead", *range(1, len(chances) + 1)]]
     rows += [[lead, *map("{:.4f}".format, row)] for lead, row in zip(LEADS, chances.T, strict=True)]
     return "".join(",".join(map(str, row)) + "\n" for row in rows).encode()
 
 
 @functools.lru_cache(maxsize=4)
-def load_chances(path: Path, sha256: str) -> Chances:
-    """The hash keeps an edited file from being served from memory."""
+def load_win_probabilities(path: Path, sha256: str) -> WinProbabilities:
+    """Read a file of win probabilities. `sha256` only keeps an edited file from being served from memory."""
     try:
-        table = _read_chances(decode(read_at_most(path, limits.WHOLE_FILE_BYTES)))
+        table = _read_csv(decode(read_at_most(path, limits.WHOLE_FILE_BYTES)))
     except InputError as error:
         fault = OutOfReachError if error.code == "unreadable" else LexmillError
         raise fault(f"chances {error.problem.located(str(path))}") from None
     return np.ascontiguousarray(np.rint(CERTAIN * table.T), np.int32)
 
 
-def _read_chances(text: str) -> Values:
-    """Return the chances by lead and by unseen tiles. Rows and headed columns may be in any order."""
-    rows = _rows_of(text)
+def _read_csv(text: str) -> Values:
+    """Return the probabilities by lead and by unseen tiles. Rows and headed columns may be in any order."""
+    rows = _split_rows(text)
     first = next((at for at, (_, cells) in enumerate(rows) if len(cells) > 1 and _is_number(cells[0])), None)
     if first is None:
         raise _fault(None, "there are no chances; expected a row for each lead, as in -400,0.01,0.02")
@@ -61,11 +61,11 @@ def _read_chances(text: str) -> Values:
         raise _fault(rows[first - 1][0], f"expected a column for each count of tiles from 1 to {max(unseen)}")
     by_lead: dict[float, list[float]] = {}
     for line, (written, *cells) in rows[first:]:
-        if (lead := _number(line, written)) not in LEADS:
+        if (lead := _read_number(line, written)) not in LEADS:
             raise _fault(line, f"the lead is {written}; expected a whole number within {MOST_LEAD}")
         if len(cells) != len(unseen):
             raise _fault(line, f"this row has {len(cells)} chances; expected {len(unseen)}")
-        chances = [_number(line, cell) for cell in cells]
+        chances = [_read_number(line, cell) for cell in cells]
         if wrong := [cell for cell, chance in zip(cells, chances, strict=True) if not 0 <= chance <= 1]:
             raise _fault(line, f"{quoted(wrong[0])} is no chance; expected a value from 0 to 1")
         if by_lead.setdefault(lead, chances) != chances:
@@ -75,7 +75,7 @@ def _read_chances(text: str) -> Values:
     return np.array([by_lead[lead] for lead in LEADS.tolist()])[:, np.argsort(unseen)]
 
 
-def _rows_of(text: str) -> list[tuple[int, list[str]]]:
+def _split_rows(text: str) -> list[tuple[int, list[str]]]:
     """Return the line and the cells of each row that has any, without the empty cells at its ends."""
     # Commas come last, since they may be decimal ones.
     delimiter = next((mark for mark in "\t;|" if text.count(mark) >= len(LEADS)), ",")
@@ -96,7 +96,7 @@ def _is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
 
 
-def _number(line: int, cell: str) -> float:
+def _read_number(line: int, cell: str) -> float:
     if not (found := _NUMBER.fullmatch(cell)):
         raise _fault(line, f"cannot read {quoted(cell)}; expected a number")
     return float(found[1].replace(",", ".")) / (100 if found[2] else 1)

@@ -5,7 +5,7 @@ import functools
 import numpy as np
 from numpy.typing import NDArray
 
-from lexmill.lexicon.graphs import KWG_ACCEPTS, KWG_LAST, KWG_TILE_SHIFT, kwg_paths
+from lexmill.lexicon.graphs import KWG_ACCEPTS, KWG_LAST, KWG_TILE_SHIFT, graph_paths, kwg_graph
 from lexmill.lexicon.spelling import Codes
 from lexmill.lexicon.tiles import BLANK, UNKNOWN
 from lexmill.scrabble.rules import Rules
@@ -16,18 +16,20 @@ Values = NDArray[np.float64]
 
 
 def is_klv(data: bytes) -> bool:
-    """It opens with a count of nodes, whose high byte no text has."""
+    """Say whether data is KLV2, which opens with a count of nodes whose high byte no text has."""
     return data[3:4] == b"\0" and data[:2] != b"\xff\xfe"
 
 
 def read_klv(data: bytes) -> tuple[Codes, Values]:
+    """Return the leaves of a KLV2 file, as rows of tiles, and their values."""
     numbers = np.frombuffer(data, "<u4", len(data) // 4)
     nodes = int(numbers[0])
     if len(numbers) < nodes + 2 or len(data) != 4 * (nodes + 2 + int(numbers[nodes + 1])):
         raise InputError(
             None, "leaves", "this KLV2 file is damaged or cut short: its length is not as it says"
         )
-    paths, values = kwg_paths(numbers[1 : nodes + 1], limits.RACK_TILES, limits.LEAVES), numbers[nodes + 2 :]
+    graph, values = kwg_graph(numbers[1 : nodes + 1]), numbers[nodes + 2 :]
+    paths = graph_paths(graph, limits.RACK_TILES, limits.LEAVES, width=limits.RACK_TILES)
     if len(paths) != len(values):
         raise InputError(
             None, "leaves", f"this KLV2 file has {len(paths):,} leaves and {len(values):,} values"
@@ -39,12 +41,12 @@ def read_klv(data: bytes) -> tuple[Codes, Values]:
 
 
 def write_klv(rules: Rules, values: Values) -> bytes:
-    """`values` are those of `possible_leaves`."""
+    """Write a KLV2 file, given a value for each of `possible_leaves`."""
     copies, nodes = (rules.tiles.blanks, *rules.tiles.counts), [KWG_LAST, KWG_LAST]
 
     @functools.cache
     def siblings(last: int, used: int, room: int) -> int:
-        """The first of the nodes that may follow so many copies of a tile."""
+        """Add the nodes that may follow so many copies of a tile, and return the index of the first."""
         row = []
         for tile in range(last, len(copies) if room else 0):
             before = used if tile == last else 0

@@ -11,13 +11,17 @@ from lexmill.lexicon.saved import load_arrays, save_arrays
 from lexmill.lexicon.spelling import Codes, to_text
 from lexmill.lexicon.tiles import BLANK
 from lexmill.scrabble.equity import LACKING, POINT, Leaves
-from lexmill.scrabble.leaves.chance_files import Chances, chances_beside, load_chances
+from lexmill.scrabble.leaves.chance_files import (
+    WinProbabilities,
+    load_win_probabilities,
+    win_probabilities_path,
+)
 from lexmill.scrabble.leaves.klv import Values, is_klv, read_klv
 from lexmill.scrabble.leaves.leave_text import read_csv
 from lexmill.scrabble.leaves.numbering import number_leaves, possible_leaves, table_length
 from lexmill.scrabble.rules import Rules, shipped_rules
 from lexmill.support import limits
-from lexmill.support.cache import building, entry
+from lexmill.support.cache import build_lock, cache_entry
 from lexmill.support.disk import content_of, local_path
 from lexmill.support.errors import InputError, LexmillError, OutOfReachError, too_large
 from lexmill.support.hashes import sha256_of, short_hash
@@ -34,20 +38,21 @@ class OtherTilesError(LexmillError):
 
 @dataclass(frozen=True)
 class LeaveFile:
-    """`name` is what the tables call it."""
+    """This identifies a file of leaves. `name` is what the output tables call it."""
 
     name: str
     sha256: str
     path: Path = field(compare=False, repr=False)  # where it lies changes no result
-    chances_sha256: str | None = None  # if it has chances of winning beside it
+    chances_sha256: str | None = None  # if it has a file of win probabilities beside it
 
-    def chances(self) -> Chances:
-        """Its own, else the shipped ones."""
-        path = chances_beside(self.path if self.chances_sha256 else SHIPPED)
-        return load_chances(path, self.chances_sha256 or "")
+    def win_probabilities(self) -> WinProbabilities:
+        """Return the win probabilities that lie beside this file, or else the shipped ones."""
+        path = win_probabilities_path(self.path if self.chances_sha256 else SHIPPED)
+        return load_win_probabilities(path, self.chances_sha256 or "")
 
 
 def open_leaves(path: Path) -> LeaveFile:
+    """Check and hash a file of leaves, without reading its values."""
     path = local_path(path)
     try:
         if not path.is_file():
@@ -55,7 +60,7 @@ def open_leaves(path: Path) -> LeaveFile:
         if path.stat().st_size > limits.FILE_BYTES:
             raise LexmillError(f"leaves {path}: {too_large()}")
         name = re.sub(r"(\.(klv2|csv|tsv|txt|gz|xz|bz2))+$", "", path.name, flags=re.I)
-        chances = sha256_of(beside) if (beside := chances_beside(path)).is_file() else None
+        chances = sha256_of(beside) if (beside := win_probabilities_path(path)).is_file() else None
         return LeaveFile(storable(name), sha256_of(path), path.absolute(), chances)
     except OSError as error:
         raise OutOfReachError(f"leaves {path}: {error.strerror}") from None
@@ -63,19 +68,20 @@ def open_leaves(path: Path) -> LeaveFile:
 
 @functools.cache
 def shipped_leaves(rules: Rules) -> LeaveFile | None:
-    """They were learned for one game; another board or bonus makes other leaves good."""
+    """Return the shipped leaves for the standard rules, or None: other rules make other leaves good."""
     return open_leaves(SHIPPED) if replace(rules, name="standard") == shipped_rules("standard") else None
 
 
 @functools.lru_cache(maxsize=4)
 def load_leaves(file: LeaveFile, rules: Rules) -> Leaves:
+    """Return a file's table of leaves for these rules, from the cache if it has been read before."""
     check_table_fits(rules)
     if file.chances_sha256 and file.path != SHIPPED:
-        file.chances()  # a bad file is refused now, and not by each review
+        file.win_probabilities()  # a bad file is refused now, and not by each review
     reading = (VERSION, _CACHE_VERSION, rules.tiles, rules.rack_size)
-    path = entry("leaves", short_hash(*reading, file.sha256), (file.path, reading)) / "table.npz"
+    path = cache_entry("leaves", short_hash(*reading, file.sha256), (file.path, reading)) / "table.npz"
     if not (arrays := load_arrays(path)):
-        with building(path.parent):
+        with build_lock(path.parent):
             if not (arrays := load_arrays(path)):
                 save_arrays(path, arrays := [_read_table(file, rules)])
     return np.asarray(arrays[0])
@@ -91,7 +97,7 @@ def _read_table(file: LeaveFile, rules: Rules) -> Leaves:
     try:
         data = content_of(file.path, file.sha256, "leaves")
         leaves, values, lines = (*read_klv(data), []) if is_klv(data) else read_csv(decode(data), rules.tiles)
-        return _table_of(leaves, values, lines, rules)
+        return _build_table(leaves, values, lines, rules)
     except InputError as error:
         raise LexmillError(f"leaves {error.problem.located(str(file.path))}") from None
     except OtherTilesError as error:
@@ -99,7 +105,9 @@ def _read_table(file: LeaveFile, rules: Rules) -> Leaves:
         raise OtherTilesError(f"{made_for}: {error}") from None
 
 
-def _table_of(leaves: Codes, values: Values, lines: list[int], rules: Rules) -> Leaves:
+def _build_table(leaves: Codes, values: Values, lines: list[int], rules: Rules) -> Leaves:
+    """Check leaves and their values, and put each value at its leave's number. The rest are LACKING."""
+
     def fault(row: int, cause: str) -> InputError:
         leave = to_text(leaves[row : row + 1], rules.tiles)[0]
         return InputError(lines[row] if lines else None, "leaves", f"the leave {leave} {cause}")
@@ -124,7 +132,7 @@ def _table_of(leaves: Codes, values: Values, lines: list[int], rules: Rules) -> 
 
 
 def _check_tiles(table: Leaves, rules: Rules) -> None:
-    """A table may have too few leaves or too many. One that has both belongs to another tile set."""
+    """Refuse a table that has both too few leaves and too many, since it belongs to another tile set."""
     possible = possible_leaves(rules)
     lacking = possible[table[number_leaves(possible, rules.tiles)] == LACKING]
     if len(lacking) and np.count_nonzero(table[1:] != LACKING) > len(possible) - len(lacking):

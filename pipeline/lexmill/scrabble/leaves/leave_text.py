@@ -21,7 +21,7 @@ _LAST_HEADER = re.compile(r'"?leaves?"? *[,;\t] *[^\s,;]', re.I)  # below it, a 
 
 
 def read_csv(text: str, tiles: TileSet) -> tuple[Codes, Values, list[int]]:
-    """The leaves, their values, and their lines."""
+    """Return the leaves of a CSV text, their values, and the numbers of their lines."""
     leaves, values, lines, is_below_header = [], [], [], False
     for number, line in enumerate(plain_punctuation(text).split("\n"), 1):
         if row := _ROW.fullmatch(line.strip(" ")):
@@ -43,7 +43,7 @@ def read_csv(text: str, tiles: TileSet) -> tuple[Codes, Values, list[int]]:
 
 
 def looks_like_leaves(text: str) -> bool:
-    """Whether a text is mostly leaves with their values, under no heading or one that says so."""
+    """Say whether a text is mostly leaves with their values, under no heading or one that says so."""
     lines = [line.strip() for line in text.split("\n") if line.strip() and not is_comment(line)]
     rows = [row for row in map(_ROW.fullmatch, lines) if row and not any(map(str.isdigit, row[1]))]
     return len(rows) >= max(len(lines) / 2, 1) and bool(
@@ -61,12 +61,10 @@ def _total_row(leaves: list[str], values: list[float]) -> int | None:
 
 
 def _refuse_labels(leaves: list[str], lines: list[int]) -> None:
-    """A word such as `Average` or `Total`, among leaves that are in one case, may or may not be a leave."""
+    """Refuse a word such as `Average` among leaves that are all in one case: it may be no leave."""
     capitalised = [row for row, leave in enumerate(leaves) if leave.istitle() and not leave.isupper()]
-    if len(capitalised) > max(
-        1, sum(len(leave) > 1 for leave in leaves) / 2
-    ):  # that is how this file writes them
-        return
+    if len(capitalised) > max(1, sum(len(leave) > 1 for leave in leaves) / 2):
+        return  # that is how this file writes its leaves
     for row in capitalised:
         if _is_word(leaves[row]):
             advice = "delete the row, or write it in capitals if it is a leave"
@@ -74,7 +72,7 @@ def _refuse_labels(leaves: list[str], lines: list[int]) -> None:
 
 
 def _is_word(leave: str) -> bool:
-    """Tables list a leave's tiles in alphabetical order, which the letters of a word seldom are."""
+    """Say whether a leave looks like a word: its letters are not in alphabetical order, as a leave's are."""
     letters = list(leave.upper().rstrip(":"))
     return "".join(letters).isalpha() and letters != sorted(letters)
 

@@ -1,6 +1,6 @@
 """Every leave has a number, so a table of leaves is a plain array and a look-up needs no search.
 
-Take a leave's tiles in the search's order. Its number is the sum of one *step* for each, which depends on the
+Take a leave's tiles in the search's order. Its number is the sum of one *term* for each, which depends on the
 tile and on its place. The empty leave is 0, then come all of one tile, all of two, and so on without a hole.
 """
 
@@ -17,40 +17,40 @@ from lexmill.support import limits
 
 
 def table_length(rules: Rules) -> int:
-    """All leaves that are shorter than a rack have a number, whether or not the set has the tiles."""
+    """Return the length of a table. Every leave shorter than a rack has a number, even an impossible one."""
     return comb(len(rules.tiles.letters) + rules.rack_size, rules.rack_size - 1)
 
 
 @functools.cache
-def leave_steps(tiles: TileSet) -> Int64s:
-    """By place and tile."""
+def leave_terms(tiles: TileSet) -> Int64s:
+    """Return what each tile adds to a leave's number, by its place in the leave and by tile."""
     order = _in_search_order(tiles)
-    steps = np.zeros((limits.RACK_TILES, BLANK + 1), np.int64)
+    terms = np.zeros((limits.RACK_TILES, BLANK + 1), np.int64)
     for place in range(limits.RACK_TILES):
         shorter = comb(len(order) + place - 1, place)
-        steps[place, order] = [shorter + comb(rank + place, place + 1) for rank in range(len(order))]
-    return steps
+        terms[place, order] = [shorter + comb(rank + place, place + 1) for rank in range(len(order))]
+    return terms
 
 
 def number_leaves(leaves: Codes, tiles: TileSet) -> Int64s:
-    """A leave is a row of tiles and zeros, in any order."""
+    """Return the number of each leave, which is a row of tiles and zeros in any order."""
     order = [*_in_search_order(tiles), 0]
     ranks = np.zeros(BLANK + 1, np.uint8)
     ranks[order] = range(len(order))
-    steps, numbers = leave_steps(tiles)[:, order], np.zeros(len(leaves), np.int64)
+    terms, numbers = leave_terms(tiles)[:, order], np.zeros(len(leaves), np.int64)
     for place, column in enumerate(np.sort(ranks[leaves], axis=1).T):
-        numbers += steps[place, column]
+        numbers += terms[place, column]
     return numbers
 
 
 def sort_leaves(leaves: Codes) -> Codes:
-    """Each as players write it: blanks, then letters in order, then the zeros."""
+    """Sort each leave as players write it: blanks, then letters in order, then the zeros."""
     order = np.array([BLANK, *range(1, BLANK), 0], np.uint8)
     return order[np.sort(np.argsort(order).astype(np.uint8)[leaves], axis=1)]
 
 
 def possible_leaves(rules: Rules) -> Codes:
-    """All that the tile set can give, but the empty one: sorted, and in the order of a dictionary."""
+    """List every leave but the empty one that the tile set can give, each sorted, in dictionary order."""
     longest = rules.rack_size - 1
     leaves, lengths = np.zeros((1, longest), np.uint8), np.zeros(1, np.int64)
     for tile, copies in [(BLANK, rules.tiles.blanks), *enumerate(rules.tiles.counts, 1)]:
@@ -67,6 +67,6 @@ def possible_leaves(rules: Rules) -> Codes:
 
 
 def _in_search_order(tiles: TileSet) -> list[int]:
-    """The most valuable first, as `sorted_rack` has them."""
+    """List the tiles with the most valuable first, as the move search sorts a rack."""
     values = {BLANK: 0, **dict(enumerate(tiles.values, 1))}
     return sorted(values, key=lambda tile: (values[tile], tile), reverse=True)

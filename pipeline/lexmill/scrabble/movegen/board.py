@@ -3,13 +3,13 @@
 from lexmill.jit.bits import lowest_bit
 from lexmill.jit.kernels import inline
 from lexmill.lexicon.spelling import Codes
-from lexmill.scrabble.movegen.memory import Board
+from lexmill.scrabble.movegen.memory import SearchBoard
 from lexmill.scrabble.rule_tables import DOWN, LINES, RuleTables
 
 
 @inline
-def load_board(board: Board, rules: RuleTables, boards: Codes, position: int) -> int:
-    """Returns the lines that differ from the last board's. Within a game, that is only a few."""
+def load_board(board: SearchBoard, rules: RuleTables, boards: Codes, position: int) -> int:
+    """Load a board, and return a bit for each line that differs from the last board's. Usually few do."""
     changed = 0
     for y in range(rules.height):
         differences = 0
@@ -26,13 +26,14 @@ def load_board(board: Board, rules: RuleTables, boards: Codes, position: int) ->
 
 
 @inline
-def _put_tile(board: Board, line: int, square: int, tile: int) -> None:
+def _put_tile(board: SearchBoard, line: int, square: int, tile: int) -> None:
     board.tiles[line, square] = tile
     board.filled[line] = board.filled[line] & ~(1 << square) | (tile != 0) << square
 
 
 @inline
-def _find_anchors(board: Board, rules: RuleTables) -> None:
+def _find_anchors(board: SearchBoard, rules: RuleTables) -> None:
+    """Mark the gaps beside a tile as anchors, or the centre square if the board is empty."""
     anywhere = 0
     for line in range(1, LINES - 1):
         filled = board.filled[line]

@@ -1,4 +1,4 @@
-"""The ceiling of every slot, and picking slots by their ceilings.
+"""The bound of every slot, and picking slots by their bounds.
 
 A slot is known by its size and its first gap. The loop over them has no branch and uses 16-bit numbers,
 so the compiler has it do many slots at a time.
@@ -11,7 +11,7 @@ import numpy as np
 from lexmill.jit.bits import BYTES_AT_ONCE, bytes_above, lowest_bit
 from lexmill.jit.kernels import inline
 from lexmill.scrabble.equity import POINT
-from lexmill.scrabble.movegen.goal import least_ceiling
+from lexmill.scrabble.movegen.goal import least_bound
 from lexmill.scrabble.movegen.memory import GAPS, SCORES, Search
 
 int16: Any = np.int16
@@ -20,7 +20,8 @@ uint32: Any = np.uint32
 
 
 @inline
-def set_ceilings(search: Search) -> None:
+def set_upper_bounds(search: Search) -> None:
+    """Give every slot its upper bound. A slot is known by its size and its first gap."""
     gaps, slots = search.gaps, search.slots
     for first in range(gaps.count):
         slots.anchors[first] = slots.cross_words[first] = 0
@@ -31,9 +32,10 @@ def set_ceilings(search: Search) -> None:
 
 @inline
 def _lengthen_slots(search: Search, size: int) -> None:
-    """Add one more gap to the slot that starts at each gap.
+    """Add one more gap to the slot that starts at each gap, and set the bound of the longer slot.
 
-    Its ceiling is the word's best value times its multiplier, plus the cross words, the bonus and 1.
+    The bound is the word's best value times its multiplier, plus the cross words, the bonus and 1. The loop
+    has no branch and uses 16-bit numbers, so the compiler has it do many slots at a time.
     """
     gaps, slots = search.gaps, search.slots
     values, bonus = search.by_size[size].best_value, _capped(search.rules.bonus[size] + 1)
@@ -47,52 +49,55 @@ def _lengthen_slots(search: Search, size: int) -> None:
         cross_words = _capped(slots.cross_words[first] + gaps.cross_word[last])
         on_board = int16(gaps.end[last] - gaps.start[first] - size)
         best = through_more if on_board > 1 else through_one if on_board else alone
-        ceiling = _capped(_capped(multiplier * _capped(value + best)) + cross_words + bonus)
-        ceiling = ceiling if (anchors != 0) & (multiplier != 0) & (best >= 0) else uint16(0)
+        bound = _capped(_capped(multiplier * _capped(value + best)) + cross_words + bonus)
+        bound = bound if (anchors != 0) & (multiplier != 0) & (best >= 0) else uint16(0)
         slots.anchors[first], slots.multiplier[first] = anchors, multiplier
         slots.value[first], slots.cross_words[first] = value, cross_words
-        slots.ceiling[size, first] = ceiling
-        highest = max(highest, ceiling)
-    slots.highest_ceiling[size] = highest
+        slots.bound[size, first] = bound
+        highest = max(highest, bound)
+    slots.highest_bound[size] = highest
 
 
 @inline
 def _capped(number: Any) -> Any:
-    """A ceiling of SCORES is above any floor, so more makes no difference. Two such multiply in 16 bits."""
+    """Cap a number at SCORES, a bound that is above any cutoff. Two capped numbers multiply in 16 bits."""
     return min(uint16(number), uint16(SCORES))
 
 
 @inline
-def set_ceilings_to_beat(search: Search, sizes: int) -> int:
-    """A slot whose ceiling is no higher reaches no floor, or is of none of `sizes`. Returns the lowest."""
+def set_bounds_to_beat(search: Search, sizes: int) -> int:
+    """Set, for each size, the bound that a slot must exceed to reach a cutoff, and return the lowest.
+
+    `sizes` has a bit for each size that is sought. No slot of another size can exceed its mark.
+    """
     lowest = SCORES
     for size in range(1, search.rack.length + 1):
-        least = uint32(max(0, min(least_ceiling(search, size) + POINT - 1, POINT * SCORES - 1))) // uint32(
-            POINT
-        )
+        thousandths = max(0, min(least_bound(search, size) + POINT - 1, POINT * SCORES - 1))
+        least = uint32(thousandths) // uint32(POINT)
         search.slots.to_beat[size] = least if sizes >> size & 1 else SCORES
         lowest = min(lowest, search.slots.to_beat[size])
     return lowest
 
 
 @inline
-def highest_ceiling(search: Search, sizes: int) -> int:
+def highest_bound(search: Search, sizes: int) -> int:
+    """Return the highest upper bound of any slot whose size has a bit in `sizes`."""
     highest = 0
     for size in range(1, search.rack.length + 1):
-        highest = max(highest, search.slots.highest_ceiling[size] * (sizes >> size & 1))
+        highest = max(highest, search.slots.highest_bound[size] * (sizes >> size & 1))
     return highest
 
 
 @inline
 def list_band(search: Search, low: int, high: int) -> None:
-    """Add to the band each slot that may reach a floor, whose ceiling is above `low` and not above `high`."""
+    """Add to the band each slot that may reach a cutoff, whose bound is above `low` and at most `high`."""
     band, slots = search.band, search.slots
     length = band.length
     for size in range(search.rack.length, 0, -1):
         above = max(low, search.slots.to_beat[size])
-        if min(slots.highest_ceiling[size], high) > above:
+        if min(slots.highest_bound[size], high) > above:
             for block in range(0, search.gaps.count, BYTES_AT_ONCE):
-                address = slots.ceiling.ctypes.data + size * GAPS + block
+                address = slots.bound.ctypes.data + size * GAPS + block
                 firsts = bytes_above(address, above) & ~bytes_above(address, high)
                 while firsts:
                     band.slots[length, 0], band.slots[length, 1] = size, block + lowest_bit(firsts)

@@ -1,4 +1,4 @@
-"""Filling one slot: the words of its shortlist that fit it, and their scores."""
+"""Filling one slot: finding the words of its shortlist that fit the board and the rack, and scoring them."""
 
 from lexmill.jit.bits import count_bits, lowest_bit
 from lexmill.jit.kernels import inline
@@ -6,53 +6,56 @@ from lexmill.lexicon.arrays import HEAD_LETTERS, Int64s, Lexicon
 from lexmill.lexicon.tiles import LETTER
 from lexmill.scrabble.equity import POINT
 from lexmill.scrabble.movegen import packing
-from lexmill.scrabble.movegen.goal import least_worth, offer
-from lexmill.scrabble.movegen.memory import ANY_LETTER, CHUNK, Queued, Search
-from lexmill.scrabble.movegen.shortlist import shortlist
+from lexmill.scrabble.movegen.goal import least_score, offer_play
+from lexmill.scrabble.movegen.memory import ANY_LETTER, CHUNK, QueuedSlot, Search
+from lexmill.scrabble.movegen.shortlist import get_shortlist
 from lexmill.scrabble.movegen.slot import Slot, slot_at
 from lexmill.scrabble.movegen.sorted_rack import rack_has, subset_of
 from lexmill.scrabble.rule_tables import DOWN
 
 
 @inline
-def fill_slot(search: Search, lexicon: Lexicon, queued: Queued, candidates: Int64s, moves: Int64s) -> None:
+def fill_slot(
+    search: Search, lexicon: Lexicon, queued: QueuedSlot, word_buffer: Int64s, moves: Int64s
+) -> None:
+    """Offer every play that a queued slot's shortlist gives."""
     slot = slot_at(search, queued.slot_size, queued.first_gap)
-    first, last = shortlist(search, lexicon, candidates, slot, queued)
+    first, last = get_shortlist(search, lexicon, word_buffer, slot, queued)
     while first < last:
-        count = _sift(search, slot, candidates, first, min(last, first + CHUNK))
+        count = _filter_by_head(search, slot, word_buffer, first, min(last, first + CHUNK))
         first += CHUNK
-        fixed_score = _weigh_gaps(search, slot) if count else 0
+        fixed_score = _prepare_scoring(search, slot) if count else 0
         for index in range(count):
-            row = search.filling.sifted[index]
-            _try_word(search, lexicon, slot, fixed_score, candidates[row, 0], candidates[row, 1], moves)
+            row = search.filling.kept_rows[index]
+            _try_word(search, lexicon, slot, fixed_score, word_buffer[row, 0], word_buffer[row, 1], moves)
 
 
 @inline
-def _sift(search: Search, slot: Slot, candidates: Int64s, first: int, last: int) -> int:
-    """The board's tiles and two crossed squares turn most words away by their heads alone."""
+def _filter_by_head(search: Search, slot: Slot, word_buffer: Int64s, first: int, last: int) -> int:
+    """Keep the rows whose heads fit the board's tiles and the first two cross-checks. Return how many."""
     mask, known = _known_letters(search, slot)
     crossed = (slot.gaps & search.board.crossed[slot.line]) >> slot.start & (1 << HEAD_LETTERS) - 1
-    shift, fitting = _first_crossed(search, slot, crossed)
-    next_shift, next_fitting = _first_crossed(search, slot, crossed & (crossed - 1))
+    shift, cross_check = _first_cross_check(search, slot, crossed)
+    next_shift, next_cross_check = _first_cross_check(search, slot, crossed & (crossed - 1))
     count = 0
     for row in range(first, last):
-        head = candidates[row, 0]
-        fits = fitting >> (head >> shift & LETTER) & next_fitting >> (head >> next_shift & LETTER)
-        search.filling.sifted[count] = row
+        head = word_buffer[row, 0]
+        fits = cross_check >> (head >> shift & LETTER) & next_cross_check >> (head >> next_shift & LETTER)
+        search.filling.kept_rows[count] = row
         count += (head & mask == known) & fits
     return count
 
 
 @inline
-def _first_crossed(search: Search, slot: Slot, offsets: int) -> tuple[int, int]:
-    """Where that square's letter is in a head, and the letters that fit it."""
+def _first_cross_check(search: Search, slot: Slot, offsets: int) -> tuple[int, int]:
+    """Return the shift in a head, and the cross-check, of the lowest of these offsets in the slot."""
     offset = lowest_bit(offsets) if offsets else 0
-    return 6 * offset, search.lines.fitting[slot.line, slot.start + offset] if offsets else ANY_LETTER
+    return 6 * offset, search.lines.cross_check[slot.line, slot.start + offset] if offsets else ANY_LETTER
 
 
 @inline
 def _known_letters(search: Search, slot: Slot) -> tuple[int, int]:
-    """Which bits of a word's head the slot's length and board tiles decide, and their values."""
+    """Return the bits of a word's head that the slot's length and board tiles decide, and their values."""
     length = min(slot.end - slot.start, HEAD_LETTERS)
     mask, head = -1 << 6 * length, 0
     offsets = ~slot.gaps >> slot.start & (1 << length) - 1
@@ -65,8 +68,8 @@ def _known_letters(search: Search, slot: Slot) -> tuple[int, int]:
 
 
 @inline
-def _weigh_gaps(search: Search, slot: Slot) -> int:
-    """Note where each new tile goes and what it is multiplied by. Returns the score of all else."""
+def _prepare_scoring(search: Search, slot: Slot) -> int:
+    """Record where each new tile goes and what it is multiplied by. Return the score of all else."""
     rules, lines, filling = search.rules, search.lines, search.filling
     multiplier = 1
     for gap in range(slot.first_gap, slot.first_gap + slot.size):
@@ -88,7 +91,7 @@ def _weigh_gaps(search: Search, slot: Slot) -> int:
 def _try_word(
     search: Search, lexicon: Lexicon, slot: Slot, score: int, head: int, word: int, moves: Int64s
 ) -> None:
-    """Record the word if it fits and the rack has its letters. This check, not the hash, is the proof."""
+    """Offer the word if it fits and the rack has its letters. This check, not the hash, is the proof."""
     rack, filling = search.rack, search.filling
     if slot.end - slot.start >= HEAD_LETTERS and not _tail_fits(search, lexicon, slot, word):
         return
@@ -101,17 +104,17 @@ def _try_word(
         filling.tally[tile] = rack.tally_of[letter]
         score += points
         tally += rack.tally_of[letter]
-    if fits and POINT * score >= least_worth(search, slot.size):
-        move = _packed_place(slot) | word << packing.WORD[0]
+    if fits and POINT * score >= least_score(search, slot.size):
+        move = _pack_slot(slot) | word << packing.WORD[0]
         if rack_has(rack, tally):
-            offer(search, score, subset_of(rack, tally, 0), move, moves)
+            offer_play(search, score, subset_of(rack, tally, 0), move, moves)
         if rack.blanks:
             _place_blanks(search, slot.size, score, tally, move, moves)
 
 
 @inline
 def _tail_fits(search: Search, lexicon: Lexicon, slot: Slot, word: int) -> bool:
-    """What its head cannot tell of a long word: its length, and its later letters."""
+    """Check what the head of a long word cannot tell: its length, and its letters after the tenth."""
     length = slot.end - slot.start
     if length >= lexicon.words.shape[1] or lexicon.words[word, length]:
         return False
@@ -126,7 +129,7 @@ def _tail_fits(search: Search, lexicon: Lexicon, slot: Slot, word: int) -> bool:
 def _place_blanks(
     search: Search, size: int, full_score: int, full_tally: int, move: int, moves: Int64s
 ) -> None:
-    """Every way to play some of the new tiles as blanks. A blank scores nothing and spares the rack.
+    """Offer every way to play some of the new tiles as blanks. A blank scores nothing and spares the rack.
 
     `later` is the set of all blanks but the first, so with one blank on the rack the loop runs once.
     """
@@ -145,7 +148,7 @@ def _place_blanks(
             tile = lowest_bit(firsts)
             firsts &= firsts - 1
             subset = subset_of(rack, tally - filling.tally[tile], count_bits(later) + 1)
-            offer(search, score - filling.points[tile], subset, move | later | 1 << tile, moves)
+            offer_play(search, score - filling.points[tile], subset, move | later | 1 << tile, moves)
         if rack.blanks == 1:
             break
         # On to the next set, skipping those that need more blanks than the rack has.
@@ -153,7 +156,8 @@ def _place_blanks(
 
 
 @inline
-def _packed_place(slot: Slot) -> int:
+def _pack_slot(slot: Slot) -> int:
+    """Return the fields of a packed move that its slot decides: square, direction and number of tiles."""
     vertical = slot.line // DOWN
     x, y = (slot.line - DOWN, slot.start) if vertical else (slot.start, slot.line)
     squares = vertical << packing.VERTICAL[0] | (y - 1) << packing.Y[0] | (x - 1) << packing.X[0]

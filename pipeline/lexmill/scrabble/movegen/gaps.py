@@ -9,6 +9,7 @@ from lexmill.scrabble.rule_tables import LINES
 
 @inline
 def list_gaps(search: Search) -> None:
+    """Lay the gaps of all lines with an anchor end to end, each with the most that a tile can gain there."""
     board = search.board
     count = 0
     for line in range(LINES):
@@ -18,7 +19,7 @@ def list_gaps(search: Search) -> None:
             while anchors:
                 square = lowest_bit(anchors)
                 anchors &= anchors - 1
-                _weigh_anchor(search, line, square, first + count_bits(empty & ((1 << square) - 1)))
+                _adjust_anchor(search, line, square, first + count_bits(empty & ((1 << square) - 1)))
     for gap in range(count, count + BYTES_AT_ONCE):  # dead gaps fill the last block
         search.gaps.multiplier[gap] = 0
     search.gaps.count = (count + BYTES_AT_ONCE - 1) & -BYTES_AT_ONCE
@@ -26,7 +27,10 @@ def list_gaps(search: Search) -> None:
 
 @inline
 def _list_line(search: Search, line: int, gap: int) -> int:
-    """As if no gap were an anchor. The border follows as a dead gap, so no slot goes on to the next line."""
+    """Append a line's gaps as if none were an anchor, and return the new count.
+
+    The border follows as a dead gap, so that no slot goes on to the next line.
+    """
     rules, lines, gaps = search.rules, search.lines, search.gaps
     empty, best = ~search.board.filled[line] & -2, rules.values[search.rack.tiles[0]]
     start, square = 1, lowest_bit(empty)
@@ -45,12 +49,14 @@ def _list_line(search: Search, line: int, gap: int) -> int:
 
 
 @inline
-def _weigh_anchor(search: Search, line: int, square: int, gap: int) -> None:
-    """Its neighbours may rule out the best tile, or every tile; and it may have a cross word."""
+def _adjust_anchor(search: Search, line: int, square: int, gap: int) -> None:
+    """Correct a gap that is an anchor: its neighbours may rule out tiles, and it may have a cross word."""
     rules, lines, rack, gaps = search.rules, search.lines, search.rack, search.gaps
     is_crossed = search.board.crossed[line] >> square & 1
-    fitting = lines.fitting[line, square] | (is_crossed - 1)  # every letter, if there is no cross word
-    letters = fitting & lines.joining[line, square] & rack.letters
+    cross_check = lines.cross_check[line, square] | (
+        is_crossed - 1
+    )  # every letter, if there is no cross word
+    letters = cross_check & lines.extensions[line, square] & rack.letters
     best, premium = best_value(rack, rules, letters), rules.letter_premium[line, square]
     cross_value = lines.cross_value[line, square] + premium * best
     gaps.is_anchor[gap], gaps.letters[gap] = ~search.board.ignored[line] >> square & 1, letters

@@ -4,35 +4,36 @@ from lexmill.jit.bits import count_bits, lowest_bit
 from lexmill.jit.kernels import inline, step
 from lexmill.lexicon.arrays import ROOT, Int64s, Lexicon
 from lexmill.lexicon.hashing import SCATTER, extend_run
-from lexmill.lexicon.lookup import NOWHERE, completions, extend, is_word, neighbours, next_letters
+from lexmill.lexicon.lookup import NOWHERE, completions, extend_prefix, is_word, neighbours, next_letters
 from lexmill.lexicon.tiles import LETTER
-from lexmill.scrabble.movegen.memory import ANY_LETTER, MEMO, SEVERAL, Board, Search
+from lexmill.scrabble.movegen.memory import ANY_LETTER, CROSS_CHECK_CACHE, SEVERAL, Search, SearchBoard
 from lexmill.scrabble.rule_tables import SQUARES, crosswise
 
-_MEMO_TILES = 10  # six bits a letter, so the key is the cross word itself
+_CACHED_TILES = 10  # six bits a letter, so the key is the cross word itself
 
 
 @inline
-def survey_lines(search: Search, lexicon: Lexicon, changed: int) -> None:
-    """Only the lines that changed. Sums and runs go first, since the cross words need them."""
+def update_lines(search: Search, lexicon: Lexicon, changed: int) -> None:
+    """Redo the sums, extensions and cross-checks of the changed lines. The cross-checks need the others."""
     rest, runs = changed, 0
     while rest:
         _sum_tiles(search, lexicon, lowest_bit(rest))
         runs = _list_runs(search, lexicon, lowest_bit(rest), runs)
         rest &= rest - 1
-    _check_runs(search, lexicon, runs)
+    _set_extensions(search, lexicon, runs)
     while changed:
         line = lowest_bit(changed)
         changed &= changed - 1
         filled = search.board.filled[line]
         beside = (filled << 1 | filled >> 1) & ~filled & search.rules.squares[line]
         while beside:
-            _check_gap(search, lexicon, line, lowest_bit(beside))
+            _set_cross_check(search, lexicon, line, lowest_bit(beside))
             beside &= beside - 1
 
 
 @inline
 def _sum_tiles(search: Search, lexicon: Lexicon, line: int) -> None:
+    """Fill in a line's running sums of face values, letters and hashes."""
     lines = search.lines
     value = letters = signature = 0
     for square in range(1, count_bits(search.rules.squares[line]) + 1):
@@ -46,9 +47,9 @@ def _sum_tiles(search: Search, lexicon: Lexicon, line: int) -> None:
 
 @inline
 def _list_runs(search: Search, lexicon: Lexicon, line: int, count: int) -> int:
-    """Those of two tiles or more. They are looked up afterwards, all at once."""
+    """Append a line's runs of two tiles or more to `lines.runs`, and return the new count."""
     for square in range(SQUARES):
-        search.lines.joining[line, square] = ANY_LETTER
+        search.lines.extensions[line, square] = ANY_LETTER
     filled = search.board.filled[line]
     starts = filled & filled >> 1 & ~(filled << 1)  # a tile with one after it, and none before
     while starts:
@@ -64,58 +65,59 @@ def _list_runs(search: Search, lexicon: Lexicon, line: int, count: int) -> int:
 
 
 @inline
-def _check_runs(search: Search, lexicon: Lexicon, count: int) -> None:
-    """A tile beside a run joins it, and few letters do so in any word."""
+def _set_extensions(search: Search, lexicon: Lexicon, count: int) -> None:
+    """Limit the gap at each end of each run to the letters that stand beside that run in some word."""
     for index in range(count):
         run = search.lines.runs[index]
         before, after = neighbours(lexicon, run.hash)
-        search.lines.joining[run.line, run.start - 1] &= before
-        search.lines.joining[run.line, run.end] &= after
+        search.lines.extensions[run.line, run.start - 1] &= before
+        search.lines.extensions[run.line, run.end] &= after
 
 
 @inline
-def _check_gap(search: Search, lexicon: Lexicon, line: int, gap: int) -> None:
-    """A tile in this gap makes a cross word for a move on the line that crosses here."""
+def _set_cross_check(search: Search, lexicon: Lexicon, line: int, gap: int) -> None:
+    """Find the letters that make a word of this line in a gap. Moves on the crossing line need them."""
     board, lines = search.board, search.lines
     start, end = gap, gap + lowest_bit(~board.filled[line] >> (gap + 1))
     while board.filled[line] >> (start - 1) & 1:
         start -= 1
     # The same cross words come up turn after turn, so the answers are kept under their letters.
-    key = SEVERAL << 6 * (end - gap) if end - start < _MEMO_TILES else -1
+    key = SEVERAL << 6 * (end - gap) if end - start < _CACHED_TILES else -1
     for square in range(start, end + 1):
         key |= (board.tiles[line, square] & LETTER) << (6 * (end - square) & 63)
-    entry = (key * SCATTER) >> 40 & (MEMO - 1)
-    if key == -1 or lines.memo[entry, 0] != key:
-        lines.memo[entry, 0] = key
-        lines.memo[entry, 1] = _fitting_letters(search, lexicon, line, start, gap, end)
+    entry = (key * SCATTER) >> 40 & (CROSS_CHECK_CACHE - 1)
+    if key == -1 or lines.cache[entry, 0] != key:
+        lines.cache[entry, 0] = key
+        lines.cache[entry, 1] = _compute_cross_check(search, lexicon, line, start, gap, end)
     crossing, square = crosswise(line, gap)
-    lines.fitting[crossing, square] = lines.memo[entry, 1]
+    lines.cross_check[crossing, square] = lines.cache[entry, 1]
     lines.cross_value[crossing, square] = lines.value_before[line, end + 1] - lines.value_before[line, start]
 
 
 @inline
-def _fitting_letters(search: Search, lexicon: Lexicon, line: int, start: int, gap: int, end: int) -> int:
-    """The filters go first, since each step in the tree is likely to wait for memory."""
+def _compute_cross_check(search: Search, lexicon: Lexicon, line: int, start: int, gap: int, end: int) -> int:
+    """Return the letters that complete a word in a gap. Filters go first, as the tree waits for memory."""
     lines = search.lines
     signature = lines.hash_before[line, end + 1] - lines.hash_before[line, start]
-    likely = lines.joining[line, gap] and lines.joining[line, gap] & completions(lexicon, signature)
-    return likely and _word_making_letters(search.board, lexicon.tree, line, start, gap, end, likely)
+    likely = lines.extensions[line, gap] and lines.extensions[line, gap] & completions(lexicon, signature)
+    return likely and _verify_letters(search.board, lexicon.tree, line, start, gap, end, likely)
 
 
 @step
-def _word_making_letters(
-    board: Board, tree: Int64s, line: int, start: int, gap: int, end: int, likely: int
+def _verify_letters(
+    board: SearchBoard, tree: Int64s, line: int, start: int, gap: int, end: int, likely: int
 ) -> int:
+    """Return those of the `likely` letters that make a word in the gap, by walking the prefix tree."""
     before = ROOT
     for square in range(start, gap):
-        before = extend(tree, before, board.tiles[line, square] & LETTER)
-    fitting = 0
+        before = extend_prefix(tree, before, board.tiles[line, square] & LETTER)
+    cross_check = 0
     letters = 0 if before == NOWHERE else next_letters(tree, before) & likely
     while letters:
         letter = lowest_bit(letters)
         letters &= letters - 1
-        prefix = extend(tree, before, letter)
+        prefix = extend_prefix(tree, before, letter)
         for square in range(gap + 1, end + 1):
-            prefix = extend(tree, prefix, board.tiles[line, square] & LETTER)
-        fitting |= is_word(tree, prefix) << letter
-    return fitting
+            prefix = extend_prefix(tree, prefix, board.tiles[line, square] & LETTER)
+        cross_check |= is_word(tree, prefix) << letter
+    return cross_check

@@ -7,7 +7,7 @@ from lexmill.jit.records import Records
 from lexmill.lexicon.arrays import Int64s, Lexicon
 from lexmill.lexicon.spelling import Codes
 from lexmill.lexicon.tiles import BLANK
-from lexmill.scrabble.move import EXCHANGE, PLAY, Move, square_of
+from lexmill.scrabble.move import EXCHANGE, PLAY, MoveRecord, square_of
 from lexmill.scrabble.position import Positions
 from lexmill.support import limits
 
@@ -27,49 +27,50 @@ NO_MOVE = (1 << 63) - 1
 
 
 def unpack_moves(packed: Int64s, rows: Int64s, positions: Positions, lexicon: Lexicon) -> Records:
-    """A Move for each; NO_MOVE is a pass. `rows` gives each one's position."""
-    moves = np.zeros(len(packed), Move.dtype)
+    """Unpack moves into records. NO_MOVE is a pass, and `rows` gives each move's position."""
+    moves = np.zeros(len(packed), MoveRecord.dtype)
     _unpack(np.ascontiguousarray(packed), rows, positions.boards, positions.racks, lexicon.words, moves)
     return moves
 
 
 @step
-def packed_exchange(size: int, subset: int, places: int) -> int:
+def pack_exchange(size: int, subset: int, places: int) -> int:
     return size << TILES_USED[0] | OFF_BOARD << Y[0] | subset << WORD[0] | places
 
 
 @step
-def unpack_move(bits: int, board: Codes, rack: Codes, words: Codes, move: Move) -> None:
+def unpack_move(bits: int, board: Codes, rack: Codes, words: Codes, move: MoveRecord) -> None:
+    """Fill in a move's record from its packed form and the position that it was found in."""
     move.kind = move.score = move.length = move.tiles_used = move.new = 0
-    if bits != NO_MOVE and part_of(bits, Y) == OFF_BOARD:
+    if bits != NO_MOVE and packed_field(bits, Y) == OFF_BOARD:
         _unpack_exchange(bits, rack, move)
     elif bits != NO_MOVE:
-        _unpack_play(bits, board, words[part_of(bits, WORD)], move)
+        _unpack_play(bits, board, words[packed_field(bits, WORD)], move)
 
 
 @step
-def part_of(packed: int, part: tuple[int, int]) -> int:
+def packed_field(packed: int, part: tuple[int, int]) -> int:
     return packed >> part[0] & part[1]
 
 
 @step
-def _unpack_exchange(bits: int, rack: Codes, move: Move) -> None:
+def _unpack_exchange(bits: int, rack: Codes, move: MoveRecord) -> None:
     for place in range(len(rack)):
-        if part_of(bits, BLANKS) >> place & 1:
+        if packed_field(bits, BLANKS) >> place & 1:
             move.tiles[move.length] = rack[place]
             move.length += 1
     move.kind, move.tiles_used, move.new = EXCHANGE, move.length, (1 << move.length) - 1
 
 
 @step
-def _unpack_play(bits: int, board: Codes, word: Codes, move: Move) -> None:
-    move.kind, move.score = PLAY, limits.MOVE_SCORE - part_of(bits, SHORTFALL)
-    move.x, move.y, move.vertical = part_of(bits, X), part_of(bits, Y), part_of(bits, VERTICAL)
+def _unpack_play(bits: int, board: Codes, word: Codes, move: MoveRecord) -> None:
+    move.kind, move.score = PLAY, limits.MOVE_SCORE - packed_field(bits, SHORTFALL)
+    move.x, move.y, move.vertical = packed_field(bits, X), packed_field(bits, Y), packed_field(bits, VERTICAL)
     while word[move.length]:
         x, y = square_of(move, move.length)
         tile = board[y, x] + 0
         if not tile:
-            tile = word[move.length] + BLANK * (part_of(bits, BLANKS) >> move.tiles_used & 1)
+            tile = word[move.length] + BLANK * (packed_field(bits, BLANKS) >> move.tiles_used & 1)
             move.new, move.tiles_used = move.new | 1 << move.length, move.tiles_used + 1
         move.tiles[move.length] = tile
         move.length += 1

@@ -21,6 +21,7 @@ class Slot(NamedTuple):
 
 @inline
 def slot_at(search: Search, size: int, first: int) -> Slot:
+    """Describe the slot of a size that starts at a gap."""
     line, start = search.gaps.line[first] + 0, search.gaps.start[first] + 0
     end = search.gaps.end[first + size - 1] + 0
     gaps = ((1 << end) - (1 << start)) & ~search.board.filled[line]
@@ -30,34 +31,34 @@ def slot_at(search: Search, size: int, first: int) -> Slot:
 
 @inline
 def may_have_moves(search: Search, slot: Slot) -> bool:
-    """One tile must make a word on this line; and if it makes words both ways, the move is listed across."""
+    """Rule out a one-tile slot that makes no word on its line, or that repeats a move listed across."""
     is_repeat = slot.line & DOWN and slot.gaps & search.board.crossed[slot.line]
     return slot.size > 1 or (slot.through != 0 and not is_repeat)
 
 
 @inline
-def demands(search: Search, slot: Slot) -> tuple[int, int]:
-    """The subsets that are wanted here, and the letters of the choosiest gap."""
+def _wanted_subsets(search: Search, slot: Slot) -> tuple[int, int]:
+    """Return a bit for each subset that may give a good play here, and the strictest gap's letters."""
     gaps = search.gaps
-    multiplier, value, cross_words, choosiest = 1, gaps.value_before[slot.first_gap] + 0, 0, ANY_LETTER
+    multiplier, value, cross_words, strictest = 1, gaps.value_before[slot.first_gap] + 0, 0, ANY_LETTER
     for gap in range(slot.first_gap, slot.first_gap + slot.size):
         multiplier *= gaps.multiplier[gap]
         value += gaps.value[gap]
         cross_words += gaps.cross_word[gap]
         letters = gaps.letters[gap]
-        choosiest = letters if count_bits(letters) < count_bits(choosiest) else choosiest
+        strictest = letters if count_bits(letters) < count_bits(strictest) else strictest
     rest = multiplier * value + cross_words + search.rules.bonus[slot.size]
-    return _wanted_subsets(search, slot, POINT * multiplier, POINT * rest, choosiest), choosiest
+    return _filter_subsets(search, slot, POINT * multiplier, POINT * rest, strictest), strictest
 
 
 @inline
-def _wanted_subsets(search: Search, slot: Slot, weight: int, rest: int, choosiest: int) -> int:
-    """Those of the slot's size that may spell a word and reach a floor, a bit for each."""
-    siblings = search.by_size[slot.size]
-    values = siblings.value.ctypes.data
-    wanted = sums_reaching(values, weight, siblings.no_gain.ctypes.data, search.by_score.floor - rest)
-    wanted |= sums_reaching(values, weight, siblings.gain.ctypes.data, search.by_equity.floor - rest)
+def _filter_subsets(search: Search, slot: Slot, weight: int, rest: int, strictest: int) -> int:
+    """Return a bit for each subset of the slot's size that may spell a word there and reach a cutoff."""
+    group = search.by_size[slot.size]
+    values = group.value.ctypes.data
+    wanted = sums_reaching(values, weight, group.zeros.ctypes.data, search.by_score.cutoff - rest)
+    wanted |= sums_reaching(values, weight, group.leave_value.ctypes.data, search.by_equity.cutoff - rest)
     is_shared = slot.through != SEVERAL  # then its shortlist cannot depend on this slot's gaps
-    sets = siblings.reach.ctypes.data if is_shared else siblings.letters.ctypes.data
-    wanted &= numbers_sharing(sets, 1 << slot.through if is_shared else choosiest)
-    return (wanted | -1 << NUMBERS_AT_ONCE) & (2 << min(siblings.count - 1, LAST_BIT)) - 1
+    sets = group.reach.ctypes.data if is_shared else group.letters.ctypes.data
+    wanted &= numbers_sharing(sets, 1 << slot.through if is_shared else strictest)
+    return (wanted | -1 << NUMBERS_AT_ONCE) & (2 << min(group.count - 1, LAST_BIT)) - 1

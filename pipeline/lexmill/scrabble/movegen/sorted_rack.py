@@ -19,27 +19,29 @@ _TOP_BITS = sum(16 << shift for shift in range(0, _SUBSET, 5))
 
 @inline
 def load_rack(rack: SortedRack, rules: RuleTables, racks: Codes, position: int) -> None:
+    """Load one position's rack: sort its tiles, and tally them."""
     _sort_tiles(rack, rules, racks, position)
     _tally_tiles(rack)
-    _note_letters(rack)
+    _set_best_letters(rack)
     is_small = rack.length <= FEW_TILES and count_bits(rules.alphabet) <= FEW_LETTERS
     rack.has_stems = rack.blanks <= (3 if is_small else 2)
 
 
 @inline
 def rack_has(rack: SortedRack, tally: int) -> bool:
+    """Say whether the rack has all the letters of a tally, without using its blanks."""
     return (rack.tally - tally) & _TOP_BITS == _TOP_BITS
 
 
 @inline
 def subset_of(rack: SortedRack, tally: int, blanks: int) -> int:
-    """For tiles that the rack has."""
+    """Return the subset that is so many blanks and the letters of a tally, which the rack must have."""
     return (tally >> _SUBSET) + blanks * rack.blank_subset
 
 
 @inline
 def best_value(rack: SortedRack, rules: RuleTables, letters: int) -> int:
-    """Of the best tile that can play one of these letters: count the better ones that cannot."""
+    """Return the face value of the rack's best tile that can play one of these letters."""
     tile = 0
     for better in range(limits.RACK_TILES - 1):
         tile += rack.best_letters[better] & letters == 0
@@ -48,14 +50,14 @@ def best_value(rack: SortedRack, rules: RuleTables, letters: int) -> int:
 
 @inline
 def _sort_tiles(rack: SortedRack, rules: RuleTables, racks: Codes, position: int) -> None:
-    """Best tile first, and equal tiles together."""
+    """Sort the rack by insertion, with the most valuable tile first and equal tiles together."""
     length = 0
     for column in range(rules.rack_size):
         tile = racks[position, column]
         if not tile:
             break
         at = length
-        while at and _order(rules, rack.tiles[at - 1]) < _order(rules, tile):
+        while at and _sort_key(rules, rack.tiles[at - 1]) < _sort_key(rules, tile):
             rack.tiles[at], rack.places[at] = rack.tiles[at - 1], rack.places[at - 1]
             at -= 1
         rack.tiles[at], rack.places[at] = tile, column
@@ -64,12 +66,13 @@ def _sort_tiles(rack: SortedRack, rules: RuleTables, racks: Codes, position: int
 
 
 @inline
-def _order(rules: RuleTables, tile: int) -> int:
+def _sort_key(rules: RuleTables, tile: int) -> int:
     return rules.values[tile] << 8 | tile
 
 
 @inline
 def _tally_tiles(rack: SortedRack) -> None:
+    """Work out the tally of each letter and of the whole rack, and count the blanks."""
     for letter in range(BLANK):
         rack.tally_of[letter] = _NOT_ON_RACK
     rack.tally, rack.blanks, rack.held = _TOP_BITS, 0, 0
@@ -89,7 +92,8 @@ def _tally_tiles(rack: SortedRack) -> None:
 
 
 @inline
-def _note_letters(rack: SortedRack) -> None:
+def _set_best_letters(rack: SortedRack) -> None:
+    """Record the letters that the first tile can play, those that the first two can, and so on."""
     letters = 0
     for index in range(limits.RACK_TILES):
         if index < rack.length:

@@ -6,19 +6,23 @@ Subsets from LAST_BIT on come here even without a blank. Their stem is the whole
 from lexmill.jit.bits import lowest_bit
 from lexmill.jit.kernels import inline
 from lexmill.lexicon.arrays import IS_WORD, Lexicon
-from lexmill.lexicon.lookup import completions, expect_completions
-from lexmill.scrabble.movegen.memory import ANY_LETTER, LAST_BIT, SUBSETS, Search, Siblings
+from lexmill.lexicon.lookup import completions, prefetch_completions
+from lexmill.scrabble.movegen.memory import ANY_LETTER, LAST_BIT, SUBSETS, Search, SubsetGroup
 
 
 @inline
 def list_stems(
-    search: Search, lexicon: Lexicon, siblings: Siblings, wanted: int, on_board: int, needed: int
+    search: Search, lexicon: Lexicon, group: SubsetGroup, wanted: int, on_board: int, needed: int
 ) -> int:
-    """Those of each subset that is wanted. Returns how many."""
+    """Queue the stems of the wanted subsets, and return how many there are.
+
+    A *stem* is a signature that still lacks the letter of its last blank. Subsets from LAST_BIT on come here
+    even without a blank, and their stem is the whole signature.
+    """
     count, index = 0, lowest_bit(wanted)
-    while index < siblings.count:
-        subset = siblings.subset[index]
-        count = _add_stems(search, lexicon, subset, on_board + siblings.hash[index], needed, count)
+    while index < group.count:
+        subset = group.subset[index]
+        count = _add_stems(search, lexicon, subset, on_board + group.hash[index], needed, count)
         later = wanted >> min(index + 1, LAST_BIT)
         index += 1 + lowest_bit(later) if later else SUBSETS
     return count
@@ -26,9 +30,10 @@ def list_stems(
 
 @inline
 def _add_stems(search: Search, lexicon: Lexicon, subset: int, stem: int, needed: int, count: int) -> int:
-    """Each blank but the last takes every letter in turn, in the alphabet's order, so no choice comes twice.
+    """Append a subset's stems: one for each choice of letters for all its blanks but the last.
 
-    For the score alone, a letter that is left on the rack is passed over: a better subset spells those words.
+    Letters are chosen in the alphabet's order, so no choice comes twice. When only the score is sought, a
+    letter that is left on the rack is passed over, since a better subset spells those words.
     """
     subsets, queue, hashes = search.subsets, search.queue, lexicon.letter_hashes
     letters = search.rules.alphabet & ~(0 if search.best.has_equity else subsets.letters_left[subset])
@@ -44,7 +49,7 @@ def _add_stems(search: Search, lexicon: Lexicon, subset: int, stem: int, needed:
             last_letters = letters & -(1 << second) & (ANY_LETTER if has_needed else needed)
             queue.stems[count] = stem + hashes[first] + hashes[second]
             queue.last_letters[count] = last_letters if subsets.blanks[subset] else IS_WORD
-            expect_completions(lexicon, queue.stems[count])
+            prefetch_completions(lexicon, queue.stems[count])
             count += 1
     return count
 

@@ -8,20 +8,24 @@ from lexmill.jit.bits import lowest_bit
 from lexmill.jit.kernels import inline, step
 from lexmill.jit.records import Array
 from lexmill.scrabble.movegen import packing
-from lexmill.scrabble.movegen.packing import part_of
+from lexmill.scrabble.movegen.packing import packed_field
 from lexmill.scrabble.rule_tables import DOWN, LINES, crosswise
 
 
 @inline
 def start_of(packed: int) -> tuple[int, int]:
-    """The line of a play, and the square on it where its word starts."""
-    x, y = part_of(packed, packing.X) + 1, part_of(packed, packing.Y) + 1
-    return (DOWN + x, y) if part_of(packed, packing.VERTICAL) else (y, x)
+    """Return the line of a packed play, and the square on it where its word starts."""
+    x, y = packed_field(packed, packing.X) + 1, packed_field(packed, packing.Y) + 1
+    return (DOWN + x, y) if packed_field(packed, packing.VERTICAL) else (y, x)
 
 
 @step
 def find_touched(filled: Array[int], line: int, squares: int, touched: Array[int]) -> None:
-    """By line, of a play that is not made yet."""
+    """Set in `touched`, by line, the squares that a play will touch once it is made.
+
+    A play *touches* its own squares, and the gaps at the ends of the runs that it joins. Only plays on those
+    can come or go, so whoever knows the earlier plays can have the search ignore every other anchor.
+    """
     for each in range(LINES):
         touched[each] = 0
     if squares:
@@ -36,7 +40,7 @@ def find_touched(filled: Array[int], line: int, squares: int, touched: Array[int
 
 @inline
 def _touch_ends(filled: int, line: int, square: int, touched: Array[int]) -> None:
-    """The gaps before and after the run through a square."""
+    """Mark the gaps before and after the run through a square as touched."""
     _touch(line, square + lowest_bit(~filled >> square), touched)
     while filled >> square & 1:
         square -= 1
