@@ -11,10 +11,10 @@ from lexmill.kinds.positions.cgp_lines import read_positions
 from lexmill.kinds.positions.checks import cgp_positions
 from lexmill.lexicon.tiles import BLANK
 from lexmill.lexicon.wordlist import open_wordlist
+from lexmill.scrabble.best_moves import search_best
 from lexmill.scrabble.equity import NO_LEAVES, Leaves, unseen_tiles
-from lexmill.scrabble.grade import search_best
 from lexmill.scrabble.leaves.leave_files import SHIPPED, open_leaves
-from lexmill.scrabble.movegen.ranking import find_moves
+from lexmill.scrabble.movegen.search import find_moves
 from lexmill.scrabble.position import Positions
 from lexmill.scrabble.setup import Setup
 from lexmill.support.text import Document

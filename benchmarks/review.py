@@ -18,7 +18,7 @@ from lexmill.lexicon.indices import load_lexicon
 from lexmill.lexicon.wordlist import open_wordlist
 from lexmill.reviews.candidates import situation_of
 from lexmill.reviews.subjects import Turn
-from lexmill.scrabble.analysis.dilemma import Situation
+from lexmill.scrabble.analysis.candidates import Situation
 from lexmill.scrabble.endgame.solver import EndPosition, Solver
 from tests.batch.dask_cluster import LocalCluster
 

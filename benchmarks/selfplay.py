@@ -8,13 +8,12 @@ import numpy as np
 
 from lexmill.jit.kernels import kernel
 from lexmill.lexicon.indices import load_lexicon
-from lexmill.lexicon.tiles import mark
 from lexmill.lexicon.wordlist import open_wordlist
 from lexmill.scrabble.game import GameState, Undo, end_points, in_bag, is_over, play, start
 from lexmill.scrabble.move import EXCHANGE, PLAY, MoveRecord
 from lexmill.scrabble.movegen.packing import unpack_moves
-from lexmill.scrabble.movegen.ranking import find_moves
-from lexmill.scrabble.notation import write_boards, write_moves
+from lexmill.scrabble.movegen.search import find_moves
+from lexmill.scrabble.notation import DOT, write_boards, write_moves
 from lexmill.scrabble.position import Positions
 from lexmill.scrabble.rule_tables import rule_tables
 from lexmill.scrabble.rules import shipped_rules
@@ -118,9 +117,7 @@ def _choose(game: BotGame, options: list[MoveRecord]) -> MoveRecord:
 
 def _written(move: MoveRecord) -> str:
     """As GCG writes it, with a dot for each tile already there."""
-    tiles = bytes(
-        tile if move.new >> n & 1 else mark(".") for n, tile in enumerate(move.tiles[: move.length])
-    )
+    tiles = bytes(tile if move.new >> n & 1 else DOT for n, tile in enumerate(move.tiles[: move.length]))
     square = write_moves(np.array([move]), RULES.tiles)[0].split()[0] + " " if move.kind == PLAY else "-"
     return square + RULES.tiles.decode(tiles)
 

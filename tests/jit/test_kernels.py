@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lexmill.jit.kernels import address_of, call_at, kernel
-from lexmill.lexicon.lookup import next_letters
+from lexmill.lexicon.arrays import next_letters
 
 
 @kernel

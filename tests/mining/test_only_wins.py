@@ -7,7 +7,7 @@ import numpy as np
 from lexmill.lexicon.tiles import LETTER
 from lexmill.lexicon.wordlist import open_wordlist
 from lexmill.mining.only_wins import only_win
-from lexmill.scrabble.analysis.dilemma import Situation
+from lexmill.scrabble.analysis.candidates import Situation
 from lexmill.scrabble.endgame.solver import Solver
 from lexmill.scrabble.move import board_after
 from lexmill.scrabble.setup import Setup

@@ -11,11 +11,10 @@ from lexmill.lexicon.indices import load_lexicon
 from lexmill.lexicon.tiles import BLANK
 from lexmill.lexicon.wordlist import open_wordlist
 from lexmill.scrabble import game as rules_of_play
-from lexmill.scrabble.game import GameState, Undo
+from lexmill.scrabble.game import GameState, Undo, outcomes
 from lexmill.scrabble.move import EXCHANGE, MoveRecord
 from lexmill.scrabble.movegen.packing import unpack_moves
-from lexmill.scrabble.movegen.ranking import find_moves
-from lexmill.scrabble.outcome import outcomes
+from lexmill.scrabble.movegen.search import find_moves
 from lexmill.scrabble.position import Positions
 from lexmill.scrabble.rule_tables import rule_tables
 from lexmill.scrabble.rules import shipped_rules

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from lexmill.scrabble.declared import Declared, with_declared
+from lexmill.scrabble.declared_rules import Declared, with_declared
 from lexmill.scrabble.rules import open_rules, shipped_rules
 from lexmill.support.errors import LexmillError
 

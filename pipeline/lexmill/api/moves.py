@@ -13,13 +13,12 @@ from lexmill.api.saving import Savable
 from lexmill.kinds.positions.cgp_boards import is_cgp
 from lexmill.kinds.positions.groups import Group, read_board_file, read_cgp_file
 from lexmill.kinds.positions.solving import Ranked, ranked_moves
-from lexmill.lexicon.spelling import Codes, to_text
-from lexmill.lexicon.tiles import TileSet
+from lexmill.lexicon.tiles import Codes, TileSet, to_text
 from lexmill.lexicon.wordlist import WordListFormat
 from lexmill.printing.printables import BoardPuzzle
+from lexmill.scrabble.best_moves import lacking_leaves
 from lexmill.scrabble.equity import Rank, unseen_tiles
 from lexmill.scrabble.explain import explain
-from lexmill.scrabble.grade import lacking_leaves
 from lexmill.scrabble.notation import write_any_moves, write_boards, write_new_tiles, write_words
 from lexmill.scrabble.rules import Rules
 from lexmill.support.errors import InputError, Warn

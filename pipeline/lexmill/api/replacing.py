@@ -96,8 +96,7 @@ def _content_of(path: Path, data: bytes, document: Document | None) -> str:
     from lexmill.kinds.wordsearch.puzzle_rows import REQUEST
     from lexmill.lexicon.compiled import find_graph_reader
     from lexmill.lexicon.wordlist import looks_like_wordlist
-    from lexmill.scrabble.leaves.klv import is_klv
-    from lexmill.scrabble.leaves.leave_text import looks_like_leaves
+    from lexmill.scrabble.leaves.formats import is_klv, looks_like_leaves
 
     name = re.sub(ARCHIVE_ENDING, "", path.name.lower())
     if named := next((content for ending, content in _ENDINGS.items() if name.endswith(ending)), None):

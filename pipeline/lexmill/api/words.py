@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from lexmill.api.opening import File, choices_of
 from lexmill.lexicon.wordlist import WordListFormat
+from lexmill.scrabble.notation import encode_rack, written_tiles
 from lexmill.scrabble.rack_words import (
     ShortWords,
     anagram_words,
@@ -11,7 +12,6 @@ from lexmill.scrabble.rack_words import (
     short_words,
     words_by_combination,
 )
-from lexmill.scrabble.racks import encode_rack, written_tiles
 from lexmill.scrabble.rules import Rules
 from lexmill.settings.context import Context
 from lexmill.support.text import tidied

@@ -206,7 +206,7 @@ def _executor(
         wordlist = request.folders.run_choices().wordlist.path
         return cluster_executor(job.scheduler, [*inputs, wordlist, request.work / HOLDER], timeout)
     # Most nights solve nothing, and need not import the solvers.
-    from lexmill.batch.warm import precompile_analysis, precompile_search
+    from lexmill.batch.precompile import precompile_analysis, precompile_search
 
     pool.precompile([precompile_search, precompile_analysis] if job.is_reviewing else [precompile_search])
     return local_executor(pool, job.workers or core_count(), timeout)

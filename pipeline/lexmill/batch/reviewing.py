@@ -10,7 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from lexmill.batch.execute import Executor, answer_of, execute
-from lexmill.batch.warm import precompile_analysis, precompile_search
+from lexmill.batch.precompile import precompile_analysis, precompile_search
 from lexmill.batch.workers import Failure
 from lexmill.reviews.backlog import batches_of_subjects
 from lexmill.reviews.findings import save_findings

@@ -20,15 +20,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, Literal, NamedTuple
 
-from lexmill.support.cache import (
-    VARIABLE,
-    SetupStep,
-    announce_step,
-    cache_dir,
-    damage_found,
-    note_damage,
-    step_listeners,
-)
+from lexmill.support import cache
+from lexmill.support.cache import SetupStep
 from lexmill.support.errors import LexmillError, OutOfReachError
 
 _PR_SET_PDEATHSIG = 1
@@ -59,7 +52,7 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=None if os.environ.get("LEXMILL_TRACEBACK") else subprocess.DEVNULL,
-            env=os.environ | _ENVIRONMENT | {VARIABLE: str(cache_dir())},
+            env=os.environ | _ENVIRONMENT | {cache.VARIABLE: str(cache.cache_dir())},
         )
         self.timed_out = False
         self._alarm: threading.Timer | None = None
@@ -77,7 +70,7 @@ class Worker:
                 if message:
                     on_step(message)
             if message.found_damage:
-                note_damage()
+                cache.note_damage()
             return message.content
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             self.stop()
@@ -149,7 +142,7 @@ class Pool:
                 worker.stop()
 
     def _on_step(self, step: SetupStep) -> None:
-        announce_step(step)
+        cache.announce_step(step)
         with self._lock:
             while step.is_compiling and self._loaders:
                 threading.Thread(target=self._run_loader, args=(self._loaders.pop(),), daemon=True).start()
@@ -200,7 +193,7 @@ def serve() -> None:
         pickle.dump(message, answers)
         answers.flush()
 
-    step_listeners.append(send)
+    cache.step_listeners.append(send)
     threading.Thread(target=_listen, args=(sys.stdin.buffer, requests), daemon=True).start()
     while True:
         request = requests.get()
@@ -214,7 +207,7 @@ def serve() -> None:
         except BaseException as error:  # Polars panics are not Exceptions
             traceback.print_exc()  # seen only with LEXMILL_TRACEBACK
             answer = Failure("fault", f"a fault in lexmill ({type(error).__name__}: {str(error)[:200]})")
-        send(_Response(answer, damage_found.is_set()))
+        send(_Response(answer, cache.damage_found.is_set()))
 
 
 def _listen(pipe: IO[bytes], requests: "queue.SimpleQueue[Any]") -> None:

@@ -8,7 +8,7 @@ import typer
 import lexmill
 from lexmill.cli.console import show
 from lexmill.cli.flags import RulesName, Wordlist, WordlistFormat, option
-from lexmill.scrabble.racks import encode_rack, written_tiles
+from lexmill.scrabble.notation import encode_rack, written_tiles
 from lexmill.scrabble.rules import Rules, open_rules
 from lexmill.support.errors import InputError
 

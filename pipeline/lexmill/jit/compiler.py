@@ -1,76 +1,29 @@
 """Compiling kernels with Numba, and teaching it the machine instructions for the functions of `bits`."""
 
 import inspect
-import pickle
 from collections.abc import Callable
-from contextlib import ExitStack
-from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, NamedTuple, cast
+from typing import Any
 
 import llvmlite.ir
 import numba
-from numba.core import cgutils, codegen, compiler, ir, rewrites, serialize
+from numba.core import cgutils, codegen, compiler, ir, rewrites
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import lower_builtin, register_jitable, type_callable
 
 from lexmill.jit import bits, kernels
-from lexmill.support.cache import SetupStep, build_lock, read_checked, write_checked
-from lexmill.support.hashes import short_hash
 
 LOCK = global_compiler_lock  # reentrant; Numba holds it whenever it compiles
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-class _MachineCode(NamedTuple):
-    """In place of Numba's own files, which it would load and run however damaged they were."""
-
-    folder: Path
-    setup_step: SetupStep
-    until_saved: ExitStack
-
-    def load(self, key: object) -> Any:
-        """If it is missing, one process compiles it while the others wait."""
-        if code := self._read(key):
-            return code
-        self.until_saved.enter_context(build_lock(self.folder, self.setup_step))
-        return self._read(key)
-
-    def save(self, key: object, code: object) -> None:
-        write_checked(self._path(key), serialize.dumps((key, code)))
-
-    def _read(self, key: object) -> Any:
-        saved_key, code = pickle.loads(data) if (data := read_checked(self._path(key))) else (None, None)
-        return code if saved_key == key else None
-
-    def _path(self, key: object) -> Path:
-        return self.folder / f"{short_hash(key)}.kernel"
-
-
-def compile_kernel(function: Callable[..., Any], cache: Path, setup_step: SetupStep) -> Callable[..., Any]:
-    users_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache)
-    try:
-        compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
-    finally:
-        numba.config.CACHE_DIR = users_cache
-    saved = _MachineCode(cache / f"{function.__module__}.{function.__name__}", setup_step, ExitStack())
-    load_or_compile = compiled.compile
-
-    def compile(types: object) -> Any:
-        with LOCK, saved.until_saved:
-            return load_or_compile(types)
-
-    # Numba readies its whole compiler before it looks in its cache, though our machine code needs none of it.
-    compiled._cache.load_overload = compiled._cache._load_overload
-    compiled._cache._cache_file, compiled.compile = saved, compile
-    return cast(Callable[..., Any], compiled)
+def compile_kernel(function: Callable[..., Any]) -> Any:
+    """Return Numba's dispatcher for a kernel, which compiles it at the first call with each set of types."""
+    return numba.njit(nogil=True, **_OPTIONS)(function)
 
 
 class _StepLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """This library makes no machine code. Each kernel has its own copy of the steps that it calls.
-
-    Compiling each step alone as well would add half to the wait.
-    """
+    """This makes no machine code. Each kernel has its own copy of a step; one more adds half to the wait."""
 
     codegen = SimpleNamespace(set_env=lambda name, environment: None)
 
@@ -131,9 +84,8 @@ def _register_instruction(function: Callable[..., int], emit: Callable[..., Any]
 
 def _rotate_right(builder: Any, value: Any, by: Any) -> Any:
     by = builder.and_(by, by.type(63))
-    return builder.or_(
-        builder.lshr(value, by), builder.shl(value, builder.and_(builder.neg(by), by.type(63)))
-    )
+    back = builder.and_(builder.neg(by), by.type(63))
+    return builder.or_(builder.lshr(value, by), builder.shl(value, back))
 
 
 def _prefetch(builder: Any, address: Any) -> Any:

@@ -28,7 +28,7 @@ def kernel(function: Function, title: str = "") -> Function:
     def compiled() -> Callable[..., Any]:
         if not made:
             with running_step(QUICK_STEP):
-                from lexmill.jit import compiler
+                from lexmill.jit import code_cache, compiler
 
             # No thread may compile while steps are half registered, and `address_of` needs one lasting copy.
             with compiler.LOCK:
@@ -36,7 +36,9 @@ def kernel(function: Function, title: str = "") -> Function:
                     compiler.register_step(*_unregistered.pop())
                 if not made:
                     setup_step = SetupStep(title and f"Compiling {title}", is_compiling=True)
-                    made.append(compiler.compile_kernel(function, code_folder(), setup_step))
+                    dispatcher = compiler.compile_kernel(function)
+                    code_cache.enable_caching(dispatcher, code_folder(), setup_step)
+                    made.append(dispatcher)
         return made[0]
 
     call: Any = functools.wraps(function)(lambda *arguments: compiled()(*arguments))
@@ -75,10 +77,8 @@ def inline(function: Function) -> Function:
 
 @functools.cache
 def code_folder() -> Path:
-    """Return the cache folder for machine code, which is named by a hash of all the kernels' sources.
-
-    Numba's own cache would miss an edit to a step in another file.
-    """
+    """Return the cache folder for machine code, which is named by a hash of all the kernels' sources."""
+    # Numba's own cache would miss an edit to a step in another file.
     numba = importlib.util.find_spec("numba")
     sources = [Path(str(numba and numba.origin)), _PACKAGE / "support/limits.py"]
     for name in ("jit", "lexicon", "scrabble", "kinds/gcg"):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from lexmill.scrabble.outcome import outcomes
+from lexmill.scrabble.game import outcomes
 from lexmill.settings.context import Context
 from lexmill.support.errors import counted, quoted
 from lexmill.support.text import name_key

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexmill.lexicon.spelling import Codes
+from lexmill.lexicon.tiles import Codes
 from lexmill.support.errors import InputError
 
 Booleans = NDArray[np.bool_]

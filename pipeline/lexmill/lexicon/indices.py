@@ -13,15 +13,14 @@ from pathlib import Path
 
 import msgspec
 
-from lexmill.lexicon.arrays import Lexicon
-from lexmill.lexicon.graph_checks import check_graph
-from lexmill.lexicon.saved import read_arrays, with_aligned_filters, write_arrays
+from lexmill.lexicon.arrays import Lexicon, align_filter
+from lexmill.lexicon.compiled import check_graph
 from lexmill.lexicon.tiles import TileSet
 from lexmill.lexicon.wordlist import WordList
-from lexmill.support.cache import SetupStep, build_lock, cache_entry, note_damage
+from lexmill.support.cache import SetupStep, build_lock, cache_entry, load_arrays, note_damage, save_arrays
 from lexmill.support.disk import write_whole
 from lexmill.support.errors import counted
-from lexmill.support.hashes import sha256_of, short_hash
+from lexmill.support.hashes import digest_of, sha256_of, short_hash
 
 VERSION = 1  # raise it when lists are read, or tables laid out, another way
 TABLES = ("signatures", "prefixes")
@@ -100,7 +99,9 @@ def load_lexicon(wordlist: WordList, tiles: TileSet) -> Lexicon:
     index, folder = cached_index(wordlist, tiles)
     for remark in index.remarks():
         log.warning("word list %s: %s", wordlist.name, remark)
-    return with_aligned_filters(read_arrays(folder) or _derive_arrays(folder, tiles))
+    lexicon = _flat_arrays(folder, tiles)
+    completions, neighbours = map(align_filter, (lexicon.completion_filter, lexicon.neighbour_filter))
+    return lexicon._replace(completion_filter=completions, neighbour_filter=neighbours)
 
 
 @functools.lru_cache(maxsize=16)
@@ -125,7 +126,7 @@ def _copy(index: Index, source: Path, folder: Path) -> None:
 
 
 def _build(wordlist: WordList, tiles: TileSet, folder: Path) -> Index:
-    from lexmill.lexicon.indexing import build_tables  # Polars is slow to import, and only building needs it
+    from lexmill.lexicon.index_tables import build_tables  # it imports Polars, which is slow
 
     if (folder / MANIFEST).exists():
         note_damage()
@@ -148,9 +149,16 @@ def _build(wordlist: WordList, tiles: TileSet, folder: Path) -> Index:
     return index
 
 
-def _derive_arrays(folder: Path, tiles: TileSet) -> Lexicon:
-    from lexmill.lexicon.indexing import read_lexicon
+def _flat_arrays(folder: Path, tiles: TileSet) -> Lexicon:
+    """Return an index's flat arrays from the cache, deriving them from its tables if need be."""
+    # Arrays of another layout would give wrong answers, so the name stands for the code that makes them.
+    path = folder / f"arrays-{digest_of(Path(__file__).parent.glob('*.py'))}.npz"
+    if arrays := load_arrays(path):
+        return Lexicon(*arrays)
+    from lexmill.lexicon.index_tables import read_lexicon
 
     lexicon = read_lexicon(folder, tiles)
-    write_arrays(folder, lexicon)
+    for earlier in set(folder.glob("arrays-*")) - {path}:
+        earlier.unlink(missing_ok=True)
+    save_arrays(path, lexicon)
     return lexicon

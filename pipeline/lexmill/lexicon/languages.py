@@ -44,9 +44,10 @@ def language_of(lexicon: str) -> str:
     return ""
 
 
-def is_english(lexicon: str) -> bool:
-    """Say whether a lexicon's name, such as CSW21, is known to be English."""
-    return re.match(rf"({_ENGLISH_LEXICONS})(?![^\W\d_])", lexicon, re.I) is not None
+def named_language(lexicon: str) -> str:
+    """Return the language of a lexicon's name, as `language_of` does, but "english" for one such as CSW21."""
+    is_english = re.match(rf"({_ENGLISH_LEXICONS})(?![^\W\d_])", lexicon, re.I)
+    return "english" if is_english else language_of(lexicon)
 
 
 def in_engine_order(letters: Letters, orders: Iterable[Letters]) -> Letters:

@@ -5,6 +5,8 @@
 64         a blank on a rack; 64 + letter is a blank played as that letter
 128 + c    the ASCII digit or punctuation mark c, so that notation can be encoded in one pass
 255        anything else
+
+Many words are a matrix of codes, with one word a row, padded with zeros.
 """
 
 import codecs
@@ -15,20 +17,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+from numpy.typing import NDArray
+
 EMPTY = 0
 BLANK = 64
 LETTER = BLANK - 1  # `tile & LETTER` is the letter, blank or not
 MARK = 128
 UNKNOWN = 255
+NEWLINE = MARK + ord("\n")
+
+Codes = NDArray[np.uint8]
 
 _MARKS = string.digits + "/.()\n "
 _STAND_IN = 0xF0000  # private-use characters stand in for multi-character tiles
 _ACCENT = re.compile("[\u0300-\u036f]")
-
-
-def mark(character: str) -> int:
-    """Return the code of an ASCII digit or punctuation mark."""
-    return MARK + ord(character)
 
 
 @dataclass(frozen=True)
@@ -120,9 +123,9 @@ class TileSet:
         return chr(_STAND_IN + self._spellings.get(found[0].strip("[]"), UNKNOWN))
 
     @cached_property
-    def _codes(self) -> "_Codes":
-        codes = _Codes({ord(c): code for c, code in self._spellings.items() if len(c) == 1})
-        codes.update({ord(c): mark(c) for c in _MARKS} | {ord("?"): BLANK, ord("_"): BLANK})
+    def _codes(self) -> "_CodeMap":
+        codes = _CodeMap({ord(c): code for c, code in self._spellings.items() if len(c) == 1})
+        codes.update({ord(c): MARK + ord(c) for c in _MARKS} | {ord("?"): BLANK, ord("_"): BLANK})
         if self._long_tiles:
             codes.update({_STAND_IN + code: code for code in self._spellings.values()})
         return codes
@@ -140,7 +143,7 @@ class TileSet:
         return "".join(characters)
 
 
-class _Codes(dict[int, int]):
+class _CodeMap(dict[int, int]):
     def __missing__(self, point: int) -> int:
         return UNKNOWN
 
@@ -153,3 +156,29 @@ def _tile_pattern(bare_tiles: Iterable[str]) -> re.Pattern[str]:
 def _unaccented(character: str) -> str:
     ligatures = {"Œ": "OE", "Æ": "AE"}
     return ligatures.get(character) or _ACCENT.sub("", unicodedata.normalize("NFD", character))
+
+
+def to_matrix(lines: bytes, width: int) -> tuple[Codes, NDArray[np.int64]]:
+    """Turn encoded lines, each ended by NEWLINE, into rows cut to `width`, and give their full lengths."""
+    codes = np.frombuffer(lines + bytes(width), np.uint8)
+    ends = np.flatnonzero(codes == NEWLINE)
+    lengths = np.diff(ends, prepend=-1) - 1
+    rows = np.lib.stride_tricks.sliding_window_view(codes, width)[ends - lengths]
+    rows *= np.arange(width) < lengths[:, None]
+    return rows, lengths
+
+
+def to_text(rows: Codes, tiles: TileSet, *, brackets: bool = True) -> list[str]:
+    """Decode each row of tile codes to a string, skipping zeros."""
+    ended = np.column_stack([rows, np.full(len(rows), NEWLINE, np.uint8)])
+    return split_text(ended[ended != 0], tiles, brackets=brackets)
+
+
+def split_text(lines: Codes, tiles: TileSet, *, brackets: bool = True) -> list[str]:
+    """Decode lines of tile codes, each ended by NEWLINE, to strings."""
+    return tiles.decode(lines.tobytes(), brackets=brackets).split("\n")[:-1]
+
+
+def sort_letters(rows: Codes) -> Codes:
+    """Sort the letters of each row, which gives its signature. The padding stays last."""
+    return np.sort(rows - np.uint8(1), axis=1, kind="stable") + np.uint8(1)

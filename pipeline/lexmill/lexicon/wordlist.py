@@ -73,9 +73,8 @@ def read_entries(wordlist: WordList) -> tuple[list[str], list[str]]:
             del heads[0]
         lines = heads
         if wordlist.format == "auto":
-            notes.append(
-                "read as one word a line with definitions (--wordlist-format words takes every word)"
-            )
+            advice = "--wordlist-format words takes every word"
+            notes.append(f"read as one word a line with definitions ({advice})")
     return list(dict.fromkeys(_tokens("\n".join(lines)))), notes
 
 
@@ -142,9 +141,8 @@ def _has_definitions(lines: Sequence[str]) -> bool:
     seconds = [row[1] for row in long_rows]
     in_columns = len(set(seconds)) == len(seconds) and _is_sorted([*heads, *seconds], 1)
     titled = len(heads) > 5 and _is_sorted(heads[1:])
-    return (
-        (_is_sorted(heads) or titled) and len(set(heads)) > len(heads) / 2 and not wrapped and not in_columns
-    )
+    is_varied = len(set(heads)) > len(heads) / 2
+    return (_is_sorted(heads) or titled) and is_varied and not wrapped and not in_columns
 
 
 def _is_sorted(words: Sequence[str], share: float = 0.95) -> bool:

@@ -11,10 +11,10 @@ from lexmill.mining.mine_options import TAGS, USUAL_MARGIN, MineOptions
 from lexmill.mining.only_wins import only_win
 from lexmill.reviews.candidates import situation_of
 from lexmill.reviews.subjects import Turn
+from lexmill.scrabble.best_moves import BestMoves, is_bingo, search_best, unpack_best_moves
 from lexmill.scrabble.board_difficulty import rate_difficulties
 from lexmill.scrabble.endgame.solver import Solver
 from lexmill.scrabble.equity import POINT, unseen_tiles
-from lexmill.scrabble.grade import BestMoves, is_bingo, search_best, unpack_best_moves
 from lexmill.scrabble.move import PASS, PLAY
 from lexmill.scrabble.movegen.memory import BY_EQUITY, BY_SCORE
 from lexmill.scrabble.notation import read_boards, read_racks, write_any_moves, write_moves, write_new_tiles

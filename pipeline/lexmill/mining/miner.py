@@ -12,7 +12,7 @@ from lexmill.kinds.positions.cgp_operations import Notes
 from lexmill.mining.answering import with_answers
 from lexmill.mining.mine_options import MineOptions
 from lexmill.mining.promising import promising_turns
-from lexmill.scrabble.declared import cgp_operations, declaration_of, with_declared
+from lexmill.scrabble.declared_rules import cgp_operations, declaration_of, with_declared
 from lexmill.scrabble.rules import shipped_rules
 from lexmill.scrabble.setup import Setup
 from lexmill.store.kept_setups import kept_setup

@@ -5,7 +5,7 @@ import numpy as np
 from lexmill.jit.records import Records
 from lexmill.lexicon.tiles import LETTER
 from lexmill.reviews.candidates import legal_moves
-from lexmill.scrabble.analysis.dilemma import Situation
+from lexmill.scrabble.analysis.candidates import Situation
 from lexmill.scrabble.endgame.solver import EndPosition, Solver
 from lexmill.scrabble.move import MoveRecord, board_after
 from lexmill.scrabble.setup import Setup

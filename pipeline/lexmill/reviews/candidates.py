@@ -6,14 +6,13 @@ import numpy as np
 
 from lexmill.jit.records import Records
 from lexmill.lexicon.arrays import Int64s
-from lexmill.lexicon.spelling import Codes
-from lexmill.lexicon.tiles import BLANK
+from lexmill.lexicon.tiles import BLANK, Codes
 from lexmill.reviews.subjects import Turn
-from lexmill.scrabble.analysis.dilemma import CandidateSet, Situation
+from lexmill.scrabble.analysis.candidates import CandidateSet, Situation
 from lexmill.scrabble.equity import POINT, compute_equities, unseen_tiles
 from lexmill.scrabble.move import EXCHANGE, PLAY, MoveRecord, board_after, play_on, rack_after
 from lexmill.scrabble.movegen.packing import unpack_moves
-from lexmill.scrabble.movegen.ranking import find_moves
+from lexmill.scrabble.movegen.search import find_moves
 from lexmill.scrabble.notation import read_boards, read_racks
 from lexmill.scrabble.position import Positions
 from lexmill.scrabble.rules import Rules

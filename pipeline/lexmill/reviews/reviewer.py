@@ -10,11 +10,10 @@ from lexmill.reviews.candidates import dilemma_of, equities_of, situation_of
 from lexmill.reviews.findings import FINDINGS, options_digest
 from lexmill.reviews.mistakes import class_by_chance, class_by_spread, is_thrown
 from lexmill.reviews.subjects import Subject, Turn
-from lexmill.scrabble.analysis.dilemma import Analysis, CandidateSet
-from lexmill.scrabble.analysis.empty_bag import analyse_endgame
-from lexmill.scrabble.analysis.last_tile import analyse_pre_endgame
+from lexmill.scrabble.analysis.candidates import Analysis, CandidateSet
+from lexmill.scrabble.analysis.endgames import analyse_endgame, analyse_pre_endgame
 from lexmill.scrabble.analysis.playouts import LackingLeaveError, Playouts
-from lexmill.scrabble.analysis.race import DEALS_PER_ROUND, simulate
+from lexmill.scrabble.analysis.simulation import DEALS_PER_ROUND, simulate
 from lexmill.scrabble.endgame.solver import Solver
 from lexmill.scrabble.equity import POINT
 from lexmill.scrabble.move import PLAY, MoveRecord

@@ -4,8 +4,7 @@ import numpy as np
 
 from lexmill.jit.records import Records
 from lexmill.lexicon.arrays import Int64s
-from lexmill.lexicon.spelling import Codes
-from lexmill.lexicon.tiles import BLANK
+from lexmill.lexicon.tiles import BLANK, Codes
 from lexmill.scrabble.equity import POINT
 from lexmill.scrabble.move import PLAY
 

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from lexmill.jit.kernels import kernel, step
 from lexmill.jit.records import Record, Records
 from lexmill.lexicon.arrays import Int32s, Int64s
-from lexmill.lexicon.spelling import Codes
-from lexmill.lexicon.tiles import BLANK, TileSet
+from lexmill.lexicon.tiles import BLANK, Codes, TileSet
 from lexmill.scrabble.leaves.numbering import number_leaves, sort_leaves
 from lexmill.scrabble.move import MoveRecord
 from lexmill.scrabble.position import Positions
@@ -61,16 +60,12 @@ def unseen_tiles(rules: Rules, positions: Positions, opponents: int | Int64s = 1
 def compute_equities(
     rules: Rules, leaves: Leaves, moves: Records, racks: Codes, unseen: Records
 ) -> MoveEquities:
-    """Return each move's leave and equity, given a rack and an Unseen for each move.
-
-    An equity means nothing if the table lacks that leave.
-    """
+    """Return each move's leave and equity, from its own rack and Unseen. A lacking leave gives nonsense."""
     kept = racks.copy()
     _remove_used(moves, kept)
     sizes = np.count_nonzero(kept, axis=1)
-    in_table = leaves[
-        number_leaves(kept, rules.tiles) * (moves["tiles_used"] > 0) * (sizes < rules.rack_size)
-    ]
+    has_value = (moves["tiles_used"] > 0) & (sizes < rules.rack_size)
+    in_table = leaves[number_leaves(kept, rules.tiles) * has_value]
     at_end = endgame_leave_value(sizes, _face_values(rules.tiles)[kept].sum(axis=1), unseen["value"])
     return MoveEquities(sort_leaves(kept), POINT * moves["score"] + np.where(unseen["bag"], in_table, at_end))
 

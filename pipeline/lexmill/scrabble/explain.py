@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from math import prod
 
-from lexmill.lexicon.spelling import Codes
-from lexmill.lexicon.tiles import BLANK
+from lexmill.lexicon.tiles import BLANK, Codes
 from lexmill.scrabble.move import PLAY, MoveRecord, square_of
 from lexmill.scrabble.rules import LETTER_PREMIUMS, WORD_PREMIUMS, Rules
 from lexmill.support.text import column_name

@@ -1,9 +1,10 @@
-"""A game in play, and its rules. Kernels call these steps; none of them allocates."""
+"""A game in play: scoring, making and taking back a move, and who wins. Kernels call these steps."""
+
+from collections.abc import Iterator, Sequence
 
 from lexmill.jit.kernels import step
 from lexmill.jit.records import Array, Matrix, Record, field
-from lexmill.lexicon.spelling import Codes
-from lexmill.lexicon.tiles import BLANK
+from lexmill.lexicon.tiles import BLANK, Codes
 from lexmill.scrabble.move import EXCHANGE, PLAY, MoveRecord, square_of
 from lexmill.scrabble.rule_tables import SQUARES, RuleTables
 from lexmill.support import limits
@@ -199,3 +200,12 @@ def refill(game: GameState, rack: Rack) -> None:
         rack.length, game.drawn = rack.length + 1, game.drawn + 1
     for place in range(rack.length, limits.RACK_TILES):
         rack.tiles[place] = 0
+
+
+def outcomes(scores: Sequence[int], finished: bool) -> Iterator[tuple[int | None, str | None]]:
+    """Yield each player's spread over the best of the others, and the result if the game is finished."""
+    for seat, score in enumerate(scores):
+        others = [*scores[:seat], *scores[seat + 1 :]]
+        spread = score - max(others) if others else None
+        is_decided = finished and spread is not None
+        yield spread, ("draw" if not spread else "win" if spread > 0 else "loss") if is_decided else None

@@ -2,8 +2,7 @@
 
 from lexmill.jit.kernels import step
 from lexmill.jit.records import Array, Record, field
-from lexmill.lexicon.spelling import Codes
-from lexmill.lexicon.tiles import BLANK
+from lexmill.lexicon.tiles import BLANK, Codes
 from lexmill.scrabble.rule_tables import SQUARES
 
 PASS, PLAY, EXCHANGE = range(3)  # so a move of all zeros is a pass

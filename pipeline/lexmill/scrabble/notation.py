@@ -1,4 +1,4 @@
-"""Boards and moves as players write them, to and from arrays, a batch at a time."""
+"""Boards, racks and moves as players write them, to and from arrays."""
 
 import functools
 import re
@@ -9,19 +9,22 @@ import numpy as np
 from lexmill.jit.kernels import kernel, step
 from lexmill.jit.records import Records
 from lexmill.lexicon.arrays import Int64s
-from lexmill.lexicon.spelling import NEWLINE, Codes, split_text, to_matrix, to_text
-from lexmill.lexicon.tiles import BLANK, LETTER, MARK, TileSet, mark
+from lexmill.lexicon.tiles import BLANK, LETTER, MARK, NEWLINE, Codes, TileSet, split_text, to_matrix, to_text
 from lexmill.scrabble.leaves.numbering import sort_leaves
 from lexmill.scrabble.move import PLAY
 from lexmill.scrabble.rules import Rules
 from lexmill.support import limits
-from lexmill.support.text import column_name
+from lexmill.support.errors import InputError, quoted
+from lexmill.support.text import column_name, plain_punctuation
 
 Square = tuple[int, int, bool]  # x, y, vertical
 
-SPACE, SLASH, ZERO = map(mark, " /0")
+SPACE, SLASH, ZERO, DOT, OPEN, CLOSE = (MARK + ord(character) for character in " /0.()")
 _ACROSS = re.compile(r"([0-9]{1,2})(A?[A-Z])")
 _DOWN = re.compile(r"(A?[A-Z])([0-9]{1,2})")
+
+RACK_LABEL = re.compile(r"(?:\w{1,12} )?(?:rack|tiles|letters|hand)\s*[:=]", re.I)
+_BETWEEN_TILES = re.compile(r"[\s,;|\"']+")
 
 
 @functools.lru_cache(maxsize=8192)
@@ -98,7 +101,7 @@ def _square_names() -> Codes:
     """Return the encoded coordinates of every square, by direction, row and column."""
     rows, columns = range(1, limits.BOARD_SIDE + 1), list(map(column_name, range(limits.BOARD_SIDE)))
     names = [form.format(row, column) for form in ("{}{} ", "{1}{0} ") for row in rows for column in columns]
-    codes = np.array([bytes(map(mark, name)) for name in names]).view(np.uint8)
+    codes = np.array([bytes(MARK + ord(c) for c in name) for name in names]).view(np.uint8)
     return codes.reshape(2, len(rows), len(columns), -1)
 
 
@@ -157,3 +160,34 @@ def _write_boards(boards: Codes, text: Codes) -> int:
                 run += 1
             end = append_code(text, _append_number(text, end, run), NEWLINE if y == height - 1 else SLASH)
     return end
+
+
+def written_tiles(line: str) -> str | None:
+    """Return the tiles typed on a line, in capitals and without separators, or None if it is a phrase."""
+    line = plain_punctuation(line).strip(" \t\"',;")
+    label = RACK_LABEL.match(line)
+    parts = [part for part in _BETWEEN_TILES.split(line[label.end() :] if label else line) if part]
+    if len(parts) == 1:
+        return None if parts[0].endswith(":") else parts[0].upper()
+    if (
+        not parts
+        or max(len(part.strip("[]")) for part in parts) > 3
+        or sum(len(part) == 1 for part in parts) * 2 < len(parts)
+    ):
+        return None
+    return "".join(part if len(part) == 1 else f"[{part.strip('[]')}]" for part in parts).upper()
+
+
+def encode_rack(tiles: str, rules: Rules, line: int | None = None) -> bytes:
+    """Return a rack's tile codes. Raise an InputError if it is empty, too long or has an unknown tile."""
+    rack = rules.tiles.encode(tiles.upper(), apart=True)
+    if len(rack) > rules.rack_size:  # perhaps a bare CH is one tile after all
+        rack = rules.tiles.encode(tiles.upper())
+    if not rack or max(rack) > BLANK:
+        found = f"has {rules.tiles.unknown_in(tiles.upper(), '?_')!r}" if rack else "is empty"
+        expected = f"tiles of the rules '{rules.name}', or ? for a blank"
+        raise InputError(line, "rack", f"the rack {quoted(tiles)} {found}; expected {expected}")
+    if len(rack) > rules.rack_size:
+        cause = f"the rack {quoted(tiles)} has {len(rack)} tiles; expected at most {rules.rack_size}"
+        raise InputError(line, "rack", cause)
+    return rack

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexmill.lexicon.arrays import Int32s, Int64s, Lexicon
-from lexmill.lexicon.spelling import Codes, sort_letters, to_text
-from lexmill.lexicon.tiles import BLANK
+from lexmill.lexicon.tiles import BLANK, Codes, sort_letters, to_text
 from lexmill.scrabble.rules import Rules
 
 
@@ -61,9 +60,8 @@ def scored_words(short: ShortWords, rules: Rules, rack: bytes, length: int = 0) 
     is_extra = np.arange(values.shape[1]) == preference.argmax(axis=1)[:, None]
     is_blank = lacking & ~is_extra
     tiles = sort_letters(np.where(is_blank, BLANK, short.signatures * ~is_extra).astype(np.uint8))
-    scores = (values * ~is_blank).sum(axis=1) + rules.bonus * (
-        np.count_nonzero(tiles, axis=1) == rules.rack_size
-    )
+    is_bingo = np.count_nonzero(tiles, axis=1) == rules.rack_size
+    scores = (values * ~is_blank).sum(axis=1) + rules.bonus * is_bingo
     order = np.argsort(-scores, kind="stable")
     return RackWords(
         word=to_text(short.words[order], rules.tiles, brackets=False),
@@ -111,10 +109,7 @@ def _playable(short: ShortWords, rack: bytes, length: int) -> ShortWords:
 
 def _lacking(short: ShortWords, tiles: bytes) -> np.typing.NDArray[np.bool_]:
     """Mark the letters of each signature that the tiles cannot supply without a blank."""
-    lacking: np.typing.NDArray[np.bool_] = (
-        short.copies > np.bincount(list(tiles), minlength=BLANK)[short.signatures]
-    )
-    return lacking
+    return np.asarray(short.copies > np.bincount(list(tiles), minlength=BLANK)[short.signatures])
 
 
 def _letter_set(tiles: bytes) -> int:

@@ -53,10 +53,8 @@ class Rules:
     def for_board(self, width: int, height: int, line: int | None = None) -> "Rules":
         """Return these rules for a board of the given size, or raise an InputError if they do not fit it."""
         if self.layout and (width, height) != (self.width, self.height):
-            cause = (
-                f"the board is {width}x{height}; the rules '{self.name}' expect {self.width}x{self.height}"
-            )
-            raise InputError(line, "board-size", cause)
+            expected = f"the rules '{self.name}' expect {self.width}x{self.height}"
+            raise InputError(line, "board-size", f"the board is {width}x{height}; {expected}")
         if not (0 < width <= limits.BOARD_SIDE and 0 < height <= limits.BOARD_SIDE):
             cause = f"the board is {width}x{height}; the limit is {limits.BOARD_SIDE} squares a side"
             raise InputError(line, "board-size", cause)
@@ -83,9 +81,8 @@ def open_rules(name_or_file: str, folder: Path = Path()) -> Rules:
         return shipped_rules(name_or_file.lower())
     path = folder / local_path(os.path.expanduser(name_or_file))
     if not path.suffix and not os.path.exists(path):
-        raise LexmillError(
-            f"no rule set or file is called {quoted(name_or_file)}; {suggestion(name_or_file, NAMES)}"
-        )
+        advice = suggestion(name_or_file, NAMES)
+        raise LexmillError(f"no rule set or file is called {quoted(name_or_file)}; {advice}")
     try:
         return _read_rules(path.stem, TextFile(path).text)
     except InputError as error:
@@ -103,15 +100,12 @@ def check_scores_fit(rules: Rules) -> None:
     longest = max(map(len, lines))
     word_value = max(rules.tiles.values) * (longest + 3)
     for line in lines:
-        multipliers = sorted((WORD_PREMIUMS.get(square, 1) for square in line), reverse=True)[
-            : rules.rack_size
-        ]
+        multipliers = sorted(WORD_PREMIUMS.get(square, 1) for square in line)[-rules.rack_size :]
         extra = max(rules.tiles.values) * sum(LETTER_PREMIUMS.get(square, 1) - 1 for square in line)
         most = (word_value + extra) * math.prod(multipliers) + word_value * sum(multipliers) + rules.bonus
         if most > limits.MOVE_SCORE:
-            raise InputError(
-                None, "rules", f"one move could score {most:,}; the limit is {limits.MOVE_SCORE:,}"
-            )
+            cause = f"one move could score {most:,}; the limit is {limits.MOVE_SCORE:,}"
+            raise InputError(None, "rules", cause)
 
 
 @functools.lru_cache(maxsize=64)
@@ -124,20 +118,18 @@ def _read_rules(name: str, text: str) -> Rules:
     if problems:
         raise InputError(problems[0].line, "rules", problems[0].message)
     if file.based_on not in NAMES:
-        raise InputError(
-            line_of_key(text, "based_on"), "rules", f"'based_on': {suggestion(file.based_on, NAMES)}"
-        )
+        cause = f"'based_on': {suggestion(file.based_on, NAMES)}"
+        raise InputError(line_of_key(text, "based_on"), "rules", cause)
 
     def base() -> Rules:
         return shipped_rules(file.based_on)
 
     tiles = base().tiles if file.tiles is None else _read_tile_set(file.tiles, line_of_key(text, "tiles"))
+    layout = base().layout if file.layout is None else _read_layout(file.layout, line_of_key(text, "layout"))
     rules = Rules(
         name=name,
         tiles=tiles if file.fold_accents is None else replace(tiles, fold_accents=file.fold_accents),
-        layout=base().layout
-        if file.layout is None
-        else _read_layout(file.layout, line_of_key(text, "layout")),
+        layout=layout,
         rack_size=file.rack_size or base().rack_size,
         bonus=base().bonus if file.bonus is None else file.bonus,
     )
@@ -156,10 +148,8 @@ def _read_tile_set(written: dict[str, _Tile], line: int | None) -> TileSet:
         raise InputError(line, "rules", f"'tiles': {len(tiles)} letters; expected 1 to {limits.LETTERS}")
     for letter in tiles:
         if len(letter) > 8 or not letter.replace("·", "").isalpha() or letter.lower() == letter:
-            cause = (
-                f"'tiles': {quoted(letter)} is no letter with a lower case, which notation needs for a blank"
-            )
-            raise InputError(line, "rules", cause)
+            cause = "is no letter with a lower case, which notation needs for a blank"
+            raise InputError(line, "rules", f"'tiles': {quoted(letter)} {cause}")
     values, counts = zip(*((tile.value, tile.count) for tile in tiles.values()), strict=True)
     return TileSet(tuple(tiles), values, counts, blank.count)
 
@@ -168,13 +158,11 @@ def _read_layout(text: str, line: int | None) -> tuple[str, ...]:
     rows = tuple("".join(row.split()) for row in text.replace("/", "\n").split("\n") if row.strip())
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):
-            raise InputError(
-                line, "rules", f"'layout': row {number} has {len(row)} squares; expected {len(rows[0])}"
-            )
+            cause = f"row {number} has {len(row)} squares; expected {len(rows[0])}"
+            raise InputError(line, "rules", f"'layout': {cause}")
         if odd := set(row) - {".", *LETTER_PREMIUMS, *WORD_PREMIUMS}:
-            raise InputError(
-                line, "rules", f"'layout': row {number} has {min(odd)!r}; expected one of . d t q D T Q"
-            )
+            cause = f"row {number} has {min(odd)!r}; expected one of . d t q D T Q"
+            raise InputError(line, "rules", f"'layout': {cause}")
     if rows and max(len(rows), len(rows[0])) > limits.BOARD_SIDE:
         raise InputError(line, "rules", f"'layout': the limit is {limits.BOARD_SIDE} squares a side")
     return rows

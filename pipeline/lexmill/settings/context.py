@@ -15,7 +15,7 @@ import msgspec
 from lexmill.lexicon import indices
 from lexmill.lexicon.tiles import TileSet
 from lexmill.lexicon.wordlist import WordList
-from lexmill.scrabble.declared import Declared, with_declared
+from lexmill.scrabble.declared_rules import Declared, with_declared
 from lexmill.scrabble.equity import Rank
 from lexmill.scrabble.leaves import leave_files
 from lexmill.scrabble.leaves.leave_files import LeaveFile, OtherTilesError, load_leaves, shipped_leaves

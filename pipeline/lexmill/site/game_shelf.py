@@ -6,7 +6,7 @@ import polars as pl
 from polars import col, when
 
 from lexmill.leaderboards.selection import Selection
-from lexmill.scrabble.declared import cgp_operations
+from lexmill.scrabble.declared_rules import cgp_operations
 from lexmill.site.addresses import page_of
 from lexmill.site.game_lists import WHEN, round_name
 from lexmill.site.markup import Links

@@ -2,6 +2,7 @@
 
 import atexit
 import functools
+import io
 import logging
 import os
 import shutil
@@ -9,10 +10,10 @@ import tempfile
 import threading
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import platformdirs
 
@@ -109,6 +110,28 @@ def read_checked(path: Path) -> memoryview | None:
         return data
     note_damage()
     return None
+
+
+def save_arrays(path: Path, arrays: Iterable[Any]) -> None:
+    import numpy as np  # a worker must start without it
+
+    buffer = io.BytesIO()
+    np.savez(buffer, *arrays)
+    write_whole(path, buffer.getvalue())
+
+
+def load_arrays(path: Path) -> list[Any] | None:
+    """Return the arrays that `save_arrays` wrote, or None if they are missing or fail their checksums."""
+    import numpy as np
+
+    try:
+        with path.open("rb") as file, np.load(file) as arrays:
+            return list(arrays.values())
+    except FileNotFoundError:
+        return None
+    except Exception:  # NumPy and zipfile have a dozen ways to say it
+        note_damage()
+        return None
 
 
 def note_damage() -> None:

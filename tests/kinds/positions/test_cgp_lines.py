@@ -2,7 +2,7 @@ import pytest
 
 from lexmill.kinds.positions.cgp_boards import is_cgp
 from lexmill.kinds.positions.cgp_lines import Lines, count_positions, read_positions
-from lexmill.scrabble.declared import Declared
+from lexmill.scrabble.declared_rules import Declared
 from lexmill.support.text import Document
 
 BOARD = "15/15/15/15/15/15/15/6CaT6/15/15/15/15/15/15/15"

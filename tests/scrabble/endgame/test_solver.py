@@ -4,6 +4,7 @@ import pytest
 
 from lexmill.lexicon.tiles import BLANK
 from lexmill.scrabble.endgame import solver as solver_module
+from lexmill.scrabble.endgame import transposition_table
 from lexmill.scrabble.endgame.solver import Solver
 from lexmill.scrabble.move import PLAY
 from tests.scrabble.endgame.brute_force import STUCK, Puzzle
@@ -55,7 +56,7 @@ def test_only_a_true_value_is_called_exact_whatever_the_budget(cases):
 
 def test_a_value_beyond_the_window_counts_as_its_edge(cases):
     for _, solver, ending, value in cases:
-        solver.reset(PLENTY)  # and the memo is shared by the three
+        solver.reset(PLENTY)  # and the table is shared by the three
         for shift, edge in ((-5, -4), (0, 0), (5, 4)):
             solution = solver.solve(ending, (value + shift - 1, value + shift + 1))
             assert (solution.value, solution.is_exact) == (value + edge, True)
@@ -63,7 +64,7 @@ def test_a_value_beyond_the_window_counts_as_its_edge(cases):
 
 def test_little_room_changes_no_value(cases, monkeypatch):
     monkeypatch.setattr(solver_module, "_FIRST_ROWS", 4)
-    monkeypatch.setattr(solver_module, "_MOST_ENTRIES", 4)
+    monkeypatch.setattr(transposition_table, "_MOST_ENTRIES", 4)
     for puzzle, _, ending, value in cases[::3]:
         solver = Solver(puzzle.rules, puzzle.lexicon)
         solver.reset(PLENTY)

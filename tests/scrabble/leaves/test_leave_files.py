@@ -7,10 +7,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lexmill.lexicon.spelling import to_text
-from lexmill.scrabble.leaves.klv import write_klv
+from lexmill.lexicon.tiles import to_text
+from lexmill.scrabble.leaves.formats import read_csv, write_klv
 from lexmill.scrabble.leaves.leave_files import SHIPPED, OtherTilesError, load_leaves, open_leaves
-from lexmill.scrabble.leaves.leave_text import read_csv
 from lexmill.scrabble.leaves.numbering import number_leaves, possible_leaves
 from lexmill.scrabble.rules import open_rules, shipped_rules
 from lexmill.support.errors import LexmillError

@@ -11,8 +11,8 @@ import polars as pl
 from lexmill.kinds.answers.marks import FIGURES, Mark, puzzles_of, with_marks
 from lexmill.kinds.kind import NextSnapshot
 from lexmill.scrabble.equity import EXCHANGE_BAG
-from lexmill.scrabble.judging import Judgement, Proposal, judge
 from lexmill.scrabble.notation import Square, read_boards, read_racks, read_square
+from lexmill.scrabble.plays import Judgement, Proposal, judge
 from lexmill.scrabble.position import Positions
 from lexmill.scrabble.rules import Rules
 from lexmill.scrabble.setup import Setup

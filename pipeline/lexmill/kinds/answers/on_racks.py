@@ -9,7 +9,7 @@ from polars import col, when
 
 from lexmill.kinds.answers.marks import FIGURES, MARK, QUESTION, puzzles_of
 from lexmill.kinds.kind import NextSnapshot
-from lexmill.lexicon.spelling import to_matrix
+from lexmill.lexicon.tiles import to_matrix
 from lexmill.scrabble.setup import Setup
 from lexmill.store.schemas import ITEM
 

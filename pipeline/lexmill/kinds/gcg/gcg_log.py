@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from lexmill.kinds.gcg import events as e
 from lexmill.kinds.gcg.actions import Action, read_action
-from lexmill.scrabble.declared import SUPER_BOARD, Declared
+from lexmill.scrabble.declared_rules import SUPER_BOARD, Declared
 from lexmill.support import limits
 from lexmill.support.errors import InputError, Warn, quoted
 from lexmill.support.text import HEAD_BYTES, Document, name_key

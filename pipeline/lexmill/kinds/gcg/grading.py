@@ -8,10 +8,15 @@ from numpy.typing import NDArray
 from polars import col, when
 
 from lexmill.jit.records import Records
-from lexmill.lexicon.spelling import Codes, to_text
-from lexmill.lexicon.tiles import TileSet
+from lexmill.lexicon.tiles import Codes, TileSet, to_text
+from lexmill.scrabble.best_moves import (
+    is_bingo,
+    lacking_leaves,
+    points_missed,
+    search_best,
+    unpack_best_moves,
+)
 from lexmill.scrabble.equity import POINT, compute_equities, in_points, unseen_tiles
-from lexmill.scrabble.grade import is_bingo, lacking_leaves, points_missed, search_best, unpack_best_moves
 from lexmill.scrabble.move import EXCHANGE, PLAY
 from lexmill.scrabble.notation import write_any_moves, write_moves
 from lexmill.scrabble.position import Positions

@@ -9,8 +9,7 @@ from lexmill.jit.kernels import large_kernel, step
 from lexmill.jit.records import Array, Record, Records, field
 from lexmill.kinds.gcg import events as e
 from lexmill.lexicon.arrays import Int64s, Lexicon
-from lexmill.lexicon.spelling import NEWLINE, Codes, split_text
-from lexmill.lexicon.tiles import BLANK
+from lexmill.lexicon.tiles import BLANK, NEWLINE, Codes, split_text
 from lexmill.scrabble import plays
 from lexmill.scrabble.game import (
     UNSEEN,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from lexmill.kinds.gcg.gcg_log import GameLog
 from lexmill.kinds.results import Stated, stated_result
 from lexmill.metadata.parsing.occasion import from_header
-from lexmill.scrabble.declared import Declared, guess_tile_set, language_clash, with_implied_tiles
+from lexmill.scrabble.declared_rules import Declared, guess_tile_set, language_clash, with_implied_tiles
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.context import Context
 from lexmill.support.errors import quoted

@@ -12,10 +12,9 @@ from lexmill.kinds.gcg.grading import grades
 from lexmill.kinds.gcg.replay import replay
 from lexmill.kinds.gcg.setups import LoggedGame
 from lexmill.lexicon.arrays import Int64s
-from lexmill.lexicon.spelling import Codes
-from lexmill.lexicon.tiles import BLANK, TileSet
+from lexmill.lexicon.tiles import BLANK, Codes, TileSet
+from lexmill.scrabble.best_moves import is_bingo
 from lexmill.scrabble.equity import EXCHANGE_BAG
-from lexmill.scrabble.grade import is_bingo
 from lexmill.scrabble.notation import write_boards, write_moves, write_new_tiles, write_words
 from lexmill.scrabble.plays import written_codes
 from lexmill.scrabble.position import Positions, surplus_tiles

@@ -16,7 +16,7 @@ from lexmill.kinds.positions.squares import (
     is_empty,
     solid_blocks,
 )
-from lexmill.scrabble.racks import RACK_LABEL, written_tiles
+from lexmill.scrabble.notation import RACK_LABEL, written_tiles
 from lexmill.scrabble.rules import USUAL_SIDE
 from lexmill.support.errors import InputError, Warn, quoted
 from lexmill.support.text import Document, is_comment, plain_punctuation

@@ -5,7 +5,7 @@ import re
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
-from lexmill.scrabble.declared import SUPER_BOARD, Declared
+from lexmill.scrabble.declared_rules import SUPER_BOARD, Declared
 from lexmill.scrabble.rules import MAX_BONUS
 from lexmill.support.errors import InputError, quoted
 

@@ -9,10 +9,8 @@ from lexmill.kinds.positions.cgp_boards import explain_board
 from lexmill.kinds.positions.cgp_lines import Lines
 from lexmill.lexicon.arrays import Lexicon
 from lexmill.lexicon.tiles import BLANK, MARK
-from lexmill.scrabble.inspection import BoardWord, inspect_boards
-from lexmill.scrabble.notation import read_boards, read_racks
-from lexmill.scrabble.position import Positions, surplus_tiles
-from lexmill.scrabble.racks import encode_rack
+from lexmill.scrabble.notation import encode_rack, read_boards, read_racks
+from lexmill.scrabble.position import BoardWord, Positions, inspect_boards, surplus_tiles
 from lexmill.scrabble.rules import Rules
 from lexmill.support.errors import InputError, Problem, Warn, quoted
 

@@ -8,7 +8,7 @@ from lexmill.kinds.positions.cgp_boards import row_width
 from lexmill.kinds.positions.cgp_lines import Lines, read_positions
 from lexmill.kinds.positions.cgp_operations import Notes
 from lexmill.kinds.positions.checks import board_position, cgp_positions
-from lexmill.scrabble.declared import SUPER_BOARD, Declared, language_clash, with_implied_tiles
+from lexmill.scrabble.declared_rules import SUPER_BOARD, Declared, language_clash, with_implied_tiles
 from lexmill.scrabble.equity import Rank
 from lexmill.scrabble.position import Positions
 from lexmill.scrabble.rules import shipped_rules

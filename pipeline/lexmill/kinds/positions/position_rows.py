@@ -15,11 +15,10 @@ from lexmill.kinds.positions.cgp_boards import is_cgp
 from lexmill.kinds.positions.cgp_lines import count_positions
 from lexmill.kinds.positions.groups import Group, read_board_file, read_cgp_file
 from lexmill.kinds.positions.solving import ranked_moves
-from lexmill.lexicon.spelling import to_text
-from lexmill.lexicon.tiles import TileSet
+from lexmill.lexicon.tiles import TileSet, to_text
+from lexmill.scrabble.best_moves import lacking_leaves, search_best, unpack_best_moves
 from lexmill.scrabble.board_difficulty import rate_difficulties
 from lexmill.scrabble.equity import POINT, Rank, unseen_tiles
-from lexmill.scrabble.grade import lacking_leaves, search_best, unpack_best_moves
 from lexmill.scrabble.move import PLAY
 from lexmill.scrabble.movegen.memory import BY_SCORE
 from lexmill.scrabble.notation import write_any_moves, write_boards, write_moves, write_words

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from lexmill.jit.records import Records
 from lexmill.kinds.positions.groups import Group
-from lexmill.lexicon.spelling import to_text
+from lexmill.lexicon.tiles import to_text
 from lexmill.scrabble.equity import compute_equities, in_points
 from lexmill.scrabble.movegen.packing import unpack_moves
-from lexmill.scrabble.movegen.ranking import RankedMoves, find_moves
+from lexmill.scrabble.movegen.search import RankedMoves, find_moves
 
 
 class Ranked(NamedTuple):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lexmill.kinds.kind import Kind, Rows, Splitting
+from lexmill.scrabble.notation import encode_rack, written_tiles
 from lexmill.scrabble.rack_words import ShortWords, scored_words, short_words
-from lexmill.scrabble.racks import encode_rack, written_tiles
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.context import Context
 from lexmill.store.schemas import rows_of

@@ -1,4 +1,4 @@
-"""Playing a few moves ahead on many deals, inside one kernel."""
+"""Playouts: playing a few moves on from each candidate, on many deals, inside one kernel."""
 
 from typing import Any, NamedTuple
 
@@ -7,18 +7,24 @@ import numpy as np
 from lexmill.jit.kernels import address_of, large_kernel, step
 from lexmill.jit.records import Array, Record, Records, field
 from lexmill.lexicon.arrays import Int64s, Lexicon
-from lexmill.lexicon.spelling import Codes
-from lexmill.scrabble.analysis.dilemma import CandidateSet
-from lexmill.scrabble.analysis.replies import LISTED, Replies, forget_replies, list_replies, make_reply
-from lexmill.scrabble.bot import Bot, Scratch, init_bot, make_move, new_scratch, set_position, take_turn
-from lexmill.scrabble.dice import seed_rng, shuffle
-from lexmill.scrabble.equity import EXCHANGE_BAG, NO_LEAVES, POINT, Leaves
-from lexmill.scrabble.game import GameState, Rack, final_spread, in_bag, is_over, refill
-from lexmill.scrabble.leaves.chance_files import CERTAIN, MOST_LEAD, WinProbabilities
-from lexmill.scrabble.move import MoveRecord
+from lexmill.lexicon.tiles import Codes
+from lexmill.scrabble import bots
+from lexmill.scrabble.analysis.candidates import CandidateSet
+from lexmill.scrabble.bots import Bot, Scratch
+from lexmill.scrabble.equity import EXCHANGE_BAG, LACKING, NO_LEAVES, POINT, Leaves
+from lexmill.scrabble.game import Rack, final_spread, in_bag, is_over, refill
+from lexmill.scrabble.leaves.win_probabilities import CERTAIN, MOST_LEAD, WinProbabilities
+from lexmill.scrabble.move import PLAY, MoveRecord
+from lexmill.scrabble.movegen import packing
+from lexmill.scrabble.movegen.memory import Search
+from lexmill.scrabble.movegen.packing import NO_MOVE, OFF_BOARD, find_touched, packed_field, start_of
+from lexmill.scrabble.random_numbers import seed_rng, shuffle
+from lexmill.scrabble.rule_tables import DOWN, LINES
 from lexmill.scrabble.rules import Rules
 
-_WORTH_SHARING = 4  # candidates
+_WORTH_SHARING = 4  # with fewer candidates, each reply is searched alone
+_WANTED = 12  # replies to list before any candidate
+_LISTED = 4096  # room for those and for the moves that come up before the cutoff has risen
 
 
 class LackingLeaveError(Exception):
@@ -39,10 +45,26 @@ class _PlayoutTables(NamedTuple):
     scratch: Scratch
 
 
+class _Replies(Record):
+    """A deal has one rack against all candidates, so the opponent's replies to them share a search.
+
+    The best few moves are listed once, on the board before any candidate. The best that a candidate does not
+    touch is the reply to beat, and only what it does touch is searched again. The reply is the same.
+    """
+
+    search: Search  # the opponent's own, so that it keeps what it knows of the rack
+    is_early: int  # the bag is so full that no candidate changes the leave values, or what may be exchanged
+    count: int
+    moves: Array[int] = field("i8", _LISTED)  # packed
+    equities: Array[int] = field("i8", _LISTED)
+    filled: Array[int] = field("i8", LINES)  # the squares with tiles, before any candidate
+    touched: Array[int] = field("i8", LINES)  # by the latest candidate
+
+
 class _PlayoutState(Record):
     bot: Bot
     shares_replies: int
-    replies: Replies
+    replies: _Replies
     seed: int
     plies: int
     lead: int
@@ -58,9 +80,8 @@ class Playouts:
         self, rules: Rules, lexicon: Lexicon, leaves: Leaves, probabilities: WinProbabilities
     ) -> None:
         self._state: Any = _PlayoutState.zeroed()
-        self._tables = _PlayoutTables(
-            lexicon, leaves, probabilities, init_bot(self._state.bot, rules, lexicon, LISTED)
-        )
+        scratch = bots.init_bot(self._state.bot, rules, lexicon, _LISTED)
+        self._tables = _PlayoutTables(lexicon, leaves, probabilities, scratch)
         self._state.replies.search = self._state.bot.search
 
     def play(
@@ -68,7 +89,7 @@ class Playouts:
     ) -> PlayoutResults:
         """Play out the chosen candidates for so many plies. Every candidate gets the same deals."""
         state, (board, rack, unseen, lead) = self._state, candidates.situation
-        set_position(state.bot.game, board, rack)
+        bots.set_position(state.bot.game, board, rack)
         state.rack, state.lead = state.bot.game.racks[0], lead
         state.seed, state.plies, state.lacks_leave = seed, plies, False
         rack_size = state.bot.game.rules.rack_size
@@ -76,16 +97,8 @@ class Playouts:
         state.shares_replies = is_early and board.any() and len(chosen) >= _WORTH_SHARING
         moves, leave_values = candidates.moves[chosen], candidates.leave_values[chosen]
         results = PlayoutResults(*np.zeros((2, len(moves), len(deals)), np.int64))
-        _play_out(
-            state,
-            self._tables,
-            board,
-            np.array(list(unseen), np.uint8),
-            moves,
-            leave_values,
-            deals.start,
-            results,
-        )
+        tiles = np.array(list(unseen), np.uint8)
+        _play_out(state, self._tables, board, tiles, moves, leave_values, deals.start, results)
         if state.lacks_leave:
             raise LackingLeaveError
         return results
@@ -94,7 +107,7 @@ class Playouts:
 def compile_playouts(rules: Rules, lexicon: Lexicon) -> None:
     """Compile the playout kernel. Unlike playing, this need not wait for the move search to be compiled."""
     board, numbers = np.zeros((1, 1), np.uint8), np.zeros((1, 1), np.int64)
-    tables = _PlayoutTables(lexicon, NO_LEAVES, np.zeros((1, 1), np.int32), new_scratch(rules, lexicon))
+    tables = _PlayoutTables(lexicon, NO_LEAVES, np.zeros((1, 1), np.int32), bots.new_scratch(rules, lexicon))
     moves, results = np.zeros(1, MoveRecord.dtype), PlayoutResults(numbers, numbers)
     address_of(_play_out, _PlayoutState.zeroed(), tables, board, board[0], moves, numbers[0], 0, results)
 
@@ -112,17 +125,14 @@ def _play_out(
 ) -> None:
     """Play each move out on each deal, and fill in `results`."""
     for deal in range(results.probabilities.shape[1]):
-        forget_replies(state.replies)
+        state.replies.count = state.replies.search.parameters.same_rack = 0
         if state.shares_replies:
             _deal(state, board, unseen, first_deal + deal)
-            list_replies(state.replies, state.bot, tables.lexicon, tables.leaves, tables.scratch)
+            _list_replies(state.replies, state.bot, tables.lexicon, tables.leaves, tables.scratch)
         for candidate in range(len(moves)):
             _deal(state, board, unseen, first_deal + deal)
-            state.bot.move, state.leave_values[0], state.leave_values[1] = (
-                moves[candidate],
-                leave_values[candidate],
-                0,
-            )
+            state.bot.move = moves[candidate]
+            state.leave_values[0], state.leave_values[1] = leave_values[candidate], 0
             _play_on(state, tables)
             win_probability, spread = _evaluate(state, tables.probabilities)
             results.probabilities[candidate, deal], results.spreads[candidate, deal] = win_probability, spread
@@ -133,13 +143,13 @@ def _play_on(state: _PlayoutState, tables: _PlayoutTables) -> None:
     """Make the candidate move and the plies after it. With a nearly empty bag, play to the game's end."""
     bot, game, ply = state.bot, state.bot.game, 0
     is_late = in_bag(game) < EXCHANGE_BAG
-    make_move(bot)
+    bots.make_move(bot)
     while not is_over(game) and (ply < state.plies or is_late or not in_bag(game)):
         seat, ply = game.to_move, ply + 1
         if ply == 1:
-            make_reply(state.replies, bot, tables.lexicon, tables.leaves, tables.scratch)
+            _make_reply(state.replies, bot, tables.lexicon, tables.leaves, tables.scratch)
         else:
-            take_turn(bot, tables.lexicon, tables.leaves, tables.scratch)
+            bots.take_turn(bot, tables.lexicon, tables.leaves, tables.scratch)
         state.leave_values[seat] = bot.search.best.equity - POINT * bot.move.score
         state.lacks_leave |= not bot.search.best.has_equity
 
@@ -168,13 +178,75 @@ def _evaluate(state: _PlayoutState, probabilities: WinProbabilities) -> tuple[in
         spread = final_spread(game)
         return CERTAIN * (1 + (spread > 0) - (spread < 0)) // 2, POINT * spread
     spread = POINT * (game.scores[0] - game.scores[1]) + state.leave_values[0] - state.leave_values[1]
-    win_probability = _win_probability(game, probabilities, -spread if game.to_move else spread)
-    return CERTAIN - win_probability if game.to_move else win_probability, spread
+    lead = -spread if game.to_move else spread  # the table is for the player to move
+    unseen = min(in_bag(game) + game.racks[1 - game.to_move].length, len(probabilities))
+    points = max(-MOST_LEAD, min((lead + POINT // 2) // POINT, MOST_LEAD))
+    probability = probabilities[unseen - 1, MOST_LEAD + points] + 0
+    return CERTAIN - probability if game.to_move else probability, spread
 
 
 @step
-def _win_probability(game: GameState, probabilities: WinProbabilities, lead: int) -> int:
-    """Look up the win probability of the player to move, whose lead is given in thousandths."""
-    unseen = min(in_bag(game) + game.racks[1 - game.to_move].length, len(probabilities))
-    points = max(-MOST_LEAD, min((lead + POINT // 2) // POINT, MOST_LEAD))
-    return probabilities[unseen - 1, MOST_LEAD + points] + 0  # type: ignore[no-any-return]
+def _list_replies(replies: _Replies, bot: Bot, lexicon: Lexicon, leaves: Leaves, scratch: Scratch) -> None:
+    """List the opponent's best moves before any candidate. No move left out is as good as one listed."""
+    search = replies.search
+    search.parameters.top = _WANTED
+    _search_replies(replies, bot, lexicon, leaves, scratch)
+    search.parameters.top = 1
+    for line in range(LINES):
+        replies.filled[line] = search.board.filled[line]
+    for index in range(search.listed * (search.best.has_equity & (search.listed <= _LISTED))):
+        replies.moves[replies.count] = scratch.moves[index, 0]
+        replies.equities[replies.count] = scratch.moves[index, 1]
+        replies.count += scratch.moves[index, 1] >= search.by_equity.cutoff
+
+
+@step
+def _make_reply(replies: _Replies, bot: Bot, lexicon: Lexicon, leaves: Leaves, scratch: Scratch) -> None:
+    """Make the opponent's best reply to the move that the bot has just made."""
+    search, best = replies.search, replies.search.best
+    move, equity = _best_untouched(replies, bot.move)
+    for line in range(LINES * (move != NO_MOVE)):
+        search.board.ignored[line] = ~replies.touched[line]
+    search.parameters.least_equity = equity
+    _search_replies(replies, bot, lexicon, leaves, scratch)
+    search.parameters.least_equity = LACKING
+    for line in range(LINES):
+        search.board.ignored[line] = 0
+    if move != NO_MOVE and (best.move == NO_MOVE or (equity, best.move) > (best.equity, move)):
+        best.move, best.equity = move, equity
+    bot.search.best = best
+    bots.make_best_move(bot, lexicon, scratch)
+
+
+@step
+def _search_replies(replies: _Replies, bot: Bot, lexicon: Lexicon, leaves: Leaves, scratch: Scratch) -> None:
+    bots.prepare_search(bot, 1, scratch)
+    bots.run_search(replies.search, bot, lexicon, leaves, scratch)
+    replies.search.parameters.same_rack = replies.is_early
+
+
+@step
+def _best_untouched(replies: _Replies, made: MoveRecord) -> tuple[int, int]:
+    """Return the best listed reply that the move made does not touch, and its equity; or NO_MOVE."""
+    if not replies.count:
+        return NO_MOVE + 0, LACKING + 0
+    line, start = (DOWN + made.x + 1, made.y + 1) if made.vertical else (made.y + 1, made.x + 1)
+    find_touched(replies.filled, line, (made.new << start) * (made.kind == PLAY), replies.touched)
+    best, most = NO_MOVE + 0, LACKING + 0
+    for index in range(replies.count):
+        move, equity = replies.moves[index], replies.equities[index]
+        if (equity, best) > (most, move) and not _is_touched(replies, move):
+            best, most = move, equity
+    return best, most
+
+
+@step
+def _is_touched(replies: _Replies, move: int) -> bool:
+    """Say whether a packed move lays a tile on a square that the latest candidate touches."""
+    if packed_field(move, packing.Y) == OFF_BOARD:
+        return False
+    line, start = start_of(move)
+    gaps = beyond = ~replies.filled[line] & -(1 << start)
+    for _ in range(packed_field(move, packing.TILES_USED)):
+        beyond &= beyond - 1
+    return (gaps ^ beyond) & replies.touched[line] != 0

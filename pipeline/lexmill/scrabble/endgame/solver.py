@@ -7,18 +7,11 @@ import numpy as np
 
 from lexmill.jit.kernels import address_of
 from lexmill.lexicon.arrays import Lexicon
-from lexmill.lexicon.spelling import Codes
-from lexmill.scrabble.bot import Scratch, init_bot, new_scratch, set_position
+from lexmill.lexicon.tiles import Codes
+from lexmill.scrabble.bots import Scratch, init_bot, new_scratch, set_position
 from lexmill.scrabble.endgame.alphabeta import reach_target, start_endgame
-from lexmill.scrabble.endgame.nodes import (
-    INFINITY,
-    LONGEST_LINE,
-    ROOT,
-    EndgameState,
-    Play,
-    SolverArrays,
-    TableEntry,
-)
+from lexmill.scrabble.endgame.nodes import INFINITY, LONGEST_LINE, ROOT, EndgameState, Play, SolverArrays
+from lexmill.scrabble.endgame.transposition_table import new_table
 from lexmill.scrabble.equity import NO_LEAVES
 from lexmill.scrabble.game import end_points
 from lexmill.scrabble.move import PLAY, MoveRecord, board_after, rack_after
@@ -28,7 +21,6 @@ from lexmill.scrabble.rules import Rules
 
 _DEPTHS = (1, 3, LONGEST_LINE + 1)
 _FIRST_ROWS = 1 << 17  # of plays; enough for two blanks
-_MOST_ENTRIES = 1 << 22
 _ANY_VALUE = (-INFINITY, INFINITY)
 
 
@@ -46,9 +38,8 @@ class EndPosition(NamedTuple):
 
     def after(self, move: MoveRecord, drawn: bytes = b"") -> "EndPosition":
         passes = 0 if move.kind == PLAY else self.passes + 1
-        return EndPosition(
-            board_after(self.board, move), self.other_rack, rack_after(self.rack, move) + drawn, passes
-        )
+        rack = rack_after(self.rack, move) + drawn
+        return EndPosition(board_after(self.board, move), self.other_rack, rack, passes)
 
 
 class EndgameSolution(NamedTuple):
@@ -66,7 +57,7 @@ class Solver:
         self._rules, self._lexicon = rules, lexicon
         endgame: Any = EndgameState.zeroed()
         self._endgame, self._root = endgame, endgame.nodes.view(np.recarray)[ROOT]
-        self._allocate(_FIRST_ROWS, np.zeros(1, TableEntry.dtype))
+        self._allocate(_FIRST_ROWS, new_table(0))
 
     @property
     def nodes_left(self) -> int:
@@ -79,22 +70,18 @@ class Solver:
     def reset(self, nodes: int) -> None:
         """Set the budget of nodes and empty the transposition table, so that earlier work has no effect."""
         self.nodes_left = nodes
-        self._arrays = self._arrays._replace(
-            table=np.zeros(min(2 << nodes.bit_length(), _MOST_ENTRIES), TableEntry.dtype)
-        )
+        self._arrays = self._arrays._replace(table=new_table(nodes))
 
     def solve(
         self, ending: EndPosition, window: tuple[int, int] = _ANY_VALUE, guess: int = 0
     ) -> EndgameSolution:
         """Find the spread that the player to move gains, by iterative deepening and null-window searches.
 
-        Once the nodes are spent, the deepest estimate is returned. A value beyond the window counts as its
-        edge.
+        If the nodes run out, the deepest estimate is returned. A value beyond the window counts as its edge.
         """
         if ending.is_over:
-            return EndgameSolution(
-                min(max(self._final_points(ending), window[0]), window[1]), True, MoveRecord.zeroed()
-            )
+            value = min(max(self._final_points(ending), window[0]), window[1])
+            return EndgameSolution(value, True, MoveRecord.zeroed())
         self._start(ending)
         (low, high), proved_move, found = window, NO_MOVE, (guess, NO_MOVE)
         for depth in _DEPTHS:
@@ -134,14 +121,13 @@ class Solver:
         return end_points(own, False) - end_points(other, False)
 
     def _start(self, ending: EndPosition) -> None:
-        set_position(
-            self._endgame.bot.game, ending.board, bytes(sorted(ending.rack)), bytes(sorted(ending.other_rack))
-        )
+        racks = bytes(sorted(ending.rack)), bytes(sorted(ending.other_rack))
+        set_position(self._endgame.bot.game, ending.board, *racks)
         start_endgame(self._endgame)
         self._root.follows_pass = ending.passes
 
     def _search(self, ending: EndPosition, target: int, depth: int) -> bool:
-        """Search whether the target is reached. Return False if the nodes ran out, as never at depth 1."""
+        """Search whether the target is reached. Return False if the nodes run out; depth 1 needs none."""
         self._root.target, self._root.depth = target, depth
         before = self.nodes_left
         if reach_target(self._endgame, self._arrays):
@@ -166,16 +152,11 @@ class Solver:
 
 def compile_solver(rules: Rules, lexicon: Lexicon) -> None:
     """Compile the solver's kernels. Unlike solving, this need not wait for the search to be compiled."""
-    endgame, arrays = (
-        EndgameState.zeroed(),
-        _new_arrays(lexicon, new_scratch(rules, lexicon), np.zeros(1, TableEntry.dtype)),
-    )
+    endgame = EndgameState.zeroed()
     address_of(start_endgame, endgame)
-    address_of(reach_target, endgame, arrays)
+    address_of(reach_target, endgame, _new_arrays(lexicon, new_scratch(rules, lexicon), new_table(0)))
 
 
 def _new_arrays(lexicon: Lexicon, scratch: Scratch, table: Any) -> SolverArrays:
-    rows = len(scratch.moves)
-    return SolverArrays(
-        lexicon, NO_LEAVES, scratch, np.empty(rows, Play.dtype), np.empty(rows, np.int64), table
-    )
+    plays, waiting = np.empty(len(scratch.moves), Play.dtype), np.empty(len(scratch.moves), np.int64)
+    return SolverArrays(lexicon, NO_LEAVES, scratch, plays, waiting, table)

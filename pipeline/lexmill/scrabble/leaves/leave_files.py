@@ -7,21 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from lexmill.lexicon.saved import load_arrays, save_arrays
-from lexmill.lexicon.spelling import Codes, to_text
-from lexmill.lexicon.tiles import BLANK
+from lexmill.lexicon.tiles import BLANK, Codes, to_text
 from lexmill.scrabble.equity import LACKING, POINT, Leaves
-from lexmill.scrabble.leaves.chance_files import (
-    WinProbabilities,
-    load_win_probabilities,
-    win_probabilities_path,
-)
-from lexmill.scrabble.leaves.klv import Values, is_klv, read_klv
-from lexmill.scrabble.leaves.leave_text import read_csv
+from lexmill.scrabble.leaves.formats import Values, is_klv, read_csv, read_klv
 from lexmill.scrabble.leaves.numbering import number_leaves, possible_leaves, table_length
+from lexmill.scrabble.leaves.win_probabilities import WinProbabilities, load_table, path_beside
 from lexmill.scrabble.rules import Rules, shipped_rules
 from lexmill.support import limits
-from lexmill.support.cache import build_lock, cache_entry
+from lexmill.support.cache import build_lock, cache_entry, load_arrays, save_arrays
 from lexmill.support.disk import content_of, local_path
 from lexmill.support.errors import InputError, LexmillError, OutOfReachError, too_large
 from lexmill.support.hashes import sha256_of, short_hash
@@ -47,8 +40,8 @@ class LeaveFile:
 
     def win_probabilities(self) -> WinProbabilities:
         """Return the win probabilities that lie beside this file, or else the shipped ones."""
-        path = win_probabilities_path(self.path if self.chances_sha256 else SHIPPED)
-        return load_win_probabilities(path, self.chances_sha256 or "")
+        path = path_beside(self.path if self.chances_sha256 else SHIPPED)
+        return load_table(path, self.chances_sha256 or "")
 
 
 def open_leaves(path: Path) -> LeaveFile:
@@ -60,7 +53,7 @@ def open_leaves(path: Path) -> LeaveFile:
         if path.stat().st_size > limits.FILE_BYTES:
             raise LexmillError(f"leaves {path}: {too_large()}")
         name = re.sub(r"(\.(klv2|csv|tsv|txt|gz|xz|bz2))+$", "", path.name, flags=re.I)
-        chances = sha256_of(beside) if (beside := win_probabilities_path(path)).is_file() else None
+        chances = sha256_of(beside) if (beside := path_beside(path)).is_file() else None
         return LeaveFile(storable(name), sha256_of(path), path.absolute(), chances)
     except OSError as error:
         raise OutOfReachError(f"leaves {path}: {error.strerror}") from None
@@ -115,9 +108,8 @@ def _build_table(leaves: Codes, values: Values, lines: list[int], rules: Rules) 
     if not len(values):
         raise InputError(None, "leaves", "there are no leaves; expected KLV2, or lines such as ?ERS,34.5")
     for row in np.flatnonzero(((leaves > len(rules.tiles.letters)) & (leaves != BLANK)).any(axis=1))[:1]:
-        raise OtherTilesError(
-            f"{f'line {lines[row]}' if lines else 'a leave'} has a tile that is not in the set"
-        )
+        where = f"line {lines[row]}" if lines else "a leave"
+        raise OtherTilesError(f"{where} has a tile that is not in the set")
     for row in np.flatnonzero(~(np.abs(values) <= limits.LEAVE_VALUE))[:1]:
         raise fault(row, f"is worth {values[row]}; the limit is {limits.LEAVE_VALUE:,} points either way")
     # An empty leave and a whole rack are worth 0, whatever a table says.

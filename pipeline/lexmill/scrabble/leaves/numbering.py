@@ -10,8 +10,7 @@ from math import comb
 import numpy as np
 
 from lexmill.lexicon.arrays import Int64s
-from lexmill.lexicon.spelling import Codes
-from lexmill.lexicon.tiles import BLANK, TileSet
+from lexmill.lexicon.tiles import BLANK, Codes, TileSet
 from lexmill.scrabble.rules import Rules
 from lexmill.support import limits
 

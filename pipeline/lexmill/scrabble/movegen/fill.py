@@ -6,11 +6,10 @@ from lexmill.lexicon.arrays import HEAD_LETTERS, Int64s, Lexicon
 from lexmill.lexicon.tiles import LETTER
 from lexmill.scrabble.equity import POINT
 from lexmill.scrabble.movegen import packing
-from lexmill.scrabble.movegen.goal import least_score, offer_play
+from lexmill.scrabble.movegen.anagrams import Slot, get_shortlist, slot_at
+from lexmill.scrabble.movegen.cutoffs import least_score, offer_play
 from lexmill.scrabble.movegen.memory import ANY_LETTER, CHUNK, QueuedSlot, Search
-from lexmill.scrabble.movegen.shortlist import get_shortlist
-from lexmill.scrabble.movegen.slot import Slot, slot_at
-from lexmill.scrabble.movegen.sorted_rack import rack_has, subset_of
+from lexmill.scrabble.movegen.rack import rack_has, subset_of
 from lexmill.scrabble.rule_tables import DOWN
 
 

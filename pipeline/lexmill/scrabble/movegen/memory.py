@@ -12,17 +12,14 @@ from lexmill.support import limits
 SIZES = limits.RACK_TILES + 2  # room to index by a number of new tiles
 SUBSETS = 1 << limits.RACK_TILES
 GROUP_SIZE = SUBSETS // 4  # subsets of one size
-LAST_BIT = (
-    63  # in a set of a group's subsets, it stands for all later ones too; only racks of 8 or 9 have so many
-)
+LAST_BIT = 63  # in a set of a group's subsets, it stands for all later ones too, as with racks of 8 or 9
 GAPS = 2 * (limits.BOARD_SIDE + 1) * SQUARES  # of all lines, with their borders and a block to spare
 SCORES = 255  # higher scores count as the last, so that a bound fits in a byte
 QUEUED_SLOTS = 8  # slots in the queue at once...
 QUEUED_SIGNATURES = 128  # ...unless fewer have so many signatures
-FEW_LETTERS, FEW_TILES = 36, 7  # with no more in the alphabet and on the rack, three blanks have stems too
 STEMS = 4400  # of one slot: 6 subsets with three blanks times 666 pairs of letters, and more
-SIGNATURES = 80_000  # those ahead, and one slot's: 35 subsets times 1,953 pairs of letters, and more
-CHUNK = 256  # words sifted at a time
+SIGNATURES = 80_000  # those queued, and one slot's: 35 subsets times 1,953 pairs of letters, and more
+CHUNK = 256  # words filtered at a time
 CROSS_CHECK_CACHE = 1 << 12  # entries
 SEVERAL = BLANK - 1  # in place of a letter: more than one tile, or the gap in a cross word
 TOP_TWO = 0  # as a goal's `top`: the best move, and what the next one is worth
@@ -83,9 +80,7 @@ class SearchBoard(Record):
     filled: Array[int] = field("i8", LINES)
     anchors: Array[int] = field("i8", LINES)
     crossed: Array[int] = field("i8", LINES)  # the gaps where a tile would make a cross word
-    ignored: Array[int] = field(
-        "i8", LINES
-    )  # anchors that no longer count as such; see `packing.find_touched`
+    ignored: Array[int] = field("i8", LINES)  # anchors that no longer count as such; see `find_touched`
 
 
 class TileRun(Record):
@@ -102,9 +97,7 @@ class LineTables(Record):
     extensions: Matrix[int] = field("i8", LINES, SQUARES)  # the letters that may join the runs beside a gap
     cross_value: Matrix[int] = field("i2", LINES, SQUARES)  # the face value of a cross word's old tiles
     runs: Array[TileRun] = field(TileRun, LINES * SQUARES // 3)
-    cache: Matrix[int] = field(
-        "i8", CROSS_CHECK_CACHE, 2
-    )  # a cross word with its gap, and the letters that fit
+    cache: Matrix[int] = field("i8", CROSS_CHECK_CACHE, 2)  # a cross word with its gap, and its cross-check
     # Running sums over the tiles before a square, so that those of any stretch take one subtraction.
     value_before: Matrix[int] = field("i2", LINES, SQUARES)
     letters_before: Matrix[int] = field("i2", LINES, SQUARES)  # a stretch with one tile gives its letter
@@ -200,7 +193,7 @@ class TopTwo(Record):
 class Goal(Record):
     """A goal seeks the best scores or the best equities. Either is a move's *worth*, in thousandths."""
 
-    top: int  # how many are wanted; or RIVALS
+    top: int  # how many are wanted; or TOP_TWO
     cutoff: int  # the worth to reach, to be among them
     lowest: int  # the cutoff at the start
     above_cutoff: int  # how many moves found so far reach it...

@@ -1,14 +1,15 @@
-"""A move as one 64-bit number, laid out so that sorting the numbers ranks the moves."""
+"""A move as one 64-bit number, laid out so that sorting ranks the moves, and the squares that it touches."""
 
 import numpy as np
 
-from lexmill.jit.kernels import kernel, step
-from lexmill.jit.records import Records
+from lexmill.jit.bits import lowest_bit
+from lexmill.jit.kernels import inline, kernel, step
+from lexmill.jit.records import Array, Records
 from lexmill.lexicon.arrays import Int64s, Lexicon
-from lexmill.lexicon.spelling import Codes
-from lexmill.lexicon.tiles import BLANK
+from lexmill.lexicon.tiles import BLANK, Codes
 from lexmill.scrabble.move import EXCHANGE, PLAY, MoveRecord, square_of
 from lexmill.scrabble.position import Positions
+from lexmill.scrabble.rule_tables import DOWN, LINES, crosswise
 from lexmill.support import limits
 
 # Each field as (shift, mask), the most significant first.
@@ -80,3 +81,45 @@ def _unpack_play(bits: int, board: Codes, word: Codes, move: MoveRecord) -> None
 def _unpack(packed: Int64s, rows: Int64s, boards: Codes, racks: Codes, words: Codes, moves: Records) -> None:
     for index in range(len(packed)):
         unpack_move(packed[index], boards[rows[index]], racks[rows[index]], words, moves[index])
+
+
+@inline
+def start_of(packed: int) -> tuple[int, int]:
+    """Return the line of a packed play, and the square on it where its word starts."""
+    x, y = packed_field(packed, X) + 1, packed_field(packed, Y) + 1
+    return (DOWN + x, y) if packed_field(packed, VERTICAL) else (y, x)
+
+
+@step
+def find_touched(filled: Array[int], line: int, squares: int, touched: Array[int]) -> None:
+    """Set in `touched`, by line, the squares that a play will touch once it is made.
+
+    A play *touches* its own squares, and the gaps at the ends of the runs that it joins. Only plays on those
+    can come or go, so whoever knows the earlier plays can have the search ignore every other anchor.
+    """
+    for each in range(LINES):
+        touched[each] = 0
+    if squares:
+        _touch_ends(filled[line] | squares, line, lowest_bit(squares), touched)
+    while squares:
+        square = lowest_bit(squares)
+        squares &= squares - 1
+        crossing, place = crosswise(line, square)
+        _touch(line, square, touched)
+        _touch_ends(filled[crossing] | 1 << place, crossing, place, touched)
+
+
+@inline
+def _touch_ends(filled: int, line: int, square: int, touched: Array[int]) -> None:
+    """Mark the gaps before and after the run through a square as touched."""
+    _touch(line, square + lowest_bit(~filled >> square), touched)
+    while filled >> square & 1:
+        square -= 1
+    _touch(line, square, touched)
+
+
+@inline
+def _touch(line: int, square: int, touched: Array[int]) -> None:
+    crossing, place = crosswise(line, square)
+    touched[line] |= 1 << square
+    touched[crossing] |= 1 << place
