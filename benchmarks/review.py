@@ -18,7 +18,7 @@ from lexmill.lexicon.indices import load_lexicon
 from lexmill.lexicon.wordlist import open_wordlist
 from lexmill.reviews.candidates import situation_of
 from lexmill.reviews.subjects import Turn
-from lexmill.scrabble.analysis.dilemma import Situation
+from lexmill.scrabble.analysis.candidates import Situation
 from lexmill.scrabble.endgame.solver import EndPosition, Solver
 from tests.batch.dask_cluster import LocalCluster
 
@@ -84,7 +84,7 @@ def _our_proof(solver: Solver, line: str) -> Proof | None:
 
     def solve() -> None:
         start = time.perf_counter()
-        solver.allow(10**10)
+        solver.reset(10**10)
         sender.send(Proof(solver.solve(ending).value, time.perf_counter() - start))
 
     ending, (receiver, sender) = EndPosition(*situation(line)[:3]), multiprocessing.Pipe(duplex=False)

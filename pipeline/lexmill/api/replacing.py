@@ -3,22 +3,27 @@
 It needs the readers of every kind of file, which `store.destinations` may not import.
 """
 
-import glob
-import lzma
-import os
-import re
-import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
+from collections.abc import Iterable
+from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
-
 from lexmill.api.opening import File
 from lexmill.store.destinations import check_destination
 from lexmill.store.names import MARKER
 from lexmill.support import limits
 from lexmill.support.disk import decompressed
-from lexmill.support.errors import InputError, LexmillError
-from lexmill.support.text import ARCHIVE_ENDING, Document, start_of, storable
+from lexmill.support.errors import InputError
+from lexmill.support.errors import LexmillError
+from lexmill.support.text import ARCHIVE_ENDING
+from lexmill.support.text import Document
+from lexmill.support.text import start_of
+from lexmill.support.text import storable
+from pathlib import Path
+import glob
+import lzma
+import os
+import re
+import zlib
 
 _LOG, _WORDS, _LEAVES = "a game log", "a word list", "a table of leaves"
 _ENDINGS = {
@@ -93,17 +98,16 @@ def _content_of(path: Path, data: bytes, document: Document | None) -> str:
     from lexmill.kinds.gcg.gcg_rows import GCG, ISC
     from lexmill.kinds.plus.plus_rows import PLUS
     from lexmill.kinds.registry import kind_of
-    from lexmill.kinds.wordsearch.kind import REQUEST
-    from lexmill.lexicon.compiled import reader_of
+    from lexmill.kinds.wordsearch.puzzle_rows import REQUEST
+    from lexmill.lexicon.compiled import find_graph_reader
     from lexmill.lexicon.wordlist import looks_like_wordlist
-    from lexmill.scrabble.leaves.klv import is_klv
-    from lexmill.scrabble.leaves.leave_text import looks_like_leaves
+    from lexmill.scrabble.leaves.formats import is_klv, looks_like_leaves
 
     name = re.sub(ARCHIVE_ENDING, "", path.name.lower())
     if named := next((content for ending, content in _ENDINGS.items() if name.endswith(ending)), None):
         return named
     if document is None:
-        return _WORDS if reader_of(data) else _LEAVES if is_klv(data) else ""
+        return _WORDS if find_graph_reader(data) else _LEAVES if is_klv(data) else ""
     kind = kind_of(document)
     if kind in (GCG, ISC, PLUS):
         return _LOG

@@ -229,9 +229,10 @@ def _executor(
         pool.close()
         wordlist = request.tree.for_run().wordlist.path
         return cluster_executor(job.scheduler, [*inputs, wordlist, request.work / HOLDER], timeout)
-    from lexmill.batch.warm import load_reviewers, load_search  # most nights solve nothing
+    # Most nights solve nothing, and need not import the solvers.
+    from lexmill.batch.precompile import precompile_analysis, precompile_search
 
-    pool.foresee([load_search, load_reviewers] if job.is_reviewing else [load_search])
+    pool.precompile([precompile_search, precompile_analysis] if job.is_reviewing else [precompile_search])
     return local_executor(pool, job.workers or core_count(), timeout)
 
 

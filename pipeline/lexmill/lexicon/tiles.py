@@ -5,6 +5,8 @@
 64         a blank on a rack; 64 + letter is a blank played as that letter
 128 + c    the ASCII digit or punctuation mark c, so that notation can be encoded in one pass
 255        anything else
+
+Many words are a matrix of codes, with one word a row, padded with zeros.
 """
 
 import codecs
@@ -15,24 +17,26 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+from numpy.typing import NDArray
+
 EMPTY = 0
 BLANK = 64
 LETTER = BLANK - 1  # `tile & LETTER` is the letter, blank or not
 MARK = 128
 UNKNOWN = 255
+NEWLINE = MARK + ord("\n")
+
+Codes = NDArray[np.uint8]
 
 _MARKS = string.digits + "/.()\n "
 _STAND_IN = 0xF0000  # private-use characters stand in for multi-character tiles
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
-def mark(character: str) -> int:
-    return MARK + ord(character)
-
-
 @dataclass(frozen=True)
 class TileSet:
-    """Letters with their values and counts. A letter may be several characters, as Spanish CH is."""
+    """A tile set is letters with their values and counts. A letter may be long, as Spanish CH is."""
 
     letters: tuple[str, ...]
     values: tuple[int, ...]
@@ -42,7 +46,7 @@ class TileSet:
 
     @classmethod
     def of_letters(cls, letters: Iterable[str]) -> "TileSet":
-        """A bare alphabet, for games without scores."""
+        """Make a bare alphabet, for games without scores."""
         ordered = tuple(sorted(set(letters)))
         return cls(ordered, (0,) * len(ordered), (1,) * len(ordered))
 
@@ -51,7 +55,7 @@ class TileSet:
         return sum(self.counts) + self.blanks
 
     def all_tiles(self) -> bytes:
-        """A full bag: the blanks, then the letters in order."""
+        """Return a full bag: the blanks, then the letters in order."""
         letters = (bytes([letter]) * count for letter, count in enumerate(self.counts, 1))
         return bytes([BLANK]) * self.blanks + b"".join(letters)
 
@@ -63,7 +67,7 @@ class TileSet:
         return bool(self._long_tiles)
 
     def encode(self, text: str, *, apart: bool = False) -> bytes:
-        """The codes of written tiles: lower case is a played blank, and `?` or `_` one on a rack.
+        """Return the codes of written tiles. Lower case is a played blank, and `?` or `_` one on a rack.
 
         The longest tile is matched first. With `apart`, or once any tile is in brackets, a bare `CH`
         is C and H wherever the set has both.
@@ -76,22 +80,24 @@ class TileSet:
         return text.translate(self._codes).encode("latin-1")
 
     def encode_words(self, text: str) -> bytes:
-        """The codes of a word list's upper-case words, less the accents that this game ignores."""
-        return self.encode(self.folded(text).replace("[", "").replace("]", ""))
+        """Return the codes of a word list's upper-case words, less the accents that this game ignores."""
+        return self.encode(self.fold(text).replace("[", "").replace("]", ""))
 
-    def folded(self, text: str) -> str:
+    def fold(self, text: str) -> str:
+        """Remove the accents that this game ignores from a text."""
         if not self.fold_accents or text.isascii():
             return text
         return text.translate({ord(c): _unaccented(c) for c in set(text) if c.upper() not in self.letters})
 
     def decode(self, codes: bytes, *, brackets: bool = True) -> str:
+        """Return the text of some tile codes. With `brackets`, a long tile is written as in `[CH]`."""
         text: str = codecs.charmap_decode(codes, "strict", self._characters)[0]
         for spelling, code in self._long_tiles.items():
             text = text.replace(chr(_STAND_IN + code), f"[{spelling}]" if brackets else spelling)
         return text
 
     def unknown_in(self, text: str, allowed: str = "") -> str:
-        """The first character of the text that is part of no tile."""
+        """Return the first character of the text that is part of no tile, or else its first character."""
         known = "".join(self._spellings) + allowed + ("[]" if self._long_tiles else "")
         return next((c for c in text if c not in known), text[:1])
 
@@ -110,15 +116,16 @@ class TileSet:
 
     @cached_property
     def _unmistakable_tile(self) -> re.Pattern[str]:
+        """This pattern matches tiles in brackets, and long tiles that are not a row of shorter ones."""
         return _tile_pattern(tile for tile in self._long_tiles if not set(tile) <= self._spellings.keys())
 
     def _stand_in(self, found: re.Match[str]) -> str:
         return chr(_STAND_IN + self._spellings.get(found[0].strip("[]"), UNKNOWN))
 
     @cached_property
-    def _codes(self) -> "_Codes":
-        codes = _Codes({ord(c): code for c, code in self._spellings.items() if len(c) == 1})
-        codes.update({ord(c): mark(c) for c in _MARKS} | {ord("?"): BLANK, ord("_"): BLANK})
+    def _codes(self) -> "_CodeMap":
+        codes = _CodeMap({ord(c): code for c, code in self._spellings.items() if len(c) == 1})
+        codes.update({ord(c): MARK + ord(c) for c in _MARKS} | {ord("?"): BLANK, ord("_"): BLANK})
         if self._long_tiles:
             codes.update({_STAND_IN + code: code for code in self._spellings.values()})
         return codes
@@ -136,7 +143,7 @@ class TileSet:
         return "".join(characters)
 
 
-class _Codes(dict[int, int]):
+class _CodeMap(dict[int, int]):
     def __missing__(self, point: int) -> int:
         return UNKNOWN
 
@@ -149,3 +156,29 @@ def _tile_pattern(bare_tiles: Iterable[str]) -> re.Pattern[str]:
 def _unaccented(character: str) -> str:
     ligatures = {"Œ": "OE", "Æ": "AE"}
     return ligatures.get(character) or _ACCENT.sub("", unicodedata.normalize("NFD", character))
+
+
+def to_matrix(lines: bytes, width: int) -> tuple[Codes, NDArray[np.int64]]:
+    """Turn encoded lines, each ended by NEWLINE, into rows cut to `width`, and give their full lengths."""
+    codes = np.frombuffer(lines + bytes(width), np.uint8)
+    ends = np.flatnonzero(codes == NEWLINE)
+    lengths = np.diff(ends, prepend=-1) - 1
+    rows = np.lib.stride_tricks.sliding_window_view(codes, width)[ends - lengths]
+    rows *= np.arange(width) < lengths[:, None]
+    return rows, lengths
+
+
+def to_text(rows: Codes, tiles: TileSet, *, brackets: bool = True) -> list[str]:
+    """Decode each row of tile codes to a string, skipping zeros."""
+    ended = np.column_stack([rows, np.full(len(rows), NEWLINE, np.uint8)])
+    return split_text(ended[ended != 0], tiles, brackets=brackets)
+
+
+def split_text(lines: Codes, tiles: TileSet, *, brackets: bool = True) -> list[str]:
+    """Decode lines of tile codes, each ended by NEWLINE, to strings."""
+    return tiles.decode(lines.tobytes(), brackets=brackets).split("\n")[:-1]
+
+
+def sort_letters(rows: Codes) -> Codes:
+    """Sort the letters of each row, which gives its signature. The padding stays last."""
+    return np.sort(rows - np.uint8(1), axis=1, kind="stable") + np.uint8(1)

@@ -1,4 +1,4 @@
-"""Boards and moves as players write them, to and from arrays, a batch at a time."""
+"""Boards, racks and moves as players write them, to and from arrays."""
 
 import functools
 import re
@@ -9,23 +9,27 @@ import numpy as np
 from lexmill.jit.kernels import kernel, step
 from lexmill.jit.records import Records
 from lexmill.lexicon.arrays import Int64s
-from lexmill.lexicon.spelling import NEWLINE, Codes, split_text, to_matrix, to_text
-from lexmill.lexicon.tiles import BLANK, LETTER, MARK, TileSet, mark
+from lexmill.lexicon.tiles import BLANK, LETTER, MARK, NEWLINE, Codes, TileSet, split_text, to_matrix, to_text
 from lexmill.scrabble.leaves.numbering import sort_leaves
 from lexmill.scrabble.move import PLAY
 from lexmill.scrabble.rules import Rules
 from lexmill.support import limits
-from lexmill.support.text import column_name
+from lexmill.support.errors import InputError, quoted
+from lexmill.support.text import column_name, plain_punctuation
 
 Square = tuple[int, int, bool]  # x, y, vertical
 
-SPACE, SLASH, ZERO = map(mark, " /0")
+SPACE, SLASH, ZERO, DOT, OPEN, CLOSE = (MARK + ord(character) for character in " /0.()")
 _ACROSS = re.compile(r"([0-9]{1,2})(A?[A-Z])")
 _DOWN = re.compile(r"(A?[A-Z])([0-9]{1,2})")
+
+RACK_LABEL = re.compile(r"(?:\w{1,12} )?(?:rack|tiles|letters|hand)\s*[:=]", re.I)
+_BETWEEN_TILES = re.compile(r"[\s,;|\"']+")
 
 
 @functools.lru_cache(maxsize=8192)
 def read_square(token: str) -> Square | None:
+    """Read coordinates such as `8G` (across) or `G8` (down), or return None."""
     if across := _ACROSS.fullmatch(token.upper()):
         row, column = across.groups()
     elif down := _DOWN.fullmatch(token.upper()):
@@ -37,7 +41,7 @@ def read_square(token: str) -> Square | None:
 
 
 def read_boards(texts: Sequence[str], rules: Rules) -> tuple[Codes, Int64s]:
-    """CGP boards as arrays, and for each the number of its first faulty row, or 0."""
+    """Read CGP boards into an array. Also return the number of each board's first faulty row, or 0."""
     boards = np.zeros((len(texts), rules.height, rules.width), np.uint8)
     faulty_rows = np.zeros(len(texts), np.int64)
     codes = np.frombuffer(bytearray(rules.tiles.encode("\n".join([*texts, ""]), apart=True)), np.uint8)
@@ -46,7 +50,7 @@ def read_boards(texts: Sequence[str], rules: Rules) -> tuple[Codes, Int64s]:
 
 
 def read_racks(texts: Sequence[str], rules: Rules) -> tuple[Codes, Int64s]:
-    """Racks as rows of `rack_size` codes, and how many tiles each has; -1 if one is not in the set."""
+    """Read racks into rows of codes. Also return each rack's length, or -1 if it has an unknown tile."""
     codes = rules.tiles.encode("\n".join([*texts, ""]).upper(), apart=True)
     racks, lengths = to_matrix(codes, rules.rack_size)
     for index in np.flatnonzero(lengths > rules.rack_size):  # perhaps a bare CH is one tile after all
@@ -63,25 +67,25 @@ def write_boards(boards: Codes, tiles: TileSet) -> list[str]:
 
 
 def write_moves(moves: Records, tiles: TileSet) -> list[str]:
-    """`8G CaT` is across and `G8 CaT` is down. What is no play is empty, here and in the next two."""
+    """Write each play as `8G CaT` (across) or `G8 CaT` (down), and any other move as ""."""
     squares = _square_names()[moves["vertical"], moves["y"], moves["x"]] * (moves["kind"] == PLAY)[:, None]
     return to_text(np.hstack([squares, _tiles_of(moves)]), tiles)
 
 
 def write_words(moves: Records, tiles: TileSet) -> list[str]:
-    """`CAT`."""
+    """Write each play's main word in capitals, and any other move as ""."""
     return to_text(_tiles_of(moves) & np.uint8(LETTER), tiles, brackets=False)
 
 
 def write_new_tiles(moves: Records, tiles: TileSet) -> list[str]:
-    """`Ca`, if the T was on the board."""
+    """Write the tiles that each play takes from the rack: `Ca` for CaT through a T. Other moves are ""."""
     word = _tiles_of(moves)
     word[moves["new"][:, None] >> np.arange(word.shape[1]) & 1 == 0] = 0
     return to_text(word, tiles)
 
 
 def write_any_moves(moves: Records, tiles: TileSet) -> list[str]:
-    """Like `write_moves`, but an exchange is `-AEI` and a pass is `-`."""
+    """Write each play as `write_moves` does, an exchange as `-AEI`, and a pass as `-`."""
     written, others = write_moves(moves, tiles), np.flatnonzero(moves["kind"] != PLAY)
     for index, thrown in zip(others, to_text(sort_leaves(moves["tiles"][others]), tiles), strict=True):
         written[index] = f"-{thrown}"
@@ -94,29 +98,31 @@ def _tiles_of(moves: Records) -> Codes:
 
 @functools.cache
 def _square_names() -> Codes:
-    """By direction, row and column."""
+    """Return the encoded coordinates of every square, by direction, row and column."""
     rows, columns = range(1, limits.BOARD_SIDE + 1), list(map(column_name, range(limits.BOARD_SIDE)))
     names = [form.format(row, column) for form in ("{}{} ", "{1}{0} ") for row in rows for column in columns]
-    codes = np.array([bytes(map(mark, name)) for name in names]).view(np.uint8)
+    codes = np.array([bytes(MARK + ord(c) for c in name) for name in names]).view(np.uint8)
     return codes.reshape(2, len(rows), len(columns), -1)
 
 
 @step
-def put(text: Codes, end: int, code: int) -> int:
+def append_code(text: Codes, end: int, code: int) -> int:
+    """Write a code at the end of a text, and return the new end."""
     text[end] = code
     return end + 1
 
 
 @step
-def _put_number(text: Codes, end: int, number: int) -> int:
-    """Up to two digits, and nothing for 0."""
+def _append_number(text: Codes, end: int, number: int) -> int:
+    """Append a number of up to two digits, or nothing for 0, and return the new end."""
     if number > 9:
-        end = put(text, end, ZERO + number // 10)
-    return put(text, end, ZERO + number % 10) if number else end
+        end = append_code(text, end, ZERO + number // 10)
+    return append_code(text, end, ZERO + number % 10) if number else end
 
 
 @kernel
 def _read_boards(codes: Codes, boards: Codes, faulty_rows: Int64s) -> None:
+    """Parse lines of CGP boards, in which `/` ends a row and a number stands for so many empty squares."""
     _, height, width = boards.shape
     board = x = y = run = 0
     for index in range(len(codes)):
@@ -141,6 +147,7 @@ def _read_boards(codes: Codes, boards: Codes, faulty_rows: Int64s) -> None:
 
 @kernel
 def _write_boards(boards: Codes, text: Codes) -> int:
+    """Write each board to `text` as a line of CGP, and return the length of the text."""
     count, height, width = boards.shape
     end = 0
     for board in range(count):
@@ -148,8 +155,39 @@ def _write_boards(boards: Codes, text: Codes) -> int:
             run = 0
             for x in range(width):
                 if boards[board, y, x]:
-                    end = put(text, _put_number(text, end, run), boards[board, y, x] + 0)
+                    end = append_code(text, _append_number(text, end, run), boards[board, y, x] + 0)
                     run = -1
                 run += 1
-            end = put(text, _put_number(text, end, run), NEWLINE if y == height - 1 else SLASH)
+            end = append_code(text, _append_number(text, end, run), NEWLINE if y == height - 1 else SLASH)
     return end
+
+
+def written_tiles(line: str) -> str | None:
+    """Return the tiles typed on a line, in capitals and without separators, or None if it is a phrase."""
+    line = plain_punctuation(line).strip(" \t\"',;")
+    label = RACK_LABEL.match(line)
+    parts = [part for part in _BETWEEN_TILES.split(line[label.end() :] if label else line) if part]
+    if len(parts) == 1:
+        return None if parts[0].endswith(":") else parts[0].upper()
+    if (
+        not parts
+        or max(len(part.strip("[]")) for part in parts) > 3
+        or sum(len(part) == 1 for part in parts) * 2 < len(parts)
+    ):
+        return None
+    return "".join(part if len(part) == 1 else f"[{part.strip('[]')}]" for part in parts).upper()
+
+
+def encode_rack(tiles: str, rules: Rules, line: int | None = None) -> bytes:
+    """Return a rack's tile codes. Raise an InputError if it is empty, too long or has an unknown tile."""
+    rack = rules.tiles.encode(tiles.upper(), apart=True)
+    if len(rack) > rules.rack_size:  # perhaps a bare CH is one tile after all
+        rack = rules.tiles.encode(tiles.upper())
+    if not rack or max(rack) > BLANK:
+        found = f"has {rules.tiles.unknown_in(tiles.upper(), '?_')!r}" if rack else "is empty"
+        expected = f"tiles of the rules '{rules.name}', or ? for a blank"
+        raise InputError(line, "rack", f"the rack {quoted(tiles)} {found}; expected {expected}")
+    if len(rack) > rules.rack_size:
+        cause = f"the rack {quoted(tiles)} has {len(rack)} tiles; expected at most {rules.rack_size}"
+        raise InputError(line, "rack", cause)
+    return rack

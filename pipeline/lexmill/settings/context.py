@@ -3,23 +3,34 @@
 A kind learns a setting only by asking the Context, which records each question as a need (see `needs`).
 """
 
-import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Literal, cast
-
-from lexmill.lexicon.indices import cached_index, load_lexicon
+from lexmill.lexicon.indices import cached_index
+from lexmill.lexicon.indices import load_lexicon
 from lexmill.lexicon.tiles import TileSet
 from lexmill.lexicon.wordlist import WordList
-from lexmill.scrabble.declared import Declared
+from lexmill.scrabble.declared_rules import Declared
+from lexmill.scrabble.declared_rules import with_declared
 from lexmill.scrabble.equity import Rank
-from lexmill.scrabble.leaves.leave_files import LeaveFile, OtherTilesError, load_leaves
+from lexmill.scrabble.leaves.leave_files import LeaveFile
+from lexmill.scrabble.leaves.leave_files import OtherTilesError
+from lexmill.scrabble.leaves.leave_files import load_leaves
 from lexmill.scrabble.rules import Rules
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.annotations import Result
-from lexmill.settings.needs import Need, answer
+from lexmill.settings.needs import Need
+from lexmill.settings.needs import answer
 from lexmill.settings.resolved import ResolvedSettings
-from lexmill.support.errors import InputError, LexmillError, OutOfReachError, Problem
+from lexmill.support.errors import InputError
+from lexmill.support.errors import LexmillError
+from lexmill.support.errors import OutOfReachError
+from lexmill.support.errors import Problem
+from typing import Any
+from typing import Literal
+from typing import TYPE_CHECKING
+from typing import cast
+import functools
 
 if TYPE_CHECKING:
     import polars as pl

@@ -12,8 +12,8 @@ from lexmill.kinds.kind import NextSnapshot
 from lexmill.kinds.marks import FIGURES, Mark, puzzles_of, with_marks
 from lexmill.kinds.positions.tables import POSITIONS
 from lexmill.scrabble.equity import EXCHANGE_BAG
-from lexmill.scrabble.judging import Judgement, Proposal, judge
 from lexmill.scrabble.notation import Square, read_boards, read_racks, read_square
+from lexmill.scrabble.plays import Judgement, Proposal, judge
 from lexmill.scrabble.position import Positions
 from lexmill.scrabble.rules import Rules
 from lexmill.scrabble.setup import Setup

@@ -1,29 +1,42 @@
 """Rack files: the words that each rack makes with one more letter."""
 
-import functools
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
-
-import polars as pl
-from polars import col
-
-from lexmill.kinds.kind import Kind, PuzzleType, Splitting
+from collections.abc import Callable
+from collections.abc import Iterator
+from collections.abc import Sequence
+from lexmill.kinds.kind import Kind
+from lexmill.kinds.kind import PuzzleType
+from lexmill.kinds.kind import Splitting
 from lexmill.kinds.racks.marking import mark_racks
 from lexmill.kinds.racks.tables import RACK_WORDS
-from lexmill.leaderboards.columns import Field, fields, rank_by
-from lexmill.leaderboards.leaderboard import QueryContext, leaderboard
-from lexmill.leaderboards.ranking import first, highest
+from lexmill.leaderboards.columns import Field
+from lexmill.leaderboards.columns import fields
+from lexmill.leaderboards.columns import rank_by
+from lexmill.leaderboards.leaderboard import QueryContext
+from lexmill.leaderboards.leaderboard import leaderboard
+from lexmill.leaderboards.ranking import first
+from lexmill.leaderboards.ranking import highest
 from lexmill.printing.from_tables import rack_puzzles
 from lexmill.printing.printables import Printable
-from lexmill.scrabble.rack_words import ShortWords, scored_words, short_words
-from lexmill.scrabble.racks import encode_rack, written_tiles
+from lexmill.scrabble.notation import encode_rack
+from lexmill.scrabble.notation import written_tiles
+from lexmill.scrabble.rack_words import ShortWords
+from lexmill.scrabble.rack_words import scored_words
+from lexmill.scrabble.rack_words import short_words
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.context import Context
 from lexmill.store.frames import of_items
 from lexmill.store.snapshots import Snapshot
-from lexmill.support.errors import InputError, quoted
-from lexmill.support.text import Document, is_comment
-from lexmill.tables.table import ITEM, Rows, Table
+from lexmill.support.errors import InputError
+from lexmill.support.errors import quoted
+from lexmill.support.text import Document
+from lexmill.support.text import is_comment
+from lexmill.tables.table import ITEM
+from lexmill.tables.table import Rows
+from lexmill.tables.table import Table
+from polars import col
+from typing import NamedTuple
+import functools
+import polars as pl
 
 SUFFIXES = (".rack", ".racks")
 WORDS_SHOWN = 20

@@ -1,4 +1,4 @@
-"""Playing a few moves ahead on many deals, inside one kernel."""
+"""Playouts: playing a few moves on from each candidate, on many deals, inside one kernel."""
 
 from typing import Any, NamedTuple
 
@@ -7,153 +7,246 @@ import numpy as np
 from lexmill.jit.kernels import address_of, large_kernel, step
 from lexmill.jit.records import Array, Record, Records, field
 from lexmill.lexicon.arrays import Int64s, Lexicon
-from lexmill.lexicon.spelling import Codes
-from lexmill.scrabble.analysis.dilemma import Dilemma
-from lexmill.scrabble.analysis.replies import LISTED, Replies, forget_replies, list_replies, reply
-from lexmill.scrabble.bot import Bot, Scratch, make_move, new_scratch, ready, set_up, take_turn
-from lexmill.scrabble.dice import seed_dice, shuffle
-from lexmill.scrabble.equity import EXCHANGE_BAG, NO_LEAVES, POINT, Leaves
-from lexmill.scrabble.game import Game, Rack, final_spread, in_bag, is_over, refill
-from lexmill.scrabble.leaves.chance_files import CERTAIN, MOST_LEAD, Chances
-from lexmill.scrabble.move import Move
+from lexmill.lexicon.tiles import Codes
+from lexmill.scrabble import bots
+from lexmill.scrabble.analysis.candidates import CandidateSet
+from lexmill.scrabble.bots import Bot, Scratch
+from lexmill.scrabble.equity import EXCHANGE_BAG, LACKING, NO_LEAVES, POINT, Leaves
+from lexmill.scrabble.game import Rack, final_spread, in_bag, is_over, refill
+from lexmill.scrabble.leaves.win_probabilities import CERTAIN, MOST_LEAD, WinProbabilities
+from lexmill.scrabble.move import PLAY, MoveRecord
+from lexmill.scrabble.movegen import packing
+from lexmill.scrabble.movegen.memory import Search
+from lexmill.scrabble.movegen.packing import NO_MOVE, OFF_BOARD, find_touched, packed_field, start_of
+from lexmill.scrabble.random_numbers import seed_rng, shuffle
+from lexmill.scrabble.rule_tables import DOWN, LINES
 from lexmill.scrabble.rules import Rules
 
-_WORTH_SHARING = 4  # candidates
+_WORTH_SHARING = 4  # with fewer candidates, each reply is searched alone
+_WANTED = 12  # replies to list before any candidate
+_LISTED = 4096  # room for those and for the moves that come up before the cutoff has risen
 
 
 class LackingLeaveError(Exception):
     """A playout met a rack that the table of leaves cannot judge."""
 
 
-class Outcomes(NamedTuple):
-    """By candidate and deal, for the player who makes the move."""
+class PlayoutResults(NamedTuple):
+    """Each array is by candidate and deal, and is seen from the side of the player who moves."""
 
-    chances: Int64s  # out of CERTAIN
+    probabilities: Int64s  # out of CERTAIN
     spreads: Int64s  # in thousandths, with the leaves
 
 
-class _Tables(NamedTuple):
+class _PlayoutTables(NamedTuple):
     lexicon: Lexicon
     leaves: Leaves
-    chances: Chances
+    probabilities: WinProbabilities
     scratch: Scratch
 
 
-class _Trial(Record):
+class _Replies(Record):
+    """A deal has one rack against all candidates, so the opponent's replies to them share a search.
+
+    The best few moves are listed once, on the board before any candidate. The best that a candidate does not
+    touch is the reply to beat, and only what it does touch is searched again. The reply is the same.
+    """
+
+    search: Search  # the opponent's own, so that it keeps what it knows of the rack
+    is_early: int  # the bag is so full that no candidate changes the leave values, or what may be exchanged
+    count: int
+    moves: Array[int] = field("i8", _LISTED)  # packed
+    equities: Array[int] = field("i8", _LISTED)
+    filled: Array[int] = field("i8", LINES)  # the squares with tiles, before any candidate
+    touched: Array[int] = field("i8", LINES)  # by the latest candidate
+
+
+class _PlayoutState(Record):
     bot: Bot
     shares_replies: int
-    replies: Replies
+    replies: _Replies
     seed: int
     plies: int
     lead: int
     rack: Rack
-    gains: Array[int] = field("i8", 2)  # of each seat's last move
+    leave_values: Array[int] = field("i8", 2)  # of each seat's last move
     lacks_leave: int
 
 
 class Playouts:
-    """For one rule set, word list and table of leaves."""
+    """This runs playouts for one rule set, word list and table of leaves."""
 
-    def __init__(self, rules: Rules, lexicon: Lexicon, leaves: Leaves, chances: Chances) -> None:
-        self._trial: Any = _Trial.zeroed()
-        self._tables = _Tables(lexicon, leaves, chances, ready(self._trial.bot, rules, lexicon, LISTED))
-        self._trial.replies.search = self._trial.bot.search
+    def __init__(
+        self, rules: Rules, lexicon: Lexicon, leaves: Leaves, probabilities: WinProbabilities
+    ) -> None:
+        self._state: Any = _PlayoutState.zeroed()
+        scratch = bots.init_bot(self._state.bot, rules, lexicon, _LISTED)
+        self._tables = _PlayoutTables(lexicon, leaves, probabilities, scratch)
+        self._state.replies.search = self._state.bot.search
 
-    def play(self, dilemma: Dilemma, candidates: Int64s, seed: int, deals: range, plies: int) -> Outcomes:
-        """Every candidate gets the same deals."""
-        trial, (board, rack, unseen, lead) = self._trial, dilemma.situation
-        set_up(trial.bot.game, board, rack)
-        trial.rack, trial.lead = trial.bot.game.racks[0], lead
-        trial.seed, trial.plies, trial.lacks_leave = seed, plies, False
-        rack_size = trial.bot.game.rules.rack_size
-        trial.replies.is_early = is_early = len(unseen) >= 2 * rack_size + max(EXCHANGE_BAG, rack_size)
-        trial.shares_replies = is_early and board.any() and len(candidates) >= _WORTH_SHARING
-        moves, gains = dilemma.moves[candidates], dilemma.gains[candidates]
-        outcomes = Outcomes(*np.zeros((2, len(moves), len(deals)), np.int64))
-        _play_out(
-            trial, self._tables, board, np.array(list(unseen), np.uint8), moves, gains, deals.start, outcomes
-        )
-        if trial.lacks_leave:
+    def play(
+        self, candidates: CandidateSet, chosen: Int64s, seed: int, deals: range, plies: int
+    ) -> PlayoutResults:
+        """Play out the chosen candidates for so many plies. Every candidate gets the same deals."""
+        state, (board, rack, unseen, lead) = self._state, candidates.situation
+        bots.set_position(state.bot.game, board, rack)
+        state.rack, state.lead = state.bot.game.racks[0], lead
+        state.seed, state.plies, state.lacks_leave = seed, plies, False
+        rack_size = state.bot.game.rules.rack_size
+        state.replies.is_early = is_early = len(unseen) >= 2 * rack_size + max(EXCHANGE_BAG, rack_size)
+        state.shares_replies = is_early and board.any() and len(chosen) >= _WORTH_SHARING
+        moves, leave_values = candidates.moves[chosen], candidates.leave_values[chosen]
+        results = PlayoutResults(*np.zeros((2, len(moves), len(deals)), np.int64))
+        tiles = np.array(list(unseen), np.uint8)
+        _play_out(state, self._tables, board, tiles, moves, leave_values, deals.start, results)
+        if state.lacks_leave:
             raise LackingLeaveError
-        return outcomes
+        return results
 
 
 def compile_playouts(rules: Rules, lexicon: Lexicon) -> None:
-    """Unlike playing, this need not wait for the move search to be compiled."""
+    """Compile the playout kernel. Unlike playing, this need not wait for the move search to be compiled."""
     board, numbers = np.zeros((1, 1), np.uint8), np.zeros((1, 1), np.int64)
-    tables = _Tables(lexicon, NO_LEAVES, np.zeros((1, 1), np.int32), new_scratch(rules, lexicon))
-    moves, outcomes = np.zeros(1, Move.dtype), Outcomes(numbers, numbers)
-    address_of(_play_out, _Trial.zeroed(), tables, board, board[0], moves, numbers[0], 0, outcomes)
+    tables = _PlayoutTables(lexicon, NO_LEAVES, np.zeros((1, 1), np.int32), bots.new_scratch(rules, lexicon))
+    moves, results = np.zeros(1, MoveRecord.dtype), PlayoutResults(numbers, numbers)
+    address_of(_play_out, _PlayoutState.zeroed(), tables, board, board[0], moves, numbers[0], 0, results)
 
 
 @large_kernel("the simulation")
 def _play_out(
-    trial: _Trial,
-    tables: _Tables,
+    state: _PlayoutState,
+    tables: _PlayoutTables,
     board: Codes,
     unseen: Codes,
     moves: Records,
-    gains: Int64s,
+    leave_values: Int64s,
     first_deal: int,
-    outcomes: Outcomes,
+    results: PlayoutResults,
 ) -> None:
-    for deal in range(outcomes.chances.shape[1]):
-        forget_replies(trial.replies)
-        if trial.shares_replies:
-            _deal(trial, board, unseen, first_deal + deal)
-            list_replies(trial.replies, trial.bot, tables.lexicon, tables.leaves, tables.scratch)
+    """Play each move out on each deal, and fill in `results`."""
+    for deal in range(results.probabilities.shape[1]):
+        state.replies.count = state.replies.search.parameters.same_rack = 0
+        if state.shares_replies:
+            _deal(state, board, unseen, first_deal + deal)
+            _list_replies(state.replies, state.bot, tables.lexicon, tables.leaves, tables.scratch)
         for candidate in range(len(moves)):
-            _deal(trial, board, unseen, first_deal + deal)
-            trial.bot.move, trial.gains[0], trial.gains[1] = moves[candidate], gains[candidate], 0
-            _play_on(trial, tables)
-            chance, spread = _outcome(trial, tables.chances)
-            outcomes.chances[candidate, deal], outcomes.spreads[candidate, deal] = chance, spread
+            _deal(state, board, unseen, first_deal + deal)
+            state.bot.move = moves[candidate]
+            state.leave_values[0], state.leave_values[1] = leave_values[candidate], 0
+            _play_on(state, tables)
+            win_probability, spread = _evaluate(state, tables.probabilities)
+            results.probabilities[candidate, deal], results.spreads[candidate, deal] = win_probability, spread
 
 
 @step
-def _play_on(trial: _Trial, tables: _Tables) -> None:
-    """The candidate, and the plies after it."""
-    bot, game, ply = trial.bot, trial.bot.game, 0
+def _play_on(state: _PlayoutState, tables: _PlayoutTables) -> None:
+    """Make the candidate move and the plies after it. With a nearly empty bag, play to the game's end."""
+    bot, game, ply = state.bot, state.bot.game, 0
     is_late = in_bag(game) < EXCHANGE_BAG
-    make_move(bot)
-    while not is_over(game) and (ply < trial.plies or is_late or not in_bag(game)):
+    bots.make_move(bot)
+    while not is_over(game) and (ply < state.plies or is_late or not in_bag(game)):
         seat, ply = game.to_move, ply + 1
         if ply == 1:
-            reply(trial.replies, bot, tables.lexicon, tables.leaves, tables.scratch)
+            _make_reply(state.replies, bot, tables.lexicon, tables.leaves, tables.scratch)
         else:
-            take_turn(bot, tables.lexicon, tables.leaves, tables.scratch)
-        trial.gains[seat] = bot.search.best.equity - POINT * bot.move.score
-        trial.lacks_leave |= not bot.search.best.has_equity
+            bots.take_turn(bot, tables.lexicon, tables.leaves, tables.scratch)
+        state.leave_values[seat] = bot.search.best.equity - POINT * bot.move.score
+        state.lacks_leave |= not bot.search.best.has_equity
 
 
 @step
-def _deal(trial: _Trial, board: Codes, unseen: Codes, deal: int) -> None:
-    game = trial.bot.game
+def _deal(state: _PlayoutState, board: Codes, unseen: Codes, deal: int) -> None:
+    """Go back to the starting position, shuffle the unseen tiles for this deal, and fill the other rack."""
+    game = state.bot.game
     for y in range(game.rules.height):
         for x in range(game.rules.width):
             game.board[y + 1, x + 1] = board[y, x]
     for place in range(len(unseen)):
         game.bag[place] = unseen[place]
-    seed_dice(trial.bot.dice, trial.seed, deal)
-    shuffle(trial.bot.dice, game.bag, 0, len(unseen), len(unseen))
+    seed_rng(state.bot.rng, state.seed, deal)
+    shuffle(state.bot.rng, game.bag, 0, len(unseen), len(unseen))
     game.to_move = game.scoreless = game.drawn = game.scores[1] = game.racks[1].length = 0
-    game.bagged, game.scores[0], game.racks[0] = len(unseen), trial.lead, trial.rack
+    game.bagged, game.scores[0], game.racks[0] = len(unseen), state.lead, state.rack
     refill(game, game.racks[1])
 
 
 @step
-def _outcome(trial: _Trial, chances: Chances) -> tuple[int, int]:
-    game = trial.bot.game
+def _evaluate(state: _PlayoutState, probabilities: WinProbabilities) -> tuple[int, int]:
+    """Return the first seat's win probability and spread at the end of a playout."""
+    game = state.bot.game
     if is_over(game):
         spread = final_spread(game)
         return CERTAIN * (1 + (spread > 0) - (spread < 0)) // 2, POINT * spread
-    spread = POINT * (game.scores[0] - game.scores[1]) + trial.gains[0] - trial.gains[1]
-    chance = _chance_of_mover(game, chances, -spread if game.to_move else spread)
-    return CERTAIN - chance if game.to_move else chance, spread
+    spread = POINT * (game.scores[0] - game.scores[1]) + state.leave_values[0] - state.leave_values[1]
+    lead = -spread if game.to_move else spread  # the table is for the player to move
+    unseen = min(in_bag(game) + game.racks[1 - game.to_move].length, len(probabilities))
+    points = max(-MOST_LEAD, min((lead + POINT // 2) // POINT, MOST_LEAD))
+    probability = probabilities[unseen - 1, MOST_LEAD + points] + 0
+    return CERTAIN - probability if game.to_move else probability, spread
 
 
 @step
-def _chance_of_mover(game: Game, chances: Chances, lead: int) -> int:
-    unseen = min(in_bag(game) + game.racks[1 - game.to_move].length, len(chances))
-    points = max(-MOST_LEAD, min((lead + POINT // 2) // POINT, MOST_LEAD))
-    return chances[unseen - 1, MOST_LEAD + points] + 0  # type: ignore[no-any-return]
+def _list_replies(replies: _Replies, bot: Bot, lexicon: Lexicon, leaves: Leaves, scratch: Scratch) -> None:
+    """List the opponent's best moves before any candidate. No move left out is as good as one listed."""
+    search = replies.search
+    search.parameters.top = _WANTED
+    _search_replies(replies, bot, lexicon, leaves, scratch)
+    search.parameters.top = 1
+    for line in range(LINES):
+        replies.filled[line] = search.board.filled[line]
+    for index in range(search.listed * (search.best.has_equity & (search.listed <= _LISTED))):
+        replies.moves[replies.count] = scratch.moves[index, 0]
+        replies.equities[replies.count] = scratch.moves[index, 1]
+        replies.count += scratch.moves[index, 1] >= search.by_equity.cutoff
+
+
+@step
+def _make_reply(replies: _Replies, bot: Bot, lexicon: Lexicon, leaves: Leaves, scratch: Scratch) -> None:
+    """Make the opponent's best reply to the move that the bot has just made."""
+    search, best = replies.search, replies.search.best
+    move, equity = _best_untouched(replies, bot.move)
+    for line in range(LINES * (move != NO_MOVE)):
+        search.board.ignored[line] = ~replies.touched[line]
+    search.parameters.least_equity = equity
+    _search_replies(replies, bot, lexicon, leaves, scratch)
+    search.parameters.least_equity = LACKING
+    for line in range(LINES):
+        search.board.ignored[line] = 0
+    if move != NO_MOVE and (best.move == NO_MOVE or (equity, best.move) > (best.equity, move)):
+        best.move, best.equity = move, equity
+    bot.search.best = best
+    bots.make_best_move(bot, lexicon, scratch)
+
+
+@step
+def _search_replies(replies: _Replies, bot: Bot, lexicon: Lexicon, leaves: Leaves, scratch: Scratch) -> None:
+    bots.prepare_search(bot, 1, scratch)
+    bots.run_search(replies.search, bot, lexicon, leaves, scratch)
+    replies.search.parameters.same_rack = replies.is_early
+
+
+@step
+def _best_untouched(replies: _Replies, made: MoveRecord) -> tuple[int, int]:
+    """Return the best listed reply that the move made does not touch, and its equity; or NO_MOVE."""
+    if not replies.count:
+        return NO_MOVE + 0, LACKING + 0
+    line, start = (DOWN + made.x + 1, made.y + 1) if made.vertical else (made.y + 1, made.x + 1)
+    find_touched(replies.filled, line, (made.new << start) * (made.kind == PLAY), replies.touched)
+    best, most = NO_MOVE + 0, LACKING + 0
+    for index in range(replies.count):
+        move, equity = replies.moves[index], replies.equities[index]
+        if (equity, best) > (most, move) and not _is_touched(replies, move):
+            best, most = move, equity
+    return best, most
+
+
+@step
+def _is_touched(replies: _Replies, move: int) -> bool:
+    """Say whether a packed move lays a tile on a square that the latest candidate touches."""
+    if packed_field(move, packing.Y) == OFF_BOARD:
+        return False
+    line, start = start_of(move)
+    gaps = beyond = ~replies.filled[line] & -(1 << start)
+    for _ in range(packed_field(move, packing.TILES_USED)):
+        beyond &= beyond - 1
+    return (gaps ^ beyond) & replies.touched[line] != 0
