@@ -11,7 +11,7 @@ import time
 from random import Random
 
 from lexmill.lexicon.wordlist import open_wordlist, read_entries
-from lexmill.wordsearch.finder import USUAL, find, solve_with_wordlist
+from lexmill.wordsearch.finder import DEFAULT_OPTIONS, find, solve_with_wordlist
 from lexmill.wordsearch.generator import generate
 from lexmill.wordsearch.grid import STEPS, Grid
 from lexmill.wordsearch.options import GenerateOptions
@@ -135,12 +135,14 @@ def solving(puzzles):
 def searching_a_huge_grid():
     random, wordlist = Random(1), open_wordlist()
     english = "".join(sorted(read_entries(wordlist)[0])).upper()
-    solve_with_wordlist(Grid(("AB", "CD")), wordlist, USUAL, quiet)  # loads the index
-    print(f"Every word of {USUAL.min_length} letters or more of the default list, on {HUGE_SIDE}x{HUGE_SIDE}")
+    solve_with_wordlist(Grid(("AB", "CD")), wordlist, DEFAULT_OPTIONS, quiet)  # loads the index
+    shortest = DEFAULT_OPTIONS.min_length
+    print(f"Every word of {shortest} letters or more of the default list, on {HUGE_SIDE}x{HUGE_SIDE}")
     for name, letters in (("A to Z alike", string.ascii_uppercase), ("letters as in the list", english)):
         grid = Grid(tuple("".join(random.choices(letters, k=HUGE_SIDE)) for _ in range(HUGE_SIDE)))
         seconds, count = best_time(
-            lambda grid=grid: len(solve_with_wordlist(grid, wordlist, USUAL, quiet).occurrences), repeats=2
+            lambda grid=grid: len(solve_with_wordlist(grid, wordlist, DEFAULT_OPTIONS, quiet).occurrences),
+            repeats=2,
         )
         print(f"  {name}: {seconds:.2f} s for {count:,} occurrences")
 

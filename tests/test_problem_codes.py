@@ -10,8 +10,8 @@ import pytest
 
 from lexmill.batch.workers import Failure
 from lexmill.lexicon.wordlist import BUNDLED
+from lexmill.support import limits
 from lexmill.support.errors import Problem
-from lexmill.wordsearch import bounds
 from tests.helpers import BOARD, GAME, HEADER, OPEN, PLUS, POSITION, PUZZLE, Archive, InlinePool
 
 ROOT = Path(__file__).parents[1]
@@ -202,7 +202,7 @@ def problems(tmp_path_factory):
         else:
             archive.write({f"{folder}/{case.name}": case.content})
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(bounds, "STEPS", 10_000)  # the real bound takes seconds to reach
+        patch.setattr(limits, "SEARCH_STEPS", 10_000)  # the real bound takes seconds to reach
         archive.run(pool=FailingPool())
     return archive.rows("problems", "source", "code", "severity", "line")
 

@@ -29,8 +29,8 @@ def svg_texts(svg):
     return [node.text for node in ElementTree.fromstring(svg).findall("{*}text")]
 
 
-def said_of(puzzle, answers=False):
-    """All its texts, with a space between them."""
+def printed_text(puzzle, answers=False):
+    """Return all the texts of a puzzle printed as SVG, with spaces between them."""
     return " ".join(svg_texts(print_puzzles([puzzle], "svg", PrintOptions(answers=answers)).content))
 
 
@@ -42,5 +42,5 @@ def pdf_text(pdf, *flags):
 
 
 def pdf_pages(pdf):
-    """The words of each, in the order that they were written."""
+    """Return the words of each page, in the order that they were written."""
     return [" ".join(page.split()) for page in pdf_text(pdf, "-raw").split("\f")[:-1]]

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from lexmill.printing import pdf
 from lexmill.printing.documents import booklet_pdf, print_puzzles
-from lexmill.printing.page_marks import Text
+from lexmill.printing.graphics import Text
 from lexmill.printing.printables import PrintOptions
 from lexmill.printing.typeface import open_typeface
 from lexmill.support.errors import LexmillError
@@ -14,7 +14,7 @@ from tests.printing.samples import RACK, board, pdf_pages, search
 
 
 def laid_out(puzzles, **options):
-    """The pages as marks, and the warnings."""
+    """Return the pages before they become a PDF, and the warnings."""
     pages = []
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pdf, "pages_pdf", lambda made, *_: pages.extend(made))
@@ -22,7 +22,7 @@ def laid_out(puzzles, **options):
 
 
 def texts(page):
-    return [mark for mark in page.marks if isinstance(mark, Text)]
+    return [graphic for graphic in page.graphics if isinstance(graphic, Text)]
 
 
 def extent(text):

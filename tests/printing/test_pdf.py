@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from lexmill.printing.page_marks import LEFT, Page, Text
+from lexmill.printing.graphics import LEFT, Page, Text
 from lexmill.printing.pdf import pages_pdf
 from lexmill.printing.svg import page_svg
 from lexmill.printing.typeface import open_typeface

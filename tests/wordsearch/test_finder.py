@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexmill.lexicon.wordlist import open_wordlist
+from lexmill.support import limits
 from lexmill.support.errors import InputError
-from lexmill.wordsearch import bounds, trees, walk
-from lexmill.wordsearch.finder import USUAL, find, solve, solve_with_wordlist
+from lexmill.wordsearch import finder, trie_search
+from lexmill.wordsearch.finder import DEFAULT_OPTIONS, find, solve, solve_with_wordlist
 from lexmill.wordsearch.grid import DIRECTIONS, STEPS, Entry, Grid
 from lexmill.wordsearch.options import SearchOptions
 
@@ -114,7 +115,7 @@ def test_the_batch_size_changes_nothing(monkeypatch, bends):
     letters = Grid(tuple("".join(random.choices("ABC", k=9)) for _ in range(8)))
     listed, options = entries("A?C", "ABCA", "CC"), SearchOptions(bends=bends)
     whole = find(letters, listed, options)
-    monkeypatch.setattr(walk, "_BATCH", 7)
+    monkeypatch.setattr(trie_search, "_BATCH", 7)
     assert readings(find(letters, listed, options), letters) == readings(whole, letters) != []
 
 
@@ -125,7 +126,7 @@ def test_a_long_list_is_walked_with_the_same_result(monkeypatch):
     scanned = find(letters, listed[:200]) + find(letters, listed[200:])
     walked = []
     monkeypatch.setattr(
-        trees, "tree_of_entries", lambda e, real=trees.tree_of_entries: walked.append(e) or real(e)
+        finder, "trie_of_entries", lambda e, real=finder.trie_of_entries: walked.append(e) or real(e)
     )
     assert find(letters, listed) == scanned
     assert walked
@@ -147,29 +148,32 @@ def test_a_bent_word_has_its_path():
 def test_accents_that_the_grid_lacks_are_dropped_with_a_warning():
     codes = []
     solution = solve(
-        grid("CAFEXXX/STRASSE"), entries("CAFÉ", "STRAẞE", "THÉ"), USUAL, lambda *w: codes.append(w[1])
+        grid("CAFEXXX/STRASSE"),
+        entries("CAFÉ", "STRAẞE", "THÉ"),
+        DEFAULT_OPTIONS,
+        lambda *w: codes.append(w[1]),
     )
     assert [one.word for one in solution.occurrences] == ["CAFE", "STRASSE"]
     assert (solution.absent, codes) == (entries("THÉ"), ["accents"])
 
 
 def test_entries_that_differ_only_in_accents_are_both_found():
-    solution = solve(grid("COTE/XXXX"), entries("CÔTÉ", "CÔTE"), USUAL, print)
+    solution = solve(grid("COTE/XXXX"), entries("CÔTÉ", "CÔTE"), DEFAULT_OPTIONS, print)
     assert [(one.entry, one.word) for one in solution.occurrences] == [("CÔTÉ", "COTE"), ("CÔTE", "COTE")]
 
 
 def test_accents_count_where_the_grid_has_them():
-    assert solve(grid("ANO/ÑXX"), entries("AÑO"), USUAL, print).occurrences == []
+    assert solve(grid("ANO/ÑXX"), entries("AÑO"), DEFAULT_OPTIONS, print).occurrences == []
 
 
 def test_the_work_of_bending_is_bounded(monkeypatch):
-    monkeypatch.setattr(bounds, "STEPS", 100_000)
+    monkeypatch.setattr(limits, "SEARCH_STEPS", 100_000)
     with pytest.raises(InputError, match=r"given up after .* steps"):
         find(Grid(("A" * 9,) * 9), entries("A" * 40 + "B"), SearchOptions(bends=True))
 
 
 @pytest.mark.parametrize("word", ["AA", "A?"])
 def test_occurrences_are_bounded(monkeypatch, word):
-    monkeypatch.setattr(bounds, "OCCURRENCES", 100)
+    monkeypatch.setattr(limits, "PUZZLE_OCCURRENCES", 100)
     with pytest.raises(InputError, match="more than 100 occurrences"):
         find(Grid(("A" * 9,) * 9), entries(word))

@@ -9,10 +9,10 @@ from lexmill.api.replacing import check_output
 from lexmill.api.saving import print_options
 from lexmill.printing.choosing import Choice, Order, PuzzleKind
 from lexmill.printing.documents import check_count, log_warnings, print_puzzles
-from lexmill.printing.extensions import print_format
-from lexmill.printing.faults import fault_warnings
 from lexmill.printing.gathering import choose, gather
-from lexmill.printing.page_marks import Paper
+from lexmill.printing.graphics import Paper
+from lexmill.printing.printables import print_format
+from lexmill.printing.problem_warnings import problem_warnings
 from lexmill.settings.files import SettingsReader
 from lexmill.store.destinations import write_to
 from lexmill.store.frozen_puzzles import freeze
@@ -59,7 +59,7 @@ def booklet(
         chosen = choose(snapshot, choice)
         check_count(chosen.height, format, ", or select fewer by path, --kind, --difficulty or --count")
         printed = print_puzzles(gather(snapshot, chosen), format, options)
-        warnings = [*printed.warnings, *fault_warnings(snapshot, printed.puzzles)]
+        warnings = [*printed.warnings, *problem_warnings(snapshot, printed.puzzles)]
         warnings += _freeze(snapshot, [each.source for each in printed.puzzles])
     log_warnings(warnings)
     if output is not None:

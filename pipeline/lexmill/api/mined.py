@@ -10,8 +10,8 @@ from lexmill.api.replacing import check_output
 from lexmill.api.saving import print_options
 from lexmill.mining.mine_options import MineOptions, Tag
 from lexmill.mining.miner import mine_puzzles
-from lexmill.printing.extensions import is_picture_or_document
-from lexmill.printing.page_marks import Paper
+from lexmill.printing.graphics import Paper
+from lexmill.printing.printables import is_picture_or_document
 from lexmill.settings.files import SettingsReader
 from lexmill.store.destinations import write_to
 from lexmill.store.snapshots import open_snapshot

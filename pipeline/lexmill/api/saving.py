@@ -7,8 +7,8 @@ from typing import Any
 
 from lexmill.api.opening import File
 from lexmill.api.replacing import check_output
-from lexmill.printing.page_marks import Paper
-from lexmill.printing.printables import Printable, PrintOptions
+from lexmill.printing.graphics import Paper
+from lexmill.printing.printables import Printable, PrintOptions, print_format
 from lexmill.settings.files import SettingsReader
 from lexmill.support.errors import InputError, LexmillError
 
@@ -23,7 +23,7 @@ class Savable(ABC):
         font: File | None = None,
         force: bool = False,
     ) -> None:
-        """As SVG or PDF, by the extension. By default a PDF has an answer page, and SVG is the puzzle."""
+        """Save as SVG or PDF, by the extension. By default a PDF has an answer page and SVG has none."""
         save([self], output, answers=answers, paper=paper, font=font, force=force)
 
     @abstractmethod
@@ -42,9 +42,8 @@ def save(
     font: File | None = None,
     force: bool = False,
 ) -> None:
-    """Several make a numbered booklet. `item` picks one by its place in its file, from 0."""
+    """Save puzzles as SVG or PDF; several make a numbered booklet. `item` picks one of a file, from 0."""
     from lexmill.printing.documents import check_count, log_warnings, print_puzzles
-    from lexmill.printing.extensions import print_format
     from lexmill.store.destinations import write_to
 
     format = print_format(Path(output))

@@ -8,20 +8,21 @@ from typing import Any, Literal
 
 from lexmill.api.opening import File, OnProblem, Picture, Source, choices_of, only, opened, reporting
 from lexmill.api.saving import Savable
-from lexmill.kinds.wordsearch.pairs import has_list
+from lexmill.kinds.wordsearch.recognise import has_list
 from lexmill.kinds.wordsearch.solved import Solved, read_and_solve
 from lexmill.lexicon.wordlist import WordListFormat
-from lexmill.printing.grids import grid_page, is_drawable
-from lexmill.printing.page_marks import Paper
-from lexmill.printing.paper import lay_out, title_of
+from lexmill.printing.graphics import Paper
 from lexmill.printing.printables import SearchPuzzle
 from lexmill.printing.svg import page_svg
 from lexmill.printing.typeface import open_typeface
+from lexmill.printing.word_searches import grid_page, is_drawable
+from lexmill.printing.worksheet import draw_worksheet, title_of
 from lexmill.settings.files import SettingsReader
+from lexmill.support import limits
 from lexmill.support.errors import InputError, LexmillError
 from lexmill.support.text import Document
 from lexmill.support.validation import TextFile
-from lexmill.wordsearch import bounds, export
+from lexmill.wordsearch import export
 from lexmill.wordsearch.export import Place
 from lexmill.wordsearch.generator import Generated, generate
 from lexmill.wordsearch.grid import Occurrence, Puzzle
@@ -36,7 +37,7 @@ class WordSearch(Savable):
 
     title: str | None
     grid: tuple[str, ...]  # its rows; . is a hole
-    words: list[str]  # as it lists them
+    words: list[str]  # as the puzzle lists them
     occurrences: list[Place]
     absent: list[str]
     leftover: str
@@ -47,7 +48,7 @@ class WordSearch(Savable):
         return self.masked()
 
     def masked(self, mask: str = "+", colour: bool = False) -> str:
-        """With `colour`, a terminal shows each word in a colour."""
+        """Return the grid with `mask` for unused letters. `colour` adds terminal colours to the words."""
         puzzle, solution = self._solved.puzzle, self._solved.solution
         cells = export.masked_grid(puzzle, solution, mask)
         for at, found in enumerate(solution.occurrences if colour else []):
@@ -56,7 +57,7 @@ class WordSearch(Savable):
         return "\n".join(" ".join(row).rstrip() for row in cells)
 
     def render(self, format: Literal["list", "json", "csv"] = "list") -> str:
-        """Every occurrence. In CSV, only a file's first puzzle has the heading."""
+        """Return every occurrence as text. In CSV, only a file's first puzzle has the heading."""
         _, item, puzzle, solution, *_ = self._solved
         if format == "csv":
             return export.solution_csv(item, solution).removesuffix("\n")
@@ -88,7 +89,7 @@ class NewWordSearch(Savable):
     title: str | None
     grid: tuple[str, ...]
     words: list[str]
-    answers: list[Place]  # those of secret words last
+    answers: list[Place]  # with the secret words last
     seed: int
     _made: Generated = field(repr=False, compare=False)
 
@@ -102,18 +103,17 @@ class NewWordSearch(Savable):
         paper: Paper = "a4",
         font: File | None = None,
     ) -> bytes:
-        """The content of a file. By default, only JSON and PDF have the answers."""
+        """Return the puzzle as the bytes of a file. By default, only JSON and PDF have the answers."""
         answers = format in ("json", "pdf") if answers is None else answers
         if format == "pdf":
             return _pdf(self._made, paper, answers, Path(font) if font else None)
         if format == "svg":
-            (page,) = lay_out(self._made, paper, answers=answers, endless=True)
+            (page,) = draw_worksheet(self._made, paper, answers=answers, endless=True)
             return page_svg(page, title_of(self._made, answers)).encode()
         writers = {"text": export.puzzle_text, "json": export.puzzle_json, "csv": export.puzzle_csv}
         if format not in writers:
-            raise InputError(
-                None, "settings", f"'format' is {format!r}; expected text, json, csv, svg or pdf"
-            )
+            cause = f"'format' is {format!r}; expected text, json, csv, svg or pdf"
+            raise InputError(None, "settings", cause)
         text = writers[format](self._made, answers)
         # Without a byte-order mark, spreadsheets take accented letters for Windows-1252.
         return text.encode("utf-8-sig" if format == "csv" and not text.isascii() else "utf-8")
@@ -136,7 +136,7 @@ class NewWordSearch(Savable):
 
 
 def solve_word_search(text: Source, wordlist: File | None = None, **options: Any) -> WordSearch:
-    """Every occurrence of the puzzle's words. It takes the keywords of `solve_word_searches`."""
+    """Solve a text or file that holds one puzzle. It takes the keywords of `solve_word_searches`."""
     return only(solve_word_searches(text, wordlist, **options), "puzzle", "solve_word_searches")
 
 
@@ -148,7 +148,7 @@ def solve_word_searches(
     on_problem: OnProblem | None = None,
     **options: Any,
 ) -> list[WordSearch]:
-    """Each puzzle of a text that may hold several. `options` are the keys of the settings' `[search]`."""
+    """Solve each puzzle of a text or a file. `options` are the keys of `[search]` in the settings."""
     search = SettingsReader().with_keywords(SearchOptions(), options)
     choices = choices_of(wordlist, wordlist_format, None, search=search)
     with opened(text) as document:
@@ -161,7 +161,7 @@ def solve_word_searches(
 def generate_word_search(
     words: Iterable[str], *, on_problem: OnProblem | None = None, **options: Any
 ) -> NewWordSearch:
-    """A puzzle in which each word occurs once. `options` are the keys of the settings' `[generate]`."""
+    """Make a puzzle in which each word occurs once. `options` are the keys of the settings' `[generate]`."""
     if isinstance(words, str):
         raise InputError(None, "no-words", "expected a list of words, found one text")
     chosen = SettingsReader().with_keywords(GenerateOptions(seed=secrets.randbelow(1_000_000)), options)
@@ -172,6 +172,7 @@ def generate_word_search(
 
 
 def _list_beside(path: Path, grid: Document) -> TextFile | None:
+    """Return the neighbouring file that lists the words of a grid without a list, if there is one."""
     if not path.is_file() or has_list(grid):
         return None
     from lexmill.sources.pairing import list_beside  # Polars is slow to import
@@ -189,11 +190,12 @@ def _word_search(solved: Solved) -> WordSearch:
 def _pdf(made: Generated, paper: Paper, answers: bool, font: Path | None) -> bytes:
     from lexmill.printing.pdf import pages_pdf  # fpdf2 is slow to import
 
-    pages = lay_out(made, paper, answers=False) + (lay_out(made, paper, answers=True) if answers else [])
+    pages = draw_worksheet(made, paper, answers=False)
+    pages += draw_worksheet(made, paper, answers=True) if answers else []
     return pages_pdf(pages, title_of(made, answers=False), open_typeface(font))
 
 
 def _picture(puzzle: Puzzle, shown: Sequence[Occurrence]) -> Picture:
     if not is_drawable(puzzle.rows):
-        raise LexmillError(f"a grid with a side over {bounds.PRINTED_SIDE} is too large to draw")
+        raise LexmillError(f"a grid with a side over {limits.PRINTED_SIDE} is too large to draw")
     return Picture(page_svg(grid_page(puzzle.rows, shown), puzzle.title or "Word search"))

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from lexmill.lexicon.wordlist import WordListFormat
-from lexmill.printing.page_marks import Paper
+from lexmill.printing.graphics import Paper
 from lexmill.support.errors import InputError
 
 
@@ -67,7 +67,7 @@ Top = Annotated[Any, option("N|all", "Moves to keep per position. Default: 1.", 
 
 
 def printed_file(text: str) -> Path:
-    from lexmill.printing.extensions import print_format
+    from lexmill.printing.printables import print_format
 
     try:
         print_format(Path(text))

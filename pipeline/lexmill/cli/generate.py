@@ -9,6 +9,7 @@ import typer
 import lexmill
 from lexmill.cli.console import show, tell, telling_problems
 from lexmill.cli.flags import Font, Force, PaperSize, option
+from lexmill.printing.printables import is_picture_or_document
 from lexmill.support.errors import Problem
 from lexmill.support.validation import TextFile
 from lexmill.wordsearch.options import Difficulty, Format, Shape
@@ -79,29 +80,27 @@ def generate(
     options: dict[str, Any] = {"seed": seed, "size": size, "difficulty": difficulty, "shape": shape}
     options |= {"message": message, "filler": filler, "title": title, "lowercase": lowercase}
     options |= {"directions": None if directions is None else [directions]}
-    options |= {"secret": _split(secret), "shape_file": shape_file and TextFile(shape_file)}
-    options |= {"forbid": _split(forbid), "forbid_file": forbid_file and TextFile(forbid_file)}
-    options |= {"block": _split(block), "block_file": block_file and TextFile(block_file)}
+    options |= {"secret": _split_at_commas(secret), "shape_file": shape_file and TextFile(shape_file)}
+    options |= {"forbid": _split_at_commas(forbid), "forbid_file": forbid_file and TextFile(forbid_file)}
+    options |= {"block": _split_at_commas(block), "block_file": block_file and TextFile(block_file)}
     options |= {"blocklist": blocklist, "language": language}
     flags = {name: value for name, value in options.items() if _is_given(context, name)}
-    texts, options = _request(words, words_file, flags)
+    texts, options = _words_and_options(words, words_file, flags)
     with telling_problems(None) as on_problem:
         made = lexmill.generate_word_search(texts, on_problem=on_problem, **options)
-    _deliver(made.render(format, answers, paper, font), format, output)
+    _write_output(made.render(format, answers, paper, font), format, output)
     if "seed" not in options:
         tell(f"To make this puzzle again, add --seed {made.seed}")
 
 
 def _format_of(output: Path) -> Format:
-    from lexmill.printing.extensions import is_picture_or_document
-
     if output.suffix.lower() not in _FORMATS and is_picture_or_document(output):
         cause = f"cannot write {output.suffix} files; expected .txt, {', '.join(_FORMATS)}"
         raise typer.BadParameter(cause, param_hint="--output")
     return _FORMATS.get(output.suffix.lower(), "text")
 
 
-def _split(values: list[str] | None) -> tuple[str, ...]:
+def _split_at_commas(values: list[str] | None) -> tuple[str, ...]:
     pieces = (piece for value in values or [] for piece in value.replace("\n", ",").split(","))
     return tuple(filter(str.strip, pieces))
 
@@ -111,24 +110,24 @@ def _is_given(context: typer.Context, name: str) -> bool:
     return source is not None and source.name != "DEFAULT"
 
 
-def _request(
+def _words_and_options(
     words: list[str] | None, file: Path | None, flags: dict[str, Any]
 ) -> tuple[list[str], dict[str, Any]]:
-    """The words to hide, and the options: those of their file, under the flags."""
+    """Return the words to hide and the options. Those of a words file are overridden by the flags."""
     from lexmill.api.opening import opened
     from lexmill.kinds.wordsearch.request import read_request
 
-    texts = list(_split(words))
+    texts = list(_split_at_commas(words))
     if file:
         with opened(file) as document, telling_problems(file) as on_problem:
-            request = read_request(document, lambda line, *flaw: on_problem(Problem(line, "warning", *flaw)))
-        return texts + request.texts, request.under(flags)
+            request = read_request(document, lambda line, *rest: on_problem(Problem(line, "warning", *rest)))
+        return texts + request.texts, request.overridden_by(flags)
     if not texts:
         raise typer.BadParameter("give the words to hide, or --words-file", param_hint="WORD...")
     return texts, flags
 
 
-def _deliver(content: bytes, format: Format, output: Path | None) -> None:
+def _write_output(content: bytes, format: Format, output: Path | None) -> None:
     from lexmill.store.destinations import refuse_own_place
 
     if output:

@@ -97,12 +97,15 @@ def search(
             elif text := puzzle.render(format):
                 show(text)
             if format == "grid" and puzzle.absent:
-                on_problem(Problem(None, "warning", "absent", f"not in the grid: {_some_of(puzzle.absent)}"))
+                on_problem(
+                    Problem(None, "warning", "absent", f"not in the grid: {_name_first_few(puzzle.absent)}")
+                )
         if output:
             lexmill.save(puzzles, output, item=item, answers=answers, paper=paper, font=font, force=force)
 
 
 def _words_or_file(values: list[str]) -> tuple[tuple[str, ...], Path | None]:
+    """Read --words as either a list of words or the name of a file, and return (words, file)."""
     from lexmill.kinds.wordsearch.entries import split_line
 
     if len(values) == 1:
@@ -134,6 +137,6 @@ def _wants_colour(colour: Colour) -> bool:
     return colour == "always"
 
 
-def _some_of(absent: list[str]) -> str:
+def _name_first_few(absent: list[str]) -> str:
     more = f" and {len(absent) - _ABSENT_NAMED:,} more" if len(absent) > _ABSENT_NAMED else ""
     return ", ".join(map(quoted, absent[:_ABSENT_NAMED])) + more

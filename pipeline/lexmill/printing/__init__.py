@@ -1,5 +1,5 @@
 """Puzzles on paper.
 
-A *printable* is a word search, a board or a rack. Its *card* is what is said and drawn of it, or of its
-answer. Cards are set in rows on pages of *marks*, which SVG and PDF both draw. Lengths are in millimetres.
+A *printable* is a word search, a board or a rack. A *card* holds the text and the figure of one puzzle or one
+answer. Cards are laid out in rows on pages of *graphics*, which SVG and PDF both draw. Lengths are in mm.
 """

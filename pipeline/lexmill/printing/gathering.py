@@ -11,9 +11,9 @@ from lexmill.printing.printables import Printable
 from lexmill.store.frames import of_items
 from lexmill.store.schemas import ITEM
 from lexmill.store.snapshots import Snapshot
+from lexmill.support import limits
 from lexmill.support.errors import LexmillError, quoted
 from lexmill.support.validation import difficulty_range
-from lexmill.wordsearch import bounds
 
 _TABLES = {"word-search": "puzzles", "board": "positions", "rack": "rack_words"}
 _TAGS_NAMED = 20
@@ -41,7 +41,7 @@ def gather(snapshot: Snapshot, chosen: pl.DataFrame) -> list[Printable]:
 
     searches, boards, racks = (rows(table, chosen.filter(kind=kind)) for kind, table in _TABLES.items())
     # A grid too large to print may have millions of occurrences.
-    words = rows("puzzle_words", searches.filter(pl.max_horizontal("width", "height") <= bounds.PRINTED_SIDE))
+    words = rows("puzzle_words", searches.filter(pl.max_horizontal("width", "height") <= limits.PRINTED_SIDE))
     every: list[Printable] = [*search_puzzles(searches, words), *board_puzzles(boards), *rack_puzzles(racks)]
     by_item = {(puzzle.source, puzzle.item): puzzle for puzzle in every}
     return [by_item[item] for item in chosen.select(ITEM).iter_rows()]

@@ -12,8 +12,8 @@ from fpdf.bidi import BidiParagraph
 from fpdf.drawing_primitives import color_from_hex_string
 from fpdf.enums import RenderStyle
 
-from lexmill.printing.page_marks import Box, Mark, Page, Stroke, Text
-from lexmill.printing.typeface import Typeface, no_font
+from lexmill.printing.graphics import Box, Graphic, Page, Stroke, Text
+from lexmill.printing.typeface import Typeface, font_error
 from lexmill.support.errors import LexmillError
 
 _POINTS_PER_MM = 72 / 25.4
@@ -28,13 +28,13 @@ _colour = functools.cache(color_from_hex_string)
 def pages_pdf(pages: Iterable[Page], title: str, face: Typeface) -> bytes:
     document = _document(title, face)
     for page in pages:
-        if complaint := face.complaint(mark.text for mark in page.marks if isinstance(mark, Text)):
-            raise LexmillError(complaint)
+        if cause := face.missing_glyphs(each.text for each in page.graphics if isinstance(each, Text)):
+            raise LexmillError(cause)
         document.add_page(format=(page.width, page.height))
         with document.local_context(stroke_cap_style="round"):
-            for opacity, marks in groupby(page.marks, _opacity):
+            for opacity, graphics in groupby(page.graphics, _opacity):
                 with document.local_context(stroke_opacity=opacity) if opacity < 1 else nullcontext():
-                    _draw(document, marks, face)
+                    _draw(document, graphics, face)
     return bytes(document.output())
 
 
@@ -48,53 +48,55 @@ def _document(title: str, face: Typeface) -> FPDF:
     try:
         document.add_font("puzzle", fname=face.path)
     except Exception:  # the font library raises whatever a damaged file leads it to
-        raise no_font(face.path) from None
+        raise font_error(face.path) from None
     document.set_font("puzzle")
     return document
 
 
-def _opacity(mark: Mark) -> float:
-    return mark.opacity if isinstance(mark, Stroke) else 1
+def _opacity(graphic: Graphic) -> float:
+    return graphic.opacity if isinstance(graphic, Stroke) else 1
 
 
-def _style(mark: Mark) -> tuple[object, ...]:
-    if isinstance(mark, Text):
-        return Text, mark.colour, mark.size
-    return (Box, mark.colour) if isinstance(mark, Box) else (Stroke, mark.colour, mark.width)
+def _style(graphic: Graphic) -> tuple[object, ...]:
+    if isinstance(graphic, Text):
+        return Text, graphic.colour, graphic.size
+    return (Box, graphic.colour) if isinstance(graphic, Box) else (Stroke, graphic.colour, graphic.width)
 
 
-def _draw(document: FPDF, marks: Iterable[Mark], face: Typeface) -> None:
-    """Setting a style takes longer than drawing in it, so it is set once for all the marks that share it."""
-    for _, alike in groupby(marks, _style):
+def _draw(document: FPDF, graphics: Iterable[Graphic], face: Typeface) -> None:
+    """Draw the graphics, setting a style once for each run that shares it, since that is the slow part."""
+    for _, alike in groupby(graphics, _style):
         first, *others = alike
         _set_style(document, first)
-        for mark in (first, *others):
-            _draw_mark(document, mark, face)
+        for graphic in (first, *others):
+            _draw_one(document, graphic, face)
 
 
-def _set_style(document: FPDF, mark: Mark) -> None:
-    if isinstance(mark, Stroke):
-        document.set_draw_color(_colour(mark.colour))
-        document.set_line_width(mark.width)
+def _set_style(document: FPDF, graphic: Graphic) -> None:
+    if isinstance(graphic, Stroke):
+        document.set_draw_color(_colour(graphic.colour))
+        document.set_line_width(graphic.width)
     else:
-        document.set_fill_color(_colour(mark.colour))
-    if isinstance(mark, Text):
-        document.set_text_color(_colour(mark.colour))
-        document.set_font_size(mark.size * _POINTS_PER_MM)
+        document.set_fill_color(_colour(graphic.colour))
+    if isinstance(graphic, Text):
+        document.set_text_color(_colour(graphic.colour))
+        document.set_font_size(graphic.size * _POINTS_PER_MM)
 
 
-def _draw_mark(document: FPDF, mark: Mark, face: Typeface) -> None:
-    if isinstance(mark, Stroke):
-        document.line(*mark.start, *mark.end)
-    elif isinstance(mark, Box):
-        document.rect(mark.x, mark.y, mark.width, mark.height, RenderStyle.F)
-    elif len(mark.text) > 1 and _NEEDS_SHAPING.search(mark.text):
-        _write_shaped(document, mark)
+def _draw_one(document: FPDF, graphic: Graphic, face: Typeface) -> None:
+    if isinstance(graphic, Stroke):
+        document.line(*graphic.start, *graphic.end)
+    elif isinstance(graphic, Box):
+        document.rect(graphic.x, graphic.y, graphic.width, graphic.height, RenderStyle.F)
+    elif len(graphic.text) > 1 and _NEEDS_SHAPING.search(graphic.text):
+        _write_shaped(document, graphic)
     else:
-        document.text(mark.x - face.width(mark.text) * mark.size * mark.anchor, mark.y, mark.text)
+        left = graphic.x - face.width(graphic.text) * graphic.size * graphic.anchor
+        document.text(left, graphic.y, graphic.text)
 
 
 def _write_shaped(document: FPDF, text: Text) -> None:
+    """Write text in a script whose letters join, combine or run from right to left."""
     runs = []
     for run, direction in _runs(text.text):
         document.set_text_shaping(direction=direction)
@@ -109,7 +111,7 @@ def _write_shaped(document: FPDF, text: Text) -> None:
 
 
 def _runs(line: str) -> Iterator[tuple[str, str]]:
-    """Its stretches of one direction, from left to right.
+    """Yield each stretch of a line that runs in one direction, with that direction, from left to right.
 
     Given a whole line that starts in Latin, fpdf2 would swap the Hebrew words on either side of a number.
     """

@@ -1,4 +1,4 @@
-"""What can be printed, and how. These records need no store."""
+"""The puzzles that can be printed, the options for printing, and the format that an extension asks for."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,21 +7,28 @@ from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 
-from lexmill.printing.page_marks import Paper
+from lexmill.printing.graphics import Paper
+from lexmill.support.errors import InputError, quoted
 from lexmill.wordsearch.grid import Occurrence
 
-MOST_PUZZLES = 2000
 MOST_ENTRIES = 2000
 MOST_PER_PAGE = 12
-RACK_WORDS = 6  # the best, in a rack's answer
+RACK_WORDS = 6  # a rack's answer lists so many of its best words
 
 PrintFormat = Literal["svg", "pdf"]
+
+# Plain text written under one of these extensions would look like a damaged file.
+_PICTURES_AND_DOCUMENTS = {
+    *("avif", "bmp", "emf", "eps", "gif", "heic", "ico", "jpeg", "jpg", "png", "psd", "svg", "svgz", "tif"),
+    *("tiff", "webp", "wmf", "doc", "docx", "epub", "htm", "html", "odg", "odp", "ods", "odt", "pages"),
+    *("pdf", "ppt", "pptx", "ps", "rtf", "xhtml", "xls", "xlsx", "xps"),
+}
 
 
 class PrintOptions(msgspec.Struct, frozen=True):
     title: str = ""
     paper: Paper = "a4"
-    per_page: Annotated[int, msgspec.Meta(ge=1, le=MOST_PER_PAGE)] | None = None  # None: as suits them
+    per_page: Annotated[int, msgspec.Meta(ge=1, le=MOST_PER_PAGE)] | None = None  # None: as many as fit
     answers: bool | None = None  # None: at the back of a PDF. In SVG the answer takes the puzzle's place.
     font: Path | None = None
 
@@ -35,17 +42,17 @@ class _Puzzle:
 
     @property
     def name(self) -> str:
-        """As `lexmill booklet` takes it, but for the first puzzle of a file, which is mostly the only one."""
+        """Return the name that `lexmill booklet` takes, such as a.json#2. A first puzzle has no #0."""
         return f"{self.source}#{self.item}" if self.item else self.source
 
 
 @dataclass(frozen=True, kw_only=True)
 class SearchPuzzle(_Puzzle):
-    """With a `lexicon` it has no list, and `places` are those of that word list's words."""
+    """A word search. If it has a `lexicon`, it has no list and `places` are those of that lexicon's words."""
 
     grid: tuple[str, ...]
-    entries: tuple[str, ...] = ()  # its list
-    places: tuple[Occurrence, ...] = ()  # of the secret entries too
+    entries: tuple[str, ...] = ()  # the list, without the secret entries
+    places: tuple[Occurrence, ...] = ()  # including those of the secret entries
     secret: tuple[str, ...] = ()
     title: str | None = None
     message: str | None = None
@@ -53,7 +60,7 @@ class SearchPuzzle(_Puzzle):
 
 @dataclass(frozen=True, kw_only=True)
 class BoardPuzzle(_Puzzle):
-    """The fields are the columns of `positions`. With an `answer`, the task is that and not the top score."""
+    """A row of `positions`. If it states an `answer`, the task is to find that and not the top score."""
 
     layout: str
     board: str
@@ -83,3 +90,15 @@ class RackPuzzle(_Puzzle):
 
 
 Printable = SearchPuzzle | BoardPuzzle | RackPuzzle
+
+
+def is_picture_or_document(path: Path) -> bool:
+    return path.suffix.lower()[1:] in _PICTURES_AND_DOCUMENTS
+
+
+def print_format(path: Path) -> PrintFormat:
+    suffix = path.suffix.lower()
+    if suffix not in (".svg", ".pdf"):
+        cause = f"cannot write {quoted(path.name, 200)}; expected a .pdf or .svg file"
+        raise InputError(None, "settings", cause)
+    return "svg" if suffix == ".svg" else "pdf"

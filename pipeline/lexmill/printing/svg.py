@@ -2,7 +2,7 @@
 
 from html import escape
 
-from lexmill.printing.page_marks import CENTRE, LEFT, RIGHT, Box, Mark, Page, Stroke, Text, is_right_to_left
+from lexmill.printing.graphics import CENTRE, LEFT, RIGHT, Box, Graphic, Page, Stroke, Text, is_right_to_left
 
 _ANCHORS = {LEFT: "", CENTRE: ' text-anchor="middle"', RIGHT: ' text-anchor="end"'}
 
@@ -15,16 +15,16 @@ def page_svg(page: Page, title: str) -> str:
         'font-family="DejaVu Sans, Verdana, sans-serif" stroke-linecap="round">',
         f"<title>{escape(title)}</title>",
         '<rect width="100%" height="100%" fill="#ffffff"/>',
-        *map(_element, page.marks),
+        *map(_element, page.graphics),
         "</svg>\n",
     ]
     return "\n".join(lines)
 
 
-def _element(mark: Mark) -> str:
-    if isinstance(mark, Text):
-        return _text(mark)
-    return _stroke(mark) if isinstance(mark, Stroke) else _box(mark)
+def _element(graphic: Graphic) -> str:
+    if isinstance(graphic, Text):
+        return _text(graphic)
+    return _stroke(graphic) if isinstance(graphic, Stroke) else _box(graphic)
 
 
 def _box(box: Box) -> str:

@@ -12,34 +12,34 @@ from lexmill.support.errors import LexmillError, quoted
 
 BUNDLED_FONT = Path(__file__).parent / "fonts" / "DejaVuSans.ttf"
 
-_CUT = "..."
+_ELLIPSIS = "..."
 
 
 class Typeface(NamedTuple):
     path: Path
-    advances: dict[str, float]  # in font sizes
+    advances: dict[str, float]  # the width of each character, in font sizes
 
     def width(self, text: str) -> float:
-        """In font sizes, before shaping, which seldom widens a text. SVG may have characters that we lack."""
+        """Return the width in font sizes before shaping, which seldom widens it. Unknown characters are 1."""
         return self.advances.get(text) or sum(self.advances.get(character, 1) for character in text)
 
-    def complaint(self, texts: Iterable[str]) -> str | None:
-        """Why the texts cannot be printed, if they cannot."""
+    def missing_glyphs(self, texts: Iterable[str]) -> str | None:
+        """Return an error message if the font lacks any character of the texts, or else None."""
         if missing := "".join(sorted(set("".join(texts)).difference(self.advances))):
             name = "the bundled font" if self.path == BUNDLED_FONT else f"the font {self.path}"
             return f"{name} cannot print {quoted(missing, 10)}; name one that can with --font FILE"
         return None
 
-    def with_stand_ins(self, text: str) -> str:
+    def replace_missing(self, text: str) -> str:
         return "".join(character if character in self.advances else "?" for character in text)
 
-    def wrapped(self, text: str, room: float, most: int) -> list[str]:
-        """At most so many lines of `room` font sizes. They break after a space or a slash if they can."""
+    def wrap(self, text: str, room: float, most: int) -> list[str]:
+        """Wrap text into at most `most` lines of `room` font sizes, breaking at spaces and slashes."""
         lines: list[str] = []
         while text and len(lines) < most:
             end = self._fitting(text, room)
             if end < len(text) and len(lines) == most - 1:
-                return [*lines, text[: self._fitting(text, room - self.width(_CUT))] + _CUT]
+                return [*lines, text[: self._fitting(text, room - self.width(_ELLIPSIS))] + _ELLIPSIS]
             if end < len(text) and (whole_words := re.match(r".+(?:/(?=.)| )", text[: end + 1])):
                 end = whole_words.end()
             lines.append(text[:end].rstrip())
@@ -47,7 +47,7 @@ class Typeface(NamedTuple):
         return lines
 
     def _fitting(self, text: str, room: float) -> int:
-        """How many characters fit; at least one."""
+        """Return how many characters of the text fit in `room` font sizes, but at least one."""
         for count, character in enumerate(text):
             room -= self.advances.get(character, 1)
             if room < 0 and count and not unicodedata.combining(character):
@@ -61,7 +61,7 @@ def open_typeface(font: Path | None) -> Typeface:
     return _read(font) if font else _bundled()
 
 
-def no_font(path: Path) -> LexmillError:
+def font_error(path: Path) -> LexmillError:
     return LexmillError(f"font {path}: not a TrueType or OpenType font")
 
 
@@ -79,4 +79,4 @@ def _read(path: Path) -> Typeface:
             glyphs, metrics, em = font.getBestCmap(), font["hmtx"], font["head"].unitsPerEm
             return Typeface(path, {chr(point): metrics[glyph][0] / em for point, glyph in glyphs.items()})
     except Exception:  # the font library raises whatever a damaged file leads it to
-        raise no_font(path) from None
+        raise font_error(path) from None

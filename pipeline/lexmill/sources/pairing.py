@@ -12,8 +12,8 @@ from polars import col
 
 from lexmill import __version__
 from lexmill.kinds.registry import KINDS, document_of, kind_of
-from lexmill.kinds.wordsearch.pairs import paired, shared_name
 from lexmill.kinds.wordsearch.puzzle_rows import PUZZLE, REQUEST
+from lexmill.kinds.wordsearch.recognise import pair_grids_with_lists, shared_name
 from lexmill.sources.listings import fetch_members
 from lexmill.store.schemas import FOLDER
 from lexmill.support import limits
@@ -112,4 +112,4 @@ def _pairs(contents: dict[str, bytes]) -> list[Pair]:
         with suppress(InputError):
             if kind_of(document := document_of(source, contents[source])) in (None, PUZZLE, REQUEST):
                 documents.append(document)
-    return [Pair(grid.name, listed.name, listed.text) for grid, listed in paired(documents)]
+    return [Pair(grid.name, listed.name, listed.text) for grid, listed in pair_grids_with_lists(documents)]

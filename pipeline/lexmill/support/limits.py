@@ -1,4 +1,4 @@
-"""Limits on input, all well above real use. docs/inputs.md lists them."""
+"""Limits on input, all well above real use. docs/inputs.md and docs/word-search.md list them."""
 
 MIB = 1 << 20
 
@@ -30,5 +30,10 @@ GAME_SCORE = 1_000_000_000
 
 GRID_SIDE = 2000
 PUZZLE_WORDS = 500_000
+PUZZLE_OCCURRENCES = 3_000_000
+SEARCH_STEPS = 50_000_000  # letters tried by a word search that wraps, bends or has wildcards...
+SEARCH_STEPS_PER_CELL = 100  # ...and this many more for each cell
+GENERATED_WORDS = 2000
+PRINTED_SIDE = 100
 MIN_GAMES = 1_000_000_000  # that a report may ask of its players
 QUERY_OPERATORS = 1000

@@ -1,16 +1,14 @@
-"""Words that should not turn up in a grid by chance, in the puzzle's language."""
+"""Obscene words that should not turn up in a grid by chance, in the puzzle's language."""
 
 import functools
 import json
 import lzma
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from lexmill.support.errors import quoted
-from lexmill.wordsearch.alphabets import script_of
-from lexmill.wordsearch.english import is_english
 from lexmill.wordsearch.grid import tidy, word_of
+from lexmill.wordsearch.languages import guess_language
 
 _LISTS = Path(__file__).parent / "blocklists" / "naughty-words.json.xz"
 _SHORTEST = 3  # no grid can avoid a shorter entry
@@ -44,15 +42,10 @@ LANGUAGES = {
     "tr": "turkish",
     "zh": "chinese",
 }
-_SCRIPTS = {"ARABIC": "ar", "CYRILLIC": "ru", "HANGUL": "ko", "THAI": "th", "CJK": "zh"}
-_SCRIPTS |= {"HIRAGANA": "ja", "KATAKANA": "ja"}
-# Letters that give a language away. The first that fits is taken, so shared letters come last.
-_TELLING = {"tr": "ĞŞİ", "hu": "ŐŰ", "cs": "ŘĚŮČŽ", "pl": "ŁĄĘŚŻŹŃĆ", "da": "ØÆ", "sv": "Å", "pt": "ÃÕ"}
-_TELLING |= {"de": "ẞÄÖÜ", "es": "ÑÁÍÓÚ", "fr": "ÇŒÉÈÊÂÎÔÛ", "it": "ÌÒÀÙ"}
 
 # The lists have no grades. Most of their short entries are mild, or mean something else too, and nearly every
 # grid has one. These are the short ones that are neither; the choice is model-labelled.
-_STRONG_FROM = 5
+_STRONG_LENGTH = 5
 _STRONG_AND_SHORT = {
     *("CLIT", "COCK", "COON", "CUNT", "DICK", "FUCK", "JIZZ", "KIKE", "PAKI", "PORN", "RAPE", "SHIT", "SLUT"),
     *("SPIC", "TWAT", "WANK", "FICK", "HURE", "MÖSE", "PUTE", "PÉDÉ", "PUTA", "COÑO", "FODA", "CONA", "HOER"),
@@ -61,7 +54,7 @@ _STRONG_AND_SHORT = {
 
 
 def language_code(name: str) -> str:
-    """Of `fr` or `French`."""
+    """Return the code of a language that is given by its code or its English name: "fr" or "French"."""
     for code, language in LANGUAGES.items():
         if name.lower() in (code, language):
             return code
@@ -69,14 +62,14 @@ def language_code(name: str) -> str:
 
 
 def blocked_words(language: str | None, words: Sequence[str]) -> tuple[str, ...]:
-    """Unless the language is given, the puzzle's words tell it."""
-    return _list_of(language_code(language) if language else _language_of(words[:_WORDS_SAMPLED]))
+    """Return the blocklist of a language. If none is given, guess it from the puzzle's words."""
+    return _load_blocklist(language_code(language) if language else guess_language(words[:_WORDS_SAMPLED]))
 
 
 def strong_words(language: str | None, words: Sequence[str]) -> list[str]:
-    """Those that an editor must hear of."""
+    """Return the blocked words that are offensive enough to warn an editor about."""
     blocked = blocked_words(language, words)
-    return [word for word in blocked if len(word) >= _STRONG_FROM or word in _STRONG_AND_SHORT]
+    return [word for word in blocked if len(word) >= _STRONG_LENGTH or word in _STRONG_AND_SHORT]
 
 
 def words_of(texts: Iterable[str]) -> list[str]:
@@ -84,21 +77,8 @@ def words_of(texts: Iterable[str]) -> list[str]:
 
 
 @functools.cache
-def _list_of(language: str) -> tuple[str, ...]:
-    """Less the entries that digits or signs are part of, whose letters alone mean nothing."""
+def _load_blocklist(language: str) -> tuple[str, ...]:
+    """Load a blocklist, leaving out entries with digits or "&", whose letters alone mean nothing."""
     entries = json.loads(lzma.decompress(_LISTS.read_bytes())).get(language, [])
     spelt = (entry for entry in entries if not any(c.isdigit() or c == "&" for c in entry))
     return tuple(word for word in dict.fromkeys(words_of(spelt)) if len(word) >= _SHORTEST)
-
-
-def _language_of(words: Sequence[str]) -> str:
-    letters = "".join(words)
-    if letters.isascii():
-        return "en"
-    scripts = Counter(map(script_of, letters))
-    ((script, _),) = scripts.most_common(1)
-    if script != "LATIN":
-        return "ja" if "ja" in map(_SCRIPTS.get, scripts) else _SCRIPTS.get(script, "")
-    if 2 * sum(map(is_english, words)) > len(words):
-        return "en"  # one JALAPEÑO makes no Spanish puzzle
-    return next((language for language, telling in _TELLING.items() if set(telling) & set(letters)), "en")

@@ -33,7 +33,7 @@ def places_of(grid: Grid, occurrences: Iterable[Occurrence]) -> list[Place]:
 
 
 def places(solution: Solution) -> list[Place]:
-    """One for each occurrence, and one without a place for each absent word."""
+    """Return a Place for each occurrence, and one without coordinates for each absent word."""
     rows = places_of(solution.grid, solution.occurrences)
     return rows + [Place(word.replace(WILDCARD, ""), text) for text, word in solution.absent]
 
@@ -44,9 +44,9 @@ def puzzle_text(made: Generated, answers: bool = False) -> str:
     lines += map(" ".join, puzzle.rows)
     lines.append("Contains: " + ", ".join(text for text, _ in puzzle.entries))
     if answers:
-        lines += ["", "Answer key:", *_table(puzzle.grid, made.answers)]
+        lines += ["", "Answer key:", *_answer_lines(puzzle.grid, made.answers)]
         lines += [f"Message: {made.message}"] if made.message else []
-    return _joined(lines)
+    return _text(lines)
 
 
 def puzzle_json(made: Generated, answers: bool = False) -> str:
@@ -60,7 +60,7 @@ def puzzle_json(made: Generated, answers: bool = False) -> str:
     if answers:
         fields["secret"] = [text for text, _ in made.secret]
         fields["message"] = made.message or None
-        fields["answers"] = _objects(places_of(puzzle.grid, made.answers))
+        fields["answers"] = _place_objects(puzzle.grid, made.answers)
     return _json(fields)
 
 
@@ -75,7 +75,7 @@ def puzzle_csv(made: Generated, answers: bool = False) -> str:
 
 
 def masked_grid(puzzle: Puzzle, solution: Solution, mask: str) -> list[list[str]]:
-    """The cells as they were written, with `mask` for the letters that no word uses."""
+    """Return the cells as they were written, with `mask` in place of the letters that no word uses."""
     used = iter(solution.used())
     return [
         [cell if is_used else " " if cell == HOLE else mask for cell, is_used in zip(row, used, strict=False)]
@@ -84,43 +84,42 @@ def masked_grid(puzzle: Puzzle, solution: Solution, mask: str) -> list[list[str]
 
 
 def solution_list(solution: Solution) -> str:
-    lines = _table(solution.grid, solution.occurrences)
+    lines = _answer_lines(solution.grid, solution.occurrences)
     if solution.absent:
         lines.append("Absent: " + ", ".join(text for text, _ in solution.absent))
-    return _joined([*lines, f"Leftover: {solution.leftover()}".rstrip()])
+    return _text([*lines, f"Leftover: {solution.leftover()}".rstrip()])
 
 
 def solution_json(puzzle: Puzzle, solution: Solution) -> str:
-    return _json(
-        {
-            "title": puzzle.title,
-            "grid": puzzle.rows,
-            "words": [text for text, _ in puzzle.entries],
-            "occurrences": _objects(places_of(solution.grid, solution.occurrences)),
-            "absent": [text for text, _ in solution.absent],
-            "leftover": solution.leftover(),
-        }
-    )
+    fields: dict[str, object] = {
+        "title": puzzle.title,
+        "grid": puzzle.rows,
+        "words": [text for text, _ in puzzle.entries],
+        "occurrences": _place_objects(solution.grid, solution.occurrences),
+        "absent": [text for text, _ in solution.absent],
+        "leftover": solution.leftover(),
+    }
+    return _json(fields)
 
 
 def solution_csv(item: int, solution: Solution) -> str:
+    """Return the CSV rows of a file's puzzle number `item`. Only the first puzzle gets the heading."""
     heading = [] if item else [("item", *Place._fields)]
     return _csv([*heading, *((item, *place) for place in places(solution))])
 
 
-def _table(grid: Grid, occurrences: Sequence[Occurrence]) -> list[str]:
+def _answer_lines(grid: Grid, occurrences: Sequence[Occurrence]) -> list[str]:
+    """Return an aligned line for each occurrence: its word, its two ends and its direction."""
     rows = places_of(grid, occurrences)
-    places = [
-        f"({x},{y}) to ({end_x},{end_y})  {path or way}" for _, _, x, y, end_x, end_y, way, path in rows
-    ]
-    return list(aligned([[row[0] for row in rows], places]))
+    spans = [f"({x},{y}) to ({end_x},{end_y})  {path or way}" for _, _, x, y, end_x, end_y, way, path in rows]
+    return list(aligned([[row.word for row in rows], spans]))
 
 
-def _objects(rows: list[Place]) -> list[dict[str, object]]:
-    return [row._asdict() for row in rows]
+def _place_objects(grid: Grid, occurrences: Iterable[Occurrence]) -> list[dict[str, object]]:
+    return [place._asdict() for place in places_of(grid, occurrences)]
 
 
-def _joined(lines: list[str]) -> str:
+def _text(lines: list[str]) -> str:
     return "\n".join(lines) + "\n"
 
 
@@ -130,10 +129,10 @@ def _json(fields: dict[str, object]) -> str:
 
 def _csv(rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(map(_escape_formula, row) for row in rows)
     return text.getvalue()
 
 
-def _inert(cell: object) -> object:
-    """A spreadsheet would take text that starts like a formula for one."""
+def _escape_formula(cell: object) -> object:
+    """Put an apostrophe before text that a spreadsheet would take for a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) else cell

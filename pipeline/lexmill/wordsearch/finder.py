@@ -1,19 +1,22 @@
-"""Solving: every occurrence of a puzzle's words, or of a word list's."""
+"""Solving a word search: finding every occurrence of its entries, or of a word list's words.
+
+The usual case, a short list of straight words, is done by the `Scanner`. The rest goes to `trie_search`.
+"""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lexmill.lexicon.wordlist import WordList
+from lexmill.support import limits
 from lexmill.support.errors import Warn, quoted
-from lexmill.wordsearch import trees, walk
 from lexmill.wordsearch.grid import DIRECTIONS, HOLE, STEPS, WILDCARD, Entry, Grid, Occurrence, unaccented
 from lexmill.wordsearch.options import SearchOptions
-from lexmill.wordsearch.scanner import Scanner
+from lexmill.wordsearch.trie_search import too_many_occurrences, trie_of_entries, trie_of_wordlist, walk
 
-USUAL = SearchOptions()
+DEFAULT_OPTIONS = SearchOptions()
 
-# Scanning reads the grid once per word. Walking reads it once in all, but starts slowly.
+# The Scanner reads the grid once for each word. A trie search reads it once in all, but is slow to start.
 _SCAN_WORDS = 200
 _SCAN_READS = 10_000_000
 
@@ -24,7 +27,7 @@ class Solution(NamedTuple):
     absent: list[Entry]
 
     def used(self) -> bytearray:
-        """For each cell in reading order, whether a word passes through it."""
+        """Return a flag for each cell, in reading order, that says whether a word passes through it."""
         width, height = self.grid.width, self.grid.height
         used = bytearray(width * height)
         for found in self.occurrences:
@@ -40,41 +43,42 @@ class Solution(NamedTuple):
         return used
 
     def leftover(self) -> str:
-        """The letters that no word uses, in reading order."""
+        """Return the letters that no word uses, in reading order."""
         cells = zip("".join(self.grid.rows), self.used(), strict=True)
         return "".join([letter for letter, used in cells if not used]).replace(HOLE, "")
 
 
-def find(grid: Grid, entries: Sequence[Entry], options: SearchOptions = USUAL) -> list[Occurrence]:
-    """Every occurrence of entries whose words all differ."""
+def find(grid: Grid, entries: Sequence[Entry], options: SearchOptions = DEFAULT_OPTIONS) -> list[Occurrence]:
+    """Return every occurrence of the entries in the grid. No two entries may have the same word."""
     is_long = len(entries) > max(_SCAN_WORDS, _SCAN_READS // (grid.width * grid.height))
     if is_long or options.wrap or options.bends or WILDCARD in "".join([word for _, word in entries]):
-        found = walk.walk(grid, trees.tree_of_entries(entries), options) if entries else []
+        found = walk(grid, trie_of_entries(entries), options) if entries else []
     else:
         found = Scanner(grid).find(entries, options.allowed_directions())
-    return _in_list_order(_once_each(grid, found, options), entries)
+    return _sort_by_entry(_drop_duplicates(grid, found, options), entries)
 
 
 def solve(grid: Grid, entries: Sequence[Entry], options: SearchOptions, warn: Warn) -> Solution:
+    """Find the entries, trying the missing ones again without accents, and list those that are absent."""
     found = find(grid, entries, options)
     if plain := _find_unaccented(grid, _absent(entries, found), options):
         example = f"{quoted(plain[0].entry or '')} as {plain[0].word}"
         warn(None, "accents", f"the grid lacks some accented letters of the list; found {example}")
-        found = _in_list_order(found + plain, entries)
+        found = _sort_by_entry(found + plain, entries)
     return Solution(grid, found, _absent(entries, found))
 
 
 def solve_with_wordlist(grid: Grid, wordlist: WordList, options: SearchOptions, warn: Warn) -> Solution:
-    """Every word of the list from `options.min_length` letters up."""
-    tree = trees.tree_of_wordlist(wordlist)
-    if foreign := "".join(sorted(set("".join(grid.rows)) - set(tree.alphabet + HOLE))):
+    """Find every word of the word list that has at least `options.min_length` letters."""
+    trie = trie_of_wordlist(wordlist)
+    if foreign := "".join(sorted(set("".join(grid.rows)) - set(trie.alphabet + HOLE))):
         warn(None, "alphabet", f"the word list {wordlist.name} lacks {quoted(foreign)}; see --wordlist")
-    found = walk.walk(grid, tree, options, options.min_length)
-    return Solution(grid, _once_each(grid, found, options), [])
+    found = walk(grid, trie, options, options.min_length)
+    return Solution(grid, _drop_duplicates(grid, found, options), [])
 
 
-def _once_each(grid: Grid, found: list[Occurrence], options: SearchOptions) -> list[Occurrence]:
-    """Drop second readings of the same cells: a palindrome's, or either way round a narrow grid."""
+def _drop_duplicates(grid: Grid, found: list[Occurrence], options: SearchOptions) -> list[Occurrence]:
+    """Keep one reading of the same cells, where a palindrome or a narrow grid that wraps gives two."""
     narrow = options.wrap and min(grid.width, grid.height) <= 2
     words = {word for word in {one.word for one in found} if narrow or word == word[::-1]}
     if not words:
@@ -88,7 +92,7 @@ def _once_each(grid: Grid, found: list[Occurrence], options: SearchOptions) -> l
     return [one for one in found if one.word not in words or one in first]
 
 
-def _in_list_order(found: list[Occurrence], entries: Sequence[Entry]) -> list[Occurrence]:
+def _sort_by_entry(found: list[Occurrence], entries: Sequence[Entry]) -> list[Occurrence]:
     places: dict[str | None, int] = {text: place for place, (text, _) in enumerate(entries)}
     return sorted(found, key=lambda one: (places[one.entry], one.y, one.x, one.direction, one.path or ""))
 
@@ -99,7 +103,7 @@ def _absent(entries: Sequence[Entry], found: list[Occurrence]) -> list[Entry]:
 
 
 def _find_unaccented(grid: Grid, absent: list[Entry], options: SearchOptions) -> list[Occurrence]:
-    """Many puzzles keep accents in the list and leave them out of the grid."""
+    """Find entries without the accents that the grid lacks, since many puzzles have them only in the list."""
     accented = [entry for entry in absent if not entry.word.isascii()]
     if not accented:
         return []
@@ -111,3 +115,48 @@ def _find_unaccented(grid: Grid, absent: list[Entry], options: SearchOptions) ->
             texts[plain].append(text)
     found = find(grid, [Entry(plain, plain) for plain in texts], options)
     return [one._replace(entry=text) for one in found for text in texts[one.entry or ""]]
+
+
+class Scanner:
+    """Every line of a grid, in all eight directions, as one string that `str.find` can search.
+
+    With a line end after each row, a direction is a fixed stride through the text of the grid, and the line
+    ends stop words at the edges. The string is the slices of four strides, and then the same backwards.
+    """
+
+    def __init__(self, grid: Grid) -> None:
+        self._pitch = pitch = grid.width + 1
+        flat = "\n".join(grid.rows)
+        self._span = span = len(flat) + 2 * (pitch + 1)  # the length of one direction's text
+        self._slices: list[tuple[int, int]] = []
+        texts = []
+        for stride in (1, pitch + 1, pitch, pitch - 1):
+            length = span // stride
+            padded = flat.ljust(length * stride, "\n")
+            texts.append("".join([padded[start::stride] for start in range(stride)]).ljust(span, "\n"))
+            self._slices.append((stride, length))
+        self._text = "".join(texts + [text[::-1] for text in texts])
+
+    def __contains__(self, word: str) -> bool:
+        return bool(word) and word in self._text
+
+    def count(self, letters: str) -> int:
+        return self._text.count(letters)
+
+    def find(self, entries: Iterable[Entry], directions: tuple[str, ...]) -> list[Occurrence]:
+        """Return the occurrences by entry, then by direction. A palindrome is found from both ends."""
+        found: list[Occurrence] = []
+        find, span, pitch, slices = self._text.find, self._span, self._pitch, self._slices
+        for text, word in entries:
+            at = find(word)
+            while at >= 0:
+                way, offset = divmod(at, span)
+                if DIRECTIONS[way] in directions:
+                    stride, length = slices[way % 4]
+                    start, steps = divmod(offset if way < 4 else span - 1 - offset, length)
+                    y, x = divmod(start + steps * stride, pitch)
+                    found.append(Occurrence(word, text, x, y, DIRECTIONS[way]))
+                    if len(found) > limits.PUZZLE_OCCURRENCES:
+                        raise too_many_occurrences()
+                at = find(word, at + 1)
+        return found

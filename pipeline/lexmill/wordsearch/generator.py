@@ -1,4 +1,4 @@
-"""Generating: place the words, fill the other cells, and mend whatever the finder objects to.
+"""Generating a word search: place the words, fill the other cells, and repair whatever the finder objects to.
 
 A *stray* is an occurrence that should not be there: a forbidden or a blocked word, or a second copy of
 a hidden one.
@@ -6,32 +6,32 @@ a hidden one.
 
 import math
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from lexmill.support import limits
 from lexmill.support.errors import InputError, Warn, counted, quoted
-from lexmill.wordsearch.brief import Brief, brief_of
+from lexmill.support.text import is_comment
+from lexmill.support.validation import TextFile
+from lexmill.wordsearch.blocklist import blocked_words, words_of
 from lexmill.wordsearch.finder import find
-from lexmill.wordsearch.grid import DIRECTIONS, Entry, Grid, Occurrence, Puzzle, tidy, upper
+from lexmill.wordsearch.grid import DIRECTIONS, Entry, Grid, Occurrence, Puzzle, tidy, upper, word_of
+from lexmill.wordsearch.languages import alphabet_of
 from lexmill.wordsearch.options import GenerateOptions
-from lexmill.wordsearch.placing import Draft
+from lexmill.wordsearch.placement import PartialGrid, pick
 from lexmill.wordsearch.shapes import OPEN, built_in_shape, drawn_shape
-
-Choice = TypeVar("Choice")
 
 DIRECTION_CLASSES = (("SW", "NW"), ("SE", "NE"), ("E", "S"), ("W", "N"))
 
-_CELLS_PER_LETTER = 1.8  # of an automatic size
+_CELLS_PER_LETTER = 1.8  # when the generator chooses the size
 _SMALLEST_SIDE = 8
 _SIZES_TRIED = 8
 _FRESH_STARTS = 4
-_MOVES = 5000  # of words that were already placed, before a size is given up
-_CHECKS = 400  # by the finder, likewise
-_BLAME_PER_CELL = 20  # letters of strays, likewise
 _LETTERS_COMPARED = 4  # for a filler cell that has to change
-_LARGE_GRID = 10_000  # cells; beyond it, moves and checks are slow and so get fewer
+# An attempt is given up after so many moves of words, searches for strays, or letters of strays per cell.
+_MOVES, _CHECKS, _STRAY_LETTERS_PER_CELL = 5000, 400, 20
+_LARGE_GRID = 10_000  # cells; beyond it, moves and searches are slow and so get fewer
 
 
 class Generated(NamedTuple):
@@ -42,41 +42,98 @@ class Generated(NamedTuple):
     seed: int
 
 
+class _Spec(NamedTuple):
+    """What a new puzzle must hold, and what it must not."""
+
+    listed: tuple[Entry, ...]
+    secret: tuple[Entry, ...]
+    forbidden: tuple[Entry, ...]
+    blocked: tuple[Entry, ...]  # these, unlike the forbidden ones, may lie inside a word or the message
+    message: str
+    filler: str
+    directions: tuple[str, ...]
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return self.listed + self.secret
+
+
 def generate(texts: Sequence[str], options: GenerateOptions, warn: Warn) -> Generated:
-    """A puzzle that holds every word, or an InputError that says which does not fit and why."""
-    brief = brief_of(texts, options, warn)
+    """Return a puzzle that holds every word, or raise an InputError that says which does not fit and why."""
+    spec = _make_spec(texts, options, warn)
     random = Random(str(options.seed))  # as a number, -1 would be the same seed as 1
-    for shape in _shapes(brief, options, warn):
+    for shape in _shapes_to_try(spec, options, warn):
         try:
-            grid, answers = _filled(brief, shape, random)
+            grid, answers = _fill_shape(spec, shape, random)
         except InputError as error:
             failure = error
             continue
         rows = tuple(map(_lower, grid.rows)) if options.lowercase else grid.rows
-        puzzle = Puzzle(rows, brief.listed, tidy(options.title) or None)
-        return Generated(puzzle, brief.secret, answers, tidy(options.message), options.seed)
+        puzzle = Puzzle(rows, spec.listed, tidy(options.title) or None)
+        return Generated(puzzle, spec.secret, answers, tidy(options.message), options.seed)
     raise failure
 
 
-def _filled(brief: Brief, shape: Grid, random: Random) -> tuple[Grid, tuple[Occurrence, ...]]:
-    """Words that fit once will fit again, so a draft that blocked words spoil is begun afresh."""
-    attempt = _Attempt(brief, shape, random)
-    for _ in range(_FRESH_STARTS):
-        try:
-            return attempt.run()
-        except InputError:
-            if not attempt.has_fitted:
-                raise
-        attempt = _Attempt(brief, shape, random, has_fitted=True)
-    return attempt.run()
+def _make_spec(texts: Sequence[str], options: GenerateOptions, warn: Warn) -> _Spec:
+    """Check the words and the options before any word is placed, and gather them for the generator."""
+    if not texts:
+        raise InputError(None, "no-words", "there are no words to hide")
+    if len(texts) + len(options.secret) > limits.GENERATED_WORDS:
+        raise InputError(None, "too-large", f"more than {limits.GENERATED_WORDS:,} words to hide")
+    taken: dict[str, Entry] = {}
+    listed, secret = _new_entries(texts, taken, warn), _new_entries(options.secret, taken, warn)
+    forbidden = _as_entries(_words_given(options.forbid, options.forbid_file))
+    _check_forbidden(listed + secret, forbidden)
+    message = word_of(tidy(options.message))
+    filler = word_of(tidy(options.filler)) or alphabet_of([*taken, message])
+    blocked = _words_given(options.block, options.block_file)
+    blocked += blocked_words(options.language, list(taken)) if options.blocklist else ()
+    others = {*taken, *(word for _, word in forbidden)}
+    avoided = _as_entries(word for word in blocked if word not in others)
+    return _Spec(listed, secret, forbidden, avoided, message, filler, options.allowed_directions())
 
 
-def _lower(row: str) -> str:
-    return "".join(c.lower() if upper(c.lower()) == c else c for c in row)
+def _new_entries(texts: Iterable[str], taken: dict[str, Entry], warn: Warn) -> tuple[Entry, ...]:
+    """Return an entry for each text whose word is not yet in `taken`, and add those entries to it."""
+    entries = []
+    for text in map(tidy, texts):
+        word = word_of(text)
+        if len(word) < 2:
+            cause = f"{quoted(text)} cannot be hidden; expected 2 letters or more"
+            raise InputError(None, "short-word", cause)
+        if word in taken:
+            cause = f"{quoted(text)} repeats {quoted(taken[word].text)}; it is hidden once"
+            warn(None, "repeated-word", cause)
+            continue
+        if len(word) < len(text) and any(map(str.isdigit, text)):
+            warn(None, "digits", f"a grid holds only letters, so {quoted(text)} is hidden as {word}")
+        taken[word] = Entry(text, word)
+        entries.append(taken[word])
+    return tuple(entries)
 
 
-def _shapes(brief: Brief, options: GenerateOptions, warn: Warn) -> Iterator[Grid]:
-    """The one shape asked for, or ever larger ones."""
+def _words_given(texts: Iterable[str], file: TextFile | None) -> list[str]:
+    lines = file.text.split("\n") if file else []
+    return words_of([*texts, *(text for line in lines if not is_comment(line) for text in line.split(","))])
+
+
+def _as_entries(words: Iterable[str]) -> tuple[Entry, ...]:
+    return tuple(Entry(word, word) for word in dict.fromkeys(words))
+
+
+def _check_forbidden(entries: Sequence[Entry], forbidden: Sequence[Entry]) -> None:
+    """Raise an InputError if an entry spells a forbidden word, forwards or backwards."""
+    both_ways = [f"{word} {word[::-1]}" for _, word in entries] if forbidden else []
+    everything = " ".join(both_ways)
+    for _, word in forbidden:
+        if word in everything:
+            host = next(entry for entry, text in zip(entries, both_ways, strict=True) if word in text)
+            cause = f"{quoted(host.text)} cannot be hidden: it spells the forbidden {quoted(word)}"
+            raise InputError(None, "forbidden", cause)
+
+
+def _shapes_to_try(spec: _Spec, options: GenerateOptions, warn: Warn) -> Iterator[Grid]:
+    """Yield the one shape that the options fix, or else ever larger ones to try."""
     if options.shape_file:
         if options.size or options.shape != "rectangle":
             warn(None, "shape", "the shape file sets both shape and size")
@@ -84,9 +141,9 @@ def _shapes(brief: Brief, options: GenerateOptions, warn: Warn) -> Iterator[Grid
     elif size := options.dimensions():
         yield built_in_shape(options.shape, *size)
     else:
-        lengths = [len(word) for _, word in brief.entries]
+        lengths = [len(word) for _, word in spec.entries]
         share = "".join(built_in_shape(options.shape, 20, 20).rows).count(OPEN) / 20**2
-        cells = (sum(lengths) * _CELLS_PER_LETTER + len(brief.message)) / share
+        cells = (sum(lengths) * _CELLS_PER_LETTER + len(spec.message)) / share
         side = max(math.ceil(math.sqrt(cells)), *lengths, round(_SMALLEST_SIDE / share))
         for _ in range(_SIZES_TRIED):
             side = min(side, limits.GRID_SIDE)
@@ -96,129 +153,137 @@ def _shapes(brief: Brief, options: GenerateOptions, warn: Warn) -> Iterator[Grid
             side += 1 + side // 8
 
 
-class _Attempt:
-    """One try at one shape."""
+def _fill_shape(spec: _Spec, shape: Grid, random: Random) -> tuple[Grid, tuple[Occurrence, ...]]:
+    """Fill one shape. Words that fit once will fit again, so start afresh if only blocked words spoil it."""
+    attempt = _Attempt(spec, shape, random)
+    for _ in range(_FRESH_STARTS):
+        try:
+            return attempt.run()
+        except InputError:
+            if not attempt.has_fitted:
+                raise
+        attempt = _Attempt(spec, shape, random, has_fitted=True)
+    return attempt.run()
 
-    def __init__(self, brief: Brief, shape: Grid, random: Random, has_fitted: bool = False) -> None:
-        self.has_fitted = has_fitted  # in this try or an earlier one, but for blocked words
-        self.brief, self.shape, self.random = brief, shape, random
+
+class _Attempt:
+    """One attempt to fill one shape. `run` returns the grid and its answers, or raises an InputError."""
+
+    def __init__(self, spec: _Spec, shape: Grid, random: Random, has_fitted: bool = False) -> None:
+        self.has_fitted = has_fitted  # whether any attempt has succeeded in all but the blocked words
+        self.spec, self.shape, self.random = spec, shape, random
         self.size = f"{shape.width}x{shape.height}"
-        self.draft = Draft(shape, random)
-        self.texts = {word: text for text, word in brief.entries}
-        self.open_cells = [cell for cell, mark in enumerate(self.draft.blank) if mark == OPEN]
-        self.effort = min(1, _LARGE_GRID / len(self.draft.blank))
+        self.partial = PartialGrid(shape, random)
+        self.texts = {word: text for text, word in spec.entries}
+        self.open_cells = [cell for cell, mark in enumerate(self.partial.blank) if mark == OPEN]
+        self.effort = min(1, _LARGE_GRID / len(self.partial.blank))
         self.moves_left = int(_MOVES * self.effort) + len(self.texts)
-        self.blame: Counter[str] = Counter()  # how often each letter was part of a stray
+        self.stray_letters: Counter[str] = Counter()  # how often each letter was in one
         self._check_room()
-        self.directions = dict.fromkeys(self.texts, brief.directions) | self._classes()
+        self.directions = dict.fromkeys(self.texts, spec.directions) | self._required_directions()
 
     def run(self) -> tuple[Grid, tuple[Occurrence, ...]]:
         self._place(sorted(self.texts, key=len, reverse=True))
-        filler = self._filler(len(self.draft.blank))
-        made, self.has_fitted = self._mended(filler, ()), True
+        letters, random = self.spec.filler, self.random.random  # `pick` is inlined, for millions of cells
+        filler = [letters[int(random() * len(letters))] for _ in self.partial.blank]
+        made, self.has_fitted = self._repair(filler, ()), True
         # Blocked words come last, so that they change only a puzzle that would have had one.
-        return self._mended(filler, self.brief.blocked) if self.brief.blocked else made
+        return self._repair(filler, self.spec.blocked) if self.spec.blocked else made
 
-    def _mended(self, filler: list[str], blocked: tuple[Entry, ...]) -> tuple[Grid, tuple[Occurrence, ...]]:
+    def _repair(self, filler: list[str], blocked: tuple[Entry, ...]) -> tuple[Grid, tuple[Occurrence, ...]]:
+        """Search the grid and repair its strays until it has none, then return it with its answers."""
         for _ in range(max(int(_CHECKS * self.effort), 20)):
-            message = self._message()
-            fixed = message | self.draft.letters
-            grid = self._grid(filler, fixed)
-            answers, strays = self._sort_out(find(grid, self.brief.entries + self.brief.forbidden))
-            strays += [one for one in find(grid, blocked) if not self._is_users_own(one, message)]
+            message = self._place_message()
+            fixed = message | self.partial.letters
+            grid = self._build_grid(filler, fixed)
+            answers, strays = self._classify(find(grid, self.spec.entries + self.spec.forbidden))
+            strays += [one for one in find(grid, blocked) if not self._is_intended(one, message)]
             if not strays and len(answers) == len(self.texts):
                 return grid, answers
-            if self.blame.total() > _BLAME_PER_CELL * len(self.open_cells) + _MOVES:
+            if self.stray_letters.total() > _STRAY_LETTERS_PER_CELL * len(self.open_cells) + _MOVES:
                 break
-            self._mend(strays, filler, fixed)
+            self._break_strays(strays, filler, fixed)
         word, advice = strays[0].word, "try another --size, --filler or --message"
         what = f"{'a second' if word in self.texts else 'the forbidden'} {quoted(word)}"
         if Entry(word, word) in blocked:
             what, advice = "a blocked word", f"{advice}, or --no-blocklist"
-        raise self._failure(f"{what} could not be kept out of {self.size}; {advice}")
+        raise _no_room(f"{what} could not be kept out of {self.size}; {advice}")
 
-    def _is_users_own(self, found: Occurrence, message: dict[int, str]) -> bool:
-        """Whether it lies inside one hidden word, or is a stretch of the message."""
-        cells, text = self.draft.cells_of(found), self.brief.message
-        is_said = found.word in text or found.word in text[::-1]
-        return bool(self.draft.words_covering(cells)) or (is_said and all(cell in message for cell in cells))
+    def _is_intended(self, found: Occurrence, message: dict[int, str]) -> bool:
+        """Return whether a blocked word lies inside one hidden word, or is a stretch of the message."""
+        cells, text = self.partial.cells_of(found), self.spec.message
+        is_message = (found.word in text or found.word in text[::-1]) and message.keys() >= set(cells)
+        return bool(self.partial.words_covering(cells)) or is_message
 
     def _check_room(self) -> None:
+        """Raise an InputError if the longest word, or the message beside it, cannot fit in the shape."""
         longest = max(self.texts, key=len)
-        if not any(self.draft.has_room(len(longest), direction) for direction in self.brief.directions):
-            raise self._failure(
-                f"{quoted(self.texts[longest])} has {len(longest)} letters, "
-                f"and no line that it may take in {self.size} is that long"
-            )
-        if len(self.brief.message) + len(longest) > len(self.open_cells):
+        if not self.partial.fits(longest, self.spec.directions):
+            cause = f"{quoted(self.texts[longest])} has {len(longest)} letters"
+            raise _no_room(f"{cause}, and no line that it may take in {self.size} is that long")
+        if len(self.spec.message) + len(longest) > len(self.open_cells):
             raise self._no_room_for_message()
 
-    def _classes(self) -> dict[str, tuple[str, ...]]:
-        """A word for each class of directions, where the puzzle owes them."""
-        if self.brief.directions != DIRECTIONS or len(self.brief.listed) < len(DIRECTION_CLASSES):
+    def _required_directions(self) -> dict[str, tuple[str, ...]]:
+        """Assign a word to each class of directions, if all are allowed and there are enough words."""
+        if self.spec.directions != DIRECTIONS or len(self.spec.listed) < len(DIRECTION_CLASSES):
             return {}
-        words = sorted((word for _, word in self.brief.listed), key=lambda _: self.random.random())
-        chosen = _share_out(words)
-        if self._misfit(chosen):
-            chosen = _share_out(sorted(words, key=len))
-        if word := self._misfit(chosen):
-            raise self._failure(
+        words = sorted((word for _, word in self.spec.listed), key=lambda _: self.random.random())
+        chosen = _assign_classes(words)
+        if self._word_without_room(chosen):
+            chosen = _assign_classes(sorted(words, key=len))
+        if word := self._word_without_room(chosen):
+            raise _no_room(
                 f"{quoted(self.texts[word])} has no room to run {' or '.join(chosen[word])} in {self.size}; "
                 "a puzzle has words in every class of directions unless --directions restricts them"
             )
         return chosen
 
-    def _misfit(self, directions: dict[str, tuple[str, ...]]) -> str | None:
-        for word, choices in directions.items():
-            if not any(self.draft.has_room(len(word), direction) for direction in choices):
-                return word
-        return None
+    def _word_without_room(self, directions: dict[str, tuple[str, ...]]) -> str | None:
+        """Return the first word that has no room in any of its directions, or None if all have."""
+        return next((word for word, ways in directions.items() if not self.partial.fits(word, ways)), None)
 
     def _place(self, words: Sequence[str]) -> None:
+        """Place the words, and any that they displace, until all are on the grid or the moves run out."""
         waiting = deque(words)
         while waiting:
             word = waiting.popleft()
-            waiting += self.draft.place(word, self.directions[word])
+            waiting += self.partial.place(word, self.directions[word])
             self.moves_left -= 1
             if waiting and self.moves_left < 0:
                 names = ", ".join(quoted(self.texts[word]) for word in list(waiting)[:5])
                 more = f" and {len(waiting) - 5:,} more" if len(waiting) > 5 else ""
-                raise self._failure(
-                    f"no room was found for {names}{more} among the other words in {self.size}; "
-                    "try a larger --size"
-                )
+                cause = f"no room was found for {names}{more} among the other words in {self.size}"
+                raise _no_room(f"{cause}; try a larger --size")
 
     def _move(self, words: Sequence[str]) -> None:
         for word in words:
-            self.draft.lift(word)
+            self.partial.remove(word)
         self._place(words)
 
-    def _message(self) -> dict[int, str]:
-        """The message, in the first cells that no word uses."""
-        while len(self.open_cells) - len(self.draft.letters) < len(self.brief.message):
+    def _place_message(self) -> dict[int, str]:
+        """Return the message's letters by cell, in the first unused cells. Move words to make room."""
+        while len(self.open_cells) - len(self.partial.letters) < len(self.spec.message):
             if self.moves_left <= len(self.texts):
                 raise self._no_room_for_message()
-            self._move([self._pick(list(self.texts))])
-        unused = (cell for cell in self.open_cells if cell not in self.draft.letters)
-        return {cell: letter for letter, cell in zip(self.brief.message, unused, strict=False)}
+            self._move([pick(self.random, list(self.texts))])
+        unused = (cell for cell in self.open_cells if cell not in self.partial.letters)
+        return {cell: letter for letter, cell in zip(self.spec.message, unused, strict=False)}
 
-    def _filler(self, count: int) -> list[str]:
-        letters, random = self.brief.filler, self.random.random
-        return [letters[int(random() * len(letters))] for _ in range(count)]
-
-    def _grid(self, filler: list[str], fixed: dict[int, str]) -> Grid:
-        cells = list(self.draft.blank)
+    def _build_grid(self, filler: list[str], fixed: dict[int, str]) -> Grid:
+        """Build the grid from the `fixed` letters of the words and the message, and filler elsewhere."""
+        cells = list(self.partial.blank)
         for cell in self.open_cells:
             cells[cell] = fixed.get(cell) or filler[cell]
         text, width = "".join(cells), self.shape.width
         return Grid(tuple(text[start : start + width] for start in range(0, len(text), width + 1)))
 
-    def _sort_out(self, found: list[Occurrence]) -> tuple[tuple[Occurrence, ...], list[Occurrence]]:
-        """The answers and the strays. A copy inside another hidden word is neither."""
+    def _classify(self, found: list[Occurrence]) -> tuple[tuple[Occurrence, ...], list[Occurrence]]:
+        """Divide occurrences into answers and strays. A copy inside another hidden word is neither."""
         answers, strays = [], []
         for one in found:
-            cells = self.draft.cells_of(one)
-            hosts = self.draft.words_covering(cells)
+            cells = self.partial.cells_of(one)
+            hosts = self.partial.words_covering(cells)
             if one.word not in self.texts or not hosts:
                 strays.append(one)
             elif hosts == [one.word]:
@@ -228,40 +293,34 @@ class _Attempt:
         return tuple(answers), strays
 
     def _as_placed(self, found: Occurrence) -> Occurrence:
-        """A palindrome may have been placed from its other end, in the one direction allowed."""
-        if found.direction in self.brief.directions:
+        """Turn a palindrome round, if the finder reports it in a direction that is not allowed."""
+        if found.direction in self.spec.directions:
             return found
-        direction, cells = self.draft.spots[found.word]
-        y, x = divmod(cells[0], self.draft.pitch)
+        direction, cells = self.partial.placements[found.word]
+        y, x = divmod(cells[0], self.partial.pitch)
         return found._replace(x=x, y=y, direction=direction)
 
-    def _mend(self, strays: list[Occurrence], filler: list[str], fixed: dict[int, str]) -> None:
+    def _break_strays(self, strays: list[Occurrence], filler: list[str], fixed: dict[int, str]) -> None:
         """Change a filler letter of each stray, or else move a word that spells part of it."""
-        culprits = []
-        self.blame.update("".join(stray.word for stray in strays))
+        to_move = []
+        self.stray_letters.update("".join(stray.word for stray in strays))
         for stray in strays:
-            cells = self.draft.cells_of(stray)
+            cells = self.partial.cells_of(stray)
             if loose := [cell for cell in cells if cell not in fixed]:
-                letters = [self._pick(self.brief.filler) for _ in range(_LETTERS_COMPARED)]
-                filler[self._pick(loose)] = min(letters, key=self.blame.__getitem__)
+                letters = [pick(self.random, self.spec.filler) for _ in range(_LETTERS_COMPARED)]
+                filler[pick(self.random, loose)] = min(letters, key=self.stray_letters.__getitem__)
             else:
-                words = [word for cell in cells for word in self.draft.words_at[cell]]
-                culprits.append(self._pick(words or list(self.texts)))
-        self._move(list(dict.fromkeys(culprits)))
-
-    def _pick(self, choices: Sequence[Choice]) -> Choice:
-        return choices[int(self.random.random() * len(choices))]
+                words = [word for cell in cells for word in self.partial.words_at[cell]]
+                to_move.append(pick(self.random, words or list(self.texts)))
+        self._move(list(dict.fromkeys(to_move)))
 
     def _no_room_for_message(self) -> InputError:
-        letters = counted(len(self.brief.message), "letter")
-        return self._failure(f"the words leave no room in {self.size} for the {letters} of the message")
-
-    def _failure(self, message: str) -> InputError:
-        return InputError(None, "no-room", message)
+        letters = counted(len(self.spec.message), "letter")
+        return _no_room(f"the words leave no room in {self.size} for the {letters} of the message")
 
 
-def _share_out(words: list[str]) -> dict[str, tuple[str, ...]]:
-    """The first words take the diagonals, which need the most room."""
+def _assign_classes(words: list[str]) -> dict[str, tuple[str, ...]]:
+    """Give one word to each class of directions. The first words get the diagonals, which need most room."""
     # The finder reports a palindrome as running E, SE, S or SW, so the reverse takes another word.
     one_way = [word for word in words if word != word[::-1]] or words
     reverse = ([word for word in one_way if word not in words[:2]] or one_way)[0]
@@ -269,3 +328,12 @@ def _share_out(words: list[str]) -> dict[str, tuple[str, ...]]:
     shares = dict(zip([*others[:3], reverse], DIRECTION_CLASSES, strict=True))
     # For the same reason, a palindrome counts for its class only in the class's first direction.
     return {word: share[:1] if word == word[::-1] else share for word, share in shares.items()}
+
+
+def _no_room(message: str) -> InputError:
+    return InputError(None, "no-room", message)
+
+
+def _lower(row: str) -> str:
+    """Return the row in lower case, except for letters that would not turn back into the same capital."""
+    return "".join(c.lower() if upper(c.lower()) == c else c for c in row)

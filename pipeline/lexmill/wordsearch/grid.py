@@ -27,7 +27,7 @@ STEPS = {
 }
 DIRECTIONS = tuple(STEPS)  # a palindrome is reported in the first of its two directions
 
-_NO_LETTERS = re.compile("[^A-Za-z]+")
+_NON_LETTERS = re.compile("[^A-Za-z]+")
 
 Cell = tuple[int, int]
 
@@ -61,13 +61,14 @@ class Puzzle(NamedTuple):
 
 class Occurrence(NamedTuple):
     word: str
-    entry: str | None  # None: the word is from a word list
+    entry: str | None  # the text of its entry; None if the word is from a word list
     x: int
     y: int
     direction: str
     path: str | None = None  # of a word that bends: the direction of each step
 
     def cells(self, grid: Grid) -> list[Cell]:
+        """Return the cell of each letter, in the order of the word."""
         width, height = grid.width, grid.height
         cells = [(x := self.x, y := self.y)]
         for direction in self._directions():
@@ -76,7 +77,7 @@ class Occurrence(NamedTuple):
         return cells
 
     def wraps(self, grid: Grid) -> bool:
-        """Whether the word leaves one edge and enters at the opposite one."""
+        """Return whether the word leaves one edge of the grid and enters at the opposite one."""
         steps = zip(self.cells(grid), map(STEPS.__getitem__, self._directions()), strict=False)
         return not all(0 <= x + dx < grid.width and 0 <= y + dy < grid.height for (x, y), (dx, dy) in steps)
 
@@ -91,7 +92,7 @@ class Occurrence(NamedTuple):
 
 
 def upper(text: str) -> str:
-    """Upper case, character for character: ß must stay in one cell."""
+    """Return the text in upper case without changing its length, since ß must stay in one cell."""
     whole = text.upper()
     if len(whole) == len(text):
         return whole
@@ -99,23 +100,24 @@ def upper(text: str) -> str:
 
 
 def is_letter(character: str) -> bool:
-    """Vowel signs count, so that no script loses them. Modifier apostrophes and emoji selectors do not."""
+    """Count vowel signs as letters, which some scripts need, but not apostrophes or emoji selectors."""
     if character.isalpha():
         return character not in "ʼʻ"
     return unicodedata.category(character) in ("Mn", "Mc") and not "\ufe00" <= character <= "\ufe0f"
 
 
 def tidy(text: str) -> str:
-    """One line of printable text, with composed accents."""
+    """Return the text as one line of printable characters, with composed accents."""
     line = " ".join(unicodedata.normalize("NFC", text).split())
     return line if line.isprintable() else "".join(filter(str.isprintable, line))
 
 
 def word_of(text: str, keep: str = "") -> str:
+    """Return the text's letters in upper case, dropping all else but the characters in `keep`."""
     if text.isalpha() and text.isascii():
         return text.upper()
     if text.isascii() and not keep:
-        return _NO_LETTERS.sub("", text).upper()
+        return _NON_LETTERS.sub("", text).upper()
     return upper("".join(c for c in text if is_letter(c) or c in keep))
 
 
@@ -124,8 +126,8 @@ def unaccented(letter: str) -> str:
     return spelt_out.get(letter) or "".join(filter(str.isalpha, unicodedata.normalize("NFD", letter)))
 
 
-def directions_of(names: Iterable[str]) -> tuple[str, ...]:
-    """Compass points in any case and order, as a subset of DIRECTIONS."""
+def parse_directions(names: Iterable[str]) -> tuple[str, ...]:
+    """Parse compass points in any case and order, and return them in the order of DIRECTIONS."""
     chosen = [name.upper() for text in names for name in re.findall(r"[^\s,]+", text)]
     for name in chosen:
         if name not in STEPS:

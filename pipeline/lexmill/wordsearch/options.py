@@ -9,7 +9,7 @@ from lexmill.support import limits
 from lexmill.support.errors import quoted
 from lexmill.support.validation import TextFile
 from lexmill.wordsearch.blocklist import language_code
-from lexmill.wordsearch.grid import DIRECTIONS, directions_of, word_of
+from lexmill.wordsearch.grid import DIRECTIONS, parse_directions, word_of
 
 Difficulty = Literal["easy", "medium", "hard"]
 Shape = Literal["rectangle", "circle", "diamond", "heart", "ring", "star", "triangle"]
@@ -40,9 +40,10 @@ class SearchOptions(msgspec.Struct, frozen=True):
         language_code(self.language or "en")
 
     def allowed_directions(self) -> tuple[str, ...]:
-        return DIRECTIONS if self.directions is None else directions_of(self.directions)
+        return DIRECTIONS if self.directions is None else parse_directions(self.directions)
 
     def line_range(self) -> range | None:
+        """Parse `grid_lines`, such as "3-12", into the numbers of the lines that hold the grid."""
         if self.grid_lines is None:
             return None
         found = re.fullmatch(r" *(\d{1,9}) *- *(\d{1,9}) *", self.grid_lines)
@@ -81,17 +82,15 @@ class GenerateOptions(msgspec.Struct, frozen=True):
     def allowed_directions(self) -> tuple[str, ...]:
         if self.directions is None:
             return _DIRECTIONS_BY_DIFFICULTY[self.difficulty]
-        return directions_of(self.directions)
+        return parse_directions(self.directions)
 
     def dimensions(self) -> tuple[int, int] | None:
-        """Width and height, unless they are left to the generator."""
+        """Parse `size` into a width and a height. Return None if the generator is to choose them."""
         if self.size is None:
             return None
         found = re.fullmatch(r" *(\d{1,9})(?: *[xX×] *(\d{1,9}))? *", str(self.size))
         sides = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
         if not all(2 <= side <= limits.GRID_SIDE for side in sides):
-            raise ValueError(
-                f"{quoted(str(self.size))} is no size; expected width and height "
-                f"from 2 to {limits.GRID_SIDE}, such as 17x15"
-            )
+            expected = f"width and height from 2 to {limits.GRID_SIDE}, such as 17x15"
+            raise ValueError(f"{quoted(str(self.size))} is no size; expected {expected}")
         return sides

@@ -1,4 +1,4 @@
-"""What an editor must know of a word search before it is printed."""
+"""Proofreading a word search for absent words, words found twice or only inside others, and obscenities."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,81 +11,87 @@ from lexmill.wordsearch.finder import Solution, find
 from lexmill.wordsearch.grid import STEPS, WILDCARD, Entry, Grid, Occurrence
 from lexmill.wordsearch.options import SearchOptions
 
-_NAMED = 20  # faults of one code, in one puzzle
-_PLACES_NAMED = 3
+_MOST_SHOWN = 20  # defects of one code, in one puzzle
+_PLACES_SHOWN = 3
 _LETTERS = 26
-_FLUKE = 0.2  # a near miss that so many random grids would have says nothing
+_BY_CHANCE = 0.2  # a near miss is not reported if this share of random grids would have one
 _LONGEST_MISS = 40
 
+_Places = dict[str, list[Occurrence]]  # by the text of the entry
+_Hosts = dict[Occurrence, Occurrence]
 
-class Fault(NamedTuple):
-    entry: str | None  # the one at fault, as the puzzle lists it
+
+class Defect(NamedTuple):
+    entry: str | None  # the entry that it concerns, as the puzzle lists it
     code: str
     message: str
 
 
-def proofread(solution: Solution, entries: Sequence[Entry], options: SearchOptions) -> list[Fault]:
-    """`entries` are the puzzle's list. It may have none."""
+def proofread(solution: Solution, entries: Sequence[Entry], options: SearchOptions) -> list[Defect]:
+    """Return what an editor must know before printing. `entries` is the puzzle's list, and may be empty."""
     grid, listed = solution.grid, solution.occurrences if entries else []
     own = [word for _, word in entries]
     strong = {*strong_words(options.language, own or grid.rows), *words_of(options.block)}.difference(own)
-    rude = find(grid, [Entry(word, word) for word in sorted(strong)])
-    hosts = _hosts(listed, [*listed, *rude])
+    obscene = find(grid, [Entry(word, word) for word in sorted(strong)])
+    hosts = _hosts(listed, [*listed, *obscene])
     # A word that bends has many paths, and so has one with a wildcard.
     fixed = set() if options.bends else {text for text, word in entries if WILDCARD not in word}
-    places: dict[str, list[Occurrence]] = defaultdict(list)
+    places: _Places = defaultdict(list)
     for found in listed:
         if found.entry in fixed:
             places[found.entry].append(found)
     return [
-        *_some(_absent(grid, solution.absent, options)),
-        *_some(_found_twice(places, hosts)),
-        *_some(_only_inside(places, hosts)),
-        *_some(_obscene([found for found in rude if found not in hosts])),
+        *_first_few(_absent(grid, solution.absent, options)),
+        *_first_few(_found_twice(places, hosts)),
+        *_first_few(_only_inside(places, hosts)),
+        *_first_few(_obscenities([found for found in obscene if found not in hosts])),
     ]
 
 
-def _some(faults: Iterator[Fault]) -> list[Fault]:
-    every = list(faults)
-    if len(every) <= _NAMED:
+def _first_few(defects: Iterator[Defect]) -> list[Defect]:
+    """Keep the first few defects, and replace the rest with one that counts them."""
+    every = list(defects)
+    if len(every) <= _MOST_SHOWN:
         return every
-    return [*every[:_NAMED], Fault(None, every[0].code, f"and {len(every) - _NAMED:,} more like these")]
+    rest = Defect(None, every[0].code, f"and {len(every) - _MOST_SHOWN:,} more like these")
+    return [*every[:_MOST_SHOWN], rest]
 
 
-def _absent(grid: Grid, absent: list[Entry], options: SearchOptions) -> Iterator[Fault]:
-    misses = _near_misses(grid, absent[:_NAMED], options)
+def _absent(grid: Grid, absent: list[Entry], options: SearchOptions) -> Iterator[Defect]:
+    misses = _near_misses(grid, absent[:_MOST_SHOWN], options)
     for text, _ in absent:
-        near = f"; it has {misses[text].word} {_at(misses[text])}" if text in misses else ""
-        yield Fault(text, "absent", f"{quoted(text)} is not in the grid{near}")
+        near = f"; it has {misses[text].word} {_where(misses[text])}" if text in misses else ""
+        yield Defect(text, "absent", f"{quoted(text)} is not in the grid{near}")
 
 
-def _found_twice(places: dict[str, list[Occurrence]], hosts: dict[Occurrence, Occurrence]) -> Iterator[Fault]:
+def _found_twice(places: _Places, hosts: _Hosts) -> Iterator[Defect]:
     for text, every in places.items():
         if len(every) > 1 and len(own := [found for found in every if found not in hosts]) > 1:
-            where = "; ".join(map(_at, own[:_PLACES_NAMED]))
-            yield Fault(text, "found-twice", f"{quoted(text)} is in the grid {len(own):,} times: {where}")
+            where = "; ".join(map(_where, own[:_PLACES_SHOWN]))
+            yield Defect(text, "found-twice", f"{quoted(text)} is in the grid {len(own):,} times: {where}")
 
 
-def _only_inside(places: dict[str, list[Occurrence]], hosts: dict[Occurrence, Occurrence]) -> Iterator[Fault]:
+def _only_inside(places: _Places, hosts: _Hosts) -> Iterator[Defect]:
     for text, every in places.items():
         if all(found in hosts for found in every):
             host = quoted(hosts[every[0]].entry or "")
-            yield Fault(text, "only-inside", f"{quoted(text)} has no place of its own; it is only in {host}")
+            yield Defect(text, "only-inside", f"{quoted(text)} has no place of its own; it is only in {host}")
 
 
-def _obscene(rude: list[Occurrence]) -> Iterator[Fault]:
-    for found in rude:
+def _obscenities(obscene: list[Occurrence]) -> Iterator[Defect]:
+    for found in obscene:
         # Reports that list the problems are published too.
         masked = found.word[0] + "*" * (len(found.word) - 2) + found.word[1:][-1:]
-        yield Fault(None, "obscenity", f"the grid spells {masked} {_at(found)}")
+        yield Defect(None, "obscenity", f"the grid spells {masked} {_where(found)}")
 
 
-def _at(found: Occurrence) -> str:
+def _where(found: Occurrence) -> str:
+    """Describe where a word is, as in "from B2, running E"."""
     return f"from {column_name(found.x)}{found.y + 1}, running {found.path or found.direction}"
 
 
-def _hosts(listed: list[Occurrence], found: list[Occurrence]) -> dict[Occurrence, Occurrence]:
-    """For each of `found` that lies inside a longer one of `listed`: that one."""
+def _hosts(listed: list[Occurrence], found: list[Occurrence]) -> _Hosts:
+    """Map each occurrence in `found` that lies inside a longer one of `listed` to that longer one."""
     spans = sorted((*_span(one), at >= len(listed), at) for at, one in enumerate(found) if not one.path)
     hosts, host, widest = {}, 0, None
     for line, start, minus_end, is_unlisted, at in spans:
@@ -98,7 +104,7 @@ def _hosts(listed: list[Occurrence], found: list[Occurrence]) -> dict[Occurrence
 
 
 def _span(found: Occurrence) -> tuple[tuple[int, int, int], int, int]:
-    """Its line of the grid, and its ends there. The far one is negated, so that a host sorts first."""
+    """Return the word's grid line and its two ends on it. The far end is negated, so hosts sort first."""
     dx, dy = STEPS[found.direction]
     ax, ay = max((dx, dy), (-dx, -dy))
     start = found.x if ax else found.y
@@ -107,23 +113,23 @@ def _span(found: Occurrence) -> tuple[tuple[int, int, int], int, int]:
 
 
 def _near_misses(grid: Grid, absent: list[Entry], options: SearchOptions) -> dict[str, Occurrence]:
-    """By entry: a place where the grid has it with one slip."""
+    """Map the text of each absent entry to a place where the grid has it with one typo, if there is one."""
     lines = 8 * grid.width * grid.height
-    slips = {
-        text: list(_slips(word))
+    typos = {
+        text: list(_typos(word))
         for text, word in absent
-        if len(word) <= _LONGEST_MISS and lines * len(word) < _FLUKE * _LETTERS ** (len(word) - 1)
+        if len(word) <= _LONGEST_MISS and lines * len(word) < _BY_CHANCE * _LETTERS ** (len(word) - 1)
     }
-    spellings = dict.fromkeys(slip for own in slips.values() for slip in own)
+    spellings = dict.fromkeys(typo for own in typos.values() for typo in own)
     try:
         found = {one.entry: one for one in reversed(find(grid, [Entry(s, s) for s in spellings], options))}
-    except InputError:  # past its bounds; the word is reported without
+    except InputError:  # the search passed its limits, so the words are reported without near misses
         return {}
-    return {text: found[slip] for text, own in slips.items() for slip in reversed(own) if slip in found}
+    return {text: found[typo] for text, own in typos.items() for typo in reversed(own) if typo in found}
 
 
-def _slips(word: str) -> Iterator[str]:
-    """The likeliest first: a wrong letter, two swapped, one too many, one too few."""
+def _typos(word: str) -> Iterator[str]:
+    """Yield misspellings, likeliest first: a wrong letter, two swapped, one too many, one too few."""
     cuts = [(word[:at], word[at:]) for at in range(len(word))]
     yield from (head + WILDCARD + tail[1:] for head, tail in cuts)
     yield from (head + tail[1] + tail[0] + tail[2:] for head, tail in cuts[:-1])

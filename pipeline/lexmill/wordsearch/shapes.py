@@ -17,13 +17,13 @@ def _in_heart(x: float, y: float) -> bool:
 
 
 def _in_star(x: float, y: float) -> bool:
-    """Within at least four of the five lines of a pentagram, made plump enough to hold words."""
+    """Test for a point inside at least four of a pentagram's five lines, widened to hold words."""
     x, y = x * 0.95, y * 0.9 - 0.1
     angles = (math.tau * point / 5 for point in range(5))
     return sum(x * math.sin(angle) - y * math.cos(angle) <= 0.36 for angle in angles) >= 4
 
 
-# Each is drawn in the square from -1 to 1, with y downwards.
+# Each tests whether a point is inside the shape, which fills the square from -1 to 1, with y downwards.
 _OUTLINES: dict[str, Callable[[float, float], bool]] = {
     "circle": lambda x, y: math.hypot(x, y) <= 1,
     "diamond": lambda x, y: abs(x) + abs(y) <= 1.001,
@@ -43,7 +43,7 @@ def built_in_shape(name: str, width: int, height: int) -> Grid:
 
 
 def drawn_shape(drawing: str) -> Grid:
-    """From text with one character a cell. Margins of holes are cut off."""
+    """Read a shape from text that has one character for each cell, and trim its margins of holes."""
     lines = drawing.expandtabs().split("\n")
     rows = ["".join(HOLE if c in _HOLE_MARKS else OPEN for c in line).rstrip(HOLE) for line in lines]
     drawn = [y for y, row in enumerate(rows) if row]
@@ -52,8 +52,6 @@ def drawn_shape(drawing: str) -> Grid:
     rows = rows[drawn[0] : drawn[-1] + 1]
     left, right = min(row.index(OPEN) for row in rows if row), max(map(len, rows))
     if not all(2 <= side <= limits.GRID_SIDE for side in (right - left, len(rows))):
-        size = f"{right - left}x{len(rows)}"
-        raise InputError(
-            None, "shape", f"the shape file is {size}; expected sides from 2 to {limits.GRID_SIDE}"
-        )
+        cause = f"the shape file is {right - left}x{len(rows)}; expected sides from 2 to {limits.GRID_SIDE}"
+        raise InputError(None, "shape", cause)
     return Grid(tuple(row.ljust(right, HOLE)[left:] for row in rows))

@@ -1,8 +1,8 @@
 import pytest
 
+from lexmill.printing.boards_and_racks import board_answer, rack_answer
 from lexmill.printing.from_tables import board_puzzles, rack_puzzles, search_puzzles
-from lexmill.printing.search_cards import search_answer
-from lexmill.printing.tile_cards import board_answer, rack_answer
+from lexmill.printing.word_searches import search_answer
 from tests.helpers import BOARD, POSITION, PUZZLE, WORDS, Archive
 
 EMPTY = "/".join(["15"] * 15)

@@ -31,7 +31,7 @@ def test_a_request_takes_the_options_of_the_generator():
     assert is_request(Document("w.txt", text))
     request = read_request(Document("w.txt", text), print)
     assert request.texts == ["oak", "elm"]
-    assert request.over(GenerateOptions(directions=("W",), lowercase=True)) == GenerateOptions(
+    assert request.override_settings(GenerateOptions(directions=("W",), lowercase=True)) == GenerateOptions(
         difficulty="easy", size="9x8", secret=("yew", "ash"), blocklist=False, seed=4, lowercase=True
     )
 

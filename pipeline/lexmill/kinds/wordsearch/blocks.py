@@ -1,40 +1,82 @@
-"""A block is the rows of a grid, however they were written: their holes, their faults and their shape."""
+"""Blocks, which are lines of a file read as a grid, and the tests that tell a true grid from a lookalike."""
 
+import functools
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from lexmill.support import limits
 from lexmill.support.errors import InputError, counted, quoted
-from lexmill.wordsearch.grid import HOLE, is_letter, upper
+from lexmill.wordsearch.finder import Scanner
+from lexmill.wordsearch.grid import HOLE, Grid, is_letter, unaccented, upper, word_of
+from lexmill.wordsearch.languages import is_english
 
-GRID_LINES_ADVICE = "--grid-lines says which lines are the grid"
 _HOLE_MARKS = ".-_*#+·•■□█"
 _TO_HOLES = str.maketrans(dict.fromkeys(_HOLE_MARKS, HOLE))
 
+SAMPLE = 30  # so many lines or words are enough to judge the rest by
+_CELLS_SCANNED = 250_000_000  # after scanning so many, a GridLookup answers False to every new question
+
 
 class Block(NamedTuple):
-    """A slice of a file's lines. A broken one has a `fault`, which is raised only if the file is read."""
+    """The lines from `start` to `stop` of a file, read as the rows of a grid."""
 
     start: int
     stop: int
     rows: list[str]
-    fault: InputError | None = None
-    doubt: str = ""
+    error: InputError | None = None  # if the rows make no valid grid; raised only if the block is chosen
+    warning: str = ""  # for the user, if the lines could be read another way
     is_spaced: bool = False
-    held: int = 0  # how many of the words around it are in it
+    words_held: int = 0  # how many words of the text around it are found in its rows
 
     @property
     def width(self) -> int:
         return max(map(len, self.rows))
 
     @property
-    def is_tall(self) -> bool:
+    def is_2d(self) -> bool:
         return len(self.rows) > 1 and self.width > 1
 
     @property
     def area(self) -> int:
         return sum(map(len, self.rows))
+
+    def looks_like_grid(self) -> bool:
+        """Return whether the block looks like a grid by its shape and letters, whatever words it holds."""
+        return has_grid_shape(self.rows) and (self.is_spaced or not reads_as_words(self.rows))
+
+
+class GridLookup:
+    """Says whether texts can be found in some rows, which may be ragged. The reader settles doubts by it."""
+
+    def __init__(self, rows: Sequence[str]) -> None:
+        self._rows = [row[: limits.GRID_SIDE] for row in rows[: limits.GRID_SIDE]]
+        self._width = max(map(len, self._rows))
+        self._most_lookups = _CELLS_SCANNED // (len(self._rows) * self._width)
+        self._known: dict[str, bool] = {}
+        self.side = max(self._width, len(self._rows))
+
+    @functools.cached_property
+    def _scanner(self) -> Scanner:
+        return Scanner(Grid(tuple(upper(row).ljust(self._width, HOLE) for row in self._rows)))
+
+    def holds(self, text: str) -> bool:
+        """Return whether the text's letters run in a line in any direction, with or without accents."""
+        if text not in self._known and len(self._known) < self._most_lookups:
+            word = word_of(text[: 2 * limits.GRID_SIDE])
+            spellings = [word] if word.isascii() else [word, "".join(map(unaccented, word))]
+            self._known[text] = any(spelling in self._scanner for spelling in spellings)
+        return self._known.get(text, False)
+
+    def holds_words(self, text: str) -> bool:
+        """Return whether the grid holds the whole text, or most of its words. Short words never count."""
+        words = text.split()[:SAMPLE]
+        return self.holds(text) or 2 * sum(len(word) > 2 and self.holds(word) for word in words) > len(words)
+
+    def holds_half(self, texts: Sequence[str]) -> bool:
+        """Return whether the grid holds at least half of a sample of the texts."""
+        sample = [text for text in texts[:SAMPLE] if len(text) > 2] or texts[:SAMPLE]
+        return 2 * sum(map(self.holds_words, sample)) >= max(len(sample), 1)
 
 
 def is_cell(mark: str) -> bool:
@@ -42,13 +84,14 @@ def is_cell(mark: str) -> bool:
 
 
 def block_of(start: int, stop: int, table: Sequence[tuple[int, Sequence[str]]]) -> Block:
-    """From the line number and the cells of each row."""
+    """Make a block from the line number and the cells of each row, and check that they form a grid."""
     texts = ("".join(cells) for _, cells in table)
     rows = [text if text.isalpha() else text.translate(_TO_HOLES) for text in texts]
-    return Block(start, stop, rows, _fault(table))
+    return Block(start, stop, rows, _grid_error(table))
 
 
-def _fault(table: Sequence[tuple[int, Sequence[str]]]) -> InputError | None:
+def _grid_error(table: Sequence[tuple[int, Sequence[str]]]) -> InputError | None:
+    """Return the first reason why the rows are no valid grid: its size, a bad cell or a ragged row."""
     width = Counter(len(cells) for _, cells in table).most_common(1)[0][0]
     if max(width, len(table)) > limits.GRID_SIDE:
         cause = f"the grid has more than {limits.GRID_SIDE:,} rows or columns"
@@ -64,13 +107,8 @@ def _fault(table: Sequence[tuple[int, Sequence[str]]]) -> InputError | None:
     return None
 
 
-def are_two_grids(height: int, other_height: int, width: int) -> bool:
-    """Rows on both sides of a gap are one grid, unless each part is tall enough to be a grid alone."""
-    return min(height, other_height) >= max(3, 0.6 * width)
-
-
 def has_grid_shape(rows: list[str]) -> bool:
-    """Not small, thin or nearly empty, and with more letters than a table of grades or codes uses."""
+    """Return False for rows that are small, thin, nearly empty, or of as few letters as a table of codes."""
     short, long = sorted((len(rows), max(map(len, rows))))
     cells = upper("".join(row[:200] for row in rows[:200]))
     is_varied = len(set(filter(is_letter, set(cells)))) >= min(10, len(cells) // 3)
@@ -78,9 +116,9 @@ def has_grid_shape(rows: list[str]) -> bool:
     return short > 3 and is_squarish and is_varied and cells.count(HOLE) <= 0.7 * len(cells)
 
 
-def is_solution(rows: list[str], puzzle: list[str]) -> bool:
-    """Whether rows repeat a grid, perhaps with its unused letters blanked out or in the other case."""
-    return len(rows) == len(puzzle) > 2 and all(
-        all(letter in letters for letter in upper(row) if letter != HOLE)
-        for row, letters in zip(rows, (iter(upper(row)) for row in puzzle), strict=True)
-    )
+def reads_as_words(rows: Sequence[str]) -> bool:
+    """Return whether the lines are sorted, capitalised or mostly English, as no grid's rows are."""
+    sample = list(rows[:SAMPLE])
+    if (len(set(sample)) > 4 and sample == sorted(sample, key=str.lower)) or all(map(str.istitle, sample)):
+        return True
+    return 3 * sum(map(is_english, sample)) >= 2 * len(sample)

@@ -1,15 +1,38 @@
-"""The entries of a list: where its lines divide, and which part of each is only a clue."""
+"""Reading the text around a grid: its title, the entries of its list, and the clues and remarks to skip."""
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from lexmill.kinds.wordsearch.evidence import SAMPLE, Evidence
-from lexmill.kinds.wordsearch.looks import Line
+from lexmill.kinds.wordsearch.blocks import SAMPLE, GridLookup
+from lexmill.kinds.wordsearch.lines import Line, classify_lines
 from lexmill.support.errors import Warn, quoted
-from lexmill.support.text import plain_punctuation
+from lexmill.support.text import Document, is_comment, plain_punctuation
 from lexmill.wordsearch.grid import word_of
+
+_HEADING = re.compile(
+    r"(?P<key>(?:the )?(?:answers?(?: ?key)?|solutions?|solved|key)(?: grid)?(?: \(.*\))?)"
+    r"|(?P<title>title|theme|topic|(?:puzzle|word ?search)(?: #?\d+)?)"
+    r"|(?P<list>contains|vocabulary|list|(?:to )?find(?: these| the following)?|(?:search|look) for"
+    r"|(?:word|term)s?[\",;\t ]+(?:clue|hint|definition|meaning)s?|(?:(?:can you )?"
+    r"(?:find|search|look|circle|locate)(?: (?:for|all|of|the|these|following|hidden|\d+))* )?"
+    r"(?:hidden |search |target |the |list of )?words?(?:[ _-]?(?:list|bank|box))?"
+    r"(?: (?:to|going|in the|below|used|are|hidden)\b.*)?(?: \(?\d+\)?)?"
+    r"|(?:mots|wörter|palabras|palavras|parole|woorden|slova|słowa|слова)(?: \w+){0,2})",
+    re.I,
+)
+# Lines that match are dropped silently. Other lines that seem to be no entries are dropped with a warning.
+_PLAIN_REMARK = re.compile(
+    r"^\W*(?:name|date|class|author|source|level|difficulty|directions?|instructions?|notes?|hints?|seed|size"
+    r"|grid|board|letters|(?:hidden |secret )?message|secret(?: words?)?|score|time|page)\W*:"
+    r"|^by:|\b(?:made|puzzle|\w+ted) (?:by|with|using)\b|©|\(c\)|copyright\b.|www\.|://|\w\.(?:com|org|net)\b"
+    r"|\bword ?search|\bwords (?:can|may|are|run|go)\b|\b(?:find|circle)\b.{0,40}\bwords\b"
+    r"|^(?:good luck|have fun)!|\bpage \d|___",
+    re.I,
+)
+_DECORATION = " \t\"'*_#=~-[],;"
 
 _DIVIDER = re.compile(r"[,;\t|•□☐、，]| {2,}| / |(?<![^\s\"])\(?\d{1,6}(?:[.):]+(?!\d)|(?=\s+[^\W\d]))")
 _BULLET = re.compile(r"(?:\[[ xX]?\]|[-*+•◦▪●○□☐☑✓·>]|\(?[a-z]\)(?= ))+ *")
@@ -17,55 +40,155 @@ _CLUE = re.compile(r"(?<=[^\d\s])(?:\s++(?:-++>?|=>?|→)\s|\s*+(?:[–—=]|:(?
 _BRACKETS = re.compile(r"(?<=\w) *+[(\[{][^)\]}]{0,300}+[)\]}]++(?!\w)")
 _AND = re.compile(r"(?:^| )(?:and|or|&) ")
 _WORDS_IN_PHRASE = 3
-_PHRASES_ASKED = 200
-LONG_LINE = 300  # characters; enough of a line to tell what it is
+_LIST_START = 400  # characters
+_PHRASES_LOOKED_UP = 200
+_LONG_LINE = 300  # so many characters are enough to tell what a line is
 
 
-class Item(NamedTuple):
+class ListItem(NamedTuple):
     """A piece of the list as its punctuation divides it. It becomes one entry, or one for each word."""
 
-    line: int  # 0 for one of `SearchOptions.words`
+    line: int  # 0 if it comes from the options and not from the file
     text: str
 
 
-def split_line(text: str) -> list[str]:
-    """The items of a line, without their bullets, numbers and quotes. Single spaces divide nothing yet."""
-    if text.isalpha():
-        return [text]
-    pieces = []
-    for piece in _DIVIDER.split(text):
-        piece = piece.strip(" \"“”'‘’[]`")
-        piece = piece[bullet.end() :] if (bullet := _BULLET.match(plain_punctuation(piece))) else piece
-        if any(map(str.isalpha, piece)) or "?" in piece:
-            pieces.append(piece.strip(' "“”*_]'))
-    return pieces
+@dataclass
+class _Paragraph:
+    headed: bool  # it comes under a heading such as "Words to find:"
+    lines: list[Line] = field(default_factory=list)
+    items: list[ListItem] = field(default_factory=list)
+
+    def found(self, grid: GridLookup) -> list[str]:
+        return [text for _, text in self.items[:SAMPLE] if grid.holds_words(text)]
 
 
-def case_of(text: str) -> str:
-    return "upper" if text.isupper() else "lower" if text.islower() else "title" if text.istitle() else ""
+@dataclass
+class SurroundingText:
+    items: list[ListItem] = field(default_factory=list)  # not yet divided at single spaces
+    titles: list[str] = field(default_factory=list)
+    remarks: list[Line] = field(default_factory=list)  # lines that were skipped, though they may hold a word
+    heading: str = ""  # of the list, such as "Words to find"
 
 
-def words_in(texts: Iterable[str]) -> list[str]:
-    """The first few words that are long enough to be evidence."""
-    text = " ".join(text[:LONG_LINE] for text in islice(texts, SAMPLE))
-    words = map(word_of, text.replace(",", " ").replace(";", " ").split()[:SAMPLE])
-    return [word for word in words if len(word) > 2]
+def read_surrounding_text(above: list[Line], below: list[Line], grid: GridLookup) -> SurroundingText:
+    """Read the lines around a grid. Text above is its title, unless a heading or the grid shows a list."""
+    around = SurroundingText()
+    before, after = _read_paragraphs(above, grid, around), _read_paragraphs(below, grid, around)
+    for paragraph in before:
+        found, count = len(paragraph.found(grid)), len(paragraph.items[:SAMPLE])
+        is_list = found > max(1, count / 2) if after or around.heading else found or count > 1
+        if paragraph.headed or is_list:
+            captions = _captions(paragraph, grid)
+            around.titles += [text for _, text in captions]
+            around.items += paragraph.items[len(captions) :]
+        elif len(paragraph.lines) <= 2:
+            around.titles.append(undecorated(paragraph.lines[0].text))
+        else:
+            around.remarks += paragraph.lines
+    found_words = [text for paragraph in (before + after)[:SAMPLE] for text in paragraph.found(grid)]
+    for paragraph in after:
+        is_preface = after[-1].headed and not paragraph.headed
+        if (is_preface or _is_credit(paragraph, found_words)) and not paragraph.found(grid):
+            around.remarks += paragraph.lines
+        else:
+            around.items += paragraph.items
+    return around
 
 
-def words_around(lines: list[Line], start: int, stop: int) -> set[str]:
-    """Some of the words before, after and beside a slice of lines."""
-    sides = lines[max(start - SAMPLE, 0) : start][::-1], lines[stop : stop + SAMPLE]
-    before, after = (words_in(line.text for line in side if not line.columns) for side in sides)
-    return {*before, *after, *words_in(line.aside for line in lines[start : min(stop, start + SAMPLE)])}
+def _captions(paragraph: _Paragraph, grid: GridLookup) -> list[ListItem]:
+    """Return the title lines that the grid lacks, where they are right above a list that is on one line."""
+    lone = [item for item in paragraph.items[:4] if item.line != paragraph.items[-1].line]
+    is_one_a_line = len(lone) == len(paragraph.lines) - 1 <= 2 and len(paragraph.items) > len(lone) + 2
+    are_captions = is_one_a_line and not paragraph.headed and not any(grid.holds(text) for _, text in lone)
+    return lone if are_captions else []
 
 
-def has_clue(text: str, grid: Evidence) -> bool:
-    head, *clue = _CLUE.split(text[:LONG_LINE], 1)
+def _is_credit(paragraph: _Paragraph, found: list[str]) -> bool:
+    """Return whether a paragraph is just a phrase or two, in another case than the words `found`."""
+    cases = set(map(case_of, found))
+    is_short = bool(found) and len(paragraph.items) <= 2
+    return is_short and all(" " in text and case_of(text) not in cases for _, text in paragraph.items)
+
+
+def _read_paragraphs(lines: list[Line], grid: GridLookup, around: SurroundingText) -> list[_Paragraph]:
+    """Return the paragraphs that may hold words, and add titles, remarks and the heading to `around`."""
+    paragraphs, in_key = [_Paragraph(headed=False)], False
+    for line in lines:
+        last = paragraphs[-1]
+        # SOLUTION and WORDS can be listed like any other word.
+        is_listed = line.text.isalpha() and (last.lines or (last.headed and len(paragraphs) == 2))
+        role, text = ("words", line.text) if is_listed else _role_of(line, last, grid)
+        in_key = role == "key" or (in_key and role not in ("list", "title"))
+        if role == "title":
+            around.titles += filter(None, [text.strip(' ",;')])
+        elif role == "list":
+            around.heading = around.heading or split_label(line.text)[0] or undecorated(line.text)
+            paragraphs.append(_Paragraph(True, [line._replace(text=text)] if split_line(text) else []))
+        elif role == "gap" and last.lines:
+            paragraphs.append(_Paragraph(last.headed))
+        elif role == "words" and not in_key:
+            last.lines.append(line)
+    read = [_read_items(paragraph, grid, around) for paragraph in paragraphs]
+    return [paragraph for paragraph in read if paragraph.items]
+
+
+def _role_of(line: Line, paragraph: _Paragraph, grid: GridLookup) -> tuple[str, str]:
+    """Return a line's role (words, gap, comment, key, title or list), and the text that it contributes."""
+    text = line.text
+    if line.is_gap or line.numbers:
+        return "gap", ""
+    (label, rest), role = split_label(text), heading_of(text)
+    if role and label:  # "KEY: it opens a door" is an entry, and "Key: CAT 1,1 E" is not
+        is_prose = undecorated(rest) and not any(map(str.isdigit, rest))
+        is_clue = role != "list" and _has_clue(text, grid) and is_prose
+        return ("words", text) if is_clue and not grid.holds_half(split_line(rest)) else (role, rest)
+    is_word = grid.holds(text) or undecorated(text).lower() in ("key", "answer", "solved")
+    is_in_list = paragraph.headed and (role == "list" or (text.isalpha() and role == "title"))
+    if role and not is_word and not is_in_list:
+        return role, undecorated(text) if role == "title" else ""
+    if is_comment(text):
+        return ("title", undecorated(text)) if text.startswith("# ") and not label else ("comment", "")
+    return "gap" if label and not undecorated(rest) else "words", text
+
+
+def _read_items(paragraph: _Paragraph, grid: GridLookup, around: SurroundingText) -> _Paragraph:
+    """Return the paragraph with its items filled in. Lines that have none go to `around` or are dropped."""
+    texts = [line.text for line in paragraph.lines[:SAMPLE] if not _is_plain_remark(line.text)]
+    is_clued, column = any(_has_clue(text, grid) for text in texts), _word_column(texts, grid)
+    read = _Paragraph(paragraph.headed)
+    for line in paragraph.lines:
+        text = line.text if column is None else (split_line(line.text) or [""])[column]
+        pieces = _items_without_clues(text, grid, is_clued)
+        is_held = text.isalpha() or grid.holds_half(pieces)
+        # Among clues, "TIME: what a clock tells" is one more.
+        if _is_plain_remark(text) and not (is_held and (is_clued or ":" not in text)):
+            is_title = len(text.split()) <= 5 and "wordsearch" in text.lower().replace(" ", "")
+            around.titles += [undecorated(text)] if is_title and ":" not in text else []
+        elif not is_held and (not pieces or _is_sentence(pieces)):
+            around.remarks.append(line)
+        else:
+            read.lines.append(line)
+            read.items += [ListItem(line.number, piece) for piece in pieces]
+    return read
+
+
+def _is_plain_remark(text: str) -> bool:
+    return not text.isalpha() and bool(_PLAIN_REMARK.search(text[:_LONG_LINE]))
+
+
+def _is_sentence(pieces: list[str]) -> bool:
+    longest = max(len(piece.split()) for piece in pieces)
+    return (longest > 2 and pieces[-1].endswith((".", "!"))) or (longest > 5 and not pieces[0].isupper())
+
+
+def _has_clue(text: str, grid: GridLookup) -> bool:
+    """Return whether a line is like "CAT - it purrs", with words that the grid holds before the clue."""
+    head, *clue = _CLUE.split(text[:_LONG_LINE], 1)
     return bool(clue) and grid.holds_half(split_line(head))
 
 
-def word_column(texts: list[str], grid: Evidence) -> int | None:
-    """Of a table, the column at either end that the grid holds, if the other has phrases that it lacks."""
+def _word_column(texts: list[str], grid: GridLookup) -> int | None:
+    """Return 0 or -1 if the lines are a table of clues whose first or last column the grid holds."""
     rows = [row for row in map(split_line, texts) if len(row) > 1]
     for column, other in ((0, 1), (-1, -2)) if len(rows) > max(1, len(texts) / 2) else ():
         clues = sum(" " in row[other] and not grid.holds_words(row[other]) for row in rows)
@@ -74,8 +197,12 @@ def word_column(texts: list[str], grid: Evidence) -> int | None:
     return None
 
 
-def entries_of(text: str, grid: Evidence, is_clued: bool) -> list[str]:
-    """The side of a dash or colon that the grid holds. Failing both, the first, unless it is just a label."""
+def _items_without_clues(text: str, grid: GridLookup, is_clued: bool) -> list[str]:
+    """Split a line into items, dropping clues and labels.
+
+    Of the two sides of a dash or colon, keep the one that the grid holds. If it holds neither, keep the
+    first, unless that is only a label. `is_clued` says that other lines of the list have clues.
+    """
     if text.isalpha() or grid.holds(text):
         return split_line(text)
     text = _BRACKETS.sub(",", text)
@@ -92,20 +219,24 @@ def entries_of(text: str, grid: Evidence, is_clued: bool) -> list[str]:
     return before if is_clued or ":" not in text else []
 
 
-def settle_spaces(items: list[Item], grid: Evidence, phrases: bool | None, warn: Warn) -> list[Item]:
-    """Whether ICE CREAM is one entry or two. The user decides, or the grid, or else the rest of the list."""
+def split_phrases(
+    items: list[ListItem], grid: GridLookup, phrases: bool | None, warn: Warn
+) -> list[ListItem]:
+    """Decide whether ICE CREAM is one entry or two: by `phrases`, the grid, or else the rest of the list."""
     if phrases is not None:
-        return items if phrases else [word for item in items for word in _words(item)]
-    items = [entry for item in items for entry in _without_and(item, grid)]
+        return items if phrases else [word for item in items for word in _split_at_spaces(item)]
+    items = [entry for item in items for entry in _split_at_and(item, grid)]
     spaced = [item for item in items if " " in item.text]
-    whole = {item for item in spaced[:_PHRASES_ASKED] if grid.holds(item.text)}
-    divided = {item for item in spaced[:_PHRASES_ASKED] if item not in whole and grid.holds_words(item.text)}
+    sample = spaced[:_PHRASES_LOOKED_UP]
+    whole = {item for item in sample if grid.holds(item.text)}
+    divided = {item for item in sample if item not in whole and grid.holds_words(item.text)}
     # Where commas or line ends divide most entries, a space is no divider.
     has_divider = len(items) > 2 * len(spaced) or len({item.line for item in items}) < len(items)
     expect_words = len(divided) > len(whole) and not has_divider
 
-    def is_words(item: Item) -> bool:
-        is_long = len(_words(item)) > _WORDS_IN_PHRASE
+    def is_words(item: ListItem) -> bool:
+        """Return whether an item with spaces is several entries. If in doubt, warn and keep it whole."""
+        is_long = len(_split_at_spaces(item)) > _WORDS_IN_PHRASE
         if item in divided and (is_long or not (has_divider or whole)):
             return True
         if item not in divided and (expect_words or whole or has_divider):
@@ -116,14 +247,68 @@ def settle_spaces(items: list[Item], grid: Evidence, phrases: bool | None, warn:
         return False
 
     several = {item for item in spaced if item not in whole and is_words(item)}
-    return [entry for item in items for entry in (_words(item) if item in several else [item])]
+    return [entry for item in items for entry in (_split_at_spaces(item) if item in several else [item])]
 
 
-def _without_and(item: Item, grid: Evidence) -> list[Item]:
+def _split_at_and(item: ListItem, grid: GridLookup) -> list[ListItem]:
+    """Split an item at "and", "or" or "&" if the grid holds each part but not the whole."""
     parts = list(filter(None, _AND.split(item.text)))
     is_joined = parts != [item.text] and not grid.holds(item.text) and all(map(grid.holds, parts))
-    return [Item(item.line, part) for part in parts] if is_joined else [item]
+    return [ListItem(item.line, part) for part in parts] if is_joined else [item]
 
 
-def _words(item: Item) -> list[Item]:
-    return [Item(item.line, text) for text in item.text.split() if any(map(str.isalpha, text)) or "?" in text]
+def _split_at_spaces(item: ListItem) -> list[ListItem]:
+    texts = (text for text in item.text.split() if any(map(str.isalpha, text)) or "?" in text)
+    return [ListItem(item.line, text) for text in texts]
+
+
+def undecorated(text: str) -> str:
+    return plain_punctuation(text).strip(_DECORATION + ":.!?")
+
+
+def split_label(text: str) -> tuple[str, str]:
+    """Split "Label: rest" at its first colon. A line without a label gives ("", line)."""
+    label, colon, rest = text.partition(":")
+    return (undecorated(label), rest.lstrip("*_").strip()) if colon and len(label) < 100 else ("", text)
+
+
+def heading_of(text: str) -> str | None:
+    """Return "key", "title" or "list" if the line is a heading for an answer key, a title or a list."""
+    found = _HEADING.fullmatch(split_label(text)[0] or undecorated(text[:100]))
+    return found.lastgroup if found else None
+
+
+def split_line(text: str) -> list[str]:
+    """Split a line of a list into items, without bullets, numbers or quotes. One space divides nothing."""
+    if text.isalpha():
+        return [text]
+    pieces = []
+    for piece in _DIVIDER.split(text):
+        piece = piece.strip(" \"“”'‘’[]`")
+        piece = piece[bullet.end() :] if (bullet := _BULLET.match(plain_punctuation(piece))) else piece
+        if any(map(str.isalpha, piece)) or "?" in piece:
+            pieces.append(piece.strip(' "“”*_]'))
+    return pieces
+
+
+def case_of(text: str) -> str:
+    return "upper" if text.isupper() else "lower" if text.islower() else "title" if text.istitle() else ""
+
+
+def words_in(texts: Iterable[str]) -> list[str]:
+    """Return the first few words of the texts, leaving out those so short that any grid might hold them."""
+    text = " ".join(text[:_LONG_LINE] for text in islice(texts, SAMPLE))
+    words = map(word_of, text.replace(",", " ").replace(";", " ").split()[:SAMPLE])
+    return [word for word in words if len(word) > 2]
+
+
+def words_of_list(text: str) -> list[str]:
+    """Return the first few words of a list that is kept in another file, to help in finding its grid."""
+    return words_in(line.text for line in classify_lines(Document("", text[:_LIST_START])))
+
+
+def words_around(lines: list[Line], start: int, stop: int) -> set[str]:
+    """Return a sample of the words before, after and beside a slice of lines."""
+    sides = lines[max(start - SAMPLE, 0) : start][::-1], lines[stop : stop + SAMPLE]
+    before, after = (words_in(line.text for line in side if not line.columns) for side in sides)
+    return {*before, *after, *words_in(line.side_text for line in lines[start : min(stop, start + SAMPLE)])}

@@ -1,14 +1,13 @@
-"""Puzzles as JSON: each object that has a grid, with whichever of its lists that grid holds."""
+"""Reading puzzles from JSON: each object that has a grid, with whichever of its lists that grid holds."""
 
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from lexmill.kinds.json_text import parse_json
-from lexmill.kinds.wordsearch.blocks import block_of, has_grid_shape
-from lexmill.kinds.wordsearch.entries import Item, split_line
-from lexmill.kinds.wordsearch.evidence import SAMPLE, Evidence, reads_as_words
-from lexmill.kinds.wordsearch.markup import without_tags
+from lexmill.kinds.wordsearch.blocks import SAMPLE, GridLookup, block_of
+from lexmill.kinds.wordsearch.entries import ListItem, split_line
+from lexmill.kinds.wordsearch.lines import without_tags
 from lexmill.support.errors import InputError, Warn, quoted
 from lexmill.support.text import Document
 from lexmill.wordsearch.grid import HOLE, tidy, word_of
@@ -24,13 +23,13 @@ _DEPTH = 6
 Fields = dict[str, Any]
 
 
-class _Found(NamedTuple):
+class _JsonPuzzle(NamedTuple):
     key: str  # of the grid
     table: list[list[str] | str]  # the cells of each row, unchecked
     fields: Fields  # the rest of its object
 
 
-_NO_GRID = _Found("", [], {})
+_NO_GRID = _JsonPuzzle("", [], {})
 
 
 def is_json(document: Document) -> bool:
@@ -38,9 +37,9 @@ def is_json(document: Document) -> bool:
 
 
 def is_json_puzzle(document: Document, listed: list[str]) -> bool:
-    """With both of the usual keys, even broken JSON is one of ours."""
+    """Return whether JSON holds a word search. Broken JSON does if it has keys for a grid and for words."""
     try:
-        puzzles = _puzzles(parse_json(document.text)) if _GRID_KEY.search(document.text) else []
+        puzzles = _find_puzzles(parse_json(document.text)) if _GRID_KEY.search(document.text) else []
     except InputError:
         return bool(_WORD_KEY.search(document.text))
     key, table, fields = puzzles[0] if puzzles else _NO_GRID
@@ -48,24 +47,24 @@ def is_json_puzzle(document: Document, listed: list[str]) -> bool:
     if _usual_list(fields):
         has_letters = any(len(cell) == 1 and cell.isalpha() for row in table[:SAMPLE] for cell in row)
         return has_letters or (is_plain_key and not any(table))
-    if not any(table) or (block := block_of(0, 0, list(enumerate(table)))).fault:
+    if not any(table) or (block := block_of(0, 0, list(enumerate(table)))).error:
         return False
     lists = [listed, *(texts for _, texts in _lists(fields) if any(len(text) > 2 for text in texts))]
-    looks_the_part = is_plain_key and has_grid_shape(block.rows) and not reads_as_words(block.rows)
-    return looks_the_part or any(map(Evidence(block.rows).holds_half, lists))
+    return (is_plain_key and block.looks_like_grid()) or any(map(GridLookup(block.rows).holds_half, lists))
 
 
-def read_json(document: Document, warn: Warn) -> Iterator[tuple[list[str], list[Item], str | None]]:
-    """The rows, the words and the title of each puzzle."""
+def read_json(document: Document, warn: Warn) -> Iterator[tuple[list[str], list[ListItem], str | None]]:
+    """Yield the rows, the list and the title of each puzzle."""
     grid_line, words_line = _line_of(_GRID_KEY, document), _line_of(_WORD_KEY, document)
-    for _, table, fields in _puzzles(parse_json(document.text)) or [_NO_GRID]:
+    for _, table, fields in _find_puzzles(parse_json(document.text)) or [_NO_GRID]:
         if not any(table):
             cause = 'there is no grid; expected "grid" to be a list of rows of letters'
             raise InputError(grid_line, "no-grid", cause)
         block = block_of(0, 0, [(grid_line, cells) for cells in table])
-        if block.fault:
-            raise block.fault
-        items = [Item(words_line, text) for text in _words(fields, Evidence(block.rows), words_line, warn)]
+        if block.error:
+            raise block.error
+        texts = _choose_list(fields, GridLookup(block.rows), words_line, warn)
+        items = [ListItem(words_line, text) for text in texts]
         title = fields.get("title") or fields.get("name")
         yield block.rows, items, title if isinstance(title, str) else None
 
@@ -75,19 +74,20 @@ def _line_of(key: re.Pattern[str], document: Document) -> int:
     return document.line_at(found.start() if found else 0)
 
 
-def _puzzles(value: Any, depth: int = 0) -> list[_Found]:
+def _find_puzzles(value: Any, depth: int = 0) -> list[_JsonPuzzle]:
+    """Search a JSON value for the objects that have a grid."""
     if depth > _DEPTH or not isinstance(value, list | dict):
         return []
     if isinstance(value, list):
-        each = [_puzzles(child, depth + 1) for child in value]
+        each = [_find_puzzles(child, depth + 1) for child in value]
         # Among puzzles, one that has lost its grid must not go unnoticed.
         return [found for some in each for found in some or [_NO_GRID]] if any(each) else []
     fields = {"".join(filter(str.isalnum, key.lower())): inner for key, inner in value.items()}
     tables = [(key, table) for key in _GRID_KEYS if (table := _table(fields.get(key))) is not None]
     if tables:
         key, table = min(tables, key=lambda pair: len(pair[1]) < 2)  # "puzzle" may only be its name
-        return [_Found(key, table, _without(key, fields))]
-    inner = [(key, found) for key, child in fields.items() for found in _puzzles(child, depth + 1)]
+        return [_JsonPuzzle(key, table, _without(key, fields))]
+    inner = [(key, found) for key, child in fields.items() for found in _find_puzzles(child, depth + 1)]
     if len(inner) == 1:  # a lone puzzle's list and title may lie further out
         return [found._replace(fields=_without(key, fields) | found.fields) for key, found in inner]
     return [found for _, found in inner]
@@ -98,13 +98,14 @@ def _without(key: str, fields: Fields) -> Fields:
 
 
 def _table(grid: Any) -> list[list[str] | str] | None:
+    """Return the cells of each row of a JSON value, or None if it is not shaped like a grid."""
     rows = list(filter(str.strip, grid.splitlines())) if isinstance(grid, str) else grid
     is_table = isinstance(rows, list) and all(isinstance(row, str | list) for row in rows)
     return list(map(_cells, rows)) if is_table else None
 
 
 def _cells(row: str | list[Any]) -> list[str] | str:
-    """Null and blanks are holes. Any other value that is no text becomes a cell that is refused."""
+    """Split a row into cells. Null and blanks are holes; other non-strings become "?", which is refused."""
     if isinstance(row, list):
         return [tidy(cell or "") or HOLE if isinstance(cell, str | None) else "?" for cell in row]
     tokens = tidy(row.replace(",", " ")).split()
@@ -112,12 +113,13 @@ def _cells(row: str | list[Any]) -> list[str] | str:
 
 
 def _usual_list(fields: Fields) -> Fields:
+    """Return just the first field that has a usual name for a puzzle's list, such as "words"."""
     keys = [key for key in _WORD_KEYS if isinstance(fields.get(key), list | str | dict)]
     return {key: fields[key] for key in keys[:1]}
 
 
 def _lists(fields: Fields, depth: int = 0) -> Iterator[tuple[str, list[str]]]:
-    """Every way to take a list of texts from an object, each with the nearest key."""
+    """Yield every list of texts that can be taken from an object, each with the nearest key."""
     for key, value in fields.items() if depth < _DEPTH else ():
         if isinstance(value, str) and key not in ("title", "name"):
             yield key, [piece for text in value.splitlines() for piece in split_line(text)]
@@ -131,7 +133,7 @@ def _lists(fields: Fields, depth: int = 0) -> Iterator[tuple[str, list[str]]]:
 
 
 def _columns(values: list[Any]) -> Fields:
-    """Of records such as {"word": "CAT", "clue": "It purrs"} or ["CAT", "It purrs"]."""
+    """Turn records such as {"word": "CAT", "clue": "It purrs"} or ["CAT", "It purrs"] into columns."""
     records = [dict(enumerate(one)) if isinstance(one, list) else one for one in values]
     names = next((one for one in records if isinstance(one, dict)), {})
     return {
@@ -140,29 +142,25 @@ def _columns(values: list[Any]) -> Fields:
     }
 
 
-def _words(fields: Fields, grid: Evidence, line: int, warn: Warn) -> list[str]:
-    """Under a usual key; else the list that the grid holds most of; else under a key that speaks of words."""
+def _choose_list(fields: Fields, grid: GridLookup, line: int, warn: Warn) -> list[str]:
+    """Choose the list: by a usual key, else by how much of it the grid holds, else by "word" in its key."""
     usual = _usual_list(fields)
     lists = [(key, texts) for key, texts in _lists(usual or fields) if texts]
     if any(usual.values()) and not lists:
         raise InputError(line, "json", 'expected "words" to be a list of strings')
 
-    def merit(pair: tuple[str, list[str]]) -> tuple[bool, int, bool]:
+    def score(pair: tuple[str, list[str]]) -> tuple[bool, int, bool]:
         key, texts = pair
-        held = (
-            sum(len(text) > 2 and grid.holds(text) for text in texts[:SAMPLE])
-            if grid.holds_half(texts)
-            else 0
-        )
+        sample = texts[:SAMPLE] if grid.holds_half(texts) else []
+        held = sum(len(text) > 2 and grid.holds(text) for text in sample)
         return key == "entry", held, key in (*usual, "text") or ("word" in key and len(texts) > 1)
 
-    best = max(lists, key=merit, default=("", []))
-    words = best[1] if usual or any(merit(best)) else []
+    best = max(lists, key=score, default=("", []))
+    words = best[1] if usual or any(score(best)) else []
     listed = set(map(word_of, words))
     for key, texts in lists:
-        is_missed = not words or (grid.holds_half(texts) and merit((key, texts))[1])
+        is_missed = not words or (grid.holds_half(texts) and score((key, texts))[1])
         if len(texts) > 1 and is_missed and listed.isdisjoint(map(word_of, texts)):
-            warn(
-                line, "remark", f'passed over {quoted(key)}; a list of strings called "words" is searched for'
-            )
+            advice = 'a list of strings called "words" is searched for'
+            warn(line, "remark", f"passed over {quoted(key)}; {advice}")
     return [tidy(" ".join(without_tags(text))) for text in words]

@@ -10,9 +10,9 @@ from lexmill.kinds.wordsearch.request import is_request
 from lexmill.kinds.wordsearch.solved import Solved, read_and_proofread, read_request_file
 from lexmill.store.schemas import ITEM, problem_rows, rows_from, rows_of
 from lexmill.support.errors import quoted
+from lexmill.wordsearch.difficulty import difficulty_of
 from lexmill.wordsearch.export import Place, places
 from lexmill.wordsearch.frozen import FrozenPuzzle
-from lexmill.wordsearch.search_difficulty import difficulty_of
 
 _WORD_ROWS = 200_000  # at a time
 

@@ -1,56 +1,53 @@
-"""A word-search file to Puzzles."""
+"""Reading the puzzles of a word-search file, with warnings for whatever had to be guessed."""
 
 from collections import Counter
 
 from lexmill.kinds.wordsearch import from_json
-from lexmill.kinds.wordsearch.entries import Item, settle_spaces
-from lexmill.kinds.wordsearch.evidence import Evidence
-from lexmill.kinds.wordsearch.layout import Layout, survey
-from lexmill.kinds.wordsearch.looks import counts_in, lines_of
-from lexmill.kinds.wordsearch.markup import unwrapped
-from lexmill.kinds.wordsearch.recognise import words_of_list
-from lexmill.kinds.wordsearch.sections import read_listing
+from lexmill.kinds.wordsearch.blocks import GridLookup
+from lexmill.kinds.wordsearch.entries import ListItem, read_surrounding_text, split_phrases, words_of_list
+from lexmill.kinds.wordsearch.layout import Layout, find_layouts
+from lexmill.kinds.wordsearch.lines import classify_lines, counts_in, strip_wrapping
 from lexmill.support import limits
 from lexmill.support.errors import InputError, Warn, counted, quoted
 from lexmill.support.text import Document
 from lexmill.wordsearch.grid import WILDCARD, Entry, Puzzle, tidy, word_of
 from lexmill.wordsearch.options import SearchOptions
 
-_WARNINGS = 20  # of one code, for one file
+_MOST_SHOWN = 20  # warnings of one code, for one file
 _ADVICE = "--words gives the list exactly"
 
 
 def read_puzzles(document: Document, options: SearchOptions, warn: Warn) -> list[Puzzle]:
-    """Words in the options take the place of the file's own."""
-    document, warn = unwrapped(document), _sparing(warn)
+    """Return the puzzles of a text or JSON file. Words in the options replace the file's own lists."""
+    document, warn = strip_wrapping(document), _limit_warnings(warn)
     is_given = bool(options.words or options.words_file)
-    list_warn = _ignore if is_given else warn
+    list_warn = ignore_warning if is_given else warn
     if from_json.is_json(document):
         return [_puzzle(*parts, options, warn) for parts in from_json.read_json(document, list_warn)]
     listed = words_of_list(options.words_file.text if options.words_file else "")
-    layouts = survey(document, listed, options.line_range())
-    puzzles, has_list = [], any(layout.listing.items for layout in layouts)
+    layouts = find_layouts(document, listed, options.line_range())
+    puzzles, has_list = [], any(layout.around.items for layout in layouts)
     for layout in layouts:
-        block, listing, first = layout.block, layout.listing, layout.lines[0].number
-        if block.fault:
-            raise block.fault
-        if block.doubt:
-            warn(first, "layout", block.doubt)
-        items = settle_spaces(listing.items, layout.grid, options.phrases, list_warn)
+        block, around, first = layout.block, layout.around, layout.lines[0].number
+        if block.error:
+            raise block.error
+        if block.warning:
+            warn(first, "layout", block.warning)
+        items = split_phrases(around.items, layout.grid, options.phrases, list_warn)
         _check_counts(layout, len(items), warn, list_warn)
-        for remark in sorted(listing.remarks, key=lambda line: line.number):
+        for remark in sorted(around.remarks, key=lambda line: line.number):
             if not items or remark.number >= min(first, items[0].line):
                 list_warn(remark.number, "remark", f"passed over {quoted(remark.text)}; {_ADVICE}")
-        if listing.heading and not items and not is_given:
-            raise InputError(None, "no-words", f"no words follow the heading {quoted(listing.heading)}")
+        if around.heading and not items and not is_given:
+            raise InputError(None, "no-words", f"no words follow the heading {quoted(around.heading)}")
         if has_list and not items:
             list_warn(first, "layout", "this grid has no list of its own, so the word list is searched for")
-        puzzles.append(_puzzle(block.rows, items, next(iter(listing.titles), None), options, warn))
+        puzzles.append(_puzzle(block.rows, items, next(iter(around.titles), None), options, warn))
     return puzzles
 
 
 def _check_counts(layout: Layout, entries: int, warn: Warn, list_warn: Warn) -> None:
-    """A height that is wrong means that rows were lost, so it is an error. Other numbers only warn."""
+    """Check the sizes and counts that a file states. A wrong size means lost rows, so it is an error."""
     width, height = layout.block.width, len(layout.block.rows)
     every = counts_in(layout.above)
     for line in (line for line in layout.above if line.counts):
@@ -72,29 +69,31 @@ def _check_counts(layout: Layout, entries: int, warn: Warn, list_warn: Warn) -> 
 
 
 def _puzzle(
-    rows: list[str], items: list[Item], title: str | None, options: SearchOptions, warn: Warn
+    rows: list[str], items: list[ListItem], title: str | None, options: SearchOptions, warn: Warn
 ) -> Puzzle:
     if options.words or options.words_file:
-        items = _given_items(options, Evidence(rows), warn)
+        items = _given_items(options, GridLookup(rows), warn)
     if len(items) > limits.PUZZLE_WORDS:
         raise InputError(None, "too-large", f"the list has more than {limits.PUZZLE_WORDS:,} words")
     return Puzzle(tuple(rows), _entries(items, options, warn), tidy(title or "") or None)
 
 
-def _given_items(options: SearchOptions, grid: Evidence, warn: Warn) -> list[Item]:
-    """Without their lines, which are not those of the file that a warning names."""
-    items = [Item(0, text) for text in options.words]
+def _given_items(options: SearchOptions, grid: GridLookup, warn: Warn) -> list[ListItem]:
+    """Return the list that the options give. Its items have line 0, since they are not in the puzzle file."""
+    items = [ListItem(0, text) for text in options.words]
     if options.words_file:
-        listing = read_listing([], lines_of(unwrapped(Document("", options.words_file.text))), grid)
-        items += listing.items
-        for remark in listing.remarks:
+        lines = classify_lines(strip_wrapping(Document("", options.words_file.text)))
+        around = read_surrounding_text([], lines, grid)
+        items += around.items
+        for remark in around.remarks:
             warn(None, "remark", f"passed over {quoted(remark.text)} on line {remark.number} of the list")
     if not items:
         raise InputError(None, "no-words", "the list given with --words has no words")
-    return [Item(0, item.text) for item in settle_spaces(items, grid, options.phrases, _ignore)]
+    return [ListItem(0, item.text) for item in split_phrases(items, grid, options.phrases, ignore_warning)]
 
 
-def _entries(items: list[Item], options: SearchOptions, warn: Warn) -> tuple[Entry, ...]:
+def _entries(items: list[ListItem], options: SearchOptions, warn: Warn) -> tuple[Entry, ...]:
+    """Turn the items of a list into entries, dropping repeats with a warning."""
     entries: dict[str, Entry] = {}
     for line, text in items:
         text = text if text.isalpha() else tidy(text)
@@ -108,6 +107,7 @@ def _entries(items: list[Item], options: SearchOptions, warn: Warn) -> tuple[Ent
 
 
 def _word_of_phrase(line: int | None, text: str, options: SearchOptions, warn: Warn) -> str:
+    """Return the word to look for, of an entry that has more than letters. Warn of digits and a final "?"."""
     is_question = " " in text and text.find(WILDCARD) == len(text) - 1
     word = word_of(text, WILDCARD if options.wildcards and not is_question else "")
     if word and word.find(WILDCARD) == len(word) - 1 and line:
@@ -117,17 +117,17 @@ def _word_of_phrase(line: int | None, text: str, options: SearchOptions, warn: W
     return word
 
 
-def _sparing(warn: Warn) -> Warn:
-    """A list of half a million repeats needs no half a million warnings."""
+def _limit_warnings(warn: Warn) -> Warn:
+    """Wrap `warn` so that it passes on only the first few warnings of each code."""
     given = Counter[str]()
 
-    def sparing(line: int | None, code: str, message: str) -> None:
+    def limited(line: int | None, code: str, message: str) -> None:
         given[code] += 1
-        if given[code] <= _WARNINGS:
-            warn(line, code, message + (" (more like it are not shown)" if given[code] == _WARNINGS else ""))
+        if given[code] <= _MOST_SHOWN:
+            warn(line, code, message + " (more like it are not shown)" * (given[code] == _MOST_SHOWN))
 
-    return sparing
+    return limited
 
 
-def _ignore(line: int | None, code: str, message: str) -> None:
+def ignore_warning(line: int | None, code: str, message: str) -> None:
     pass

@@ -1,59 +1,79 @@
-"""Telling a word search, even a broken one, from all the other text in an archive."""
+"""Telling a word search, even a broken one, from other text; and pairing a grid with its list's file."""
 
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from lexmill.kinds.wordsearch import from_json
-from lexmill.kinds.wordsearch.entries import split_line, words_in
-from lexmill.kinds.wordsearch.evidence import SAMPLE
-from lexmill.kinds.wordsearch.layout import Layout, looks_the_part, survey
-from lexmill.kinds.wordsearch.looks import counts_in, lines_of
-from lexmill.kinds.wordsearch.markup import unwrapped, without_tags
-from lexmill.kinds.wordsearch.sections import heading_of, label_of
+from lexmill.kinds.wordsearch.blocks import SAMPLE
+from lexmill.kinds.wordsearch.entries import heading_of, split_label, split_line, words_in, words_of_list
+from lexmill.kinds.wordsearch.layout import Layout, find_layouts
+from lexmill.kinds.wordsearch.lines import classify_lines, counts_in, strip_wrapping, without_tags
+from lexmill.kinds.wordsearch.read import ignore_warning, read_puzzles
 from lexmill.support.errors import InputError
-from lexmill.support.text import Document, is_comment
+from lexmill.support.text import Document, is_comment, plain_name
+from lexmill.wordsearch.options import SearchOptions
 
 _WINDOW = 1 << 15  # characters at each end of a file; enough for some rows of the widest grid
 _TINY = 400  # characters; such a file may have a grid of one row
 _TWO_ROWS = re.compile(
     r"(?:^[^\w\n]{0,99}+(?:\d{1,4}[^\w\n]++)?[^\W\d_]"  # the first letter of a row...
-    r"(?:(?:[^\W\d_]|[.#*_-])*+(?:[^\w\n]*+|(?:[,;\t]|  ).*+)|\w?[^\w\n]++\w\b.*+)"  # ...packed, or spaced
+    r"(?:(?:[^\W\d_]|[.#*_-])*+(?:[^\w\n]*+|(?:[,;\t]|  ).*+)|\w?[^\w\n]++\w\b.*+)"  # ...unspaced or not
     r"\n(?:[^\w\n]*+\n){0,3}){2}|^\W{0,9}contains:",
     re.M | re.I,
 )
 _CODE = re.compile(r"^```|[{}]$|\w\(.{0,200}\)[;:]?$|^\w+ = [\[(\"'{]", re.M)
 _ENTRY = re.compile(r"(?:[^\W\d_]|[ '’&?-]|\. )++")
 
+# The extension, and the words by which a name says that it is the grid or the list.
+_ROLES = re.compile(r"\.\w*[^\W\d]\w*$|word[\W_]?(?:search|bank)|words?|list|grid|puzzle|letters|board|[\W_]")
+
 
 def is_puzzle(document: Document, listed: str = "") -> bool:
-    """`listed` is the text of a list that is kept in another file."""
-    document, words = unwrapped(document), words_of_list(listed)
+    """Return whether a file holds a word search. `listed` is the text of its list, if another file has it."""
+    document, words = strip_wrapping(document), words_of_list(listed)
     if from_json.is_json(document):
         return from_json.is_json_puzzle(document, words)
     return any(_has_puzzle(text, words) for text in _ends(document.text))
 
 
 def is_list(document: Document) -> bool:
-    """Whether a file is nothing but words, perhaps under a heading."""
-    lines = lines_of(Document("", _ends(unwrapped(document).text)[0]))
+    """Return whether a file is nothing but words, perhaps under a heading."""
+    lines = classify_lines(Document("", _ends(strip_wrapping(document).text)[0]))
     lines = [line for line in lines if not (line.is_gap or line.numbers or is_comment(line.text))]
     texts = [line.text for line in lines]
     if texts and (heading_of(texts[0]) == "list" or texts[0].endswith(":")):
-        texts[0] = label_of(texts[0])[1]
+        texts[0] = split_label(texts[0])[1]
     entries = [entry for text in texts for entry in split_line(text)]
     is_table = any(field.strip().isdigit() for text in texts for field in text.split(",")[1:])
-    are_words = all(
-        _ENTRY.fullmatch(entry) and (len(entry.split()) <= 4 or len(entries) == 1) for entry in entries
-    )
+    are_short = len(entries) == 1 or all(len(entry.split()) <= 4 for entry in entries)
+    are_words = are_short and all(map(_ENTRY.fullmatch, entries))
     has_rows = sum(len(line.columns) > 1 for line in lines) > 1
     return bool(words_in(entries)) and are_words and not (is_table or has_rows or is_puzzle(document))
 
 
-def words_of_list(text: str) -> list[str]:
-    """The first few, as evidence for a grid."""
-    return words_in(line.text for line in lines_of(Document("", text[:_TINY])))
+def has_list(grid: Document) -> bool:
+    with suppress(InputError):
+        return any(puzzle.entries for puzzle in read_puzzles(grid, SearchOptions(), ignore_warning))
+    return False
+
+
+def shared_name(name: str) -> str:
+    """Return the part of a file's name that a grid and its list share: "pond" of pond-words.txt."""
+    return _ROLES.sub("", plain_name(name).casefold())
+
+
+def pair_grids_with_lists(documents: Sequence[Document]) -> Iterator[tuple[Document, Document]]:
+    """Pair each grid that lists no words with the first list among files that have one `shared_name`."""
+    lists = list(filter(is_list, documents))
+    for grid in documents:
+        listed = next((each for each in lists if each is not grid), None)
+        if listed and is_puzzle(grid, listed.text) and not has_list(grid):
+            yield grid, listed
 
 
 def _ends(text: str) -> list[str]:
+    """Return a short text whole, or the start and the end of a long one."""
     if len(text) <= 2 * _WINDOW:
         return [text]
     head, tail = text[:_WINDOW], text[-_WINDOW:]
@@ -61,71 +81,72 @@ def _ends(text: str) -> list[str]:
 
 
 def _has_puzzle(text: str, listed: list[str]) -> bool:
+    """Return whether the text has a convincing grid. Cheap tests first rule out code and plain prose."""
     if len(_CODE.findall(text)) > 5:
         return False
     shown = "".join(f"{part}\n" for line in text.split("\n") for part in without_tags(line))
     if not (len(text) < _TINY or listed or _TWO_ROWS.search(shown)):
         return False
     try:
-        layouts = survey(Document("", shown), listed)
+        layouts = find_layouts(Document("", shown), listed)
     except InputError:
         return False
     return any(_is_convincing(layout, listed) for layout in layouts) and not _is_quoted(layouts)
 
 
 def _is_quoted(layouts: list[Layout]) -> bool:
-    """In prose or code, which is about something else."""
-    around = [line.text for layout in layouts[:SAMPLE] for line in layout.above + layout.below]
-    code = sum(bool(_CODE.search(text)) for text in around)
-    remarks = sum(len(layout.listing.remarks) for layout in layouts)
-    words = sum(layout.block.held for layout in layouts)
-    is_fenced = sum(text.startswith("```") for text in around) > 1
-    return is_fenced or code > bool(layouts[0].listing.heading) or remarks > 5 * len(layouts) + words
+    """Return whether the grids are only quoted in prose or code that is about something else."""
+    nearby = [line.text for layout in layouts[:SAMPLE] for line in layout.above + layout.below]
+    code = sum(bool(_CODE.search(text)) for text in nearby)
+    remarks = sum(len(layout.around.remarks) for layout in layouts)
+    words = sum(layout.block.words_held for layout in layouts)
+    is_fenced = sum(text.startswith("```") for text in nearby) > 1
+    return is_fenced or code > bool(layouts[0].around.heading) or remarks > 5 * len(layouts) + words
 
 
 def _is_convincing(layout: Layout, listed: list[str]) -> bool:
-    """Its words are in it, or the file says that it is a puzzle, or nothing else looks like this."""
-    block, listing = layout.block, layout.listing
-    texts = [item.text for item in listing.items[:SAMPLE]]
+    """Return whether a grid holds its words, is presented as a puzzle, or could be nothing else."""
+    block, around = layout.block, layout.around
+    texts = [item.text for item in around.items[:SAMPLE]]
     if _holds_list(layout, texts) or _holds_list(layout, listed):
         return True
-    if not block.is_tall:
-        return listing.heading.lower() == "contains" and layout.grid.holds_half(texts)
-    if texts and (_is_counted(layout) or _is_announced(layout)):
+    if not block.is_2d:
+        return around.heading.lower() == "contains" and layout.grid.holds_half(texts)
+    if texts and (_has_stated_size(layout) or _has_list_heading(layout)):
         return True
     height, width = len(block.rows), block.width
-    is_whole = layout.stands_apart or height == width > 9 or len(listing.items) <= 3 * (width + height)
-    is_quiet = len(listing.remarks) <= 2 or block.held > 1
-    is_the_list = listing.heading and not texts and not layout.below
-    is_table = not block.held and sum(bool(line.aside) for line in layout.lines) > 1
-    return (
-        is_whole and is_quiet and looks_the_part(block) and (block.is_spaced or not (is_the_list or is_table))
-    )
+    is_whole = layout.stands_apart or height == width > 9 or len(around.items) <= 3 * (width + height)
+    is_quiet = len(around.remarks) <= 2 or block.words_held > 1
+    is_the_list = around.heading and not texts and not layout.below
+    is_table = not block.words_held and sum(bool(line.side_text) for line in layout.lines) > 1
+    is_other_text = not block.is_spaced and (is_the_list or is_table)
+    return is_whole and is_quiet and block.looks_like_grid() and not is_other_text
 
 
 def _holds_list(layout: Layout, texts: list[str]) -> bool:
-    """One word is evidence enough for a list of one, or for a grid that stands apart."""
+    """Return whether the grid holds the list. One word is enough for a list of one, or a grid set apart."""
     block = layout.block
-    if not block.held or not layout.grid.holds_half(texts):
+    if not block.words_held or not layout.grid.holds_half(texts):
         return False
-    if block.is_tall:
-        return block.held > 1 or len(texts) == 1 or layout.stands_apart
-    is_plain = all(_ENTRY.fullmatch(text) for text in [*texts, *block.rows]) and not layout.listing.remarks
-    return is_plain and (block.held > 1 or (len(texts) == 1 and layout.stands_apart))
+    if block.is_2d:
+        return block.words_held > 1 or len(texts) == 1 or layout.stands_apart
+    is_plain = all(_ENTRY.fullmatch(text) for text in [*texts, *block.rows]) and not layout.around.remarks
+    return is_plain and (block.words_held > 1 or (len(texts) == 1 and layout.stands_apart))
 
 
-def _is_counted(layout: Layout) -> bool:
+def _has_stated_size(layout: Layout) -> bool:
+    """Return whether numbers in the file state the grid's size, and its word count or its other side."""
     above, below = counts_in(layout.above), counts_in(layout.below)
     height, width = len(layout.block.rows), layout.block.width
     has_size = len(above) <= 3 and len(below) <= 1 and (height in above or width in above)
-    return has_size and (len(layout.listing.items) in below or (len(above) > 1 and width in above))
+    return has_size and (len(layout.around.items) in below or (len(above) > 1 and width in above))
 
 
-def _is_announced(layout: Layout) -> bool:
-    """Under "Words:" and the like, lines of one length may be no more than the rest of the list."""
-    block, listing, heading = layout.block, layout.listing, layout.listing.heading.lower()
+def _has_list_heading(layout: Layout) -> bool:
+    """Return whether a heading marks the list. "Words:" alone may just head words of one length."""
+    block, around, heading = layout.block, layout.around, layout.around.heading.lower()
     if block.is_spaced:
-        return bool(heading) or layout.grid.holds_half([item.text for item in listing.items[:SAMPLE]])
+        return bool(heading) or layout.grid.holds_half([item.text for item in around.items[:SAMPLE]])
     is_ours = heading in {"contains", "word bank"} or "find" in heading
-    follows = listing.items[-1].line > layout.lines[-1].number
-    return is_ours and follows and not listing.remarks and not any(map(str.istitle, block.rows))
+    follows = around.items[-1].line > layout.lines[-1].number
+    return is_ours and follows and not around.remarks and not any(map(str.istitle, block.rows))

@@ -26,15 +26,16 @@ class Solved(NamedTuple):
     item: int
     puzzle: Puzzle
     solution: finder.Solution
-    lexicon: str | None = None
-    text: str | None = None  # of a generated puzzle
+    lexicon: str | None = None  # the word list that was searched for, if the puzzle has no list
+    # The rest is set only for a generated puzzle.
+    text: str | None = None
     secret: frozenset[str] = frozenset()
     message: str | None = None
-    directions: tuple[str, ...] = ()  # that it was generated with
+    directions: tuple[str, ...] = ()  # the directions that the generator was allowed
 
 
 def read_and_solve(document: Document, context: Context) -> list[Solved]:
-    """The search is done here, because one that passes its bounds is the fault of this file alone."""
+    """Read and solve a file's puzzles, so that a search that passes its limits rejects this file alone."""
     options = context.search()
     records = []
     for item, puzzle in enumerate(read_puzzles(document, options, context.warn)):
@@ -49,7 +50,7 @@ def read_and_solve(document: Document, context: Context) -> list[Solved]:
 
 
 def read_and_proofread(document: Document, context: Context) -> list[Solved]:
-    """With a warning for each fault that should keep a puzzle from print."""
+    """Read and solve a file's puzzles, and warn of each defect that should keep one from print."""
     records = read_and_solve(document, context)
     for _, item, puzzle, solution, *_ in records:
         which = f"puzzle {item + 1}: " if len(records) > 1 else ""
@@ -59,7 +60,7 @@ def read_and_proofread(document: Document, context: Context) -> list[Solved]:
 
 
 def _line_of(entry: str | None, document: Document) -> int | None:
-    """If just one line has it, with no letter beside it."""
+    """Return the line on which an entry stands as a whole word, or None unless there is just one place."""
     apart = re.compile(rf"(?<!\w){re.escape(entry or '')}(?!\w)")
     starts = [found.start() for found in islice(apart.finditer(document.text), 2)] if entry else []
     return document.line_at(starts[0]) if len(starts) == 1 else None
@@ -78,21 +79,18 @@ def read_request_file(document: Document, context: Context) -> list[Solved] | Fr
         if not (frozen := context.frozen_unless(puzzle_digest(grid, made.puzzle.title, entries))):
             return [made]
         outcome = "would now come out differently"
-    cause = (
-        f"the puzzle {outcome}, but stays as it was, since it may have been printed, answered or published"
-    )
+    cause = f"{outcome}, but stays as it was, since it may have been printed, answered or published"
     cure = f"To replace it: lexmill run --regenerate {shlex.quote(document.name)}"
-    context.problems[:] = [
-        Problem(None, "warning", "frozen", f"{cause}. {cure}")
-    ]  # others are of the new one
+    # Any earlier problems concern the new puzzle, which is not used.
+    context.problems[:] = [Problem(None, "warning", "frozen", f"the puzzle {cause}. {cure}")]
     return msgspec.structs.replace(frozen, source=document.name)
 
 
 def read_and_generate(document: Document, context: Context) -> list[Solved]:
-    """The puzzle is made here, because words that do not fit are the fault of this file alone."""
+    """Read a request and generate its puzzle, so that words that do not fit reject this file alone."""
     request = read_request(document, context.warn)
-    options = request.over(context.generate())
-    # From the words alone, so that the file may be moved, or saved another way.
+    options = request.override_settings(context.generate())
+    # The seed depends on the words and not on the file, which may be moved or saved in another encoding.
     seed = int(short_hash(options.seed, [word_of(tidy(text)) for text in request.texts]), 16)
     options = msgspec.structs.replace(options, seed=seed)
     made = generate(request.texts, options, context.warn)

@@ -13,7 +13,7 @@ from lexmill.kinds.wordsearch.read import read_puzzles
 from lexmill.kinds.wordsearch.recognise import is_puzzle
 from lexmill.support.text import Document
 from lexmill.wordsearch.export import puzzle_csv, puzzle_json, puzzle_text
-from lexmill.wordsearch.finder import USUAL
+from lexmill.wordsearch.finder import DEFAULT_OPTIONS
 from lexmill.wordsearch.generator import generate
 from lexmill.wordsearch.options import GenerateOptions, Shape
 
@@ -40,7 +40,7 @@ def make(words, **options):
 def test_a_puzzle_reads_back_unchanged(words, options, write, answers):
     made, warnings = generate(words, options, print), []
     document = Document("puzzle", write(made, answers))
-    assert read_puzzles(document, USUAL, lambda *warning: warnings.append(warning)) == [made.puzzle]
+    assert read_puzzles(document, DEFAULT_OPTIONS, lambda *warning: warnings.append(warning)) == [made.puzzle]
     assert is_puzzle(document)
     assert warnings == []
 

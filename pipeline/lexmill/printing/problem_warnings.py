@@ -1,32 +1,32 @@
-"""The problems that a run found in the puzzles of a booklet, told by their printed numbers."""
+"""Warnings of the problems that a run found in a booklet's puzzles, named by their printed numbers."""
 
 from collections.abc import Iterator, Sequence
 
 import polars as pl
 
+from lexmill.printing.documents import name_puzzles
 from lexmill.printing.printables import Printable
-from lexmill.printing.proofs import named
 from lexmill.store.schemas import ITEM, rows_from
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import Problem
 
 
-def fault_warnings(snapshot: Snapshot, printed: Sequence[Printable]) -> Iterator[str]:
-    """One for each code in each file, so that a long list of absent words cannot hide an obscenity."""
+def problem_warnings(snapshot: Snapshot, printed: Sequence[Printable]) -> Iterator[str]:
+    """Yield one warning for each code in each file, so that many absent words cannot hide an obscenity."""
     numbered = rows_from("puzzles", ITEM, [(each.source, each.item) for each in printed]).select(ITEM)
-    faults = _faults(snapshot, numbered.with_row_index("number", 1)).sort("line", "message")
-    by_code = faults.group_by("source", "code").agg(
+    problems = _open_problems(snapshot, numbered.with_row_index("number", 1)).sort("line", "message")
+    by_code = problems.group_by("source", "code").agg(
         pl.col("line", "severity", "message").first(), "numbers", count=pl.len()
     )
     for row in by_code.sort(pl.col("numbers").list.first().list.min(), "code").iter_rows(named=True):
         first = Problem(*(row[name] for name in Problem._fields))
         more = f" (and {row['count'] - 1:,} more like it)" * (row["count"] > 1)
         numbers = (number for some in row["numbers"] for number in some)
-        yield f"{named(numbers)}: {first.located(row['source'])}{more}"
+        yield f"{name_puzzles(numbers)}: {first.located(row['source'])}{more}"
 
 
-def _faults(snapshot: Snapshot, numbered: pl.DataFrame) -> pl.DataFrame:
-    """Open problems, with the `numbers` at fault: the position on that line, or else the whole file."""
+def _open_problems(snapshot: Snapshot, numbered: pl.DataFrame) -> pl.DataFrame:
+    """Return the open problems with the `numbers` of their puzzles: the one on that line, or the file's."""
     is_printed = pl.col("source").is_in(numbered["source"].unique().to_list())
     problems = snapshot.scan("problems").filter(is_printed, ~pl.col("acknowledged").fill_null(False))
     positions = snapshot.scan("positions").filter(is_printed).select(*ITEM, "line")

@@ -1,14 +1,15 @@
-"""What one line of a puzzle file could be, taken alone."""
+"""Classifying the lines of a puzzle file, after removing the markup of web pages, terminals and chats."""
 
+import dataclasses
 import re
 from collections.abc import Sequence
+from html.parser import HTMLParser
 from typing import NamedTuple
 
 from lexmill.kinds.wordsearch.blocks import is_cell
-from lexmill.kinds.wordsearch.markup import without_tags
 from lexmill.support import limits
 from lexmill.support.errors import InputError
-from lexmill.support.text import Document, is_comment, plain_punctuation
+from lexmill.support.text import Document, is_comment, plain_punctuation, without_colours
 
 _MOST_LINES = 2 * (limits.PUZZLE_WORDS + 2 * limits.GRID_SIDE)
 _BANNERS = ("WORD SEARCH", "WORD FIND", "WORD SEARCH PUZZLE", "WORD FIND PUZZLE")
@@ -21,44 +22,51 @@ _NUMBERS = re.compile(
 )
 _DIGITS = re.compile(r"\d+")
 
+_PREAMBLE = re.compile(r'"?sep=.*\n|(?://.*\n){1,99}|\s{0,9}```\w*\n(?=[^`]*+```\s*+\Z)')
+_BREAKS = dict.fromkeys(["br", "p", "li", "tr", "div", "h1", "h2", "h3"], "\n") | {"td": "\t"}
+_UNCLOSED = 20  # tags in a line; the parser's time grows with the square of their number
+
 
 class Line(NamedTuple):
+    """A line of a puzzle file, with what it could be when taken alone."""
+
     number: int
     text: str  # stripped
-    cells: Sequence[str] = ""  # if it could be a row
-    columns: Sequence[int] = ()  # of cells that are set apart: in the text, or else among the fields
-    fields: int = 0
-    aside: str = ""  # what follows the cells
-    labelled: bool = False  # a number comes before them
-    numbers: tuple[int, ...] = ()  # if it is nothing but a size, a count or the columns' labels
+    cells: Sequence[str] = ""  # empty unless it could be a row of a grid
+    columns: Sequence[int] = ()  # for a spaced row, each cell's offset in the text or index among the fields
+    fields: int = 0  # how many parts commas, semicolons or tabs divide it into
+    side_text: str = ""  # the text to the right of the cells
+    labelled: bool = False  # a row number comes before the cells
+    numbers: tuple[int, ...] = ()  # empty unless it is nothing but a size, a count or the columns' labels
 
     @property
     def is_gap(self) -> bool:
         return not any(map(str.isalnum, self.text))
 
     @property
-    def is_packed(self) -> bool:
-        """One run of letters: a row, or just as well a word."""
+    def is_unspaced(self) -> bool:
+        """Return whether the line is one run of letters, which could be a row or just as well a word."""
         return bool(self.cells) and not self.columns
 
     @property
     def row(self) -> str:
-        """As a packed row, even a garbled one."""
+        """Return the line as an unspaced row, even if it is garbled."""
         return "".join(self.cells) or self.text.strip('",;')
 
     @property
     def counts(self) -> tuple[int, ...]:
+        """Return the line's numbers, unless they look like column labels rather than sizes or counts."""
         return () if len(self.numbers) > 3 or self.numbers in ((0, 1, 2), (1, 2, 3)) else self.numbers
 
 
-def lines_of(document: Document) -> list[Line]:
-    """Every line but the second of two blank ones."""
+def classify_lines(document: Document) -> list[Line]:
+    """Classify each line of a document, keeping only the first of several blank lines in a row."""
     if document.text.count("\n") > _MOST_LINES:
         raise InputError(None, "too-large", f"more than {_MOST_LINES:,} lines; too many for a word search")
     lines: list[Line] = []
     for number, text in enumerate(document.text.split("\n"), document.first_line):
         for part in without_tags(text):
-            line = _classified(number, part)
+            line = _classify(number, part)
             if line.text or (lines and lines[-1].text):
                 lines.append(line)
     # A blank line after every line says nothing about where a part ends.
@@ -70,15 +78,33 @@ def counts_in(lines: list[Line]) -> list[int]:
     return [count for line in lines for count in line.counts]
 
 
-def _classified(number: int, raw: str) -> Line:
+def strip_wrapping(document: Document) -> Document:
+    """Remove terminal colours, and an opening code fence, comment or `sep=`. Lines keep their numbers."""
+    text = without_colours(document.text)
+    if preamble := _PREAMBLE.match(text):
+        text = "\n" * preamble[0].count("\n") + text[preamble.end() :]
+    return dataclasses.replace(document, text=text)
+
+
+def without_tags(line: str) -> list[str]:
+    """Return the lines that a browser would show for one line of HTML."""
+    if not ("<" in line or "&" in line) or line.count("<") > line.count(">") + _UNCLOSED:
+        return [line]
+    page = _TextExtractor()
+    page.feed(line.replace("<![", "<!"))  # HTMLParser raises on a marked section that it does not know
+    page.close()
+    return list(filter(str.strip, "".join(page.shown).replace("\xa0", " ").split("\n"))) or [""]
+
+
+def _classify(number: int, raw: str) -> Line:
+    """Work out whether a line is blank, a banner, numbers, a spaced or unspaced row, or other text."""
     text = raw.strip()
     if len(text) > 1 and text.isalpha():
         return Line(number, text, text)
     if not text.strip(' \t,;"'):
         return Line(number, "")
-    if (
-        banner := " ".join(word.replace(" ", "") for word in text[:99].split("  ") if word)
-    ).upper() in _BANNERS:
+    banner = " ".join(word.replace(" ", "") for word in text[:99].split("  ") if word)
+    if banner.upper() in _BANNERS:  # such as W O R D   S E A R C H
         return Line(number, banner)
     letters, gaps = text[::2], set(text[1::2])
     if raw.startswith(text) and len(text) % 2 and letters.isalpha() and gaps in ({" "}, {","}, {";"}, {"\t"}):
@@ -92,21 +118,23 @@ def _classified(number: int, raw: str) -> Line:
     if label := _ROW_LABEL.match(row):
         row = " " * label.end() + row[label.end() :]
     line = Line(number, text, labelled=bool(label))
-    first = _TOKEN.search(row)
-    return (_spaced(line, row) or _packed(line, first[0], row[first.end() :]) or line) if first else line
+    if not (first := _TOKEN.search(row)):
+        return line
+    return _as_spaced_row(line, row) or _as_unspaced_row(line, first[0], row[first.end() :]) or line
 
 
-def _packed(line: Line, token: str, rest: str) -> Line | None:
-    aside = rest.strip(" \t,;")
-    is_set_off = not aside or (aside[0].isalnum() and rest[:2] != " " + aside[0])
+def _as_unspaced_row(line: Line, token: str, rest: str) -> Line | None:
+    """Return the line with `token` as its cells, or None if that cannot be an unspaced row."""
+    side_text = rest.strip(" \t,;")
+    is_set_off = not side_text or (side_text[0].isalnum() and rest[:2] != " " + side_text[0])
     is_rule = line.is_gap and token.strip(".")
     has_one_hole_mark = len({mark for mark in token if mark.isascii() and not mark.isalpha()}) < 2
     is_row = len(token) > 1 and is_set_off and not is_rule and has_one_hole_mark and all(map(is_cell, token))
-    return line._replace(cells=token, aside=aside) if is_row else None
+    return line._replace(cells=token, side_text=side_text) if is_row else None
 
 
-def _spaced(line: Line, row: str) -> Line | None:
-    """A row, if it is mostly single characters. A few bad ones make it a broken row."""
+def _as_spaced_row(line: Line, row: str) -> Line | None:
+    """Return the line as a spaced row, or None unless it is mostly single characters. A few may be bad."""
     delimiter = next((mark for mark in ",;\t" if mark in row), "")
     fields = [field.strip() for field in row.split(delimiter)] if delimiter else []
     tokens = [(column, field) for column, field in enumerate(fields) if field]
@@ -114,16 +142,16 @@ def _spaced(line: Line, row: str) -> Line | None:
         row, fields = row.expandtabs(), []
         tokens = [(found.start(), found[0]) for found in _TOKEN.finditer(row)]
     columns, marks = [column for column, _ in tokens], [mark for _, mark in tokens]
-    count = _cells_before_aside(marks, columns, 1 if fields else 2)
+    count = _count_cells(marks, columns, 1 if fields else 2)
     good = sum(map(is_cell, marks[:count]))
     if good < count and (good < 0.6 * count or is_comment(line.text) or len(marks[0]) > 3):
         return None
-    aside = ("\t".join(marks[count:]) if fields else row[columns[count] :].strip()) if marks[count:] else ""
-    return line._replace(cells=marks[:count], columns=columns[:count], fields=len(fields), aside=aside)
+    rest = ("\t".join(marks[count:]) if fields else row[columns[count] :].strip()) if marks[count:] else ""
+    return line._replace(cells=marks[:count], columns=columns[:count], fields=len(fields), side_text=rest)
 
 
-def _cells_before_aside(marks: list[str], columns: list[int], pitch: int) -> int:
-    """Words beside a grid stand further off than its cells do, or have no more cells after them."""
+def _count_cells(marks: list[str], columns: list[int], pitch: int) -> int:
+    """Count the tokens that are cells. Words beside a grid stand further off, or no cells follow them."""
     at = next((at for at, mark in enumerate(marks) if len(mark) > 1), 0)
     if at > 3 and marks[at - 1] in "-*•□" and columns[at - 1] - columns[at - 2] > pitch:
         return at - 1  # a bullet
@@ -132,3 +160,15 @@ def _cells_before_aside(marks: list[str], columns: list[int], pitch: int) -> int
     is_far = columns[at] - columns[at - 1] > max(pitch, columns[at - 1] - columns[at - 2])
     is_last = len(marks[at]) > 2 and not (marks[at + 1 :] and all(map(is_cell, marks[at + 1 :])))
     return at if is_far or is_last else len(marks)
+
+
+class _TextExtractor(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.shown: list[str] = []
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self.shown.append(_BREAKS.get(tag, ""))
+
+    def handle_data(self, data: str) -> None:
+        self.shown.append(data)

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from lexmill import generate_word_search
-from lexmill.printing.page_marks import LEFT, Text
-from lexmill.printing.paper import lay_out
+from lexmill.printing.graphics import LEFT, Text
+from lexmill.printing.worksheet import draw_worksheet
 from lexmill.support.errors import LexmillError
 from lexmill.wordsearch.generator import generate
 from lexmill.wordsearch.options import GenerateOptions
@@ -19,8 +19,8 @@ def test_svg_keeps_text_as_text():
 @pytest.mark.parametrize("count", [1, 30, 300])
 def test_every_entry_is_on_a_page_and_within_it(count):
     words = [f"{a}{b}word" for a in "abcdefghijklmnopqrst" for b in "abcdefghijklmno"][:count]
-    pages = lay_out(generate(words, GenerateOptions(), print), "letter", answers=False)
-    texts = [(page, mark) for page in pages for mark in page.marks if isinstance(mark, Text)]
+    pages = draw_worksheet(generate(words, GenerateOptions(), print), "letter", answers=False)
+    texts = [(page, graphic) for page in pages for graphic in page.graphics if isinstance(graphic, Text)]
     assert [text.text for _, text in texts if text.anchor == LEFT] == words
     assert all(0 < text.x < page.width and 0 < text.y < page.height - 10 for page, text in texts)
 

@@ -1,6 +1,6 @@
 from types import SimpleNamespace
 
-from lexmill.printing.faults import fault_warnings
+from lexmill.printing.problem_warnings import problem_warnings
 from lexmill.store.schemas import rows_from
 from tests.printing.samples import board, search
 
@@ -11,7 +11,7 @@ def warnings_of(printed, *problems):
         "problems": (("source", "line", "code", "message", "acknowledged"), problems),
     }
     snapshot = SimpleNamespace(scan=lambda table: rows_from(table, *tables[table]).lazy())
-    return list(fault_warnings(snapshot, printed))
+    return list(problem_warnings(snapshot, printed))
 
 
 def test_each_code_of_a_file_is_told_once_unless_it_is_acknowledged():

@@ -1,12 +1,17 @@
-"""The marks that SVG and PDF both draw, each over those before it. Lengths are in millimetres."""
+"""The text, lines and boxes that SVG and PDF both draw, each over those before it. Lengths are in mm."""
 
 import unicodedata
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
+
+from lexmill.support.text import column_name
 
 Paper = Literal["a4", "letter"]
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 BLACK, WHITE, GREY, DARK_GREY = "#000000", "#ffffff", "#8a8a8a", "#555555"
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+LABEL_ROOM = 0.85  # cells to the left of a grid and above it, for its labels
+_LABEL_COLOUR = "#707070"
 
 Point = tuple[float, float]
 
@@ -40,17 +45,17 @@ class Box(NamedTuple):
     colour: str
 
 
-Mark = Text | Stroke | Box
+Graphic = Text | Stroke | Box
 
 
 class Page(NamedTuple):
     width: float
     height: float
-    marks: list[Mark]
+    graphics: list[Graphic]
 
 
 class Frame(NamedTuple):
-    """Where a grid or a board lies on the page."""
+    """Converts the cells of a grid or a board to places on the page."""
 
     left: float
     top: float
@@ -65,8 +70,17 @@ class Frame(NamedTuple):
     def box(self, x: float, y: float, width: float, height: float, colour: str) -> Box:
         return Box(*self.at(x, y), width * self.cell, height * self.cell, colour)
 
+    def labels(self, width: int, height: int) -> Iterator[Text]:
+        """Draw the column letters above a grid or a board, and the row numbers to its left."""
+        size = min(self.cell * 0.48, 2.8)
+        for x in range(width):
+            yield Text(*self.at(x + 0.5, -0.25), size, column_name(x), colour=_LABEL_COLOUR)
+        for y in range(height):
+            left, middle = self.at(-0.2, y + 0.5)
+            yield Text(left, middle + size * 0.36, size, str(y + 1), RIGHT, _LABEL_COLOUR)
+
 
 def is_right_to_left(text: str) -> bool:
-    """A line runs the way of its first letter."""
+    """Return whether the first letter of the text is in a right-to-left script, which sets its direction."""
     kinds = (kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL"))
     return next(kinds, "L") != "L"
