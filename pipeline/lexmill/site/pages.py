@@ -32,8 +32,8 @@ ASSETS = {
     "report.css": [TEMPLATES / name for name in ("board.css", "report.css")],
     "report.js": [SCRIPTS / f"{name}.js" for name in ("base", "board", "tables", "headings", "search")],
     "viewer.css": [TEMPLATES / "viewer.css"],
-    "game.js": [SCRIPTS / f"{name}.js" for name in ("shelf", "replay", "verdict", "timeline", "game")],
-    "puzzle.js": [SCRIPTS / f"{name}.js" for name in ("shelf", "grid", "riddles", "puzzle")],
+    "game.js": [SCRIPTS / f"{name}.js" for name in ("viewer", "replay", "verdict", "timeline", "game")],
+    "puzzle.js": [SCRIPTS / f"{name}.js" for name in ("viewer", "grid", "puzzle_kinds", "puzzle")],
 }
 
 _LEADING = ("variant", "rank", "player", "rating", "wins", "losses", "spread", "draws")

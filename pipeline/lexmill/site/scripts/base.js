@@ -1,12 +1,12 @@
-// What all scripts share. Modules cannot be loaded from the disk, so each file is a block that adds to `lexmill`.
+// Shared helpers. A page on disk cannot load modules, so each script is a block that adds to `lexmill`.
 globalThis.lexmill = {};
 {
   const SVG = "http://www.w3.org/2000/svg";
   const root = document.documentElement.dataset.root;
   const loading = new Map();
 
-  /** Children that are no nodes become text, so users' text stays text. Null and false are left out. */
-  function fill(node, attributes, children) {
+  /** Sets a node's attributes and children, skipping null and false. Strings become text, never HTML. */
+  function build(node, attributes, children) {
     for (const [name, value] of Object.entries(attributes)) {
       if (name.startsWith("on")) node[name] = value;
       else if (value !== null && value !== undefined && value !== false) node.setAttribute(name, value);
@@ -20,24 +20,25 @@ globalThis.lexmill = {};
     return node;
   }
 
-  const el = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+  const el = (tag, attributes = {}, ...children) => build(document.createElement(tag), attributes, children);
   const svg = (tag, attributes = {}, ...children) =>
-    fill(document.createElementNS(SVG, tag), attributes, children);
+    build(document.createElementNS(SVG, tag), attributes, children);
   const byId = (id) => document.getElementById(id);
   const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
   const joined = (parts, glue) => parts.filter(Boolean).flatMap((part, n) => (n ? [glue, part] : [part]));
 
+  /** Decodes base 64 and inflates it, and returns a promise of the text. */
   function unpack(packed) {
     const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
     return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
   }
 
-  /** A data file calls this. */
+  /** A data file is a script that calls this with its packed content, which `load` then collects. */
   function deliver(packed) {
     document.currentScript.packed = packed;
   }
 
-  /** The text of a data file. */
+  /** Returns a promise of the text of a data file, which is fetched only once. */
   function load(path) {
     if (!loading.has(path)) {
       const script = el("script", { src: root + path });
@@ -54,15 +55,15 @@ globalThis.lexmill = {};
     return loading.get(path);
   }
 
-  /** A table that came by columns, as a list of records. */
+  /** Turns an object of columns into a list of rows. */
   function rowsOf(columns = {}) {
     const names = Object.keys(columns);
     const row = (_, n) => Object.fromEntries(names.map((name) => [name, columns[name][n]]));
     return (columns[names[0]] ?? []).map(row);
   }
 
-  /** To compare names by: without case, accents or quotes. */
-  function plain(text) {
+  /** Removes case, accents and quotes from a text, so that names can be compared. */
+  function fold(text) {
     const folded = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ı: "i", _: " " };
     const bare = text
       .replace(/['"`´ʼ‘’‚“”„«»]/g, "")
@@ -71,22 +72,9 @@ globalThis.lexmill = {};
     return bare.toLowerCase().replace(/[ßæœøłđðþı_]/g, (letter) => folded[letter]);
   }
 
-  /** The words of a query, which may come in any order. */
-  const wordsOf = (query) => plain(query).match(/[^\s,]+/g) ?? [];
+  /** Splits a query into its folded words. */
+  const wordsOf = (query) => fold(query).match(/[^\s,]+/g) ?? [];
 
-  Object.assign(lexmill, {
-    root,
-    el,
-    svg,
-    put,
-    byId,
-    counted,
-    joined,
-    unpack,
-    deliver,
-    load,
-    rowsOf,
-    plain,
-    wordsOf,
-  });
+  Object.assign(lexmill, { root, el, svg, put, byId, counted, joined });
+  Object.assign(lexmill, { unpack, deliver, load, rowsOf, fold, wordsOf });
 }

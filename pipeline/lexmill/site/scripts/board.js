@@ -1,4 +1,4 @@
-// Boards and moves as players write them, and their pictures. A board is a list of rows of tiles.
+// Reading, writing and drawing boards and moves. A board is a list of rows of tiles, with "" for no tile.
 {
   const { svg, unpack, el, counted } = lexmill;
   const PREMIUMS = { d: "l2", t: "l3", q: "l4", D: "w2", T: "w3", Q: "w4" };
@@ -22,14 +22,12 @@
     return rows.join("/").replace(/ +/g, (gap) => gap.length);
   }
 
-  /** Each tile of a move's word, with its square. `8G CaT` is across and `G8 CaT` is down; anything else has none. */
+  /** Returns a play's tiles with their squares. `8G CaT` is across, `G8 CaT` down; other text has none. */
   function squaresOf(move) {
     const [, across, column, down, word] = /^(\d*)(A?[A-Z])(\d*) (.+)$/.exec(move) ?? [];
     if (!word) return [];
-    const [x, y] = [
-      26 * (column.length - 1) + column.charCodeAt(column.length - 1) - 65,
-      (across || down) - 1,
-    ];
+    const x = 26 * (column.length - 1) + column.charCodeAt(column.length - 1) - 65;
+    const y = (across || down) - 1;
     return tilesOf(word).map((tile, n) => (across ? { x: x + n, y, tile } : { x, y: y + n, tile }));
   }
 
@@ -41,7 +39,7 @@
     return after;
   }
 
-  const square = ({ x, y }) => `M${10 * x} ${10 * y + 5}h9`;
+  const squarePath = ({ x, y }) => `M${10 * x} ${10 * y + 5}h9`;
 
   function drawTiles(kind, tiles, values) {
     const drawTile = ({ x, y, tile }) => [
@@ -49,17 +47,17 @@
       svg("text", { x: 10 * x + 4.5, y: 10 * y + 7.5, class: tile[0] === "[" && "long" }, letterOf(tile)),
       values && svg("text", { x: 10 * x + 8.7, y: 10 * y + 9.1, class: "value" }, values.get(letterOf(tile))),
     ];
-    return svg("g", { class: kind }, svg("path", { d: tiles.map(square).join("") }), tiles.map(drawTile));
+    return svg("g", { class: kind }, svg("path", { d: tiles.map(squarePath).join("") }), tiles.map(drawTile));
   }
 
-  /** As `boards.py` draws one, so that they share a style. */
+  /** Draws a board with a move on it. Its SVG classes are those of the boards that Python draws. */
   function drawBoard(layout, board, move, values) {
     const rows = layout.split("/");
     const squares = board.flatMap((row, y) => row.map((tile, x) => ({ x, y, tile })));
     const paths = {};
     for (const each of squares) {
       const kind = PREMIUMS[rows[each.y][each.x]] ?? "plain";
-      paths[kind] = (paths[kind] ?? "") + square(each);
+      paths[kind] = (paths[kind] ?? "") + squarePath(each);
     }
     const labels = [
       board[0].map((_, x) => svg("text", { x: 10 * x + 4.5, y: -2 }, columnName(x))),
@@ -81,7 +79,7 @@
     );
   }
 
-  /** A layout holds until a board states another. */
+  /** Draws each board of a gallery. One that states no layout has that of the board before it. */
   function drawGallery(gallery) {
     let layout;
     for (const figure of gallery.querySelectorAll("[data-board]")) {
@@ -91,7 +89,7 @@
     }
   }
 
-  function offerRest(gallery) {
+  function addShowAllButton(gallery) {
     async function showAll() {
       const first = gallery.children.length;
       button.remove();
@@ -105,7 +103,7 @@
 
   for (const gallery of document.querySelectorAll(".boards")) {
     drawGallery(gallery);
-    if (gallery.dataset.rest) offerRest(gallery);
+    if (gallery.dataset.rest) addShowAllButton(gallery);
   }
 
   Object.assign(lexmill, { tilesOf, letterOf, isBlank, emptyBoard, readBoard, writeBoard });

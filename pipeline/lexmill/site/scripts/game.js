@@ -1,29 +1,28 @@
 // The game viewer. Its address is `#source=PATH&item=N&at=LINE&show=MOVES`, and `show=best` is the best move.
 {
-  const { el, put, byId, joined, counted, asked, address, follow, entitle, onStep, drawProblem } = lexmill;
+  const { el, put, byId, joined, counted, hashParam, address, followAddress, setTitle, bindKeys } = lexmill;
   const { drawBoard, boardAfter, drawRack, tilesTaken, replay, bestMove, rackOf, cgpOf } = lexmill;
-  const { offered, drawVerdict, drawChart, drawMoves } = lexmill;
+  const { linkedMoves, drawVerdict, drawChart, drawMoves, drawProblem } = lexmill;
   let game;
   let lines;
 
-  const within = (at) => Math.min(Math.max(1, Math.round(at) || 1), lines.length);
-  const currentLine = () => within(Number(asked("at")));
+  const clampLine = (at) => Math.min(Math.max(1, Math.round(at) || 1), lines.length);
+  const currentLine = () => clampLine(Number(hashParam("at")));
   const addressOf = (at, show) => address({ source: game.source, item: game.item, at, show });
   const playerLink = ({ player, page }) => (page ? el("a", { href: page }, player) : player);
   const eventLink = () => game.event_page && el("a", { href: game.event_page }, game.event);
-  const wantsBest = () => asked("show") === "best";
+  const wantsBest = () => hashParam("show") === "best";
 
-  /** A step replaces the last entry of the history, so that Back leaves the game. A jump adds one. */
+  /** Goes to a line. A step replaces the history's last entry, so Back leaves the game; a jump adds one. */
   function go(at, how = "replace", showsBest = wantsBest()) {
-    if (lines.length) location[how](addressOf(within(at), showsBest && "best"));
+    if (lines.length) location[how](addressOf(clampLine(at), showsBest && "best"));
   }
 
-  function describe() {
-    const result = game.finished
-      ? game.seats.map(({ score }) => score).join("–")
-      : "unfinished, so not counted";
+  function drawSummary() {
+    const scores = game.seats.map(({ score }) => score).join("–");
+    const result = game.finished ? scores : "unfinished, so not counted";
     const round = game.round?.replace(/(^| )(\d+)$/, "$1round $2");
-    entitle(joined(game.seats.map(playerLink), " vs "), [result, eventLink(), round, game.when]);
+    setTitle(joined(game.seats.map(playerLink), " vs "), [result, eventLink(), round, game.when]);
     const original =
       game.duplicate_of &&
       el("a", { href: address({ source: game.duplicate_of, item: game.duplicate_item }) }, game.duplicate_of);
@@ -46,28 +45,22 @@
     );
   }
 
-  /** The moves to put on the board in place of the one made. */
+  /** Returns the moves that the address asks to see on the board in place of the move made. */
   function movesShown(line) {
     if (wantsBest()) return bestMove(line) ? [bestMove(line)] : [];
-    return asked("show") && offered(game, line).includes(asked("show")) ? asked("show").split(",") : [];
+    const wanted = hashParam("show");
+    return wanted && linkedMoves(game, line).includes(wanted) ? wanted.split(",") : [];
   }
 
   function drawSeats(line, move) {
     const drawSeat = (seat) => {
       const isMoving = seat.seat === line.seat;
-      const rack = drawRack(
-        rackOf(lines, line.turn, seat.seat),
-        isMoving ? tilesTaken(line.before.board, move) : [],
-        game.points,
-      );
+      const taken = isMoving ? tilesTaken(line.before.board, move) : [];
+      const rack =
+        game.variant === "gcg" && drawRack(rackOf(lines, line.turn, seat.seat), taken, game.points);
+      const name = el("span", { class: "name" }, playerLink(seat));
       const total = el("b", {}, (move === line.made ? line.after : line.before).totals[seat.seat - 1]);
-      return el(
-        "div",
-        { class: isMoving && "moving" },
-        el("span", { class: "name" }, playerLink(seat)),
-        total,
-        game.variant === "gcg" && rack,
-      );
+      return el("div", { class: isMoving && "moving" }, name, total, rack);
     };
     put(byId("seats"), game.seats.map(drawSeat));
   }
@@ -76,35 +69,21 @@
     const [mover, others] = [game.seats[line.seat - 1], game.seats.filter(({ seat }) => seat !== line.seat)];
     const against = others.length > 0 && ` against ${others.map(({ player }) => player).join(", ")}`;
     const bag = Number.isInteger(line.bag) && el("small", {}, ` ${counted(line.bag, "tile")} in the bag`);
-    return put(
-      byId("caption"),
-      line.number && `Turn ${line.number}: `,
-      mover.player,
-      against,
-      game.event && ` (${game.event})`,
-      bag,
-    );
+    const [turn, event] = [line.number && `Turn ${line.number}: `, game.event && ` (${game.event})`];
+    return put(byId("caption"), turn, mover.player, against, event, bag);
   }
 
-  function show(marks) {
+  /** Draws the line that the address names. `highlighters` point it out in the chart and the move list. */
+  function showLine(highlighters) {
     const line = lines[currentLine() - 1];
     const moves = movesShown(line);
-    const link = (own, text) =>
-      el(
-        "a",
-        { href: addressOf(line.turn, own.join()), "aria-current": own.join() === moves.join() && "true" },
-        text,
-      );
+    const link = (own, text) => {
+      const isShown = own.join() === moves.join();
+      return el("a", { href: addressOf(line.turn, own.join()), "aria-current": isShown && "true" }, text);
+    };
     if (game.layout) {
-      put(
-        byId("board"),
-        drawBoard(
-          game.layout,
-          moves.slice(0, -1).reduce(boardAfter, line.before.board),
-          moves.at(-1) ?? line.move,
-          game.points,
-        ),
-      );
+      const board = moves.slice(0, -1).reduce(boardAfter, line.before.board);
+      put(byId("board"), drawBoard(game.layout, board, moves.at(-1) ?? line.move, game.points));
       byId("board").classList.toggle("missed", moves.length > 0 && moves[0] !== line.made);
       byId("cgp").value = cgpOf(game, lines, line.turn);
     }
@@ -116,23 +95,22 @@
     byId("slider").setAttribute("aria-valuetext", drawCaption(line).textContent);
     byId("best").setAttribute("aria-pressed", wantsBest());
     byId("copied").textContent = "";
-    for (const mark of marks) mark(line.turn);
+    for (const highlight of highlighters) highlight(line.turn);
   }
 
-  function open(found) {
-    game = {
-      seats: [],
-      ...found,
-      points: found.values && new Map(found.values.split(" ").map((each) => each.split(":"))),
-    };
+  /** Sets the page up for a game, and returns the function that draws its current line. */
+  function openGame(found) {
+    const points = found.values && new Map(found.values.split(" ").map((each) => each.split(":")));
+    game = { seats: [], ...found, points };
     lines = replay(game);
-    describe();
+    drawSummary();
     byId("play").hidden = !lines.length;
     for (const id of ["board", "position", "best"]) byId(id).hidden = !game.layout;
     byId("slider").max = lines.length;
     if (!lines.length) return null;
-    const marks = [drawChart(game, lines, (at) => go(at, "assign")), drawMoves(game, lines, addressOf)];
-    return () => show(marks);
+    const jump = (at) => go(at, "assign");
+    const highlighters = [drawChart(game, lines, jump), drawMoves(game, lines, addressOf)];
+    return () => showLine(highlighters);
   }
 
   async function copy() {
@@ -155,12 +133,7 @@
   };
   for (const [id, act] of Object.entries(actions)) byId(id).onclick = act;
   byId("slider").oninput = (event) => go(Number(event.target.value));
-  onStep({
-    Home: actions.first,
-    ArrowLeft: actions.previous,
-    ArrowRight: actions.next,
-    End: actions.last,
-    b: actions.best,
-  });
-  follow("Game", open);
+  const { first, previous, next, last, best } = actions;
+  bindKeys({ Home: first, ArrowLeft: previous, ArrowRight: next, End: last, b: best });
+  followAddress("Game", openGame);
 }

@@ -1,7 +1,7 @@
-// A word search's grid, with its words ringed if they are asked for.
+// Drawing the grid of a word search, with a stroke through each word that is to be shown.
 {
   const { svg, columnName } = lexmill;
-  const MOST_PLACED = 10_000;
+  const HUGE_CELLS = 10_000;
   const STEPS = {
     E: [1, 0],
     SE: [1, 1],
@@ -13,8 +13,8 @@
     NE: [1, -1],
   };
 
-  /** A word that runs off one edge goes on at the other, with a new stroke. */
-  function stroke({ word, x, y, direction, path }, width, height) {
+  /** Returns the SVG path of a word. One that runs off an edge goes on at the other, with a new stroke. */
+  function wordPath({ word, x, y, direction, path }, width, height) {
     const directions = path?.split(" ") ?? Array([...word].length - 1).fill(direction);
     let [at, drawn] = [[x, y], `M${10 * x + 5} ${10 * y + 5}h0`];
     for (const [right, down] of directions.map((each) => STEPS[each])) {
@@ -28,14 +28,14 @@
   function drawGrid(grid, places) {
     const rows = grid.split("\n").map((row) => [...row]);
     const [width, height] = [rows[0].length, rows.length];
-    // To place each letter suits any script, but takes a browser too long for a huge grid.
-    const isHuge = width * height > MOST_PLACED;
+    // Giving each letter its own x suits any alphabet, but takes a browser too long for a huge grid.
+    const isHuge = width * height > HUGE_CELLS;
     const across = isHuge
       ? { x: 5 * width, textLength: 10 * width - 5.8, class: "tiles" }
       : { x: rows[0].map((_, n) => 10 * n + 5).join(" ") };
     const text = (row, y) =>
       svg("text", { ...across, y: 10 * y + 7.4 }, row.join("").replaceAll(".", "\u00a0"));
-    const strokes = places.map((place) => stroke(place, width, height));
+    const strokes = places.map((place) => wordPath(place, width, height));
     const labels = [
       rows[0].map((_, n) => svg("text", { x: 10 * n + 5, y: -2 }, columnName(n))),
       rows.map((_, n) => svg("text", { x: -4.5, y: 10 * n + 6.5 }, n + 1)),

@@ -1,9 +1,9 @@
-// Tables' headings: what they mean, and keeping them in view.
+// Explaining the headings of tables, and keeping them in view as the page scrolls.
 {
   const { el, byId } = lexmill;
 
-  /** Tooltips are lost on a phone, and to a keyboard. */
-  function explain(holder, after) {
+  /** Lists the tooltips of `holder` below `after`, since a phone or a keyboard cannot show tooltips. */
+  function addGlossary(holder, after) {
     const terms = Array.from(holder.querySelectorAll("th[title], dt[title]"), (term) => [
       el("dt", {}, term.textContent),
       el("dd", {}, term.title),
@@ -11,9 +11,8 @@
     const notation =
       holder.querySelector("th.tiles") && el("p", {}, ...byId("notation").cloneNode(true).childNodes);
     if (!terms.length && !notation) return;
-    after.after(
-      el("details", { class: "key" }, el("summary", {}, "What these mean"), el("dl", {}, terms), notation),
-    );
+    const summary = el("summary", {}, "What these mean");
+    after.after(el("details", { class: "key" }, summary, el("dl", {}, terms), notation));
   }
 
   // A heading sticks to the window only if its table need not scroll sideways. Otherwise it is slid along.
@@ -24,9 +23,8 @@
     for (const frame of frames) {
       const [table, box] = [frame.firstElementChild, frame.getBoundingClientRect()];
       const fits = table.offsetWidth <= frame.clientWidth + 1;
-      const slide = fits
-        ? 0
-        : Math.max(0, Math.min(top - box.top - 1, box.height - 2 * table.tHead.offsetHeight));
+      const furthest = box.height - 2 * table.tHead.offsetHeight;
+      const slide = fits ? 0 : Math.max(0, Math.min(top - box.top - 1, furthest));
       frame.classList.toggle("fits", fits);
       table.tHead.style.top = fits ? `${top}px` : "";
       table.tHead.style.translate = `0 ${slide}px`;
@@ -35,10 +33,10 @@
 
   const resizes = new ResizeObserver(slideHeadings);
   for (const frame of frames) {
-    explain(frame, frame.nextElementSibling);
+    addGlossary(frame, frame.nextElementSibling);
     resizes.observe(frame);
     resizes.observe(frame.firstElementChild);
   }
-  for (const figures of document.querySelectorAll(".figures")) explain(figures, figures);
+  for (const figures of document.querySelectorAll(".figures")) addGlossary(figures, figures);
   addEventListener("scroll", slideHeadings, { passive: true });
 }

@@ -1,9 +1,9 @@
-// A game's lines, and what follows from them: boards, racks, totals, chances and CGP. Nothing here draws.
+// Replaying the lines of a game's log into boards, racks, totals, win chances and CGP. Nothing here draws.
 {
   const { emptyBoard, boardAfter, writeBoard } = lexmill;
   const isTurn = ({ kind }) => ["play", "pass", "exchange"].includes(kind);
 
-  /** A state is the board, the totals and the scoreless turns in a row. A withdrawn play is never laid. */
+  /** Returns the board, totals and scoreless turns in a row after a line. A withdrawn play is not laid. */
   function stateAfter({ board, totals, scoreless }, line) {
     const stands = line.kind === "play" && !line.withdrawn;
     return {
@@ -13,7 +13,7 @@
     };
   }
 
-  /** The lines of the log, each with the states `before` and `after` it. Only turns have a `number`. */
+  /** Returns the log's lines, each with the states `before` and `after` it. Only turns have a `number`. */
   function replay(game) {
     const byTurn = (rows = []) => new Map(rows.map((row) => [row.turn, row]));
     const [extras, notes, reviews] = [game.extras, game.notes, game.reviews].map((rows) => byTurn(rows));
@@ -27,6 +27,7 @@
       const line = { ...row, ...extras.get(row.turn), review: reviews.get(row.turn), before: state };
       line.note = notes.get(row.turn)?.note;
       line.made = { play: line.move, pass: "-", exchange: `-${line.tiles ?? ""}` }[line.kind];
+      // To keep the data small, "=" stands for the move in the column before.
       if (line.best_move === "=") line.best_move = line.move;
       if (line.best_equity_move === "=") line.best_equity_move = line.best_move;
       state = stateAfter(state, line);
@@ -36,13 +37,13 @@
 
   const bestMove = (line) => line.review?.best_move ?? line.best_equity_move ?? line.best_move;
 
-  /** What a player holds at a line is what the log next says that they hold. */
+  /** Returns a player's rack at line `at`, which is the next rack that the log states for them. */
   function rackOf(lines, at, seat) {
     const tellsRack = (line) => line.seat === seat && (isTurn(line) || line.kind === "end_rack");
     return lines.slice(at - 1).find(tellsRack)?.rack ?? "";
   }
 
-  /** Before the turn at this line, or the next turn, or else at the end. The other racks are unknown. */
+  /** Returns the CGP of the position before the first turn from line `at` on, or else of the game's end. */
   function cgpOf(game, lines, at) {
     const turn = lines.slice(at - 1).find(isTurn);
     const { board, totals, scoreless } = turn?.before ?? lines.at(-1).after;
@@ -54,15 +55,15 @@
     return [writeBoard(board), racks, scores, scoreless, game.operations].join(" ").trim();
   }
 
-  /** The first player's after the move made; null if it is not reviewed. */
+  /** Returns the first player's chance to win after the move made, or null if it was not reviewed. */
   function winChance({ review, seat }) {
     if (!review || review.win_lost === null) return null;
     const own = review.win_chance - review.win_lost;
     return seat === 1 ? own : 1 - own;
   }
 
-  /** After each line, for the first player: the chance to win if half the turns have one, else the lead. */
-  function fortunes(lines) {
+  /** Returns the first player's win chance after each line if half the turns have one, or else their lead. */
+  function chartValues(lines) {
     const chances = lines.map(winChance);
     const known = chances.filter((chance) => chance !== null).length;
     if (!known || 2 * known < lines.filter(isTurn).length) {
@@ -73,5 +74,5 @@
     return { isChance: true, values: chances };
   }
 
-  Object.assign(lexmill, { replay, bestMove, rackOf, cgpOf, fortunes });
+  Object.assign(lexmill, { replay, bestMove, rackOf, cgpOf, chartValues });
 }

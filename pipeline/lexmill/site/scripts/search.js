@@ -1,6 +1,6 @@
-// The search box of every page. Its names are loaded when it is first used.
+// The search box of every page. The names that it searches are loaded when it is first used.
 {
-  const { el, put, root, load, rowsOf, plain, wordsOf, counted } = lexmill;
+  const { el, put, root, load, rowsOf, fold, wordsOf, counted } = lexmill;
   const AT_A_TIME = 12;
   const LABEL = "Find a player, event or puzzle";
 
@@ -11,21 +11,21 @@
   let entries;
 
   async function loadEntries() {
-    const entry = (row) => ({ ...row, own: plain(row.name), all: plain(`${row.name} ${row.also ?? ""}`) });
+    const entry = (row) => ({ ...row, own: fold(row.name), all: fold(`${row.name} ${row.also ?? ""}`) });
     return rowsOf(JSON.parse(await load("search.js"))).map(entry);
   }
 
-  /** The very name first, then names with these words, then those that only start with or contain them. */
-  function found(words) {
-    function merit({ own }) {
+  /** Returns the entries that have all the words: exact names first, then whole words, prefixes and parts. */
+  function rankedMatches(words) {
+    function relevance({ own }) {
       const parts = wordsOf(own);
       const score = (word) =>
         parts.includes(word) + parts.some((part) => part.startsWith(word)) + own.includes(word);
       return words.reduce((sum, word) => sum + score(word), 0) + (parts.length === words.length) / 2;
     }
     const matches = entries.filter(({ all }) => words.every((word) => all.includes(word)));
-    const ranked = matches.map((entry) => ({ entry, merit: merit(entry) })).sort((a, b) => b.merit - a.merit);
-    return ranked.map(({ entry }) => entry);
+    const rated = matches.map((entry) => ({ entry, score: relevance(entry) }));
+    return rated.sort((a, b) => b.score - a.score).map(({ entry }) => entry);
   }
 
   function show(matches, most) {
@@ -48,7 +48,7 @@
       entries ??= await loadEntries();
       const words = wordsOf(box.value);
       results.hidden = !box.value.trim();
-      show(words.length ? found(words) : [], AT_A_TIME);
+      show(words.length ? rankedMatches(words) : [], AT_A_TIME);
     } catch (error) {
       results.hidden = false;
       status.textContent = error.message;

@@ -1,15 +1,15 @@
 // Sorting, filtering and lengthening tables, always over all of their rows. The address holds the choices:
 // `?NAME=-Heading` sorts, `NAME.find` filters, `NAME.rows` lengthens, and `min` is the fewest games.
 {
-  const { el, put, unpack, load, plain, wordsOf, counted } = lexmill;
+  const { el, put, unpack, load, fold, wordsOf, counted } = lexmill;
   const FIND_FROM_ROWS = 20;
   const ROWS_AT_A_TIME = 500;
   const ENTITIES = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&#34;": '"', "&#39;": "'", "&nbsp;": " " };
-  const alphabet = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
+  const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 
   const chosen = (name) => new URLSearchParams(location.search).get(name) ?? "";
 
-  /** Typing replaces the last entry of the history, and a click adds one. */
+  /** Puts a choice in the address. Typing replaces the last entry of the history, and a click adds one. */
   function choose(name, value, how = "replaceState") {
     const address = new URL(location);
     if (value) address.searchParams.set(name, value);
@@ -20,13 +20,8 @@
 
   // Rows stay HTML until they are shown, since a browser is slow to hold 100,000 of them.
   const textOf = (html) => html.replace(/<[^>]*>/g, "").replace(/&[^;]+;/g, (entity) => ENTITIES[entity]);
-  const rowOf = (html) => ({
-    html,
-    cells: html
-      .split(/<td[^>]*>/)
-      .slice(1)
-      .map(textOf),
-  });
+  const cellsOf = (html) => html.split(/<td[^>]*>/).slice(1);
+  const rowOf = (html) => ({ html, cells: cellsOf(html).map(textOf) });
 
   async function allRows({ dataset }, first) {
     const rest = await (dataset.shard ? load(dataset.shard) : dataset.rest && unpack(dataset.rest));
@@ -35,7 +30,7 @@
 
   function sorted(rows, heading, direction) {
     const isNumber = heading.classList.contains("number");
-    const compare = isNumber ? (a, b) => a - b : alphabet.compare;
+    const compare = isNumber ? (a, b) => a - b : collator.compare;
     const keyed = rows.map((row) => {
       const text = row.cells[heading.cellIndex];
       return { row, empty: !text, value: isNumber ? parseFloat(text.replace("±", "")) : text };
@@ -69,8 +64,8 @@
     return filters.querySelectorAll("input");
   }
 
-  /** Where the table says how much of it is shown. */
-  function addFoot(table) {
+  /** Returns the element under a table that says how many of its rows are shown, adding it if need be. */
+  function addFooter(table) {
     const foot = table.parentElement.nextElementSibling;
     if (!foot?.matches(".more")) table.parentElement.after(el("p", { class: "more" }, el("span")));
     const status = table.parentElement.nextElementSibling.firstElementChild;
@@ -78,33 +73,27 @@
     return status;
   }
 
-  /** Returns a function that makes the table agree with the address. */
-  function enliven(table) {
+  /** Adds a table's controls, and returns a function that makes the table agree with the address. */
+  function makeInteractive(table) {
     const name = table.dataset.name;
     const headings = [...table.tHead.rows[0].cells];
     const first = Array.from(table.tBodies[0].rows, (row) => row.outerHTML.replace("\n", ""));
     const total = Number(table.dataset.total ?? first.length);
-    const [boxes, status, games] = [
-      addFilters(table, total),
-      addFoot(table),
-      table.querySelector("th.games"),
-    ];
+    const boxes = addFilters(table, total);
+    const status = addFooter(table);
+    const games = table.querySelector("th.games");
     const more = el("button", {
       onclick: () => choose(`${name}.rows`, table.tBodies[0].rows.length + ROWS_AT_A_TIME),
     });
-    const asUsual = { sort: "", find: "", min: "", rows: "" };
+    const defaults = { sort: "", find: "", min: "", rows: "" };
     let rows;
-    let shown = JSON.stringify(asUsual);
+    let shown = JSON.stringify(defaults);
 
-    function tell(showing, matching) {
-      const filtered =
-        matching < total
-          ? `${counted(matching, "row")} of ${total.toLocaleString("en")} ${matching === 1 ? "matches" : "match"}. `
-          : "";
-      const cut =
-        showing < matching
-          ? `The first ${showing.toLocaleString("en")} of ${matching.toLocaleString("en")}.`
-          : "";
+    function showCounts(showing, matching) {
+      const count = (number) => number.toLocaleString("en");
+      const verb = matching === 1 ? "matches" : "match";
+      const filtered = matching < total ? `${counted(matching, "row")} of ${count(total)} ${verb}. ` : "";
+      const cut = showing < matching ? `The first ${count(showing)} of ${count(matching)}.` : "";
       status.textContent = matching ? filtered + cut : "No row matches.";
       more.textContent = matching - showing > ROWS_AT_A_TIME ? "Show more" : "Show all";
       more.hidden = !cut;
@@ -113,23 +102,20 @@
     function show(choices) {
       const [words, direction] = [wordsOf(choices.find), choices.sort[0] === "-" ? -1 : 1];
       const heading = headings.find((each) => each.textContent === choices.sort.replace(/^-/, ""));
-      const isFound = (row) => words.every((word) => plain(row.cells.join(" ")).includes(word));
-      const matching = rows.filter(
-        (row) => isFound(row) && !(Number(row.cells[games?.cellIndex]) < choices.min),
-      );
-      const some = (heading ? sorted(matching, heading, direction) : matching).slice(
-        0,
-        Math.max(+choices.rows || 0, first.length),
-      );
+      const isFound = (row) => words.every((word) => fold(row.cells.join(" ")).includes(word));
+      const hasFewGames = (row) => Number(row.cells[games?.cellIndex]) < choices.min;
+      const matching = rows.filter((row) => isFound(row) && !hasFewGames(row));
+      const most = Math.max(+choices.rows || 0, first.length);
+      const some = (heading ? sorted(matching, heading, direction) : matching).slice(0, most);
       table.tBodies[0].innerHTML = some.map((row) => row.html).join("");
       for (const each of headings) each.removeAttribute("aria-sort");
       heading?.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-      tell(some.length, matching.length);
+      showCounts(some.length, matching.length);
     }
 
     for (const heading of headings) addSortButton(name, heading);
     status.after(" ", more);
-    tell(first.length, total);
+    showCounts(first.length, total);
     return async () => {
       for (const box of boxes) if (box !== document.activeElement) box.value = chosen(box.name);
       const choices = {
@@ -149,7 +135,7 @@
     };
   }
 
-  const refreshers = Array.from(document.querySelectorAll("table[data-name]"), enliven);
+  const refreshers = Array.from(document.querySelectorAll("table[data-name]"), makeInteractive);
 
   function refreshAll() {
     for (const refresh of refreshers) refresh();

@@ -1,15 +1,14 @@
 // The two ways to jump through a game: its chart and its list of moves.
 {
-  const { el, svg, put, byId, action, fortunes, percent, signed } = lexmill;
+  const { el, svg, put, byId, describeAction, chartValues, percent, signed } = lexmill;
   const LISTED_LINES = 500; // at a time, since a game of Scrabble+ may have 60,000
-  const FEWEST_POINTS = 50; // from the middle of a chart of the lead to its top
+  const FEWEST_POINTS = 50; // a chart of the lead reaches at least this far above and below 0
 
-  /** Returns a function that marks a line. `jump` goes to one. */
+  /** Charts the lead or the win chance; a click calls `jump`. Returns a function to highlight a line. */
   function drawChart(game, lines, jump) {
-    const { isChance, values } = fortunes(lines);
-    const reach = isChance
-      ? 0.5
-      : values.reduce((most, lead) => Math.max(most, Math.abs(lead)), FEWEST_POINTS);
+    const { isChance, values } = chartValues(lines);
+    const largest = values.reduce((most, lead) => Math.max(most, Math.abs(lead)), FEWEST_POINTS);
+    const reach = isChance ? 0.5 : largest;
     const x = (at) => (100 * at) / lines.length;
     const y = (value) => 50 - (48 * (value - (isChance ? 0.5 : 0))) / reach;
     const points = ["0,50", ...values.map((value, n) => `${x(n + 1)},${y(value)}`)].join(" ");
@@ -29,18 +28,15 @@
     };
     const figure = el("b");
     const what = `${game.seats[0].player}’s ${isChance ? "win chance" : "lead"}: `;
-    put(
-      byId("chart"),
-      el("figcaption", {}, what, figure, blunders.length > 0 && ". Dots are large mistakes."),
-      chart,
-    );
+    const legend = blunders.length > 0 && ". Dots are large mistakes.";
+    put(byId("chart"), el("figcaption", {}, what, figure, legend), chart);
     return (at) => {
       for (const end of ["x1", "x2"]) cursor.setAttribute(end, x(at));
       figure.textContent = (isChance ? percent : signed)(values[at - 1]);
     };
   }
 
-  /** Likewise. `addressOf` gives a line's address. */
+  /** Draws the list of moves, linked by `addressOf`. Returns a function to highlight a line. */
   function drawMoves(game, lines, addressOf) {
     const frame = byId("moves");
     const body = frame.querySelector("tbody");
@@ -50,7 +46,7 @@
         line.number,
         game.seats[line.seat - 1].player,
         [
-          el("a", { href: addressOf(line.turn) }, action(line) || "Play"),
+          el("a", { href: addressOf(line.turn) }, describeAction(line) || "Play"),
           mistake && mistake !== "none" && el("small", { class: `mistake ${mistake}` }, ` ${mistake}`),
           line.note && el("small", {}, " note"),
         ],
@@ -59,11 +55,8 @@
         line.equity_lost && !line.lost_challenge ? line.equity_lost.toFixed(1) : "",
       ];
       const onclick = (event) => event.target.closest("a") || event.currentTarget.querySelector("a").click();
-      return el(
-        "tr",
-        { class: line.withdrawn && "withdrawn", onclick },
-        cells.map((cell) => el("td", {}, cell)),
-      );
+      const tds = cells.map((cell) => el("td", {}, cell));
+      return el("tr", { class: line.withdrawn && "withdrawn", onclick }, tds);
     };
     let start = null;
     return (at) => {

@@ -1,6 +1,6 @@
-// What the game viewer says of one line of a log: the move made, the better ones, and the review.
+// The game viewer's verdict on one line of a log: the move made, the better ones, and the review.
 {
-  const { el, joined, counted, spelt, moveName, drawTable, percent, signed } = lexmill;
+  const { el, joined, counted, tileText, moveName, drawTable, percent, signed } = lexmill;
   const REMARKS = {
     phony: "The play was a phony.",
     lost_challenge: "The turn was lost to a challenge.",
@@ -8,8 +8,8 @@
     thrown_draw: "It threw away a proved draw.",
   };
 
-  function action(line) {
-    const tiles = line.tiles && [" ", spelt(line.tiles)];
+  function describeAction(line) {
+    const tiles = line.tiles && [" ", tileText(line.tiles)];
     return {
       play: line.move && moveName(line.move),
       pass: line.lost_challenge ? "Lost challenge" : "Pass",
@@ -24,11 +24,11 @@
   const candidatesAt = (game, line) => (game.candidates ?? []).filter(({ turn }) => turn === line.turn);
   const bestLine = ({ review }) => review?.line?.split(",").map((move) => move.trim()) ?? [];
 
-  /** `link` makes a link that puts some moves on the board, or the move made if there are none. */
-  function choices(line, link) {
+  /** Lists the move made and the better ones. `link` links to some moves, or with none to the move made. */
+  function drawChoices(line, link) {
     const row = (label, move, worth) => move && [label, link([move], moveName(move)), worth];
     const rows = [
-      ["Played", link([], action(line)), counted(line.score ?? 0, "point")],
+      ["Played", link([], describeAction(line)), counted(line.score ?? 0, "point")],
       row("Best by equity", line.best_equity_move, `equity ${line.best_equity?.toFixed(1)}`),
       row("Highest score", line.best_move, counted(line.score + line.short, "point")),
       row("Missed bingo", line.best_bingo, counted(line.best_bingo_score ?? 0, "point")),
@@ -37,6 +37,7 @@
     return el("dl", { class: "choices" }, rows.filter(Boolean).map(draw));
   }
 
+  /** Says how much equity or how many points a turn lost, or why it has no grade. */
   function grade(game, line) {
     if (!line.number || game.variant === "plus") return null;
     if (line.lost_challenge) return "This pass was most likely a lost challenge, so it is no miss.";
@@ -50,7 +51,7 @@
     return missed > 0 ? el("b", {}, `Points missed: ${missed}.`) : "Nothing scored more.";
   }
 
-  function remarks(game, line) {
+  function drawRemarks(game, line) {
     const sentences = [
       grade(game, line),
       line.withdrawn && "The play was challenged off.",
@@ -60,14 +61,10 @@
     return el("p", {}, joined(sentences, " "));
   }
 
-  function finding({ mistake, win_lost, spread_lost, method, exact, remark }) {
+  function drawFinding({ mistake, win_lost, spread_lost, method, exact, remark }) {
+    const size = mistake === "none" ? "No mistake." : `A ${mistake} mistake.`;
     const sentences = [
-      mistake &&
-        el(
-          "b",
-          { class: `mistake ${mistake}` },
-          mistake === "none" ? "No mistake." : `A ${mistake} mistake.`,
-        ),
+      mistake && el("b", { class: `mistake ${mistake}` }, size),
       win_lost > 0 &&
         `Win chance lost: ${percent(win_lost)}${mistake === "none" ? ", too little to count" : ""}.`,
       spread_lost > 0 && `Points of spread lost: ${spread_lost}.`,
@@ -77,7 +74,7 @@
     return el("p", {}, joined(sentences, " "));
   }
 
-  function review(game, line, link) {
+  function drawReview(game, line, link) {
     const moves = bestLine(line);
     const steps = moves.map((move, n) => link(moves.slice(0, n + 1), moveName(move)));
     const candidate = ({ move, played, score, equity, win_chance, value }) => [
@@ -87,7 +84,7 @@
     const candidates = candidatesAt(game, line).map(candidate);
     return [
       el("h3", {}, "Review"),
-      finding(line.review),
+      drawFinding(line.review),
       steps.length > 0 &&
         el("p", {}, "Best line: ", joined(steps, ", "), `, for a spread of ${signed(line.review.value)}.`),
       candidates.length > 0 &&
@@ -95,28 +92,24 @@
     ];
   }
 
-  /** Every list of moves that the verdict offers, joined by commas. */
-  function offered(game, line) {
+  /** Returns every sequence of moves that the verdict links to, each joined by commas. */
+  function linkedMoves(game, line) {
     const candidates = candidatesAt(game, line).map(({ move }) => move);
     const steps = bestLine(line).map((_, n, moves) => moves.slice(0, n + 1).join());
-    return [
-      line.best_move,
-      line.best_equity_move,
-      line.best_bingo,
-      line.review?.best_move,
-      ...candidates,
-      ...steps,
-    ];
+    const best = [line.best_move, line.best_equity_move, line.best_bingo, line.review?.best_move];
+    return [...best, ...candidates, ...steps];
   }
 
   function drawVerdict(game, line, link) {
     return [
-      line.number ? choices(line, link) : el("p", {}, action(line), ` ${signed(line.score) ?? ""}`),
-      remarks(game, line),
+      line.number
+        ? drawChoices(line, link)
+        : el("p", {}, describeAction(line), ` ${signed(line.score) ?? ""}`),
+      drawRemarks(game, line),
       line.note && el("blockquote", {}, line.note),
-      line.review && review(game, line, link),
+      line.review && drawReview(game, line, link),
     ];
   }
 
-  Object.assign(lexmill, { action, offered, drawVerdict });
+  Object.assign(lexmill, { describeAction, linkedMoves, drawVerdict });
 }

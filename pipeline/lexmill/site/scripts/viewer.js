@@ -1,20 +1,20 @@
-// What both viewers do: find the item of the address among the shards, and show moves and racks.
+// What the game and puzzle viewers share: loading the addressed item from its shard, and drawing its parts.
 {
   const { el, put, byId, unpack, load, rowsOf, tilesOf, letterOf, newTiles, isBlank } = lexmill;
-  // The first list of shards has every item. Any other has more about some of them, such as their notes.
-  const shelves = byId("viewer")
+  // The first list of shards has every item. Any further list adds to some items, as notes do.
+  const shardLists = byId("viewer")
     .dataset.shards.split(" ")
     .map((list) => unpack(list).then((text) => rowsOf(JSON.parse(text))));
 
-  const asked = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
+  const hashParam = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
 
-  /** An address on this page. What is 0 or empty goes without saying. */
+  /** Returns an address on this page with these parameters, leaving out those that are 0 or empty. */
   function address(parts) {
-    const said = new URLSearchParams(Object.entries(parts).filter(([, value]) => value));
-    return `#${said.toString().replaceAll("%2F", "/")}`;
+    const given = new URLSearchParams(Object.entries(parts).filter(([, value]) => value));
+    return `#${given.toString().replaceAll("%2F", "/")}`;
   }
 
-  /** In the order of the shards, which is that of UTF-8 and not JavaScript's own. */
+  /** Compares items in the order of the shards, which is that of UTF-8 and not JavaScript's own. */
   function isBefore(one, other) {
     if (one.source === other.source) return one.item < other.item;
     const [a, b] = [one, other].map(({ source }) => new TextEncoder().encode(source));
@@ -22,7 +22,7 @@
     return differing < 0 || a[differing] < b[differing];
   }
 
-  /** An item's head, with its rows of each other table. */
+  /** Loads an item's shard, and returns the item's row of `heads` with its rows of the other tables. */
   async function findIn(shards, wanted) {
     const holder = (await shards).findLast((first) => !isBefore(wanted, first));
     const { heads, ...details } = holder ? JSON.parse(await load(holder.shard)) : {};
@@ -32,26 +32,26 @@
   }
 
   async function find(wanted) {
-    const [item, ...more] = await Promise.all(shelves.map((shards) => findIn(shards, wanted)));
+    const [item, ...more] = await Promise.all(shardLists.map((shards) => findIn(shards, wanted)));
     return item && Object.assign(item, ...more);
   }
 
-  /** Calls `open` with each item that the address names, and what that returns whenever the address changes. */
-  function follow(noun, open) {
+  /** Calls `open` with each new item in the address, and what that returns at each change of address. */
+  function followAddress(noun, open) {
     let opened = {};
 
     function fail(message) {
       opened = {};
       byId("viewer").hidden = true;
-      entitle(noun, []);
+      setTitle(noun, []);
       byId("status").textContent = message;
     }
 
     async function update() {
-      const named = () => JSON.stringify([asked("source"), asked("item")]);
+      const named = () => JSON.stringify([hashParam("source"), hashParam("item")]);
       const name = named();
       if (opened.name !== name) {
-        const item = await find({ source: asked("source") ?? "", item: Number(asked("item")) });
+        const item = await find({ source: hashParam("source") ?? "", item: Number(hashParam("item")) });
         if (name !== named()) return;
         if (!item)
           return fail(`This report has no ${noun.toLowerCase()} at this address. Try the search box.`);
@@ -67,14 +67,14 @@
     updateOrFail();
   }
 
-  function entitle(heading, facts) {
+  function setTitle(heading, facts) {
     const title = put(document.querySelector("h1"), heading).textContent;
     document.title = `${title} · ${document.querySelector(".home").textContent}`;
     put(byId("facts"), lexmill.joined(facts, " · "));
   }
 
-  /** Keys and swipes to the left and to the right, unless they are meant for something else. */
-  function onStep(keys) {
+  /** Binds keys to actions, except while the user is typing. A swipe on the board acts as an arrow key. */
+  function bindKeys(keys) {
     addEventListener("keydown", (event) => {
       const isTyping =
         event.target.closest?.("input, .search") || event.altKey || event.ctrlKey || event.metaKey;
@@ -93,7 +93,7 @@
     };
   }
 
-  /** The tiles that a play or an exchange takes from a rack. */
+  /** Returns the tiles that a play or an exchange takes from a rack. */
   function tilesTaken(board, move) {
     if (move?.startsWith("-")) return tilesOf(move.slice(1));
     return board ? newTiles(board, move).map(({ tile }) => (isBlank(tile) ? "?" : tile)) : [];
@@ -103,46 +103,28 @@
     const left = [...taken];
     const drawTile = (tile) => {
       const isTaken = left.includes(tile) && left.splice(left.indexOf(tile), 1);
-      return el(
-        "span",
-        { class: isTaken && "taken" },
-        letterOf(tile),
-        el("sub", {}, values?.get(letterOf(tile))),
-      );
+      const value = el("sub", {}, values?.get(letterOf(tile)));
+      return el("span", { class: isTaken && "taken" }, letterOf(tile), value);
     };
-    return el(
-      "span",
-      { class: "rack", role: "img", "aria-label": `Rack: ${tilesOf(rack).join(" ") || "not known"}` },
-      tilesOf(rack).map(drawTile),
-    );
+    const label = `Rack: ${tilesOf(rack).join(" ") || "not known"}`;
+    return el("span", { class: "rack", role: "img", "aria-label": label }, tilesOf(rack).map(drawTile));
   }
 
-  const spelt = (tiles) => el("span", { class: "tiles" }, tiles);
+  const tileText = (tiles) => el("span", { class: "tiles" }, tiles);
 
   function moveName(move) {
     if (move === "-") return "Pass";
-    return move.startsWith("-") ? ["Exchange ", spelt(move.slice(1))] : spelt(move);
+    return move.startsWith("-") ? ["Exchange ", tileText(move.slice(1))] : tileText(move);
   }
 
-  /** Rows of cells under some headings. A column that no row fills is left out. */
+  /** Draws rows of cells under the headings. A column that no row fills is left out. */
   function drawTable(label, headings, rows) {
     const filled = (cells) => cells.filter((_, n) => rows.some((row) => (row[n] ?? "") !== ""));
-    const row = (cells) =>
-      el(
-        "tr",
-        {},
-        filled(cells).map((cell) => el("td", {}, cell)),
-      );
-    const head = el(
-      "tr",
-      {},
-      filled(headings).map((text) => el("th", { scope: "col" }, text)),
-    );
-    return el(
-      "div",
-      { class: "scroll" },
-      el("table", { "aria-label": label }, el("thead", {}, head), el("tbody", {}, rows.map(row))),
-    );
+    const row = (cells) => filled(cells).map((cell) => el("td", {}, cell));
+    const head = filled(headings).map((text) => el("th", { scope: "col" }, text));
+    const body = rows.map((cells) => el("tr", {}, row(cells)));
+    const parts = [el("thead", {}, el("tr", {}, head)), el("tbody", {}, body)];
+    return el("div", { class: "scroll" }, el("table", { "aria-label": label }, parts));
   }
 
   const percent = (share) =>
@@ -150,16 +132,6 @@
   const signed = (number) => (number > 0 ? `+${number}` : number);
   const drawProblem = ({ line, message }) => el("li", {}, line && `Line ${line}: `, message);
 
-  Object.assign(lexmill, {
-    asked,
-    address,
-    follow,
-    entitle,
-    onStep,
-    tilesTaken,
-    drawRack,
-    moveName,
-    drawTable,
-  });
-  Object.assign(lexmill, { spelt, percent, signed, drawProblem });
+  Object.assign(lexmill, { hashParam, address, followAddress, setTitle, bindKeys, tilesTaken, drawRack });
+  Object.assign(lexmill, { moveName, drawTable, tileText, percent, signed, drawProblem });
 }

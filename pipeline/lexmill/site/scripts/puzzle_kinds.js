@@ -1,17 +1,17 @@
-// Each kind of puzzle as the viewer needs it: a `picture` with or without its answer, the `task`, the
-// `answer` in words, and a `judge` of guesses if it takes any. A judge returns whether one is right, and why.
+// Each kind of puzzle as a view: a `picture` with or without its answer, the `task`, the `answer` in words,
+// and a `judge` if it takes guesses. A judge returns whether a guess is right (null if unreadable), and why.
 {
-  const { el, joined, counted, readBoard, drawBoard, squaresOf, newTiles, drawRack, tilesTaken, drawGrid } =
-    lexmill;
-  const { spelt, columnName, moveName, drawTable, percent, signed } = lexmill;
+  const { el, joined, counted, readBoard, drawBoard, squaresOf, newTiles, drawRack, tilesTaken } = lexmill;
+  const { drawGrid, tileText, columnName, moveName, drawTable, percent, signed } = lexmill;
   const MISFIT = Symbol();
   const LISTED_PLACES = 2000;
 
-  const partOf = (shown, all, table) =>
+  const note = (...text) => el("p", { class: "note" }, ...text);
+  const truncationNote = (shown, all, table) =>
     shown < all && `These are ${shown} of ${counted(all, "word")}. The table ${table} has them all.`;
 
-  /** Equal for all ways to write a move: in any case, by either word of one tile, an opening across or down. */
-  function essence(board, written) {
+  /** Returns a key that is equal for all ways to write a move: any case, either word, a mirrored opening. */
+  function moveKey(board, written) {
     const parts = written.toUpperCase().replace(/[()]/g, "").trim().split(/\s+/);
     if (parts[0].startsWith("-")) return [...parts.join("")].sort().join("");
     const move = (/\d/.test(parts[0]) ? parts : parts.slice(0, 2).reverse()).slice(0, 2).join(" ");
@@ -28,9 +28,9 @@
 
   const answerScoresMost = (board, { answer, best_score }, moves) =>
     !answer ||
-    moves.some(({ move, score }) => score === best_score && essence(board, move) === essence(board, answer));
+    moves.some(({ move, score }) => score === best_score && moveKey(board, move) === moveKey(board, answer));
 
-  /** As in marking a sheet: a top score is right, but beside a stated answer only with the same tiles. */
+  /** Returns whether a move ties for the top score and, if an answer is stated, uses the same tiles. */
   function tiesWith(known, board, position, moves) {
     const taken = (move) => tilesTaken(board, move).sort().join();
     const isAlike = !position.answer || (position.bag > 0 && taken(known.move) === taken(position.answer));
@@ -38,32 +38,28 @@
   }
 
   function judgeMove(guess, board, position, moves) {
-    const meant = essence(board, guess);
-    const known = moves.find(({ move }) => essence(board, move) === meant);
+    const meant = moveKey(board, guess);
+    const known = moves.find(({ move }) => moveKey(board, move) === meant);
     const answer = position.answer ?? position.best_move;
     if (!meant)
       return [null, "Write a move as its square and its word, such as 8G CAT, or an exchange as -AEI."];
     if (meant === MISFIT) return [false, "That does not fit on the board there."];
-    if (meant === essence(board, answer) || (known && tiesWith(known, board, position, moves)))
+    if (meant === moveKey(board, answer) || (known && tiesWith(known, board, position, moves)))
       return [true, "Right!"];
     if (known) return [false, `That scores ${known.score}, but it is not the answer.`];
     const tied = answerScoresMost(board, position, moves) && position.best_moves > moves.length;
-    return [
-      false,
-      tied
-        ? `Not one that is on record here, though ${position.best_moves} moves tie for the best.`
-        : "That is not the answer.",
-    ];
+    if (!tied) return [false, "That is not the answer."];
+    return [false, `Not one that is on record here, though ${position.best_moves} moves tie for the best.`];
   }
 
-  /** An open position has an empty `answer` if it states one, and no `best_move`. */
+  /** Returns the task. An open position has no `best_move`, and its `answer` is "" if it states one. */
   function boardTask({ answer, tags, best_move }, isOpen) {
     if (answer !== null)
       return tags?.includes("endgame") ? "Find the one move that wins." : "Find the best move.";
     return best_move || isOpen ? "Find the highest-scoring play." : "This rack has no legal play.";
   }
 
-  function board({ positions: [position], moves = [], candidates = [], reviews = [], is_open }) {
+  function boardView({ positions: [position], moves = [], candidates = [], reviews = [], is_open }) {
     const squares = readBoard(position.board);
     const answer = position.answer ?? position.best_move;
     const facts = [
@@ -72,32 +68,17 @@
       `Word list: ${position.lexicon}.`,
       position.invalid_words && `On the board, but not in that list: ${position.invalid_words}.`,
     ];
+    const { best_move, best_score, best_moves, best_equity_move: byEquity, best_equity } = position;
+    const { line, value } = reviews[0] ?? {};
     const sentences = [
       position.answer && ["The answer is ", el("b", {}, moveName(answer)), "."],
-      position.best_move && [
-        "The highest score is ",
-        el("b", {}, spelt(position.best_move)),
-        ` for ${position.best_score}.`,
-      ],
-      position.best_moves > 1 && `${position.best_moves} moves tie for it.`,
-      position.best_equity_move && [
-        "The best by equity is ",
-        moveName(position.best_equity_move),
-        ` (${position.best_equity.toFixed(1)}).`,
-      ],
-      reviews[0]?.line && [
-        "The best line is ",
-        spelt(reviews[0].line),
-        `, for a spread of ${signed(reviews[0].value)}.`,
-      ],
+      best_move && ["The highest score is ", el("b", {}, tileText(best_move)), ` for ${best_score}.`],
+      best_moves > 1 && `${best_moves} moves tie for it.`,
+      byEquity && ["The best by equity is ", moveName(byEquity), ` (${best_equity.toFixed(1)}).`],
+      line && ["The best line is ", tileText(line), `, for a spread of ${signed(value)}.`],
       position.tags && `Tags: ${position.tags}.`,
     ];
-    const row = ({ move, score, equity, win_chance }) => [
-      moveName(move),
-      score,
-      equity?.toFixed(1),
-      percent(win_chance),
-    ];
+    const row = (one) => [moveName(one.move), one.score, one.equity?.toFixed(1), percent(one.win_chance)];
     const table = (label, rows) =>
       rows.length > 1 && drawTable(label, [label, "Score", "Equity", "Win chance"], rows.map(row));
     return {
@@ -105,7 +86,7 @@
         drawBoard(position.layout, squares, solved ? answer : null),
         drawRack(position.rack, solved ? tilesTaken(squares, answer) : []),
       ],
-      task: [el("h2", {}, boardTask(position, is_open)), el("p", { class: "note" }, joined(facts, " "))],
+      task: [el("h2", {}, boardTask(position, is_open)), note(joined(facts, " "))],
       answer: answer && [
         el("p", {}, joined(sentences, " ")),
         table("Top moves", moves),
@@ -115,65 +96,51 @@
     };
   }
 
-  function rack({ rack_words, words: count }) {
+  function rackView({ rack_words, words: count }) {
     const words = [...rack_words].sort((a, b) => b.score - a.score);
     const [best] = words;
     function judge(guess) {
       const known = words.find(({ word }) => word === guess.trim().toUpperCase());
-      if (known)
-        return known.score === best.score
-          ? [true, "Right!"]
-          : [false, `That scores ${known.score}; there is better.`];
-      return [false, `That is not among the best ${counted(words.length, "word")}.`];
+      if (!known) return [false, `That is not among the best ${counted(words.length, "word")}.`];
+      if (known.score === best.score) return [true, "Right!"];
+      return [false, `That scores ${known.score}; there is better.`];
     }
-    const rows = words.map(({ word, extra, score }) => [spelt(word), spelt(extra), score]);
+    const rows = words.map(({ word, extra, score }) => [tileText(word), tileText(extra), score]);
     return {
       picture: () => drawRack(best.rack),
       task: [
         el("h2", {}, "Find the highest-scoring word, with one more letter."),
-        el("p", { class: "note" }, `Word list: ${best.lexicon}.`),
+        note(`Word list: ${best.lexicon}.`),
       ],
       answer: [
         drawTable("Words", ["Word", "Plus", "Score"], rows),
-        el("p", { class: "note" }, partOf(words.length, count, "rack_words")),
+        note(truncationNote(words.length, count, "rack_words")),
       ],
       judge,
     };
   }
 
-  function search({ searches: [{ grid, leftover, lexicon, message }], places = [] }) {
-    const listed = [
-      ...new Set(places.filter(({ entry, secret }) => entry && !secret).map(({ entry }) => entry)),
-    ];
+  function wordSearchView({ searches: [{ grid, leftover, lexicon, message }], places = [] }) {
+    const shown = places.filter(({ entry, secret }) => entry && !secret);
+    const listed = [...new Set(shown.map(({ entry }) => entry))];
     const where = ({ x, y, direction, path }) =>
       x === null ? "not in the grid" : `${columnName(x)}${y + 1} ${path ?? direction}`;
-    const rows = places
-      .slice(0, LISTED_PLACES)
-      .map((place) => [
-        [place.entry ?? place.word, place.secret && el("small", {}, " secret")],
-        where(place),
-      ]);
-    const list = el(
-      "ul",
-      { class: "words" },
-      listed.map((entry) => el("li", {}, entry)),
-    );
+    const row = (one) => [[one.entry ?? one.word, one.secret && el("small", {}, " secret")], where(one)];
+    const rows = places.slice(0, LISTED_PLACES).map(row);
+    const hidden = message && ["The hidden message: ", tileText(message)];
+    const items = listed.map((entry) => el("li", {}, entry));
     return {
       picture: (solved) => drawGrid(grid, solved ? places.filter(({ x }) => x !== null) : []),
       task: listed.length
-        ? [el("h2", {}, `Find ${counted(listed.length, "word")}.`), list]
+        ? [el("h2", {}, `Find ${counted(listed.length, "word")}.`), el("ul", { class: "words" }, items)]
         : el("h2", {}, `Find the words of the list ${lexicon}.`),
       answer: [
         rows.length > 0 && drawTable("Words", ["Word", "From"], rows),
-        el("p", { class: "note" }, partOf(rows.length, places.length, "puzzle_words")),
-        el(
-          "p",
-          { class: "note" },
-          message ? ["The hidden message: ", spelt(message)] : leftover && ["Left over: ", spelt(leftover)],
-        ),
+        note(truncationNote(rows.length, places.length, "puzzle_words")),
+        note(hidden || (leftover && ["Left over: ", tileText(leftover)])),
       ],
     };
   }
 
-  lexmill.riddles = { board, rack, "word search": search };
+  lexmill.puzzleViews = { board: boardView, rack: rackView, "word search": wordSearchView };
 }
