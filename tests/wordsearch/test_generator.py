@@ -65,7 +65,7 @@ def test_full_grids_are_completed_with_overlaps(count, side):
     random = Random(1)
     for seed in range(15):
         words = [
-            "".join(random.for_file("EEEAAIIOTTNSRLDCUMP", k=random.randint(4, 9))) for _ in range(count)
+            "".join(random.choices("EEEAAIIOTTNSRLDCUMP", k=random.randint(4, 9))) for _ in range(count)
         ]
         made = make(words, seed=seed, size=side)
         assert free_copies(made) == Counter(words)

@@ -1,30 +1,40 @@
 """A booklet of an archive's puzzles."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import get_args
-
-import polars as pl
-
-from lexmill.api.opening import File, one_or_several
+from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import dataclass
+from dataclasses import field
+from lexmill.api.opening import File
+from lexmill.api.opening import one_or_several
 from lexmill.api.replacing import check_output
 from lexmill.api.saving import print_options
 from lexmill.kinds.kind import LISTED
-from lexmill.kinds.registry import HOOKS, PUZZLE_TYPES
-from lexmill.printing.choosing import Choice, Order, PuzzleKind, matching
-from lexmill.printing.documents import check_count, log_warnings, print_puzzles
-from lexmill.printing.extensions import print_format
-from lexmill.printing.faults import fault_warnings
-from lexmill.printing.page_marks import Paper
+from lexmill.kinds.registry import HOOKS
+from lexmill.kinds.registry import PUZZLE_TYPES
+from lexmill.printing.choosing import Choice
+from lexmill.printing.choosing import Order
+from lexmill.printing.choosing import PuzzleKind
+from lexmill.printing.choosing import matching
+from lexmill.printing.documents import check_count
+from lexmill.printing.documents import log_warnings
+from lexmill.printing.documents import print_puzzles
+from lexmill.printing.graphics import Paper
 from lexmill.printing.printables import Printable
+from lexmill.printing.printables import print_format
+from lexmill.printing.problem_warnings import problem_warnings
 from lexmill.settings.files import SettingsReader
 from lexmill.store.destinations import write_to
-from lexmill.store.snapshots import Snapshot, naming_damage, open_snapshot
+from lexmill.store.snapshots import Snapshot
+from lexmill.store.snapshots import naming_damage
+from lexmill.store.snapshots import open_snapshot
 from lexmill.support.disk import local_path
-from lexmill.support.errors import LexmillError, quoted
+from lexmill.support.errors import LexmillError
+from lexmill.support.errors import quoted
 from lexmill.support.validation import difficulty_range
 from lexmill.tables.table import ITEM
+from pathlib import Path
+from typing import get_args
+import polars as pl
 
 _TYPES = {each.name.replace(" ", "-"): each for each in PUZZLE_TYPES}  # as --kind names them
 _TAGS_NAMED = 20
@@ -68,7 +78,7 @@ def booklet(
         chosen = choose(snapshot, choice)
         check_count(chosen.height, format, ", or select fewer by path, --kind, --difficulty or --count")
         printed = print_puzzles(gather(snapshot, chosen), format, options)
-        warnings = [*printed.warnings, *fault_warnings(snapshot, printed.puzzles)]
+        warnings = [*printed.warnings, *problem_warnings(snapshot, printed.puzzles)]
         warnings += _freeze(snapshot, [each.source for each in printed.puzzles])
     log_warnings(warnings)
     if output is not None:

@@ -24,7 +24,6 @@ from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import quoted
 from lexmill.tables.core import problem_rows
 from lexmill.tables.table import ITEM, Table
-from lexmill.wordsearch import bounds
 from lexmill.wordsearch.options import GenerateOptions, SearchOptions
 
 _WIDEST_PREVIEW = 40
@@ -90,7 +89,7 @@ def _details(scan: Callable[[Table], pl.LazyFrame]) -> dict[str, pl.LazyFrame]:
 def _printables(snapshot: Snapshot, items: pl.DataFrame) -> Sequence[Printable]:
     puzzles = of_items(snapshot.scan(PUZZLES), items).collect()
     # A grid too large to print may have millions of occurrences.
-    words = of_items(snapshot.scan(PUZZLE_WORDS), puzzles.filter(_SIDE <= bounds.PRINTED_SIDE))
+    words = of_items(snapshot.scan(PUZZLE_WORDS), puzzles.filter(_SIDE <= limits.PRINTED_SIDE))
     return search_puzzles(puzzles, words.collect())
 
 

@@ -1,15 +1,15 @@
 """The rows of word searches."""
 
 from collections.abc import Iterator
-
-import polars as pl
-
 from lexmill.kinds.wordsearch.solved import Solved
-from lexmill.kinds.wordsearch.tables import PUZZLE_WORDS, PUZZLES
+from lexmill.kinds.wordsearch.tables import PUZZLES
+from lexmill.kinds.wordsearch.tables import PUZZLE_WORDS
 from lexmill.tables.table import Rows
-from lexmill.wordsearch.export import Place, places
+from lexmill.wordsearch.difficulty import difficulty_of
+from lexmill.wordsearch.export import Place
+from lexmill.wordsearch.export import places
 from lexmill.wordsearch.frozen import FrozenPuzzle
-from lexmill.wordsearch.search_difficulty import difficulty_of
+import polars as pl
 
 _WORD_ROWS = 200_000  # at a time
 

@@ -1,7 +1,7 @@
+from lexmill.printing.problem_warnings import problem_warnings
+from tests.printing.samples import board
+from tests.printing.samples import search
 from types import SimpleNamespace
-
-from lexmill.printing.faults import fault_warnings
-from tests.printing.samples import board, search
 
 
 def warnings_of(printed, *problems):
@@ -10,7 +10,7 @@ def warnings_of(printed, *problems):
         "problems": (("source", "line", "code", "message", "acknowledged"), problems),
     }
     snapshot = SimpleNamespace(scan=lambda table: rows_from(table, *tables[table]).lazy())
-    return list(fault_warnings(snapshot, printed))
+    return list(problem_warnings(snapshot, printed))
 
 
 def test_each_code_of_a_file_is_told_once_unless_it_is_acknowledged():
