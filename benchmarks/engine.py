@@ -7,8 +7,8 @@ import numpy as np
 
 from benchmarks.measure import show_rounds
 from benchmarks.selfplay import RULES
-from lexmill.kinds.positions.cgp_lines import read_positions
-from lexmill.kinds.positions.checks import cgp_positions
+from lexmill.kinds.positions.cgp import read_positions
+from lexmill.kinds.positions.groups import cgp_positions
 from lexmill.lexicon.tiles import BLANK
 from lexmill.lexicon.wordlist import open_wordlist
 from lexmill.scrabble.equity import NO_LEAVES, Leaves, unseen_tiles

@@ -13,7 +13,7 @@ _MODULES = {
     "lexmill.api.games": ("Game", "read_game", "read_games"),
     "lexmill.api.mined": ("mine",),
     "lexmill.api.moves": ("Move", "Position", "best_moves", "solve_positions"),
-    "lexmill.api.opening": ("Picture",),
+    "lexmill.api.inputs": ("Picture",),
     "lexmill.api.results": ("Results",),
     "lexmill.api.reviews": ("Review", "review", "review_each"),
     "lexmill.api.running": ("report", "run", "suggest"),
@@ -37,12 +37,12 @@ if TYPE_CHECKING:
     from lexmill.api.games import Game as Game
     from lexmill.api.games import read_game as read_game
     from lexmill.api.games import read_games as read_games
+    from lexmill.api.inputs import Picture as Picture
     from lexmill.api.mined import mine as mine
     from lexmill.api.moves import Move as Move
     from lexmill.api.moves import Position as Position
     from lexmill.api.moves import best_moves as best_moves
     from lexmill.api.moves import solve_positions as solve_positions
-    from lexmill.api.opening import Picture as Picture
     from lexmill.api.results import Results as Results
     from lexmill.api.reviews import Review as Review
     from lexmill.api.reviews import review as review

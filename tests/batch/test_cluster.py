@@ -13,7 +13,7 @@ from lexmill.batch.cluster import cluster_at
 from lexmill.batch.guards import check_view
 from lexmill.batch.receipts import Receipt, Task
 from lexmill.lexicon.wordlist import open_wordlist
-from lexmill.sources.verdicts import unreadable
+from lexmill.sources.unsolved import unreadable
 from lexmill.store.snapshots import newest_snapshot
 from lexmill.support.errors import LexmillError
 from tests.batch.dask_cluster import LocalCluster, wait_for

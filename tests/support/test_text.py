@@ -5,7 +5,7 @@ import pytest
 
 from lexmill.kinds.registry import document_of
 from lexmill.support.errors import InputError
-from lexmill.support.text import column_name, decode, name_key, plain_syntax, start_of
+from lexmill.support.text import column_name, decode, name_key, parse_json, plain_syntax, start_of
 
 TEXT = "#player1 zoé Zoé “Z”\nline two\n"
 
@@ -72,3 +72,17 @@ def test_names_match_regardless_of_case_underscores_and_spacing():
 
 def test_columns_go_on_after_z():
     assert [column_name(x) for x in (0, 25, 26, 51, 52, 99)] == ["A", "Z", "AA", "AZ", "BA", "CV"]
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ('{"a": 1,\n "b": "ox', 2, "Unterminated string starting at column 7"),
+        ("9" * 5000, None, "a number is too long, or the nesting too deep"),
+    ],
+    ids=["cut short", "endless number"],
+)
+def test_broken_json_says_where(text, line, cause):
+    with pytest.raises(InputError) as raised:
+        parse_json(text)
+    assert raised.value.problem == (line, "error", "json", f"not valid JSON: {cause}")

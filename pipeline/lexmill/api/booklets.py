@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lexmill.api.opening import File, one_or_several
+from lexmill.api.inputs import File, one_or_several
 from lexmill.api.replacing import check_output
 from lexmill.api.saving import print_options
 from lexmill.printing.choosing import Choice, Order, PuzzleKind

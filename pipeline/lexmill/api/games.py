@@ -8,12 +8,12 @@ from typing import Any
 
 import polars as pl
 
-from lexmill.api.opening import File, OnProblem, Picture, Source, choices_of, only, opened, reporting
+from lexmill.api.inputs import File, OnProblem, Picture, Source, choices_of, only, opened, reporting
 from lexmill.kinds.gcg.gcg_rows import GCG, ISC
-from lexmill.kinds.gcg.gcg_trace import gcg_trace
+from lexmill.kinds.gcg.trace import gcg_trace
 from lexmill.kinds.kind import Kind, Rows
 from lexmill.kinds.plus import plus_rows
-from lexmill.kinds.plus.plus_trace import plus_trace
+from lexmill.kinds.plus.trace import plus_trace
 from lexmill.kinds.results import UNFINISHED
 from lexmill.lexicon.wordlist import WordListFormat
 from lexmill.settings.context import Context

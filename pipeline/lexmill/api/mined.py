@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from lexmill.api.opening import File, one_or_several
+from lexmill.api.inputs import File, one_or_several
 from lexmill.api.replacing import check_output
 from lexmill.api.saving import print_options
 from lexmill.mining.mine_options import MineOptions, Tag

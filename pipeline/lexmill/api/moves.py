@@ -8,11 +8,11 @@ from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
-from lexmill.api.opening import File, OnProblem, Picture, Source, choices_of, only, opened, reporting
+from lexmill.api.inputs import File, OnProblem, Picture, Source, choices_of, only, opened, reporting
 from lexmill.api.saving import Savable
-from lexmill.kinds.positions.cgp_boards import is_cgp
+from lexmill.kinds.positions.cgp import is_cgp
 from lexmill.kinds.positions.groups import Group, read_board_file, read_cgp_file
-from lexmill.kinds.positions.solving import Ranked, ranked_moves
+from lexmill.kinds.positions.ranked_moves import Ranked, ranked_moves
 from lexmill.lexicon.spelling import Codes, to_text
 from lexmill.lexicon.tiles import TileSet
 from lexmill.lexicon.wordlist import WordListFormat

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from lexmill.api.opening import File
+from lexmill.api.inputs import File
 from lexmill.store.destinations import check_destination
 from lexmill.store.names import MARKER
 from lexmill.support import limits

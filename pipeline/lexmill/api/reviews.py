@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from lexmill.api.games import replayed
-from lexmill.api.opening import File, OnProblem, Source, choices_of, only, opened, reporting
+from lexmill.api.inputs import File, OnProblem, Source, choices_of, only, opened, reporting
 from lexmill.kinds.gcg.gcg_rows import GCG, ISC
-from lexmill.kinds.gcg.gcg_writer import write_gcg
+from lexmill.kinds.gcg.writer import write_gcg
 from lexmill.kinds.positions.groups import Group
 from lexmill.kinds.positions.position_rows import BOARD, CGP
 from lexmill.kinds.registry import kind_of

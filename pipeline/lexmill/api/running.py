@@ -5,12 +5,12 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lexmill.api.opening import File, one_or_several
+from lexmill.api.inputs import File, one_or_several
 from lexmill.api.results import Results
 from lexmill.batch import nightly
 from lexmill.leaderboards.selection import check_filters
+from lexmill.metadata.suggest.aliases_file import as_settings
 from lexmill.metadata.suggest.joins import find_joins
-from lexmill.metadata.suggest.proposal import as_settings
 from lexmill.metadata.suggest.seats import read_pairings
 from lexmill.settings.folders import open_folders
 from lexmill.sources.last_inputs import top_settings

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from lexmill.api.opening import File
+from lexmill.api.inputs import File
 from lexmill.api.replacing import check_output
 from lexmill.printing.page_marks import Paper
 from lexmill.printing.printables import Printable, PrintOptions

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from lexmill.api.opening import File, OnProblem, Picture, Source, choices_of, only, opened, reporting
+from lexmill.api.inputs import File, OnProblem, Picture, Source, choices_of, only, opened, reporting
 from lexmill.api.saving import Savable
 from lexmill.kinds.wordsearch.pairs import has_list
 from lexmill.kinds.wordsearch.solved import Solved, read_and_solve

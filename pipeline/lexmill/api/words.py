@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lexmill.api.opening import File, choices_of
+from lexmill.api.inputs import File, choices_of
 from lexmill.lexicon.wordlist import WordListFormat
 from lexmill.scrabble.rack_words import (
     ShortWords,

@@ -9,8 +9,7 @@ from polars import col
 from lexmill.batch.plan import Holdings
 from lexmill.printing.choosing import matching
 from lexmill.settings.folders import Folders
-from lexmill.sources.inventory import Inventory
-from lexmill.sources.stamps import with_hashes
+from lexmill.sources.inventory import Inventory, with_hashes
 from lexmill.store import frozen_puzzles as frozen
 from lexmill.store.names import WORK
 from lexmill.store.segments import Segment

@@ -10,7 +10,7 @@ from lexmill.batch.ledger import Ledger
 from lexmill.batch.plan import Holdings
 from lexmill.batch.receipts import Receipt, Task
 from lexmill.sources.inventory import Inventory
-from lexmill.sources.verdicts import SETTINGS
+from lexmill.sources.unsolved import SETTINGS
 from lexmill.store.segments import Segment
 from lexmill.store.snapshots import newest_snapshot
 from lexmill.support.errors import LexmillError, counted

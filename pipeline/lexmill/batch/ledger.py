@@ -16,7 +16,7 @@ from lexmill.batch.plan import Plan, fingerprint
 from lexmill.batch.receipts import FileResult, Receipt
 from lexmill.settings.context import needs_text
 from lexmill.settings.folders import Folders
-from lexmill.sources.verdicts import OTHER, UNREADABLE, WORKER, Status, Verdict, refusal
+from lexmill.sources.unsolved import OTHER, UNREADABLE, WORKER, Status, Verdict, refusal
 from lexmill.store.schemas import problem_rows, rows_from
 from lexmill.support.errors import Problem
 from lexmill.support.text import folder_of

@@ -28,8 +28,7 @@ from lexmill.reviews.findings import options_digest, saved_files, saved_findings
 from lexmill.reviews.kept_reviews import KeptReviews
 from lexmill.settings.files import Job
 from lexmill.settings.folders import Folders
-from lexmill.sources.inventory import Inventory, take_inventory
-from lexmill.sources.stamps import save_stamps
+from lexmill.sources.inventory import Inventory, save_stamps, take_inventory
 from lexmill.store import publish
 from lexmill.store.frozen_puzzles import freeze
 from lexmill.store.generated import write_generated

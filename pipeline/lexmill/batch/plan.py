@@ -16,9 +16,8 @@ from lexmill.kinds.registry import version_of
 from lexmill.settings.context import Choices
 from lexmill.settings.folders import Folders
 from lexmill.settings.scopes import Scopes
-from lexmill.sources.inventory import Inventory
-from lexmill.sources.stamps import with_hashes
-from lexmill.sources.verdicts import Verdict
+from lexmill.sources.inventory import Inventory, with_hashes
+from lexmill.sources.unsolved import Verdict
 from lexmill.store.migrations import FORMAT_VERSION, columns_digest
 from lexmill.store.names import BATCHES
 from lexmill.store.schemas import FOLDER, REVIEW_TABLES

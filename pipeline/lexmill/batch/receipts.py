@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from lexmill.settings.context import Choices
-from lexmill.sources.verdicts import Verdict
+from lexmill.sources.unsolved import Verdict
 from lexmill.store.segments import Segment
 
 

@@ -12,7 +12,7 @@ from lexmill.batch.receipts import Batch, FileResult, Receipt, Task
 from lexmill.kinds.kind import Kind, Rows
 from lexmill.kinds.registry import KINDS, document_of, kind_by_company, kind_of, kind_with_suffix
 from lexmill.settings.context import Context, needs_text
-from lexmill.sources.verdicts import OTHER, Verdict, unreadable
+from lexmill.sources.unsolved import OTHER, Verdict, unreadable
 from lexmill.store.migrations import columns_digest
 from lexmill.store.schemas import problem_rows
 from lexmill.store.segments import write_segments

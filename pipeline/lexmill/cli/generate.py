@@ -115,7 +115,7 @@ def _request(
     words: list[str] | None, file: Path | None, flags: dict[str, Any]
 ) -> tuple[list[str], dict[str, Any]]:
     """The words to hide, and the options: those of their file, under the flags."""
-    from lexmill.api.opening import opened
+    from lexmill.api.inputs import opened
     from lexmill.kinds.wordsearch.request import read_request
 
     texts = list(_split(words))

@@ -63,7 +63,7 @@ def query(
 
 
 def _statement(argument: str) -> str:
-    from lexmill.api.opening import opened
+    from lexmill.api.inputs import opened
 
     is_file = argument == "-" or (argument.lower().endswith(".sql") and not re.search(r"--\s", argument))
     if is_file:

@@ -28,7 +28,7 @@ def review(
 ) -> None:
     """Show a game's mistakes, a position's candidates, or an endgame's best line."""
     from lexmill.api.replacing import check_output
-    from lexmill.kinds.gcg.gcg_writer import has_findings, without_findings
+    from lexmill.kinds.gcg.writer import has_findings, without_findings
     from lexmill.store.destinations import write_to
 
     if output:

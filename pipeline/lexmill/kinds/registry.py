@@ -3,8 +3,8 @@
 import json
 
 from lexmill.kinds.answers.answer_rows import SHEET
-from lexmill.kinds.gcg.gcg_log import declared_encoding
 from lexmill.kinds.gcg.gcg_rows import GCG, ISC
+from lexmill.kinds.gcg.reader import declared_encoding
 from lexmill.kinds.kind import Kind
 from lexmill.kinds.plus.plus_rows import PLUS
 from lexmill.kinds.positions.position_rows import BOARD, CGP

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import polars as pl
 from polars import col
 
-from lexmill.metadata.parsing.clues import stage_order
+from lexmill.metadata.parsing.game_metadata import stage_order
 from lexmill.settings.files import ReportOptions
 from lexmill.store.schemas import ITEM
 from lexmill.store.snapshots import Snapshot

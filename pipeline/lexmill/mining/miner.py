@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 from polars import col
 
-from lexmill.kinds.positions.cgp_operations import Notes
+from lexmill.kinds.positions.cgp import Notes
 from lexmill.mining.answering import with_answers
 from lexmill.mining.mine_options import MineOptions
 from lexmill.mining.promising import promising_turns

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Meta, field
 
 from lexmill.lexicon.wordlist import WordList, WordListFormat, open_wordlist
-from lexmill.metadata.parsing.patterns import PathPattern
+from lexmill.metadata.parsing.game_metadata import PathPattern
 from lexmill.scrabble.equity import Rank
 from lexmill.scrabble.leaves.leave_files import LeaveFile, open_leaves
 from lexmill.scrabble.rules import NAMES, Rules, open_rules

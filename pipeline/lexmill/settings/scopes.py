@@ -10,11 +10,17 @@ from dataclasses import dataclass, field
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from lexmill.metadata.parsing import occasion
-from lexmill.metadata.parsing.clues import Clues
+from lexmill.metadata.parsing import game_metadata
 from lexmill.metadata.parsing.dates import UNKNOWN
-from lexmill.metadata.parsing.occasion import NOTHING_KNOWN, Occasion, Venue, read_file_name, venue_of
-from lexmill.metadata.parsing.patterns import PathPattern
+from lexmill.metadata.parsing.game_metadata import (
+    NOTHING_KNOWN,
+    Clues,
+    Occasion,
+    PathPattern,
+    Venue,
+    read_file_name,
+    venue_of,
+)
 from lexmill.settings.remarks import Remarks
 from lexmill.support.hashes import short_hash
 from lexmill.support.text import folder_of, name_key, plain_name
@@ -125,7 +131,12 @@ class Scopes:
         said = [(scope.path, scope.source, scope.entry, scope.remarks, scope.patterns) for scope in self.all]
         texts = {scope.source: scope.text for scope in self.all}  # problems name their lines
         return short_hash(
-            occasion.VERSION, self.root_name, str(self.timezone), said, texts, sorted(self.faults.items())
+            game_metadata.VERSION,
+            self.root_name,
+            str(self.timezone),
+            said,
+            texts,
+            sorted(self.faults.items()),
         )
 
     def whereabouts(self, source: str) -> Whereabouts:
@@ -139,7 +150,7 @@ class Scopes:
                 stated = stated.filled(said)
         venue = venue_of(folder_of(source), self.root_name)
         file = read_file_name(source, stated.when.year or venue.occasion.when.year)
-        return Whereabouts(stated, occasion.guessed(venue, file), venue, file, event_year)
+        return Whereabouts(stated, game_metadata.guessed(venue, file), venue, file, event_year)
 
     def _event_year(self, scope: Scope, said: Occasion) -> int | None:
         dates = (each.stated.when.year for each in self._chain_of_folder(scope.path))

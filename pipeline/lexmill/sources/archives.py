@@ -1,23 +1,26 @@
-"""Reading `.zip`, `.tar.*` and lone compressed files in place. Nothing is unpacked to a path."""
+"""Read zip files, tar files and lone compressed files in place, with limits on what they unpack to."""
 
+import bz2
+import copy
 import functools
 import io
 import itertools
 import lzma
+import posixpath
 import re
+import stat
 import struct
 import tarfile
 import zipfile
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from typing import IO, Self
+from typing import IO, Any, NamedTuple, Self
 
-from lexmill.sources.members import Allowance, Member, Metered, link_target, member_path
-from lexmill.sources.zips import zip_members
+from lexmill.support import limits
 from lexmill.support.disk import decompressed
-from lexmill.support.errors import InputError
-from lexmill.support.text import ARCHIVE_ENDING
+from lexmill.support.errors import InputError, too_large
+from lexmill.support.text import ARCHIVE_ENDING, source_name
 
 DAMAGE = (
     zipfile.BadZipFile,
@@ -36,6 +39,60 @@ DAMAGE = (
 _NAME = re.compile(ARCHIVE_ENDING, re.I)
 _FOLDER_NAME = re.compile(ARCHIVE_ENDING.replace("$", "/"), re.I)
 _LINK_HOPS = 8
+
+_LONGEST_READ = 4 * limits.MIB
+
+# From PKWARE's APPNOTE.TXT.
+_UTF_8_FLAG, _UNICODE_PATH = 0x800, 0x7075
+_LONGEST_PATH = 4096
+
+
+class Member(NamedTuple):
+    """`open` works until the next member is asked for. It is None for links, devices and the like."""
+
+    name: str
+    size: int | None  # as the archive claims, if it does
+    open: Callable[[], "Metered"] | None
+    target: str | None = None  # of a link
+
+
+class Allowance:
+    """What an archive, with all archives inside it, may still unpack to."""
+
+    def __init__(self, packed_bytes: int) -> None:
+        self.bytes = limits.ARCHIVE_ALLOWANCE + limits.ARCHIVE_RATIO * packed_bytes
+        self.members = limits.ARCHIVE_MEMBERS
+
+    def spend(self, size: int, members: int = 0) -> None:
+        self.bytes, self.members = self.bytes - size, self.members - members
+        if self.bytes < 0:
+            raise InputError(None, "too-large", f"unpacks to more than {limits.ARCHIVE_RATIO} times its size")
+        if self.members < 0:
+            raise InputError(None, "too-large", f"holds more than {limits.ARCHIVE_MEMBERS:,} files")
+
+
+class Metered:
+    """A stream whose reads are charged to an allowance, if it has one."""
+
+    def __init__(self, stream: IO[bytes], allowance: Allowance | None) -> None:
+        self._stream, self._allowance = stream, allowance
+
+    def read(self, size: int = _LONGEST_READ) -> bytes:
+        data = self._stream.read(min(size, _LONGEST_READ))
+        if self._allowance:
+            self._allowance.spend(len(data))
+        return data
+
+    def chunks(self) -> Iterator[bytes]:
+        size = 0
+        while chunk := self.read():
+            size += len(chunk)
+            if size > limits.FILE_BYTES:
+                raise too_large()
+            yield chunk
+
+    def read_all(self) -> bytes:
+        return b"".join(self.chunks())
 
 
 def is_archive(name: str) -> bool:
@@ -59,6 +116,31 @@ def members(file: IO[bytes], name: str, allowance: Allowance) -> Iterator[Member
         file.seek(0)
         # The first reading was metered, so only the copies count now.
         yield from _linked(_by_target(links, places), _members(file, name, None), allowance)
+
+
+def _members(file: IO[bytes], name: str, allowance: Allowance | None) -> Iterator[Member]:
+    stream = decompressed(file)
+    is_tar = _is_tar(stream)
+    if not is_tar and stream is file and (name.lower().endswith(".zip") or zipfile.is_zipfile(file)):
+        yield from zip_members(file, allowance)
+    elif is_tar or re.search(r"\.t(ar|gz|bz2?|xz)(\.\w+)?$", name, re.I):
+        stream.seek(0)
+        yield from _tar_members(Metered(stream, allowance))
+    elif stream is file:
+        raise InputError(None, "archive", "not compressed, though its name says so")
+    else:
+        yield Member(
+            _NAME.sub("", name.rpartition("/")[2]) or "unnamed", None, lambda: Metered(stream, allowance)
+        )
+
+
+def _is_tar(stream: IO[bytes]) -> bool:
+    try:
+        return bool(tarfile.TarInfo.frombuf(stream.read(tarfile.BLOCKSIZE), "utf-8", "replace"))
+    except tarfile.HeaderError:
+        return False
+    finally:
+        stream.seek(0)
 
 
 class _Names:
@@ -109,29 +191,16 @@ def _linked(
     yield from itertools.chain(*links.values())  # to a folder, or to nothing
 
 
-def _members(file: IO[bytes], name: str, allowance: Allowance | None) -> Iterator[Member]:
-    stream = decompressed(file)
-    is_tar = _is_tar(stream)
-    if not is_tar and stream is file and (name.lower().endswith(".zip") or zipfile.is_zipfile(file)):
-        yield from zip_members(file, allowance)
-    elif is_tar or re.search(r"\.t(ar|gz|bz2?|xz)(\.\w+)?$", name, re.I):
-        stream.seek(0)
-        yield from _tar_members(Metered(stream, allowance))
-    elif stream is file:
-        raise InputError(None, "archive", "not compressed, though its name says so")
-    else:
-        yield Member(
-            _NAME.sub("", name.rpartition("/")[2]) or "unnamed", None, lambda: Metered(stream, allowance)
-        )
+def member_path(name: str) -> str:
+    """What no folder could hold is dropped: an empty step, `.` and `..`."""
+    steps = name.encode(errors="surrogateescape").replace(b"\\", b"/").split(b"/")
+    return "/".join(source_name(step) for step in steps if step not in (b"", b".", b"..")) or "unnamed"
 
 
-def _is_tar(stream: IO[bytes]) -> bool:
-    try:
-        return bool(tarfile.TarInfo.frombuf(stream.read(tarfile.BLOCKSIZE), "utf-8", "replace"))
-    except tarfile.HeaderError:
-        return False
-    finally:
-        stream.seek(0)
+def link_target(name: str, written: str) -> str | None:
+    """The member that a symbolic link names, unless it leads out of the archive."""
+    target = posixpath.normpath(posixpath.join(posixpath.dirname(name), written))
+    return None if written.startswith("/") or target.split("/")[0] == ".." else member_path(target)
 
 
 class _CheckedHeader(tarfile.TarInfo):
@@ -164,3 +233,66 @@ def _tar_members(stream: Metered) -> Iterator[Member]:
                 yield Member(name, info.size, open_member if info.isreg() and not info.issparse() else None)
     while stream.read():  # the checksum comes last
         pass
+
+
+def zip_members(file: IO[bytes], allowance: Allowance | None) -> Iterator[Member]:
+    def open_member(info: zipfile.ZipInfo) -> Metered:
+        return Metered(_opened(archive, info), allowance)
+
+    with zipfile.ZipFile(file) as archive:
+        for info in archive.infolist():
+            name = _name(info)
+            if stat.S_ISLNK(info.external_attr >> 16):
+                written = open_member(info).read(_LONGEST_PATH).decode(errors="surrogateescape")
+                yield Member(member_path(name), None, None, link_target(name, written))
+            elif not name.endswith(("/", "\\")):
+                yield Member(member_path(name), info.file_size, functools.partial(open_member, info))
+
+
+def _name(info: zipfile.ZipInfo) -> str:
+    """Only some versions of `zipfile` read the Unicode path, so its own `filename` is not used."""
+    written = info.orig_filename.encode("utf-8" if info.flag_bits & _UTF_8_FLAG else "cp437")
+    field = _extra_field(info.extra, _UNICODE_PATH)
+    is_current = field[:5] == struct.pack("<BL", 1, zlib.crc32(written))  # else it was renamed since
+    try:
+        # Many programs write UTF-8 without setting the flag that says so.
+        name = (field[5:] if is_current and field[5:] else written).decode()
+    except UnicodeError:
+        name = info.orig_filename
+    return name.partition("\0")[0]
+
+
+def _extra_field(extra: bytes, wanted: int) -> bytes:
+    at = 0
+    while at + 4 <= len(extra):
+        tag, size = struct.unpack_from("<HH", extra, at)
+        if tag == wanted:
+            return extra[at + 4 : at + 4 + size]
+        at += 4 + size
+    return b""
+
+
+def _opened(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+    """Of any method but deflate, `zipfile` unpacks all that it has read, however little is asked for."""
+    if info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        return archive.open(info)
+    if info.compress_type not in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA):
+        raise zipfile.BadZipFile("it is packed by another method than deflate, bzip2 or LZMA")
+    as_packed = _as_stored(info, info.compress_size)
+    del as_packed.CRC  # which is that of the content, and is checked there
+    packed = archive.open(as_packed)
+    content: Any = bz2.BZ2File(packed) if info.compress_type == zipfile.ZIP_BZIP2 else _lzma(packed, info)
+    return zipfile.ZipExtFile(content, "r", _as_stored(info, info.file_size))  # type: ignore[return-value]
+
+
+def _as_stored(info: zipfile.ZipInfo, size: int) -> zipfile.ZipInfo:
+    stored = copy.copy(info)
+    stored.compress_type, stored.compress_size, stored.file_size = zipfile.ZIP_STORED, size, size
+    return stored
+
+
+def _lzma(packed: IO[bytes], info: zipfile.ZipInfo) -> lzma.LZMAFile:
+    bits, window = struct.unpack("<4xBL", packed.read(9))
+    window = min(window, max(info.file_size, 4096))
+    options = {"lc": bits % 9, "lp": bits // 9 % 5, "pb": bits // 45, "dict_size": window}
+    return lzma.LZMAFile(packed, format=lzma.FORMAT_RAW, filters=[{"id": lzma.FILTER_LZMA1, **options}])

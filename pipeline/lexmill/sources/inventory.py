@@ -1,4 +1,8 @@
-"""Tonight's inputs: every file to account for, with archives opened and folder settings read."""
+"""List every input of a run, with archives opened and folder settings read, and find each file's hash.
+
+A file's stamp is its size and its times. Hashes are cached by stamp, so an unchanged file is not read again.
+Stamps stay out of the tables, which must not depend on when a file was touched.
+"""
 
 import hashlib
 import os
@@ -11,6 +15,7 @@ from pathlib import Path
 
 import msgspec
 import polars as pl
+from polars import col
 
 from lexmill import __version__
 from lexmill.settings.files import FOLDER_SETTINGS
@@ -21,12 +26,13 @@ from lexmill.sources.last_inputs import keep_top_settings
 from lexmill.sources.listings import LISTING_VERSION, Listing, list_archive
 from lexmill.sources.pairing import find_pairs
 from lexmill.sources.scan import Scanned, scan
-from lexmill.sources.verdicts import SETTINGS, UNREADABLE, Status, Verdict, refusal, unreadable
+from lexmill.sources.unsolved import SETTINGS, UNREADABLE, Status, Verdict, refusal, unreadable
+from lexmill.store.frames import POLARS_ERRORS, parquet_bytes
 from lexmill.store.schemas import FOLDER
 from lexmill.support import limits
 from lexmill.support.disk import write_whole
 from lexmill.support.errors import InputError, LexmillError, Problem, too_large
-from lexmill.support.hashes import short_hash
+from lexmill.support.hashes import sha256_of, short_hash
 from lexmill.support.text import ARCHIVE_ENDING, decode, folder_of, plain_name, source_name
 from lexmill.support.validation import TextFile
 
@@ -43,6 +49,9 @@ _NAMES_WHAT_IS_AWAY = Problem(
 _OF_NO_USE = Problem(
     None, "error", UNREADABLE, "none of it can be read, so the files below it are not solved"
 )
+
+_STAMPS_FILE = "stamps.parquet"
+_STAMPS_COLUMNS = ["source", *STAMP, "sha256"]
 
 
 @dataclass
@@ -212,3 +221,43 @@ def _listing(file: Scanned, saved: Path, worth_saving: bool) -> Listing:
     if worth_saving:
         write_whole(saved, msgspec.msgpack.encode(listing))
     return listing
+
+
+def with_hashes(inventory: Inventory, work: Path, known: pl.DataFrame) -> pl.DataFrame:
+    """The files, with `sha256` wherever a file may still be what `known` (source and size) says.
+
+    Workers hash the others as they solve them.
+    """
+    cached = _read_stamps(work / _STAMPS_FILE, inventory.files.select(_STAMPS_COLUMNS).clear()).rename(
+        {"sha256": "cached"}
+    )
+    files = inventory.files.join(cached, ["source", *STAMP], "left", maintain_order="left")
+    files = files.with_columns(sha256=pl.coalesce("sha256", "cached"))
+    doubtful = files.filter(col("sha256").is_null()).join(known, ["source", "size"], "semi")
+    if doubtful.height:
+        hashes = (_hash(inventory, source, path) for source, path in doubtful.select("source", "path").rows())
+        hashed = doubtful.select("source", sha256=pl.Series(hashes, dtype=pl.String))
+        files = files.update(hashed, on="source", maintain_order="left")
+    return files.filter(~col("source").is_in(list(inventory.verdicts)))
+
+
+def save_stamps(work: Path, files: pl.DataFrame) -> None:
+    """Stamps were taken before the files were read, so an edit in between shows next time."""
+    settled = files.filter("settled", col("sha256").is_not_null())
+    if settled["sha256"].ne_missing(settled["cached"]).any():
+        write_whole(work / _STAMPS_FILE, parquet_bytes(settled.select(_STAMPS_COLUMNS)))
+
+
+def _read_stamps(stamps: Path, empty: pl.DataFrame) -> pl.DataFrame:
+    try:
+        return pl.concat([empty, pl.read_parquet(stamps.read_bytes())])
+    except (OSError, *POLARS_ERRORS):
+        return empty
+
+
+def _hash(inventory: Inventory, source: str, path: bytes) -> str | None:
+    try:
+        return sha256_of(path)
+    except OSError as error:
+        inventory.verdicts[source] = unreadable(source, error)
+        return None

@@ -8,7 +8,7 @@ from pathlib import Path
 from polars import col
 
 from lexmill.settings.files import FOLDER_SETTINGS
-from lexmill.sources.verdicts import OTHER
+from lexmill.sources.unsolved import OTHER
 from lexmill.store.names import WORK
 from lexmill.store.runs import read_runs
 from lexmill.store.snapshots import Snapshot

@@ -12,9 +12,9 @@ import msgspec
 
 from lexmill.settings.files import FOLDER_SETTINGS
 from lexmill.sources import archives
-from lexmill.sources.members import Allowance, Member
+from lexmill.sources.archives import Allowance, Member
 from lexmill.sources.scan import is_clutter
-from lexmill.sources.verdicts import ARCHIVE, CLUTTER, NO_FILE, Status, Verdict, refusal
+from lexmill.sources.unsolved import ARCHIVE, CLUTTER, NO_FILE, Status, Verdict, refusal
 from lexmill.support import limits
 from lexmill.support.errors import InputError, Problem, too_large
 from lexmill.support.text import folder_of, storable

@@ -6,7 +6,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lexmill.sources.verdicts import CLUTTER, LEADS_UP, NO_FILE, SEEN_ELSEWHERE, Verdict, unreadable
+from lexmill.sources.unsolved import CLUTTER, LEADS_UP, NO_FILE, SEEN_ELSEWHERE, Verdict, unreadable
 from lexmill.store.names import MARKER
 from lexmill.support import disk
 from lexmill.support.errors import LexmillError

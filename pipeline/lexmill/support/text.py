@@ -1,9 +1,12 @@
-"""Text and names, the same for every input: encodings, line ends and invisible characters end here."""
+"""Decode and normalise the text and the names of every input: encodings, line ends and curly quotes."""
 
+import json
 import math
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import charset_normalizer
 
@@ -139,3 +142,14 @@ def plain_name(name: str) -> str:
 def name_key(name: str) -> str:
     """Equal for spellings of a name that differ only in case, underscores, spacing or curly quotes."""
     return "".join(plain_punctuation(name).replace("_", " ").split()).casefold() or name
+
+
+def parse_json(text: str, make_object: Callable[[list[tuple[str, Any]]], Any] | None = None) -> Any:
+    """`make_object` gets the keys and values of each object, repeats included."""
+    try:
+        return json.loads(plain_syntax(text), object_pairs_hook=make_object)
+    except json.JSONDecodeError as error:
+        line, cause = error.lineno, f"{error.msg.removesuffix(' at')} at column {error.colno}"
+    except (ValueError, RecursionError):
+        line, cause = None, "a number is too long, or the nesting too deep"
+    raise InputError(line, "json", f"not valid JSON: {cause}")

@@ -1,1 +1,1 @@
-"""GCG game logs: `gcg_log` reads them, `replay` plays them out, and `gcg_rows` is the kind."""
+"""GCG game logs and Internet Scrabble Club reports: reading, replaying, grading and writing them."""

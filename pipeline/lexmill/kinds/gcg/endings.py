@@ -9,7 +9,7 @@ import polars as pl
 from polars import col
 
 from lexmill.kinds.gcg import events as e
-from lexmill.kinds.gcg.setups import LoggedGame
+from lexmill.kinds.gcg.game_log import LoggedGame
 from lexmill.kinds.results import NO_RESULT, UNFINISHED, Ending
 from lexmill.lexicon.tiles import BLANK, TileSet
 from lexmill.scrabble.game import SCORELESS_TURNS, end_points

@@ -2,6 +2,10 @@
 
 from lexmill.jit.records import Record
 from lexmill.scrabble.move import EXCHANGE, PASS, PLAY, Move
+from lexmill.scrabble.notation import Square
+
+NO_SQUARE: Square = (0, 0, False)
+
 
 __all__ = ["EXCHANGE", "PASS", "PLAY"]
 

@@ -10,12 +10,12 @@ import polars as pl
 from polars import col, when
 
 from lexmill.kinds.gcg import events as e
-from lexmill.kinds.gcg import flaws, turn_rows
-from lexmill.kinds.gcg.doubtful_tiles import settle_underscores
+from lexmill.kinds.gcg import turn_rows
 from lexmill.kinds.gcg.endings import ending_warnings, endings_of
-from lexmill.kinds.gcg.gcg_log import is_gcg, read_games
+from lexmill.kinds.gcg.game_log import LoggedGame, logged_games
 from lexmill.kinds.gcg.isc_report import is_isc, read_report
-from lexmill.kinds.gcg.setups import LoggedGame, logged_games
+from lexmill.kinds.gcg.reader import is_gcg, read_games, settle_underscores
+from lexmill.kinds.gcg.replay import describe_flaws
 from lexmill.kinds.gcg.turn_rows import IS_COUNT, IS_EXCHANGE, IS_PLAY, IS_TURN, STANDS
 from lexmill.kinds.kind import Kind, Rows
 from lexmill.kinds.results import RESULT_COLUMNS, Ending
@@ -111,7 +111,7 @@ def _replay_warnings(games: list[LoggedGame], events: pl.DataFrame, rules: Rules
     return [
         (games[event["game"]].source, event["line"], "warning", code, message)
         for event in events.filter(col("flaws") != 0).iter_rows(named=True)
-        for code, message in flaws.describe(event, rules)
+        for code, message in describe_flaws(event, rules)
     ]
 
 

@@ -14,8 +14,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from lexmill.kinds.gcg import events as e
-from lexmill.kinds.gcg.actions import NO_SQUARE
-from lexmill.kinds.gcg.gcg_log import GameLog, Player
+from lexmill.kinds.gcg.events import NO_SQUARE
+from lexmill.kinds.gcg.game_log import GameLog, Player
 from lexmill.metadata.parsing.dates import read_date
 from lexmill.scrabble.notation import read_square
 from lexmill.support import limits

@@ -1,22 +1,23 @@
-"""The rows of `turns`: as recorded, then as replayed, then as graded."""
+"""Build the rows of `turns`: as the log records them, then as replayed, then graded against the best move."""
+
+from collections import Counter
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 from polars import col, when
 
 from lexmill.jit.records import Records
 from lexmill.kinds.gcg import events as e
-from lexmill.kinds.gcg.doubtful_tiles import are_apart, has_unknown_tile, racks_to_replay
-from lexmill.kinds.gcg.gcg_log import EVENT_FIELDS
-from lexmill.kinds.gcg.grading import grades
+from lexmill.kinds.gcg.game_log import EVENT_FIELDS, UNKNOWN_TILE, LoggedGame
 from lexmill.kinds.gcg.replay import replay
-from lexmill.kinds.gcg.setups import LoggedGame
 from lexmill.lexicon.arrays import Int64s
-from lexmill.lexicon.spelling import Codes
+from lexmill.lexicon.spelling import Codes, to_text
 from lexmill.lexicon.tiles import BLANK, TileSet
-from lexmill.scrabble.equity import EXCHANGE_BAG
-from lexmill.scrabble.grade import is_bingo
-from lexmill.scrabble.notation import write_boards, write_moves, write_new_tiles, write_words
+from lexmill.scrabble.equity import EXCHANGE_BAG, POINT, appraise, in_points, unseen_tiles
+from lexmill.scrabble.grade import is_bingo, lacking_leaves, points_missed, search_best, verdicts_of
+from lexmill.scrabble.move import EXCHANGE, PLAY
+from lexmill.scrabble.notation import write_any_moves, write_boards, write_moves, write_new_tiles, write_words
 from lexmill.scrabble.plays import written_codes
 from lexmill.scrabble.position import Positions, surplus_tiles
 from lexmill.scrabble.rules import Rules
@@ -117,6 +118,19 @@ def replayed(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataFrame:
     return rows.hstack(judged.select(pl.all().gather(when(pl.Series(gradable)).then(gradable.cumsum() - 1))))
 
 
+def _events(rows: pl.DataFrame, rules: Rules, apart: list[bool]) -> Records:
+    events = np.zeros(rows.height, e.Event.dtype)
+    for field in ("turn", "kind", "seat", "players", "x", "y", "vertical", "score"):
+        events[field] = rows[field].to_numpy()
+    listing = rows.with_row_index().filter(IS_END | IS_EXCHANGE)
+    for row, kind, written in listing.select("index", "kind", "subject").iter_rows():
+        tiles = rules.tiles.encode(written.upper(), apart=kind == e.END_RACK or apart[row])
+        is_count = kind == e.EXCHANGE and written.isdecimal()
+        events["listed"][row] = min(float(written), limits.GAME_SCORE) if is_count else len(tiles)
+        events["listed_value"][row] = rules.tiles.value_of(tiles)
+    return events
+
+
 def _impossible_racks(events: Records, positions: Positions, tiles: TileSet) -> pl.Series:
     """Flags each full rack that the set cannot supply beside the board. Returns what is too many."""
     surplus = pl.repeat(None, len(events), dtype=pl.String, eager=True)
@@ -137,6 +151,51 @@ def _bags(rules: Rules, boards: Codes, players: Int64s) -> Int64s:
     """A log may stop before the second player's first turn."""
     on_board = np.count_nonzero(boards, axis=(1, 2))
     return np.asarray(np.maximum(rules.tiles.size - on_board - np.maximum(players, 2) * rules.rack_size, 0))
+
+
+def grades(setup: Setup, positions: Positions, made: Records, turns: pl.DataFrame) -> pl.DataFrame:
+    """`made` are the plays that stood; any other turn is a pass there. `lacking` is a warning."""
+    rules, tiles = setup.rules, setup.rules.tiles
+    unseen = unseen_tiles(rules, positions, np.maximum(turns["players"].to_numpy() - 1, 1))
+    bests = search_best(rules, setup.lexicon(), positions, setup.leaves(), unseen)
+    verdicts = verdicts_of(bests, positions, setup.lexicon())
+    best, bingo = verdicts.best, verdicts.best_bingo
+    rows = pl.select(
+        best_score=best["score"].copy(),
+        best_move=texts(write_moves(best, tiles)),
+        best_bingo=texts(write_moves(bingo, tiles)),
+        best_bingo_score=when(pl.Series(bingo["kind"] == PLAY)).then(bingo["score"].copy()),
+        points_missed=points_missed(verdicts, made),
+        bingo_missed=is_bingo(bingo, rules) & ~is_bingo(made, rules),
+    )
+    if not setup.leave_file:
+        return rows
+    is_known = _add_exchanges(made, turns, positions.racks, tiles)
+    kept, equities = appraise(rules, setup.leaves(), made, positions.racks, unseen)
+    has_both = is_known & (bests["has_equity"] != 0)
+    lacking = dict(lacking_leaves(bests, positions.racks, tiles, setup.leaves_name))
+    return rows.with_columns(
+        leave=when(pl.Series(is_known)).then(pl.Series(to_text(kept, tiles), dtype=pl.String)),
+        equity=pl.Series(in_points(equities, has_both), nan_to_null=True),
+        best_equity=pl.Series(verdicts.best_equity, nan_to_null=True),
+        best_equity_move=texts(write_any_moves(verdicts.best_by_equity, tiles)),
+        equity_lost=when(pl.Series(has_both)).then(np.maximum(bests["equity"] - equities, 0) / POINT),
+        lacking=pl.Series(map(lacking.get, range(len(made))), dtype=pl.String),
+    ).with_columns(when(col("best_equity").is_not_null()).then("best_equity_move"))
+
+
+def _add_exchanges(made: Records, turns: pl.DataFrame, racks: Codes, tiles: TileSet) -> NDArray[np.bool_]:
+    """Returns whether each leave is known: it is not, if an exchange names no tiles of the rack."""
+    is_known = np.ones(len(made), bool)
+    for row, written in turns.with_row_index().filter(kind=EXCHANGE).select("index", "subject").iter_rows():
+        rack = bytes(racks[row]).rstrip(b"\0")
+        readings = [tiles.encode(written.upper(), apart=apart) for apart in (True, False)]
+        readings += [rack] * (written == str(len(rack)))  # a count, but of the whole rack
+        thrown = next((each for each in readings if Counter(each) <= Counter(rack)), b"")
+        is_known[row], move = bool(thrown), made[row]
+        move["kind"], move["length"], move["tiles_used"] = EXCHANGE, len(thrown), len(thrown)
+        move["new"], move["tiles"][: len(thrown)] = (1 << len(thrown)) - 1, list(thrown)
+    return is_known
 
 
 def with_leads(events: pl.DataFrame) -> pl.DataFrame:
@@ -170,14 +229,40 @@ def with_lost_challenges(events: pl.DataFrame) -> pl.DataFrame:
     return events.with_columns(lost_challenge=is_lost.fill_null(False))
 
 
-def _events(rows: pl.DataFrame, rules: Rules, apart: list[bool]) -> Records:
-    events = np.zeros(rows.height, e.Event.dtype)
-    for field in ("turn", "kind", "seat", "players", "x", "y", "vertical", "score"):
-        events[field] = rows[field].to_numpy()
-    listing = rows.with_row_index().filter(IS_END | IS_EXCHANGE)
-    for row, kind, written in listing.select("index", "kind", "subject").iter_rows():
-        tiles = rules.tiles.encode(written.upper(), apart=kind == e.END_RACK or apart[row])
-        is_count = kind == e.EXCHANGE and written.isdecimal()
-        events["listed"][row] = min(float(written), limits.GAME_SCORE) if is_count else len(tiles)
-        events["listed_value"][row] = rules.tiles.value_of(tiles)
-    return events
+def are_apart(events: pl.DataFrame, rules: Rules) -> list[bool]:
+    """Whether a bare `LL` that each plays or exchanges is two tiles.
+
+    It always is to the engines, which write the one tile as `[LL]`. Older logs have no brackets.
+    """
+    if not rules.tiles.has_long_tiles:
+        return [False] * events.height
+    has_brackets = (col("rack") + col("subject")).str.contains("[", literal=True).any().over("game")
+    written = events.select(has_brackets.alias("has_brackets"), "rack", "subject").iter_rows()
+    return [is_sure or _rack_holds_both(rack, tiles, rules) for is_sure, rack, tiles in written]
+
+
+def racks_to_replay(racks: pl.Series, plays: list[str], apart: list[bool], tiles: TileSet) -> list[str]:
+    """One with an unknown tile is empty, so that no play is held to it."""
+    known = racks.set(has_unknown_tile(racks), "").to_list()
+    if not tiles.has_long_tiles:
+        return known
+    each = zip(known, plays, apart, strict=True)
+    return [rack if is_apart else _rack_beside(play, rack, tiles) for rack, play, is_apart in each]
+
+
+def has_unknown_tile(racks: pl.Series) -> pl.Series:
+    return racks.str.contains(UNKNOWN_TILE, literal=True)
+
+
+def _rack_beside(play: str, rack: str, tiles: TileSet) -> str:
+    """With brackets, if the play has a bare `LL` as one tile: the rack then has it as one too."""
+    if len(tiles.encode(play)) == len(tiles.encode(play, apart=True)):
+        return rack
+    return tiles.decode(tiles.encode(rack.upper()))
+
+
+def _rack_holds_both(rack: str, written: str, rules: Rules) -> bool:
+    """A rack that is full when its letters are counted one by one has no room for the one tile."""
+    held = rules.tiles.encode(rack.upper(), apart=True)
+    apart, joined = (Counter(rules.tiles.encode(written, apart=each)) for each in (True, False))
+    return len(held) == rules.rack_size and apart - joined <= Counter(held)

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from lexmill.kinds.kind import Kind, Rows
-from lexmill.kinds.plus.plus_keys import PlusLog
-from lexmill.kinds.plus.plus_log import is_plus, play_log, read_logs
+from lexmill.kinds.plus.reader import PlusLog, is_plus, play_log, read_logs
 from lexmill.kinds.plus.scoring import LEFTOVER_COST, SEATS, Result
 from lexmill.kinds.results import NO_RESULT, RESULT_COLUMNS, UNFINISHED, Ending, stated_result
 from lexmill.settings.context import Context

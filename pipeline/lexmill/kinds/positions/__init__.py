@@ -1,1 +1,1 @@
-"""Board files and CGP: `groups` reads both into positions, and `position_rows` has the two kinds."""
+"""Scrabble positions to solve, from board files and from lines of CGP."""

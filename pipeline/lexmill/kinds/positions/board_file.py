@@ -5,16 +5,20 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lexmill.kinds.positions.drawings import Drawing, find_drawing
-from lexmill.kinds.positions.marked_rows import cells_of, is_sparse, marked_grid, unlabelled
-from lexmill.kinds.positions.squares import (
+from lexmill.kinds.positions.board_layouts import (
     EMPTY,
     EMPTY_MARKS,
+    Drawing,
     Row,
+    cells_of,
     check_numbers,
     check_widths,
+    find_drawing,
     is_empty,
+    is_sparse,
+    marked_grid,
     solid_blocks,
+    unlabelled,
 )
 from lexmill.scrabble.racks import LABEL, written_tiles
 from lexmill.scrabble.rules import USUAL_SIDE

@@ -11,10 +11,9 @@ from polars import when
 from lexmill.jit.records import Records
 from lexmill.kinds.kind import Kind, Rows, Splitting
 from lexmill.kinds.positions.board_file import is_board
-from lexmill.kinds.positions.cgp_boards import is_cgp
-from lexmill.kinds.positions.cgp_lines import count_positions
+from lexmill.kinds.positions.cgp import count_positions, is_cgp
 from lexmill.kinds.positions.groups import Group, read_board_file, read_cgp_file
-from lexmill.kinds.positions.solving import ranked_moves
+from lexmill.kinds.positions.ranked_moves import ranked_moves
 from lexmill.lexicon.spelling import to_text
 from lexmill.lexicon.tiles import TileSet
 from lexmill.scrabble.board_difficulty import difficulties

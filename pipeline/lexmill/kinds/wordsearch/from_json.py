@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from lexmill.kinds.json_text import parse_json
 from lexmill.kinds.wordsearch.blocks import block_of, has_grid_shape
 from lexmill.kinds.wordsearch.entries import Item, split_line
 from lexmill.kinds.wordsearch.evidence import SAMPLE, Evidence, reads_as_words
 from lexmill.kinds.wordsearch.markup import without_tags
 from lexmill.support.errors import InputError, Warn, quoted
-from lexmill.support.text import Document
+from lexmill.support.text import Document, parse_json
 from lexmill.wordsearch.grid import HOLE, tidy, word_of
 
 _GRID_KEYS = ("grid", "puzzle", "board", "letters", "rows", "matrix")

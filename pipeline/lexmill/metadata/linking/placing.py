@@ -9,9 +9,16 @@ from typing import NamedTuple
 
 import polars as pl
 
-from lexmill.metadata.parsing.clues import folder_clues
 from lexmill.metadata.parsing.dates import When
-from lexmill.metadata.parsing.occasion import ARCHIVE, LONE_FILE, Occasion, Venue, from_header, venue_of
+from lexmill.metadata.parsing.game_metadata import (
+    ARCHIVE,
+    LONE_FILE,
+    Occasion,
+    Venue,
+    folder_clues,
+    from_header,
+    venue_of,
+)
 from lexmill.settings.scopes import Scopes, Whereabouts
 from lexmill.store.schemas import FOLDER, TABLES
 from lexmill.support.text import folder_of, name_key, plain_name

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import DamerauLevenshtein
 
-from lexmill.metadata.parsing.occasion import stem_of
-from lexmill.metadata.suggest.names import Name, parsed, words_of
-from lexmill.metadata.suggest.seats import Finding, Findings, Pairing, Seat
+from lexmill.metadata.parsing.game_metadata import stem_of
+from lexmill.metadata.suggest.seats import Finding, Findings, Name, Pairing, Seat, parsed, words_of
 
 _NOT_NAMES = frozenset(
     "rd rnd round game gm vs v versus against and at the of in on with final finals qf sf semi playoff koth "  # noqa: SIM905

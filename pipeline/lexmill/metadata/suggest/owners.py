@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lexmill.metadata.suggest.names import Name, parsed
-from lexmill.metadata.suggest.seats import Doubt, Finding, Findings, Pairing, Seat
+from lexmill.metadata.suggest.seats import Doubt, Finding, Findings, Name, Pairing, Seat, parsed
 from lexmill.support.errors import counted
 
 _OPPONENTS = 3  # with fewer, being in every game of an event says nothing

@@ -8,8 +8,7 @@ from itertools import combinations
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import DamerauLevenshtein
 
-from lexmill.metadata.suggest.names import Name, parsed
-from lexmill.metadata.suggest.seats import Doubt, Finding
+from lexmill.metadata.suggest.seats import Doubt, Finding, Name, parsed
 
 _NEAR = 85  # of 100
 _RELATED = 60  # enough for two names under which one game is saved

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from lexmill.kinds.plus.plus_keys import PlusLog
+from lexmill.kinds.plus.reader import PlusLog
 from lexmill.kinds.plus.scoring import LEFTOVER_COST, SEATS, Result, deal
 from lexmill.support.aligning import aligned
 

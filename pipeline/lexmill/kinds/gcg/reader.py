@@ -1,26 +1,21 @@
-"""A whole log: pragmas, players, notes and running totals. Flaws are warnings, and the game is kept."""
+"""Parse GCG logs: pragmas, players, notes and event lines. A flaw is a warning, and the game is kept."""
 
 import codecs
-import datetime
+import functools
 import re
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 from lexmill.kinds.gcg import events as e
-from lexmill.kinds.gcg.actions import Action, read_action
-from lexmill.scrabble.declared import SUPER_BOARD, Declared
+from lexmill.kinds.gcg.events import NO_SQUARE
+from lexmill.kinds.gcg.game_log import CUSTOM_BOARD, HEADER, UNKNOWN_TILE, EventLine, GameLog, Player
+from lexmill.scrabble.notation import Square, read_square
 from lexmill.support import limits
 from lexmill.support.errors import InputError, Warn, quoted
-from lexmill.support.text import HEAD_BYTES, Document, name_key
+from lexmill.support.text import HEAD_BYTES, Document, name_key, plain_punctuation
 
-EventLine = tuple[int, int, int, str, int, int, bool, str, int, int]
-EVENT_FIELDS = ("line", "seat", "kind", "rack", "x", "y", "vertical", "subject", "score", "total")
-
-HEADER = ("title", "description", "id", "lexicon", "game-type", "board-layout", "tile-distribution")
-_CUSTOM_BOARD = "game-board"
 _PROSE = ("title", "description")
-_KNOWN = {*HEADER, _CUSTOM_BOARD, "character-encoding", "tile-set", "tile", "note", "incomplete", "-"}
+_KNOWN = {*HEADER, CUSTOM_BOARD, "character-encoding", "tile-set", "tile", "note", "incomplete", "-"}
 _ENCODING = re.compile(rb"^#character-encoding[ \t]+([\w-]+(?: \d+-\d+)?)", re.I | re.M)
 _SEATED = re.compile(r"(player|rack)([1-9][0-9]?)")
 _SIGNS = re.compile(
@@ -29,46 +24,13 @@ _SIGNS = re.compile(
     re.I,
 )
 
-
-@dataclass(slots=True)
-class Player:
-    nickname: str
-    name: str
-    total: int = 0
-    last_score: int = 0
-
-
-@dataclass(slots=True)
-class GameLog:
-    players: dict[int, Player] = field(default_factory=dict)  # by seat, from 0
-    events: list[EventLine] = field(default_factory=list)
-    notes: dict[int, list[str]] = field(default_factory=dict)  # by event; -1 is the game itself
-    header: dict[str, str] = field(default_factory=dict)
-    header_lines: dict[str, int] = field(default_factory=dict)
-    pragmas: list[str] = field(default_factory=list)
-    trusted_events: int = limits.GAME_EVENTS  # after a play that could not be read, the board is unknown
-    # GCG has neither of these.
-    date: datetime.date | None = None
-    final_scores: list[int] = field(default_factory=list)
-
-    @property
-    def game_type(self) -> str:
-        return self.header.get("game-type", "classic").lower()
-
-    @property
-    def declared(self) -> Declared:
-        board = self.header.get("board-layout") or (SUPER_BOARD if self.game_type.endswith("_super") else "")
-        return Declared(self.header.get("tile-distribution", ""), board)
-
-    @property
-    def has_ended(self) -> bool:
-        """Whether an end-rack line follows the last play."""
-        kinds = (kind for _, _, kind, *_ in reversed(self.events) if kind in (e.PLAY, e.END_RACK))
-        return next(kinds, None) == e.END_RACK
-
-    @property
-    def is_custom(self) -> bool:
-        return _CUSTOM_BOARD in self.header
+Action = tuple[int, str, Square, str, int, int | None]
+"""Kind, rack, square, what it is about (the word, or tiles), score and total. A plain tuple, for speed."""
+_NUMBER = re.compile(r"\+?([-+]?[0-9]{1,10})")
+_BRACKETED = re.compile(r"\(([^()]*)\)")
+_NAMED = dict.fromkeys(("(challenge)", "(challenged)"), e.CHALLENGE_BONUS)
+_NAMED |= dict.fromkeys(("(time)", "(overtime)"), e.TIME_PENALTY) | {"(pass)": e.PASS}
+_NO_RACK = ("UNKNOWN", "")
 
 
 def declared_encoding(data: bytes) -> str:
@@ -112,6 +74,26 @@ def read_games(document: Document, warn: Warn) -> list[GameLog]:
                 1, "gcg", "no players and no events; expected lines such as '>ann: ACEHRST 8G CAT +10 10'"
             )
     return [game for game in reader.games if game.players]
+
+
+def settle_underscores(log: GameLog, warn: Warn) -> None:
+    """No engine takes `_` for a blank. It is one only in a log that plays it as one, and has no `?`."""
+    racks = [
+        (line, rack, subject if kind == e.PLAY else "")
+        for line, _, kind, rack, _, _, _, subject, _, _ in log.events
+    ]
+    doubtful = [(line, word) for line, rack, word in racks if UNKNOWN_TILE in rack]
+    plays_blank = any(word not in (word.upper(), word.lower()) for _, word in doubtful)
+    if plays_blank and not any("?" in rack for _, rack, _ in racks):
+        log.events = list(map(_with_blanks, log.events))
+    elif doubtful:
+        cause = "'_' on a rack is taken as an unknown tile, so such turns are not graded; a blank is '?'"
+        warn(doubtful[0][0], "rack", cause)
+
+
+def _with_blanks(event: EventLine) -> EventLine:
+    line, seat, kind, rack, x, y, vertical, subject, score, total = event
+    return line, seat, kind, rack.replace("_", "?"), x, y, vertical, subject.replace("_", "?"), score, total
 
 
 def _later_games(lines: list[tuple[int, str]]) -> set[int]:
@@ -167,9 +149,9 @@ class _Reader:
     def _keep_pragma(self, number: int, line: str, name: str, text: str) -> None:
         if name in _PROSE and self.game.header.get(name, text) != text:
             self.game.header[name] += f" {text}"
-        elif name in HEADER or name == _CUSTOM_BOARD:
+        elif name in HEADER or name == CUSTOM_BOARD:
             self.game.header[name], self.game.header_lines[name] = text, number
-        if name == _CUSTOM_BOARD:
+        if name == CUSTOM_BOARD:
             self.warn(
                 number,
                 "custom-rules",
@@ -302,3 +284,57 @@ class _Reader:
             self.game.trusted_events = min(self.game.trusted_events, len(self.game.events))
             cause += ". It may be a play, so later turns are not graded"
         self.warn(number, "event", cause)
+
+
+def read_action(text: str) -> Action | None:
+    """None if the text is no event."""
+    tokens = text.split()
+    if len(tokens) == 5 and (square := read_square(tokens[1])):  # nine lines in ten
+        rack, _, word, score, total = tokens
+        points, running = read_number(score), read_number(total)
+        if points is not None and running is not None and "…" not in word:
+            return e.PLAY, "" if rack == "UNKNOWN" else rack, square, word, points, running
+    return _read_any(text.replace("…", "...").split())
+
+
+@functools.lru_cache(maxsize=8192)
+def read_number(token: str) -> int | None:
+    found = _NUMBER.fullmatch(plain_punctuation(token))
+    return int(found[1]) if found and abs(int(found[1])) <= limits.GAME_SCORE else None
+
+
+def _read_any(tokens: list[str]) -> Action | None:
+    has_rack = bool(tokens) and not (tokens[0][0] in "(-–—−" or read_square(tokens[0]))
+    rack = tokens[0] if has_rack and tokens[0].upper() not in _NO_RACK else ""
+    action, *rest = tokens[has_rack:] or [""]
+    square, subject = read_square(action), ""
+    if square and rest:
+        kind, subject = e.PLAY, rest.pop(0)
+    elif action.lower() in _NAMED:
+        kind = _NAMED[action.lower()]
+    elif (bracketed := _BRACKETED.fullmatch(action)) and _are_tiles(bracketed[1], rack):
+        kind, subject = e.END_RACK, bracketed[1]
+    elif plain_punctuation(action).startswith("-"):
+        kind, subject = _read_dashes(action, rest)
+    else:
+        return None
+    numbers = [read_number(token) for token in rest[:2]] + [None, None]
+    # Only a turn that scores nothing may leave its score out, and only a word list may follow a play's.
+    if numbers[0] is None and (rest or kind not in (e.PASS, e.EXCHANGE)):
+        return None
+    if numbers[1] is None and len(rest) > 1 and not (kind == e.PLAY and rest[1].rstrip(",").isalpha()):
+        return None
+    return kind, rack, square or NO_SQUARE, subject, numbers[0] or 0, numbers[1]
+
+
+def _are_tiles(text: str, rack: str) -> bool:
+    """As opposed to a word, such as `resign`."""
+    return text == rack or len(text) < 4 or (text == text.upper() and len(text) < 4 * limits.RACK_TILES)
+
+
+def _read_dashes(action: str, rest: list[str]) -> tuple[int, str]:
+    tiles = plain_punctuation(action)[1:]
+    # Editors turn `--` into one long dash. Its negative score tells it from a pass.
+    if tiles == "-" or (not tiles and rest and (read_number(rest[0]) or 0) < 0):
+        return e.WITHDRAWN, ""
+    return (e.PASS, "") if tiles in ("", "0") else (e.EXCHANGE, tiles)

@@ -1,15 +1,26 @@
-"""Boards in which an empty square may be left blank: ruled with bars, or framed as engines print them."""
+"""Split the text of a board file into rows of squares, however it is laid out.
+
+In a marked board every empty square has a mark, such as `-`, or a spreadsheet cell of its own. In a drawing
+an empty square may be left blank, because the board is ruled with bars, or framed as engines print it.
+"""
 
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from statistics import median_low
 from typing import NamedTuple
 
-from lexmill.kinds.positions.squares import EMPTY, Row, are_labels, is_empty
+from lexmill.support.errors import InputError
 from lexmill.support.text import plain_punctuation, without_colours
 
-Lines = list[tuple[int, str]]
+EMPTY = ""
+EMPTY_MARKS = frozenset("-._·")
+
+_PACKED_CELL = re.compile(r"\[[^\[\]]{1,8}\]|.")
+_ROW_LABEL = re.compile(r"\s*\"?(\d{1,2})\"?[.:)]?(?:[ ]+|[\t,;|])|\s*(\d{1,2})(?=[^\d\s,;|])")
+
+NumberedLines = list[tuple[int, str]]
 
 _BAR = re.compile("[|│┃║]")
 _FRAMED_ROW = re.compile(r" *(\d{1,2}) ?\|([^|]{5,})\|(.*)")
@@ -22,13 +33,118 @@ _TO_MOVE = re.compile(r"(?:->|[>➤]) +\S.{0,99}? {2,}([^\s\d]+) +-?\d+ *$")
 _FEWEST_ROWS = 3
 
 
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
 class Drawing(NamedTuple):
     rows: list[Row]
     labels: list[str]  # of the rows, if they have any
     premiums: list[tuple[int, int]]  # the squares marked as such
-    around: Lines  # all other lines, but for rules and the labels of the columns
+    around: NumberedLines  # all other lines, but for rules and the labels of the columns
     rack: tuple[int, str] | None = None  # from the side of an engine's print, with its line
     shows_blanks: bool = False  # in lower case
+
+
+def is_empty(cell: str) -> bool:
+    return not cell or cell in EMPTY_MARKS
+
+
+def are_labels(cells: Sequence[str]) -> bool:
+    """Of the columns, or of the rows: numbers, or letters from A."""
+    labels = [cell.upper() for cell in cells if cell]
+    letters = [chr(ord("A") + index) for index in range(len(labels))]
+    return len(labels) > max(2, len(cells) - 3) and (
+        labels == letters or all(label.isdecimal() and len(label) < 9 for label in labels)
+    )
+
+
+def solid_blocks(rows: Sequence[Sequence[str]]) -> int:
+    """How many squares of three by three are all letters. Boards have hardly any."""
+    letters = {(x, y) for y, cells in enumerate(rows) for x, cell in enumerate(cells) if not is_empty(cell)}
+    return sum(all((x + n % 3, y + n // 3) in letters for n in range(9)) for x, y in letters)
+
+
+def check_widths(rows: list[Row], width: int) -> None:
+    for index, row in enumerate(rows, 1):
+        if len(row.cells) != width:
+            raise InputError(row.line, "board", f"row {index} has {len(row.cells)} squares; expected {width}")
+
+
+def check_numbers(labels: list[tuple[int, int]]) -> None:
+    """Each is a line and its row's number."""
+    first = min(labels[0][1], 1) if labels else 1
+    for expected, (line, number) in enumerate(labels, first):
+        if number == first < expected:
+            raise InputError(line, "board", "a second board starts here; a file holds one")
+        if number != expected:
+            raise InputError(line, "board", f"this row is numbered {number}; expected {expected}")
+
+
+def marked_grid(lines: list[tuple[int, str]]) -> list[Row]:
+    if sum(bool(_ROW_LABEL.match(text)) for _, text in lines) > len(lines) / 2:
+        lines = _numbered_rows(lines)
+    rows = [Row(number, cells_of(text)) for number, text in lines]
+    rows = [row for row in rows if not are_labels(row.cells)]
+    widths = Counter(len(row.cells) for row in rows if is_sparse(row.cells))
+    if not widths:
+        raise InputError(
+            lines[0][0] if lines else None, "board", "expected rows of letters, with - for an empty square"
+        )
+    width = widths.most_common(1)[0][0]
+    first = next(i for i, row in enumerate(rows) if is_sparse(row.cells) or _is_full_row(row.cells, width))
+    if len(rows) - first > width and _are_title(rows[first:-width], has_title=first > 0):
+        first = len(rows) - width
+    rows = rows[first:]
+    if len(rows) > 2 and are_labels([row.cells[0] for row in rows if row.cells]):
+        rows, width = [Row(row.line, row.cells[1:]) for row in rows], width - 1
+    check_widths(rows, width)
+    return rows
+
+
+def _are_title(extra_rows: list[Row], has_title: bool) -> bool:
+    """Rows above a square board may be a title of just its width, or a line under a title."""
+    is_word = not any(map(is_empty, extra_rows[0].cells))
+    is_line = [all(map(is_empty, row.cells)) for row in extra_rows]
+    return len(extra_rows) < 3 and all(is_line[1:]) and (is_word or (has_title and is_line[0]))
+
+
+def _numbered_rows(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """The rows without their numbers, which must count up by one."""
+    found = (
+        (number, text, _ROW_LABEL.match(text)) for number, text in lines if not are_labels(cells_of(text))
+    )
+    rows = [(number, text, int(label[1] or label[2])) for number, text, label in found if label]
+    check_numbers([(number, label) for number, _, label in rows])
+    return [(number, unlabelled(text)) for number, text, _ in rows]
+
+
+def unlabelled(text: str) -> str:
+    if label := _ROW_LABEL.match(text):
+        return text[label.end() :].removesuffix(label[1] or label[2]).removesuffix(" ")
+    return text
+
+
+def cells_of(text: str) -> list[str]:
+    text = re.sub("[|│┃]", " ", text)
+    for separator in "\t,;":
+        if text.count(separator) > 1:
+            return [cell.strip(' "') for cell in text.split(separator)]
+    tokens = text.strip(' "').split()
+    return _PACKED_CELL.findall(tokens[0]) if len(tokens) == 1 else tokens
+
+
+def is_sparse(cells: Sequence[str]) -> bool:
+    odd = sum(len(cell) > 4 or not (is_empty(cell) or cell.strip("[]").isalpha()) for cell in cells)
+    is_padded_title = odd > 0 and not EMPTY_MARKS.intersection(cells)
+    return (
+        4 * sum(map(is_empty, cells)) >= len(cells) > 2 and odd <= 1 + len(cells) // 8 and not is_padded_title
+    )
+
+
+def _is_full_row(cells: Sequence[str], width: int) -> bool:
+    return len(cells) == width and all(len(cell) < 5 for cell in cells)
 
 
 def find_drawing(text: str) -> Drawing | None:
@@ -40,7 +156,7 @@ def find_drawing(text: str) -> Drawing | None:
     return _framed(lines) or _ruled(lines)
 
 
-def _framed(lines: Lines) -> Drawing | None:
+def _framed(lines: NumberedLines) -> Drawing | None:
     """Each square has as many characters. Text at the side may have bars too, but no row of them."""
     found = {number: row for number, line in lines if (row := _FRAMED_ROW.fullmatch(line))}
     if len(found) < _FEWEST_ROWS or _marks_every_square([row[2] for row in found.values()]):
@@ -69,7 +185,7 @@ def _cut(row: str, each: int, height: int) -> list[str]:
     return cells[:-1] if is_margin else cells
 
 
-def _ruled(lines: Lines) -> Drawing | None:
+def _ruled(lines: NumberedLines) -> Drawing | None:
     ruled = [(number, line) for number, line in lines if line.count("|") > 3]
     is_markdown = len(ruled) > 1 and _is_below_heading(ruled[1][1], ruled[2:])
     rows = [
@@ -88,7 +204,7 @@ def _ruled(lines: Lines) -> Drawing | None:
     return drawing if is_markdown or has_blank_cell or drawing.premiums else None
 
 
-def _is_below_heading(line: str, later: Lines) -> bool:
+def _is_below_heading(line: str, later: NumberedLines) -> bool:
     """Whether it is the one rule of a Markdown table."""
     if _RULE.fullmatch(line):
         return not any(_RULE.fullmatch(text) for _, text in later[:-1])
@@ -116,7 +232,7 @@ def _inside_borders(rows: list[Row]) -> tuple[list[Row], list[str]]:
     return [Row(row.line, row.cells[1:-1]) for row in rows] if has_borders else rows, []
 
 
-def _drawing(rows: list[Row], labels: list[str], lines: Lines, dash_is_premium: bool) -> Drawing:
+def _drawing(rows: list[Row], labels: list[str], lines: NumberedLines, dash_is_premium: bool) -> Drawing:
     marked = {(x, y): cell for y, row in enumerate(rows) for x, cell in enumerate(row.cells)}
     marked = {square: cell for square, cell in marked.items() if _PREMIUM.fullmatch(cell)}
     has_others = set(marked.values()) - {"-"}

@@ -1,7 +1,7 @@
 import pytest
 
 from lexmill.kinds.gcg.events import KINDS
-from lexmill.kinds.gcg.gcg_log import read_games
+from lexmill.kinds.gcg.reader import read_games
 from lexmill.support.errors import InputError
 from lexmill.support.text import Document
 from tests.helpers import HEADER, OPEN

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from lexmill.kinds.plus.plus_log import is_plus, read_logs
+from lexmill.kinds.plus.reader import is_plus, read_logs
 from lexmill.support.errors import InputError
 from lexmill.support.text import Document
 from tests.helpers import PLUS

@@ -7,8 +7,7 @@ from typing import Any
 import polars as pl
 
 from lexmill.kinds.gcg import events as e
-from lexmill.kinds.gcg.gcg_log import HEADER, EventLine, GameLog
-from lexmill.kinds.gcg.setups import LoggedGame
+from lexmill.kinds.gcg.game_log import HEADER, EventLine, GameLog, LoggedGame
 from lexmill.lexicon.tiles import BLANK
 from lexmill.scrabble.move import play_on
 from lexmill.scrabble.notation import read_boards

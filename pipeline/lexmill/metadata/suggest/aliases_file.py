@@ -8,8 +8,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from lexmill.metadata.suggest.joins import Joins
-from lexmill.metadata.suggest.names import parsed
-from lexmill.metadata.suggest.seats import Findings, Seat
+from lexmill.metadata.suggest.seats import Findings, Seat, parsed
 from lexmill.support.errors import InputError, LexmillError, counted
 from lexmill.support.text import folder_of, name_key, plain_name
 from lexmill.support.validation import TextFile, as_toml, parse_toml

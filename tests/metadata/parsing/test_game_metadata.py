@@ -1,7 +1,6 @@
 import pytest
 
-from lexmill.metadata.parsing.clues import stage_order
-from lexmill.metadata.parsing.occasion import from_header, guessed, read_file_name, venue_of
+from lexmill.metadata.parsing.game_metadata import from_header, guessed, read_file_name, stage_order, venue_of
 from lexmill.support.text import folder_of
 
 

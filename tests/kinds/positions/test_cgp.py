@@ -1,7 +1,6 @@
 import pytest
 
-from lexmill.kinds.positions.cgp_boards import is_cgp
-from lexmill.kinds.positions.cgp_lines import Lines, count_positions, read_positions
+from lexmill.kinds.positions.cgp import Lines, count_positions, is_cgp, read_positions
 from lexmill.scrabble.declared import Declared
 from lexmill.support.text import Document
 

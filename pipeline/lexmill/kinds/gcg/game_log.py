@@ -1,19 +1,71 @@
-"""Deciding what each game of a log is replayed with."""
+"""A game as it was read from a log, and the choice of the rules and word list to replay it with."""
 
+import datetime
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lexmill.kinds.gcg.gcg_log import GameLog
+from lexmill.kinds.gcg import events as e
 from lexmill.kinds.results import Stated, stated_result
-from lexmill.metadata.parsing.occasion import from_header
-from lexmill.scrabble.declared import Declared, language_clash, tile_set_with, with_implied_tiles
+from lexmill.metadata.parsing.game_metadata import from_header
+from lexmill.scrabble.declared import SUPER_BOARD, Declared, language_clash, tile_set_with, with_implied_tiles
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.context import Context
+from lexmill.support import limits
 from lexmill.support.errors import quoted
 from lexmill.support.text import Document
+
+UNKNOWN_TILE = "_"
+
+EventLine = tuple[int, int, int, str, int, int, bool, str, int, int]
+EVENT_FIELDS = ("line", "seat", "kind", "rack", "x", "y", "vertical", "subject", "score", "total")
+
+HEADER = ("title", "description", "id", "lexicon", "game-type", "board-layout", "tile-distribution")
+CUSTOM_BOARD = "game-board"
 
 _GRADED_TYPES = ("classic", "classic_super")
 # WordSmog scores alike, but takes any anagram.
 _REPLAYED_TYPES = (*_GRADED_TYPES, "wordsmog", "wordsmog_super")
+
+
+@dataclass(slots=True)
+class Player:
+    nickname: str
+    name: str
+    total: int = 0
+    last_score: int = 0
+
+
+@dataclass(slots=True)
+class GameLog:
+    players: dict[int, Player] = field(default_factory=dict)  # by seat, from 0
+    events: list[EventLine] = field(default_factory=list)
+    notes: dict[int, list[str]] = field(default_factory=dict)  # by event; -1 is the game itself
+    header: dict[str, str] = field(default_factory=dict)
+    header_lines: dict[str, int] = field(default_factory=dict)
+    pragmas: list[str] = field(default_factory=list)
+    trusted_events: int = limits.GAME_EVENTS  # after a play that could not be read, the board is unknown
+    # GCG has neither of these.
+    date: datetime.date | None = None
+    final_scores: list[int] = field(default_factory=list)
+
+    @property
+    def game_type(self) -> str:
+        return self.header.get("game-type", "classic").lower()
+
+    @property
+    def declared(self) -> Declared:
+        board = self.header.get("board-layout") or (SUPER_BOARD if self.game_type.endswith("_super") else "")
+        return Declared(self.header.get("tile-distribution", ""), board)
+
+    @property
+    def has_ended(self) -> bool:
+        """Whether an end-rack line follows the last play."""
+        kinds = (kind for _, _, kind, *_ in reversed(self.events) if kind in (e.PLAY, e.END_RACK))
+        return next(kinds, None) == e.END_RACK
+
+    @property
+    def is_custom(self) -> bool:
+        return CUSTOM_BOARD in self.header
 
 
 class LoggedGame(NamedTuple):
