@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.measure import show_rounds
 from benchmarks.selfplay import RULES
 from lexmill.kinds.positions.cgp import read_positions
-from lexmill.kinds.positions.groups import cgp_positions
+from lexmill.kinds.positions.groups import encode_cgp_lines
 from lexmill.lexicon.tiles import BLANK
 from lexmill.lexicon.wordlist import open_wordlist
 from lexmill.scrabble.equity import NO_LEAVES, Leaves, unseen_tiles
@@ -26,7 +26,7 @@ LISTED = 500  # positions whose moves are all listed
 def main(lines: list[str]) -> None:
     setup = Setup(RULES, open_wordlist(), open_leaves(SHIPPED))
     lexicon, cgp = setup.lexicon(), read_positions(Document("", "\n".join(lines)))[0]
-    positions = cgp_positions(cgp, RULES, lexicon)[1].positions
+    positions = encode_cgp_lines(cgp, RULES, lexicon)[1].positions
     blanks = (positions.racks == BLANK).sum(axis=1)
     samples = {"all racks": positions} | {f"{n} blanks": positions.only(blanks == n) for n in range(3)}
     samples |= {f"{n} blanks": _with_blanks(positions, n) for n in (3, 4)}

@@ -13,7 +13,7 @@ from lexmill.batch.cluster import cluster_at
 from lexmill.batch.guards import check_view
 from lexmill.batch.receipts import Receipt, Task
 from lexmill.lexicon.wordlist import open_wordlist
-from lexmill.sources.unsolved import unreadable
+from lexmill.sources.unsolved import unreadable_file
 from lexmill.store.snapshots import newest_snapshot
 from lexmill.support.errors import LexmillError
 from tests.batch.dask_cluster import LocalCluster, wait_for
@@ -66,7 +66,7 @@ def test_a_worker_that_cannot_see_a_folder_stops_the_run(place, remote, archive)
 
 def test_a_file_that_only_a_worker_cannot_open_stops_the_run(tmp_path):
     tasks = [Task("g.gcg", None, 0, str(tmp_path / "g.gcg"))]
-    receipt = Receipt("", [], {"g.gcg": unreadable("g.gcg", FileNotFoundError())}, [])
+    receipt = Receipt("", [], {"g.gcg": unreadable_file("g.gcg", FileNotFoundError())}, [])
     check_view(tasks, receipt)  # it is gone from here too
     (tmp_path / "g.gcg").touch()
     with pytest.raises(LexmillError, match=r"a Dask worker cannot open \S+g\.gcg"):

@@ -10,13 +10,13 @@ import zlib
 
 import pytest
 
-from lexmill.sources.archives import Allowance, members
+from lexmill.sources.archives import UnpackAllowance, read_members
 from lexmill.support import limits
 from lexmill.support.errors import InputError
 
 
 def unpacked(name, data):
-    found = members(io.BytesIO(data), name, Allowance(len(data)))
+    found = read_members(io.BytesIO(data), name, UnpackAllowance(len(data)))
     return {member.name: member.open and member.open().read_all() for member in found}
 
 

@@ -98,8 +98,8 @@ def test_any_damage_gives_a_listing(name, edits, tmp_path):
     for at, byte in edits.items():
         data[at % len(data)] = byte
     (tmp_path / name).write_bytes(data)
-    verdict = list_archive(name, str(tmp_path / name), len(data)).verdicts[name]
-    assert bool(verdict.problems) == (verdict.status != "ok")
+    archive_file = list_archive(name, str(tmp_path / name), len(data)).unsolved[name]
+    assert bool(archive_file.problems) == (archive_file.status != "ok")
 
 
 @pytest.mark.parametrize("name", ["lexmill.toml", "lexmill.toml.txt", "LEXMILL.TOML.TXT"])
@@ -123,8 +123,8 @@ def test_settings_that_are_too_large_are_rejected_and_not_cut_short(in_archive, 
 def test_only_the_nested_archives_with_wanted_members_are_unpacked(tmp_path, monkeypatch):
     inner = packed("b.zip", {"c.gcg.gz": gzip.compress(b"c"), "d.gcg.gz": gzip.compress(b"d")})
     (tmp_path / "a.zip").write_bytes(packed("a.zip", {"b.zip": inner, "b.zip.zip": inner, "e.gcg": "e"}))
-    opened, members = [], archives.members
-    monkeypatch.setattr(archives, "members", lambda *given: opened.append(given[1]) or members(*given))
+    opened, members = [], archives.read_members
+    monkeypatch.setattr(archives, "read_members", lambda *given: opened.append(given[1]) or members(*given))
     wanted = {"a.zip/b.zip/d.gcg.gz/d.gcg": b"d", "a.zip/e.gcg": b"e"}
     assert dict(fetch_members("a.zip", str(tmp_path / "a.zip"), wanted)) == wanted
     assert opened == ["a.zip", "a.zip/b.zip", "a.zip/b.zip/d.gcg.gz"]

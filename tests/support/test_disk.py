@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from lexmill.sources.scan import _changed
+from lexmill.sources.scan import _change_time
 from lexmill.support import disk
 from tests.helpers import GAME, POSITION
 
@@ -62,7 +62,7 @@ def test_windows_leaves_a_copied_latest_alone_until_there_is_news(archive, windo
 
 
 def test_on_windows_a_write_counts_as_a_change(windows):
-    assert _changed(SimpleNamespace(st_ctime_ns=1, st_mtime_ns=5)) == 5
+    assert _change_time(SimpleNamespace(st_ctime_ns=1, st_mtime_ns=5)) == 5
 
 
 def test_macos_flushes_the_drive_and_a_disk_that_cannot_is_no_error(tmp_path, monkeypatch):

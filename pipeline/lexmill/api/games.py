@@ -1,4 +1,4 @@
-"""One game log, replayed and graded as a run would."""
+"""Read one game log from Python, replayed and graded as a run would do it."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from lexmill.api.inputs import File, OnProblem, Picture, Source, choices_of, only, opened, reporting
+from lexmill.api.inputs import File, OnProblem, Picture, Source, choices_of, only, open_document, reporting
 from lexmill.kinds.gcg.gcg_rows import GCG, ISC
 from lexmill.kinds.gcg.trace import gcg_trace
 from lexmill.kinds.kind import Kind, Rows
@@ -25,7 +25,7 @@ from lexmill.support.text import Document
 
 @dataclass(frozen=True, eq=False)
 class Game:
-    """`str()` is the game turn by turn, as `lexmill score` prints it."""
+    """A replayed game. `str()` shows it turn by turn, as `lexmill score` prints it."""
 
     variant: str  # gcg or plus
     players: list[str]  # by seat
@@ -40,14 +40,13 @@ class Game:
         return self.trace()
 
     def trace(self, equity: bool = False) -> str:
-        """With `equity`, turns are judged by that instead of by score, if the game has leaves."""
+        """Show the game turn by turn. With `equity` and a table of leaves, turns are judged by equity."""
         return "\n".join(self._trace(equity))
 
     def picture(self, turn: int | None = None) -> Picture:
-        """The board after a turn, or after the last, with the play marked."""
-        turns = self.turns.drop_nulls("board").filter(
-            pl.col("turn") <= (self.turns.height if turn is None else turn)
-        )
+        """Draw the board after the given turn, or after the last one, with that turn's play marked."""
+        last = self.turns.height if turn is None else turn
+        turns = self.turns.drop_nulls("board").filter(pl.col("turn") <= last)
         if turns.is_empty() or not self._layout:
             raise LexmillError("there is no board: the game was not played on one, or not up to that turn")
         board, move, withdrawn = turns.select("board", "move", "withdrawn").row(-1)
@@ -66,7 +65,7 @@ def read_game(
     wordlist_format: WordListFormat = "auto",
     on_problem: OnProblem | None = None,
 ) -> Game:
-    """The game of a GCG log, an Internet Scrabble Club report or a Scrabble+ log."""
+    """Replay the one game of a GCG log, an Internet Scrabble Club report or a Scrabble+ log."""
     games = read_games(
         text, wordlist, rules, leaves=leaves, wordlist_format=wordlist_format, on_problem=on_problem
     )
@@ -82,36 +81,35 @@ def read_games(
     wordlist_format: WordListFormat = "auto",
     on_problem: OnProblem | None = None,
 ) -> list[Game]:
-    """Each game of a log that may hold several."""
+    """Replay every game of a log that may hold several."""
     choices = choices_of(wordlist, wordlist_format, rules, leaves)
-    with opened(text) as document, reporting(choices, on_problem) as context:
+    with open_document(text) as document, reporting(choices, on_problem) as context:
         kind = _kind_of(document)
-        logged, tables = replayed(kind, document, context)
+        logged, tables = replay_log(kind, document, context)
     scores, turns = (tables[table].partition_by("item", as_dict=True) for table in ("scores", "turns"))
     games = []
-    for own, row in zip(logged, tables["games"].sort("item").iter_rows(named=True), strict=True):
-        seats, events = scores[own.item,].sort("seat"), turns.get((own.item,), tables["turns"].clear())
+    for logged_game, row in zip(logged, tables["games"].sort("item").iter_rows(named=True), strict=True):
+        seats = scores[logged_game.item,].sort("seat")
+        events = turns.get((logged_game.item,), tables["turns"].clear())
         is_plus = kind is plus_rows.PLUS
-        trace = partial(_plus_trace, own) if is_plus else partial(gcg_trace, row, seats, events)
+        trace = partial(_plus_trace, logged_game) if is_plus else partial(gcg_trace, row, seats, events)
         players, points = seats["player"].to_list(), seats["score"].to_list()
-        games.append(
-            Game(
-                row["variant"], players, points, row["finished"], events, row["leaves"], row["layout"], trace
-            )
-        )
+        variant, finished = row["variant"], row["finished"]
+        games.append(Game(variant, players, points, finished, events, row["leaves"], row["layout"], trace))
     return games
 
 
-def replayed(kind: Kind, document: Document, context: Context) -> tuple[list[Any], dict[str, pl.DataFrame]]:
-    """A file's record and its rows of every table. The context gains the problems that solving finds."""
+def replay_log(kind: Kind, document: Document, context: Context) -> tuple[list[Any], dict[str, pl.DataFrame]]:
+    """Return a log's parsed games and their rows by table, and add any problems to the context."""
     logged = kind.read(document, context)
-    tables = _gathered(kind.solve([logged]))
+    tables = _concat_by_table(kind.solve([logged]))
     flaws = [*context.problems, *map(Problem._make, tables["problems"].select(Problem._fields).rows())]
     context.problems = [flaw for flaw in flaws if flaw.code != UNFINISHED]  # `finished` says that
     return logged, tables
 
 
 def _plus_trace(game: Any, equity: bool) -> Iterable[str]:
+    """Show a Scrabble+ game turn by turn. It has no leaves, so `equity` is ignored."""
     return plus_trace(game.log, game.result)
 
 
@@ -119,14 +117,12 @@ def _kind_of(document: Document) -> Kind:
     for kind in (plus_rows.PLUS, ISC, GCG):
         if kind.recognises(document) or document.suffix in kind.suffixes:
             return kind
-    raise InputError(
-        None,
-        "game",
-        "expected a GCG log, an Internet Scrabble Club report, or a Scrabble+ log with the lists g1 to g4",
-    )
+    expected = "a GCG log, an Internet Scrabble Club report, or a Scrabble+ log with the lists g1 to g4"
+    raise InputError(None, "game", f"expected {expected}")
 
 
-def _gathered(solved: Iterator[Rows]) -> dict[str, pl.DataFrame]:
+def _concat_by_table(solved: Iterator[Rows]) -> dict[str, pl.DataFrame]:
+    """Concatenate batches of rows into one frame for each table, even if it has no rows."""
     parts = defaultdict(list)
     for table, rows in solved:
         parts[table].append(rows)

@@ -1,4 +1,4 @@
-"""What the functions share: their arguments, an input's text and settings, and where its problems go."""
+"""What the Python functions share: checking arguments, opening an input, and reporting its problems."""
 
 import os
 import traceback
@@ -17,7 +17,7 @@ from lexmill.settings.context import Choices, Context
 from lexmill.support import limits
 from lexmill.support.disk import local_path, read_at_most
 from lexmill.support.errors import InputError, InputWarning, LexmillError, Problem, too_large
-from lexmill.support.text import Document, decode, storable, tidied
+from lexmill.support.text import Document, decode, normalise_text, storable
 
 File = str | os.PathLike[str]
 Source = str | os.PathLike[str]
@@ -30,7 +30,7 @@ _PACKAGE = str(Path(__file__).parents[1])
 
 
 class Picture(str):
-    """The text of an SVG file. A notebook draws it."""
+    """The text of an SVG image, which a notebook displays as a picture."""
 
     def _repr_svg_(self) -> str:
         return str(self)
@@ -39,11 +39,10 @@ class Picture(str):
 def choices_of(
     wordlist: File | None, format: WordListFormat, rules: File | None, leaves: File | None = None, **more: Any
 ) -> Choices:
-    """Like flags, these outrank what a file declares."""
+    """Open the word list, rules and leaves that a caller named. They outrank what an input declares."""
     if format not in get_args(WordListFormat):
-        raise InputError(
-            None, "settings", f"'wordlist_format' is {format!r}; expected auto, words or definitions"
-        )
+        cause = f"'wordlist_format' is {format!r}; expected auto, words or definitions"
+        raise InputError(None, "settings", cause)
     with _as_input_error("wordlist"):
         words = open_wordlist(Path(wordlist) if wordlist else None, format)
     with _as_input_error("rules"):
@@ -54,8 +53,8 @@ def choices_of(
 
 
 @contextmanager
-def opened(source: Source) -> Iterator[Document]:
-    """An InputError in the block gains the name of the file, and shows its line in a traceback."""
+def open_document(source: Source) -> Iterator[Document]:
+    """Open a text or a file as a Document. An InputError in the block gains the file's name and line."""
     if not isinstance(source, str):
         local_path(source)
     try:
@@ -65,7 +64,7 @@ def opened(source: Source) -> Iterator[Document]:
         elif len(source) > limits.WHOLE_FILE_BYTES:
             raise too_large(limits.WHOLE_FILE_BYTES)
         else:
-            yield Document("", tidied(storable(source)))
+            yield Document("", normalise_text(storable(source)))
     except InputError as error:
         error.file = "" if isinstance(source, str) else os.fspath(source)
         if error.line or error.file:
@@ -77,7 +76,7 @@ def opened(source: Source) -> Iterator[Document]:
 
 @contextmanager
 def reporting(choices: Choices, on_problem: OnProblem | None) -> Iterator[Context]:
-    """The problems of the block are handed on afterwards, in the order of their lines."""
+    """Yield a Context, and afterwards pass its problems to `on_problem` in the order of their lines."""
     context = Context(choices)
     try:
         yield context
@@ -87,21 +86,21 @@ def reporting(choices: Choices, on_problem: OnProblem | None) -> Iterator[Contex
 
 
 def only(items: Sequence[Item], noun: str, instead: str) -> Item:
+    """Return the only item. If there is not exactly one, the error points to the function `instead`."""
     if len(items) != 1:
         raise InputError(None, "several", f"expected one {noun}, found {len(items)}; use {instead}")
     return items[0]
 
 
 def one_or_several(given: object) -> list[object]:
-    """As a list for the settings, which take a path as text. None is no value."""
+    """Turn an argument that is one value or several into a list, with paths as text and without None."""
     several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    return [
-        os.fspath(each) if isinstance(each, os.PathLike) else each for each in several if each is not None
-    ]
+    return [os.fspath(one) if isinstance(one, os.PathLike) else one for one in several if one is not None]
 
 
 @contextmanager
 def _as_input_error(code: str) -> Iterator[None]:
+    """Re-raise any other LexmillError from the block as an InputError with this problem code."""
     try:
         yield
     except InputError:
@@ -118,6 +117,7 @@ def _warn_or_raise(problem: Problem) -> None:
 
 
 def _frames_to_caller() -> int:
+    """Return the `stacklevel` that makes a warning point at the user's code, and not at lexmill's."""
     frames = reversed(traceback.extract_stack()[:-1])
     is_ours = (frame.filename.startswith(_PACKAGE) or "contextlib" in frame.filename for frame in frames)
     return 1 + sum(takewhile(bool, is_ours))

@@ -1,4 +1,4 @@
-"""The best moves of a board file or of CGP."""
+"""Find the best moves of a board file or of CGP lines from Python."""
 
 import math
 from collections.abc import Iterator
@@ -8,11 +8,11 @@ from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
-from lexmill.api.inputs import File, OnProblem, Picture, Source, choices_of, only, opened, reporting
+from lexmill.api.inputs import File, OnProblem, Picture, Source, choices_of, only, open_document, reporting
 from lexmill.api.saving import Savable
 from lexmill.kinds.positions.cgp import is_cgp
-from lexmill.kinds.positions.groups import Group, read_board_file, read_cgp_file
-from lexmill.kinds.positions.ranked_moves import Ranked, ranked_moves
+from lexmill.kinds.positions.groups import PositionGroup, read_board_file, read_cgp_file
+from lexmill.kinds.positions.ranked_moves import RankedMoves, ranked_moves
 from lexmill.lexicon.spelling import Codes, to_text
 from lexmill.lexicon.tiles import TileSet
 from lexmill.lexicon.wordlist import WordListFormat
@@ -27,7 +27,9 @@ from lexmill.support.errors import InputError, Warn
 Top = int | Literal["all"]
 
 
-class _Board(NamedTuple):
+class _BoardView(NamedTuple):
+    """A board with its rules, which is all that is needed to draw it or to explain a move on it."""
+
     tiles: Codes
     cgp: str
     rules: Rules
@@ -40,7 +42,7 @@ class _Board(NamedTuple):
 
 @dataclass(frozen=True)
 class Move:
-    """`str()` writes it as players do: `8G CaT`, or `-AEI` for an exchange."""
+    """A play or an exchange. `str()` writes it as players do: `8G CaT`, or `-AEI` for an exchange."""
 
     score: int
     word: str  # the whole main word, in upper case; empty for an exchange
@@ -52,16 +54,15 @@ class Move:
     equity: float | None
     _written: str = field(repr=False)
     _record: Any = field(repr=False, compare=False)
-    _board: _Board = field(repr=False, compare=False)
+    _board: _BoardView = field(repr=False, compare=False)
 
     def __str__(self) -> str:
         return self._written
 
     def explain(self) -> str:
-        """The board with the move on it, and the sum for each word."""
-        return explain(
-            self._board.tiles, np.array([self._record]).view(np.recarray)[0], self._written, self._board.rules
-        )
+        """Return the board as text with the move on it, and how the score of each word adds up."""
+        move = np.array([self._record]).view(np.recarray)[0]
+        return explain(self._board.tiles, move, self._written, self._board.rules)
 
     def picture(self) -> Picture:
         return self._board.picture(self._written if self.word else "")
@@ -76,19 +77,19 @@ class Position(Savable):
     board: str  # as CGP writes it
     rack: str
     moves: list[Move]  # the best first
-    _board: _Board = field(repr=False, compare=False)
+    _board: _BoardView = field(repr=False, compare=False)
     _rank: Rank = field(repr=False, compare=False)
     _columns: dict[str, Any] = field(repr=False, compare=False)  # those of `positions` that are printed
 
     def picture(self) -> Picture:
-        """The board alone, which gives no answer away."""
+        """Draw the board without any move, so that the picture gives no answer away."""
         return self._board.picture("")
 
     def _repr_svg_(self) -> str:
         return str(self.picture())
 
     def _printable(self) -> BoardPuzzle:
-        """Ranked by equity, its task is the best move and not the highest score."""
+        """Make a puzzle to print. If ranked by equity, it asks for the best move, not the top score."""
         rules, best = self._board.rules, self.moves[0] if self.moves else None
         found: dict[str, Any] = {}
         if best and self._rank == "equity" and best.equity is not None:
@@ -115,7 +116,7 @@ def best_moves(
     wordlist_format: WordListFormat = "auto",
     on_problem: OnProblem | None = None,
 ) -> list[Move]:
-    """The best moves of a board file's or a CGP line's text; none if there is no legal move."""
+    """Return the best moves of one position, in a board file or CGP. The list is empty if none is legal."""
     positions = solve_positions(
         text, top, rank, wordlist, rules, leaves, wordlist_format=wordlist_format, on_problem=on_problem
     )
@@ -133,39 +134,39 @@ def solve_positions(
     wordlist_format: WordListFormat = "auto",
     on_problem: OnProblem | None = None,
 ) -> list[Position]:
-    """Each position of the text with its best moves, in order."""
+    """Return every position of the text with its best moves, in the order of their lines."""
     if top != "all" and not (isinstance(top, Integral) and 0 < int(top) < 10**9):
         raise InputError(None, "settings", f"'top' is {top!r}; expected a number from 1, or 'all'")
     if rank not in get_args(Rank):
         raise InputError(None, "settings", f"'rank' is {rank!r}; expected 'score' or 'equity'")
-    choices = choices_of(
-        wordlist, wordlist_format, rules, leaves, rank=rank, top=None if top == "all" else top
-    )
-    with opened(text) as document, reporting(choices, on_problem) as context:
+    most = None if top == "all" else top
+    choices = choices_of(wordlist, wordlist_format, rules, leaves, rank=rank, top=most)
+    with open_document(text) as document, reporting(choices, on_problem) as context:
         read = read_cgp_file if is_cgp(document) or document.suffix == ".cgp" else read_board_file
         groups = read(document, context)
-        solved = [position for group in groups for position in _solved(group, context.warn)]
+        solved = [position for group in groups for position in _solve_group(group, context.warn)]
     return sorted(solved, key=lambda each: each.line)
 
 
-def _solved(group: Group, warn: Warn) -> Iterator[Position]:
+def _solve_group(group: PositionGroup, warn: Warn) -> Iterator[Position]:
+    """Search a group of positions, and yield a Position with its ranked moves for each."""
     (boards, racks), rules, lines = group.positions, group.setup.rules, group.details["line"]
-    own = [_Board(*each, rules) for each in zip(boards, write_boards(boards, rules.tiles), strict=True)]
-    ranked: list[list[Move]] = [[] for _ in own]
+    views = [_BoardView(*each, rules) for each in zip(boards, write_boards(boards, rules.tiles), strict=True)]
+    ranked: list[list[Move]] = [[] for _ in views]
     for run in ranked_moves(group, unseen_tiles(rules, group.positions)):
-        for at, fields in zip(run.found.positions, _fields_of(run, rules.tiles), strict=True):
-            ranked[at].append(Move(*(*fields, own[at])))
+        for at, fields in zip(run.found.positions, _move_fields(run, rules.tiles), strict=True):
+            ranked[at].append(Move(*(*fields, views[at])))
         bests, searched = run.found.bests, run.found.searched
         for row, message in lacking_leaves(bests, racks[searched], rules.tiles, group.setup.leaves_name):
             warn(lines[searched.start + row], "leave-lacking", message)
     printed = group.details.keys() & {"source", "item", "scores", "caption", "answer"}
     for at, rack in enumerate(to_text(racks, rules.tiles)):
         columns = {name: group.details[name][at] for name in printed} | group.setup.names()
-        yield Position(lines[at], own[at].cgp, rack, ranked[at], own[at], group.rank, columns)
+        yield Position(lines[at], views[at].cgp, rack, ranked[at], views[at], group.rank, columns)
 
 
-def _fields_of(run: Ranked, tiles: TileSet) -> Iterator[tuple[Any, ...]]:
-    """Those of each Move, but for its board."""
+def _move_fields(run: RankedMoves, tiles: TileSet) -> Iterator[tuple[Any, ...]]:
+    """Yield the arguments of the Move for each ranked move, all but the last, which is its board."""
     moves, written = run.moves, write_any_moves(run.moves, tiles)
     used = [new or text[1:] for new, text in zip(write_new_tiles(moves, tiles), written, strict=True)]
     score, x, y = (moves[name].tolist() for name in ("score", "x", "y"))

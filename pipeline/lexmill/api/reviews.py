@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from lexmill.api.games import replayed
-from lexmill.api.inputs import File, OnProblem, Source, choices_of, only, opened, reporting
+from lexmill.api.games import replay_log
+from lexmill.api.inputs import File, OnProblem, Source, choices_of, only, open_document, reporting
 from lexmill.kinds.gcg.gcg_rows import GCG, ISC
 from lexmill.kinds.gcg.writer import write_gcg
-from lexmill.kinds.positions.groups import Group
+from lexmill.kinds.positions.groups import PositionGroup
 from lexmill.kinds.positions.position_rows import BOARD, CGP
 from lexmill.kinds.registry import kind_of
 from lexmill.lexicon.wordlist import WordListFormat
@@ -98,13 +98,13 @@ def review_each(
     """Each game or position of a text that may hold several, as soon as it is done."""
     chosen = SettingsReader().with_keywords(ReviewOptions(), options)
     choices = choices_of(wordlist, wordlist_format, rules, leaves)
-    with opened(text) as document, reporting(choices, on_problem) as context:
+    with open_document(text) as document, reporting(choices, on_problem) as context:
         kind = kind_of(document)
         if kind is None or kind not in (GCG, ISC, CGP, BOARD):
             raise InputError(
                 None, _CODE, "expected a GCG log, an Internet Scrabble Club report, CGP or a board file"
             )
-        records, tables = replayed(kind, document, context)
+        records, tables = replay_log(kind, document, context)
     is_game = kind in (GCG, ISC)
     for record, own in _games(records, tables) if is_game else _positions(records, tables):
         with reporting(choices, on_problem) as context:
@@ -120,7 +120,7 @@ def _games(games: list[Any], tables: _Tables) -> Iterator[tuple[Any, _Own]]:
         yield game, _Own(game.source, item, own, turns.get((game.source, item), []))
 
 
-def _positions(groups: list[Group], tables: _Tables) -> Iterator[tuple[Setup, _Own]]:
+def _positions(groups: list[PositionGroup], tables: _Tables) -> Iterator[tuple[Setup, _Own]]:
     setups = {item: group.setup for group in groups for item in group.details["item"]}
     positions = tables["positions"].sort("item")
     for row, ((source, item), turns) in enumerate(sorted(turns_of_positions(positions.lazy()).items())):

@@ -9,7 +9,7 @@ from lexmill.api.inputs import File, one_or_several
 from lexmill.api.results import Results
 from lexmill.batch import nightly
 from lexmill.leaderboards.selection import check_filters
-from lexmill.metadata.suggest.aliases_file import as_settings
+from lexmill.metadata.suggest.aliases_file import settings_with_aliases
 from lexmill.metadata.suggest.joins import find_joins
 from lexmill.metadata.suggest.seats import read_pairings
 from lexmill.settings.folders import open_folders
@@ -69,7 +69,7 @@ def write_both_sites(
 def suggest(out: File = "outputs") -> str:
     """Return the archive's top `lexmill.toml`, with aliases added for the names that are one player's."""
     with naming_damage(snapshot := open_snapshot(local_path(out))):
-        return as_settings(find_joins(read_pairings(snapshot)), top_settings(snapshot))
+        return settings_with_aliases(find_joins(read_pairings(snapshot)), top_settings(snapshot))
 
 
 def _day(written: date | str | None) -> date | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from lexmill.api.inputs import File, OnProblem, Picture, Source, choices_of, only, opened, reporting
+from lexmill.api.inputs import File, OnProblem, Picture, Source, choices_of, only, open_document, reporting
 from lexmill.api.saving import Savable
 from lexmill.kinds.wordsearch.pairs import has_list
 from lexmill.kinds.wordsearch.solved import Solved, read_and_solve
@@ -151,7 +151,7 @@ def solve_word_searches(
     """Each puzzle of a text that may hold several. `options` are the keys of the settings' `[search]`."""
     search = SettingsReader().with_keywords(SearchOptions(), options)
     choices = choices_of(wordlist, wordlist_format, None, search=search)
-    with opened(text) as document:
+    with open_document(text) as document:
         if not isinstance(text, str) and (listed := _list_beside(Path(text), document)):
             choices = choices.with_list(listed)
         with reporting(choices, on_problem) as context:

@@ -1,4 +1,4 @@
-"""The words that a rack makes, alone or with one more letter."""
+"""Find the words that a rack makes, alone or with one more letter."""
 
 from typing import NamedTuple
 
@@ -14,13 +14,13 @@ from lexmill.scrabble.rack_words import (
 from lexmill.scrabble.racks import encode_rack, written_tiles
 from lexmill.scrabble.rules import Rules
 from lexmill.settings.context import Context
-from lexmill.support.text import tidied
+from lexmill.support.text import normalise_text
 
 
 class RackWord(NamedTuple):
     word: str
     tiles: str  # those of the rack that it uses; ? is a blank
-    extra: str  # the one more letter
+    extra: str  # the letter that is added to them
     score: int
 
 
@@ -32,8 +32,8 @@ def rack_words(
     *,
     wordlist_format: WordListFormat = "auto",
 ) -> list[RackWord]:
-    """Each word once, the best first; with `length`, only words so long."""
-    return list(map(RackWord, *scored_words(*_open(tiles, wordlist, wordlist_format, rules), length)))
+    """List the words of some of the tiles plus one more letter, best first. `length` 0 is any length."""
+    return list(map(RackWord, *scored_words(*_search_args(tiles, wordlist, wordlist_format, rules), length)))
 
 
 def anagrams(
@@ -44,8 +44,8 @@ def anagrams(
     *,
     wordlist_format: WordListFormat = "auto",
 ) -> list[str]:
-    """The words of some or all of the tiles, the longest first. A blank's letter is in lower case."""
-    return anagram_words(*_open(tiles, wordlist, wordlist_format, rules), length)
+    """List the words of some or all of the tiles, longest first. A blank's letter is in lower case."""
+    return anagram_words(*_search_args(tiles, wordlist, wordlist_format, rules), length)
 
 
 def rack_combinations(
@@ -56,16 +56,16 @@ def rack_combinations(
     *,
     wordlist_format: WordListFormat = "auto",
 ) -> list[tuple[str, str]]:
-    """Each combination of the tiles, with each word that it makes with a letter that is not in it."""
-    short, chosen, rack = _open(tiles, wordlist, wordlist_format, rules)
-    return [
-        (chosen.tiles.decode(used), word) for used, word in words_by_combination(short, chosen, rack, length)
-    ]
+    """Pair each combination of the tiles with every word that it makes with a letter that it lacks."""
+    short, chosen, rack = _search_args(tiles, wordlist, wordlist_format, rules)
+    found = words_by_combination(short, chosen, rack, length)
+    return [(chosen.tiles.decode(used), word) for used, word in found]
 
 
-def _open(
+def _search_args(
     tiles: str, wordlist: File | None, format: WordListFormat, rules: File | None
 ) -> tuple[ShortWords, Rules, bytes]:
+    """Return the words to search, the rules, and the rack as tile codes."""
     setup = Context(choices_of(wordlist, format, rules)).setup("plain")
-    rack = encode_rack(written_tiles(tidied(tiles)) or tiles, setup.rules)
+    rack = encode_rack(written_tiles(normalise_text(tiles)) or tiles, setup.rules)
     return short_words(setup.lexicon(), setup.rules), setup.rules, rack

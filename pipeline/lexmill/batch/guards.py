@@ -33,7 +33,7 @@ def check_inventory(inputs: Path, inventory: Inventory, holdings: Holdings) -> N
     """A disk that failed to mount looks just like a folder that was emptied."""
     judged = [
         verdict
-        for verdict in inventory.verdicts.values()
+        for verdict in inventory.unsolved.values()
         if (verdict.status != "skipped" or verdict.problems) and verdict.kind != SETTINGS
     ]
     if inventory.files.is_empty() and not judged:

@@ -16,7 +16,7 @@ from lexmill.batch.plan import Plan, fingerprint
 from lexmill.batch.receipts import FileResult, Receipt
 from lexmill.settings.context import needs_text
 from lexmill.settings.folders import Folders
-from lexmill.sources.unsolved import OTHER, UNREADABLE, WORKER, Status, Verdict, refusal
+from lexmill.sources.unsolved import OTHER, UNREADABLE, WORKER, Status, UnsolvedFile, refused_file
 from lexmill.store.schemas import problem_rows, rows_from
 from lexmill.support.errors import Problem
 from lexmill.support.text import folder_of
@@ -77,9 +77,9 @@ def settle(
     )
 
 
-def _held_over(with_rows: pl.DataFrame, verdicts: dict[str, Verdict]) -> pl.DataFrame:
+def _held_over(with_rows: pl.DataFrame, verdicts: dict[str, UnsolvedFile]) -> pl.DataFrame:
     """Those that cannot be read or solved now, or lie in a folder or an archive that cannot be read."""
-    closed = {source for source, verdict in verdicts.items() if verdict.blames_the_machine}
+    closed = {source for source, verdict in verdicts.items() if verdict.is_machine_fault}
     if not closed:
         return with_rows.clear()
 
@@ -89,7 +89,7 @@ def _held_over(with_rows: pl.DataFrame, verdicts: dict[str, Verdict]) -> pl.Data
     return with_rows.filter(pl.Series(map(is_closed, with_rows["source"]), dtype=pl.Boolean))
 
 
-def _why_held_over(verdict: Verdict | None) -> Problem:
+def _why_held_over(verdict: UnsolvedFile | None) -> Problem:
     if verdict and (problem := verdict.problems[0]).code.startswith(WORKER):
         return problem._replace(message=f"{problem.message}; {_OLD_ROWS}")
     return Problem(None, "warning", UNREADABLE, f"cannot be read now; {_OLD_ROWS}")
@@ -97,7 +97,7 @@ def _why_held_over(verdict: Verdict | None) -> Problem:
 
 def _gather(
     plan: Plan, receipts: list[Receipt], casualties: list[Casualty], with_rows: pl.Series
-) -> tuple[dict[str, Verdict], list[FileResult], list[Row]]:
+) -> tuple[dict[str, UnsolvedFile], list[FileResult], list[Row]]:
     """What became of each file, and rows of `problems` for the pieces that no worker could finish.
 
     A file that has rows keeps them all, rather than have some of its pieces in their place.
@@ -115,7 +115,7 @@ def _gather(
             )
         else:
             problem = Problem(None, "error", code, failure.message)
-            verdicts[source] = Verdict(refusal(source, problem).kind, "rejected", (problem,))
+            verdicts[source] = UnsolvedFile(refused_file(source, problem).kind, "rejected", (problem,))
     return verdicts, [result for result in results if result.source not in verdicts], problems
 
 
@@ -132,7 +132,7 @@ def _frame(rows: Iterable[Row]) -> pl.DataFrame:
     return rows_from("files", _COLUMNS, rows)
 
 
-def _verdict_row(source: str, verdict: Verdict) -> Row:
+def _verdict_row(source: str, verdict: UnsolvedFile) -> Row:
     kind, status, problems, sha256, size, reason = msgspec.structs.astuple(verdict)
     return source, kind, status, sha256, size, len(problems), None, verdict.fingerprint, reason
 

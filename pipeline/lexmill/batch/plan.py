@@ -17,7 +17,7 @@ from lexmill.settings.context import Choices
 from lexmill.settings.folders import Folders
 from lexmill.settings.scopes import Scopes
 from lexmill.sources.inventory import Inventory, with_hashes
-from lexmill.sources.unsolved import Verdict
+from lexmill.sources.unsolved import UnsolvedFile
 from lexmill.store.migrations import FORMAT_VERSION, columns_digest
 from lexmill.store.names import BATCHES
 from lexmill.store.schemas import FOLDER, REVIEW_TABLES
@@ -48,7 +48,7 @@ class Holdings:
 @dataclass(frozen=True)
 class Plan:
     files: pl.DataFrame  # the inventory's, with the hashes that are known
-    verdicts: dict[str, Verdict]
+    verdicts: dict[str, UnsolvedFile]
     to_solve: pl.DataFrame
     resumed: list[Receipt]
     finished_pieces: dict[tuple[str, Piece], Receipt]
@@ -97,7 +97,7 @@ def make_plan(
     )
     resumed, pieces = _usable(receipts, to_solve, folders, work / BATCHES)
     done = [result.source for receipt in resumed for result in receipt.files]
-    return Plan(files, inventory.verdicts, to_solve.filter(~col("source").is_in(done)), resumed, pieces)
+    return Plan(files, inventory.unsolved, to_solve.filter(~col("source").is_in(done)), resumed, pieces)
 
 
 def fingerprint(choices: Choices, kind: str, needs: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from lexmill.settings.context import Choices
-from lexmill.sources.unsolved import Verdict
+from lexmill.sources.unsolved import UnsolvedFile
 from lexmill.store.segments import Segment
 
 
@@ -50,7 +50,7 @@ class Receipt(msgspec.Struct):
 
     columns: str  # a hash of those that its segments have
     files: list[FileResult]
-    verdicts: dict[str, Verdict]  # for files that could not be opened
+    verdicts: dict[str, UnsolvedFile]  # for files that could not be opened
     segment_rows: list[tuple[str, str, int]]  # table, file name, rows
 
     def segments(self, folder: Path) -> list[Segment]:

@@ -12,7 +12,7 @@ from lexmill.batch.receipts import Batch, FileResult, Receipt, Task
 from lexmill.kinds.kind import Kind, Rows
 from lexmill.kinds.registry import KINDS, document_of, kind_by_company, kind_of, kind_with_suffix
 from lexmill.settings.context import Context, needs_text
-from lexmill.sources.unsolved import OTHER, Verdict, unreadable
+from lexmill.sources.unsolved import OTHER, UnsolvedFile, unreadable_file
 from lexmill.store.migrations import columns_digest
 from lexmill.store.schemas import problem_rows
 from lexmill.store.segments import write_segments
@@ -27,7 +27,7 @@ MOST_PROBLEMS = 1000  # per file, or piece of one
 
 def solve_batch(batch: Batch) -> Receipt:
     results: dict[str, FileResult] = {}
-    verdicts: dict[str, Verdict] = {}
+    verdicts: dict[str, UnsolvedFile] = {}
     records: dict[str, list[Any]] = defaultdict(list)
     problems: list[tuple[Any, ...]] = []
     mark_of = remembering_fingerprints()
@@ -35,7 +35,7 @@ def solve_batch(batch: Batch) -> Receipt:
         try:
             data = _content(task)
         except OSError as error:
-            verdicts[task.source] = unreadable(task.source, error)
+            verdicts[task.source] = unreadable_file(task.source, error)
             continue
         context = Context(task.choices)
         kind, reason = _read(task, data, context, records)

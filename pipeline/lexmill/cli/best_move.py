@@ -74,11 +74,11 @@ def best_move(
 
 
 def _ranked_table(moves: "list[lexmill.Move]") -> Iterable[str]:
-    """A blank is in lower case, which tells apart two moves that spell the same word."""
-    from lexmill.support.aligning import aligned, in_tenths
+    """Lay out moves as a table. A blank is in lower case, to tell apart moves that spell the same word."""
+    from lexmill.support.aligning import align_columns, in_tenths
 
     rows = [("#", "Move", "Score", "Leave", "Equity")]
     for rank, move in enumerate(moves, 1):
         rows.append((str(rank), str(move), str(move.score), move.leave or "", in_tenths(move.equity or 0)))
     columns = list(zip(*rows, strict=True))
-    return aligned(columns[:3] if moves[0].equity is None else columns, (0, 2, 4))
+    return align_columns(columns[:3] if moves[0].equity is None else columns, (0, 2, 4))

@@ -115,12 +115,12 @@ def _request(
     words: list[str] | None, file: Path | None, flags: dict[str, Any]
 ) -> tuple[list[str], dict[str, Any]]:
     """The words to hide, and the options: those of their file, under the flags."""
-    from lexmill.api.inputs import opened
+    from lexmill.api.inputs import open_document
     from lexmill.kinds.wordsearch.request import read_request
 
     texts = list(_split(words))
     if file:
-        with opened(file) as document, telling_problems(file) as on_problem:
+        with open_document(file) as document, telling_problems(file) as on_problem:
             request = read_request(document, lambda line, *flaw: on_problem(Problem(line, "warning", *flaw)))
         return texts + request.texts, request.under(flags)
     if not texts:

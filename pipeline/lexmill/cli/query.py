@@ -63,11 +63,11 @@ def query(
 
 
 def _statement(argument: str) -> str:
-    from lexmill.api.inputs import opened
+    from lexmill.api.inputs import open_document
 
     is_file = argument == "-" or (argument.lower().endswith(".sql") and not re.search(r"--\s", argument))
     if is_file:
-        with opened(Path(argument)) as document:
+        with open_document(Path(argument)) as document:
             argument = document.text
     if not argument.isascii() and re.search("[\ud800-\udfff]", argument):
         raise LexmillError("the query is not valid UTF-8 text")

@@ -37,7 +37,7 @@ def rack(
     if every and anagram:
         context.fail("--all adds a letter and --anagram none; choose one")
     rule_set = open_rules(rules or "plain")
-    held = rule_set.tiles.decode(_checked(context, tiles, rule_set) if tiles else draw_rack(rule_set, seed))
+    held = rule_set.tiles.decode(_read_rack(context, tiles, rule_set) if tiles else draw_rack(rule_set, seed))
     if anagram:
         lines = lexmill.anagrams(held, length, wordlist, rules, wordlist_format=wordlist_format)
     elif every:
@@ -46,14 +46,12 @@ def rack(
     else:
         listed = lexmill.rack_combinations(held, length, wordlist, rules, wordlist_format=wordlist_format)
         lines = [f"{used} => {word}" for used, word in listed]
-    show(
-        "\n".join([f'Tiles = "{held}"', *(f"{n:6}: {line}" for n, line in enumerate(lines, 1))]).replace(
-            "?", "_"
-        )
-    )
+    numbered = (f"{n:6}: {line}" for n, line in enumerate(lines, 1))
+    show("\n".join([f'Tiles = "{held}"', *numbered]).replace("?", "_"))
 
 
-def _checked(context: typer.Context, tiles: str, rules: Rules) -> bytes:
+def _read_rack(context: typer.Context, tiles: str, rules: Rules) -> bytes:
+    """Encode the value of `--tiles`, or fail with a usage error if it is no rack under these rules."""
     written = written_tiles(unicodedata.normalize("NFC", tiles)) or tiles
     if len(rules.tiles.encode(written.upper())) > rules.rack_size:
         context.fail(f'--tiles "{tiles}" can only be {rules.rack_size} characters')

@@ -135,7 +135,7 @@ def _split_names(snapshot: Snapshot, job: Job) -> list[str]:
     from lexmill.metadata.suggest.joins import find_joins  # most nights have no news
     from lexmill.metadata.suggest.seats import read_pairings
 
-    if not find_joins(read_pairings(snapshot, _GAMES_SAMPLED)).news():
+    if not find_joins(read_pairings(snapshot, _GAMES_SAMPLED)).changed_names():
         return []
     return [
         f"some players seem to have several; lexmill suggest --out {shlex.quote(str(job.out))} joins them"

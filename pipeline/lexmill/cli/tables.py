@@ -9,7 +9,7 @@ from lexmill.leaderboards.selection import OVERALL, VARIANTS, select_games
 from lexmill.leaderboards.standings import standings
 from lexmill.settings.files import ReportOptions
 from lexmill.store.snapshots import Snapshot
-from lexmill.support.aligning import aligned
+from lexmill.support.aligning import align_columns
 from lexmill.support.errors import counted
 
 LEADERS = 10
@@ -53,4 +53,8 @@ def _show(columns: list[list[str]], are_numbers: list[bool]) -> None:
         [text if text.isprintable() else printable(text.translate(_ESCAPES)) for text in cells]
         for cells in columns
     )
-    show("\n".join(aligned(plain, [n for n, is_number in enumerate(are_numbers) if is_number], ruled=True)))
+    show(
+        "\n".join(
+            align_columns(plain, [n for n, is_number in enumerate(are_numbers) if is_number], ruled=True)
+        )
+    )

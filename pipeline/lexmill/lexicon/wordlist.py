@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from lexmill.support import limits
-from lexmill.support.disk import content_of, local_path
+from lexmill.support.disk import local_path, read_verified
 from lexmill.support.errors import InputError, LexmillError, OutOfReachError, quoted
 from lexmill.support.hashes import sha256_of
 from lexmill.support.text import decode, plain_punctuation, storable
@@ -98,7 +98,7 @@ def _text_of(wordlist: WordList) -> str:
 
 
 def bytes_of(wordlist: WordList) -> bytes:
-    return content_of(wordlist.path, wordlist.sha256, "word list")
+    return read_verified(wordlist.path, wordlist.sha256, "word list")
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 from polars import col
 
-from lexmill.kinds.positions.cgp import Notes
+from lexmill.kinds.positions.cgp import PuzzleNotes
 from lexmill.mining.answering import with_answers
 from lexmill.mining.mine_options import MineOptions
 from lexmill.mining.promising import promising_turns
@@ -22,7 +22,7 @@ from lexmill.support.validation import difficulty_range
 
 _AT_A_TIME = {"only win": 20}  # turns; fewer where they are slow, so as to stop soon after the count
 _COLUMNS = (
-    *("board", "rack", "other_racks", "scores", *Notes._fields),
+    *("board", "rack", "other_racks", "scores", *PuzzleNotes._fields),
     *("difficulty", "best_move", "best_score", "rules", "lexicon", "layout"),
 )
 PUZZLES = pl.Schema({name: TABLES["positions"][name] for name in _COLUMNS} | {"cgp": pl.String})
@@ -74,7 +74,7 @@ def _as_positions(puzzles: pl.DataFrame, setup: Setup) -> pl.DataFrame:
     )
     declared = cgp_operations(setup.wordlist.name, setup.rules)
     notes = pl.Series(
-        [str(Notes(*row)) for row in puzzles.select(Notes._fields).iter_rows()], dtype=pl.String
+        [str(PuzzleNotes(*row)) for row in puzzles.select(PuzzleNotes._fields).iter_rows()], dtype=pl.String
     )
     fields = pl.format("{} {}/{} {} 0 ", "board", "rack", "other_racks", "scores")
     return puzzles.with_columns(cgp=fields + declared + notes)

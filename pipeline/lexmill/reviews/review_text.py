@@ -7,7 +7,7 @@ import polars as pl
 
 from lexmill.leaderboards.mistake_tables import TALLIES
 from lexmill.store.schemas import IS_TURN
-from lexmill.support.aligning import aligned, in_tenths
+from lexmill.support.aligning import align_columns, in_tenths
 from lexmill.support.errors import counted
 
 Row = dict[str, Any]
@@ -22,7 +22,7 @@ def game_text(players: list[str], turns: pl.DataFrame, reviews: pl.DataFrame) ->
     made = turns.filter(IS_TURN)
     yield " vs ".join(players)
     rows = [_turn_cells(turn, by_turn.get(turn["turn"])) for turn in made.iter_rows(named=True)]
-    yield from aligned(zip(_GAME_HEADINGS, *rows, strict=True), (0, 5, 6, 7))
+    yield from align_columns(zip(_GAME_HEADINGS, *rows, strict=True), (0, 5, 6, 7))
     for seat in reviews.group_by("seat").agg(**TALLIES).sort("seat").iter_rows(named=True):
         own = made.filter(seat=seat["seat"])
         lost = (
@@ -45,7 +45,7 @@ def position_text(review: Row, candidates: pl.DataFrame) -> Iterator[str]:
             "rank", "move", "score", "equity", "win_chance", "iterations"
         ).rows()
     ]
-    yield from aligned(zip(_CANDIDATE_HEADINGS, *rows, strict=True), (0, 2, 3, 4, 5))
+    yield from align_columns(zip(_CANDIDATE_HEADINGS, *rows, strict=True), (0, 2, 3, 4, 5))
     if review["exact"]:
         yield "One tile is in the bag, and the endgame of every draw is solved."
 

@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 import msgspec
 from msgspec import Meta
 
-from lexmill.metadata.parsing.dates import When
+from lexmill.metadata.parsing.dates import PartialDate
 from lexmill.support import limits
 
 Result = str | tuple[int, ...]
@@ -24,16 +24,16 @@ class DateSetting:
 
     def __init__(self, written: object) -> None:
         if isinstance(written, str) and (found := re.fullmatch(r"(\d{4})(?:-(\d\d?))?", written)):
-            self.when = When(int(found[1]), int(found[2]) if found[2] else None)
+            self.when = PartialDate(int(found[1]), int(found[2]) if found[2] else None)
         elif isinstance(written, int) and 1000 <= written <= datetime.MAXYEAR:
-            self.when = When(written)
+            self.when = PartialDate(written)
         else:
             self.when = _whole_date(written)
         if not self.when.is_possible:
             raise ValueError('expected a date as year-month-day, such as 2026-03-14, or "2026-03" or 2026')
 
     def __repr__(self) -> str:
-        return repr(self.when)
+        return "When(year={}, month={}, day={})".format(*self.when)  # a stored hash holds this text
 
 
 class Remarks(msgspec.Struct, frozen=True):
@@ -82,9 +82,9 @@ class Years(NamedTuple):
         raise ValueError("expected a year or a range of years, such as 2012, 2007-2015, -2006 or 2016-")
 
 
-def _whole_date(written: object) -> When:
+def _whole_date(written: object) -> PartialDate:
     try:
         date = datetime.date.fromisoformat(written) if isinstance(written, str) else written
     except ValueError:
         date = None
-    return When(date.year, date.month, date.day) if isinstance(date, datetime.date) else When(0)
+    return PartialDate(date.year, date.month, date.day) if isinstance(date, datetime.date) else PartialDate(0)

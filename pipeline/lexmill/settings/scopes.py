@@ -11,15 +11,15 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from lexmill.metadata.parsing import game_metadata
-from lexmill.metadata.parsing.dates import UNKNOWN
+from lexmill.metadata.parsing.dates import UNKNOWN_DATE
 from lexmill.metadata.parsing.game_metadata import (
-    NOTHING_KNOWN,
-    Clues,
-    Occasion,
+    NO_METADATA,
+    EventFolder,
+    GameMetadata,
+    NameMetadata,
     PathPattern,
-    Venue,
-    read_file_name,
-    venue_of,
+    event_folder_of,
+    parse_file_name,
 )
 from lexmill.settings.remarks import Remarks
 from lexmill.support.hashes import short_hash
@@ -63,10 +63,10 @@ class Scope:
         return {name_key(name): name for _, name in self.pairs}
 
     @functools.cached_property
-    def stated(self) -> Occasion:
+    def stated(self) -> GameMetadata:
         remarks = self.remarks
-        return Occasion(
-            remarks.date.when if remarks.date else UNKNOWN, remarks.round, remarks.stage, remarks.event
+        return GameMetadata(
+            remarks.date.when if remarks.date else UNKNOWN_DATE, remarks.round, remarks.stage, remarks.event
         )
 
 
@@ -78,15 +78,15 @@ Chain = tuple[Scope, ...]
 class Whereabouts:
     """What the settings and the path say of a file's games."""
 
-    stated: Occasion
-    guessed: Occasion
-    venue: Venue
-    file: Clues
+    stated: GameMetadata
+    guessed: GameMetadata
+    venue: EventFolder
+    file: NameMetadata
     event_year: int | None  # which tells apart the stated events of one name
 
     @property
     def year(self) -> int | None:
-        return self.stated.filled(self.guessed).when.year
+        return self.stated.filled_from(self.guessed).when.year
 
 
 class Scopes:
@@ -140,21 +140,21 @@ class Scopes:
         )
 
     def whereabouts(self, source: str) -> Whereabouts:
-        stated, event_year = NOTHING_KNOWN, None
+        stated, event_year = NO_METADATA, None
         for scope in self.chain(source):
             for said in _sayings(scope, source):
                 if stated.event is None and said.event:
                     event_year = self._event_year(scope, said)
                 # The nearest date holds alone: that of a folder further up may be another day's.
-                said = said._replace(when=UNKNOWN) if stated.when.year else said
-                stated = stated.filled(said)
-        venue = venue_of(folder_of(source), self.root_name)
-        file = read_file_name(source, stated.when.year or venue.occasion.when.year)
-        return Whereabouts(stated, game_metadata.guessed(venue, file), venue, file, event_year)
+                said = said._replace(when=UNKNOWN_DATE) if stated.when.year else said
+                stated = stated.filled_from(said)
+        venue = event_folder_of(folder_of(source), self.root_name)
+        file = parse_file_name(source, stated.when.year or venue.metadata.when.year)
+        return Whereabouts(stated, game_metadata.metadata_from_path(venue, file), venue, file, event_year)
 
-    def _event_year(self, scope: Scope, said: Occasion) -> int | None:
+    def _event_year(self, scope: Scope, said: GameMetadata) -> int | None:
         dates = (each.stated.when.year for each in self._chain_of_folder(scope.path))
-        guess = venue_of(scope.path, self.root_name).occasion.when.year
+        guess = event_folder_of(scope.path, self.root_name).metadata.when.year
         return said.when.year or next(filter(None, dates), guess)
 
     def _chain_of_folder(self, folder: str) -> Chain:
@@ -164,9 +164,9 @@ class Scopes:
         return self._chains[folder]
 
 
-def _sayings(scope: Scope, source: str) -> Iterator[Occasion]:
+def _sayings(scope: Scope, source: str) -> Iterator[GameMetadata]:
     """Its keys, and then the first of its patterns that matches."""
-    if scope.stated != NOTHING_KNOWN:
+    if scope.stated != NO_METADATA:
         yield scope.stated
     for pattern in scope.patterns:
         if said := pattern.read(scope.below(plain_name(source))):

@@ -1,1 +1,1 @@
-"""Finding the inputs: walking folders, opening archives, and telling which files have changed."""
+"""Find the inputs: walk folders, open archives, and tell which files have changed."""

@@ -22,7 +22,7 @@ from lexmill.support.disk import decompressed
 from lexmill.support.errors import InputError, too_large
 from lexmill.support.text import ARCHIVE_ENDING, source_name
 
-DAMAGE = (
+ARCHIVE_ERRORS = (
     zipfile.BadZipFile,
     tarfile.TarError,
     lzma.LZMAError,
@@ -34,12 +34,11 @@ DAMAGE = (
     RuntimeError,
     OverflowError,
 )
-"""What the libraries raise on an archive that is broken, encrypted or packed in an unknown way."""
+"""The libraries raise these on an archive that is broken, encrypted or packed in an unknown way."""
 
 _NAME = re.compile(ARCHIVE_ENDING, re.I)
 _FOLDER_NAME = re.compile(ARCHIVE_ENDING.replace("$", "/"), re.I)
 _LINK_HOPS = 8
-
 _LONGEST_READ = 4 * limits.MIB
 
 # From PKWARE's APPNOTE.TXT.
@@ -48,16 +47,16 @@ _LONGEST_PATH = 4096
 
 
 class Member(NamedTuple):
-    """`open` works until the next member is asked for. It is None for links, devices and the like."""
+    """A file in an archive. `open` works until the next member is read, and is None for links and devices."""
 
     name: str
     size: int | None  # as the archive claims, if it does
-    open: Callable[[], "Metered"] | None
+    open: Callable[[], "MeteredStream"] | None
     target: str | None = None  # of a link
 
 
-class Allowance:
-    """What an archive, with all archives inside it, may still unpack to."""
+class UnpackAllowance:
+    """The bytes and files that an archive, with all archives inside it, may still unpack to."""
 
     def __init__(self, packed_bytes: int) -> None:
         self.bytes = limits.ARCHIVE_ALLOWANCE + limits.ARCHIVE_RATIO * packed_bytes
@@ -71,10 +70,10 @@ class Allowance:
             raise InputError(None, "too-large", f"holds more than {limits.ARCHIVE_MEMBERS:,} files")
 
 
-class Metered:
+class MeteredStream:
     """A stream whose reads are charged to an allowance, if it has one."""
 
-    def __init__(self, stream: IO[bytes], allowance: Allowance | None) -> None:
+    def __init__(self, stream: IO[bytes], allowance: UnpackAllowance | None) -> None:
         self._stream, self._allowance = stream, allowance
 
     def read(self, size: int = _LONGEST_READ) -> bytes:
@@ -99,12 +98,12 @@ def is_archive(name: str) -> bool:
     return _NAME.search(name) is not None
 
 
-def members(file: IO[bytes], name: str, allowance: Allowance) -> Iterator[Member]:
-    """The files of an archive, each under a name of its own. Its format is told from its content."""
-    names = _Names()
+def read_members(file: IO[bytes], name: str, allowance: UnpackAllowance) -> Iterator[Member]:
+    """Yield the files of an archive, each under a unique name, and each link as a copy of its target."""
+    names = _UniqueNames()
     places: dict[str, int] = {}  # of the last member of each name
     links: dict[int, tuple[Member, int | None]] = {}
-    for place, member in enumerate(_members(file, name, allowance)):
+    for place, member in enumerate(_raw_members(file, name, allowance)):
         allowance.spend(0, members=1)
         unique = member._replace(name=names.take(member.name))
         if member.target is None:
@@ -115,23 +114,23 @@ def members(file: IO[bytes], name: str, allowance: Allowance) -> Iterator[Member
     if links:
         file.seek(0)
         # The first reading was metered, so only the copies count now.
-        yield from _linked(_by_target(links, places), _members(file, name, None), allowance)
+        yield from _resolve_links(_group_links(links, places), _raw_members(file, name, None), allowance)
 
 
-def _members(file: IO[bytes], name: str, allowance: Allowance | None) -> Iterator[Member]:
+def _raw_members(file: IO[bytes], name: str, allowance: UnpackAllowance | None) -> Iterator[Member]:
+    """Tell an archive's format from its content, and yield its members as they are stored."""
     stream = decompressed(file)
     is_tar = _is_tar(stream)
     if not is_tar and stream is file and (name.lower().endswith(".zip") or zipfile.is_zipfile(file)):
-        yield from zip_members(file, allowance)
+        yield from _zip_members(file, allowance)
     elif is_tar or re.search(r"\.t(ar|gz|bz2?|xz)(\.\w+)?$", name, re.I):
         stream.seek(0)
-        yield from _tar_members(Metered(stream, allowance))
+        yield from _tar_members(MeteredStream(stream, allowance))
     elif stream is file:
         raise InputError(None, "archive", "not compressed, though its name says so")
     else:
-        yield Member(
-            _NAME.sub("", name.rpartition("/")[2]) or "unnamed", None, lambda: Metered(stream, allowance)
-        )
+        inner_name = _NAME.sub("", name.rpartition("/")[2]) or "unnamed"
+        yield Member(inner_name, None, lambda: MeteredStream(stream, allowance))
 
 
 def _is_tar(stream: IO[bytes]) -> bool:
@@ -143,8 +142,8 @@ def _is_tar(stream: IO[bytes]) -> bool:
         stream.seek(0)
 
 
-class _Names:
-    """An archive inside an archive is a folder too, so it cannot share its name with one."""
+class _UniqueNames:
+    """Gives members unique names. A nested archive is a folder too, so it cannot share a folder's name."""
 
     def __init__(self) -> None:
         self._tries: Counter[str] = Counter()
@@ -152,6 +151,7 @@ class _Names:
         self._folders: set[str] = set()  # those named like archives
 
     def take(self, path: str) -> str:
+        """Reserve and return `path` or, if it is taken, the same path in a numbered folder such as `(2)`."""
         while True:
             self._tries[path] += 1
             folders = {path[: found.end() - 1] for found in _FOLDER_NAME.finditer(path)}
@@ -162,10 +162,10 @@ class _Names:
             path = f"({max(2, self._tries[path])})/{path}"
 
 
-def _by_target(
+def _group_links(
     links: dict[int, tuple[Member, int | None]], places: dict[str, int]
 ) -> dict[int | None, list[Member]]:
-    """Links by the place of the member that they lead to. Only a symbolic link can name a later one."""
+    """Group links by the index of the member that they lead to. Only a symbolic link can name a later one."""
     grouped = defaultdict(list)
     for start, (link, _) in links.items():
         place: int | None = start
@@ -177,34 +177,35 @@ def _by_target(
     return grouped
 
 
-def _linked(
-    links: dict[int | None, list[Member]], again: Iterator[Member], allowance: Allowance
+def _resolve_links(
+    links: dict[int | None, list[Member]], again: Iterator[Member], allowance: UnpackAllowance
 ) -> Iterator[Member]:
+    """Yield each link as a copy of its target, which is read from `again`, a second pass over the archive."""
     for place, target in enumerate(again):
         if target.open and place in links:
             content = functools.cache(lambda opened=target.open: opened().read_all())
 
-            def open_copy(content: Callable[[], bytes] = content) -> Metered:
-                return Metered(io.BytesIO(content()), allowance)
+            def open_copy(content: Callable[[], bytes] = content) -> MeteredStream:
+                return MeteredStream(io.BytesIO(content()), allowance)
 
             yield from (Member(link.name, target.size, open_copy) for link in links.pop(place))
     yield from itertools.chain(*links.values())  # to a folder, or to nothing
 
 
-def member_path(name: str) -> str:
-    """What no folder could hold is dropped: an empty step, `.` and `..`."""
+def _member_path(name: str) -> str:
+    """Turn a stored name into a relative path, by dropping empty steps, `.` and `..`."""
     steps = name.encode(errors="surrogateescape").replace(b"\\", b"/").split(b"/")
     return "/".join(source_name(step) for step in steps if step not in (b"", b".", b"..")) or "unnamed"
 
 
-def link_target(name: str, written: str) -> str | None:
-    """The member that a symbolic link names, unless it leads out of the archive."""
+def _link_target(name: str, written: str) -> str | None:
+    """Return the member that a symbolic link names, or None if it leads out of the archive."""
     target = posixpath.normpath(posixpath.join(posixpath.dirname(name), written))
-    return None if written.startswith("/") or target.split("/")[0] == ".." else member_path(target)
+    return None if written.startswith("/") or target.split("/")[0] == ".." else _member_path(target)
 
 
 class _CheckedHeader(tarfile.TarInfo):
-    """By itself, `tarfile` takes a header that is broken or cut off for the end of the archive."""
+    """A tar header that raises if it is broken or cut off, which `tarfile` takes for the archive's end."""
 
     @classmethod
     def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
@@ -216,41 +217,41 @@ class _CheckedHeader(tarfile.TarInfo):
             raise tarfile.ReadError(f"it is damaged or cut short ({error})") from None
 
 
-def _tar_members(stream: Metered) -> Iterator[Member]:
+def _tar_members(stream: MeteredStream) -> Iterator[Member]:
     with tarfile.open(fileobj=stream, mode="r|", encoding="utf-8", tarinfo=_CheckedHeader) as archive:  # type: ignore[call-overload]
         while info := archive.next():
             archive.members.clear()  # or it would remember them all
-            name = member_path(info.name)
+            name = _member_path(info.name)
             if info.islnk():
-                yield Member(name, None, None, member_path(info.linkname))
+                yield Member(name, None, None, _member_path(info.linkname))
             elif info.issym():
-                yield Member(name, None, None, link_target(info.name, info.linkname))
+                yield Member(name, None, None, _link_target(info.name, info.linkname))
             elif not info.isdir():
 
-                def open_member(info: tarfile.TarInfo = info) -> Metered:
-                    return Metered(archive.extractfile(info) or io.BytesIO(), None)
+                def open_member(info: tarfile.TarInfo = info) -> MeteredStream:
+                    return MeteredStream(archive.extractfile(info) or io.BytesIO(), None)
 
                 yield Member(name, info.size, open_member if info.isreg() and not info.issparse() else None)
     while stream.read():  # the checksum comes last
         pass
 
 
-def zip_members(file: IO[bytes], allowance: Allowance | None) -> Iterator[Member]:
-    def open_member(info: zipfile.ZipInfo) -> Metered:
-        return Metered(_opened(archive, info), allowance)
+def _zip_members(file: IO[bytes], allowance: UnpackAllowance | None) -> Iterator[Member]:
+    def open_member(info: zipfile.ZipInfo) -> MeteredStream:
+        return MeteredStream(_open_zip_member(archive, info), allowance)
 
     with zipfile.ZipFile(file) as archive:
         for info in archive.infolist():
-            name = _name(info)
+            name = _zip_name(info)
             if stat.S_ISLNK(info.external_attr >> 16):
                 written = open_member(info).read(_LONGEST_PATH).decode(errors="surrogateescape")
-                yield Member(member_path(name), None, None, link_target(name, written))
+                yield Member(_member_path(name), None, None, _link_target(name, written))
             elif not name.endswith(("/", "\\")):
-                yield Member(member_path(name), info.file_size, functools.partial(open_member, info))
+                yield Member(_member_path(name), info.file_size, functools.partial(open_member, info))
 
 
-def _name(info: zipfile.ZipInfo) -> str:
-    """Only some versions of `zipfile` read the Unicode path, so its own `filename` is not used."""
+def _zip_name(info: zipfile.ZipInfo) -> str:
+    """Decode a zip member's name. Only some versions of `zipfile` read the Unicode path, so we do it here."""
     written = info.orig_filename.encode("utf-8" if info.flag_bits & _UTF_8_FLAG else "cp437")
     field = _extra_field(info.extra, _UNICODE_PATH)
     is_current = field[:5] == struct.pack("<BL", 1, zlib.crc32(written))  # else it was renamed since
@@ -263,6 +264,7 @@ def _name(info: zipfile.ZipInfo) -> str:
 
 
 def _extra_field(extra: bytes, wanted: int) -> bytes:
+    """Return the data of the field with the tag `wanted` among a zip member's extra fields, or no bytes."""
     at = 0
     while at + 4 <= len(extra):
         tag, size = struct.unpack_from("<HH", extra, at)
@@ -272,8 +274,8 @@ def _extra_field(extra: bytes, wanted: int) -> bytes:
     return b""
 
 
-def _opened(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
-    """Of any method but deflate, `zipfile` unpacks all that it has read, however little is asked for."""
+def _open_zip_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+    """Open a zip member so that a read unpacks only what it asks for. `zipfile` does so only for deflate."""
     if info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         return archive.open(info)
     if info.compress_type not in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA):
@@ -281,17 +283,20 @@ def _opened(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
     as_packed = _as_stored(info, info.compress_size)
     del as_packed.CRC  # which is that of the content, and is checked there
     packed = archive.open(as_packed)
-    content: Any = bz2.BZ2File(packed) if info.compress_type == zipfile.ZIP_BZIP2 else _lzma(packed, info)
+    is_bzip2 = info.compress_type == zipfile.ZIP_BZIP2
+    content: Any = bz2.BZ2File(packed) if is_bzip2 else _open_lzma(packed, info)
     return zipfile.ZipExtFile(content, "r", _as_stored(info, info.file_size))  # type: ignore[return-value]
 
 
 def _as_stored(info: zipfile.ZipInfo, size: int) -> zipfile.ZipInfo:
+    """Copy a zip member's header so that it describes `size` uncompressed bytes."""
     stored = copy.copy(info)
     stored.compress_type, stored.compress_size, stored.file_size = zipfile.ZIP_STORED, size, size
     return stored
 
 
-def _lzma(packed: IO[bytes], info: zipfile.ZipInfo) -> lzma.LZMAFile:
+def _open_lzma(packed: IO[bytes], info: zipfile.ZipInfo) -> lzma.LZMAFile:
+    """Open a zip member's raw LZMA stream, with a window no larger than the file needs."""
     bits, window = struct.unpack("<4xBL", packed.read(9))
     window = min(window, max(info.file_size, 4096))
     options = {"lc": bits % 9, "lp": bits // 9 % 5, "pb": bits // 45, "dict_size": window}

@@ -1,4 +1,4 @@
-"""What an output folder knows of the inputs of its last run, for commands that are not given them."""
+"""Find the inputs of an output folder's last run, for commands that are given only the output folder."""
 
 import os
 import re
@@ -27,7 +27,7 @@ def inputs_of(snapshot: Snapshot) -> Path | None:
 
 
 def was_read(path: Path, snapshot: Snapshot) -> bool:
-    """Whether the run used this file, under its own name or through a link."""
+    """Return whether the last run used this file, under its own name or through a link."""
     if not (inputs := inputs_of(snapshot)):
         return False
     name = source_name(os.fsencode(path.resolve().name))
@@ -41,14 +41,14 @@ def was_read(path: Path, snapshot: Snapshot) -> bool:
 
 
 def keep_top_settings(inputs: Path, work: Path) -> None:
-    """Copy them, since the shell empties the file first in `lexmill suggest > inputs/lexmill.toml`."""
+    """Save a copy of the top settings file, which `lexmill suggest > inputs/lexmill.toml` would empty."""
     with suppress(LexmillError):  # the run reports a file that it cannot read
-        if (found := _top_settings_in(inputs)) and (content := found.text.encode()) != _kept(work):
+        if (found := _top_settings_in(inputs)) and (content := found.text.encode()) != _read_copy(work):
             write_whole(work / _COPY, content)
 
 
 def top_settings(snapshot: Snapshot) -> TextFile | None:
-    """Return the settings file at the top of the inputs; if it is empty or away, as the run read it."""
+    """Return the settings file at the top of the inputs or, if it is empty or missing, the run's copy."""
     inputs = inputs_of(snapshot)
     if inputs and (found := _top_settings_in(inputs)):
         return found
@@ -57,7 +57,7 @@ def top_settings(snapshot: Snapshot) -> TextFile | None:
     if listed.is_empty():
         return None
     path = (inputs or Path()) / listed[0]
-    if not (kept := _kept(snapshot.out / WORK)):
+    if not (kept := _read_copy(snapshot.out / WORK)):
         raise LexmillError(f"{path} is empty or missing, but the last run read it; put it back, or run again")
     return TextFile(path, kept.decode(errors="replace"))
 
@@ -68,7 +68,7 @@ def _top_settings_in(inputs: Path) -> TextFile | None:
     return next((file for file in files if file.text), None)
 
 
-def _kept(work: Path) -> bytes:
+def _read_copy(work: Path) -> bytes:
     with suppress(OSError):
         return (work / _COPY).read_bytes()
     return b""

@@ -1,4 +1,4 @@
-"""Walking the input folder. Nothing is opened here, so pipes and devices cannot hang it."""
+"""Walk the input folder. No file is opened here, so pipes and devices cannot hang the walk."""
 
 import os
 import stat
@@ -6,7 +6,14 @@ from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lexmill.sources.unsolved import CLUTTER, LEADS_UP, NO_FILE, SEEN_ELSEWHERE, Verdict, unreadable
+from lexmill.sources.unsolved import (
+    ALREADY_READ,
+    CLUTTER,
+    LEADS_UP,
+    NOT_A_FILE,
+    UnsolvedFile,
+    unreadable_file,
+)
 from lexmill.store.names import MARKER
 from lexmill.support import disk
 from lexmill.support.errors import LexmillError
@@ -14,23 +21,24 @@ from lexmill.support.text import source_name
 
 _CLUTTER_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}
 
-Scanned = tuple[str, str, str, int, int, int]
+ScannedFile = tuple[str, str, str, int, int, int]
 """A regular file: source, folder, path, size, and the times of its last write and its last change."""
 
 
 @dataclass
-class Scan:
-    files: list[Scanned] = field(default_factory=list)
-    verdicts: dict[str, Verdict] = field(default_factory=dict)
+class ScanResult:
+    files: list[ScannedFile] = field(default_factory=list)
+    unsolved: dict[str, UnsolvedFile] = field(default_factory=dict)
 
 
 def is_clutter(name: str) -> bool:
-    """Hidden files, editors' backups and what operating systems leave behind."""
+    """Return whether a name is that of a hidden file, an editor's backup or a system file."""
     return name.startswith((".", "~$")) or name.endswith("~") or name.lower() in _CLUTTER_NAMES
 
 
-def scan(inputs: Path) -> Scan:
-    found = Scan()
+def scan_inputs(inputs: Path) -> ScanResult:
+    """List the regular files below `inputs`, and say of every other entry why it is not solved."""
+    found = ScanResult()
     root = os.path.realpath(inputs)
     if os.path.isfile(root):
         _add_file(found, source_name(os.fsencode(inputs.name)), "", root, os.stat(root))
@@ -42,9 +50,9 @@ def scan(inputs: Path) -> Scan:
     while waiting or links:
         folder, path = waiting.pop() if waiting else links.popleft()
         if path in seen:
-            found.verdicts[folder] = SEEN_ELSEWHERE
+            found.unsolved[folder] = ALREADY_READ
         elif folder and Path(root).is_relative_to(path):
-            found.verdicts[folder] = LEADS_UP
+            found.unsolved[folder] = LEADS_UP
         else:
             seen.add(path)
             below = [(*each, os.path.realpath(each[1])) for each in _add_folder(found, folder, path, inputs)]
@@ -53,45 +61,42 @@ def scan(inputs: Path) -> Scan:
     return found
 
 
-def _add_folder(found: Scan, folder: str, path: str, inputs: Path) -> list[tuple[str, str]]:
-    """Add its files, and return its folders."""
+def _add_folder(found: ScanResult, folder: str, path: str, inputs: Path) -> list[tuple[str, str]]:
+    """Add a folder's files to `found`, and return its subfolders. An output folder is passed over."""
     try:
         with os.scandir(path) as listing:
             entries = sorted(listing, key=lambda entry: entry.name)
     except OSError as error:
         if not folder:
             raise LexmillError(f"cannot read the input folder {inputs}: {error.strerror}") from None
-        found.verdicts[folder] = unreadable(folder, error)
+        found.unsolved[folder] = unreadable_file(folder, error)
         return []
-    is_output = any(entry.name == MARKER for entry in entries)
-    return [] if is_output else _add_entries(found, folder, entries)
-
-
-def _add_entries(found: Scan, folder: str, entries: list[os.DirEntry[str]]) -> list[tuple[str, str]]:
+    if any(entry.name == MARKER for entry in entries):
+        return []
     prefix, folders = folder and f"{folder}/", []
     for entry in entries:
         source = prefix + source_name(os.fsencode(entry.name))
         try:
             if is_clutter(entry.name):
-                found.verdicts[source] = CLUTTER
+                found.unsolved[source] = CLUTTER
             elif stat.S_ISDIR((status := entry.stat()).st_mode):
                 folders.append((source, entry.path))
             else:
                 _add_file(found, source, folder, entry.path, status)
         except OSError as error:
-            found.verdicts[source] = unreadable(source, error)
+            found.unsolved[source] = unreadable_file(source, error)
     return folders
 
 
-def _add_file(found: Scan, source: str, folder: str, path: str, status: os.stat_result) -> None:
+def _add_file(found: ScanResult, source: str, folder: str, path: str, status: os.stat_result) -> None:
     if stat.S_ISREG(status.st_mode):
-        found.files.append((source, folder, path, status.st_size, status.st_mtime_ns, _changed(status)))
+        found.files.append((source, folder, path, status.st_size, status.st_mtime_ns, _change_time(status)))
     else:
-        found.verdicts[source] = NO_FILE
+        found.unsolved[source] = NOT_A_FILE
 
 
-def _changed(status: os.stat_result) -> int:
-    """On Windows `st_ctime` is when the file was made, and the last write is the best that there is."""
-    return (
-        min(max(status.st_ctime_ns, status.st_mtime_ns), 1 << 62) if disk.ON_WINDOWS else status.st_ctime_ns
-    )
+def _change_time(status: os.stat_result) -> int:
+    """Return when a file last changed. On Windows `st_ctime` is its creation, so its last write counts."""
+    if disk.ON_WINDOWS:
+        return min(max(status.st_ctime_ns, status.st_mtime_ns), 1 << 62)
+    return status.st_ctime_ns

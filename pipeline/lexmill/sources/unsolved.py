@@ -1,4 +1,4 @@
-"""What is said of a file that no worker will solve."""
+"""The status of a file that no worker will solve: clutter, settings, an archive, or one that is refused."""
 
 from typing import Literal
 
@@ -6,16 +6,18 @@ import msgspec
 
 from lexmill.kinds.registry import kind_with_suffix
 from lexmill.support.errors import Problem
-from lexmill.support.hashes import short_hash
+from lexmill.support.hashes import json_hash
 from lexmill.support.text import suffix_of
 
 Status = Literal["ok", "warning", "rejected", "skipped"]
 OTHER, ARCHIVE, SETTINGS = "other", "archive", "settings"  # values of `files.kind` that name no Kind
 UNREADABLE = "unreadable"
-WORKER = "worker-"  # and what happened to it
+WORKER = "worker-"  # the prefix of the problem codes of a failed worker, such as `worker-crash`
 
 
-class Verdict(msgspec.Struct, frozen=True):
+class UnsolvedFile(msgspec.Struct, frozen=True):
+    """What the tables `files` and `problems` record about a file that is not solved."""
+
     kind: str = OTHER
     status: Status = "skipped"
     problems: tuple[Problem, ...] = ()
@@ -25,28 +27,29 @@ class Verdict(msgspec.Struct, frozen=True):
 
     @property
     def fingerprint(self) -> str:
-        return short_hash(self)
+        return json_hash(self)
 
     @property
-    def blames_the_machine(self) -> bool:
-        """Then it says nothing of the file's content, and what an earlier run found still stands."""
+    def is_machine_fault(self) -> bool:
+        """Return whether the machine failed and not the file, so that an earlier run's rows stand."""
         return any(problem.code.startswith((UNREADABLE, WORKER)) for problem in self.problems)
 
 
-CLUTTER = Verdict(reason="hidden, a backup, or left behind by the system")
-NO_FILE = Verdict(reason="a link, a pipe or a device, not a regular file")
-SEEN_ELSEWHERE = Verdict(reason="a folder that is read under another name")
+CLUTTER = UnsolvedFile(reason="hidden, a backup, or left behind by the system")
+NOT_A_FILE = UnsolvedFile(reason="a link, a pipe or a device, not a regular file")
+ALREADY_READ = UnsolvedFile(reason="a folder that is read under another name")
 _LEADS_UP = "a link to a folder that holds the input folder is not followed"
-LEADS_UP = Verdict(problems=(Problem(None, "warning", "link", _LEADS_UP),), reason=_LEADS_UP)
+LEADS_UP = UnsolvedFile(problems=(Problem(None, "warning", "link", _LEADS_UP),), reason=_LEADS_UP)
 
 
-def refusal(source: str, problem: Problem) -> Verdict:
-    """For a file that cannot be looked into: rejected if its name says that it is ours, else skipped."""
+def refused_file(source: str, problem: Problem) -> UnsolvedFile:
+    """Record a file that cannot be examined: as rejected if its extension is one of ours, else as skipped."""
     kind = kind_with_suffix(suffix_of(source))
     if kind or suffix_of(source) == ".zip":
-        return Verdict(kind.name if kind else ARCHIVE, "rejected", (problem,))
-    return Verdict(problems=(problem._replace(severity="warning"),), reason=problem.message)
+        return UnsolvedFile(kind.name if kind else ARCHIVE, "rejected", (problem,))
+    return UnsolvedFile(problems=(problem._replace(severity="warning"),), reason=problem.message)
 
 
-def unreadable(source: str, error: OSError) -> Verdict:
-    return refusal(source, Problem(None, "error", UNREADABLE, f"cannot be read: {error.strerror or error}"))
+def unreadable_file(source: str, error: OSError) -> UnsolvedFile:
+    problem = Problem(None, "error", UNREADABLE, f"cannot be read: {error.strerror or error}")
+    return refused_file(source, problem)

@@ -1,4 +1,4 @@
-"""Lining up columns of text. Nothing is wrapped or cut, so a pipe or a log gets every character."""
+"""Line up columns of text. Nothing is wrapped or cut, so a pipe or a log gets every character."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from decimal import ROUND_HALF_UP, Decimal
@@ -7,14 +7,14 @@ from rich.cells import cell_len
 
 
 def in_tenths(number: float) -> str:
-    """A half rounds away from zero, as on the report's pages."""
+    """Format a number with one decimal. A half rounds away from zero, as on the report's pages."""
     return str(Decimal(str(number)).quantize(Decimal("0.1"), ROUND_HALF_UP) + 0)
 
 
-def aligned(
+def align_columns(
     columns: Iterable[Sequence[str]], to_the_right: Container[int] = (), ruled: bool = False
 ) -> Iterator[str]:
-    """The lines of a table; if `ruled`, with dashes under the first.
+    """Yield the lines of a table whose columns line up. If `ruled`, a line of dashes follows the first.
 
     Rich only measures: its own Table takes a hundred times as long, and a query may have a million rows.
     """

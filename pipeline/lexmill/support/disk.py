@@ -1,4 +1,4 @@
-"""Files: reading, hashing, and writes that a crash leaves undone or whole."""
+"""Read files within limits, and write them atomically, so that a crash leaves no half-written file."""
 
 import bz2
 import errno
@@ -31,14 +31,13 @@ def local_path(written: str | os.PathLike[str]) -> Path:
     """Return the path that a user gave. An address is refused, since it would be taken for a local folder."""
     if found := _ADDRESS.fullmatch(os.fspath(written)):
         address = quoted(f"{found[1]}://{found[2]}", 200)
-        raise InputError(
-            None, "address", f"{address} is an address; lexmill takes only local files and folders"
-        )
+        cause = f"{address} is an address; lexmill takes only local files and folders"
+        raise InputError(None, "address", cause)
     return Path(written)
 
 
 def read_at_most(path: Path, limit: int) -> bytes:
-    """`-` is standard input."""
+    """Read a file, or standard input for `-`. Raise an InputError if it has more than `limit` bytes."""
     try:
         with open(0 if str(path) == "-" else path, "rb") as file:
             data = file.read(limit + 1)
@@ -50,13 +49,13 @@ def read_at_most(path: Path, limit: int) -> bytes:
 
 
 def decompressed(file: IO[bytes]) -> IO[bytes]:
-    """The file's content, or the file itself if it is not compressed."""
+    """Return a stream of a gzip, bzip2 or xz file's content, or the file itself if it is not compressed."""
     codec = _CODECS.get(filetype.guess_extension(file))
     return codec.open(file) if codec else file
 
 
-def content_of(path: Path, sha256: str, what: str) -> bytes:
-    """Of a file that was hashed when the settings named it, and may be compressed."""
+def read_verified(path: Path, sha256: str, what: str) -> bytes:
+    """Read and decompress a file that the settings name, and check that it still has the hash `sha256`."""
     try:
         packed = read_at_most(path, limits.FILE_BYTES)
     except InputError as error:
@@ -77,7 +76,7 @@ def temporary_name(folder: Path) -> Path:
 
 
 def write_whole(path: Path, data: bytes, staging: Path | None = None) -> None:
-    """Write under a temporary name, flush to the disk, then rename."""
+    """Write a file atomically: under a temporary name in `staging` or beside it, then flushed and renamed."""
     temporary = temporary_name(staging or path.parent)
     try:
         with temporary.open("wb") as file:
@@ -91,7 +90,7 @@ def write_whole(path: Path, data: bytes, staging: Path | None = None) -> None:
 
 
 def rename(old: Path, new: Path) -> None:
-    """Windows refuses while another program has either open, as a virus scanner does for a moment."""
+    """Rename a file over any other. On Windows, retry while a virus scanner or the like has one open."""
     for seconds in _WAITS if ON_WINDOWS else ():
         try:
             return os.replace(old, new)

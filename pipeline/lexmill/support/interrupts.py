@@ -12,7 +12,7 @@ INTERRUPTED = 130  # the exit code
 
 
 def stop_at_once_on_second_interrupt() -> None:
-    """Otherwise it would break into the clean-up after the first, with a traceback."""
+    """Make a second Ctrl-C kill the process, and not break into the first one's clean-up with a traceback."""
 
     def first(*_: object) -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -24,7 +24,7 @@ def stop_at_once_on_second_interrupt() -> None:
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """A first Ctrl-C waits until these steps, which belong together, are done."""
+    """Hold back a first Ctrl-C until the block, whose steps belong together, is done."""
     usual, is_waiting = signal.getsignal(signal.SIGINT), False
 
     def wait(*_: object) -> None:

@@ -46,11 +46,11 @@ class Document:
 
     @property
     def head(self) -> str:
-        """Enough of the start to tell what kind of file this is."""
+        """Return enough of the start of the text to tell what kind of file this is."""
         return self.text[:HEAD_BYTES]
 
     def lines(self) -> list[tuple[int, str]]:
-        """The lines that are not blank, stripped, each with its number."""
+        """Return the lines that are not blank, stripped, each with its line number."""
         stripped = map(str.strip, self.text.split("\n"))
         return [numbered for numbered in enumerate(stripped, self.first_line) if numbered[1]]
 
@@ -68,17 +68,17 @@ def folder_of(source: str) -> str:
 
 
 def storable(text: str) -> str:
-    """Paths and JSON may hold lone surrogates, which no table can."""
+    """Replace lone surrogates by `?`. Paths and JSON may hold them, but no table can."""
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def source_name(name: bytes) -> str:
-    r"""A byte that is not UTF-8 becomes `\xe9`. A name that was typed so has its backslash escaped."""
+    r"""Decode a file's name. A byte that is not UTF-8 becomes `\xe9`; a typed `\xe9` becomes `\x5cxe9`."""
     return (_LIKE_AN_ESCAPE.sub(rb"\\x5c", name) if b"\\" in name else name).decode(errors="backslashreplace")
 
 
 def column_name(x: int) -> str:
-    """Of a board or a grid: A to Z, then AA, AB and so on."""
+    """Return the letters of column `x` of a board or a grid: A to Z, then AA, AB and so on."""
     return (column_name(x // 26 - 1) if x >= 26 else "") + chr(ord("A") + x % 26)
 
 
@@ -92,17 +92,17 @@ def plain_punctuation(text: str) -> str:
 
 
 def without_colours(text: str) -> str:
-    """Of text that was saved from a terminal."""
+    """Remove the ANSI colour codes from text that was saved from a terminal."""
     return _COLOUR.sub("", text)
 
 
 def plain_syntax(text: str) -> str:
-    """The same for TOML or JSON, but for text in straight quotes, where they may be meant."""
+    """Undo curly quotes and long dashes in TOML or JSON, except within straight quotes and comments."""
     return text if text.isascii() else _QUOTED.sub(lambda part: part[1] or plain_punctuation(part[0]), text)
 
 
 def decode(data: bytes, encoding: str = "cp1252") -> str:
-    """Unicode if the data is valid as that, else in `encoding`; and then tidied."""
+    """Decode bytes as Unicode if they are valid as that, or else as `encoding`, and normalise the text."""
     match = charset_normalizer.from_bytes(
         data,
         cp_isolation=["utf_8", "utf_16", "utf_32", encoding, "latin_1"],
@@ -112,11 +112,11 @@ def decode(data: bytes, encoding: str = "cp1252") -> str:
         threshold=math.inf,
         preemptive_behaviour=False,
     ).best()
-    return tidied(str(match))
+    return normalise_text(str(match))
 
 
-def tidied(text: str) -> str:
-    """With `\\n` line ends and composed accents, and nothing invisible."""
+def normalise_text(text: str) -> str:
+    """Give text Unix line ends and composed accents, and drop invisible characters. Binary data raises."""
     head = text[:HEAD_BYTES]
     if len(_CONTROL.findall(head.rstrip("\0") or head)) > len(head) // 100:
         raise InputError(None, "binary", "this is binary data; expected text")
@@ -128,24 +128,24 @@ def tidied(text: str) -> str:
 
 
 def start_of(data: bytes, size: int) -> bytes:
-    """The first `size` bytes, a multiple of four, or fewer where that would cut a character in two."""
+    """Return the first `size` bytes (a multiple of four), or fewer where that would split a character."""
     while 0 < size < len(data) and data[size] >> 6 == 0b10:
         size -= 4
     return data[:size]
 
 
 def plain_name(name: str) -> str:
-    """A file's name as it was typed: some systems save accents apart from their letters."""
+    """Return a file's name with plain punctuation and composed accents, which some systems save apart."""
     return name if name.isascii() else unicodedata.normalize("NFC", plain_punctuation(name))
 
 
 def name_key(name: str) -> str:
-    """Equal for spellings of a name that differ only in case, underscores, spacing or curly quotes."""
+    """Return a key that is equal for names that differ only in case, underscores, spacing or curly quotes."""
     return "".join(plain_punctuation(name).replace("_", " ").split()).casefold() or name
 
 
 def parse_json(text: str, make_object: Callable[[list[tuple[str, Any]]], Any] | None = None) -> Any:
-    """`make_object` gets the keys and values of each object, repeats included."""
+    """Parse JSON that may have curly quotes. `make_object` gets each object's pairs, repeats included."""
     try:
         return json.loads(plain_syntax(text), object_pairs_hook=make_object)
     except json.JSONDecodeError as error:

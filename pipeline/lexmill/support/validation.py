@@ -1,4 +1,4 @@
-"""TOML to typed records, with a message for each key that is wrong."""
+"""Validate TOML and keyword arguments into typed records, with a message for each key that is wrong."""
 
 import difflib
 import functools
@@ -28,13 +28,13 @@ class TextFile:
     """A setting that names a small text file, and stands for its content."""
 
     def __init__(self, path: Path, text: str | None = None) -> None:
-        self.path, self.text = path, _text_of(path) if text is None else text
+        self.path, self.text = path, _read_text(path) if text is None else text
 
     def __repr__(self) -> str:
         return f"TextFile({self.text!r})"
 
 
-def _text_of(path: Path) -> str:
+def _read_text(path: Path) -> str:
     if not os.path.isfile(local_path(path)):
         raise OutOfReachError(f"{path}: no such file")
     try:
@@ -45,35 +45,34 @@ def _text_of(path: Path) -> str:
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown name."""
+    """Return the end of a message about an unknown name: "did you mean ...?", or the list of known names."""
     names = sorted(known)
     nearest = difflib.get_close_matches(name.lower(), names, n=1, cutoff=0.5)
     return f"did you mean '{nearest[0]}'?" if nearest else f"expected one of {', '.join(names)}"
 
 
 def read_toml(text: str, base: Record, opener: Opener | None = None) -> tuple[Record, list[Problem]]:
-    """`base` updated with the good keys, and an error for each of the others."""
+    """Return `base` updated with the valid keys of a TOML text, and an error for each of the other keys."""
     mistakes: Mistakes = []
     record = _update(base, parse_toml(text, _types_of(type(base))), opener, (), mistakes)
     return record, [
-        Problem(line_of_key(text, *keys), "error", "settings", _explained(keys, cause))
+        Problem(line_of_key(text, *keys), "error", "settings", _key_message(keys, cause))
         for keys, cause in mistakes[: limits.SETTINGS_MISTAKES]
     ]
 
 
 def with_keywords(base: Record, given: dict[str, Any], opener: Opener) -> Record:
-    """The same for the keyword arguments of a function. None is a key that was not given."""
+    """Return `base` updated with keyword arguments, or raise at a wrong one. None means not given."""
     mistakes: Mistakes = []
-    record = _update(
-        base, {key: value for key, value in given.items() if value is not None}, opener, (), mistakes
-    )
+    table = {key: value for key, value in given.items() if value is not None}
+    record = _update(base, table, opener, (), mistakes)
     for keys, cause in mistakes:
-        raise InputError(None, "settings", _explained(keys, cause))
+        raise InputError(None, "settings", _key_message(keys, cause))
     return record
 
 
 def difficulty_range(written: int | str | None) -> tuple[int, int] | None:
-    """The least and the greatest."""
+    """Parse a difficulty such as `3` or `2-4` into its lowest and highest level."""
     if written is None:
         return None
     found = re.fullmatch(r" *([1-5])(?: *- *([1-5]))? *", str(written))
@@ -83,7 +82,7 @@ def difficulty_range(written: int | str | None) -> tuple[int, int] | None:
 
 
 def line_of_key(text: str, *keys: str) -> int | None:
-    """Of the last of some nested keys that the text has."""
+    """Return the line number of a nested key in a TOML text, or of the deepest part of it that is there."""
     start = None
     for key in keys:
         written = re.compile(rf"(?:^|[\[{{,.])[ \t\"']*+(?P<key>{re.escape(key)})[\"' \t]*+[=\].]", re.M)
@@ -113,6 +112,7 @@ def parse_toml(text: str, keys: Container[str] = ()) -> dict[str, Any]:
 def _update(
     record: Record, table: dict[str, Any], opener: Opener | None, path: tuple[str, ...], mistakes: Mistakes
 ) -> Record:
+    """Return `record` with a table's valid keys set, and add the others to `mistakes` under `path`."""
     types = _types_of(type(record))
     for key, written in table.items():
         try:
@@ -123,14 +123,14 @@ def _update(
             if isinstance(written, dict) and isinstance(inherited, msgspec.Struct):
                 value = _update(inherited, written, opener, (*path, key), mistakes)
             elif isinstance(written, dict) and (entry := _entry_type(types[key])):
-                value = _entries(record, key, entry, written, opener, mistakes)
+                value = _convert_entries(record, key, entry, written, opener, mistakes)
             else:
                 value = msgspec.convert(written, types[key], dec_hook=opener)
             if isinstance(inherited, dict) and isinstance(value, dict):
                 value = inherited | value
             record = msgspec.structs.replace(record, **{key: value})
         except (ValueError, msgspec.ValidationError, LexmillError) as error:
-            mistakes.append(((*path, key), _cause(error)))
+            mistakes.append(((*path, key), _plain_cause(error)))
     return record
 
 
@@ -140,15 +140,15 @@ def _types_of(record: type[msgspec.Struct]) -> dict[str, Any]:
 
 
 def _entry_type(kind: Any) -> Any:
-    """The record, if this is a table of records by name."""
+    """Return the record type of the values if `kind` is `dict[str, SomeRecord]`, or else None."""
     entry = get_args(kind)[-1] if get_origin(kind) is dict else None
     return entry if isinstance(entry, type) and issubclass(entry, msgspec.Struct) else None
 
 
-def _entries(
+def _convert_entries(
     record: Record, key: str, entry: Any, table: dict[str, Any], opener: Opener | None, mistakes: Mistakes
 ) -> dict[str, Any]:
-    """One by one, so that a wrong entry costs no other."""
+    """Convert a table of records by name one entry at a time, so that a wrong entry spoils no other."""
     entries = {}
     for name, written in table.items():
         try:
@@ -158,13 +158,14 @@ def _entries(
             msgspec.structs.replace(record, **{key: {name: value}})  # the record checks the name
             entries[name] = value
         except ValueError as error:
-            mistakes.append(((key, name), _cause(error)))
+            mistakes.append(((key, name), _plain_cause(error)))
     return entries
 
 
-def _cause(error: Exception) -> str:
+def _plain_cause(error: Exception) -> str:
+    """Return an error's message on one line, without the parts that only msgspec's users understand."""
     return str(error).replace(" | null", "").split(" - at `")[0].replace("\n", "\\n")
 
 
-def _explained(keys: tuple[str, ...], cause: str) -> str:
+def _key_message(keys: tuple[str, ...], cause: str) -> str:
     return f"{quoted('.'.join(keys), 120)}: {cause}"

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from lexmill.support.aligning import aligned
+from lexmill.support.aligning import align_columns
 from lexmill.wordsearch.finder import Solution
 from lexmill.wordsearch.generator import Generated
 from lexmill.wordsearch.grid import HOLE, WILDCARD, Grid, Occurrence, Puzzle
@@ -113,7 +113,7 @@ def _table(grid: Grid, occurrences: Sequence[Occurrence]) -> list[str]:
     places = [
         f"({x},{y}) to ({end_x},{end_y})  {path or way}" for _, _, x, y, end_x, end_y, way, path in rows
     ]
-    return list(aligned([[row[0] for row in rows], places]))
+    return list(align_columns([[row[0] for row in rows], places]))
 
 
 def _objects(rows: list[Place]) -> list[dict[str, object]]:

@@ -1,7 +1,7 @@
 import pytest
 
 from lexmill.kinds.gcg.events import KINDS
-from lexmill.kinds.gcg.reader import read_games
+from lexmill.kinds.gcg.reader import read_logs
 from lexmill.support.errors import InputError
 from lexmill.support.text import Document
 from tests.helpers import HEADER, OPEN
@@ -9,7 +9,7 @@ from tests.helpers import HEADER, OPEN
 
 def read(text):
     warnings = []
-    return read_games(Document("g.gcg", text), lambda line, code, _: warnings.append((line, code))), warnings
+    return read_logs(Document("g.gcg", text), lambda line, code, _: warnings.append((line, code))), warnings
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import lexmill
 from lexmill.kinds.positions.board_file import is_board, read_board
 from lexmill.scrabble.rules import shipped_rules
 from lexmill.support.errors import InputError
-from lexmill.support.text import Document, tidied
+from lexmill.support.text import Document, normalise_text
 from tests.kinds.positions.test_board_file import RACK, ROWS, read
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTU"
@@ -93,7 +93,7 @@ def full_width(cell):
     ids=range(8),
 )
 def test_an_engines_print_is_solved_like_its_cgp(text):
-    assert is_board(Document("b.txt", tidied(text)))
+    assert is_board(Document("b.txt", normalise_text(text)))
     ours, expected = (lexmill.best_moves(each, top=20) for each in (text, CGP))
     assert [(str(move), move.score) for move in ours] == [(str(move), move.score) for move in expected]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from lexmill.kinds.positions.cgp import Lines, count_positions, is_cgp, read_positions
+from lexmill.kinds.positions.cgp import CgpLines, count_positions, is_cgp, read_positions
 from lexmill.scrabble.declared import Declared
 from lexmill.support.text import Document
 
@@ -9,7 +9,7 @@ BOARD = "15/15/15/15/15/15/15/6CaT6/15/15/15/15/15/15/15"
 
 def read(text):
     lines, errors = read_positions(Document("p.cgp", text))
-    return [Lines(*row) for row in zip(*lines, strict=True)], errors
+    return [CgpLines(*row) for row in zip(*lines, strict=True)], errors
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,19 @@
 import pytest
 
-from lexmill.metadata.parsing.game_metadata import from_header, guessed, read_file_name, stage_order, venue_of
+from lexmill.metadata.parsing.game_metadata import (
+    event_folder_of,
+    metadata_from_path,
+    parse_file_name,
+    parse_header,
+    stage_order,
+)
 from lexmill.support.text import folder_of
 
 
 def guess(source):
-    venue = venue_of(folder_of(source), "inputs")
-    when, number, stage, _ = guessed(venue, read_file_name(source, venue.occasion.when.year))
-    return venue.path, stage, number, *when
+    folder = event_folder_of(folder_of(source), "inputs")
+    when, number, stage, _ = metadata_from_path(folder, parse_file_name(source, folder.metadata.when.year))
+    return folder.path, stage, number, *when
 
 
 @pytest.mark.parametrize(
@@ -61,7 +67,7 @@ def test_what_a_path_says(source, expected):
     ],
 )
 def test_what_a_header_says(title, description, expected):
-    when, number, *_ = from_header(title, description, None)
+    when, number, *_ = parse_header(title, description, None)
     assert (number, *when) == expected
 
 

@@ -6,7 +6,7 @@ import re
 import polars as pl
 from polars import col, when
 
-from lexmill.metadata.parsing.dates import read_date, when_of
+from lexmill.metadata.parsing.dates import make_date, read_date
 from lexmill.support.errors import Warn, quoted
 
 # The names that forms write in place of an offset, by hours ahead of UTC.
@@ -156,6 +156,6 @@ def _date_of(text: str, day_first: bool) -> datetime.date | None:
         first, mark, second, year = numbers.groups()
         # Nobody who writes dots puts the month first.
         return (
-            when_of(year, second, first) if day_first or mark == "." else when_of(year, first, second)
+            make_date(year, second, first) if day_first or mark == "." else make_date(year, first, second)
         ).date
     return read_date(text[:100])[0].date

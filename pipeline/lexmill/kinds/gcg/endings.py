@@ -1,4 +1,4 @@
-"""How each game ended: as its log records it or, where the last lines are missing, as its turns show."""
+"""Work out how each game ended: from its log or, where the last lines are missing, from its turns."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from lexmill.scrabble.game import SCORELESS_TURNS, end_points
 _ONE_PENALTY = "only one player's leftover tiles are deducted; the recorded scores stand"
 
 
-class _Event(NamedTuple):
+class _EventRow(NamedTuple):
     kind: int
     seat: int
     score: int
@@ -30,39 +30,35 @@ class _Event(NamedTuple):
 
     @property
     def stands(self) -> bool:
+        """Return whether the event is a play that was not challenged off."""
         return self.kind == e.PLAY and not self.withdrawn
 
 
-def endings_of(games: list[LoggedGame], events: pl.DataFrame) -> list[Ending]:
-    """`events` are those that the replay kept."""
-    totals = (
-        events.group_by("game", "seat").agg(col("total").last()).rows_by_key(["game", "seat"], unique=True)
-    )
+def find_endings(games: list[LoggedGame], events: pl.DataFrame) -> list[Ending]:
+    """Return each game's final scores and where they come from, given the events that the replay kept."""
+    last_totals = events.group_by("game", "seat").agg(col("total").last())
+    totals = last_totals.rows_by_key(["game", "seat"], unique=True)
     kept = np.bincount(events["game"].to_numpy(), minlength=len(games)).tolist()
-    endings, doubtful = [], []
+    endings, to_infer = [], []
     for number, game in enumerate(games):
         log, is_whole = game.log, kept[number] == len(game.log.events)
         scores = [totals.get((number, seat), (0,))[0] for seat in log.players]
-        endings.append(
-            Ending(
-                log.final_scores or scores,
-                "log" if log.final_scores or (is_whole and log.has_ended) else None,
-            )
-        )
+        has_result = log.final_scores or (is_whole and log.has_ended)
+        endings.append(Ending(log.final_scores or scores, "log" if has_result else None))
         is_known = game.setup and is_whole and log.trusted_events >= kept[number] and len(scores) == 2
         if is_known and not log.final_scores and (not log.has_ended or _has_one_penalty(game)):
-            doubtful.append(number)
-    if doubtful:
-        listed = events.filter(col("game").is_in(doubtful)).select("game", *_Event._fields)
+            to_infer.append(number)
+    if to_infer:
+        listed = events.filter(col("game").is_in(to_infer)).select("game", *_EventRow._fields)
         for number, rows in listed.rows_by_key("game").items():
-            endings[number] = _inferred(games[number], list(map(_Event._make, rows)), endings[number])
+            endings[number] = _infer_ending(games[number], list(map(_EventRow._make, rows)), endings[number])
     return [ending.overruled(game.stated) for game, ending in zip(games, endings, strict=True)]
 
 
 def ending_warnings(
     games: list[LoggedGame], endings: list[Ending], stopped: set[int]
 ) -> Iterator[tuple[Any, ...]]:
-    """A game in `stopped` has a warning already, about the play that made it unfinished."""
+    """Yield rows of `problems` about endings. The games in `stopped` already have one for being cut short."""
     for number, (game, ending) in enumerate(zip(games, endings, strict=True)):
         last_line = game.log.events[-1][0] if game.log.events else None
         if ending.result_from is None and number not in stopped:
@@ -72,20 +68,18 @@ def ending_warnings(
 
 
 def _has_one_penalty(game: LoggedGame) -> bool:
+    """Return whether the log deducts the leftover tiles of one player only."""
     points = [score for _, _, kind, _, _, _, _, _, score, _ in game.log.events if kind == e.END_RACK]
     return len(points) == 1 and points[0] < 0
 
 
-def _inferred(game: LoggedGame, events: list[_Event], recorded: Ending) -> Ending:
+def _infer_ending(game: LoggedGame, events: list[_EventRow], recorded: Ending) -> Ending:
+    """Add the points for leftover tiles that the log omits, if its turns show that the game is over."""
     assert game.setup
     tiles, turns = game.setup.rules.tiles, [event for event in events if event.kind <= e.EXCHANGE]
     leftovers = Counter(tiles.all_tiles())
-    leftovers.subtract(
-        min(tile, BLANK)
-        for turn in turns
-        if turn.stands
-        for tile in tiles.encode(turn.tiles or "", apart=True)
-    )
+    played = b"".join(tiles.encode(turn.tiles or "", apart=True) for turn in turns if turn.stands)
+    leftovers.subtract(min(tile, BLANK) for tile in played)
     if not turns or min(leftovers.values()) < 0:
         return recorded
     last = turns[-SCORELESS_TURNS:]
@@ -95,16 +89,15 @@ def _inferred(game: LoggedGame, events: list[_Event], recorded: Ending) -> Endin
         points = {last[-1].seat: end_points(tiles.value_of(bytes(leftovers.elements())), True)}
     else:
         points = {}
-    scores = [
-        score + points.get(seat, 0) for seat, score in zip(game.log.players, recorded.scores, strict=True)
-    ]
+    by_seat = zip(game.log.players, recorded.scores, strict=True)
+    scores = [score + points.get(seat, 0) for seat, score in by_seat]
     return Ending(scores, "inferred") if points else recorded
 
 
 def _unwritten_penalties(
-    events: list[_Event], seats: list[int], leftovers: Counter[int], tiles: TileSet
+    events: list[_EventRow], seats: list[int], leftovers: Counter[int], tiles: TileSet
 ) -> dict[int, int]:
-    """By seat. None at all unless every rack is known."""
+    """Return by seat the leftover-tile penalties that the log omits, or none unless every rack is known."""
     last = {event.seat: event for event in events if event.kind <= e.EXCHANGE}
     written = {event.seat: event.subject for event in events if event.kind == e.END_RACK}
     kept = {
@@ -119,8 +112,5 @@ def _unwritten_penalties(
         racks = dict.fromkeys(seats, leftovers - known) | racks
     if not all(map(racks.get, seats)):
         return {}
-    return {
-        seat: end_points(tiles.value_of(bytes(racks[seat].elements())), False)
-        for seat in seats
-        if seat not in written
-    }
+    values = {seat: tiles.value_of(bytes(racks[seat].elements())) for seat in seats if seat not in written}
+    return {seat: end_points(value, False) for seat, value in values.items()}

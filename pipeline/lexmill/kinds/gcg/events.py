@@ -1,4 +1,4 @@
-"""An event is one `>` line of a log: a turn, or a change of score. This is what the replay knows of one."""
+"""The kinds, flaws and kernel record of an event: a `>` line of a log, for a turn or a change of score."""
 
 from lexmill.jit.records import Record
 from lexmill.scrabble.move import EXCHANGE, PASS, PLAY, Move
@@ -15,13 +15,13 @@ WITHDRAWN, CHALLENGE_BONUS, END_RACK, TIME_PENALTY = range(EXCHANGE + 1, len(KIN
 RACK_STATUSES = ("unknown", "partial", "unreliable", "full")
 UNKNOWN, PARTIAL, UNRELIABLE, FULL = range(len(RACK_STATUSES))
 
-# Flaws, as bits, after those of `scrabble.plays`. A game is kept only up to a play that is impossible.
+# These flaw bits follow those of `scrabble.plays`. A game is kept only up to a play that is impossible.
 NOTHING_TO_WITHDRAW, BAD_RACK, LARGE_EXCHANGE = (1 << bit for bit in range(9, 12))
 SCORE_DIFFERS, TILES_MISSING, IMPOSSIBLE_RACK = (1 << bit for bit in range(12, 15))
 
 
-class Event(Record):
-    # As the log has it.
+class GameEvent(Record):
+    # These fields come from the log.
     turn: int  # from 1 in each game
     kind: int
     seat: int
@@ -33,13 +33,13 @@ class Event(Record):
     rack_length: int  # -1 if the rack has a tile that the set lacks
     listed: int  # how many tiles were exchanged, or left at the end...
     listed_value: int  # ...and their face value
-    # As the replay finds it.
-    kept: int
+    # The replay fills in these.
+    kept: int  # 0 from an impossible play to the end of its game
     flaws: int
     rack_status: int
-    move: Move  # of a play; else a pass
+    move: Move  # a pass, unless the event is a play
     withdrawn: int
-    computed_score: int  # the recorded one, where only the log can know
+    computed_score: int  # for a challenge bonus or a time penalty, the recorded score
     computed_total: int
-    tiles_seen: int  # on the board and listed
+    tiles_seen: int  # the tiles on the board plus those listed as left over
     held: int  # tiles on the player's rack afterwards

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lexmill.kinds.gcg import events as e
 from lexmill.kinds.results import Stated, stated_result
-from lexmill.metadata.parsing.game_metadata import from_header
+from lexmill.metadata.parsing.game_metadata import parse_header
 from lexmill.scrabble.declared import SUPER_BOARD, Declared, language_clash, tile_set_with, with_implied_tiles
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.context import Context
@@ -14,13 +14,14 @@ from lexmill.support import limits
 from lexmill.support.errors import quoted
 from lexmill.support.text import Document
 
-UNKNOWN_TILE = "_"
+UNKNOWN_TILE = "_"  # on a rack, a tile that the annotator did not see
 
 EventLine = tuple[int, int, int, str, int, int, bool, str, int, int]
 EVENT_FIELDS = ("line", "seat", "kind", "rack", "x", "y", "vertical", "subject", "score", "total")
+"""The fields of an EventLine. Its `subject` is the word of a play, or the tiles exchanged or left over."""
 
 HEADER = ("title", "description", "id", "lexicon", "game-type", "board-layout", "tile-distribution")
-CUSTOM_BOARD = "game-board"
+CUSTOM_BOARD = "game-board"  # the pragma of a board of the log's own, which is not acted on
 
 _GRADED_TYPES = ("classic", "classic_super")
 # WordSmog scores alike, but takes any anagram.
@@ -44,7 +45,7 @@ class GameLog:
     header_lines: dict[str, int] = field(default_factory=dict)
     pragmas: list[str] = field(default_factory=list)
     trusted_events: int = limits.GAME_EVENTS  # after a play that could not be read, the board is unknown
-    # GCG has neither of these.
+    # Only reports of the Internet Scrabble Club have these.
     date: datetime.date | None = None
     final_scores: list[int] = field(default_factory=list)
 
@@ -54,18 +55,15 @@ class GameLog:
 
     @property
     def declared(self) -> Declared:
+        """Return the tile set and the board that the log's pragmas name."""
         board = self.header.get("board-layout") or (SUPER_BOARD if self.game_type.endswith("_super") else "")
         return Declared(self.header.get("tile-distribution", ""), board)
 
     @property
     def has_ended(self) -> bool:
-        """Whether an end-rack line follows the last play."""
+        """Return whether a line that scores leftover tiles follows the last play."""
         kinds = (kind for _, _, kind, *_ in reversed(self.events) if kind in (e.PLAY, e.END_RACK))
         return next(kinds, None) == e.END_RACK
-
-    @property
-    def is_custom(self) -> bool:
-        return CUSTOM_BOARD in self.header
 
 
 class LoggedGame(NamedTuple):
@@ -74,40 +72,38 @@ class LoggedGame(NamedTuple):
     log: GameLog
     setup: Setup | None  # None: only the recorded scores are kept
     graded: bool
-    stated: Stated | None
+    stated: Stated | None  # a result that the settings give
 
 
-def logged_games(logs: list[GameLog], document: Document, context: Context) -> list[LoggedGame]:
+def prepare_games(logs: list[GameLog], document: Document, context: Context) -> list[LoggedGame]:
+    """Give each parsed log its rules and word list, and any result that the settings state for it."""
     games, is_ascii = [], document.text.isascii()
     for item, log in enumerate(logs):
-        dated = log.date or from_header(log.header.get("title"), log.header.get("description"), None).when
+        dated = log.date or parse_header(log.header.get("title"), log.header.get("description"), None).when
         context.take_year(dated.year, is_recorded=log.date is not None)
-        setup = _setup(log, context, is_ascii)
+        setup = _choose_setup(log, context, is_ascii)
+        is_graded = bool(setup) and log.game_type in _GRADED_TYPES
         stated = stated_result(context, item, [(each.name, each.nickname) for each in log.players.values()])
-        games.append(
-            LoggedGame(
-                document.name, item, log, setup, bool(setup) and log.game_type in _GRADED_TYPES, stated
-            )
-        )
+        games.append(LoggedGame(document.name, item, log, setup, is_graded, stated))
     return games
 
 
-def _setup(log: GameLog, context: Context, is_ascii: bool) -> Setup | None:
+def _choose_setup(log: GameLog, context: Context, is_ascii: bool) -> Setup | None:
+    """Choose the rules, word list and leaves for a game, or return None if it cannot be replayed."""
     if log.game_type not in _GRADED_TYPES:
         cause = f"cannot grade the game type {quoted(log.game_type)}; its recorded scores are kept"
         context.warn(log.header_lines["game-type"], "game-type", cause)
     if log.game_type not in _REPLAYED_TYPES:
         return None
     declared = log.declared
-    if (declared.unknown() or log.is_custom) and not context.has_rules():
+    if (declared.unknown() or CUSTOM_BOARD in log.header) and not context.has_rules():
         for part in declared.unknown():
             line = log.header_lines.get("tile-distribution") or log.header_lines.get("board-layout")
-            context.warn(
-                line, "unknown-rules", f"no rule set has the {part}; only the recorded scores are kept"
-            )
+            cause = f"no rule set has the {part}; only the recorded scores are kept"
+            context.warn(line, "unknown-rules", cause)
         return None
     if not is_ascii and not declared.tiles and not context.has_rules():
-        declared = _with_tiles_seen(declared, log, context)
+        declared = _infer_tile_set(declared, log, context)
     declared = with_implied_tiles(declared, log.header.get("lexicon", ""), context.has_rules)
     setup_of = context.setup_with_leaves if log.game_type in _GRADED_TYPES else context.setup
     setup = setup_of("standard", log.header.get("lexicon", ""), declared)
@@ -116,7 +112,8 @@ def _setup(log: GameLog, context: Context, is_ascii: bool) -> Setup | None:
     return setup.for_new_game()
 
 
-def _with_tiles_seen(declared: Declared, log: GameLog, context: Context) -> Declared:
+def _infer_tile_set(declared: Declared, log: GameLog, context: Context) -> Declared:
+    """Add to `declared` the tile set that the log's non-ASCII letters suggest, if any, with a warning."""
     written = "".join(rack + subject for _, _, _, rack, _, _, _, subject, _, _ in log.events)
     letters = {c for c in written.upper() if c.isalpha() or c == "·"}  # as in Catalan's L·L
     if "".join(letters).isascii() or not (tiles := tile_set_with(letters, log.header.get("lexicon", ""))):

@@ -11,10 +11,10 @@ from polars import col, when
 
 from lexmill.kinds.gcg import events as e
 from lexmill.kinds.gcg import turn_rows
-from lexmill.kinds.gcg.endings import ending_warnings, endings_of
-from lexmill.kinds.gcg.game_log import LoggedGame, logged_games
+from lexmill.kinds.gcg.endings import ending_warnings, find_endings
+from lexmill.kinds.gcg.game_log import LoggedGame, prepare_games
 from lexmill.kinds.gcg.isc_report import is_isc, read_report
-from lexmill.kinds.gcg.reader import is_gcg, read_games, settle_underscores
+from lexmill.kinds.gcg.reader import is_gcg, read_logs, resolve_underscores
 from lexmill.kinds.gcg.replay import describe_flaws
 from lexmill.kinds.gcg.turn_rows import IS_COUNT, IS_EXCHANGE, IS_PLAY, IS_TURN, STANDS
 from lexmill.kinds.kind import Kind, Rows
@@ -61,14 +61,14 @@ _TILES_LAID = pl.format(
 
 
 def _read_gcg(document: Document, context: Context) -> list[LoggedGame]:
-    logs = read_games(document, context.warn)
+    logs = read_logs(document, context.warn)
     for log in logs if _RACK_WITH_UNDERSCORE.search(document.text) else ():
-        settle_underscores(log, context.warn)
-    return logged_games(logs, document, context)
+        resolve_underscores(log, context.warn)
+    return prepare_games(logs, document, context)
 
 
 def _read_isc(document: Document, context: Context) -> list[LoggedGame]:
-    return logged_games(read_report(document, context.warn), document, context)
+    return prepare_games(read_report(document, context.warn), document, context)
 
 
 def solve(files: list[list[LoggedGame]]) -> Iterator[Rows]:
@@ -86,12 +86,16 @@ def solve(files: list[list[LoggedGame]]) -> Iterator[Rows]:
 
 
 def _solve_alike(games: list[LoggedGame]) -> Iterator[Rows]:
-    setup, events = games[0].setup, turn_rows.recorded(games)
-    events = turn_rows.replayed(events, setup, games[0].graded) if setup else turn_rows.not_replayed(events)
+    setup, events = games[0].setup, turn_rows.recorded_events(games)
+    events = (
+        turn_rows.replay_and_grade(events, setup, games[0].graded)
+        if setup
+        else turn_rows.without_replay(events)
+    )
     problems = _replay_warnings(games, events, setup.rules) if setup else []
     stopped = set(events.filter(~col("kept"))["game"])
     events = turn_rows.with_lost_challenges(turn_rows.with_leads(events.filter("kept")))
-    endings = endings_of(games, events)
+    endings = find_endings(games, events)
     yield (
         "problems",
         problem_rows([*ending_warnings(games, endings, stopped), *problems, *_leave_warnings(games, events)]),

@@ -1,4 +1,4 @@
-"""Reports of the Internet Scrabble Club, read into the same GameLog as GCG.
+"""Parse game reports of the Internet Scrabble Club (ISC) into the same GameLog as GCG.
 
     Internet Scrabble Club, 10:Sep:10, dictionary: TWL98, time: 3 0 rated, noescape: ON, challenge: DOUBLE
     1500 hookbot  -  acehrst      1400 tilebot  -  deiorsu
@@ -14,7 +14,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from lexmill.kinds.gcg import events as e
-from lexmill.kinds.gcg.events import NO_SQUARE
 from lexmill.kinds.gcg.game_log import GameLog, Player
 from lexmill.metadata.parsing.dates import read_date
 from lexmill.scrabble.notation import read_square
@@ -34,7 +33,7 @@ _TURN = re.compile(
     rf"(?:\s++-(?!\S)(?:\s++(?!CHANGE\b|PASS?\b){_RACK})?)?"
 )
 _FINAL_SCORE = re.compile(r"(?<!\S)(\S+?)\s*+=\s*+(-?\d{1,6})(?!\S)")
-_LINES_BEFORE = 20  # such as those of a mail
+_LINES_BEFORE = 20  # how far down the heading may be, as in an e-mail
 
 _Lines = list[tuple[int, str]]
 
@@ -45,13 +44,13 @@ def is_isc(document: Document) -> bool:
 
 
 def read_report(document: Document, warn: Warn) -> list[GameLog]:
-    """A game without players is left out, with a warning; if all are, that is an error."""
+    """Parse a report's games. One that cannot be read is left out with a warning; if all are, it raises."""
     lines = [(number, plain_punctuation(line)) for number, line in document.lines()]
     starts = [place for place, (_, line) in enumerate(lines) if _HEADING.match(line)]
     games, faults = [], []
     for start, end in pairwise([*starts, len(lines)]):
         try:
-            games.append(_game(lines[start:end], warn))
+            games.append(_read_game(lines[start:end], warn))
         except InputError as fault:
             faults.append(fault)
     if not games:
@@ -61,31 +60,31 @@ def read_report(document: Document, warn: Warn) -> list[GameLog]:
     return games
 
 
-def _game(lines: _Lines, warn: Warn) -> GameLog:
+def _read_game(lines: _Lines, warn: Warn) -> GameLog:
     (number, heading), *rest = lines
-    log = _headed(number, heading)
+    log = _read_heading(number, heading)
     first = next((place for place, (_, line) in enumerate(rest) if len(_PLAYER.findall(line)) == 2), None)
     if first is None or _NUMBERED.match(rest[first][1]):
-        raise InputError(
-            number, "player", "expected a line of players, such as '1500 ann - acehrst  1400 bob - deiorsu'"
-        )
+        cause = "expected a line of players, such as '1500 ann - acehrst  1400 bob - deiorsu'"
+        raise InputError(number, "player", cause)
     players = list(_PLAYER.finditer(rest[first][1]))
     log.players = {seat: Player(found["name"], found["name"]) for seat, found in enumerate(players)}
-    racks = [_rack(found) for found in players]
+    racks = [_matched_rack(found) for found in players]
     for number, line in rest[first + 1 :]:
         if numbered := _NUMBERED.match(line):
             _add_turns(log, racks, number, line[numbered.end() :], warn)
         elif scores := _final_scores(log, line):
             log.final_scores = scores
         elif not log.final_scores and (_TURN.search(line) or _FINAL_SCORE.search(line)):
-            _unreadable(log, number, line, warn)
+            _warn_unreadable(log, number, line, warn)
         elif re.search(r"\w", line):
             log.notes.setdefault(-1, []).append(line)
     return log
 
 
-def _headed(number: int, heading: str) -> GameLog:
-    # The day comes first, and the mark of a short year tells it from the year.
+def _read_heading(number: int, heading: str) -> GameLog:
+    """Start a GameLog with the date and the lexicon of a game's heading line."""
+    # `10:Sep:10` is day, month, year. An apostrophe tells `read_date` which number is the year.
     log = GameLog(date=read_date(_DAY.sub(r"\1 \2 '\3", heading))[0].date)
     log.header["description"] = heading
     if dictionary := _DICTIONARY.search(heading):
@@ -94,25 +93,26 @@ def _headed(number: int, heading: str) -> GameLog:
 
 
 def _add_turns(log: GameLog, racks: list[str], number: int, text: str, warn: Warn) -> None:
+    """Append the turns of one numbered line to the log, and update `racks` for the next line."""
     turns = list(_TURN.finditer(text))
     if len(turns) > len(racks) or _TURN.sub("", text).strip(" \t-"):
-        _unreadable(log, number, text.strip(), warn)
+        _warn_unreadable(log, number, text.strip(), warn)
         turns = list(_before_other_text(turns, text))[: len(racks)]
     if len(log.events) + len(turns) > limits.GAME_EVENTS:
         raise InputError(number, "too-large", f"more than {limits.GAME_EVENTS:,} events in one game")
     for seat, turn in enumerate(turns):
         kind = e.PLAY if turn["square"] else e.EXCHANGE if turn["exchange"] else e.PASS
-        y, x, is_across = read_square(turn["square"] or "") or NO_SQUARE
+        y, x, is_across = read_square(turn["square"] or "") or e.NO_SQUARE
         subject, score = (turn["word"] or "").swapcase() or turn["count"] or "", int(turn["score"] or 0)
         player = log.players[seat]
         player.total += score
         vertical = kind == e.PLAY and not is_across
         log.events.append((number, seat, kind, racks[seat], x, y, vertical, subject, score, player.total))
-        racks[seat] = racks[seat] if kind == e.PASS and not turn["rack"] else _rack(turn)
+        racks[seat] = racks[seat] if kind == e.PASS and not turn["rack"] else _matched_rack(turn)
 
 
 def _before_other_text(turns: list[re.Match[str]], text: str) -> Iterator[re.Match[str]]:
-    """After it, whose turn it is cannot be told."""
+    """Yield the turns that come before any unreadable text, after which it is unclear whose turn it is."""
     end = 0
     for turn in turns:
         if text[end : turn.start()].strip():
@@ -121,17 +121,18 @@ def _before_other_text(turns: list[re.Match[str]], text: str) -> Iterator[re.Mat
         yield turn
 
 
-def _rack(found: re.Match[str]) -> str:
+def _matched_rack(found: re.Match[str]) -> str:
     return (found["rack"] or "").strip("-").upper()
 
 
 def _final_scores(log: GameLog, line: str) -> list[int]:
+    """Return the scores by seat from a line such as `ann = 410  bob = 388`, or none if it is another line."""
     written = {name_key(name): int(score) for name, score in _FINAL_SCORE.findall(line)}
     keys = [name_key(player.name) for player in log.players.values()]
     return [written[key] for key in keys] if written.keys() == set(keys) else []
 
 
-def _unreadable(log: GameLog, number: int, line: str, warn: Warn) -> None:
+def _warn_unreadable(log: GameLog, number: int, line: str, warn: Warn) -> None:
     log.trusted_events = min(log.trusted_events, len(log.events))
     cause = "expected turns such as '1) H7 cat 10 - ehrstno  CHANGE - ?aeiers', or the final scores"
     warn(number, "event", f"cannot read {quoted(line, 60)}; {cause}. Later turns are not graded")

@@ -7,34 +7,33 @@ from collections import Counter
 from contextlib import suppress
 
 from lexmill.kinds.gcg import events as e
-from lexmill.kinds.gcg.events import NO_SQUARE
 from lexmill.kinds.gcg.game_log import CUSTOM_BOARD, HEADER, UNKNOWN_TILE, EventLine, GameLog, Player
 from lexmill.scrabble.notation import Square, read_square
 from lexmill.support import limits
 from lexmill.support.errors import InputError, Warn, quoted
 from lexmill.support.text import HEAD_BYTES, Document, name_key, plain_punctuation
 
-_PROSE = ("title", "description")
-_KNOWN = {*HEADER, CUSTOM_BOARD, "character-encoding", "tile-set", "tile", "note", "incomplete", "-"}
+_TEXT_PRAGMAS = ("title", "description")
+_KNOWN_PRAGMAS = {*HEADER, CUSTOM_BOARD, "character-encoding", "tile-set", "tile", "note", "incomplete", "-"}
 _ENCODING = re.compile(rb"^#character-encoding[ \t]+([\w-]+(?: \d+-\d+)?)", re.I | re.M)
-_SEATED = re.compile(r"(player|rack)([1-9][0-9]?)")
-_SIGNS = re.compile(
+_SEAT_PRAGMA = re.compile(r"(player|rack)([1-9][0-9]?)")
+_PLAYER_OR_PLAY = re.compile(
     r"#(?:player[12]|character-encoding)[ \t]+\S"
     r"|> ?[^\s:]{1,80} ?:.{0,40}\s(?:\d+[A-Z]|[A-Z]\d+)\s+\S+\s+\+\d",
     re.I,
 )
 
 Action = tuple[int, str, Square, str, int, int | None]
-"""Kind, rack, square, what it is about (the word, or tiles), score and total. A plain tuple, for speed."""
+"""An event's kind, rack, square, word or tiles, score and total. It is a plain tuple for speed."""
 _NUMBER = re.compile(r"\+?([-+]?[0-9]{1,10})")
 _BRACKETED = re.compile(r"\(([^()]*)\)")
-_NAMED = dict.fromkeys(("(challenge)", "(challenged)"), e.CHALLENGE_BONUS)
-_NAMED |= dict.fromkeys(("(time)", "(overtime)"), e.TIME_PENALTY) | {"(pass)": e.PASS}
+_NAMED_ACTIONS = dict.fromkeys(("(challenge)", "(challenged)"), e.CHALLENGE_BONUS)
+_NAMED_ACTIONS |= dict.fromkeys(("(time)", "(overtime)"), e.TIME_PENALTY) | {"(pass)": e.PASS}
 _NO_RACK = ("UNKNOWN", "")
 
 
 def declared_encoding(data: bytes) -> str:
-    """For a log that is not Unicode. One that says Latin-1 is nearly always its superset, Windows-1252."""
+    """Return the encoding to try if a log is not Unicode. A declared Latin-1 nearly always means cp1252."""
     if found := _ENCODING.search(data, 0, HEAD_BYTES):
         with suppress(LookupError):
             name = codecs.lookup(found[1].decode()).name
@@ -44,10 +43,10 @@ def declared_encoding(data: bytes) -> str:
 
 
 def is_gcg(document: Document) -> bool:
-    """Whether a player or a play comes before more than a title's worth of other text."""
+    """Return whether a `#player` line or a play comes within the first few lines of other text."""
     other_lines = 0
     for line in map(str.strip, document.head.split("\n")):
-        if _SIGNS.match(line):
+        if _PLAYER_OR_PLAY.match(line):
             return line[0] == "#" or other_lines < document.head.count("\n>") or not other_lines
         other_lines += bool(line) and line[0] not in "#>"
         if other_lines > 4 or line.startswith("```"):  # a log in a code block is only quoted
@@ -55,29 +54,31 @@ def is_gcg(document: Document) -> bool:
     return False
 
 
-def read_games(document: Document, warn: Warn) -> list[GameLog]:
-    """Usually one game; more if logs were joined end to end."""
-    reader, lines = _Reader(warn), document.lines()
-    later_games = _later_games(lines) if document.text.lower().count("#player1") > 1 else set()
+def read_logs(document: Document, warn: Warn) -> list[GameLog]:
+    """Parse the games of a GCG file. There is one, unless several logs were joined end to end."""
+    reader, lines = _LineReader(warn), document.lines()
+    later_games = _later_game_starts(lines) if document.text.lower().count("#player1") > 1 else set()
     for number, line in lines:
         if number in later_games:
             reader.new_game()
         if line[0] == ">":
-            reader.event(number, line)
-        elif line[0] != "#" or not reader.pragma(number, line):
-            reader.other_text(number, line)
+            reader.read_event(number, line)
+        elif line[0] != "#" or not reader.read_pragma(number, line):
+            reader.read_other_text(number, line)
     if not any(game.events for game in reader.games):
         if reader.first_unreadable:
             raise reader.first_unreadable
         if not reader.game.players:
-            raise InputError(
-                1, "gcg", "no players and no events; expected lines such as '>ann: ACEHRST 8G CAT +10 10'"
-            )
+            cause = "no players and no events; expected lines such as '>ann: ACEHRST 8G CAT +10 10'"
+            raise InputError(1, "gcg", cause)
     return [game for game in reader.games if game.players]
 
 
-def settle_underscores(log: GameLog, warn: Warn) -> None:
-    """No engine takes `_` for a blank. It is one only in a log that plays it as one, and has no `?`."""
+def resolve_underscores(log: GameLog, warn: Warn) -> None:
+    """Decide whether `_` on the log's racks is a blank, and rewrite it as `?` if so; otherwise warn.
+
+    No engine takes `_` for a blank, so it is one only in a log that plays it as one and has no `?`.
+    """
     racks = [
         (line, rack, subject if kind == e.PLAY else "")
         for line, _, kind, rack, _, _, _, subject, _, _ in log.events
@@ -85,19 +86,19 @@ def settle_underscores(log: GameLog, warn: Warn) -> None:
     doubtful = [(line, word) for line, rack, word in racks if UNKNOWN_TILE in rack]
     plays_blank = any(word not in (word.upper(), word.lower()) for _, word in doubtful)
     if plays_blank and not any("?" in rack for _, rack, _ in racks):
-        log.events = list(map(_with_blanks, log.events))
+        log.events = list(map(_underscores_to_blanks, log.events))
     elif doubtful:
         cause = "'_' on a rack is taken as an unknown tile, so such turns are not graded; a blank is '?'"
         warn(doubtful[0][0], "rack", cause)
 
 
-def _with_blanks(event: EventLine) -> EventLine:
+def _underscores_to_blanks(event: EventLine) -> EventLine:
     line, seat, kind, rack, x, y, vertical, subject, score, total = event
     return line, seat, kind, rack.replace("_", "?"), x, y, vertical, subject.replace("_", "?"), score, total
 
 
-def _later_games(lines: list[tuple[int, str]]) -> set[int]:
-    """Where each game but the first starts: at the header round a second `#player1`."""
+def _later_game_starts(lines: list[tuple[int, str]]) -> set[int]:
+    """Return the line number where each game after the first starts: the header around a new `#player1`."""
     starts, header_start, has_player, has_events = set(), None, False, False
     for number, line in lines:
         name = line[1:].split(None, 1)[0].lower() if line[0] == "#" and line[1:] else ""
@@ -110,8 +111,8 @@ def _later_games(lines: list[tuple[int, str]]) -> set[int]:
     return starts
 
 
-class _Reader:
-    """The state that one line leaves for the next."""
+class _LineReader:
+    """Builds GameLogs line by line, and holds the state that one line leaves for the next."""
 
     def __init__(self, warn: Warn) -> None:
         self.warn = warn
@@ -126,12 +127,12 @@ class _Reader:
         self.note: list[str] | None = None  # the note that plain text continues
         self.last_pragma = ""
 
-    def pragma(self, number: int, line: str) -> bool:
-        """False for a line that only continues a note."""
+    def read_pragma(self, number: int, line: str) -> bool:
+        """Take in a line that starts with `#`. Return False if it is only the continuation of a note."""
         name, *rest = line[1:].split(None, 1) or [""]
         name, text = name.lower(), rest[0] if rest else ""
-        seated = _SEATED.fullmatch(name)
-        if self.note is not None and not seated and name not in _KNOWN:
+        seated = _SEAT_PRAGMA.fullmatch(name)
+        if self.note is not None and not seated and name not in _KNOWN_PRAGMAS:
             return False
         if name == "-":
             self._continue_pragma(number, line, text)
@@ -147,51 +148,48 @@ class _Reader:
         return True
 
     def _keep_pragma(self, number: int, line: str, name: str, text: str) -> None:
-        if name in _PROSE and self.game.header.get(name, text) != text:
+        """Store a pragma that is no note or player, in the header if we use it and else as plain text."""
+        if name in _TEXT_PRAGMAS and self.game.header.get(name, text) != text:
             self.game.header[name] += f" {text}"
         elif name in HEADER or name == CUSTOM_BOARD:
             self.game.header[name], self.game.header_lines[name] = text, number
         if name == CUSTOM_BOARD:
-            self.warn(
-                number,
-                "custom-rules",
-                f"#{name} is kept as text and not acted on; give the rules in a rule file",
-            )
+            cause = f"#{name} is kept as text and not acted on; give the rules in a rule file"
+            self.warn(number, "custom-rules", cause)
         if name not in (*HEADER, "character-encoding") and line[1:2].strip():
             self.game.pragmas.append(line)
 
     def _continue_pragma(self, number: int, line: str, text: str) -> None:
+        """Append a `#-` continuation line to the note, title or description above it."""
         if self.note is not None:
             self.note.append(text)
-        elif self.last_pragma in _PROSE:
+        elif self.last_pragma in _TEXT_PRAGMAS:
             self.game.header[self.last_pragma] += f" {text}"
         else:
             self.game.pragmas.append(line)
             self.warn(number, "custom-rules", "this continuation line is kept as text and not acted on")
 
-    def other_text(self, number: int, line: str) -> None:
+    def read_other_text(self, number: int, line: str) -> None:
+        """Add a line that is no event or pragma to the note or title above it, or warn about it."""
         nickname, _, rest = line.partition(":")
         is_event = nickname in self.seats and read_action(rest) is not None
         if self.note is not None and not is_event:
             self.note.append(line)
-        elif not is_event and self.last_pragma in _PROSE and not self.game.events:
+        elif not is_event and self.last_pragma in _TEXT_PRAGMAS and not self.game.events:
             self.game.header[self.last_pragma] += f" {line}"
         elif self.game.events or is_event:
-            self._unreadable(number, line, "an event starts with '>' and a comment with '#note'")
+            self._warn_unreadable(number, line, "an event starts with '>' and a comment with '#note'")
 
     def _declare_player(self, number: int, seat: int, text: str) -> None:
         nickname, *name = text.split(None, 1) or [""]
         if not nickname or seat in self.game.players or seat >= limits.GAME_PLAYERS:
-            self.warn(
-                number,
-                "player",
-                f"ignored #player{seat + 1}: it has no name, or that seat is taken or too high",
-            )
+            cause = f"ignored #player{seat + 1}: it has no name, or that seat is taken or too high"
+            self.warn(number, "player", cause)
             return
         self.game.players[seat] = Player(nickname, name[0] if name else nickname)
         self.seats.setdefault(nickname, []).append(seat)
 
-    def event(self, number: int, line: str) -> None:
+    def read_event(self, number: int, line: str) -> None:
         nickname, _, text = line[1:].partition(":")
         seats = self.seats.get(nickname)
         if seats is None:
@@ -202,21 +200,22 @@ class _Reader:
             return
         self.note = None
         if action is None or not nickname:
-            self._unreadable(number, line, "expected '>nickname: RACK ACTION SCORE TOTAL'")
+            self._warn_unreadable(number, line, "expected '>nickname: RACK ACTION SCORE TOTAL'")
             return
         if len(self.game.events) >= limits.GAME_EVENTS:
             raise InputError(number, "too-large", f"more than {limits.GAME_EVENTS:,} events in one game")
         seats = seats or self._seats_of(number, nickname)
-        self._add(number, seats[0] if len(seats) == 1 else self._seat_by_turn(seats, action), action)
+        self._add_event(number, seats[0] if len(seats) == 1 else self._seat_by_turn(seats, action), action)
 
     def _is_quotation(self, line: str, nickname: str, action: Action | None) -> bool:
-        """A line that starts with a player's name is meant for an event, even if it cannot be read."""
+        """Return whether a `>` line within a note quotes someone. It never does after a player's name."""
         names = {name_key(name) for each in self.game.players.values() for name in (each.nickname, each.name)}
         if name_key(nickname) in names or name_key(nickname.partition(" ")[0]) in names:
             return False
         return action is None or (line[1] == " " and len(self.game.players) > 1)
 
-    def _add(self, number: int, seat: int, action: Action) -> None:
+    def _add_event(self, number: int, seat: int, action: Action) -> None:
+        """Append an event to the game, and warn if its running total does not add up."""
         kind, rack, (x, y, vertical), subject, score, total = action
         player = self.game.players[seat]
         # One old program records a withdrawal as +0, and still restores the total.
@@ -224,26 +223,23 @@ class _Reader:
         if total is None:
             total = expected
         elif total != expected:
-            self.warn(
-                number,
-                "total-differs",
-                f"the total is {total}, but {player.total} {score:+} makes {expected}",
-            )
+            cause = f"the total is {total}, but {player.total} {score:+} makes {expected}"
+            self.warn(number, "total-differs", cause)
         if kind == e.EXCHANGE:
-            subject = self._exchanged(number, rack, subject)
+            subject = self._check_exchange(number, rack, subject)
         player.total, player.last_score = total, score
         self.game.events.append((number, seat, kind, rack, x, y, vertical, subject, score, total))
 
-    def _exchanged(self, number: int, rack: str, tiles: str) -> str:
+    def _check_exchange(self, number: int, rack: str, tiles: str) -> str:
+        """Return the exchanged tiles or, with a warning, only their count if the rack lacks them."""
         if tiles.isdecimal() or not rack or not Counter(tiles.upper()) - Counter(rack.upper()):
             return tiles
-        self.warn(
-            number, "exchange", f"{quoted(tiles)} is not on the rack {quoted(rack)}; only the count is kept"
-        )
+        cause = f"{quoted(tiles)} is not on the rack {quoted(rack)}; only the count is kept"
+        self.warn(number, "exchange", cause)
         return str(len(re.findall(r"\[[^\]]{1,8}\]|.", tiles)))
 
     def _split_nickname(self, text: str) -> tuple[str, str]:
-        """A declared nickname may itself hold a colon."""
+        """Split an event line into the nickname and the rest. A declared nickname may hold a colon."""
         for nickname in self.seats:
             if ":" in nickname and text.startswith(nickname + ":"):
                 return nickname, text[len(nickname) + 1 :]
@@ -251,13 +247,12 @@ class _Reader:
         return nickname.strip(), rest
 
     def _seats_of(self, number: int, nickname: str) -> list[int]:
-        """For a nickname that is not spelt as declared, or not declared."""
+        """Find the seats of a nickname that is not spelt as declared, or seat it as a new player."""
         players = self.game.players
         wanted = name_key(nickname)
         seats = [seat for seat, player in players.items() if name_key(player.nickname) == wanted]
-        seats = (
-            self.seats.get(nickname) or seats or [s for s, p in players.items() if name_key(p.name) == wanted]
-        )
+        by_name = [seat for seat, player in players.items() if name_key(player.name) == wanted]
+        seats = self.seats.get(nickname) or seats or by_name
         if not seats:
             seat = min(set(range(limits.GAME_PLAYERS + 1)) - players.keys())
             if seat == limits.GAME_PLAYERS:
@@ -268,7 +263,7 @@ class _Reader:
         return seats
 
     def _seat_by_turn(self, seats: list[int], action: Action) -> int:
-        """When players share a nickname, turns alternate; other events go by whose total they continue."""
+        """Choose among players who share a nickname. Turns alternate; other events go by the total."""
         kind, _, _, _, score, total = action
         movers = (seat for _, seat, earlier, *_ in reversed(self.game.events) if earlier <= e.EXCHANGE)
         last = next(movers, seats[-1])
@@ -277,7 +272,8 @@ class _Reader:
             return following
         return next((s for s in (last, following) if self.game.players[s].total + score == total), last)
 
-    def _unreadable(self, number: int, line: str, advice: str) -> None:
+    def _warn_unreadable(self, number: int, line: str, advice: str) -> None:
+        """Warn of a line that cannot be parsed. If it looks like a play, later turns are not graded."""
         cause = f"cannot read {quoted(line, 60)}; {advice}"
         self.first_unreadable = self.first_unreadable or InputError(number, "event", cause)
         if re.search(r"\s[+-][1-9]|\s(?:\d\d?[A-Z]|[A-Z]\d\d?)\s", line):
@@ -287,14 +283,14 @@ class _Reader:
 
 
 def read_action(text: str) -> Action | None:
-    """None if the text is no event."""
+    """Parse `RACK ACTION SCORE TOTAL`, the part of an event line after the nickname, or return None."""
     tokens = text.split()
-    if len(tokens) == 5 and (square := read_square(tokens[1])):  # nine lines in ten
+    if len(tokens) == 5 and (square := read_square(tokens[1])):  # a fast path for nine lines in ten
         rack, _, word, score, total = tokens
         points, running = read_number(score), read_number(total)
         if points is not None and running is not None and "…" not in word:
             return e.PLAY, "" if rack == "UNKNOWN" else rack, square, word, points, running
-    return _read_any(text.replace("…", "...").split())
+    return _read_any_action(text.replace("…", "...").split())
 
 
 @functools.lru_cache(maxsize=8192)
@@ -303,15 +299,16 @@ def read_number(token: str) -> int | None:
     return int(found[1]) if found and abs(int(found[1])) <= limits.GAME_SCORE else None
 
 
-def _read_any(tokens: list[str]) -> Action | None:
+def _read_any_action(tokens: list[str]) -> Action | None:
+    """Parse an action of any kind, whose rack, score or total may be missing, or return None."""
     has_rack = bool(tokens) and not (tokens[0][0] in "(-–—−" or read_square(tokens[0]))
     rack = tokens[0] if has_rack and tokens[0].upper() not in _NO_RACK else ""
     action, *rest = tokens[has_rack:] or [""]
     square, subject = read_square(action), ""
     if square and rest:
         kind, subject = e.PLAY, rest.pop(0)
-    elif action.lower() in _NAMED:
-        kind = _NAMED[action.lower()]
+    elif action.lower() in _NAMED_ACTIONS:
+        kind = _NAMED_ACTIONS[action.lower()]
     elif (bracketed := _BRACKETED.fullmatch(action)) and _are_tiles(bracketed[1], rack):
         kind, subject = e.END_RACK, bracketed[1]
     elif plain_punctuation(action).startswith("-"):
@@ -324,15 +321,16 @@ def _read_any(tokens: list[str]) -> Action | None:
         return None
     if numbers[1] is None and len(rest) > 1 and not (kind == e.PLAY and rest[1].rstrip(",").isalpha()):
         return None
-    return kind, rack, square or NO_SQUARE, subject, numbers[0] or 0, numbers[1]
+    return kind, rack, square or e.NO_SQUARE, subject, numbers[0] or 0, numbers[1]
 
 
 def _are_tiles(text: str, rack: str) -> bool:
-    """As opposed to a word, such as `resign`."""
+    """Return whether the text in an action's brackets lists tiles, and is not a word such as `resign`."""
     return text == rack or len(text) < 4 or (text == text.upper() and len(text) < 4 * limits.RACK_TILES)
 
 
 def _read_dashes(action: str, rest: list[str]) -> tuple[int, str]:
+    """Return the kind and the tiles of an action that starts with `-`: a pass, exchange or withdrawal."""
     tiles = plain_punctuation(action)[1:]
     # Editors turn `--` into one long dash. Its negative score tells it from a pass.
     if tiles == "-" or (not tiles and rest and (read_number(rest[0]) or 0) < 0):

@@ -15,17 +15,7 @@ from lexmill.lexicon.arrays import Int64s, Lexicon
 from lexmill.lexicon.spelling import NEWLINE, Codes, split_text
 from lexmill.lexicon.tiles import BLANK
 from lexmill.scrabble import plays
-from lexmill.scrabble.game import (
-    UNSEEN,
-    Game,
-    Undo,
-    end_points,
-    play,
-    score_of,
-    start,
-    take_back,
-    tile_at,
-)
+from lexmill.scrabble.game import UNSEEN, Game, Undo, end_points, play, score_of, start, take_back, tile_at
 from lexmill.scrabble.notation import put, read_racks
 from lexmill.scrabble.position import Positions
 from lexmill.scrabble.rule_tables import rule_tables
@@ -33,8 +23,9 @@ from lexmill.scrabble.rules import Rules
 from lexmill.support import limits
 from lexmill.support.errors import quoted
 
+_UNGRADED = "; the turn is not graded"
 _STOPS = "; the game is kept up to here, as unfinished"
-_MESSAGES = {
+_FLAW_MESSAGES = {
     plays.OFF_BOARD: ("impossible-play", "{subject} runs off the board" + _STOPS),
     plays.NO_SUCH_TILE: (
         "impossible-play",
@@ -49,11 +40,8 @@ _MESSAGES = {
         "{subject} opens the game, so it should cover the centre with two tiles or more",
     ),
     plays.TOO_MANY_TILES: ("illegal-play", "{subject} uses {tiles_used} tiles; a rack holds {rack_size}"),
-    plays.NOT_ON_RACK: (
-        "rack",
-        "{subject} uses tiles that are not on the rack {rack}; the turn is not graded",
-    ),
-    e.IMPOSSIBLE_RACK: ("rack", "{surplus}; the turn is not graded"),
+    plays.NOT_ON_RACK: ("rack", "{subject} uses tiles that are not on the rack {rack}" + _UNGRADED),
+    e.IMPOSSIBLE_RACK: ("rack", "{surplus}" + _UNGRADED),
     e.NOTHING_TO_WITHDRAW: ("withdrawal", "there is no play of this player's to withdraw"),
     e.BAD_RACK: (
         "rack",
@@ -70,39 +58,37 @@ _MESSAGES = {
 
 
 class Replayed(NamedTuple):
-    """By event."""
+    """What the replay gives besides the GameEvent records. Each field has one entry for each event."""
 
-    positions: Positions  # before it
+    positions: Positions  # before the event
     words: list[str]  # that a play forms, each with a space after it
     invalid_words: list[str]
 
 
-class _Replay(Record):
+class _ReplayState(Record):
     game: Game
     tile_count: int
     last_play: int  # the event that a challenge would take back, or -1
     undo: Undo  # of that play
-    spare: Array[int] = field("i8", BLANK + 1)  # counts of the rack's tiles
+    rack_counts: Array[int] = field("i8", BLANK + 1)  # scratch space for checking a play against its rack
 
 
 def replay(rules: Rules, lexicon: Lexicon, events: Records, racks: Sequence[str], written: Codes) -> Replayed:
-    """Fill in what the replay finds of each Event, given its rack and the codes of its play as written."""
+    """Replay games and fill in each event's computed fields. `written` has the tile codes of its play."""
     rack_codes, events["rack_length"] = read_racks(racks, rules)
     boards = np.empty((len(events), rules.height, rules.width), np.uint8)
     texts, ends = plays.room_for_words(written)
-    state = _Replay.zeroed()
+    state = _ReplayState.zeroed()
     state.game.rules, state.tile_count = rule_tables(rules), rules.tiles.size
     unseen = np.full(rules.tiles.size + limits.GAME_PLAYERS * rules.rack_size, UNSEEN, np.uint8)
-    _replay(state, lexicon.tree, unseen, events, rack_codes, written, boards, texts, ends)
-    spelt = (
-        split_text(text[:end], rules.tiles, brackets=False) for text, end in zip(texts, ends, strict=True)
-    )
-    return Replayed(Positions(boards, rack_codes), *spelt)
+    _replay_events(state, lexicon.tree, unseen, events, rack_codes, written, boards, texts, ends)
+    words, invalid_words = (split_text(texts[n, : ends[n]], rules.tiles, brackets=False) for n in (0, 1))
+    return Replayed(Positions(boards, rack_codes), words, invalid_words)
 
 
 @large_kernel("the replay of games")
-def _replay(
-    state: _Replay,
+def _replay_events(
+    state: _ReplayState,
     tree: Int64s,
     unseen: Codes,
     events: Records,
@@ -112,9 +98,10 @@ def _replay(
     texts: Codes,
     ends: Int64s,
 ) -> None:
+    """Play out the events in order, saving in `boards` the board before each, and in `texts` its words."""
     game, is_possible = state.game, True
     for index in range(len(events)):
-        event: e.Event = events[index]
+        event: e.GameEvent = events[index]
         if event.turn == 1:
             # A log may skip a seat's number, so all seats are dealt, from as many more tiles.
             taken = min(event.players * game.rules.rack_size, state.tile_count)
@@ -129,7 +116,7 @@ def _replay(
             is_possible = event.flaws == 0
         if is_possible:
             _check_rack(state, event, racks[index])
-            _apply(state, events, index)
+            _apply_event(state, events, index)
         if is_possible and event.kind == e.PLAY:
             plays.list_words(game, event.move, tree, texts, ends)
         event.kept = is_possible
@@ -138,8 +125,9 @@ def _replay(
 
 
 @step
-def _apply(state: _Replay, events: Records, index: int) -> None:
-    event: e.Event = events[index]
+def _apply_event(state: _ReplayState, events: Records, index: int) -> None:
+    """Apply one event to the game, and record its computed score and any flaws."""
+    event: e.GameEvent = events[index]
     game = state.game
     before = game.scores[event.seat]
     if event.kind == e.PLAY:
@@ -155,7 +143,7 @@ def _apply(state: _Replay, events: Records, index: int) -> None:
     elif event.kind == e.WITHDRAWN:
         event.flaws |= e.NOTHING_TO_WITHDRAW
     elif event.kind != e.PASS:
-        game.scores[event.seat] += _end_rack(state, event) if event.kind == e.END_RACK else event.score
+        game.scores[event.seat] += _end_rack_points(state, event) if event.kind == e.END_RACK else event.score
     event.computed_score, event.computed_total = game.scores[event.seat] - before, game.scores[event.seat]
     event.held = game.racks[event.seat].length
     if event.kind == e.PLAY or event.kind == e.END_RACK:
@@ -163,8 +151,11 @@ def _apply(state: _Replay, events: Records, index: int) -> None:
 
 
 @step
-def _end_rack(state: _Replay, event: e.Event) -> int:
-    """Its points. Only the score tells a penalty; and by home rules, going out earns the tiles once."""
+def _end_rack_points(state: _ReplayState, event: e.GameEvent) -> int:
+    """Return the points for leftover tiles. Only the recorded score tells a bonus from a penalty.
+
+    A recorded score of just their face value is accepted, since some house rules count the tiles once.
+    """
     went_out = event.score > 0 or (event.score == 0 and event.rack_length == 0)
     event.tiles_seen = state.game.on_board + event.listed
     if went_out and event.players == 2 and event.tiles_seen != state.tile_count:
@@ -173,20 +164,20 @@ def _end_rack(state: _Replay, event: e.Event) -> int:
 
 
 @step
-def _check_rack(state: _Replay, event: e.Event, rack: Codes) -> None:
-    """A short rack is full once the bag is empty and the player can hold no more."""
+def _check_rack(state: _ReplayState, event: e.GameEvent, rack: Codes) -> None:
+    """Set the event's rack status. A short rack counts as full if the bag had no more tiles for it."""
     if event.kind > e.EXCHANGE or event.rack_length == 0:
         event.rack_status = e.UNKNOWN
     elif not 0 < event.rack_length <= state.game.rules.rack_size:
         event.rack_status, event.flaws = e.UNRELIABLE, e.BAD_RACK
-    elif plays.take_from_rack(rack, event.move, state.spare):
+    elif plays.take_from_rack(rack, event.move, state.rack_counts):
         event.rack_status, event.flaws = e.UNRELIABLE, plays.NOT_ON_RACK
     else:
         event.rack_status = e.FULL if event.rack_length >= state.game.racks[event.seat].length else e.PARTIAL
 
 
 def describe_flaws(event: dict[str, Any], rules: Rules) -> Iterator[tuple[str, str]]:
-    """A code and a message for each flaw of one event."""
+    """Yield a problem code and a message for each flaw bit of one event."""
     facts = event | {
         "subject": quoted(event["subject"]),
         "rack": quoted(event["rack"]),
@@ -195,6 +186,6 @@ def describe_flaws(event: dict[str, Any], rules: Rules) -> Iterator[tuple[str, s
         "rack_size": rules.rack_size,
         "set": rules.tiles.size,
     }
-    for flaw, (code, message) in _MESSAGES.items():
+    for flaw, (code, message) in _FLAW_MESSAGES.items():
         if event["flaws"] & flaw:
             yield code, message.format_map(facts)

@@ -33,22 +33,19 @@ _GOOD_SCORE = 10  # with few tiles in the bag, a pass may be a plan; but hardly 
 _TYPES = {"rack": pl.String, "subject": pl.String, "vertical": pl.Boolean}
 
 
-def recorded(games: list[LoggedGame]) -> pl.DataFrame:
-    """One row per event. `game` is its game's place in the list."""
+def recorded_events(games: list[LoggedGame]) -> pl.DataFrame:
+    """Return one row for each event, as the logs record it. The column `game` is an index into `games`."""
     counts = np.array([len(game.log.events) for game in games])
     starts = np.cumsum(counts) - counts
-    columns = list(zip(*(event for game in games for event in game.log.events), strict=True)) or [()] * len(
-        EVENT_FIELDS
-    )
+    events = (event for game in games for event in game.log.events)
+    columns = list(zip(*events, strict=True)) or [()] * len(EVENT_FIELDS)
     notes: list[str | None] = [None] * counts.sum()
     for start, game in zip(starts.tolist(), games, strict=True):
         for index, lines in game.log.notes.items():
             if index >= 0:
                 notes[start + index] = "\n".join(lines)
-    series = [
-        pl.Series(name, values, _TYPES.get(name, pl.Int64))
-        for name, values in zip(EVENT_FIELDS, columns, strict=True)
-    ]
+    named = zip(EVENT_FIELDS, columns, strict=True)
+    series = [pl.Series(name, values, _TYPES.get(name, pl.Int64)) for name, values in named]
     game_of = np.repeat(np.arange(len(games)), counts)
     turn = np.arange(len(game_of)) - starts[game_of] + 1
     return pl.DataFrame(series).with_columns(
@@ -60,8 +57,8 @@ def recorded(games: list[LoggedGame]) -> pl.DataFrame:
     )
 
 
-def not_replayed(events: pl.DataFrame) -> pl.DataFrame:
-    """What the log alone says."""
+def without_replay(events: pl.DataFrame) -> pl.DataFrame:
+    """Add the replay's columns for games that cannot be replayed, null unless the log alone gives them."""
     is_withdrawn = ((col("kind") == e.WITHDRAWN).shift(-1, fill_value=False)).over("game", "seat")
     subject = col("subject")
     word = subject.str.to_uppercase().str.replace_all(r"[()\[\]]", "")
@@ -71,11 +68,8 @@ def not_replayed(events: pl.DataFrame) -> pl.DataFrame:
         word=when(IS_PLAY & ~word.str.contains(".", literal=True)).then(word),
         withdrawn=is_withdrawn,
         tiles=pl.lit(None, pl.String),
-        tiles_used=pl.lit(None, pl.Int32),
-        best_score=pl.lit(None, pl.Int32),
-        bag=pl.lit(None, pl.Int32),
         bingo=pl.lit(None, pl.Boolean),
-        blanks=pl.lit(None, pl.Int32),
+        **dict.fromkeys(("tiles_used", "best_score", "bag", "blanks"), pl.lit(None, pl.Int32)),
         listed=when(IS_COUNT)
         .then(subject.cast(pl.Int32, strict=False))
         .otherwise(subject.str.count_matches(r"\[[^\]]+\]|.")),
@@ -83,16 +77,20 @@ def not_replayed(events: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def replayed(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataFrame:
-    apart, tiles = are_apart(rows, setup.rules), setup.rules.tiles
-    events = _events(rows, setup.rules, apart)
+def replay_and_grade(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataFrame:
+    """Add the columns that the replay finds and, if `graded`, the best move of each turn with a full rack."""
+    apart, tiles = _digraphs_are_split(rows, setup.rules), setup.rules.tiles
+    events = _event_records(rows, setup.rules, apart)
     plays = rows.select(when(IS_PLAY).then("subject").otherwise(pl.lit(""))).to_series().to_list()
-    racks = racks_to_replay(rows["rack"], plays, apart, tiles)
-    positions, words, invalid_words = replay(
-        setup.rules, setup.lexicon(), events, racks, written_codes(plays, tiles, apart)
-    )
-    events["rack_status"][has_unknown_tile(rows["rack"]).to_numpy()] = e.PARTIAL
-    surplus = _impossible_racks(events, positions, tiles)
+    has_unknown_tile = rows["rack"].str.contains(UNKNOWN_TILE, literal=True)
+    racks = rows["rack"].set(has_unknown_tile, "").to_list()  # no play is checked against an empty rack
+    if tiles.has_long_tiles:
+        each = zip(racks, plays, apart, strict=True)
+        racks = [rack if is_apart else _bracket_rack(play, rack, tiles) for rack, play, is_apart in each]
+    written = written_codes(plays, tiles, apart)
+    positions, words, invalid_words = replay(setup.rules, setup.lexicon(), events, racks, written)
+    events["rack_status"][has_unknown_tile.to_numpy()] = e.PARTIAL
+    surplus = _flag_impossible_racks(events, positions, tiles)
     moves = events["move"]
     moves[events["kept"] == 0] = 0  # an impossible play is half read
     numbers = ("flaws", "rack_status", "computed_score", "computed_total", "tiles_seen", "held", "listed")
@@ -107,19 +105,20 @@ def replayed(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataFrame:
         tiles=texts(write_new_tiles(moves, tiles)),
         words=texts(words).str.strip_chars_end(),
         invalid_words=texts(invalid_words).str.strip_chars_end() if graded else None,
-        blanks=_blanks(moves),
+        blanks=_count_blanks(moves),
         bingo=when(IS_PLAY).then(pl.Series(is_bingo(moves, setup.rules))),
-        bag=when(IS_TURN).then(_bags(setup.rules, positions.boards, events["players"])),
+        bag=when(IS_TURN).then(_bag_sizes(setup.rules, positions.boards, events["players"])),
         board=when(IS_TURN).then(texts(write_boards(positions.boards, tiles))),
     ).with_columns(when(IS_END | (col("kind") <= e.WITHDRAWN)).then("computed_score"))
     gradable = (events["rack_status"] == e.FULL) & rows["trusted"].to_numpy() & graded
     moves[events["withdrawn"] != 0] = 0
-    judged = grades(setup, positions.only(gradable), moves[gradable], rows.filter(gradable))
+    judged = _grade_turns(setup, positions.only(gradable), moves[gradable], rows.filter(gradable))
     return rows.hstack(judged.select(pl.all().gather(when(pl.Series(gradable)).then(gradable.cumsum() - 1))))
 
 
-def _events(rows: pl.DataFrame, rules: Rules, apart: list[bool]) -> Records:
-    events = np.zeros(rows.height, e.Event.dtype)
+def _event_records(rows: pl.DataFrame, rules: Rules, apart: list[bool]) -> Records:
+    """Convert rows to the GameEvent records that the replay kernel takes."""
+    events = np.zeros(rows.height, e.GameEvent.dtype)
     for field in ("turn", "kind", "seat", "players", "x", "y", "vertical", "score"):
         events[field] = rows[field].to_numpy()
     listing = rows.with_row_index().filter(IS_END | IS_EXCHANGE)
@@ -131,8 +130,8 @@ def _events(rows: pl.DataFrame, rules: Rules, apart: list[bool]) -> Records:
     return events
 
 
-def _impossible_racks(events: Records, positions: Positions, tiles: TileSet) -> pl.Series:
-    """Flags each full rack that the set cannot supply beside the board. Returns what is too many."""
+def _flag_impossible_racks(events: Records, positions: Positions, tiles: TileSet) -> pl.Series:
+    """Flag each full rack that, with the board, has more of a tile than the set. Return the messages."""
     surplus = pl.repeat(None, len(events), dtype=pl.String, eager=True)
     found = surplus_tiles(positions, tiles, of_rack=True) if len(events) else ()
     causes = {row: cause for row, cause in found if events["rack_status"][row] == e.FULL}
@@ -141,20 +140,24 @@ def _impossible_racks(events: Records, positions: Positions, tiles: TileSet) -> 
     return surplus.scatter(list(causes), list(causes.values())) if causes else surplus
 
 
-def _blanks(moves: Records) -> Int64s:
-    """How many each play lays."""
+def _count_blanks(moves: Records) -> Int64s:
+    """Count the blanks that each play puts on the board."""
     rows, offsets = np.nonzero(moves["tiles"] >= BLANK)
     return np.bincount(rows[moves["new"][rows] >> offsets & 1 != 0], minlength=len(moves))
 
 
-def _bags(rules: Rules, boards: Codes, players: Int64s) -> Int64s:
-    """A log may stop before the second player's first turn."""
+def _bag_sizes(rules: Rules, boards: Codes, players: Int64s) -> Int64s:
+    """Count the tiles in the bag at each board. Two racks are dealt even if the log names one player."""
     on_board = np.count_nonzero(boards, axis=(1, 2))
     return np.asarray(np.maximum(rules.tiles.size - on_board - np.maximum(players, 2) * rules.rack_size, 0))
 
 
-def grades(setup: Setup, positions: Positions, made: Records, turns: pl.DataFrame) -> pl.DataFrame:
-    """`made` are the plays that stood; any other turn is a pass there. `lacking` is a warning."""
+def _grade_turns(setup: Setup, positions: Positions, made: Records, turns: pl.DataFrame) -> pl.DataFrame:
+    """Return the columns that compare each turn with its best move, by score and by equity.
+
+    `made` has the plays that stood, and a pass for any other turn. The column `lacking` holds a warning if
+    the table of leaves lacks one that the turn needs.
+    """
     rules, tiles = setup.rules, setup.rules.tiles
     unseen = unseen_tiles(rules, positions, np.maximum(turns["players"].to_numpy() - 1, 1))
     bests = search_best(rules, setup.lexicon(), positions, setup.leaves(), unseen)
@@ -185,7 +188,7 @@ def grades(setup: Setup, positions: Positions, made: Records, turns: pl.DataFram
 
 
 def _add_exchanges(made: Records, turns: pl.DataFrame, racks: Codes, tiles: TileSet) -> NDArray[np.bool_]:
-    """Returns whether each leave is known: it is not, if an exchange names no tiles of the rack."""
+    """Write the exchanges into `made`, and return which leaves are known. A bare count hides a leave."""
     is_known = np.ones(len(made), bool)
     for row, written in turns.with_row_index().filter(kind=EXCHANGE).select("index", "subject").iter_rows():
         rack = bytes(racks[row]).rstrip(b"\0")
@@ -199,27 +202,20 @@ def _add_exchanges(made: Records, turns: pl.DataFrame, racks: Codes, tiles: Tile
 
 
 def with_leads(events: pl.DataFrame) -> pl.DataFrame:
-    """Over the best of the others before each turn, by the recorded totals."""
-    seats = events["seat"].unique().to_list()
-    first = {seat: when((col("seat") == seat).any().over("game")).then(0) for seat in seats}
-    before = {
-        seat: when(col("seat") == seat)
-        .then("total")
-        .forward_fill()
-        .shift()
-        .over("game")
-        .fill_null(first[seat])
-        for seat in seats
-    }
-    own = pl.coalesce(None, *(when(col("seat") == seat).then(total) for seat, total in before.items()))
-    others = pl.max_horizontal(
-        None, *(when(col("seat") != seat).then(total) for seat, total in before.items())
-    )
-    return events.with_columns(lead=when(IS_TURN).then(own - others.fill_null(0)))
+    """Add `lead`: the player's recorded total before each turn, less the best total among the others."""
+    own, others = [], []
+    for seat in events["seat"].unique():
+        is_seat = col("seat") == seat
+        at_start = when(is_seat.any().over("game")).then(0)
+        before = when(is_seat).then("total").forward_fill().shift().over("game").fill_null(at_start)
+        own.append(when(is_seat).then(before))
+        others.append(when(~is_seat).then(before))
+    lead = pl.coalesce(None, *own) - pl.max_horizontal(None, *others).fill_null(0)
+    return events.with_columns(lead=when(IS_TURN).then(lead))
 
 
 def with_lost_challenges(events: pl.DataFrame) -> pl.DataFrame:
-    """GCG writes the turn lost to a wrong challenge as a pass, straight after the play that stood."""
+    """Add `lost_challenge`. GCG writes such a turn as a pass, straight after the play that stood."""
     previous = {name: col(name).shift() for name in ("game", "seat")}
     answers_play = STANDS.shift() & (previous["game"] == col("game")) & (previous["seat"] != col("seat"))
     bag, best = col("bag"), col("best_score")
@@ -229,10 +225,10 @@ def with_lost_challenges(events: pl.DataFrame) -> pl.DataFrame:
     return events.with_columns(lost_challenge=is_lost.fill_null(False))
 
 
-def are_apart(events: pl.DataFrame, rules: Rules) -> list[bool]:
-    """Whether a bare `LL` that each plays or exchanges is two tiles.
+def _digraphs_are_split(events: pl.DataFrame, rules: Rules) -> list[bool]:
+    """Return for each event whether a bare digraph that it plays or exchanges, such as `LL`, is two tiles.
 
-    It always is to the engines, which write the one tile as `[LL]`. Older logs have no brackets.
+    It always is in a log with brackets, since engines write the single tile as `[LL]`. Older logs have none.
     """
     if not rules.tiles.has_long_tiles:
         return [False] * events.height
@@ -241,28 +237,15 @@ def are_apart(events: pl.DataFrame, rules: Rules) -> list[bool]:
     return [is_sure or _rack_holds_both(rack, tiles, rules) for is_sure, rack, tiles in written]
 
 
-def racks_to_replay(racks: pl.Series, plays: list[str], apart: list[bool], tiles: TileSet) -> list[str]:
-    """One with an unknown tile is empty, so that no play is held to it."""
-    known = racks.set(has_unknown_tile(racks), "").to_list()
-    if not tiles.has_long_tiles:
-        return known
-    each = zip(known, plays, apart, strict=True)
-    return [rack if is_apart else _rack_beside(play, rack, tiles) for rack, play, is_apart in each]
-
-
-def has_unknown_tile(racks: pl.Series) -> pl.Series:
-    return racks.str.contains(UNKNOWN_TILE, literal=True)
-
-
-def _rack_beside(play: str, rack: str, tiles: TileSet) -> str:
-    """With brackets, if the play has a bare `LL` as one tile: the rack then has it as one too."""
+def _bracket_rack(play: str, rack: str, tiles: TileSet) -> str:
+    """Put the rack's digraphs in brackets if the play has a bare one as a single tile, so that both agree."""
     if len(tiles.encode(play)) == len(tiles.encode(play, apart=True)):
         return rack
     return tiles.decode(tiles.encode(rack.upper()))
 
 
 def _rack_holds_both(rack: str, written: str, rules: Rules) -> bool:
-    """A rack that is full when its letters are counted one by one has no room for the one tile."""
+    """Return whether the rack is full when counted letter by letter, and holds a digraph's two letters."""
     held = rules.tiles.encode(rack.upper(), apart=True)
     apart, joined = (Counter(rules.tiles.encode(written, apart=each)) for each in (True, False))
     return len(held) == rules.rack_size and apart - joined <= Counter(held)

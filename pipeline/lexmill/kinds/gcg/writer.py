@@ -1,4 +1,4 @@
-"""Writing a game as GCG, in the strict form that Quackle and Woogles read."""
+"""Write a game as GCG, in the strict form that Quackle and Woogles read, with review findings as notes."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -14,10 +14,10 @@ from lexmill.scrabble.notation import read_boards
 from lexmill.scrabble.rules import Rules
 from lexmill.support.text import column_name
 
-_OURS = "lexmill: "  # starts a finding, so that the next review can replace it
+_TAG = "lexmill: "  # starts a finding, so that the next review can replace it
 # A finding is one sentence, which names the best move. The text before and after it is the user's.
 _IN_SENTENCE = r"(?:[^.]|\.(?=\S))"
-_FINDING = re.compile(rf" ?{_OURS}(?:(?!{_OURS}){_IN_SENTENCE}){{0,200}}?the best move{_IN_SENTENCE}*+\.?")
+_FINDING = re.compile(rf" ?{_TAG}(?:(?!{_TAG}){_IN_SENTENCE}){{0,200}}?the best move{_IN_SENTENCE}*+\.?")
 _ACTIONS = {
     e.PASS: "-",
     e.EXCHANGE: "-{}",
@@ -29,31 +29,27 @@ _ACTIONS = {
 
 
 def write_gcg(game: LoggedGame, turns: pl.DataFrame, findings: Mapping[int, str]) -> str:
-    """`findings` are by turn. Each joins the log's own note, since Quackle keeps one note for an event."""
-    log, nicknames = game.log, _nicknames(game.log)
+    """Return a game as GCG. `findings`, by turn, join the log's notes, since Quackle keeps one per turn."""
+    log, nicknames = game.log, _unique_nicknames(game.log)
     lines = ["#character-encoding UTF-8"]
     lines += [f"#player{seat + 1} {nicknames[seat]} {log.players[seat].name}" for seat in sorted(nicknames)]
     lines += [f"#{name} {log.header[name]}" for name in HEADER if log.header.get(name)]
-    lines += _note(log, -1, None)
+    lines += _note_lines(log, -1, None)
     replayed = turns.drop_nulls("move").rows_by_key("turn", named=True, unique=True)
     totals = dict.fromkeys(nicknames, 0)
     for index, event in enumerate(log.events):
         seat, total = event[1], event[-1]
-        play = (
-            _as_replayed(replayed[index + 1], game.setup.rules)
-            if game.setup and index + 1 in replayed
-            else None
-        )
-        lines += [
-            f">{nicknames[seat]}: {_event(event, play, totals[seat])}",
-            *_note(log, index, findings.get(index + 1)),
-        ]
+        turn = replayed.get(index + 1)
+        play = _format_play(turn, game.setup.rules) if game.setup and turn else None
+        lines.append(f">{nicknames[seat]}: {_format_event(event, play, totals[seat])}")
+        lines += _note_lines(log, index, findings.get(index + 1))
         totals[seat] = total
     lines += [pragma for pragma in log.pragmas if re.match(r"#rack\d", pragma)]
     return "\n".join(lines) + "\n"
 
 
 def has_findings(text: str) -> bool:
+    """Return whether the text of a log holds a note that `lexmill review` wrote."""
     return _FINDING.search(text) is not None
 
 
@@ -62,20 +58,19 @@ def without_findings(text: str) -> str:
     return re.sub(r"(?m)^#note *\n", "", "\n".join(_FINDING.sub("", line) for line in text.split("\n")))
 
 
-def _nicknames(log: GameLog) -> dict[int, str]:
-    """Each is one word, and differs from the others."""
+def _unique_nicknames(log: GameLog) -> dict[int, str]:
+    """Return a one-word nickname for each seat, numbered if two would be the same."""
     words = {seat: re.sub(r"[\s:]+", "_", player.nickname) for seat, player in log.players.items()}
     are_alike = len(set(words.values())) < len(words)
     return {seat: f"{word}{seat + 1}" if are_alike else word for seat, word in words.items()}
 
 
-def _event(event: EventLine, play: tuple[str, str] | None, before: int) -> str:
+def _format_event(event: EventLine, play: tuple[str, str] | None, before: int) -> str:
+    """Write an event as `RACK ACTION SCORE TOTAL`. `before` is the player's total before it."""
     _, _, kind, rack, x, y, vertical, subject, score, total = event
     if kind == e.PLAY:
-        action, laid = play or (
-            f"{column_name(x)}{y + 1} {subject}" if vertical else f"{y + 1}{column_name(x)} {subject}",
-            "",
-        )
+        square = f"{column_name(x)}{y + 1}" if vertical else f"{y + 1}{column_name(x)}"
+        action, laid = play or (f"{square} {subject}", "")
         rack = rack or laid
     else:
         action = _ACTIONS[kind].format(subject.upper())
@@ -87,15 +82,16 @@ def _event(event: EventLine, play: tuple[str, str] | None, before: int) -> str:
     return f"{rack.upper()} {action} {points} {total}"
 
 
-def _as_replayed(turn: dict[str, Any], rules: Rules) -> tuple[str, str]:
-    """The play, with a dot for each tile that was on the board; and the tiles that it takes of a rack."""
+def _format_play(turn: dict[str, Any], rules: Rules) -> tuple[str, str]:
+    """Return a play as GCG, with a dot for each tile played through, and the tiles that it takes."""
     board, tiles = read_boards([turn["board"]], rules)[0][0], rules.tiles.encode(turn["tiles"], apart=True)
     move = play_on(board, turn["x"], turn["y"], turn["vertical"], tiles, 0)
     word = rules.tiles.decode(bytes(move.tiles[n] * (move.new >> n & 1) for n in range(move.length)))
     return f"{turn['move'].split()[0]} {word}", rules.tiles.decode(bytes(min(tile, BLANK) for tile in tiles))
 
 
-def _note(log: GameLog, index: int, finding: str | None) -> Iterator[str]:
+def _note_lines(log: GameLog, index: int, finding: str | None) -> Iterator[str]:
+    """Yield an event's `#note` line, if any: the log's own text, and `finding` in place of an old one."""
     own = " ".join(filter(None, (_FINDING.sub("", line).strip() for line in log.notes.get(index, []))))
-    if text := " ".join(filter(None, [own, finding and _OURS + finding])):
+    if text := " ".join(filter(None, [own, finding and _TAG + finding])):
         yield f"#note {text}"

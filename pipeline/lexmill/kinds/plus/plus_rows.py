@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from lexmill.kinds.kind import Kind, Rows
 from lexmill.kinds.plus.reader import PlusLog, is_plus, play_log, read_logs
-from lexmill.kinds.plus.scoring import LEFTOVER_COST, SEATS, Result
+from lexmill.kinds.plus.scoring import LEFTOVER_COST, SEATS, PlusResult
 from lexmill.kinds.results import NO_RESULT, RESULT_COLUMNS, UNFINISHED, Ending, stated_result
 from lexmill.settings.context import Context
 from lexmill.store.schemas import rows_from
@@ -22,7 +22,7 @@ class PlusGame(NamedTuple):
     source: str
     item: int
     log: PlusLog
-    result: Result
+    result: PlusResult
     ending: Ending
 
 

@@ -1,4 +1,7 @@
-"""Scrabble+: four players, no board, and a word is worth its letters. Plain Python throughout."""
+"""The rules of Scrabble+: four players, no board, and a word is worth the sum of its letters.
+
+This module imports only the standard library, so that `ex1` works without any other package.
+"""
 
 from collections.abc import Iterator, Sequence
 from types import MappingProxyType
@@ -21,8 +24,8 @@ class IllegalTurnError(ValueError):
         self.seat, self.round, self.word = seat, round, word
 
 
-class Turn(NamedTuple):
-    """A word, and the table after it was played and the hand refilled."""
+class PlusTurn(NamedTuple):
+    """A word, with the hand sizes, the bag and the totals after it was played and the hand refilled."""
 
     seat: int
     word: str
@@ -32,8 +35,8 @@ class Turn(NamedTuple):
     totals: tuple[int, ...]
 
 
-class Result(NamedTuple):
-    turns: list[Turn]
+class PlusResult(NamedTuple):
+    turns: list[PlusTurn]
     finished: bool
     scores: list[int]
 
@@ -46,7 +49,7 @@ def ex1(
     dim_hand: int = HAND_SIZE,
     num_letters: int = TILE_COUNT,
 ) -> list[int]:
-    """The four final scores, or the running totals if the log stops early.
+    """Return the four final scores of a Scrabble+ game, or the running totals if the log stops early.
 
     >>> ex1(["seta", "peeks", "deter"], ["reo", "pumas"], ["xx", "xx"], ["frs", "bern"], 5, 40)
     [21, 3, 23, 9]
@@ -55,34 +58,34 @@ def ex1(
 
 
 def deal(hand_size: int, tile_count: int) -> tuple[list[int], int]:
-    """The opening hand sizes, and the tiles left in the bag."""
+    """Return the size of each opening hand, and the number of tiles left in the bag."""
     hands = [max(0, min(hand_size, tile_count - seat * hand_size)) for seat in range(SEATS)]
     return hands, tile_count - sum(hands)
 
 
-def play_out(words: Sequence[Sequence[str]], hand_size: int, tile_count: int) -> Result:
+def play_out(words: Sequence[Sequence[str]], hand_size: int, tile_count: int) -> PlusResult:
     """Play until someone goes out, or the player to move has no word left."""
-    turns = list(_turns(words, hand_size, tile_count))
+    turns = list(_play_turns(words, hand_size, tile_count))
     if not turns:
-        return Result(turns, False, [0] * SEATS)
+        return PlusResult(turns, False, [0] * SEATS)
     last = turns[-1]
     if last.hands[last.seat]:
-        return Result(turns, False, list(last.totals))
-    for seat, round in unplayed(words, len(turns)):
+        return PlusResult(turns, False, list(last.totals))
+    for seat, round in unplayed_words(words, len(turns)):
         raise IllegalTurnError(seat, round, words[seat][round], "is played after the end of the game")
     scores = [total - LEFTOVER_COST * hand for total, hand in zip(last.totals, last.hands, strict=True)]
-    return Result(turns, True, scores)
+    return PlusResult(turns, True, scores)
 
 
-def unplayed(words: Sequence[Sequence[str]], turns: int) -> Iterator[tuple[int, int]]:
-    """The seat and round of each word that the first `turns` turns did not use, in turn order."""
+def unplayed_words(words: Sequence[Sequence[str]], turns: int) -> Iterator[tuple[int, int]]:
+    """Yield the seat and the round of each word that the first `turns` turns did not use, in turn order."""
     for turn in range(turns, SEATS * max(map(len, words))):
         round, seat = divmod(turn, SEATS)
         if round < len(words[seat]):
             yield seat, round
 
 
-def _turns(words: Sequence[Sequence[str]], hand_size: int, tile_count: int) -> Iterator[Turn]:
+def _play_turns(words: Sequence[Sequence[str]], hand_size: int, tile_count: int) -> Iterator[PlusTurn]:
     hands, bag = deal(hand_size, tile_count)
     totals = [0] * SEATS
     value_of = dict(_VALUES).__getitem__
@@ -92,9 +95,8 @@ def _turns(words: Sequence[Sequence[str]], hand_size: int, tile_count: int) -> I
                 return
             word = own_words[round]
             if len(word) > hands[seat]:
-                raise IllegalTurnError(
-                    seat, round, word, f"needs {len(word)} tiles; the hand has {hands[seat]}"
-                )
+                cause = f"needs {len(word)} tiles; the hand has {hands[seat]}"
+                raise IllegalTurnError(seat, round, word, cause)
             try:
                 score = sum(map(value_of, word))
             except KeyError as error:
@@ -103,6 +105,6 @@ def _turns(words: Sequence[Sequence[str]], hand_size: int, tile_count: int) -> I
             bag -= drawn
             hands[seat] += drawn - len(word)
             totals[seat] += score
-            yield Turn(seat, word, score, tuple(hands), bag, tuple(totals))
+            yield PlusTurn(seat, word, score, tuple(hands), bag, tuple(totals))
             if not hands[seat]:
                 return

@@ -1,18 +1,18 @@
-"""A Scrabble+ game, turn by turn."""
+"""Show a Scrabble+ game turn by turn, as `lexmill score` prints it."""
 
 from collections.abc import Iterable, Iterator
 
 from lexmill.kinds.plus.reader import PlusLog
-from lexmill.kinds.plus.scoring import LEFTOVER_COST, SEATS, Result, deal
-from lexmill.support.aligning import aligned
+from lexmill.kinds.plus.scoring import LEFTOVER_COST, SEATS, PlusResult, deal
+from lexmill.support.aligning import align_columns
 
 
-def plus_trace(log: PlusLog, result: Result) -> Iterator[str]:
-    """Each line shows the table after a word was played and the hand refilled."""
+def plus_trace(log: PlusLog, result: PlusResult) -> Iterator[str]:
+    """Yield a table of the hand sizes, the bag and the scores after each word, and then the final score."""
     hands, bag = deal(log.hand_size, log.tile_count)
     rows = [("Hands", "Bag", "Word", "Scores"), (_spaced(hands), str(bag), "", _spaced([0] * SEATS))]
     rows += [(_spaced(turn.hands), str(turn.bag), turn.word, _spaced(turn.totals)) for turn in result.turns]
-    yield from aligned(zip(*rows, strict=True), to_the_right=[1])
+    yield from align_columns(zip(*rows, strict=True), to_the_right=[1])
     if result.finished:
         yield f"Tiles left cost {_spaced(LEFTOVER_COST * hand for hand in result.turns[-1].hands)}"
     else:

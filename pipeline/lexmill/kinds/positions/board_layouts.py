@@ -14,14 +14,12 @@ from typing import NamedTuple
 from lexmill.support.errors import InputError
 from lexmill.support.text import plain_punctuation, without_colours
 
+NumberedLines = list[tuple[int, str]]
 EMPTY = ""
 EMPTY_MARKS = frozenset("-._·")
 
 _PACKED_CELL = re.compile(r"\[[^\[\]]{1,8}\]|.")
 _ROW_LABEL = re.compile(r"\s*\"?(\d{1,2})\"?[.:)]?(?:[ ]+|[\t,;|])|\s*(\d{1,2})(?=[^\d\s,;|])")
-
-NumberedLines = list[tuple[int, str]]
-
 _BAR = re.compile("[|│┃║]")
 _FRAMED_ROW = re.compile(r" *(\d{1,2}) ?\|([^|]{5,})\|(.*)")
 _FULL_WIDTH = re.compile("[\uff01-\uff5e]")
@@ -33,18 +31,18 @@ _TO_MOVE = re.compile(r"(?:->|[>➤]) +\S.{0,99}? {2,}([^\s\d]+) +-?\d+ *$")
 _FEWEST_ROWS = 3
 
 
-class Row(NamedTuple):
+class BoardRow(NamedTuple):
     line: int
     cells: list[str]
 
 
 class Drawing(NamedTuple):
-    rows: list[Row]
+    rows: list[BoardRow]
     labels: list[str]  # of the rows, if they have any
     premiums: list[tuple[int, int]]  # the squares marked as such
     around: NumberedLines  # all other lines, but for rules and the labels of the columns
     rack: tuple[int, str] | None = None  # from the side of an engine's print, with its line
-    shows_blanks: bool = False  # in lower case
+    shows_blanks: bool = False  # whether a letter in lower case is a blank
 
 
 def is_empty(cell: str) -> bool:
@@ -52,28 +50,27 @@ def is_empty(cell: str) -> bool:
 
 
 def are_labels(cells: Sequence[str]) -> bool:
-    """Of the columns, or of the rows: numbers, or letters from A."""
+    """Return whether cells are the labels of columns or rows: numbers, or the letters from A onwards."""
     labels = [cell.upper() for cell in cells if cell]
     letters = [chr(ord("A") + index) for index in range(len(labels))]
-    return len(labels) > max(2, len(cells) - 3) and (
-        labels == letters or all(label.isdecimal() and len(label) < 9 for label in labels)
-    )
+    are_numbers = all(label.isdecimal() and len(label) < 9 for label in labels)
+    return len(labels) > max(2, len(cells) - 3) and (labels == letters or are_numbers)
 
 
-def solid_blocks(rows: Sequence[Sequence[str]]) -> int:
-    """How many squares of three by three are all letters. Boards have hardly any."""
+def count_solid_blocks(rows: Sequence[Sequence[str]]) -> int:
+    """Count the 3x3 blocks that are all letters. A word search has many, and a board hardly any."""
     letters = {(x, y) for y, cells in enumerate(rows) for x, cell in enumerate(cells) if not is_empty(cell)}
     return sum(all((x + n % 3, y + n // 3) in letters for n in range(9)) for x, y in letters)
 
 
-def check_widths(rows: list[Row], width: int) -> None:
+def check_widths(rows: list[BoardRow], width: int) -> None:
     for index, row in enumerate(rows, 1):
         if len(row.cells) != width:
             raise InputError(row.line, "board", f"row {index} has {len(row.cells)} squares; expected {width}")
 
 
-def check_numbers(labels: list[tuple[int, int]]) -> None:
-    """Each is a line and its row's number."""
+def check_row_numbers(labels: list[tuple[int, int]]) -> None:
+    """Raise unless the rows count up by one from 0 or 1. Each label is a line and its row's number."""
     first = min(labels[0][1], 1) if labels else 1
     for expected, (line, number) in enumerate(labels, first):
         if number == first < expected:
@@ -82,51 +79,51 @@ def check_numbers(labels: list[tuple[int, int]]) -> None:
             raise InputError(line, "board", f"this row is numbered {number}; expected {expected}")
 
 
-def marked_grid(lines: list[tuple[int, str]]) -> list[Row]:
+def read_marked_rows(lines: list[tuple[int, str]]) -> list[BoardRow]:
+    """Return the rows of a marked board, without its title and labels. All must be equally wide."""
     if sum(bool(_ROW_LABEL.match(text)) for _, text in lines) > len(lines) / 2:
-        lines = _numbered_rows(lines)
-    rows = [Row(number, cells_of(text)) for number, text in lines]
+        lines = _strip_row_numbers(lines)
+    rows = [BoardRow(number, split_cells(text)) for number, text in lines]
     rows = [row for row in rows if not are_labels(row.cells)]
     widths = Counter(len(row.cells) for row in rows if is_sparse(row.cells))
     if not widths:
-        raise InputError(
-            lines[0][0] if lines else None, "board", "expected rows of letters, with - for an empty square"
-        )
+        cause = "expected rows of letters, with - for an empty square"
+        raise InputError(lines[0][0] if lines else None, "board", cause)
     width = widths.most_common(1)[0][0]
-    first = next(i for i, row in enumerate(rows) if is_sparse(row.cells) or _is_full_row(row.cells, width))
+    is_full = [len(row.cells) == width and all(len(cell) < 5 for cell in row.cells) for row in rows]
+    first = next(i for i, row in enumerate(rows) if is_sparse(row.cells) or is_full[i])
     if len(rows) - first > width and _are_title(rows[first:-width], has_title=first > 0):
         first = len(rows) - width
     rows = rows[first:]
     if len(rows) > 2 and are_labels([row.cells[0] for row in rows if row.cells]):
-        rows, width = [Row(row.line, row.cells[1:]) for row in rows], width - 1
+        rows, width = [BoardRow(row.line, row.cells[1:]) for row in rows], width - 1
     check_widths(rows, width)
     return rows
 
 
-def _are_title(extra_rows: list[Row], has_title: bool) -> bool:
-    """Rows above a square board may be a title of just its width, or a line under a title."""
+def _are_title(extra_rows: list[BoardRow], has_title: bool) -> bool:
+    """Return whether the extra rows above a square board are a title of the same width, or its underline."""
     is_word = not any(map(is_empty, extra_rows[0].cells))
     is_line = [all(map(is_empty, row.cells)) for row in extra_rows]
     return len(extra_rows) < 3 and all(is_line[1:]) and (is_word or (has_title and is_line[0]))
 
 
-def _numbered_rows(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    """The rows without their numbers, which must count up by one."""
-    found = (
-        (number, text, _ROW_LABEL.match(text)) for number, text in lines if not are_labels(cells_of(text))
-    )
+def _strip_row_numbers(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Return the numbered lines without their numbers, which must count up by one."""
+    found = ((n, text, _ROW_LABEL.match(text)) for n, text in lines if not are_labels(split_cells(text)))
     rows = [(number, text, int(label[1] or label[2])) for number, text, label in found if label]
-    check_numbers([(number, label) for number, _, label in rows])
-    return [(number, unlabelled(text)) for number, text, _ in rows]
+    check_row_numbers([(number, label) for number, _, label in rows])
+    return [(number, without_row_label(text)) for number, text, _ in rows]
 
 
-def unlabelled(text: str) -> str:
+def without_row_label(text: str) -> str:
     if label := _ROW_LABEL.match(text):
         return text[label.end() :].removesuffix(label[1] or label[2]).removesuffix(" ")
     return text
 
 
-def cells_of(text: str) -> list[str]:
+def split_cells(text: str) -> list[str]:
+    """Split a line into squares: at tabs, commas or semicolons, else at spaces, else letter by letter."""
     text = re.sub("[|│┃]", " ", text)
     for separator in "\t,;":
         if text.count(separator) > 1:
@@ -136,60 +133,60 @@ def cells_of(text: str) -> list[str]:
 
 
 def is_sparse(cells: Sequence[str]) -> bool:
+    """Return whether cells look like a board's row: at least a quarter empty, and the rest mostly tiles."""
     odd = sum(len(cell) > 4 or not (is_empty(cell) or cell.strip("[]").isalpha()) for cell in cells)
     is_padded_title = odd > 0 and not EMPTY_MARKS.intersection(cells)
-    return (
-        4 * sum(map(is_empty, cells)) >= len(cells) > 2 and odd <= 1 + len(cells) // 8 and not is_padded_title
-    )
-
-
-def _is_full_row(cells: Sequence[str], width: int) -> bool:
-    return len(cells) == width and all(len(cell) < 5 for cell in cells)
+    has_empty_squares = 4 * sum(map(is_empty, cells)) >= len(cells) > 2
+    return has_empty_squares and odd <= 1 + len(cells) // 8 and not is_padded_title
 
 
 def find_drawing(text: str) -> Drawing | None:
-    """None also if every empty square has a plain mark, since bars then count for nothing."""
+    """Find a board that is drawn with bars. Return None if there is none, or if it is a marked board too."""
     if len(_BAR.findall(text)) < 10:
         return None
     plain = _BAR.sub("|", without_colours(plain_punctuation(text)))
     lines = [(number, line) for number, line in enumerate(plain.split("\n"), 1) if line.strip()]
-    return _framed(lines) or _ruled(lines)
+    return _find_framed(lines) or _find_ruled(lines)
 
 
-def _framed(lines: NumberedLines) -> Drawing | None:
-    """Each square has as many characters. Text at the side may have bars too, but no row of them."""
+def _find_framed(lines: NumberedLines) -> Drawing | None:
+    """Find a board as engines print it: numbered rows between two bars, with squares of equal width."""
     found = {number: row for number, line in lines if (row := _FRAMED_ROW.fullmatch(line))}
     if len(found) < _FEWEST_ROWS or _marks_every_square([row[2] for row in found.values()]):
         return None
     height = max(int(row[1]) for row in found.values()) or 1
-    each = max(1, round(median_low(len(row[2]) for row in found.values()) / height))
-    rows = [Row(number, _cut(row[2], each, height)) for number, row in found.items()]
+    square_width = max(1, round(median_low(len(row[2]) for row in found.values()) / height))
+    rows = [BoardRow(number, _cut_row(row[2], square_width, height)) for number, row in found.items()]
     above = [(number, line) for number, line in lines if number < rows[0].line]
     racks = [(number, marked[1]) for number, line in above[-2:] if (marked := _TO_MOVE.search(line))]
-    drawing = _drawing(rows, [row[1] for row in found.values()], lines, dash_is_premium=True)
+    drawing = _make_drawing(rows, [row[1] for row in found.values()], lines, dash_is_premium=True)
     return drawing._replace(rack=racks[0] if racks else None, shows_blanks=bool(drawing.premiums or racks))
 
 
 def _marks_every_square(rows: list[str]) -> bool:
+    """Return whether framed rows show a plain mark on every empty square, and no premium squares."""
     usual, count = Counter(len("".join(row.split())) for row in rows).most_common(1)[0]
     return usual > 2 and count > 0.6 * len(rows) and not any(re.search("['=]", row) for row in rows)
 
 
-def _cut(row: str, each: int, height: int) -> list[str]:
-    """A tile in brackets takes the place of one character."""
-    parts = re.findall(r"\[[^\[\]]{1,8}\]|.", row)
+def _cut_row(row: str, square_width: int, height: int) -> list[str]:
+    """Cut a framed row into squares of `square_width` characters. A tile in brackets counts as one."""
+    parts = _PACKED_CELL.findall(row)
     if _FULL_WIDTH.search(row):
         parts = [unicodedata.normalize("NFKC", part) if _FULL_WIDTH.match(part) else part for part in parts]
-    cells = ["".join(parts[at : at + each]).strip() for at in range(0, len(parts), each)]
-    is_margin = len(parts) % each and not cells[-1] and len(cells) > height
+    cells = ["".join(parts[at : at + square_width]).strip() for at in range(0, len(parts), square_width)]
+    is_margin = len(parts) % square_width and not cells[-1] and len(cells) > height
     return cells[:-1] if is_margin else cells
 
 
-def _ruled(lines: NumberedLines) -> Drawing | None:
+def _find_ruled(lines: NumberedLines) -> Drawing | None:
+    """Find a board with a bar between every two squares, such as a Markdown table."""
     ruled = [(number, line) for number, line in lines if line.count("|") > 3]
-    is_markdown = len(ruled) > 1 and _is_below_heading(ruled[1][1], ruled[2:])
+    is_markdown = len(ruled) > 1 and _is_markdown_rule(ruled[1][1], ruled[2:])
     rows = [
-        Row(number, [cell.strip().strip("`").replace("**", "") for cell in _single_borders(line).split("|")])
+        BoardRow(
+            number, [cell.strip().strip("`").replace("**", "") for cell in _single_borders(line).split("|")]
+        )
         for index, (number, line) in enumerate(ruled)
         if not (_RULE.fullmatch(line) or (is_markdown and index == 1))
     ]
@@ -199,40 +196,43 @@ def _ruled(lines: NumberedLines) -> Drawing | None:
     rows, labels = _inside_borders(rows)
     if is_markdown and not labels and not any(rows[0].cells) and len(rows) > len(rows[0].cells):
         rows = rows[1:]  # a table must have a heading, if only an empty one
-    drawing = _drawing(rows, labels, sorted(set(lines) - set(ruled)), dash_is_premium=False)
+    drawing = _make_drawing(rows, labels, sorted(set(lines) - set(ruled)), dash_is_premium=False)
     has_blank_cell = not all(cell for row in rows for cell in row.cells)
     return drawing if is_markdown or has_blank_cell or drawing.premiums else None
 
 
-def _is_below_heading(line: str, later: NumberedLines) -> bool:
-    """Whether it is the one rule of a Markdown table."""
+def _is_markdown_rule(line: str, later: NumberedLines) -> bool:
+    """Return whether a line is the rule under a Markdown table's heading, and not one of many rules."""
     if _RULE.fullmatch(line):
         return not any(_RULE.fullmatch(text) for _, text in later[:-1])
     return bool(_SHORT_RULE.fullmatch(line)) and any(re.search(r"\| *\|", text) for _, text in later)
 
 
 def _single_borders(line: str) -> str:
-    """Where cells are padded, `||` is a double line, and no empty cell."""
+    """Replace `||` by `|` in a line with padded cells, where it is a double border and not an empty cell."""
     return line.replace("||", "|") if "|  " in line else line
 
 
-def _inside_borders(rows: list[Row]) -> tuple[list[Row], list[str]]:
-    """The rows without labels, and without what lies outside their borders if they have any."""
+def _inside_borders(rows: list[BoardRow]) -> tuple[list[BoardRow], list[str]]:
+    """Return the rows without their labels and whatever lies outside their borders, and the labels."""
     labelled = [row for row in rows if row.cells[0] or row.cells[1]]
     for column in (0, 1):
         labels = [row.cells[column].rstrip(".:)") for row in labelled]
         if len(labelled) >= len(rows) - 1 and are_labels(labels) and all(labels):
             first, missing = column + 1, len(labelled) - (len(rows[-1].cells) - column - 2)
             last = None if missing == 1 and not column else -1
-            inside = [Row(row.line, row.cells[first:last]) for row in labelled]
+            inside = [BoardRow(row.line, row.cells[first:last]) for row in labelled]
             if [row.cells[-1:] for row in inside] == [[label] for label in labels]:
-                inside = [Row(row.line, row.cells[:-1]) for row in inside]
+                inside = [BoardRow(row.line, row.cells[:-1]) for row in inside]
             return inside, labels
     has_borders = not any(row.cells[0] for row in rows) and len(rows) != len(rows[-1].cells)
-    return [Row(row.line, row.cells[1:-1]) for row in rows] if has_borders else rows, []
+    return [BoardRow(row.line, row.cells[1:-1]) for row in rows] if has_borders else rows, []
 
 
-def _drawing(rows: list[Row], labels: list[str], lines: NumberedLines, dash_is_premium: bool) -> Drawing:
+def _make_drawing(
+    rows: list[BoardRow], labels: list[str], lines: NumberedLines, dash_is_premium: bool
+) -> Drawing:
+    """Build a Drawing from raw cells: note the premium squares, empty them, and collect the other lines."""
     marked = {(x, y): cell for y, row in enumerate(rows) for x, cell in enumerate(row.cells)}
     marked = {square: cell for square, cell in marked.items() if _PREMIUM.fullmatch(cell)}
     has_others = set(marked.values()) - {"-"}
@@ -243,8 +243,9 @@ def _drawing(rows: list[Row], labels: list[str], lines: NumberedLines, dash_is_p
         for number, line in lines
         if number not in drawn and not _RULE.match(line) and not are_labels(line.split()[: len(rows)])
     ]
-    return Drawing([Row(row.line, list(map(_square, row.cells))) for row in rows], labels, premiums, around)
+    squares = [BoardRow(row.line, list(map(_tile_or_empty, row.cells))) for row in rows]
+    return Drawing(squares, labels, premiums, around)
 
 
-def _square(cell: str) -> str:
+def _tile_or_empty(cell: str) -> str:
     return EMPTY if is_empty(cell) or cell in _CENTRE or _PREMIUM.fullmatch(cell) else cell

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lexmill.kinds.positions.board_file import BoardFile, read_board
-from lexmill.kinds.positions.cgp import Lines, Notes, explain_board, read_positions, row_width
+from lexmill.kinds.positions.cgp import CgpLines, PuzzleNotes, describe_board_error, read_positions, row_width
 from lexmill.lexicon.arrays import Lexicon
 from lexmill.lexicon.tiles import BLANK, MARK
 from lexmill.scrabble.declared import SUPER_BOARD, Declared, language_clash, with_implied_tiles
@@ -22,8 +22,8 @@ from lexmill.support.errors import InputError, Problem, Warn, quoted
 from lexmill.support.text import Document
 
 
-class Group(NamedTuple):
-    """Positions of one file that share a setup."""
+class PositionGroup(NamedTuple):
+    """Positions of one file that share their rules, word list and leaves, and so are searched together."""
 
     setup: Setup
     top: int | None
@@ -32,30 +32,30 @@ class Group(NamedTuple):
     details: dict[str, Any]  # columns of the `positions` table that only the file knows
 
 
-class Checked(NamedTuple):
+class CheckedPositions(NamedTuple):
     positions: Positions
     invalid_words: list[str | None]  # on each board
 
 
-def read_board_file(document: Document, context: Context) -> list[Group]:
+def read_board_file(document: Document, context: Context) -> list[PositionGroup]:
     file = read_board(document, context.warn)
     first = file.rows[0]
-    setup = context.setup_with_leaves(_default_rules(file)).for_board(
-        len(first.cells), len(file.rows), first.line
-    )
-    position, invalid_words = board_position(file, setup.rules, setup.lexicon(), context.warn)
+    setup = context.setup_with_leaves(_default_rules(file))
+    setup = setup.for_board(len(first.cells), len(file.rows), first.line)
+    position, invalid_words = _encode_board_file(file, setup.rules, setup.lexicon(), context.warn)
     details = {"source": [document.name], "item": [0], "line": [first.line], "invalid_words": invalid_words}
-    return [Group(setup, context.top(), context.rank(setup), position, details)]
+    return [PositionGroup(setup, context.top(), context.rank(setup), position, details)]
 
 
 def _default_rules(file: BoardFile) -> str:
-    """Whoever draws premium squares wants them counted."""
+    """Name the rules for a board file: `plain`, unless it draws the premium squares of a shipped board."""
     size = len(file.rows[0].cells), len(file.rows)
     shipped = map(shipped_rules, ("standard", "super") if file.premiums else ())
     return next((rules.name for rules in shipped if (rules.width, rules.height) == size), "plain")
 
 
-def board_position(file: BoardFile, rules: Rules, lexicon: Lexicon, warn: Warn) -> Checked:
+def _encode_board_file(file: BoardFile, rules: Rules, lexicon: Lexicon, warn: Warn) -> CheckedPositions:
+    """Encode a board file as arrays, and warn of phonies, detached words and tiles that the set lacks."""
     board = np.zeros((rules.height, rules.width), np.uint8)
     for y, row in enumerate(file.rows):
         for x, letter in enumerate(row.cells):
@@ -74,44 +74,44 @@ def board_position(file: BoardFile, rules: Rules, lexicon: Lexicon, warn: Warn) 
     for _, _, y, word in invalid:
         warn(file.rows[y].line, "word-not-in-list", f"{word} is on the board, but not in the word list")
     for each in detached:
-        warn(file.rows[each.y].line, "detached", _lies_apart(each))
+        warn(file.rows[each.y].line, "detached", _detached_message(each))
     for _, surplus in surplus_tiles(position, rules.tiles):
         warn(file.rows[0].line, "too-many-tiles", surplus)
-    return Checked(position, _by_board(invalid, 1))
+    return CheckedPositions(position, _join_by_board(invalid, 1))
 
 
-def read_cgp_file(document: Document, context: Context) -> list[Group]:
-    """A line that is broken costs the other lines nothing."""
+def read_cgp_file(document: Document, context: Context) -> list[PositionGroup]:
+    """Read a CGP file into groups of positions. A broken line is an error, and the others are still read."""
     lines, errors = read_positions(document)
     context.problems += errors
     if not lines.line and not errors:
-        raise InputError(
-            document.first_line, "position", "no position; expected lines of BOARD RACKS SCORES ZEROS"
-        )
+        cause = "no position; expected lines of BOARD RACKS SCORES ZEROS"
+        raise InputError(document.first_line, "position", cause)
     groups = []
-    for same in _alike(lines):
+    for same in _group_lines(lines):
         try:
-            setup = _setup(context, same)
+            setup = _choose_setup(context, same)
         except InputError as error:
             context.problems += [error.problem._replace(line=number) for number in same.line]
             continue
-        kept, (positions, invalid_words), problems = cgp_positions(same, setup.rules, setup.lexicon())
+        kept, (positions, invalid_words), problems = encode_cgp_lines(same, setup.rules, setup.lexicon())
         context.problems += problems
         if kept.line:
-            details = _details(document.name, kept) | {"invalid_words": invalid_words}
-            groups.append(Group(setup, context.top(), context.rank(setup), positions, details))
+            details = _detail_columns(document.name, kept) | {"invalid_words": invalid_words}
+            groups.append(PositionGroup(setup, context.top(), context.rank(setup), positions, details))
     return groups
 
 
-def _alike(lines: Lines) -> list[Lines]:
-    """Grouped by all that decides a setup: what they declare, and the height of the board."""
+def _group_lines(lines: CgpLines) -> list[CgpLines]:
+    """Group lines by all that decides their setup: what they declare, and the height of the board."""
     rows: dict[tuple[str, Declared, int], list[int]] = defaultdict(list)
     for row, (board, (_, lexicon, declared, _)) in enumerate(zip(lines.board, lines.operations, strict=True)):
         rows[lexicon, declared, board.count("/")].append(row)
     return [lines.only(same) for same in rows.values()]
 
 
-def _setup(context: Context, lines: Lines) -> Setup:
+def _choose_setup(context: Context, lines: CgpLines) -> Setup:
+    """Choose the rules, word list and leaves for CGP lines that all declare the same."""
     (_, lexicon, declared, _), rows = lines.operations[0], lines.board[0].split("/")
     if len(rows) == shipped_rules("super").height and not declared.board and not context.has_rules():
         declared = declared._replace(board=SUPER_BOARD)
@@ -128,9 +128,10 @@ def _setup(context: Context, lines: Lines) -> Setup:
     return setup.for_board(max(widths, key=widths.count), len(rows))
 
 
-def _details(source: str, lines: Lines) -> dict[str, Any]:
+def _detail_columns(source: str, lines: CgpLines) -> dict[str, Any]:
+    """Return the columns of `positions` that come straight from the CGP lines."""
     notes = zip(*(each.notes for each in lines.operations), strict=True)
-    return dict(zip(Notes._fields, notes, strict=True)) | {
+    return dict(zip(PuzzleNotes._fields, notes, strict=True)) | {
         "source": [source] * len(lines.line),
         "item": lines.item,
         "line": lines.line,
@@ -142,30 +143,33 @@ def _details(source: str, lines: Lines) -> dict[str, Any]:
     }
 
 
-def cgp_positions(lines: Lines, rules: Rules, lexicon: Lexicon) -> tuple[Lines, Checked, list[Problem]]:
-    """The lines that are sound, their arrays, and what is wrong with any line."""
+def encode_cgp_lines(
+    lines: CgpLines, rules: Rules, lexicon: Lexicon
+) -> tuple[CgpLines, CheckedPositions, list[Problem]]:
+    """Encode CGP lines as arrays. Return the valid lines, their arrays, and the problems of all lines."""
     boards, faulty_rows = read_boards(lines.board, rules)
     racks, lengths = read_racks(lines.rack, rules)
-    sound = (faulty_rows == 0) & (lengths >= 0) & (lengths <= rules.rack_size)
-    problems = [_fault(lines, row, int(faulty_rows[row]), rules) for row in np.flatnonzero(~sound).tolist()]
-    for row in np.flatnonzero(sound & (lengths == 0)).tolist():
+    is_valid = (faulty_rows == 0) & (lengths >= 0) & (lengths <= rules.rack_size)
+    broken = np.flatnonzero(~is_valid).tolist()
+    problems = [_line_error(lines, row, int(faulty_rows[row]), rules) for row in broken]
+    for row in np.flatnonzero(is_valid & (lengths == 0)).tolist():
         cause = "the rack of the player to move is unknown"
         problems.append(Problem(lines.line[row], "warning", "no-rack", cause))
-    kept, positions = lines.only(np.flatnonzero(sound).tolist()), Positions(boards, racks).only(sound)
+    kept, positions = lines.only(np.flatnonzero(is_valid).tolist()), Positions(boards, racks).only(is_valid)
     for row, surplus in surplus_tiles(positions, rules.tiles) if kept.line else ():
         problems.append(Problem(kept.line[row], "warning", "too-many-tiles", surplus))
     # CGP comes from games, in which phonies stand, so those get no warning.
     invalid, detached = inspect_boards(positions.boards, lexicon, rules.tiles)
-    problems += [
-        Problem(kept.line[each.board], "warning", "detached", _lies_apart(each)) for each in detached
-    ]
-    return kept, Checked(positions, _by_board(invalid, len(kept.line))), problems
+    for word in detached:
+        problems.append(Problem(kept.line[word.board], "warning", "detached", _detached_message(word)))
+    return kept, CheckedPositions(positions, _join_by_board(invalid, len(kept.line))), problems
 
 
-def _fault(lines: Lines, row: int, faulty_row: int, rules: Rules) -> Problem:
+def _line_error(lines: CgpLines, row: int, faulty_row: int, rules: Rules) -> Problem:
+    """Return the error for a line whose board or rack could not be encoded."""
     number, board, rack = lines.line[row], lines.board[row], lines.rack[row]
     if faulty_row:
-        return Problem(number, "error", "board", explain_board(board, faulty_row, rules))
+        return Problem(number, "error", "board", describe_board_error(board, faulty_row, rules))
     try:
         encode_rack(rack, rules, number)
     except InputError as error:
@@ -173,11 +177,12 @@ def _fault(lines: Lines, row: int, faulty_row: int, rules: Rules) -> Problem:
     return Problem(number, "error", "rack", f"cannot read the rack {quoted(rack)}")
 
 
-def _lies_apart(detached: BoardWord) -> str:
+def _detached_message(detached: BoardWord) -> str:
     return f"{detached.word} at {detached.square} is not joined to the rest of the board"
 
 
-def _by_board(words: list[BoardWord], boards: int) -> list[str | None]:
+def _join_by_board(words: list[BoardWord], boards: int) -> list[str | None]:
+    """Join each board's words with spaces. A board without any gets None."""
     texts: list[str | None] = [None] * boards
     for board, _, _, word in words:
         texts[board] = f"{texts[board]} {word}" if texts[board] else word

@@ -12,7 +12,7 @@ from lexmill.jit.records import Records
 from lexmill.kinds.kind import Kind, Rows, Splitting
 from lexmill.kinds.positions.board_file import is_board
 from lexmill.kinds.positions.cgp import count_positions, is_cgp
-from lexmill.kinds.positions.groups import Group, read_board_file, read_cgp_file
+from lexmill.kinds.positions.groups import PositionGroup, read_board_file, read_cgp_file
 from lexmill.kinds.positions.ranked_moves import ranked_moves
 from lexmill.lexicon.spelling import to_text
 from lexmill.lexicon.tiles import TileSet
@@ -30,8 +30,8 @@ _PLACE = ("x", "y", "vertical")
 _TOLD = ("other_racks", "scores")  # what a review needs besides the board and the rack
 
 
-def solve(files: list[list[Group]]) -> Iterator[Rows]:
-    alike: dict[tuple[Setup, int | None, Rank], list[Group]] = defaultdict(list)
+def solve(files: list[list[PositionGroup]]) -> Iterator[Rows]:
+    alike: dict[tuple[Setup, int | None, Rank], list[PositionGroup]] = defaultdict(list)
     for group in chain.from_iterable(files):
         alike[group.setup, group.top, group.rank].append(group)
     for shared, groups in alike.items():
@@ -42,17 +42,17 @@ def solve(files: list[list[Group]]) -> Iterator[Rows]:
             column: pl.Series(list(_column(groups, column)), dtype=TABLES["positions"][column])
             for column in sorted({*_TOLD, *(column for group in groups for column in group.details)})
         }
-        yield from _solve_group(Group(*shared, Positions(boards, racks), details))
+        yield from _solve_group(PositionGroup(*shared, Positions(boards, racks), details))
 
 
-def _column(groups: list[Group], name: str) -> Iterator[object]:
+def _column(groups: list[PositionGroup], name: str) -> Iterator[object]:
     """A board file has fewer details than CGP."""
     return chain.from_iterable(
         group.details.get(name) or [None] * len(group.positions.racks) for group in groups
     )
 
 
-def _solve_group(group: Group) -> Iterator[Rows]:
+def _solve_group(group: PositionGroup) -> Iterator[Rows]:
     setup, details, tiles = group.setup, pl.DataFrame(group.details), group.setup.rules.tiles
     unseen, runs = unseen_tiles(setup.rules, group.positions), []
     for found, moves, leaves, equities in ranked_moves(group, unseen, BY_SCORE):
@@ -79,7 +79,7 @@ def _solve_group(group: Group) -> Iterator[Rows]:
     )
 
 
-def _position_rows(group: Group, details: pl.DataFrame, bests: Records) -> pl.DataFrame:
+def _position_rows(group: PositionGroup, details: pl.DataFrame, bests: Records) -> pl.DataFrame:
     setup, tiles = group.setup, group.setup.rules.tiles
     verdicts, rivals = verdicts_of(bests, group.positions, setup.lexicon()), bests["by_score"]
     has_play, equity = (

@@ -1,4 +1,4 @@
-"""A group's ranked moves with their leaves and equities, for the tables and the interface alike."""
+"""List the best moves of a group of positions with their leaves and equities, for runs and the API alike."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,28 +7,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexmill.jit.records import Records
-from lexmill.kinds.positions.groups import Group
+from lexmill.kinds.positions.groups import PositionGroup
 from lexmill.lexicon.spelling import to_text
 from lexmill.scrabble.equity import appraise, in_points
 from lexmill.scrabble.movegen.packing import unpack_moves
 from lexmill.scrabble.movegen.ranking import Found, find_moves
 
 
-class Ranked(NamedTuple):
+class RankedMoves(NamedTuple):
     found: Found
     moves: Records
     leaves: list[str] | list[None]
     equities: NDArray[np.float64]  # NaN where the position has none
 
 
-def ranked_moves(group: Group, unseen: Records, rivals: int = 0) -> Iterator[Ranked]:
+def ranked_moves(group: PositionGroup, unseen: Records, rivals: int = 0) -> Iterator[RankedMoves]:
+    """Search a group's positions, and yield their top moves in batches of consecutive positions."""
     rules, lexicon, leaves = group.setup.rules, group.setup.lexicon(), group.setup.leaves()
     for found in find_moves(rules, lexicon, group.positions, group.top, leaves, unseen, group.rank, rivals):
         rows = found.positions
         moves = unpack_moves(found.moves, rows, group.positions, lexicon)
         if not group.setup.leave_file:
-            yield Ranked(found, moves, [None] * len(moves), np.full(len(moves), np.nan))
+            yield RankedMoves(found, moves, [None] * len(moves), np.full(len(moves), np.nan))
             continue
         kept, equities = appraise(rules, leaves, moves, group.positions.racks[rows], unseen[rows])
         has_equity = found.bests["has_equity"][rows - found.searched.start] != 0
-        yield Ranked(found, moves, to_text(kept, rules.tiles), in_points(equities, has_equity))
+        yield RankedMoves(found, moves, to_text(kept, rules.tiles), in_points(equities, has_equity))

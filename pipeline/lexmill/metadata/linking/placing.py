@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 import polars as pl
 
-from lexmill.metadata.parsing.dates import When
+from lexmill.metadata.parsing.dates import PartialDate
 from lexmill.metadata.parsing.game_metadata import (
     ARCHIVE,
     LONE_FILE,
-    Occasion,
-    Venue,
-    folder_clues,
-    from_header,
-    venue_of,
+    EventFolder,
+    GameMetadata,
+    event_folder_of,
+    parse_folder_name,
+    parse_header,
 )
 from lexmill.settings.scopes import Scopes, Whereabouts
 from lexmill.store.schemas import FOLDER, TABLES
@@ -42,8 +42,10 @@ class _Part(NamedTuple):
 def may_move(games: pl.DataFrame, changed: pl.Series, scopes: Scopes) -> pl.Series:
     """Under the same settings, a file that comes, changes or goes can move only the games of its venue."""
     folders = games.select(FOLDER).to_series()
-    touched = {venue_of(folder_of(source), scopes.root_name).path for source in changed}
-    near = [folder for folder in folders.unique() if venue_of(folder, scopes.root_name).path in touched]
+    touched = {event_folder_of(folder_of(source), scopes.root_name).path for source in changed}
+    near = [
+        folder for folder in folders.unique() if event_folder_of(folder, scopes.root_name).path in touched
+    ]
     return folders.is_in(pl.Series(near, dtype=pl.String).implode())
 
 
@@ -64,12 +66,18 @@ def placed(games: pl.DataFrame, scopes: Scopes) -> pl.DataFrame:
 
 def _occasion(
     where: Whereabouts, title: str | None, description: str | None, logged: datetime.date | None
-) -> Occasion:
+) -> GameMetadata:
     known = (
-        where.stated.filled(Occasion(When(logged.year, logged.month, logged.day))) if logged else where.stated
+        where.stated.filled_from(GameMetadata(PartialDate(logged.year, logged.month, logged.day)))
+        if logged
+        else where.stated
     )
-    known = known.filled(where.guessed)
-    return known.filled(from_header(title, description, known.when.year)) if title or description else known
+    known = known.filled_from(where.guessed)
+    return (
+        known.filled_from(parse_header(title, description, known.when.year))
+        if title or description
+        else known
+    )
 
 
 @functools.lru_cache(maxsize=4096)
@@ -102,11 +110,11 @@ def _parts_of_folders(files: Iterable[Whereabouts]) -> dict[str, dict[_Part, str
     return parts
 
 
-def _part(venue: Venue, prefix: str) -> _Part | None:
+def _part(venue: EventFolder, prefix: str) -> _Part | None:
     """Only a prefix with a year is taken for an event's name; any other may be a player's."""
-    if not prefix or (venue.is_named and venue.occasion.when.year):
+    if not prefix or (venue.is_named and venue.metadata.when.year):
         return None
-    clues = folder_clues(prefix, None)
+    clues = parse_folder_name(prefix, None)
     if not clues.when.year or not clues.after:
         return None
     if venue.is_named:  # `Harbour/Harbour '18 Rd 1` and `Harbour/Harbor '19 Rd 1` differ in the year alone

@@ -1,1 +1,1 @@
-"""When and where a game was played, as far as paths and titles say."""
+"""Parse game metadata (event, stage, round and date) out of paths and titles."""

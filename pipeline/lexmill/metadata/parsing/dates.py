@@ -1,4 +1,4 @@
-"""Dates as people write them into names and titles. Where two readings differ, neither is taken."""
+"""Parse dates as people write them in names and titles. Where two readings differ, neither is taken."""
 
 import datetime
 import re
@@ -27,129 +27,134 @@ _PARTS = {
 }
 
 
-def _forms(*forms: str) -> list[re.Pattern[str]]:
+def _compile(*forms: str) -> list[re.Pattern[str]]:
+    """Compile date forms such as `DD-MM=YEAR` into regular expressions, by substituting `_PARTS`."""
     return [re.compile(re.sub("|".join(_PARTS), lambda part: _PARTS[part[0]], form), re.I) for form in forms]
 
 
 _WHOLE = [
-    *_forms("YEAR-MM=DD", "DD-MM=YEAR", "MM-DD=YEAR", "MONTH DAY YEAR", "DAY MONTH YEAR", "YEAR MONTH DAY"),
+    *_compile("YEAR-MM=DD", "DD-MM=YEAR", "MM-DD=YEAR", "MONTH DAY YEAR", "DAY MONTH YEAR", "YEAR MONTH DAY"),
     re.compile(rf"{_START}(?P<year>{_FULL_YEAR})(?P<month>\d\d)(?P<day>\d\d){_END}"),
 ]
 _SEASON = re.compile(rf"{_START}(?P<first>{_FULL_YEAR})[-/_](?P<second>(?:19|20)?\d\d){_END}")
-_MONTH_OF_YEAR = [*_forms("MONTH YEAR"), re.compile(rf"{_START}(?P<year>{_FULL_YEAR})-(?P<month>\d\d){_END}")]
-_NAMED_WITH_SHORT_YEAR = _forms("MONTH DAY YY", "DAY MONTH YY")  # the likelier first
-_NUMBERS_WITH_SHORT_YEAR = _forms("DD-MM=YY", "MM-DD=YY", "YY-MM=DD")
+_MONTH_OF_YEAR = _compile("MONTH YEAR")
+_MONTH_OF_YEAR.append(re.compile(rf"{_START}(?P<year>{_FULL_YEAR})-(?P<month>\d\d){_END}"))
+_NAMED_WITH_SHORT_YEAR = _compile("MONTH DAY YY", "DAY MONTH YY")  # the likelier first
+_NUMBERS_WITH_SHORT_YEAR = _compile("DD-MM=YY", "MM-DD=YY", "YY-MM=DD")
 _THREE_PAIRS = re.compile(rf"{_START}\d\d([-_./])\d\d\1\d\d{_END}")
-_DAY_OF_MONTH = _forms("MONTH DAY", r"DAY MONTH(?![\W_]*[^\W\d_])")  # but not "12 Jan Bot"
+_DAY_OF_MONTH = _compile("MONTH DAY", r"DAY MONTH(?![\W_]*[^\W\d_])")  # but not "12 Jan Bot"
 _MONTH_ALONE = re.compile(rf"(?<![a-z])(?P<month>{_FULL_MONTH})(?![a-z])", re.I)
-# Every date has both. Most names lack one, and are spared the forms above.
+# Every date has a year or a month, and two parts. Most names fail that quick test, and skip the forms above.
 _ANY_YEAR = rf"(?<!\d){_FULL_YEAR}(?:\d{{4}})?{_END}|'\d\d|{_THREE_PAIRS.pattern}"
 _YEAR_OR_MONTH = re.compile(f"{_ANY_YEAR}|{_PARTS['MONTH']}", re.I)
 _TWO_PARTS = re.compile(r"\d\d|\d\D+\d|[a-z]{3}\W*\d|\d\W*[a-z]{3}", re.I)
-# Not that of a lexicon, or a division's rating.
+# This leaves out the year of a lexicon (CSW2019) and the rating limit of a division (U2000).
 _YEAR_ALONE = re.compile(r"(?<!csw)(?<!nwl)(?<!twl)(?<!\bu)(?<!under )" + _PARTS["YEAR"] + "(?![a-z])", re.I)
 
 
-class When(NamedTuple):
+class PartialDate(NamedTuple):
+    """A date of which any part may be unknown."""
+
     year: int | None = None
     month: int | None = None
     day: int | None = None
 
     @property
     def date(self) -> datetime.date | None:
+        """Return the calendar date, or None if a part is unknown or there is no such day."""
         try:
-            return (
-                datetime.date(self.year, self.month, self.day)
-                if self.year and self.month and self.day
-                else None
-            )
+            return datetime.date(self.year or 0, self.month or 0, self.day or 0)
         except ValueError:
             return None
 
     @property
     def is_possible(self) -> bool:
-        return 0 not in self and When(self.year or 2000, self.month or 1, self.day or 1).date is not None
+        filled = PartialDate(self.year or 2000, self.month or 1, self.day or 1)
+        return 0 not in self and filled.date is not None
 
-    def refined(self, other: "When") -> "When":
-        """With what `other` adds, unless they disagree."""
-        if self == UNKNOWN or other == UNKNOWN:
-            return other if self == UNKNOWN else self
+    def filled_from(self, other: "PartialDate") -> "PartialDate":
+        """Fill in this date's unknown parts from `other`, unless the two disagree on any part."""
+        if self == UNKNOWN_DATE or other == UNKNOWN_DATE:
+            return other if self == UNKNOWN_DATE else self
         if any(own and given and own != given for own, given in zip(self, other, strict=True)):
             return self
-        return When(self.year or other.year, self.month or other.month, self.day or other.day)
+        return PartialDate(self.year or other.year, self.month or other.month, self.day or other.day)
 
 
-UNKNOWN = When()
+UNKNOWN_DATE = PartialDate()
 
 
-def when_of(year: str | None, month: str | None = None, day: str | None = None) -> When:
-    """From its parts as they are written: a year may have two digits, and a month its name."""
+def make_date(year: str | None, month: str | None = None, day: str | None = None) -> PartialDate:
+    """Make a date from its parts as written. A year may have two digits, and a month may be a name."""
     number = int(year.lstrip("'")) if year else None
     if number is not None and number < 100:
         number = _FIRST_YEAR + (number - _FIRST_YEAR) % 100
     if month and not month.isdecimal():
         month = str(next((n for n, name in enumerate(MONTHS, 1) if name.startswith(month.lower())), 0))
-    return When(number, int(month) if month else None, int(day) if day else None)
+    return PartialDate(number, int(month) if month else None, int(day) if day else None)
 
 
-def read_date(text: str, year_around: int | None = None) -> tuple[When, str]:
-    """The date in a text, and the text with a `/` in its place. `year_around` decides between readings."""
+def read_date(text: str, year_around: int | None = None) -> tuple[PartialDate, str]:
+    """Return the date in a text, and the text with `/` in its place. `year_around` settles ambiguities."""
     if not (_YEAR_OR_MONTH.search(text) and _TWO_PARTS.search(text)):
-        return UNKNOWN, text
-    if readings := _readings(text, _WHOLE):
-        return _agreed(text, readings)
-    text = _SEASON.sub(_unless_season, text)
-    if readings := _readings(text, _MONTH_OF_YEAR):
-        return _agreed(text, readings)
-    year, text = _agreed(text, _readings(text, [_YEAR_ALONE]))
-    rest, text = _agreed(text, _short_readings(text, year.year or year_around))
-    return year.refined(rest), text
+        return UNKNOWN_DATE, text
+    if readings := _find_readings(text, _WHOLE):
+        return _common_date(text, readings)
+    text = _SEASON.sub(_blank_season, text)
+    if readings := _find_readings(text, _MONTH_OF_YEAR):
+        return _common_date(text, readings)
+    year, text = _common_date(text, _find_readings(text, [_YEAR_ALONE]))
+    rest, text = _common_date(text, _short_readings(text, year.year or year_around))
+    return year.filled_from(rest), text
 
 
-def read_month(text: str) -> When:
-    """A month's whole name with no number beside it. In a file's name it could be a player's."""
-    return _agreed(text, _readings(text, [_MONTH_ALONE]))[0]
+def read_month(text: str) -> PartialDate:
+    """Find a month's full name on its own. This suits folders only: in a file name it may be a player."""
+    return _common_date(text, _find_readings(text, [_MONTH_ALONE]))[0]
 
 
-_Reading = tuple[When, tuple[int, int]]
+_Reading = tuple[PartialDate, tuple[int, int]]
 
 
 def _short_readings(text: str, year: int | None) -> list[_Reading]:
+    """Find dates with a two-digit year or with none, and prefer those that fall in `year`."""
+
     def in_year(readings: list[_Reading]) -> list[_Reading]:
         return [reading for reading in readings if year in (None, reading[0].year)]
 
-    named = _readings(text, _NAMED_WITH_SHORT_YEAR)
+    named = _find_readings(text, _NAMED_WITH_SHORT_YEAR)
     if in_year(named):
         return in_year(named)[:1]
     if _THREE_PAIRS.search(text):
-        numbers = _readings(text, _NUMBERS_WITH_SHORT_YEAR)
+        numbers = _find_readings(text, _NUMBERS_WITH_SHORT_YEAR)
         return in_year(numbers) or numbers
-    days = _readings(text, _DAY_OF_MONTH)
-    if named and _readings(text, _NAMED_WITH_SHORT_YEAR[:1]):  # a whole date, of another year
+    days = _find_readings(text, _DAY_OF_MONTH)
+    if named and _find_readings(text, _NAMED_WITH_SHORT_YEAR[:1]):  # a whole date, of another year
         return named[:1]
     # "March 15" may be a month of 2015.
-    return [(when if year and when.day != year % 100 else When(month=when.month), at) for when, at in days]
+    return [(when if year and when.day != year % 100 else when._replace(day=None), at) for when, at in days]
 
 
-def _readings(text: str, forms: Iterable[re.Pattern[str]]) -> list[_Reading]:
-    found = ((match.groupdict(), match.span()) for form in forms for match in form.finditer(text))
-    read = ((when_of(parts.get("year"), parts.get("month"), parts.get("day")), at) for parts, at in found)
+def _find_readings(text: str, forms: Iterable[re.Pattern[str]]) -> list[_Reading]:
+    """Return every possible date that the forms match in the text, with the span of each match."""
+    found = (match for form in forms for match in form.finditer(text))
+    read = ((make_date(*map(each.groupdict().get, PartialDate._fields)), each.span()) for each in found)
     return [(when, at) for when, at in read if when.is_possible]
 
 
-def _agreed(text: str, readings: list[_Reading]) -> tuple[When, str]:
-    """As much as all readings share: the year, then the month, then the day."""
+def _common_date(text: str, readings: list[_Reading]) -> tuple[PartialDate, str]:
+    """Return as much of a date as all readings agree on, and the text with `/` in their place."""
     if not readings:
-        return UNKNOWN, text
+        return UNKNOWN_DATE, text
     shared: list[int | None] = []
     for values in zip(*(when for when, _ in readings), strict=True):
         if len(set(values)) > 1:
             break
         shared.append(values[0])
     start, end = min(at[0] for _, at in readings), max(at[1] for _, at in readings)
-    return When(*shared), f"{text[:start]}/{text[end:]}"
+    return PartialDate(*shared), f"{text[:start]}/{text[end:]}"
 
 
-def _unless_season(found: re.Match[str]) -> str:
-    """A game of the season 2018-19 may be from either year."""
+def _blank_season(found: re.Match[str]) -> str:
+    """Replace a season such as 2018-19 by `/`, since a game of that season may be from either year."""
     return "/" if int(found["second"]) % 100 == (int(found["first"]) + 1) % 100 else found[0]

@@ -4,17 +4,17 @@ import functools
 import re
 from typing import NamedTuple
 
-from lexmill.metadata.parsing.dates import MONTHS, UNKNOWN, When, read_date, read_month, when_of
+from lexmill.metadata.parsing.dates import MONTHS, UNKNOWN_DATE, PartialDate, make_date, read_date, read_month
 from lexmill.support.errors import quoted
 from lexmill.support.text import ARCHIVE_ENDING, plain_name
 
-VERSION = 1  # raise it when the same path or title would give another occasion, here or in `placing`
+VERSION = 1  # raise it when the same path or title would give other metadata, here or in linking
 
 ARCHIVE = re.compile(r"(\.tar)?" + ARCHIVE_ENDING, re.I)
 LONE_FILE = re.compile(r"(?<!\.tar)\.(gz|bz2|xz)$", re.I)  # compressed, and so a folder in `source`
 _LONGEST_TITLE = 500
 
-# In the order of play.
+# The stages of a tournament, in the order of play.
 _STAGES = (
     r"prelim(?:s|inary|inaries)?|(?:group|pool)[-_ ](?:stage|[a-h])|day[-_ ]?\d",
     r"play[-_ ]?offs?|knock[-_ ]?outs?|(?:round[-_ ]of|last)[-_ ]?\d+",
@@ -36,11 +36,11 @@ _INITIAL = re.compile(rf"{_BEFORE}[rg]{_GAP}{_SMALL_NUMBER}", re.I)
 _STAGE_BEFORE = re.compile(rf"{_BEFORE}{_STAGE}{_GAP}(?:{_SMALL_NUMBER}|$)", re.I)
 _FIRST_NUMBER = re.compile(rf"0*{_SMALL_NUMBER}")
 _STAGE_FOLDER = re.compile(rf"{_STAGE}(?:{_GAP}\d)?", re.I)
-# Which may look like a year: `2015`, `game-2015`.
+# A game's serial number may look like a year: `2015`, `game-2015`.
 _SERIAL_NUMBER = re.compile(r"^\W*\d{4}\W*$|(?:game |[^\W\d_][-_#]?)\d{4}$", re.I)
 _WORD = re.compile(r"[^\W\d_]")
 
-_TEXT = "[^/]+?"
+_TEXT = "[^/]+?"  # what free text in a PathPattern matches
 _PLACEHOLDERS = {
     "event": _TEXT,
     "stage": _TEXT,
@@ -52,84 +52,87 @@ _PLACEHOLDERS = {
 _MOST_TEXTS = 4  # in one name; each more multiplies the ways to match
 
 
-class Occasion(NamedTuple):
-    """As far as one witness knows it: the settings, the path or the log."""
+class GameMetadata(NamedTuple):
+    """A game's date, round, stage and event, as far as one origin (settings, path or log) gives them."""
 
-    when: When = UNKNOWN
+    when: PartialDate = UNKNOWN_DATE
     round: int | None = None
     stage: str | None = None
     event: str | None = None
 
-    def filled(self, other: "Occasion") -> "Occasion":
-        """With what a less trusted witness adds."""
+    def filled_from(self, other: "GameMetadata") -> "GameMetadata":
+        """Fill in the fields that are unknown here from a less trusted origin."""
         number = other.round if self.round is None else self.round
-        return Occasion(
-            self.when.refined(other.when), number, self.stage or other.stage, self.event or other.event
-        )
+        when = self.when.filled_from(other.when)
+        return GameMetadata(when, number, self.stage or other.stage, self.event or other.event)
 
 
-NOTHING_KNOWN = Occasion()
+NO_METADATA = GameMetadata()
 
 
-class Venue(NamedTuple):
-    """What a folder is: an event, or a part of one."""
+class EventFolder(NamedTuple):
+    """The event that a folder's games belong to. A folder of one round or stage shares its parent's."""
 
-    occasion: Occasion = NOTHING_KNOWN
+    metadata: GameMetadata = NO_METADATA
     path: str = ""  # of the event's own folder, as plain names
     name: str = ""  # of the event
-    is_named: bool = False  # by more than a date
+    is_named: bool = False  # whether the folder's name is more than a date
 
 
-class Clues(NamedTuple):
-    when: When = UNKNOWN
+class NameMetadata(NamedTuple):
+    """What the name of one folder or file says about a game."""
+
+    when: PartialDate = UNKNOWN_DATE
     round: int | None = None
     stage: str | None = None
     before: str = ""  # the text before the round, which may name the event...
     after: str = ""  # ...and the text after it, which may name the opponent. A `/` stands for a date.
 
+    @property
+    def metadata(self) -> GameMetadata:
+        return GameMetadata(self.when, self.round, self.stage)
+
 
 @functools.lru_cache(maxsize=4096)
-def venue_of(folder: str, root_name: str) -> Venue:
-    """The input folder's own name counts only for the games whose event it is."""
+def event_folder_of(folder: str, root_name: str) -> EventFolder:
+    """Work out a folder's event from its path. `root_name` counts only for games at the top of the inputs."""
     if not folder:
-        clues = folder_clues(plain_name(root_name), None)
-        return Venue(Occasion(clues.when), "", root_name, bool(clues.after and clues.when.year))
+        parsed = parse_folder_name(plain_name(root_name), None)
+        return EventFolder(GameMetadata(parsed.when), "", root_name, bool(parsed.after and parsed.when.year))
     parent, _, written = folder.rpartition("/")
-    above, name = venue_of(parent, root_name), ARCHIVE.sub("", plain_name(written)).strip()
+    above, name = event_folder_of(parent, root_name), ARCHIVE.sub("", plain_name(written)).strip()
     repeats_archive = ARCHIVE.search(parent) and name == above.path.rpartition("/")[2]
     if repeats_archive or LONE_FILE.search(written):
         return above
-    clues = folder_clues(name, above.occasion.when.year if parent else None)
-    if above.is_named and (clues.stage or clues.round is not None):
-        return above._replace(occasion=_occasion(clues).filled(above.occasion))
-    above = above if parent else Venue()
-    occasion = _occasion(clues._replace(stage=None)).filled(Occasion(above.occasion.when))
-    is_date = not clues.after and clues.when != UNKNOWN
+    parsed = parse_folder_name(name, above.metadata.when.year if parent else None)
+    if above.is_named and (parsed.stage or parsed.round is not None):
+        return above._replace(metadata=parsed.metadata.filled_from(above.metadata))
+    above = above if parent else EventFolder()
+    metadata = parsed.metadata._replace(stage=None).filled_from(GameMetadata(above.metadata.when))
+    is_date = not parsed.after and parsed.when != UNKNOWN_DATE
     label = f"{above.name} {name}" if is_date and above.is_named else name
-    return Venue(occasion, f"{above.path}/{name}" if parent else name, label, not is_date)
+    return EventFolder(metadata, f"{above.path}/{name}" if parent else name, label, not is_date)
 
 
 @functools.lru_cache(maxsize=4096)
-def folder_clues(name: str, year_around: int | None) -> Clues:
-    """`after` is empty unless the name says more than a date, a round or a stage."""
+def parse_folder_name(name: str, year_around: int | None) -> NameMetadata:
+    """Parse a folder's name. `after` stays empty unless it says more than a date, a round or a stage."""
     if stage := _STAGE_FOLDER.fullmatch(name):
-        return Clues(stage=stage["stage"].lower())
+        return NameMetadata(stage=stage["stage"].lower())
     if found := _ROUND.fullmatch(name):
-        return Clues(round=int(found["round"]))
+        return NameMetadata(round=int(found["round"]))
     when, rest = read_date(name, year_around)
-    return Clues(when.refined(read_month(rest)), after=rest if _WORD.search(rest) else "")
+    return NameMetadata(when.filled_from(read_month(rest)), after=rest if _WORD.search(rest) else "")
 
 
-def stem_of(source: str) -> str:
-    """The file's name as it was typed, without its extensions."""
+def file_stem(source: str) -> str:
+    """Return a file's name as it was typed, without its folders and extensions."""
     return re.sub(r"(\.[a-z]{2,4})+$", "", plain_name(source.rpartition("/")[2]), flags=re.I)
 
 
-def read_file_name(source: str, year_around: int | None) -> Clues:
-    return file_clues(stem_of(source), year_around)
-
-
-def file_clues(stem: str, year_around: int | None) -> Clues:
+def parse_file_name(source: str, year_around: int | None) -> NameMetadata:
+    """Find the round, the stage and the date in a file's name, and the text on either side of the round."""
+    stem = file_stem(source)
     found = _ROUND.search(stem) or _GAME.search(stem) or _INITIAL.search(stem)
     before, after = (stem[: found.start()], stem[found.end() :]) if found else (stem, "")
     staged = _STAGE_BEFORE.search(before)
@@ -139,52 +142,52 @@ def file_clues(stem: str, year_around: int | None) -> Clues:
     else:
         staged = None
     if not found:
-        return _without_round(stem, year_around)
+        return _parse_plain_stem(stem, year_around)
     when, later = read_date(after, year_around)
-    when = read_date(before, year_around)[0].refined(when)
-    return Clues(when, int(found["round"]), staged and staged["stage"].lower(), before.strip("-_ ,"), later)
+    when = read_date(before, year_around)[0].filled_from(when)
+    stage = staged and staged["stage"].lower()
+    return NameMetadata(when, int(found["round"]), stage, before.strip("-_ ,"), later)
 
 
-def _without_round(stem: str, year_around: int | None) -> Clues:
-    """Without a word for it, the round is a number that comes first."""
+def _parse_plain_stem(stem: str, year_around: int | None) -> NameMetadata:
+    """Parse a file's stem that has no word for "round". A number at its start is taken for the round."""
     when, rest = read_date(stem, year_around)
     if not when.month and _SERIAL_NUMBER.search(stem):
-        when = UNKNOWN
-    first = _FIRST_NUMBER.match(rest)
-    return Clues(when, int(first["round"]), after=rest[first.end() :]) if first else Clues(when, after=rest)
+        when = UNKNOWN_DATE
+    if first := _FIRST_NUMBER.match(rest):
+        return NameMetadata(when, int(first["round"]), after=rest[first.end() :])
+    return NameMetadata(when, after=rest)
 
 
-def guessed(venue: Venue, file: Clues) -> Occasion:
-    return _occasion(file).filled(venue.occasion)
+def metadata_from_path(folder: EventFolder, file: NameMetadata) -> GameMetadata:
+    """Combine what a file's name says with what its folders say. The file's name wins."""
+    return file.metadata.filled_from(folder.metadata)
 
 
 @functools.lru_cache(maxsize=4096)
-def from_header(title: str | None, description: str | None, year_around: int | None) -> Occasion:
-    first, second = (
-        _occasion(title_clues(plain_name((text or "")[:_LONGEST_TITLE]), year_around))
-        for text in (title, description)
-    )
-    return first.filled(second)
+def parse_header(title: str | None, description: str | None, year_around: int | None) -> GameMetadata:
+    """Find the date and the round in a log's title or, failing that, in its description."""
+    return _parse_title(title or "", year_around).filled_from(_parse_title(description or "", year_around))
 
 
-def title_clues(text: str, year_around: int | None) -> Clues:
+def _parse_title(title: str, year_around: int | None) -> GameMetadata:
+    text = plain_name(title[:_LONGEST_TITLE])
     found = _ROUND.search(text) or _LETTERED_ROUND.search(text) or _GAME.search(text)
     rest = f"{text[: found.start()]}|{text[found.end() :]}" if found else text
-    return Clues(read_date(rest, year_around)[0], int(found["round"]) if found else None)
-
-
-def _occasion(clues: Clues) -> Occasion:
-    return Occasion(clues.when, clues.round, clues.stage)
+    return GameMetadata(read_date(rest, year_around)[0], int(found["round"]) if found else None)
 
 
 def stage_order(stage: str | None) -> int:
-    """The main rounds, and stages of unknown name, come after the preliminaries."""
+    """Return a sort key for a stage. The main rounds and unknown stages come just after the preliminaries."""
     known = (2 * order for order, form in enumerate(_STAGES) if re.fullmatch(form, stage or "", re.I))
     return next(known, 1)
 
 
 class PathPattern:
-    """It matches a whole path, with or without its extension, or the folders that a path starts with."""
+    """A setting such as `{year}/{event}/Rd {round} *`, which describes how an archive is laid out.
+
+    It matches a whole path, with or without its extension, or the folders that a path starts with.
+    """
 
     def __init__(self, written: object) -> None:
         if not isinstance(written, str):
@@ -200,23 +203,25 @@ class PathPattern:
                 )
         if any(len(re.findall(r"\*|\{event|\{stage", name)) > _MOST_TEXTS for name in text.split("/")):
             raise ValueError(f"{quoted(written)} has more than {_MOST_TEXTS} free parts in one name")
-        pieces = map(_expression, re.split(r"(\{\w+\}|\*)", text))
+        pieces = map(_piece_to_regex, re.split(r"(\{\w+\}|\*)", text))
         self._expression = re.compile("".join(pieces) + r"(?:\.\w+)?(?:/.*)?", re.I | re.S)
 
     def __repr__(self) -> str:
         return f"PathPattern({self.written!r})"
 
-    def read(self, path: str) -> Occasion | None:
+    def read(self, path: str) -> GameMetadata | None:
+        """Return the metadata that the pattern's placeholders capture, or None if the path does not match."""
         found = self._expression.fullmatch(path)
         if not found:
             return None
         parts = found.groupdict()
-        when = when_of(parts.get("year"), parts.get("month"), parts.get("day"))
+        when = make_date(parts.get("year"), parts.get("month"), parts.get("day"))
         number = int(parts["round"]) if "round" in parts else None
-        return Occasion(when if when.is_possible else When(), number, parts.get("stage"), parts.get("event"))
+        when = when if when.is_possible else UNKNOWN_DATE
+        return GameMetadata(when, number, parts.get("stage"), parts.get("event"))
 
 
-def _expression(piece: str) -> str:
+def _piece_to_regex(piece: str) -> str:
     if piece[1:-1] in _PLACEHOLDERS and piece[0] == "{":
         return f"(?P<{piece[1:-1]}>{_PLACEHOLDERS[piece[1:-1]]})"
     return "[^/]*?" if piece == "*" else re.escape(piece)

@@ -1,1 +1,1 @@
-"""`lexmill suggest`: the names that an archive shows to be one player, as a settings file."""
+"""`lexmill suggest`: find the names that belong to one player, and write them as aliases."""

@@ -1,4 +1,4 @@
-"""Adding the joins to the top settings file, each said as widely as it is true."""
+"""Add the joins to the text of the top settings file as aliases, each for the widest path where it holds."""
 
 import re
 import tomllib
@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from lexmill.metadata.suggest.joins import Joins
-from lexmill.metadata.suggest.seats import Findings, Seat, parsed
+from lexmill.metadata.suggest.seats import Identities, Seat, parse_name
 from lexmill.support.errors import InputError, LexmillError, counted
 from lexmill.support.text import folder_of, name_key, plain_name
 from lexmill.support.validation import TextFile, as_toml, parse_toml
@@ -29,37 +29,38 @@ class _Alias(NamedTuple):
     evidence: str
 
 
-def as_settings(joins: Joins, top: TextFile | None) -> str:
+def settings_with_aliases(joins: Joins, top: TextFile | None) -> str:
     """Return the text of `top` with the joins added. All that it says stays, comments included."""
     by_key: dict[str, list[Seat]] = defaultdict(list)
     for seat in joins.seats:
         by_key[seat.name.key].append(seat)
     by_path: dict[str, list[_Alias]] = {"": []}
-    for alias in sorted(alias for seats in by_key.values() for alias in _aliases(seats, joins.sure)):
+    for alias in sorted(alias for seats in by_key.values() for alias in _aliases_for_name(seats, joins.sure)):
         by_path.setdefault(alias.path, []).append(alias)
-    text, settings = _read(top)
+    text, settings = _read_settings(top)
     text = _HEADING + "\n" + text.removeprefix(_HEADING).strip("\n") + "\n"
-    entries = {key.removeprefix("./").strip("/") for key in _table(settings, "files")}
+    entries = {key.removeprefix("./").strip("/") for key in _subtable(settings, "files")}
     # Tables for paths that the settings do not name can all go at the end, unless `files` is between braces.
-    is_open, at_end = _parsed(f"{text}[files.{_quoted('./.')}]") is not None, ""
+    is_open, at_end = _try_parse(f"{text}[files.{_toml_string('./.')}]") is not None, ""
     for path, aliases in by_path.items():
         if path and is_open and path not in entries:
-            at_end += "\n".join(["", _header(path), *map(_line, aliases), ""])
+            at_end += "\n".join(["", _header(path), *map(_alias_line, aliases), ""])
         else:
-            said = _names_in(settings, path)
-            lines = [_line(alias) for alias in aliases if name_key(alias.written) not in said]
-            text = _with_lines(text, path, lines)
+            existing = _names_in(settings, path)
+            lines = [_alias_line(alias) for alias in aliases if name_key(alias.written) not in existing]
+            text = _add_alias_lines(text, path, lines)
     doubts = {doubt.written: doubt for doubt in joins.doubts}  # a key may stand only once
-    said = _names_in(settings, "")
+    existing = _names_in(settings, "")
     lines = [
-        f"# {_line(_Alias('', name, written, why))}"
+        f"# {_alias_line(_Alias('', name, written, why))}"
         for written, name, why in doubts.values()
-        if name_key(written) not in said and f"# {_quoted(written)} = " not in text
+        if name_key(written) not in existing and f"# {_toml_string(written)} = " not in text
     ]
-    return _with_lines(text, "", [_DOUBTS, *lines] if lines else []) + at_end
+    return _add_alias_lines(text, "", [_DOUBTS, *lines] if lines else []) + at_end
 
 
-def _read(top: TextFile | None) -> tuple[str, dict[str, Any]]:
+def _read_settings(top: TextFile | None) -> tuple[str, dict[str, Any]]:
+    """Return the text of the top settings file as strict TOML, and its parsed keys."""
     try:
         return (as_toml(top.text), parse_toml(top.text)) if top else ("", {})
     except InputError as error:
@@ -68,20 +69,20 @@ def _read(top: TextFile | None) -> tuple[str, dict[str, Any]]:
 
 def _names_in(settings: dict[str, Any], path: str) -> set[str]:
     """Return the key of each name that is already an alias at this path, or that has a list of them."""
-    entries = _table(settings, "files")
-    tables = [_table(entries, key) for key in entries if key.removeprefix("./").strip("/") == path]
+    entries = _subtable(settings, "files")
+    tables = [_subtable(entries, key) for key in entries if key.removeprefix("./").strip("/") == path]
     names: list[object] = []
     for table in tables if path else [settings, *tables]:
-        for left, right in _table(table, "aliases").items():
+        for left, right in _subtable(table, "aliases").items():
             names += [left, *right] if isinstance(right, list) else [left]
     return {name_key(str(name)) for name in names}
 
 
-def _table(parent: dict[str, Any], key: str) -> dict[str, Any]:
+def _subtable(parent: dict[str, Any], key: str) -> dict[str, Any]:
     return found if isinstance(found := parent.get(key), dict) else {}
 
 
-def _with_lines(text: str, path: str, lines: list[str]) -> str:
+def _add_alias_lines(text: str, path: str, lines: list[str]) -> str:
     """Add lines to the aliases of a path: under their table's header, or else in a new table at the end."""
     header = _header(path)
     block = "".join(f"{line}\n" for line in lines)
@@ -91,7 +92,7 @@ def _with_lines(text: str, path: str, lines: list[str]) -> str:
     for each in (header, _header(f"./{path}")):
         if (end := _end_of_table(text, each)) is not None:
             return text[:end] + block + text[end:]
-        if _parsed(longer := f"{text.rstrip()}\n\n{each}\n{block}") is not None:
+        if _try_parse(longer := f"{text.rstrip()}\n\n{each}\n{block}") is not None:
             return longer
         if not lines:
             return text
@@ -99,73 +100,73 @@ def _with_lines(text: str, path: str, lines: list[str]) -> str:
 
 
 def _header(path: str) -> str:
-    return f"[files.{_quoted(path)}.aliases]" if path else "[aliases]"
+    return f"[files.{_toml_string(path)}.aliases]" if path else "[aliases]"
 
 
 def _end_of_table(text: str, header: str) -> int | None:
     """Find where the keys under a header end, however it is quoted and spaced."""
-    wanted = _parsed(header)
+    wanted = _try_parse(header)
     for found in re.finditer(r"(?m)^[ \t]*\[.*aliases.*\n", text):
-        if _parsed(found[0]) == wanted and _parsed(text[: found.start()]) is not None:  # not within a string
+        # A header within a string would leave the text before it unparsable.
+        if _try_parse(found[0]) == wanted and _try_parse(text[: found.start()]) is not None:
             after = re.compile(r"(?m)^(?:[ \t]*(?:#.*)?\n)*+(?:[ \t]*\[|\Z)").search(text, found.end())
             return after.start() if after else len(text)
     return None
 
 
-def _parsed(text: str) -> dict[str, Any] | None:
+def _try_parse(text: str) -> dict[str, Any] | None:
     with suppress(tomllib.TOMLDecodeError):
         return tomllib.loads(text)
     return None
 
 
-def _aliases(seats: list[Seat], sure: Findings) -> Iterator[_Alias]:
-    """For the seats of one name: everywhere if they all agree, else by folder, else by file."""
+def _aliases_for_name(seats: list[Seat], sure: Identities) -> Iterator[_Alias]:
+    """Yield the aliases for the seats of one name: global if all agree, else by folder, else by file."""
     if not any(seat in sure for seat in seats):
         return
-    says: dict[str, set[str | None]] = defaultdict(set)
+    names_by_path: dict[str, set[str | None]] = defaultdict(set)
     for seat in seats:
-        finding = sure.get(seat)
-        says[plain_name(seat.source)].add(finding.name if finding else None)
-        for folder in _folders(seat.source):
-            says[folder].add(finding.name if finding and finding.is_general else None)
+        identity = sure.get(seat)
+        names_by_path[plain_name(seat.source)].add(identity.name if identity else None)
+        for folder in _folders_above(seat.source):
+            names_by_path[folder].add(identity.name if identity and identity.is_general else None)
     groups: dict[tuple[str, str], list[Seat]] = defaultdict(list)
     for seat in filter(sure.__contains__, seats):
         file = plain_name(seat.source)
-        widest = [path for path in _folders(seat.source) if says[path] == {sure[seat].name}]
+        widest = [path for path in _folders_above(seat.source) if names_by_path[path] == {sure[seat].name}]
         # Where the name is in doubt, the folders above may come to hold somebody else's games.
         path = "" if "" in widest else widest[0] if widest else file
-        groups[path, "" if len(says[file]) == 1 else seat.nickname or ""].append(seat)
+        groups[path, "" if len(names_by_path[file]) == 1 else seat.nickname or ""].append(seat)
     for (path, nickname), own in groups.items():
-        if len(says[path]) == 1 or (nickname and _is_nickname_enough(own, seats, sure)):
+        if len(names_by_path[path]) == 1 or (nickname and _is_nickname_enough(own, seats, sure)):
             written = Counter(seat.written for seat in own).most_common(1)[0][0]
             evidence = Counter(sure[seat].evidence for seat in own).most_common(1)[0][0]
             games = f"{counted(len(own), 'game')}: " if len(own) > 1 else ""
-            yield _Alias(
-                path, sure[own[0]].name, f"{written} ({nickname})" if nickname else written, games + evidence
-            )
+            written = f"{written} ({nickname})" if nickname else written
+            yield _Alias(path, sure[own[0]].name, written, games + evidence)
 
 
-def _is_nickname_enough(own: list[Seat], seats: list[Seat], sure: Findings) -> bool:
-    """To tell some seats from the others of their name in a file."""
+def _is_nickname_enough(own: list[Seat], seats: list[Seat], sure: Identities) -> bool:
+    """Return whether a nickname tells the seats `own` from the others with their name in the same file."""
     first = own[0]
     alike = [seat for seat in seats if (seat.source, seat.nickname) == (first.source, first.nickname)]
-    is_other_word = parsed(first.nickname or "").key != first.name.key
+    is_other_word = parse_name(first.nickname or "").key != first.name.key
     return is_other_word and all(seat in sure and sure[seat].name == sure[first].name for seat in alike)
 
 
-def _folders(source: str) -> Iterator[str]:
-    """The nearest first."""
+def _folders_above(source: str) -> Iterator[str]:
+    """Yield the folders above a source, the nearest first, ending with the top, which is ""."""
     path = plain_name(source)
     while path:
         yield (path := folder_of(path))
 
 
-def _line(alias: _Alias) -> str:
+def _alias_line(alias: _Alias) -> str:
     evidence = _UNSAFE.sub(lambda found: found[0] if found[0] in '"\\' else " ", alias.evidence)
-    return f"{_quoted(alias.written)} = {_quoted(alias.name)}  # {evidence}"
+    return f"{_toml_string(alias.written)} = {_toml_string(alias.name)}  # {evidence}"
 
 
-def _quoted(text: str) -> str:
+def _toml_string(text: str) -> str:
     escaped = _UNSAFE.sub(
         lambda found: f"\\{found[0]}" if found[0] in '"\\' else f"\\u{ord(found[0]):04X}", text
     )

@@ -1,14 +1,22 @@
-"""Which players a file's name mentions, and whether it spells them out more fully than the log does."""
+"""Find the players that a file's name mentions, and where it spells them more fully than the log does."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from rapidfuzz.distance import DamerauLevenshtein
 
-from lexmill.metadata.parsing.game_metadata import stem_of
-from lexmill.metadata.suggest.seats import Finding, Findings, Name, Pairing, Seat, parsed, words_of
+from lexmill.metadata.parsing.game_metadata import file_stem
+from lexmill.metadata.suggest.seats import (
+    Identities,
+    Identity,
+    Pairing,
+    PlayerName,
+    Seat,
+    parse_name,
+    words_of,
+)
 
 _NOT_NAMES = frozenset(
     "rd rnd round game gm vs v versus against and at the of in on with final finals qf sf semi playoff koth "  # noqa: SIM905
@@ -17,79 +25,83 @@ _NOT_NAMES = frozenset(
 )
 _TOKEN = re.compile(r"[^\W\d_](?:[^\W\d_]|['-](?=[^\W\d_]))*|\d+|\s-\s|[,;()\[\]&+]")
 _LONGEST_NAME = 4  # words
-_COMMON = 3  # a word that follows so many first names, and is in nobody's name, is a remark
+_COMMON = 3  # a word that follows so many first names, and is in nobody's name, is a comment
 _EVIDENCE = "the file's name says so"
 
-Hint = list[str]
-"""A file name's words as written, with "" for whatever cannot be part of a name."""
+Tokens = list[str]
+"""The words of a file's name as written, with "" for whatever cannot be part of a name."""
 
 
 class Mention(NamedTuple):
+    """A run of a file name's words that refers to a player."""
+
     closeness: int  # 3: the very name; 2: spelt or shortened otherwise; 1: its first word alone
     start: int
     end: int
 
 
-class FileNames(NamedTuple):
+class FileNameEvidence(NamedTuple):
     mentioned: set[Seat]
-    findings: Findings
-    others: dict[Seat, str]  # of a seat that is not mentioned: a known player whom the file names instead
+    identities: Identities
+    others: dict[Seat, str]  # for a seat that is not mentioned, a known player whom the file names instead
 
 
-def read_file_names(pairings: list[Pairing], known: dict[str, str]) -> FileNames:
-    """`known` has the full names of the logs, by their `letters`."""
+def read_file_names(pairings: list[Pairing], known: dict[str, str]) -> FileNameEvidence:
+    """Match each file's name against its players. `known` has the logs' full names by their `letters`."""
     mentioned, others = set[Seat](), dict[Seat, str]()
-    spelt: dict[Seat, list[str]] = {}
+    spellings: dict[Seat, list[str]] = {}
     for pairing in pairings:
-        hint = _hint(pairing)
-        if not any(hint):
+        tokens = _tokenise(pairing)
+        if not any(tokens):
             continue
-        for seat, words in _claims(pairing, hint, known):
+        for seat, words in _claim_tokens(pairing, tokens, known):
             mentioned.add(seat)
-            spelt[seat] = words
+            spellings[seat] = words
         unnamed = [seat for seat in pairing.seats if seat not in mentioned]
-        if len(unnamed) == len(pairing.seats) and (other := _known_name(hint, known)):
+        if len(unnamed) == len(pairing.seats) and (other := _known_name(tokens, known)):
             others |= dict.fromkeys(unnamed, other)
-    return FileNames(mentioned, _findings(spelt, known), others)
+    return FileNameEvidence(mentioned, _identify_seats(spellings, known), others)
 
 
-def _hint(pairing: Pairing) -> Hint:
-    stem = stem_of(pairing.seats[0].source)
+def _tokenise(pairing: Pairing) -> Tokens:
+    """Split the name of a game's file into words, and blank those that are no name or that name the event."""
+    stem = file_stem(pairing.seats[0].source)
     stem = stem if " " in stem or "_" in stem else stem.replace("-", " ")
-    hint = [
-        word if word[0].isalpha() and word.lower() not in _NOT_NAMES else "" for word in _TOKEN.findall(stem)
-    ]
-    event = [word for word in parsed(pairing.event_name).words if word.isalpha()]
-    letters = [_letters(word) for word in hint]
+    found = _TOKEN.findall(stem)
+    tokens = [word if word[0].isalpha() and word.lower() not in _NOT_NAMES else "" for word in found]
+    event = [word for word in parse_name(pairing.event_name).words if word.isalpha()]
+    letters = [_letters(word) for word in tokens]
     if event and event[0] in letters:  # once only: a town may have a player's name
         start = letters.index(event[0])
-        for place, word in zip(range(start, len(hint)), event, strict=False):
+        for place, word in zip(range(start, len(tokens)), event, strict=False):
             if letters[place] != word:
                 break
-            hint[place] = ""
-    return hint
+            tokens[place] = ""
+    return tokens
 
 
-def _claims(pairing: Pairing, hint: Hint, known: dict[str, str]) -> Iterator[tuple[Seat, list[str]]]:
-    """Each seat's words, which are struck from the hint. The seat that explains most chooses first."""
+def _claim_tokens(
+    pairing: Pairing, tokens: Tokens, known: dict[str, str]
+) -> Iterator[tuple[Seat, list[str]]]:
+    """Yield each mentioned seat with its words, and blank them in `tokens`. The best match chooses first."""
     waiting, claimed = [seat for seat in pairing.seats if seat.name.words], []
-    while waiting and any(hint):
-        letters = [_letters(word) for word in hint]
-        found = [(mention, seat) for seat in waiting if (mention := _mention(seat.name, letters, known))]
+    while waiting and any(tokens):
+        letters = [_letters(word) for word in tokens]
+        found = [(mention, seat) for seat in waiting if (mention := _best_mention(seat.name, letters, known))]
         if not found:
             break
         found.sort(key=lambda each: (each[0].closeness > 1, each[0].end - each[0].start, each[0].closeness))
         mention, seat = found[-1]
         if len(found) > 1 and found[-2][0] == mention:
             return  # it fits both alike
-        claimed.append((seat, mention, hint[mention.start : mention.end]))
-        hint[mention.start : mention.end] = [""] * (mention.end - mention.start)
+        claimed.append((seat, mention, tokens[mention.start : mention.end]))
+        tokens[mention.start : mention.end] = [""] * (mention.end - mention.start)
         waiting.remove(seat)
     for seat, mention, words in claimed:
-        yield seat, words if len(words) > 1 else _completed(words[0], hint, mention.start, known)
+        yield seat, words if len(words) > 1 else _complete_name(words[0], tokens, mention.start, known)
 
 
-def _mention(name: Name, letters: list[str], known: dict[str, str]) -> Mention | None:
+def _best_mention(name: PlayerName, letters: list[str], known: dict[str, str]) -> Mention | None:
     found = []
     for start, word in enumerate(letters):
         if word[:1] != name.letters[0]:
@@ -102,7 +114,8 @@ def _mention(name: Name, letters: list[str], known: dict[str, str]) -> Mention |
     return max(found, default=None)
 
 
-def _closeness(name: Name, words: list[str], known: dict[str, str]) -> int:
+def _closeness(name: PlayerName, words: list[str], known: dict[str, str]) -> int:
+    """Rate how well some words match a name, as `Mention.closeness` does, or return 0 for no match."""
     joined = "".join(words)
     if joined == name.letters:
         return 3
@@ -110,66 +123,67 @@ def _closeness(name: Name, words: list[str], known: dict[str, str]) -> int:
         return 2
     if name.may_be_initials and name.letters == "".join(word[0] for word in words):
         return 2
-    if joined in known and name.letters in parsed(known[joined]).short_forms():  # `tilebot`, for Tile
+    if joined in known and name.letters in parse_name(known[joined]).short_forms():  # `tilebot`, for Tile
         return 2
     return int(len(joined) > 2 and words == [name.words[0]])
 
 
 def _is_like(word: str, other: str) -> bool:
-    slips = min(len(word), len(other)) // 3
-    return other.startswith(word) or DamerauLevenshtein.distance(word, other) <= min(slips, 2)
+    """Return whether `other` is the word, a longer form of it, or the word with a typo or two."""
+    typos = min(len(word), len(other)) // 3
+    return other.startswith(word) or DamerauLevenshtein.distance(word, other) <= min(typos, 2)
 
 
-def _completed(word: str, hint: Hint, place: int, known: dict[str, str]) -> list[str]:
-    """With the words that follow it; or, if it ends a known name, with the one before."""
-    following = [*hint[place + 1 : place + _LONGEST_NAME], ""]
+def _complete_name(word: str, tokens: Tokens, place: int, known: dict[str, str]) -> list[str]:
+    """Extend a lone word with the word before it if that makes a known name, or else with those after it."""
+    following = [*tokens[place + 1 : place + _LONGEST_NAME], ""]
     words = [word, *following[: following.index("")]]
-    if place and hint[place - 1] and _letters(hint[place - 1] + word) in known:
-        return [hint[place - 1], word]
-    return next(
-        (words[:end] for end in range(len(words), 0, -1) if _letters("".join(words[:end])) in known), words
-    )
+    if place and tokens[place - 1] and _letters(tokens[place - 1] + word) in known:
+        return [tokens[place - 1], word]
+    starts = (words[:end] for end in range(len(words), 0, -1))
+    return next((start for start in starts if _letters("".join(start)) in known), words)
 
 
-def _known_name(hint: Hint, known: dict[str, str]) -> str | None:
-    runs = (hint[start : start + size] for size in (3, 2, 1) for start in range(len(hint)))
+def _known_name(tokens: Tokens, known: dict[str, str]) -> str | None:
+    """Return the longest known full name that the tokens spell, if any."""
+    runs = (tokens[start : start + size] for size in (3, 2, 1) for start in range(len(tokens)))
     return next((known[name] for run in runs if all(run) and (name := _letters("".join(run))) in known), None)
 
 
-def _findings(spelt: dict[Seat, list[str]], known: dict[str, str]) -> Findings:
-    remarks = _remarks(spelt, known)
-    confirmed = Counter(
-        seat.name.letters for seat, words in spelt.items() if _letters("".join(words)) == seat.name.letters
-    )
-    findings = {}
-    for seat, words in spelt.items():
-        name, letters = seat.name, _letters("".join(words))
+def _identify_seats(spellings: dict[Seat, list[str]], known: dict[str, str]) -> Identities:
+    """Identify the seats whose file name completes a short name, or corrects a misspelt full one."""
+    comments = _comment_words(spellings, known)
+    letters_of = {seat: _letters("".join(words)) for seat, words in spellings.items()}
+    confirmed = {letters for seat, letters in letters_of.items() if letters == seat.name.letters}
+    identities = {}
+    for seat, words in spellings.items():
+        name, letters = seat.name, letters_of[seat]
         if letters not in known:
-            words = _without_remarks(words, remarks)
-        fuller = known.get(letters) or " ".join(
-            word.capitalize() if word.islower() else word for word in words
-        )
+            words = _strip_comments(words, comments)
+        capitalised = (word.capitalize() if word.islower() else word for word in words)
+        full_name = known.get(letters) or " ".join(capitalised)
         if name.letters in known and not name.is_full:
             continue  # `hookbot`, which is Hook Bot as it stands
-        is_slip = letters in known and not confirmed[name.letters]  # no other file bears the log out
-        is_news = is_slip if name.is_full else parsed(fuller).is_full
-        if is_news and parsed(fuller).letters != name.letters:
-            findings[seat] = Finding(fuller, _EVIDENCE, name.is_full)
-    return findings
+        is_typo = letters in known and name.letters not in confirmed  # no file name spells it as the log does
+        is_better = is_typo if name.is_full else parse_name(full_name).is_full
+        if is_better and parse_name(full_name).letters != name.letters:
+            identities[seat] = Identity(full_name, _EVIDENCE, name.is_full)
+    return identities
 
 
-def _remarks(spelt: dict[Seat, list[str]], known: dict[str, str]) -> set[str]:
-    in_names = {word for name in known.values() for word in parsed(name).words}
+def _comment_words(spellings: dict[Seat, list[str]], known: dict[str, str]) -> set[str]:
+    """Return the words, such as `blunder`, that follow many first names but are in nobody's name."""
+    in_names = {word for name in known.values() for word in parse_name(name).words}
     follows: dict[str, set[str]] = defaultdict(set)
-    for first, *rest in spelt.values():
+    for first, *rest in spellings.values():
         for word in rest:
             follows[_letters(word)].add(_letters(first))
     return {word for word, firsts in follows.items() if len(firsts) >= _COMMON and word not in in_names}
 
 
-def _without_remarks(words: list[str], remarks: set[str]) -> list[str]:
-    """A name that starts with a capital ends with one too: `Tile van Bot`, but not `Tile blunder`."""
-    words = words[: next((n for n, word in enumerate(words) if n and _letters(word) in remarks), None)]
+def _strip_comments(words: list[str], comments: set[str]) -> list[str]:
+    """Cut comments off a name. A capitalised name ends in a capitalised word, as `Tile van Bot` does."""
+    words = words[: next((n for n, word in enumerate(words) if n and _letters(word) in comments), None)]
     while words[0][0].isupper() and words[-1][0].islower():
         words = words[:-1]
     return words

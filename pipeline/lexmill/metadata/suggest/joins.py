@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lexmill.metadata.suggest.file_names import FileNames, read_file_names
+from lexmill.metadata.suggest.file_names import FileNameEvidence, read_file_names
 from lexmill.metadata.suggest.owners import find_owners
-from lexmill.metadata.suggest.seats import Doubt, Finding, Findings, Pairing, Seat, parsed
+from lexmill.metadata.suggest.seats import Identities, Identity, NamePair, Pairing, Seat, parse_name
 from lexmill.metadata.suggest.spellings import People, join_spellings
 
 _IN_FORCE = "your settings say so"
@@ -16,84 +16,82 @@ _SAME_GAME = "the same game is saved under both names"
 
 class Joins(NamedTuple):
     seats: list[Seat]
-    sure: Findings
-    doubts: list[Doubt]
+    sure: Identities
+    doubts: list[NamePair]
 
-    def news(self) -> set[str]:
-        """The keys of the names that would become another player's."""
-        return {
-            seat.name.key
-            for seat, found in self.sure.items()
-            if parsed(found.name).key != parsed(seat.player).key
-        }
+    def changed_names(self) -> set[str]:
+        """Return the keys of the names that the sure joins would give to another player."""
+        new_keys = {seat: parse_name(found.name).key for seat, found in self.sure.items()}
+        return {seat.name.key for seat, key in new_keys.items() if key != parse_name(seat.player).key}
 
 
 def find_joins(pairings: list[Pairing]) -> Joins:
+    """Identify players by nicknames, file names, owners, duplicate games and spellings, surely or not."""
     pairings = [pairing for pairing in pairings if pairing.seats]
     seats = [seat for pairing in pairings for seat in pairing.seats]
     uses = Counter(seat.written for seat in seats if seat.name.is_full)
-    by_merit = sorted(uses, key=lambda name: (not parsed(name).qualifier, uses[name], name))
-    known = {parsed(name).letters: name for name in by_merit}
+    by_preference = sorted(uses, key=lambda name: (not parse_name(name).qualifier, uses[name], name))
+    known = {parse_name(name).letters: name for name in by_preference}
 
     files = read_file_names(pairings, known)
     of_owners, doubts = find_owners(pairings, files.mentioned, known)
-    found = from_nicknames(pairings) | files.findings | of_owners
-    of_copies, twins = from_copies(pairings, found)
-    found = _spread(of_copies | found, seats)
+    found = _from_nicknames(pairings) | files.identities | of_owners
+    of_copies, duplicates = _from_duplicates(pairings, found)
+    found = _generalise(of_copies | found, seats)
 
     people = People([found[s].name if s in found else s.written for s in each.seats] for each in pairings)
-    confirmed = {seat.name.letters for seat in files.mentioned if seat not in files.findings}
-    doubts += join_spellings(people, twins, confirmed)
-    sure = _with_settings(dict(_spelt_alike(seats, found, people)), pairings)
-    doubts += [*_named_instead(pairings, files, sure), *_lone_first_names(seats, sure, people)]
+    confirmed = {seat.name.letters for seat in files.mentioned if seat not in files.identities}
+    doubts += join_spellings(people, duplicates, confirmed)
+    sure = _with_settings(dict(_with_preferred_spellings(seats, found, people)), pairings)
+    doubts += [*_named_instead(pairings, files, sure), *_unique_short_names(seats, sure, people)]
     open_keys = {seat.name.key for seat in seats if seat not in sure and not seat.is_told_apart}
     wanted = {
-        (parsed(written).key, name): Doubt(written, name, evidence)
+        (parse_name(written).key, name): NamePair(written, name, evidence)
         for written, other, evidence in doubts
-        if parsed(written).key in open_keys and people.may_join(written, name := people.called(other).name)
+        if parse_name(written).key in open_keys
+        and people.may_join(written, name := people.identify(other).name)
     }
     return Joins(seats, sure, sorted(wanted.values()))
 
 
-def from_nicknames(pairings: list[Pairing]) -> Findings:
-    """Logs that give a handle beside a full name explain those that give the handle alone."""
+def _from_nicknames(pairings: list[Pairing]) -> Identities:
+    """Identify the seats that give only a handle, from other logs that give it beside a full name."""
     seats = [seat for pairing in pairings for seat in pairing.seats]
     holders: dict[str, Counter[str]] = defaultdict(Counter)
     for seat in seats:
         if seat.nickname and seat.name.is_full and _looks_like_handle(seat.nickname):
-            holders[parsed(seat.nickname).key][seat.written] += 1
+            holders[parse_name(seat.nickname).key][seat.written] += 1
     words = {word for seat in seats if seat.name.is_full for word in seat.name.words}
     sole = {
         key: names.most_common(1)[0][0]
         for key, names in holders.items()
-        if len({parsed(name).letters for name in names}) == 1
+        if len({parse_name(name).letters for name in names}) == 1
     }
     return {
-        seat: Finding(sole[seat.name.key], "other logs give it as their nickname", True)
+        seat: Identity(sole[seat.name.key], "other logs give it as their nickname", True)
         for seat in seats
         if seat.name.key in sole and not seat.name.is_full and seat.name.letters not in words
     }
 
 
-def from_copies(pairings: list[Pairing], findings: Findings) -> tuple[Findings, list[Doubt]]:
-    """A short name takes the full one of its twin. Two full names are returned as a pair to join."""
-    found: Findings = {}
+def _from_duplicates(pairings: list[Pairing], identities: Identities) -> tuple[Identities, list[NamePair]]:
+    """Give a short name the full one from a duplicate of its game. Two full names are returned as a pair."""
+    found: Identities = {}
     pairs = []
-    for twins in _twins(pairings):
-        names = [findings[seat].name if seat in findings else seat.written for seat in twins]
-        full = sorted({name for name in names if parsed(name).is_full})
-        pairs += [Doubt(other, full[0], _SAME_GAME) for other in full[1:]]
-        for seat, name in zip(twins, names, strict=True):
-            if full and not parsed(name).is_full:
-                is_handle = (
-                    not seat.name.is_placeholder and seat.name.letters not in parsed(full[0]).short_forms()
-                )
-                found[seat] = Finding(full[0], _SAME_GAME, is_handle and _looks_like_handle(seat.written))
+    for copies in _matching_seats(pairings):
+        names = [identities[seat].name if seat in identities else seat.written for seat in copies]
+        full = sorted({name for name in names if parse_name(name).is_full})
+        pairs += [NamePair(other, full[0], _SAME_GAME) for other in full[1:]]
+        for seat, name in zip(copies, names, strict=True):
+            if full and not parse_name(name).is_full:
+                is_short_form = seat.name.letters in parse_name(full[0]).short_forms()
+                is_handle = not seat.name.is_placeholder and not is_short_form
+                found[seat] = Identity(full[0], _SAME_GAME, is_handle and _looks_like_handle(seat.written))
     return found, pairs
 
 
-def _twins(pairings: list[Pairing]) -> Iterator[tuple[Seat, ...]]:
-    """Seats are matched by their place in the result, so a draw says nothing."""
+def _matching_seats(pairings: list[Pairing]) -> Iterator[tuple[Seat, ...]]:
+    """Yield the seats that are one player's in each copy of a game. They match by score, so draws do not."""
     originals = {pairing.original for pairing in pairings}
     copies: dict[tuple[str, int], list[list[Seat]]] = defaultdict(list)
     for pairing in pairings:
@@ -104,92 +102,89 @@ def _twins(pairings: list[Pairing]) -> Iterator[tuple[Seat, ...]]:
     for alike in copies.values():
         # A copy that lacks the end may have the other player ahead.
         spreads = [seats[-1].score - seats[0].score for seats in alike]
-        yield from zip(
-            *(seats for seats, spread in zip(alike, spreads, strict=True) if spread == spreads[0]),
-            strict=False,
-        )
+        complete = (seats for seats, spread in zip(alike, spreads, strict=True) if spread == spreads[0])
+        yield from zip(*complete, strict=False)
 
 
 def _looks_like_handle(name: str) -> bool:
-    """Unlike a first name or initials, it is one person's."""
-    return not (name.isalpha() and name.istitle()) and not (parsed(name).is_placeholder or len(name) < 4)
+    """Return whether a name is likely an online handle, which unlike a first name is one person's."""
+    return not (name.isalpha() and name.istitle()) and not (parse_name(name).is_placeholder or len(name) < 4)
 
 
-def _spread(found: Findings, seats: list[Seat]) -> Findings:
-    """What is found of a handle or a misspelling holds for its other seats too, if no finding disagrees."""
-    said: dict[str, dict[str, Finding]] = defaultdict(dict)
-    for seat, finding in found.items():
-        said[seat.name.key].setdefault(parsed(finding.name).letters, finding)
+def _generalise(found: Identities, seats: list[Seat]) -> Identities:
+    """Extend the identity of a handle or a misspelling to all its seats, unless any seat disagrees."""
+    said: dict[str, dict[str, Identity]] = defaultdict(dict)
+    for seat, identity in found.items():
+        said[seat.name.key].setdefault(parse_name(identity.name).letters, identity)
     agreed = {key: next(iter(own.values())) for key, own in said.items() if len(own) == 1}
     spread = {
         seat: sole
         for seat in seats
         if (sole := agreed.get(seat.name.key))
         and sole.is_general
-        and seat.name.letters not in parsed(sole.name).words  # anyone may have that first name
+        and seat.name.letters not in parse_name(sole.name).words  # anyone may have that first name
     }
     return spread | found
 
 
-def _spelt_alike(seats: list[Seat], found: Findings, people: People) -> Iterator[tuple[Seat, Finding]]:
-    called = {name: people.called(name) for name in people.uses}
+def _with_preferred_spellings(
+    seats: list[Seat], found: Identities, people: People
+) -> Iterator[tuple[Seat, Identity]]:
+    """Yield each seat whose name should change, with the preferred spelling of its player."""
+    preferred = {name: people.identify(name) for name in people.uses}
     for seat in seats:
-        finding = (
-            found[seat]._replace(name=called[found[seat].name].name)
-            if seat in found
-            else called[seat.written]
-        )
-        if parsed(finding.name).key != seat.name.key and not seat.is_told_apart:
-            yield seat, finding
+        own = found.get(seat)
+        identity = own._replace(name=preferred[own.name].name) if own else preferred[seat.written]
+        if parse_name(identity.name).key != seat.name.key and not seat.is_told_apart:
+            yield seat, identity
 
 
-def _with_settings(found: Findings, pairings: list[Pairing]) -> Findings:
-    """The joins that are in force stay, so that the file can replace the one that made them."""
+def _with_settings(found: Identities, pairings: list[Pairing]) -> Identities:
+    """Add the joins that settings already make, so the new file can replace the old. Drop any self-play."""
     seats = [seat for pairing in pairings for seat in pairing.seats if not seat.is_told_apart]
     players: dict[str, set[str]] = defaultdict(set)
     for seat in seats:
         players[seat.name.key].add(seat.player)
-    sure: Findings = {}
+    sure: Identities = {}
     for seat in seats:
-        finding = found.get(seat)
-        if finding and len(now := players.get(parsed(finding.name).key, set())) == 1:
-            finding = finding._replace(name=min(now))
-        if parsed(seat.player).key != seat.name.key and (not finding or finding.name != seat.player):
-            finding = Finding(seat.player, _IN_FORCE, True)
-        if finding and parsed(finding.name).key != seat.name.key:
-            sure[seat] = finding
+        identity = found.get(seat)
+        if identity and len(now := players.get(parse_name(identity.name).key, set())) == 1:
+            identity = identity._replace(name=min(now))
+        if parse_name(seat.player).key != seat.name.key and (not identity or identity.name != seat.player):
+            identity = Identity(seat.player, _IN_FORCE, True)
+        if identity and parse_name(identity.name).key != seat.name.key:
+            sure[seat] = identity
     for pairing in pairings:
-        names = [parsed(_player(seat, sure)).key for seat in pairing.seats]
+        names = [parse_name(_joined_name(seat, sure)).key for seat in pairing.seats]
         for seat, name in zip(pairing.seats, names, strict=True):
-            if names.count(name) > 1 and name != parsed(seat.player).key:
+            if names.count(name) > 1 and name != parse_name(seat.player).key:
                 del sure[seat]  # nobody plays against themselves
     return sure
 
 
-def _player(seat: Seat, sure: Findings) -> str:
-    """Once the joins are made."""
+def _joined_name(seat: Seat, sure: Identities) -> str:
+    """Return the name that a seat's player will have once the sure joins are made."""
     return sure[seat].name if seat in sure else seat.player
 
 
-def _named_instead(pairings: list[Pairing], files: FileNames, sure: Findings) -> Iterator[Doubt]:
-    """The file names somebody else than its players. That may be the owner's opponent, or a wrong name."""
-    games = Counter(_player(seat, sure) for each in pairings for seat in each.seats)
+def _named_instead(pairings: list[Pairing], files: FileNameEvidence, sure: Identities) -> Iterator[NamePair]:
+    """Suggest joins for files that are named for a known player who is in neither seat."""
+    games = Counter(_joined_name(seat, sure) for each in pairings for seat in each.seats)
     for pairing in pairings:
         if pairing.seats[0] in files.others:
-            seat = min(pairing.seats, key=lambda seat: games[_player(seat, sure)])
+            seat = min(pairing.seats, key=lambda seat: games[_joined_name(seat, sure)])
             if not seat.name.is_placeholder:
-                yield Doubt(seat.written, files.others[seat], f"{seat.source} has them in its name")
+                yield NamePair(seat.written, files.others[seat], f"{seat.source} has them in its name")
 
 
-def _lone_first_names(seats: list[Seat], sure: Findings, people: People) -> Iterator[Doubt]:
+def _unique_short_names(seats: list[Seat], sure: Identities, people: People) -> Iterator[NamePair]:
+    """Suggest a join for each short name that could be short for only one player in the archive."""
     holders: dict[str, set[str]] = defaultdict(set)
     for name in people.uses:
-        if parsed(name).is_full:
-            for form in parsed(name).short_forms():
-                holders[form].add(people.called(name).name)
+        if parse_name(name).is_full:
+            for form in parse_name(name).short_forms():
+                holders[form].add(people.identify(name).name)
     for written in sorted({seat.written for seat in seats if seat not in sure and not seat.name.is_full}):
-        if (
-            len(names := holders.get(parsed(written).letters, set())) == 1
-            and not parsed(written).is_placeholder
-        ):
-            yield Doubt(written, min(names), "it is short for no other name in the archive")
+        names = holders.get(parse_name(written).letters, set())
+        if len(names) == 1 and not parse_name(written).is_placeholder:
+            yield NamePair(written, min(names), "it is short for no other name in the archive")

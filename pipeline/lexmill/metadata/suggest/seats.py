@@ -20,7 +20,7 @@ _PLACEHOLDER = re.compile(
 _MOST_INITIALS = 3
 
 
-class Name(NamedTuple):
+class PlayerName(NamedTuple):
     key: str  # as the tables join names
     words: tuple[str, ...]  # plain and in lower case, without the qualifier
     qualifier: str  # the `usa` of `Hook Bot (USA)`
@@ -31,96 +31,95 @@ class Name(NamedTuple):
 
     @property
     def is_placeholder(self) -> bool:
-        """It stands for anyone, so it is never joined beyond the games that the evidence is about."""
+        """Return whether the name could be anyone's, like `Player 1`. It is only ever joined game by game."""
         return not self.words or bool(_PLACEHOLDER.fullmatch(self.letters))
 
     @property
     def is_full(self) -> bool:
-        return (
-            len(self.words) > 1
-            and min(len(self.words[0]), len(self.words[-1])) > 1
-            and not self.is_placeholder
-        )
+        """Return whether the name has a first and a last name, and neither is just an initial."""
+        has_two_names = len(self.words) > 1 and min(len(self.words[0]), len(self.words[-1])) > 1
+        return has_two_names and not self.is_placeholder
 
     @property
     def may_be_initials(self) -> bool:
         return 1 < len(self.letters) <= _MOST_INITIALS
 
     def short_forms(self) -> set[str]:
-        """The `letters` of the ways to shorten a full name: Hook, Bot, HB, Hook B and H Bot."""
+        """Return the `letters` of each way to shorten a full name: Hook, Bot, HB, Hook B and H Bot."""
         first, last = self.words[0], self.words[-1]
         initials = "".join(word[0] for word in self.words)
         return {first, last, initials, first[0] + last[0], first + last[0], first[0] + last, first + last}
 
 
 class Seat(NamedTuple):
+    """One player's place in one game."""
+
     source: str
     item: int
     seat: int
-    written: str
+    written: str  # the name as the log has it
     nickname: str | None
     player: str  # as the tables have it now
     score: int
 
     @property
-    def name(self) -> Name:
-        return parsed(self.written)
+    def name(self) -> PlayerName:
+        return parse_name(self.written)
 
     @property
     def is_told_apart(self) -> bool:
-        """Its name is several people's, so that nothing can be said of the name."""
-        return (
-            self.player.endswith(")")
-            and parsed(self.player).key.startswith(self.name.key + "(")
-            and bool(
-                self.nickname and parsed(self.nickname).key in parsed(self.player).key[len(self.name.key) :]
-            )
-        )
+        """Return whether several people have this name, and the tables tell them apart by nickname."""
+        if not (self.nickname and self.player.endswith(")")):
+            return False
+        player, name = parse_name(self.player).key, self.name.key
+        return player.startswith(name + "(") and parse_name(self.nickname).key in player[len(name) :]
 
 
 class Pairing(NamedTuple):
-    """A game's seats."""
+    """The seats of one game."""
 
     seats: tuple[Seat, ...]
     event_id: str
     event_name: str
-    original: tuple[str, int] | None  # of which it is a copy
+    original: tuple[str, int] | None  # the source and item of the game that this one duplicates
 
 
-class Finding(NamedTuple):
-    """Who somebody is, and why that is thought."""
+class Identity(NamedTuple):
+    """The full name of the person behind a written name, and the evidence for it."""
 
     name: str
     evidence: str
-    is_general: bool = False  # it may be said of the name anywhere, if no seat disagrees
+    is_general: bool = False  # whether it may hold for the name everywhere, if no seat disagrees
 
 
-class Doubt(NamedTuple):
+class NamePair(NamedTuple):
+    """A written name, another name that may be the same player's, and the evidence for that."""
+
     written: str
     name: str
     evidence: str
 
 
-Findings = dict[Seat, Finding]
+Identities = dict[Seat, Identity]
 
 
 @functools.lru_cache(maxsize=1 << 16)
-def parsed(name: str) -> Name:
+def parse_name(name: str) -> PlayerName:
     qualifier = "".join(words_of(" ".join(_QUALIFIER.findall(name))))
-    return Name(name_key(name), words_of(_QUALIFIER.sub(" ", name)), qualifier)
+    return PlayerName(name_key(name), words_of(_QUALIFIER.sub(" ", name)), qualifier)
 
 
 def words_of(text: str) -> tuple[str, ...]:
+    """Split a name into lower-case words, without punctuation and Latin accents."""
     if not text.isascii():
         # Only Latin accents go: in other scripts a mark may make another letter.
-        text = unicodedata.normalize(
-            "NFC", re.sub("(?<=[A-Za-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", text))
-        )
+        unaccented = re.sub("(?<=[A-Za-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", text))
+        text = unicodedata.normalize("NFC", unaccented)
     return tuple(re.findall(r"[^\s!-/:-@\[-`{-~]+", re.sub("['’]", "", text).casefold()))
 
 
 def read_pairings(snapshot: Snapshot, most: int | None = None) -> list[Pairing]:
-    """With `most`, those that come last by source, which keeps the games of an event together."""
+    """Read the seats of every game or, to keep events together in a sample, of the last `most` by source."""
     games = snapshot.scan("games").select(*ITEM, "event_id", "event_name", "duplicate_of", "duplicate_item")
     chosen = (games.top_k(most, by=ITEM) if most else games).sort(ITEM).collect()
     rows = snapshot.scan("scores").join(chosen.lazy(), ITEM, "semi").sort("seat")

@@ -1,4 +1,4 @@
-"""Full names that are one person's, spelt differently."""
+"""Join full names that are different spellings of one person's name."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,16 +8,16 @@ from itertools import combinations
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import DamerauLevenshtein
 
-from lexmill.metadata.suggest.seats import Doubt, Finding, Name, parsed
+from lexmill.metadata.suggest.seats import Identity, NamePair, PlayerName, parse_name
 
-_NEAR = 85  # of 100
+_NEAR = 85  # the similarity, out of 100, from which two spellings are compared
 _RELATED = 60  # enough for two names under which one game is saved
-_SLIP_LETTERS = 8  # in a shorter name, a slip may well make somebody else's
+_TYPO_LETTERS = 8  # in a shorter name, a typo may well make somebody else's
 _GENERATIONS = ("jr", "sr", "junior", "senior", "ii", "iii")
 
 
 class People:
-    """Names, gathered into people. Two who met are never gathered."""
+    """Groups names into people. Two names that have played each other are never grouped."""
 
     def __init__(self, games: Iterable[list[str]]) -> None:
         self.uses: Counter[str] = Counter()
@@ -26,13 +26,13 @@ class People:
         self._evidence: dict[str, str] = {}
         for names in games:
             self.uses.update(names)
-            for one, other in combinations((parsed(name).key for name in names), 2):
+            for one, other in combinations((parse_name(name).key for name in names), 2):
                 self._met[one].add(other)
                 self._met[other].add(one)
-        self.spelling = {parsed(name).key: name for name in sorted(self.uses, key=self._merit)}
+        self.spelling = {parse_name(name).key: name for name in sorted(self.uses, key=self._preference)}
 
     def may_join(self, one: str, other: str) -> bool:
-        """Whether they are two so far, and have not met."""
+        """Return whether two names are still separate people, who have never played each other."""
         ones, others = self._members(one), self._members(other)
         return ones is not others and not any(self._met[key] & others for key in ones)
 
@@ -41,38 +41,30 @@ class People:
             group = self._members(one) | self._members(other)
             self._group |= dict.fromkeys(group, group)
             for name in (one, other):
-                self._evidence.setdefault(parsed(name).key, evidence)
+                self._evidence.setdefault(parse_name(name).key, evidence)
 
-    def called(self, name: str) -> Finding:
+    def identify(self, name: str) -> Identity:
+        """Return the preferred spelling among all the names that are joined to this one."""
         spellings = (self.spelling.get(key, name) for key in self._members(name))
-        return Finding(max(spellings, key=self._merit), self._evidence.get(parsed(name).key, ""), True)
+        evidence = self._evidence.get(parse_name(name).key, "")
+        return Identity(max(spellings, key=self._preference), evidence, True)
 
     def _members(self, name: str) -> set[str]:
-        return self._group.setdefault(parsed(name).key, {parsed(name).key})
+        """Return the keys of all the names that are joined to this one, with its own."""
+        return self._group.setdefault(parse_name(name).key, {parse_name(name).key})
 
-    def _merit(self, name: str) -> tuple[bool, bool, bool, int, str]:
-        is_mixed_case = name not in (name.lower(), name.upper())
-        return (
-            not parsed(name).qualifier,
-            parsed(name).is_full,
-            is_mixed_case and "," not in name,
-            self.uses[name],
-            name,
-        )
+    def _preference(self, name: str) -> tuple[bool, bool, bool, int, str]:
+        """Rank a spelling: best without a qualifier, then in full, then in mixed case, then most used."""
+        is_tidy = name not in (name.lower(), name.upper()) and "," not in name
+        return not parse_name(name).qualifier, parse_name(name).is_full, is_tidy, self.uses[name], name
 
 
-def join_spellings(people: People, twins: list[Doubt], confirmed: set[str]) -> list[Doubt]:
-    """Joins what is sure, and returns the rest. `confirmed` are the `letters` that file names bear out."""
+def join_spellings(people: People, duplicates: list[NamePair], confirmed: set[str]) -> list[NamePair]:
+    """Join the sure pairs of names, and return the rest. File names confirm the spellings `confirmed`."""
     doubts = []
-    names = [name for name in people.spelling.values() if parsed(name).is_full]
-    for pair, is_sure in (
-        *_same_words(names),
-        *(
-            (pair, fuzz.token_sort_ratio(*(" ".join(parsed(name).words) for name in pair[:2])) >= _RELATED)
-            for pair in twins
-        ),
-        *_near_spellings(names, people.uses, confirmed),
-    ):
+    names = [name for name in people.spelling.values() if parse_name(name).is_full]
+    related = [(pair, _similarity(pair.written, pair.name) >= _RELATED) for pair in duplicates]
+    for pair, is_sure in (*_same_words(names), *related, *_near_spellings(names, people.uses, confirmed)):
         if is_sure:
             people.join(*pair)
         else:
@@ -80,50 +72,53 @@ def join_spellings(people: People, twins: list[Doubt], confirmed: set[str]) -> l
     return doubts
 
 
-def _same_words(names: list[str]) -> Iterator[tuple[Doubt, bool]]:
+def _similarity(one: str, other: str) -> float:
+    return fuzz.token_sort_ratio(" ".join(parse_name(one).words), " ".join(parse_name(other).words))
+
+
+def _same_words(names: list[str]) -> Iterator[tuple[NamePair, bool]]:
+    """Yield the pairs of names that have the same words, each with whether they are surely one person."""
     alike: dict[str, list[str]] = defaultdict(list)
     for name in names:
         last, comma, first = name.partition(",")
-        is_turned = comma and parsed(first).letters not in _GENERATIONS
-        alike[parsed(f"{first} {last}" if is_turned else name).letters].append(name)
+        is_turned = comma and parse_name(first).letters not in _GENERATIONS
+        alike[parse_name(f"{first} {last}" if is_turned else name).letters].append(name)
     for first, *others in alike.values():
         # `(USA)` and `(CAN)`, or `(2)`, are there to tell two people apart.
-        qualifiers = {parsed(name).qualifier for name in (first, *others)} - {""}
-        is_sure = len(qualifiers) < 2 and all(
-            each.isalpha() and each not in _GENERATIONS for each in qualifiers
-        )
+        qualifiers = {parse_name(name).qualifier for name in (first, *others)} - {""}
+        are_harmless = all(each.isalpha() and each not in _GENERATIONS for each in qualifiers)
+        is_sure = len(qualifiers) < 2 and are_harmless
         for other in others:
-            yield (
-                Doubt(other, first, "the same words, but for accents, order, punctuation or brackets"),
-                is_sure,
-            )
+            evidence = "the same words, but for accents, order, punctuation or brackets"
+            yield NamePair(other, first, evidence), is_sure
 
 
 def _near_spellings(
     names: list[str], uses: Counter[str], confirmed: set[str]
-) -> Iterator[tuple[Doubt, bool]]:
-    """Only names with the same first letter and the same numbers are compared."""
+) -> Iterator[tuple[NamePair, bool]]:
+    """Pair each name with commoner ones that are spelt nearly alike, and say whether it is surely a typo.
+
+    Only names with the same first letter and the same numbers are compared.
+    """
     blocks: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for name in sorted(names, key=lambda name: (-uses[name], name)):
-        blocks[parsed(name).letters[0], *re.findall(r"\d+", name)].append(name)
+        blocks[parse_name(name).letters[0], *re.findall(r"\d+", name)].append(name)
     for block in blocks.values():
-        letters = [parsed(name).letters for name in block]
+        letters = [parse_name(name).letters for name in block]
         for place, rarer in enumerate(block):
-            near = process.extract(
-                letters[place], letters[:place], scorer=fuzz.ratio, score_cutoff=_NEAR, limit=3
-            )
-            near = [each for each in near if each[0] != letters[place]]
-            for _, _, other in near:
-                is_slip = _is_slip(parsed(rarer), parsed(block[other])) and letters[place] not in confirmed
-                evidence = "a doubled or swapped letter" if is_slip else "a near spelling"
-                yield Doubt(rarer, block[other], evidence), is_slip and uses[rarer] < uses[block[other]]
+            own = letters[place]
+            near = process.extract(own, letters[:place], scorer=fuzz.ratio, score_cutoff=_NEAR, limit=3)
+            for commoner in (block[index] for spelling, _, index in near if spelling != own):
+                is_typo = _is_typo(parse_name(rarer), parse_name(commoner)) and own not in confirmed
+                evidence = "a doubled or swapped letter" if is_typo else "a near spelling"
+                yield NamePair(rarer, commoner, evidence), is_typo and uses[rarer] < uses[commoner]
 
 
-def _is_slip(one: Name, other: Name) -> bool:
-    if min(len(one.letters), len(other.letters)) < _SLIP_LETTERS or one.qualifier != other.qualifier:
+def _is_typo(one: PlayerName, other: PlayerName) -> bool:
+    """Return whether two long names differ only by one doubled letter, or by two swapped neighbours."""
+    if min(len(one.letters), len(other.letters)) < _TYPO_LETTERS or one.qualifier != other.qualifier:
         return False
     single = [re.sub(r"(.)\1", r"\1", name.letters) for name in (one, other)]
     is_swap = sorted(one.letters) == sorted(other.letters)
-    return (single[0] == single[1] or is_swap) and DamerauLevenshtein.distance(
-        one.letters, other.letters
-    ) == 1
+    is_one_edit = DamerauLevenshtein.distance(one.letters, other.letters) == 1
+    return is_one_edit and (single[0] == single[1] or is_swap)

@@ -18,7 +18,7 @@ from lexmill.scrabble.leaves.numbering import number_leaves, possible_leaves, ta
 from lexmill.scrabble.rules import Rules, shipped_rules
 from lexmill.support import limits
 from lexmill.support.cache import building, entry
-from lexmill.support.disk import content_of, local_path
+from lexmill.support.disk import local_path, read_verified
 from lexmill.support.errors import InputError, LexmillError, OutOfReachError, too_large
 from lexmill.support.hashes import sha256_of, short_hash
 from lexmill.support.text import decode, storable
@@ -89,7 +89,7 @@ def check_table_fits(rules: Rules) -> None:
 
 def _read_table(file: LeaveFile, rules: Rules) -> Leaves:
     try:
-        data = content_of(file.path, file.sha256, "leaves")
+        data = read_verified(file.path, file.sha256, "leaves")
         leaves, values, lines = (*read_klv(data), []) if is_klv(data) else read_csv(decode(data), rules.tiles)
         return _table_of(leaves, values, lines, rules)
     except InputError as error:
