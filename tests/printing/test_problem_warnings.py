@@ -1,7 +1,7 @@
-from lexmill.printing.problem_warnings import problem_warnings
-from tests.printing.samples import board
-from tests.printing.samples import search
 from types import SimpleNamespace
+
+from lexmill.printing.problem_warnings import problem_warnings
+from tests.printing.samples import board, search
 
 
 def warnings_of(printed, *problems):

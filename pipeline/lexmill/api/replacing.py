@@ -3,27 +3,22 @@
 It needs the readers of every kind of file, which `store.destinations` may not import.
 """
 
-from collections.abc import Callable
-from collections.abc import Iterable
-from collections.abc import Iterator
-from contextlib import suppress
-from lexmill.api.opening import File
-from lexmill.store.destinations import check_destination
-from lexmill.store.names import MARKER
-from lexmill.support import limits
-from lexmill.support.disk import decompressed
-from lexmill.support.errors import InputError
-from lexmill.support.errors import LexmillError
-from lexmill.support.text import ARCHIVE_ENDING
-from lexmill.support.text import Document
-from lexmill.support.text import start_of
-from lexmill.support.text import storable
-from pathlib import Path
 import glob
 import lzma
 import os
 import re
 import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from lexmill.api.inputs import File
+from lexmill.store.destinations import check_destination
+from lexmill.store.names import MARKER
+from lexmill.support import limits
+from lexmill.support.disk import decompressed
+from lexmill.support.errors import InputError, LexmillError
+from lexmill.support.text import ARCHIVE_ENDING, Document, start_of, storable
 
 _LOG, _WORDS, _LEAVES = "a game log", "a word list", "a table of leaves"
 _ENDINGS = {
@@ -98,7 +93,7 @@ def _content_of(path: Path, data: bytes, document: Document | None) -> str:
     from lexmill.kinds.gcg.gcg_rows import GCG, ISC
     from lexmill.kinds.plus.plus_rows import PLUS
     from lexmill.kinds.registry import kind_of
-    from lexmill.kinds.wordsearch.puzzle_rows import REQUEST
+    from lexmill.kinds.wordsearch.kind import REQUEST
     from lexmill.lexicon.compiled import find_graph_reader
     from lexmill.lexicon.wordlist import looks_like_wordlist
     from lexmill.scrabble.leaves.formats import is_klv, looks_like_leaves

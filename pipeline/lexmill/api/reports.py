@@ -4,12 +4,12 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lexmill.api.opening import File
+from lexmill.api.inputs import File
 from lexmill.api.running import day_of
 from lexmill.kinds.registry import SECTIONS, TABLES
 from lexmill.leaderboards.selection import check_filters
+from lexmill.metadata.suggest.aliases_file import settings_with_aliases
 from lexmill.metadata.suggest.joins import find_joins
-from lexmill.metadata.suggest.proposal import as_settings
 from lexmill.metadata.suggest.seats import read_pairings
 from lexmill.settings.tree import open_settings
 from lexmill.sources.last_inputs import top_settings
@@ -47,4 +47,4 @@ def write_both_sites(
 def suggest(out: File = "outputs") -> str:
     """Return the archive's top `lexmill.toml`, with aliases added for the names that are one player's."""
     with naming_damage(snapshot := open_snapshot(local_path(out))):
-        return as_settings(find_joins(read_pairings(snapshot)), top_settings(snapshot))
+        return settings_with_aliases(find_joins(read_pairings(snapshot)), top_settings(snapshot))

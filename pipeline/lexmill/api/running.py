@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lexmill.api.opening import File, one_or_several
+from lexmill.api.inputs import File, one_or_several
 from lexmill.batch import workers
 from lexmill.settings.files import Job
 from lexmill.settings.tree import open_settings

@@ -1,51 +1,32 @@
 """Solving a word search, and making one."""
 
-from collections.abc import Iterable
-from collections.abc import Sequence
-from dataclasses import dataclass
-from dataclasses import field
-from lexmill.api.opening import File
-from lexmill.api.opening import OnProblem
-from lexmill.api.opening import Picture
-from lexmill.api.opening import Source
-from lexmill.api.opening import choices_of
-from lexmill.api.opening import only
-from lexmill.api.opening import opened
-from lexmill.api.opening import reporting
+import secrets
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from lexmill.api.inputs import File, OnProblem, Picture, Source, choices_of, only, open_document, reporting
 from lexmill.api.saving import Savable
 from lexmill.kinds.wordsearch.recognise import has_list
-from lexmill.kinds.wordsearch.solved import LIST
-from lexmill.kinds.wordsearch.solved import Solved
-from lexmill.kinds.wordsearch.solved import list_attachment
-from lexmill.kinds.wordsearch.solved import read_and_solve
+from lexmill.kinds.wordsearch.solved import LIST, Solved, list_attachment, read_and_solve
 from lexmill.lexicon.wordlist import WordListFormat
 from lexmill.printing.graphics import Paper
 from lexmill.printing.printables import SearchPuzzle
 from lexmill.printing.svg import page_svg
 from lexmill.printing.typeface import open_typeface
-from lexmill.printing.word_searches import grid_page
-from lexmill.printing.word_searches import is_drawable
-from lexmill.printing.worksheet import draw_worksheet
-from lexmill.printing.worksheet import title_of
+from lexmill.printing.word_searches import grid_page, is_drawable
+from lexmill.printing.worksheet import draw_worksheet, title_of
 from lexmill.settings.files import SettingsReader
 from lexmill.support import limits
-from lexmill.support.errors import InputError
-from lexmill.support.errors import LexmillError
+from lexmill.support.errors import InputError, LexmillError
 from lexmill.support.text import Document
 from lexmill.support.validation import TextFile
 from lexmill.wordsearch import export
 from lexmill.wordsearch.export import Place
-from lexmill.wordsearch.generator import Generated
-from lexmill.wordsearch.generator import generate
-from lexmill.wordsearch.grid import Occurrence
-from lexmill.wordsearch.grid import Puzzle
-from lexmill.wordsearch.options import Format
-from lexmill.wordsearch.options import GenerateOptions
-from lexmill.wordsearch.options import SearchOptions
-from pathlib import Path
-from typing import Any
-from typing import Literal
-import secrets
+from lexmill.wordsearch.generator import Generated, generate
+from lexmill.wordsearch.grid import Occurrence, Puzzle
+from lexmill.wordsearch.options import Format, GenerateOptions, SearchOptions
 
 _COLOURS = (31, 32, 33, 34, 35, 36)
 
@@ -170,7 +151,7 @@ def solve_word_searches(
     """Solve each puzzle of a text or a file. `options` are the keys of `[search]` in the settings."""
     search = SettingsReader().with_keywords(SearchOptions(), options)
     choices = choices_of(wordlist, wordlist_format, None, sections={"search": search})
-    with opened(text) as document:
+    with open_document(text) as document:
         listed = None if isinstance(text, str) else _list_beside(Path(text), document)
         if listed and (attachment := list_attachment(choices, listed)):
             choices = choices.with_attachment(LIST, attachment)

@@ -11,7 +11,7 @@ from lexmill.batch.plan import Published
 from lexmill.batch.tasks import Receipt, Task
 from lexmill.kinds.registry import TABLES
 from lexmill.sources.inventory import Inventory
-from lexmill.sources.verdicts import SETTINGS
+from lexmill.sources.unsolved import SETTINGS
 from lexmill.store.segments import Segment, segments_except
 from lexmill.store.snapshots import Snapshot, newest_snapshot
 from lexmill.support.errors import LexmillError, counted
@@ -33,7 +33,7 @@ def check_inventory(inputs: Path, inventory: Inventory, published: Published) ->
     """A disk that failed to mount looks just like a folder that was emptied."""
     judged = [
         verdict
-        for verdict in inventory.verdicts.values()
+        for verdict in inventory.unsolved.values()
         if (verdict.status != "skipped" or verdict.problems) and verdict.kind != SETTINGS
     ]
     if inventory.files.is_empty() and not judged:

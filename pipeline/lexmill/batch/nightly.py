@@ -36,8 +36,7 @@ from lexmill.reviews.kept_reviews import KeptReviews
 from lexmill.reviews.merge import Merged, merge_reviews
 from lexmill.settings.files import Job
 from lexmill.settings.tree import SettingsTree
-from lexmill.sources.inventory import Inventory, take_inventory
-from lexmill.sources.stamps import save_stamps, with_hashes
+from lexmill.sources.inventory import Inventory, save_stamps, take_inventory, with_hashes
 from lexmill.store import publish
 from lexmill.store.kept_setups import keep_setups
 from lexmill.store.lock import HOLDER, holding

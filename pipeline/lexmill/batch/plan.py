@@ -17,9 +17,8 @@ from lexmill.settings.needs import fingerprint
 from lexmill.settings.resolved import ResolvedSettings
 from lexmill.settings.scopes import Scopes
 from lexmill.settings.tree import SettingsTree
-from lexmill.sources.inventory import Inventory
-from lexmill.sources.stamps import with_hashes
-from lexmill.sources.verdicts import Verdict
+from lexmill.sources.inventory import Inventory, with_hashes
+from lexmill.sources.unsolved import UnsolvedFile
 from lexmill.store.migrations import FORMAT_VERSION, columns_digest, scan_segments
 from lexmill.store.names import BATCHES
 from lexmill.store.segments import Segment, segments_except
@@ -52,7 +51,7 @@ class Published:
 @dataclass(frozen=True)
 class Plan:
     files: pl.DataFrame  # the inventory's, with the hashes that are known
-    verdicts: dict[str, Verdict]
+    verdicts: dict[str, UnsolvedFile]
     to_solve: pl.DataFrame
     resumed: list[Receipt]
     finished_pieces: dict[tuple[str, Piece], Receipt]
@@ -101,7 +100,7 @@ def make_plan(
     )
     resumed, pieces = _usable(receipts, to_solve, tree, work / BATCHES)
     done = [result.source for receipt in resumed for result in receipt.files]
-    return Plan(files, inventory.verdicts, to_solve.filter(~col("source").is_in(done)), resumed, pieces)
+    return Plan(files, inventory.unsolved, to_solve.filter(~col("source").is_in(done)), resumed, pieces)
 
 
 def remembering_fingerprints() -> Callable[[ResolvedSettings, str, str, str], str]:

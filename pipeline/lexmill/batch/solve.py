@@ -14,7 +14,7 @@ from lexmill.kinds.registry import KINDS, TABLES, document_of, kind_of, kind_wit
 from lexmill.kinds.wordsearch.kind import kind_by_attachment
 from lexmill.settings.context import Context
 from lexmill.settings.needs import needs_text
-from lexmill.sources.verdicts import OTHER, Verdict, unreadable
+from lexmill.sources.unsolved import OTHER, UnsolvedFile, unreadable_file
 from lexmill.store.migrations import columns_digest
 from lexmill.store.segments import write_segments
 from lexmill.support import limits
@@ -30,7 +30,7 @@ MOST_PROBLEMS = 1000  # per file, or piece of one
 
 def solve_batch(batch: Batch) -> Receipt:
     results: dict[str, FileResult] = {}
-    verdicts: dict[str, Verdict] = {}
+    verdicts: dict[str, UnsolvedFile] = {}
     records: dict[str, list[Any]] = defaultdict(list)
     problems: list[tuple[Any, ...]] = []
     mark_of = remembering_fingerprints()
@@ -38,7 +38,7 @@ def solve_batch(batch: Batch) -> Receipt:
         try:
             data = _content(task)
         except OSError as error:
-            verdicts[task.source] = unreadable(task.source, error)
+            verdicts[task.source] = unreadable_file(task.source, error)
             continue
         context = Context(task.settings)
         kind, reason = _read(task, data, context, records)

@@ -14,7 +14,7 @@ from lexmill.kinds.registry import TABLES, splittable_kind
 from lexmill.settings.resolved import ResolvedSettings
 from lexmill.settings.tree import SettingsTree
 from lexmill.sources.listings import fetch_members
-from lexmill.sources.verdicts import Verdict
+from lexmill.sources.unsolved import UnsolvedFile
 from lexmill.store.segments import Segment
 from lexmill.support.errors import InputError
 from lexmill.support.text import HEAD_BYTES, Document, decode, start_of
@@ -60,7 +60,7 @@ class Receipt(msgspec.Struct):
 
     columns: str  # a hash of those that its segments have
     files: list[FileResult]
-    verdicts: dict[str, Verdict]  # for files that could not be opened
+    verdicts: dict[str, UnsolvedFile]  # for files that could not be opened
     segment_rows: list[tuple[str, str, int]]  # table, file name, rows
 
     def segments(self, folder: Path) -> list[Segment]:

@@ -114,12 +114,12 @@ def _words_and_options(
     words: list[str] | None, file: Path | None, flags: dict[str, Any]
 ) -> tuple[list[str], dict[str, Any]]:
     """Return the words to hide and the options. Those of a words file are overridden by the flags."""
-    from lexmill.api.opening import opened
+    from lexmill.api.inputs import open_document
     from lexmill.kinds.wordsearch.request import read_request
 
     texts = list(_split_at_commas(words))
     if file:
-        with opened(file) as document, telling_problems(file) as on_problem:
+        with open_document(file) as document, telling_problems(file) as on_problem:
             request = read_request(document, lambda line, *rest: on_problem(Problem(line, "warning", *rest)))
         return texts + request.texts, request.overridden_by(flags)
     if not texts:

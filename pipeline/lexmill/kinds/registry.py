@@ -5,8 +5,8 @@ import re
 from importlib.metadata import entry_points
 
 from lexmill.kinds.answers.kind import SHEET
-from lexmill.kinds.gcg.gcg_log import declared_encoding
 from lexmill.kinds.gcg.gcg_rows import GCG, ISC
+from lexmill.kinds.gcg.reader import declared_encoding
 from lexmill.kinds.kind import Kind
 from lexmill.kinds.plus.plus_rows import PLUS
 from lexmill.kinds.positions.kind import BOARD, CGP

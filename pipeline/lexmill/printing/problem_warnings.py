@@ -1,14 +1,15 @@
 """Warnings of the problems that a run found in a booklet's puzzles, named by their printed numbers."""
 
-from collections.abc import Iterator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+
+import polars as pl
+
 from lexmill.printing.documents import name_puzzles
 from lexmill.printing.printables import Printable
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import Problem
 from lexmill.tables.core import PROBLEMS
 from lexmill.tables.table import ITEM
-import polars as pl
 
 
 def problem_warnings(snapshot: Snapshot, printed: Sequence[Printable]) -> Iterator[str]:

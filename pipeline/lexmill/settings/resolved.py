@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from lexmill.lexicon.wordlist import WordList
-from lexmill.scrabble.declared import Declared, with_declared
+from lexmill.scrabble.declared_rules import Declared, with_declared
 from lexmill.scrabble.equity import Rank
 from lexmill.scrabble.leaves.leave_files import LeaveFile, shipped_leaves
 from lexmill.scrabble.rules import Rules, shipped_rules

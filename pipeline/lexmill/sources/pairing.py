@@ -1,31 +1,27 @@
 """Finding the grids whose lists are files of their own. Files are looked into only when they change."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import polars as pl
+from polars import col
+
 from lexmill import __version__
-from lexmill.kinds.registry import KINDS
-from lexmill.kinds.registry import document_of
-from lexmill.kinds.registry import kind_of
-from lexmill.kinds.wordsearch.kind import PUZZLE
-from lexmill.kinds.wordsearch.kind import REQUEST
-from lexmill.kinds.wordsearch.recognise import pair_grids_with_lists
-from lexmill.kinds.wordsearch.recognise import shared_name
+from lexmill.kinds.registry import KINDS, document_of, kind_of
+from lexmill.kinds.wordsearch.kind import PUZZLE, REQUEST
+from lexmill.kinds.wordsearch.recognise import pair_grids_with_lists, shared_name
 from lexmill.sources.listings import fetch_members
 from lexmill.support import limits
-from lexmill.support.disk import read_at_most
-from lexmill.support.disk import write_whole
+from lexmill.support.disk import read_at_most, write_whole
 from lexmill.support.errors import InputError
 from lexmill.support.hashes import short_hash
-from lexmill.support.text import Document
-from lexmill.support.text import storable
+from lexmill.support.text import Document, storable
 from lexmill.support.validation import TextFile
 from lexmill.tables.table import FOLDER
-from pathlib import Path
-from polars import col
-from typing import NamedTuple
-import msgspec
-import os
-import polars as pl
 
 _OTHER_KINDS = "(?i)({})$".format("|".join(rf"\{end}" for kind in KINDS.values() for end in kind.suffixes))
 

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from lexmill.support.aligning import aligned
+from lexmill.support.aligning import align_columns
 from lexmill.wordsearch.finder import Solution
 from lexmill.wordsearch.generator import Generated
 from lexmill.wordsearch.grid import HOLE, WILDCARD, Grid, Occurrence, Puzzle
@@ -109,10 +109,10 @@ def solution_csv(item: int, solution: Solution) -> str:
 
 
 def _answer_lines(grid: Grid, occurrences: Sequence[Occurrence]) -> list[str]:
-    """Return an aligned line for each occurrence: its word, its two ends and its direction."""
+    """Return an align_columns line for each occurrence: its word, its two ends and its direction."""
     rows = places_of(grid, occurrences)
     spans = [f"({x},{y}) to ({end_x},{end_y})  {path or way}" for _, _, x, y, end_x, end_y, way, path in rows]
-    return list(aligned([[row.word for row in rows], spans]))
+    return list(align_columns([[row.word for row in rows], spans]))
 
 
 def _place_objects(grid: Grid, occurrences: Iterable[Occurrence]) -> list[dict[str, object]]:

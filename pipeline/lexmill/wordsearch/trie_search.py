@@ -4,6 +4,7 @@ It serves word lists, long lists of entries, wildcards, wrapping and bends. Each
 batch of paths, so nothing has to be compiled.
 """
 
+from lexmill.lexicon.compiled import CompiledList
 import gc
 import math
 import string
@@ -19,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexmill.lexicon.arrays import IS_WORD, ROOT
-from lexmill.lexicon.compiled import Compiled, read_compiled
+from lexmill.lexicon.compiled import read_compiled
 from lexmill.lexicon.indices import load_lexicon
 from lexmill.lexicon.languages import Letters, language_of
 from lexmill.lexicon.tiles import TileSet
@@ -252,7 +253,7 @@ def trie_of_wordlist(wordlist: WordList) -> Trie:
     return Trie("".join(tiles.letters), follow, ((next_letters & IS_WORD) != 0).take, {})
 
 
-def _infer_letters(wordlist: WordList, compiled: Compiled) -> Letters:
+def _infer_letters(wordlist: WordList, compiled: CompiledList) -> Letters:
     """Infer the letters of a compiled word list from its name, since a puzzle has no tile set."""
     letters = compiled.orders[language_of(wordlist.name) or "english"]
     if compiled.tile_count > len(letters):

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from lexmill.kinds.kind import Kind
-from lexmill.kinds.plus.plus_keys import PlusLog
-from lexmill.kinds.plus.plus_log import is_plus, play_log, read_logs
-from lexmill.kinds.plus.scoring import LEFTOVER_COST, SEATS, Result
+from lexmill.kinds.plus.reader import PlusLog, is_plus, play_log, read_logs
+from lexmill.kinds.plus.scoring import LEFTOVER_COST, SEATS, PlusResult
 from lexmill.kinds.results import NO_RESULT, RESULT_COLUMNS, UNFINISHED, Ending, stated_result
 from lexmill.settings.context import Context
 from lexmill.support.hashes import short_hash
@@ -24,7 +23,7 @@ class PlusGame(NamedTuple):
     source: str
     item: int
     log: PlusLog
-    result: Result
+    result: PlusResult
     ending: Ending
 
 

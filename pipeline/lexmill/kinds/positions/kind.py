@@ -8,8 +8,7 @@ from polars import col
 
 from lexmill.kinds.kind import Kind, PuzzleType, Splitting
 from lexmill.kinds.positions.board_file import is_board
-from lexmill.kinds.positions.cgp_boards import is_cgp
-from lexmill.kinds.positions.cgp_lines import count_positions
+from lexmill.kinds.positions.cgp import count_positions, is_cgp
 from lexmill.kinds.positions.groups import read_board_file, read_cgp_file
 from lexmill.kinds.positions.marking import mark_boards
 from lexmill.kinds.positions.position_rows import solve

@@ -3,41 +3,33 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
-from lexmill.jit.records import Records
-from lexmill.kinds.positions.groups import Group
-from lexmill.kinds.positions.solving import ranked_moves
-from lexmill.kinds.positions.tables import MOVES
-from lexmill.kinds.positions.tables import POSITIONS
-from lexmill.lexicon.tiles import TileSet
-from lexmill.lexicon.tiles import to_text
-from lexmill.scrabble.best_moves import lacking_leaves
-from lexmill.scrabble.best_moves import search_best
-from lexmill.scrabble.best_moves import unpack_best_moves
-from lexmill.scrabble.board_difficulty import rate_difficulties
-from lexmill.scrabble.equity import POINT
-from lexmill.scrabble.equity import Rank
-from lexmill.scrabble.equity import unseen_tiles
-from lexmill.scrabble.move import PLAY
-from lexmill.scrabble.movegen.memory import BY_SCORE
-from lexmill.scrabble.notation import write_any_moves
-from lexmill.scrabble.notation import write_boards
-from lexmill.scrabble.notation import write_moves
-from lexmill.scrabble.notation import write_words
-from lexmill.scrabble.position import Positions
-from lexmill.scrabble.setup import Setup
-from lexmill.tables.core import PROBLEMS
-from lexmill.tables.core import problem_rows
-from lexmill.tables.table import Rows
-from polars import when
+
 import numpy as np
 import polars as pl
+from polars import when
+
+from lexmill.jit.records import Records
+from lexmill.kinds.positions.groups import PositionGroup
+from lexmill.kinds.positions.ranked_moves import ranked_moves
+from lexmill.kinds.positions.tables import MOVES, POSITIONS
+from lexmill.lexicon.tiles import TileSet, to_text
+from lexmill.scrabble.best_moves import lacking_leaves, search_best, unpack_best_moves
+from lexmill.scrabble.board_difficulty import rate_difficulties
+from lexmill.scrabble.equity import POINT, Rank, unseen_tiles
+from lexmill.scrabble.move import PLAY
+from lexmill.scrabble.movegen.memory import BY_SCORE
+from lexmill.scrabble.notation import write_any_moves, write_boards, write_moves, write_words
+from lexmill.scrabble.position import Positions
+from lexmill.scrabble.setup import Setup
+from lexmill.tables.core import PROBLEMS, problem_rows
+from lexmill.tables.table import Rows
 
 _PLACE = ("x", "y", "vertical")
 _TOLD = ("other_racks", "scores")  # what a review needs besides the board and the rack
 
 
-def solve(files: list[list[Group]]) -> Iterator[Rows]:
-    alike: dict[tuple[Setup, int | None, Rank], list[Group]] = defaultdict(list)
+def solve(files: list[list[PositionGroup]]) -> Iterator[Rows]:
+    alike: dict[tuple[Setup, int | None, Rank], list[PositionGroup]] = defaultdict(list)
     for group in chain.from_iterable(files):
         alike[group.setup, group.top, group.rank].append(group)
     for shared, groups in alike.items():
@@ -48,17 +40,17 @@ def solve(files: list[list[Group]]) -> Iterator[Rows]:
             column: pl.Series(list(_column(groups, column)), dtype=POSITIONS.schema[column])
             for column in sorted({*_TOLD, *(column for group in groups for column in group.details)})
         }
-        yield from _solve_group(Group(*shared, Positions(boards, racks), details))
+        yield from _solve_group(PositionGroup(*shared, Positions(boards, racks), details))
 
 
-def _column(groups: list[Group], name: str) -> Iterator[object]:
+def _column(groups: list[PositionGroup], name: str) -> Iterator[object]:
     """A board file has fewer details than CGP."""
     return chain.from_iterable(
         group.details.get(name) or [None] * len(group.positions.racks) for group in groups
     )
 
 
-def _solve_group(group: Group) -> Iterator[Rows]:
+def _solve_group(group: PositionGroup) -> Iterator[Rows]:
     setup, details, tiles = group.setup, pl.DataFrame(group.details), group.setup.rules.tiles
     unseen, runs = unseen_tiles(setup.rules, group.positions), []
     for found, moves, leaves, equities in ranked_moves(group, unseen, BY_SCORE):
@@ -85,7 +77,7 @@ def _solve_group(group: Group) -> Iterator[Rows]:
     )
 
 
-def _position_rows(group: Group, details: pl.DataFrame, bests: Records) -> pl.DataFrame:
+def _position_rows(group: PositionGroup, details: pl.DataFrame, bests: Records) -> pl.DataFrame:
     setup, tiles = group.setup, group.setup.rules.tiles
     best_moves, rivals = unpack_best_moves(bests, group.positions, setup.lexicon()), bests["by_score"]
     has_play, equity = (

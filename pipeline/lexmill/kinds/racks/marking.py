@@ -1,20 +1,18 @@
 """Marking answers to racks: words of the rack's tiles and one more letter."""
 
+import re
 from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+from polars import col, when
+
 from lexmill.kinds.kind import NextSnapshot
-from lexmill.kinds.marks import FIGURES
-from lexmill.kinds.marks import MARK
-from lexmill.kinds.marks import QUESTION
-from lexmill.kinds.marks import puzzles_of
+from lexmill.kinds.marks import FIGURES, MARK, QUESTION, puzzles_of
 from lexmill.kinds.racks.tables import RACK_WORDS
 from lexmill.lexicon.tiles import to_matrix
 from lexmill.scrabble.setup import Setup
 from lexmill.tables.table import ITEM
-from polars import col
-from polars import when
-import numpy as np
-import polars as pl
-import re
 
 _NO_LETTERS = re.compile(r"^[\W\d]+|[\W\d]+$|[\[\]]")
 # The one more letter and the score, as in "TEAZLING +Z 18", "TEAZLING Z 18" or "TEAZLING for 18".

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from lexmill.kinds.json_text import parse_json
 from lexmill.kinds.wordsearch.blocks import SAMPLE, GridLookup, block_of
 from lexmill.kinds.wordsearch.entries import ListItem, split_line
 from lexmill.kinds.wordsearch.lines import without_tags
 from lexmill.support.errors import InputError, Warn, quoted
-from lexmill.support.text import Document
+from lexmill.support.text import Document, parse_json
 from lexmill.wordsearch.grid import HOLE, tidy, word_of
 
 _GRID_KEYS = ("grid", "puzzle", "board", "letters", "rows", "matrix")

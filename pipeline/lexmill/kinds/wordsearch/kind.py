@@ -21,6 +21,7 @@ from lexmill.printing.printables import Printable
 from lexmill.settings.context import Context
 from lexmill.store.frames import of_items
 from lexmill.store.snapshots import Snapshot
+from lexmill.support import limits
 from lexmill.support.errors import quoted
 from lexmill.tables.core import problem_rows
 from lexmill.tables.table import ITEM, Table

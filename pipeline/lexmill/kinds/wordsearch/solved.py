@@ -1,33 +1,27 @@
 """From a file to solved puzzles: its own, or the one that it asks for."""
 
+import re
+import shlex
 from itertools import islice
+from typing import NamedTuple, cast
+
+import msgspec
+
 from lexmill.kinds.wordsearch.read import read_puzzles
 from lexmill.kinds.wordsearch.request import read_request
 from lexmill.settings.context import Context
-from lexmill.settings.resolved import Attachment
-from lexmill.settings.resolved import ResolvedSettings
-from lexmill.support.errors import InputError
-from lexmill.support.errors import Problem
-from lexmill.support.hashes import json_hash
-from lexmill.support.hashes import short_hash
+from lexmill.settings.resolved import Attachment, ResolvedSettings
+from lexmill.support.errors import InputError, Problem
+from lexmill.support.hashes import json_hash, short_hash
 from lexmill.support.text import Document
 from lexmill.support.validation import TextFile
 from lexmill.wordsearch import finder
-from lexmill.wordsearch.export import places
-from lexmill.wordsearch.export import puzzle_text
-from lexmill.wordsearch.frozen import FrozenPuzzle
-from lexmill.wordsearch.frozen import puzzle_digest
+from lexmill.wordsearch.export import places, puzzle_text
+from lexmill.wordsearch.frozen import FrozenPuzzle, puzzle_digest
 from lexmill.wordsearch.generator import generate
-from lexmill.wordsearch.grid import Puzzle
-from lexmill.wordsearch.grid import tidy
-from lexmill.wordsearch.grid import word_of
+from lexmill.wordsearch.grid import Puzzle, tidy, word_of
 from lexmill.wordsearch.options import SearchOptions
 from lexmill.wordsearch.proofreading import proofread
-from typing import NamedTuple
-from typing import cast
-import msgspec
-import re
-import shlex
 
 LIST, FROZEN = (
     "list",

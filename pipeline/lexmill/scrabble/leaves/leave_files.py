@@ -15,7 +15,7 @@ from lexmill.scrabble.leaves.win_probabilities import WinProbabilities, load_tab
 from lexmill.scrabble.rules import Rules, shipped_rules
 from lexmill.support import limits
 from lexmill.support.cache import build_lock, cache_entry, load_arrays, save_arrays
-from lexmill.support.disk import content_of, local_path
+from lexmill.support.disk import local_path, read_verified
 from lexmill.support.errors import InputError, LexmillError, OutOfReachError, too_large
 from lexmill.support.hashes import sha256_of, short_hash
 from lexmill.support.text import decode, storable
@@ -88,7 +88,7 @@ def check_table_fits(rules: Rules) -> None:
 
 def _read_table(file: LeaveFile, rules: Rules) -> Leaves:
     try:
-        data = content_of(file.path, file.sha256, "leaves")
+        data = read_verified(file.path, file.sha256, "leaves")
         leaves, values, lines = (*read_klv(data), []) if is_klv(data) else read_csv(decode(data), rules.tiles)
         return _build_table(leaves, values, lines, rules)
     except InputError as error:

@@ -1,7 +1,6 @@
 import pytest
 
-from lexmill.kinds.positions.cgp_boards import is_cgp
-from lexmill.kinds.positions.cgp_lines import Lines, count_positions, read_positions
+from lexmill.kinds.positions.cgp import CgpLines, count_positions, is_cgp, read_positions
 from lexmill.scrabble.declared_rules import Declared
 from lexmill.support.text import Document
 
@@ -10,7 +9,7 @@ BOARD = "15/15/15/15/15/15/15/6CaT6/15/15/15/15/15/15/15"
 
 def read(text):
     lines, errors = read_positions(Document("p.cgp", text))
-    return [Lines(*row) for row in zip(*lines, strict=True)], errors
+    return [CgpLines(*row) for row in zip(*lines, strict=True)], errors
 
 
 @pytest.mark.parametrize(
