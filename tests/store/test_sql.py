@@ -156,6 +156,8 @@ def test_a_snapshot_published_meanwhile_is_not_seen(tmp_path, monkeypatch):
         ("SELECT player, count(*) FROM scores", "GROUP BY"),
         ("SELECT seat, seat FROM scores", "two columns are called 'seat'; rename one with AS"),
         ("SELECT CAST(player AS INT) FROM scores", "conversion from `str` to `i32` failed"),
+        ("SELECT sum(seat) + nonsense(1) FROM scores", "LINE 1: SELECT sum(seat) + nonsense(1) FROM scores"),
+        ("SELECT seat + 1 /* never closed", "Unexpected EOF while in a multi-line comment"),
         ("SELECT 1; SELECT 2", "only one"),
         ("  -- nothing", "the query is empty"),
         ("/* tidy */ delete FROM games", "DELETE is not allowed"),
@@ -262,9 +264,8 @@ def test_an_ordinary_query_gives_what_duckdb_gives(out, query):
     assert comparable(ask(out, query).rows()) == comparable(database.sql(query).fetchall())
 
 
-def test_a_query_that_does_not_calculate_keeps_the_types_of_the_columns(out):
-    query = """SELECT DISTINCT * FROM scores AS "a-b" WHERE player <> 'a + b' -- sum(x)"""
-    assert ask(out, query).schema == TABLES["scores"]
+def test_a_calculation_elsewhere_leaves_the_types_of_selected_columns(out):
+    assert ask(out, "SELECT * FROM scores WHERE seat > -1 AND turns + 1 > 0").schema == TABLES["scores"]
 
 
 def test_a_query_past_the_limit_never_reaches_polars(out, monkeypatch):

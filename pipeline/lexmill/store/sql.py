@@ -7,15 +7,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
-import polars.selectors as cs
 
 from lexmill.lexicon.indices import Index, read_index
 from lexmill.store.frames import POLARS_ERRORS
 from lexmill.store.names import INDICES
+from lexmill.store.overflow import widen_arithmetic
 from lexmill.store.runs import read_runs
 from lexmill.store.schemas import TABLES
 from lexmill.store.snapshots import Snapshot, check_format, newest_snapshot, open_snapshot
-from lexmill.store.statement import calculates, check_statement, code_of, with_wide_sums
+from lexmill.support import limits
 from lexmill.support.errors import LexmillError, quoted
 
 Tables = Mapping[str, pl.LazyFrame]
@@ -36,7 +36,20 @@ INDEX_TABLES = {
 }
 """What the index tables look like in a folder that has no index."""
 
-_NARROW = cs.integer() - cs.by_dtype(pl.Int64, pl.UInt64)
+_NAME = re.compile('"[^"]*"|`[^`]*`')
+_NOT_CODE = re.compile(
+    rf"(?P<name>{_NAME.pattern})"  # A name is code. It is matched so that a ' or -- inside it starts nothing.
+    r"|'[^']*'|\b[Ee]'(?:[^'\\]|\\.|'')*'|(?<!\w)(?P<tag>\$\w*\$).*?(?P=tag)"
+    r"|--[^\n]*|/\*",
+    re.S,
+)
+_PARAMETER = re.compile(r"\$([A-Za-z_]\w*)")
+# Polars would carry these out on its own copy, and so seem to have changed the tables.
+_CHANGES = {"alter", "copy", "create", "delete", "drop", "insert", "merge", "truncate", "update"}
+# Each makes the query's tree deeper, and a deep tree ends the process. A list of values does not.
+_OPERATOR = re.compile(
+    r"[-+*/%|&^~\[]|[<>=!]+|::|\b(?:and|or|xor|not|is|in|like|ilike|between|when|select|join|union)\b", re.I
+)
 _UNKNOWN_TABLE = re.compile(r"relation '(.*)' was not found|table '(.*)' does not exist")
 _UNKNOWN_COLUMN = re.compile(r"""unable to find column "(.*?)";|no column named '(.*?)' found""")
 _REWORDED = {
@@ -65,23 +78,27 @@ def run_query(
     table: Callable[[str], pl.LazyFrame],
     snapshot: Snapshot | None,
 ) -> pl.DataFrame:
-    """The result of one statement. `parameters` are the values of its `$name`s.
+    """Run one SQL statement and return its rows. `parameters` are the values of its `$name`s.
 
     `table` is asked only for those of `names` that the statement may use, since some take work.
     """
-    code = code_of(sql)
-    check_statement(code, parameters)
+    code = _blank_strings_and_comments(sql)
+    _check_statement(code)
+    _check_parameters(code, parameters)
     tables = {name: table(name) if _may_use(name, code) else pl.LazyFrame() for name in names}
-    if calculates(code):
-        tables = {name: rows.cast({_NARROW: pl.Int64}) for name, rows in tables.items()}
     context = pl.SQLContext(tables, allow_file_reads=False, allow_file_writes=False)
     values = dict(parameters) or None
+
+    def is_valid(query: str) -> bool:
+        try:
+            context.execute(query, params=values).collect_schema()
+        except POLARS_ERRORS:
+            return False
+        return True
+
     try:
         with naming_damage(snapshot):
-            plan = context.execute(sql, params=values)  # first, so that a mistake is shown as it was typed
-            if (widened := with_wide_sums(sql)) != sql:
-                plan = context.execute(widened, params=values)
-            return plan.collect()
+            return context.execute(widen_arithmetic(sql, code, is_valid), params=values).collect()
     except POLARS_ERRORS as error:
         raise LexmillError(_explain(str(error), code, tables)) from None
 
@@ -123,13 +140,56 @@ def _all_indices(table: str, indices: Mapping[Path, Index]) -> pl.LazyFrame:
     return pl.concat(parts) if parts else named(INDEX_TABLES[table].to_frame(eager=False), None, None)
 
 
+def _blank_strings_and_comments(sql: str) -> str:
+    """Return the query with spaces in place of its strings and comments, so that the rest stays put."""
+    code = ""
+    while found := _NOT_CODE.search(sql, len(code)):
+        end = _end_of_comment(sql, found.start()) if found[0] == "/*" else found.end()
+        code += sql[len(code) : found.start()] + (found["name"] or " " * (end - found.start()))
+    return code + sql[len(code) :]
+
+
+def _end_of_comment(sql: str, start: int) -> int:
+    """Return the offset after the /* comment */ that opens at `start`. Such comments nest."""
+    depth = 0
+    for mark in re.compile(r"/\*|\*/").finditer(sql, start):
+        depth += 1 if mark[0] == "/*" else -1
+        if depth == 0:
+            return mark.end()
+    return start + len("/*")  # It is never closed, which Polars will report.
+
+
+def _check_statement(code: str) -> None:
+    """Refuse a statement that is empty, would change a table, or has too many operators."""
+    words = re.findall(r"\w+", code.lower())
+    if not words:
+        raise LexmillError('the query is empty; try: lexmill query "SHOW TABLES"')
+    if words[0] in _CHANGES:
+        raise LexmillError(f"{words[0].upper()} is not allowed: a query only reads the tables")
+    if (count := len(_OPERATOR.findall(_NAME.sub("_", code)))) > limits.QUERY_OPERATORS:
+        raise LexmillError(
+            f"the query has {count:,} operators and the limit is {limits.QUERY_OPERATORS:,}; "
+            "a list of values, as in IN (...), counts as one"
+        )
+
+
+def _check_parameters(code: str, parameters: Mapping[str, str]) -> None:
+    """Refuse parameters that are not exactly the `$name`s of the query."""
+    needed = set(_PARAMETER.findall(_NAME.sub(" ", code)))
+    if unused := parameters.keys() - needed:
+        has = f"it has {', '.join(sorted(needed))}" if needed else "it has none"
+        raise LexmillError(f"the query has no parameter {quoted(min(unused))}; {has}")
+    if missing := sorted(needed - parameters.keys()):
+        raise LexmillError("the query needs " + " ".join(f"--param {name}=VALUE" for name in missing))
+
+
 def _explain(message: str, code: str, tables: Tables) -> str:
-    """Polars' message without its query plan, and with the names that exist."""
+    """Reword an error of Polars: drop its query plan, and list the names that exist if one is unknown."""
     cause, *details = message.split("\n\n")
     if found := _UNKNOWN_TABLE.search(cause):
         return no_such_table(found[1] or found[2] or "", tables)
     if found := _UNKNOWN_COLUMN.search(cause):
-        return _unknown_column(found[1] or found[2] or "", code, tables)
+        return _no_such_column(found[1] or found[2] or "", code, tables)
     for pattern, ours in _REWORDED.items():
         cause = re.sub(pattern, ours, cause)
     place = [detail for detail in details if detail.startswith("SQL at line")]
@@ -137,17 +197,19 @@ def _explain(message: str, code: str, tables: Tables) -> str:
 
 
 def no_such_table(name: str, known: Collection[str]) -> str:
+    """Return the message for an unknown table, which lists the known ones."""
     listed = ", ".join(each for each in known if each.removeprefix("event_") == each)
-    return f"no table is called {quoted(name)}{_nearest(name, known)}\ntables: {listed}, and event_..."
+    return f"no table is called {quoted(name)}{_suggest_name(name, known)}\ntables: {listed}, and event_..."
 
 
-def _unknown_column(name: str, code: str, tables: Tables) -> str:
-    columns = {table: tables[table].collect_schema().names() for table in _mentioned(tables, code)}
+def _no_such_column(name: str, code: str, tables: Tables) -> str:
+    """Return the message for an unknown column, which lists the columns of the query's tables."""
+    columns = {table: tables[table].collect_schema().names() for table in _mentioned_tables(tables, code)}
     known = {column for names in columns.values() for column in names}
     if name in known:
         hint = " at that point of the query"
     else:
-        hint = _nearest(name, known) or ("; text goes in 'single quotes'" if f'"{name}"' in code else "")
+        hint = _suggest_name(name, known) or ("; text goes in 'single quotes'" if f'"{name}"' in code else "")
     listed = (f"columns of {table}: {', '.join(names)}" for table, names in columns.items())
     return "\n".join([f"no column is called {quoted(name)}{hint}", *listed])
 
@@ -156,12 +218,12 @@ def _may_use(table: str, code: str) -> bool:
     return re.search(rf"\b{table}\b", code, re.I) is not None
 
 
-def _mentioned(tables: Iterable[str], code: str) -> list[str]:
-    """Some tables share their name with a column, so a name counts only where a table can stand."""
+def _mentioned_tables(tables: Iterable[str], code: str) -> list[str]:
+    """Return the tables that the query names where a table can stand, since some are named like a column."""
     names = re.findall(r'(?:\bfrom|\bjoin|\bdescribe|,)[\s"]+(\w+)', code.lower().replace(",", ", "))
     return [table for table in tables if table in names]
 
 
-def _nearest(name: str, known: Iterable[str]) -> str:
+def _suggest_name(name: str, known: Iterable[str]) -> str:
     close = difflib.get_close_matches(name.lower(), sorted(known), n=1)
     return f"; did you mean '{close[0]}'?" if close else ""
