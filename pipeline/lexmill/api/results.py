@@ -23,8 +23,7 @@ from lexmill.store.snapshots import (
     no_tables_yet,
     open_snapshot,
 )
-from lexmill.store.sql import no_such_table, run_query
-from lexmill.store.statement import described_table
+from lexmill.store.sql import described_table, no_such_table, run_query
 from lexmill.support.disk import local_path
 from lexmill.support.errors import LexmillError
 from lexmill.tables.core import INDEX_TABLES, RUNS

@@ -4,7 +4,6 @@ It serves word lists, long lists of entries, wildcards, wrapping and bends. Each
 batch of paths, so nothing has to be compiled.
 """
 
-from lexmill.lexicon.compiled import CompiledList
 import gc
 import math
 import string
@@ -20,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexmill.lexicon.arrays import IS_WORD, ROOT
-from lexmill.lexicon.compiled import read_compiled
+from lexmill.lexicon.compiled import CompiledList, read_compiled
 from lexmill.lexicon.indices import load_lexicon
 from lexmill.lexicon.languages import Letters, language_of
 from lexmill.lexicon.tiles import TileSet

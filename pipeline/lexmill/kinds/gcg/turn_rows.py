@@ -1,7 +1,5 @@
 """Build the rows of `turns`: as the log records them, then as replayed, then graded against the best move."""
 
-from lexmill.scrabble.best_moves import unpack_best_moves
-from lexmill.scrabble.equity import compute_equities
 from collections import Counter
 
 import numpy as np
@@ -15,8 +13,14 @@ from lexmill.kinds.gcg.game_log import EVENT_FIELDS, UNKNOWN_TILE, LoggedGame
 from lexmill.kinds.gcg.replay import replay
 from lexmill.lexicon.arrays import Int64s
 from lexmill.lexicon.tiles import BLANK, Codes, TileSet, to_text
-from lexmill.scrabble.best_moves import is_bingo, lacking_leaves, points_missed, search_best
-from lexmill.scrabble.equity import EXCHANGE_BAG, POINT, in_points, unseen_tiles
+from lexmill.scrabble.best_moves import (
+    is_bingo,
+    lacking_leaves,
+    points_missed,
+    search_best,
+    unpack_best_moves,
+)
+from lexmill.scrabble.equity import EXCHANGE_BAG, POINT, compute_equities, in_points, unseen_tiles
 from lexmill.scrabble.move import EXCHANGE, PLAY
 from lexmill.scrabble.notation import write_any_moves, write_boards, write_moves, write_new_tiles, write_words
 from lexmill.scrabble.plays import written_codes
