@@ -3,7 +3,7 @@ BIN := .venv/bin
 BIOME := npx --yes @biomejs/biome@2.6.12
 PYTEST := $(BIN)/pytest -q -n auto --dist loadfile --no-loadscope-reorder
 
-.PHONY: run test test-slow lint bench
+.PHONY: run test test-slow lint docs bench
 
 run: .venv/installed
 	$(BIN)/lexmill run --job jobs/nightly.toml
@@ -20,6 +20,9 @@ lint: .venv/installed-dev
 	$(BIOME) ci --error-on-warnings --colors=off
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+docs: .venv/installed
+	$(BIN)/python docs/reference.py
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)

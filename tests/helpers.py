@@ -12,7 +12,7 @@ import polars as pl
 
 from lexmill.batch import nightly as batch
 from lexmill.batch.solve import solve_batch
-from lexmill.kinds.registry import TABLES
+from lexmill.kinds.registry import SECTIONS, TABLES
 from lexmill.lexicon.indices import load_lexicon
 from lexmill.lexicon.wordlist import open_wordlist
 from lexmill.settings.tree import open_settings
@@ -35,6 +35,13 @@ def finished_game(first, second, first_score, second_score):
         f"#player1 a {first}\n#player2 b {second}\n>a: ACEHRST 8G CAT +10 10\n>b: S 8G ...S +6 6\n"
         f">a: (challenge) +{first_score - 10} {first_score}\n>b: (Q) +{second_score - 6} {second_score}\n"
     )
+
+
+def add_column(monkeypatch, table, name, column):
+    """Give a table one more column, as a later release might."""
+    columns = table.columns | {name: column}
+    monkeypatch.setitem(vars(table), "columns", columns)
+    monkeypatch.setitem(vars(table), "schema", pl.Schema({name: each.type for name, each in columns.items()}))
 
 
 def lexicon_of(words, tiles, folder):
@@ -175,7 +182,7 @@ class Archive:
         asked = {name: job.pop(name) for name in ("full", "accept_loss", "regenerate") if name in job}
         given = {"inputs": self.inputs, "out": self.out, "workers": 1, "write_report": False} | job
         pool = pool or InlinePool()
-        tree = open_settings(self.job, given, wordlist, "auto", rules)
+        tree = open_settings(SECTIONS, self.job, given, wordlist, "auto", rules)
         outcome = batch.run(batch.Request(tree, pool=pool, review_pool=review_pool or pool, **asked))
         self.solved = sorted(getattr(pool, "solved", []))
         return outcome
@@ -192,7 +199,7 @@ class Archive:
         return _selected(self.table("problems").filter(pl.col("code") != "unfinished"), columns, where)
 
     def tables(self, out=None):
-        return {name: self.table(name, out).rows() for name in TABLES}
+        return {table.name: self.table(table.name, out).rows() for table in TABLES}
 
     def clean_tables(self, **options):
         """What a first run over the same inputs gives."""

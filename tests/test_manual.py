@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -122,6 +123,11 @@ def test_python_prints_what_the_manual_shows(page, examples):
 def test_the_manual_has_every_public_name():
     manual = "".join((ROOT / "docs" / page).read_text("utf-8") for page in ("python.md", "scrabble.md"))
     assert [name for name in interface.__all__ if not re.search(rf"\b{name}\b", manual)] == []
+
+
+def test_the_reference_pages_are_those_that_make_docs_writes():
+    for name, text in runpy.run_path(str(ROOT / "docs/reference.py"))["pages"]().items():
+        assert (ROOT / "docs" / name).read_text("utf-8") == text, "run: make docs"
 
 
 def prose(page):

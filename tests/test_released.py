@@ -11,6 +11,7 @@ import typer.main
 import lexmill as api
 from lexmill import Results
 from lexmill.cli.app import app
+from lexmill.kinds.registry import SECTIONS
 from lexmill.settings import files
 from tests.league import LEAGUE, publish
 
@@ -41,7 +42,9 @@ def test_commands_and_flags(name, flags):
 
 @pytest.mark.parametrize(("record", "keys"), released("settings"))
 def test_settings(record, keys):
-    assert set(keys.split()) <= set(getattr(files, record).__struct_fields__)
+    records = {each.__name__: each for each in SECTIONS.values()}
+    records |= {each.__name__: files.with_sections(each, SECTIONS) for each in (files.Settings, files.Job)}
+    assert set(keys.split()) <= set((records.get(record) or getattr(files, record)).__struct_fields__)
 
 
 def test_tables_and_their_columns_types(out):

@@ -17,7 +17,7 @@ TABLES = {
 
 class Tables:
     def scan(self, table):
-        return rows_from(table, *TABLES[table]).lazy()
+        return table.rows_from(*TABLES[table.name]).lazy()
 
 
 def chosen(**choice):

@@ -150,7 +150,7 @@ def leaderboards(out):
 @pytest.mark.slow
 @pytest.mark.parametrize(("seed", "at_once"), [(2, 1), (1, 4)])  # alone, damage meets a run with nothing new
 def test_every_night_ends_as_a_clean_run(seed, at_once, archive, monkeypatch):
-    monkeypatch.setattr(batches, "MOST_FILES", 3)
+    monkeypatch.setattr("lexmill.batch.tasks.MOST_FILES", 3)
     monkeypatch.setattr(segments, "MERGE_COUNT", 3)
     club, events = Club(archive, seed), [name for name in vars(Club) if not name.startswith("_")]
     random.Random(seed).shuffle(events)

@@ -48,7 +48,7 @@ def night(archive, monkeypatch):
 
 
 def reviewed(archive):
-    sources = [set(archive.rows(table, "source")) for table in REVIEW_TABLES]
+    sources = [set(archive.rows(table.name, "source")) for table in REVIEW_TABLES]
     assert sources[0] == sources[1] == sources[2]
     return sources[0]
 
@@ -110,7 +110,7 @@ def test_another_word_list_drops_reviews_and_another_depth_replaces_them(archive
     assert (night("off"), reviewed(archive)) == ([], set())
 
 
-@pytest.mark.parametrize("table", REVIEW_TABLES)
+@pytest.mark.parametrize("table", [table.name for table in REVIEW_TABLES])
 def test_a_damaged_table_is_reviewed_again(table, archive, night):
     night()
     expected = archive.tables()

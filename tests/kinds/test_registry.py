@@ -136,7 +136,7 @@ def check_any_bytes(name, content, wordlist, rules):
         context.problems.append(error.problem)
     else:
         for table, rows in KINDS[name].solve([record]):
-            tables[table] += rows.to_dicts()
+            tables[table.name] += rows.to_dicts()
     lines = [problem.line for problem in context.problems] + [row["line"] for row in tables["problems"]]
     assert all(line is None or 0 < line <= len(content) + 1 for line in lines)
     assert all(row["source"] == "file" for rows in tables.values() for row in rows)

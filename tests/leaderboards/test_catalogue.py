@@ -7,7 +7,9 @@ import pytest
 from polars.testing import assert_frame_equal
 from pytest import approx  # noqa: PT013
 
-from lexmill.leaderboards.selection import select_games
+from lexmill.kinds.registry import LEADERBOARDS
+from lexmill.leaderboards.catalogue import make_game_leaderboards
+from lexmill.leaderboards.leaderboard import QueryContext
 from lexmill.settings.files import ReportOptions
 from lexmill.tables.games import TURNS
 from tests.league import LEAGUE, League, game, publish, result
@@ -24,9 +26,7 @@ def boards(league):
 
 
 def leaderboards(league, **options):
-    return make_leaderboards(
-        select_games(league.snapshot, ReportOptions(**options)), Gleaner(league.snapshot)
-    )
+    return make_game_leaderboards(QueryContext(league.snapshot, ReportOptions(**options)))
 
 
 def rows(frame, columns, variant="gcg"):
@@ -156,7 +156,7 @@ def test_head_to_head(boards):
 
 
 def test_puzzles(league):
-    boards = puzzle_leaderboards(select_games(league.snapshot, ReportOptions()))
+    boards = {each.name: each.rows(QueryContext(league.snapshot, ReportOptions())) for each in LEADERBOARDS}
     assert boards["top_positions"].select("rank", "best_score", "item").rows() == [
         (1, 17, 2),
         (2, 6, 0),

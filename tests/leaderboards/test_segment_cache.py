@@ -3,9 +3,10 @@ from dataclasses import replace
 import msgspec
 from polars.testing import assert_frame_equal
 
-from lexmill.leaderboards.leaderboard import leaderboard
-from lexmill.leaderboards.selection import select_games
-from lexmill.scrabble.rules import NAMES
+from lexmill.leaderboards.catalogue import GAME_LEADERBOARDS
+from lexmill.leaderboards.leaderboard import QueryContext
+from lexmill.leaderboards.segment_cache import CachingTurnReader, TurnReader
+from lexmill.leaderboards.selection import OVERALL, PER_EVENT
 from lexmill.settings.files import ReportOptions
 from lexmill.store.segments import write_segment
 from lexmill.tables.games import TURNS
@@ -15,17 +16,18 @@ from tests.league import GAMES, SPRING, SUMMER, WITH_LEAVES, publish
 def test_games_that_lie_in_several_segments_give_the_same_leaderboards(tmp_path):
     whole = publish(tmp_path, GAMES | WITH_LEAVES).snapshot
     parts = [
-        write_segment(whole.folder / "turns", "turns", rows)
+        write_segment(whole.folder / "turns", TURNS, rows)
         for rows in whole.scan(TURNS).collect().iter_slices(3)
     ]
     segments = whole.manifest.segments | {"turns": {part.path.name: part.rows for part in parts}}
     split = replace(whole, manifest=msgspec.structs.replace(whole.manifest, segments=segments))
     one, other = (
-        Workings(select_games(gleaner.snapshot, ReportOptions()), gleaner)
-        for gleaner in (Gleaner(whole), KeepingGleaner(split, tmp_path / "kept", "code"))
+        QueryContext(reader.snapshot, ReportOptions(), reader)
+        for reader in (TurnReader(whole), CachingTurnReader(split, tmp_path / "kept", "code"))
     )
-    for name in NAMES:
-        assert_frame_equal(leaderboard(name, one), leaderboard(name, other))
+    for each in GAME_LEADERBOARDS:
+        for scope in (OVERALL, PER_EVENT)[: 1 + each.has_events]:
+            assert_frame_equal(each.rows(one, scope), each.rows(other, scope))
 
 
 def test_only_new_segments_are_read_and_what_is_unused_goes(tmp_path):
@@ -33,16 +35,16 @@ def test_only_new_segments_are_read_and_what_is_unused_goes(tmp_path):
         read.extend(turns.select("source").unique().collect().to_series())
         return turns.select("source")
 
-    def glean(code):
+    def folders_read(code):
         read.clear()
-        gleaner = KeepingGleaner(league.snapshot, tmp_path / "kept", code)
-        assert gleaner.glean(sources).collect().height == league.snapshot.row_count(TURNS)
-        gleaner.tidy()
+        reader = CachingTurnReader(league.snapshot, tmp_path / "kept", code)
+        assert reader.read(sources).collect().height == league.snapshot.row_count(TURNS)
+        reader.tidy()
         return {source[0] for source in read}
 
     league, read = publish(tmp_path, SPRING), []
-    assert glean("code") == {"1"}
+    assert folders_read("code") == {"1"}
     league.publish(SUMMER)
-    assert glean("code") == {"2"}
-    assert glean("other code") == {"1", "2"}
+    assert folders_read("code") == {"2"}
+    assert folders_read("other code") == {"1", "2"}
     assert len(list((tmp_path / "kept").iterdir())) == len(league.snapshot.paths(TURNS))

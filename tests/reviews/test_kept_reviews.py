@@ -25,7 +25,7 @@ def club(archive):
 
 
 def reviews(archive):
-    return [archive.table(name).rows() for name in REVIEW_TABLES]
+    return [archive.table(table.name).rows() for table in REVIEW_TABLES]
 
 
 def move_away(archive):

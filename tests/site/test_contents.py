@@ -10,6 +10,8 @@ import polars as pl
 import pytest
 from markdown_it import MarkdownIt
 
+from lexmill.kinds.registry import LEADERBOARDS
+from lexmill.leaderboards.catalogue import GAME_LEADERBOARDS
 from lexmill.settings.files import ReportOptions
 from lexmill.site import front
 from lexmill.site.sites import write_sites
@@ -164,20 +166,15 @@ def test_formulas_are_harmless_in_csv_and_exact_in_parquet(nasty):
     }
 
 
-def test_the_docs_describe_every_column_of_every_file(league):
-    docs = (Path(__file__).parents[2] / "docs/reports.md").read_text("utf-8")
-    documented = {}
-    for heading, body in re.findall(r"^### (`.*)\n((?:(?!#).*\n)*)", docs, re.M):
-        columns = re.findall(r"`(\w+)`", " ".join(re.findall(r"^\| (`.*?) \|", body, re.M)))
-        documented |= dict.fromkeys(re.findall(r"`(\w+)`", heading), frozenset(columns))
+def test_every_file_has_the_columns_that_its_leaderboard_declares(league):
+    declared = {each.name: set(each.fields) for each in (*GAME_LEADERBOARDS, *LEADERBOARDS)}
     files = league / "leaderboards"
-    companions = {"event": "event_id", "turn": "turn_number"}
-    documented = {
-        name: own | {companions.get(each, each) for each in own} for name, own in documented.items()
-    }
-    assert {path.stem: set(pl.read_parquet_schema(path)) for path in files.glob("*.parquet")} == documented
-    for path in files.glob("events/*.parquet"):
-        assert set(pl.read_parquet_schema(path)) == documented[path.stem] | {"event", "event_id"}
+    assert {path.stem for path in files.glob("*.parquet")} == declared.keys()
+    for name, columns in declared.items():
+        path = files / "events" / f"{name}.parquet"
+        path = path if path.exists() else files / f"{name}.parquet"
+        assert set(pl.read_parquet_schema(path)) == columns, name
+        assert {f"lexmill.column.{each}" for each in columns} < pl.read_parquet_metadata(path).keys()
 
 
 @pytest.mark.parametrize(

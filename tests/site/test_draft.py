@@ -101,8 +101,8 @@ def test_the_size_of_the_batches_changes_no_file(league, monkeypatch):
         return original(draft, shelf, heads)
 
     whole, original, sizes = both(league), shards._write_stretches, []
-    monkeypatch.setattr(shelves, "_write_stretches", write_stretches)
-    monkeypatch.setattr(shelves, "_ROWS_AT_A_TIME", 1)
+    monkeypatch.setattr(shards, "_write_stretches", write_stretches)
+    monkeypatch.setattr(shards, "_ROWS_AT_A_TIME", 1)
     monkeypatch.setattr(owners, "ROWS_AT_A_TIME", 1)
     assert afresh(league) == whole
     assert set(sizes) == {1}

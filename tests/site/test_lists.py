@@ -7,6 +7,10 @@ from urllib.parse import parse_qs
 
 import pytest
 
+from lexmill.kinds.positions.tables import POSITIONS
+from lexmill.kinds.racks.tables import RACK_WORDS
+from lexmill.kinds.wordsearch.tables import PUZZLES
+from lexmill.tables.games import TURNS
 from tests.league import GAMES, LEAGUE, WITHOUT_LEAVES, game, publish, result
 from tests.site.test_contents import Page, report
 from tests.site.test_measures import text
@@ -68,8 +72,8 @@ def test_every_link_to_a_viewer_names_a_real_game_turn_or_puzzle(league, site):
         return set(league.snapshot.scan(table).select("source", "item", *more).collect().rows())
 
     real = {
-        "game.html": keys("games") | keys("turns", "turn"),
-        "puzzle.html": keys("positions") | keys("puzzles") | keys("rack_words"),
+        "game.html": keys(GAMES) | keys(TURNS, "turn"),
+        "puzzle.html": keys(POSITIONS) | keys(PUZZLES) | keys(RACK_WORDS),
     }
     found = {page: set() for page in real}
     for link in (
@@ -80,7 +84,7 @@ def test_every_link_to_a_viewer_names_a_real_game_turn_or_puzzle(league, site):
         found[page].add(
             (said["source"], int(said.get("item", 0)), *([int(said["at"])] if "at" in said else []))
         )
-    assert keys("games") < found["game.html"] <= real["game.html"]
+    assert keys(GAMES) < found["game.html"] <= real["game.html"]
     assert found["puzzle.html"] == real["puzzle.html"]
 
 

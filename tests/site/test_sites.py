@@ -6,7 +6,6 @@ from zoneinfo import ZoneInfo
 import pytest
 
 import lexmill as api
-from lexmill.settings.tree import open_settings
 from lexmill.site import sites as writing
 from lexmill.support.errors import LexmillError
 from tests.league import EMPTY_BOARD, GAMES, publish, result
@@ -70,7 +69,7 @@ def test_a_mistake_that_would_withdraw_most_of_the_site_leaves_it_as_it_is(tmp_p
     with pytest.raises(
         LexmillError, match=r"stays as it was, because the mistake in lexmill.toml would withdraw 1 of"
     ):
-        outcome.check(open_settings(None, {}).job)
+        outcome.check()
     assert contents(league.out / "report") == before
     assert "Mend lexmill.toml first" in Page(league.out / "private/index.html").text
     with pytest.raises(LexmillError, match="stays as it was"):

@@ -11,7 +11,8 @@ from lexmill.settings.files import ReportOptions
 from lexmill.site.sites import write_sites
 from lexmill.site.withholding import PublicSnapshot
 from lexmill.tables.reviews import CANDIDATES
-from tests.helpers import QUICK_REVIEW
+from lexmill.tables.table import Column
+from tests.helpers import QUICK_REVIEW, add_column
 from tests.league import BOARD, EMPTY_BOARD, League, publish, result
 from tests.site.reading import found_in
 
@@ -67,7 +68,7 @@ def test_each_setting_releases_just_so_much(settings, has_puzzles, has_answers, 
 def test_an_open_puzzle_has_no_row_that_hints_at_its_answer(column):
     column.publish({"week/lexmill.toml": "opens = 2026-03-01"})
     public = PublicSnapshot(column.snapshot.folder, column.snapshot.manifest, DAY, False)
-    rows = {table: public.scan(table).collect() for table in TABLES}
+    rows = {table.name: public.scan(table).collect() for table in TABLES}
     assert column.snapshot.row_count(CANDIDATES) > 0
     assert {table: own.height for table, own in rows.items() if own.height} == {
         "files": 4,
@@ -140,9 +141,9 @@ def test_the_player_filter_holds_for_solvers_too(tmp_path):
     assert found_in(public, "Other Droid", "@example") == []
 
 
-def test_a_new_column_of_text_is_withheld_until_it_is_listed(column, monkeypatch):
+def test_a_new_column_of_text_is_withheld_until_it_is_declared_public(column, monkeypatch):
     column.publish({"week/lexmill.toml": "publish = true"})
-    monkeypatch.setitem(TABLES, "puzzles", pl.Schema({**PUZZLES.schema, "novelty": pl.String}))
+    add_column(monkeypatch, PUZZLES, "novelty", Column(pl.String, "Text that declares nothing"))
     public = PublicSnapshot(column.snapshot.folder, column.snapshot.manifest, DAY, False)
     rows = column.snapshot.scan(PUZZLES).with_columns(novelty=pl.lit("secret"))
     assert public.visible(PUZZLES, rows).select("title", "novelty").collect().rows() == [("Hedgerow", None)]

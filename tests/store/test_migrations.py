@@ -8,6 +8,7 @@ kinds. Never remake one.
 import json
 import shutil
 import tarfile
+from dataclasses import replace
 from pathlib import Path
 
 import duckdb
@@ -17,16 +18,16 @@ import pytest
 from lexmill import Results
 from lexmill.kinds.positions.tables import MOVES
 from lexmill.kinds.registry import KINDS, TABLES
-from lexmill.store import migrations
 from lexmill.store.migrations import FORMAT_VERSION
 from lexmill.store.runs import read_runs
 from lexmill.store.snapshots import open_snapshot
-from lexmill.tables.games import SCORES
-from tests.helpers import left_by_kills, unreadable
+from lexmill.tables.core import FILES
+from lexmill.tables.games import SCORES, TURNS
+from lexmill.tables.table import Column
+from tests.helpers import add_column, left_by_kills, unreadable
 from tests.site.reading import found_in
 
 HERE = Path(__file__).parent
-RELEASED_VERSIONS = json.loads((HERE.parent / "release-1.json").read_text())["kind_versions"]
 
 
 def unpack(archive, name="format-1-release"):
@@ -54,15 +55,12 @@ def formats(out):
 
 @pytest.fixture(params=["today", "a later format", "later columns in the same format"])
 def release(request, monkeypatch):
-    """The later ones have a new table, a column that stays null, and a column that follows from another."""
+    """The later ones have a column that stays null, and a column that follows from another."""
     if request.param != "today":
-        monkeypatch.setitem(TABLES, "novelties", pl.Schema({"source": pl.String}))
-        for table, column in (("files", "remark"), ("turns", "remark"), ("scores", "doubled")):
-            monkeypatch.setitem(TABLES, table, pl.Schema({**TABLES[table], column: pl.Int64}))
+        for table, column in ((FILES, "remark"), (TURNS, "remark"), (SCORES, "doubled")):
+            add_column(monkeypatch, table, column, Column(pl.Int64, "New"))
     if request.param == "a later format":
-        monkeypatch.setitem(
-            migrations.MIGRATIONS, FORMAT_VERSION, {"scores": {"doubled": 2 * pl.col("score")}}
-        )
+        monkeypatch.setitem(SCORES.migrations, FORMAT_VERSION, {"doubled": 2 * pl.col("score")})
     return request.param
 
 
@@ -73,7 +71,7 @@ def test_it_opens_as_it_is(name, release, archive, lexmill):
     for table, written in stored(archive.out).items():
         assert written.height > 0
         assert results.table(table).select(written.columns).sort(written.columns).collect().equals(written)
-    assert all(results.sql(f"SELECT * FROM {table}").schema == schema for table, schema in TABLES.items())
+    assert all(results.sql(f"SELECT * FROM {table.name}").schema == table.schema for table in TABLES)
     assert "format 1; the next run upgrades it" in lexmill("status", "--out", archive.out).out
     assert lexmill("report", "--out", archive.out).status == 0
     assert (contents(archive.out / "snapshots"), formats(archive.out)) == (before, [1, 1])
@@ -89,19 +87,18 @@ def test_a_run_upgrades_it_and_ends_as_a_clean_one(name, archive):
     assert archive.run().figures["outcome"] == "unchanged"
 
 
-def test_only_the_kinds_that_have_changed_are_solved_again(archive):
+def test_an_upgrade_solves_each_file_once_more(archive):
     files = stored(unpack(archive).out)["files"].drop_nulls("needs")
-    changed = [kind for kind, version in RELEASED_VERSIONS.items() if KINDS[kind].version != version]
-    assert set(files["kind"]) == {*RELEASED_VERSIONS, "other"}
     archive.run()
-    expected = files.filter(pl.col("kind").is_in([*changed, "other"] if changed else []))
-    assert archive.solved == sorted(expected["source"])
+    assert archive.solved == sorted(files["source"])
+    archive.run()
+    assert archive.solved == []
 
 
 def test_new_tables_and_columns_reach_every_segment(release, archive):
     before = stored(unpack(archive).out)
     archive.run()
-    for table, schema in TABLES.items():
+    for table, schema in ((each.name, each.schema) for each in TABLES):
         for path in (archive.out / "latest" / table).iterdir():
             assert pl.read_parquet_schema(path) == schema
         count = duckdb.sql(f"SELECT count(*) FROM '{archive.out}/latest/{table}/*.parquet'").fetchall()
@@ -123,7 +120,7 @@ def test_a_derived_column_is_there_before_the_upgrade_and_after(release, archive
 def test_rows_survive_whose_input_cannot_be_read_that_night(release, archive, monkeypatch):
     before = stored(unpack(archive).out)
     for name, kind in KINDS.items():
-        monkeypatch.setitem(KINDS, name, kind._replace(version=kind.version + 1))
+        monkeypatch.setitem(KINDS, name, replace(kind, version=kind.version + 1))
     with unreadable(monkeypatch, "cup"):
         archive.run()
     for table in ("games", "scores", "turns"):
@@ -140,7 +137,7 @@ def test_rows_survive_whose_input_cannot_be_read_that_night(release, archive, mo
 
 def test_columns_added_within_a_format_are_noticed(archive, monkeypatch):
     unpack(archive).run()
-    monkeypatch.setitem(TABLES, "moves", pl.Schema({**MOVES.schema, "remark": pl.String}))
+    add_column(monkeypatch, MOVES, "remark", Column(pl.String, "New"))
     assert archive.run().figures["outcome"] == "published"
     assert (archive.solved, archive.table("moves").columns[-1]) == ([], "remark")
 

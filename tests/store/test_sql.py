@@ -13,7 +13,7 @@ from lexmill import Results
 from lexmill.kinds.registry import TABLES
 from lexmill.lexicon.indices import publish_index
 from lexmill.lexicon.wordlist import open_wordlist
-from lexmill.scrabble.rules import NAMES, shipped_rules
+from lexmill.scrabble.rules import shipped_rules
 from lexmill.store import sql
 from lexmill.support import limits
 from lexmill.support.errors import LexmillError
@@ -105,7 +105,16 @@ def test_shipped_queries(out, path):
 
 
 def test_every_table_is_there(out):
-    assert set(ask(out, "SHOW TABLES")["name"]) == {*TABLES, "runs", "signatures", "prefixes", *NAMES}
+    names = set(ask(out, "SHOW TABLES")["name"])
+    assert names == set(Results(out).names) >= {"turns", "runs", "prefixes", "solvers", "event_standings"}
+
+
+def test_describe_says_what_each_column_of_every_table_and_leaderboard_means(out):
+    for name in Results(out).names:
+        described = ask(out, f'/* about */ describe "{name}";')
+        assert described["column_name"].to_list() == Results(out).table(name).collect_schema().names()
+        assert all(text and "`" not in text for text in described["description"]), name
+    assert "description" not in ask(out, "SELECT player FROM standings").columns
 
 
 def test_indices_are_joined_and_told_apart(out):
@@ -179,7 +188,7 @@ def test_a_damaged_table_is_named(tmp_path):
         ask(league.out, "SELECT * FROM turns")
 
 
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("table", [table.name for table in TABLES])
 def test_duckdb_reads_the_same_rows_with_none_of_our_code(out, table):
     theirs = duckdb.sql(f"FROM '{out}/latest/{table}/*.parquet'")
     ours = ask(out, f"SELECT * FROM {table}")

@@ -46,8 +46,8 @@ def run(
 def run_job(job: File | None, given: dict[str, Any], flags: dict[str, Any], **asked: Any) -> "Outcome":
     """Do the work of both `lexmill.run` and `lexmill run`.
 
-    `given` has keys of the job file, which outrank it. `flags` are the word list, rules and leaves that outrank
-    folder settings too, and `asked` has fields of the run's Request.
+    `given` has keys of the job file, which outrank it. `flags` are the word list, rules and leaves that
+    outrank folder settings too, and `asked` has fields of the run's Request.
     """
     with closing(workers.Pool()) as pool:
         is_first = not os.path.exists(f"{given.get('out') or Job().out}/{CURRENT}")

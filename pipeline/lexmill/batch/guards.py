@@ -79,7 +79,7 @@ def check_results(published: Published, ledger: Ledger, segments: list[Segment])
 
 
 def _results(segments: list[Segment]) -> int:
-    """Count the games, puzzles and answers. A table with many rows for each, such as a rack's, counts as one."""
+    """Count the games, puzzles and answers. A table with many rows for each of them counts as one."""
     counted = [segment for segment in segments if segment.table.items_are and segment.rows]
     uncountable = {segment.table for segment in counted if not segment.table.has_row_per_item}
     return sum(segment.rows for segment in segments_except(counted, *uncountable)) + len(uncountable)

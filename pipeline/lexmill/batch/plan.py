@@ -106,7 +106,7 @@ def make_plan(
 def remembering_fingerprints() -> Callable[[ResolvedSettings, str, str, str], str]:
     """Return a function from a file's settings, kind, needs and source to its fingerprint.
 
-    It caches by the identity of the settings, since those that are alike are one object. They must outlive it.
+    It caches by the identity of the settings, which must outlive it. Those that are alike are one object.
     """
     known: dict[tuple[int, str, str, str], str] = {}
 

@@ -17,7 +17,7 @@ _CAREER_ORDER = (*PER_PLAYER, "place", "seat")
 
 @leaderboard(
     "Rounds",
-    "Every game of each player, in the order of play. An unfinished game adds nothing to the running figures.",
+    "Every game of each player, in the order of play. An unfinished game adds nothing to the totals.",
     fields(
         f"{OF_A_CAREER} outcome score opponent_score spread bingos bingos_against blanks blanks_against",
         went_first=Field("The player had the first turn"),

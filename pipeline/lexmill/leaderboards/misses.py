@@ -50,7 +50,7 @@ def missed_bingos(context: QueryContext) -> pl.DataFrame:
 
 @leaderboard(
     "Other misses",
-    "Each player’s 10 worst turns that missed no bingo. Only one a game counts, as a move is often missed again.",
+    "Each player’s 10 worst turns that missed no bingo. One a game counts, as a move is often missed again.",
     fields(
         f"{OF_A_TURN} equity_lost points_missed rack played score lexicon "
         "best_equity_move best_equity best_move best_score",

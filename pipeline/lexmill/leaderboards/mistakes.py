@@ -45,7 +45,7 @@ def _seats_with_mistakes(context: QueryContext) -> pl.DataFrame:
 
 @leaderboard(
     "Mistakes",
-    f"From finished games in which at least {GRADED_PERCENT}% of the player’s turns are [reviewed](review.md).",
+    f"From finished games in which {GRADED_PERCENT}% or more of the player’s turns are reviewed.",
     fields(
         "variant player qualified_rank enough_games coverage",
         rank=rank_by("mistake index, the lowest first"),

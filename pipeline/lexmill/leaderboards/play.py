@@ -117,7 +117,7 @@ def accuracy(context: QueryContext, scope: Scope) -> pl.DataFrame:
 
 @leaderboard(
     "Accuracy by equity",
-    f"How near each player came to the highest equity, in the turns that have an `equity_lost`. {_WELL_GRADED}",
+    f"How near each player came to the highest equity, in turns with an `equity_lost`. {_WELL_GRADED}",
     fields(
         f"{_RANKED_FAIRLY} coverage lexicon leaves",
         rank=rank_by("equity lost per turn, the least first"),

@@ -68,6 +68,6 @@ def well_covered(seats: pl.DataFrame, scope: Scope, turns: str) -> pl.LazyFrame:
 
 
 def highest(items: pl.LazyFrame, score: str) -> pl.DataFrame:
-    """Rank the games, positions or racks with the highest values in a column, as far as a list of records goes."""
+    """Rank the positions or racks with the highest values in a column, and keep the first RECORDS."""
     top = items.drop_nulls(score).sort(score, *ITEM, descending=[True, False, False]).head(RECORDS).collect()
     return top.select(col(score).rank("min", descending=True).alias("rank"), pl.all())

@@ -49,10 +49,11 @@ def ratings(selection: Selection, scope: Scope) -> pl.DataFrame:
 
 @leaderboard(
     "Rating history",
-    "The rating after each period in which a player finished a game, fitted to all dated games up to its end. "
-    f"Periods are days, months, quarters or years: the shortest of which there are at most {MOST_PERIODS}, and "
-    "for which half the games are dated well enough. A game counts from the last day on which it can have been "
-    "played. Undated games are left out, so the last rating may differ from that in `standings`.",
+    "The rating after each period in which a player finished a game, fitted to all dated games up to its "
+    "end. Periods are days, months, quarters or years: the shortest of which there are at most "
+    f"{MOST_PERIODS}, and for which half the games are dated well enough. A game counts from the last day on "
+    "which it can have been played. Undated games are left out, so the last rating may differ from that in "
+    "`standings`.",
     fields(
         "variant player rating rating_margin",
         period=Field("The period’s name"),

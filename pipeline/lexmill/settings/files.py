@@ -1,4 +1,4 @@
-"""The two settings files, `lexmill.toml` in an input folder and the job file: their keys, and reading them."""
+"""The keys of the two settings files, a folder's `lexmill.toml` and the job file, and reading them."""
 
 import datetime
 import functools

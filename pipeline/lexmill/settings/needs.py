@@ -37,7 +37,7 @@ _QUESTIONS: dict[str, Callable[..., Any]] = {
 
 
 class UnknownNeedError(LexmillError):
-    """A stored need is from another release, or from a plug-in that is gone. Its file must be solved again."""
+    """A stored need is from another release, or from a plug-in that is gone. Its file is solved again."""
 
 
 def answer(settings: ResolvedSettings, need: Need) -> Any:

@@ -117,7 +117,7 @@ class Scopes:
         return tuple(scope for scope in self.chain(source) if scope.annotations.aliases)
 
     def setting(self, source: str, key: str) -> Any:
-        """Return the value that the nearest scope gives to a key of `Annotations`, or None if none sets it."""
+        """Return the value that the nearest scope gives to a key of `Annotations`, or None if none does."""
         values = (getattr(scope.annotations, key) for scope in self.chain(source))
         return next((value for value in values if value is not None), None)
 
@@ -131,16 +131,7 @@ class Scopes:
 
     def digest(self) -> str:
         """Hash all that linking depends on."""
-        scopes = [
-            {
-                "path": s.path,
-                "source": s.source,
-                "entry": s.entry,
-                "says": s.annotations,
-                "patterns": s.patterns,
-            }
-            for s in self.all
-        ]
+        scopes = [(each.path, each.source, each.entry, each.annotations, each.patterns) for each in self.all]
         texts = {scope.source: scope.text for scope in self.all}  # problems name their lines
         about = {"version": game_metadata.VERSION, "root": self.root_name, "timezone": str(self.timezone)}
         return json_hash({**about, "scopes": scopes, "texts": texts, "faults": self.faults}, _as_written)

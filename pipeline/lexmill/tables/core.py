@@ -48,7 +48,7 @@ PROBLEMS = Table(
         "code": Column(String, "A short, stable name for the cause, such as `score-differs`"),
         "message": Column(String, "The cause, and what was expected"),
         "acknowledged": Column(Boolean, "The settings say that this warning is known"),
-        "item": Column(Int32, "The game, position or puzzle at fault; null for the file as a whole"),
+        "item": Column(Int32, "The game, position or puzzle that has it; null if it is not about one"),
     },
     has_items=False,
     items_are=None,

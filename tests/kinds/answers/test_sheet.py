@@ -5,6 +5,7 @@ import pytest
 from lexmill.kinds.answers.sheet import is_sheet, read_sheet
 from lexmill.kinds.registry import document_of
 from lexmill.support.errors import InputError
+from tests.helpers import POSITION
 
 CLEAN = "solver,puzzle,answer,date\nhookbot,a.cgp,8G CAT,2026-03-14\ntilebot,a.cgp,-AEI,2026-03-02\n"
 ROWS = [("hookbot", "a.cgp", "8G CAT", date(2026, 3, 14)), ("tilebot", "a.cgp", "-AEI", date(2026, 3, 2))]
@@ -72,3 +73,35 @@ def test_microsoft_forms_has_columns_of_its_own_that_may_be_of_no_use():
 def test_an_address_will_do_for_a_name_but_a_mistyped_one_is_a_warning():
     _, warnings = read("E-mail,Puzzle,Answer\na@example.org,a.cgp,-\nb@example,a.cgp,-\n")
     assert set(warnings) == {(3, "sheet-row")}
+
+
+QUERIES = [
+    "* from answers",
+    "solver, puzzle, answer, verdict, score from answers",
+    "source, solver, puzzle, answer from answers",
+    "solver, answer, counts from answers",
+    "name, puzzle, answer, puzzle_item, score * 2 as doubled from answers",
+]
+LEADERBOARDS = ["* from solvers", "* from folder_solvers", "* from puzzle_results"]
+
+
+def test_an_export_among_the_inputs_is_skipped_and_changes_nothing(archive, lexmill):
+    archive.write({"a.cgp": POSITION, "sheet.csv": "solver,puzzle,answer\nhookbot,a.cgp,8G CATS\n"}).run()
+    before = archive.table("answers")
+    for number, query in enumerate(QUERIES + LEADERBOARDS):
+        said = lexmill("query", f"select {query}", "--format", "csv", "--out", archive.out)
+        archive.write({f"exports/{number}.csv": said.out})
+    archive.run()
+    reasons = archive.rows("files", "reason", status="skipped")
+    assert ["export of the table answers" in reason for reason in reasons] == [True] * 5 + [False] * 3
+    assert archive.table("answers").equals(before)
+    assert archive.flaws("code") == []
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells"),
+    [("Score", "6"), ("score,points", "6,6"), ("Verdict", "best"), ("verdict", "ok"), ("source", "post")],
+)
+def test_a_sheet_with_its_editors_own_columns_is_a_sheet(headings, cells):
+    text = f"solver,puzzle,answer,{headings}\nhookbot,a.cgp,8G CATS,{cells}\n"
+    assert is_sheet(document_of("s.csv", text.encode()))

@@ -23,8 +23,8 @@ _OF_SOLVERS = {
 
 @leaderboard(
     "Solvers",
-    "From the answers that count. For streaks, puzzles go by their earliest answers and then by path, and one "
-    "that is left out ends a streak.",
+    "From the answers that count. For streaks, puzzles go by their earliest answers and then by path, and "
+    "one that is left out ends a streak.",
     _OF_SOLVERS,
 )
 def solvers(context: QueryContext) -> pl.DataFrame:

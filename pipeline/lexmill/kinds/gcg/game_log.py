@@ -1,7 +1,10 @@
 """A game as it was read from a log, and the choice of the rules and word list to replay it with."""
 
 import datetime
+from bisect import bisect_left
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import accumulate
 from typing import NamedTuple
 
 from lexmill.kinds.gcg import events as e
@@ -87,10 +90,16 @@ def prepare_games(logs: list[GameLog], document: Document, context: Context) -> 
     for item, log in enumerate(logs):
         dated = log.date or parse_header(log.header.get("title"), log.header.get("description"), None).when
         context.take_year(dated.year, is_recorded=log.date is not None)
-        setup = _choose_setup(log, context, is_ascii)
+        with context.about(item):
+            setup = _choose_setup(log, context, is_ascii)
+            stated = stated_result(
+                context, item, [(each.name, each.nickname) for each in log.players.values()]
+            )
         is_graded = bool(setup) and log.game_type in _GRADED_TYPES
-        stated = stated_result(context, item, [(each.name, each.nickname) for each in log.players.values()])
         games.append(LoggedGame(document.name, item, log, setup, is_graded, stated))
+    # A line belongs to the first game whose last event is not above it.
+    ends = list(accumulate((log.events[-1][0] if log.events else 0 for log in logs[:-1]), max))
+    context.locate_problems(partial(bisect_left, ends))
     return games
 
 

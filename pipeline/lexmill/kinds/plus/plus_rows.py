@@ -30,11 +30,12 @@ class PlusGame(NamedTuple):
 def read(document: Document, context: Context) -> list[PlusGame]:
     games = []
     for item, log in enumerate(read_logs(document)):
-        result = play_log(log, context.warn)
-        stated = stated_result(context, item, [(name,) for name in log.players])
-        ending = Ending(result.scores, "log" if result.finished else None).overruled(stated)
-        if not ending.result_from:
-            context.warn(None, UNFINISHED, NO_RESULT)
+        with context.about(item):
+            result = play_log(log, context.warn)
+            stated = stated_result(context, item, [(name,) for name in log.players])
+            ending = Ending(result.scores, "log" if result.finished else None).overruled(stated)
+            if not ending.result_from:
+                context.warn(None, UNFINISHED, NO_RESULT)
         games.append(PlusGame(document.name, item, log, result, ending))
     return games
 

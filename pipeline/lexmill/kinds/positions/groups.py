@@ -97,6 +97,8 @@ def read_cgp_file(document: Document, context: Context) -> list[PositionGroup]:
         if kept.line:
             details = _detail_columns(document.name, kept) | {"invalid_words": invalid_words}
             groups.append(PositionGroup(setup, context.top(), context.rank(setup), positions, details))
+    if context.problems:
+        context.locate_problems(dict(zip(lines.line, lines.item, strict=True)).get)
     return groups
 
 

@@ -71,7 +71,14 @@ def _solve_group(group: PositionGroup) -> Iterator[Rows]:
     yield (
         PROBLEMS,
         problem_rows(
-            (details["source"][row], details["line"][row], "warning", "leave-lacking", message)
+            (
+                details["source"][row],
+                details["line"][row],
+                "warning",
+                "leave-lacking",
+                message,
+                details["item"][row],
+            )
             for row, message in lacking_leaves(bests, group.positions.racks, tiles, setup.leaves_name)
         ),
     )

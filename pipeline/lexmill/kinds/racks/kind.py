@@ -60,7 +60,7 @@ def read(document: Document, context: Context) -> RackFile:
             item += 1
             racks[item - 1] = encode_rack(tiles, setup.rules, number)
         except InputError as error:
-            context.problems.append(error.problem)
+            context.problems.append(error.problem._replace(item=None if tiles is None else item - 1))
     if not racks and not context.problems:
         raise InputError(document.first_line, "rack", "no rack; expected one a line, such as AEINRS?")
     return RackFile(document.name, setup, racks)

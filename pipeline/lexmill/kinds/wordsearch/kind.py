@@ -1,4 +1,4 @@
-"""The two kinds of word search, puzzles and requests for new ones, and how the site and a booklet show them."""
+"""The two kinds of word search, puzzles and requests, and how the site and a booklet show them."""
 
 from collections.abc import Callable, Sequence
 

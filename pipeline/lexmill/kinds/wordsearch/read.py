@@ -1,6 +1,9 @@
 """Reading the puzzles of a word-search file, with warnings for whatever had to be guessed."""
 
 from collections import Counter
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
 
 from lexmill.kinds.wordsearch import from_json
 from lexmill.kinds.wordsearch.blocks import GridLookup
@@ -17,33 +20,48 @@ _MOST_SHOWN = 20  # warnings of one code, for one file
 _ADVICE = "--words gives the list exactly"
 
 
-def read_puzzles(document: Document, options: SearchOptions, warn: Warn) -> list[Puzzle]:
-    """Return the puzzles of a text or JSON file. Words in the options replace the file's own lists."""
+def read_puzzles(
+    document: Document,
+    options: SearchOptions,
+    warn: Warn,
+    about: Callable[[int], AbstractContextManager[Any]] = nullcontext,
+) -> list[Puzzle]:
+    """Return the puzzles of a text or JSON file. Words in the options replace the file's own lists.
+
+    Each puzzle is read within `about` of its item, so that its warnings can be tied to it.
+    """
     document, warn = strip_wrapping(document), _limit_warnings(warn)
-    is_given = bool(options.words or options.words_file)
-    list_warn = ignore_warning if is_given else warn
+    list_warn = ignore_warning if options.words or options.words_file else warn
     if from_json.is_json(document):
         return [_puzzle(*parts, options, warn) for parts in from_json.read_json(document, list_warn)]
     listed = words_of_list(options.words_file.text if options.words_file else "")
     layouts = find_layouts(document, listed, options.line_range())
-    puzzles, has_list = [], any(layout.around.items for layout in layouts)
+    puzzles: list[Puzzle] = []
+    has_list = any(layout.around.items for layout in layouts)
     for layout in layouts:
-        block, around, first = layout.block, layout.around, layout.lines[0].number
-        if block.error:
-            raise block.error
-        if block.warning:
-            warn(first, "layout", block.warning)
-        items = split_phrases(around.items, layout.grid, options.phrases, list_warn)
-        _check_counts(layout, len(items), warn, list_warn)
-        for remark in sorted(around.remarks, key=lambda line: line.number):
-            if not items or remark.number >= min(first, items[0].line):
-                list_warn(remark.number, "remark", f"passed over {quoted(remark.text)}; {_ADVICE}")
-        if around.heading and not items and not is_given:
-            raise InputError(None, "no-words", f"no words follow the heading {quoted(around.heading)}")
-        if has_list and not items:
-            list_warn(first, "layout", "this grid has no list of its own, so the word list is searched for")
-        puzzles.append(_puzzle(block.rows, items, next(iter(around.titles), None), options, warn))
+        with about(len(puzzles)):
+            puzzles.append(_read_layout(layout, has_list, options, warn, list_warn))
     return puzzles
+
+
+def _read_layout(
+    layout: Layout, others_have_lists: bool, options: SearchOptions, warn: Warn, list_warn: Warn
+) -> Puzzle:
+    block, around, first = layout.block, layout.around, layout.lines[0].number
+    if block.error:
+        raise block.error
+    if block.warning:
+        warn(first, "layout", block.warning)
+    items = split_phrases(around.items, layout.grid, options.phrases, list_warn)
+    _check_counts(layout, len(items), warn, list_warn)
+    for remark in sorted(around.remarks, key=lambda line: line.number):
+        if not items or remark.number >= min(first, items[0].line):
+            list_warn(remark.number, "remark", f"passed over {quoted(remark.text)}; {_ADVICE}")
+    if around.heading and not items and not (options.words or options.words_file):
+        raise InputError(None, "no-words", f"no words follow the heading {quoted(around.heading)}")
+    if others_have_lists and not items:
+        list_warn(first, "layout", "this grid has no list of its own, so the word list is searched for")
+    return _puzzle(block.rows, items, next(iter(around.titles), None), options, warn)
 
 
 def _check_counts(layout: Layout, entries: int, warn: Warn, list_warn: Warn) -> None:

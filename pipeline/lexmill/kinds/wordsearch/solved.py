@@ -46,13 +46,14 @@ def read_and_solve(document: Document, context: Context) -> list[Solved]:
     """Read and solve a file's puzzles, so that a search that passes its limits rejects this file alone."""
     options = _search_options(context)
     records = []
-    for item, puzzle in enumerate(read_puzzles(document, options, context.warn)):
-        if puzzle.entries:
-            solution, lexicon = finder.solve(puzzle.grid, puzzle.entries, options, context.warn), None
-        else:
-            wordlist = context.wordlist()
-            solution = finder.solve_with_wordlist(puzzle.grid, wordlist, options, context.warn)
-            lexicon = wordlist.name
+    for item, puzzle in enumerate(read_puzzles(document, options, context.warn, context.about)):
+        with context.about(item):
+            if puzzle.entries:
+                solution, lexicon = finder.solve(puzzle.grid, puzzle.entries, options, context.warn), None
+            else:
+                wordlist = context.wordlist()
+                solution = finder.solve_with_wordlist(puzzle.grid, wordlist, options, context.warn)
+                lexicon = wordlist.name
         records.append(Solved(document.name, item, puzzle, solution, lexicon))
     return records
 
@@ -75,7 +76,8 @@ def read_and_proofread(document: Document, context: Context) -> list[Solved]:
     for _, item, puzzle, solution, *_ in records:
         which = f"puzzle {item + 1}: " if len(records) > 1 else ""
         for entry, code, message in proofread(solution, puzzle.entries, context.section("search")):
-            context.warn(None if which else _line_of(entry, document), code, which + message)
+            line = None if which else _line_of(entry, document)
+            context.problems.append(Problem(line, "warning", code, which + message, item))
     return records
 
 
