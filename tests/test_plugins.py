@@ -72,9 +72,9 @@ def test_it_gets_a_table_and_a_leaderboard_that_are_public_only_when_released(bo
     assert boards.rows("problems", "line", "code", source="torn.boggle") == [(2, "boggle")]
     query = command(boards, plug_in, "query", "SELECT rank, longest FROM boggle_boards", "--format", "json")
     assert json.loads(query.stdout) == [{"rank": 1, "longest": "CAST"}, {"rank": 2, "longest": "QUIT"}]
-    shown = ["Richest Boggle boards", "QUIT", "b.boggle"]
+    shown = ["Richest Boggle boards", ">QUIT<", "b.boggle"]
     assert found_in(boards.out / "private", *shown) == shown
-    assert found_in(boards.out / "report", *shown[1:]) == []
+    assert found_in(boards.out / "report", *shown[1:], ",QUIT") == []
 
     boards.write({"a/lexmill.toml": "publish = true"})
     assert "Solved 0 files" in run(boards, plug_in)

@@ -250,14 +250,14 @@ def code_places(node):
             at = {"Problem": 2, "_warn_once": 0}.get(name, 1)
             yield from node.args[at : at + 1]
             yield from (keyword.value for keyword in node.keywords if keyword.arg == "code")
-        elif name == "Fault":
+        elif name == "Defect":
             yield from node.args[1:2]
         elif name == "Failure" and (kind := literal(node.args[0])) not in (None, "fatal"):  # it stops the run
             yield ast.Constant(f"worker-{kind}")
     elif isinstance(node, ast.Tuple):
         if len(node.elts) == 2 and is_message(node.elts[1]):  # code, message
             yield node.elts[0]
-        elif len(node.elts) == 5 and literal(node.elts[2]) in (ERROR, WARNING):  # a row of `problems`
+        elif len(node.elts) == 6 and literal(node.elts[2]) in (ERROR, WARNING):  # a row of `problems`
             yield node.elts[3]
 
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -69,7 +70,7 @@ def test_a_changed_rack_regrades_that_game(solved):
 
 
 def test_a_new_solver_version_redoes_its_kind(solved, monkeypatch):
-    monkeypatch.setitem(KINDS, "cgp", KINDS["cgp"]._replace(version=99))
+    monkeypatch.setitem(KINDS, "cgp", replace(KINDS["cgp"], version=99))
     solved.run()
     assert solved.solved == ["b/p.cgp"]
 

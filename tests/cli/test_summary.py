@@ -1,7 +1,6 @@
 import pytest
 
 from lexmill.cli.summary import show_summary
-from lexmill.settings.files import Job
 
 PHONY = ">ann: ACEHRST 8G TCA +10 10\n"
 WITHDRAWN = PHONY + ">ann: ACEHRST -- -10 0\n"
@@ -23,7 +22,7 @@ def test_a_list_that_lacks_many_plays_is_pointed_out(header, games, advice, arch
         f"{number}.gcg": f"{header}#player1 ann Ann {number}\n#player2 bob Bob\n{events}"
         for number, events in enumerate(games)
     }
-    show_summary(archive.write(logs).run(), Job(out=archive.out))
+    show_summary(archive.write(logs).run())
     said = " ".join(capsys.readouterr().out.split())
     assert said.count("plays that stood") == bool(advice)
     assert advice in said

@@ -4,13 +4,14 @@ import polars as pl
 import pytest
 
 from lexmill.leaderboards import mistakes
-from lexmill.leaderboards.selection import select_games
+from lexmill.leaderboards.leaderboard import QueryContext
 from lexmill.settings.files import ReportOptions
 from lexmill.store.snapshots import Snapshot
+from lexmill.tables.reviews import REVIEWS
 from tests.league import GAMES, publish
 
 COLUMNS = ("source", "turn", "seat", "mistake", "win_lost", "spread_lost", "remark")
-REVIEWS = [
+ROWS = [
     ("1/g1.gcg", 1, 1, "large", 0.3, None, "phony"),  # Bee
     ("1/g1.gcg", 4, 1, "small", 0.02, None, None),
     ("1/g1.gcg", 3, 2, "none", 0.001, None, None),  # Ant
@@ -23,15 +24,14 @@ REVIEWS = [
 
 
 @pytest.fixture
-def selection(tmp_path, monkeypatch):
+def context(tmp_path, monkeypatch):
     snapshot, scan = publish(tmp_path, GAMES).snapshot, Snapshot.scan
-    rows = REVIEWS.rows(pl.DataFrame(REVIEWS, COLUMNS, orient="row").with_columns(item=0)).lazy()
-    monkeypatch.setattr(Snapshot, "scan", lambda own, table: rows if table == "reviews" else scan(own, table))
-    return select_games(snapshot, ReportOptions())
+    rows = REVIEWS.rows(pl.DataFrame(ROWS, COLUMNS, orient="row").with_columns(item=0)).lazy()
+    monkeypatch.setattr(Snapshot, "scan", lambda own, table: rows if table is REVIEWS else scan(own, table))
+    return QueryContext(snapshot, ReportOptions())
 
 
-def test_sums_by_player_and_by_game_and_the_costliest_turns(selection):
-    seats = mistakes.with_mistakes(selection)
+def test_sums_by_player_and_by_game_and_the_costliest_turns(context):
     columns = (
         "player",
         "rank",
@@ -41,15 +41,15 @@ def test_sums_by_player_and_by_game_and_the_costliest_turns(selection):
         "thrown_wins",
         "coverage",
     )
-    assert mistakes.mistakes(seats, selection, ("variant",)).select(columns).rows() == [
+    assert mistakes.mistakes.rows(context).select(columns).rows() == [
         ("Bee", 1, 0.85, 0.185, 0, 0, 2 / 3),
         ("Ant", 2, 1.0, 1.001, 9, 1, 1 / 3),
     ]
-    assert mistakes.game_mistakes(seats, selection).select("player", "mistake_index", "coverage").rows() == [
+    assert mistakes.game_mistakes.rows(context).select("player", "mistake_index", "coverage").rows() == [
         ("Ant", 1.0, 1.0),
         ("Bee", 1.2, 1.0),
         ("Bee", 0.5, 1.0),
         ("Cat", 0.0, 0.5),
     ]
-    costliest = mistakes.costliest_turns(mistakes.large_mistakes(selection), ("variant",))
+    costliest = mistakes.costliest_turns.rows(context)
     assert costliest.select("rank", "player", "turn").rows() == [(1, "Ant", 5), (2, "Bee", 1)]

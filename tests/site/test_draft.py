@@ -5,15 +5,14 @@ import shutil
 
 import pytest
 
-from lexmill.site import owners, shards, sites
-from lexmill.site.game_viewer import game_shelf
+from lexmill.site import game_viewer, owners, shards, sites
 from tests.league import LEAGUE, SPRING, WITH_LEAVES, publish, result
 from tests.site.test_contents import report
 
 
 @pytest.fixture
 def league(tmp_path, monkeypatch):
-    monkeypatch.setattr(game_shelf, "STRETCH_LENGTH", 2)
+    monkeypatch.setattr(game_viewer, "STRETCH_LENGTH", 2)
     return publish(tmp_path, LEAGUE | WITH_LEAVES)
 
 

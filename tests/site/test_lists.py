@@ -10,6 +10,7 @@ import pytest
 from lexmill.kinds.positions.tables import POSITIONS
 from lexmill.kinds.racks.tables import RACK_WORDS
 from lexmill.kinds.wordsearch.tables import PUZZLES
+from lexmill.tables import games
 from lexmill.tables.games import TURNS
 from tests.league import GAMES, LEAGUE, WITHOUT_LEAVES, game, publish, result
 from tests.site.test_contents import Page, report
@@ -72,7 +73,7 @@ def test_every_link_to_a_viewer_names_a_real_game_turn_or_puzzle(league, site):
         return set(league.snapshot.scan(table).select("source", "item", *more).collect().rows())
 
     real = {
-        "game.html": keys(GAMES) | keys(TURNS, "turn"),
+        "game.html": keys(games.GAMES) | keys(TURNS, "turn"),
         "puzzle.html": keys(POSITIONS) | keys(PUZZLES) | keys(RACK_WORDS),
     }
     found = {page: set() for page in real}
@@ -84,7 +85,7 @@ def test_every_link_to_a_viewer_names_a_real_game_turn_or_puzzle(league, site):
         found[page].add(
             (said["source"], int(said.get("item", 0)), *([int(said["at"])] if "at" in said else []))
         )
-    assert keys(GAMES) < found["game.html"] <= real["game.html"]
+    assert keys(games.GAMES) < found["game.html"] <= real["game.html"]
     assert found["puzzle.html"] == real["puzzle.html"]
 
 

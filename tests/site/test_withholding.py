@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 
 from lexmill.kinds.registry import TABLES
+from lexmill.kinds.wordsearch.tables import PUZZLES
 from lexmill.leaderboards.exports import read_leaderboard
 from lexmill.settings.files import ReportOptions
 from lexmill.site.sites import write_sites
@@ -18,7 +19,7 @@ from tests.site.reading import found_in
 
 DAY = date(2026, 3, 10)
 MINED = 'answer "8D JUKEBOX"; caption "Sly Droid at bay"; tags "telltale"; origin "games/mined.gcg";'
-PUZZLES = {
+COLUMN = {
     "week/board.cgp": f"{EMPTY_BOARD} BEJKOUX/ 0/0 0 {MINED}\n",
     "week/rack.racks": "EEQSUZ\n",
     "week/search.txt": "Title: Hedgerow\nSecret: albatross\nMessage: well spied\nWords: robin, wren, heron\n",
@@ -37,7 +38,7 @@ def sites(league, day=DAY, **options):
 def column(tmp_path_factory):
     league = League(tmp_path_factory.mktemp("column"))
     league.set_job(f'review = "all"\n{QUICK_REVIEW}')
-    return league.publish(PUZZLES)
+    return league.publish(COLUMN)
 
 
 @pytest.mark.parametrize(

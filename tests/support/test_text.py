@@ -85,4 +85,4 @@ def test_columns_go_on_after_z():
 def test_broken_json_says_where(text, line, cause):
     with pytest.raises(InputError) as raised:
         parse_json(text)
-    assert raised.value.problem == (line, "error", "json", f"not valid JSON: {cause}")
+    assert raised.value.problem == (line, "error", "json", f"not valid JSON: {cause}", None)

@@ -1,16 +1,17 @@
 """`lexmill rack`."""
 
 import unicodedata
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import lexmill
 from lexmill.cli.console import show
 from lexmill.cli.flags import RulesName, Wordlist, WordlistFormat, option
-from lexmill.scrabble.notation import encode_rack, written_tiles
-from lexmill.scrabble.rules import Rules, open_rules
 from lexmill.support.errors import InputError
+
+if TYPE_CHECKING:
+    from lexmill.scrabble.rules import Rules
 
 
 def rack(
@@ -33,6 +34,7 @@ def rack(
 ) -> None:
     """List the words that a rack makes with one more letter, or alone."""
     from lexmill.scrabble.rack_words import draw_rack
+    from lexmill.scrabble.rules import open_rules
 
     if every and anagram:
         context.fail("--all adds a letter and --anagram none; choose one")
@@ -50,8 +52,10 @@ def rack(
     show("\n".join([f'Tiles = "{held}"', *numbered]).replace("?", "_"))
 
 
-def _read_rack(context: typer.Context, tiles: str, rules: Rules) -> bytes:
+def _read_rack(context: typer.Context, tiles: str, rules: "Rules") -> bytes:
     """Encode the value of `--tiles`, or fail with a usage error if it is no rack under these rules."""
+    from lexmill.scrabble.notation import encode_rack, written_tiles
+
     written = written_tiles(unicodedata.normalize("NFC", tiles)) or tiles
     if len(rules.tiles.encode(written.upper())) > rules.rack_size:
         context.fail(f'--tiles "{tiles}" can only be {rules.rack_size} characters')

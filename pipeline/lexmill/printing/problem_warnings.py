@@ -27,10 +27,13 @@ def problem_warnings(snapshot: Snapshot, printed: Sequence[Printable]) -> Iterat
 
 
 def _open_problems(snapshot: Snapshot, numbered: pl.DataFrame) -> pl.DataFrame:
-    """Return the open problems with the `numbers` of their puzzles: the one on that line, or the file's."""
+    """Return the open problems with the `numbers` of their puzzles: the one at fault, or all the file's."""
     is_printed = pl.col("source").is_in(numbered["source"].unique().to_list())
     problems = snapshot.scan(PROBLEMS).filter(is_printed, ~pl.col("acknowledged").fill_null(False))
-    placed = problems.collect()
+    # An error left its own puzzle unsolved, so it is told with the others of the file.
+    placed = problems.with_columns(
+        item=pl.when(pl.col("severity").ne_missing("error")).then("item")
+    ).collect()
     own = placed.join(numbered, ITEM).with_columns(numbers=pl.concat_list("number")).drop("number")
     files = numbered.group_by("source").agg(numbers="number")
     return pl.concat([own, placed.filter(pl.col("item").is_null()).join(files, "source")])
