@@ -17,7 +17,7 @@ from benchmarks.review import situation
 ROUNDS = 3
 OUR_GAMES, THEIR_GAMES = 8000, 2000  # so that both take about as long
 # By name: how many positions, our deals for each of 12 candidates, and MAGPIE's, of which it drops none.
-SIMULATIONS = {"40 deals for each candidate": (96, 40, 40), "as a race": (24, 500, 100)}
+SIMULATIONS = {"40 deals for each candidate": (96, 40, 40), "dropping candidates": (24, 500, 100)}
 _SIM = "-numplays 12 -plies 2 -iterations {} -minplayiterations {} -scondition none -sr rr"
 _ONE_MOVE = "-numplays 1 -maxnumdplays 1 -shwithmoves false"
 
