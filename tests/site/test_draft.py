@@ -34,7 +34,7 @@ def both(league, **options):
 
 
 def afresh(league, **options):
-    for name in ("report", "private", f".work/{sites.GLEANINGS}"):
+    for name in ("report", "private", f".work/{sites.SEGMENT_CACHE}"):
         shutil.rmtree(league.out / name)
     for path in league.out.glob(".work/*-memo.json"):
         path.unlink()
@@ -114,7 +114,7 @@ def test_damage_is_mended(league):
         path = next(folder.glob(pattern))
         path.write_bytes(b"x" * path.stat().st_size)
     (folder / "search.js").unlink()
-    for path in (league.out / ".work" / sites.GLEANINGS).iterdir():
+    for path in (league.out / ".work" / sites.SEGMENT_CACHE).iterdir():
         path.write_bytes(b"damaged")
     assert both(league) == whole
     (league.out / ".work/private-memo.json").write_text("{")
