@@ -183,7 +183,7 @@ class Archive:
         given = {"inputs": self.inputs, "out": self.out, "workers": 1, "write_report": False} | job
         pool = pool or InlinePool()
         tree = open_settings(SECTIONS, self.job, given, wordlist, "auto", rules)
-        outcome = batch.run(batch.Request(tree, pool=pool, review_pool=review_pool or pool, **asked))
+        outcome = batch.run(batch.RunOptions(tree, pool=pool, review_pool=review_pool or pool, **asked))
         self.solved = sorted(getattr(pool, "solved", []))
         return outcome
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pytest
 
-from lexmill.batch.workers import Failure
+from lexmill.batch.workers import WorkerFailure
 from lexmill.lexicon.wordlist import BUNDLED
 from lexmill.support import limits
 from lexmill.support.errors import Problem
@@ -170,7 +170,7 @@ IN_A_COMMAND = [
 ]
 CODES = {case.code for case in IN_A_RUN} | {case.code for case, _, _ in IN_A_COMMAND}
 CODES |= {"several"}  # which only Python gives; see api/test_moves.py
-CODES |= {"frozen"}  # which takes two nights; see batch/test_freezing.py
+CODES |= {"frozen"}  # which takes two nights; see kinds/wordsearch/test_freezing.py
 CODES |= {"address"}  # which concerns no file; see api/test_addresses.py
 
 
@@ -184,7 +184,7 @@ class FailingPool(InlinePool):
     def solve(self, work, timeout):
         for task in work.tasks:
             if named := re.match(r"worker-(\w+)", task.source):
-                return Failure(named[1], "as arranged")
+                return WorkerFailure(named[1], "as arranged")
         return super().solve(work, timeout)
 
 

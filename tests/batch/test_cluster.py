@@ -10,8 +10,8 @@ import pytest
 
 import lexmill
 from lexmill.batch.cluster import cluster_at
-from lexmill.batch.guards import check_view
-from lexmill.batch.tasks import Receipt, Task
+from lexmill.batch.guards import check_worker_access
+from lexmill.batch.solve import Receipt, Task
 from lexmill.lexicon.wordlist import open_wordlist
 from lexmill.sources.unsolved import unreadable_file
 from lexmill.store.snapshots import newest_snapshot
@@ -67,10 +67,10 @@ def test_a_worker_that_cannot_see_a_folder_stops_the_run(place, remote, archive)
 def test_a_file_that_only_a_worker_cannot_open_stops_the_run(tmp_path):
     tasks = [Task("g.gcg", None, 0, str(tmp_path / "g.gcg"))]
     receipt = Receipt("", [], {"g.gcg": unreadable_file("g.gcg", FileNotFoundError())}, [])
-    check_view(tasks, receipt)  # it is gone from here too
+    check_worker_access(tasks, receipt)  # it is gone from here too
     (tmp_path / "g.gcg").touch()
     with pytest.raises(LexmillError, match=r"a Dask worker cannot open \S+g\.gcg"):
-        check_view(tasks, receipt)
+        check_worker_access(tasks, receipt)
 
 
 def test_another_lexmill_is_refused_though_it_joins_late(tmp_path):

@@ -61,7 +61,7 @@ def cluster(hooks):
 def run(request, archive, hooks, monkeypatch):
     for flag in hooks.glob("*.seen"):
         flag.rmdir()
-    monkeypatch.setattr("lexmill.batch.tasks.MOST_FILES", 4)
+    monkeypatch.setattr("lexmill.batch.plan.MOST_FILES", 4)
     scheduler = request.getfixturevalue("cluster") if request.param == "dask" else None
     return lambda **job: archive.run(pool=Pool(), review_pool=Pool(), workers=2, scheduler=scheduler, **job)
 

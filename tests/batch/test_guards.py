@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from lexmill.batch.workers import Failure
+from lexmill.batch.workers import WorkerFailure
 from lexmill.store.snapshots import newest_snapshot
 from lexmill.support.errors import LexmillError, OutOfReachError
 from tests.helpers import GAME, POSITION, InlinePool
@@ -29,7 +29,7 @@ def test_a_smaller_loss_or_a_move_is_no_accident(archive):
     archive.write(FILES).run()
     shutil.rmtree(archive.inputs / "a")
     (archive.inputs / "b").rename(archive.inputs / "d")
-    assert archive.run().figures["removed"] == 16
+    assert archive.run().record["removed"] == 16
 
 
 def test_a_mistyped_input_folder_creates_nothing(archive):
@@ -48,7 +48,7 @@ def test_a_ruined_word_list_stops_the_run(archive):
 
 class TimingOut(InlinePool):
     def solve(self, work, timeout):
-        return Failure("timeout", "too slow")
+        return WorkerFailure("timeout", "too slow")
 
 
 @pytest.mark.parametrize("files", [FILES, {"a.cgp": POSITION, "b.gcg": GAME}, {"a.racks": "CAT"}], ids=len)
@@ -69,7 +69,7 @@ def test_results_are_counted_and_not_files(archive):
     photos = {f"photos/{n}.png": bytes(9) for n in range(30)}
     archive.write(photos | {"long.cgp": POSITION * 30, "a.gcg": GAME, "b.gcg": GAME}).run()
     shutil.rmtree(archive.inputs / "photos")
-    assert archive.run().figures["removed"] == 30
+    assert archive.run().record["removed"] == 30
     with pytest.raises(LexmillError, match="from 32 to 3"):
         archive.write({"long.cgp": POSITION}).run()
 
@@ -94,7 +94,7 @@ def test_a_file_that_fails_tonight_keeps_its_rows(lines, archive):
     class FirstPieceTimingOut(InlinePool):
         def solve(self, work, timeout):
             is_first = not work.tasks[0].piece or work.tasks[0].piece.first_line == 1
-            return Failure("timeout", "too slow") if is_first else super().solve(work, timeout)
+            return WorkerFailure("timeout", "too slow") if is_first else super().solve(work, timeout)
 
     archive.write(FILES | {"p.cgp": POSITION * 2}).run()
     before = archive.table("positions").rows()

@@ -74,7 +74,7 @@ def test_so_does_a_disk_that_fills_at_any_step(archive):
 
 
 def test_finished_batches_and_pieces_are_not_solved_again(archive, monkeypatch):
-    monkeypatch.setattr("lexmill.batch.tasks.MOST_FILES", 1)
+    monkeypatch.setattr("lexmill.batch.plan.MOST_FILES", 1)
     archive.write({"a.gcg": GAME, "b.gcg": GAME, "c.racks": "# padding\n" * 2000 + "CAT\n", "d.gcg": GAME})
     with pytest.raises(LexmillError, match="power"):
         archive.run(pool=DiesAfter(4))
@@ -104,7 +104,7 @@ def test_a_long_file_gives_the_same_rows_in_pieces(archive, monkeypatch):
     archive.write({"long": "".join(lines).replace("\n", "\r\n").encode("utf-16")}).run(top="all")
     assert len(archive.solved) > 1
     in_pieces = archive.tables()
-    monkeypatch.setattr("lexmill.batch.tasks._NEVER_SPLIT", 1 << 30)
+    monkeypatch.setattr("lexmill.batch.plan._NEVER_SPLIT", 1 << 30)
     assert in_pieces == archive.clean_tables(top="all")
     assert archive.rows("positions", "item", "line")[-1] == (398, 798)
 
@@ -112,7 +112,7 @@ def test_a_long_file_gives_the_same_rows_in_pieces(archive, monkeypatch):
 def test_a_failed_report_leaves_the_tables_published(archive, monkeypatch):
     monkeypatch.setattr("lexmill.site.sites.write_sites", lambda *_: 1 / 0)
     outcome = archive.write({"a.gcg": GAME}).run(write_report=True)
-    assert "the report failed" in read_runs(archive.out)["error"][0] == outcome.figures["error"]
+    assert "the report failed" in read_runs(archive.out)["error"][0] == outcome.record["error"]
     assert archive.rows("games", "source") == ["a.gcg"]
 
 

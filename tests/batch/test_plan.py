@@ -78,7 +78,7 @@ def test_a_new_solver_version_redoes_its_kind(solved, monkeypatch):
 def test_nothing_new_makes_no_snapshot_even_after_a_touch(solved):
     os.utime(solved.inputs / "a/game.gcg")
     outcome = solved.run()
-    assert (outcome.snapshot.name, outcome.figures["outcome"], solved.solved) == ("000001", "unchanged", [])
+    assert (outcome.snapshot.name, outcome.record["outcome"], solved.solved) == ("000001", "unchanged", [])
 
 
 def test_full_redoes_everything(solved):
@@ -92,8 +92,8 @@ def test_deleted_and_moved_files_leave_no_rows_or_puzzles(solved):
     assert generated.read_text() == solved.rows("puzzles", "text", generated=True)[0]
     shutil.move(solved.inputs / "a", solved.inputs / "c")
     (solved.inputs / "request.txt").unlink()
-    figures = solved.run().figures
-    assert (figures["added"], figures["removed"], generated.exists()) == (2, 3, False)
+    record = solved.run().record
+    assert (record["added"], record["removed"], generated.exists()) == (2, 3, False)
     assert solved.tables() == solved.clean_tables()
 
 

@@ -150,7 +150,7 @@ def leaderboards(out):
 @pytest.mark.slow
 @pytest.mark.parametrize(("seed", "at_once"), [(2, 1), (1, 4)])  # alone, damage meets a run with nothing new
 def test_every_night_ends_as_a_clean_run(seed, at_once, archive, monkeypatch):
-    monkeypatch.setattr("lexmill.batch.tasks.MOST_FILES", 3)
+    monkeypatch.setattr("lexmill.batch.plan.MOST_FILES", 3)
     monkeypatch.setattr(segments, "MERGE_COUNT", 3)
     club, events = Club(archive, seed), [name for name in vars(Club) if not name.startswith("_")]
     random.Random(seed).shuffle(events)
@@ -160,10 +160,10 @@ def test_every_night_ends_as_a_clean_run(seed, at_once, archive, monkeypatch):
         for event in events[night : night + at_once]:
             getattr(club, event)()
         story = events[: night + at_once]
-        assert archive.run(accept_loss=True, write_report=True).figures.get("error") is None, story
+        assert archive.run(accept_loss=True, write_report=True).record.get("error") is None, story
         if not (clean := archive.root / f"clean-{digest_of_inputs(archive)}").exists():
             archive.run(out=clean, accept_loss=True, write_report=True)
         assert archive.tables() == archive.tables(clean), story
         assert leaderboards(archive.out) == leaderboards(clean) != {}, story
-        assert archive.run(accept_loss=True).figures["outcome"] == "unchanged", story
+        assert archive.run(accept_loss=True).record["outcome"] == "unchanged", story
         assert read_runs(archive.out)["outcome"][-1] == "unchanged", story

@@ -4,7 +4,7 @@ import pytest
 
 from lexmill.batch import nightly, reviewing
 from lexmill.reviews import backlog
-from lexmill.tables.reviews import REVIEW_TABLES
+from lexmill.tables.core import REVIEW_TABLES
 from tests.helpers import GAME, POSITION, QUICK_REVIEW, InlinePool, Killed
 
 A_MOMENT = 1e-9  # minutes, which see one batch through

@@ -5,7 +5,7 @@ import pytest
 
 from lexmill.cli.tables import show_leaderboard, show_table
 from lexmill.settings.files import ReportOptions
-from lexmill.store.lock import holding
+from lexmill.store.publish import output_lock
 from lexmill.store.snapshots import open_snapshot
 from lexmill.tables.games import TURNS
 from tests.league import GAMES, publish, result
@@ -80,7 +80,7 @@ def test_a_damaged_table_is_named(lexmill, out):
 
 
 def test_gives_way_to_a_run(lexmill, out):
-    with holding(out):
+    with output_lock(out):
         said = lexmill("report", "--out", out)
     assert (said.status, "is in use" in said.err) == (1, True)
 

@@ -8,7 +8,7 @@ import pytest
 
 from lexmill.batch import nightly
 from lexmill.lexicon import indices
-from lexmill.tables.reviews import REVIEW_TABLES
+from lexmill.tables.core import REVIEW_TABLES
 from tests.helpers import GAME, HEADER, POSITION, QUICK_REVIEW, WORDS, Killed, left_by_kills
 from tests.store.test_migrations import stored, unpack
 
@@ -63,7 +63,7 @@ def test_they_are_set_aside_and_come_back(trouble, club, caplog, lexmill):
     assert "are set aside" in lexmill("status", "--out", club.out).out
     assert len(reviews(club)[2]) < 3
     undo()
-    assert "reviewed_turns" not in club.run(review="all").figures
+    assert "reviewed_turns" not in club.run(review="all").record
     assert reviews(club) == before
     assert "set aside" not in lexmill("status", "--out", club.out).out
 
@@ -135,7 +135,7 @@ def test_a_damaged_one_is_reviewed_again(club):
     club.run()
     next(club.out.glob("kept/reviews/*/candidates/*")).write_bytes(b"torn")
     undo()
-    assert club.run(review="all").figures["reviewed_turns"] == 3
+    assert club.run(review="all").record["reviewed_turns"] == 3
     assert reviews(club) == before
 
 

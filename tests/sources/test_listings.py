@@ -51,7 +51,7 @@ def test_an_unchanged_archive_is_not_opened(archive, monkeypatch):
         {"a.zip": packed("a.zip", MEMBERS | {"lexmill.toml": 'event = "Inside"', "x.zip": "broken"})}
     ).run()
     monkeypatch.setattr(zipfile, "ZipFile", None)
-    assert archive.run().figures["outcome"] == "unchanged"
+    assert archive.run().record["outcome"] == "unchanged"
     assert archive.rows("games", "event") == ["Inside"]
 
 

@@ -55,13 +55,13 @@ def test_links_pipes_and_odd_names_neither_hang_nor_stop_a_run(archive):
         **dict.fromkeys(["pipe.gcg", "a/up", "dead"], "skipped"),
         "loop.gcg": "rejected",
     }
-    assert archive.run().figures["outcome"] == "unchanged"
+    assert archive.run().record["outcome"] == "unchanged"
 
 
 def test_an_output_folder_inside_the_inputs_is_not_scanned(archive):
     archive.out = archive.inputs / "results"
     archive.write({"g.gcg": GAME}).run()
-    assert archive.run().figures["outcome"] == "unchanged"
+    assert archive.run().record["outcome"] == "unchanged"
     assert statuses(archive) == {"g.gcg": "ok"}
 
 
@@ -87,7 +87,7 @@ def test_what_cannot_be_read_tonight_keeps_its_rows(module, function, name, grow
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(module, function, refuse)
         archive.run()
-        assert archive.run().figures["outcome"] == "unchanged"
+        assert archive.run().record["outcome"] == "unchanged"
     assert archive.table("turns").rows() == turns
     assert archive.flaws("code", source="club/g.gcg") == ["unreadable"]
     assert statuses(archive)["club/g.gcg"] == "warning"
@@ -137,7 +137,7 @@ def test_rows_stay_while_a_file_that_their_settings_need_is_away(lost, archive):
     (archive.root / "disk" / lost).rename(archive.root / "away")
     archive.write({"club/new.gcg": GAME})
     for outcome in ("published", "unchanged"):
-        assert archive.run().figures["outcome"] == outcome
+        assert archive.run().record["outcome"] == outcome
         assert archive.table("turns").rows() == turns
         assert archive.rows("problems", "source", code="unreadable") == [
             f"club/{name}" for name in ("g.gcg", "lexmill.toml", "new.gcg")

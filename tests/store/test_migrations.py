@@ -84,7 +84,7 @@ def test_a_run_upgrades_it_and_ends_as_a_clean_one(name, archive):
     assert formats(archive.out) == [FORMAT_VERSION] * 2
     assert archive.tables() == archive.clean_tables()
     assert read_runs(archive.out).head(-1).equals(runs)
-    assert archive.run().figures["outcome"] == "unchanged"
+    assert archive.run().record["outcome"] == "unchanged"
 
 
 def test_an_upgrade_solves_each_file_once_more(archive):
@@ -138,7 +138,7 @@ def test_rows_survive_whose_input_cannot_be_read_that_night(release, archive, mo
 def test_columns_added_within_a_format_are_noticed(archive, monkeypatch):
     unpack(archive).run()
     add_column(monkeypatch, MOVES, "remark", Column(pl.String, "New"))
-    assert archive.run().figures["outcome"] == "published"
+    assert archive.run().record["outcome"] == "published"
     assert (archive.solved, archive.table("moves").columns[-1]) == ([], "remark")
 
 

@@ -55,7 +55,7 @@ def test_windows_leaves_a_copied_latest_alone_until_there_is_news(archive, windo
     monkeypatch.setattr(os, "symlink", refuse)
     archive.write({"g.gcg": GAME}).run()
     windows.update(archive.out.glob("latest/games/*"))
-    assert archive.run().figures["outcome"] == "unchanged"
+    assert archive.run().record["outcome"] == "unchanged"
     monkeypatch.setattr(disk.time, "sleep", lambda seconds: windows.clear())  # the reader finishes
     archive.write({"p.cgp": POSITION}).run()
     assert not windows

@@ -9,10 +9,10 @@ from typing import Any
 import polars as pl
 
 from lexmill.api.inputs import File, OnProblem, Picture, Source, choices_of, only, open_document, reporting
-from lexmill.kinds.gcg.gcg_rows import GCG, ISC
+from lexmill.kinds.gcg.kind import GCG, ISC
 from lexmill.kinds.gcg.trace import gcg_trace
 from lexmill.kinds.kind import Kind
-from lexmill.kinds.plus import plus_rows
+from lexmill.kinds.plus.kind import PLUS
 from lexmill.kinds.plus.trace import plus_trace
 from lexmill.kinds.results import UNFINISHED
 from lexmill.lexicon.wordlist import WordListFormat
@@ -93,7 +93,7 @@ def read_games(
     for logged_game, row in zip(logged, tables[GAMES].sort("item").iter_rows(named=True), strict=True):
         seats = scores[logged_game.item,].sort("seat")
         events = turns.get((logged_game.item,), tables[TURNS].clear())
-        is_plus = kind is plus_rows.PLUS
+        is_plus = kind is PLUS
         trace = partial(_plus_trace, logged_game) if is_plus else partial(gcg_trace, row, seats, events)
         players, points = seats["player"].to_list(), seats["score"].to_list()
         variant, finished = row["variant"], row["finished"]
@@ -118,7 +118,7 @@ def _plus_trace(game: Any, equity: bool) -> Iterable[str]:
 
 
 def _kind_of(document: Document) -> Kind:
-    for kind in (plus_rows.PLUS, ISC, GCG):
+    for kind in (PLUS, ISC, GCG):
         if kind.recognises(document) or document.suffix in kind.suffixes:
             return kind
     expected = "a GCG log, an Internet Scrabble Club report, or a Scrabble+ log with the lists g1 to g4"

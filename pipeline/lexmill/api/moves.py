@@ -11,8 +11,13 @@ import numpy as np
 from lexmill.api.inputs import File, OnProblem, Picture, Source, choices_of, only, open_document, reporting
 from lexmill.api.saving import Savable
 from lexmill.kinds.positions.cgp import is_cgp
-from lexmill.kinds.positions.groups import PositionGroup, read_board_file, read_cgp_file
-from lexmill.kinds.positions.ranked_moves import TopMoves, ranked_moves
+from lexmill.kinds.positions.groups import (
+    PositionGroup,
+    TopMoves,
+    ranked_moves,
+    read_board_file,
+    read_cgp_file,
+)
 from lexmill.lexicon.tiles import Codes, TileSet, to_text
 from lexmill.lexicon.wordlist import WordListFormat
 from lexmill.printing.printables import BoardPuzzle

@@ -90,8 +90,8 @@ def _text_of(path: Path, data: bytes) -> Document | None:
 
 def _content_of(path: Path, data: bytes, document: Document | None) -> str:
     """Say what the file holds, if that is a game log, a word list, or a table that goes with one."""
-    from lexmill.kinds.gcg.gcg_rows import GCG, ISC
-    from lexmill.kinds.plus.plus_rows import PLUS
+    from lexmill.kinds.gcg.kind import GCG, ISC
+    from lexmill.kinds.plus.kind import PLUS
     from lexmill.kinds.registry import kind_of
     from lexmill.kinds.wordsearch.kind import REQUEST
     from lexmill.lexicon.compiled import find_graph_reader
@@ -122,7 +122,7 @@ def _is_input(path: Path, document: Document | None, out: Path) -> bool:
     """Whether the archive's last run read the file, or its next run would."""
     from lexmill.kinds.registry import kind_of
     from lexmill.sources.last_inputs import inputs_of, was_read
-    from lexmill.store.frames import POLARS_ERRORS
+    from lexmill.store.segments import POLARS_ERRORS
     from lexmill.store.snapshots import open_snapshot
 
     # A folder that cannot be read may be anybody's, and must not stop the command.

@@ -13,7 +13,7 @@ from lexmill.metadata.suggest.joins import find_joins
 from lexmill.metadata.suggest.seats import read_pairings
 from lexmill.settings.tree import open_settings
 from lexmill.sources.last_inputs import top_settings
-from lexmill.store.lock import holding
+from lexmill.store.publish import output_lock
 from lexmill.store.snapshots import naming_damage, open_snapshot
 from lexmill.support.disk import local_path
 from lexmill.support.errors import LexmillError
@@ -36,7 +36,7 @@ def write_both_sites(
 
     chosen = open_settings(SECTIONS, Path(job) if job else None, {"out": out, "report": options}).job
     open_snapshot(chosen.out)  # before the lock, which would make a mistyped folder
-    with holding(chosen.out), naming_damage(snapshot := open_snapshot(chosen.out)):
+    with output_lock(chosen.out), naming_damage(snapshot := open_snapshot(chosen.out)):
         check_filters(snapshot, chosen.report, TABLES)
         written = write_sites(chosen.out, snapshot, chosen.report, day, chosen.timezone)
     if written.refusal:

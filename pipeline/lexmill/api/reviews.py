@@ -9,7 +9,7 @@ import polars as pl
 
 from lexmill.api.games import replay_log
 from lexmill.api.inputs import File, OnProblem, Source, choices_of, only, open_document, reporting
-from lexmill.kinds.gcg.gcg_rows import GCG, ISC
+from lexmill.kinds.gcg.kind import GCG, ISC
 from lexmill.kinds.gcg.writer import write_gcg
 from lexmill.kinds.positions.groups import PositionGroup
 from lexmill.kinds.positions.kind import BOARD, CGP

@@ -47,7 +47,7 @@ def run_job(job: File | None, given: dict[str, Any], flags: dict[str, Any], **as
     """Do the work of both `lexmill.run` and `lexmill run`.
 
     `given` has keys of the job file, which outrank it. `flags` are the word list, rules and leaves that
-    outrank folder settings too, and `asked` has fields of the run's Request.
+    outrank folder settings too, and `asked` has fields of the run's RunOptions.
     """
     with closing(workers.Pool()) as pool:
         is_first = not os.path.exists(f"{given.get('out') or Job().out}/{CURRENT}")
@@ -59,7 +59,7 @@ def run_job(job: File | None, given: dict[str, Any], flags: dict[str, Any], **as
         from lexmill.kinds.registry import SECTIONS
 
         tree = open_settings(SECTIONS, Path(job) if job else None, given, **flags)
-        return nightly.run(nightly.Request(tree, pool=pool, **asked))
+        return nightly.run(nightly.RunOptions(tree, pool=pool, **asked))
 
 
 def day_of(written: date | str | None) -> date | None:

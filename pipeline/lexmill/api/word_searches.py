@@ -9,7 +9,7 @@ from typing import Any, Literal
 from lexmill.api.inputs import File, OnProblem, Picture, Source, choices_of, only, open_document, reporting
 from lexmill.api.saving import Savable
 from lexmill.kinds.wordsearch.recognise import has_list
-from lexmill.kinds.wordsearch.solved import LIST, Solved, list_attachment, read_and_solve
+from lexmill.kinds.wordsearch.solve import LIST, SolvedPuzzle, list_attachment, read_and_solve
 from lexmill.lexicon.wordlist import WordListFormat
 from lexmill.printing.graphics import Paper
 from lexmill.printing.printables import SearchPuzzle
@@ -42,7 +42,7 @@ class WordSearch(Savable):
     absent: list[str]
     leftover: str
     lexicon: str | None  # the word list that was searched for, if it lists no words
-    _solved: Solved = field(repr=False, compare=False)
+    _solved: SolvedPuzzle = field(repr=False, compare=False)
 
     def __str__(self) -> str:
         return self.masked()
@@ -181,7 +181,7 @@ def _list_beside(path: Path, grid: Document) -> TextFile | None:
     return list_beside(path, grid)
 
 
-def _word_search(solved: Solved) -> WordSearch:
+def _word_search(solved: SolvedPuzzle) -> WordSearch:
     (rows, entries, title), solution = solved.puzzle, solved.solution
     words, absent = ([text for text, _ in some] for some in (entries, solution.absent))
     found = export.places_of(solution.grid, solution.occurrences)

@@ -1,1 +1,1 @@
-"""The nightly run: plan, execute, publish. It knows no kind by name."""
+"""The nightly run, which plans, solves and publishes. It knows no kind of input by name."""

@@ -1,82 +1,225 @@
-"""The segments of the next snapshot."""
+"""Assemble the next snapshot from the workers' receipts and the published segments.
 
-from collections.abc import Iterator
+`find_changes` works out the new table `files`, and `assemble` then makes the segments of every table.
+A file that has rows but cannot be read or solved tonight is *held over*: it keeps them, and gains a problem.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path
+from typing import Any
 
+import msgspec
 import polars as pl
+from polars import col
 
-from lexmill.batch.ledger import Ledger
-from lexmill.batch.plan import Published
-from lexmill.batch.tasks import Receipt
+from lexmill.batch.plan import Plan, PublishedState
+from lexmill.batch.solve import FailedTask, FileResult, Receipt
 from lexmill.kinds.kind import NextSnapshot
 from lexmill.kinds.registry import HOOKS, PUZZLE_TYPES, TABLES
 from lexmill.metadata.linking.link import link_segments
 from lexmill.reviews.findings import saved_findings
 from lexmill.reviews.kept_reviews import KeptReviews
 from lexmill.reviews.merge import Merged, merge_reviews
+from lexmill.settings.needs import needs_text
 from lexmill.settings.tree import SettingsTree
+from lexmill.sources.unsolved import OTHER, UNREADABLE, WORKER, UnsolvedFile, refused_file
 from lexmill.store.migrations import upgrade_segments
 from lexmill.store.names import BATCHES, FINDINGS
 from lexmill.store.segments import (
     Segment,
-    edit_segments,
+    drop_sources,
     merge_segments,
     segments_except,
     segments_of,
     write_segments,
 )
-from lexmill.tables.core import FILES, PROBLEMS
-from lexmill.tables.reviews import REVIEW_TABLES
+from lexmill.store.snapshots import Snapshot
+from lexmill.support.errors import Problem
+from lexmill.support.text import folder_of
+from lexmill.tables.core import FILES, PROBLEMS, REVIEW_TABLES, problem_rows
+
+_Row = tuple[Any, ...]
+
+_COLUMNS = ("source", "kind", "status", "sha256", "size", "row_count", "needs", "fingerprint", "reason")
+_HELD_OVER = "held over"  # the fingerprint of a file that is held over
+_OLD_ROWS = "its rows are from an earlier run"
+_RETRY = "retry"  # no settings give this fingerprint, so the next run tries the file again
+
+
+@dataclass(frozen=True)
+class FileChanges:
+    """The table `files` after tonight's solving, and how it differs from the published one."""
+
+    files: pl.DataFrame  # every row of the new table
+    new_files: pl.DataFrame  # the rows that the snapshot does not have yet
+    new_problems: pl.DataFrame  # the new rows of `problems`, except those in the batches' own segments
+    newly_held_over: pl.Series  # sources that keep their old rows, but get a new one in `files`
+    added: int
+    changed: int
+    removed: int
+
+    def counts(self, snapshot: Snapshot) -> dict[str, int]:
+        """Count the files for the log of runs. The statuses are the snapshot's, as linking changes some."""
+        statuses = {"warnings": "warning", "rejected": "rejected", "skipped": "skipped"}
+        sums = {column: (col("status") == status).sum() for column, status in statuses.items()}
+        counts = snapshot.scan(FILES).select(**sums).collect().row(0, named=True)
+        return dict(
+            counts, files=self.files.height, added=self.added, changed=self.changed, removed=self.removed
+        )
+
+
+def find_changes(
+    plan: Plan, published: pl.DataFrame, receipts: list[Receipt], failed: list[FailedTask], tree: SettingsTree
+) -> FileChanges:
+    """Work out the new table `files` from the `published` one and from what became of each file."""
+    with_rows = published.drop_nulls(["needs", "fingerprint"])
+    unsolved, results, problems = _collect_results(plan, receipts, failed, with_rows["source"])
+    held_over = _files_to_hold_over(with_rows, unsolved)
+    newly_held_over = held_over.filter(col("fingerprint") != _HELD_OVER).with_columns(
+        status=col("status").replace("ok", "warning"),
+        row_count=col("row_count") + 1,  # for the problem that says why
+        fingerprint=pl.lit(_HELD_OVER),
+    )
+    problems += [(source, *_why_held_over(unsolved.get(source))) for source in newly_held_over["source"]]
+    refused = FILES.rows_from(_COLUMNS, starmap(_unsolved_row, unsolved.items()))
+    refused = refused.join(held_over, "source", "anti")
+    newly_refused = refused.join(published, ["source", "fingerprint"], "anti")
+    problems += [(source, *each) for source in newly_refused["source"] for each in unsolved[source].problems]
+    solved = FILES.rows_from(_COLUMNS, map(_solved_row, _join_pieces(results, tree)))
+    new_files = pl.concat([solved, newly_refused, newly_held_over])
+    present = pl.concat([frame.select("source") for frame in (plan.files, refused, held_over)])
+    unchanged = published.join(present, "source", "semi").join(new_files, "source", "anti")
+    files = pl.concat([unchanged, new_files])
+    added = new_files.join(published, "source", "anti").height
+    same = new_files.join(published, ["source", "sha256", "fingerprint"], "semi", nulls_equal=True).height
+    changed, removed = new_files.height - added - same, published.height + added - files.height
+    new_problems = problem_rows(problems)
+    return FileChanges(files, new_files, new_problems, newly_held_over["source"], added, changed, removed)
+
+
+def _collect_results(
+    plan: Plan, receipts: list[Receipt], failed: list[FailedTask], with_rows: pl.Series
+) -> tuple[dict[str, UnsolvedFile], list[FileResult], list[_Row]]:
+    """Return the unsolved files, the results of the others, and a problem for each piece that failed.
+
+    If a piece fails of a file in `with_rows`, the whole file is unsolved, so that it keeps all its old rows.
+    """
+    unsolved = plan.unsolved | {source: why for each in receipts for source, why in each.unsolved.items()}
+    results = [result for receipt in receipts for result in receipt.files]
+    problems: list[_Row] = []
+    for task, failure in failed:
+        source, code = task.source, WORKER + failure.kind
+        if (piece := task.piece) and source not in with_rows:
+            message = f"{piece.lines:,} lines from here: {failure.message}"
+            problems.append((source, piece.first_line, "error", code, message, None))
+            results.append(
+                FileResult(source, piece.kind, piece.sha256, piece.size, "[]", _RETRY, piece, errors=1)
+            )
+        else:
+            problem = Problem(None, "error", code, failure.message)
+            unsolved[source] = UnsolvedFile(refused_file(source, problem).kind, "rejected", (problem,))
+    return unsolved, [result for result in results if result.source not in unsolved], problems
+
+
+def _files_to_hold_over(with_rows: pl.DataFrame, unsolved: dict[str, UnsolvedFile]) -> pl.DataFrame:
+    """Select the files that the machine failed to read or solve, or whose folder or archive it failed on."""
+    failed = {source for source, file in unsolved.items() if file.is_machine_fault}
+    if not failed:
+        return with_rows.clear()
+
+    def has_failed(source: str) -> bool:
+        return source in failed or (bool(source) and has_failed(folder_of(source)))
+
+    return with_rows.filter(pl.Series(map(has_failed, with_rows["source"]), dtype=pl.Boolean))
+
+
+def _why_held_over(file: UnsolvedFile | None) -> Problem:
+    if file and (problem := file.problems[0]).code.startswith(WORKER):
+        return problem._replace(message=f"{problem.message}; {_OLD_ROWS}")
+    return Problem(None, "warning", UNREADABLE, f"cannot be read now; {_OLD_ROWS}")
+
+
+def _join_pieces(results: list[FileResult], tree: SettingsTree) -> Iterator[FileResult]:
+    """Yield one result for each file, adding up the results of a long file's pieces."""
+    pieces: dict[str, list[FileResult]] = defaultdict(list)
+    for result in results:
+        if result.piece:
+            pieces[result.source].append(result)
+        else:
+            yield result
+    for source, parts in pieces.items():
+        needs = needs_text(frozenset(tuple(need) for part in parts for need in json.loads(part.needs)))
+        whole = FileResult(source, parts[0].kind, parts[0].sha256, parts[0].size, needs, _RETRY)
+        if all(part.fingerprint != _RETRY for part in parts):
+            whole.fingerprint = whole.fingerprint_under(tree.for_file(source))
+        for part in parts:
+            whole.data_rows += part.data_rows
+            whole.warnings += part.warnings
+            whole.errors += part.errors
+        yield whole
+
+
+def _unsolved_row(source: str, file: UnsolvedFile) -> _Row:
+    kind, status, problems, sha256, size, reason = msgspec.structs.astuple(file)
+    return source, kind, status, sha256, size, len(problems), None, file.fingerprint, reason
+
+
+def _solved_row(result: FileResult) -> _Row:
+    source, kind, sha256, size, needs, fingerprint, *_ = msgspec.structs.astuple(result)
+    rows = result.data_rows + result.warnings + result.errors
+    status = "skipped" if kind == OTHER else "ok"
+    if result.errors or result.warnings:
+        status = "rejected" if result.errors and not result.data_rows else "warning"
+    return source, kind, status, sha256, size, rows, needs, fingerprint, result.reason
 
 
 def assemble(
-    published: Published, ledger: Ledger, receipts: list[Receipt], tree: SettingsTree, work: Path
+    published: PublishedState, changes: FileChanges, receipts: list[Receipt], tree: SettingsTree, work: Path
 ) -> Merged:
-    """The new segments, and the old ones less what is replaced or gone; upgraded, merged and linked."""
+    """Join the new segments with what remains of the old ones, merge the small ones, and link them all."""
     folder = work / BATCHES
-    segments = list(write_segments(folder, [(FILES, ledger.new_files), (PROBLEMS, ledger.new_problems)]))
-    held = ledger.out_of_reach
-    unwanted = set(held)  # the pieces that did finish, of a file that is held over
+    segments = list(write_segments(folder, [(FILES, changes.new_files), (PROBLEMS, changes.new_problems)]))
+    held_over = changes.files.filter(fingerprint=_HELD_OVER)["source"]
+    unwanted = set(held_over)  # some pieces of a file that is held over may have finished
     for receipt in receipts:
         if unwanted.isdisjoint(result.source for result in receipt.files):
             segments += receipt.segments(folder)
-    kept = ledger.files.join(ledger.new_files, "source", "anti")["source"]
-    old = [segment for segment in published.segments if segment.rows]
-    of_files = segments_except(old, FILES, *REVIEW_TABLES)
-    old = [
-        *_keeping(kept, segments_of(old, FILES), published, folder),
-        *_keeping(pl.concat([kept, ledger.held_over]), of_files, published, folder),
-        *segments_of(old, *REVIEW_TABLES),
-    ]
-    if (before := published.snapshot) and not before.is_current(TABLES):
-        old = list(upgrade_segments(folder, old, before.manifest.format))
-    segments += old
+    segments += _remaining_segments(published, changes, folder)
     findings, kept_reviews = saved_findings(work / FINDINGS), KeptReviews(tree.job.out)
     merged = merge_reviews(folder, segments, findings, kept_reviews, published.damaged > 0)
-    segments, found = merged.segments, {}
+    segments, warnings = merged.segments, {}
     for across_files in filter(None, (hooks.across_files for hooks in HOOKS)):
-        segments, codes, warnings = across_files(NextSnapshot(segments, tree, held, folder, PUZZLE_TYPES))
-        found[codes] = warnings
-    changed = _changed_sources(published, ledger) if published.is_linked_as(tree.scopes) else None
+        segments, codes, rows = across_files(NextSnapshot(segments, tree, held_over, folder, PUZZLE_TYPES))
+        warnings[codes] = rows
+    removed = published.files.join(changes.files, "source", "anti")["source"]
+    is_linked = published.is_linked_with(tree.annotations)
+    changed = pl.concat([changes.new_files["source"], removed]) if is_linked else None
     segments = merge_segments(folder, segments)  # first, so that linking rewrites few segments, not many
     linkers = filter(None, (hooks.link for hooks in HOOKS))
-    return merged._replace(
-        segments=link_segments(folder, segments, tree.scopes, held, changed, found, linkers)
-    )
+    segments = link_segments(folder, segments, tree.annotations, held_over, changed, warnings, linkers)
+    return merged._replace(segments=segments)
 
 
-def _changed_sources(published: Published, ledger: Ledger) -> pl.Series:
-    removed = published.files.join(ledger.files, "source", "anti")
-    return pl.concat([ledger.new_files["source"], removed["source"]])
+def _remaining_segments(published: PublishedState, changes: FileChanges, folder: Path) -> Iterable[Segment]:
+    """Return the published segments, with today's columns and without the rows of changed or lost files."""
 
+    def keep(sources: pl.Series, segments: list[Segment]) -> Iterator[Segment]:
+        present = published.files["source"]
+        if published.damaged:  # rows may then be left whose file has no row in `files`
+            present = pl.concat([present, *(each.read(["source"])["source"].unique() for each in segments)])
+        return drop_sources(folder, segments, present.filter(~present.is_in(sources.implode())))
 
-def _keeping(
-    sources: pl.Series, segments: list[Segment], published: Published, folder: Path
-) -> Iterator[Segment]:
-    present = published.files["source"]
-    if published.damaged:  # rows may then be left whose file has no row in `files`
-        present = pl.concat([present, *(segment.read(["source"])["source"].unique() for segment in segments)])
-    gone = present.filter(~present.is_in(sources.implode()))
-    return edit_segments(
-        folder, segments, gone, lambda rows: rows.filter(~pl.col("source").is_in(gone.implode()))
-    )
+    unchanged = changes.files.join(changes.new_files, "source", "anti")["source"]
+    old = [segment for segment in published.segments if segment.rows]
+    old = [
+        *keep(unchanged, segments_of(old, FILES)),
+        *keep(pl.concat([unchanged, changes.newly_held_over]), segments_except(old, FILES, *REVIEW_TABLES)),
+        *segments_of(old, *REVIEW_TABLES),
+    ]
+    if (snapshot := published.snapshot) and not snapshot.is_current(TABLES):
+        return upgrade_segments(folder, old, snapshot.manifest.format)
+    return old

@@ -22,8 +22,8 @@ _CONNECT_SECONDS = 10
 _WORKER_WAIT_SECONDS = 60
 
 
-class _View(NamedTuple):
-    """What this machine has."""
+class _Requirements(NamedTuple):
+    """What every worker must have: this machine's release of lexmill, and access to some files."""
 
     release: str
     files: tuple[str, ...]
@@ -31,13 +31,15 @@ class _View(NamedTuple):
 
 
 class Cluster(futures.Executor):
-    def __init__(self, address: str, client: Any, view: _View) -> None:
-        self._address, self._client, self._view = address, client, view
+    """An executor on Dask that runs a task only on a worker that meets the requirements."""
+
+    def __init__(self, address: str, client: Any, required: _Requirements) -> None:
+        self._address, self._client, self._required = address, client, required
         self._tasks = client.get_executor(pure=False)
 
     def submit(self, call: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> "futures.Future[Any]":
-        task = _portable(functools.partial(call, *arguments, **keywords))
-        future: futures.Future[Any] = self._tasks.submit(_run_if_alike, self._view, task)
+        task = _pickle_task(functools.partial(call, *arguments, **keywords))
+        future: futures.Future[Any] = self._tasks.submit(_check_and_run, self._required, task)
         return future
 
     def threads(self) -> int:
@@ -50,20 +52,20 @@ class Cluster(futures.Executor):
             raise LexmillError(f"the Dask scheduler at {self._address} is gone, or has no workers") from None
 
     def check_workers(self) -> None:
-        for worker, fault in self._client.run(_difference, self._view, on_error="return").items():
+        for worker, fault in self._client.run(_find_mismatch, self._required, on_error="return").items():
             if isinstance(fault, BaseException):
                 fault = f"cannot run lexmill {__version__} ({type(fault).__name__}: {fault})"
             if fault:
-                raise unlike_worker(f"at {worker} {fault}")
+                raise worker_mismatch(f"at {worker} {fault}")
 
 
 @contextmanager
 def cluster_at(address: str, shared: Iterable[str | Path]) -> Iterator[Cluster]:
-    """`shared` has some of the files that the work needs."""
+    """Connect to a Dask scheduler, and check that its workers can open the `shared` files, as we can."""
     paths = (path for path in map(os.path.abspath, shared) if not Path(path).is_relative_to(_PACKAGE))
-    view = _View(_release(), tuple(filter(can_open, paths)), uuid.uuid4())
+    required = _Requirements(_release(), tuple(filter(can_open, paths)), uuid.uuid4())
     with _connect(address) as client:
-        cluster = Cluster(address, client, view)
+        cluster = Cluster(address, client, required)
         try:
             cluster.check_alive()
             cluster.check_workers()
@@ -73,7 +75,7 @@ def cluster_at(address: str, shared: Iterable[str | Path]) -> Iterator[Cluster]:
             raise
 
 
-def unlike_worker(fault: str) -> LexmillError:
+def worker_mismatch(fault: str) -> LexmillError:
     advice = "Every machine needs the same lexmill, and the same files at the same paths."
     return LexmillError(f"a Dask worker {fault}. {advice}")
 
@@ -99,18 +101,18 @@ def _connect(address: str) -> Any:
         raise LexmillError(f"cannot reach a Dask scheduler at {address}: {error}") from None
 
 
-def _run_if_alike(view: _View, task: bytes) -> Any:
-    """A worker may join after the others were checked."""
-    if fault := _difference(view):
-        raise unlike_worker(fault)
+def _check_and_run(required: _Requirements, task: bytes) -> Any:
+    """Check this Dask worker, which may have joined after the others were checked, and run the task."""
+    if fault := _find_mismatch(required):
+        raise worker_mismatch(fault)
     return pickle.loads(task)()
 
 
 @functools.lru_cache(maxsize=1)  # an input may be deleted while the run lasts
-def _difference(view: _View) -> str | None:
-    if _release() != view.release:
-        return f"has lexmill {_release()}, and this machine has {view.release}"
-    return next((f"cannot open {path}" for path in view.files if not can_open(path)), None)
+def _find_mismatch(required: _Requirements) -> str | None:
+    if _release() != required.release:
+        return f"has lexmill {_release()}, and this machine has {required.release}"
+    return next((f"cannot open {path}" for path in required.files if not can_open(path)), None)
 
 
 @functools.cache
@@ -122,12 +124,12 @@ def _release() -> str:
     return f"{__version__} ({digest_of(_PACKAGE.rglob('*.py'))[:8]}){plug_ins}"
 
 
-def _portable(task: object) -> bytes:
-    """The bundled word list and leaves lie wherever a machine has installed lexmill."""
+def _pickle_task(task: object) -> bytes:
+    """Pickle a task so that paths into this package, as of the bundled word list, lead to the worker's."""
 
     def reduced(path: Path) -> Any:
         is_bundled = path.is_relative_to(_PACKAGE)
-        return (_bundled, path.relative_to(_PACKAGE).parts) if is_bundled else path.__reduce__()
+        return (_bundled_path, path.relative_to(_PACKAGE).parts) if is_bundled else path.__reduce__()
 
     pickler = pickle.Pickler(buffer := io.BytesIO())
     pickler.dispatch_table = copyreg.dispatch_table | {type(_PACKAGE): reduced}
@@ -135,5 +137,5 @@ def _portable(task: object) -> bytes:
     return buffer.getvalue()
 
 
-def _bundled(*parts: str) -> Path:
+def _bundled_path(*parts: str) -> Path:
     return _PACKAGE.joinpath(*parts)

@@ -1,35 +1,28 @@
-"""Running batches on local workers or on Dask, and narrowing a failure down to its cause."""
+"""Run batches on local workers or on Dask, and narrow a failure down to the task that causes it."""
 
 import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from lexmill.batch.cluster import cluster_at
-from lexmill.batch.tasks import Task
-from lexmill.batch.workers import Failure, Pool, solve_on_cluster
+from lexmill.batch.workers import Pool, WorkerFailure, solve_on_cluster
 from lexmill.support.errors import LexmillError
 
-_PARTS = 16  # a batch that failed is tried again in so many parts
+_RETRY_PARTS = 16  # a batch that failed is tried again in so many parts
 _CHECK_SECONDS = 2
 
-Part = TypeVar("Part")
+T = TypeVar("T")
 
 
-class Executor(NamedTuple):
-    submit: Callable[[Any], "Future[Any]"]
+class BatchRunner(NamedTuple):
+    submit: Callable[[Any], "Future[Any]"]  # hands a request to a worker, here or on Dask
     workers: int
     check: Callable[[], None] = lambda: None  # raises if the work can no longer finish
-
-
-class FailedTask(NamedTuple):
-    """A task that fails even on its own."""
-
-    task: Task
-    failure: Failure
 
 
 def core_count() -> int:
@@ -37,70 +30,68 @@ def core_count() -> int:
 
 
 @contextmanager
-def local_executor(pool: Pool, workers: int, timeout: float | None) -> Iterator[Executor]:
+def local_runner(pool: Pool, workers: int, timeout: float | None) -> Iterator[BatchRunner]:
     with ThreadPoolExecutor(workers) as threads:
         try:
-            yield Executor(lambda batch: threads.submit(pool.solve, batch, timeout), workers)
+            yield BatchRunner(lambda batch: threads.submit(pool.solve, batch, timeout), workers)
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
             pool.close()
 
 
 @contextmanager
-def cluster_executor(address: str, shared: list[str | Path], timeout: float | None) -> Iterator[Executor]:
+def cluster_runner(address: str, shared: list[str | Path], timeout: float | None) -> Iterator[BatchRunner]:
     with cluster_at(address, shared) as cluster:
-        yield Executor(
-            lambda batch: cluster.submit(solve_on_cluster, batch, timeout),
-            cluster.threads(),
-            cluster.check_alive,
-        )
+        submit = partial(cluster.submit, solve_on_cluster, timeout=timeout)
+        yield BatchRunner(submit, cluster.threads(), cluster.check_alive)
 
 
 def execute(
-    batches: Iterator[list[Part]],
-    executor: Executor,
-    work: Callable[[list[Part]], object],
+    batches: Iterator[list[T]],
+    runner: BatchRunner,
+    make_request: Callable[[list[T]], object],
     ahead: int = 2,
     is_late: Callable[[], bool] = lambda: False,
-) -> Iterator[tuple[list[Part], Any]]:
-    """Each batch with its answer, as it finishes. A Failure is the answer only of a part on its own.
+) -> Iterator[tuple[list[T], Any]]:
+    """Run the batches, and yield each with its result as it finishes.
 
-    `work` makes a worker's request of a batch, and each worker has so many `ahead`. Once it `is_late`,
-    what is still running is given up.
+    A batch that fails is tried again in parts, so a WorkerFailure is only yielded for a single task. Each
+    worker is given up to `ahead` batches at once. When `is_late` says so, those still running are given up.
     """
-    retries: deque[tuple[list[Part], bool]] = deque()  # and whether it has crashed alone before
+    retries: deque[tuple[list[T], bool]] = deque()  # each with whether it has crashed alone before
     fresh = ((batch, False) for batch in batches)
-    running: dict[Future[Any], tuple[list[Part], bool]] = {}
+    running: dict[Future[Any], tuple[list[T], bool]] = {}
     while True:
-        while len(running) < ahead * executor.workers and (
+        while len(running) < ahead * runner.workers and (
             attempt := retries.popleft() if retries else next(fresh, None)
         ):
-            running[executor.submit(work(attempt[0]))] = attempt
+            running[runner.submit(make_request(attempt[0]))] = attempt
         if not running or is_late():
             return
         finished, _ = wait(running, timeout=_CHECK_SECONDS, return_when=FIRST_COMPLETED)
         if not finished:
-            executor.check()
+            runner.check()
         for future in finished:
-            (parts, has_crashed), answer = running.pop(future), answer_of(future)
-            if isinstance(answer, Failure) and len(parts) > 1:
-                size = -(-len(parts) // _PARTS)
-                retries.extend((parts[start : start + size], False) for start in range(0, len(parts), size))
-            elif isinstance(answer, Failure) and answer.kind == "crash" and not has_crashed:  # bad luck?
-                retries.append((parts, True))
+            (tasks, has_crashed), result = running.pop(future), result_of(future)
+            if isinstance(result, WorkerFailure) and len(tasks) > 1:
+                size = -(-len(tasks) // _RETRY_PARTS)
+                retries.extend((tasks[start : start + size], False) for start in range(0, len(tasks), size))
+            elif isinstance(result, WorkerFailure) and result.kind == "crash" and not has_crashed:
+                retries.append((tasks, True))  # one crash may be bad luck
             else:
-                yield parts, answer
+                yield tasks, result
 
 
-def answer_of(future: "Future[Any]") -> Any:
+def result_of(future: "Future[Any]") -> Any:
+    """Return a worker's result or WorkerFailure. Raise if the failure is the fault of none of the files."""
     try:
-        answer = future.result()
+        result = future.result()
     except LexmillError:
         raise
     except Exception as error:
         if type(error).__name__ == "KilledWorker":  # Dask has already tried it on other workers
-            return Failure("crash", "its Dask worker died")
+            return WorkerFailure("crash", "its Dask worker died")
         raise LexmillError(f"a batch could not be run ({type(error).__name__}: {error})") from None
-    if isinstance(answer, Failure) and answer.kind == "fatal":
-        raise LexmillError(answer.message)
-    return answer
+    if isinstance(result, WorkerFailure) and result.kind == "fatal":
+        raise LexmillError(result.message)
+    return result

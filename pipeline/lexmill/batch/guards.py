@@ -1,22 +1,28 @@
-"""Refusing a run that looks like an accident, before it can cost any results."""
+"""Refuse a run that looks like an accident, before it can cost any results."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import polars as pl
 
-from lexmill.batch.cluster import can_open, unlike_worker
-from lexmill.batch.execute import FailedTask
-from lexmill.batch.ledger import Ledger
-from lexmill.batch.plan import Published
-from lexmill.batch.tasks import Receipt, Task
+from lexmill.batch.assemble import FileChanges
+from lexmill.batch.cluster import can_open, worker_mismatch
+from lexmill.batch.plan import PublishedState
+from lexmill.batch.solve import FailedTask, Receipt, Task
 from lexmill.kinds.registry import TABLES
+from lexmill.lexicon.indices import cached_index
+from lexmill.lexicon.wordlist import WrongAlphabetError, open_wordlist
+from lexmill.scrabble.leaves.leave_files import OtherTilesError, load_leaves
+from lexmill.scrabble.rules import shipped_rules
+from lexmill.settings.resolved import ResolvedSettings
 from lexmill.sources.inventory import Inventory
 from lexmill.sources.unsolved import SETTINGS
 from lexmill.store.segments import Segment, segments_except
 from lexmill.store.snapshots import Snapshot, newest_snapshot
 from lexmill.support.errors import LexmillError, counted
 
-SIZEABLE = 20
+_FEWEST_TO_GUARD = 20  # a smaller archive may lose half of its results, though not all
+_FIRST_ADVICE = "To publish empty tables, run with --accept-loss."
 _ADVICE = "The published results are kept. If this is intended, run with --accept-loss."
 
 
@@ -24,21 +30,15 @@ def check_folders(inputs: Path, out: Path, accept_loss: bool) -> None:
     if inputs.resolve() == out.resolve():
         raise LexmillError(f"{out} cannot be both the input and the output folder")
     if not inputs.exists() and not accept_loss and not newest_snapshot(out):
-        raise LexmillError(
-            f"the input folder {inputs} does not exist. To publish empty tables, run with --accept-loss."
-        )
+        raise LexmillError(f"the input folder {inputs} does not exist. {_FIRST_ADVICE}")
 
 
-def check_inventory(inputs: Path, inventory: Inventory, published: Published) -> None:
-    """A disk that failed to mount looks just like a folder that was emptied."""
-    judged = [
-        verdict
-        for verdict in inventory.unsolved.values()
-        if (verdict.status != "skipped" or verdict.problems) and verdict.kind != SETTINGS
-    ]
-    if inventory.files.is_empty() and not judged:
+def check_inventory(inputs: Path, inventory: Inventory, published: PublishedState) -> None:
+    """Refuse an input folder without inputs: a disk that failed to mount looks like an emptied folder."""
+    inputs_seen = (file for file in inventory.unsolved.values() if file.status != "skipped" or file.problems)
+    if inventory.files.is_empty() and all(file.kind == SETTINGS for file in inputs_seen):
         state = "holds no input files" if inputs.exists() else "does not exist"
-        advice = _ADVICE if published.snapshot else "To publish empty tables, run with --accept-loss."
+        advice = _ADVICE if published.snapshot else _FIRST_ADVICE
         raise LexmillError(f"the input folder {inputs} {state}. {advice}")
 
 
@@ -50,15 +50,26 @@ def check_plug_ins(snapshot: Snapshot) -> None:
             raise LexmillError(f"the table {table} is from a plug-in that is not installed. {_ADVICE}")
 
 
-def check_view(tasks: list[Task], receipt: Receipt) -> None:
-    """A file that opens here and not on another machine is not at fault."""
+def check_settings(settings: ResolvedSettings) -> None:
+    """Stop the run if its own word list or leaves are unusable, rather than reject every file."""
+    rules = settings.rules or shipped_rules("standard")
+    if settings.wordlist != open_wordlist():  # the bundled list is sound, and the run may not need it
+        with suppress(WrongAlphabetError):  # folders may have other rules
+            cached_index(settings.wordlist, rules.tiles)
+    if settings.leaves:
+        with suppress(OtherTilesError):
+            load_leaves(settings.leaves, rules)
+
+
+def check_worker_access(tasks: list[Task], receipt: Receipt) -> None:
+    """Stop if a Dask worker could not open a file that opens here, since the file is not at fault."""
     for task in tasks:
-        if task.source in receipt.verdicts and isinstance(task.content, str) and can_open(task.content):
-            raise unlike_worker(f"cannot open {task.content}")
+        if task.source in receipt.unsolved and isinstance(task.content, str) and can_open(task.content):
+            raise worker_mismatch(f"cannot open {task.content}")
 
 
 def check_failed_tasks(failed_tasks: list[FailedTask], file_count: int) -> None:
-    """One file may be too much for a worker. If most are, the trouble is with the machine."""
+    """Stop if most files failed. One may be too much for a worker, but then the machine is at fault."""
     failed = len({failed.task.source for failed in failed_tasks})
     if failed > file_count / 2:
         task, failure = failed_tasks[0]
@@ -66,24 +77,25 @@ def check_failed_tasks(failed_tasks: list[FailedTask], file_count: int) -> None:
         raise LexmillError(f"{count} failed, such as {task.source}: {failure.message}. {_ADVICE}")
 
 
-def check_results(published: Published, ledger: Ledger, segments: list[Segment]) -> None:
-    """The manifest has the rows of every table, even one whose files are lost. Moving inputs loses none."""
+def check_results(published: PublishedState, changes: FileChanges, segments: list[Segment]) -> None:
+    """Refuse to publish `segments` if more than half of the results would go. Moving inputs loses none."""
+    # The manifest has the row counts of every table, even of one whose files are lost.
     listed = published.snapshot.segments(TABLES) if published.snapshot else []
     counts = {
-        "games, positions, puzzles and answers": (_results(listed), _results(segments)),
-        "files with results": (_fruitful(published.files), _fruitful(ledger.files)),
+        "games, positions, puzzles and answers": (_count_results(listed), _count_results(segments)),
+        "files with results": (_count_solved(published.files), _count_solved(changes.files)),
     }
     for what, (before, now) in counts.items():
-        if now < before / 2 and (before >= SIZEABLE or not now):
+        if now < before / 2 and (before >= _FEWEST_TO_GUARD or not now):
             raise LexmillError(f"the {what} would fall from {before:,} to {now:,}. {_ADVICE}")
 
 
-def _results(segments: list[Segment]) -> int:
+def _count_results(segments: list[Segment]) -> int:
     """Count the games, puzzles and answers. A table with many rows for each of them counts as one."""
     counted = [segment for segment in segments if segment.table.items_are and segment.rows]
     uncountable = {segment.table for segment in counted if not segment.table.has_row_per_item}
     return sum(segment.rows for segment in segments_except(counted, *uncountable)) + len(uncountable)
 
 
-def _fruitful(files: pl.DataFrame) -> int:
+def _count_solved(files: pl.DataFrame) -> int:
     return files.filter(pl.col("needs").is_not_null(), pl.col("status").is_in(["ok", "warning"])).height

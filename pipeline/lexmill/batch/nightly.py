@@ -1,32 +1,23 @@
-"""One run, from the scan to the report. docs/architecture.md walks through it."""
+"""The steps of one run, from the scan of the inputs to the report. docs/architecture.md walks through it."""
 
 import logging
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import polars as pl
 from polars import col
 
-from lexmill.batch.execute import Executor, FailedTask, cluster_executor, core_count, execute, local_executor
-from lexmill.batch.guards import (
-    check_failed_tasks,
-    check_folders,
-    check_inventory,
-    check_plug_ins,
-    check_results,
-    check_view,
-)
-from lexmill.batch.indices import check_settings, publish_indices
-from lexmill.batch.ledger import Ledger, settle
-from lexmill.batch.plan import Plan, Published, make_plan, verify_snapshot
-from lexmill.batch.run_log import Figures, file_counts, logged, timed
-from lexmill.batch.tasks import Batch, Receipt, Task, batches_of
+from lexmill.batch import guards
+from lexmill.batch.assemble import FileChanges, assemble, find_changes
+from lexmill.batch.execute import BatchRunner, cluster_runner, core_count, execute, local_runner
+from lexmill.batch.plan import Plan, PublishedState, make_plan, verify_snapshot
+from lexmill.batch.solve import Batch, FailedTask, Receipt, precompile_analysis, precompile_search
 from lexmill.batch.workers import Pool
 from lexmill.kinds.kind import RunStart
 from lexmill.kinds.registry import HOOKS, TABLES
@@ -38,11 +29,10 @@ from lexmill.settings.files import Job
 from lexmill.settings.tree import SettingsTree
 from lexmill.sources.inventory import Inventory, save_stamps, take_inventory, with_hashes
 from lexmill.store import publish
-from lexmill.store.kept_setups import keep_setups
-from lexmill.store.lock import HOLDER, holding
+from lexmill.store.indices import keep_setups, publish_indices
 from lexmill.store.migrations import FORMAT_VERSION
 from lexmill.store.names import BATCHES, FINDINGS, WORK
-from lexmill.store.runs import record_run
+from lexmill.store.runs import RunRecord, record_run, recording_run, timed
 from lexmill.store.segments import merge_segments
 from lexmill.store.snapshots import Snapshot, newest_snapshot, snapshot_folders
 from lexmill.support.errors import LexmillError, counted
@@ -53,19 +43,19 @@ if TYPE_CHECKING:
     from lexmill.site.sites import Written
 
 Progress = Callable[[int, int], None]
-"""Told the bytes solved so far, and the bytes to solve."""
+"""A callback that is given the amount of work done so far, and the total."""
 
-_SAMPLE = 20
+_SAMPLE_FILES = 20
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Request:
+class RunOptions:
     tree: SettingsTree
     full: bool = False
     accept_loss: bool = False
-    progress: Progress = lambda done, total: None
+    progress: Progress = lambda done, total: None  # in bytes
     pool: Pool = field(default_factory=Pool)
     review_progress: Progress = lambda done, total: None  # in turns
     review_pool: Pool = field(default_factory=Pool)
@@ -81,254 +71,239 @@ class Request:
 class Outcome:
     job: Job
     snapshot: Snapshot
-    indices: list[tuple[Index, int]]
-    figures: Figures  # this run's row of `runs`
+    indices: list[tuple[Index, int]]  # each index in use, with its number of files
+    record: RunRecord
     before: Snapshot | None  # the newest snapshot when the run began
-    sites: "Written | None" = None
+    sites: "Written | None"
 
     def check(self) -> None:
         """Raise if the run counts as failed, though its tables are published."""
-        if error := self.figures.get("error"):
+        if error := self.record.get("error"):
             raise LexmillError(error)
         job = self.job
         flag = f"--fail-on {job.fail_on}" if job.fail_on else "--strict"
-        if (job.strict or job.fail_on) and (faulty := self._files_with("error")):
+        if (job.strict or job.fail_on) and (faulty := self._count_files_with("error")):
             rejected = counted(faulty, "file was", "files were")
             raise LexmillError(f"{flag}: {rejected} rejected, in whole or in part")
-        if job.fail_on == "warning" and (faulty := self._files_with("warning")):
+        if job.fail_on == "warning" and (faulty := self._count_files_with("warning")):
             raise LexmillError(f"{flag}: {counted(faulty, 'file has', 'files have')} warnings")
 
-    def _files_with(self, severity: str) -> int:
+    def _count_files_with(self, severity: str) -> int:
         problems = self.snapshot.scan(PROBLEMS).filter(~col("acknowledged"), severity=severity)
         return int(problems.select(col("source").n_unique()).collect().item())
 
 
-class _Solved(NamedTuple):
-    """Tonight's tables, ready to be committed."""
-
-    plan: Plan
-    ledger: Ledger
-    merged: Merged | None  # None: nothing is new
-
-
-def run(request: Request) -> Outcome:
-    """If only the report fails, the tables stay published and `figures["error"]` says why."""
-    job = request.tree.job
-    check_folders(job.inputs, job.out, request.accept_loss)
+def run(options: RunOptions) -> Outcome:
+    """Do a whole run. If only the report fails, the tables stay published and `record["error"]` says why."""
+    job = options.tree.job
+    guards.check_folders(job.inputs, job.out, options.accept_loss)
     publish.claim(job.out)
-    with holding(job.out), logged(job.out, job.inputs) as figures:
-        with timed(figures, "scan_seconds"):
-            published, inventory = _survey(request, figures)
-            start = _run_start(request, published, inventory)
+    with publish.output_lock(job.out), recording_run(job.out, job.inputs) as record:
+        with timed(record, "scan_seconds"):
+            published, inventory = _scan(options, record)
+            start = _run_start(options, published, inventory)
             for hooks in HOOKS:
                 hooks.before_solving(start)
-        solved = _make_tables(request, published, inventory, figures)
-        merged = solved.merged
+        plan, changes, merged = _make_tables(options, published, inventory, record)
         if merged and sum(hooks.must_solve_again(start, merged.segments) for hooks in HOOKS):
             # Say, answers came on the very night that their puzzle changed. Finished batches are reused.
-            solved = _make_tables(replace(request, full=False, pool=Pool()), published, inventory, figures)
-        with timed(figures, "publish_seconds"):
-            indices = publish_indices(job.out, solved.ledger.files, request.tree)
-            snapshot = _publish(request, published, solved, figures)
+            again = replace(options, full=False, pool=Pool())
+            plan, changes, merged = _make_tables(again, published, inventory, record)
+        with timed(record, "publish_seconds"):
+            indices = publish_indices(job.out, changes.files, options.tree)
+            snapshot = _publish_tables(options, published, changes, merged, record)
             for hooks in HOOKS:
                 hooks.after_commit(snapshot)
-            keep_setups(job.out, snapshot, request.tree)
-            _tidy(request, solved.plan, solved.ledger, snapshot)
-        sites = _write_sites(request, snapshot, figures)
-        if job.is_reviewing and _review(request, snapshot, figures):
-            snapshot = _publish_reviews(request, snapshot, figures)
-            sites = _write_sites(request, snapshot, figures)
-    return Outcome(job, snapshot, indices, figures, published.snapshot, sites)
+            keep_setups(job.out, snapshot, options.tree)
+            _clean_up(options, plan, changes, snapshot)
+        sites = _write_sites(options, snapshot, record)
+        if job.is_reviewing and _review(options, snapshot, record):
+            snapshot = _publish_reviews(options, snapshot, record)
+            sites = _write_sites(options, snapshot, record)
+    return Outcome(job, snapshot, indices, record, published.snapshot, sites)
 
 
-def _survey(request: Request, figures: Figures) -> tuple[Published, Inventory]:
-    job = request.tree.job
-    publish.clear_temporaries(request.work)
+def _scan(options: RunOptions, record: RunRecord) -> tuple[PublishedState, Inventory]:
+    """Repair and verify the output folder, and list the inputs."""
+    job = options.tree.job
+    publish.clear_temporaries(options.work)
     if snapshot := newest_snapshot(job.out):
         publish.set_strays_aside(snapshot)
         publish.point_at(job.out, snapshot)
-        figures["snapshot"] = snapshot.name
-        if not request.accept_loss:
-            check_plug_ins(snapshot)
+        record["snapshot"] = snapshot.name
+        if not options.accept_loss:
+            guards.check_plug_ins(snapshot)
     published = verify_snapshot(snapshot)
     if snapshot and snapshot.manifest.format < FORMAT_VERSION:
         log.info("Upgrading %s from format %d to %d.", job.out, snapshot.manifest.format, FORMAT_VERSION)
         KeptReviews(job.out).note_format_2_lists(published.segments)
     if published.damaged:
         log.warning("rebuilding %s", counted(published.damaged, "damaged or missing table file"))
-    inventory = take_inventory(job.inputs, request.tree, request.work, published.files)
-    if not request.accept_loss:
-        check_inventory(job.inputs, inventory, published)
+    inventory = take_inventory(job.inputs, options.tree, options.work, published.files)
+    if not options.accept_loss:
+        guards.check_inventory(job.inputs, inventory, published)
     return published, inventory
 
 
-def _run_start(request: Request, published: Published, inventory: Inventory) -> RunStart:
+def _run_start(options: RunOptions, published: PublishedState, inventory: Inventory) -> RunStart:
     def hashed(files: pl.DataFrame) -> pl.DataFrame:
-        return with_hashes(Inventory(files, {}), request.work, files.select("source", "size"))
+        return with_hashes(Inventory(files, {}), options.work, files.select("source", "size"))
 
     before = (published.snapshot, published.segments, published.files)
-    return RunStart(request.tree, *before, inventory.files, hashed, request.regenerate)
+    return RunStart(options.tree, *before, inventory.files, hashed, options.regenerate)
 
 
-def _make_tables(request: Request, published: Published, inventory: Inventory, figures: Figures) -> _Solved:
-    tree, snapshot = request.tree, published.snapshot
-    with timed(figures, "scan_seconds"):
-        plan = make_plan(inventory, published.files, tree, request.work, request.full)
-    with timed(figures, "solve_seconds"):
-        receipts, failed_tasks = _solve(request, plan, figures)
-    with timed(figures, "publish_seconds"):
-        ledger = settle(plan, published.files, receipts, failed_tasks, tree)
-        is_news = ledger.new_files.height or ledger.removed or saved_files(request.work / FINDINGS)
+def _make_tables(
+    options: RunOptions, published: PublishedState, inventory: Inventory, record: RunRecord
+) -> tuple[Plan, FileChanges, Merged | None]:
+    """Plan, solve, and assemble the segments of the next snapshot, which are None if nothing is new."""
+    tree, snapshot = options.tree, published.snapshot
+    with timed(record, "scan_seconds"):
+        plan = make_plan(inventory, published.files, tree, options.work, options.full)
+    with timed(record, "solve_seconds"):
+        receipts, failed_tasks = _solve(options, plan, record)
+    with timed(record, "publish_seconds"):
+        changes = find_changes(plan, published.files, receipts, failed_tasks, tree)
+        has_changes = changes.new_files.height or changes.removed or saved_files(options.work / FINDINGS)
         is_newest = snapshot and snapshot.folder == snapshot_folders(tree.job.out)[-1]
-        if is_newest and published.is_linked_as(tree.scopes) and not is_news:
-            return _Solved(plan, ledger, None)
-        from lexmill.batch.assemble import assemble  # most nights have no news
-
-        return _Solved(plan, ledger, assemble(published, ledger, receipts, tree, request.work))
+        if is_newest and published.is_linked_with(tree.annotations) and not has_changes:
+            return plan, changes, None
+        return plan, changes, assemble(published, changes, receipts, tree, options.work)
 
 
-def _solve(request: Request, plan: Plan, figures: Figures) -> tuple[list[Receipt], list[FailedTask]]:
-    receipts: list[Receipt] = list(plan.resumed)
-    failed_tasks: list[FailedTask] = []
-    figures |= {"solved": plan.to_solve.height, "resumed": sum(len(receipt.files) for receipt in receipts)}
+def _solve(options: RunOptions, plan: Plan, record: RunRecord) -> tuple[list[Receipt], list[FailedTask]]:
+    """Have workers solve the planned files. The receipts include those of an interrupted run."""
+    tree, receipts, failed_tasks = options.tree, list(plan.resumed), list[FailedTask]()
+    record |= {"solved": plan.to_solve.height, "resumed": sum(len(receipt.files) for receipt in receipts)}
     if plan.to_solve.is_empty():
-        request.pool.close()
+        options.pool.close()
         return receipts, failed_tasks
-    check_settings(request.tree.for_run())
+    guards.check_settings(tree.for_run())
     done, total = 0, int(plan.to_solve["size"].sum())
-    with _executor(request, request.pool, request.tree.job.timeout, _sample(plan)) as executor:
-        figures["workers"] = executor.workers
-        request.progress(done, total)
-        batches = _unfinished(batches_of(plan.to_solve, request.tree, executor.workers), plan, receipts)
-        for tasks, answer in execute(batches, executor, lambda tasks: Batch(tasks, request.work / BATCHES)):
-            if isinstance(answer, Receipt):
-                if request.tree.job.scheduler:
-                    check_view(tasks, answer)
-                receipts.append(answer)
+    with _open_runner(options, options.pool, tree.job.timeout, _sample_paths(plan)) as runner:
+        record["workers"] = runner.workers
+        options.progress(done, total)
+        batches = plan.unfinished_batches(tree, runner.workers, on_finished=receipts.append)
+        for tasks, result in execute(batches, runner, lambda tasks: Batch(tasks, options.work / BATCHES)):
+            if isinstance(result, Receipt):
+                if tree.job.scheduler:
+                    guards.check_worker_access(tasks, result)
+                receipts.append(result)
             else:
-                failed_tasks.append(FailedTask(tasks[0], answer))
+                failed_tasks.append(FailedTask(tasks[0], result))
             done += sum(task.size for task in tasks)
-            request.progress(done, total)
-    if not request.accept_loss:
-        check_failed_tasks(failed_tasks, plan.files.height)
+            options.progress(done, total)
+    if not options.accept_loss:
+        guards.check_failed_tasks(failed_tasks, plan.files.height)
     return receipts, failed_tasks
 
 
-def _sample(plan: Plan) -> list[str]:
-    """Some of the files that workers will open, from all over the input folder."""
+def _sample_paths(plan: Plan) -> list[str]:
+    """Pick some of the files that workers will open, from all over the input folder."""
     paths = plan.to_solve.filter(col("archive").is_null())["path"]
-    return [os.fsdecode(path) for path in paths.gather_every(len(paths) // _SAMPLE + 1)]
+    return [os.fsdecode(path) for path in paths.gather_every(len(paths) // _SAMPLE_FILES + 1)]
 
 
-def _executor(
-    request: Request, pool: Pool, timeout: float | None, inputs: list[str]
-) -> AbstractContextManager[Executor]:
-    job = request.tree.job
+def _open_runner(
+    options: RunOptions, pool: Pool, timeout: float | None, inputs: list[str]
+) -> AbstractContextManager[BatchRunner]:
+    """Use the job's Dask scheduler, whose workers must be able to open `inputs`, or else the local pool."""
+    job = options.tree.job
     if job.scheduler:
         pool.close()
-        wordlist = request.tree.for_run().wordlist.path
-        return cluster_executor(job.scheduler, [*inputs, wordlist, request.work / HOLDER], timeout)
-    # Most nights solve nothing, and need not import the solvers.
-    from lexmill.batch.precompile import precompile_analysis, precompile_search
-
+        wordlist = options.tree.for_run().wordlist.path
+        return cluster_runner(job.scheduler, [*inputs, wordlist, options.work / publish.LOCK_HOLDER], timeout)
     pool.precompile([precompile_search, precompile_analysis] if job.is_reviewing else [precompile_search])
-    return local_executor(pool, job.workers or core_count(), timeout)
+    return local_runner(pool, job.workers or core_count(), timeout)
 
 
-def _unfinished(batches: Iterator[list[Task]], plan: Plan, receipts: list[Receipt]) -> Iterator[list[Task]]:
-    """Pieces that an interrupted run finished go straight to `receipts`."""
-    for tasks in batches:
-        if tasks[0].piece and (receipt := plan.finished_pieces.get((tasks[0].source, tasks[0].piece))):
-            receipts.append(receipt)
-        else:
-            yield tasks
-
-
-def _publish(request: Request, published: Published, solved: _Solved, figures: Figures) -> Snapshot:
-    out, scopes, snapshot = request.tree.job.out, request.tree.scopes, published.snapshot
-    if not solved.merged:
-        assert snapshot
-        figures |= {"outcome": "unchanged", **file_counts(solved.ledger, snapshot)}
-        return snapshot
-    if not request.accept_loss:
-        check_results(published, solved.ledger, solved.merged.segments)
+def _publish_tables(
+    options: RunOptions,
+    published: PublishedState,
+    changes: FileChanges,
+    merged: Merged | None,
+    record: RunRecord,
+) -> Snapshot:
+    """Commit the merged segments, if anything is new, and return the snapshot that is then current."""
+    out, annotations, snapshot = options.tree.job.out, options.tree.annotations, published.snapshot
+    if merged and not options.accept_loss:
+        guards.check_results(published, changes, merged.segments)
     with uninterrupted():
-        solved.merged.set_aside(KeptReviews(out))
-        timezone = str(scopes.timezone) if scopes.timezone else None
-        snapshot = publish.commit(out, TABLES, solved.merged.segments, scopes.digest(), timezone)
-        publish.point_at(out, snapshot)
-        figures |= {"outcome": "published", "snapshot": snapshot.name, **file_counts(solved.ledger, snapshot)}
+        if merged:
+            merged.set_aside(KeptReviews(out))
+            timezone = str(annotations.timezone) if annotations.timezone else None
+            snapshot = publish.commit(out, TABLES, merged.segments, annotations.digest(), timezone)
+            publish.point_at(out, snapshot)
+        assert snapshot
+        outcome = "published" if merged else "unchanged"
+        record |= {"outcome": outcome, "snapshot": snapshot.name, **changes.counts(snapshot)}
     return snapshot
 
 
-def _tidy(request: Request, plan: Plan, ledger: Ledger, snapshot: Snapshot) -> None:
-    """All of this is done again by the next run, if this one dies first."""
-    job = request.tree.job
-    solved = ledger.new_files.filter(
-        col("needs").is_not_null(), ~col("source").is_in(ledger.held_over.implode())
-    )
-    save_stamps(request.work, plan.files.update(solved.select("source", "sha256"), on="source"))
+def _clean_up(options: RunOptions, plan: Plan, changes: FileChanges, snapshot: Snapshot) -> None:
+    """Save stamps and remove what is no longer needed. If this run dies first, the next one does it."""
+    job, is_held_over = options.tree.job, col("source").is_in(changes.newly_held_over.implode())
+    solved = changes.new_files.filter(col("needs").is_not_null(), ~is_held_over)
+    save_stamps(options.work, plan.files.update(solved.select("source", "sha256"), on="source"))
     KeptReviews(job.out).drop_expired(snapshot)
-    _clear_work(request)
+    _clear_work(options.work)
     publish.prune(job.out, job.keep_snapshots)
-    publish.clear_temporaries(request.work)
 
 
-def _clear_work(request: Request) -> None:
+def _clear_work(work: Path) -> None:
     for folder in (BATCHES, FINDINGS):
-        shutil.rmtree(request.work / folder, ignore_errors=True)
+        shutil.rmtree(work / folder, ignore_errors=True)
+    publish.clear_temporaries(work)
 
 
-def _review(request: Request, snapshot: Snapshot, figures: Figures) -> bool:
-    """Whether there are new findings."""
-    from lexmill.batch.reviewing import work_through  # like the report, it is slow to import
+def _review(options: RunOptions, snapshot: Snapshot, record: RunRecord) -> bool:
+    """Review as much of the backlog as the job's minutes allow, and return whether there are new findings."""
+    from lexmill.batch.reviewing import review_backlog  # like the report, it is slow to import
     from lexmill.reviews.backlog import backlog
 
-    job = request.tree.job
-    figures["review_options"] = options_digest(job.reviews)
-    waiting = backlog(snapshot, job.reviews, figures["review_options"])
+    job = options.tree.job
+    record["review_options"] = options_digest(job.reviews)
+    waiting = backlog(snapshot, job.reviews, record["review_options"])
     if waiting.is_empty():
         return False
-    record_run(job.out, figures)
-    with _executor(request, request.review_pool, None, []) as executor:  # nodes and iterations bound the work
-        figures["reviewed_turns"], figures["review_seconds"] = work_through(
-            waiting, snapshot, request.tree, executor, request.work / FINDINGS, request.review_progress
+    record_run(job.out, record)
+    with _open_runner(options, options.review_pool, None, []) as runner:  # nodes and iterations bound a batch
+        record["reviewed_turns"], record["review_seconds"] = review_backlog(
+            waiting, snapshot, options.tree, runner, options.work / FINDINGS, options.review_progress
         )
-    return bool(figures["reviewed_turns"])
+    return bool(record["reviewed_turns"])
 
 
-def _publish_reviews(request: Request, quick: Snapshot, figures: Figures) -> Snapshot:
-    """Nothing is pruned, so the last run's snapshot is still there to compare with."""
-    out, folder = request.tree.job.out, request.work / BATCHES
+def _publish_reviews(options: RunOptions, before: Snapshot, record: RunRecord) -> Snapshot:
+    """Commit a snapshot with the new findings. Nothing is pruned, so the last run's stays to compare with."""
+    out, folder = options.tree.job.out, options.work / BATCHES
     folder.mkdir()
-    merged = merge_reviews(
-        folder, quick.segments(TABLES), saved_findings(request.work / FINDINGS), KeptReviews(out)
-    )
+    findings, kept = saved_findings(options.work / FINDINGS), KeptReviews(out)
+    merged = merge_reviews(folder, before.segments(TABLES), findings, kept)
     segments = merge_segments(folder, merged.segments)
     with uninterrupted():
-        merged.set_aside(KeptReviews(out))
-        snapshot = publish.commit(out, TABLES, segments, quick.manifest.aliases, quick.manifest.timezone)
+        merged.set_aside(kept)
+        snapshot = publish.commit(out, TABLES, segments, before.manifest.aliases, before.manifest.timezone)
         publish.point_at(out, snapshot)
-        figures["quick_snapshot"] = quick.name if figures["outcome"] == "published" else None
-        figures |= {"outcome": "published", "snapshot": snapshot.name}
-    _clear_work(request)
-    publish.clear_temporaries(request.work)
+        record["quick_snapshot"] = before.name if record["outcome"] == "published" else None
+        record |= {"outcome": "published", "snapshot": snapshot.name}
+    _clear_work(options.work)
     return snapshot
 
 
-def _write_sites(request: Request, snapshot: Snapshot, figures: Figures) -> "Written | None":
-    job = request.tree.job
+def _write_sites(options: RunOptions, snapshot: Snapshot, record: RunRecord) -> "Written | None":
+    job = options.tree.job
     if not job.write_report:
         return None
     from lexmill.site.sites import write_sites  # Jinja and the queries are only needed here
 
-    record_run(job.out, figures)  # the report says what this run changed
+    record_run(job.out, record)  # the report says what this run changed
     try:
-        with timed(figures, "report_seconds"):
-            written = write_sites(job.out, snapshot, job.report, request.today)
+        with timed(record, "report_seconds"):
+            written = write_sites(job.out, snapshot, job.report, options.today)
     except Exception as error:
-        figures["error"] = f"the tables are published, but the report failed: {error}"
+        record["error"] = f"the tables are published, but the report failed: {error}"
         return None
     if written.refusal:
-        figures["error"] = f"the tables are published, but {written.refusal}"
+        record["error"] = f"the tables are published, but {written.refusal}"
     return written

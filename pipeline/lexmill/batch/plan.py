@@ -1,7 +1,12 @@
-"""What tonight's run has to do: the inventory, less what is published or was finished before a crash."""
+"""Plan a run: find the files that have to be solved, and cut them into batches.
 
+A file is left out if its hash and fingerprint are as published, or if an interrupted run finished it.
+"""
+
+import hashlib
+import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import compress
@@ -11,64 +16,59 @@ import msgspec
 import polars as pl
 from polars import col
 
-from lexmill.batch.tasks import FileResult, Piece, Receipt
-from lexmill.kinds.registry import PLUG_INS, TABLES, version_of
-from lexmill.settings.needs import fingerprint
-from lexmill.settings.resolved import ResolvedSettings
-from lexmill.settings.scopes import Scopes
+from lexmill.batch.solve import RECEIPT, FileResult, Piece, Receipt, Task, file_fingerprint
+from lexmill.kinds.kind import Kind
+from lexmill.kinds.registry import PLUG_INS, TABLES, splittable_kind
+from lexmill.settings.annotations import AnnotationTree
 from lexmill.settings.tree import SettingsTree
 from lexmill.sources.inventory import Inventory, with_hashes
+from lexmill.sources.listings import fetch_members
 from lexmill.sources.unsolved import UnsolvedFile
+from lexmill.store.indices import with_samples
 from lexmill.store.migrations import FORMAT_VERSION, columns_digest, scan_segments
 from lexmill.store.names import BATCHES
 from lexmill.store.segments import Segment, segments_except
 from lexmill.store.snapshots import Snapshot
-from lexmill.support.text import suffix_of
-from lexmill.tables.core import FILES
-from lexmill.tables.reviews import REVIEW_TABLES
-from lexmill.tables.table import FOLDER
+from lexmill.support.errors import InputError
+from lexmill.support.text import HEAD_BYTES, Document, decode, start_of, suffix_of
+from lexmill.tables.core import FILES, REVIEW_TABLES
 
-RECEIPT = ".receipt"
+MOST_FILES = 1000  # in a batch, like the next two
+MOST_BYTES = 1 << 20
+LEAST_BYTES = 1 << 16
+_NEVER_SPLIT = 2 * HEAD_BYTES
+_MOVES_PER_POSITION = 1000  # roughly, with --top all
+_MOVES_PER_SEARCH = 20  # writing so many moves costs about as much as finding them
 
 
 @dataclass(frozen=True)
-class Published:
-    """What the newest snapshot still holds whole."""
+class PublishedState:
+    """The newest snapshot, and the part of it that is undamaged."""
 
     snapshot: Snapshot | None
-    segments: list[Segment]
+    segments: list[Segment]  # the undamaged ones
     files: pl.DataFrame  # rows of `files`; the fingerprint is null if the file has lost rows
-    damaged: int  # segments
+    damaged: int  # how many segments are damaged or missing
 
-    def is_linked_as(self, scopes: Scopes) -> bool:
-        """Whether they are whole, have today's columns, and were linked with these settings."""
-        snapshot = self.snapshot
-        if not snapshot or self.damaged:
+    def is_linked_with(self, annotations: AnnotationTree) -> bool:
+        """Tell whether the tables are whole, have today's columns, and were linked with these annotations."""
+        if not self.snapshot or self.damaged:
             return False
-        return snapshot.is_current(TABLES) and snapshot.manifest.aliases == scopes.digest()
+        return self.snapshot.is_current(TABLES) and self.snapshot.manifest.aliases == annotations.digest()
 
 
-@dataclass(frozen=True)
-class Plan:
-    files: pl.DataFrame  # the inventory's, with the hashes that are known
-    verdicts: dict[str, UnsolvedFile]
-    to_solve: pl.DataFrame
-    resumed: list[Receipt]
-    finished_pieces: dict[tuple[str, Piece], Receipt]
-
-
-def verify_snapshot(snapshot: Snapshot | None) -> Published:
-    segments, written_as = (
-        (snapshot.segments(TABLES), snapshot.manifest.format) if snapshot else ([], FORMAT_VERSION)
-    )
+def verify_snapshot(snapshot: Snapshot | None) -> PublishedState:
+    """Check each segment of a snapshot against the hash in its name."""
+    segments = snapshot.segments(TABLES) if snapshot else []
     with ThreadPoolExecutor(2) as threads:
         whole = list(compress(segments, threads.map(Segment.is_whole, segments)))
-    files, damaged = scan_segments(whole, FILES, written_as).collect(), len(segments) - len(whole)
-    return Published(snapshot, whole, _marking_losses(files, whole) if damaged else files, damaged)
+    files = scan_segments(whole, FILES, snapshot.manifest.format if snapshot else FORMAT_VERSION).collect()
+    damaged = len(segments) - len(whole)
+    return PublishedState(snapshot, whole, _forget_incomplete(files, whole) if damaged else files, damaged)
 
 
-def _marking_losses(files: pl.DataFrame, whole: list[Segment]) -> pl.DataFrame:
-    """A file that had rows in a damaged segment loses its fingerprint, and so is solved again."""
+def _forget_incomplete(files: pl.DataFrame, whole: list[Segment]) -> pl.DataFrame:
+    """Clear the fingerprint of each file that had rows in a damaged segment, so that it is solved again."""
     of_files = segments_except(whole, FILES, *REVIEW_TABLES)
     counts = [segment.read(["source"]).group_by("source").len("rows_left") for segment in of_files]
     none = pl.DataFrame(schema={"source": pl.String, "rows_left": pl.Int64})
@@ -78,104 +78,96 @@ def _marking_losses(files: pl.DataFrame, whole: list[Segment]) -> pl.DataFrame:
     return files.with_columns(fingerprint=pl.when(intact).then("fingerprint")).drop("rows_left")
 
 
+@dataclass(frozen=True)
+class Plan:
+    files: pl.DataFrame  # the inventory's, with the hashes that are known
+    unsolved: dict[str, UnsolvedFile]
+    to_solve: pl.DataFrame  # some rows of `files`
+    resumed: list[Receipt]  # batches of whole files that an interrupted run finished
+    finished_pieces: dict[tuple[str, Piece], Receipt]  # pieces that it finished, by source and piece
+
+    def unfinished_batches(
+        self, tree: SettingsTree, workers: int, on_finished: Callable[[Receipt], None]
+    ) -> Iterator[list[Task]]:
+        """Yield batches as they are needed, so that few are in memory at once.
+
+        A piece that an interrupted run finished is left out, and `on_finished` is given its receipt.
+        """
+        budget = min(max(int(self.to_solve["size"].sum()) // (4 * workers), LEAST_BYTES), MOST_BYTES)
+        batch, size = list[Task](), 0
+        for task in _make_tasks(self.to_solve, tree):
+            if task.size > _NEVER_SPLIT and (pieces := _split_file(task)):
+                for piece, text in pieces:
+                    if receipt := self.finished_pieces.get((task.source, piece)):
+                        on_finished(receipt)
+                    else:
+                        yield [Task(task.source, task.settings, len(text), text.encode(), piece)]
+                continue
+            batch.append(task)
+            size += task.size
+            if size >= budget or len(batch) == MOST_FILES:
+                yield batch
+                batch, size = [], 0
+        if batch:
+            yield batch
+
+
 def make_plan(
     inventory: Inventory, published: pl.DataFrame, tree: SettingsTree, work: Path, full: bool
 ) -> Plan:
+    """Choose the files to solve, given the `published` table `files`. With `full`, choose them all."""
     if full:
         shutil.rmtree(work / BATCHES, ignore_errors=True)
     (work / BATCHES).mkdir(exist_ok=True)
-    receipts = _read_receipts(work / BATCHES)
+    receipts, known = list(_read_receipts(work / BATCHES)), published.select("source", "size")
     begun = [(result.source, result.size) for receipt in receipts for result in receipt.files]
-    known = pl.concat(
-        [
-            published.select("source", "size"),
-            pl.DataFrame(begun, published.select("source", "size").schema, orient="row"),
-        ]
-    )
-    files = with_hashes(inventory, work, known.clear() if full else known)
-    to_solve = (
-        files
-        if full
-        else files.join(_up_to_date(files, published, tree), "source", "anti", maintain_order="left")
-    )
-    resumed, pieces = _usable(receipts, to_solve, tree, work / BATCHES)
+    known = pl.concat([known, pl.DataFrame(begun, known.schema, orient="row")])
+    to_solve = files = with_hashes(inventory, work, known.clear() if full else known)
+    if not full:
+        to_solve = files.join(_up_to_date(files, published, tree), "source", "anti", maintain_order="left")
+    resumed, pieces = _reusable_receipts(receipts, to_solve, tree, work / BATCHES)
     done = [result.source for receipt in resumed for result in receipt.files]
     return Plan(files, inventory.unsolved, to_solve.filter(~col("source").is_in(done)), resumed, pieces)
 
 
-def remembering_fingerprints() -> Callable[[ResolvedSettings, str, str, str], str]:
-    """Return a function from a file's settings, kind, needs and source to its fingerprint.
-
-    It caches by the identity of the settings, which must outlive it. Those that are alike are one object.
-    """
-    known: dict[tuple[int, str, str, str], str] = {}
-
-    def remembered(settings: ResolvedSettings, kind: str, needs: str, source: str) -> str:
-        if (case := (id(settings), kind, needs, suffix := suffix_of(source))) not in known:
-            known[case] = fingerprint(settings, needs, version_of(kind, suffix))
-        return known[case]
-
-    return remembered
-
-
-def with_samples(files: pl.DataFrame, tree: SettingsTree) -> pl.DataFrame:
-    """`sample` is one source for all that have the same choices, which spares asking for each."""
-    if not tree.differ_by_file():
-        return files.with_columns(
-            sample=pl.when(col("source").is_in(list(tree.by_file))).then("source").otherwise(FOLDER + "/")
-        )
-    samples: dict[int, str] = {}
-    alike = [samples.setdefault(id(tree.for_file(source)), source) for source in files["source"]]
-    return files.with_columns(sample=pl.Series(alike, dtype=pl.String))
-
-
 def _up_to_date(files: pl.DataFrame, published: pl.DataFrame, tree: SettingsTree) -> pl.DataFrame:
-    same = files.select("source", "sha256").join(
-        published.filter(col("needs").is_not_null()), ["source", "sha256"]
-    )
+    """Select the files whose content and fingerprint are as published."""
+    same = files.select("source", "sha256").join(published.drop_nulls("needs"), ["source", "sha256"])
     suffix = col("source").str.extract(r"(\.[^./]*)$").fill_null("") if PLUG_INS else pl.lit("")
     same = with_samples(same, tree).with_columns(suffix=suffix)
-    cases, fingerprint_of = (
-        same.select("sample", "kind", "needs", "suffix").unique(),
-        remembering_fingerprints(),
-    )
-    wanted = [fingerprint_of(tree.for_file(sample), *case) for sample, *case in cases.iter_rows()]
+    cases = same.select("sample", "kind", "needs", "suffix").unique()
+    wanted = [
+        file_fingerprint(tree.for_file(sample), kind, needs, suffix_of(ending))
+        for sample, kind, needs, ending in cases.iter_rows()
+    ]
     cases = cases.with_columns(fingerprint=pl.Series(wanted, dtype=pl.String))
     return same.join(cases, cases.columns, "semi")
 
 
-def _read_receipts(folder: Path) -> list[Receipt]:
-    receipts = []
+def _read_receipts(folder: Path) -> Iterator[Receipt]:
+    """Yield the receipts that an interrupted run left, if they have today's columns and no unsolved file."""
     for path in sorted(folder.glob(f"*{RECEIPT}")):
         try:
-            receipts.append(msgspec.msgpack.decode(path.read_bytes(), type=Receipt))
+            receipt = msgspec.msgpack.decode(path.read_bytes(), type=Receipt)
         except (msgspec.DecodeError, UnicodeError):
             continue
-    return [
-        receipt
-        for receipt in receipts
-        if receipt.columns == columns_digest(TABLES) and receipt.files and not receipt.verdicts
-    ]
+        if receipt.columns == columns_digest(TABLES) and receipt.files and not receipt.unsolved:
+            yield receipt
 
 
-def _usable(
+def _reusable_receipts(
     receipts: list[Receipt], to_solve: pl.DataFrame, tree: SettingsTree, folder: Path
 ) -> tuple[list[Receipt], dict[tuple[str, Piece], Receipt]]:
-    """A finished batch is reused only if every file in it is still wanted, unchanged."""
-    if not receipts:
-        return [], {}
-    wanted, mark_of = dict(to_solve.select("source", "sha256").iter_rows()), remembering_fingerprints()
+    """Return the receipts whose files are all still wanted and unchanged: of whole files, and of pieces."""
+    wanted = dict(to_solve.select("source", "sha256").iter_rows()) if receipts else {}
 
     def still_holds(result: FileResult) -> bool:
-        return (
-            wanted.get(result.source, "") == result.sha256
-            and mark_of(tree.for_file(result.source), result.kind, result.needs, result.source)
-            == result.fingerprint
-        )
+        is_wanted = wanted.get(result.source, "") == result.sha256
+        return is_wanted and result.fingerprint_under(tree.for_file(result.source)) == result.fingerprint
 
     resumed, pieces = [], {}
     for receipt in receipts:
-        if all(map(still_holds, receipt.files)) and all(s.is_whole() for s in receipt.segments(folder)):
+        if all(map(still_holds, receipt.files)) and all(map(Segment.is_whole, receipt.segments(folder))):
             if piece := receipt.files[0].piece:
                 pieces[receipt.files[0].source, piece] = receipt
             else:
@@ -183,3 +175,42 @@ def _usable(
                 for result in receipt.files:
                     del wanted[result.source]
     return resumed, pieces
+
+
+def _make_tasks(to_solve: pl.DataFrame, tree: SettingsTree) -> Iterator[Task]:
+    """Yield a task for each file. Each archive is unpacked once, for all of its members."""
+    loose, packed = to_solve.filter(col("archive").is_null()), to_solve.drop_nulls("archive")
+    for source, path, size in loose.select("source", "path", "size").iter_rows():
+        yield Task(source, tree.for_file(source), size, os.fsdecode(path))
+    for (archive, path), members in packed.group_by("archive", "path", maintain_order=True):
+        for source, data in fetch_members(archive, os.fsdecode(path), set(members["source"])):
+            yield Task(source, tree.for_file(source), len(data), data)
+
+
+def _split_file(task: Task) -> Iterator[tuple[Piece, str]] | None:
+    """Cut a long file into pieces, or return None to solve it whole. A worker will report any fault in it."""
+    moves = min(task.settings.top or _MOVES_PER_POSITION, _MOVES_PER_POSITION)
+    try:
+        head = start_of(task.read(_NEVER_SPLIT + 1), _NEVER_SPLIT)
+        kind = splittable_kind(Document(task.source, decode(head)))
+        if kind is None or kind.splitting is None:
+            return None
+        length = max(HEAD_BYTES, kind.splitting.piece_bytes // max(1, moves // _MOVES_PER_SEARCH))
+        if task.size <= length:
+            return None
+        data = task.read()
+        return _cut_text(decode(data), length, kind, hashlib.sha256(data).hexdigest(), len(data))
+    except (OSError, InputError):
+        return None
+
+
+def _cut_text(text: str, length: int, kind: Kind, sha256: str, size: int) -> Iterator[tuple[Piece, str]]:
+    """Cut a file's text at the first line end after every `length` characters."""
+    assert kind.splitting
+    start, line, item = 0, 1, 0
+    while start < len(text) or line == 1:
+        end = text.find("\n", start + length) + 1 or len(text)
+        part = text[start:end]
+        lines = max(1, part.count("\n"))
+        yield Piece(kind.name, sha256, size, line, item, lines), part
+        start, line, item = end, line + lines, item + kind.splitting.count_items(part)

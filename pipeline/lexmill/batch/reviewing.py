@@ -1,4 +1,4 @@
-"""The second stage of a run: reviewing as much of the backlog as the minutes allow."""
+"""The second stage of a run, which reviews as much of the backlog as the job's minutes allow."""
 
 import logging
 import math
@@ -9,9 +9,9 @@ from pathlib import Path
 
 import polars as pl
 
-from lexmill.batch.execute import Executor, answer_of, execute
-from lexmill.batch.precompile import precompile_analysis, precompile_search
-from lexmill.batch.workers import Failure
+from lexmill.batch.execute import BatchRunner, execute, result_of
+from lexmill.batch.solve import precompile_analysis, precompile_search
+from lexmill.batch.workers import WorkerFailure
 from lexmill.reviews.backlog import batches_of_subjects
 from lexmill.reviews.findings import save_findings
 from lexmill.reviews.reviewer import review_subjects
@@ -25,36 +25,34 @@ GRACE_SECONDS = 15  # for the batches that are running when the time is up; or a
 log = logging.getLogger(__name__)
 
 
-def work_through(
+def review_backlog(
     waiting: pl.DataFrame,
     snapshot: Snapshot,
     tree: SettingsTree,
-    executor: Executor,
+    runner: BatchRunner,
     folder: Path,
     progress: Callable[[int, int], None],
 ) -> tuple[int, float]:
-    """Save findings in the folder. Returns the turns that they cover, and the seconds that they took."""
+    """Review waiting subjects and save the findings in `folder`. Return the turns done and the seconds."""
     job, total = tree.job, int(waiting["turns"].sum())
     progress(0, total)
-    for loading in [executor.submit(load) for load in (precompile_analysis, precompile_search)]:
-        answer_of(loading)
+    for compiling in [runner.submit(load) for load in (precompile_analysis, precompile_search)]:
+        result_of(compiling)
     seconds = math.inf if isinstance(job.review, str) else 60 * job.review
     start = saved = time.monotonic()
     end = start + seconds + max(GRACE_SECONDS, seconds / 20)
     batches = _until(start + seconds, batches_of_subjects(waiting, snapshot, tree))
     unsaved, done = [], 0
+
+    def request(subjects: list[Subject]) -> object:
+        return partial(review_subjects, subjects, job.reviews)
+
     try:
-        for subjects, answer in execute(
-            batches,
-            executor,
-            lambda subjects: partial(review_subjects, subjects, job.reviews),
-            ahead=1,
-            is_late=lambda: time.monotonic() > end,
-        ):
-            if isinstance(answer, Failure):
-                log.warning("%s: not reviewed: %s", subjects[0].source, answer.message)
+        for subjects, result in execute(batches, runner, request, 1, is_late=lambda: time.monotonic() > end):
+            if isinstance(result, WorkerFailure):
+                log.warning("%s: not reviewed: %s", subjects[0].source, result.message)
                 continue
-            unsaved.append(answer)
+            unsaved.append(result)
             done += sum(len(subject.turns) for subject in subjects)
             progress(max(done, int(total * (time.monotonic() - start) / seconds)), total)
             if time.monotonic() - saved >= SAVE_EVERY_SECONDS:
@@ -64,14 +62,13 @@ def work_through(
         if unsaved:
             save_findings(folder, pl.concat(unsaved))
     if not done and time.monotonic() > end:
-        log.warning(
-            "no game could be reviewed in the time given; allow more, or lower the [reviews] settings"
-        )
+        advice = "allow more, or lower the [reviews] settings"
+        log.warning("no game could be reviewed in the time given; %s", advice)
     return done, time.monotonic() - start
 
 
 def _until(deadline: float, batches: Iterator[list[Subject]]) -> Iterator[list[Subject]]:
-    """The first batch comes in any case, so that every night gains something."""
+    """Yield batches until the deadline. The first comes in any case, so that every night gains something."""
     for number, batch in enumerate(batches):
         if number and time.monotonic() >= deadline:
             return

@@ -1,22 +1,33 @@
-"""What a worker does with a batch: recognise, read, solve, and write segments and a receipt."""
+"""What a worker does: it recognises, reads and solves a batch of files, or compiles kernels ahead of that.
 
+It writes the batch's segments, and last a receipt, from which a later run can take the batch over if this
+one is interrupted.
+"""
+
+import functools
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import msgspec
+import numpy as np
 
-from lexmill.batch.plan import RECEIPT, remembering_fingerprints
-from lexmill.batch.tasks import Batch, FileResult, Receipt, Task
+from lexmill.batch.workers import WorkerFailure
+from lexmill.kinds import registry
 from lexmill.kinds.kind import Kind
-from lexmill.kinds.registry import KINDS, TABLES, document_of, kind_of, kind_with_suffix
-from lexmill.kinds.wordsearch.kind import kind_by_attachment
+from lexmill.kinds.registry import KINDS, TABLES, document_of
+from lexmill.lexicon.arrays import Lexicon, build_lexicon
+from lexmill.scrabble.movegen.search import find_moves
+from lexmill.scrabble.position import Positions
+from lexmill.scrabble.rules import Rules, shipped_rules
 from lexmill.settings.context import Context
-from lexmill.settings.needs import needs_text
+from lexmill.settings.needs import fingerprint, needs_text
+from lexmill.settings.resolved import ResolvedSettings
 from lexmill.sources.unsolved import OTHER, UnsolvedFile, unreadable_file
 from lexmill.store.migrations import columns_digest
-from lexmill.store.segments import write_segments
+from lexmill.store.segments import Segment, write_segments
 from lexmill.support import limits
 from lexmill.support.disk import write_whole
 from lexmill.support.errors import InputError, LexmillError, OutOfReachError, Problem, too_large
@@ -25,59 +36,119 @@ from lexmill.support.text import Document, start_of, suffix_of
 from lexmill.tables.core import PROBLEMS, problem_rows
 from lexmill.tables.table import Rows
 
+RECEIPT = ".receipt"
 MOST_PROBLEMS = 1000  # per file, or piece of one
 
 
+class Piece(msgspec.Struct, frozen=True):
+    """A run of lines from a long file, which is solved as a task of its own."""
+
+    kind: str
+    sha256: str  # of the whole file, like the size
+    size: int
+    first_line: int
+    first_item: int
+    lines: int
+
+
+class Task(NamedTuple):
+    """A file to solve. Members of archives and pieces of long files bring their content along."""
+
+    source: str
+    settings: ResolvedSettings
+    size: int
+    content: str | bytes  # a path, or the bytes
+    piece: Piece | None = None
+
+    def read(self, most: int = -1) -> bytes:
+        """Return the content. Of a file on the disk, no more than `most` bytes are read."""
+        if isinstance(self.content, bytes):
+            return self.content
+        with open(self.content, "rb", buffering=0 if most < 0 else -1) as file:  # a raw read may fall short
+            return file.read(most)
+
+
+class Batch(NamedTuple):
+    tasks: list[Task]
+    folder: Path  # where its segments and its receipt go
+
+
+class FailedTask(NamedTuple):
+    task: Task
+    failure: WorkerFailure  # which it caused even in a batch of its own
+
+
+class FileResult(msgspec.Struct, array_like=True):
+    """What became of one task."""
+
+    source: str
+    kind: str
+    sha256: str | None
+    size: int | None
+    needs: str
+    fingerprint: str
+    piece: Piece | None = None
+    data_rows: int = 0
+    warnings: int = 0
+    errors: int = 0
+    reason: str | None = None  # why it is skipped
+
+    def fingerprint_under(self, settings: ResolvedSettings) -> str:
+        return file_fingerprint(settings, self.kind, self.needs, suffix_of(self.source))
+
+
+class Receipt(msgspec.Struct):
+    """The record of a finished batch. It is written last, so it vouches for the batch's segments."""
+
+    columns: str  # a hash of the columns that its segments have
+    files: list[FileResult]
+    unsolved: dict[str, UnsolvedFile]  # the files that could not be opened
+    segment_rows: list[tuple[str, str, int]]  # table, file name, rows
+
+    def segments(self, folder: Path) -> list[Segment]:
+        tables = {table.name: table for table in TABLES}
+        return [Segment(tables[table], folder / name, rows) for table, name, rows in self.segment_rows]
+
+
+@functools.lru_cache(maxsize=256)  # files whose settings are alike share one object, which is the key
+def file_fingerprint(settings: ResolvedSettings, kind: str, needs: str, suffix: str) -> str:
+    return fingerprint(settings, needs, registry.version_of(kind, suffix))
+
+
 def solve_batch(batch: Batch) -> Receipt:
+    """Solve a batch's files, write their segments and a receipt to its folder, and return the receipt."""
     results: dict[str, FileResult] = {}
-    verdicts: dict[str, UnsolvedFile] = {}
-    records: dict[str, list[Any]] = defaultdict(list)
+    unsolved: dict[str, UnsolvedFile] = {}
+    records: dict[str, list[Any]] = defaultdict(list)  # by kind
     problems: list[tuple[Any, ...]] = []
-    mark_of = remembering_fingerprints()
     for task in batch.tasks:
+        source, settings, _, _, piece = task
         try:
-            data = _content(task)
+            data = task.read()
         except OSError as error:
-            verdicts[task.source] = unreadable_file(task.source, error)
+            unsolved[source] = unreadable_file(source, error)
             continue
-        context = Context(task.settings)
-        kind, reason = _read(task, data, context, records)
+        context = Context(settings)
+        kind, reason = _read_record(task, data, context, records)
         needs = needs_text(frozenset(context.needs))
-        sha256, size = (
-            (task.piece.sha256, task.piece.size)
-            if task.piece
-            else (hashlib.sha256(data).hexdigest(), len(data))
-        )
-        results[task.source] = FileResult(
-            task.source,
-            kind,
-            sha256,
-            size,
-            needs,
-            mark_of(task.settings, kind, needs, task.source),
-            task.piece,
-            reason=reason,
-        )
-        problems += [(task.source, *problem) for problem in _at_most(context.problems)]
-    rows = _counted(_solved(records, problems), results)
-    segments = [(s.table.name, s.path.name, s.rows) for s in write_segments(batch.folder, rows)]
-    receipt = Receipt(columns_digest(TABLES), list(results.values()), verdicts, segments)
+        sha256, size = (piece.sha256, piece.size) if piece else (hashlib.sha256(data).hexdigest(), len(data))
+        digest = file_fingerprint(settings, kind, needs, suffix_of(source))
+        results[source] = FileResult(source, kind, sha256, size, needs, digest, piece, reason=reason)
+        problems += [(source, *problem) for problem in _limit_problems(context.problems)]
+    rows = _count_rows(_solve_records(records, problems), results)
+    segments = [(each.table.name, each.path.name, each.rows) for each in write_segments(batch.folder, rows)]
+    receipt = Receipt(columns_digest(TABLES), list(results.values()), unsolved, segments)
     name = short_hash([(task.source, task.piece) for task in batch.tasks])
     write_whole(batch.folder / f"{name}{RECEIPT}", msgspec.msgpack.encode(receipt))
     return receipt
 
 
-def _content(task: Task) -> bytes:
-    if isinstance(task.content, bytes):
-        return task.content
-    with open(task.content, "rb", buffering=0) as file:
-        return file.read()
-
-
-def _read(task: Task, data: bytes, context: Context, records: dict[str, list[Any]]) -> tuple[str, str | None]:
-    """Add the file's record to those of its kind. Returns the kind's name, and why a file is skipped."""
+def _read_record(
+    task: Task, data: bytes, context: Context, records: dict[str, list[Any]]
+) -> tuple[str, str | None]:
+    """Read a file and add its record to `records`. Return its kind's name, and why it is skipped if it is."""
     reason = "it is no game log, board, rack, word search or list of words to hide"
-    kind = KINDS[task.piece.kind] if task.piece else kind_with_suffix(suffix_of(task.source))
+    kind = KINDS[task.piece.kind] if task.piece else registry.kind_with_suffix(suffix_of(task.source))
     try:
         if task.piece:
             document = Document(task.source, data.decode(), task.piece.first_line, task.piece.first_item)
@@ -85,7 +156,7 @@ def _read(task: Task, data: bytes, context: Context, records: dict[str, list[Any
             # Only its start is needed to tell whether a file that is too large is ours.
             fits = len(data) <= limits.WHOLE_FILE_BYTES
             document = document_of(task.source, data if fits else start_of(data, limits.MIB))
-            kind = kind_of(document) or kind_by_attachment(context)
+            kind = registry.kind_of(document) or registry.kind_by_attachment(context)
             _check_size(kind, document, len(data))
             document = document if fits else document_of(task.source, data)
         if not document.text.strip():
@@ -108,23 +179,20 @@ def _check_size(kind: Kind | None, document: Document, size: int) -> None:
     if size > (most := (kind and kind.most_bytes) or limits.WHOLE_FILE_BYTES):
         raise too_large(most)
     if kind and not document.text.strip():
-        raise InputError(
-            None, "empty", f"the file is empty; expected the content of a {document.suffix} file"
-        )
+        cause = f"the file is empty; expected the content of a {document.suffix} file"
+        raise InputError(None, "empty", cause)
 
 
-def _at_most(problems: list[Problem]) -> list[Problem]:
-    if len(problems) <= MOST_PROBLEMS:
+def _limit_problems(problems: list[Problem]) -> list[Problem]:
+    """Replace the problems after the first MOST_PROBLEMS with one that counts them."""
+    if not (rest := problems[MOST_PROBLEMS:]):
         return problems
-    rest = problems[MOST_PROBLEMS:]
     worst = min(problem.severity for problem in rest)
-    return [
-        *problems[:MOST_PROBLEMS],
-        Problem(rest[0].line, worst, "more", f"{len(rest):,} more problems are not listed"),
-    ]
+    more = Problem(rest[0].line, worst, "more", f"{len(rest):,} more problems are not listed")
+    return [*problems[:MOST_PROBLEMS], more]
 
 
-def _solved(records: dict[str, list[Any]], problems: list[tuple[Any, ...]]) -> Iterator[Rows]:
+def _solve_records(records: dict[str, list[Any]], problems: list[tuple[Any, ...]]) -> Iterator[Rows]:
     yield PROBLEMS, problem_rows(problems)
     for kind, same in records.items():
         for table, rows in KINDS[kind].solve(same):
@@ -133,7 +201,8 @@ def _solved(records: dict[str, list[Any]], problems: list[tuple[Any, ...]]) -> I
             yield table, rows if rows.schema == table.schema else table.rows(rows)
 
 
-def _counted(tables: Iterator[Rows], results: dict[str, FileResult]) -> Iterator[Rows]:
+def _count_rows(tables: Iterator[Rows], results: dict[str, FileResult]) -> Iterator[Rows]:
+    """Pass the rows on unchanged, and add each file's rows, warnings and errors to its result."""
     for table, rows in tables:
         if table is PROBLEMS:
             for source, severity in rows.select("source", "severity").iter_rows():
@@ -143,3 +212,24 @@ def _counted(tables: Iterator[Rows], results: dict[str, FileResult]) -> Iterator
             for count, source in rows["source"].rle().struct.unnest().iter_rows():
                 results[source].data_rows += count
         yield table, rows
+
+
+def precompile_search() -> None:
+    """Compile the move search ahead of its use, so that a first run compiles kernels side by side."""
+    next(find_moves(*_toy_game(), Positions(np.zeros((1, 3, 3), np.uint8), np.zeros((1, 7), np.uint8)), 1))
+
+
+def precompile_analysis() -> None:
+    """Compile the kernels of a review ahead of their use."""
+    from lexmill.scrabble.analysis.playouts import compile_playouts  # most runs review nothing
+    from lexmill.scrabble.endgame.solver import compile_solver
+
+    compile_solver(*_toy_game())
+    compile_playouts(*_toy_game())
+
+
+def _toy_game() -> tuple[Rules, Lexicon]:
+    """Return rules and a one-word lexicon, which have the types of real ones."""
+    tree = np.array([[2, 1], [2, 2], [1, 3]])
+    lexicon = build_lexicon(np.array([[1, 1, 0]], np.uint8), np.ones(1, np.int32), tree)
+    return shipped_rules("plain").for_board(3, 3), lexicon

@@ -29,8 +29,8 @@ _PR_SET_PDEATHSIG = 1
 _ENVIRONMENT = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
-class Failure(NamedTuple):
-    """This says why a batch was not solved. `fatal` is the fault of none of its files, as a full disk is."""
+class WorkerFailure(NamedTuple):
+    """The reason why a batch was not solved. A `fatal` one, such as a full disk, is no fault of its files."""
 
     kind: Literal["crash", "timeout", "fault", "fatal"]
     message: str
@@ -42,7 +42,7 @@ class _Response(NamedTuple):
 
 
 class Worker:
-    """A worker is a child process, with pipes for pickled requests and responses."""
+    """A child process that solves batches, with pipes for pickled requests and responses."""
 
     def __init__(self) -> None:
         package_parent = str(Path(__file__).parents[2])
@@ -58,7 +58,7 @@ class Worker:
         self._alarm: threading.Timer | None = None
 
     def ask(self, request: Any, timeout: float | None, on_step: Callable[[SetupStep], None]) -> Any:
-        """Send a request and return its result, or a Failure. The time limit waits for set-up steps."""
+        """Send a request and return its result, or a failure. The time limit waits for set-up steps."""
         assert self.process.stdin is not None
         assert self.process.stdout is not None
         try:
@@ -75,8 +75,8 @@ class Worker:
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             self.stop()
             if self.timed_out:
-                return Failure("timeout", f"not solved within {timeout:g} seconds (see --timeout)")
-            return Failure("crash", f"its worker died ({_describe_exit(self.process.returncode)})")
+                return WorkerFailure("timeout", f"not solved within {timeout:g} seconds (see --timeout)")
+            return WorkerFailure("crash", f"its worker died ({_describe_exit(self.process.returncode)})")
         finally:
             self._set_alarm(None)
 
@@ -103,7 +103,7 @@ class Worker:
 
 
 class Pool:
-    """A pool starts as many workers as there are threads asking for one."""
+    """The workers of one machine. It starts as many as there are threads asking for one."""
 
     def __init__(self) -> None:
         self._idle: list[Worker] = []
@@ -124,12 +124,12 @@ class Pool:
         self._loaders = list(loaders)
 
     def solve(self, batch: Any, timeout: float | None) -> Any:
-        """Have a worker solve a Batch or call a function, and return the result or a Failure."""
+        """Have a worker solve a Batch or call a function, and return the result or a WorkerFailure."""
         worker = self._take_worker()
-        answer = worker.ask(batch, timeout, self._on_step)
+        result = worker.ask(batch, timeout, self._on_step)
         if worker.process.poll() is None:
             self._idle.append(worker)
-        return answer
+        return result
 
     def close(self) -> None:
         with self._lock:
@@ -161,11 +161,11 @@ class Pool:
             except IndexError:
                 self.start_one()
                 continue
-            answer = worker.ask(None, None, self._on_step)
-            if not isinstance(answer, Failure):
+            result = worker.ask(None, None, self._on_step)
+            if not isinstance(result, WorkerFailure):
                 return worker
-            if (failures := failures + 1) == 3 or answer.kind != "crash":
-                raise LexmillError(f"cannot start a worker: {answer.message}")
+            if (failures := failures + 1) == 3 or result.kind != "crash":
+                raise LexmillError(f"cannot start a worker: {result.message}")
 
 
 _cluster_pool = Pool()
@@ -182,7 +182,7 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     if sys.platform == "linux":  # even a worker that hangs holding the interpreter's lock
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    answers = os.fdopen(os.dup(1), "wb")
+    responses = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     logging.disable()
     gc.set_threshold(200_000, 50, 50)  # a batch makes many tuples, and no cycles
@@ -190,24 +190,26 @@ def serve() -> None:
     from lexmill.batch.solve import solve_batch
 
     def send(message: _Response | SetupStep | None) -> None:
-        pickle.dump(message, answers)
-        answers.flush()
+        pickle.dump(message, responses)
+        responses.flush()
 
     cache.step_listeners.append(send)
     threading.Thread(target=_listen, args=(sys.stdin.buffer, requests), daemon=True).start()
     while True:
         request = requests.get()
-        answer: object
+        result: object
         try:
-            answer = request and (request() if callable(request) else solve_batch(request))
+            result = request and (request() if callable(request) else solve_batch(request))
         except OutOfReachError as error:
-            answer = Failure("fatal", str(error))
+            result = WorkerFailure("fatal", str(error))
         except OSError as error:
-            answer = Failure("fatal", f"{error.filename or 'writing'}: {error.strerror or error}")
+            result = WorkerFailure("fatal", f"{error.filename or 'writing'}: {error.strerror or error}")
         except BaseException as error:  # Polars panics are not Exceptions
             traceback.print_exc()  # seen only with LEXMILL_TRACEBACK
-            answer = Failure("fault", f"a fault in lexmill ({type(error).__name__}: {str(error)[:200]})")
-        send(_Response(answer, cache.damage_found.is_set()))
+            result = WorkerFailure(
+                "fault", f"a fault in lexmill ({type(error).__name__}: {str(error)[:200]})"
+            )
+        send(_Response(result, cache.damage_found.is_set()))
 
 
 def _listen(pipe: IO[bytes], requests: "queue.SimpleQueue[Any]") -> None:

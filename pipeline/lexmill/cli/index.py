@@ -15,14 +15,13 @@ def index(
     from lexmill.lexicon.indices import cached_index, publish_index
     from lexmill.lexicon.wordlist import open_wordlist
     from lexmill.scrabble.rules import open_rules
-    from lexmill.store.lock import holding
     from lexmill.store.names import INDICES
-    from lexmill.store.publish import claim
+    from lexmill.store.publish import claim, output_lock
 
     words, tiles = open_wordlist(wordlist, wordlist_format), open_rules(rules or "standard").tiles
     cached_index(words, tiles)  # a list that is no good leaves no folder behind
     claim(out)
-    with holding(out):
+    with output_lock(out):
         built = publish_index(words, tiles, out / INDICES)
     show("; ".join([f"{built.lexicon}: {counted(built.words, 'word')}", *built.remarks()]))
     show(str(out / INDICES / built.name))

@@ -9,7 +9,6 @@ from polars import col
 
 from lexmill.batch.execute import core_count
 from lexmill.batch.nightly import Outcome
-from lexmill.batch.run_log import Figures
 from lexmill.cli.console import show, tell
 from lexmill.cli.status import problem_lines
 from lexmill.cli.tables import show_leaderboard, show_standings
@@ -19,7 +18,7 @@ from lexmill.reviews.coverage import coverage_lines
 from lexmill.settings.files import Job
 from lexmill.site.stages import withheld_lines
 from lexmill.store.names import LATEST, PREVIEW
-from lexmill.store.runs import read_runs
+from lexmill.store.runs import RunRecord, read_runs
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import counted
 from lexmill.tables.games import GAMES, TURNS
@@ -36,7 +35,7 @@ _MISSING_PLAYS = 20  # fewer can be one bold player
 
 
 def show_summary(outcome: Outcome) -> None:
-    job, figures, snapshot = outcome.job, outcome.figures, outcome.snapshot
+    job, figures, snapshot = outcome.job, outcome.record, outcome.snapshot
     for line in problem_lines(snapshot, _PROBLEMS_SHOWN):
         tell(line)
     is_news = figures["outcome"] == "published"
@@ -91,7 +90,7 @@ def _wordlist_lines(outcome: Outcome) -> Iterator[str]:
     yield from _misfit(outcome.snapshot)
 
 
-def _work_done(figures: Figures) -> str:
+def _work_done(figures: RunRecord) -> str:
     files, turns = figures["solved"] + figures["resumed"], figures.get("reviewed_turns")
     solved = f"Solved {counted(files, 'file')}"
     if turns:

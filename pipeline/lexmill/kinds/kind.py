@@ -44,7 +44,7 @@ class NextSnapshot(NamedTuple):
 
     segments: list[Segment]
     tree: SettingsTree
-    held: pl.Series  # the sources that cannot be read tonight, whose rows are from an earlier run
+    held_over: pl.Series  # the sources that cannot be read tonight, whose rows are from an earlier run
     folder: Path  # for new segments
     puzzle_types: "Sequence[PuzzleType]"
 
@@ -56,8 +56,8 @@ class AcrossFiles(NamedTuple):
     """What a kind finds by comparing files with one another."""
 
     segments: list[Segment]  # of all tables
-    codes: tuple[str, ...]  # of the warnings that it can give...
-    warnings: pl.DataFrame  # ...and those that hold tonight, as rows of `problems`
+    codes: tuple[str, ...]  # of all the warnings that it can give
+    warnings: pl.DataFrame  # the warnings that hold tonight, as rows of `problems`
 
 
 class Hooks(NamedTuple):

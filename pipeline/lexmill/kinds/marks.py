@@ -10,8 +10,7 @@ import polars as pl
 
 from lexmill.kinds.answers.tables import ANSWERS
 from lexmill.kinds.kind import NextSnapshot
-from lexmill.store.frames import of_items
-from lexmill.tables.table import ITEM, Table
+from lexmill.tables.table import ITEM, Table, of_items
 
 UNKNOWN = "unknown_puzzle"
 

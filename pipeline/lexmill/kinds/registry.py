@@ -1,23 +1,26 @@
-"""Every kind of input, built in or from a plug-in; all that they declare; and telling which one a file is."""
+"""List every kind of input, built in or from a plug-in, and what they declare. Tell a file's kind."""
 
 import json
 import re
 from importlib.metadata import entry_points
 
 from lexmill.kinds.answers.kind import SHEET
-from lexmill.kinds.gcg.gcg_rows import GCG, ISC
+from lexmill.kinds.gcg.kind import GCG, ISC
 from lexmill.kinds.gcg.reader import declared_encoding
 from lexmill.kinds.kind import Kind
-from lexmill.kinds.plus.plus_rows import PLUS
+from lexmill.kinds.plus.kind import PLUS
 from lexmill.kinds.positions.kind import BOARD, CGP
 from lexmill.kinds.racks.kind import RACK
 from lexmill.kinds.wordsearch.kind import PUZZLE, REQUEST
+from lexmill.kinds.wordsearch.solve import FROZEN, LIST
 from lexmill.leaderboards.catalogue import GAME_LEADERBOARDS
+from lexmill.leaderboards.leaderboard import Leaderboard
+from lexmill.settings.context import Context
 from lexmill.settings.files import Job
 from lexmill.support.errors import LexmillError, quoted
 from lexmill.support.text import Document, decode
-from lexmill.tables.core import FILES, INDEX_TABLES, PROBLEMS, RUNS
-from lexmill.tables.reviews import REVIEW_TABLES
+from lexmill.tables.core import FILES, INDEX_TABLES, PROBLEMS, REVIEW_TABLES, RUNS
+from lexmill.tables.table import Table
 
 ENTRY_POINTS = "lexmill.kinds"
 _SUFFIX, _NAME = re.compile(r"\.[a-z0-9]+"), re.compile("(?!event_)[a-z][a-z0-9_]*")
@@ -52,12 +55,8 @@ def _check_plug_in(kind: object, others: list[Kind]) -> None:
 
 
 def _names_of(kind: Kind) -> list[str]:
-    return [
-        kind.name,
-        *kind.settings,
-        *(each.name for each in kind.tables),
-        *(each.name for each in kind.leaderboards),
-    ]
+    declared: list[Table | Leaderboard] = [*kind.tables, *kind.leaderboards]
+    return [kind.name, *kind.settings, *(each.name for each in declared)]
 
 
 PLUG_INS = _load_plug_ins()
@@ -85,6 +84,14 @@ def kind_of(document: Document) -> Kind | None:
             return kind
     is_other_json = document.suffix == ".json" and _is_json(document.text)
     return None if is_other_json else kind_with_suffix(document.suffix)
+
+
+def kind_by_attachment(context: Context) -> Kind | None:
+    """Tell the kind of a file that is not recognised by itself.
+
+    It is a grid if a list of words lies beside it, and a request if its puzzle is frozen.
+    """
+    return PUZZLE if context.attachment(LIST) else REQUEST if context.attachment(FROZEN) else None
 
 
 def kind_with_suffix(suffix: str) -> Kind | None:

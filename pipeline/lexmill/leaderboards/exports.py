@@ -12,8 +12,8 @@ from lexmill.leaderboards.catalogue import BY_NAME, GameLeaderboards
 from lexmill.leaderboards.columns import Field, Fields, filled, one_line, written
 from lexmill.leaderboards.leaderboard import Leaderboard
 from lexmill.leaderboards.selection import VARIANTS
-from lexmill.store.frames import parquet_bytes
 from lexmill.store.names import LEADERBOARDS
+from lexmill.store.segments import parquet_bytes
 from lexmill.support.text import DIRECTION_MARKS
 from lexmill.tables.table import parquet_metadata
 

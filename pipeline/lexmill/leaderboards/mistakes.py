@@ -8,8 +8,8 @@ from lexmill.leaderboards.leaderboard import QueryContext, leaderboard
 from lexmill.leaderboards.ranking import COVERAGE, GRADED_PERCENT, ranked_fairly, well_covered
 from lexmill.leaderboards.records import record_columns, top_turns
 from lexmill.leaderboards.selection import PER_PLAYER, Scope
+from lexmill.tables.core import REVIEWS
 from lexmill.tables.games import SEAT
-from lexmill.tables.reviews import REVIEWS
 from lexmill.tables.table import ITEM
 
 _WEIGHTS = {"small": 0.2, "medium": 0.5, "large": 1.0}  # in the mistake index

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import polars as pl
 
-from lexmill.store.frames import parquet_bytes
 from lexmill.store.migrations import scan_as_current
+from lexmill.store.segments import parquet_bytes
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.hashes import sha256_of, short_hash
 from lexmill.tables.games import TURNS

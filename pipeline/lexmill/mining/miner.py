@@ -16,7 +16,7 @@ from lexmill.mining.promising import promising_turns
 from lexmill.scrabble.declared_rules import cgp_operations, declaration_of, with_declared
 from lexmill.scrabble.rules import shipped_rules
 from lexmill.scrabble.setup import Setup
-from lexmill.store.kept_setups import kept_setup
+from lexmill.store.indices import kept_setup
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.validation import difficulty_range
 

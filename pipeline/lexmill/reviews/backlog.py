@@ -12,13 +12,11 @@ from lexmill.reviews.subjects import Subject, turns_of_games, turns_of_positions
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.files import ReportOptions, ReviewOptions
 from lexmill.settings.tree import SettingsTree
-from lexmill.store.frames import of_items
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import LexmillError
-from lexmill.tables.core import FILES
+from lexmill.tables.core import FILES, REVIEWED
 from lexmill.tables.games import GAMES, SCORES, TURNS
-from lexmill.tables.reviews import REVIEWED
-from lexmill.tables.table import ITEM
+from lexmill.tables.table import ITEM, of_items
 
 _TURNS_AT_A_TIME = 20_000  # read from the tables
 _TURNS_IN_A_BATCH = 15  # at least; a few seconds of work

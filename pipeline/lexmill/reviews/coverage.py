@@ -9,7 +9,7 @@ from lexmill.reviews.backlog import all_subjects
 from lexmill.reviews.kept_reviews import KeptReviews, counted_subjects
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import counted
-from lexmill.tables.reviews import REVIEWED
+from lexmill.tables.core import REVIEWED
 
 _USUAL_SECONDS = 0.15  # for a turn, on one core, until a run has shown its own pace
 

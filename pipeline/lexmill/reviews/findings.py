@@ -9,10 +9,10 @@ from pathlib import Path
 import polars as pl
 
 from lexmill.settings.files import ReviewOptions
-from lexmill.store.frames import POLARS_ERRORS, parquet_bytes
+from lexmill.store.segments import POLARS_ERRORS, parquet_bytes
 from lexmill.support.disk import write_whole
 from lexmill.support.hashes import short_hash
-from lexmill.tables.reviews import CANDIDATES, REVIEWS
+from lexmill.tables.core import CANDIDATES, REVIEWS
 from lexmill.tables.table import ITEM, Table
 
 VERSION = 1  # raise it when the same turn would get another review

@@ -17,7 +17,7 @@ from polars import col
 
 from lexmill.kinds.positions.tables import POSITIONS
 from lexmill.lexicon.indices import read_index, words_digest_of
-from lexmill.store.kept_setups import kept_setup
+from lexmill.store.indices import kept_setup
 from lexmill.store.migrations import scan_segments
 from lexmill.store.names import INDICES, KEPT, WORK
 from lexmill.store.segments import SEGMENT_NAMES, Segment
@@ -25,8 +25,8 @@ from lexmill.store.snapshots import Snapshot
 from lexmill.support.disk import link_or_copy, rename, sync_folder, temporary_name, write_whole
 from lexmill.support.errors import LexmillError, counted
 from lexmill.support.hashes import short_hash
+from lexmill.tables.core import REVIEW_TABLES, REVIEWED
 from lexmill.tables.games import GAMES
-from lexmill.tables.reviews import REVIEW_TABLES, REVIEWED
 
 DAYS = 90
 _BATCH_NAMES = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].*"

@@ -13,8 +13,8 @@ from lexmill.reviews.findings import NESTED, unnested
 from lexmill.reviews.kept_reviews import KeptReviews, counted_subjects
 from lexmill.store.migrations import scan_segments
 from lexmill.store.segments import Segment, edit_segments, segments_except, write_segments
+from lexmill.tables.core import CANDIDATES, REVIEW_TABLES, REVIEWED, REVIEWS
 from lexmill.tables.games import GAMES
-from lexmill.tables.reviews import CANDIDATES, REVIEW_TABLES, REVIEWED, REVIEWS
 from lexmill.tables.table import ITEM, Rows
 
 _KEY = "review_key"

@@ -4,7 +4,7 @@ A kind learns a setting only by asking the Context, which records each question 
 """
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal, cast
 
@@ -13,8 +13,7 @@ from lexmill.lexicon.tiles import TileSet
 from lexmill.lexicon.wordlist import WordList
 from lexmill.scrabble.declared_rules import Declared
 from lexmill.scrabble.equity import Rank
-from lexmill.scrabble.leaves.leave_files import LeaveFile, OtherTilesError, load_leaves
-from lexmill.scrabble.rules import Rules
+from lexmill.scrabble.leaves.leave_files import OtherTilesError, load_leaves
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.annotations import Result
 from lexmill.settings.needs import Need, answer
@@ -74,8 +73,8 @@ class Context:
     def setup(self, default_rules: str, lexicon: str = "", declared: Declared = NOTHING_DECLARED) -> Setup:
         """Return the rules and the word list, given what the file declares. They must go together."""
         setup: Setup = self._ask(*self._year, "setup", default_rules, lexicon, *declared)
-        if cause := _why_unusable(setup.wordlist, setup.rules.tiles):
-            raise InputError(None, "wordlist", cause)
+        if error := _load_error(load_lexicon, setup.wordlist, setup.rules.tiles):
+            raise InputError(None, "wordlist", str(error))
         return setup
 
     def setup_with_leaves(
@@ -84,7 +83,7 @@ class Context:
         """Return the setup with its table of leaves. A table for other tiles is left out, with a warning."""
         setup = self.setup(default_rules, lexicon, declared)
         file = self._ask(*self._year, "leaves", default_rules, lexicon, *declared)
-        fault = _fault_of_leaves(file, setup.rules) if file else None
+        fault = _load_error(load_leaves, file, setup.rules) if file else None
         if fault and not isinstance(fault, OtherTilesError):
             raise InputError(None, "leaves", str(fault))
         if fault:
@@ -133,21 +132,10 @@ def _index_table(wordlist: WordList, tiles: TileSet, table: str) -> "pl.DataFram
 
 
 @functools.cache
-def _why_unusable(wordlist: WordList, tiles: TileSet) -> str:
-    """Say why a word list cannot be used, or "". It is cached, so that a bad list is read only once."""
+def _load_error(load: Callable[..., object], *arguments: Hashable) -> LexmillError | None:
+    """Return why a word list or leaves cannot be loaded. It is cached, so that a bad file is read once."""
     try:
-        load_lexicon(wordlist, tiles)
-    except OutOfReachError:
-        raise
-    except LexmillError as error:
-        return str(error)
-    return ""
-
-
-@functools.cache
-def _fault_of_leaves(file: LeaveFile, rules: Rules) -> LexmillError | None:
-    try:
-        load_leaves(file, rules)
+        load(*arguments)
     except OutOfReachError:
         raise
     except LexmillError as error:

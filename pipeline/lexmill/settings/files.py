@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, cast
+from typing import Annotated, Any, Generic, Literal, TypeVar, cast, get_origin
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import msgspec
@@ -27,41 +27,29 @@ FOLDER_SETTINGS = r"(?i)(^|/)lexmill\.toml(\.txt)?$"
 """Matches the source of a folder's settings file, also as Notepad saves it."""
 
 
-class WordListSetting:
-    """A word list that a settings file names. A plain class, so that our opener gets to make it."""
-
-    def __init__(self, wordlist: WordList) -> None:
-        self.wordlist = wordlist
+T = TypeVar("T")
 
 
-class LeavesSetting:
-    def __init__(self, leaves: LeaveFile) -> None:
-        self.leaves = leaves
+class Opened(Generic[T]):
+    """A file that a setting names, once opened. msgspec leaves a plain class for `SettingsReader` to make."""
+
+    def __init__(self, value: T) -> None:
+        self.value = value
 
 
 class LexiconSetting:
-    """A word list's path, or a table of `wordlist` and `leaves`."""
+    """An entry of `[lexicons]`: a word list's path, or a table of `wordlist` and `leaves`."""
 
     def __init__(self, wordlist: WordList | None, leaves: LeaveFile | None) -> None:
         self.wordlist, self.leaves = wordlist, leaves
 
 
-class LexiconFolder:
-    def __init__(self, lexicons: dict[str, LexiconSetting]) -> None:
-        self.lexicons = lexicons
+class SetupSettings(msgspec.Struct, frozen=True):
+    """The word list, rules and leaves of a folder, or of an entry of its `[years]`."""
 
-
-class RulesSetting:
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
-
-
-class Era(msgspec.Struct, frozen=True):
-    """What the games of some years are solved with."""
-
-    wordlist: WordListSetting | None = None
-    rules: RulesSetting | None = None
-    leaves: LeavesSetting | None = None
+    wordlist: Opened[WordList] | None = None
+    rules: Opened[Rules] | None = None
+    leaves: Opened[LeaveFile] | None = None
 
 
 class ReportOptions(msgspec.Struct, frozen=True):
@@ -92,11 +80,11 @@ class ReviewOptions(msgspec.Struct, frozen=True):
 class Settings(Annotations, frozen=True):
     """What a folder may set for everything below it. `with_sections` adds the settings of the kinds."""
 
-    wordlist: WordListSetting | None = None
+    wordlist: Opened[WordList] | None = None
     wordlist_format: WordListFormat = "auto"
-    rules: RulesSetting | None = None
-    leaves: LeavesSetting | None = None
-    years: dict[str, Era] = field(default_factory=dict)
+    rules: Opened[Rules] | None = None
+    leaves: Opened[LeaveFile] | None = None
+    years: dict[str, SetupSettings] = field(default_factory=dict)
     paths: list[PathPattern] = field(default_factory=list)
     files: dict[str, FileAnnotations] = field(default_factory=dict)
 
@@ -105,18 +93,17 @@ class Settings(Annotations, frozen=True):
             Years.parse(written)
         if misplaced := self.aliases.keys() & set(self.__struct_fields__):
             key = min(misplaced)
-            raise ValueError(
-                f"'{key}' is a setting; move it above [aliases], or write the alias as '{key.upper()}'"
-            )
+            advice = f"move it above [aliases], or write the alias as '{key.upper()}'"
+            raise ValueError(f"'{key}' is a setting; {advice}")
 
 
 class Job(Settings, frozen=True):
-    """A whole run. Its folder settings are what the input folder inherits."""
+    """The keys of a job file. Those that a folder may set too are what the input folder inherits."""
 
     inputs: Path = Path("inputs")
     out: Path = Path("outputs")
     lexicons: dict[str, LexiconSetting] = field(default_factory=dict)
-    lexicon_folder: LexiconFolder | None = None
+    lexicon_folder: Opened[dict[str, LexiconSetting]] | None = None
     rank: Rank = "score"
     top: Annotated[int, Meta(ge=1, lt=10**9)] | Literal["all"] = 1
     workers: Annotated[int, Meta(ge=1)] | None = None
@@ -148,18 +135,21 @@ def with_sections(record: type[AnySettings], sections: Sections) -> type[AnySett
 
 
 class SettingsReader:
-    """Reads settings files, and remembers the files that they name, which are then no inputs."""
+    """A reader of settings files. It remembers the files that they name, which are then no inputs."""
 
     def __init__(self) -> None:
         self.files_used: set[Path] = set()
-        self.out_of_reach: list[Path] = []  # those that could not be opened, each time it was tried
+        self.unreadable: list[Path] = []  # a file is added each time that it cannot be opened
         self._open_wordlist = functools.cache(open_wordlist)
         self._open_leaves = functools.cache(open_leaves)
 
     def read(
         self, text: str, inherited: AnySettings, folder: Path | None
     ) -> tuple[AnySettings, list[Problem]]:
-        """Paths are relative to `folder`, which is None inside an archive. Invalid TOML is an InputError."""
+        """Return `inherited` updated from a TOML text, and the mistakes. Invalid TOML is an InputError.
+
+        Paths are relative to `folder`, which is None inside an archive.
+        """
         return read_toml(text, inherited, functools.partial(self._open, folder))
 
     def read_job(self, path: Path, defaults: Job) -> Job:
@@ -174,16 +164,17 @@ class SettingsReader:
         return job
 
     def with_keywords(self, base: Record, given: dict[str, Any]) -> Record:
-        """Paths are relative to the working folder."""
+        """Return `base` updated from keyword arguments, whose paths are relative to the working folder."""
         return with_keywords(base, given, functools.partial(self._open, Path()))
 
     def _open(self, folder: Path | None, kind: type, written: Any) -> Any:
-        if kind not in (DateSetting, PathPattern) and isinstance(written, str | os.PathLike):
-            local_path(written)
-        if isinstance(written, kind):
-            return written
+        """Make a value of one of our own types from what is written, opening any file that it names."""
         if kind in (DateSetting, PathPattern):
-            return kind(written)
+            return written if isinstance(written, kind) else kind(written)
+        if isinstance(written, str | os.PathLike):
+            local_path(written)
+        if isinstance(written, get_origin(kind) or kind):
+            return written
         if kind is LexiconSetting:
             return self._open_lexicon(folder, written if isinstance(written, dict) else {"wordlist": written})
         written = os.fspath(written) if isinstance(written, os.PathLike) else written
@@ -191,24 +182,23 @@ class SettingsReader:
             raise ValueError(f"Expected `str`, got `{type(written).__name__}`")
         if kind is ZoneInfo:
             return _time_zone(written)
-        if kind is RulesSetting and written.lower() in NAMES:
-            return RulesSetting(open_rules(written))
+        if kind == Opened[Rules] and written.lower() in NAMES:
+            return Opened(open_rules(written))
         if folder is None:
-            raise ValueError(
-                "settings inside an archive cannot name files; set this in the folder that holds it"
-            )
-        path = _tidied(folder / os.path.expanduser(written))
+            advice = "set this in the folder that holds it"
+            raise ValueError(f"settings inside an archive cannot name files; {advice}")
+        path = _shorten(folder / os.path.expanduser(written))
         self.files_used.add(path)
         openers: dict[type, Callable[[], Any]] = {
-            RulesSetting: lambda: open_rules(written, folder),
-            WordListSetting: lambda: self._open_wordlist(path),
-            LeavesSetting: lambda: self._open_leaves(path),
-            LexiconFolder: lambda: self._open_lexicons(path),
+            Opened[Rules]: lambda: open_rules(written, folder),
+            Opened[WordList]: lambda: self._open_wordlist(path),
+            Opened[LeaveFile]: lambda: self._open_leaves(path),
+            Opened[dict[str, LexiconSetting]]: lambda: self._open_lexicons(path),
         }
         try:
-            return kind(openers[kind]() if kind in openers else path)
+            return Opened(openers[kind]()) if kind in openers else kind(path)
         except OutOfReachError:
-            self.out_of_reach.append(path)
+            self.unreadable.append(path)
             raise
 
     def _open_lexicon(self, folder: Path | None, written: dict[str, Any]) -> LexiconSetting:
@@ -216,12 +206,12 @@ class SettingsReader:
             raise ValueError("expected the path of a word list, or a table of 'wordlist' and 'leaves'")
         words, leaves = written.get("wordlist"), written.get("leaves")
         return LexiconSetting(
-            None if words is None else self._open(folder, WordListSetting, words).wordlist,
-            None if leaves is None else self._open(folder, LeavesSetting, leaves).leaves,
+            None if words is None else self._open(folder, Opened[WordList], words).value,
+            None if leaves is None else self._open(folder, Opened[LeaveFile], leaves).value,
         )
 
     def _open_lexicons(self, folder: Path) -> dict[str, LexiconSetting]:
-        found = lexicon_files(folder)
+        found = _find_lexicons(folder)
         self.files_used.update(folder.iterdir())
         return {name: self._open_lexicon(Path(), files) for name, files in found.items()}
 
@@ -233,8 +223,8 @@ def _time_zone(name: str) -> ZoneInfo:
         raise ValueError("there is no such time zone; expected a name such as Europe/London or UTC") from None
 
 
-def _tidied(path: Path) -> Path:
-    """`jobs/../outputs` as `outputs`, unless a link makes them different places."""
+def _shorten(path: Path) -> Path:
+    """Shorten a path such as `jobs/../outputs` to `outputs`, unless a link makes them different places."""
     short = Path(os.path.normpath(path))
     return short if os.path.realpath(short) == os.path.realpath(path) else path
 
@@ -244,7 +234,7 @@ _ROLES = {"kwg": "wordlist", "dawg": "wordlist", "txt": "wordlist", "klv2": "lea
 _NAME = r"(?i)(?!.*\.chances\.)([^.].*)\.{}(\.(gz|xz|bz2))?"
 
 
-def lexicon_files(folder: Path) -> dict[str, dict[str, Path]]:
+def _find_lexicons(folder: Path) -> dict[str, dict[str, Path]]:
     """Find the `wordlist`, the `leaves` or both of each lexicon in a folder, by its name in upper case.
 
     The engines keep their folders so: `CSW21.kwg` and `CSW21.klv2` serve the files that declare CSW21.

@@ -20,7 +20,7 @@ class Attachment(NamedTuple):
     digest: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # hashed by identity, for the cache of fingerprints
 class ResolvedSettings:
     wordlist: WordList
     wordlist_is_forced: bool = False  # by a flag, which outranks what the file declares
@@ -35,16 +35,16 @@ class ResolvedSettings:
     sections: Mapping[str, Any] = field(default_factory=dict)  # the kinds' own settings, such as "search"
     attachments: Mapping[str, Attachment] = field(default_factory=dict)
     results: tuple[tuple[int, Result], ...] = ()  # that the settings state, by item
-    eras: tuple[tuple[Years, Mapping[str, Any]], ...] = ()  # fields, and the years in which they hold
+    by_years: tuple[tuple[Years, Mapping[str, Any]], ...] = ()  # years, and the fields that hold in them
     year: int | None = None  # as the path or the settings have it
     year_is_stated: bool = False
-    undated: "ResolvedSettings | None" = None  # these settings before any era was applied
+    undated: "ResolvedSettings | None" = None  # these settings before `by_years` was applied
 
-    def dated(self, year: int | None, is_stated: bool) -> "ResolvedSettings":
+    def for_year(self, year: int | None, is_stated: bool) -> "ResolvedSettings":
         """Return these settings with the word list, the rules and the leaves of a year."""
         undated = self.undated or self
         chosen: dict[str, Any] = {"year": year, "year_is_stated": is_stated, "undated": undated}
-        for years, fields in self.eras:
+        for years, fields in self.by_years:
             if years == Years() or (year and years.first <= year <= years.last):
                 chosen |= fields
         return replace(undated, **chosen)
@@ -52,15 +52,14 @@ class ResolvedSettings:
     def for_log_of(self, year: int, is_recorded: bool) -> "ResolvedSettings":
         """Return the settings for a game whose log has a year. Only a recorded one outranks the path's."""
         is_trusted = not self.year or (is_recorded and not self.year_is_stated)
-        return self.dated(year, False) if is_trusted else self
+        return self.for_year(year, False) if is_trusted else self
 
     def with_attachment(self, name: str, attachment: Attachment) -> "ResolvedSettings":
         return replace(self, attachments={**self.attachments, name: attachment})
 
     def wordlist_for(self, declared: str) -> WordList:
-        return (
-            self.wordlist if self.wordlist_is_forced else self.lexicons.get(declared.upper(), self.wordlist)
-        )
+        named = None if self.wordlist_is_forced else self.lexicons.get(declared.upper())
+        return named or self.wordlist
 
     def setup_for(self, default_rules: str, lexicon: str, *declared: Any) -> Setup:
         """Choose the rules and the word list for a file that names a lexicon and has this `Declared`."""

@@ -1,4 +1,4 @@
-"""Which settings hold in which folder: flags first, then the nearest `lexmill.toml`, then the job file."""
+"""Resolve which settings hold for a file: flags first, then the nearest `lexmill.toml`, then the job file."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,11 +8,10 @@ from lexmill.lexicon.wordlist import WordList, WordListFormat, open_wordlist
 from lexmill.scrabble.leaves.leave_files import LeaveFile, open_leaves
 from lexmill.scrabble.rules import Rules, open_rules
 from lexmill.scrabble.setup import Setup
-from lexmill.settings.annotations import Annotations, FileAnnotations, Result, Years
-from lexmill.settings.files import Era, Job, Sections, Settings, SettingsReader, with_sections
+from lexmill.settings.annotations import AnnotatedPath, Annotations, AnnotationTree, Years
+from lexmill.settings.files import Job, Sections, Settings, SettingsReader, SetupSettings, with_sections
 from lexmill.settings.needs import possible_setups
 from lexmill.settings.resolved import Attachment, ResolvedSettings
-from lexmill.settings.scopes import Scope, Scopes
 from lexmill.support.errors import Problem
 from lexmill.support.text import folder_of, plain_name, storable
 
@@ -33,30 +32,35 @@ class _Inherited(NamedTuple):
     """What decides how a folder's files are solved."""
 
     settings: Settings  # for `wordlist_format` and the sections, on top of which a settings file is read
-    eras: tuple[tuple[Years, Era], ...]  # a later one outranks an earlier
+    by_years: tuple[tuple[Years, SetupSettings], ...]  # a later one outranks an earlier
+
+    @property
+    def depends_on_year(self) -> bool:
+        return any(years != _ALWAYS for years, _ in self.by_years)
 
 
 class SettingsTree:
-    """A folder is named as `source` names it; the input folder itself is ""."""
+    """The settings of every folder of a run. A folder is named as in `source`, and the input folder is ""."""
 
     def __init__(self, job: Job, flags: Flags, reader: SettingsReader, sections: Sections) -> None:
         self.job, self.flags, self.reader = job, flags, reader
         self._sections, self._record = sections, with_sections(Settings, sections)
         inputs = job.inputs.resolve()
-        self.scopes = Scopes(storable((inputs.parent if inputs.is_file() else inputs).name), job.timezone)
+        root = inputs.parent if inputs.is_file() else inputs
+        self.annotations = AnnotationTree(storable(root.name), job.timezone)
         self._bundled = open_wordlist()
-        named = [*(job.lexicon_folder.lexicons if job.lexicon_folder else {}).items(), *job.lexicons.items()]
+        named = [*(job.lexicon_folder.value if job.lexicon_folder else {}).items(), *job.lexicons.items()]
         self._lexicons = {
             name.upper(): replace(setting.wordlist, name=name, format=job.wordlist_format)
             for name, setting in named
             if setting.wordlist
         }
         self._paired_leaves = {name.upper(): setting.leaves for name, setting in named if setting.leaves}
-        self._from_job = _Inherited(job, _eras(job))
+        self._from_job = _Inherited(job, _setups_by_years(job))
         self._own: dict[str, _Inherited] = {}
         self._resolved: dict[tuple[Any, ...], ResolvedSettings] = {}
-        self.by_file: dict[str, ResolvedSettings] = {}  # of the files that have attachments
-        self._add_scopes("", job, "", "")
+        self.with_attachments: dict[str, ResolvedSettings] = {}  # by source
+        self._add_annotations("", job, "", "")
 
     def add(self, source: str, text: str, path: Path | None) -> list[Problem]:
         """Read a folder's settings file, after those of the folders above it."""
@@ -65,28 +69,29 @@ class SettingsTree:
         merged = ("wordlist_format", *self._sections)
         base = self._record(**{key: getattr(above.settings, key) for key in merged})
         own, problems = self.reader.read(text, base, path)
-        if _eras(own) or any(getattr(own, key) is not getattr(base, key) for key in merged):
-            self._own[folder] = _Inherited(own, above.eras + _eras(own))
-        self._add_scopes(folder, own, source, text)
+        if _setups_by_years(own) or any(getattr(own, key) is not getattr(base, key) for key in merged):
+            self._own[folder] = _Inherited(own, above.by_years + _setups_by_years(own))
+        self._add_annotations(folder, own, source, text)
         return problems
 
     def attach(self, source: str, name: str, attachment: Attachment) -> None:
         """Attach something to a file. Call this only after all settings files are read."""
-        self.by_file[source] = self.for_file(source).with_attachment(name, attachment)
+        self.with_attachments[source] = self.for_file(source).with_attachment(name, attachment)
 
     def for_file(self, source: str) -> ResolvedSettings:
         """Resolve the settings of a file. Files whose settings are alike share one object."""
-        if source in self.by_file:
-            return self.by_file[source]
-        inherited, nearest = self._inherited(folder_of(source)), self.scopes.chain(source)
-        results = next(filter(None, (_results(scope, source) for scope in nearest)), ())
+        if source in self.with_attachments:
+            return self.with_attachments[source]
+        inherited, nodes = self._inherited(folder_of(source)), self.annotations.chain(source)
+        stating = (node for node in nodes if node.results and node.path == plain_name(source))
+        results = next((node.results for node in stating), ())
         year, is_stated = None, False
-        if any(years != _ALWAYS for years, _ in inherited.eras):
-            found = self.scopes.whereabouts(source)
-            year, is_stated = found.year, found.stated.when.year is not None
+        if inherited.depends_on_year:
+            stated, guessed, *_ = self.annotations.metadata_of(source)
+            year, is_stated = stated.filled_from(guessed).when.year, stated.when.year is not None
         key = (id(inherited), results, year, is_stated)
         if key not in self._resolved:
-            self._resolved[key] = replace(self._resolve(inherited), results=results).dated(year, is_stated)
+            self._resolved[key] = replace(self._resolve(inherited), results=results).for_year(year, is_stated)
         return self._resolved[key]
 
     def setups(self, source: str, needs: str, layout: str) -> dict[str, Setup]:
@@ -94,22 +99,21 @@ class SettingsTree:
         return {setup.digest: setup for setup in possible_setups(self.for_file(source), needs, layout)}
 
     def differ_by_file(self) -> bool:
-        """Whether two files of one folder may have different choices."""
-        eras = (years for each in (self._from_job, *self._own.values()) for years, _ in each.eras)
-        results = (_results(scope, scope.path) for scope in self.scopes.all)
-        return any(years != _ALWAYS for years in eras) or any(results)
+        """Tell whether two files of one folder may have different settings, apart from attachments."""
+        has_years = any(folder.depends_on_year for folder in (self._from_job, *self._own.values()))
+        return has_years or any(node.results for node in self.annotations.nodes)
 
     def for_run(self) -> ResolvedSettings:
         """Resolve the flags and the job file alone."""
-        return self._resolve(self._from_job).dated(None, False)
+        return self._resolve(self._from_job).for_year(None, False)
 
-    def _add_scopes(self, folder: str, own: Settings, source: str, text: str) -> None:
-        self.scopes.add(Scope(plain_name(folder), _annotations(own), own.paths, source, text))
-        for entry, annotations in own.files.items():
-            names = (
-                name for name in f"{folder}/{entry}".replace("\\", "/").split("/") if name not in ("", ".")
-            )
-            self.scopes.add(Scope(plain_name("/".join(names)), annotations, [], source, text, entry))
+    def _add_annotations(self, folder: str, own: Settings, source: str, text: str) -> None:
+        of_folder = Annotations(**{key: getattr(own, key) for key in Annotations.__struct_fields__})
+        self.annotations.add(AnnotatedPath(plain_name(folder), of_folder, own.paths, source, text))
+        for entry, of_entry in own.files.items():
+            names = f"{folder}/{entry}".replace("\\", "/").split("/")
+            path = plain_name("/".join(name for name in names if name not in ("", ".")))
+            self.annotations.add(AnnotatedPath(path, of_entry, [], source, text, entry))
 
     def _inherited(self, folder: str) -> _Inherited:
         while folder and folder not in self._own:
@@ -120,15 +124,16 @@ class SettingsTree:
         flags, settings = self.flags, inherited.settings
         format = settings.wordlist_format if flags.wordlist_format == "auto" else flags.wordlist_format
 
-        def chosen(era: Era) -> dict[str, Any]:
-            wordlist = flags.wordlist or (era.wordlist and era.wordlist.wordlist)
+        def chosen(setup: SetupSettings) -> dict[str, Any]:
+            wordlist = flags.wordlist or (setup.wordlist and setup.wordlist.value)
             found = {
                 "wordlist": wordlist and replace(wordlist, format=format),
-                "rules": flags.rules or (era.rules and era.rules.rules),
-                "leaves": flags.leaves or (era.leaves and era.leaves.leaves),
+                "rules": flags.rules or (setup.rules and setup.rules.value),
+                "leaves": flags.leaves or (setup.leaves and setup.leaves.value),
             }
             return {key: value for key, value in found.items() if value}
 
+        by_years = ((_ALWAYS, SetupSettings()), *inherited.by_years)  # the first gives the flags alone
         return ResolvedSettings(
             wordlist=self._bundled,
             wordlist_is_forced=flags.wordlist is not None,
@@ -139,7 +144,7 @@ class SettingsTree:
             rank=self.job.rank,
             top=None if self.job.top == "all" else self.job.top,
             sections={name: getattr(settings, name) for name in self._sections},
-            eras=tuple((years, chosen(era)) for years, era in ((_ALWAYS, Era()), *inherited.eras)),
+            by_years=tuple((years, chosen(setup)) for years, setup in by_years),
         )
 
 
@@ -152,7 +157,7 @@ def open_settings(
     rules: str | None = None,
     leaves: Path | None = None,
 ) -> SettingsTree:
-    """`given` has keys of the job file, which outrank it. The last four are the Flags."""
+    """Read the job file. `given` has keys of it, which outrank the file, and the last four are the Flags."""
     reader, defaults = SettingsReader(), with_sections(Job, sections)()
     job = reader.with_keywords(reader.read_job(job_file, defaults) if job_file else defaults, given)
     reader.files_used |= {Path(named) for named in (wordlist, rules, leaves) if named}
@@ -165,20 +170,8 @@ def open_settings(
     return SettingsTree(job, flags, reader, sections)
 
 
-def _eras(own: Settings) -> tuple[tuple[Years, Era], ...]:
-    always = Era(own.wordlist, own.rules, own.leaves)
-    dated = ((Years.parse(written), era) for written, era in own.years.items())
-    return tuple((years, era) for years, era in ((_ALWAYS, always), *dated) if era != Era())
-
-
-def _annotations(own: Settings) -> Annotations:
-    return Annotations(**{key: getattr(own, key) for key in Annotations.__struct_fields__})
-
-
-def _results(scope: Scope, source: str) -> tuple[tuple[int, Result], ...]:
-    annotations = scope.annotations
-    return (
-        annotations.results()
-        if isinstance(annotations, FileAnnotations) and scope.path == plain_name(source)
-        else ()
-    )
+def _setups_by_years(own: Settings) -> tuple[tuple[Years, SetupSettings], ...]:
+    """List the word lists, rules and leaves that one settings file chooses, each with its years."""
+    always = (_ALWAYS, SetupSettings(own.wordlist, own.rules, own.leaves))
+    dated = ((Years.parse(written), setup) for written, setup in own.years.items())
+    return tuple((years, setup) for years, setup in (always, *dated) if setup != SetupSettings())

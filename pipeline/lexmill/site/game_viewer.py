@@ -13,7 +13,7 @@ from lexmill.site.game_lists import WHEN, round_name
 from lexmill.site.markup import Links
 from lexmill.site.pages import Site
 from lexmill.site.shards import Own, Shelf, origins, review_details
-from lexmill.store.kept_setups import kept_rules
+from lexmill.store.indices import kept_rules
 from lexmill.store.snapshots import Snapshot
 from lexmill.tables.core import FILES
 from lexmill.tables.games import GAMES, SCORES, TURNS

@@ -7,7 +7,7 @@ from polars import col
 
 from lexmill.leaderboards.selection import OVERALL, Selection, select_games
 from lexmill.leaderboards.standings import ranked_results
-from lexmill.store.frames import POLARS_ERRORS
+from lexmill.store.segments import POLARS_ERRORS
 from lexmill.tables.table import ITEM
 
 _TOLD = ("started", "outcome", "snapshot", "quick_snapshot", "added", "changed", "removed")

@@ -18,7 +18,7 @@ import msgspec
 from lexmill.site.draft import Draft, Memo, read_memo
 from lexmill.store.destinations import report_files
 from lexmill.store.names import REPORT_LIST, WORK
-from lexmill.store.set_aside import set_aside
+from lexmill.store.publish import set_aside
 from lexmill.support.disk import rename, temporary_name, write_whole
 from lexmill.support.errors import LexmillError
 

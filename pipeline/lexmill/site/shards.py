@@ -21,8 +21,7 @@ from lexmill.leaderboards.columns import tenths
 from lexmill.leaderboards.leaderboard import Frames
 from lexmill.site.draft import Draft, Part
 from lexmill.store.snapshots import Snapshot
-from lexmill.tables.core import FILES
-from lexmill.tables.reviews import CANDIDATES, REVIEWED, REVIEWS
+from lexmill.tables.core import CANDIDATES, FILES, REVIEWED, REVIEWS
 from lexmill.tables.table import ITEM
 
 SHARD_BYTES = 400_000  # before packing; a heavier item has a shard to itself

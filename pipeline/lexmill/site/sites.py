@@ -19,9 +19,9 @@ from lexmill.site.pages import Site
 from lexmill.site.publish import replace_site
 from lexmill.site.stages import staged_results, stages_of_dates
 from lexmill.site.withholding import PublicSnapshot
-from lexmill.store.frames import POLARS_ERRORS, parquet_bytes
 from lexmill.store.names import PREVIEW, PRIVATE, REPORT, WORK
 from lexmill.store.runs import read_runs
+from lexmill.store.segments import POLARS_ERRORS, parquet_bytes
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.disk import write_whole
 from lexmill.support.hashes import digest_of, short_hash

@@ -19,9 +19,9 @@ from msgspec.structs import replace
 from polars import col
 
 from lexmill import __version__
-from lexmill.kinds.wordsearch.solved import LIST, list_attachment
+from lexmill.kinds.wordsearch.solve import LIST, list_attachment
 from lexmill.settings.files import FOLDER_SETTINGS
-from lexmill.settings.publication import reversed_dates, withhold_misspelt
+from lexmill.settings.publication import find_reversed_dates, withhold_misspelt
 from lexmill.settings.tree import SettingsTree
 from lexmill.sources.archives import is_archive
 from lexmill.sources.last_inputs import keep_top_settings
@@ -29,7 +29,7 @@ from lexmill.sources.listings import LISTING_VERSION, ArchiveListing, list_archi
 from lexmill.sources.pairing import find_pairs
 from lexmill.sources.scan import ScannedFile, scan_inputs
 from lexmill.sources.unsolved import SETTINGS, UNREADABLE, Status, UnsolvedFile, refused_file, unreadable_file
-from lexmill.store.frames import POLARS_ERRORS, parquet_bytes
+from lexmill.store.segments import POLARS_ERRORS, parquet_bytes
 from lexmill.support import limits
 from lexmill.support.disk import write_whole
 from lexmill.support.errors import InputError, LexmillError, Problem, too_large
@@ -90,17 +90,17 @@ def take_inventory(inputs: Path, tree: SettingsTree, work: Path, published: pl.D
 
 def _check_schedules(tree: SettingsTree, unsolved: _Unsolved, sources: pl.Series) -> None:
     """Once all settings are read, note which paths have settings that are wrong, or may be missing."""
-    for scope, problem in reversed_dates(tree.scopes):
-        if not scope.source:
+    for node, problem in find_reversed_dates(tree.annotations):
+        if not node.source:
             raise LexmillError(f"in the job's settings, {problem.message}")
-        entry = unsolved[scope.source]
-        unsolved[scope.source] = replace(entry, status="rejected", problems=(*entry.problems, problem))
+        entry = unsolved[node.source]
+        unsolved[node.source] = replace(entry, status="rejected", problems=(*entry.problems, problem))
     for source, entry in unsolved.items():
         if entry.status != "ok" and re.search(FOLDER_SETTINGS, source):
-            tree.scopes.faults[f"{plain_name(folder_of(source))}/"] = source
+            tree.annotations.faults[f"{plain_name(folder_of(source))}/"] = source
         elif entry.problems:  # a folder or an archive that was not read to its end may hold settings
-            tree.scopes.faults.setdefault(f"{plain_name(source)}/", source)
-    withhold_misspelt(tree.scopes, sources)
+            tree.annotations.faults.setdefault(f"{plain_name(source)}/", source)
+    withhold_misspelt(tree.annotations, sources)
 
 
 def _attach_word_lists(files: pl.DataFrame, tree: SettingsTree, saved: Path) -> _Unsolved:
@@ -135,13 +135,13 @@ def _outermost_first(source: str) -> tuple[int, str]:
 def _open_settings(tree: SettingsTree, file: ScannedFile, published: pl.DataFrame) -> UnsolvedFile:
     """Read a settings file from the disk into `tree`, and tell a mistake in it from a missing disk."""
     source, _, path, size, *_ = file
-    failures = len(tree.reader.out_of_reach)
+    failures = len(tree.reader.unreadable)
     try:
         data = Path(path).read_bytes() if size <= limits.SETTINGS_BYTES else None
     except OSError as error:
         return replace(unreadable_file(source, error), kind=SETTINGS)
     entry = _read_settings(tree, source, data, Path(path).parent)
-    if len(tree.reader.out_of_reach) == failures:
+    if len(tree.reader.unreadable) == failures:
         return entry
     # If the same text was sound before, the mistake is not in it: a disk is away.
     waiting = replace(entry, problems=(*entry.problems, _NAMES_MISSING_FILE))

@@ -1,6 +1,10 @@
-"""Finding the grids whose lists are files of their own. Files are looked into only when they change."""
+"""Find the word-search grids whose lists are files of their own.
+
+Files of one folder with a like name form a group. Its pairs are cached, so it is read only when it changes.
+"""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -27,77 +31,67 @@ _OTHER_KINDS = "(?i)({})$".format("|".join(rf"\{end}" for kind in KINDS.values()
 
 
 class Pair(NamedTuple):
-    grid: str  # a source, like the next
-    listed: str
+    grid: str  # the source of the grid
+    listed: str  # the source of its list
     text: str  # of the list
 
 
-class _Namesakes(NamedTuple):
-    stamp: str | None  # None: it cannot be trusted
+class _Group(NamedTuple):
+    stamp: str | None  # a hash of its files' stamps; None if they are too recent or unreadable
     pairs: list[Pair]
 
 
 def find_pairs(files: pl.DataFrame, saved: Path) -> list[Pair]:
-    """`files` are the inventory's. A pair that cannot be read tonight stays as it was."""
-    before, groups = _load(saved), _namesakes(files)
-    stamps = {
-        name: short_hash(__version__, PUZZLE.version, marks) if are_settled else None
-        for name, marks, are_settled in groups.group_by("name").agg("mark", col("settled").all()).iter_rows()
-    }
+    """Pair grids with lists among the inventory's files. A pair that cannot be read stays as it was."""
+    before, groups = dict[str, _Group](), _group_by_name(files)
+    with suppress(OSError, msgspec.DecodeError, UnicodeError):
+        before = msgspec.msgpack.decode(saved.read_bytes(), type=dict[str, _Group])
+    settled = groups.filter(col("settled").all().over("name")).group_by("name").agg("stamp")
+    stamps = {name: short_hash(__version__, PUZZLE.version, own) for name, own in settled.iter_rows()}
     now = {name: old for name, old in before.items() if old.stamp and old.stamp == stamps.get(name)}
-    for name, contents in _contents(groups.filter(~col("name").is_in(list(now)))):
+    for name, contents in _read_groups(groups.filter(~col("name").is_in(list(now)))):
         if contents is None:
-            now[name] = _Namesakes(None, before[name].pairs if name in before else [])
+            now[name] = _Group(None, before[name].pairs if name in before else [])
         else:
-            now[name] = _Namesakes(stamps[name], _pairs(contents))
+            now[name] = _Group(stamps.get(name), _pair_up(contents))
     if now != before:
         write_whole(saved, msgspec.msgpack.encode(now))
     return [pair for name in sorted(now) for pair in now[name].pairs]
 
 
 def list_beside(path: Path, grid: Document) -> TextFile | None:
-    """What a run would pair this one file with."""
+    """Return the list that a run would pair with the grid at this path, if there is one."""
     name, contents = shared_name(storable(path.name)), {}
     for other in path.parent.glob("[!.]*"):
         if shared_name(storable(other.name)) == name and other.is_file():
             with suppress(OSError, InputError):
                 contents[storable(other.name)] = read_at_most(other, limits.WHOLE_FILE_BYTES)
-    pair = next((pair for pair in _pairs(contents) if pair.grid == grid.name), None)
+    pair = next((pair for pair in _pair_up(contents) if pair.grid == grid.name), None)
     return TextFile(Path(pair.listed), pair.text) if pair else None
 
 
-def _load(saved: Path) -> dict[str, _Namesakes]:
-    with suppress(OSError, msgspec.DecodeError, UnicodeError):
-        return msgspec.msgpack.decode(saved.read_bytes(), type=dict[str, _Namesakes])
-    return {}
-
-
-def _namesakes(files: pl.DataFrame) -> pl.DataFrame:
-    """Those that share a `name` with another. A member of an archive has a hash for its stamp."""
+def _group_by_name(files: pl.DataFrame) -> pl.DataFrame:
+    """Keep the files that share a `name`, and add their `stamp`, which in an archive is the hash."""
     files = files.filter(~col("source").str.contains(_OTHER_KINDS), col("size") <= limits.WHOLE_FILE_BYTES)
     names = pl.Series([shared_name(source.rpartition("/")[2]) for source in files["source"]], dtype=pl.String)
     files = files.with_columns(
         name=FOLDER + "/" + names,
-        mark=pl.concat_str("source", "size", "mtime", "ctime", "sha256", separator=" ", ignore_nulls=True),
+        stamp=pl.concat_str("source", "size", "mtime", "ctime", "sha256", separator=" ", ignore_nulls=True),
         settled=col("settled").fill_null(True),
     )
     return files.filter(col("name").is_duplicated()).sort("source")
 
 
-def _contents(groups: pl.DataFrame) -> Iterator[tuple[str, dict[str, bytes] | None]]:
-    """Each name, and its files by source; None if one cannot be read."""
-    for name, sources, paths in (
-        groups.filter(col("archive").is_null()).group_by("name").agg("source", "path").iter_rows()
-    ):
+def _read_groups(groups: pl.DataFrame) -> Iterator[tuple[str, dict[str, bytes] | None]]:
+    """Yield each group's name, with the content of its files by source, or None if one cannot be read."""
+    loose = groups.filter(col("archive").is_null())
+    for name, sources, paths in loose.group_by("name").agg("source", "path").iter_rows():
         try:
             yield name, {s: Path(os.fsdecode(p)).read_bytes() for s, p in zip(sources, paths, strict=True)}
         except OSError:
             yield name, None
     for (archive, path), members in groups.drop_nulls("archive").group_by("archive", "path"):
-        names, sizes = (
-            dict(members["source", "name"].iter_rows()),
-            dict(members.group_by("name").len().rows()),
-        )
+        names, sizes = dict(members["source", "name"].iter_rows()), Counter(members["name"])
         waiting: dict[str, dict[str, bytes]] = {name: {} for name in sizes}
         for source, data in fetch_members(archive, os.fsdecode(path), names):
             waiting[name := names[source]][source] = data
@@ -106,7 +100,7 @@ def _contents(groups: pl.DataFrame) -> Iterator[tuple[str, dict[str, bytes] | No
         yield from ((name, None) for name in waiting)
 
 
-def _pairs(contents: dict[str, bytes]) -> list[Pair]:
+def _pair_up(contents: dict[str, bytes]) -> list[Pair]:
     documents: list[Document] = []
     for source in sorted(contents):
         with suppress(InputError):

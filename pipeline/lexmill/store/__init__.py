@@ -1,1 +1,1 @@
-"""The output folder: table schemas, segments and snapshots."""
+"""The output folder: its segments and snapshots, the log of runs, the indices, and SQL over them."""

@@ -1,4 +1,4 @@
-"""Writing a file that a user names, anywhere but among an output folder's own.
+"""Write a file that a user names, anywhere but over the files that lexmill keeps in an output folder.
 
 Commands call `api.replacing.check_output`, which also keeps them from replacing the user's own files.
 """
@@ -13,28 +13,16 @@ from lexmill.store import names
 from lexmill.support.disk import local_path, write_whole
 from lexmill.support.errors import LexmillError
 
-_OWN = (
-    names.MARKER,
-    names.CURRENT,
-    names.SNAPSHOTS,
-    names.LATEST,
-    names.RUNS,
-    names.INDICES,
-    names.KEPT,
-    names.SET_ASIDE,
-    names.WORK,
-)
-
 
 def report_files(report: Path) -> set[str]:
-    """The report's own files and folders, if its list can be read. Any other there is the user's."""
+    """Read the list of a site's own files and folders. Any that it does not list is the user's."""
     with contextlib.suppress(FileNotFoundError, UnicodeError, msgspec.DecodeError):
         return msgspec.json.decode((report / names.REPORT_LIST).read_bytes(), type=set[str])
     return set()
 
 
 def check_destination(path: Path) -> None:
-    """Before the work is done."""
+    """Refuse a path that no file can be written to. Call this before the work is done."""
     refuse_own_place(path)
     real = Path(os.path.realpath(path))
     if not real.parent.is_dir():
@@ -44,7 +32,7 @@ def check_destination(path: Path) -> None:
 
 
 def refuse_own_place(path: Path) -> None:
-    """A run replaces or removes what lies in its own folders."""
+    """Refuse a path that a run would replace or remove, as it does with all in its own folders."""
     local_path(path)
     if _is_own(Path(os.path.realpath(path))) or _is_own(Path(os.path.abspath(path))):
         raise LexmillError(f"{path}: that place in the output folder is lexmill's own; choose another")
@@ -61,11 +49,11 @@ def write_to(path: Path, content: bytes) -> None:
 
 
 def _is_own(path: Path) -> bool:
-    """Case makes no difference to the disks of Windows and macOS."""
+    """Tell whether a path is lexmill's in an output folder. Case is ignored, as on Windows and macOS."""
     for out in path.parents:
         if (out / names.MARKER).is_file():
             top, _, rest = path.relative_to(out).as_posix().lower().partition("/")
-            if top in map(str.lower, _OWN) or (top == names.GENERATED and rest.endswith(".txt")):
+            if top in map(str.lower, names.RESERVED) or (top == names.GENERATED and rest.endswith(".txt")):
                 return True
             if top in names.SITES and rest in map(str.lower, report_files(out / top)):
                 return True

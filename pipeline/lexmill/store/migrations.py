@@ -1,4 +1,4 @@
-"""Output folders of earlier formats: reading their rows as today's, and rewriting them so.
+"""Read the rows of an output folder of an earlier format as today's, and upgrade its segments.
 
 Tables and columns are only ever added. In old rows a new column is null, unless the table's `migrations`
 derive it from the old ones. A column that takes solving is filled by raising the version of its kind, so the

@@ -1,7 +1,8 @@
-"""What an output folder holds. docs/nightly.md describes each; other programs depend on them."""
+"""The names in an output folder. docs/nightly.md describes each, and other programs depend on them."""
 
 MARKER = "lexmill-store.json"
 SNAPSHOTS = "snapshots"
+MANIFEST = "manifest.json"  # in each snapshot
 LATEST = "latest"
 CURRENT = "CURRENT.txt"
 RUNS = "runs"
@@ -12,9 +13,13 @@ PRIVATE = "private"
 PREVIEW = "preview"
 SITES = (REPORT, PRIVATE, PREVIEW)
 REPORT_LIST = "lexmill-report.json"  # in each site
-LEADERBOARDS = "leaderboards"  # likewise
+LEADERBOARDS = "leaderboards"  # in each site
 KEPT = "kept"
 SET_ASIDE = "set-aside"
 WORK = ".work"
-BATCHES = "batches"  # in WORK, where workers write...
-FINDINGS = "findings"  # ...and where reviews wait
+BATCHES = "batches"  # in WORK, for the segments and receipts of workers
+FINDINGS = "findings"  # in WORK, for reviews that are not published yet
+# No command writes a user's file to these places.
+RESERVED = (MARKER, CURRENT, SNAPSHOTS, LATEST, RUNS, INDICES, KEPT, SET_ASIDE, WORK)
+# A folder that lexmill did not make, and that has any of these, is refused as an output folder.
+MADE_BY_RUNS = (LATEST, CURRENT, INDICES, GENERATED, KEPT, SNAPSHOTS, *SITES, RUNS)

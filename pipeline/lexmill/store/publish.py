@@ -1,68 +1,75 @@
-"""Writing an output folder. One rename commits a snapshot, and all that follows can be done again."""
+"""Write to an output folder. One rename commits a snapshot, and every later step can be done again.
 
+A file that is in the way, and that lexmill cannot prove to be its own, is moved to `OUT/set-aside/`.
+"""
+
+import itertools
+import logging
 import os
 import shutil
-from collections.abc import Collection, Iterable
-from contextlib import suppress
+import socket
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
+from filelock import FileLock, Timeout
 
+from lexmill.store import snapshots
 from lexmill.store.migrations import FORMAT_VERSION, columns_digest
-from lexmill.store.names import (
-    CURRENT,
-    GENERATED,
-    INDICES,
-    KEPT,
-    LATEST,
-    MARKER,
-    RUNS,
-    SITES,
-    SNAPSHOTS,
-    WORK,
-)
+from lexmill.store.names import CURRENT, LATEST, MADE_BY_RUNS, MANIFEST, MARKER, SET_ASIDE, SNAPSHOTS, WORK
 from lexmill.store.segments import SEGMENT_NAMES, Segment, is_whole, segments_of, write_segment
-from lexmill.store.set_aside import set_aside, strays
-from lexmill.store.snapshots import (
-    MANIFEST,
-    Manifest,
-    Marker,
-    Snapshot,
-    check_format,
-    newest_snapshot,
-    snapshot_folders,
-)
+from lexmill.store.snapshots import Manifest, Marker, Snapshot, snapshot_folders
 from lexmill.support import disk
 from lexmill.support.disk import TEMPORARY, link_or_copy, rename, sync_folder, temporary_name, write_whole
 from lexmill.support.errors import LexmillError
 from lexmill.tables.table import Table
 
-_OUR_NAMES = (LATEST, CURRENT, INDICES, GENERATED, KEPT, SNAPSHOTS, *SITES, RUNS)
+LOCK_HOLDER = "holder.txt"  # in the work folder, for as long as the lock is held
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def output_lock(out: Path) -> Iterator[None]:
+    """Keep other writers out. The system drops the lock when its holder dies, so it is never stale."""
+    (out / WORK).mkdir(parents=True, exist_ok=True)
+    lock, holder = FileLock(out / WORK / "lock"), out / WORK / LOCK_HOLDER
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        who = ""
+        with suppress(OSError, UnicodeError):
+            who = holder.read_text("utf-8")
+        raise LexmillError(f"{out} is in use by another lexmill: {who or 'it has just started'}") from None
+    try:
+        since = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC"
+        holder.write_text(f"process {os.getpid()} on {socket.gethostname()}, since {since}", "utf-8")
+        yield
+    finally:
+        with suppress(OSError):
+            holder.unlink()
+        lock.release()
 
 
 def claim(out: Path) -> None:
-    """Mark a folder as a store, unless that would put someone else's files at risk."""
-    check_format(out)
-    has_snapshot = newest_snapshot(out) is not None
+    """Mark a folder as an output folder, unless that would put someone else's files at risk."""
+    snapshots.check_format(out)
+    has_snapshot = snapshots.newest_snapshot(out) is not None
     if (out / MARKER).exists():
         return
     if out.exists() and not out.is_dir():
         raise LexmillError(f"{out} is a file; --out takes a folder")
-    if not has_snapshot and (taken := [name for name in _OUR_NAMES if os.path.lexists(out / name)]):
-        raise LexmillError(
-            f"{out} already holds '{taken[0]}', which lexmill did not make; choose another --out"
-        )
+    if not has_snapshot and (taken := [name for name in MADE_BY_RUNS if os.path.lexists(out / name)]):
+        cause = f"{out} already holds '{taken[0]}', which lexmill did not make"
+        raise LexmillError(f"{cause}; choose another --out")
     (out / WORK).mkdir(parents=True, exist_ok=True)
     write_whole(out / MARKER, msgspec.json.encode(Marker(FORMAT_VERSION)), staging=out / WORK)
 
 
 def commit(
-    out: Path,
-    tables: Collection[Table],
-    segments: Iterable[Segment],
-    settings_digest: str,
-    timezone: str | None = None,
+    out: Path, tables: Collection[Table], segments: list[Segment], settings_digest: str, timezone: str | None
 ) -> Snapshot:
     """Make a snapshot of the segments. A table that has none gets an empty file."""
     segments = [segment for segment in segments if segment.rows]
@@ -98,8 +105,9 @@ def point_at(out: Path, snapshot: Snapshot) -> None:
 
 
 def set_strays_aside(snapshot: Snapshot) -> None:
+    """Set aside each file in the folders of a snapshot's tables that its manifest does not list."""
     tables = snapshot.manifest.segments.items()
-    found = [path for table, names in tables for path in strays(snapshot.folder / table, names)]
+    found = [path for table, names in tables for path in stray_files(snapshot.folder / table, names)]
     set_aside(snapshot.out, found, "it would be read as part of a table")
 
 
@@ -136,7 +144,7 @@ def _renew_latest(out: Path, snapshot: Snapshot) -> None:
     if latest.is_symlink() and os.readlink(latest) == target:
         return
     if latest.exists() and not latest.is_symlink():
-        _spare_what_is_not_ours(out, latest)
+        _set_foreign_files_aside(out, latest)
     staged = temporary_name(out / WORK)
     try:
         os.symlink(target, staged, target_is_directory=True)
@@ -150,7 +158,8 @@ def _renew_latest(out: Path, snapshot: Snapshot) -> None:
     rename(staged, latest)
 
 
-def _spare_what_is_not_ours(out: Path, latest: Path) -> None:
+def _set_foreign_files_aside(out: Path, latest: Path) -> None:
+    """Before a `latest` that is no link is replaced, set aside whatever in it is not from a snapshot."""
     if not (latest / MANIFEST).is_file():
         set_aside(out, [latest], "it is no snapshot")
         return
@@ -167,3 +176,24 @@ def _is_copy_of(snapshot: Snapshot, latest: Path) -> bool:
         and (latest / MANIFEST).read_bytes() == (snapshot.folder / MANIFEST).read_bytes()
         and all(map(is_whole, copy))
     )
+
+
+def set_aside(out: Path, paths: Iterable[Path], why: str) -> None:
+    """Move files to a folder of `OUT/set-aside/` named for the time. Each keeps its path below `out`."""
+    names = sorted(path.relative_to(out) for path in paths)
+    if not names:
+        return
+    now = f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}"
+    folders = (out / SET_ASIDE / (f"{now}-{count}" if count else now) for count in itertools.count())
+    folder = next(each for each in folders if not each.exists())
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        rename(out / name, folder / name)
+    more = f" and {len(names) - 1:,} more" if len(names) > 1 else ""
+    log.warning("set aside %s%s in %s: %s", names[0], more, folder, why)
+
+
+def stray_files(folder: Path, ours: Iterable[str]) -> list[Path]:
+    """List what a reader would wrongly take for part of the table in a folder, such as a sync tool's copy."""
+    names = {path.name for path in folder.glob("*")}.difference(ours)
+    return [folder / name for name in names if name.endswith(".parquet") or not name.startswith(".")]

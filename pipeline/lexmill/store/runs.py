@@ -1,16 +1,27 @@
 """The log of runs, kept apart from the snapshots. Nothing could rebuild it, so there is a spare copy."""
 
 import logging
-from collections.abc import Mapping
+import platform
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
+from lexmill import __version__
 from lexmill.store import names
-from lexmill.store.frames import POLARS_ERRORS, parquet_bytes
-from lexmill.store.set_aside import set_aside, strays
+from lexmill.store.migrations import FORMAT_VERSION
+from lexmill.store.publish import set_aside, stray_files
+from lexmill.store.segments import POLARS_ERRORS, parquet_bytes
 from lexmill.support.disk import write_whole
+from lexmill.support.text import storable
 from lexmill.tables.core import RUNS
+
+RunRecord = dict[str, Any]
+"""A run's row of the table `runs`, which is filled in as the run goes."""
 
 _FILE = "runs.parquet"
 
@@ -18,40 +29,73 @@ log = logging.getLogger(__name__)
 
 
 def read_runs(out: Path) -> pl.DataFrame:
-    """Oldest first."""
+    """Read the log of runs, oldest first, from its spare copy if need be."""
     copies = (_read(out / folder / _FILE) for folder in (names.RUNS, names.WORK))
     return next((rows for rows in copies if rows is not None), RUNS.schema.to_frame())
-
-
-def mend_runs(out: Path) -> None:
-    """Before a run writes its row."""
-    path = out / names.RUNS / _FILE
-    set_aside(out, strays(path.parent, [_FILE]), "it would be read as part of the log of runs")
-    if _read(path) is None:
-        set_aside(out, filter(Path.exists, [path]), "it is damaged")
-        if read_runs(out).height:
-            log.warning("restoring the log of runs from its spare copy")
-
-
-def next_run_number(out: Path) -> int:
-    return int(read_runs(out)["run"].to_numpy().max(initial=0)) + 1
 
 
 def record_run(out: Path, run: Mapping[str, object]) -> None:
     """Add a run's row, or replace the one written when it started."""
     others = read_runs(out).filter(pl.col("run") != run["run"])
-    data = parquet_bytes(
-        pl.concat([others, pl.DataFrame([run], schema=RUNS.schema)], how="diagonal_relaxed"),
-        RUNS.parquet_metadata,
-    )
+    rows = pl.concat([others, pl.DataFrame([run], schema=RUNS.schema)], how="diagonal_relaxed")
+    data = parquet_bytes(rows, RUNS.parquet_metadata)
     (out / names.RUNS).mkdir(exist_ok=True)
     for folder in (names.RUNS, names.WORK):
         # Staged outside the table's folder, where a reader's pattern cannot match it.
         write_whole(out / folder / _FILE, data, staging=out / names.WORK)
 
 
+@contextmanager
+def recording_run(out: Path, inputs: Path) -> Iterator[RunRecord]:
+    """Yield a new run's record. It is logged at once as `interrupted`, in case of a kill, and at the end."""
+    _repair_log(out)
+    record: RunRecord = {
+        "run": int(read_runs(out)["run"].to_numpy().max(initial=0)) + 1,
+        "started": datetime.now(UTC),
+        "outcome": "interrupted",
+        "inputs": storable(str(inputs.resolve())),
+        "lexmill_version": __version__,
+        "format_version": FORMAT_VERSION,
+        "python_version": platform.python_version(),
+        "polars_version": pl.__version__,
+    }
+    record_run(out, record)
+    try:
+        with timed(record, "seconds"):
+            yield record
+    except Exception as error:
+        with suppress(OSError):
+            record_run(out, record | {"outcome": "failed", "error": storable(str(error))})
+        raise
+    except KeyboardInterrupt:
+        with suppress(OSError):
+            record_run(out, record)  # it may have published
+        raise
+    record_run(out, record)
+
+
+@contextmanager
+def timed(record: RunRecord, column: str) -> Iterator[None]:
+    """Add the seconds that the block takes to a column of the run's record."""
+    start = time.perf_counter()
+    try:
+        yield
+    finally:
+        record[column] = record.get(column, 0) + time.perf_counter() - start
+
+
+def _repair_log(out: Path) -> None:
+    """Set aside a damaged log, and stray files beside it. The next write restores the log from the spare."""
+    path = out / names.RUNS / _FILE
+    set_aside(out, stray_files(path.parent, [_FILE]), "it would be read as part of the log of runs")
+    if _read(path) is None:
+        set_aside(out, filter(Path.exists, [path]), "it is damaged")
+        if read_runs(out).height:
+            log.warning("restoring the log of runs from its spare copy")
+
+
 def _read(path: Path) -> pl.DataFrame | None:
-    """None if it is missing or damaged."""
+    """Read one copy of the log, or return None if it is missing or damaged."""
     try:
         rows = pl.read_parquet(path.read_bytes()) if path.is_file() else pl.DataFrame()
         is_log = rows.schema.get("run") == RUNS.schema["run"]

@@ -1,10 +1,11 @@
-"""Segments: immutable Parquet files, each named by the hash of its content.
+"""Segments are the immutable Parquet files of tables, each named by the hash of its content.
 
 So a name is never reused for other content, writing one twice is harmless, and damage shows.
 """
 
 import hashlib
 import heapq
+import io
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -12,17 +13,17 @@ from typing import NamedTuple
 
 import polars as pl
 
-from lexmill.store.frames import parquet_bytes
 from lexmill.support.disk import write_whole
 from lexmill.support.hashes import sha256_of
 from lexmill.tables.table import Rows, Table
 
 MOST_ROWS = 400_000  # so that rewriting one takes little memory
-MERGE_COUNT = 16  # so many segments of similar size become one...
-LEFT_ALONE = 250  # ...apart from so many in each large tier, where merging costs real time
+MERGE_COUNT = 16  # so many segments of one tier, that is of similar size, are merged
+LEFT_ALONE = 250  # so many in each large tier are never merged, since there it costs real time
 _LARGE_TIER = 3  # from 2,048 rows
 _NAME_LENGTH = 24
 SEGMENT_NAMES = "[0-9a-f]" * _NAME_LENGTH + ".parquet"  # as a glob
+POLARS_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException)  # a damaged file may give either
 
 
 class Segment(NamedTuple):
@@ -43,6 +44,11 @@ def is_whole(path: Path) -> bool:
         return sha256_of(path)[:_NAME_LENGTH] == path.stem
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
         return False
+
+
+def parquet_bytes(rows: pl.DataFrame, metadata: dict[str, str] | None = None) -> bytes:
+    rows.write_parquet(buffer := io.BytesIO(), compression_level=1, metadata=metadata)
+    return buffer.getvalue()
 
 
 def write_segment(folder: Path, table: Table, rows: pl.DataFrame) -> Segment:
@@ -81,7 +87,7 @@ def edit_segments(
     sources: pl.Series,
     edit: Callable[[pl.DataFrame], pl.DataFrame],
 ) -> Iterator[Segment]:
-    """The same segments, with `edit` applied to those that have rows of the sources."""
+    """Yield the segments, with `edit` applied to those that have rows of any of the sources."""
     sources = sources.sort()
     for segment in segments:
         if sources.is_empty() or not _has_any(segment, sources):
@@ -90,26 +96,33 @@ def edit_segments(
             yield write_segment(folder, segment.table, rows)
 
 
-def _has_any(segment: Segment, in_order: pl.Series) -> bool:
+def drop_sources(folder: Path, segments: Iterable[Segment], sources: pl.Series) -> Iterator[Segment]:
+    is_kept = ~pl.col("source").is_in(sources.implode())
+    return edit_segments(folder, segments, sources, lambda rows: rows.filter(is_kept))
+
+
+def _has_any(segment: Segment, sorted_sources: pl.Series) -> bool:
     own = segment.read(["source"])["source"].rle().struct[1]
-    return own.is_in(in_order[span_of(own, in_order)].implode()).any()
+    return own.is_in(sorted_sources[span_of(own, sorted_sources)].implode()).any()
 
 
-def span_of(own: pl.Series, in_order: pl.Series) -> slice:
-    """Where a segment's sources lie among many. They are mostly neighbours, so that is a short stretch."""
-    return slice(in_order.search_sorted(str(own.min())), in_order.search_sorted(str(own.max()), "right"))
+def span_of(own: pl.Series, sorted_sources: pl.Series) -> slice:
+    """Find the stretch of `sorted_sources` in which a segment's `own` sources lie. It is mostly short."""
+    return slice(
+        sorted_sources.search_sorted(str(own.min())), sorted_sources.search_sorted(str(own.max()), "right")
+    )
 
 
 def merge_segments(folder: Path, segments: Iterable[Segment]) -> list[Segment]:
-    """Merge in tiers, so that a row is rewritten only a few times however many runs there are."""
+    """Merge small segments in tiers, so that a row is rewritten only a few times in any number of runs."""
     segments = list(segments)
-    while crowded := list(_crowded(segments)):
+    while crowded := list(_segments_to_merge(segments)):
         merged = write_segments(folder, ((segment.table, segment.read()) for segment in crowded))
         segments = [*sorted(set(segments) - set(crowded), key=lambda segment: segment.path), *merged]
     return segments
 
 
-def _crowded(segments: list[Segment]) -> Iterator[Segment]:
+def _segments_to_merge(segments: list[Segment]) -> Iterator[Segment]:
     tiers: dict[tuple[Table, int], list[Segment]] = defaultdict(list)
     for segment in segments:
         if segment.rows <= MOST_ROWS // 2:

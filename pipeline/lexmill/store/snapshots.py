@@ -1,7 +1,7 @@
-"""Reading an output folder. A snapshot never changes, so holding one pins every table at once."""
+"""Read an output folder. A snapshot never changes, so holding one pins every table at once."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -10,23 +10,21 @@ import msgspec
 import polars as pl
 
 from lexmill.store.migrations import FORMAT_VERSION, columns_digest, scan_as_current
-from lexmill.store.names import MARKER, SNAPSHOTS
+from lexmill.store.names import MANIFEST, MARKER, SNAPSHOTS
 from lexmill.store.segments import Segment, is_whole
 from lexmill.support.errors import LexmillError
 from lexmill.tables.table import Table
 
-MANIFEST = "manifest.json"
-
 
 class Marker(msgspec.Struct, frozen=True):
-    format: int
+    format: int  # this is all that the file MARKER holds
 
 
 class Manifest(msgspec.Struct, frozen=True):
     format: int
     created: datetime
     segments: dict[str, dict[str, int]]  # table -> file name -> rows
-    aliases: str = ""  # a hash of these and all other settings that the tables were linked with
+    aliases: str = ""  # a hash of the aliases and all other annotations that the tables were linked with
     columns: str = ""  # a hash of the tables' columns
     timezone: str | None = None  # the job's, so that a report made without the job file knows the day
 
@@ -60,9 +58,8 @@ class Snapshot:
 
     def files(self) -> list[Path]:
         """List the segments of every table that the manifest has, even of one that we do not know."""
-        return [
-            self.folder / table / name for table, names in self.manifest.segments.items() for name in names
-        ]
+        tables = self.manifest.segments.items()
+        return [self.folder / table / name for table, names in tables for name in names]
 
     def row_count(self, table: Table) -> int:
         return sum(self.manifest.segments.get(table.name, {}).values())
@@ -81,7 +78,7 @@ class Snapshot:
 
 @contextmanager
 def naming_damage(snapshot: Snapshot | None) -> Iterator[None]:
-    """If reading fails because a table's file is damaged or gone, say which, and what mends it."""
+    """If reading fails because a table's file is damaged or gone, say which, and what repairs it."""
     try:
         yield
     except (OSError, pl.exceptions.ComputeError, pl.exceptions.PanicException):
@@ -93,7 +90,7 @@ def naming_damage(snapshot: Snapshot | None) -> Iterator[None]:
 
 
 def open_snapshot(out: Path) -> Snapshot:
-    """The newest snapshot of an output folder."""
+    """Return the newest snapshot of an output folder, or raise if there is none."""
     check_format(out)
     if snapshot := newest_snapshot(out):
         return snapshot
@@ -105,34 +102,28 @@ def no_tables_yet(out: Path) -> LexmillError:
 
 
 def check_format(out: Path) -> None:
-    try:
-        version = msgspec.json.decode((out / MARKER).read_bytes(), type=Marker).format
-    except (OSError, msgspec.DecodeError):
-        return
-    _refuse_newer(out, version)
+    """Refuse an output folder that a newer lexmill wrote."""
+    with suppress(OSError, msgspec.DecodeError):
+        _refuse_newer(out, (out / MARKER).read_bytes())
 
 
 def snapshot_folders(out: Path) -> list[Path]:
-    """Oldest first."""
+    """List the folders of the snapshots, oldest first."""
     numbered = (path for path in (out / SNAPSHOTS).glob("[0-9]" * 6 + "*") if path.name.isdecimal())
     return sorted(numbered, key=lambda path: int(path.name))
 
 
 def newest_snapshot(out: Path, before: str | None = None) -> Snapshot | None:
+    """Return the newest snapshot whose manifest can be read, of all or of those before a named one."""
     for folder in reversed(snapshot_folders(out)):
         if before is None or int(folder.name) < int(before):
-            try:
-                data = (folder / MANIFEST).read_bytes()
-                _refuse_newer(out, msgspec.json.decode(data, type=Marker).format)
+            with suppress(FileNotFoundError, NotADirectoryError, UnicodeError, msgspec.DecodeError):
+                _refuse_newer(out, data := (folder / MANIFEST).read_bytes())
                 return Snapshot(folder, msgspec.json.decode(data, type=Manifest))
-            except (FileNotFoundError, NotADirectoryError, UnicodeError, msgspec.DecodeError):
-                continue
     return None
 
 
-def _refuse_newer(out: Path, version: int) -> None:
-    if version > FORMAT_VERSION:
-        raise LexmillError(
-            f"{out} was written by a newer lexmill (format version {version}; this one knows up to "
-            f"{FORMAT_VERSION}). Upgrade lexmill, or choose another --out."
-        )
+def _refuse_newer(out: Path, marker: bytes) -> None:
+    if (version := msgspec.json.decode(marker, type=Marker).format) > FORMAT_VERSION:
+        cause = f"a newer lexmill (format version {version}; this one knows up to {FORMAT_VERSION})"
+        raise LexmillError(f"{out} was written by {cause}. Upgrade lexmill, or choose another --out.")

@@ -35,7 +35,7 @@ def _rows_of_public_games(rows: pl.LazyFrame, stages: Stages) -> pl.LazyFrame:
 
 
 def _public_games(games: pl.LazyFrame, stages: Stages) -> pl.LazyFrame:
-    """If the copy of a game that counts is withheld, the first public copy counts in its place."""
+    """Keep the public games. If the copy that counts is withheld, the first public one counts instead."""
     if not len(stages.hidden_games):
         return games
     games, original = _rows_of_public_games(games, stages), ("duplicate_of", "duplicate_item")

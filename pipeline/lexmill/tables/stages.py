@@ -1,4 +1,4 @@
-"""How far each file is published on a given day. docs/publishing.md has the rules as a table."""
+"""Work out how far each file is published on a given day. docs/publishing.md has the rules as a table."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -41,12 +41,12 @@ class Stages:
 
     @cached_property
     def open_puzzles(self) -> pl.Series:
-        """The files whose puzzles are shown without their answers."""
+        """List the files whose puzzles are shown without their answers."""
         return self.files.filter(col("puzzles") > 0, stage=OPEN)["source"]
 
     @cached_property
     def hidden_games(self) -> pl.Series:
-        """The files whose games are withheld."""
+        """List the files whose games are withheld."""
         return self.files.filter(col("games") > 0, is_shown=False)["source"]
 
     def is_at(self, *stages: str, column: str = "source") -> pl.Expr:
@@ -64,13 +64,13 @@ class Stages:
     def is_hidden_game(self, column: str = "source") -> pl.Expr:
         return _is_among(column, self.hidden_games)
 
-    def puzzle_rows(self, rows: pl.LazyFrame, *told: str | pl.Expr) -> pl.LazyFrame:
-        """Keep the rows of released puzzles whole. Of open ones, keep only the columns that a solver is told.
+    def puzzle_rows(self, rows: pl.LazyFrame, *question: str | pl.Expr) -> pl.LazyFrame:
+        """Keep the rows of released puzzles whole. Of open ones, keep only the columns of the `question`.
 
         Not even the number of an open puzzle's rows, or their order, may give a hint.
         """
-        questions = rows.filter(self.is_open_puzzle()).select("source", "item", *told).unique().sort(pl.all())
-        return pl.concat([rows.filter(self.is_released()), questions], how="diagonal")
+        shown = rows.filter(self.is_open_puzzle()).select("source", "item", *question).unique().sort(pl.all())
+        return pl.concat([rows.filter(self.is_released()), shown], how="diagonal")
 
 
 def _is_among(column: str, sources: pl.Series) -> pl.Expr:

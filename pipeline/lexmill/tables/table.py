@@ -12,6 +12,7 @@ from lexmill.tables.stages import Stages
 
 ITEM = ["source", "item"]  # the key of a game, a position, a rack or a puzzle
 FOLDER = pl.col("source").str.replace("/?[^/]*$", "")  # what `text.folder_of` gives
+_RowFilter = Callable[[pl.LazyFrame, Stages], pl.LazyFrame]
 
 PublicText = Literal["plain", "typed", "note", "path", "player", "event"]
 """How the public site treats a column of text. One that declares none of these is null there.
@@ -34,10 +35,6 @@ _ITEM_COLUMNS = {
 }
 
 
-def _released_rows(rows: pl.LazyFrame, stages: Stages) -> pl.LazyFrame:
-    return rows.filter(stages.is_released())
-
-
 @dataclass(frozen=True, eq=False)
 class Table:
     """A Parquet table. Unless `has_items` is false, `source` and `item` come before its own columns."""
@@ -52,7 +49,7 @@ class Table:
     has_row_per_item: bool = False
     row_noun: str | None = None  # what the summary of a run calls a row; None leaves the table out of it
     # Given the table's rows, this returns those that the public site may have.
-    public_rows: Callable[[pl.LazyFrame, Stages], pl.LazyFrame] = _released_rows
+    public_rows: _RowFilter = lambda rows, stages: rows.filter(stages.is_released())
     people: tuple[str, str] | None = None  # the columns with a person's name, and with their public name
     # For each format of the output folder, the columns that it added and that follow from the older ones.
     migrations: Mapping[int, Mapping[str, pl.Expr]] = field(default_factory=dict)
@@ -116,3 +113,9 @@ def parquet_metadata(description: str, columns: Mapping[str, str]) -> dict[str, 
 
 def without_markdown(description: str) -> str:
     return re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", description).replace("`", "")
+
+
+def of_items(rows: pl.LazyFrame, items: pl.DataFrame) -> pl.LazyFrame:
+    """Keep the rows of some items. Their sources are filtered first, so that a scan skips most segments."""
+    of_sources = rows.filter(pl.col("source").is_in(items["source"].unique().implode()))
+    return of_sources.join(items.lazy().select(ITEM), ITEM, "semi")

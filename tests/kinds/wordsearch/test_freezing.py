@@ -3,7 +3,7 @@
 import pytest
 
 import lexmill as api
-from lexmill.kinds.wordsearch import solved
+from lexmill.kinds.wordsearch import solve
 from lexmill.support.errors import LexmillError
 from tests.helpers import POSITION
 from tests.store.test_migrations import stored, unpack
@@ -40,10 +40,10 @@ SEEN = {
 def test_it_outlives_new_settings_once_it_was_seen(how, column):
     before = puzzle(column)
     SEEN[how](column)
-    assert column.run().figures["outcome"] == "unchanged"
+    assert column.run().record["outcome"] == "unchanged"
     column.write(LARGER).run(full=True)
     assert (puzzle(column), column.flaws("source", "code")) == (before, [("week/birds.txt", "frozen")])
-    assert column.run().figures["outcome"] == "unchanged"
+    assert column.run().record["outcome"] == "unchanged"
 
 
 def test_until_then_it_follows_its_request(column):
@@ -103,7 +103,7 @@ def test_a_damaged_copy_is_restored_from_the_tables(column):
 @pytest.mark.parametrize("release", ["format-1-release", "format-2-release"])
 def test_an_upgrade_freezes_every_generated_puzzle(release, archive, monkeypatch):
     before = stored(unpack(archive, release).out)["puzzles"].filter("generated")["grid"].to_list()
-    monkeypatch.setattr(solved, "short_hash", lambda *_: "1234")  # as if the generator had changed
+    monkeypatch.setattr(solve, "short_hash", lambda *_: "1234")  # as if the generator had changed
     archive.run()
     assert archive.rows("puzzles", "grid", generated=True) == before != []
     assert len(archive.flaws("source", code="frozen")) == len(before)

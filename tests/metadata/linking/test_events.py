@@ -2,7 +2,7 @@ import datetime
 
 import pytest
 
-from lexmill.settings.scopes import Scopes
+from lexmill.settings.annotations import AnnotationTree
 from tests.keeper import bot_game, kept_archive
 
 OCCASION = ("event_id", "stage", "round", "year", "month", "date")
@@ -53,8 +53,10 @@ def test_settings_outrank_guesses(settings, expected, archive):
 def test_a_file_that_comes_or_goes_moves_the_games_of_its_venue_and_only_those_are_read(archive, monkeypatch):
     sources = ["Cup/Cup 2018 Rd 1.gcg", "Club/a.gcg", "Cup/finals/Cup 2019 Rd 1.gcg"]
     run(archive, *sources[:2])
-    read, whereabouts = [], Scopes.whereabouts
-    monkeypatch.setattr(Scopes, "whereabouts", lambda *given: read.append(given[1]) or whereabouts(*given))
+    read, metadata_of = [], AnnotationTree.metadata_of
+    monkeypatch.setattr(
+        AnnotationTree, "metadata_of", lambda *given: read.append(given[1]) or metadata_of(*given)
+    )
     run(archive, *sources)
     assert archive.rows("games", "event_id") == ["Club", "Cup//2018", "Cup//2019"]
     (archive.inputs / sources[2]).unlink()
@@ -70,9 +72,9 @@ def test_a_title_fills_what_the_path_leaves_open(archive):
 def test_each_era_has_its_word_list(archive):
     for name in ("old", "new"):
         (archive.root / f"{name}.txt").write_text("cat")
-    eras = '[years]\n-2006.wordlist = "../old.txt"\n2015-.wordlist = "../new.txt"'
+    years = '[years]\n-2006.wordlist = "../old.txt"\n2015-.wordlist = "../new.txt"'
     archive.write({"titled.gcg": "#title 2016 Open\n" + bot_game(9, "Hook Bot", "Tile Bot")})
-    run(archive, "2006/a.gcg", "2007/a.gcg", "2015/a.gcg", "a.gcg", settings=eras)
+    run(archive, "2006/a.gcg", "2007/a.gcg", "2015/a.gcg", "a.gcg", settings=years)
     assert archive.rows("games", "lexicon") == ["old", "words", "new", "words", "new"]
     archive.write({"2007/lexmill.toml": "date = 2005"}).run()
     assert archive.solved == ["2007/a.gcg"]

@@ -10,8 +10,8 @@ from lexmill.kinds.answers.marking import PuzzleVersion, puzzle_versions
 from lexmill.kinds.answers.tables import ANSWERS
 from lexmill.kinds.marks import UNKNOWN
 from lexmill.kinds.wordsearch.tables import PUZZLES
-from lexmill.store.frames import POLARS_ERRORS
 from lexmill.store.migrations import scan_as_current
+from lexmill.store.segments import POLARS_ERRORS
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import counted
 from lexmill.tables.core import FILES

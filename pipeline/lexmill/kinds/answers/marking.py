@@ -34,7 +34,8 @@ def mark_sheets(snapshot: NextSnapshot) -> AcrossFiles:
     sizes = _puzzle_counts(snapshot)
     targets = _targets(stored.select(_MENTION).unique(), sizes, snapshot)
     # A puzzle that cannot be read tonight may have lost its word list too, so its marks stay.
-    is_held = col("target").is_in(snapshot.held.implode()) & col("target").eq_missing(col("puzzle_source"))
+    is_same_target = col("target").eq_missing(col("puzzle_source"))
+    is_held = col("target").is_in(snapshot.held_over.implode()) & is_same_target
     is_due = col("mark_key").ne_missing(col("target_key")) & ~is_held.fill_null(False)
 
     def mark(rows: pl.DataFrame) -> pl.DataFrame:

@@ -10,7 +10,7 @@ from lexmill.kinds.answers.solvers import with_solvers
 from lexmill.kinds.answers.tables import ANSWERS
 from lexmill.metadata.linking.link import Update, update_of
 from lexmill.metadata.linking.players import Alias
-from lexmill.settings.scopes import Scopes
+from lexmill.settings.annotations import AnnotationTree
 from lexmill.store.migrations import scan_segments
 from lexmill.store.segments import Segment
 from lexmill.tables.table import ITEM
@@ -23,7 +23,7 @@ _LINKED = ("solver", "public_name", "time", "late", "counts", "points")
 
 
 def link_answers(
-    segments: list[Segment], players: pl.Series, scopes: Scopes, held: pl.Series
+    segments: list[Segment], players: pl.Series, scopes: AnnotationTree, held: pl.Series
 ) -> tuple[Update, set[Alias]]:
     stored = scan_segments(segments, ANSWERS).select(*ITEM, *_FACTS, *_MARKS, *_LINKED).collect()
     answers, matched = linked_answers(stored, players, scopes, held)
@@ -31,7 +31,7 @@ def link_answers(
 
 
 def linked_answers(
-    answers: pl.DataFrame, players: pl.Series, scopes: Scopes, held: pl.Series
+    answers: pl.DataFrame, players: pl.Series, scopes: AnnotationTree, held: pl.Series
 ) -> tuple[pl.DataFrame, set[Alias]]:
     """Fill in `time`, `solver`, `public_name`, `late`, `counts` and `points`. Also return the aliases used.
 
@@ -71,7 +71,7 @@ def _offsets(times: pl.Series, zone: ZoneInfo | None, are_utc: bool) -> pl.Serie
     return quarters.replace_strict(distinct, pl.Series(offsets, dtype=pl.Duration("us")), default=None)
 
 
-def _with_settings(answers: pl.DataFrame, scopes: Scopes) -> pl.DataFrame:
+def _with_settings(answers: pl.DataFrame, scopes: AnnotationTree) -> pl.DataFrame:
     """Add the puzzle's settings `closes` and `points`, the second as `worth`."""
     rows = [
         (source, scopes.setting(source, "closes"), scopes.setting(source, "points"))

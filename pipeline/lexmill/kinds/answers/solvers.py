@@ -13,7 +13,7 @@ import polars as pl
 from polars import col, when
 
 from lexmill.metadata.linking.players import Alias, with_players
-from lexmill.settings.scopes import Scopes
+from lexmill.settings.annotations import AnnotationTree
 from lexmill.support.text import EMAIL_ADDRESS, name_key
 
 _SIGNATURE = ["source", "name", "email"]
@@ -51,7 +51,7 @@ class _Groups:
 
 
 def with_solvers(
-    answers: pl.DataFrame, players: pl.Series, scopes: Scopes, is_held: pl.Expr
+    answers: pl.DataFrame, players: pl.Series, scopes: AnnotationTree, is_held: pl.Expr
 ) -> tuple[pl.DataFrame, set[Alias]]:
     """Fill in `solver` and `public_name` of answers that are sorted from first to last.
 
@@ -70,7 +70,7 @@ def with_solvers(
     return answers.with_columns(public_name=public.cast(pl.String)), matched
 
 
-def _signatures(answers: pl.DataFrame, scopes: Scopes) -> tuple[pl.DataFrame, set[Alias]]:
+def _signatures(answers: pl.DataFrame, scopes: AnnotationTree) -> tuple[pl.DataFrame, set[Alias]]:
     """Return the fields of a signature for each distinct sheet, name and address, and the aliases used."""
     address = col("email", "name").str.extract(EMAIL_ADDRESS, 0)
     signed = answers.group_by(_SIGNATURE, maintain_order=True).len()

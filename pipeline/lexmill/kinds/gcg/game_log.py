@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from lexmill.kinds.gcg import events as e
-from lexmill.kinds.results import Stated, stated_result
+from lexmill.kinds.results import StatedResult, stated_result
 from lexmill.metadata.parsing.game_metadata import parse_header
 from lexmill.scrabble.declared_rules import (
     SUPER_BOARD,
@@ -81,7 +81,7 @@ class LoggedGame(NamedTuple):
     log: GameLog
     setup: Setup | None  # None: only the recorded scores are kept
     graded: bool
-    stated: Stated | None  # a result that the settings give
+    stated: StatedResult | None  # a result that the settings give
 
 
 def prepare_games(logs: list[GameLog], document: Document, context: Context) -> list[LoggedGame]:

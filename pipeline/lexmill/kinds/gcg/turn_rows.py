@@ -27,7 +27,6 @@ from lexmill.scrabble.plays import written_codes
 from lexmill.scrabble.position import Positions, surplus_tiles
 from lexmill.scrabble.rules import Rules
 from lexmill.scrabble.setup import Setup
-from lexmill.store.frames import texts
 from lexmill.support import limits
 
 IS_PLAY, IS_TURN, IS_END = col("kind") == e.PLAY, col("kind") <= e.EXCHANGE, col("kind") == e.END_RACK
@@ -105,15 +104,15 @@ def replay_and_grade(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataF
         **{name: moves[name].copy() for name in ("x", "y", "tiles_used")},
         surplus=surplus,
         vertical=moves["vertical"] != 0,
-        move=texts(write_moves(moves, tiles)),
-        word=texts(write_words(moves, tiles)),
-        tiles=texts(write_new_tiles(moves, tiles)),
-        words=texts(words).str.strip_chars_end(),
-        invalid_words=texts(invalid_words).str.strip_chars_end() if graded else None,
+        move=_texts(write_moves(moves, tiles)),
+        word=_texts(write_words(moves, tiles)),
+        tiles=_texts(write_new_tiles(moves, tiles)),
+        words=_texts(words).str.strip_chars_end(),
+        invalid_words=_texts(invalid_words).str.strip_chars_end() if graded else None,
         blanks=_count_blanks(moves),
         bingo=when(IS_PLAY).then(pl.Series(is_bingo(moves, setup.rules))),
         bag=when(IS_TURN).then(_bag_sizes(setup.rules, positions.boards, events["players"])),
-        board=when(IS_TURN).then(texts(write_boards(positions.boards, tiles))),
+        board=when(IS_TURN).then(_texts(write_boards(positions.boards, tiles))),
     ).with_columns(when(IS_END | (col("kind") <= e.WITHDRAWN)).then("computed_score"))
     gradable = (events["rack_status"] == e.FULL) & rows["trusted"].to_numpy() & graded
     moves[events["withdrawn"] != 0] = 0
@@ -170,8 +169,8 @@ def _grade_turns(setup: Setup, positions: Positions, made: Records, turns: pl.Da
     best, bingo = best_moves.best, best_moves.best_bingo
     rows = pl.select(
         best_score=best["score"].copy(),
-        best_move=texts(write_moves(best, tiles)),
-        best_bingo=texts(write_moves(bingo, tiles)),
+        best_move=_texts(write_moves(best, tiles)),
+        best_bingo=_texts(write_moves(bingo, tiles)),
         best_bingo_score=when(pl.Series(bingo["kind"] == PLAY)).then(bingo["score"].copy()),
         points_missed=points_missed(best_moves, made),
         bingo_missed=is_bingo(bingo, rules) & ~is_bingo(made, rules),
@@ -186,7 +185,7 @@ def _grade_turns(setup: Setup, positions: Positions, made: Records, turns: pl.Da
         leave=when(pl.Series(is_known)).then(pl.Series(to_text(kept, tiles), dtype=pl.String)),
         equity=pl.Series(in_points(equities, has_both), nan_to_null=True),
         best_equity=pl.Series(best_moves.best_equity, nan_to_null=True),
-        best_equity_move=texts(write_any_moves(best_moves.best_by_equity, tiles)),
+        best_equity_move=_texts(write_any_moves(best_moves.best_by_equity, tiles)),
         equity_lost=when(pl.Series(has_both)).then(np.maximum(bests["equity"] - equities, 0) / POINT),
         lacking=pl.Series(map(lacking.get, range(len(made))), dtype=pl.String),
     ).with_columns(when(col("best_equity").is_not_null()).then("best_equity_move"))
@@ -254,3 +253,8 @@ def _rack_holds_both(rack: str, written: str, rules: Rules) -> bool:
     held = rules.tiles.encode(rack.upper(), apart=True)
     apart, joined = (Counter(rules.tiles.encode(written, apart=each)) for each in (True, False))
     return len(held) == rules.rack_size and apart - joined <= Counter(held)
+
+
+def _texts(written: list[str]) -> pl.Series:
+    """Make a column of strings in which an empty one is null."""
+    return pl.Series(written, dtype=pl.String).replace("", None)

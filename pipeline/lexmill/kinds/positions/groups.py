@@ -1,16 +1,21 @@
-"""Turn board files and CGP into checked arrays of positions, grouped by their rules and word list."""
+"""Turn board files and CGP into checked arrays of positions, grouped by their setup, and search a group."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from lexmill.jit.records import Records
 from lexmill.kinds.positions.board_file import BoardFile, read_board
 from lexmill.kinds.positions.cgp import CgpLines, PuzzleNotes, describe_board_error, read_positions, row_width
 from lexmill.lexicon.arrays import Lexicon
-from lexmill.lexicon.tiles import BLANK, MARK
+from lexmill.lexicon.tiles import BLANK, MARK, to_text
 from lexmill.scrabble.declared_rules import SUPER_BOARD, Declared, language_clash, with_implied_tiles
-from lexmill.scrabble.equity import Rank
+from lexmill.scrabble.equity import Rank, compute_equities, in_points
+from lexmill.scrabble.movegen.packing import unpack_moves
+from lexmill.scrabble.movegen.search import RankedMoves, find_moves
 from lexmill.scrabble.notation import encode_rack, read_boards, read_racks
 from lexmill.scrabble.position import BoardWord, Positions, inspect_boards, surplus_tiles
 from lexmill.scrabble.rules import Rules, shipped_rules
@@ -33,6 +38,13 @@ class PositionGroup(NamedTuple):
 class CheckedPositions(NamedTuple):
     positions: Positions
     invalid_words: list[str | None]  # on each board
+
+
+class TopMoves(NamedTuple):
+    found: RankedMoves
+    moves: Records
+    leaves: list[str] | list[None]
+    equities: NDArray[np.float64]  # NaN where the position has none
 
 
 def read_board_file(document: Document, context: Context) -> list[PositionGroup]:
@@ -187,3 +199,17 @@ def _join_by_board(words: list[BoardWord], boards: int) -> list[str | None]:
     for board, _, _, word in words:
         texts[board] = f"{texts[board]} {word}" if texts[board] else word
     return texts
+
+
+def ranked_moves(group: PositionGroup, unseen: Records, rivals: int = 0) -> Iterator[TopMoves]:
+    """Search a group's positions, and yield their top moves in batches of consecutive positions."""
+    rules, lexicon, leaves = group.setup.rules, group.setup.lexicon(), group.setup.leaves()
+    for found in find_moves(rules, lexicon, group.positions, group.top, leaves, unseen, group.rank, rivals):
+        rows = found.positions
+        moves = unpack_moves(found.moves, rows, group.positions, lexicon)
+        if not group.setup.leave_file:
+            yield TopMoves(found, moves, [None] * len(moves), np.full(len(moves), np.nan))
+            continue
+        kept, equities = compute_equities(rules, leaves, moves, group.positions.racks[rows], unseen[rows])
+        has_equity = found.bests["has_equity"][rows - found.searched.start] != 0
+        yield TopMoves(found, moves, to_text(kept, rules.tiles), in_points(equities, has_equity))

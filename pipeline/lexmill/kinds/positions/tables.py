@@ -7,7 +7,7 @@ from lexmill.tables.games import LEAVES, PLACE_COLUMNS, REVIEW_KEY, SETUP_COLUMN
 from lexmill.tables.stages import Stages
 from lexmill.tables.table import Column, Table
 
-_TOLD = ("line", "board", "rack", "rules", "layout", "lexicon", "scores", "bag", "difficulty")
+_QUESTION = ("line", "board", "rack", "rules", "layout", "lexicon", "scores", "bag", "difficulty")
 
 
 def _public_positions(positions: pl.LazyFrame, stages: Stages) -> pl.LazyFrame:
@@ -16,7 +16,7 @@ def _public_positions(positions: pl.LazyFrame, stages: Stages) -> pl.LazyFrame:
     origin = when(has_public_origin).then(col("origin", "origin_item", "origin_turn", "caption"))
     # An empty answer tells the page that one is stated, and so that the task is not the highest score.
     stated = when(col("answer").is_not_null()).then(pl.lit("")).alias("answer")
-    return stages.puzzle_rows(positions.with_columns(origin), *_TOLD, stated)
+    return stages.puzzle_rows(positions.with_columns(origin), *_QUESTION, stated)
 
 
 POSITIONS = Table(

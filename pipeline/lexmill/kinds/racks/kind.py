@@ -1,4 +1,4 @@
-"""Rack files: the words that each rack makes with one more letter."""
+"""The kind of rack files, which are solved for the words that each rack makes with one more letter."""
 
 import functools
 from collections.abc import Callable, Iterator, Sequence
@@ -19,11 +19,10 @@ from lexmill.scrabble.notation import encode_rack, written_tiles
 from lexmill.scrabble.rack_words import ShortWords, scored_words, short_words
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.context import Context
-from lexmill.store.frames import of_items
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import InputError, quoted
 from lexmill.support.text import Document, is_comment
-from lexmill.tables.table import ITEM, Rows, Table
+from lexmill.tables.table import ITEM, Rows, Table, of_items
 
 SUFFIXES = (".rack", ".racks")
 WORDS_SHOWN = 20
@@ -36,7 +35,7 @@ class RackFile(NamedTuple):
 
 
 def rack_lines(document: Document) -> Iterator[tuple[int, str, str | None]]:
-    """Each line that should hold a rack, with its number and its tiles. A title is passed over."""
+    """Yield the number, the text and the tiles of each line that should hold a rack. A title is skipped."""
     started = document.first_item > 0
     for number, line in document.lines():
         if not is_comment(line) and line.strip(",;"):
@@ -50,7 +49,7 @@ def count_racks(text: str) -> int:
 
 
 def read(document: Document, context: Context) -> RackFile:
-    """A line that is broken costs the other lines nothing."""
+    """Read a rack a line. A broken line is an error, and the others are still read."""
     setup = context.setup("plain")
     racks, item = {}, document.first_item
     for number, line, tiles in rack_lines(document):
@@ -81,7 +80,7 @@ def _short_words(setup: Setup) -> ShortWords:
 
 
 def is_racks(document: Document) -> bool:
-    """Nothing but its name tells a rack file from a list of words."""
+    """Recognise a rack file by its suffix, since nothing else tells it from a list of words."""
     return document.suffix in SUFFIXES
 
 

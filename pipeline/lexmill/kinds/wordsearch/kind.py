@@ -1,34 +1,80 @@
-"""The two kinds of word search, puzzles and requests, and how the site and a booklet show them."""
+"""The two kinds of word search, puzzles and requests: their rows, and how sites and booklets show them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import polars as pl
 from polars import col
 
 from lexmill.kinds.kind import AcrossFiles, Hooks, Kind, NextSnapshot, PuzzleType
 from lexmill.kinds.wordsearch import freezing
-from lexmill.kinds.wordsearch.generated_files import summary_lines
 from lexmill.kinds.wordsearch.marking import mark_grids
-from lexmill.kinds.wordsearch.puzzle_rows import tabulate, tabulate_requests
 from lexmill.kinds.wordsearch.recognise import is_puzzle
 from lexmill.kinds.wordsearch.request import is_request
-from lexmill.kinds.wordsearch.solved import FROZEN, LIST, read_and_proofread, read_request_file
+from lexmill.kinds.wordsearch.solve import FrozenPuzzle, SolvedPuzzle, read_and_proofread, read_request_file
 from lexmill.kinds.wordsearch.tables import PUZZLE_WORDS, PUZZLES
 from lexmill.leaderboards.columns import Field, fields
 from lexmill.leaderboards.leaderboard import QueryContext, leaderboard
 from lexmill.printing.from_tables import search_puzzles
 from lexmill.printing.printables import Printable
-from lexmill.settings.context import Context
-from lexmill.store.frames import of_items
 from lexmill.store.snapshots import Snapshot
 from lexmill.support import limits
 from lexmill.support.errors import quoted
 from lexmill.tables.core import problem_rows
-from lexmill.tables.table import ITEM, Table
+from lexmill.tables.table import ITEM, Rows, Table, of_items
+from lexmill.wordsearch.difficulty import difficulty_of
+from lexmill.wordsearch.export import Place, places
 from lexmill.wordsearch.options import GenerateOptions, SearchOptions
 
+_WORD_ROWS = 200_000  # made at a time
+_TABLES = (PUZZLES, PUZZLE_WORDS)
 _WIDEST_PREVIEW = 40
 _SIDE = pl.max_horizontal("width", "height")
+
+
+def _tabulate(files: list[list[SolvedPuzzle]]) -> Iterator[Rows]:
+    waiting: list[SolvedPuzzle] = []
+    rows = 0
+    for record in (record for records in files for record in records):
+        waiting.append(record)
+        rows += len(record.solution.occurrences)
+        if rows >= _WORD_ROWS:
+            yield from _puzzle_rows(waiting)
+            waiting, rows = [], 0
+    if waiting:
+        yield from _puzzle_rows(waiting)
+
+
+def _tabulate_requests(files: list[list[SolvedPuzzle] | FrozenPuzzle]) -> Iterator[Rows]:
+    yield from _tabulate([each for each in files if not isinstance(each, FrozenPuzzle)])
+    for frozen in (each for each in files if isinstance(each, FrozenPuzzle)):
+        for table, rows in ((PUZZLES, [frozen.puzzle]), (PUZZLE_WORDS, frozen.words)):
+            columns = {name: [row[name] for row in rows] for name in rows[0]}
+            yield table, table.rows(columns, source=frozen.source)
+
+
+def _puzzle_rows(records: list[SolvedPuzzle]) -> Iterator[Rows]:
+    grids = [record.solution.grid for record in records]
+    columns = {
+        "source": [record.source for record in records],
+        "item": [record.item for record in records],
+        "width": [grid.width for grid in grids],
+        "height": [grid.height for grid in grids],
+        "grid": ["\n".join(grid.rows) for grid in grids],
+        "generated": [record.text is not None for record in records],
+        "title": [record.puzzle.title for record in records],
+        "leftover": [record.solution.leftover() for record in records],
+        "lexicon": [record.lexicon for record in records],
+        "text": [record.text for record in records],
+        "difficulty": [difficulty_of(record.solution, record.directions) for record in records],
+        "message": [record.message for record in records],
+    }
+    yield PUZZLES, PUZZLES.rows(columns)
+    rows = [
+        (record.source, record.item, place[0] in record.secret, *place)
+        for record in records
+        for place in places(record.solution)
+    ]
+    yield PUZZLE_WORDS, PUZZLE_WORDS.rows_from(("source", "item", "secret", *Place._fields), rows)
 
 
 @leaderboard(
@@ -42,22 +88,16 @@ _SIDE = pl.max_horizontal("width", "height")
     is_private=True,
 )
 def word_searches(context: QueryContext) -> pl.DataFrame:
-    def words_where(condition: pl.Expr) -> pl.Expr:
-        return col("word").filter(condition).sort()
-
+    place = pl.when(col("x").is_not_null()).then(pl.struct("x", "y", "direction", "path"))
+    absent, repeated = (col("word").filter(test).sort() for test in (col("places") == 0, col("places") > 1))
     return (
         context.scan(PUZZLE_WORDS)
         .drop_nulls(["entry", "word"])
         .group_by(*ITEM, "word")
-        .agg(
-            places=pl.when(col("x").is_not_null())
-            .then(pl.struct("x", "y", "direction", "path"))
-            .drop_nulls()
-            .n_unique()
-        )
+        .agg(places=place.drop_nulls().n_unique())
         .filter(col("places") != 1)
         .group_by(ITEM)
-        .agg(absent=words_where(col("places") == 0), repeated=words_where(col("places") > 1))
+        .agg(absent=absent, repeated=repeated)
         .with_columns(col("absent", "repeated").list.join(" ").replace("", None))
         .sort(ITEM)
         .collect()
@@ -98,14 +138,12 @@ def _preview(snapshot: Snapshot) -> pl.LazyFrame:
     return snapshot.scan(PUZZLES).filter(_SIDE <= _WIDEST_PREVIEW).select(*ITEM, "grid", side=_SIDE)
 
 
-_TABLES = (PUZZLES, PUZZLE_WORDS)
-
 PUZZLE = Kind(
     "puzzle",
     4,
     is_puzzle,
     read_and_proofread,
-    tabulate,
+    _tabulate,
     tables=_TABLES,
     settings={"search": SearchOptions},
     leaderboards=[word_searches],
@@ -117,7 +155,7 @@ REQUEST = Kind(
     3,
     is_request,
     read_request_file,
-    tabulate_requests,
+    _tabulate_requests,
     tables=_TABLES,
     settings={"generate": GenerateOptions},
     hooks=Hooks(
@@ -125,14 +163,6 @@ REQUEST = Kind(
         must_solve_again=freezing.freeze_newly_answered,
         after_commit=freezing.after_commit,
         when_shown=freezing.freeze_shown,
-        summary=summary_lines,
+        summary=freezing.summary_lines,
     ),
 )
-
-
-def kind_by_attachment(context: Context) -> Kind | None:
-    """Tell the kind of a file that is not recognised by itself.
-
-    It is a grid if a list of words lies beside it, and a request if its puzzle is frozen.
-    """
-    return PUZZLE if context.attachment(LIST) else REQUEST if context.attachment(FROZEN) else None

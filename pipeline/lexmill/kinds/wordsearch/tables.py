@@ -6,7 +6,7 @@ from polars import Boolean, Int32, String, col
 from lexmill.tables.stages import Stages
 from lexmill.tables.table import Column, Table
 
-_TOLD = ("width", "height", "grid", "generated", "title", "lexicon", "difficulty")
+_QUESTION = ("width", "height", "grid", "generated", "title", "lexicon", "difficulty")
 
 
 def _public_words(words: pl.LazyFrame, stages: Stages) -> pl.LazyFrame:
@@ -31,7 +31,7 @@ PUZZLES = Table(
     },
     has_row_per_item=True,
     row_noun="puzzle",
-    public_rows=lambda rows, stages: stages.puzzle_rows(rows, *_TOLD),
+    public_rows=lambda rows, stages: stages.puzzle_rows(rows, *_QUESTION),
 )
 
 PUZZLE_WORDS = Table(

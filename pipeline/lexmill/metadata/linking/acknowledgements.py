@@ -1,4 +1,4 @@
-"""What the settings change in `problems`: warnings that they acknowledge, and remarks that match nothing."""
+"""Update `problems`: acknowledge the warnings that settings list, and warn of settings that match nothing."""
 
 import logging
 from collections import defaultdict
@@ -9,7 +9,7 @@ import polars as pl
 from polars import col, when
 
 from lexmill.metadata.linking.players import Alias
-from lexmill.settings.scopes import Scope, Scopes
+from lexmill.settings.annotations import AnnotatedPath, AnnotationTree
 from lexmill.support import limits
 from lexmill.support.errors import Problem, quoted
 from lexmill.support.text import folder_of, name_key, plain_name
@@ -20,64 +20,66 @@ UNMATCHED = "unmatched"
 
 log = logging.getLogger(__name__)
 
-_Idle = tuple[Scope, tuple[str, ...], str]
-"""A remark that matches nothing: where it stands, its keys there, and a message."""
+_Unmatched = tuple[AnnotatedPath, tuple[str, ...], str]
+"""An annotation that matches nothing: its node, its keys there, and a message."""
 
 Warnings = dict[tuple[str, ...], pl.DataFrame]
 """Warnings that depend on several files, by the codes whose stored rows they replace."""
 
 
 class ProblemChanges(NamedTuple):
-    sources: pl.Series  # whose problems change
-    problems: pl.DataFrame  # all of theirs
+    sources: pl.Series  # the files whose problems change
+    problems: pl.DataFrame  # all the problems of those sources
     files: pl.DataFrame  # `source`, `status` and `row_count`, where one of those changes
 
 
 def apply_acknowledgements(
     files: pl.LazyFrame,
     problems: pl.LazyFrame,
-    found: Warnings,
+    across_files: Warnings,
     unmatched: list[Alias],
-    scopes: Scopes,
-    is_held: pl.Expr,
+    annotations: AnnotationTree,
+    is_held_over: pl.Expr,
 ) -> ProblemChanges:
-    ledger, stored = files.select("source", "status", "row_count").collect(), problems.collect()
-    idle = [*_idle_aliases(unmatched), *_idle_paths(scopes, ledger["source"])]
-    is_found = col("code").is_in([code for codes in found for code in codes]) & ~is_held
-    kept = stored.filter(col("code") != UNMATCHED, ~is_found)
-    wanted = pl.concat(
-        [kept, problem_rows(_warnings(idle)), *(rows.filter(~is_held) for rows in found.values())]
-    )
-    wanted = wanted.with_columns(acknowledged=(is_held & col("acknowledged")) | _acknowledged(wanted, scopes))
+    """Work out tonight's `problems` from the stored ones, and return what changes.
+
+    Warnings `across_files` and of unmatched annotations replace the stored ones. Of a file that is held over,
+    the stored warnings across files stay, and so do its acknowledgements.
+    """
+    statuses, stored = files.select("source", "status", "row_count").collect(), problems.collect()
+    unused = [*_unmatched_aliases(unmatched), *_unmatched_paths(annotations, statuses["source"])]
+    is_replaced = col("code").is_in([code for codes in across_files for code in codes]) & ~is_held_over
+    kept = stored.filter(col("code") != UNMATCHED, ~is_replaced)
+    fresh = (rows.filter(~is_held_over) for rows in across_files.values())
+    wanted = pl.concat([kept, problem_rows(_unmatched_warnings(unused)), *fresh])
+    was_acknowledged = is_held_over & col("acknowledged")
+    wanted = wanted.with_columns(acknowledged=was_acknowledged | _is_acknowledged(wanted, annotations))
     sources = pl.concat(
         one.join(other, one.columns, "anti", nulls_equal=True)["source"]
         for one, other in ((stored, wanted), (wanted, stored))
     ).unique()
     is_changed = col("source").is_in(sources.implode())
     stored, wanted = stored.filter(is_changed), wanted.filter(is_changed)
-    return ProblemChanges(sources, wanted, _settled(ledger.filter(is_changed), stored, wanted))
+    return ProblemChanges(sources, wanted, _new_statuses(statuses.filter(is_changed), stored, wanted))
 
 
-def _acknowledged(problems: pl.DataFrame, scopes: Scopes) -> pl.Series:
-    """By its code, or as `code:line`. An error cannot be."""
-    if not any(scope.annotations.acknowledge for scope in scopes.all):
+def _is_acknowledged(problems: pl.DataFrame, annotations: AnnotationTree) -> pl.Series:
+    """Tell for each problem whether it is a warning that `acknowledge` lists, as `code` or `code:line`."""
+    if not any(node.annotations.acknowledge for node in annotations.nodes):
         return pl.repeat(False, problems.height, eager=True)
-    codes = {scope: set(scope.annotations.acknowledge) for scope in scopes.all}
-    heard = (
+    codes = {node: set(node.annotations.acknowledge) for node in annotations.nodes}
+    is_known = (
         severity == "warning"
-        and any(codes[scope] & {code, f"{code}:{line}"} for scope in scopes.chain(source))
+        and any(codes[node] & {code, f"{code}:{line}"} for node in annotations.chain(source))
         for source, severity, code, line in problems.select("source", "severity", "code", "line").iter_rows()
     )
-    return pl.Series(heard, dtype=pl.Boolean)
+    return pl.Series(is_known, dtype=pl.Boolean)
 
 
-def _settled(files: pl.DataFrame, stored: pl.DataFrame, wanted: pl.DataFrame) -> pl.DataFrame:
-    rows = pl.concat(
-        [
-            stored.select("source", gained=-1, is_open=False),
-            wanted.select("source", gained=1, is_open=~col("acknowledged")),
-        ]
-    )
+def _new_statuses(files: pl.DataFrame, stored: pl.DataFrame, wanted: pl.DataFrame) -> pl.DataFrame:
+    """Work out the `status` and `row_count` of files whose `stored` problems become the `wanted` ones."""
+    lost = stored.select("source", gained=-1, is_open=False)
+    rows = pl.concat([lost, wanted.select("source", gained=1, is_open=~col("acknowledged"))])
     sums = rows.group_by("source").agg(col("gained").sum(), col("is_open").any())
     status = when("is_open").then(pl.lit("warning")).otherwise(pl.lit("ok"))
     return files.join(sums, "source").select(
@@ -87,46 +89,45 @@ def _settled(files: pl.DataFrame, stored: pl.DataFrame, wanted: pl.DataFrame) ->
     )
 
 
-def _idle_aliases(unmatched: list[Alias]) -> Iterator[_Idle]:
-    written = {
-        scope: {name_key(alias): (alias, name) for alias, name in scope.pairs} for scope in dict(unmatched)
-    }
-    for scope, key in unmatched:
-        alias, name = written[scope][key]
+def _unmatched_aliases(unmatched: list[Alias]) -> Iterator[_Unmatched]:
+    written = {node: {name_key(pair[0]): pair for pair in node.alias_pairs} for node in dict(unmatched)}
+    for node, key in unmatched:
+        alias, name = written[node][key]
         if key != name_key(name):
-            keys = ("aliases", alias if alias in scope.annotations.aliases else name)
-            yield scope, keys, f"the alias {quoted(alias)} matches no player{' there' * bool(scope.path)}"
+            keys = ("aliases", alias if alias in node.annotations.aliases else name)
+            yield node, keys, f"the alias {quoted(alias)} matches no player{' there' * bool(node.path)}"
 
 
-def _idle_paths(scopes: Scopes, sources: Iterable[str]) -> Iterator[_Idle]:
-    entries = [scope for scope in scopes.all if scope.entry is not None]
-    patterns = {pattern: scope for scope in scopes.all for pattern in scope.patterns}
+def _unmatched_paths(annotations: AnnotationTree, sources: Iterable[str]) -> Iterator[_Unmatched]:
+    """Find the entries of `[files]` and the patterns of `paths` that match none of the sources."""
+    entries = [node for node in annotations.nodes if node.entry is not None]
+    patterns = {pattern: node for node in annotations.nodes for pattern in node.patterns}
     paths: set[str] = set()
     for source in sources if entries or patterns else ():
         path = plain_name(source)
-        for scope in scopes.chain(source) if patterns else ():
-            for pattern in scope.patterns:
-                if pattern in patterns and pattern.read(scope.below(path)) is not None:
+        for node in annotations.chain(source) if patterns else ():
+            for pattern in node.patterns:
+                if pattern in patterns and pattern.read(node.relative_path(path)) is not None:
                     del patterns[pattern]
         while path not in paths:
             paths.add(path)
             path = folder_of(path)
-    for scope in entries:
-        if scope.path not in paths:
-            yield scope, (), f"there is no file or folder {quoted(scope.entry or '', 120)}"
-    for pattern, scope in patterns.items():
-        yield scope, ("paths",), f"the pattern {quoted(pattern.written, 120)} matches no file"
+    for node in entries:
+        if node.path not in paths:
+            yield node, (), f"there is no file or folder {quoted(node.entry or '', 120)}"
+    for pattern, node in patterns.items():
+        yield node, ("paths",), f"the pattern {quoted(pattern.written, 120)} matches no file"
 
 
-def _warnings(idle: list[_Idle]) -> Iterator[tuple[object, ...]]:
-    """Rows for the settings files among the inputs. The job file has none, so its warnings are logged."""
-    by_file: dict[str, list[_Idle]] = defaultdict(list)
-    for remark in idle:
-        by_file[remark[0].source].append(remark)
+def _unmatched_warnings(unused: list[_Unmatched]) -> Iterator[tuple[object, ...]]:
+    """Yield rows of `problems` for the settings files among the inputs, and log those of the job file."""
+    by_file: dict[str, list[_Unmatched]] = defaultdict(list)
+    for each in unused:
+        by_file[each[0].source].append(each)
     for source, own in by_file.items():
         problems = [
-            Problem(line_of_key(scope.text, *scope.keys, *keys), "warning", UNMATCHED, message)
-            for scope, keys, message in own[: limits.SETTINGS_MISTAKES]
+            Problem(line_of_key(node.text, *node.keys, *keys), "warning", UNMATCHED, message)
+            for node, keys, message in own[: limits.SETTINGS_MISTAKES]
         ]
         if rest := len(own) - len(problems):
             problems.append(Problem(None, "warning", UNMATCHED, f"{rest:,} more match nothing"))

@@ -1,4 +1,4 @@
-"""Games that were saved more than once, and which copy counts."""
+"""Find the games that were saved more than once, and choose the copy that counts."""
 
 import polars as pl
 from polars import col, when
@@ -6,25 +6,24 @@ from polars import col, when
 from lexmill.support.text import ARCHIVE_ENDING
 from lexmill.tables.table import ITEM
 
-_TELLING_TURNS = 3  # two games never begin alike for so long, so the names need not agree
-_DECISIVE_TURNS = 10  # nor, after so many, the points for an end that one of the copies lacks
+_TURNS_WITHOUT_NAMES = 3  # two games never begin alike for so long, so the names need not agree
+_TURNS_WITHOUT_SCORES = 10  # after so many the scores need not agree either, as a copy may lack the end
 
 _TRUST = col("result_from").replace_strict({"settings": 0, "log": 1, "inferred": 2}, default=3)
 _IS_PACKED = col("source").str.contains(f"(?i){ARCHIVE_ENDING.removesuffix('$')}/")
 
 
-def with_originals(games: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:
-    """With `duplicate_of`, `duplicate_item` and `counts`."""
+def mark_duplicates(games: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:
+    """Fill in `duplicate_of`, `duplicate_item` and `counts`. The most complete copy is the original."""
     # Other rules give the same plays other scores, and so another `tiles_hash`.
     plays = pl.coalesce(col("tiles_hash").min().over("plays_hash"), "plays_hash")
     suspects = games.drop_nulls("plays_hash").with_columns(plays=plays).filter(col("plays").is_duplicated())
-    ranked = suspects.join(_sides(seats.join(suspects, ITEM, "semi")), ITEM).sort(
-        _TRUST, -col("graded"), _IS_PACKED, col("round").is_null(), *ITEM
-    )
+    suspects = suspects.join(_summarise_seats(seats.join(suspects, ITEM, "semi")), ITEM)
+    ranked = suspects.sort(_TRUST, -col("graded"), _IS_PACKED, col("round").is_null(), *ITEM)
     result = (
-        when(col("turns") < _TELLING_TURNS)
+        when(col("turns") < _TURNS_WITHOUT_NAMES)
         .then("sides")
-        .when(col("turns") < _DECISIVE_TURNS)
+        .when(col("turns") < _TURNS_WITHOUT_SCORES)
         .then("scores")
         .when(result_from="log")
         .then("spreads")  # some sites move the leftover tiles' points from one score to the other
@@ -45,7 +44,7 @@ def with_originals(games: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _sides(seats: pl.DataFrame) -> pl.DataFrame:
+def _summarise_seats(seats: pl.DataFrame) -> pl.DataFrame:
     return seats.group_by(ITEM).agg(
         sides=pl.format("{}\t{}", "player", "score").sort().str.join("\n"),
         scores=col("score").sort().cast(pl.String).str.join(" "),

@@ -1,6 +1,8 @@
-"""Each game's event, stage, round and date: by the settings, a recorded date, the path, then the title."""
+"""Assign each game an event, stage, round and date.
 
-import datetime
+The settings come first, then a date that the log records, then the path, and last the title.
+"""
+
 import functools
 import re
 from collections import defaultdict
@@ -19,105 +21,85 @@ from lexmill.metadata.parsing.game_metadata import (
     parse_folder_name,
     parse_header,
 )
-from lexmill.settings.scopes import Scopes, Whereabouts
+from lexmill.settings.annotations import AnnotationTree, PathMetadata
 from lexmill.support.text import folder_of, name_key, plain_name
 from lexmill.tables.games import GAMES
 from lexmill.tables.table import FOLDER
 
-OCCASION_COLUMNS = ("event", "event_id", "event_name", "stage", "round", "year", "month", "date")
+EVENT_COLUMNS = ("event", "event_id", "event_name", "stage", "round", "year", "month", "date")
 
 
-class _Event(NamedTuple):
-    id: str
-    name: str
-
-
-class _Part(NamedTuple):
-    """Of a folder whose file names, before the round, name several events."""
+class _EventKey(NamedTuple):
+    """What tells apart the events of one folder, when the file names give several before the round."""
 
     words: str
     year: int
     month: int | None
 
 
-def may_move(games: pl.DataFrame, changed: pl.Series, scopes: Scopes) -> pl.Series:
-    """Under the same settings, a file that comes, changes or goes can move only the games of its venue."""
-    folders = games.select(FOLDER).to_series()
-    touched = {event_folder_of(folder_of(source), scopes.root_name).path for source in changed}
-    near = [
-        folder for folder in folders.unique() if event_folder_of(folder, scopes.root_name).path in touched
-    ]
+def may_move(games: pl.DataFrame, changed: pl.Series, annotations: AnnotationTree) -> pl.Series:
+    """Tell which games share an event's folder with a `changed` file. No others can get another event."""
+    folders, root = games.select(FOLDER).to_series(), annotations.root_name
+    touched = {event_folder_of(folder_of(source), root).path for source in changed}
+    near = [folder for folder in folders.unique() if event_folder_of(folder, root).path in touched]
     return folders.is_in(pl.Series(near, dtype=pl.String).implode())
 
 
-def placed(games: pl.DataFrame, scopes: Scopes) -> pl.DataFrame:
-    found = {source: scopes.whereabouts(source) for source in games["source"].unique()}
-    parts = _parts_of_folders(found.values())
-    rows = []
-    for source, title, description, logged in games.select(
-        "source", "title", "description", "logged_date"
-    ).iter_rows():
-        where = found[source]
-        when, number, stage, stated = _occasion(where, title, description, logged)
-        event = stated or _own_folder(folder_of(source), scopes.root_name)
-        rows.append((event, *_event(where, parts), stage, number, when.year, when.month, when.date))
-    schema = GAMES.schema_of(OCCASION_COLUMNS)
-    return games.with_columns(pl.DataFrame(rows, schema, orient="row"))
-
-
-def _occasion(
-    where: Whereabouts, title: str | None, description: str | None, logged: datetime.date | None
-) -> GameMetadata:
-    known = (
-        where.stated.filled_from(GameMetadata(PartialDate(logged.year, logged.month, logged.day)))
-        if logged
-        else where.stated
-    )
-    known = known.filled_from(where.guessed)
-    return (
-        known.filled_from(parse_header(title, description, known.when.year))
-        if title or description
-        else known
-    )
+def assign_events(games: pl.DataFrame, annotations: AnnotationTree) -> pl.DataFrame:
+    """Return the games with their EVENT_COLUMNS filled in."""
+    paths = {source: annotations.metadata_of(source) for source in games["source"].unique()}
+    events, rows = _events_by_folder(paths.values()), []
+    for source, title, description, day in games["source", "title", "description", "logged_date"].iter_rows():
+        known = (path := paths[source]).stated
+        if day:
+            known = known.filled_from(GameMetadata(PartialDate(day.year, day.month, day.day)))
+        known = known.filled_from(path.guessed)
+        if title or description:
+            known = known.filled_from(parse_header(title, description, known.when.year))
+        when, number, stage, event = known
+        event = event or _folder_name(folder_of(source), annotations.root_name)
+        rows.append((event, *_id_and_name(path, events), stage, number, when.year, when.month, when.date))
+    return games.with_columns(pl.DataFrame(rows, GAMES.schema_of(EVENT_COLUMNS), orient="row"))
 
 
 @functools.lru_cache(maxsize=4096)
-def _own_folder(folder: str, root_name: str) -> str:
-    """Its name. A lone compressed file is no folder, so it takes the name of the one above."""
+def _folder_name(folder: str, root_name: str) -> str:
+    """Return a folder's name. A lone compressed file is no folder, and takes the name of the one above."""
     above, _, name = folder.rpartition("/")
-    return _own_folder(above, root_name) if LONE_FILE.search(name) else ARCHIVE.sub("", name) or root_name
+    return _folder_name(above, root_name) if LONE_FILE.search(name) else ARCHIVE.sub("", name) or root_name
 
 
-def _event(where: Whereabouts, parts: dict[str, dict[_Part, str]]) -> _Event:
-    if stated := where.stated.event:
+def _id_and_name(path: PathMetadata, events: dict[str, dict[_EventKey, str]]) -> tuple[str, str]:
+    """Return the `event_id` and the `event_name` of a file's games."""
+    if stated := path.stated.event:
         name = plain_name(stated)
-        needs_year = where.event_year and not re.search(r"\d{4}|'\d\d", name)
-        return _Event(f"{name} {where.event_year}" if needs_year else name, name)
-    venue, part = where.venue, _part(where.venue, where.file.before)
-    named = parts.get(venue.path, {})
-    if part and len(named) > 1:
-        return _Event(f"{venue.path or '.'}//{named[part]}", venue.name if venue.is_named else named[part])
-    return _Event(venue.path or ".", named[part] if part and not venue.is_named else venue.name)
+        needs_year = path.event_year and not re.search(r"\d{4}|'\d\d", name)
+        return f"{name} {path.event_year}" if needs_year else name, name
+    folder, key = path.folder, _event_key(path.folder, path.file.before)
+    named = events.get(folder.path, {})
+    if key and len(named) > 1:
+        return f"{folder.path or '.'}//{named[key]}", folder.name if folder.is_named else named[key]
+    return folder.path or ".", named[key] if key and not folder.is_named else folder.name
 
 
-def _parts_of_folders(files: Iterable[Whereabouts]) -> dict[str, dict[_Part, str]]:
-    """Each part with its name."""
-    parts: dict[str, dict[_Part, str]] = defaultdict(dict)
-    for where in files:
-        if not where.stated.event and (part := _part(where.venue, where.file.before)):
-            name = str(part.year) if where.venue.is_named else where.file.before
-            own = parts[where.venue.path]
-            own[part] = min(own.get(part, name), name)
-    return parts
+def _events_by_folder(files: Iterable[PathMetadata]) -> dict[str, dict[_EventKey, str]]:
+    """Find, for each folder, the events that its file names give, each with the name to show."""
+    events: dict[str, dict[_EventKey, str]] = defaultdict(dict)
+    for path in files:
+        if not path.stated.event and (key := _event_key(path.folder, path.file.before)):
+            name = str(key.year) if path.folder.is_named else path.file.before
+            own = events[path.folder.path]
+            own[key] = min(own.get(key, name), name)
+    return events
 
 
-def _part(venue: EventFolder, prefix: str) -> _Part | None:
-    """Only a prefix with a year is taken for an event's name; any other may be a player's."""
-    if not prefix or (venue.is_named and venue.metadata.when.year):
+def _event_key(folder: EventFolder, prefix: str) -> _EventKey | None:
+    """Read an event from the start of a file's name. That needs a year, since it may be a player's name."""
+    if not prefix or (folder.is_named and folder.metadata.when.year):
         return None
-    clues = parse_folder_name(prefix, None)
-    if not clues.when.year or not clues.after:
+    parsed = parse_folder_name(prefix, None)
+    if not parsed.when.year or not parsed.after:
         return None
-    if venue.is_named:  # `Harbour/Harbour '18 Rd 1` and `Harbour/Harbor '19 Rd 1` differ in the year alone
-        return _Part("", clues.when.year, None)
-    return _Part(name_key(clues.after), clues.when.year, clues.when.month)
+    if folder.is_named:  # `Harbour/Harbour '18 Rd 1` and `Harbour/Harbor '19 Rd 1` differ in the year alone
+        return _EventKey("", parsed.when.year, None)
+    return _EventKey(name_key(parsed.after), parsed.when.year, parsed.when.month)

@@ -1,4 +1,4 @@
-"""Linking a snapshot's segments. Only those with a row that changes are written again."""
+"""Link a snapshot's segments. Only those with a row that changes are written again."""
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -7,15 +7,16 @@ from typing import NamedTuple
 import polars as pl
 from polars import col
 
-from lexmill.metadata.linking.acknowledgements import ProblemChanges, Warnings, apply_acknowledgements
-from lexmill.metadata.linking.duplicates import with_originals
-from lexmill.metadata.linking.events import OCCASION_COLUMNS, may_move, placed
-from lexmill.metadata.linking.players import Alias, named, with_opponents
+from lexmill.metadata.linking.acknowledgements import Warnings, apply_acknowledgements
+from lexmill.metadata.linking.duplicates import mark_duplicates
+from lexmill.metadata.linking.events import EVENT_COLUMNS, assign_events, may_move
+from lexmill.metadata.linking.players import Alias, assign_players, with_opponents
+from lexmill.settings.annotations import AnnotationTree
 from lexmill.settings.publication import Schedule, is_scheduled, schedule_of
-from lexmill.settings.scopes import Scopes
 from lexmill.store.migrations import scan_segments
 from lexmill.store.segments import (
     Segment,
+    drop_sources,
     edit_segments,
     segments_except,
     segments_of,
@@ -29,7 +30,7 @@ from lexmill.tables.table import FOLDER, ITEM, Table
 _GAME_FACTS = ("variant", "finished", "result_from", "plays_hash", "tiles_hash", "game_id")
 _HEADER = ("title", "description", "logged_date")
 _SEAT_FACTS = ("name", "nickname", "score", "spread", "outcome", "turns", "graded_turns")
-_OF_GAMES = (*OCCASION_COLUMNS, "duplicate_of", "duplicate_item", "counts")
+_OF_GAMES = (*EVENT_COLUMNS, "duplicate_of", "duplicate_item", "counts")
 _OF_FILES = ("status", "row_count", *Schedule._fields)
 _OF_SEATS = ("player", "opponent", "counts")
 
@@ -42,8 +43,8 @@ class Update(NamedTuple):
     rows: pl.DataFrame
 
 
-Linker = Callable[[list[Segment], pl.Series, Scopes, pl.Series], tuple[Update, set[Alias]]]
-"""Links a kind's own table. It is given the segments, the players, the scopes and the sources that are held.
+Linker = Callable[[list[Segment], pl.Series, AnnotationTree, pl.Series], tuple[Update, set[Alias]]]
+"""Links a kind's own table, given the segments, the players, the annotations and the sources held over.
 
 It also returns the aliases that it used, so that they are not reported as matching nobody.
 """
@@ -52,29 +53,29 @@ It also returns the aliases that it used, so that they are not reported as match
 def link_segments(
     folder: Path,
     segments: list[Segment],
-    scopes: Scopes,
-    held: pl.Series,
+    annotations: AnnotationTree,
+    held_over: pl.Series,
     changed: pl.Series | None,
-    found: Warnings,
+    warnings: Warnings,
     linkers: Iterable[Linker],
 ) -> list[Segment]:
     """Return the segments with their players, events, duplicates, schedules and acknowledgements filled in.
 
-    The settings of the sources in `held` may be out of reach tonight, so what they once said stays.
+    The settings of the sources that are `held_over` may be unreadable tonight, so what they once said stays.
     `changed` has the sources that came, changed or went since the last linking; None assigns all events anew.
     """
 
     def read(table: Table, *columns: str) -> pl.DataFrame:
         return scan_segments(segments, table).select(columns).collect()
 
-    is_held = col("source").is_in(held.implode())
+    is_held_over = col("source").is_in(held_over.implode())
     stored_games = read(GAMES, *ITEM, *_GAME_FACTS, *_HEADER, *_OF_GAMES)
     stored_seats = read(SCORES, *SEAT, *_SEAT_FACTS, *_OF_SEATS)
-    seats, unmatched = named(stored_seats, stored_games, scopes)
-    seats = seats.update(stored_seats.filter(is_held).select(*SEAT, "player"), on=SEAT)
-    is_open = ~is_held if changed is None else ~is_held & may_move(stored_games, changed, scopes)
-    games = pl.concat([placed(stored_games.filter(is_open), scopes), stored_games.filter(~is_open)])
-    games = with_originals(games, seats)
+    seats, unmatched = assign_players(stored_seats, stored_games, annotations)
+    seats = seats.update(stored_seats.filter(is_held_over).select(*SEAT, "player"), on=SEAT)
+    is_due = ~is_held_over & (changed is None or may_move(stored_games, changed, annotations))
+    games = pl.concat([assign_events(stored_games.filter(is_due), annotations), stored_games.filter(~is_due)])
+    games = mark_duplicates(games, seats)
     seats = with_opponents(seats).drop("counts").join(games.select(*ITEM, "counts"), ITEM)
     updates = [
         update_of(GAMES, stored_games, games, ITEM, _OF_GAMES),
@@ -82,19 +83,21 @@ def link_segments(
         update_of(TURNS, stored_seats, seats, SEAT, ("player",)),
     ]
     for linker in linkers:
-        update, matched = linker(segments, seats["player"], scopes, held)
+        update, matched = linker(segments, seats["player"], annotations, held_over)
         updates.append(update)
         unmatched = [alias for alias in unmatched if alias not in matched]
     tables = (scan_segments(segments, FILES), scan_segments(segments, PROBLEMS))
-    changes = apply_acknowledgements(*tables, found, unmatched, scopes, is_held)
+    changes = apply_acknowledgements(*tables, warnings, unmatched, annotations, is_held_over)
     stored_files = read(FILES, "source", *_OF_FILES)
-    files = stored_files.update(_schedules(stored_files, scopes), on="source", include_nulls=True)
+    files = stored_files.update(_schedules(stored_files, annotations), on="source", include_nulls=True)
     files = files.update(changes.files, on="source")
     updates.append(update_of(FILES, stored_files, files, ["source"], _OF_FILES))
     return [
         *segments_except(segments, PROBLEMS, *(update.table for update in updates)),
-        *(segment for update in updates for segment in _updated(folder, segments, update)),
-        *_with_problems(folder, segments_of(segments, PROBLEMS), changes),
+        *(segment for update in updates for segment in _apply_update(folder, segments, update)),
+        # Problems have no key, so all those of a file are replaced together.
+        *drop_sources(folder, segments_of(segments, PROBLEMS), changes.sources),
+        *write_segments(folder, [(PROBLEMS, changes.problems)]),
     ]
 
 
@@ -103,12 +106,11 @@ def update_of(
 ) -> Update:
     """Find the rows of `linked` that differ from `stored` in any of the columns."""
     wanted = [*key, *columns]
-    return Update(
-        table, key, linked.select(wanted).join(stored.select(wanted), wanted, "anti", nulls_equal=True)
-    )
+    differing = linked.select(wanted).join(stored.select(wanted), wanted, "anti", nulls_equal=True)
+    return Update(table, key, differing)
 
 
-def _updated(folder: Path, segments: list[Segment], update: Update) -> Iterator[Segment]:
+def _apply_update(folder: Path, segments: list[Segment], update: Update) -> Iterator[Segment]:
     changed = update.rows.sort("source")
 
     def edit(rows: pl.DataFrame) -> pl.DataFrame:
@@ -118,22 +120,17 @@ def _updated(folder: Path, segments: list[Segment], update: Update) -> Iterator[
     return edit_segments(folder, segments_of(segments, update.table), changed["source"].unique(), edit)
 
 
-def _with_problems(folder: Path, segments: list[Segment], changes: ProblemChanges) -> Iterator[Segment]:
-    """Problems have no key, so all those of a file are replaced together."""
-    others = ~col("source").is_in(changes.sources.implode())
-    yield from edit_segments(folder, segments, changes.sources, lambda rows: rows.filter(others))
-    yield from write_segments(folder, [(PROBLEMS, changes.problems)])
-
-
-def _schedules(files: pl.DataFrame, scopes: Scopes) -> pl.DataFrame:
+def _schedules(files: pl.DataFrame, annotations: AnnotationTree) -> pl.DataFrame:
     """Return the columns of `files` that say what may be published when, so that a report needs no settings.
 
     The settings are asked once for each folder, unless some of them single out a file.
     """
-    by_file = any(scope.entry is not None and is_scheduled(scope) for scope in scopes.all)
-    by_file |= any(not path.endswith("/") for path in scopes.faults)
+    by_file = any(node.entry is not None and is_scheduled(node) for node in annotations.nodes)
+    by_file |= any(not path.endswith("/") for path in annotations.faults)
     samples = files.select("source", sample=col("source") if by_file else FOLDER + "/")
     schema = FILES.schema_of(Schedule._fields)
     asked = samples.select("sample").unique()
-    schedules = pl.DataFrame([schedule_of(each, scopes) for each in asked["sample"]], schema, orient="row")
+    schedules = pl.DataFrame(
+        [schedule_of(each, annotations) for each in asked["sample"]], schema, orient="row"
+    )
     return samples.join(asked.hstack(schedules), "sample")

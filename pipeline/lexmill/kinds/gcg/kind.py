@@ -1,4 +1,4 @@
-"""The rows of `games`, `scores`, `turns` and `problems` for a batch of logs."""
+"""The two kinds of Scrabble log, GCG files and ISC reports, and their rows of the game tables."""
 
 import re
 from collections import defaultdict
@@ -26,7 +26,7 @@ from lexmill.support.hashes import short_hash
 from lexmill.support.text import Document
 from lexmill.tables.core import PROBLEMS, problem_rows
 from lexmill.tables.games import CAN_REVIEW, GAME_TABLES, GAMES, SCORES, TURNS
-from lexmill.tables.table import Rows
+from lexmill.tables.table import ITEM, Rows
 
 _EVENTS_AT_A_TIME = 40_000
 _RACK_WITH_UNDERSCORE = re.compile(r":\s*[^\s_]*+_")
@@ -39,21 +39,7 @@ _HEADER_COLUMNS = {
 }
 _TALLIES = ("turns", "graded_turns", "bingos", "blanks", "went_first")
 _SCORE_COLUMNS = ("source", "item", "seat", "player", "name", "nickname", *RESULT_COLUMNS, *_TALLIES)
-_WORKING_COLUMNS = (
-    "game",
-    "subject",
-    "players",
-    "trusted",
-    "kept",
-    "flaws",
-    "tiles_seen",
-    "lacking",
-    "held",
-    "listed",
-    "surplus",
-    "blanks",
-)
-# The same if the board is transposed, or if a phony that came off is written as a pass.
+# This text is the same if the board is transposed, or if a phony that came off is written as a pass.
 _TILES_LAID = pl.format(
     "{} {} {}",
     pl.min_horizontal("x", "y").first(),
@@ -74,43 +60,39 @@ def _read_isc(document: Document, context: Context) -> list[LoggedGame]:
 
 
 def solve(files: list[list[LoggedGame]]) -> Iterator[Rows]:
-    alike: dict[tuple[Setup | None, bool], list[LoggedGame]] = defaultdict(list)
+    """Replay and grade the games of a batch, in groups that share a setup and are of a bounded size."""
+    groups: dict[tuple[Setup | None, bool], list[LoggedGame]] = defaultdict(list)
     waiting: dict[tuple[Setup | None, bool], int] = defaultdict(int)
     for game in (game for file in files for game in file):
         key = (game.setup, game.graded)
-        alike[key].append(game)
+        groups[key].append(game)
         waiting[key] += len(game.log.events)
         if waiting[key] >= _EVENTS_AT_A_TIME:
-            yield from _solve_alike(alike.pop(key))
+            yield from _solve_group(groups.pop(key))
             del waiting[key]
-    for games in alike.values():
-        yield from _solve_alike(games)
+    for games in groups.values():
+        yield from _solve_group(games)
 
 
-def _solve_alike(games: list[LoggedGame]) -> Iterator[Rows]:
+def _solve_group(games: list[LoggedGame]) -> Iterator[Rows]:
     setup, events = games[0].setup, turn_rows.recorded_events(games)
-    events = (
-        turn_rows.replay_and_grade(events, setup, games[0].graded)
-        if setup
-        else turn_rows.without_replay(events)
-    )
-    problems = _replay_warnings(games, events, setup.rules) if setup else []
+    if setup:
+        events = turn_rows.replay_and_grade(events, setup, games[0].graded)
+        problems = _replay_warnings(games, events, setup.rules)
+    else:
+        events, problems = turn_rows.without_replay(events), []
     stopped = set(events.filter(~col("kept"))["game"])
     events = turn_rows.with_lost_challenges(turn_rows.with_leads(events.filter("kept")))
     endings = find_endings(games, events)
-    yield (
-        PROBLEMS,
-        problem_rows([*ending_warnings(games, endings, stopped), *problems, *_leave_warnings(games, events)]),
-    )
+    problems = [*ending_warnings(games, endings, stopped), *problems, *_leave_warnings(games, events)]
+    yield PROBLEMS, problem_rows(problems)
     yield GAMES, _game_rows(games, endings, events)
     scores = SCORES.rows_from(_SCORE_COLUMNS, _score_rows(games, endings, events))
     yield SCORES, scores
     numbers = np.repeat(np.arange(len(games)), [len(game.log.players) for game in games])
     players = scores.select("source", "item", "player", seat=col("seat") - 1, game=numbers)
-    yield (
-        TURNS,
-        _turn_rows(events.join(players, ["game", "seat"], maintain_order="left"), setup is not None),
-    )
+    events = events.join(players, ["game", "seat"], maintain_order="left")
+    yield TURNS, _turn_rows(events, replayed=setup is not None)
 
 
 def _replay_warnings(games: list[LoggedGame], events: pl.DataFrame, rules: Rules) -> list[tuple[Any, ...]]:
@@ -122,9 +104,7 @@ def _replay_warnings(games: list[LoggedGame], events: pl.DataFrame, rules: Rules
 
 
 def _leave_warnings(games: list[LoggedGame], events: pl.DataFrame) -> list[tuple[Any, ...]]:
-    lacking = (
-        events.drop_nulls("lacking").select("game", "line", "lacking").rows() if "lacking" in events else []
-    )
+    lacking = events.drop_nulls("lacking")["game", "line", "lacking"].rows() if "lacking" in events else []
     return [
         (games[game].source, line, "warning", "leave-lacking", cause, games[game].item)
         for game, line, cause in lacking
@@ -133,12 +113,8 @@ def _leave_warnings(games: list[LoggedGame], events: pl.DataFrame) -> list[tuple
 
 def _game_rows(games: list[LoggedGame], endings: list[Ending], events: pl.DataFrame) -> pl.DataFrame:
     setup, logs = games[0].setup, [game.log for game in games]
-    columns: dict[str, Any] = {
-        field: [getattr(game, field) for game in games] for field in ("source", "item")
-    }
-    columns |= {
-        column: [log.header.get(pragma) for log in logs] for column, pragma in _HEADER_COLUMNS.items()
-    }
+    columns: dict[str, Any] = {name: [getattr(game, name) for game in games] for name in ITEM}
+    columns |= {name: [log.header.get(pragma) for log in logs] for name, pragma in _HEADER_COLUMNS.items()}
     columns["logged_date"] = [log.date for log in logs]
     columns["result_from"] = [ending.result_from for ending in endings]
     columns["finished"] = [ending.result_from is not None for ending in endings]
@@ -157,22 +133,23 @@ def _hashes(events: pl.DataFrame, text: pl.Expr, games: int) -> list[str | None]
 
 
 def _reviewed_texts(events: pl.DataFrame, games: int) -> list[str | None]:
-    """All that a review reads of each game of two that has a turn to review."""
+    """Write as one text all that a review reads of each game of two players that has a turn to review."""
     events = events if "best_equity" in events else events.with_columns(best_equity=None)
     what = when(IS_PLAY).then("move").otherwise("subject")
-    told = pl.concat_str("seat", "kind", "rack", what, "total", "lost_challenge", CAN_REVIEW, separator=" ")
-    wanted = events.filter(col("players") == 2).with_columns(told=told, can_review=CAN_REVIEW)
-    return _by_game(wanted, when(col("can_review").any()).then(col("told").str.join("\n")), games)
+    text = pl.concat_str("seat", "kind", "rack", what, "total", "lost_challenge", CAN_REVIEW, separator=" ")
+    wanted = events.filter(col("players") == 2).with_columns(text=text, can_review=CAN_REVIEW)
+    return _by_game(wanted, when(col("can_review").any()).then(col("text").str.join("\n")), games)
 
 
 def _by_game(events: pl.DataFrame, text: pl.Expr, games: int) -> list[str | None]:
+    """Aggregate each game's events into a text, which is None for a game without events."""
     return list(map(dict(events.group_by("game").agg(text=text).iter_rows()).get, range(games)))
 
 
 def _score_rows(
     games: list[LoggedGame], endings: list[Ending], events: pl.DataFrame
 ) -> Iterator[tuple[Any, ...]]:
-    """`player` is provisional: spellings are joined over the whole archive when it is published."""
+    """Yield a row for each seat. Its `player` is provisional, until spellings are linked over the archive."""
     sums = events.group_by("game", "seat").agg(
         turns=IS_TURN.sum(),
         graded_turns=col("best_score").count(),
@@ -203,7 +180,7 @@ def _turn_rows(events: pl.DataFrame, replayed: bool) -> pl.DataFrame:
         if replayed
         else None,
     )
-    return TURNS.rows(rows.drop(_WORKING_COLUMNS, strict=False))
+    return TURNS.rows(rows.select(name for name in rows.columns if name in TURNS.schema))
 
 
 GCG = Kind("gcg", 8, is_gcg, _read_gcg, solve, tables=GAME_TABLES, suffixes=(".gcg",))

@@ -1,4 +1,4 @@
-"""Scrabble+ logs: each game turn by turn, and its scores."""
+"""The kind of Scrabble+ logs, and their rows of `games`, `scores` and `turns`."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -62,6 +62,7 @@ def _score_rows(game: PlusGame) -> Iterator[tuple[Any, ...]]:
 
 
 def _turn_rows(game: PlusGame) -> Iterator[tuple[Any, ...]]:
+    """Yield a row for each turn, and then one for each hand of tiles that is left when the game ends."""
     turns, finished, scores = game.result
     for number, (seat, word, score, _, _, totals) in enumerate(turns, 1):
         play = ("play", word.upper(), len(word), False) if word else ("pass", None, None, None)

@@ -1,9 +1,10 @@
-"""From a file to solved puzzles: its own, or the one that it asks for."""
+"""Solve the word searches that a file holds, or generate the one that it asks for, unless that is frozen."""
 
 import re
 import shlex
+from collections.abc import Iterable
 from itertools import islice
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import msgspec
 
@@ -17,19 +18,39 @@ from lexmill.support.text import Document
 from lexmill.support.validation import TextFile
 from lexmill.wordsearch import finder
 from lexmill.wordsearch.export import places, puzzle_text
-from lexmill.wordsearch.frozen import FrozenPuzzle, puzzle_digest
 from lexmill.wordsearch.generator import generate
 from lexmill.wordsearch.grid import Puzzle, tidy, word_of
 from lexmill.wordsearch.options import SearchOptions
 from lexmill.wordsearch.proofreading import proofread
 
-LIST, FROZEN = (
-    "list",
-    "frozen",
-)  # attachments: the list that lies beside a grid, and a request's frozen puzzle
+LIST = "list"  # the name of the attachment that is the list beside a grid
+FROZEN = "frozen"  # the name of the attachment that is a request's frozen puzzle
 
 
-class Solved(NamedTuple):
+class FrozenPuzzle(msgspec.Struct, frozen=True):
+    """A generated puzzle that people have seen. It must stay as it is, or their right answers turn wrong.
+
+    It holds rows of the tables and not a request, since a later generator may lay the words elsewhere.
+    """
+
+    source: str
+    sha256: str  # of the request when the puzzle was frozen
+    size: int
+    puzzle: dict[str, Any]  # its row of `puzzles`, without the source
+    words: list[dict[str, Any]]  # its rows of `puzzle_words`, without the source
+
+    @property
+    def digest(self) -> str:
+        entries = (word["entry"] for word in self.words)
+        return _puzzle_digest(self.puzzle["grid"], self.puzzle["title"], entries)
+
+
+def _puzzle_digest(grid: str, title: str | None, entries: Iterable[str | None]) -> str:
+    """Return a hash that is equal for puzzles with the same grid, title and words."""
+    return short_hash(grid, title, sorted(set(filter(None, entries))))
+
+
+class SolvedPuzzle(NamedTuple):
     source: str
     item: int
     puzzle: Puzzle
@@ -42,9 +63,11 @@ class Solved(NamedTuple):
     directions: tuple[str, ...] = ()  # the directions that the generator was allowed
 
 
-def read_and_solve(document: Document, context: Context) -> list[Solved]:
+def read_and_solve(document: Document, context: Context) -> list[SolvedPuzzle]:
     """Read and solve a file's puzzles, so that a search that passes its limits rejects this file alone."""
-    options = _search_options(context)
+    options: SearchOptions = context.section("search")
+    if listed := context.attachment(LIST):
+        options = msgspec.structs.replace(options, words_file=listed)
     records = []
     for item, puzzle in enumerate(read_puzzles(document, options, context.warn, context.about)):
         with context.about(item):
@@ -54,7 +77,7 @@ def read_and_solve(document: Document, context: Context) -> list[Solved]:
                 wordlist = context.wordlist()
                 solution = finder.solve_with_wordlist(puzzle.grid, wordlist, options, context.warn)
                 lexicon = wordlist.name
-        records.append(Solved(document.name, item, puzzle, solution, lexicon))
+        records.append(SolvedPuzzle(document.name, item, puzzle, solution, lexicon))
     return records
 
 
@@ -64,13 +87,7 @@ def list_attachment(settings: ResolvedSettings, listed: TextFile) -> Attachment 
     return None if search.words or search.words_file else Attachment(listed, json_hash(listed.text))
 
 
-def _search_options(context: Context) -> SearchOptions:
-    options: SearchOptions = context.section("search")
-    listed = context.attachment(LIST)
-    return msgspec.structs.replace(options, words_file=listed) if listed else options
-
-
-def read_and_proofread(document: Document, context: Context) -> list[Solved]:
+def read_and_proofread(document: Document, context: Context) -> list[SolvedPuzzle]:
     """Read and solve a file's puzzles, and warn of each defect that should keep one from print."""
     records = read_and_solve(document, context)
     for _, item, puzzle, solution, *_ in records:
@@ -88,7 +105,7 @@ def _line_of(entry: str | None, document: Document) -> int | None:
     return document.line_at(starts[0]) if len(starts) == 1 else None
 
 
-def read_request_file(document: Document, context: Context) -> list[Solved] | FrozenPuzzle:
+def read_request_file(document: Document, context: Context) -> list[SolvedPuzzle] | FrozenPuzzle:
     """Generate the puzzle that a file asks for, unless another is frozen in its place."""
     try:
         (made,) = read_and_generate(document, context)
@@ -98,7 +115,7 @@ def read_request_file(document: Document, context: Context) -> list[Solved] | Fr
         outcome = f"can no longer be generated ({error.cause})"
     else:
         grid, entries = "\n".join(made.solution.grid.rows), (each.entry for each in places(made.solution))
-        if not (frozen := context.attachment(FROZEN, puzzle_digest(grid, made.puzzle.title, entries))):
+        if not (frozen := context.attachment(FROZEN, _puzzle_digest(grid, made.puzzle.title, entries))):
             return [made]
         outcome = "would now come out differently"
     cause = f"{outcome}, but stays as it was, since it may have been printed, answered or published"
@@ -108,7 +125,7 @@ def read_request_file(document: Document, context: Context) -> list[Solved] | Fr
     return cast(FrozenPuzzle, msgspec.structs.replace(frozen, source=document.name))
 
 
-def read_and_generate(document: Document, context: Context) -> list[Solved]:
+def read_and_generate(document: Document, context: Context) -> list[SolvedPuzzle]:
     """Read a request and generate its puzzle, so that words that do not fit reject this file alone."""
     request = read_request(document, context.warn)
     options = request.override_settings(context.section("generate"))
@@ -120,4 +137,4 @@ def read_and_generate(document: Document, context: Context) -> list[Solved]:
     solution = finder.Solution(grid, finder.find(grid, made.puzzle.entries + made.secret), [])
     secret = frozenset(word for _, word in made.secret)
     extras = puzzle_text(made), secret, made.message or None, options.allowed_directions()
-    return [Solved(document.name, 0, made.puzzle, solution, None, *extras)]
+    return [SolvedPuzzle(document.name, 0, made.puzzle, solution, None, *extras)]
