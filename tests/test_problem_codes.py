@@ -252,7 +252,8 @@ def code_places(node):
             yield from (keyword.value for keyword in node.keywords if keyword.arg == "code")
         elif name == "Defect":
             yield from node.args[1:2]
-        elif name == "Failure" and (kind := literal(node.args[0])) not in (None, "fatal"):  # it stops the run
+        elif name == "WorkerFailure" and (kind := literal(node.args[0])) not in (None, "fatal"):
+            # A fatal failure stops the run, and so has no code.
             yield ast.Constant(f"worker-{kind}")
     elif isinstance(node, ast.Tuple):
         if len(node.elts) == 2 and is_message(node.elts[1]):  # code, message

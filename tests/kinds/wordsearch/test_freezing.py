@@ -103,7 +103,7 @@ def test_a_damaged_copy_is_restored_from_the_tables(column):
 @pytest.mark.parametrize("release", ["format-1-release", "format-2-release"])
 def test_an_upgrade_freezes_every_generated_puzzle(release, archive, monkeypatch):
     before = stored(unpack(archive, release).out)["puzzles"].filter("generated")["grid"].to_list()
-    monkeypatch.setattr(solve, "short_hash", lambda *_: "1234")  # as if the generator had changed
+    monkeypatch.setattr(solve, "word_of", lambda _: "")  # another seed, as if the generator had changed
     archive.run()
     assert archive.rows("puzzles", "grid", generated=True) == before != []
     assert len(archive.flaws("source", code="frozen")) == len(before)
