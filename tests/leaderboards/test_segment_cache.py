@@ -39,7 +39,7 @@ def test_only_new_segments_are_read_and_what_is_unused_goes(tmp_path):
         read.clear()
         reader = CachingTurnReader(league.snapshot, tmp_path / "kept", code)
         assert reader.read(sources).collect().height == league.snapshot.row_count(TURNS)
-        reader.tidy()
+        reader.delete_unused()
         return {source[0] for source in read}
 
     league, read = publish(tmp_path, SPRING), []

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from lexmill.site.anonymising import public_names, public_paths, scrubbed_text
+from lexmill.site.anonymising import public_names, public_paths, scrub_text
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,7 @@ from lexmill.site.anonymising import public_names, public_paths, scrubbed_text
     ],
 )
 def test_text_loses_addresses_and_absolute_paths_alone(typed, public):
-    assert scrubbed_text(typed) == (public or typed)
+    assert scrub_text(typed) == (public or typed)
 
 
 def test_no_two_people_get_one_name():

@@ -11,9 +11,12 @@ import pytest
 from markdown_it import MarkdownIt
 
 from lexmill.kinds.registry import LEADERBOARDS
+from lexmill.leaderboards import catalogue
 from lexmill.leaderboards.catalogue import GAME_LEADERBOARDS
+from lexmill.leaderboards.columns import Field, fields
+from lexmill.leaderboards.leaderboard import leaderboard
 from lexmill.settings.files import ReportOptions
-from lexmill.site import front
+from lexmill.site import front_page, sites
 from lexmill.site.sites import write_sites
 from lexmill.support.errors import LexmillError
 from lexmill.tables.games import SCORES
@@ -135,10 +138,10 @@ def test_names_stay_text_on_pages(nasty):
     for path in nasty.rglob("*.html"):
         tags, is_viewer = Page(path).tags, path.name in ("game.html", "puzzle.html")
         assert (tags.count("script"), tags.count("img")) == (1 + is_viewer, 0)
-    front_page = Page(nasty / "index.html")
-    assert set(NASTY) <= set(front_page.texts)
-    assert {"<SCRIPT>ALERT(1)</SCRIPT>", "<SCRIPT>ALERT1</SCRIPT>"} <= set(front_page.texts)  # rack, word
-    assert f"{NASTY[1]}.gcg 1 cannot read '>{NASTY[0]}'" in front_page.text
+    page = Page(nasty / "index.html")
+    assert set(NASTY) <= set(page.texts)
+    assert {"<SCRIPT>ALERT(1)</SCRIPT>", "<SCRIPT>ALERT1</SCRIPT>"} <= set(page.texts)  # rack, word
+    assert f"{NASTY[1]}.gcg 1 cannot read '>{NASTY[0]}'" in page.text
 
 
 def test_every_name_gets_a_plain_file_name_of_its_own(nasty):
@@ -192,7 +195,7 @@ def test_thin_archives(tmp_path, files, options, says):
 
 
 def test_long_tables_go_on_in_a_page_of_their_own(tmp_path, monkeypatch):
-    monkeypatch.setattr(front, "STANDINGS", 2)
+    monkeypatch.setattr(front_page, "STANDINGS", 2)
     folder = report(publish(tmp_path, GAMES))
     assert "The first 2 of 3. See the rest" in Page(folder / "index.html").text
     assert re.search("3 Bee [0-9]+ 0 2 -150 1 3 ", Page(folder / "gcg-standings.html").text)
@@ -230,3 +233,22 @@ def test_what_changed_follows_the_last_run(tmp_path):
     with pytest.raises(LexmillError, match=r"tiny\.txt"):
         league.run()
     assert "did not finish" in changes()
+
+
+def test_a_new_leaderboard_of_games_needs_only_its_definition_and_its_place_in_the_list(
+    tmp_path, monkeypatch
+):
+    columns = fields("variant player", move=Field("Any text", "Motto", "text"))
+
+    @leaderboard("Mottoes", "One for each player.", columns, has_events=True)
+    def mottoes(context, scope):
+        players = context.selection.shown_seats.select(*scope, "player").drop_nulls().unique()
+        return players.sort(pl.all()).with_columns(move=pl.lit("Onward"))
+
+    for module in (catalogue, sites):
+        monkeypatch.setattr(module, "GAME_LEADERBOARDS", (*GAME_LEADERBOARDS, mottoes))
+    monkeypatch.setitem(catalogue.BY_NAME, "mottoes", mottoes)
+    folder = report(publish(tmp_path, GAMES))
+    for path in (folder / "index.html", *folder.glob("events/*.html")):
+        assert "Mottoes Player Motto Ant Onward" in Page(path).text
+    assert len(list(folder.glob("leaderboards/**/mottoes.*"))) == 6

@@ -5,14 +5,14 @@ import shutil
 
 import pytest
 
-from lexmill.site import game_viewer, owners, shards, sites
+from lexmill.site import player_and_event_pages, shards, sites, viewers
 from tests.league import LEAGUE, SPRING, WITH_LEAVES, publish, result
 from tests.site.test_contents import report
 
 
 @pytest.fixture
 def league(tmp_path, monkeypatch):
-    monkeypatch.setattr(game_viewer, "STRETCH_LENGTH", 2)
+    monkeypatch.setattr(viewers, "GAMES_PER_CHUNK", 2)
     return publish(tmp_path, LEAGUE | WITH_LEAVES)
 
 
@@ -44,7 +44,7 @@ def afresh(league, **options):
 def test_a_quiet_night_touches_nothing(league, monkeypatch):
     folders = [page.parent for page in league.run(write_report=True).sites[:2]]
     before = [(looks(folder), folder.stat().st_ino) for folder in folders]
-    monkeypatch.setattr(sites, "write_other_pages", None)
+    monkeypatch.setattr(sites, "_write_other_pages", None)
     assert league.run(write_report=True).sites
     assert [(looks(folder), folder.stat().st_ino) for folder in folders] == before
 
@@ -95,14 +95,14 @@ def test_so_does_a_change_of_options_or_a_deletion(league):
 
 
 def test_the_size_of_the_batches_changes_no_file(league, monkeypatch):
-    def write_stretches(draft, shelf, heads):
-        sizes.append(heads["stretch"].n_unique())
-        return original(draft, shelf, heads)
+    def write_chunks(draft, data, items):
+        sizes.append(items["chunk"].n_unique())
+        return original(draft, data, items)
 
-    whole, original, sizes = both(league), shards._write_stretches, []
-    monkeypatch.setattr(shards, "_write_stretches", write_stretches)
+    whole, original, sizes = both(league), shards._write_chunks, []
+    monkeypatch.setattr(shards, "_write_chunks", write_chunks)
     monkeypatch.setattr(shards, "_ROWS_AT_A_TIME", 1)
-    monkeypatch.setattr(owners, "ROWS_AT_A_TIME", 1)
+    monkeypatch.setattr(player_and_event_pages, "ROWS_AT_A_TIME", 1)
     assert afresh(league) == whole
     assert set(sizes) == {1}
 

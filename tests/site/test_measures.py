@@ -69,8 +69,8 @@ def test_the_best_move_may_be_an_exchange(tmp_path):
 
 
 def test_a_long_ranking_goes_on_with_its_note(tmp_path, monkeypatch):
-    listing = Pages.listing
-    monkeypatch.setattr(Pages, "listing", lambda pages, frame, _, *rest: listing(pages, frame, 1, *rest))
+    excerpt = Pages.excerpt
+    monkeypatch.setattr(Pages, "excerpt", lambda pages, frame, _, *rest: excerpt(pages, frame, 1, *rest))
     assert in_order(
         Page(report(publish(tmp_path, WITH_LEAVES)) / "gcg-equity.html").text,
         "Lower is better",

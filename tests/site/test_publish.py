@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from lexmill.site import publish as publishing
+from lexmill.store.names import REPORT_LIST
 from lexmill.support.errors import LexmillError
 from tests.helpers import Killed
 
@@ -39,7 +40,7 @@ def pages(title):
 
 
 def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name != publishing.REPORT_LIST)
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != REPORT_LIST)
     return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
 
 
@@ -80,7 +81,7 @@ def test_what_is_in_a_pages_way_is_set_aside(name, out, write):
 @pytest.mark.parametrize("listing", [b"", b'["index.html', b'["\xff"]', b"[]", None])
 def test_a_damaged_list_of_files_is_written_again(listing, out, write):
     add(write("old").parent, USERS)
-    path = out / "report" / publishing.REPORT_LIST
+    path = out / "report" / REPORT_LIST
     path.unlink() if listing is None else path.write_bytes(listing)
     write("new")
     assert contents(out / "report") == pages("new") | USERS

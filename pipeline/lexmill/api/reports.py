@@ -19,7 +19,7 @@ from lexmill.support.disk import local_path
 from lexmill.support.errors import LexmillError
 
 if TYPE_CHECKING:
-    from lexmill.site.sites import Written
+    from lexmill.site.sites import WrittenSites
 
 
 def report(
@@ -31,7 +31,7 @@ def report(
 
 def write_both_sites(
     out: File | None, job: File | None, day: date | None, options: dict[str, Any]
-) -> "Written":
+) -> "WrittenSites":
     from lexmill.site.sites import write_sites  # Jinja and the pages are only needed here
 
     chosen = open_settings(SECTIONS, Path(job) if job else None, {"out": out, "report": options}).job

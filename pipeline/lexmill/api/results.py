@@ -65,7 +65,7 @@ class Results:
             context = self._context  # first, since it raises if there is no snapshot
             leaderboard, scope = _LEADERBOARDS[name]
             with naming_damage(self._snapshot):
-                self._tables[name] = leaderboard.declared(leaderboard.rows(context, scope)).lazy()
+                self._tables[name] = leaderboard.declared_columns(leaderboard.rows(context, scope)).lazy()
         return self._tables[name]
 
     def sql(self, text: str, /, **parameters: str) -> pl.DataFrame:

@@ -50,7 +50,7 @@ from lexmill.support.interrupts import uninterrupted
 from lexmill.tables.core import PROBLEMS
 
 if TYPE_CHECKING:
-    from lexmill.site.sites import Written
+    from lexmill.site.sites import WrittenSites
 
 Progress = Callable[[int, int], None]
 """Told the bytes solved so far, and the bytes to solve."""
@@ -84,7 +84,7 @@ class Outcome:
     indices: list[tuple[Index, int]]
     figures: Figures  # this run's row of `runs`
     before: Snapshot | None  # the newest snapshot when the run began
-    sites: "Written | None" = None
+    sites: "WrittenSites | None" = None
 
     def check(self) -> None:
         """Raise if the run counts as failed, though its tables are published."""
@@ -316,7 +316,7 @@ def _publish_reviews(request: Request, quick: Snapshot, figures: Figures) -> Sna
     return snapshot
 
 
-def _write_sites(request: Request, snapshot: Snapshot, figures: Figures) -> "Written | None":
+def _write_sites(request: Request, snapshot: Snapshot, figures: Figures) -> "WrittenSites | None":
     job = request.tree.job
     if not job.write_report:
         return None

@@ -17,7 +17,7 @@ from lexmill.kinds.registry import HOOKS, TABLES
 from lexmill.leaderboards.exports import read_leaderboard
 from lexmill.reviews.coverage import coverage_lines
 from lexmill.settings.files import Job
-from lexmill.site.stages import withheld_lines
+from lexmill.site.withholding import withheld_lines
 from lexmill.store.names import LATEST, PREVIEW
 from lexmill.store.runs import read_runs
 from lexmill.store.snapshots import Snapshot
@@ -26,7 +26,7 @@ from lexmill.tables.games import GAMES, TURNS
 from lexmill.tables.table import ITEM
 
 if TYPE_CHECKING:
-    from lexmill.site.sites import Written
+    from lexmill.site.sites import WrittenSites
 
 _PROBLEMS_SHOWN = 5
 _GAMES_SAMPLED = 2000  # for split names
@@ -72,14 +72,14 @@ def show_summary(outcome: Outcome) -> None:
         show_leaderboard(snapshot, job.report)
 
 
-def site_lines(written: "Written") -> Iterator[tuple[str, str]]:
+def site_lines(written: "WrittenSites") -> Iterator[tuple[str, str]]:
     """Name both sites, and say what the public one lacks."""
     if written.public.parent.name == PREVIEW:
         yield "Preview", f"{written.public} (the public report is left as it was)"
     else:
         yield "Report", f"{written.public} ({'left as it was' if written.refusal else 'to publish'})"
     yield "Private", f"{written.private} (has everything; do not publish it)"
-    yield from (("Withheld", line) for line in withheld_lines(written.results))
+    yield from (("Withheld", line) for line in withheld_lines(written.stages))
 
 
 def _wordlist_lines(outcome: Outcome) -> Iterator[str]:

@@ -3,8 +3,8 @@
 import polars as pl
 
 from lexmill.cli.console import printable, show
-from lexmill.leaderboards.columns import written
-from lexmill.leaderboards.exports import flattened
+from lexmill.leaderboards.columns import format_column
+from lexmill.leaderboards.exports import flatten
 from lexmill.leaderboards.leaderboard import QueryContext
 from lexmill.leaderboards.selection import VARIANTS
 from lexmill.leaderboards.standings import standings
@@ -20,7 +20,7 @@ _ESCAPES = str.maketrans({"\n": "\\n", "\t": "\\t"})
 
 def show_table(frame: pl.DataFrame) -> None:
     """Numbers to the right, text to the left, and nothing for null."""
-    columns = flattened(frame).get_columns()
+    columns = flatten(frame).get_columns()
     _show([[each.name, *_cells(each)] for each in columns], [each.dtype.is_numeric() for each in columns])
 
 
@@ -34,7 +34,9 @@ def show_standings(table: pl.DataFrame) -> None:
         players = table.filter(variant=variant).drop("variant")
         if players.is_empty():
             continue
-        top = players.head(LEADERS).select(written(name, standings.fields[name]) for name in players.columns)
+        top = players.head(LEADERS).select(
+            format_column(name, standings.fields[name]) for name in players.columns
+        )
         some = f"top {LEADERS} of " if players.height > LEADERS else ""
         show(f"\n{name} standings ({some}{counted(players.height, 'player')})")
         headed = [[standings.fields[cells.name].heading, *cells] for cells in top]

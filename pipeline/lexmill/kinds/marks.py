@@ -18,11 +18,15 @@ UNKNOWN = "unknown_puzzle"
 QUESTION = [*ITEM, "answer"]
 """An answer to a puzzle, whoever gave it. Here `source` and `item` are the puzzle's."""
 
-FIGURES = r"(?:[\s,]+(?:for |scores |= ?)?\(?[-+]?\d+(?:\.\d+)?(?: ?(?:pts?|points?|%))?\)?){0,3}[.:!]?"
+TRAILING_NUMBERS = (
+    r"(?:[\s,]+(?:for |scores |= ?)?\(?[-+]?\d+(?:\.\d+)?(?: ?(?:pts?|points?|%))?\)?){0,3}[.:!]?"
+)
 """The pattern of the score, equity and chance of winning that may follow a move or a word."""
 
 
 class Mark(NamedTuple):
+    """The judgement of one answer, as the columns of the table `answers` have it."""
+
     verdict: str
     score: int
     best_score: int | None
@@ -38,6 +42,6 @@ def with_marks(questions: pl.DataFrame, marks: Iterable[Mark]) -> pl.DataFrame:
     return questions.select(QUESTION).hstack(pl.DataFrame(list(marks), MARK, orient="row"))
 
 
-def puzzles_of(questions: pl.DataFrame, snapshot: NextSnapshot, table: Table) -> pl.LazyFrame:
+def scan_asked_puzzles(questions: pl.DataFrame, snapshot: NextSnapshot, table: Table) -> pl.LazyFrame:
     """Scan the rows of a table that the questions are about."""
     return of_items(snapshot.scan(table), questions)

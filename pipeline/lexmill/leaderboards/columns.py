@@ -3,7 +3,7 @@
 import functools
 import re
 from collections.abc import Iterable, Mapping
-from typing import Literal, NamedTuple, get_args
+from typing import Final, Literal, NamedTuple, get_args
 
 import polars as pl
 
@@ -12,6 +12,7 @@ from lexmill.support.text import DIRECTION_MARKS
 TextStyle = Literal["text", "tiles", "file", "prose"]
 NumberStyle = Literal["count", "signed", "margin", "tenths", "hundredths", "percent"]
 
+_ROUNDING: Final = "half_away_from_zero"  # as people do; Polars would round a half to the even digit
 LONGEST_CELL = 200
 LONGEST_PROSE = 2_000
 UNPRINTABLE = rf"[\x00-\x1f\x7f-\x9f{DIRECTION_MARKS}]"
@@ -92,7 +93,7 @@ def rank_by(merit: str) -> Field:
 
 
 @functools.cache
-def written(name: str, field: Field) -> pl.Expr:
+def format_column(name: str, field: Field) -> pl.Expr:
     """Write a column as one line of plain text, which is empty for null."""
     value = pl.col(name)
     match field.style:
@@ -125,24 +126,14 @@ def plain_line(text: str) -> str:
     return re.sub(UNPRINTABLE, " ", text if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "…")
 
 
-def headed(names: Iterable[str], columns: Fields) -> list[str]:
-    """Return those of the names whose columns have a heading."""
+def headed_columns(names: Iterable[str], columns: Fields) -> list[str]:
+    """Return the names of the columns that have a heading, and so are shown to people."""
     return [name for name in names if name in columns and columns[name].heading]
 
 
-def filled(frame: pl.DataFrame, columns: Fields) -> list[str]:
-    """Return the headed columns that hold anything. A Scrabble+ table has no use for `bingos`."""
-    return [name for name in headed(frame.columns, columns) if frame[name].null_count() < frame.height]
-
-
-def rounded(value: pl.Expr, places: int) -> pl.Expr:
-    """Round as people do. Left to itself, Polars rounds a half to the even digit."""
-    return value.round(places, "half_away_from_zero")
-
-
 def tenths(name: str) -> pl.Expr:
-    return rounded(pl.col(name), 1)
+    return pl.col(name).round(1, _ROUNDING)
 
 
 def _fixed(value: pl.Expr, places: int) -> pl.Expr:
-    return rounded(value, places).cast(pl.Decimal(30, places)).cast(pl.String)
+    return value.round(places, _ROUNDING).cast(pl.Decimal(30, places)).cast(pl.String)

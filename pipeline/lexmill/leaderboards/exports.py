@@ -1,4 +1,4 @@
-"""Frames as files. Parquet is exact; in CSV and Markdown a user's text can only ever be text."""
+"""Leaderboards as files. Parquet is exact; in CSV and Markdown a user's text can only ever be text."""
 
 import functools
 import io
@@ -8,8 +8,7 @@ from pathlib import Path
 import polars as pl
 import polars.selectors as cs
 
-from lexmill.leaderboards.catalogue import BY_NAME, GameLeaderboards
-from lexmill.leaderboards.columns import Field, Fields, filled, one_line, written
+from lexmill.leaderboards.columns import Field, Fields, format_column, headed_columns, one_line
 from lexmill.leaderboards.leaderboard import Leaderboard
 from lexmill.leaderboards.selection import VARIANTS
 from lexmill.store.frames import parquet_bytes
@@ -19,24 +18,15 @@ from lexmill.tables.table import parquet_metadata
 
 _FORMULA = r"^(?:\s*[=+\-@＝＋－＠]|[\t\n])"
 _CONTROL = rf"[\p{{Cc}}{DIRECTION_MARKS}&&[^\t\n]]"
-# With `:` and `@`, which would make a link or an emoji of what they join.
+# Markdown's own characters, and `:` and `@`, which would make a link or an emoji of what they join.
 _MARKUP = r"[\\`*_{}\[\]<>|#!~&$@:]"
 
 
-def game_files(made: GameLeaderboards) -> Iterator[tuple[str, bytes]]:
-    """Yield the path and the content of each file of the leaderboards of games."""
-    for folder, frames in (("", made.overall), ("events/", made.per_event), ("", made.per_player)):
-        for name, rows in frames.items():
-            yield from ((folder + file, data) for file, data in files_of(BY_NAME[name], rows))
-
-
-def files_of(leaderboard: Leaderboard, rows: pl.DataFrame) -> Iterator[tuple[str, bytes]]:
+def leaderboard_files(leaderboard: Leaderboard, rows: pl.DataFrame) -> Iterator[tuple[str, bytes]]:
     """Yield the name and the content of each of a leaderboard's files."""
     described = {name: leaderboard.fields[name].description for name in rows.columns}
-    yield (
-        f"{leaderboard.name}.parquet",
-        parquet_bytes(rows, parquet_metadata(leaderboard.description, described)),
-    )
+    metadata = parquet_metadata(leaderboard.description, described)
+    yield f"{leaderboard.name}.parquet", parquet_bytes(rows, metadata)
     yield f"{leaderboard.name}.csv", as_csv(rows, bom=True, float_precision=4)
     if not leaderboard.is_per_player:
         yield f"{leaderboard.name}.md", "".join(_markdown(leaderboard, rows)).encode()
@@ -47,17 +37,17 @@ def read_leaderboard(report: Path, name: str) -> pl.DataFrame:
 
 
 def as_csv(frame: pl.DataFrame, bom: bool, float_precision: int | None = None) -> bytes:
-    """Without the byte-order mark, Excel garbles accented names."""
+    """Write a frame as CSV. Without the byte-order mark (`bom`), Excel garbles accented names."""
     # Headings are written as a row, since two may be alike once they are made safe.
     headings = pl.DataFrame([frame.columns], orient="row")
     file = io.BytesIO()
-    _for_spreadsheets(headings).write_csv(file, include_header=False, include_bom=bom)
-    _for_spreadsheets(frame).write_csv(file, include_header=False, float_precision=float_precision)
+    _escape_formulas(headings).write_csv(file, include_header=False, include_bom=bom)
+    _escape_formulas(frame).write_csv(file, include_header=False, float_precision=float_precision)
     return file.getvalue()
 
 
-def flattened(frame: pl.DataFrame) -> pl.DataFrame:
-    """With the types that a cell cannot hold as text: lists and structs in JSON, bytes in hexadecimal."""
+def flatten(frame: pl.DataFrame) -> pl.DataFrame:
+    """Turn the types that a cell cannot hold into text: lists and structs as JSON, bytes in hexadecimal."""
     return frame.with_columns(
         cs.binary().bin.encode("hex"),
         cs.duration().dt.to_string("polars"),
@@ -66,10 +56,10 @@ def flattened(frame: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _for_spreadsheets(frame: pl.DataFrame) -> pl.DataFrame:
-    """Text that a spreadsheet would run as a formula gains an apostrophe."""
-    flat = flattened(frame)
-    # To look is several times as quick as to replace.
+def _escape_formulas(frame: pl.DataFrame) -> pl.DataFrame:
+    """Replace control characters, and put an apostrophe before text that would be run as a formula."""
+    flat = flatten(frame)
+    # Searching is several times as quick as replacing, so only the columns that need it are rewritten.
     risks = flat.select(cs.string().str.contains(f"{_CONTROL}|{_FORMULA}").any())
     risky = cs.by_index([n for n, name in enumerate(flat.columns) if name in risks and risks[name].item()])
     return flat.with_columns(risky.str.replace_all(_CONTROL, "\ufffd").str.replace(_FORMULA, "'${0}"))
@@ -91,21 +81,21 @@ def _markdown(leaderboard: Leaderboard, frame: pl.DataFrame) -> Iterator[str]:
             rows = frame.filter(variant=variant).drop("variant")
             if not rows.is_empty():
                 yield f"\n## {label}\n"
-                yield from _markdown_tables(
-                    rows, leaderboard.fields, "event" if rows.columns[0] == "event" else None
-                )
+                heading = "event" if rows.columns[0] == "event" else None
+                yield from _markdown_tables(rows, leaderboard.fields, heading)
 
 
 def _markdown_tables(frame: pl.DataFrame, columns: Fields, heading: str | None) -> Iterator[str]:
     """Write one table, or one under each value of the column `heading`."""
-    names = [name for name in filled(frame, columns) if name != heading]
+    headed = headed_columns(frame.columns, columns)
+    names = [name for name in headed if name != heading and frame[name].count()]  # Scrabble+ has no `bingos`
     head = (
         f"\n| {' | '.join(columns[name].heading for name in names)} |"
         f"\n|{'|'.join('--:' if columns[name].is_number else '---' for name in names)}|\n"
     )
     rows = frame.select(
         key=heading or pl.lit(""),
-        title="\n### " + _escaped(one_line(pl.col(heading))) + "\n" if heading else pl.lit(""),
+        title="\n### " + _escape_markdown(one_line(pl.col(heading))) + "\n" if heading else pl.lit(""),
         row="| " + pl.concat_str([_cell(name, columns[name]) for name in names], separator=" | ") + " |\n",
     )
     tables = rows.group_by("key", "title", maintain_order=True).agg(pl.col("row").str.join(""))
@@ -115,8 +105,8 @@ def _markdown_tables(frame: pl.DataFrame, columns: Fields, heading: str | None) 
 
 @functools.cache
 def _cell(name: str, field: Field) -> pl.Expr:
-    return written(name, field) if field.is_number else _escaped(written(name, field))
+    return format_column(name, field) if field.is_number else _escape_markdown(format_column(name, field))
 
 
-def _escaped(text: pl.Expr) -> pl.Expr:
+def _escape_markdown(text: pl.Expr) -> pl.Expr:
     return text.str.replace_all(_MARKUP, r"\${0}").str.replace_all(r"(?i)(www)\.", r"${1}\.")

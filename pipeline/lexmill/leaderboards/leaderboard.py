@@ -1,10 +1,10 @@
-"""The declaration of a leaderboard, and what its query is given.
+"""The declaration of a leaderboard, what its query is given, and how the query ranks its rows.
 
-Its name in SQL, its files, its place on the pages and its manual entry all follow from the declaration.
+A leaderboard's name in SQL, its files, its place on the pages and its manual entry all follow from this.
 """
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeVar, cast
@@ -20,6 +20,8 @@ from lexmill.settings.files import ReportOptions
 from lexmill.store.snapshots import Snapshot
 from lexmill.tables.games import IS_TURN
 from lexmill.tables.table import ITEM, Table
+
+RECORDS = 100  # the length of a list of records
 
 Frames = dict[str, pl.DataFrame]
 Shared = TypeVar("Shared")
@@ -58,7 +60,7 @@ class Leaderboard:
     columns: Fields
     query: Callable[..., pl.DataFrame]  # takes a QueryContext, and then a Scope if `has_events`
     _: KW_ONLY
-    has_events: bool = False  # there is a twin, `event_NAME`, which is ranked within each event
+    has_events: bool = False  # it is also ranked within each event, under the name `event_NAME`
     is_per_player: bool = False  # each player has rows, so it is too long for Markdown
     # A "table" is listed among the records or the puzzles, and a "spoiler" is folded away there. None is a
     # leaderboard that a template places by name, or that has only its files.
@@ -67,7 +69,7 @@ class Leaderboard:
 
     @cached_property
     def fields(self) -> Fields:
-        """Its own columns, and those that `rows` or the twin for events adds."""
+        """The declared columns, with those that `rows` adds and those that ranking by event adds."""
         if "variant" not in self.columns:  # it is not about games
             return self.columns
         added = ["event", "event_id"] if self.has_events or "event" in self.columns else []
@@ -84,8 +86,8 @@ class Leaderboard:
         # Polars counts without a sign, so `wins - losses` would wrap round for whoever reads them.
         return rows.with_columns(cs.unsigned_integer().cast(pl.Int64))
 
-    def declared(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """Keep the declared columns of its rows, which are those that its files and queries have."""
+    def declared_columns(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Drop the columns that are not declared, which files and queries must not have."""
         return rows.select(name for name in rows.columns if name in self.fields)
 
 
@@ -105,11 +107,10 @@ def _event_ids(context: QueryContext) -> pl.DataFrame:
 
 
 def _uncounted_lines(context: QueryContext) -> pl.DataFrame:
-    return context.turns.read(_lines_that_are_no_turns).collect()
+    def lines_that_are_no_turns(turns: pl.LazyFrame) -> pl.LazyFrame:
+        return turns.filter(~IS_TURN).select(*ITEM, uncounted="turn")
 
-
-def _lines_that_are_no_turns(turns: pl.LazyFrame) -> pl.LazyFrame:
-    return turns.filter(~IS_TURN).select(*ITEM, uncounted="turn")
+    return context.turns.read(lines_that_are_no_turns).collect()
 
 
 def _with_turn_numbers(turns: pl.DataFrame, uncounted: pl.DataFrame) -> pl.DataFrame:
@@ -118,3 +119,33 @@ def _with_turn_numbers(turns: pl.DataFrame, uncounted: pl.DataFrame) -> pl.DataF
     before = rows.join(uncounted, ITEM).filter(col("uncounted") < col("turn")).group_by("row").len()
     skipped = rows.join(before, "row", "left", maintain_order="left")["len"].fill_null(0)
     return turns.with_columns(turn_number=col("turn").cast(pl.Int64) - skipped)
+
+
+def ranked(
+    frame: pl.DataFrame, scope: Scope, *merits: pl.Expr, then: Sequence[str] = ("player",)
+) -> pl.DataFrame:
+    """Sort each scope best first, with a `rank` that ties share (1, 2, 2, 4). `then` orders the ties."""
+    named = [merit.alias(f"merit {number}") for number, merit in enumerate(merits)]
+    descending = [False] * len(scope) + [True] * len(merits) + [False] * len(then)
+    row = pl.int_range(pl.len())
+
+    def start_of_run(*columns: str | pl.Expr) -> pl.Expr:
+        run = pl.struct(*columns).rle_id()
+        return pl.when(run.ne_missing(run.shift())).then(row).forward_fill()
+
+    return frame.sort(*scope, *named, *then, descending=descending, nulls_last=True).select(
+        *scope,
+        (start_of_run(*scope, *named) - start_of_run(*scope) + 1).alias("rank"),
+        pl.exclude(*scope),
+    )
+
+
+def first_rows(frame: pl.DataFrame, count: int, per: Iterable[str]) -> pl.DataFrame:
+    """Keep the first rows of each group, in the frame's order."""
+    return frame.filter(pl.int_range(pl.len()).over(*per) < count)
+
+
+def rank_highest(items: pl.LazyFrame, score: str) -> pl.DataFrame:
+    """Rank the positions or racks with the highest values in a column, and keep the first RECORDS."""
+    top = items.drop_nulls(score).sort(score, *ITEM, descending=[True, False, False]).head(RECORDS).collect()
+    return top.select(col(score).rank("min", descending=True).alias("rank"), pl.all())

@@ -27,6 +27,17 @@ from lexmill.leaderboards.selection import (
     Selection,
 )
 
+Floats = NDArray[np.float64]
+
+CENTRE = 1500
+ELO = 400 / math.log(10)  # rating points per unit of strength
+PRIOR_GAMES = 2
+Z_95 = 1.96
+
+_TOLERANCE = 1e-4  # of strength: far below one rating point
+_LONGEST_STEP = 2.0
+_MOST_STEPS = 200
+
 MOST_PERIODS = 16
 _WELL_DATED = 0.5  # the share of games that must be known to lie within one period
 
@@ -41,10 +52,10 @@ _PERIODS = {
 }
 
 
-def ratings(selection: Selection, scope: Scope) -> pl.DataFrame:
+def rate_players(selection: Selection, scope: Scope) -> pl.DataFrame:
     """Rate all players, those not shown included. Tables share no games, so one fit serves them all."""
-    players, seats = _numbered(selection.decided(scope), scope)
-    return _rated(players, _pairs(seats))
+    players, seats = _number_players(selection.decided_seats(scope), scope)
+    return _with_ratings(players, _pairs(seats))
 
 
 @leaderboard(
@@ -66,21 +77,23 @@ def rating_history(context: QueryContext) -> pl.DataFrame:
     selection = context.selection
     dated = selection.games.filter("finished").select("game", "variant", earliest=FIRST_DAY, latest=LAST_DAY)
     games = pl.concat(_in_periods(dated.drop_nulls().filter(variant=variant)) for variant in VARIANTS)
-    players, seats = _numbered(selection.decided(OVERALL).join(games, "game", maintain_order="left"), OVERALL)
+    players, seats = _number_players(
+        selection.decided_seats(OVERALL).join(games, "game", maintain_order="left"), OVERALL
+    )
     pairs = _pairs(seats).join(games, "game", maintain_order="left")
     played = seats.group_by("period", "until", "number").agg(games=pl.len())
 
     def rated(rows: pl.DataFrame) -> pl.DataFrame:
         so_far = pairs.filter(col("until") <= rows["until"].max()) if rows.height else pairs.clear()
-        return rows.hstack(_rated(players, so_far)[rows["number"]])
+        return rows.hstack(_with_ratings(players, so_far)[rows["number"]])
 
     history = pl.concat(map(rated, played.partition_by("until") or [played]))
     history = history.select(*PER_PLAYER, "period", "until", "games", "rating", "rating_margin")
-    return selection.chosen(history.sort(*PER_PLAYER, "until"))
+    return selection.filter_players(history.sort(*PER_PLAYER, "until"))
 
 
 def _in_periods(games: pl.DataFrame) -> pl.DataFrame:
-    """Each game's `period`, and its last day. They are the shortest that are few enough."""
+    """Give each game's `period` and its last day. The periods are the shortest that are few enough."""
     days = games.group_by("earliest", "latest").len()
 
     def suits(length: str) -> bool:
@@ -98,20 +111,20 @@ def _in_periods(games: pl.DataFrame) -> pl.DataFrame:
     return games.join(periods, "latest").select("game", "period", "until")
 
 
-def _numbered(seats: pl.DataFrame, scope: Scope) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The players, and the seats with the `number` of their player's row."""
+def _number_players(seats: pl.DataFrame, scope: Scope) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Return the distinct players, and the seats with the `number` of their player's row."""
     players = seats.select(*scope, "player").unique(maintain_order=True)
     return players, seats.join(players.with_row_index("number"), players.columns, maintain_order="left")
 
 
-def _rated(players: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
+def _with_ratings(players: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
     pairings = Pairings._make(pairs[name].to_numpy() for name in ("number", "number_other", "weight", "wins"))
     rating, margin = rate(pairings, players.height)
     return players.with_columns(rating=rating.round().astype(int), rating_margin=margin.round().astype(int))
 
 
 def _pairs(seats: pl.DataFrame) -> pl.DataFrame:
-    """A game of four is six pairings of a third each, so that it weighs one game for each player."""
+    """Pair each game's seats. Four players make six pairs of weight 1/3, so each has one game in all."""
     sides = seats.lazy().select("game", "number", merit=MERIT, weight=1 / (pl.len().over("game") - 1))
     won = ((col("merit") - col("merit_other")).sign() + 1) / 2
     return (
@@ -122,20 +135,8 @@ def _pairs(seats: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-Floats = NDArray[np.float64]
-
-CENTRE = 1500
-ELO = 400 / math.log(10)  # rating points per unit of strength
-PRIOR_GAMES = 2
-Z_95 = 1.96
-
-_TOLERANCE = 1e-4  # of strength: far below one rating point
-_LONGEST_STEP = 2.0
-_MOST_STEPS = 200
-
-
 class Pairings(NamedTuple):
-    """Per pair of players, numbered from 0: the games between them, and how many of those `one` won."""
+    """For each pair of players, numbered from 0, this has their games and how many of them `one` won."""
 
     one: NDArray[np.int64]
     other: NDArray[np.int64]
@@ -144,7 +145,7 @@ class Pairings(NamedTuple):
 
 
 def rate(pairings: Pairings, players: int) -> tuple[Floats, Floats]:
-    """Each player's rating, and its 95% margin when the opponents' ratings are taken as known."""
+    """Return each player's rating, and its 95% margin when the opponents' ratings are taken as known."""
     strength = np.zeros(players)
     for _ in range(_MOST_STEPS):
         step, information = _newton_step(pairings, strength)
@@ -156,7 +157,7 @@ def rate(pairings: Pairings, players: int) -> tuple[Floats, Floats]:
 
 
 def _newton_step(pairings: Pairings, strength: Floats) -> tuple[Floats, Floats]:
-    """The step towards the likeliest strengths, and how sharply the results fix each one."""
+    """Return the step towards the likeliest strengths, and how sharply the results fix each one."""
     one, other, games, wins = pairings
 
     def per_player(for_one: Floats, for_other: Floats) -> Floats:
@@ -182,7 +183,7 @@ def _chance(lead: Floats) -> Floats:
 
 
 def _solve(times: Callable[[Floats], Floats], diagonal: Floats, target: Floats) -> Floats:
-    """Conjugate gradients, because a matrix of players by players would not fit in memory."""
+    """Solve a linear system by conjugate gradients; a matrix of all players would not fit in memory."""
     solution, residual = np.zeros_like(target), target.copy()
     direction = residual / diagonal
     error = (residual * direction).sum()

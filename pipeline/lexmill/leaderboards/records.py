@@ -5,11 +5,10 @@ import polars.selectors as cs
 from polars import col
 
 from lexmill.leaderboards.columns import Field, fields, rank_by
-from lexmill.leaderboards.leaderboard import QueryContext, leaderboard
-from lexmill.leaderboards.ranking import RECORDS, first, ranked
-from lexmill.leaderboards.selection import OVERALL, PER_EVENT, PER_PLAYER, Scope, Selection
+from lexmill.leaderboards.leaderboard import RECORDS, QueryContext, first_rows, leaderboard, ranked
+from lexmill.leaderboards.selection import OVERALL, PER_EVENT, PER_PLAYER, Scope
 from lexmill.leaderboards.standings import with_opponents
-from lexmill.leaderboards.tallies import LOST_CHALLENGE, STANDS, tallied
+from lexmill.leaderboards.tallies import LOST_CHALLENGE, STANDS, with_tallies
 from lexmill.tables.games import SEAT
 from lexmill.tables.table import ITEM
 
@@ -35,36 +34,35 @@ _PLAYED_OUT = col("result_from").ne_missing("settings")  # else the scores may b
 HELD_AND_PLAYED = ("rack", _PLAYED, pl.when(STANDS).then("score").otherwise(0).alias("score"))
 
 
-OF_A_TURN = "variant player event source item turn"  # the common fields of a list of single turns
-_OF_A_GAME = "variant player score opponent opponent_score spread event source item"
+TURN_FIELDS = "variant player event source item turn"  # the common fields of a list of single turns
+_GAME_FIELDS = "variant player score opponent opponent_score spread event source item"
 
 
 def _notable_turns(context: QueryContext) -> pl.DataFrame:
     """Read every turn that could be a record. The best turns can only be those of the best seats."""
-    selection = tallied(context)
-    seats = selection.chosen(selection.seats)
+    seats = with_tallies(context).shown_seats
     rows = pl.concat(
         best_rows(seats, scope, col(tally))
         for scope in (OVERALL, PER_EVENT)
         for tally in ("best_play", "worst_miss", "worst_loss")
     ).unique()
-    return with_seats(context.turns.read_games(_chosen_turns, seats.select(ITEM)[rows]), seats, rows)
+    return with_seats(context.turns.read_games(_record_turns, seats.select(ITEM)[rows]), seats, rows)
 
 
-def _chosen_turns(turns: pl.LazyFrame) -> pl.LazyFrame:
+def _record_turns(turns: pl.LazyFrame) -> pl.LazyFrame:
     return turns.filter(~LOST_CHALLENGE).select(*SEAT, *_TURN_COLUMNS, *_GRADE_COLUMNS, *_EQUITY_COLUMNS)
 
 
 def with_seats(turns: pl.LazyFrame, seats: pl.DataFrame, rows: pl.Series, *more: str) -> pl.DataFrame:
     """Keep the turns of some rows of `seats`, and add the columns of their players and games."""
-    own = seats.select(*SEAT, *_GAME_COLUMNS, "player", *more)[rows]
-    return turns.join(own.lazy(), SEAT).sort(_TURN_ORDER).collect()
+    wanted = seats.select(*SEAT, *_GAME_COLUMNS, "player", *more)[rows]
+    return turns.join(wanted.lazy(), SEAT).sort(_TURN_ORDER).collect()
 
 
 @leaderboard(
     "Top plays",
     "The highest-scoring plays that stood.",
-    fields(f"{OF_A_TURN} score word move rack", rank=rank_by("score")),
+    fields(f"{TURN_FIELDS} score word move rack", rank=rank_by("score")),
     has_events=True,
     shown_as=None,
 )
@@ -77,7 +75,7 @@ def top_plays(context: QueryContext, scope: Scope) -> pl.DataFrame:
     "Biggest missed plays by score",
     "The turns that fell furthest short of the highest score.",
     fields(
-        f"{OF_A_TURN} points_missed rack played score best_move best_score lexicon",
+        f"{TURN_FIELDS} points_missed rack played score best_move best_score lexicon",
         rank=rank_by("points missed"),
     ),
     has_events=True,
@@ -94,7 +92,7 @@ def missed_plays(context: QueryContext, scope: Scope) -> pl.DataFrame:
     "Biggest misses by equity",
     "The turns that lost the most equity. A withdrawn play is judged as a pass.",
     fields(
-        f"{OF_A_TURN} equity_lost rack played score best_equity_move best_equity lexicon leaves",
+        f"{TURN_FIELDS} equity_lost rack played score best_equity_move best_equity lexicon leaves",
         rank=rank_by("equity lost"),
         leave=Field("The tiles kept", "Leave", "tiles"),
         equity=Field("The score plus the value of the tiles kept", "Equity", "tenths"),
@@ -110,56 +108,53 @@ def equity_misses(context: QueryContext, scope: Scope) -> pl.DataFrame:
 
 
 @leaderboard(
-    "High games", "The highest final scores.", fields(_OF_A_GAME, rank=rank_by("score")), has_events=True
+    "High games", "The highest final scores.", fields(_GAME_FIELDS, rank=rank_by("score")), has_events=True
 )
 def high_games(context: QueryContext, scope: Scope) -> pl.DataFrame:
-    selection = context.selection
-    return _top_games(selection, scope, selection.chosen(selection.seats), col("score"))
+    return _top_games(context, scope, context.selection.shown_seats, col("score"))
 
 
 @leaderboard(
     "Low games",
     "The lowest final scores.",
-    fields(_OF_A_GAME, rank=rank_by("score, the lowest first")),
+    fields(_GAME_FIELDS, rank=rank_by("score, the lowest first")),
     has_events=True,
 )
 def low_games(context: QueryContext, scope: Scope) -> pl.DataFrame:
-    selection = context.selection
-    seats = selection.chosen(selection.seats.select(_SEAT_COLUMNS).filter(_PLAYED_OUT))
-    return _top_games(selection, scope, seats, -col("score"))
+    seats = context.selection.shown_seats.select(_SEAT_COLUMNS).filter(_PLAYED_OUT)
+    return _top_games(context, scope, seats, -col("score"))
 
 
 @leaderboard(
     "Closest games",
     "Each game once, from the side of its winner, or of the player that `--player` asks for.",
-    fields(_OF_A_GAME, rank=rank_by("spread, the smallest first")),
+    fields(_GAME_FIELDS, rank=rank_by("spread, the smallest first")),
     has_events=True,
 )
 def closest_games(context: QueryContext, scope: Scope) -> pl.DataFrame:
-    selection = context.selection
-    seats = selection.chosen(selection.seats.select(_SEAT_COLUMNS).filter(_PLAYED_OUT))
+    seats = context.selection.shown_seats.select(_SEAT_COLUMNS).filter(_PLAYED_OUT)
     seats = seats.filter(col("score") == col("score").max().over("game"))
-    return _top_games(selection, scope, seats.filter(col("game").is_first_distinct()), -col("spread").abs())
+    return _top_games(context, scope, seats.filter(col("game").is_first_distinct()), -col("spread").abs())
 
 
 @leaderboard(
     "Best comebacks",
     "Wins from far behind.",
     fields(
-        _OF_A_GAME,
+        _GAME_FIELDS,
         rank=rank_by("deficit"),
         deficit=Field("The most that the winner was behind before one of their turns", "Behind by"),
     ),
     has_events=True,
 )
 def comebacks(context: QueryContext, scope: Scope) -> pl.DataFrame:
-    selection = tallied(context)
-    seats = selection.chosen(selection.seats.select(_SEAT_COLUMNS))
+    seats = with_tallies(context).shown_seats.select(_SEAT_COLUMNS)
     seats = seats.filter(_PLAYED_OUT, col("deficit") > 0, outcome="win")
-    return _top_games(selection, scope, seats, col("deficit"), "deficit")
+    return _top_games(context, scope, seats, col("deficit"), "deficit")
 
 
 def top_turns(turns: pl.DataFrame, scope: Scope, merit: str) -> pl.DataFrame:
+    """Rank the turns with the highest positive values in the column `merit`, within each scope."""
     best = turns[best_rows(turns, scope, pl.when(col(merit) > 0).then(merit))]
     return ranked(best, scope, col(merit), then=_TURN_ORDER)
 
@@ -168,20 +163,21 @@ def best_rows(frame: pl.DataFrame, scope: Scope, merit: pl.Expr) -> pl.Series:
     """Return the numbers of the best rows; of equals, the earliest. Sorting whole rows would be slower."""
     rows = frame.select(*scope, merit=merit).with_row_index("row").drop_nulls()
     rows = rows.filter(col("merit") >= col("merit").top_k(_LENGTHS[scope]).min().over(scope))
-    return first(rows.sort("merit", descending=True, maintain_order=True), _LENGTHS[scope], scope)["row"]
+    return first_rows(rows.sort("merit", descending=True, maintain_order=True), _LENGTHS[scope], scope)["row"]
 
 
 def _top_games(
-    selection: Selection, scope: Scope, seats: pl.DataFrame, merit: pl.Expr, *own: str
+    context: QueryContext, scope: Scope, seats: pl.DataFrame, merit: pl.Expr, *extra: str
 ) -> pl.DataFrame:
     """Rank the seats of finished games. Of several opponents, the one with the highest score is named."""
     best = seats.select(_SEAT_COLUMNS)[best_rows(seats, scope, pl.when("finished").then(merit))]
-    pairs = with_opponents(best, selection.seats)
-    strongest = first(pairs.sort(-col("opponent_score"), "opponent_seat"), 1, ["game", "seat"])
+    pairs = with_opponents(best, context.selection.seats)
+    strongest = first_rows(pairs.sort(-col("opponent_score"), "opponent_seat"), 1, ["game", "seat"])
     games = ranked(strongest, scope, merit, then=("game", "seat"))
-    return record_columns(games, scope, *own, "score", "opponent", "opponent_score", "spread")
+    return record_columns(games, scope, *extra, "score", "opponent", "opponent_score", "spread")
 
 
-def record_columns(records: pl.DataFrame, scope: Scope, *own: str | pl.Expr) -> pl.DataFrame:
+def record_columns(records: pl.DataFrame, scope: Scope, *extra: str | pl.Expr) -> pl.DataFrame:
+    """Select the scope, the rank and the player, then the `extra` columns, then the event and the game."""
     who, where = ([name for name in names if name not in scope] for names in (["player"], ["event", *ITEM]))
-    return records.select(*scope, "rank", *who, *own, *where)
+    return records.select(*scope, "rank", *who, *extra, *where)

@@ -1,10 +1,10 @@
 """Reading what leaderboards need from the turns, which are most of an archive.
 
-A segment never changes, so what was picked from it one night is cached for the next.
+A segment never changes, so the result of a query on it one night is cached for the next.
 """
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -17,9 +17,9 @@ from lexmill.support.hashes import sha256_of, short_hash
 from lexmill.tables.games import TURNS
 from lexmill.tables.table import ITEM
 
-Pick = Callable[[pl.LazyFrame], pl.LazyFrame]  # a named function of turns, given all of them or a segment's
+TurnQuery = Callable[[pl.LazyFrame], pl.LazyFrame]  # its `__name__` is part of the cache key
 
-_LEFT_OUT = ("player", "note")  # both sites share what is kept, so it holds no text that people typed
+_LEFT_OUT = ("player", "note")  # both sites share the cache, so it holds no text that people typed
 
 
 class TurnReader:
@@ -28,69 +28,66 @@ class TurnReader:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
 
-    def read(self, pick: Pick) -> pl.LazyFrame:
-        return pick(self.snapshot.scan(TURNS).drop(_LEFT_OUT))
+    def read(self, query: TurnQuery) -> pl.LazyFrame:
+        return query(self.snapshot.scan(TURNS).drop(_LEFT_OUT))
 
-    def read_games(self, pick: Pick, games: pl.DataFrame) -> pl.LazyFrame:
-        return self.read(pick).join(games.lazy(), ITEM, "semi")
+    def read_games(self, query: TurnQuery, games: pl.DataFrame) -> pl.LazyFrame:
+        """Run a query on the turns of some games only."""
+        return self.read(query).join(games.lazy(), ITEM, "semi")
 
 
 class CachingTurnReader(TurnReader):
-    """Keeps a file `KEY.HASH.parquet` for each pick and segment. `code` is a hash of the picks' source."""
+    """Caches a file `KEY.HASH.parquet` for each query and segment. `code` hashes the queries' source."""
 
     def __init__(self, snapshot: Snapshot, folder: Path, code: str) -> None:
         super().__init__(snapshot)
         folder.mkdir(exist_ok=True)
         self._folder, self._code = folder, code
-        self._kept = {path.name.split(".")[0]: path for path in folder.iterdir()}
+        self._cached = {path.name.split(".")[0]: path for path in folder.iterdir()}
         self._used: set[Path] = set()
 
-    def read(self, pick: Pick) -> pl.LazyFrame:
-        return self._gather(pick, dict.fromkeys(self.snapshot.paths(TURNS)))
+    def read(self, query: TurnQuery) -> pl.LazyFrame:
+        return self._scan_cached(query, dict.fromkeys(self.snapshot.paths(TURNS)))
 
-    def read_games(self, pick: Pick, games: pl.DataFrame) -> pl.LazyFrame:
+    def read_games(self, query: TurnQuery, games: pl.DataFrame) -> pl.LazyFrame:
+        """Read only the segments that hold the games, which a cached list of each one's games tells."""
         segments = self.snapshot.paths(TURNS)
         lists = self._files(_games_of, dict.fromkeys(segments))
         if not lists:
-            return super().read_games(pick, games)
-        homes = self.snapshot.visible(TURNS, _scan(lists, "list").with_columns(stored="source"))
-        kept = (
-            homes.join(games.lazy(), ITEM, "semi")
-            .select("list", "item", source="stored")
-            .sort(ITEM)
-            .collect()
-        )
-        by_list = kept.partition_by("list", as_dict=True, include_key=False)
+            return super().read_games(query, games)
+        listed = self.snapshot.visible(TURNS, _scan(lists, "list").with_columns(stored="source"))
+        wanted = listed.join(games.lazy(), ITEM, "semi").select("list", "item", source="stored")
+        by_list = wanted.sort(ITEM).collect().partition_by("list", as_dict=True, include_key=False)
         pairs = zip(segments, lists, strict=True)
-        return self._gather(
-            pick, {one: by_list[str(file),] for one, file in pairs if (str(file),) in by_list}
-        )
+        asked = {segment: by_list[str(file),] for segment, file in pairs if (str(file),) in by_list}
+        return self._scan_cached(query, asked)
 
-    def tidy(self) -> None:
+    def delete_unused(self) -> None:
         for path in set(self._folder.iterdir()) - self._used:
             path.unlink()
 
-    def _gather(self, pick: Pick, asked: dict[Path, pl.DataFrame | None]) -> pl.LazyFrame:
+    def _scan_cached(self, query: TurnQuery, asked: Mapping[Path, pl.DataFrame | None]) -> pl.LazyFrame:
         if not asked:
-            return pick(self.snapshot.scan(TURNS).clear())
-        return self.snapshot.visible(TURNS, _scan(self._files(pick, asked)))
+            return query(self.snapshot.scan(TURNS).clear())
+        return self.snapshot.visible(TURNS, _scan(self._files(query, asked)))
 
-    def _files(self, pick: Pick, asked: dict[Path, pl.DataFrame | None]) -> list[Path]:
+    def _files(self, query: TurnQuery, asked: Mapping[Path, pl.DataFrame | None]) -> list[Path]:
         """Return the cached file of each segment. A segment comes with the games wanted, or None for all."""
         with ThreadPoolExecutor(2) as helpers:
-            files = list(helpers.map(lambda segment: self._file(pick, segment, asked[segment]), asked))
+            files = list(helpers.map(lambda segment: self._file(query, segment, asked[segment]), asked))
         self._used.update(files)
         return files
 
-    def _file(self, pick: Pick, segment: Path, games: pl.DataFrame | None) -> Path:
+    def _file(self, query: TurnQuery, segment: Path, games: pl.DataFrame | None) -> Path:
+        """Return the file with a query's result on one segment, and write it if it is missing or damaged."""
         written_as = self.snapshot.manifest.format
-        key = short_hash(self._code, pick.__name__, segment.name, written_as, games is None or games.rows())
-        if (kept := self._kept.get(key)) and kept.name == _name(key, sha256_of(kept)):
-            return kept
-        rows = pick(scan_as_current([segment], TURNS, written_as).drop(_LEFT_OUT))
+        key = short_hash(self._code, query.__name__, segment.name, written_as, games is None or games.rows())
+        if (cached := self._cached.get(key)) and cached.name == _file_name(key, sha256_of(cached)):
+            return cached
+        rows = query(scan_as_current([segment], TURNS, written_as).drop(_LEFT_OUT))
         rows = rows if games is None else rows.join(games.lazy(), ITEM, "semi")
         data = parquet_bytes(rows.collect())
-        path = self._kept[key] = self._folder / _name(key, hashlib.sha256(data).hexdigest())
+        path = self._cached[key] = self._folder / _file_name(key, hashlib.sha256(data).hexdigest())
         path.write_bytes(data)  # its hash shows a write that was cut short
         return path
 
@@ -99,7 +96,7 @@ def _games_of(turns: pl.LazyFrame) -> pl.LazyFrame:
     return turns.select(ITEM).unique()
 
 
-def _name(key: str, sha256: str) -> str:
+def _file_name(key: str, sha256: str) -> str:
     return f"{key}.{sha256[:16]}.parquet"
 
 

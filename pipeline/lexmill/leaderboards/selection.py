@@ -7,6 +7,7 @@ separate tables: variants are never mixed.
 import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 from polars import col
@@ -27,7 +28,7 @@ PER_PLAYER: Scope = ("variant", "player")
 
 VARIANTS = {"gcg": "Scrabble", "plus": "Scrabble+"}
 
-# Between which a game was played, if only its year or its month is known.
+# The first and the last day on which a game can have been played, if only its year or month is known.
 FIRST_DAY = pl.coalesce("date", pl.date("year", col("month").fill_null(1), 1))
 LAST_DAY = pl.coalesce("date", pl.date("year", col("month").fill_null(12), 1).dt.month_end())
 # What two seats of a game are compared by. Settings may name a winner whose score is the lower.
@@ -42,9 +43,9 @@ _EVENT_NAMES = ("event", "event_name", "event_id", "folder")  # the last is `eve
 
 @dataclass(frozen=True)
 class Selection:
-    """`games` are numbered by path in `game`, and by the order of play in `place`.
+    """The games that pass the report's filters, and their seats. `duplicates` count nowhere.
 
-    `seats` are in the order of `game`, with their game's columns. `duplicates` count nowhere.
+    `game` numbers the games by path, and `place` in the order of play. `seats` are sorted by `game`.
     """
 
     snapshot: Snapshot
@@ -53,12 +54,16 @@ class Selection:
     seats: pl.DataFrame
     duplicates: pl.DataFrame
 
-    def chosen(self, frame: pl.DataFrame, name: str = "player") -> pl.DataFrame:
-        """Keep the rows of the players that the options ask for."""
-        return of_chosen_players(frame, self.options, name)
+    @cached_property
+    def shown_seats(self) -> pl.DataFrame:
+        """The seats of the players that the options ask for."""
+        return self.filter_players(self.seats)
 
-    def decided(self, scope: Scope) -> pl.DataFrame:
-        """The seats with an outcome. An unfinished game has none, and nor has one with a single player."""
+    def filter_players(self, frame: pl.DataFrame) -> pl.DataFrame:
+        return filter_players(frame, self.options, "player")
+
+    def decided_seats(self, scope: Scope) -> pl.DataFrame:
+        """Return the seats with an outcome. An unfinished game has none, nor has one with one player."""
         seats = self.seats.select(*scope, "game", "player", "score", "spread", "outcome")
         return seats.drop_nulls([*scope, "outcome"])
 
@@ -68,15 +73,18 @@ class Selection:
 
 
 def select_games(snapshot: Snapshot, options: ReportOptions) -> Selection:
-    games = _labelled_games(snapshot)
+    """Read the games that pass the filters by event and date, and their seats."""
+    games = _games_with_event_labels(snapshot)
     if options.events:
-        games = games.filter(pl.any_horizontal(_among(games[name], options.events) for name in _EVENT_NAMES))
+        games = games.filter(
+            pl.any_horizontal(_is_among(games[name], options.events) for name in _EVENT_NAMES)
+        )
     if options.since:
         games = games.filter(FIRST_DAY.ge(options.since))
     if options.until:
         games = games.filter(LAST_DAY.le(options.until))
     games = games.drop("folder", "event_name").sort(ITEM)
-    counted = _in_order_of_play(
+    counted = _with_order_of_play(
         games.filter(col("duplicate_of").is_null()).drop("duplicate_of").with_row_index("game")
     )
     scores = snapshot.scan(SCORES).drop("name", "nickname", "counts")
@@ -85,9 +93,9 @@ def select_games(snapshot: Snapshot, options: ReportOptions) -> Selection:
     return Selection(snapshot, options, counted, seats, games.drop_nulls("duplicate_of"))
 
 
-def of_chosen_players(frame: pl.DataFrame, options: ReportOptions, name: str) -> pl.DataFrame:
+def filter_players(frame: pl.DataFrame, options: ReportOptions, name: str) -> pl.DataFrame:
     """Keep the rows whose column `name` has a player that the options ask for."""
-    return frame.filter(_among(frame[name], options.players)) if options.players else frame
+    return frame.filter(_is_among(frame[name], options.players)) if options.players else frame
 
 
 def check_filters(snapshot: Snapshot, options: ReportOptions, tables: Iterable[Table] = ()) -> None:
@@ -99,7 +107,9 @@ def check_filters(snapshot: Snapshot, options: ReportOptions, tables: Iterable[T
     if (options.since or options.until) and not dated.collect().item():
         raise LexmillError("no game has a date to filter by; set `date` in the lexmill.toml of its folder")
     if options.events:
-        _check_names("event", options.events, pl.concat(_labelled_games(snapshot).select(_EVENT_NAMES)))
+        _check_names(
+            "event", options.events, pl.concat(_games_with_event_labels(snapshot).select(_EVENT_NAMES))
+        )
     if options.players:
         names = [snapshot.scan(table).select(player=table.people[0]) for table in tables if table.people]
         names.append(snapshot.scan(SCORES).select("player"))
@@ -110,15 +120,15 @@ def newest_first(games: pl.DataFrame) -> pl.DataFrame:
     return games.sort("year", "month", "date", "place", descending=True, nulls_last=True)
 
 
-def padded(name: str) -> pl.Expr:
-    """To sort by, so that `round 10` comes after `round 9`."""
+def natural_sort_key(name: str) -> pl.Expr:
+    """Pad the numbers in a column of text with zeros, so that `round 10` sorts after `round 9`."""
     return col(name).str.replace_all("[0-9]+", "0" * 12 + "${0}").str.replace_all("0*([0-9]{12})", "${1}")
 
 
-def _in_order_of_play(games: pl.DataFrame) -> pl.DataFrame:
-    """The earliest first as far as that is known. Undated events come before the others."""
+def _with_order_of_play(games: pl.DataFrame) -> pl.DataFrame:
+    """Add each game's `place` in the order of play, as far as it is known. Undated events come first."""
     when = ("year", "month", "date")
-    events = games.group_by("event").agg(col(*when).min()).sort(*when, padded("event"), "event")
+    events = games.group_by("event").agg(col(*when).min()).sort(*when, natural_sort_key("event"), "event")
     stages = {stage: stage_order(stage) for stage in games["stage"].unique().drop_nulls()}
     stage = col("stage").replace_strict(stages, default=stage_order(None), return_dtype=pl.Int32)
     numbers = events.select("event").with_row_index("number")
@@ -127,8 +137,8 @@ def _in_order_of_play(games: pl.DataFrame) -> pl.DataFrame:
     return games.with_columns(place=order.arg_sort())
 
 
-def _labelled_games(snapshot: Snapshot) -> pl.DataFrame:
-    """`event` tells every event from the others: its name, with the year if need be, or else its id."""
+def _games_with_event_labels(snapshot: Snapshot) -> pl.DataFrame:
+    """Read the games, with a distinct `event` label: the name, with the year if need be, or else the id."""
     games = (
         snapshot.scan(GAMES)
         .select(*_GAME_COLUMNS, folder="event", replayed=col("rules").is_not_null())
@@ -147,15 +157,15 @@ def _check_names(noun: str, names: Iterable[str], written: pl.Series) -> None:
     known = {name_key(name): name for name in written.unique().drop_nulls().sort()}
     for name in names:
         if name_key(name) not in known:
-            raise LexmillError(f"no {noun} is called {quoted(name)}{_nearest(name, known)}")
+            raise LexmillError(f"no {noun} is called {quoted(name)}{_suggestion(name, known)}")
 
 
-def _among(written: pl.Series, names: Iterable[str]) -> pl.Series:
+def _is_among(written: pl.Series, names: Iterable[str]) -> pl.Series:
     wanted = set(map(name_key, names))
     return written.is_in([name for name in written.unique().drop_nulls() if name_key(name) in wanted])
 
 
-def _nearest(name: str, known: dict[str, str]) -> str:
+def _suggestion(name: str, known: dict[str, str]) -> str:
     if close := difflib.get_close_matches(name_key(name), known, n=1):
         return f"; did you mean {quoted(known[close[0]])}?"
     some = ", ".join(map(quoted, list(known.values())[:8]))

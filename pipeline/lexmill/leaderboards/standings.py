@@ -4,9 +4,8 @@ import polars as pl
 from polars import col
 
 from lexmill.leaderboards.columns import Field, fields, rank_by
-from lexmill.leaderboards.leaderboard import QueryContext, leaderboard
-from lexmill.leaderboards.ranking import ranked
-from lexmill.leaderboards.ratings import ratings
+from lexmill.leaderboards.leaderboard import QueryContext, leaderboard, ranked
+from lexmill.leaderboards.ratings import rate_players
 from lexmill.leaderboards.selection import (
     FIRST_DAY,
     LAST_DAY,
@@ -15,7 +14,7 @@ from lexmill.leaderboards.selection import (
     PER_YEAR,
     Scope,
     Selection,
-    padded,
+    natural_sort_key,
 )
 
 _RESULTS = fields(
@@ -34,7 +33,7 @@ _RESULTS = fields(
     shown_as=None,
 )
 def standings(context: QueryContext, scope: Scope) -> pl.DataFrame:
-    rated = ratings(context.selection, scope)
+    rated = rate_players(context.selection, scope)
     return ranked_results(context.selection, scope).join(rated, [*scope, "player"], maintain_order="left")
 
 
@@ -51,7 +50,7 @@ def ratings_by_year(context: QueryContext) -> pl.DataFrame:
 def ranked_results(selection: Selection, scope: Scope) -> pl.DataFrame:
     """Rank the players as at a tournament: by wins, a draw counting half, then by spread."""
     table = (
-        selection.decided(scope)
+        selection.decided_seats(scope)
         .group_by(*scope, "player")
         .agg(
             games=pl.len(),
@@ -64,7 +63,7 @@ def ranked_results(selection: Selection, scope: Scope) -> pl.DataFrame:
         )
         .filter(col("games") >= selection.min_games(scope))
     )
-    return selection.chosen(ranked(table, scope, 2 * col("wins") + col("draws"), col("spread")))
+    return selection.filter_players(ranked(table, scope, 2 * col("wins") + col("draws"), col("spread")))
 
 
 def event_list(selection: Selection, standings_per_event: pl.DataFrame) -> pl.DataFrame:
@@ -82,9 +81,18 @@ def event_list(selection: Selection, standings_per_event: pl.DataFrame) -> pl.Da
             games=col("game").n_unique(),
             players=col("player").n_unique(),
         )
-        .join(selection.chosen(selection.seats.select(*PER_EVENT, "player")), PER_EVENT, "semi")
+        .join(selection.shown_seats.select(*PER_EVENT, "player"), PER_EVENT, "semi")
         .join(leaders.with_columns(col("leader").list.join(", ")), PER_EVENT, "left")
-        .sort("year", "month", "date", padded("event"), "event", "variant", descending=True, nulls_last=True)
+        .sort(
+            "year",
+            "month",
+            "date",
+            natural_sort_key("event"),
+            "event",
+            "variant",
+            descending=True,
+            nulls_last=True,
+        )
         .with_columns(first_day=FIRST_DAY, last_day=LAST_DAY)
     )
 
@@ -98,10 +106,10 @@ def event_list(selection: Selection, standings_per_event: pl.DataFrame) -> pl.Da
 def head_to_head(context: QueryContext) -> pl.DataFrame:
     selection = context.selection
     seats = selection.seats.filter("finished").select("game", "seat", "variant", "player", "score", "outcome")
-    lead = MERIT - col("opponent_merit")
+    lead, most_games_first = MERIT - col("opponent_merit"), -col("games").cast(pl.Int64)
     names = pl.Enum(seats["player"].unique().drop_nulls().sort())  # quicker to sort than text
     return (
-        with_opponents(selection.chosen(seats), seats)
+        with_opponents(selection.filter_players(seats), seats)
         .filter(col("player") != col("opponent"))
         .group_by("variant", "player", "opponent")
         .agg(
@@ -112,12 +120,7 @@ def head_to_head(context: QueryContext) -> pl.DataFrame:
             spread=(col("score") - col("opponent_score")).sum(),
         )
         .sort(col("opponent").cast(names))
-        .sort(
-            col("variant") != "gcg",
-            col("player").cast(names),
-            -col("games").cast(pl.Int64),
-            maintain_order=True,
-        )
+        .sort(col("variant") != "gcg", col("player").cast(names), most_games_first, maintain_order=True)
     )
 
 

@@ -1,4 +1,4 @@
-"""Each seat with the sums of its turns, so that no leaderboard has to read them all again."""
+"""The sums and maxima of each seat's turns, so that no leaderboard has to read all turns again."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from lexmill.leaderboards.leaderboard import QueryContext
 from lexmill.leaderboards.selection import Selection
 from lexmill.tables.games import SEAT
 
-THOUSANDTHS = 1000  # equity is summed in whole ones, so that the order of the rows cannot break a tie
+THOUSANDTHS = 1000  # equity is summed as integers, so that the order of the rows cannot break a tie
 
 STANDS = (col("kind") == "play") & ~col("withdrawn").fill_null(False)
 PHONY = (col("kind") == "play") & (col("invalid_words").is_not_null() | col("withdrawn"))
@@ -17,7 +17,7 @@ LOST_CHALLENGE = col("lost_challenge").fill_null(False)  # the player had no mov
 
 _GRADES = ["best_score", "points_missed", "best_bingo_score", "bingo_missed", "equity_lost"]
 _KEPT_SCORE = when(STANDS).then("score")
-_TURNS = 2**31
+_TURNS = 2**31  # more than any game has
 _SUMMED = {
     "points": _KEPT_SCORE,
     "bingos_laid": STANDS & col("bingo"),  # `scores` of format 1 lack them
@@ -25,7 +25,7 @@ _SUMMED = {
     "withdrawn": (col("kind") == "play") & col("withdrawn"),
     "invalid_words": col("invalid_words").str.count_matches(" ", literal=True) + 1,
     "phonies": PHONY,
-    "chosen_turns": col("best_score").is_not_null(),
+    "compared_turns": col("best_score").is_not_null(),  # the graded turns, less those lost to a challenge
     "available": col("best_score").cast(pl.Int64),
     "missed": col("points_missed").cast(pl.Int64),
     "bingo_chances": col("best_bingo_score").is_not_null(),
@@ -46,12 +46,12 @@ _GREATEST = {
 }
 
 
-def tallied(context: QueryContext) -> Selection:
+def with_tallies(context: QueryContext) -> Selection:
     """Return the selection, with the sums and the greatest values of each seat's turns as columns."""
-    return context.shared(_with_tallies)
+    return context.shared(_join_tallies)
 
 
-def _with_tallies(context: QueryContext) -> Selection:
+def _join_tallies(context: QueryContext) -> Selection:
     selection, tallies = context.selection, context.turns.read(_tallies).collect()
     if tallies.select(SEAT).is_duplicated().any():  # a long game may lie in two segments
         tallies = _per_seat(tallies.lazy()).collect()
@@ -64,8 +64,8 @@ def _with_tallies(context: QueryContext) -> Selection:
 
 
 def _tallies(turns: pl.LazyFrame) -> pl.LazyFrame:
-    chosen = turns.with_columns(when(~LOST_CHALLENGE).then(col(_GRADES)))
-    return _per_seat(chosen.select(*SEAT, **_SUMMED, **_GREATEST, best_word="word"))
+    graded = turns.with_columns(when(~LOST_CHALLENGE).then(col(_GRADES)))
+    return _per_seat(graded.select(*SEAT, **_SUMMED, **_GREATEST, best_word="word"))
 
 
 def _per_seat(rows: pl.LazyFrame) -> pl.LazyFrame:

@@ -37,7 +37,7 @@ def promising_turns(snapshot: Snapshot, options: MineOptions) -> Iterator[pl.Dat
 def _seats(selection: Selection) -> pl.DataFrame:
     keys = selection.snapshot.scan(GAMES).select(*ITEM, "setup_key").drop_nulls().collect()
     ages = newest_first(selection.games).select(ITEM).with_row_index("age")
-    seats = selection.chosen(selection.seats.with_columns(seats=pl.len().over("game")))
+    seats = selection.filter_players(selection.seats.with_columns(seats=pl.len().over("game")))
     caption = pl.concat_str(
         pl.concat_str("player", "opponent", separator=" against ", ignore_nulls=True),
         "event",

@@ -82,7 +82,7 @@ def _preferred(snapshot: Snapshot, options: ReviewOptions) -> pl.DataFrame:
             except LexmillError as error:
                 log.warning("[reviews]: %s", error)
             selection = select_games(snapshot, wanted)
-            games.append(selection.chosen(selection.seats).select(ITEM))
+            games.append(selection.shown_seats.select(ITEM))
     return pl.concat(games).unique()
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from lexmill.leaderboards.mistakes import TALLIES
+from lexmill.leaderboards.performance import TALLIES
 from lexmill.support.aligning import align_columns, in_tenths
 from lexmill.support.errors import counted
 from lexmill.tables.games import IS_TURN

@@ -21,11 +21,11 @@ _PREMIUMS = {"d": "l2", "t": "l3", "q": "l4", "D": "w2", "T": "w3", "Q": "w4"}
 _TILE = re.compile(r"\[[^]]+\]|.")
 
 
-class _Grid(NamedTuple):
+class _Geometry(NamedTuple):
     """What boards of one layout share. Squares are numbered row by row."""
 
     width: int
-    opening: str  # all but the tiles
+    opening: str  # the SVG of everything but the tiles
     gaps: list[tuple[str, str]]  # how CGP writes empty squares, the longest run first
     strokes: list[str]
     xs: list[str]
@@ -33,15 +33,14 @@ class _Grid(NamedTuple):
 
 
 def draw_board(layout: str, board: str, move: str) -> Markup:
-    grid = _grid(layout)
+    """Draw a board, given as in CGP, on a layout of premium squares. The move's new tiles stand out."""
+    grid = _geometry_of(layout)
     for gap, spaces in grid.gaps:
         board = board.replace(gap, spaces)
-    tiles = _tiles(board)
-    played = [
-        (square, tile) for square, tile in _move_tiles(move, grid) if tiles[square : square + 1] == [""]
-    ]
+    tiles = _split_tiles(board)
+    played = {square: tile for square, tile in _move_tiles(move, grid) if tiles[square : square + 1] == [""]}
     old = _draw_tiles(list(compress(range(len(grid.xs)), tiles)), list(filter(None, tiles)), grid)
-    new = _draw_tiles([square for square, _ in played], [tile for _, tile in played], grid)
+    new = _draw_tiles(list(played), list(played.values()), grid)
     return Markup(
         f'<svg aria-label="The board{move and ", with the move "}{escape(move)}" {grid.opening}'
         f'<g class="old">{old}</g><g class="new">{new}</g></svg>'
@@ -49,28 +48,30 @@ def draw_board(layout: str, board: str, move: str) -> Markup:
 
 
 def board_picture(layout: str, board: str, move: str) -> str:
-    """A board as an SVG file, with the style that a page would give it."""
+    """Draw a board as an SVG file, with the style that a page would give it."""
     style = (Path(__file__).parent / "templates" / "board.css").read_text("utf-8")
     drawing = str(draw_board(layout, board, move)).removeprefix("<svg").removesuffix("</svg>")
     opening = '<svg xmlns="http://www.w3.org/2000/svg" width="420" font-family="sans-serif"'
     return f"{opening}{drawing}<style>{style}</style></svg>"
 
 
-def _tiles(text: str) -> list[str]:
-    """One for each square; empty where the text has a space."""
+def _split_tiles(text: str) -> list[str]:
+    """Split text into one string for each square, which is empty where the text has a space."""
     return list(map(str.strip, _TILE.findall(text) if "[" in text else text))
 
 
-def _move_tiles(move: str, grid: _Grid) -> Iterable[tuple[int, str]]:
+def _move_tiles(move: str, grid: _Geometry) -> Iterable[tuple[int, str]]:
+    """Pair the tiles of a play such as `8G CAT` with their squares. Any other move has none."""
     written, _, word = move.partition(" ")
     if not (square := read_square(written)):
         return []
     x, y, vertical = square
     squares = range(y * grid.width + x, len(grid.xs), grid.width if vertical else 1)
-    return zip(squares, _tiles(word), strict=False)
+    return zip(squares, _split_tiles(word), strict=False)
 
 
-def _draw_tiles(squares: Sequence[int], tiles: Sequence[str], grid: _Grid) -> str:
+def _draw_tiles(squares: Sequence[int], tiles: Sequence[str], grid: _Geometry) -> str:
+    """Draw tiles on their squares. One text holds all letters, unless a tile has several characters."""
     path = f'<path d="{"".join(map(grid.strokes.__getitem__, squares))}"/>'
     letters = "".join(tiles)
     if len(letters) == len(tiles):
@@ -84,7 +85,7 @@ def _draw_tiles(squares: Sequence[int], tiles: Sequence[str], grid: _Grid) -> st
 
 
 @functools.lru_cache(maxsize=16)
-def _grid(layout: str) -> _Grid:
+def _geometry_of(layout: str) -> _Geometry:
     rows = layout.split("/")
     width, height = len(rows[0]), len(rows)
     squares = [(x, y) for y in range(height) for x in range(width)]
@@ -99,7 +100,7 @@ def _grid(layout: str) -> _Grid:
         f'class="board" role="img" viewBox="-9 -8 {10 * width + 9} {10 * height + 9}">'
         f'<g class="labels">{"".join(labels)}</g>'
     )
-    return _Grid(
+    return _Geometry(
         width,
         opening + "".join(f'<path class="{kind}" d="{path}"/>' for kind, path in paths.items()),
         gaps=[*((str(run), " " * run) for run in range(width, 0, -1)), ("/", "")],

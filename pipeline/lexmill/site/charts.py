@@ -9,9 +9,9 @@ import polars as pl
 from markupsafe import Markup
 from polars import col
 
-from lexmill.leaderboards.ranking import first
-from lexmill.site.game_lists import IN_DOUBT, RECORD
-from lexmill.site.markup import Pieces, escaped
+from lexmill.leaderboards.leaderboard import first_rows
+from lexmill.site.game_lists import ORDER_IN_DOUBT, WON_LOST
+from lexmill.site.markup import HtmlByGroup, column_html
 
 MOST_BARS = 24
 MOST_TICKS = 6
@@ -25,7 +25,7 @@ class Bar(NamedTuple):
     labelled: bool
 
 
-class Interval(NamedTuple):
+class RatingInterval(NamedTuple):
     player: str
     rating: int
     margin: int
@@ -33,13 +33,13 @@ class Interval(NamedTuple):
     width: float
 
 
-class Ratings(NamedTuple):
-    intervals: list[Interval]
+class RatingChart(NamedTuple):
+    intervals: list[RatingInterval]
     ticks: dict[int, float]
 
 
-class Form(NamedTuple):
-    """Ready as HTML, since every player's page has one."""
+class FormChart(NamedTuple):
+    """Players' results at their latest events. It is ready as HTML, since every player's page has one."""
 
     events: int
     is_dated: bool
@@ -49,49 +49,38 @@ class Form(NamedTuple):
 
 
 def score_chart(scores: pl.Series) -> list[Bar]:
+    """Make a histogram of final scores, whose bars are a round number of points wide."""
     low, high = scores.to_numpy().min().item(), scores.to_numpy().max().item()
     step = _round_step(high - low, min(MOST_BARS, 4 + 2 * math.isqrt(len(scores))))
     counts = dict((scores // step).value_counts().iter_rows())
     numbers, tallest = range(low // step, high // step + 1), max(counts.values())
     label_step = max(_round_step(high - low, MOST_TICKS), step)
-    return [
-        Bar(
-            n * step,
-            (n + 1) * step - 1,
-            counts.get(n, 0),
-            100 * counts.get(n, 0) / tallest,
-            n * step % label_step == 0,
-        )
-        for n in numbers
-    ]
+    bins = ((n * step, counts.get(n, 0)) for n in numbers)
+    return [Bar(start, start + step - 1, n, 100 * n / tallest, start % label_step == 0) for start, n in bins]
 
 
-def rating_chart(standings: pl.DataFrame) -> Ratings:
-    rows = (
-        standings.sort("rating", descending=True, maintain_order=True)
-        .select("player", "rating", "rating_margin")
-        .rows()
-    )
+def rating_chart(standings: pl.DataFrame) -> RatingChart:
+    strongest_first = standings.sort("rating", descending=True, maintain_order=True)
+    rows = strongest_first["player", "rating", "rating_margin"].rows()
     low = min(rating - margin for _, rating, margin in rows) - 5
     span = max(rating + margin for _, rating, margin in rows) + 5 - low
     step = _round_step(span, MOST_TICKS - 1)
-    return Ratings(
-        [
-            Interval(player, rating, margin, 100 * (rating - margin - low) / span, 200 * margin / span)
-            for player, rating, margin in rows
-        ],
-        {tick: 100 * (tick - low) / span for tick in range(low + -low % step, low + span + 1, step)},
-    )
+    intervals = [
+        RatingInterval(player, rating, margin, 100 * (rating - margin - low) / span, 200 * margin / span)
+        for player, rating, margin in rows
+    ]
+    ticks = range(low + -low % step, low + span + 1, step)
+    return RatingChart(intervals, {tick: 100 * (tick - low) / span for tick in ticks})
 
 
 def latest_events(events: pl.DataFrame, by: Sequence[str], most: int) -> pl.DataFrame:
-    """For a chart of form, the oldest first. Undated events have no place beside two with dates."""
+    """Pick the events for a chart of form, oldest first. Undated ones are left out if two have dates."""
     comparable = events.filter(col("last_day").is_not_null() | (col("last_day").count().over(by) < 2))
-    return first(comparable, most, by).reverse()
+    return first_rows(comparable, most, by).reverse()
 
 
-def rating_lines(history: pl.DataFrame, by: Sequence[str]) -> Pieces:
-    """A chart for each group of rows of `rating_history`. It takes two periods."""
+def rating_lines(history: pl.DataFrame, by: Sequence[str]) -> HtmlByGroup:
+    """Draw a chart for each group of rows of `rating_history` that has at least two periods."""
     rating, margin, periods = col("rating"), col("rating_margin"), pl.len().over(by)
     low, high = (rating - margin).min().over(by), (rating + margin).max().over(by)
     x = (100 * (pl.int_range(pl.len()).over(by) + 0.5) / periods).round().cast(pl.Int32)
@@ -105,48 +94,46 @@ def rating_lines(history: pl.DataFrame, by: Sequence[str]) -> Pieces:
         bottom=point(rating - margin),
         label=pl.format("<li><b>{}</b> {}", "rating", "period"),
     ).filter(periods > 1)
+    series = (col("top"), col("bottom").reverse(), col("middle"), col("label"))
     lines = points.group_by(by).agg(
         pl.format(
             '<svg class="line" viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">'
             '<polygon points="{} {}"/><polyline points="{}"/></svg><ol class="periods">{}</ol>',
-            *(
-                each.str.join(" ")
-                for each in (col("top"), col("bottom").reverse(), col("middle"), col("label"))
-            ),
+            *(each.str.join(" ") for each in series),
         )
     )
     return {tuple(key): Markup(chart) for *key, chart in lines.iter_rows()}
 
 
-def form_charts(results: pl.DataFrame, by: Sequence[str]) -> dict[tuple[Any, ...], Form]:
-    """A chart for each group of rows of the standings per event, oldest first. It takes two events."""
+def form_charts(results: pl.DataFrame, by: Sequence[str]) -> dict[tuple[Any, ...], FormChart]:
+    """Make a chart for each group of per-event standings, oldest first, that has at least two events."""
     spread = col("spread") / col("games")
     bar = pl.format(
         '<span class="result {}" title="{}, {} a game"><i style="height:{}%"></i><small>{}</small></span>',
         pl.when(spread < 0).then(pl.lit("down")).otherwise(pl.lit("up")),
-        RECORD,
+        WON_LOST,
         spread.round().cast(pl.Int64),
         (50 * spread.abs() / spread.abs().max().over(by).clip(1)).round().cast(pl.Int64),
-        RECORD,
+        WON_LOST,
     )
     rows = (
         results.with_columns(
             key=pl.struct(by),
             bar=bar.fill_null('<span class="result"></span>'),
-            label=pl.format('<span class="event">{}</span>', escaped("event")),
+            label=pl.format('<span class="event">{}</span>', column_html("event")),
         )
         .group_by("key", "player", maintain_order=True)
-        .agg(pl.len(), col("last_day").null_count() == 0, IN_DOUBT, col("label", "bar").str.join(""))
+        .agg(pl.len(), col("last_day").null_count() == 0, ORDER_IN_DOUBT, col("label", "bar").str.join(""))
         .filter(col("len") > 1)
     )
-    charts: dict[tuple[Any, ...], Form] = {}
+    charts: dict[tuple[Any, ...], FormChart] = {}
     for key, player, events, is_dated, is_vague, labels, bars in rows.iter_rows():
-        empty = Form(events, is_dated, is_vague, Markup(labels), {})
+        empty = FormChart(events, is_dated, is_vague, Markup(labels), {})
         charts.setdefault(tuple(key.values()), empty).bars[player] = Markup(bars)
     return charts
 
 
 def _round_step(span: int, most: int) -> int:
-    """The smallest of 1, 2, 5, 10, 20... that covers the span in fewer than `most` steps."""
+    """Return the smallest of 1, 2, 5, 10, 20... that covers the span in fewer than `most` steps."""
     steps = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
     return next(int(step) for step in steps if span < step * most)

@@ -1,100 +1,88 @@
-"""A report being built beside the published one. A file that is unchanged is linked, not written again."""
+"""A site being built beside the published one. A file that is unchanged is linked, not written again."""
 
-import contextlib
 import os
 import shutil
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
-Part = dict[str, Any]  # the files made from one set of rows, each with what else is to be known of it
+FileGroup = dict[str, Any]  # the files made from one set of rows, each with any value that its maker needs
 
 
-class Memo(msgspec.Struct):
-    """What a report was made from. To lose it costs time, and nothing else."""
+class BuildRecord(msgspec.Struct):
+    """What a site was made from. It is only a cache: to lose it costs time, and nothing else."""
 
-    key: str = ""
-    files: dict[str, tuple[int, int]] = {}  # the size, and the time of the last change
-    parts: dict[str, Part] = {}  # by a key of their rows
-
-    def vouches_for(self, folder: Path, name: str) -> bool:
-        """Whether a file is still as it was left."""
-        return name in self.files and self.files[name] == _looks(f"{folder}/{name}")
+    key: str = ""  # a hash of everything that the site depends on
+    files: dict[str, tuple[int, int]] = {}  # each file's size, and the time of its last change
+    groups: dict[str, FileGroup] = {}  # by a hash of their rows
 
 
-def read_memo(path: Path) -> Memo:
-    with contextlib.suppress(OSError, ValueError, msgspec.DecodeError):
-        return msgspec.json.decode(path.read_bytes(), type=Memo)
-    return Memo()
+class BuiltSite(NamedTuple):
+    folder: Path
+    record: BuildRecord
+
+    def is_intact(self, names: Iterable[str]) -> bool:
+        """Tell whether some files are all still as they were written."""
+        files = self.record.files
+        return all(name in files and files[name] == _stamp(f"{self.folder}/{name}") for name in names)
 
 
 @dataclass(frozen=True)
 class Draft:
-    """Paths are joined as text, since a night has tens of thousands."""
+    """The folder of a site being built. Paths are joined as text, since a night has tens of thousands."""
 
     folder: Path
-    published: Path
-    last: Memo
-    recipe: str  # stands for all that files depend on beside their rows: the code and the options
-    memo: Memo
-    twin: tuple[Path, Memo] | None = None  # another site, already in place, whose files may serve this one
+    earlier: list[BuiltSite]  # whose files can be reused: the published site, and for the private the public
+    config_hash: str  # of the code and the options, on which every file depends beside its rows
+    record: BuildRecord
     _folders: set[str] = field(default_factory=set)
 
     def put(self, name: str, data: bytes) -> None:
-        for folder, _ in self._earlier:
-            old = _looks(f"{folder}/{name}")
+        """Write a file, or link it if an earlier site has the same bytes under that name."""
+        for folder, _ in self.earlier:
+            old = _stamp(f"{folder}/{name}")
             if old and old[0] == len(data) and (folder / name).read_bytes() == data:
-                return self._keep(folder, name)
-        with open(self._place(name), "xb") as file:
+                return self.link(folder, [name])
+        with open(self._new_path(name), "xb") as file:
             file.write(data)
-        return self.note(name)
+        return self.record_file(name)
 
-    def reuse(self, key: str) -> Part | None:
-        """Keep the files that the same rows gave last time, or gave the twin, if all are there."""
-        for folder, memo in self._earlier:
-            part = memo.parts.get(self.recipe + key)
-            if part is not None and all(memo.vouches_for(folder, name) for name in part):
-                for name in part:
-                    self._keep(folder, name)
-                self.remember(key, part)
-                return part
+    def link(self, folder: Path, names: Iterable[str]) -> None:
+        """Take some files from an earlier site as they are."""
+        for name in names:
+            old, new = f"{folder}/{name}", self._new_path(name)
+            try:
+                os.link(old, new)
+            except OSError:  # not every file system has hard links
+                shutil.copy2(old, new)
+            self.record_file(name)
+
+    def find_group(self, rows_hash: str) -> tuple[Path, FileGroup] | None:
+        """Return the folder of an earlier site that has intact files made from the same rows, and those."""
+        for site in self.earlier:
+            group = site.record.groups.get(self.config_hash + rows_hash)
+            if group is not None and site.is_intact(group):
+                return site.folder, group
         return None
 
-    def recall(self, key: str, name: str) -> bytes | None:
-        """Return a file that the same rows went into last time, or in the twin."""
-        for folder, memo in self._earlier:
-            if name in memo.parts.get(self.recipe + key, ()) and memo.vouches_for(folder, name):
-                return (folder / name).read_bytes()
-        return None
+    def reuse_group(self, rows_hash: str) -> FileGroup | None:
+        """Link and return the files that an earlier site made from the same rows, if there are such."""
+        if not (found := self.find_group(rows_hash)):
+            return None
+        self.link(*found)
+        self.record_group(rows_hash, found[1])
+        return found[1]
 
-    def share(self, memo: Memo) -> None:
-        """Take some files of the twin as they are."""
-        assert self.twin
-        for name in memo.files:
-            self._keep(self.twin[0], name)
-        self.memo.parts.update(memo.parts)
+    def record_group(self, rows_hash: str, group: FileGroup) -> None:
+        self.record.groups[self.config_hash + rows_hash] = group
 
-    def remember(self, key: str, part: Part) -> None:
-        self.memo.parts[self.recipe + key] = part
+    def record_file(self, name: str) -> None:
+        self.record.files[name] = _stamp(f"{self.folder}/{name}") or (0, 0)
 
-    def note(self, name: str) -> None:
-        self.memo.files[name] = _looks(f"{self.folder}/{name}") or (0, 0)
-
-    @property
-    def _earlier(self) -> list[tuple[Path, Memo]]:
-        return [(self.published, self.last), *filter(None, [self.twin])]
-
-    def _keep(self, folder: Path, name: str) -> None:
-        old, new = f"{folder}/{name}", self._place(name)
-        try:
-            os.link(old, new)
-        except OSError:  # not every file system can
-            shutil.copy2(old, new)
-        self.note(name)
-
-    def _place(self, name: str) -> str:
+    def _new_path(self, name: str) -> str:
         path = f"{self.folder}/{name}"
         if (folder := os.path.dirname(path)) not in self._folders:
             os.makedirs(folder, exist_ok=True)
@@ -102,7 +90,8 @@ class Draft:
         return path
 
 
-def _looks(path: str) -> tuple[int, int] | None:
+def _stamp(path: str) -> tuple[int, int] | None:
+    """Return a file's size and the time of its last change, or None if it is missing."""
     try:
         status = os.lstat(path)
     except OSError:

@@ -1,10 +1,14 @@
-"""Frames as HTML. Polars writes the rows, because a large archive has millions of cells.
+"""Frames as HTML tables, with links to players, events, games and puzzles.
 
-A long table has its first rows in the page, and the rest packed, for the script to show or sort.
+Polars writes the rows, because a large archive has millions of cells. A long table has its first rows in the
+page, and the rest packed, for the script to show or sort.
 """
 
 import functools
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+import hashlib
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,18 +16,57 @@ import polars as pl
 from markupsafe import Markup
 from polars import col
 
-from lexmill.leaderboards.columns import Field, Fields, headed, written
-from lexmill.site.addresses import GAME_PAGE, page_of, view
-from lexmill.site.columns import COLUMNS
-from lexmill.site.shards import packed
+from lexmill.kinds.answers.kind import puzzle_results
+from lexmill.leaderboards.catalogue import BY_NAME, GAME_LEADERBOARDS
+from lexmill.leaderboards.columns import COMMON_FIELDS, Field, Fields, format_column, headed_columns
+from lexmill.site.shards import pack
 from lexmill.tables.table import without_markdown
 
-Pieces = dict[tuple[Any, ...], Markup]  # by group
+HtmlByGroup = dict[tuple[Any, ...], Markup]
+Store = Callable[[str], str | None]  # it may put packed rows in a shard, and then returns its path
+
+GAME_PAGE, PUZZLE_PAGE = "game.html", "puzzle.html"
+
+# The columns of the site's own lists. A leaderboard's table has the headings that it declares.
+COLUMNS = {
+    # Where two leaderboards have a column of one name, the first describes it.
+    **{name: field for each in reversed(GAME_LEADERBOARDS) for name, field in each.columns.items()},
+    **COMMON_FIELDS,
+    **{name: puzzle_results.columns[name] for name in ("solvers", "best_share")},
+    "when": Field("", "Date", "text"),
+    "result": Field("", "Score", "text"),
+    "record": Field("The player’s games won, lost and drawn here, after this one", "Record", "text"),
+    "opponent_record": Field("", "Opponent’s record", "text"),
+    "between": Field("", "Players", "prose"),
+    "reason": Field("", "Not counted", "prose"),
+    "games": Field("", "Games"),
+    "players": Field("", "Players"),
+    "leader": Field("", "Leader", "text"),
+    "places": Field("Places gained in the standings; empty for a newcomer", "Places", "signed"),
+    "games_gained": Field("", "Games", "signed"),
+    "wins_gained": Field("", "Wins", "signed"),
+    "spread_gained": Field("", "Spread", "signed"),
+    "status": Field("", "Status", "text"),
+    "line": Field("", "Line"),
+    "message": Field("", "Problem", "prose"),
+    "puzzle": Field("", "Puzzle", "prose"),
+    "puzzles": Field("", "Puzzles"),
+    "answers": Field("", "Answers"),
+    "kind": Field("", "Kind", "text"),
+    "number": Field("Its place in the file", "No."),
+    "difficulty": Field("From 1 to 5, by rule of thumb", "Difficulty"),
+    "is_public": Field("", "Public", "text"),
+    "outlook": Field("", "What comes next", "prose"),
+    "faults": Field("Warnings, which the puzzle’s page spells out", "Faults"),
+}
+# These characters have a meaning in an address or in HTML. All others can stand as they are.
+_ESCAPES = {chr(code): f"%{code:02X}" for code in (*range(32), 127, *b"\"#%&'+<>")} | {" ": "+"}
 
 _PLAYERS = ("player", "opponent", "leader")
 _MOVES_MADE = ("move", "played", "word")
-_MOVES_THERE = ("best_move", "best_equity_move", "best_bingo")
-_FEATS = {"best_play": "best_play_", "best_word": "best_play_", "high_game": "high_game_"}
+_MOVES_MISSED = ("best_move", "best_equity_move", "best_bingo")
+# Each of these columns leads to a game, whose `source`, `item` and `turn` are in columns with this prefix.
+_PERSONAL_BESTS = {"best_play": "best_play_", "best_word": "best_play_", "high_game": "high_game_"}
 _GAME_COUNTS = ("games", "graded_games", "judged_games", "reviewed_games")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&#34;", "'": "&#39;"}
 _HEADING = Markup('<th scope="col" class="{}" title="{}">{}</th>')
@@ -33,45 +76,31 @@ _TABLE = (
 
 
 @functools.cache
-def escaped(name: str, field: Field | None = None) -> pl.Expr:
+def column_html(name: str, field: Field | None = None) -> pl.Expr:
     """Write a column as HTML, in the style of its field."""
     field = field or COLUMNS[name]
     # A count is only cast to text, and so would let through any text that a plug-in has declared to be one.
-    return (
-        written(name, field)
-        if field.is_number and field == COLUMNS.get(name)
-        else as_html(written(name, field))
-    )
+    is_safe = field.is_number and field == COLUMNS.get(name)
+    return format_column(name, field) if is_safe else escape_html(format_column(name, field))
 
 
-def as_html(text: pl.Expr) -> pl.Expr:
-    """Every text that Polars puts on a page comes through here."""
+def escape_html(text: pl.Expr) -> pl.Expr:
+    """Escape text for HTML. Every text that Polars puts on a page comes through here."""
     return text.str.replace_many(_ENTITIES)
 
 
-def inline(rest: str) -> str:
-    return f' data-rest="{packed(rest)}"'
+def fields_of(name: str) -> Fields:
+    """Return the fields of the leaderboard of games with this name, or else those of the site's own lists."""
+    return BY_NAME[name].fields if name in BY_NAME else COLUMNS
 
 
 @dataclass(frozen=True)
 class Links:
-    """The pages that there are, by name, and the way from the page being written to the report's folder."""
+    """The paths of the players' and events' pages. `root` leads from the page being written to the top."""
 
     players: Mapping[str, str]
     events: Mapping[str, str]
     root: str = ""
-
-    def table(
-        self,
-        frame: pl.DataFrame,
-        name: str,
-        shown: int,
-        store: Callable[[str], str] = inline,
-        fields: Fields = COLUMNS,
-    ) -> Markup:
-        """Write a frame as one table, or as nothing if it has no rows."""
-        whole = frame.with_columns(whole=0)
-        return self.tables(whole, ["whole"], name, shown, store, fields=fields).get((0,), Markup())
 
     def tables(
         self,
@@ -79,63 +108,68 @@ class Links:
         by: Sequence[str],
         name: str,
         shown: int,
-        store: Callable[[str], str] = inline,
-        hidden: Collection[str] = (),
         fields: Fields = COLUMNS,
-    ) -> Pieces:
+        hidden: Collection[str] = (),
+        store: Store | None = None,
+    ) -> HtmlByGroup:
         """Write a table for each group of rows, with the columns that the group fills."""
-        tables: Pieces = {}
-        names = [each for each in headed(frame.columns, fields) if each not in (*by, *hidden, "item")]
-        for columns, rows in _alike(frame, by, names):
+        tables: HtmlByGroup = {}
+        names = [each for each in headed_columns(frame.columns, fields) if each not in (*by, *hidden, "item")]
+        for columns, rows in _split_by_filled_columns(frame, by, names):
             head = "".join(_heading(each, fields[each], is_ranking="player" in columns) for each in columns)
             cells = (self._cell(each, fields[each], rows.columns) for each in columns)
             for key, first, rest in split_rows(rows, by, pl.concat_str(pl.lit("<tr>"), *cells), shown, store):
                 tables[key] = Markup(_TABLE.format(name, rest, head, first))
         return tables
 
-    def linked(self, name: str, columns: Collection[str], field: Field | None = None) -> pl.Expr:
+    def link(self, name: str, columns: Collection[str], field: Field | None = None) -> pl.Expr:
         """Write a column as HTML that leads to the player, the event, the game or the play that it names."""
-        text, address = escaped(name, field), self._address(name, columns)
+        text, address = column_html(name, field), self._address(name, columns)
         if address is None:
             return text
         link = f'<a href="{self.root}' + address + '">' + text + "</a>"
         return pl.coalesce(pl.when(col(name).is_not_null()).then(link), text)
 
     def _address(self, name: str, columns: Collection[str]) -> pl.Expr | None:
+        """Return the address that the cells of a column link to, or None if they are no links."""
         page = col("viewer") if "viewer" in columns else GAME_PAGE
         if name in ("event", *_PLAYERS):
             return page_of(name, self.events if name == "event" else self.players)
-        if name in _FEATS:
-            return view(page, _FEATS[name], at_turn=f"{_FEATS[name]}turn" in columns)
+        if name in _PERSONAL_BESTS:
+            return viewer_address(
+                page, _PERSONAL_BESTS[name], at_turn=f"{_PERSONAL_BESTS[name]}turn" in columns
+            )
         if "item" not in columns:
             return None
         if name in ("source", "puzzle", "result"):
-            return view(page, at_turn="turn" in columns)
-        if "turn" in columns and name in (*_MOVES_MADE, *_MOVES_THERE):
-            return view(page, at_turn=True, show=name if name in _MOVES_THERE else None)
-        return view(page) if "turn" not in columns and name in ("score", "best_move") else None
+            return viewer_address(page, at_turn="turn" in columns)
+        if "turn" in columns and name in (*_MOVES_MADE, *_MOVES_MISSED):
+            return viewer_address(page, at_turn=True, show=name if name in _MOVES_MISSED else None)
+        return viewer_address(page) if "turn" not in columns and name in ("score", "best_move") else None
 
     def _cell(self, name: str, field: Field, columns: Collection[str]) -> pl.Expr:
         opening = "<td>" if field.is_number else f'<td class="{field.style}">'
-        return opening + self.linked(name, columns, field)
+        return opening + self.link(name, columns, field)
 
 
 def split_rows(
-    frame: pl.DataFrame, by: Sequence[str], row: pl.Expr, shown: int, store: Callable[[str], str] = inline
+    frame: pl.DataFrame, by: Sequence[str], row: pl.Expr, shown: int, store: Store | None = None
 ) -> Iterator[tuple[tuple[Any, ...], str, str]]:
-    """For each group: its key, its first rows a line each, and attributes that lead to the rest."""
+    """Yield each group's key, its first `shown` rows of HTML, and the attributes that lead to the rest."""
     lines = frame.select(*by, row=row).group_by(by)
     groups = lines.agg(
         pl.len(), first=col("row").head(shown).str.join("\n"), rest=col("row").slice(shown).str.join("\n")
     )
     for *key, total, first, rest in groups.iter_rows():
-        yield tuple(key), first, f' data-total="{total}"{store(rest)}' if rest else ""
+        packed = rest and pack(rest)
+        where = f'data-shard="{path}"' if store and (path := store(packed)) else f'data-rest="{packed}"'
+        yield tuple(key), first, f' data-total="{total}" {where}' if rest else ""
 
 
-def _alike(
+def _split_by_filled_columns(
     frame: pl.DataFrame, by: Sequence[str], names: list[str]
 ) -> Iterator[tuple[list[str], pl.DataFrame]]:
-    """The groups that fill the same columns. A page must not depend on those written with it."""
+    """Put together the groups that fill the same columns, so that no page depends on its batch."""
     gappy = [name for name in names if frame[name].has_nulls()]
     bits = (col(name).is_not_null().any().over(by).cast(pl.Int64) * 2**n for n, name in enumerate(gappy))
     for rows in frame.with_columns(filled=pl.sum_horizontal(0, *bits)).partition_by("filled"):
@@ -144,7 +178,40 @@ def _alike(
 
 @functools.cache
 def _heading(name: str, column: Field, is_ranking: bool) -> str:
-    heading = "Rating margin" if name == "rating_margin" else column.heading  # on a page they stand apart
+    heading = "Rating margin" if name == "rating_margin" else column.heading  # it may stand far from Rating
     style: str = "number" if column.is_number else column.style
     style += " games" if is_ranking and name in _GAME_COUNTS else ""
     return str(_HEADING.format(style, without_markdown(column.description), heading)).replace(' title=""', "")
+
+
+def page_paths(folder: str, names: Iterable[str]) -> dict[str, str]:
+    """Give each name the path of its page. The hash keeps apart names that a file system would confuse."""
+
+    def path(name: str) -> str:
+        plain = unicodedata.normalize("NFKD", name[:32]).encode("ascii", "ignore").decode().lower()
+        slug = "-".join(re.findall("[a-z0-9]+", plain))[:32] or "page"
+        return f"{folder}/{slug}-{hashlib.sha256(name.encode()).hexdigest()[:12]}.html"
+
+    return {name: path(name) for name in names}
+
+
+def page_of(column: str, pages: Mapping[str, str]) -> pl.Expr:
+    """Look up the page of each name in a column. A name without a page gives null."""
+    names, paths = pl.Series(pages.keys(), dtype=pl.String), pl.Series(pages.values(), dtype=pl.String)
+    return col(column).replace_strict(names, paths, default=None)
+
+
+def escape_address(name: str) -> pl.Expr:
+    return col(name).str.replace_many(_ESCAPES)
+
+
+def viewer_address(
+    page: str | pl.Expr, prefix: str = "", *, at_turn: bool = False, show: str | None = None
+) -> pl.Expr:
+    """Link to each row's item in a viewer. `prefix` starts the names of its `source`, `item` and `turn`."""
+    item = col(f"{prefix}item")
+    more: list[pl.Expr] = [pl.when(item > 0).then(pl.format("&item={}", item))]
+    more += [pl.format("&at={}", f"{prefix}turn")] if at_turn else []
+    more += ["&show=" + escape_address(show)] if show else []
+    start = (pl.lit(page) if isinstance(page, str) else page) + "#source=" + escape_address(f"{prefix}source")
+    return start + pl.concat_str(more, ignore_nulls=True)

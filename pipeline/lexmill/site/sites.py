@@ -1,24 +1,40 @@
-"""The public site and the keeper's private one. One generator writes both, each from its own tables."""
+"""The public site and the keeper's private one, and which files a site has.
 
+One generator writes both, each from its own tables. The public site comes first. The private one then links
+the files that it has alike, and never the reverse.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 import polars as pl
 from polars import col
 
 from lexmill import __version__
-from lexmill.kinds.registry import HOOKS, PLUG_INS
-from lexmill.leaderboards.segment_cache import CachingTurnReader
+from lexmill.kinds.answers.kind import puzzle_results, solvers
+from lexmill.kinds.registry import HOOKS, LEADERBOARDS, PLUG_INS
+from lexmill.leaderboards.catalogue import GAME_LEADERBOARDS, make_game_leaderboards
+from lexmill.leaderboards.exports import leaderboard_files
+from lexmill.leaderboards.leaderboard import Frames, QueryContext
+from lexmill.leaderboards.segment_cache import CachingTurnReader, TurnReader
 from lexmill.settings.files import ReportOptions
-from lexmill.site.contents import GamePages, write_game_pages, write_other_pages
-from lexmill.site.draft import Draft, Memo
-from lexmill.site.news import telling_run
-from lexmill.site.pages import Site
+from lexmill.site.draft import BuildRecord, BuiltSite, Draft
+from lexmill.site.front_page import Run, game_sections, last_notable_run, puzzle_section, write_front_page
+from lexmill.site.game_lists import make_game_lists
+from lexmill.site.markup import GAME_PAGE, PUZZLE_PAGE, Links, page_paths
+from lexmill.site.pages import ASSETS, Pages, Site
+from lexmill.site.player_and_event_pages import write_event_pages, write_player_pages
 from lexmill.site.publish import replace_site
-from lexmill.site.stages import staged_results, stages_of_dates
-from lexmill.site.withholding import PublicSnapshot
+from lexmill.site.search_index import search_index
+from lexmill.site.shards import write_shards
+from lexmill.site.viewers import all_puzzles, game_data, located_problems, note_data, puzzle_data, shown_games
+from lexmill.site.withholding import PublicSnapshot, file_stages, stages_of_dates
+from lexmill.store import names
 from lexmill.store.frames import POLARS_ERRORS, parquet_bytes
 from lexmill.store.names import PREVIEW, PRIVATE, REPORT, WORK
 from lexmill.store.runs import read_runs
@@ -30,13 +46,23 @@ from lexmill.tables.stages import FAULTY
 SEGMENT_CACHE, _SHOWN = "report-segments", "report-shown.parquet"  # in the work folder
 
 
-class Written(NamedTuple):
-    """The front pages of both sites."""
+class WrittenSites(NamedTuple):
+    """The front pages of both sites, and what was withheld."""
 
     public: Path  # for a day still to come, the preview's
     private: Path
-    results: pl.DataFrame  # what is public that day, as `staged_results` gives it
+    stages: pl.DataFrame  # what is public that day, as `file_stages` gives it
     refusal: str | None  # why the public site was left as it was
+
+
+class _GamePages(NamedTuple):
+    """The files about games, which have no notes and so often serve both sites, and what they came from."""
+
+    record: BuildRecord
+    pages: Pages
+    games: pl.DataFrame
+    front_page: dict[str, Any]  # what that says of the games
+    shard_list: str
 
 
 def write_sites(
@@ -45,13 +71,13 @@ def write_sites(
     options: ReportOptions,
     day: date | None = None,
     timezone: ZoneInfo | None = None,
-) -> Written:
+) -> WrittenSites:
     """Write the sites as they are on a day, by default today. The caller holds the output folder's lock."""
     stored = snapshot.manifest.timezone
     today = datetime.now(timezone or (ZoneInfo(stored) if stored else None)).date()
     day = day or today
     public = PublicSnapshot(snapshot.folder, snapshot.manifest, day, options.notes)
-    writer, name = _Writer(out, snapshot, options), PREVIEW if day > today else REPORT
+    writer, name = _SiteWriter(out, snapshot, options), PREVIEW if day > today else REPORT
     refusal = _why_not_replaced(out, public.stages.files) if name == REPORT else None
     if name == PREVIEW:
         writer.write_public(name, public, f"A preview of the public site on {day}. Do not publish it yet.")
@@ -61,71 +87,131 @@ def write_sites(
             hooks.when_shown(snapshot, shown.filter(col("puzzles") > 0)["source"].to_list())
         if writer.write_public(name, public, ""):
             write_whole(out / WORK / _SHOWN, parquet_bytes(shown.select("source")))
-    writer.write_private(staged_results(snapshot, today) if name == PREVIEW else public.stages.files, refusal)
-    return Written(out / name / "index.html", out / PRIVATE / "index.html", public.stages.files, refusal)
+    writer.write_private(file_stages(snapshot, today) if name == PREVIEW else public.stages.files, refusal)
+    return WrittenSites(out / name / "index.html", out / PRIVATE / "index.html", public.stages.files, refusal)
 
 
-class _Writer:
-    """The public site comes first. The private one then links what it has alike, and never the reverse."""
+class _SiteWriter:
+    """Writes the public site and then the private one, and keeps the work that they share."""
 
     def __init__(self, out: Path, snapshot: Snapshot, options: ReportOptions) -> None:
         self._out, self._snapshot, self._options = out, snapshot, options
-        self._run, self._code = telling_run(read_runs(out)), _code_digest()
+        self._run, self._code = last_notable_run(read_runs(out)), _code_digest()
         self._turns: CachingTurnReader | None = None
-        self._public: tuple[Path, Memo] | None = None
-        self._same_games: GamePages | None = None
+        self._written: list[BuiltSite] = []
+        self._shared_games: _GamePages | None = None
 
     def write_public(self, name: str, public: PublicSnapshot, banner: str) -> bool:
-        """Returns whether it had to be written."""
+        """Write the public site or its preview, and return whether anything had changed."""
 
         def fill(draft: Draft) -> None:
             site = Site(public, public.options(self._options), banner, public.open_sources)
-            games = write_game_pages(site, self._turns_of(public), draft)
-            write_other_pages(site, games, self._run, draft)
-            self._same_games = None if public.alters_games else games
+            games = self._write_game_pages(site, draft)
+            _write_other_pages(site, games, self._run, draft)
+            self._shared_games = None if public.alters_games else games
 
-        state = stages_of_dates(self._snapshot, public.day)
-        memo, is_new = replace_site(self._out / name, self._key(banner, state), self._recipe, fill)
-        self._public = self._out / name, memo
-        return is_new
+        return self._replace(name, fill, banner, stages_of_dates(self._snapshot, public.day))
 
-    def write_private(self, results: pl.DataFrame, refusal: str | None) -> None:
+    def write_private(self, stages: pl.DataFrame, refusal: str | None) -> None:
         banner = "This is the private site. It has answers, notes and problems, so do not publish it."
-        site = Site(self._snapshot, self._options, banner, results["source"].clear(), results, refusal)
+        site = Site(self._snapshot, self._options, banner, stages["source"].clear(), stages, refusal)
 
         def fill(draft: Draft) -> None:
-            if games := self._same_games:
-                draft.share(games.memo)
-            else:
-                games = write_game_pages(site, self._turns_of(self._snapshot), draft)
-            write_other_pages(site, games, self._run, draft)
+            if games := self._shared_games:
+                draft.link(self._written[0].folder, games.record.files)
+                draft.record.groups.update(games.record.groups)
+            _write_other_pages(site, games or self._write_game_pages(site, draft), self._run, draft)
 
-        state = results.select("opens", "closes", "stage").unique().sort(pl.all()).rows()
-        replace_site(self._out / PRIVATE, self._key(refusal, state), self._recipe, fill, self._public)
+        schedule = stages.select("opens", "closes", "stage").unique().sort(pl.all()).rows()
+        self._replace(PRIVATE, fill, refusal, schedule)
         if self._turns:
-            self._turns.tidy()
+            self._turns.delete_unused()
 
-    @property
-    def _recipe(self) -> str:
-        return short_hash(self._code, self._options)
+    def _replace(self, name: str, fill: Callable[[Draft], None], *state: object) -> bool:
+        """Replace a site unless it is up to date. `state` is what it depends on beside tables and options."""
+        config_hash = short_hash(self._code, self._options)
+        key = short_hash(config_hash, self._snapshot.name, self._snapshot.manifest, self._run, state)
+        site, is_new = replace_site(self._out / name, key, config_hash, fill, self._written)
+        self._written.append(site)
+        return is_new
 
-    def _key(self, *more: object) -> str:
-        return short_hash(self._recipe, self._snapshot.name, self._snapshot.manifest, self._run, more)
-
-    def _turns_of(self, snapshot: Snapshot) -> CachingTurnReader:
-        self._turns = self._turns or CachingTurnReader(snapshot, self._out / WORK / SEGMENT_CACHE, self._code)
-        self._turns.snapshot = snapshot
-        return self._turns
+    def _write_game_pages(self, site: Site, draft: Draft) -> _GamePages:
+        cache = self._out / WORK / SEGMENT_CACHE
+        self._turns = self._turns or CachingTurnReader(site.snapshot, cache, self._code)
+        self._turns.snapshot = site.snapshot
+        return _write_game_pages(site, self._turns, draft)
 
 
-def _why_not_replaced(out: Path, results: pl.DataFrame) -> str | None:
-    """One slip in a settings file must not take down most of a site that people are reading."""
-    if FAULTY not in results["stage"] or not (out / REPORT / "index.html").exists():
+def _write_game_pages(site: Site, turns: TurnReader, draft: Draft) -> _GamePages:
+    """Write the pages of players and events, the game viewer's shards, and the games' leaderboards."""
+    context = QueryContext(site.snapshot, site.options, turns)
+    selection, games = context.selection, shown_games(context.selection)
+    # The busiest players come first, so that the search box offers them first.
+    players = selection.shown_seats.group_by("player").len().drop_nulls()
+    busiest = players.sort("len", "player", descending=[True, False])["player"]
+    events = games["event"].drop_nulls().unique().sort()
+    links = Links(page_paths("players", busiest), page_paths("events", events))
+    top, below = (Pages(draft, site, selection, replace(links, root=root)) for root in ("", "../"))
+    # Python's share of one job runs beside Polars' share of another.
+    with ThreadPoolExecutor(1) as helper:
+        shards = helper.submit(lambda: write_shards(draft, game_data(site.snapshot, games, links)))
+        made = make_game_leaderboards(context)
+        files = helper.submit(_put_downloads, draft, "", made.overall | made.per_player)
+        event_files = helper.submit(_put_downloads, draft, "events/", made.per_event)
+        lists = make_game_lists(selection, made, games)
+        front_page = helper.submit(game_sections, top, lists)
+        event_pages = helper.submit(write_event_pages, below, lists)
+        write_player_pages(below, lists)
+    for job in (files, event_files, event_pages):
+        job.result()
+    record = BuildRecord(files=dict(draft.record.files), groups=dict(draft.record.groups))
+    return _GamePages(record, top, games, front_page.result(), shards.result())
+
+
+def _write_other_pages(site: Site, done: _GamePages, run: Run | None, draft: Draft) -> None:
+    """Write the front page, and all about puzzles, notes and problems. The front page reports on `run`."""
+    snapshot, games = site.snapshot, done.games
+    selection = replace(done.pages.selection, snapshot=snapshot, options=site.options)
+    pages = Pages(draft, site, selection, done.pages.links)
+    puzzles, context = all_puzzles(snapshot), QueryContext(snapshot, site.options)
+    frames = {each.name: each.declared_columns(each.rows(context)) for each in LEADERBOARDS}
+    if not site.is_private:
+        frames |= {each.name: frames[each.name].clear() for each in LEADERBOARDS if each.is_private}
+    problems = located_problems(snapshot, games, puzzles)
+
+    def write_viewers() -> None:
+        notes = write_shards(draft, note_data(site, games, problems))
+        pages.write(GAME_PAGE, "game.html", heading="Game", shards=[done.shard_list, notes])
+        data = puzzle_data(site, puzzles, frames[puzzle_results.name], games, problems)
+        pages.write(PUZZLE_PAGE, "puzzle.html", heading="Puzzle", shards=[write_shards(draft, data)])
+        draft.put("search.js", search_index(snapshot, pages.links, puzzles, frames[solvers.name]))
+
+    with ThreadPoolExecutor(1) as helper:
+        viewers = helper.submit(write_viewers)
+        of_puzzles = {"puzzles": puzzle_section(pages, frames, puzzles, problems), "of_puzzles": frames}
+        write_front_page(pages, done.front_page | of_puzzles, problems, run)
+        viewers.result()
+    _put_downloads(draft, "", frames)
+    for name in ASSETS:
+        draft.put(name, site.asset(name).encode())
+
+
+def _put_downloads(draft: Draft, folder: str, frames: Frames) -> None:
+    """Write the files of the leaderboards that are named in `frames`."""
+    for each in (*GAME_LEADERBOARDS, *LEADERBOARDS):
+        if each.name in frames:
+            for name, data in leaderboard_files(each, frames[each.name]):
+                draft.put(f"{names.LEADERBOARDS}/{folder}{name}", data)
+
+
+def _why_not_replaced(out: Path, stages: pl.DataFrame) -> str | None:
+    """Give a reason to keep the public site, if a mistake in the settings would withdraw most of it."""
+    if FAULTY not in stages["stage"] or not (out / REPORT / "index.html").exists():
         return None
     try:
-        shown = results.join(pl.read_parquet((out / WORK / _SHOWN).read_bytes()), "source", "semi")
+        shown = stages.join(pl.read_parquet((out / WORK / _SHOWN).read_bytes()), "source", "semi")
     except (OSError, *POLARS_ERRORS):  # an earlier release showed everything
-        shown = results
+        shown = stages
     lost = shown.filter(stage=FAULTY)
     before, gone = (rows.select((col("games") + col("puzzles")).sum()).item() for rows in (shown, lost))
     if gone <= before / 2:
@@ -137,17 +223,8 @@ def _why_not_replaced(out: Path, results: pl.DataFrame) -> str | None:
 
 
 def _code_digest() -> str:
-    """Hash the code that decides what a site holds. Polars counts, as its hashes of rows may change."""
-    package = Path(__file__).parents[1]
-    patterns = (
-        "site/**/*.*",
-        "leaderboards/*",
-        "tables/*",
-        "kinds/*/kind.py",
-        "kinds/*/tables.py",
-        "kinds/*/leaderboards.py",
-    )
-    files = (path for pattern in patterns for path in package.glob(pattern))
+    """Hash all code that could decide what a site holds. Polars counts, as its hashes of rows may change."""
+    files = Path(__file__).parents[1].rglob("*.*")
     sources = (path for path in files if path.suffix in (".py", ".html", ".css", ".js"))
     plug_ins = [(kind.name, kind.version) for kind in PLUG_INS]
     return short_hash(__version__, pl.__version__, digest_of(sources), plug_ins)

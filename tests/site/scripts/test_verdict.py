@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from lexmill import Results
-from lexmill.leaderboards.columns import Field, written
+from lexmill.leaderboards.columns import Field, format_column
 from lexmill.settings.files import ReportOptions
 from lexmill.site.sites import write_sites
 from tests.helpers import Archive
@@ -30,7 +30,7 @@ def site(archive):
 
 def percent(share):
     """As the report's tables write it."""
-    return pl.select(win_chance=share).select(written("win_chance", Field("", style="percent"))).item()
+    return pl.select(win_chance=share).select(format_column("win_chance", Field("", style="percent"))).item()
 
 
 def worst(archive, method):

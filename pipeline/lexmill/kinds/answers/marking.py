@@ -1,8 +1,9 @@
-"""Marking the rows of `answers` that are new, or whose puzzle has changed."""
+"""Marking the answers that are new or whose puzzle has changed, and telling which verdicts that changed."""
 
 import posixpath
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,40 +15,46 @@ from lexmill.kinds.answers.tables import ANSWERS
 from lexmill.kinds.kind import AcrossFiles, NextSnapshot
 from lexmill.kinds.marks import MARK, QUESTION, UNKNOWN, with_marks
 from lexmill.kinds.wordsearch.tables import PUZZLES
-from lexmill.store.migrations import scan_segments
+from lexmill.store.frames import POLARS_ERRORS
+from lexmill.store.migrations import scan_as_current, scan_segments
 from lexmill.store.segments import edit_segments, segments_except, segments_of
+from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import counted, quoted
 from lexmill.support.hashes import short_hash
 from lexmill.support.text import folder_of, plain_name, suffix_of
 from lexmill.tables.core import FILES, problem_rows
 
 _CODES = ("unknown-puzzle", "which-puzzle")
-_MENTION = ["source", "puzzle"]
-_WARNINGS = 100  # of one code, for one sheet
+_REFERENCE = ["source", "puzzle"]  # a sheet, and the path of a puzzle as that sheet writes it
+_MOST_WARNINGS = 100  # of one code, for one sheet
+# Rows that agree in these have one verdict. A row's number is left out, since people insert and sort rows.
+_ANSWER_KEY = ["source", "name", "puzzle", "stated_item", "answer"]
+_MOST_LINES = 5
+_RELEASE = "this release marks differently"
+_SETTINGS = "its word list or settings changed"
 
 
 def mark_sheets(snapshot: NextSnapshot) -> AcrossFiles:
+    """Rewrite the segments that hold answers which are due, and warn of those that name no clear puzzle."""
     sheets = segments_of(snapshot.segments, ANSWERS)
     if not any(segment.rows for segment in sheets):
         return AcrossFiles(snapshot.segments, _CODES, problem_rows([]))
-    stored = snapshot.scan(ANSWERS).select(*_MENTION, "puzzle_source", "mark_key").unique().collect()
+    stored = snapshot.scan(ANSWERS).select(*_REFERENCE, "puzzle_source", "mark_key").unique().collect()
     sizes = _puzzle_counts(snapshot)
-    targets = _targets(stored.select(_MENTION).unique(), sizes, snapshot)
+    targets = _resolve_puzzles(stored.select(_REFERENCE).unique(), sizes, snapshot)
     # A puzzle that cannot be read tonight may have lost its word list too, so its marks stay.
     is_held = col("target").is_in(snapshot.held.implode()) & col("target").eq_missing(col("puzzle_source"))
     is_due = col("mark_key").ne_missing(col("target_key")) & ~is_held.fill_null(False)
 
     def mark(rows: pl.DataFrame) -> pl.DataFrame:
-        rows = rows.join(targets, _MENTION, "left", maintain_order="left")
-        marked = _marked(rows.filter(is_due), snapshot).select(ANSWERS.schema.names())
+        rows = rows.join(targets, _REFERENCE, "left", maintain_order="left")
+        marked = _mark_rows(rows.filter(is_due), snapshot).select(ANSWERS.schema.names())
         return pl.concat([rows.filter(~is_due).select(marked.columns), marked]).sort("source", "item")
 
-    due = stored.join(targets, _MENTION).filter(is_due)["source"].unique()
+    due = stored.join(targets, _REFERENCE).filter(is_due)["source"].unique()
     sheets = list(edit_segments(snapshot.folder, sheets, due, mark))
-    others = segments_except(snapshot.segments, ANSWERS)
-    return AcrossFiles(
-        others + sheets, _CODES, problem_rows(_warnings(scan_segments(sheets, ANSWERS), sizes))
-    )
+    warnings = problem_rows(_warnings(scan_segments(sheets, ANSWERS), sizes))
+    return AcrossFiles(segments_except(snapshot.segments, ANSWERS) + sheets, _CODES, warnings)
 
 
 def _puzzle_counts(snapshot: NextSnapshot) -> pl.DataFrame:
@@ -57,19 +64,20 @@ def _puzzle_counts(snapshot: NextSnapshot) -> pl.DataFrame:
     return pl.concat(last_items).collect()
 
 
-def _targets(mentions: pl.DataFrame, sizes: pl.DataFrame, snapshot: NextSnapshot) -> pl.DataFrame:
-    """The file that each mention means, and a key that changes with that file's content and settings."""
+def _resolve_puzzles(references: pl.DataFrame, sizes: pl.DataFrame, snapshot: NextSnapshot) -> pl.DataFrame:
+    """Add the file that each reference means as `target`, and a hash of its version as `target_key`."""
     paths = PuzzlePaths(sizes["source"])
-    found = [paths.source_of(puzzle, sheet) for sheet, puzzle in mentions.iter_rows()]
-    versions = puzzle_versions(snapshot.scan(FILES), snapshot.scan(PUZZLES), set(filter(None, found)))
+    found = [paths.source_of(puzzle, sheet) for sheet, puzzle in references.iter_rows()]
+    versions = _puzzle_versions(snapshot, set(filter(None, found)))
     keys = {source: short_hash(source, *version) for source, version in versions.items()}
-    return mentions.with_columns(
+    return references.with_columns(
         target=pl.Series(found, dtype=pl.String),
         target_key=pl.Series([keys.get(source or "", "") for source in found], dtype=pl.String),
     )
 
 
-def _marked(rows: pl.DataFrame, snapshot: NextSnapshot) -> pl.DataFrame:
+def _mark_rows(rows: pl.DataFrame, snapshot: NextSnapshot) -> pl.DataFrame:
+    """Have the puzzles' own kinds mark the rows. Answers that are equal are marked only once."""
     rows = rows.with_columns(
         puzzle_source="target",
         puzzle_item=col("stated_item").fill_null(0),
@@ -78,32 +86,30 @@ def _marked(rows: pl.DataFrame, snapshot: NextSnapshot) -> pl.DataFrame:
     )
     asked = ["puzzle_source", "puzzle_item", "answer"]
     questions = rows.select(asked).rename(dict(zip(asked, QUESTION, strict=True))).drop_nulls().unique()
-    parts = (part for each in snapshot.puzzle_types for part in each.mark(questions, snapshot))
-    marks = pl.concat([with_marks(questions.clear(), []), *parts])
+    marked = (batch for each in snapshot.puzzle_types for batch in each.mark(questions, snapshot))
+    marks = pl.concat([with_marks(questions.clear(), []), *marked])
     rows = rows.drop(MARK.names()).join(marks, left_on=asked, right_on=QUESTION, how="left")
-    is_unknown = col("verdict").is_null()
-    why = (
+    why_unknown = (
         when(col("target").is_null())
         .then(pl.lit("no board, rack or word search has this path"))
         .when(col("puzzle_item") == NO_ITEM)
         .then(pl.lit("its item is no number"))
         .otherwise(pl.format("the file has no puzzle as item {}; they count from 0", "puzzle_item"))
     )
+    reason = when(answer="").then(pl.lit("the answer is empty")).otherwise("reason")
     return rows.with_columns(
         col("verdict").fill_null(UNKNOWN),
         col("score", "secret_score").fill_null(0),
-        reason=when(is_unknown)
-        .then(why)
-        .when(answer="")
-        .then(pl.lit("the answer is empty"))
-        .otherwise("reason"),
+        reason=when(col("verdict").is_null()).then(why_unknown).otherwise(reason),
     )
 
 
 def _warnings(answers: pl.LazyFrame, sizes: pl.DataFrame) -> Iterator[tuple[object, ...]]:
+    """Yield rows of `problems` for answers that name no puzzle, or no item of a file with several."""
+
     def by_puzzle(rows: pl.LazyFrame, detail: str) -> Iterator[tuple[str, str, str, int, int]]:
-        groups = rows.group_by(*_MENTION, detail).agg(col("line").min(), pl.len()).sort("source", "line")
-        return groups.filter(pl.int_range(pl.len()).over("source") < _WARNINGS).collect().iter_rows()
+        groups = rows.group_by(*_REFERENCE, detail).agg(col("line").min(), pl.len()).sort("source", "line")
+        return groups.filter(pl.int_range(pl.len()).over("source") < _MOST_WARNINGS).collect().iter_rows()
 
     unknown = answers.filter(col("verdict") == UNKNOWN, col("stated_item").ne_missing(NO_ITEM))
     for source, puzzle, reason, line, rows in by_puzzle(unknown, "reason"):
@@ -124,13 +130,13 @@ class PuzzlePaths:
         self._sources = set(sources)
 
     def source_of(self, written: str, sheet: str) -> str | None:
-        """From the sheet's folder, else from the top. Case and extension may be off, if one file fits."""
+        """Look in the sheet's folder, then at the top. Case and extension may be off, if one file fits."""
         typed = written.replace("\\", "/")
         paths = [posixpath.normpath(posixpath.join(top, typed)).lstrip("/") for top in (folder_of(sheet), "")]
         for path in paths:
             if path in self._sources:
                 return path
-        fitting = (self._by_loose_name.get(_loosely(path), []) for path in paths)
+        fitting = (self._by_loose_name.get(_loose_name(path), []) for path in paths)
         found = next(filter(None, fitting), [])
         return found[0] if len(found) == 1 else None
 
@@ -138,13 +144,13 @@ class PuzzlePaths:
     def _by_loose_name(self) -> dict[str, list[str]]:
         sources = defaultdict(list)
         for source in self._sources:
-            name = _loosely(source)
+            name = _loose_name(source)
             for spelling in {name, name.removesuffix(suffix_of(name))}:
                 sources[spelling].append(source)
         return sources
 
 
-def _loosely(path: str) -> str:
+def _loose_name(path: str) -> str:
     return plain_name(path).casefold()
 
 
@@ -156,11 +162,82 @@ class PuzzleVersion(NamedTuple):
     generated_grid: str | None  # a puzzle can be generated anew from the same file and settings
 
 
-def puzzle_versions(
-    files: pl.LazyFrame, puzzles: pl.LazyFrame, sources: Collection[str]
-) -> dict[str, PuzzleVersion]:
-    """Return the version of each of the sources that the table `files` has."""
-    is_wanted = pl.col("source").is_in(pl.Series(list(sources), dtype=pl.String).implode())
-    grids = puzzles.filter(is_wanted, "generated").select("source", "grid")
-    rows = files.filter(is_wanted).select("source", "sha256", "fingerprint").join(grids, "source", "left")
-    return {source: PuzzleVersion(*version) for source, *version in rows.collect().iter_rows()}
+def _puzzle_versions(snapshot: Snapshot | NextSnapshot, sources: set[str]) -> dict[str, PuzzleVersion]:
+    is_wanted = col("source").is_in(pl.Series(list(sources), dtype=pl.String).implode())
+    grids = snapshot.scan(PUZZLES).filter(is_wanted, "generated").select("source", "grid")
+    files = snapshot.scan(FILES).filter(is_wanted).select("source", "sha256", "fingerprint")
+    rows = files.join(grids, "source", "left").collect().iter_rows()
+    return {source: PuzzleVersion(*version) for source, *version in rows}
+
+
+def summarise_changes(before: Snapshot | None, after: Snapshot) -> list[tuple[str, str]]:
+    if before and before.name != after.name and before.row_count(ANSWERS):
+        with suppress(OSError, *POLARS_ERRORS):  # the run may have been made to replace a damaged snapshot
+            return [("Marks", line) for line in changed_verdicts(before, after)]
+    return []
+
+
+def changed_verdicts(before: Snapshot, after: Snapshot) -> list[str]:
+    """Return a few lines for the run's summary: how many marked answers changed their verdict, and why."""
+    changes = _count_changes(before, after)
+    if not changes:
+        return []
+    sources = {source for source, *_ in changes}
+    old, new = _puzzle_versions(before, sources), _puzzle_versions(after, sources)
+    is_upgrade = before.manifest.format != after.manifest.format
+    counts = Counter[tuple[str, str]]()
+    for source, now, is_unknown, answers in changes:
+        if is_unknown and (source not in new or now == source):
+            cause = "the puzzle is gone"
+        elif now is None and old.get(source) != new.get(source):
+            cause = "the puzzle can no longer be read"
+        elif now != source:
+            cause = f"the path in the sheet now means {now or 'several files'}"
+        else:
+            cause = _cause_of_change(old.get(source), new.get(source), is_upgrade)
+        counts[source, cause] += answers
+    ranked = sorted(counts.items(), key=lambda each: (-each[1], each[0]))
+    shown = ranked if len(ranked) <= _MOST_LINES else ranked[: _MOST_LINES - 1]
+    lines = [_summary_line(answers, source, cause) for (source, cause), answers in shown]
+    if rest := ranked[len(shown) :]:
+        files = counted(len({source for (source, _), _ in rest}), "other file")
+        causes = "; or ".join(sorted({cause for (_, cause), _ in rest})[:_MOST_LINES])
+        lines.append(_summary_line(sum(answers for _, answers in rest), files, causes))
+    return lines
+
+
+def _count_changes(before: Snapshot, after: Snapshot) -> list[tuple[str, str | None, bool, int]]:
+    """Count changed verdicts by the puzzle's source before and after, and by whether it is unknown now."""
+    # A segment is named by its content, so one that both snapshots have holds no change.
+    shared = {path.name for path in before.paths(ANSWERS)} & {path.name for path in after.paths(ANSWERS)}
+    paths = [[path for path in each.paths(ANSWERS) if path.name not in shared] for each in (before, after)]
+    if not all(paths):
+        return []
+    old, new = (
+        scan_as_current(segments, ANSWERS, each.manifest.format).select(
+            *_ANSWER_KEY, "puzzle_source", "verdict"
+        )
+        for segments, each in zip(paths, (before, after), strict=True)
+    )
+    old, new = (rows.group_by(*_ANSWER_KEY, "puzzle_source", "verdict").len() for rows in (old, new))
+    pairs = old.filter(col("verdict") != UNKNOWN).join(new, _ANSWER_KEY, suffix="_now", nulls_equal=True)
+    changed = pairs.filter(col("verdict") != col("verdict_now"))
+    by_puzzle = changed.group_by("puzzle_source", "puzzle_source_now", col("verdict_now") == UNKNOWN)
+    return by_puzzle.agg(pl.min_horizontal("len", "len_now").sum()).collect().rows()
+
+
+def _cause_of_change(old: PuzzleVersion | None, new: PuzzleVersion | None, is_upgrade: bool) -> str:
+    """Say why marks changed, given the versions of the puzzle's file before and after the run."""
+    if old and new and old.generated_grid and new.generated_grid not in (None, old.generated_grid):
+        return "the puzzle was generated anew"
+    if not old or not new or old.sha256 != new.sha256:
+        return "the puzzle's file changed"
+    if old.fingerprint == new.fingerprint:
+        return _RELEASE
+    # A release may change a file's fingerprint just as its settings do.
+    return f"{_RELEASE}, or {_SETTINGS}" if is_upgrade else _SETTINGS
+
+
+def _summary_line(answers: int, puzzles: str, cause: str) -> str:
+    their = "its" if answers == 1 else "their"
+    return f"{counted(answers, 'answer')} to {puzzles} changed {their} verdict, because {cause}"

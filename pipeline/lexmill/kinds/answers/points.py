@@ -25,12 +25,13 @@ _LINKED = ("solver", "public_name", "time", "late", "counts", "points")
 def link_answers(
     segments: list[Segment], players: pl.Series, scopes: Scopes, held: pl.Series
 ) -> tuple[Update, set[Alias]]:
+    """Work out each answer's solver and points. Return the rows that changed, and the aliases used."""
     stored = scan_segments(segments, ANSWERS).select(*ITEM, *_FACTS, *_MARKS, *_LINKED).collect()
-    answers, matched = linked_answers(stored, players, scopes, held)
+    answers, matched = _link_rows(stored, players, scopes, held)
     return update_of(ANSWERS, stored, answers, ITEM, _LINKED), matched
 
 
-def linked_answers(
+def _link_rows(
     answers: pl.DataFrame, players: pl.Series, scopes: Scopes, held: pl.Series
 ) -> tuple[pl.DataFrame, set[Alias]]:
     """Fill in `time`, `solver`, `public_name`, `late`, `counts` and `points`. Also return the aliases used.
@@ -40,29 +41,29 @@ def linked_answers(
     if answers.is_empty():
         return answers, set()
     is_held = col("source").is_in(held.implode())
-    answers, matched = with_solvers(_in_order(answers, scopes.timezone), players, scopes, is_held)
+    answers, matched = with_solvers(_sort_by_time(answers, scopes.timezone), players, scopes, is_held)
     is_kept = (is_held | col("puzzle_source").is_in(held.implode())) & col("points").is_not_null()
     answers = _with_settings(answers, scopes).with_columns(is_kept=is_kept.fill_null(False))
     answers = answers.with_columns(late=when("is_kept").then("late").otherwise(_is_late()))
-    answers = answers.with_columns(counts=_counts(answers))
+    answers = answers.with_columns(counts=_first_attempts(answers))
     points = when(~col("counts")).then(0).when("is_kept").then("points").otherwise(_points())
     return answers.with_columns(points=points), matched
 
 
-def _in_order(answers: pl.DataFrame, zone: ZoneInfo | None) -> pl.DataFrame:
+def _sort_by_time(answers: pl.DataFrame, zone: ZoneInfo | None) -> pl.DataFrame:
     """Sort the answers from first to last, and give each its `time` and `day` in the job's time zone."""
     moment = pl.coalesce("time", "likely_time")
     if answers["utc_time"].count():
         utc = answers["utc_time"].dt.replace_time_zone(None)
-        answers = answers.with_columns(time=pl.coalesce(utc + _offsets(utc, zone, are_utc=True), "time"))
+        answers = answers.with_columns(time=pl.coalesce(utc + _utc_offsets(utc, zone, are_utc=True), "time"))
         # When the clocks go back, an hour comes twice, and only UTC tells its answers apart.
         local = answers.select(moment).to_series()
-        moment = pl.coalesce(utc, local - _offsets(local, zone, are_utc=False))
+        moment = pl.coalesce(utc, local - _utc_offsets(local, zone, are_utc=False))
     answers = answers.with_columns(day=pl.coalesce(col("time").dt.date(), "date"))
     return answers.sort(pl.coalesce("day", col("likely_time").dt.date()), moment, *ITEM, nulls_last=True)
 
 
-def _offsets(times: pl.Series, zone: ZoneInfo | None, are_utc: bool) -> pl.Series:
+def _utc_offsets(times: pl.Series, zone: ZoneInfo | None, are_utc: bool) -> pl.Series:
     """Return how far the zone is ahead of UTC at each time. Polars does not know the machine's zone."""
     quarters = times.dt.truncate("15m").clip(*_ZONE_YEARS)
     distinct = quarters.drop_nulls().unique()
@@ -83,14 +84,14 @@ def _with_settings(answers: pl.DataFrame, scopes: Scopes) -> pl.DataFrame:
 
 
 def _is_late() -> pl.Expr:
-    """A date that may have the day or the month first is late only if it is late both ways."""
+    """Tell which answers are late. If the day or the month may come first, it must be late both ways."""
     likely = col("likely_time").dt
     earliest = pl.min_horizontal(likely.date(), pl.date(likely.year(), likely.day(), likely.month()))
     return (pl.coalesce("day", earliest) > col("closes")).fill_null(False)
 
 
-def _counts(answers: pl.DataFrame) -> pl.Series:
-    """Tell which answers are a solver's first to a puzzle. One that is kept gives way to no other."""
+def _first_attempts(answers: pl.DataFrame) -> pl.Series:
+    """Tell which answers are a solver's first to a puzzle. A held answer that counted still does."""
     is_attempt = (col("verdict") != "unknown_puzzle") & (col("answer") != "") & col("solver").is_not_null()
     may_count = when("is_kept").then("counts").otherwise(is_attempt & ~col("late"))
     attempts = answers.lazy().with_row_index().filter(may_count)
@@ -101,7 +102,7 @@ def _counts(answers: pl.DataFrame) -> pl.Series:
 
 
 def _points() -> pl.Expr:
-    """A best answer earns what the puzzle is worth, and any other less. Secret words are a bonus on top."""
+    """Compute the points: the puzzle's worth for a best answer, else less. Secret words are a bonus."""
     score, secret = col("score").cast(pl.Int64), col("secret_score").cast(pl.Int64)
     full = pl.max_horizontal(col("best_score") - secret, 1)  # a pass may be the best, and it must still win
     worth = pl.coalesce("worth", full)

@@ -17,6 +17,7 @@ from lexmill.support.text import EMAIL_ADDRESS, Document, is_comment
 
 NO_ITEM = -1  # in `stated_item`: the cell holds no number
 
+_STAMPED_BY_FORMS = ("timestamp", "completion time", "submitted at", "submitted")
 # Each column, and what its heading may be, the likeliest first. Microsoft Forms has a column Name of its
 # own, which may be empty, and numbers a question of that name.
 _HEADINGS = {
@@ -25,15 +26,7 @@ _HEADINGS = {
     "puzzle": ["puzzle"],
     "answer": ["answer", "your answer"],
     "stated_item": ["item"],
-    "date": [
-        "timestamp",
-        "completion time",
-        "submitted at",
-        "submitted",
-        "date and time",
-        "datetime",
-        "date",
-    ],
+    "date": [*_STAMPED_BY_FORMS, "date and time", "datetime", "date"],
     "time": ["time", "time of day"],
 }
 _NEEDED = {"solver": ("name", "email"), "puzzle": ("puzzle",), "answer": ("answer",)}
@@ -41,6 +34,16 @@ _EXPORT = "it is an export of the table answers, with lexmill's own columns, and
 _LINES_ABOVE = 30
 _ROWS_AT_A_TIME = 100_000
 _CURLY_QUOTED = re.compile(r"(?<![^,;\t\n]) *[“„]([^“”\"\n]*)[”“] *(?![^,;\t\n])")
+# These headings mark an export of `answers`, since nobody would think of them for a column of their own.
+_OUR_HEADINGS = {"puzzle_source", "puzzle_item", "stated_item", "mark_key", "public_name", "secret_score"}
+# An editor might use these headings, so their cells must be as lexmill writes them too.
+_OUR_CELLS = {
+    "source": r".+\.\w{3,4}(/.+)?",
+    "verdict": "best|valid|invalid|unknown_puzzle",
+    "best_score": r"\d*",
+    "counts": "true|false",
+    "late": "true|false",
+}
 
 
 class _Heading(NamedTuple):
@@ -59,33 +62,30 @@ class _Heading(NamedTuple):
 
 
 def is_sheet(document: Document) -> bool:
-    """An export of `answers` raises an InputError, so that it is skipped for that reason."""
-    heading = _heading_of(document)
+    """Tell whether a file is a sheet. An export of `answers` raises InputError, to be skipped as such."""
+    heading = _find_heading(document)
     if heading and is_export(heading.cells, _first_rows(document, heading)):
         raise InputError(heading.line, "sheet", _EXPORT)
     return heading is not None
 
 
 def read_sheet(document: Document, warn: Warn) -> pl.DataFrame:
-    """Those columns of `answers` that the sheet alone decides."""
-    heading = _heading_of(document)
+    """Read those columns of the table `answers` that the sheet alone decides."""
+    heading = _find_heading(document)
     assert heading
     if lacking := heading.lacking:
         cause = f"the sheet has no column '{lacking[0]}'; expected solver, puzzle and answer"
         raise InputError(heading.line, "sheet", cause)
     schema = {"line": pl.Int32} | dict.fromkeys(map(str, heading.places), pl.String)
-    found, parts = _rows(document.text, heading, warn), [pl.DataFrame(schema=schema)]
+    found, parts = _read_rows(document.text, heading, warn), [pl.DataFrame(schema=schema)]
     while some := list(islice(found, _ROWS_AT_A_TIME)):
         parts.append(pl.DataFrame(some, schema, orient="row"))
     # An apostrophe is how a spreadsheet is told that -AEI is no formula.
     cells = pl.concat(parts).with_columns(col(pl.String).str.strip_chars().str.replace(r"^'([-=+@])", "$1"))
-    rows = cells.select("line", **{name: _column(name, cells, heading) for name in _HEADINGS})
-    number = (
-        col("stated_item").str.normalize("NFKC").str.extract(r"^#?([0-9]{1,9})(?:[.,]0*)?$").cast(pl.Int32)
-    )
-    for line, written in rows.filter(col("stated_item") != "", number.is_null())[
-        "line", "stated_item"
-    ].rows():
+    rows = cells.select("line", **{name: _pick_column(name, cells, heading) for name in _HEADINGS})
+    item = col("stated_item")
+    number = item.str.normalize("NFKC").str.extract(r"^#?([0-9]{1,9})(?:[.,]0*)?$").cast(pl.Int32)
+    for line, written in rows.filter(item != "", number.is_null())["line", "stated_item"].rows():
         warn(line, "sheet-row", f"the item is {quoted(written)}; expected a number from 0")
     unaddressed = rows.filter(~col("email").str.contains(EMAIL_ADDRESS))
     for line, written in unaddressed.filter(col("email").str.contains("@"))["line", "email"].rows():
@@ -97,19 +97,19 @@ def read_sheet(document: Document, warn: Warn) -> pl.DataFrame:
         item=pl.int_range(pl.len()),
         name=when(col("name") != "").then("name"),
         email=when(col("email") != "").then("email"),
-        stated_item=when(col("stated_item") != "").then(number.fill_null(NO_ITEM)),
+        stated_item=when(item != "").then(number.fill_null(NO_ITEM)),
     )
 
 
-def _column(name: str, cells: pl.DataFrame, heading: _Heading) -> pl.Expr:
+def _pick_column(name: str, cells: pl.DataFrame, heading: _Heading) -> pl.Expr:
     """Of the columns whose headings fit, return the first that holds anything of use."""
     of_use = "@" if name == "email" else "."
     places = map(str, heading.columns.get(name, ()))
     return next((col(place) for place in places if cells[place].str.contains(of_use).any()), pl.lit(""))
 
 
-def _heading_of(document: Document) -> _Heading | None:
-    """One that lacks a column is still a sheet's, if it has `solver` and another."""
+def _find_heading(document: Document) -> _Heading | None:
+    """Find the heading row. It may lack one needed column, if it has a column called `solver`."""
     for number, line in enumerate(document.head.split("\n", _LINES_ABOVE)[:_LINES_ABOVE], 1):
         if "answer" not in line.lower() and "puzzle" not in line.lower():
             continue
@@ -134,8 +134,8 @@ def _first_rows(document: Document, heading: _Heading) -> list[list[str]]:
     return [cells for cells in rows if len(cells) == len(heading.cells)]
 
 
-def _rows(text: str, heading: _Heading, warn: Warn) -> Iterator[tuple[object, ...]]:
-    """Each with its line. Empty rows, comments and repeats of the heading are none."""
+def _read_rows(text: str, heading: _Heading, warn: Warn) -> Iterator[tuple[object, ...]]:
+    """Yield each row's line number and wanted cells. Skip empty rows, comments and repeated headings."""
     body = "".join(text.split("\n", heading.line)[heading.line :])
     body = body if body.isascii() else _CURLY_QUOTED.sub(r'"\1"', body)
     lines = (line.rstrip(" \n") + "\n" for line in io.StringIO(body))
@@ -143,20 +143,20 @@ def _rows(text: str, heading: _Heading, warn: Warn) -> Iterator[tuple[object, ..
     places, width, line = heading.places, len(heading.cells), heading.line + 1
     try:
         for cells in reader:
-            if cells != heading.cells and not _is_no_row(cells):
-                cells = cells if len(cells) == width else _fitted(cells, heading, line, warn)
+            if cells != heading.cells and not _is_filler(cells):
+                cells = cells if len(cells) == width else _fit_to_heading(cells, heading, line, warn)
                 yield line, *map(cells.__getitem__, places)
             line = heading.line + reader.line_num + 1
     except csv.Error as error:
         raise InputError(line, "sheet", f"this row is not valid CSV ({error}); is a quote missing?") from None
 
 
-def _is_no_row(cells: list[str]) -> bool:
+def _is_filler(cells: list[str]) -> bool:
     return not "".join(cells).strip(" \t-:=`") or (is_comment(cells[0]) and not any(cells[1:]))
 
 
-def _fitted(cells: list[str], heading: _Heading, line: int, warn: Warn) -> list[str]:
-    """Typed by hand, an answer such as (7,7,false,cat) has no quotes round it."""
+def _fit_to_heading(cells: list[str], heading: _Heading, line: int, warn: Warn) -> list[str]:
+    """Pad a short row, or join the extra cells of a long one: a typed (7,7,false,cat) has no quotes."""
     width, at = len(heading.cells), heading.columns["answer"][0]
     while len(cells) > width and not cells[-1].strip():
         cells = cells[:-1]
@@ -169,20 +169,8 @@ def _fitted(cells: list[str], heading: _Heading, line: int, warn: Warn) -> list[
     return [*cells[:at], heading.delimiter.join(cells[at:end]), *cells[end:]]
 
 
-# Nobody would think of these headings for a column of their own.
-_OUR_HEADINGS = {"puzzle_source", "puzzle_item", "stated_item", "mark_key", "public_name", "secret_score"}
-# An editor might use these, so their cells must be as lexmill writes them too.
-_OUR_CELLS = {
-    "source": r".+\.\w{3,4}(/.+)?",
-    "verdict": "best|valid|invalid|unknown_puzzle",
-    "best_score": r"\d*",
-    "counts": "true|false",
-    "late": "true|false",
-}
-
-
 def is_export(headings: list[str], rows: list[list[str]]) -> bool:
-    """`rows` are the first few, each with a cell for every heading."""
+    """Tell whether a file is an export of the table `answers`, from its headings and its first rows."""
     if not _OUR_HEADINGS.isdisjoint(headings):
         return True
     if not rows or not set(headings) <= set(ANSWERS.schema):

@@ -41,9 +41,9 @@ def read_times(rows: pl.DataFrame, warn: Warn) -> pl.DataFrame:
 
     Either cell may hold a date, a time of day or both. What is missing, unreadable or in doubt is null.
     """
-    cells = ["date", "time"]
-    distinct = rows.group_by(cells, maintain_order=True).agg(col("line").first())
-    first, second = _split(distinct["date"], has_dates=True), _split(distinct["time"], has_dates=False)
+    distinct = rows.group_by("date", "time", maintain_order=True).agg(col("line").first())
+    first = _split_day_and_clock(distinct["date"], has_dates=True)
+    second = _split_day_and_clock(distinct["time"], has_dates=False)
     days = second["day"].zip_with(first["day"] == "", first["day"])
     # A spreadsheet may write a bare date with the time 00:00:00.
     is_bare = first["clock"].str.contains("^[0:]*$") & (second["clock"] != "")
@@ -55,23 +55,16 @@ def read_times(rows: pl.DataFrame, warn: Warn) -> pl.DataFrame:
         likely=col("day").replace_strict(likely, default=None, return_dtype=pl.Date),
     )
     time = col("date").cast(pl.Datetime("us")) + col("since_midnight")
-    read = read.select(
-        "date",
-        time=time,
-        # In the last year that Python has, another zone's time could be past its end.
-        utc_time=when(time.dt.year() < datetime.MAXYEAR)
-        .then(time - col("offset"))
-        .dt.replace_time_zone("UTC"),
-        likely_time=col("likely").cast(pl.Datetime("us"))
-        + col("since_midnight").fill_null(datetime.timedelta()),
-    )
-    written = ["written_date", "written_time"]
-    read = read.hstack(distinct.select(written_date="date", written_time="time"))
-    keys = rows.select(written_date="date", written_time="time")
-    return keys.join(read, written, "left", maintain_order="left").drop(written)
+    # In the last year that Python has, another zone's time could be past its end.
+    utc_time = when(time.dt.year() < datetime.MAXYEAR).then(time - col("offset")).dt.replace_time_zone("UTC")
+    guess = col("likely").cast(pl.Datetime("us")) + col("since_midnight").fill_null(datetime.timedelta())
+    read = read.select("date", time=time, utc_time=utc_time, likely_time=guess)
+    written = {"written_date": "date", "written_time": "time"}
+    read = read.hstack(distinct.select(**written))
+    return rows.select(**written).join(read, list(written), "left", maintain_order="left").drop(*written)
 
 
-def _split(cells: pl.Series, has_dates: bool) -> pl.DataFrame:
+def _split_day_and_clock(cells: pl.Series, has_dates: bool) -> pl.DataFrame:
     """Return the text of each cell's `day` and that of its `clock`."""
     cell = col("cell")
     is_serial = cell.str.contains(rf"^(?:{_SERIAL}|0)[.,][0-9]+$")
@@ -90,9 +83,8 @@ def _with_clocks(read: pl.DataFrame, warn: Warn) -> pl.DataFrame:
     """Read each `clock` as the time `since_midnight`, and as the `offset` from UTC if it states one."""
     clocks = read.filter(col("clock") != "").group_by("clock", maintain_order=True).agg(col("line").first())
     clocks = clocks.hstack(clocks["clock"].str.extract_groups(_CLOCK_PARTS).struct.unnest())
-    hour, minute, hours, minutes = (
-        col(name).cast(pl.Int64) for name in ("hour", "minute", "hours", "minutes")
-    )
+    hour, minute = col("hour").cast(pl.Int64), col("minute").cast(pl.Int64)
+    hours, minutes = col("hours").cast(pl.Int64), col("minutes").cast(pl.Int64)  # of the offset
     second = col("second").str.replace(",", ".").cast(pl.Float64).fill_null(0)
     is_afternoon = col("half").str.contains("^[pP]")
     hour = when(col("half").is_null() | (hour > 12)).then(hour).otherwise(hour % 12 + 12 * is_afternoon)
@@ -125,10 +117,9 @@ def _read_dates(read: pl.DataFrame, warn: Warn) -> tuple[_Dates, _Dates]:
     """Return the date of each `day` that is certain, and the likelier date of each that is in doubt."""
     first_lines = dict(read.filter(col("day").is_first_distinct(), col("day") != "")["day", "line"].rows())
     readings = [{text: _date_of(text, day_first) for text in first_lines} for day_first in (True, False)]
-    dates, other = sorted(readings, key=lambda each: (_unread(each), _span(each)))
-    doubtful = (
-        [text for text in dates if dates[text] != other[text]] if _unread(dates) == _unread(other) else []
-    )
+    dates, other = sorted(readings, key=lambda each: (_count_unread(each), _days_spanned(each)))
+    is_tie = _count_unread(dates) == _count_unread(other)
+    doubtful = [text for text in dates if is_tie and dates[text] != other[text]]
     if doubtful:
         cause = f"{quoted(doubtful[0])} may have the day or the month first, so such dates are left out"
         warn(first_lines[doubtful[0]], "date", f"{cause}; write them as 2026-03-14")
@@ -140,11 +131,11 @@ def _read_dates(read: pl.DataFrame, warn: Warn) -> tuple[_Dates, _Dates]:
     return dates, likely
 
 
-def _unread(dates: _Dates) -> int:
+def _count_unread(dates: _Dates) -> int:
     return sum(date is None for date in dates.values())
 
 
-def _span(dates: _Dates) -> int:
+def _days_spanned(dates: _Dates) -> int:
     days = [date.toordinal() for date in dates.values() if date]
     return max(days, default=0) - min(days, default=0)
 
@@ -155,7 +146,6 @@ def _date_of(text: str, day_first: bool) -> datetime.date | None:
     if numbers := _NUMBERS.fullmatch(text):
         first, mark, second, year = numbers.groups()
         # Nobody who writes dots puts the month first.
-        return (
-            make_date(year, second, first) if day_first or mark == "." else make_date(year, first, second)
-        ).date
+        day, month = (first, second) if day_first or mark == "." else (second, first)
+        return make_date(year, month, day).date
     return read_date(text[:100])[0].date

@@ -21,8 +21,8 @@ _ADDRESS = re.compile(EMAIL_ADDRESS)
 _ADDRESS_IN_NAME = rf"[<(\[]?(?:mailto:)?{EMAIL_ADDRESS}[>)\]]?"
 _AROUND_NAME = " \t\n,;:-/\"'"
 
-_Key = tuple[str, str]
-"""It stands for a solver: "address" and an address in lower case, or "name" and the key of a name."""
+_SolverKey = tuple[str, str]
+"""The key of a solver is "address" and an address in lower case, or "name" and the key of a name."""
 
 
 class _Signature(NamedTuple):
@@ -31,21 +31,21 @@ class _Signature(NamedTuple):
     written: str | None  # the name, without any address that was typed into it
     player: str | None  # that name after aliases
     address: str | None
-    owner: str | None  # the name or the other address that an alias gives to the address
+    alias: str | None  # the name or the other address that the settings give to the address
 
 
-class _Groups:
+class _DisjointSets:
     """Disjoint sets of keys, each set being one solver."""
 
     def __init__(self) -> None:
-        self._parents: dict[_Key, _Key] = {}
+        self._parents: dict[_SolverKey, _SolverKey] = {}
 
-    def find(self, key: _Key) -> _Key:
+    def find(self, key: _SolverKey) -> _SolverKey:
         while key in self._parents:
             key = self._parents[key]
         return key
 
-    def join(self, keys: Iterable[_Key]) -> None:
+    def join(self, keys: Iterable[_SolverKey]) -> None:
         first, *others = sorted(set(map(self.find, keys)))
         self._parents |= dict.fromkeys(others, first)
 
@@ -60,7 +60,7 @@ def with_solvers(
     signed, matched = _signatures(answers, scopes)
     distinct = signed.select(_Signature._fields).unique(maintain_order=True)
     spellings = {name_key(player): player for player in players.unique().sort()}
-    solvers = _solvers(list(map(_Signature._make, distinct.iter_rows())), spellings)
+    solvers = _name_solvers(list(map(_Signature._make, distinct.iter_rows())), spellings)
     distinct = distinct.with_columns(signed_by=pl.Series(solvers, dtype=pl.String))
     signed = signed.join(distinct, _Signature._fields, nulls_equal=True).select(*_SIGNATURE, "signed_by")
     answers = answers.join(signed, _SIGNATURE, "left", nulls_equal=True, maintain_order="left")
@@ -79,7 +79,7 @@ def _signatures(answers: pl.DataFrame, scopes: Scopes) -> tuple[pl.DataFrame, se
     )
     signed = signed.filter(col("written").is_not_null() | col("address").is_not_null())
     matched = set[Alias]()
-    for column, aliased in (("written", "player"), ("address", "owner")):
+    for column, aliased in (("written", "player"), ("address", "alias")):
         names = signed.drop_nulls(column).select("source", "len", name=column)
         names, used = with_players(
             names.with_columns(nickname=pl.lit(None, pl.String), player=None), scopes, col("len").sum()
@@ -95,60 +95,62 @@ def _without_address(name: pl.Expr) -> pl.Expr:
     return when(~name.str.contains(EMAIL_ADDRESS)).then(name).when(rest != "").then(rest)
 
 
-def _key_of(text: str) -> _Key:
+def _key_of(text: str) -> _SolverKey:
     return ("address", text.lower()) if _ADDRESS.fullmatch(text) else ("name", name_key(text))
 
 
-def _owner_of(signature: _Signature) -> str | None:
+def _alias_of(signature: _Signature) -> str | None:
     """Return what an alias says that the address stands for, if one does."""
-    _, _, address, owner = signature
-    return owner if address and owner and name_key(owner) != name_key(address) else None
+    _, _, address, alias = signature
+    return alias if address and alias and name_key(alias) != name_key(address) else None
 
 
 def _is_named_by_alias(signature: _Signature) -> bool:
-    owner = _owner_of(signature)
-    return owner is not None and not _ADDRESS.fullmatch(owner)
+    alias = _alias_of(signature)
+    return alias is not None and not _ADDRESS.fullmatch(alias)
 
 
-def _identify(signatures: list[_Signature]) -> list[_Key]:
+def _identify(signatures: list[_Signature]) -> list[_SolverKey]:
     """Return a key for each signature, which is equal for those of one solver."""
-    groups = _Groups()
+    groups = _DisjointSets()
     # For each name after aliases, and each way to write it, the addresses that sign so.
-    bearers: dict[_Key, dict[str, set[_Key]]] = defaultdict(lambda: defaultdict(set))
+    signers: dict[_SolverKey, dict[str, set[_SolverKey]]] = defaultdict(lambda: defaultdict(set))
     for each in signatures:
         if each.address:
             address = ("address", each.address)
             if each.written and each.player:
-                bearers[_key_of(each.player)][name_key(each.written)].add(address)
-            if owner := _owner_of(each):
-                groups.join([address, _key_of(owner)])
-                bearers[_key_of(owner)][each.address].add(address)
+                signers[_key_of(each.player)][name_key(each.written)].add(address)
+            if alias := _alias_of(each):
+                groups.join([address, _key_of(alias)])
+                signers[_key_of(alias)][each.address].add(address)
     # An alias between two names joins their addresses too, unless several solvers sign with one of the names.
     joined = [
-        set[_Key]().union(*forms.values())
-        for forms in bearers.values()
+        set[_SolverKey]().union(*forms.values())
+        for forms in signers.values()
         if all(len(set(map(groups.find, addresses))) == 1 for addresses in forms.values())
     ]
     for addresses in joined:
         groups.join(addresses)
 
-    def key_of(signature: _Signature) -> _Key:
+    def key_of(signature: _Signature) -> _SolverKey:
         if signature.address:
             return groups.find(("address", signature.address))
         name = _key_of(signature.player or "")
-        solvers = {groups.find(address) for own in bearers.get(name, {}).values() for address in own}
+        solvers = {
+            groups.find(address) for addresses in signers.get(name, {}).values() for address in addresses
+        }
         return solvers.pop() if len(solvers) == 1 else groups.find(name)
 
     return list(map(key_of, signatures))
 
 
-def _solvers(signatures: list[_Signature], spellings: dict[str, str]) -> list[str]:
+def _name_solvers(signatures: list[_Signature], spellings: dict[str, str]) -> list[str]:
     """Name each signature's solver as an alias or else their first answer does. Namesakes get addresses."""
     keys = _identify(signatures)
-    names: dict[_Key, str] = {}
-    addresses: dict[_Key, str] = {}
+    names: dict[_SolverKey, str] = {}
+    addresses: dict[_SolverKey, str] = {}
     # An alias that gives an address a name outranks the names that were typed.
-    for texts in (map(_owner_of, signatures), (each.player for each in signatures)):
+    for texts in (map(_alias_of, signatures), (each.player for each in signatures)):
         for key, text in zip(keys, texts, strict=True):
             if text and _ADDRESS.fullmatch(text):
                 addresses.setdefault(key, text.lower())
@@ -157,12 +159,12 @@ def _solvers(signatures: list[_Signature], spellings: dict[str, str]) -> list[st
     for key, each in zip(keys, signatures, strict=True):
         if each.address:
             addresses.setdefault(key, each.address)
-    bearers = Counter(map(name_key, names.values()))
+    signers = Counter(map(name_key, names.values()))
     aliased = {key for key, each in zip(keys, signatures, strict=True) if _is_named_by_alias(each)}
 
-    def solver(key: _Key) -> str:
+    def solver(key: _SolverKey) -> str:
         name, address = names.get(key), addresses.get(key)
-        if name and address and bearers[name_key(name)] > 1 and key not in aliased:
+        if name and address and signers[name_key(name)] > 1 and key not in aliased:
             return f"{name} ({address})"
         return name or address or ""
 

@@ -69,4 +69,4 @@ ANSWERS = Table(
 )
 
 RANKED_ANSWERS = replace(ANSWERS, public_rows=partial(_public_answers, puzzle_stages=(RELEASED, UNSET)))
-"""The same table as the public ranking of solvers reads it. A puzzle with no settings counts, unseen."""
+"""The table as the public ranking of solvers reads it: answers to a puzzle with no settings count too."""

@@ -14,8 +14,7 @@ from lexmill.kinds.positions.marking import mark_boards
 from lexmill.kinds.positions.position_rows import solve
 from lexmill.kinds.positions.tables import MOVES, POSITIONS
 from lexmill.leaderboards.columns import fields, rank_by, tenths
-from lexmill.leaderboards.leaderboard import QueryContext, leaderboard
-from lexmill.leaderboards.ranking import highest
+from lexmill.leaderboards.leaderboard import QueryContext, leaderboard, rank_highest
 from lexmill.printing.from_tables import board_puzzles
 from lexmill.printing.printables import Printable
 from lexmill.store.frames import of_items
@@ -33,7 +32,7 @@ MOVES_SHOWN = 10
 )
 def top_positions(context: QueryContext) -> pl.DataFrame:
     positions = context.scan(POSITIONS).select("best_score", "best_move", "rack", "rules", "lexicon", *ITEM)
-    return highest(positions, "best_score")
+    return rank_highest(positions, "best_score")
 
 
 def _listing(snapshot: Snapshot) -> pl.LazyFrame:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from lexmill.kinds.kind import NextSnapshot
-from lexmill.kinds.marks import FIGURES, Mark, puzzles_of, with_marks
+from lexmill.kinds.marks import TRAILING_NUMBERS, Mark, scan_asked_puzzles, with_marks
 from lexmill.kinds.positions.tables import POSITIONS
 from lexmill.scrabble.equity import EXCHANGE_BAG
 from lexmill.scrabble.notation import Square, read_boards, read_racks, read_square
@@ -27,48 +27,51 @@ _SQUARE = r"(?P<square>\d\d?A?[A-Z]|A?[A-Z]\d\d?)"
 _WORD = r"(?P<word>[^\s\d,:;]+)"
 _LEAD_IN = r"(?:[a-z ]+(?::| is) )??"  # such as "Top score:" or "The answer is"
 _WITH_SQUARE = [
-    re.compile(_LEAD_IN + form + FIGURES, re.I)
+    re.compile(_LEAD_IN + form + TRAILING_NUMBERS, re.I)
     for form in (rf"{_SQUARE}[\s:,]+{_WORD}", rf"{_WORD}[\s,]+(?:at |@ ?)?{_SQUARE}")
 ]
 _WITH_NUMBERS = re.compile(
     rf"{_LEAD_IN}\(? ?(\d\d?) ?[,;] ?(\d\d?) ?[,;] ?(true|false|1|0) ?[,;] ?"
-    rf"['\"]?([^\s\d,;()'\"]+)['\"]? ?\)?{FIGURES}",
+    rf"['\"]?([^\s\d,;()'\"]+)['\"]? ?\)?{TRAILING_NUMBERS}",
     re.I,
 )
 _PASS = r"(?:- ?)?\(pass\)|pass|no play|-"
 _THROWN = r"(?:-|exch(?:ange)?\b\.?) ?([^\s\d().,!]+)(?: \(exchange\))?"
-_EXCHANGE = re.compile(rf"{_LEAD_IN}(?:{_PASS}|{_THROWN}){FIGURES}", re.I)
+_EXCHANGE = re.compile(rf"{_LEAD_IN}(?:{_PASS}|{_THROWN}){TRAILING_NUMBERS}", re.I)
 _NO_MOVE = Judgement(None, 0, "it is no move; expected one such as 8G CAT, G8 CAT, (6,7,false,cat) or -AEI")
 
 
-class _Board(NamedTuple):
-    """Columns of `positions`."""
+class _PositionRow(NamedTuple):
+    """The columns of the table `positions` that marking needs."""
 
     board: str
     rack: str
     bag: int
     best_score: int | None
-    stated: str | None  # its `answer`
+    stated: str | None  # the column `answer`, which is printed as the solution
 
 
 def mark_boards(questions: pl.DataFrame, snapshot: NextSnapshot) -> Iterator[pl.DataFrame]:
-    positions = puzzles_of(questions, snapshot, POSITIONS).rename({"answer": "stated"})
+    positions = scan_asked_puzzles(questions, snapshot, POSITIONS).rename({"answer": "stated"})
     positions = positions.join(snapshot.scan(FILES).select("source", "needs"), "source")
-    boards = positions.select(*ITEM, *_Board._fields, "setup_key", "layout", "needs").collect()
+    boards = positions.select(*ITEM, *_PositionRow._fields, "setup_key", "layout", "needs").collect()
     for (key,), alike in boards.group_by("setup_key"):
         samples = alike.unique("source").select("source", "needs", "layout").iter_rows()
-        # There is none only while the settings of these boards cannot be read.
+        # The setup is missing only while the settings of these boards cannot be read.
         if setup := next(filter(None, (snapshot.tree.setups(*each).get(key) for each in samples)), None):
             asked = questions.join(alike, ITEM).sort(ITEM)
-            yield from (with_marks(some, _marks(some, setup)) for some in asked.iter_slices(_AT_A_TIME))
+            yield from (
+                with_marks(some, _mark_answers(some, setup)) for some in asked.iter_slices(_AT_A_TIME)
+            )
 
 
-def _marks(asked: pl.DataFrame, setup: Setup) -> Iterator[Mark]:
+def _mark_answers(asked: pl.DataFrame, setup: Setup) -> Iterator[Mark]:
+    """Mark some answers, which are sorted by puzzle and have the columns of their positions."""
     is_first = asked.select(pl.struct(ITEM).is_first_distinct()).to_series()
-    boards = list(map(_Board._make, asked.filter(is_first).select(_Board._fields).iter_rows()))
+    boards = list(map(_PositionRow._make, asked.filter(is_first).select(_PositionRow._fields).iter_rows()))
     answers = list(zip((is_first.cum_sum() - 1).to_list(), asked["answer"].to_list(), strict=True))
-    stated = _judged([(n, board.stated or "") for n, board in enumerate(boards)], boards, setup)
-    for (n, _), given in zip(answers, _judged(answers, boards, setup), strict=True):
+    stated = _judge_answers([(n, board.stated or "") for n, board in enumerate(boards)], boards, setup)
+    for (n, _), given in zip(answers, _judge_answers(answers, boards, setup), strict=True):
         best_score = boards[n].best_score
         if given.move and _is_best(given, stated[n], boards[n]):
             yield Mark("best", given.score, best_score, given.reason, given.move)
@@ -78,8 +81,8 @@ def _marks(asked: pl.DataFrame, setup: Setup) -> Iterator[Mark]:
             yield Mark("valid", given.score, best_score, None, given.move)
 
 
-def _is_best(given: Judgement, stated: Judgement, board: _Board) -> bool:
-    """The stated answer is printed as the solution, so it is best even if the word list lacks its word."""
+def _is_best(given: Judgement, stated: Judgement, board: _PositionRow) -> bool:
+    """Tell whether a move is best. The stated answer always is, even if the word list lacks its word."""
     if stated.move and given.square == stated.square and given.tiles.upper() == stated.tiles.upper():
         return True
     if given.reason or given.score < (board.best_score or 0):
@@ -94,9 +97,11 @@ def _rack_tiles(move: Judgement) -> list[str]:
     return sorted("?" if tile.islower() else tile for tile in move.tiles)
 
 
-def _judged(answers: list[tuple[int, str]], boards: list[_Board], setup: Setup) -> list[Judgement]:
-    """Each answer comes with the number of its board."""
-    rules, plays = setup.rules, [_play_of(answer) for _, answer in answers]
+def _judge_answers(
+    answers: list[tuple[int, str]], boards: list[_PositionRow], setup: Setup
+) -> list[Judgement]:
+    """Check and score some answers, each of which comes with the index of its board in `boards`."""
+    rules, plays = setup.rules, [_parse_play(answer) for _, answer in answers]
     proposals = [Proposal(n, *play[0], play[1]) for (n, _), play in zip(answers, plays, strict=True) if play]
     positions = Positions(
         read_boards([board.board for board in boards], rules)[0],
@@ -104,14 +109,15 @@ def _judged(answers: list[tuple[int, str]], boards: list[_Board], setup: Setup) 
     )
     judged = iter(judge(rules, setup.lexicon(), positions, proposals) if proposals else [])
     return [
-        next(judged) if play else _other_move(answer, boards[n], rules)
+        next(judged) if play else _judge_exchange(answer, boards[n], rules)
         for (n, answer), play in zip(answers, plays, strict=True)
     ]
 
 
 @functools.lru_cache(maxsize=1 << 16)
-def _play_of(answer: str) -> tuple[Square, str] | None:
-    text = _plain(answer)
+def _parse_play(answer: str) -> tuple[Square, str] | None:
+    """Read the square and the word of a play, in any notation. Return None if the answer is no play."""
+    text = _normalise(answer)
     for form in _WITH_SQUARE:
         if (found := form.fullmatch(text)) and (square := read_square(found["square"])):
             # Tiles that touch the end of a word are taken in anyway, so a last dot may be a full stop.
@@ -121,23 +127,18 @@ def _play_of(answer: str) -> tuple[Square, str] | None:
     return None
 
 
-def _plain(answer: str) -> str:
+def _normalise(answer: str) -> str:
     return " ".join(plain_punctuation(answer[:_LONGEST]).replace("…", "...").split())
 
 
-def _other_move(answer: str, board: _Board, rules: Rules) -> Judgement:
-    """An exchange or a pass."""
-    found = _EXCHANGE.fullmatch(_plain(answer))
+def _judge_exchange(answer: str, board: _PositionRow, rules: Rules) -> Judgement:
+    """Judge an answer that is no play as an exchange or a pass."""
+    found = _EXCHANGE.fullmatch(_normalise(answer))
     if not found:
         return _NO_MOVE
-    thrown, rack = (
-        rules.tiles.encode((found[1] or "").upper(), apart=True),
-        rules.tiles.encode(board.rack, apart=True),
-    )
-    if lacking := Counter(thrown) - Counter(rack):
-        return Judgement(
-            None, 0, f"not on the rack {board.rack}: {rules.tiles.decode(bytes(lacking.elements()))}"
-        )
+    thrown = rules.tiles.encode((found[1] or "").upper(), apart=True)
+    if lacking := bytes((Counter(thrown) - Counter(rules.tiles.encode(board.rack, apart=True))).elements()):
+        return Judgement(None, 0, f"not on the rack {board.rack}: {rules.tiles.decode(lacking)}")
     tiles, is_allowed = rules.tiles.decode(bytes(sorted(thrown))), not thrown or board.bag >= EXCHANGE_BAG
     reason = None if is_allowed else f"an exchange needs {EXCHANGE_BAG} tiles in the bag"
     return Judgement(f"-{tiles}", 0, reason, tiles)

@@ -11,8 +11,7 @@ from lexmill.kinds.kind import Kind, PuzzleType, Splitting
 from lexmill.kinds.racks.marking import mark_racks
 from lexmill.kinds.racks.tables import RACK_WORDS
 from lexmill.leaderboards.columns import Field, fields, rank_by
-from lexmill.leaderboards.leaderboard import QueryContext, leaderboard
-from lexmill.leaderboards.ranking import first, highest
+from lexmill.leaderboards.leaderboard import QueryContext, first_rows, leaderboard, rank_highest
 from lexmill.printing.from_tables import rack_puzzles
 from lexmill.printing.printables import Printable
 from lexmill.scrabble.notation import encode_rack, written_tiles
@@ -97,9 +96,9 @@ def is_racks(document: Document) -> bool:
 )
 def top_racks(context: QueryContext) -> pl.DataFrame:
     words = context.scan(RACK_WORDS).select("score", "word", "rack", "extra", "lexicon", *ITEM)
-    racks = highest(words.group_by(ITEM).agg(col("score").max()), "score")
+    racks = rank_highest(words.group_by(ITEM).agg(col("score").max()), "score")
     best = words.join(racks.lazy(), [*ITEM, "score"]).sort("rank", *ITEM, "word", "extra").collect()
-    return first(best, 1, ITEM).select("rank", pl.exclude("rank"))
+    return first_rows(best, 1, ITEM).select("rank", pl.exclude("rank"))
 
 
 def _listing(snapshot: Snapshot) -> pl.LazyFrame:

@@ -8,7 +8,7 @@ import polars as pl
 from polars import col, when
 
 from lexmill.kinds.kind import NextSnapshot
-from lexmill.kinds.marks import FIGURES, MARK, QUESTION, puzzles_of
+from lexmill.kinds.marks import MARK, QUESTION, TRAILING_NUMBERS, scan_asked_puzzles
 from lexmill.kinds.racks.tables import RACK_WORDS
 from lexmill.lexicon.tiles import to_matrix
 from lexmill.scrabble.setup import Setup
@@ -16,34 +16,33 @@ from lexmill.tables.table import ITEM
 
 _NO_LETTERS = re.compile(r"^[\W\d]+|[\W\d]+$|[\[\]]")
 # The one more letter and the score, as in "TEAZLING +Z 18", "TEAZLING Z 18" or "TEAZLING for 18".
-_AFTER_WORD = re.compile(rf"(?:,? ?\(?\+ ?[^\s\d)]{{1,5}}\)?| \[\S+\]| [^\W\d])??{FIGURES}$", re.I)
+_AFTER_WORD = re.compile(rf"(?:,? ?\(?\+ ?[^\s\d)]{{1,5}}\)?| \[\S+\]| [^\W\d])??{TRAILING_NUMBERS}$", re.I)
 _LONGEST = 100  # characters
 
 
 def mark_racks(questions: pl.DataFrame, snapshot: NextSnapshot) -> Iterator[pl.DataFrame]:
-    words = puzzles_of(questions, snapshot, RACK_WORDS).select(*ITEM, "rack", "word", "score").collect()
+    words = (
+        scan_asked_puzzles(questions, snapshot, RACK_WORDS).select(*ITEM, "rack", "word", "score").collect()
+    )
     racks = words.group_by(ITEM).agg(col("rack").first(), best_score=col("score").max())
     by_setup: dict[Setup, list[str]] = {}
     for source in racks["source"].unique():
         by_setup.setdefault(snapshot.tree.for_file(source).setup_for("plain", ""), []).append(source)
     for setup, sources in by_setup.items():
         asked = questions.filter(col("source").is_in(sources)).join(racks, ITEM)
-        asked = asked.join(_as_words(asked["answer"].unique(), setup), "answer")
-        yield _marked(asked.join(words.drop("rack"), [*ITEM, "word"], "left"))
+        asked = asked.join(_look_up_words(asked["answer"].unique(), setup), "answer")
+        yield _give_marks(asked.join(words.drop("rack"), [*ITEM, "word"], "left"))
 
 
-def _as_words(answers: pl.Series, setup: Setup) -> pl.DataFrame:
-    """Each answer's `word`, and whether it `is_listed`."""
+def _look_up_words(answers: pl.Series, setup: Setup) -> pl.DataFrame:
+    """Return each answer's `word`, and whether it `is_listed` in the word list."""
     tiles, listed = setup.rules.tiles, setup.lexicon().words
     words = [tiles.fold(_word_of(answer)) for answer in answers]
     codes, _ = to_matrix(tiles.encode_words("\n".join([*words, ""])), listed.shape[1])
-    known, sought = (
-        np.ascontiguousarray(rows).view(f"S{listed.shape[1]}").ravel() for rows in (listed, codes)
-    )
+    as_bytes = f"S{listed.shape[1]}"  # a row of letters becomes one value, which NumPy can search for
+    known, sought = (np.ascontiguousarray(rows).view(as_bytes).ravel() for rows in (listed, codes))
     is_listed = known[np.minimum(np.searchsorted(known, sought), len(known) - 1)] == sought
-    return pl.DataFrame(
-        {"answer": answers, "word": pl.Series(words, dtype=pl.String), "is_listed": is_listed}
-    )
+    return pl.DataFrame({"answer": answers, "word": words, "is_listed": is_listed}).cast({"word": pl.String})
 
 
 def _word_of(answer: str) -> str:
@@ -51,7 +50,8 @@ def _word_of(answer: str) -> str:
     return (text if text.isalpha() else _NO_LETTERS.sub("", _AFTER_WORD.sub("", text, count=1))).upper()
 
 
-def _marked(asked: pl.DataFrame) -> pl.DataFrame:
+def _give_marks(asked: pl.DataFrame) -> pl.DataFrame:
+    """Mark answers that have been joined to their rack's words. One with no `score` is invalid."""
     is_valid = col("score").is_not_null()
     verdict = when(~is_valid).then(pl.lit("invalid")).when(score=col("best_score")).then(pl.lit("best"))
     reason = (

@@ -9,21 +9,20 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from lexmill.kinds.kind import NextSnapshot
-from lexmill.kinds.marks import Mark, puzzles_of, with_marks
+from lexmill.kinds.marks import Mark, scan_asked_puzzles, with_marks
 from lexmill.kinds.wordsearch.tables import PUZZLE_WORDS, PUZZLES
 from lexmill.support.errors import quoted
 from lexmill.support.text import plain_punctuation
 from lexmill.tables.table import ITEM
 from lexmill.wordsearch.grid import DIRECTIONS, Cell, tidy, word_of
 
-_WAYS = {"ACROSS": "E", "RIGHT": "E", "DOWN": "S", "LEFT": "W", "UP": "N"} | dict(
-    zip(DIRECTIONS, DIRECTIONS, strict=True)
-)
+_DIRECTION_NAMES = {"ACROSS": "E", "RIGHT": "E", "DOWN": "S", "LEFT": "W", "UP": "N"}
+_DIRECTION_NAMES |= {each: each for each in DIRECTIONS}
 _OPPOSITE = dict(zip(DIRECTIONS, DIRECTIONS[4:] + DIRECTIONS[:4], strict=True))
 _CELL = r"\b[A-Z]{1,3}\d{1,4}\b|\( ?\d{1,4} ?[,;] ?\d{1,4} ?\)"
 _NO_CELL = rf"\b(?! ?(?:{_CELL}))"  # before a cell, DOWN is the next word and no direction
-_PATH = rf"(?:{'|'.join(_WAYS)}){_NO_CELL}(?: (?:{'|'.join(DIRECTIONS)})(?![^ ,;.]){_NO_CELL})*"
-# It ends a claim, whose word is all that stands before it.
+_PATH = rf"(?:{'|'.join(_DIRECTION_NAMES)}){_NO_CELL}(?: (?:{'|'.join(DIRECTIONS)})(?![^ ,;.]){_NO_CELL})*"
+# A place ends a claim, whose word is all that stands before it.
 _PLACE = re.compile(rf"(?:\b(?:at|from) )?({_CELL})(?: ?(?:to|-)? ?({_CELL}))?(?:,? ({_PATH}))?", re.I)
 # What a booklet or the puzzle's page prints between the places.
 _REMARK = re.compile(
@@ -34,14 +33,16 @@ _EXPECTED = "it is not the hidden message, nor words with their places, such as 
 
 
 class _Claim(NamedTuple):
+    """A solver's statement that a word is at a place."""
+
     word: str
     start: Cell
     end: Cell | None
     directions: list[str]  # none, the first, or one for each step
 
 
-class _Word(NamedTuple):
-    """An occurrence, as `puzzle_words` has it."""
+class _PlacedWord(NamedTuple):
+    """An occurrence of a word, as the table `puzzle_words` has it."""
 
     entry: str  # what it counts as
     points: int
@@ -51,46 +52,47 @@ class _Word(NamedTuple):
     directions: list[str]  # of each step
 
 
-class _Key(NamedTuple):
-    words: dict[str, list[_Word]]
+class _AnswerKey(NamedTuple):
+    words: dict[str, list[_PlacedWord]]
     messages: set[str]
     listed_score: int  # of all words but the secret ones
 
 
 def mark_grids(questions: pl.DataFrame, snapshot: NextSnapshot) -> Iterator[pl.DataFrame]:
-    grids = puzzles_of(questions, snapshot, PUZZLES).select(*ITEM, "leftover", "message").collect()
-    found = puzzles_of(grids, snapshot, PUZZLE_WORDS).drop_nulls("x")
+    grids = scan_asked_puzzles(questions, snapshot, PUZZLES).select(*ITEM, "leftover", "message").collect()
+    found = scan_asked_puzzles(grids, snapshot, PUZZLE_WORDS).drop_nulls("x")
     columns = ("word", "entry", "secret", "x", "y", "end_x", "end_y", "direction", "path")
     places = found.select(*ITEM, *columns).collect().rows_by_key(ITEM)
     keys = {
-        (source, item): _key(places.get((source, item), []), said) for source, item, *said in grids.rows()
+        (source, item): _answer_key(places.get((source, item), []), said)
+        for source, item, *said in grids.rows()
     }
     asked = questions.join(grids, ITEM, "semi")
     yield with_marks(asked, (_mark(answer, keys[source, item]) for source, item, answer in asked.iter_rows()))
 
 
-def _key(places: list[tuple[Any, ...]], messages: list[str | None]) -> _Key:
-    """A word is worth a point a letter."""
-    words: dict[str, list[_Word]] = defaultdict(list)
+def _answer_key(places: list[tuple[Any, ...]], messages: list[str | None]) -> _AnswerKey:
+    """Make a puzzle's answer key from its rows of `puzzle_words`. A word is worth a point a letter."""
+    words: dict[str, list[_PlacedWord]] = defaultdict(list)
     for word, entry, is_secret, x, y, end_x, end_y, direction, path in places:
         directions = path.split() if path else [direction] * max(len(word) - 1, 1)
-        found = _Word(entry or word, len(word), bool(is_secret), (x, y), (end_x, end_y), directions)
+        found = _PlacedWord(entry or word, len(word), bool(is_secret), (x, y), (end_x, end_y), directions)
         for spelling in {word, word_of(entry or word)}:
             words[spelling].append(found)
-    points = {each.entry: each.points for own in words.values() for each in own if not each.is_secret}
-    return _Key(dict(words), {word_of(text or "") for text in messages} - {""}, sum(points.values()))
+    points = {each.entry: each.points for placed in words.values() for each in placed if not each.is_secret}
+    return _AnswerKey(dict(words), {word_of(text or "") for text in messages} - {""}, sum(points.values()))
 
 
-def _mark(answer: str, key: _Key) -> Mark:
-    """Secret words are a bonus: an answer is best without them, and each one found raises `best_score`."""
-    messages, claims = _read(answer)
+def _mark(answer: str, key: _AnswerKey) -> Mark:
+    """Mark an answer. It can be best without the secret words; each one found raises `best_score`."""
+    messages, claims = _parse_answer(answer)
     has_message = not key.messages.isdisjoint(messages)
     tried: dict[str, _Claim] = {}
     for claim in claims:  # only the first for a word counts, or one could try every cell
         # The puzzle's page prints "secret" between such a word and its place.
         word = claim.word if claim.word in key.words else claim.word.removesuffix("SECRET") or claim.word
         tried.setdefault(word, claim)
-    right: dict[str, _Word] = {}
+    right: dict[str, _PlacedWord] = {}
     faults = []
     for word, claim in tried.items():
         if found := next((each for each in key.words.get(word, []) if _fits(claim, word, each)), None):
@@ -108,8 +110,8 @@ def _mark(answer: str, key: _Key) -> Mark:
     return Mark(verdict, listed + secret, key.listed_score + secret, reason, secret_score=secret)
 
 
-def _fits(claim: _Claim, spelling: str, word: _Word) -> bool:
-    """A palindrome may be read from either end."""
+def _fits(claim: _Claim, spelling: str, word: _PlacedWord) -> bool:
+    """Tell whether a claim gives the place of a word. A palindrome may be read from either end."""
     readings = [(word.start, word.end, word.directions)]
     if spelling == spelling[::-1]:
         readings.append((word.end, word.start, [_OPPOSITE[each] for each in reversed(word.directions)]))
@@ -120,7 +122,7 @@ def _fits(claim: _Claim, spelling: str, word: _Word) -> bool:
 
 
 @functools.lru_cache(maxsize=1 << 12)
-def _read(answer: str) -> tuple[set[str], list[_Claim]]:
+def _parse_answer(answer: str) -> tuple[set[str], list[_Claim]]:
     """Return the letters that may be meant as the hidden message, and the claims."""
     text = tidy(plain_punctuation(answer.replace("\n", ";")))
     labelled = _MESSAGE_LABEL.split(text, maxsplit=1)[-1]
@@ -128,14 +130,16 @@ def _read(answer: str) -> tuple[set[str], list[_Claim]]:
     text, claims, start = _REMARK.sub(";", text), [], 0
     for place in _PLACE.finditer(text):
         word, start = word_of(text[start : place.start()].rpartition(";")[2]), place.end()
-        directions = [_WAYS.get(each, each) for each in (place[3] or "").upper().split()]
-        claims.append(_Claim(word, _cell(place[1]), _cell(place[2]) if place[2] else None, directions))
+        directions = [_DIRECTION_NAMES.get(each, each) for each in (place[3] or "").upper().split()]
+        claims.append(
+            _Claim(word, _parse_cell(place[1]), _parse_cell(place[2]) if place[2] else None, directions)
+        )
     return set(map(word_of, messages)), claims
 
 
 @functools.lru_cache(maxsize=1 << 12)
-def _cell(written: str) -> Cell:
-    """B3 is column 2 of row 3, and so is (1,2)."""
+def _parse_cell(written: str) -> Cell:
+    """Read a cell as x and y from 0. Both B3 and (1,2) are the second column of the third row."""
     numbers = list(map(int, re.findall(r"\d+", written)))
     if len(numbers) == 2:
         return numbers[0], numbers[1]

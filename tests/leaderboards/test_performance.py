@@ -3,7 +3,7 @@
 import polars as pl
 import pytest
 
-from lexmill.leaderboards import mistakes
+from lexmill.leaderboards import performance
 from lexmill.leaderboards.leaderboard import QueryContext
 from lexmill.settings.files import ReportOptions
 from lexmill.store.snapshots import Snapshot
@@ -41,15 +41,15 @@ def test_sums_by_player_and_by_game_and_the_costliest_turns(context):
         "thrown_wins",
         "coverage",
     )
-    assert mistakes.mistakes.rows(context).select(columns).rows() == [
+    assert performance.mistakes.rows(context).select(columns).rows() == [
         ("Bee", 1, 0.85, 0.185, 0, 0, 2 / 3),
         ("Ant", 2, 1.0, 1.001, 9, 1, 1 / 3),
     ]
-    assert mistakes.game_mistakes.rows(context).select("player", "mistake_index", "coverage").rows() == [
+    assert performance.game_mistakes.rows(context).select("player", "mistake_index", "coverage").rows() == [
         ("Ant", 1.0, 1.0),
         ("Bee", 1.2, 1.0),
         ("Bee", 0.5, 1.0),
         ("Cat", 0.0, 0.5),
     ]
-    costliest = mistakes.costliest_turns.rows(context)
+    costliest = performance.costliest_turns.rows(context)
     assert costliest.select("rank", "player", "turn").rows() == [(1, "Ant", 5), (2, "Bee", 1)]

@@ -1,0 +1,192 @@
+"""What the game viewer and the puzzle viewer are given: their items, with each one's details and problems.
+
+A game comes without boards, because the script lays the plays itself.
+"""
+
+from pathlib import Path
+
+import polars as pl
+from polars import col, when
+
+from lexmill.kinds.kind import LISTED
+from lexmill.kinds.registry import PUZZLE_TYPES
+from lexmill.leaderboards.columns import tenths
+from lexmill.leaderboards.selection import Selection
+from lexmill.scrabble.declared_rules import cgp_operations
+from lexmill.site.game_lists import ROUND_NAME, WHEN
+from lexmill.site.markup import GAME_PAGE, PUZZLE_PAGE, Links, page_of, viewer_address
+from lexmill.site.pages import Site
+from lexmill.site.shards import ItemFilter, ViewerData
+from lexmill.store.kept_setups import kept_rules
+from lexmill.store.snapshots import Snapshot
+from lexmill.tables.core import FILES, PROBLEMS
+from lexmill.tables.games import GAMES, SCORES, TURNS
+from lexmill.tables.reviews import CANDIDATES, REVIEWED, REVIEWS
+from lexmill.tables.table import ITEM
+
+GAMES_PER_CHUNK, NOTES_PER_CHUNK, PUZZLES_PER_CHUNK = 64, 256, 256
+_ROWS_PER_GAME, _ROWS_PER_PUZZLE = pl.lit(30), col("words").fill_null(10)  # of details, roughly
+_GAME_FACTS = ("variant", "event", "finished", "lexicon", "leaves", "layout")
+
+
+def shown_games(selection: Selection) -> pl.DataFrame:
+    """List the games of the players that the options ask for, duplicates included."""
+    games = pl.concat(
+        rows.select(*ITEM, *_GAME_FACTS, round=ROUND_NAME, when=WHEN)
+        for rows in (selection.games, selection.duplicates)
+    )
+    if not selection.options.players:
+        return games
+    seats = selection.filter_players(selection.snapshot.scan(SCORES).select(*ITEM, "player").collect())
+    return games.join(seats, ITEM, "semi")
+
+
+def all_puzzles(snapshot: Snapshot) -> pl.DataFrame:
+    """List the puzzles by path. `puzzle` is the name shown, and `number` its place in its file."""
+    listings = (each.listing(snapshot).with_columns(kind=pl.lit(each.name)) for each in PUZZLE_TYPES)
+    puzzles = pl.concat([LISTED.to_frame(eager=False), *listings], how="diagonal_relaxed")
+    name = col("source").str.replace("^.*/", "")
+    numbered = when(col("count") > 1).then(pl.format("{}, no. {}", name, "number")).otherwise(name)
+    return (
+        puzzles.collect()
+        .sort(ITEM)
+        .with_columns(number=col("item") + 1, count=col("item").max().over("source") + 1)
+        .with_columns(puzzle=pl.coalesce(col("title").replace("", None), numbered))
+    )
+
+
+def located_problems(snapshot: Snapshot, games: pl.DataFrame, puzzles: pl.DataFrame) -> pl.DataFrame:
+    """Read the problems, each with the `viewer` that shows its item. A file's goes to its first item."""
+    problems = snapshot.scan(PROBLEMS).collect().sort("source", "line", "message")
+    flawed = col("source").is_in(problems["source"].unique().implode())
+    views = pl.concat(
+        rows.filter(flawed).select(ITEM).with_columns(viewer=pl.lit(page))
+        for rows, page in ((games, GAME_PAGE), (puzzles, PUZZLE_PAGE))
+    )
+    firsts = views.group_by("source").agg(first=col("item").min())
+    # An error leaves nothing to show.
+    item = pl.when(severity="warning").then(pl.coalesce("item", "first"))
+    return (
+        problems.join(firsts, "source", "left", maintain_order="left")
+        .with_columns(item=item)
+        .drop("first")
+        .join(views, ITEM, "left", maintain_order="left")
+    )
+
+
+def game_data(snapshot: Snapshot, games: pl.DataFrame, links: Links) -> ViewerData:
+    """Gather what the game viewer shows of each game: its seats, its turns and their reviews."""
+    texts = snapshot.scan(GAMES).select(*ITEM, "title", "duplicate_of", "duplicate_item", "setup_key")
+    items = games.join(texts.collect(), ITEM)
+    items = items.join(_setups(snapshot.out, items), ["setup_key", "lexicon"], "left").drop("setup_key")
+    items = items.with_columns(event_page=page_of("event", links.events))
+    seats = snapshot.scan(SCORES).select(*ITEM, "seat", "player", "score").collect()
+    seats = seats.with_columns(page=page_of("player", links.players))
+
+    def details(keep: ItemFilter) -> dict[str, pl.LazyFrame]:
+        turns = _turn_tables(keep(snapshot.scan(TURNS)))
+        return {"seats": keep(seats.lazy())} | turns | _review_tables(snapshot, keep)
+
+    return ViewerData("games", GAMES_PER_CHUNK, items, details, _ROWS_PER_GAME, [*_versions(snapshot), seats])
+
+
+def note_data(site: Site, games: pl.DataFrame, problems: pl.DataFrame) -> ViewerData:
+    """Gather the games' notes and problems apart, so that both sites can have the same shards of games."""
+    problems = problems.filter(viewer=GAME_PAGE).select(*ITEM, "line", "message")
+    notes = site.snapshot.scan(TURNS).select(*ITEM, "turn", "note").drop_nulls()
+    noted = pl.concat([notes.select(ITEM).unique().collect(), problems.select(ITEM)]).unique()
+    items = (
+        site.snapshot.scan(GAMES)
+        .select(*ITEM, "description", "note")
+        .join(noted.lazy().with_columns(has_details=True), ITEM, "left")
+        .filter(pl.any_horizontal(col("description", "note", "has_details").is_not_null()))
+        .drop("has_details")
+        .join(games.lazy(), ITEM, "semi")
+    )
+
+    def details(keep: ItemFilter) -> dict[str, pl.LazyFrame]:
+        return {"notes": keep(notes), "problems": keep(problems.lazy())}
+
+    folder = "private-notes" if site.is_private else "notes"  # the public ones lack addresses and paths
+    files = site.snapshot.scan(FILES).select("source", "sha256", "fingerprint").collect()
+    return ViewerData(folder, NOTES_PER_CHUNK, items.collect(), details, _ROWS_PER_GAME, [files, problems])
+
+
+def puzzle_data(
+    site: Site, puzzles: pl.DataFrame, results: pl.DataFrame, games: pl.DataFrame, problems: pl.DataFrame
+) -> ViewerData:
+    """Gather the puzzles, with their solvers' `results`. A mined one links to its game, if that is shown."""
+    snapshot, problems = site.snapshot, problems.filter(viewer=PUZZLE_PAGE).select(*ITEM, "line", "message")
+    neighbours = {name: col("item").shift(by).over("source") for name, by in (("previous", 1), ("next", -1))}
+    mined = puzzles.join(games, left_on=["origin_source", "origin_item"], right_on=ITEM, how="semi")
+    items = (
+        puzzles.select(*ITEM, "kind", "puzzle", "number", "count", "difficulty", "words", **neighbours)
+        .join(results.select(*ITEM, "solvers", "best"), ITEM, "left")
+        .join(mined.select(*ITEM, origin=viewer_address(GAME_PAGE, "origin_", at_turn=True)), ITEM, "left")
+        .with_columns(is_open=col("source").is_in(site.open_sources.implode()))
+    )
+
+    def details(keep: ItemFilter) -> dict[str, pl.LazyFrame]:
+        drawn = (each.details(lambda table: keep(snapshot.scan(table))) for each in PUZZLE_TYPES)
+        tables = {name: rows for some in drawn for name, rows in some.items()}
+        return tables | {"problems": keep(problems.lazy()), **_review_tables(snapshot, keep)}
+
+    # The same file gives the two sites other text where it holds an e-mail address.
+    typed = pl.collect_all(
+        snapshot.scan(table).select(*ITEM, *names).unique()
+        for each in PUZZLE_TYPES
+        for table in each.tables
+        if (names := table.texts("typed"))
+    )
+    depends_on = [*_versions(snapshot), problems, *typed]
+    return ViewerData("puzzles", PUZZLES_PER_CHUNK, items, details, _ROWS_PER_PUZZLE, depends_on)
+
+
+def _versions(snapshot: Snapshot) -> list[pl.DataFrame]:
+    """Return rows that change whenever a file is solved again, or an item is reviewed again."""
+    files = snapshot.scan(FILES).select("source", "sha256", "fingerprint", "row_count")
+    return pl.collect_all([files, snapshot.scan(REVIEWED)])
+
+
+def _review_tables(snapshot: Snapshot, keep: ItemFilter) -> dict[str, pl.LazyFrame]:
+    chances = col("^win_.*$")
+    reviews = ("method", "exact", "best_move", "value", "spread_lost", "line", "mistake", "remark")
+    candidates = ("move", "played", "score", tenths("equity"), chances, "value")
+    return {
+        "reviews": keep(snapshot.scan(REVIEWS)).select("of", "turn", chances, *reviews),
+        "candidates": keep(snapshot.scan(CANDIDATES)).select("of", "turn", "rank", *candidates),
+    }
+
+
+def _turn_tables(lines: pl.LazyFrame) -> dict[str, pl.LazyFrame]:
+    """Split off what few turns have as `extras`. A move is `=` if it equals that of the column before."""
+    move, best_move = pl.coalesce("move", "word"), col("best_move")
+    turns = lines.select(
+        *("of", "turn", "seat", "kind", "rack", "score", "total", "bag"),
+        tenths("equity_lost"),
+        tenths("best_equity"),
+        short=col("best_score") - col("score"),
+        move=move,
+        best_move=when(best_move == move).then(pl.lit("=")).otherwise(best_move),
+        best_equity_move=when(best_equity_move=best_move).then(pl.lit("=")).otherwise("best_equity_move"),
+    )
+    extras = {
+        "invalid_words": col("invalid_words"),
+        "tiles": when(col("kind") != "play").then("tiles"),
+        "computed_score": when(col("computed_score") != col("score")).then("computed_score"),
+        **{name: when(name).then(True) for name in ("withdrawn", "lost_challenge")},
+        **{name: when("bingo_missed").then(name) for name in ("best_bingo", "best_bingo_score")},
+    }
+    few = lines.select("of", "turn", **extras).filter(pl.any_horizontal(col(*extras).is_not_null()))
+    return {"turns": turns, "extras": few}
+
+
+def _setups(out: Path, games: pl.DataFrame) -> pl.DataFrame:
+    """List each setup of the games with its tiles' `values`, and the `operations` that state it in CGP."""
+    rows = []
+    for key, lexicon in games.select("setup_key", "lexicon").drop_nulls().unique().iter_rows():
+        if rules := kept_rules(out, key):
+            values = " ".join(map("{}:{}".format, rules.tiles.letters, rules.tiles.values))
+            rows.append((key, lexicon, values, cgp_operations(lexicon, rules)))
+    schema = dict.fromkeys(("setup_key", "lexicon", "values", "operations"), pl.String)
+    return pl.DataFrame(rows, schema, orient="row")
