@@ -1,46 +1,75 @@
 """The steps of one run, from the scan of the inputs to the report. docs/architecture.md walks through it."""
 
-import logging
-import os
-import shutil
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
+from dataclasses import field
+from dataclasses import replace
 from datetime import date
-from pathlib import Path
-from typing import TYPE_CHECKING
-
-import polars as pl
-from polars import col
-
 from lexmill.batch import guards
-from lexmill.batch.assemble import FileChanges, assemble, find_changes
-from lexmill.batch.execute import BatchRunner, cluster_runner, core_count, execute, local_runner
-from lexmill.batch.plan import Plan, PublishedState, make_plan, verify_snapshot
-from lexmill.batch.solve import Batch, FailedTask, Receipt, precompile_analysis, precompile_search
+from lexmill.batch.assemble import FileChanges
+from lexmill.batch.assemble import assemble
+from lexmill.batch.assemble import find_changes
+from lexmill.batch.execute import BatchRunner
+from lexmill.batch.execute import cluster_runner
+from lexmill.batch.execute import core_count
+from lexmill.batch.execute import execute
+from lexmill.batch.execute import local_runner
+from lexmill.batch.plan import Plan
+from lexmill.batch.plan import PublishedState
+from lexmill.batch.plan import make_plan
+from lexmill.batch.plan import verify_snapshot
+from lexmill.batch.solve import Batch
+from lexmill.batch.solve import FailedTask
+from lexmill.batch.solve import Receipt
+from lexmill.batch.solve import precompile_analysis
+from lexmill.batch.solve import precompile_search
 from lexmill.batch.workers import Pool
 from lexmill.kinds.kind import RunStart
-from lexmill.kinds.registry import HOOKS, TABLES
+from lexmill.kinds.registry import HOOKS
+from lexmill.kinds.registry import TABLES
 from lexmill.lexicon.indices import Index
-from lexmill.reviews.findings import options_digest, saved_files, saved_findings
+from lexmill.reviews.findings import options_digest
+from lexmill.reviews.findings import saved_files
+from lexmill.reviews.findings import saved_findings
 from lexmill.reviews.kept_reviews import KeptReviews
-from lexmill.reviews.merge import Merged, merge_reviews
+from lexmill.reviews.merge import Merged
+from lexmill.reviews.merge import merge_reviews
 from lexmill.settings.files import Job
 from lexmill.settings.tree import SettingsTree
-from lexmill.sources.inventory import Inventory, save_stamps, take_inventory, with_hashes
+from lexmill.sources.inventory import Inventory
+from lexmill.sources.inventory import save_stamps
+from lexmill.sources.inventory import take_inventory
+from lexmill.sources.inventory import with_hashes
 from lexmill.store import publish
-from lexmill.store.indices import keep_setups, publish_indices
+from lexmill.store.indices import keep_setups
+from lexmill.store.indices import publish_indices
 from lexmill.store.migrations import FORMAT_VERSION
-from lexmill.store.names import BATCHES, FINDINGS, WORK
-from lexmill.store.runs import RunRecord, record_run, recording_run, timed
+from lexmill.store.names import BATCHES
+from lexmill.store.names import FINDINGS
+from lexmill.store.names import WORK
+from lexmill.store.runs import RunRecord
+from lexmill.store.runs import record_run
+from lexmill.store.runs import recording_run
+from lexmill.store.runs import timed
 from lexmill.store.segments import merge_segments
-from lexmill.store.snapshots import Snapshot, newest_snapshot, snapshot_folders
-from lexmill.support.errors import LexmillError, counted
+from lexmill.store.snapshots import Snapshot
+from lexmill.store.snapshots import newest_snapshot
+from lexmill.store.snapshots import snapshot_folders
+from lexmill.support.errors import LexmillError
+from lexmill.support.errors import counted
 from lexmill.support.interrupts import uninterrupted
 from lexmill.tables.core import PROBLEMS
+from pathlib import Path
+from polars import col
+from typing import TYPE_CHECKING
+import logging
+import os
+import polars as pl
+import shutil
 
 if TYPE_CHECKING:
-    from lexmill.site.sites import Written
+    from lexmill.site.sites import WrittenSites
 
 Progress = Callable[[int, int], None]
 """A callback that is given the amount of work done so far, and the total."""
@@ -74,7 +103,7 @@ class Outcome:
     indices: list[tuple[Index, int]]  # each index in use, with its number of files
     record: RunRecord
     before: Snapshot | None  # the newest snapshot when the run began
-    sites: "Written | None"
+    sites: "WrittenSites | None"
 
     def check(self) -> None:
         """Raise if the run counts as failed, though its tables are published."""
@@ -291,7 +320,7 @@ def _publish_reviews(options: RunOptions, before: Snapshot, record: RunRecord) -
     return snapshot
 
 
-def _write_sites(options: RunOptions, snapshot: Snapshot, record: RunRecord) -> "Written | None":
+def _write_sites(options: RunOptions, snapshot: Snapshot, record: RunRecord) -> "WrittenSites | None":
     job = options.tree.job
     if not job.write_report:
         return None

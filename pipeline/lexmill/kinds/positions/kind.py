@@ -1,39 +1,62 @@
 """The two kinds of position, board files and CGP lines: their rows, and how sites and booklets show them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
+from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import partial
 from itertools import chain
-
-import numpy as np
-import polars as pl
-from polars import col, when
-
 from lexmill.jit.records import Records
-from lexmill.kinds.kind import Kind, PuzzleType, Splitting
+from lexmill.kinds.kind import Kind
+from lexmill.kinds.kind import PuzzleType
+from lexmill.kinds.kind import Splitting
 from lexmill.kinds.positions.board_file import is_board
-from lexmill.kinds.positions.cgp import count_positions, is_cgp
-from lexmill.kinds.positions.groups import PositionGroup, ranked_moves, read_board_file, read_cgp_file
+from lexmill.kinds.positions.cgp import count_positions
+from lexmill.kinds.positions.cgp import is_cgp
+from lexmill.kinds.positions.groups import PositionGroup
+from lexmill.kinds.positions.groups import ranked_moves
+from lexmill.kinds.positions.groups import read_board_file
+from lexmill.kinds.positions.groups import read_cgp_file
 from lexmill.kinds.positions.marking import mark_boards
-from lexmill.kinds.positions.tables import MOVES, POSITIONS
-from lexmill.leaderboards.columns import fields, rank_by, tenths
-from lexmill.leaderboards.leaderboard import QueryContext, leaderboard
-from lexmill.leaderboards.ranking import highest
-from lexmill.lexicon.tiles import TileSet, to_text
+from lexmill.kinds.positions.tables import MOVES
+from lexmill.kinds.positions.tables import POSITIONS
+from lexmill.leaderboards.columns import fields
+from lexmill.leaderboards.columns import rank_by
+from lexmill.leaderboards.columns import tenths
+from lexmill.leaderboards.leaderboard import QueryContext
+from lexmill.leaderboards.leaderboard import leaderboard
+from lexmill.leaderboards.leaderboard import rank_highest
+from lexmill.lexicon.tiles import TileSet
+from lexmill.lexicon.tiles import to_text
 from lexmill.printing.from_tables import board_puzzles
 from lexmill.printing.printables import Printable
-from lexmill.scrabble.best_moves import lacking_leaves, search_best, unpack_best_moves
+from lexmill.scrabble.best_moves import lacking_leaves
+from lexmill.scrabble.best_moves import search_best
+from lexmill.scrabble.best_moves import unpack_best_moves
 from lexmill.scrabble.board_difficulty import rate_difficulties
-from lexmill.scrabble.equity import POINT, Rank, unseen_tiles
+from lexmill.scrabble.equity import POINT
+from lexmill.scrabble.equity import Rank
+from lexmill.scrabble.equity import unseen_tiles
 from lexmill.scrabble.move import PLAY
 from lexmill.scrabble.movegen.memory import BY_SCORE
-from lexmill.scrabble.notation import write_any_moves, write_boards, write_moves, write_words
+from lexmill.scrabble.notation import write_any_moves
+from lexmill.scrabble.notation import write_boards
+from lexmill.scrabble.notation import write_moves
+from lexmill.scrabble.notation import write_words
 from lexmill.scrabble.position import Positions
 from lexmill.scrabble.setup import Setup
 from lexmill.store.snapshots import Snapshot
-from lexmill.tables.core import PROBLEMS, problem_rows
+from lexmill.tables.core import PROBLEMS
+from lexmill.tables.core import problem_rows
 from lexmill.tables.games import PLACE_COLUMNS
-from lexmill.tables.table import ITEM, Rows, Table, of_items
+from lexmill.tables.table import ITEM
+from lexmill.tables.table import Rows
+from lexmill.tables.table import Table
+from lexmill.tables.table import of_items
+from polars import col
+from polars import when
+import numpy as np
+import polars as pl
 
 MOVES_SHOWN = 10
 _REVIEW_DETAILS = ("other_racks", "scores")  # what a review needs besides the board and the rack
@@ -121,7 +144,7 @@ def _play_columns(moves: Records, tiles: TileSet) -> pl.DataFrame:
 )
 def top_positions(context: QueryContext) -> pl.DataFrame:
     positions = context.scan(POSITIONS).select("best_score", "best_move", "rack", "rules", "lexicon", *ITEM)
-    return highest(positions, "best_score")
+    return rank_highest(positions, "best_score")
 
 
 def _listing(snapshot: Snapshot) -> pl.LazyFrame:
