@@ -8,9 +8,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
-from lexmill.support import limits
-from lexmill.support.disk import local_path, read_verified
-from lexmill.support.errors import InputError, LexmillError, OutOfReachError, quoted
+from lexmill.support.disk import checking_file, local_path, read_verified
+from lexmill.support.errors import InputError, LexmillError, quoted
 from lexmill.support.hashes import sha256_of
 from lexmill.support.text import decode, plain_punctuation, storable
 
@@ -47,15 +46,9 @@ class WordList:
 def open_wordlist(path: Path | None = None, format: WordListFormat = "auto", name: str = "") -> WordList:
     """Check and hash the word list at `path`, or the bundled one, without reading its words."""
     path = local_path(path or BUNDLED).absolute()
-    try:
-        if not path.is_file():
-            raise OutOfReachError(f"word list {path}: no such file")
-        if path.stat().st_size > limits.FILE_BYTES:
-            raise LexmillError(f"word list {path}: larger than {limits.FILE_BYTES // limits.MIB} MiB")
+    with checking_file(path, "word list"):
         stem = re.sub(r"(\.(txt|gz|xz|csv|tsv|lst|dic|kwg|dawg))+$", "", path.name, flags=re.I)
         return WordList(name or storable(stem), path, sha256_of(path), format)
-    except OSError as error:
-        raise OutOfReachError(f"word list {path}: {error.strerror}") from None
 
 
 def read_entries(wordlist: WordList) -> tuple[list[str], list[str]]:

@@ -11,13 +11,15 @@ import re
 import time
 import uuid
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
 import filetype
 
 from lexmill.support import limits
-from lexmill.support.errors import InputError, OutOfReachError, quoted, too_large
+from lexmill.support.errors import InputError, LexmillError, OutOfReachError, quoted, too_large
 
 TEMPORARY = ".lexmill-tmp-"
 ON_WINDOWS = os.name == "nt"
@@ -52,6 +54,19 @@ def decompressed(file: IO[bytes]) -> IO[bytes]:
     """Return a stream of a gzip, bzip2 or xz file's content, or the file itself if it is not compressed."""
     codec = _CODECS.get(filetype.guess_extension(file))
     return codec.open(file) if codec else file
+
+
+@contextmanager
+def checking_file(path: Path, what: str) -> Iterator[None]:
+    """Check that a word list or the like exists and is not too large. Name it in errors from the block."""
+    try:
+        if not path.is_file():
+            raise OutOfReachError(f"{what} {path}: no such file")
+        if path.stat().st_size > limits.FILE_BYTES:
+            raise LexmillError(f"{what} {path}: {too_large(limits.FILE_BYTES)}")
+        yield
+    except OSError as error:
+        raise OutOfReachError(f"{what} {path}: {error.strerror}") from None
 
 
 def read_verified(path: Path, sha256: str, what: str) -> bytes:

@@ -15,8 +15,8 @@ from lexmill.scrabble.leaves.win_probabilities import WinProbabilities, load_tab
 from lexmill.scrabble.rules import Rules, shipped_rules
 from lexmill.support import limits
 from lexmill.support.cache import build_lock, cache_entry, load_arrays, save_arrays
-from lexmill.support.disk import local_path, read_verified
-from lexmill.support.errors import InputError, LexmillError, OutOfReachError, too_large
+from lexmill.support.disk import checking_file, local_path, read_verified
+from lexmill.support.errors import InputError, LexmillError
 from lexmill.support.hashes import sha256_of, short_hash
 from lexmill.support.text import decode, storable
 
@@ -47,16 +47,10 @@ class LeaveFile:
 def open_leaves(path: Path) -> LeaveFile:
     """Check and hash a file of leaves, without reading its values."""
     path = local_path(path)
-    try:
-        if not path.is_file():
-            raise OutOfReachError(f"leaves {path}: no such file")
-        if path.stat().st_size > limits.FILE_BYTES:
-            raise LexmillError(f"leaves {path}: {too_large()}")
+    with checking_file(path, "leaves"):
         name = re.sub(r"(\.(klv2|csv|tsv|txt|gz|xz|bz2))+$", "", path.name, flags=re.I)
         chances = sha256_of(beside) if (beside := path_beside(path)).is_file() else None
         return LeaveFile(storable(name), sha256_of(path), path.absolute(), chances)
-    except OSError as error:
-        raise OutOfReachError(f"leaves {path}: {error.strerror}") from None
 
 
 @functools.cache
