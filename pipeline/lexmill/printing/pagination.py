@@ -33,7 +33,7 @@ class CardRow(NamedTuple):
     height: float  # the least that it needs
 
 
-class _Piece(NamedTuple):
+class _CardPart(NamedTuple):
     """A card, or a part of one, that fits on a page with cells of this side."""
 
     card: Card
@@ -42,15 +42,15 @@ class _Piece(NamedTuple):
 
 def paginate(cards: Iterable[Card], area: PageArea) -> list[list[CardRow]]:
     """Return the rows of each page."""
-    pieces = [piece for card in cards for piece in _split_card(card, area)]
+    parts = [part for card in cards for part in _split_card(card, area)]
     pages: list[list[CardRow]] = []
     at, free, slots, columns = 0, 0.0, 0, 0
-    while at < len(pieces):
-        row, columns = _best_row(pieces[at : at + min(slots or 3, 3)], area, columns)
+    while at < len(parts):
+        row, columns = _best_row(parts[at : at + min(slots or 3, 3)], area, columns)
         if row.height > free + _SLACK or not slots:
             pages.append([])
-            free, slots = area.height, area.per_page or len(pieces)
-            row, columns = _best_row(pieces[at : at + min(slots, 3)], area, columns)
+            free, slots = area.height, area.per_page or len(parts)
+            row, columns = _best_row(parts[at : at + min(slots, 3)], area, columns)
         pages[-1].append(row)
         at, free, slots = at + len(row.layouts), free - row.height - _GAP, slots - len(row.layouts)
     return [_stack_if_larger(rows, area) for rows in pages]
@@ -89,11 +89,11 @@ def _growth(row: CardRow, free: float) -> float:
     return min(max(max(heights) - row.height, 0), free)
 
 
-def _best_row(pieces: Sequence[_Piece], area: PageArea, last_columns: int) -> tuple[CardRow, int]:
-    """Make a row of the first few pieces, in the column count that takes least height a card. Return both."""
+def _best_row(parts: Sequence[_CardPart], area: PageArea, last_columns: int) -> tuple[CardRow, int]:
+    """Make a row of the first few parts, in the column count that takes least height a card. Return both."""
     # When too few cards are left to fill a row, they may keep the column count of the row before.
-    counts = [n for n in range(1, area.most_columns + 1) if n <= len(pieces) or n == last_columns]
-    rows = [(_row_in_columns(pieces, area, count), count) for count in counts]
+    counts = [n for n in range(1, area.most_columns + 1) if n <= len(parts) or n == last_columns]
+    rows = [(_row_in_columns(parts, area, count), count) for count in counts]
     if area.per_page:
         columns = 3 if area.per_page in (9, 12) else 1 if area.per_page in (1, 2, 3) else 2
         height = (area.height + _GAP) / math.ceil(area.per_page / columns) - _GAP
@@ -101,29 +101,29 @@ def _best_row(pieces: Sequence[_Piece], area: PageArea, last_columns: int) -> tu
     return min(rows, key=lambda each: (each[0].height + _GAP) / each[1])
 
 
-def _row_in_columns(pieces: Sequence[_Piece], area: PageArea, columns: int) -> CardRow:
-    """Lay the first pieces side by side. The row's height is infinite if they do not fit."""
-    layouts = [area.layout(piece.card, columns) for piece in pieces[:columns]]
+def _row_in_columns(parts: Sequence[_CardPart], area: PageArea, columns: int) -> CardRow:
+    """Lay the first parts side by side. The row's height is infinite if they do not fit."""
+    layouts = [area.layout(part.card, columns) for part in parts[:columns]]
     heights = (
-        layout.height(piece.cell) if columns == 1 or layout.fits_entries() else math.inf
-        for layout, piece in zip(layouts, pieces, strict=False)
+        layout.height(part.cell) if columns == 1 or layout.fits_entries() else math.inf
+        for layout, part in zip(layouts, parts, strict=False)
     )
     height = max(heights)
     return CardRow(layouts, height if height <= area.height + _SLACK else math.inf)
 
 
-def _split_card(card: Card, area: PageArea) -> Iterator[_Piece]:
+def _split_card(card: Card, area: PageArea) -> Iterator[_CardPart]:
     """Yield the card whole or, if its list is too long for a page, in parts that continue the list."""
     cells, alone = card.figure.cells, area.layout(card._replace(entries=())).largest_cell(area.height)
     usual, least = min(cells.usual, alone), min(cells.least, alone)
     with_list = area.layout(card).largest_cell(area.height)
     if with_list >= least:
-        yield _Piece(card, least if area.per_page else min(usual, with_list))
+        yield _CardPart(card, least if area.per_page else min(usual, with_list))
         return
     rest, cell = card.entries, usual
     while rest:
         count = _entries_that_fit(card._replace(entries=rest), cell, area)
-        yield _Piece(card._replace(entries=rest[:count]), cell)
+        yield _CardPart(card._replace(entries=rest[:count]), cell)
         rest, cell = rest[count:], NO_FIGURE.cells.usual
         card = Card(card.heading, "continued", number=card.number)
 

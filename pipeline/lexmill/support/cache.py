@@ -155,13 +155,13 @@ def build_lock(folder: Path, step: SetupStep = QUICK_STEP) -> Iterator[None]:
 def running_step(step: SetupStep) -> Iterator[None]:
     """Tell the user and the listeners that a set-up step is under way for the length of the block."""
     announce_step(step)
-    for watcher in step_listeners:
-        watcher(step)
+    for listener in step_listeners:
+        listener(step)
     try:
         yield
     finally:
-        for watcher in step_listeners:
-            watcher(None)
+        for listener in step_listeners:
+            listener(None)
 
 
 @functools.cache

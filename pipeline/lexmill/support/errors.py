@@ -53,7 +53,7 @@ def too_large(limit: int = limits.FILE_BYTES) -> InputError:
 
 
 def quoted(text: str, longest: int = 40) -> str:
-    """A user's text for a message: in quotes, cut short, with control characters spelt out."""
+    """Quote a user's text for a message, cut short and with control characters spelt out."""
     return repr(text if len(text) <= longest else text[:longest] + "...")
 
 

@@ -19,9 +19,9 @@ from lexmill.support.text import decode, plain_syntax
 _TITLE = re.compile(r"\A(\s*+)([^\n=:\[\]\"'#]++)(?=\n\s*\n)")
 
 Record = TypeVar("Record", bound=msgspec.Struct)
-Mistakes = list[tuple[tuple[str, ...], str]]  # nested keys, and what is wrong with their value
+WrongKeys = list[tuple[tuple[str, ...], str]]  # nested keys, and what is wrong with their value
 Opener = Callable[[type, Any], Any]
-"""Makes a value of one of our own types, such as TextFile, from what the TOML says."""
+"""An Opener makes a value of one of our own types, such as TextFile, from what the TOML says."""
 
 
 class TextFile:
@@ -50,20 +50,20 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 
 def read_toml(text: str, base: Record, opener: Opener | None = None) -> tuple[Record, list[Problem]]:
     """Return `base` updated with the valid keys of a TOML text, and an error for each of the other keys."""
-    mistakes: Mistakes = []
-    record = _update(base, parse_toml(text, _types_of(type(base))), opener, (), mistakes)
+    wrong_keys: WrongKeys = []
+    record = _update(base, parse_toml(text, _types_of(type(base))), opener, (), wrong_keys)
     return record, [
         Problem(line_of_key(text, *keys), "error", "settings", _key_message(keys, cause))
-        for keys, cause in mistakes[: limits.SETTINGS_MISTAKES]
+        for keys, cause in wrong_keys[: limits.SETTINGS_MISTAKES]
     ]
 
 
 def with_keywords(base: Record, given: dict[str, Any], opener: Opener) -> Record:
     """Return `base` updated with keyword arguments, or raise at a wrong one. None means not given."""
-    mistakes: Mistakes = []
+    wrong_keys: WrongKeys = []
     table = {key: value for key, value in given.items() if value is not None}
-    record = _update(base, table, opener, (), mistakes)
-    for keys, cause in mistakes:
+    record = _update(base, table, opener, (), wrong_keys)
+    for keys, cause in wrong_keys:
         raise InputError(None, "settings", _key_message(keys, cause))
     return record
 
@@ -107,9 +107,9 @@ def parse_toml(text: str, keys: Container[str] = ()) -> dict[str, Any]:
 
 
 def _update(
-    record: Record, table: dict[str, Any], opener: Opener | None, path: tuple[str, ...], mistakes: Mistakes
+    record: Record, table: dict[str, Any], opener: Opener | None, path: tuple[str, ...], wrong_keys: WrongKeys
 ) -> Record:
-    """Return `record` with a table's valid keys set, and add the others to `mistakes` under `path`."""
+    """Return `record` with a table's valid keys set, and add the others to `wrong_keys` under `path`."""
     types = _types_of(type(record))
     for key, written in table.items():
         try:
@@ -118,16 +118,16 @@ def _update(
             inherited = getattr(record, key)
             value: Any
             if isinstance(written, dict) and isinstance(inherited, msgspec.Struct):
-                value = _update(inherited, written, opener, (*path, key), mistakes)
+                value = _update(inherited, written, opener, (*path, key), wrong_keys)
             elif isinstance(written, dict) and (entry := _entry_type(types[key])):
-                value = _convert_entries(record, key, entry, written, opener, mistakes)
+                value = _convert_entries(record, key, entry, written, opener, wrong_keys)
             else:
                 value = msgspec.convert(written, types[key], dec_hook=opener)
             if isinstance(inherited, dict) and isinstance(value, dict):
                 value = inherited | value
             record = msgspec.structs.replace(record, **{key: value})
         except (ValueError, msgspec.ValidationError, LexmillError) as error:
-            mistakes.append(((*path, key), _plain_cause(error)))
+            wrong_keys.append(((*path, key), _plain_cause(error)))
     return record
 
 
@@ -143,7 +143,7 @@ def _entry_type(kind: Any) -> Any:
 
 
 def _convert_entries(
-    record: Record, key: str, entry: Any, table: dict[str, Any], opener: Opener | None, mistakes: Mistakes
+    record: Record, key: str, entry: Any, table: dict[str, Any], opener: Opener | None, wrong_keys: WrongKeys
 ) -> dict[str, Any]:
     """Convert a table of records by name one entry at a time, so that a wrong entry spoils no other."""
     entries = {}
@@ -151,11 +151,11 @@ def _convert_entries(
         try:
             if not isinstance(written, dict):
                 raise ValueError(f"expected a table, such as {{ {entry.__struct_fields__[0]} = ... }}")
-            value = _update(entry(), written, opener, (key, name), mistakes)
+            value = _update(entry(), written, opener, (key, name), wrong_keys)
             msgspec.structs.replace(record, **{key: {name: value}})  # the record checks the name
             entries[name] = value
         except ValueError as error:
-            mistakes.append(((key, name), _plain_cause(error)))
+            wrong_keys.append(((key, name), _plain_cause(error)))
     return entries
 
 
