@@ -16,8 +16,7 @@ from benchmarks.measure import lexmill
 from benchmarks.selfplay import RULES, play_games, write_archive
 from lexmill.lexicon.indices import load_lexicon
 from lexmill.lexicon.wordlist import open_wordlist
-from lexmill.reviews.candidates import situation_of
-from lexmill.reviews.subjects import Turn
+from lexmill.reviews.turns import Turn, situation_of
 from lexmill.scrabble.analysis.candidates import Situation
 from lexmill.scrabble.endgame.solver import EndPosition, Solver
 from tests.batch.dask_cluster import LocalCluster

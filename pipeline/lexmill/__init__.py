@@ -9,16 +9,13 @@ from typing import TYPE_CHECKING
 __version__ = "1.1.0"
 
 _MODULES = {
-    "lexmill.api.booklets": ("Booklet", "booklet"),
     "lexmill.api.games": ("Game", "read_game", "read_games"),
-    "lexmill.api.mined": ("mine",),
     "lexmill.api.moves": ("Move", "Position", "best_moves", "solve_positions"),
-    "lexmill.api.inputs": ("Picture",),
+    "lexmill.api.output_folder": ("report", "run", "suggest"),
+    "lexmill.api.puzzle_desk": ("Booklet", "booklet", "mine"),
     "lexmill.api.results": ("Results",),
     "lexmill.api.reviews": ("Review", "review", "review_each"),
-    "lexmill.api.reports": ("report", "suggest"),
-    "lexmill.api.running": ("run",),
-    "lexmill.api.saving": ("save",),
+    "lexmill.api.saving": ("Picture", "save"),
     "lexmill.api.word_searches": (
         "NewWordSearch",
         "WordSearch",
@@ -27,30 +24,30 @@ _MODULES = {
         "solve_word_searches",
     ),
     "lexmill.api.words": ("RackWord", "anagrams", "rack_combinations", "rack_words"),
-    "lexmill.support.errors": ("InputError", "InputWarning", "LexmillError", "Problem"),
     "lexmill.kinds.plus.scoring": ("ex1",),
+    "lexmill.support.errors": ("InputError", "InputWarning", "LexmillError", "Problem"),
     "lexmill.wordsearch.export": ("Place",),
 }
 
 if TYPE_CHECKING:
-    from lexmill.api.booklets import Booklet as Booklet
-    from lexmill.api.booklets import booklet as booklet
     from lexmill.api.games import Game as Game
     from lexmill.api.games import read_game as read_game
     from lexmill.api.games import read_games as read_games
-    from lexmill.api.inputs import Picture as Picture
-    from lexmill.api.mined import mine as mine
     from lexmill.api.moves import Move as Move
     from lexmill.api.moves import Position as Position
     from lexmill.api.moves import best_moves as best_moves
     from lexmill.api.moves import solve_positions as solve_positions
-    from lexmill.api.reports import report as report
-    from lexmill.api.reports import suggest as suggest
+    from lexmill.api.output_folder import report as report
+    from lexmill.api.output_folder import run as run
+    from lexmill.api.output_folder import suggest as suggest
+    from lexmill.api.puzzle_desk import Booklet as Booklet
+    from lexmill.api.puzzle_desk import booklet as booklet
+    from lexmill.api.puzzle_desk import mine as mine
     from lexmill.api.results import Results as Results
     from lexmill.api.reviews import Review as Review
     from lexmill.api.reviews import review as review
     from lexmill.api.reviews import review_each as review_each
-    from lexmill.api.running import run as run
+    from lexmill.api.saving import Picture as Picture
     from lexmill.api.saving import save as save
     from lexmill.api.word_searches import NewWordSearch as NewWordSearch
     from lexmill.api.word_searches import WordSearch as WordSearch

@@ -27,7 +27,7 @@ class Reviewers(InlinePool):
         self.reviewed, self.lifetime = [], lifetime
 
     def solve(self, work, timeout):
-        self.reviewed += [subject.source for subject in getattr(work, "args", [[]])[0]]
+        self.reviewed += [item.source for item in getattr(work, "args", [[]])[0]]
         if len(self.reviewed) > self.lifetime:
             raise Killed
         return work()
@@ -35,7 +35,7 @@ class Reviewers(InlinePool):
 
 @pytest.fixture
 def night(archive, monkeypatch):
-    """A run, with a batch for each subject. It gives the sources that were worked on."""
+    """A run, with a batch for each game or position. It gives the sources that were worked on."""
 
     def run(review="all", pool=None):
         pool = pool or Reviewers()

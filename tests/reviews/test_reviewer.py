@@ -1,4 +1,4 @@
-"""Verdicts on whole games, with the bundled word list."""
+"""Verdicts on whole games, with the bundled word list, and the classes of mistake."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ import pytest
 from polars import col
 
 import lexmill as api
+from lexmill.reviews.reviewer import mistake_by_spread, mistake_by_win_chance
 from tests.helpers import HEADER
 
 SAMPLE = Path(__file__).parents[2] / "inputs/league/spring/game-01.gcg"
@@ -112,3 +113,36 @@ def test_an_opening_play_made_downwards_is_weighed_once():
     found = reviewed(HEADER + ">ann: BEJKOUX H4 JUKEBOX +120 120\n")
     assert found.turns.select("played", "best_move", "remark").row(0) == ("H4 JUKEBOX", "H4 JUKEBOX", None)
     assert found.candidates.select(pl.len()).item() == 4
+
+
+@pytest.mark.parametrize(
+    ("lost", "margin", "expected"),
+    [
+        (0.0025, 0, "none"),
+        (0.003, 0, "small"),
+        (0.03, 0.01, "small"),
+        (0.07, 0.01, "medium"),
+        (0.071, 0.01, "large"),
+        (0.2, 0.2, "none"),
+    ],
+)
+def test_by_chance(lost, margin, expected):
+    assert mistake_by_win_chance(lost, margin) == expected
+
+
+@pytest.mark.parametrize(
+    ("best", "played", "proved", "estimated"),
+    [
+        (0, 0, "none", "none"),
+        (30, 23, "small", "none"),
+        (30, 15, "medium", "medium"),
+        (-30, -46, "large", "large"),
+        (1, 0, "large", "none"),  # a win thrown away
+        (0, -1, "large", "none"),  # a draw
+        (114, 100, "small", "small"),  # decided either way
+        (-100, -130, "medium", "medium"),
+        (113, 99, "medium", "medium"),
+    ],
+)
+def test_by_spread(best, played, proved, estimated):
+    assert [mistake_by_spread(best, played, is_exact) for is_exact in (True, False)] == [proved, estimated]

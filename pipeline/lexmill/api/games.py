@@ -1,6 +1,5 @@
 """Read one game log from Python, replayed and graded as a run would do it."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
@@ -8,7 +7,8 @@ from typing import Any
 
 import polars as pl
 
-from lexmill.api.inputs import File, OnProblem, Picture, Source, choices_of, only, open_document, reporting
+from lexmill.api.inputs import File, OnProblem, Source, open_context, open_document, resolve_settings, single
+from lexmill.api.saving import Picture
 from lexmill.kinds.gcg.gcg_rows import GCG, ISC
 from lexmill.kinds.gcg.trace import gcg_trace
 from lexmill.kinds.kind import Kind
@@ -22,7 +22,7 @@ from lexmill.support.errors import InputError, LexmillError, Problem
 from lexmill.support.text import Document
 from lexmill.tables.core import PROBLEMS
 from lexmill.tables.games import GAMES, SCORES, TURNS
-from lexmill.tables.table import Rows, Table
+from lexmill.tables.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +71,7 @@ def read_game(
     games = read_games(
         text, wordlist, rules, leaves=leaves, wordlist_format=wordlist_format, on_problem=on_problem
     )
-    return only(games, "game", "read_games")
+    return single(games, "game", "read_games")
 
 
 def read_games(
@@ -84,8 +84,8 @@ def read_games(
     on_problem: OnProblem | None = None,
 ) -> list[Game]:
     """Replay every game of a log that may hold several."""
-    choices = choices_of(wordlist, wordlist_format, rules, leaves)
-    with open_document(text) as document, reporting(choices, on_problem) as context:
+    settings = resolve_settings(wordlist, wordlist_format, rules, leaves)
+    with open_document(text) as document, open_context(settings, on_problem) as context:
         kind = _kind_of(document)
         logged, tables = replay_log(kind, document, context)
     scores, turns = (tables[table].partition_by("item", as_dict=True) for table in (SCORES, TURNS))
@@ -106,7 +106,10 @@ def replay_log(
 ) -> tuple[list[Any], dict[Table, pl.DataFrame]]:
     """Return a log's parsed games and their rows by table, and add any problems to the context."""
     logged = kind.read(document, context)
-    tables = _concat_by_table(kind, kind.solve([logged]))
+    parts = {table: [table.schema.to_frame()] for table in (*kind.tables, PROBLEMS)}
+    for table, rows in kind.solve([logged]):
+        parts[table].append(rows)
+    tables = {table: pl.concat(frames) for table, frames in parts.items()}
     flaws = [*context.problems, *map(Problem._make, tables[PROBLEMS].select(Problem._fields).rows())]
     context.problems = [flaw for flaw in flaws if flaw.code != UNFINISHED]  # `finished` says that
     return logged, tables
@@ -123,11 +126,3 @@ def _kind_of(document: Document) -> Kind:
             return kind
     expected = "a GCG log, an Internet Scrabble Club report, or a Scrabble+ log with the lists g1 to g4"
     raise InputError(None, "game", f"expected {expected}")
-
-
-def _concat_by_table(kind: Kind, solved: Iterable[Rows]) -> dict[Table, pl.DataFrame]:
-    """Concatenate batches of rows into one frame for each table, even if it has no rows."""
-    parts = defaultdict(list)
-    for table, rows in solved:
-        parts[table].append(rows)
-    return {table: pl.concat([table.schema.to_frame(), *parts[table]]) for table in (*kind.tables, PROBLEMS)}

@@ -30,14 +30,7 @@ Item = TypeVar("Item")
 _PACKAGE = str(Path(__file__).parents[1])
 
 
-class Picture(str):
-    """The text of an SVG image, which a notebook displays as a picture."""
-
-    def _repr_svg_(self) -> str:
-        return str(self)
-
-
-def choices_of(
+def resolve_settings(
     wordlist: File | None, format: WordListFormat, rules: File | None, leaves: File | None = None, **more: Any
 ) -> ResolvedSettings:
     """Open the word list, rules and leaves that a caller named. They outrank what an input declares."""
@@ -76,24 +69,24 @@ def open_document(source: Source) -> Iterator[Document]:
 
 
 @contextmanager
-def reporting(choices: ResolvedSettings, on_problem: OnProblem | None) -> Iterator[Context]:
+def open_context(settings: ResolvedSettings, on_problem: OnProblem | None) -> Iterator[Context]:
     """Yield a Context, and afterwards pass its problems to `on_problem` in the order of their lines."""
-    context = Context(choices)
+    context = Context(settings)
     try:
         yield context
     finally:  # a warning may explain the error that follows it
         for problem in sorted(context.problems, key=lambda problem: problem.line or 0):
-            (on_problem or _warn_or_raise)(problem)
+            (on_problem or warn_or_raise)(problem)
 
 
-def only(items: Sequence[Item], noun: str, instead: str) -> Item:
+def single(items: Sequence[Item], noun: str, instead: str) -> Item:
     """Return the only item. If there is not exactly one, the error points to the function `instead`."""
     if len(items) != 1:
         raise InputError(None, "several", f"expected one {noun}, found {len(items)}; use {instead}")
     return items[0]
 
 
-def one_or_several(given: object) -> list[object]:
+def as_list(given: object) -> list[object]:
     """Turn an argument that is one value or several into a list, with paths as text and without None."""
     several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     return [os.fspath(one) if isinstance(one, os.PathLike) else one for one in several if one is not None]
@@ -110,7 +103,8 @@ def _as_input_error(code: str) -> Iterator[None]:
         raise InputError(None, code, str(error)) from None
 
 
-def _warn_or_raise(problem: Problem) -> None:
+def warn_or_raise(problem: Problem) -> None:
+    """Raise an error, or issue a warning, for a caller who gave no `on_problem`."""
     if problem.severity == "error":
         raise InputError(problem.line, problem.code, problem.message)
     where = f"line {problem.line}: " if problem.line else ""

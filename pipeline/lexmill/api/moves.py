@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
-from lexmill.api.inputs import File, OnProblem, Picture, Source, choices_of, only, open_document, reporting
-from lexmill.api.saving import Savable
+from lexmill.api.inputs import File, OnProblem, Source, open_context, open_document, resolve_settings, single
+from lexmill.api.saving import Picture, Savable
 from lexmill.kinds.positions.cgp import is_cgp
 from lexmill.kinds.positions.groups import PositionGroup, read_board_file, read_cgp_file
 from lexmill.kinds.positions.ranked_moves import TopMoves, ranked_moves
@@ -119,7 +119,7 @@ def best_moves(
     positions = solve_positions(
         text, top, rank, wordlist, rules, leaves, wordlist_format=wordlist_format, on_problem=on_problem
     )
-    return only(positions, "position", "solve_positions").moves
+    return single(positions, "position", "solve_positions").moves
 
 
 def solve_positions(
@@ -139,8 +139,8 @@ def solve_positions(
     if rank not in get_args(Rank):
         raise InputError(None, "settings", f"'rank' is {rank!r}; expected 'score' or 'equity'")
     most = None if top == "all" else top
-    choices = choices_of(wordlist, wordlist_format, rules, leaves, rank=rank, top=most)
-    with open_document(text) as document, reporting(choices, on_problem) as context:
+    settings = resolve_settings(wordlist, wordlist_format, rules, leaves, rank=rank, top=most)
+    with open_document(text) as document, open_context(settings, on_problem) as context:
         read = read_cgp_file if is_cgp(document) or document.suffix == ".cgp" else read_board_file
         groups = read(document, context)
         solved = [position for group in groups for position in _solve_group(group, context.warn)]

@@ -27,7 +27,6 @@ _ENDINGS = {
     **dict.fromkeys((".klv", ".klv2"), _LEAVES),
     ".chances.csv": "a table of chances",
 }
-_DEFAULT_OUT = Path("outputs")
 
 
 def check_output(
@@ -53,10 +52,14 @@ def check_output(
 def _why_kept(
     path: Path, reads: Iterable[File | None], out: File | None, is_own: Callable[[str], bool]
 ) -> str:
+    """Say why an existing file must not be replaced, or return an empty string if it may be."""
+    from lexmill.kinds.registry import document_of  # slow to import, and most outputs are new files
+
     if any(_is_same(path, each) for each in reads if each):
         return "is a file that this command reads"
-    data = _start_of_file(path)
-    document = _text_of(path, data)
+    data, document = _start_of_file(path), None
+    with suppress(InputError):  # it is not text
+        document = document_of(storable(path.name), data)
     if data and not (document and is_own(document.text)) and (content := _content_of(path, data, document)):
         return f"looks like {content}"
     if archive := next((each for each in _archives(path, out) if _is_input(path, document, each)), None):
@@ -65,7 +68,7 @@ def _why_kept(
 
 
 def _is_same(path: Path, other: File) -> bool:
-    """`-` is standard input, which the shell may have opened on the file."""
+    """Return whether two paths are one file. `-` is standard input, which may be open on the file."""
     with suppress(OSError):
         return os.path.samestat(path.stat(), os.stat(0 if os.fspath(other) == "-" else other))
     return False
@@ -77,15 +80,6 @@ def _start_of_file(path: Path) -> bytes:
             return start_of(decompressed(file).read(limits.MIB + 4), limits.MIB)
         except (OSError, EOFError, lzma.LZMAError, zlib.error):  # it only starts like a compressed file
             return b""
-
-
-def _text_of(path: Path, data: bytes) -> Document | None:
-    from lexmill.kinds.registry import document_of  # slow to import, and most outputs are new files
-
-    try:
-        return document_of(storable(path.name), data)
-    except InputError:
-        return None
 
 
 def _content_of(path: Path, data: bytes, document: Document | None) -> str:
@@ -113,13 +107,13 @@ def _content_of(path: Path, data: bytes, document: Document | None) -> str:
 
 def _archives(path: Path, out: File | None) -> Iterator[Path]:
     """Yield the output folders that may know the file: the command's, the default one, and those near it."""
-    yield from map(Path, filter(None, [out, _DEFAULT_OUT]))
+    yield from map(Path, filter(None, [out, "outputs"]))
     for folder in path.resolve().parents:
         yield from (folder / Path(marker).parent for marker in glob.glob(f"*/{MARKER}", root_dir=folder))
 
 
 def _is_input(path: Path, document: Document | None, out: Path) -> bool:
-    """Whether the archive's last run read the file, or its next run would."""
+    """Return whether the archive's last run read the file, or its next run would."""
     from lexmill.kinds.registry import kind_of
     from lexmill.sources.last_inputs import inputs_of, was_read
     from lexmill.store.frames import POLARS_ERRORS

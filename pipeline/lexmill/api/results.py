@@ -1,4 +1,4 @@
-"""An output folder's tables and leaderboards."""
+"""Read and query an output folder's tables and leaderboards from Python."""
 
 from collections.abc import Mapping
 from functools import cached_property, partial
@@ -38,11 +38,11 @@ _OF_INDICES = {"index_name": "The folder of the index", "lexicon": "The name of 
 
 
 class Results:
-    """The snapshot that is newest when this is made. Later runs change nothing that it gives."""
+    """The tables of the snapshot that is newest when this is made. Later runs do not change them."""
 
     def __init__(self, out: str | PathLike[str] = "outputs") -> None:
         self.out = local_path(out)
-        self._snapshot, self._tables = open_tables(self.out.absolute())
+        self._snapshot, self._tables = _open_tables(self.out.absolute())
 
     def __repr__(self) -> str:
         return f"<Results of {self.out}, snapshot {self.snapshot}>"
@@ -81,7 +81,7 @@ class Results:
         return QueryContext(self._snapshot, ReportOptions())
 
 
-def open_tables(out: Path) -> tuple[Snapshot | None, dict[str, pl.LazyFrame]]:
+def _open_tables(out: Path) -> tuple[Snapshot | None, dict[str, pl.LazyFrame]]:
     """Pin the newest snapshot, and scan its tables, the log of runs and the indices.
 
     `lexmill index`, or a first run that failed, leaves a folder with some tables and no snapshot.

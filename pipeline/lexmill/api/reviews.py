@@ -1,33 +1,38 @@
-"""One game or position, reviewed as a run would."""
+"""Review one game or position from Python, as a run would do it."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
 
 from lexmill.api.games import replay_log
-from lexmill.api.inputs import File, OnProblem, Source, choices_of, only, open_document, reporting
+from lexmill.api.inputs import (
+    File,
+    OnProblem,
+    Source,
+    open_context,
+    open_document,
+    resolve_settings,
+    single,
+    warn_or_raise,
+)
 from lexmill.kinds.gcg.gcg_rows import GCG, ISC
 from lexmill.kinds.gcg.writer import write_gcg
-from lexmill.kinds.positions.groups import PositionGroup
 from lexmill.kinds.positions.kind import BOARD, CGP
 from lexmill.kinds.positions.tables import POSITIONS
 from lexmill.kinds.registry import kind_of
 from lexmill.lexicon.wordlist import WordListFormat
-from lexmill.reviews.findings import NESTED, unnested
+from lexmill.reviews.merge import unnest_rows
 from lexmill.reviews.review_text import game_text, note_on, position_text
-from lexmill.reviews.reviewer import review_subjects
-from lexmill.reviews.subjects import Subject, Turn, turns_of_games, turns_of_positions
-from lexmill.scrabble.setup import Setup
-from lexmill.settings.context import Context
+from lexmill.reviews.reviewer import review_items
+from lexmill.reviews.turns import ReviewItem, turns_of_games, turns_of_positions
 from lexmill.settings.files import ReviewOptions, SettingsReader
 from lexmill.support.errors import InputError, LexmillError, Problem
 from lexmill.tables.games import GAME_TABLES, TURNS
-from lexmill.tables.table import Table
-
-_Tables = dict[Table, pl.DataFrame]
+from lexmill.tables.reviews import CANDIDATES, REVIEWS
+from lexmill.tables.table import ITEM, Table
 
 _CODE = "not-reviewed"
 _NOTHING_IN_GAME = "nothing to review: that takes two players, full racks, and leaves or an empty bag"
@@ -36,18 +41,9 @@ _NOTHING_IN_POSITION = (
 )
 
 
-class _Own(NamedTuple):
-    """Of one game or position."""
-
-    source: str
-    item: int
-    tables: _Tables
-    turns: list[Turn]  # those that can be reviewed
-
-
 @dataclass(frozen=True, eq=False)
 class Review:
-    """`str()` is what `lexmill review` prints."""
+    """The review of a game or a position. `str()` is what `lexmill review` prints."""
 
     turns: pl.DataFrame = field(repr=False)  # as in the table `reviews`; one row for a position
     candidates: pl.DataFrame = field(repr=False)  # as in the table of that name
@@ -58,7 +54,7 @@ class Review:
         return self._text
 
     def gcg(self) -> str:
-        """The game, with the findings as notes."""
+        """Return the game as GCG, with the review's findings as notes."""
         if self._write is None:
             raise LexmillError("only a game can be written as GCG; this is a position")
         return self._write()
@@ -74,17 +70,10 @@ def review(
     on_problem: OnProblem | None = None,
     **options: int | None,
 ) -> Review:
-    """Of a game log, a board file or a CGP line. `options` are keys of a job file's `[reviews]`."""
-    found = review_each(
-        text,
-        wordlist,
-        rules,
-        leaves=leaves,
-        wordlist_format=wordlist_format,
-        on_problem=on_problem,
-        **options,
-    )
-    return only(list(found), "game or position", "review_each")
+    """Review a game log, a board file or a CGP line. `options` are keys of a job file's `[reviews]`."""
+    keywords: dict[str, Any] = {"leaves": leaves, "wordlist_format": wordlist_format, **options}
+    found = review_each(text, wordlist, rules, on_problem=on_problem, **keywords)
+    return single(list(found), "game or position", "review_each")
 
 
 def review_each(
@@ -97,68 +86,58 @@ def review_each(
     on_problem: OnProblem | None = None,
     **options: int | None,
 ) -> Iterator[Review]:
-    """Each game or position of a text that may hold several, as soon as it is done."""
+    """Review each game or position of a text that may hold several, and yield it as soon as it is done."""
     chosen = SettingsReader().with_keywords(ReviewOptions(), options)
-    choices = choices_of(wordlist, wordlist_format, rules, leaves)
-    with open_document(text) as document, reporting(choices, on_problem) as context:
+    settings = resolve_settings(wordlist, wordlist_format, rules, leaves)
+    with open_document(text) as document, open_context(settings, on_problem) as context:
         kind = kind_of(document)
         if kind is None or kind not in (GCG, ISC, CGP, BOARD):
-            raise InputError(
-                None, _CODE, "expected a GCG log, an Internet Scrabble Club report, CGP or a board file"
-            )
+            expected = "a GCG log, an Internet Scrabble Club report, CGP or a board file"
+            raise InputError(None, _CODE, f"expected {expected}")
         records, tables = replay_log(kind, document, context)
-    is_game = kind in (GCG, ISC)
-    for record, own in _games(records, tables) if is_game else _positions(records, tables):
-        with reporting(choices, on_problem) as context:
-            found = (_of_game if is_game else _of_position)(record, own, chosen, context)
-        if found:
-            yield found
+    review_all = _review_games if kind in (GCG, ISC) else _review_positions
+    yield from review_all(records, tables, chosen, on_problem or warn_or_raise)
 
 
-def _games(games: list[Any], tables: _Tables) -> Iterator[tuple[Any, _Own]]:
-    turns = turns_of_games(tables[TURNS].lazy())
+def _review_games(
+    games: list[Any], tables: dict[Table, pl.DataFrame], options: ReviewOptions, on_problem: OnProblem
+) -> Iterator[Review]:
+    reviewable = turns_of_games(tables[TURNS].lazy())
     for item, game in enumerate(games):
-        own = {table: tables[table].filter(item=item) for table in GAME_TABLES}
-        yield game, _Own(game.source, item, own, turns.get((game.source, item), []))
+        row, scores, turns = (tables[table].filter(item=item) for table in GAME_TABLES)
+        line, key = next(iter(turns["line"]), None), row["review_key"].item()
+        if not key:
+            on_problem(Problem(line, "error", _CODE, _NOTHING_IN_GAME))
+            continue
+        work = ReviewItem(game.source, key, game.setup, reviewable.get((game.source, item), []))
+        reviews, candidates, reason = _review_rows(work, item, options)
+        if reason:
+            on_problem(Problem(line, "warning", _CODE, f"some turns are not reviewed: {reason}"))
+        text = "\n".join(game_text(scores.sort("seat")["player"].to_list(), turns, reviews))
+        notes = {turn["turn"]: note_on(turn) for turn in reviews.iter_rows(named=True)}
+        yield Review(reviews, candidates, text, partial(write_gcg, game, turns, notes))
 
 
-def _positions(groups: list[PositionGroup], tables: _Tables) -> Iterator[tuple[Setup, _Own]]:
+def _review_positions(
+    groups: list[Any], tables: dict[Table, pl.DataFrame], options: ReviewOptions, on_problem: OnProblem
+) -> Iterator[Review]:
     setups = {item: group.setup for group in groups for item in group.details["item"]}
-    positions = tables[POSITIONS].sort("item")
-    for row, ((source, item), turns) in enumerate(sorted(turns_of_positions(positions.lazy()).items())):
-        yield setups[item], _Own(source, item, {POSITIONS: positions[row]}, turns)
+    turns = turns_of_positions(tables[POSITIONS].lazy())
+    for source, item, line, key in tables[POSITIONS].sort("item").select(*ITEM, "line", "review_key").rows():
+        reason: str | None = _NOTHING_IN_POSITION
+        if key:
+            work = ReviewItem(source, key, setups[item], turns[source, item])
+            reviews, candidates, reason = _review_rows(work, item, options)
+        if reason:
+            on_problem(Problem(line, "error", _CODE, reason))
+        else:
+            text = "\n".join(position_text(reviews.row(0, named=True), candidates))
+            yield Review(reviews, candidates, text, None)
 
 
-def _of_game(game: Any, own: _Own, options: ReviewOptions, context: Context) -> Review | None:
-    games, scores, turns = (own.tables[table] for table in GAME_TABLES)
-    line, key = next(iter(turns["line"]), None), games["review_key"].item()
-    if not key:
-        context.problems.append(Problem(line, "error", _CODE, _NOTHING_IN_GAME))
-        return None
-    reviews, candidates, reason = _rows(own, key, game.setup, options)
-    if reason:
-        context.warn(line, _CODE, f"some turns are not reviewed: {reason}")
-    text = "\n".join(game_text(scores.sort("seat")["player"].to_list(), turns, reviews))
-    notes = {row["turn"]: note_on(row) for row in reviews.iter_rows(named=True)}
-    return Review(reviews, candidates, text, partial(write_gcg, game, turns, notes))
-
-
-def _of_position(setup: Any, own: _Own, options: ReviewOptions, context: Context) -> Review | None:
-    line, key = own.tables[POSITIONS].select("line", "review_key").row(0)
-    reason: str | None = _NOTHING_IN_POSITION
-    if key:
-        reviews, candidates, reason = _rows(own, key, setup, options)
-    if reason:
-        context.problems.append(Problem(line, "error", _CODE, reason))
-        return None
-    return Review(reviews, candidates, "\n".join(position_text(reviews.row(0, named=True), candidates)), None)
-
-
-def _rows(
-    own: _Own, key: str, setup: Setup, options: ReviewOptions
+def _review_rows(
+    work: ReviewItem, item: int, options: ReviewOptions
 ) -> tuple[pl.DataFrame, pl.DataFrame, str | None]:
-    """Of `reviews` and `candidates`; and why any turn is left out."""
-    findings = review_subjects([Subject(own.source, key, setup, own.turns)], options)
-    findings = findings.with_columns(source=pl.lit(own.source), item=own.item)
-    reviews, candidates = (unnested(findings, table) for table in NESTED)
-    return reviews, candidates, findings["reason"].item()
+    """Review a game or position. Return its `reviews` and `candidates`, and why any turn was left out."""
+    new = review_items([work], options).with_columns(source=pl.lit(work.source), item=item)
+    return unnest_rows(new, REVIEWS), unnest_rows(new, CANDIDATES), new["reason"].item()

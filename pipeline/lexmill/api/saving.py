@@ -1,4 +1,4 @@
-"""Saving word searches and positions as SVG or PDF."""
+"""Save word searches and positions as SVG or PDF, and show pictures in a notebook."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -11,6 +11,13 @@ from lexmill.printing.graphics import Paper
 from lexmill.printing.printables import Printable, PrintOptions, print_format
 from lexmill.settings.files import SettingsReader
 from lexmill.support.errors import InputError, LexmillError
+
+
+class Picture(str):
+    """The text of an SVG image, which a notebook displays as a picture."""
+
+    def _repr_svg_(self) -> str:
+        return str(self)
 
 
 class Savable(ABC):
@@ -57,10 +64,12 @@ def save(
 
 
 def print_options(**given: Any) -> PrintOptions:
+    """Check the keyword arguments for printing, and return them as a record."""
     return SettingsReader().with_keywords(PrintOptions(), given)
 
 
 def _printables(puzzles: Iterable[Savable], item: int | None) -> list[Printable]:
+    """Return the puzzles in the form for printing: all of them, or only the one that is `item`."""
     records = [puzzles] if isinstance(puzzles, Savable) else list(puzzles)
     if not all(isinstance(record, Savable) for record in records):
         raise InputError(None, "settings", "expected word searches, or positions from solve_positions")

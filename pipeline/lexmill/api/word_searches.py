@@ -1,4 +1,4 @@
-"""Solving a word search, and making one."""
+"""Solve a word search, or make one, from Python."""
 
 import secrets
 from collections.abc import Iterable, Sequence
@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from lexmill.api.inputs import File, OnProblem, Picture, Source, choices_of, only, open_document, reporting
-from lexmill.api.saving import Savable
+from lexmill.api.inputs import File, OnProblem, Source, open_context, open_document, resolve_settings, single
+from lexmill.api.saving import Picture, Savable
 from lexmill.kinds.wordsearch.recognise import has_list
-from lexmill.kinds.wordsearch.solved import LIST, Solved, list_attachment, read_and_solve
+from lexmill.kinds.wordsearch.solved import LIST, SolvedPuzzle, list_attachment, read_and_solve
 from lexmill.lexicon.wordlist import WordListFormat
 from lexmill.printing.graphics import Paper
 from lexmill.printing.printables import SearchPuzzle
@@ -42,7 +42,7 @@ class WordSearch(Savable):
     absent: list[str]
     leftover: str
     lexicon: str | None  # the word list that was searched for, if it lists no words
-    _solved: Solved = field(repr=False, compare=False)
+    _solved: SolvedPuzzle = field(repr=False, compare=False)
 
     def __str__(self) -> str:
         return self.masked()
@@ -106,7 +106,12 @@ class NewWordSearch(Savable):
         """Return the puzzle as the bytes of a file. By default, only JSON and PDF have the answers."""
         answers = format in ("json", "pdf") if answers is None else answers
         if format == "pdf":
-            return _pdf(self._made, paper, answers, Path(font) if font else None)
+            from lexmill.printing.pdf import pages_pdf  # fpdf2 is slow to import
+
+            pages = draw_worksheet(self._made, paper, answers=False)
+            pages += draw_worksheet(self._made, paper, answers=True) if answers else []
+            typeface = open_typeface(Path(font) if font else None)
+            return pages_pdf(pages, title_of(self._made, answers=False), typeface)
         if format == "svg":
             (page,) = draw_worksheet(self._made, paper, answers=answers, endless=True)
             return page_svg(page, title_of(self._made, answers)).encode()
@@ -137,7 +142,7 @@ class NewWordSearch(Savable):
 
 def solve_word_search(text: Source, wordlist: File | None = None, **options: Any) -> WordSearch:
     """Solve a text or file that holds one puzzle. It takes the keywords of `solve_word_searches`."""
-    return only(solve_word_searches(text, wordlist, **options), "puzzle", "solve_word_searches")
+    return single(solve_word_searches(text, wordlist, **options), "puzzle", "solve_word_searches")
 
 
 def solve_word_searches(
@@ -150,12 +155,12 @@ def solve_word_searches(
 ) -> list[WordSearch]:
     """Solve each puzzle of a text or a file. `options` are the keys of `[search]` in the settings."""
     search = SettingsReader().with_keywords(SearchOptions(), options)
-    choices = choices_of(wordlist, wordlist_format, None, sections={"search": search})
+    settings = resolve_settings(wordlist, wordlist_format, None, sections={"search": search})
     with open_document(text) as document:
         listed = None if isinstance(text, str) else _list_beside(Path(text), document)
-        if listed and (attachment := list_attachment(choices, listed)):
-            choices = choices.with_attachment(LIST, attachment)
-        with reporting(choices, on_problem) as context:
+        if listed and (attachment := list_attachment(settings, listed)):
+            settings = settings.with_attachment(LIST, attachment)
+        with open_context(settings, on_problem) as context:
             return list(map(_word_search, read_and_solve(document, context)))
 
 
@@ -166,7 +171,7 @@ def generate_word_search(
     if isinstance(words, str):
         raise InputError(None, "no-words", "expected a list of words, found one text")
     chosen = SettingsReader().with_keywords(GenerateOptions(seed=secrets.randbelow(1_000_000)), options)
-    with reporting(choices_of(None, "auto", None), on_problem) as context:
+    with open_context(resolve_settings(None, "auto", None), on_problem) as context:
         made = generate(list(words), chosen, context.warn)
     (rows, entries, title), answers = made.puzzle, export.places_of(made.puzzle.grid, made.answers)
     return NewWordSearch(title, rows, [text for text, _ in entries], answers, made.seed, made)
@@ -181,19 +186,11 @@ def _list_beside(path: Path, grid: Document) -> TextFile | None:
     return list_beside(path, grid)
 
 
-def _word_search(solved: Solved) -> WordSearch:
+def _word_search(solved: SolvedPuzzle) -> WordSearch:
     (rows, entries, title), solution = solved.puzzle, solved.solution
     words, absent = ([text for text, _ in some] for some in (entries, solution.absent))
     found = export.places_of(solution.grid, solution.occurrences)
     return WordSearch(title, rows, words, found, absent, solution.leftover(), solved.lexicon, solved)
-
-
-def _pdf(made: Generated, paper: Paper, answers: bool, font: Path | None) -> bytes:
-    from lexmill.printing.pdf import pages_pdf  # fpdf2 is slow to import
-
-    pages = draw_worksheet(made, paper, answers=False)
-    pages += draw_worksheet(made, paper, answers=True) if answers else []
-    return pages_pdf(pages, title_of(made, answers=False), open_typeface(font))
 
 
 def _picture(puzzle: Puzzle, shown: Sequence[Occurrence]) -> Picture:

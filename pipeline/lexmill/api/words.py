@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lexmill.api.inputs import File, choices_of
+from lexmill.api.inputs import File, resolve_settings
 from lexmill.lexicon.wordlist import WordListFormat
 from lexmill.scrabble.notation import encode_rack, written_tiles
 from lexmill.scrabble.rack_words import (
@@ -66,6 +66,6 @@ def _search_args(
     tiles: str, wordlist: File | None, format: WordListFormat, rules: File | None
 ) -> tuple[ShortWords, Rules, bytes]:
     """Return the words to search, the rules, and the rack as tile codes."""
-    setup = Context(choices_of(wordlist, format, rules)).setup("plain")
+    setup = Context(resolve_settings(wordlist, format, rules)).setup("plain")
     rack = encode_rack(written_tiles(normalise_text(tiles)) or tiles, setup.rules)
     return short_words(setup.lexicon(), setup.rules), setup.rules, rack

@@ -11,9 +11,8 @@ from lexmill.batch.tasks import Receipt
 from lexmill.kinds.kind import NextSnapshot
 from lexmill.kinds.registry import HOOKS, PUZZLE_TYPES, TABLES
 from lexmill.metadata.linking.link import link_segments
-from lexmill.reviews.findings import saved_findings
 from lexmill.reviews.kept_reviews import KeptReviews
-from lexmill.reviews.merge import Merged, merge_reviews
+from lexmill.reviews.merge import MergedReviews, merge_reviews, read_new_reviews
 from lexmill.settings.tree import SettingsTree
 from lexmill.store.migrations import upgrade_segments
 from lexmill.store.names import BATCHES, FINDINGS
@@ -31,7 +30,7 @@ from lexmill.tables.reviews import REVIEW_TABLES
 
 def assemble(
     published: Published, ledger: Ledger, receipts: list[Receipt], tree: SettingsTree, work: Path
-) -> Merged:
+) -> MergedReviews:
     """The new segments, and the old ones less what is replaced or gone; upgraded, merged and linked."""
     folder = work / BATCHES
     segments = list(write_segments(folder, [(FILES, ledger.new_files), (PROBLEMS, ledger.new_problems)]))
@@ -51,7 +50,7 @@ def assemble(
     if (before := published.snapshot) and not before.is_current(TABLES):
         old = list(upgrade_segments(folder, old, before.manifest.format))
     segments += old
-    findings, kept_reviews = saved_findings(work / FINDINGS), KeptReviews(tree.job.out)
+    findings, kept_reviews = read_new_reviews(work / FINDINGS), KeptReviews(tree.job.out)
     merged = merge_reviews(folder, segments, findings, kept_reviews, published.damaged > 0)
     segments, found = merged.segments, {}
     for across_files in filter(None, (hooks.across_files for hooks in HOOKS)):

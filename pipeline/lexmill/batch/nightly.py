@@ -31,9 +31,8 @@ from lexmill.batch.workers import Pool
 from lexmill.kinds.kind import RunStart
 from lexmill.kinds.registry import HOOKS, TABLES
 from lexmill.lexicon.indices import Index
-from lexmill.reviews.findings import options_digest, saved_files, saved_findings
 from lexmill.reviews.kept_reviews import KeptReviews
-from lexmill.reviews.merge import Merged, merge_reviews
+from lexmill.reviews.merge import MergedReviews, merge_reviews, new_review_files, read_new_reviews
 from lexmill.settings.files import Job
 from lexmill.settings.tree import SettingsTree
 from lexmill.sources.inventory import Inventory, save_stamps, take_inventory, with_hashes
@@ -108,7 +107,7 @@ class _Solved(NamedTuple):
 
     plan: Plan
     ledger: Ledger
-    merged: Merged | None  # None: nothing is new
+    merged: MergedReviews | None  # None: nothing is new
 
 
 def run(request: Request) -> Outcome:
@@ -178,7 +177,7 @@ def _make_tables(request: Request, published: Published, inventory: Inventory, f
         receipts, failed_tasks = _solve(request, plan, figures)
     with timed(figures, "publish_seconds"):
         ledger = settle(plan, published.files, receipts, failed_tasks, tree)
-        is_news = ledger.new_files.height or ledger.removed or saved_files(request.work / FINDINGS)
+        is_news = ledger.new_files.height or ledger.removed or new_review_files(request.work / FINDINGS)
         is_newest = snapshot and snapshot.folder == snapshot_folders(tree.job.out)[-1]
         if is_newest and published.is_linked_as(tree.scopes) and not is_news:
             return _Solved(plan, ledger, None)
@@ -283,6 +282,7 @@ def _review(request: Request, snapshot: Snapshot, figures: Figures) -> bool:
     """Whether there are new findings."""
     from lexmill.batch.reviewing import work_through  # like the report, it is slow to import
     from lexmill.reviews.backlog import backlog
+    from lexmill.reviews.reviewer import options_digest
 
     job = request.tree.job
     figures["review_options"] = options_digest(job.reviews)
@@ -302,7 +302,7 @@ def _publish_reviews(request: Request, quick: Snapshot, figures: Figures) -> Sna
     out, folder = request.tree.job.out, request.work / BATCHES
     folder.mkdir()
     merged = merge_reviews(
-        folder, quick.segments(TABLES), saved_findings(request.work / FINDINGS), KeptReviews(out)
+        folder, quick.segments(TABLES), read_new_reviews(request.work / FINDINGS), KeptReviews(out)
     )
     segments = merge_segments(folder, merged.segments)
     with uninterrupted():

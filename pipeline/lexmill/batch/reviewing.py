@@ -12,10 +12,10 @@ import polars as pl
 from lexmill.batch.execute import Executor, answer_of, execute
 from lexmill.batch.precompile import precompile_analysis, precompile_search
 from lexmill.batch.workers import Failure
-from lexmill.reviews.backlog import batches_of_subjects
-from lexmill.reviews.findings import save_findings
-from lexmill.reviews.reviewer import review_subjects
-from lexmill.reviews.subjects import Subject
+from lexmill.reviews.backlog import batches_of_items
+from lexmill.reviews.merge import save_new_reviews
+from lexmill.reviews.reviewer import review_items
+from lexmill.reviews.turns import ReviewItem
 from lexmill.settings.tree import SettingsTree
 from lexmill.store.snapshots import Snapshot
 
@@ -41,13 +41,13 @@ def work_through(
     seconds = math.inf if isinstance(job.review, str) else 60 * job.review
     start = saved = time.monotonic()
     end = start + seconds + max(GRACE_SECONDS, seconds / 20)
-    batches = _until(start + seconds, batches_of_subjects(waiting, snapshot, tree))
+    batches = _until(start + seconds, batches_of_items(waiting, snapshot, tree))
     unsaved, done = [], 0
     try:
         for subjects, answer in execute(
             batches,
             executor,
-            lambda subjects: partial(review_subjects, subjects, job.reviews),
+            lambda subjects: partial(review_items, subjects, job.reviews),
             ahead=1,
             is_late=lambda: time.monotonic() > end,
         ):
@@ -58,11 +58,11 @@ def work_through(
             done += sum(len(subject.turns) for subject in subjects)
             progress(max(done, int(total * (time.monotonic() - start) / seconds)), total)
             if time.monotonic() - saved >= SAVE_EVERY_SECONDS:
-                save_findings(folder, pl.concat(unsaved))
+                save_new_reviews(folder, pl.concat(unsaved))
                 unsaved, saved = [], time.monotonic()
     finally:  # Ctrl-C too
         if unsaved:
-            save_findings(folder, pl.concat(unsaved))
+            save_new_reviews(folder, pl.concat(unsaved))
     if not done and time.monotonic() > end:
         log.warning(
             "no game could be reviewed in the time given; allow more, or lower the [reviews] settings"
@@ -70,7 +70,7 @@ def work_through(
     return done, time.monotonic() - start
 
 
-def _until(deadline: float, batches: Iterator[list[Subject]]) -> Iterator[list[Subject]]:
+def _until(deadline: float, batches: Iterator[list[ReviewItem]]) -> Iterator[list[ReviewItem]]:
     """The first batch comes in any case, so that every night gains something."""
     for number, batch in enumerate(batches):
         if number and time.monotonic() >= deadline:

@@ -12,23 +12,7 @@ from typing import Annotated, Any
 import typer
 
 from lexmill import __version__
-from lexmill.cli import (
-    best_move,
-    booklet,
-    generate,
-    index,
-    learn,
-    mine,
-    query,
-    rack,
-    report,
-    review,
-    run,
-    score,
-    search,
-    status,
-    suggest,
-)
+from lexmill.cli import learn, output_folder, puzzle_desk, query, scrabble, word_searches
 from lexmill.cli.console import show, tell
 from lexmill.support.disk import local_path
 from lexmill.support.errors import InputError, LexmillError
@@ -54,23 +38,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # importing Rich would double the time of --help
 )
-for command in (
-    run.run,
-    index.index,
-    status.status,
-    query.query,
-    report.report,
-    suggest.suggest,
-    best_move.best_move,
-    score.score,
-    review.review,
-    rack.rack,
-    search.search,
-    generate.generate,
-    mine.mine,
-    booklet.booklet,
-    learn.learn,
-    learn.duel,
+for command in (  # in the order of --help
+    *(output_folder.run, output_folder.index, output_folder.status, query.query),
+    *(output_folder.report, output_folder.suggest),
+    *(scrabble.best_move, scrabble.score, scrabble.review, scrabble.rack),
+    *(word_searches.search, word_searches.generate),
+    *(puzzle_desk.mine, puzzle_desk.booklet),
+    *(learn.learn, learn.duel),
 ):
     app.command()(_refusing_addresses(command))
 
@@ -91,7 +65,7 @@ def lexmill(
     """Solve folders of Scrabble boards, game logs, racks and word searches into Parquet tables."""
 
 
-class _Notices(logging.Handler):
+class _StderrHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         tell(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
 
@@ -106,21 +80,22 @@ def main(arguments: list[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("LEXMILL_TRACEBACK"):
             raise
-        tell(f"error: {_explain(error)}")
+        tell(f"error: {_error_message(error)}")
     return 1
 
 
 def _prepare_terminal() -> None:
+    """Set the encoding of stdout and stderr, and send lexmill's log to stderr."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A terminal shows only what its own encoding has. A file or a pipe must lose nothing.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     log = logging.getLogger("lexmill")
-    log.handlers, log.propagate = [_Notices()], False
+    log.handlers, log.propagate = [_StderrHandler()], False
     log.setLevel(logging.INFO)
 
 
-def _explain(error: Exception) -> str:
+def _error_message(error: Exception) -> str:
     if isinstance(error, InputError) and error.file:
         return error.problem.located(error.file)
     if isinstance(error, LexmillError):

@@ -9,14 +9,15 @@ import typer
 
 from lexmill.lexicon.wordlist import WordListFormat
 from lexmill.printing.graphics import Paper
+from lexmill.printing.printables import print_format
 from lexmill.support.errors import InputError
+
+DEFAULT_OUT = Path("outputs")
 
 
 def option(metavar: str, help: str, *names: str, **more: Any) -> Any:
     return typer.Option(*names, metavar=metavar, help=help, **more)
 
-
-DEFAULT_OUT = Path("outputs")
 
 Out = Annotated[Path, option("DIR", "The output folder.", "--out")]
 Wordlist = Annotated[
@@ -46,7 +47,7 @@ Workers = Annotated[int | None, option("N", "Default: one for every core.", "--w
 Scheduler = Annotated[str | None, option("ADDRESS", "Work on this Dask cluster.", "--scheduler")]
 
 
-def top_of(text: str) -> int | Literal["all"]:
+def as_top(text: str) -> int | Literal["all"]:
     if text.lower() == "all":
         return "all"
     if text.isascii() and text.isdigit() and len(text) < 10 and int(text) > 0:
@@ -54,7 +55,7 @@ def top_of(text: str) -> int | Literal["all"]:
     raise typer.BadParameter("expected a number from 1, or 'all'")
 
 
-def minutes_of(text: str) -> float | str:
+def as_minutes(text: str) -> float | str:
     if text.lower() in ("off", "all"):
         return text.lower()
     with suppress(ValueError):
@@ -63,12 +64,11 @@ def minutes_of(text: str) -> float | str:
     raise typer.BadParameter("expected off, all, or a number of minutes")
 
 
-Top = Annotated[Any, option("N|all", "Moves to keep per position. Default: 1.", "--top", parser=top_of)]
+Top = Annotated[Any, option("N|all", "Moves to keep per position. Default: 1.", "--top", parser=as_top)]
 
 
-def printed_file(text: str) -> Path:
-    from lexmill.printing.printables import print_format
-
+def as_print_path(text: str) -> Path:
+    """Parse the name of a file to print to, which must end in .pdf or .svg."""
     try:
         print_format(Path(text))
     except InputError as error:
@@ -79,7 +79,8 @@ def printed_file(text: str) -> Path:
 PaperSize = Annotated[Paper, typer.Option("--paper", help="The page size of SVG and PDF.")]
 Font = Annotated[Path | None, option("FILE", "A TrueType font for the PDF.", "--font")]
 SaveAs = Annotated[
-    Path | None, option("FILE", "Also save it as a .svg or .pdf file.", "--output", "-o", parser=printed_file)
+    Path | None,
+    option("FILE", "Also save it as a .svg or .pdf file.", "--output", "-o", parser=as_print_path),
 ]
 SaveItem = Annotated[
     int | None, option("N", "Save only this one of a file's several, counted from 0.", "--item", min=0)
@@ -97,7 +98,7 @@ Force = Annotated[
 
 
 def check_saving(output: Path | None, force: bool, reads: list[Path | str | None], *flags: object) -> None:
-    """Check --output before the work is done. `flags` are the values of those that need it."""
+    """Check --output before the work is done. `flags` are the values of the flags that need --output."""
     if output:
         from lexmill.api.replacing import check_output
 
@@ -106,7 +107,7 @@ def check_saving(output: Path | None, force: bool, reads: list[Path | str | None
         raise typer.BadParameter("--item, --answers, --no-answers and --font need --output FILE")
 
 
-def day_of(text: str) -> date:
+def as_day(text: str) -> date:
     try:
         return date.fromisoformat(text)
     except ValueError:
@@ -115,5 +116,5 @@ def day_of(text: str) -> date:
 
 Today = Annotated[
     date | None,
-    option("DATE", "Publish as on this day. One still to come writes DIR/preview.", parser=day_of),
+    option("DATE", "Publish as on this day. One still to come writes DIR/preview.", parser=as_day),
 ]

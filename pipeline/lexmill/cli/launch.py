@@ -1,4 +1,4 @@
-"""The installed command."""
+"""The entry point of the installed command, which tunes the interpreter before it imports the rest."""
 
 import gc
 import sys

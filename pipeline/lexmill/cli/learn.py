@@ -1,4 +1,4 @@
-"""`lexmill learn` and `lexmill duel`."""
+"""The commands of self-play: `lexmill learn` makes a table of leaves, and `lexmill duel` compares two."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lexmill.cli.console import show, tell
+from lexmill.cli.console import progress_display, show, tell
 from lexmill.cli.flags import Force, RulesName, Scheduler, Wordlist, WordlistFormat, Workers, option
 from lexmill.support.errors import LexmillError
 
@@ -76,12 +76,11 @@ def duel(
 
 @contextmanager
 def _playing(workers: int | None, scheduler: str | None) -> Iterator[tuple["Executor", "Progress"]]:
-    """Give an executor for the games, and a progress bar. Threads will do, since kernels release the GIL."""
+    """Yield an executor for the games, and a progress bar. Threads will do, as kernels release the GIL."""
     from concurrent.futures import ThreadPoolExecutor
 
     from lexmill.batch.cluster import cluster_at
     from lexmill.batch.execute import core_count
-    from lexmill.cli.progress import progress_display
 
     with ExitStack() as stack:
         if scheduler:
@@ -93,6 +92,7 @@ def _playing(workers: int | None, scheduler: str | None) -> Iterator[tuple["Exec
 
 
 def _open_setup(wordlist: Wordlist, wordlist_format: WordlistFormat, rules: RulesName) -> "Setup":
+    """Open the rules and the word list for self-play. Rules whose racks keep no leaves are an error."""
     from lexmill.lexicon.wordlist import open_wordlist
     from lexmill.scrabble.declared_rules import language_clash
     from lexmill.scrabble.rules import open_rules

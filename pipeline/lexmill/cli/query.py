@@ -1,4 +1,4 @@
-"""`lexmill query`."""
+"""`lexmill query`: run SQL over an output folder, and print the rows or write them to a file."""
 
 import io
 import re
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 import lexmill
-from lexmill.cli.console import tell
+from lexmill.cli.console import show_table, tell
 from lexmill.cli.flags import DEFAULT_OUT, Force, Out, option
 from lexmill.store.destinations import check_destination, write_to
 from lexmill.support.errors import LexmillError, counted, quoted
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     import polars as pl
 
 TERMINAL_ROWS = 1000
-FILE_FORMATS = ("parquet", "arrow", "csv", "json")
 
 _RAW_CONTROL = re.compile(f"[\x7f-\x9f{DIRECTION_MARKS}]")  # legal in JSON, but a terminal may act on them
 
@@ -40,67 +39,56 @@ def query(
     force: Force = False,
 ) -> None:
     """Run SQL over the tables. "SHOW TABLES" lists them, and "DESCRIBE turns" one table's columns."""
-    parameters = dict(map(_parameter, param or []))
-    written_as = _file_format(into) if into else format
+    parameters = dict(map(_parse_parameter, param or []))
+    written_as = into.suffix.lower()[1:] if into else format
+    if into and written_as not in ("parquet", "arrow", "csv", "json"):
+        cause = "expected a name that ends in .parquet, .arrow, .csv or .json"
+        raise typer.BadParameter(cause, param_hint="--into")
     if bom and written_as != "csv":
         raise typer.BadParameter("it is only for CSV", param_hint="--bom")
     if into:
         check_destination(into)
-    statement = _statement(sql)
+    statement = _read_statement(sql)
     rows = lexmill.Results(out).sql(statement, **parameters)
     if into:
         from lexmill.api.replacing import check_output
 
         # A column of words looks like a word list, but under the same heading it is an earlier export.
-        heading = _encoded(rows.clear(), "csv", False).decode().splitlines() if written_as == "csv" else None
+        heading = _encode(rows.clear(), "csv", False).decode().splitlines() if written_as == "csv" else None
         check_output(into, force, reads=[sql], out=out, is_own=lambda text: text.split("\n")[:1] == heading)
-        write_to(into, _encoded(rows, written_as, bom))
+        write_to(into, _encode(rows, written_as, bom))
         tell(f"Wrote {counted(rows.height, 'row')} to {into}")
-    elif format == "table":
-        _show_table(rows)
-    else:
-        sys.stdout.write(_encoded(rows, format, bom).decode())
-
-
-def _statement(argument: str) -> str:
-    from lexmill.api.inputs import open_document
-
-    is_file = argument == "-" or (argument.lower().endswith(".sql") and not re.search(r"--\s", argument))
-    if is_file:
-        with open_document(Path(argument)) as document:
-            argument = document.text
-    if not argument.isascii() and re.search("[\ud800-\udfff]", argument):
-        raise LexmillError("the query is not valid UTF-8 text")
-    # An editor's curly quotes, unless there are straight ones, inside which they may be meant.
-    return argument if "'" in argument else plain_punctuation(argument)
-
-
-def _parameter(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise typer.BadParameter(f"expected NAME=VALUE, not {quoted(text)}", param_hint="--param")
-    return name.strip().removeprefix("$"), value
-
-
-def _file_format(into: Path) -> str:
-    if (format := into.suffix.lower()[1:]) not in FILE_FORMATS:
-        raise typer.BadParameter(
-            "expected a name that ends in .parquet, .arrow, .csv or .json", param_hint="--into"
-        )
-    return format
-
-
-def _show_table(rows: "pl.DataFrame") -> None:
-    from lexmill.cli.tables import show_table
-
-    if sys.stdout.isatty() and rows.height > TERMINAL_ROWS:
+    elif format != "table":
+        sys.stdout.write(_encode(rows, format, bom).decode())
+    elif sys.stdout.isatty() and rows.height > TERMINAL_ROWS:
         show_table(rows.head(TERMINAL_ROWS))
         tell(f"The first {TERMINAL_ROWS:,} of {rows.height:,} rows; a pipe or --into gets them all.")
     else:
         show_table(rows)
 
 
-def _encoded(rows: "pl.DataFrame", format: str, bom: bool) -> bytes:
+def _read_statement(argument: str) -> str:
+    """Return the SQL that the argument holds or names: it may be a .sql file, or - for standard input."""
+    from lexmill.api.inputs import open_document
+
+    if argument == "-" or (argument.lower().endswith(".sql") and not re.search(r"--\s", argument)):
+        with open_document(Path(argument)) as document:
+            argument = document.text
+    if not argument.isascii() and re.search("[\ud800-\udfff]", argument):
+        raise LexmillError("the query is not valid UTF-8 text")
+    # Straighten an editor's curly quotes, unless there are straight ones, inside which they may be meant.
+    return argument if "'" in argument else plain_punctuation(argument)
+
+
+def _parse_parameter(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise typer.BadParameter(f"expected NAME=VALUE, not {quoted(text)}", param_hint="--param")
+    return name.strip().removeprefix("$"), value
+
+
+def _encode(rows: "pl.DataFrame", format: str, bom: bool) -> bytes:
+    """Return rows as the bytes of a CSV, JSON, Arrow or Parquet file."""
     import polars as pl
     import polars.selectors as cs
 

@@ -1,145 +1,197 @@
-"""What `lexmill run` says when it is done."""
+"""What the commands say about an output folder: the summary of a run, the status, and the standings."""
 
 import shlex
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import polars as pl
 from polars import col
 
 from lexmill.batch.execute import core_count
-from lexmill.batch.nightly import Outcome
 from lexmill.batch.run_log import Figures
-from lexmill.cli.console import show, tell
-from lexmill.cli.status import problem_lines
-from lexmill.cli.tables import show_leaderboard, show_standings
+from lexmill.cli.console import show, show_columns, show_table, tell
 from lexmill.kinds.registry import HOOKS, TABLES
+from lexmill.leaderboards.columns import written
 from lexmill.leaderboards.exports import read_leaderboard
-from lexmill.reviews.coverage import coverage_lines
-from lexmill.settings.files import Job
+from lexmill.leaderboards.leaderboard import QueryContext
+from lexmill.leaderboards.selection import VARIANTS
+from lexmill.leaderboards.standings import standings
+from lexmill.reviews.backlog import coverage_lines
 from lexmill.site.stages import withheld_lines
 from lexmill.store.names import LATEST, PREVIEW
 from lexmill.store.runs import read_runs
-from lexmill.store.snapshots import Snapshot
-from lexmill.support.errors import counted
+from lexmill.store.snapshots import Snapshot, check_format, open_snapshot
+from lexmill.support.errors import LexmillError, Problem, counted
+from lexmill.tables.core import PROBLEMS
 from lexmill.tables.games import GAMES, TURNS
 from lexmill.tables.table import ITEM
 
 if TYPE_CHECKING:
+    from lexmill.batch.nightly import Outcome
     from lexmill.site.sites import Written
 
 _PROBLEMS_SHOWN = 5
-_GAMES_SAMPLED = 2000  # for split names
+_LEADERS_SHOWN = 10
+_RUNS_SHOWN = 5
+_RUN_COLUMNS = ("run", "started", "outcome", "snapshot", "files", "solved", "removed", "rejected", "seconds")
+_GAMES_SAMPLED = 2000  # in looking for players who have several names
 # In real games, 1% of the plays that stand are phonies. A nearly right list lacks 5%, a wrong one 25%.
 _MISSING_SHARE = 0.03
 _MISSING_PLAYS = 20  # fewer can be one bold player
 
 
-def show_summary(outcome: Outcome) -> None:
-    job, figures, snapshot = outcome.job, outcome.figures, outcome.snapshot
-    for line in problem_lines(snapshot, _PROBLEMS_SHOWN):
+def show_summary(outcome: "Outcome") -> None:
+    """Print what `lexmill run` says when it is done."""
+    figures, snapshot = outcome.figures, outcome.snapshot
+    for line in _problem_lines(snapshot, _PROBLEMS_SHOWN):
         tell(line)
-    is_news = figures["outcome"] == "published"
     show(f"{_work_done(figures)} in {figures['seconds']:.1f} s.")
-    _line(
-        "Changes", [f"{figures[name]:,} {name}" for name in ("added", "changed", "removed") if figures[name]]
-    )
-    statuses = {
-        "with warnings": figures["warnings"],
-        "rejected": figures["rejected"],
-        "skipped": figures["skipped"],
-    }
-    statuses = {"ok": figures["files"] - sum(statuses.values())} | statuses
-    _line("Files", [f"{count:,} {label}" for label, count in statuses.items() if count])
-    found = ((snapshot.row_count(table), table.row_noun) for table in TABLES)
-    _line("Found", [counted(rows, noun) for rows, noun in found if rows and noun])
-    for line in _wordlist_lines(outcome):
-        _line("Word list", [line])
-    if is_news:
-        _line("Names", _split_names(snapshot, job))
-    if "review_options" in figures:
-        for line in coverage_lines(snapshot, read_runs(job.out), job.workers or core_count()):
-            _line("Reviewed", [line])
-    _line("Tables", [f"{job.out / LATEST} (snapshot {snapshot.name})"])
-    for hooks in HOOKS:
-        for label, line in hooks.summary(outcome.before, snapshot):
-            _line(label, [line])
+    for label, text in _summary_lines(outcome):
+        if text:
+            show(f"  {label + ':':<11}{text}")
     if outcome.sites:
-        for label, text in site_lines(outcome.sites):
-            _line(label, [text])
         show_standings(read_leaderboard(outcome.sites.private.parent, "standings"))  # ratings take long
     else:
-        show_leaderboard(snapshot, job.report)
+        show_standings(standings.rows(QueryContext(snapshot, outcome.job.report)))
 
 
-def site_lines(written: "Written") -> Iterator[tuple[str, str]]:
-    """Name both sites, and say what the public one lacks."""
-    if written.public.parent.name == PREVIEW:
-        yield "Preview", f"{written.public} (the public report is left as it was)"
+def show_status(out: Path, most_problems: int) -> None:
+    """Print what `lexmill status` says: the last runs, the tables, the reviews and the problems."""
+    check_format(out)
+    runs = read_runs(out)
+    if runs.height:
+        show("Last runs")
+        last = runs.tail(_RUNS_SHOWN).select(_RUN_COLUMNS)
+        started = col("started").dt.strftime("%Y-%m-%d %H:%M UTC")
+        show_table(last.with_columns(started, col("seconds").round(1)))
+        if error := runs["error"][-1]:
+            show(f"The last run: {error}")
+    snapshot = open_snapshot(out)
+    segments = snapshot.segments(TABLES)
+    if damaged := [segment.path for segment in segments if not segment.is_whole()]:
+        raise LexmillError(f"{damaged[0]} is damaged or missing; the next run rebuilds it")
+    older = f" (format {snapshot.manifest.format}; the next run upgrades it)"
+    show(f"\nTables of snapshot {snapshot.name}{'' if snapshot.is_current(TABLES) else older}")
+    sizes = pl.DataFrame(
+        {"table": s.table.name, "rows": s.rows, "files": 1, "bytes": s.path.stat().st_size} for s in segments
+    )
+    show_table(sizes.group_by("table", maintain_order=True).sum())
+    for line in coverage_lines(snapshot, runs, core_count()):
+        show(f"\nReviewed: {line}")
+    acknowledged = snapshot.scan(PROBLEMS).select(col("acknowledged").sum()).collect().item()
+    also = f", and {acknowledged:,} acknowledged" if acknowledged else ""
+    show(f"\n{counted(snapshot.row_count(PROBLEMS) - acknowledged, 'problem')}{also}")
+    for line in _problem_lines(snapshot, most_problems):
+        show(line)
+
+
+def show_standings(table: pl.DataFrame) -> None:
+    """Print the top of each variant's standings."""
+    fields = standings.fields
+    for variant, title in VARIANTS.items():
+        players = table.filter(variant=variant).drop("variant")
+        if players.is_empty():
+            continue
+        top = players.head(_LEADERS_SHOWN).select(written(name, fields[name]) for name in players.columns)
+        some = f"top {_LEADERS_SHOWN} of " if players.height > _LEADERS_SHOWN else ""
+        show(f"\n{title} standings ({some}{counted(players.height, 'player')})")
+        headed = [[fields[cells.name].heading, *cells] for cells in top]
+        show_columns(headed, [fields[name].is_number for name in top.columns])
+
+
+def site_lines(sites: "Written") -> Iterator[tuple[str, str]]:
+    """Yield labelled lines that name both sites, and say what the public one lacks."""
+    if sites.public.parent.name == PREVIEW:
+        yield "Preview", f"{sites.public} (the public report is left as it was)"
     else:
-        yield "Report", f"{written.public} ({'left as it was' if written.refusal else 'to publish'})"
-    yield "Private", f"{written.private} (has everything; do not publish it)"
-    yield from (("Withheld", line) for line in withheld_lines(written.results))
+        yield "Report", f"{sites.public} ({'left as it was' if sites.refusal else 'to publish'})"
+    yield "Private", f"{sites.private} (has everything; do not publish it)"
+    yield from (("Withheld", line) for line in withheld_lines(sites.results))
 
 
-def _wordlist_lines(outcome: Outcome) -> Iterator[str]:
+def _summary_lines(outcome: "Outcome") -> Iterator[tuple[str, str]]:
+    """Yield the label and the text of each line of a run's summary. A text may be empty."""
+    job, figures, snapshot = outcome.job, outcome.figures, outcome.snapshot
+    yield "Changes", _list_counts({name: figures[name] for name in ("added", "changed", "removed")})
+    flawed = {"with warnings": figures["warnings"]} | {
+        name: figures[name] for name in ("rejected", "skipped")
+    }
+    yield "Files", _list_counts({"ok": figures["files"] - sum(flawed.values())} | flawed)
+    found = ((snapshot.row_count(table), table.row_noun) for table in TABLES)
+    yield "Found", ", ".join(counted(rows, noun) for rows, noun in found if rows and noun)
     for index, files in outcome.indices:
         use = f"{index.lexicon} ({counted(index.words, 'word')}) for {counted(files, 'file')}"
-        yield "; ".join([use, *index.remarks()])
-    for declared, used in _stand_ins(outcome.snapshot):
-        yield f"{used} stands in for {declared}, which some files name"
-    yield from _misfit(outcome.snapshot)
+        yield "Word list", "; ".join([use, *index.remarks()])
+    for used, declared in _stand_ins(snapshot):
+        yield "Word list", f"{used} stands in for {declared}, which some files name"
+    yield "Word list", _wrong_list_advice(snapshot)
+    if figures["outcome"] == "published" and _has_split_names(snapshot):
+        command = f"lexmill suggest --out {shlex.quote(str(job.out))}"
+        yield "Names", f"some players seem to have several; {command} joins them"
+    if "review_options" in figures:
+        for line in coverage_lines(snapshot, read_runs(job.out), job.workers or core_count()):
+            yield "Reviewed", line
+    yield "Tables", f"{job.out / LATEST} (snapshot {snapshot.name})"
+    for hooks in HOOKS:
+        yield from hooks.summary(outcome.before, snapshot)
+    if outcome.sites:
+        yield from site_lines(outcome.sites)
+
+
+def _problem_lines(snapshot: Snapshot, most: int) -> list[str]:
+    """Describe at most `most` of the problems that are not acknowledged, errors first."""
+    problems = snapshot.scan(PROBLEMS).filter(acknowledged=False)
+    first = problems.sort("severity", "source", "line", "message").head(most)
+    rows = first.select("source", *Problem._fields).collect().rows()
+    lines = [f"{row[1]}: {Problem(*row).located(source)}" for source, *row in rows]
+    if rest := problems.select("source").count().collect().item() - len(lines):
+        lines.append(f"... and {rest:,} more in the table 'problems'")
+    return lines
 
 
 def _work_done(figures: Figures) -> str:
     files, turns = figures["solved"] + figures["resumed"], figures.get("reviewed_turns")
     solved = f"Solved {counted(files, 'file')}"
     if turns:
-        return (
-            f"{solved} and reviewed {counted(turns, 'turn')}"
-            if files
-            else f"Reviewed {counted(turns, 'turn')}"
-        )
+        reviewed = counted(turns, "turn")
+        return f"{solved} and reviewed {reviewed}" if files else f"Reviewed {reviewed}"
     return solved if figures["outcome"] == "published" else "Nothing new"
 
 
-def _line(label: str, parts: list[str]) -> None:
-    if parts:
-        show(f"  {label + ':':<11}{', '.join(parts)}")
+def _list_counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {label}" for label, count in counts.items() if count)
 
 
-def _split_names(snapshot: Snapshot, job: Job) -> list[str]:
+def _has_split_names(snapshot: Snapshot) -> bool:
+    """Return whether a sample of the games suggests that some player goes by several names."""
     if not snapshot.row_count(GAMES):
-        return []
-    from lexmill.metadata.suggest.joins import find_joins  # most nights have no news
+        return False
+    from lexmill.metadata.suggest.joins import find_joins  # a night with nothing new does without it
     from lexmill.metadata.suggest.seats import read_pairings
 
-    if not find_joins(read_pairings(snapshot, _GAMES_SAMPLED)).changed_names():
-        return []
-    return [
-        f"some players seem to have several; lexmill suggest --out {shlex.quote(str(job.out))} joins them"
-    ]
+    return bool(find_joins(read_pairings(snapshot, _GAMES_SAMPLED)).changed_names())
 
 
-def _misfit(snapshot: Snapshot) -> list[str]:
-    """Advice on the list that lacks the most plays, if those are too many to be phonies."""
-    misfits = _missing_plays(snapshot).filter(
+def _wrong_list_advice(snapshot: Snapshot) -> str:
+    """Advise on the word list that lacks the most plays, if those are too many to be phonies."""
+    lacking = _missing_plays(snapshot).filter(
         col("missing") >= _MISSING_PLAYS, col("missing") >= _MISSING_SHARE * col("plays")
     )
-    if misfits.is_empty():
-        return []
-    lexicon, is_declared, missing, plays = misfits.sort("missing", "lexicon", "is_declared").row(-1)
+    if lacking.is_empty():
+        return ""
+    lexicon, is_declared, missing, plays = lacking.sort("missing", "lexicon", "is_declared").row(-1)
     cure = (
         'The logs name their lexicon: set lexicon_folder = "DIR" or [lexicons] in the job file'
         if is_declared
         else "Give the players' list with --wordlist, or wordlist in the settings"
     )
     figures = f"{missing:,} of {plays:,} plays that stood ({missing / plays:.0%})"
-    return [f"{lexicon} lacks a word of {figures}, so its grades mislead. {cure}."]
+    return f"{lexicon} lacks a word of {figures}, so its grades mislead. {cure}."
 
 
 def _missing_plays(snapshot: Snapshot) -> pl.DataFrame:
-    """By word list, and by whether the logs name a lexicon, since that decides the cure."""
+    """Count all plays and those with an unlisted word, by word list and by whether the log names one."""
     games = (
         snapshot.scan(GAMES)
         .filter(col("lexicon").is_not_null(), col("duplicate_of").is_null())
@@ -158,23 +210,13 @@ def _missing_plays(snapshot: Snapshot) -> pl.DataFrame:
 
 
 def _stand_ins(snapshot: Snapshot) -> list[tuple[str, str]]:
-    """Each word list that was used in place of ones that files declare."""
+    """Return each word list that was used in place of those that files declare, with their names."""
     pairs = pl.concat(
         snapshot.scan(table).select("declared_lexicon", "lexicon")
         for table in TABLES
         if "declared_lexicon" in table.columns
     )
-    other = (
-        pairs.drop_nulls()
-        .unique()
-        .filter(col("declared_lexicon").str.to_uppercase() != col("lexicon").str.to_uppercase())
-    )
-    named = col("declared_lexicon").sort().head(8).str.join(", ")
-    return (
-        other.group_by("lexicon")
-        .agg(named)
-        .sort("lexicon")
-        .select("declared_lexicon", "lexicon")
-        .collect()
-        .rows()
-    )
+    differs = col("declared_lexicon").str.to_uppercase() != col("lexicon").str.to_uppercase()
+    names = col("declared_lexicon").sort().head(8).str.join(", ")
+    replaced = pairs.drop_nulls().unique().filter(differs)
+    return replaced.group_by("lexicon").agg(names).sort("lexicon").collect().rows()

@@ -30,7 +30,7 @@ class MineOptions(msgspec.Struct, frozen=True):
 
     @property
     def task(self) -> Task:
-        """Only the first needs a margin and tiles in the bag."""
+        """What the puzzles ask for. Only a best move needs a margin, and tiles in the bag."""
         if "endgame" in self.tags:
             return "only win"
         return "best bingo" if "missed-bingo" in self.tags else "best move"

@@ -1,11 +1,13 @@
-"""Rows of the tables as printables, in the order of the rows."""
+"""Read printable puzzles from rows of the tables, and match the paths by which a user names puzzles."""
 
 import dataclasses
+import fnmatch
 import functools
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -16,9 +18,9 @@ from lexmill.wordsearch.grid import Occurrence, word_of
 
 
 def board_puzzles(positions: pl.DataFrame) -> list[BoardPuzzle]:
-    """From columns of `positions`. Any but `board`, `rack` and `layout` may be null or missing."""
+    """Make a puzzle of each row of `positions`. Only `board`, `rack` and `layout` have to be there."""
     return [
-        BoardPuzzle(**_fields(BoardPuzzle, row), values=_values(row.get("rules")))
+        BoardPuzzle(**_arguments(BoardPuzzle, row), values=_tile_values(row.get("rules")))
         for row in positions.iter_rows(named=True)
     ]
 
@@ -32,6 +34,7 @@ def search_puzzles(puzzles: pl.DataFrame, puzzle_words: pl.DataFrame) -> list[Se
 
 
 def rack_puzzles(rack_words: pl.DataFrame) -> list[RackPuzzle]:
+    """Make a puzzle of each rack in some rows of `rack_words`, with its best few words."""
     words = pl.struct(*ScoredWord._fields).sort_by("score", "word", descending=[True, False])
     racks = rack_words.group_by(ITEM, maintain_order=True).agg(
         pl.col("rack", "rules", "lexicon").first(),
@@ -40,8 +43,8 @@ def rack_puzzles(rack_words: pl.DataFrame) -> list[RackPuzzle]:
     )
     return [
         RackPuzzle(
-            **_fields(RackPuzzle, row | {"words": tuple(ScoredWord(**word) for word in row["words"])}),
-            values=_values(row["rules"]),
+            **_arguments(RackPuzzle, row | {"words": tuple(ScoredWord(**word) for word in row["words"])}),
+            values=_tile_values(row["rules"]),
         )
         for row in racks.iter_rows(named=True)
     ]
@@ -52,29 +55,57 @@ def _search_puzzle(row: dict[str, Any], words: list[list[Any]]) -> SearchPuzzle:
     listed = _alphabetical(place.entry for is_secret, place in every if not is_secret)
     secret = _alphabetical(place.entry for is_secret, place in every if is_secret)
     places = tuple(place for _, place in every if place.direction)
-    fields = _fields(SearchPuzzle, row | {"grid": tuple(row["grid"].split("\n"))})
+    fields = _arguments(SearchPuzzle, row | {"grid": tuple(row["grid"].split("\n"))})
     return SearchPuzzle(**fields, entries=listed, secret=secret, places=places)
 
 
 def _alphabetical(entries: Iterable[str | None]) -> tuple[str, ...]:
-    """The table does not keep the order of a list."""
-    return tuple(sorted(set(filter(None, entries)), key=_accents_aside))
+    """Sort the distinct entries of a word search, since the table does not keep the order of its list."""
+    return tuple(sorted(set(filter(None, entries)), key=_key_without_accents))
 
 
-def _accents_aside(entry: str) -> tuple[str, str]:
+def _key_without_accents(entry: str) -> tuple[str, str]:
     letters = unicodedata.normalize("NFD", word_of(entry))
     return "".join(letter for letter in letters if not unicodedata.combining(letter)), entry
 
 
-def _fields(record: type, row: dict[str, Any]) -> dict[str, Any]:
+def _arguments(record: type, row: dict[str, Any]) -> dict[str, Any]:
+    """Return the values of a row that are fields of the dataclass `record`, and not null."""
     names = (field.name for field in dataclasses.fields(record))
     return {name: row[name] for name in names if row.get(name) is not None}
 
 
 @functools.cache
-def _values(rules: str | None) -> dict[str, int]:
-    """The tables have only the name of a rule set."""
+def _tile_values(rules: str | None) -> dict[str, int]:
+    """Return the letters' values under a shipped rule set. Of other rules, tables have only the name."""
     if rules is None or rules not in NAMES:
         return {}
     tiles = shipped_rules(rules).tiles
     return dict(zip(tiles.letters, tiles.values, strict=True))
+
+
+class PathMatch(NamedTuple):
+    sources: list[str]
+    items: tuple[int, int] | None = None  # the first and the last
+
+
+def match_path(path: str, sources: list[str]) -> PathMatch:
+    """Find the sources at a path, which is a file, a folder or a glob.
+
+    The path may end in `#3` or `#3-7` to pick items, unless a name really ends so.
+    """
+    if whole := _sources_at(path, sources):
+        return PathMatch(whole)
+    if found := re.fullmatch(r"(.+)#(\d{1,9})(?:-(\d{1,9}))?", path):
+        return PathMatch(_sources_at(found[1], sources), (int(found[2]), int(found[3] or found[2])))
+    return PathMatch([])
+
+
+def _sources_at(path: str, sources: list[str]) -> list[str]:
+    """Return the sources at or below a path. It is taken as a glob only if it names none literally."""
+    name = "/".join(part for part in path.replace("\\", "/").split("/") if part not in ("", "."))
+    folders = (f"{path}/", f"{name}/" if name else "")
+    if literal := [source for source in sources if f"{source}/".startswith(folders)]:
+        return literal
+    glob = re.compile(fnmatch.translate(name.replace("**/", "*") + "/*"))
+    return [source for source in sources if glob.match(f"{source}/")]

@@ -16,6 +16,8 @@ MOST_PER_PAGE = 12
 RACK_WORDS = 6  # a rack's answer lists so many of its best words
 
 PrintFormat = Literal["svg", "pdf"]
+PuzzleKind = Literal["word-search", "board", "rack"]
+Order = Literal["path", "difficulty"]  # of the puzzles in a booklet
 
 # Plain text written under one of these extensions would look like a damaged file.
 _PICTURES_AND_DOCUMENTS = {
@@ -34,7 +36,7 @@ class PrintOptions(msgspec.Struct, frozen=True):
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Puzzle:
+class _PrintableBase:
     source: str = ""
     item: int = 0
     lexicon: str | None = None  # the name of the word list that its answer comes from
@@ -47,7 +49,7 @@ class _Puzzle:
 
 
 @dataclass(frozen=True, kw_only=True)
-class SearchPuzzle(_Puzzle):
+class SearchPuzzle(_PrintableBase):
     """A word search. If it has a `lexicon`, it has no list and `places` are those of that lexicon's words."""
 
     grid: tuple[str, ...]
@@ -59,7 +61,7 @@ class SearchPuzzle(_Puzzle):
 
 
 @dataclass(frozen=True, kw_only=True)
-class BoardPuzzle(_Puzzle):
+class BoardPuzzle(_PrintableBase):
     """A row of `positions`. If it states an `answer`, the task is to find that and not the top score."""
 
     layout: str
@@ -82,7 +84,7 @@ class ScoredWord(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class RackPuzzle(_Puzzle):
+class RackPuzzle(_PrintableBase):
     rack: str
     words: tuple[ScoredWord, ...]  # the best first
     ties: int = 0  # how many words have the best score, in `words` or not

@@ -7,7 +7,6 @@ segments of the three review tables.
 import logging
 import shutil
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -35,19 +34,16 @@ _FORMAT_2_LISTS = "format-2-word-lists.json"
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
 class KeptReviews:
-    out: Path
-
-    @property
-    def _folder(self) -> Path:
-        return self.out / KEPT / "reviews"
+    def __init__(self, out: Path) -> None:
+        self.out, self._folder = out, out / KEPT / "reviews"
 
     def batches(self) -> list[list[Segment]]:
         """Return the sound segments of each night, the newest night first."""
         return [_segments(folder) for folder in self._nights()]
 
     def add(self, segments: list[Segment]) -> None:
+        """Set segments aside in a new folder for tonight, and warn of it."""
         if not segments:
             return
         today, names = date.today(), sorted(segment.path.name for segment in segments)
@@ -64,7 +60,7 @@ class KeptReviews:
         log.warning(
             "set aside the reviews of %s, which went missing, changed, or had another word list, rules or "
             "leaves tonight. They come back at no cost if that is undone by %s.",
-            counted_subjects(len(_keys(segments))),
+            counted_items(len(_keys(segments))),
             today + timedelta(DAYS),
         )
 
@@ -73,6 +69,7 @@ class KeptReviews:
         return len(_keys(*self.batches()) - _keys(snapshot.segments([REVIEWED])))
 
     def drop_expired(self, snapshot: Snapshot) -> None:
+        """Delete the nights that are too old, and warn of the reviews that are lost with them."""
         oldest = str(date.today() - timedelta(DAYS))
         if not (expired := [folder for folder in self._nights() if folder.name < oldest]):
             return
@@ -80,9 +77,7 @@ class KeptReviews:
         for folder in expired:
             shutil.rmtree(folder)
         if dropped := before - self.waiting(snapshot):
-            log.warning(
-                "dropped the reviews of %s, last seen over %d days ago", counted_subjects(dropped), DAYS
-            )
+            log.warning("dropped the reviews of %s, last seen over %d days ago", counted_items(dropped), DAYS)
 
     def note_format_2_lists(self, segments: list[Segment]) -> None:
         """Before a folder of format 2 is upgraded, record what each of its setups was.
@@ -109,18 +104,15 @@ class KeptReviews:
         write_whole(path, msgspec.json.encode(sorted(entries)), staging=self.out / WORK)
 
     def format_2_matches(self, wanted: pl.DataFrame, offered: pl.DataFrame) -> pl.DataFrame:
-        """Pair subjects with reviews whose `key_from` is of format 2: `SETUP-CONTENT`.
+        """Pair the wanted items with reviews whose `key_from` is of format 2: `SETUP-CONTENT`.
 
         Such a review `is_current` if the setup is the same. If only the words are, it serves for now.
         """
         parts = col("key_from").str.split_exact("-", 2).struct.rename_fields(["setup", "content", "more"])
         old = offered.with_columns(parts.struct.unnest()).filter(col("more").is_null()).drop("more")
         parts = col("review_key").str.split_exact("-", 2).struct.rename_fields(["words", "rest", "content"])
-        pairs = (
-            (wanted if old.height else wanted.clear())
-            .with_columns(parts.struct.unnest())
-            .join(old, "content")
-        )
+        wanted = wanted if old.height else wanted.clear()
+        pairs = wanted.with_columns(parts.struct.unnest()).join(old, "content")
         schema = dict.fromkeys(("setup", "words", "prefix"), pl.String)
         pairs = pairs.join(pl.DataFrame(self._format_2_lists(), schema, orient="row"), ["setup", "words"])
         is_current = col("prefix") == pl.format("{}-{}", "words", "rest")
@@ -137,13 +129,10 @@ class KeptReviews:
 
 
 def _segments(folder: Path) -> list[Segment]:
-    """The number of rows is not on record, and only matters in that it is never 0."""
-    found = (
-        Segment(table, path, 1)
-        for table in REVIEW_TABLES
-        for path in (folder / table.name).glob(SEGMENT_NAMES)
-    )
-    return sorted(filter(Segment.is_whole, found), key=lambda segment: segment.path)
+    """Return a night's undamaged segments. Their row counts are not on record, and must only not be 0."""
+    found = ((table, path) for table in REVIEW_TABLES for path in (folder / table.name).glob(SEGMENT_NAMES))
+    segments = (Segment(table, path, 1) for table, path in found)
+    return sorted(filter(Segment.is_whole, segments), key=lambda segment: segment.path)
 
 
 def _keys(*batches: list[Segment]) -> set[str]:
@@ -151,5 +140,5 @@ def _keys(*batches: list[Segment]) -> set[str]:
     return set(scan_segments(segments, REVIEWED).select("review_key").collect().to_series())
 
 
-def counted_subjects(count: int) -> str:
+def counted_items(count: int) -> str:
     return counted(count, "game or position", "games and positions")

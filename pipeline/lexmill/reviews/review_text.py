@@ -17,7 +17,7 @@ _CANDIDATE_HEADINGS = ("#", "Move", "Score", "Equity", "Wins", "Iterations")
 
 
 def game_text(players: list[str], turns: pl.DataFrame, reviews: pl.DataFrame) -> Iterator[str]:
-    """Every play, pass and exchange; then each player's sums."""
+    """Yield a table of every play, pass and exchange of a game, and then each player's totals."""
     by_turn = reviews.rows_by_key("turn", named=True, unique=True)
     made = turns.filter(IS_TURN)
     yield " vs ".join(players)
@@ -25,25 +25,24 @@ def game_text(players: list[str], turns: pl.DataFrame, reviews: pl.DataFrame) ->
     yield from align_columns(zip(_GAME_HEADINGS, *rows, strict=True), (0, 5, 6, 7))
     for seat in reviews.group_by("seat").agg(**TALLIES).sort("seat").iter_rows(named=True):
         own = made.filter(seat=seat["seat"])
-        lost = (
-            f"{_percent(seat['win_lost'])} of win chance and {counted(seat['spread_lost'], 'endgame point')}"
-        )
+        points = counted(seat["spread_lost"], "endgame point")
+        lost = f"{_percent(seat['win_lost'])} of win chance and {points}"
         turns_seen = f"{seat['reviewed_turns']} of {counted(own.height, 'turn')}"
         yield f"{own['player'][0]}: mistake index {seat['mistake_index']:.1f}; lost {lost}, in {turns_seen}"
 
 
 def position_text(review: Row, candidates: pl.DataFrame) -> Iterator[str]:
+    """Yield an endgame's value and best line, or else a table of the position's candidates."""
     if review["method"] == "endgame":
         result = {0: "loses", 0.5: "draws", 1: "wins"}[review["win_chance"]]
         how = "proved" if review["exact"] else "an estimate: the nodes ran out"
         yield f"Endgame: the player to move gains {review['value']:+} and {result} ({how})."
         yield f"Best line: {review['line']}"
         return
+    columns = candidates.select("rank", "move", "score", "equity", "win_chance", "iterations")
     rows = [
         (str(rank), move, str(score), in_tenths(equity), _percent(chance), str(iterations))
-        for rank, move, score, equity, chance, iterations in candidates.select(
-            "rank", "move", "score", "equity", "win_chance", "iterations"
-        ).rows()
+        for rank, move, score, equity, chance, iterations in columns.rows()
     ]
     yield from align_columns(zip(_CANDIDATE_HEADINGS, *rows, strict=True), (0, 2, 3, 4, 5))
     if review["exact"]:
@@ -51,17 +50,14 @@ def position_text(review: Row, candidates: pl.DataFrame) -> Iterator[str]:
 
 
 def note_on(review: Row) -> str:
-    """One line, for a log."""
+    """Describe a turn's review in one sentence, for a note in a game log."""
     if review["played"] == review["best_move"]:
         verdict = "the best move"
     elif review["mistake"] == "none":
         verdict = f"no clear mistake; the best move is {review['best_move']}"
     else:
-        lost = (
-            counted(review["spread_lost"], "point")
-            if review["spread_lost"]
-            else f"{_percent(review['win_lost'])} of win chance"
-        )
+        points = review["spread_lost"]
+        lost = counted(points, "point") if points else f"{_percent(review['win_lost'])} of win chance"
         verdict = f"a {review['mistake']} mistake, which lost {lost}; the best move is {review['best_move']}"
     if review["line"]:
         outlook = f"best line {review['line']} ({review['value']:+})"
@@ -71,9 +67,8 @@ def note_on(review: Row) -> str:
 
 
 def _turn_cells(turn: Row, review: Row | None) -> tuple[str, ...]:
-    played = turn["move"] or (
-        "-" if turn["kind"] == "pass" else f"-{turn['tiles'] or turn['tiles_used'] or '?'}"
-    )
+    exchanged = "" if turn["kind"] == "pass" else turn["tiles"] or turn["tiles_used"] or "?"
+    played = turn["move"] or f"-{exchanged}"
     known = (str(turn["turn"]), turn["player"], turn["rack"] or "", played)
     if review is None:
         return *known, "", "", "", "", "", "not reviewed"

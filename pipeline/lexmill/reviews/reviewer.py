@@ -1,15 +1,14 @@
-"""What a worker does with subjects: weigh each turn, and make its rows."""
+"""Review turns: analyse the candidates of each, class its mistake, and make its rows of the review tables."""
 
+from bisect import bisect_left
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from lexmill.reviews.candidates import dilemma_of, equities_of, situation_of
-from lexmill.reviews.findings import FINDINGS, options_digest
-from lexmill.reviews.mistakes import class_by_chance, class_by_spread, is_thrown
-from lexmill.reviews.subjects import Subject, Turn
+from lexmill.reviews.merge import NEW_REVIEWS
+from lexmill.reviews.turns import ReviewItem, Turn, equities_of, list_candidates, situation_of
 from lexmill.scrabble.analysis.candidates import Analysis, CandidateSet
 from lexmill.scrabble.analysis.endgames import analyse_endgame, analyse_pre_endgame
 from lexmill.scrabble.analysis.playouts import LackingLeaveError, Playouts
@@ -21,21 +20,47 @@ from lexmill.scrabble.notation import write_any_moves
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.files import ReviewOptions
 from lexmill.support.errors import LexmillError, OutOfReachError
+from lexmill.support.hashes import short_hash
 
 Row = dict[str, Any]
 
-_PLACES = 6  # of a chance, so that sums of them can be exact
+VERSION = 1  # raise it when the same turn would get another review
+_PLACES = 6  # decimals of a win chance, so that sums of chances can be exact
+
+# The classes of mistake and their bounds are Macondo's, which players know.
+_CLASSES = ("none", "small", "medium", "large")
+_CHANCES_LOST = (0.0025, 0.03, 0.07)  # the most of each class but the last
+_POINTS_LOST = (0, 7, 15)
+_DECIDED = 100  # a final spread at which the points allowed are doubled
 
 
 class NotReviewedError(Exception):
-    """Its text says why."""
+    """A turn cannot be reviewed, and the message says why."""
 
 
-class Review(NamedTuple):
-    """Rows without their source and item."""
+def options_digest(options: ReviewOptions) -> str:
+    """Hash the options that decide a review's result."""
+    settings = options.plies, options.candidates, options.iterations, options.nodes, options.seed
+    return short_hash(VERSION, *settings)
 
-    row: Row
-    candidates: list[Row]
+
+def review_items(items: list[ReviewItem], options: ReviewOptions) -> pl.DataFrame:
+    """Review games and positions. Return a row for each, with the reason why any turn was left out."""
+    reviewer = cache(Reviewer)  # for this call alone, since other threads may be reviewing too
+    rows = []
+    for item in items:
+        row: Row = {"review_key": item.key, "options": options_digest(options), "reason": None}
+        reviews, candidates = [], []
+        for turn in item.turns:
+            try:
+                review, ranked = reviewer(item.setup, options).review(turn)
+            except NotReviewedError as error:
+                row["reason"] = str(error)
+                continue
+            reviews.append(review)
+            candidates += ranked
+        rows.append(row | {"reviews": reviews, "candidates": candidates})
+    return pl.DataFrame(rows, NEW_REVIEWS)
 
 
 class Reviewer:
@@ -44,17 +69,18 @@ class Reviewer:
     def __init__(self, setup: Setup, options: ReviewOptions) -> None:
         self._setup, self._options = setup, options
 
-    def review(self, turn: Turn) -> Review:
+    def review(self, turn: Turn) -> tuple[Row, list[Row]]:
+        """Return a turn's row of `reviews` and its rows of `candidates`, without source and item."""
         situation = situation_of(turn, self._setup.rules)
         if situation is None:
             raise NotReviewedError("the bag is empty, but the tiles seen do not tell the opponent's rack")
-        dilemma = dilemma_of(turn, situation, self._setup, self._options.candidates)
+        candidates = list_candidates(turn, situation, self._setup, self._options.candidates)
         try:
-            weighing = self._weigh(dilemma)
+            analysis = self._analyse(candidates)
         except LackingLeaveError:
             raise NotReviewedError("the table lacks leaves that a simulation needs") from None
-        candidates = self._candidate_rows(turn, dilemma, weighing)
-        return Review(self._review_row(turn, dilemma, weighing, candidates), candidates)
+        rows = self._candidate_rows(turn, candidates, analysis)
+        return self._review_row(turn, candidates, analysis, rows), rows
 
     @cached_property
     def _solver(self) -> Solver:
@@ -70,22 +96,21 @@ class Reviewer:
             raise OutOfReachError(str(error)) from None
         return Playouts(setup.rules, setup.lexicon(), setup.leaves(), chances)
 
-    def _weigh(self, dilemma: CandidateSet) -> Analysis:
-        options, bag = self._options, len(dilemma.situation.unseen) - self._setup.rules.rack_size
+    def _analyse(self, candidates: CandidateSet) -> Analysis:
+        """Solve an endgame, or simulate. With one tile in the bag, simulate briefly and solve every draw."""
+        options, bag = self._options, len(candidates.situation.unseen) - self._setup.rules.rack_size
         if bag <= 0:
-            return analyse_endgame(self._solver, dilemma, options.nodes)
-        compared = [0] if dilemma.played is None else [0, dilemma.played]
-        if bag > 1 or (dilemma.moves["kind"][compared] != PLAY).any():
-            return simulate(self._playouts, dilemma, options.plies, options.iterations, options.seed)
-        simulated = simulate(self._playouts, dilemma, options.plies, DEALS_PER_ROUND, options.seed)
-        return analyse_pre_endgame(self._solver, dilemma, simulated, options.nodes)
+            return analyse_endgame(self._solver, candidates, options.nodes)
+        compared = [0] if candidates.played is None else [0, candidates.played]
+        if bag > 1 or (candidates.moves["kind"][compared] != PLAY).any():
+            return simulate(self._playouts, candidates, options.plies, options.iterations, options.seed)
+        simulated = simulate(self._playouts, candidates, options.plies, DEALS_PER_ROUND, options.seed)
+        return analyse_pre_endgame(self._solver, candidates, simulated, options.nodes)
 
-    def _candidate_rows(self, turn: Turn, dilemma: CandidateSet, weighing: Analysis) -> list[Row]:
-        moves = np.array([each.move for each in weighing.ranked], MoveRecord.dtype)
-        written = write_any_moves(moves, self._setup.rules.tiles)
-        equities = (
-            equities_of(moves, dilemma.situation, self._setup) / POINT if self._setup.leave_file else None
-        )
+    def _candidate_rows(self, turn: Turn, candidates: CandidateSet, analysis: Analysis) -> list[Row]:
+        setup, moves = self._setup, np.array([each.move for each in analysis.ranked], MoveRecord.dtype)
+        written = write_any_moves(moves, setup.rules.tiles)
+        equities = equities_of(moves, candidates.situation, setup) / POINT if setup.leave_file else None
         return [
             {
                 "turn": turn.turn,
@@ -98,19 +123,17 @@ class Reviewer:
                 "value": each.value,
                 "iterations": each.iterations,
             }
-            for n, each in enumerate(weighing.ranked)
+            for n, each in enumerate(analysis.ranked)
         ]
 
-    def _review_row(
-        self, turn: Turn, dilemma: CandidateSet, weighing: Analysis, candidates: list[Row]
-    ) -> Row:
-        best, played = candidates[0], next((each for each in candidates if each["played"]), None)
-        line = write_any_moves(np.array(list(weighing.line), MoveRecord.dtype), self._setup.rules.tiles)
+    def _review_row(self, turn: Turn, candidates: CandidateSet, analysis: Analysis, rows: list[Row]) -> Row:
+        best, played = rows[0], next((each for each in rows if each["played"]), None)
+        line = write_any_moves(np.array(list(analysis.line), MoveRecord.dtype), self._setup.rules.tiles)
         row = {
             "turn": turn.turn,
             "seat": turn.seat,
             "method": "endgame" if line else "simulation",
-            "exact": weighing.is_exact,
+            "exact": analysis.is_exact,
             "best_move": best["move"],
             "win_chance": best["win_chance"],
             "value": best["value"],
@@ -119,47 +142,41 @@ class Reviewer:
         if turn.lost_challenge:
             row |= {"mistake": "none", "remark": "lost_challenge"}
         if played:
-            row |= _loss(best, played, turn.lead, weighing)
-        return row | ({"remark": "phony"} if turn.withdrawn or dilemma.is_phony else {})
+            row |= _loss_columns(best, played, turn.lead, analysis)
+        return row | ({"remark": "phony"} if turn.withdrawn or candidates.is_phony else {})
 
 
-def _loss(best: Row, played: Row, lead: int, weighing: Analysis) -> Row:
+def _loss_columns(best: Row, played: Row, lead: int, analysis: Analysis) -> Row:
+    """Return the columns of `reviews` that say what the played move lost against the best."""
     lost = round(max(best["win_chance"] - played["win_chance"], 0.0), _PLACES)
     row = {"played": played["move"], "win_lost": lost}
-    if weighing.margin is not None:
-        margin = float(round(weighing.margin, _PLACES))
-        is_thrown_away = weighing.is_exact and lost == 1
-        row |= {"margin": margin, "mistake": class_by_chance(lost, margin)}
+    if analysis.margin is not None:
+        margin = float(round(analysis.margin, _PLACES))
+        is_thrown_away = analysis.is_exact and lost == 1
+        row |= {"margin": margin, "mistake": mistake_by_win_chance(lost, margin)}
     else:
         spreads = lead + best["value"], lead + played["value"]
-        is_thrown_away = weighing.is_exact and is_thrown(*spreads)
-        row |= {
-            "spread_lost": max(spreads[0] - spreads[1], 0),
-            "mistake": class_by_spread(*spreads, weighing.is_exact),
-        }
+        is_thrown_away = analysis.is_exact and _is_thrown(*spreads)
+        mistake = mistake_by_spread(*spreads, analysis.is_exact)
+        row |= {"spread_lost": max(spreads[0] - spreads[1], 0), "mistake": mistake}
     thrown = "thrown_win" if best["win_chance"] == 1 else "thrown_draw"
     return row | {"remark": thrown if is_thrown_away else None}
 
 
-def review_subjects(subjects: list[Subject], options: ReviewOptions) -> pl.DataFrame:
-    """Their findings."""
-    reviewer = cache(Reviewer)  # for this call alone, since other threads may be reviewing too
-    return pl.DataFrame(
-        [_finding(each, reviewer(each.setup, options), options) for each in subjects], FINDINGS
-    )
+def mistake_by_win_chance(lost: float, margin: float) -> str:
+    return "none" if lost <= margin else _CLASSES[bisect_left(_CHANCES_LOST, lost)]
 
 
-def _finding(subject: Subject, reviewer: Reviewer, options: ReviewOptions) -> Row:
-    reviews, reason = [], None
-    for turn in subject.turns:
-        try:
-            reviews.append(reviewer.review(turn))
-        except NotReviewedError as error:
-            reason = str(error)
-    return {
-        "review_key": subject.key,
-        "options": options_digest(options),
-        "reason": reason,
-        "reviews": [review.row for review in reviews],
-        "candidates": [row for review in reviews for row in review.candidates],
-    }
+def mistake_by_spread(best: int, played: int, is_exact: bool) -> str:
+    """Class a mistake by the final spreads of two moves. An estimate is not trusted with a small loss."""
+    if is_exact and _is_thrown(best, played):
+        return "large"
+    if not is_exact and best - played <= _POINTS_LOST[1]:
+        return "none"
+    is_decided = played >= _DECIDED or best <= -_DECIDED
+    return _CLASSES[bisect_left(_POINTS_LOST, (best - played) / (1 + is_decided))]
+
+
+def _is_thrown(best: int, played: int) -> bool:
+    """Return whether, by the final spreads, a win became a draw or a loss, or a draw a loss."""
+    return played <= 0 <= best and played < best

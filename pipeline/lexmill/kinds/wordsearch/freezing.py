@@ -17,7 +17,7 @@ from lexmill.kinds.kind import RunStart
 from lexmill.kinds.wordsearch.generated_files import write_generated
 from lexmill.kinds.wordsearch.solved import FROZEN
 from lexmill.kinds.wordsearch.tables import PUZZLE_WORDS, PUZZLES
-from lexmill.printing.choosing import matching
+from lexmill.printing.from_tables import match_path
 from lexmill.settings.resolved import Attachment
 from lexmill.store.migrations import scan_segments
 from lexmill.store.names import KEPT
@@ -62,7 +62,7 @@ def freeze_newly_answered(start: RunStart, segments: list[Segment]) -> bool:
     Returns whether `segments` hold another puzzle in the place of one, so that it has to be solved again.
     """
     answered = _answered(segments)
-    answered -= {source for path in start.regenerate for source in matching(path, sorted(answered)).sources}
+    answered -= {source for path in start.regenerate for source in match_path(path, sorted(answered)).sources}
     before = _freeze(start.tree.job.out, start.segments, answered)
     now = _as_published(segments, [puzzle.source for puzzle in before])
     for puzzle in before:
@@ -105,7 +105,7 @@ def _moved(puzzles: dict[str, FrozenPuzzle], start: RunStart) -> Iterator[Frozen
 def _at_paths(paths: Collection[str], sources: list[str]) -> set[str]:
     found: set[str] = set()
     for path in paths:
-        if not (matched := matching(path, sources).sources):
+        if not (matched := match_path(path, sources).sources):
             example = f", as {quoted(sources[0], 200)} does" if sources else ""
             raise LexmillError(
                 f"--regenerate: no generated puzzle is at {quoted(path, 200)}; "

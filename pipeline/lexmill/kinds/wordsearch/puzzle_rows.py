@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from lexmill.kinds.wordsearch.solved import Solved
+from lexmill.kinds.wordsearch.solved import SolvedPuzzle
 from lexmill.kinds.wordsearch.tables import PUZZLE_WORDS, PUZZLES
 from lexmill.tables.table import Rows
 from lexmill.wordsearch.difficulty import difficulty_of
@@ -14,8 +14,8 @@ from lexmill.wordsearch.frozen import FrozenPuzzle
 _WORD_ROWS = 200_000  # at a time
 
 
-def tabulate(files: list[list[Solved]]) -> Iterator[Rows]:
-    waiting: list[Solved] = []
+def tabulate(files: list[list[SolvedPuzzle]]) -> Iterator[Rows]:
+    waiting: list[SolvedPuzzle] = []
     rows = 0
     for record in (record for records in files for record in records):
         waiting.append(record)
@@ -27,7 +27,7 @@ def tabulate(files: list[list[Solved]]) -> Iterator[Rows]:
         yield from _tables(waiting)
 
 
-def tabulate_requests(files: list[list[Solved] | FrozenPuzzle]) -> Iterator[Rows]:
+def tabulate_requests(files: list[list[SolvedPuzzle] | FrozenPuzzle]) -> Iterator[Rows]:
     yield from tabulate([each for each in files if not isinstance(each, FrozenPuzzle)])
     for frozen in (each for each in files if isinstance(each, FrozenPuzzle)):
         for table, rows in ((PUZZLES, [frozen.puzzle]), (PUZZLE_WORDS, frozen.words)):
@@ -35,7 +35,7 @@ def tabulate_requests(files: list[list[Solved] | FrozenPuzzle]) -> Iterator[Rows
             yield table, table.rows(columns, source=frozen.source)
 
 
-def _tables(records: list[Solved]) -> Iterator[Rows]:
+def _tables(records: list[SolvedPuzzle]) -> Iterator[Rows]:
     grids = [record.solution.grid for record in records]
     columns = {
         "source": [record.source for record in records],
@@ -55,7 +55,7 @@ def _tables(records: list[Solved]) -> Iterator[Rows]:
     yield PUZZLE_WORDS, _word_rows(records)
 
 
-def _word_rows(records: list[Solved]) -> pl.DataFrame:
+def _word_rows(records: list[SolvedPuzzle]) -> pl.DataFrame:
     rows = [
         (record.source, record.item, place[0] in record.secret, *place)
         for record in records

@@ -29,7 +29,7 @@ LIST, FROZEN = (
 )  # attachments: the list that lies beside a grid, and a request's frozen puzzle
 
 
-class Solved(NamedTuple):
+class SolvedPuzzle(NamedTuple):
     source: str
     item: int
     puzzle: Puzzle
@@ -42,7 +42,7 @@ class Solved(NamedTuple):
     directions: tuple[str, ...] = ()  # the directions that the generator was allowed
 
 
-def read_and_solve(document: Document, context: Context) -> list[Solved]:
+def read_and_solve(document: Document, context: Context) -> list[SolvedPuzzle]:
     """Read and solve a file's puzzles, so that a search that passes its limits rejects this file alone."""
     options = _search_options(context)
     records = []
@@ -54,7 +54,7 @@ def read_and_solve(document: Document, context: Context) -> list[Solved]:
                 wordlist = context.wordlist()
                 solution = finder.solve_with_wordlist(puzzle.grid, wordlist, options, context.warn)
                 lexicon = wordlist.name
-        records.append(Solved(document.name, item, puzzle, solution, lexicon))
+        records.append(SolvedPuzzle(document.name, item, puzzle, solution, lexicon))
     return records
 
 
@@ -70,7 +70,7 @@ def _search_options(context: Context) -> SearchOptions:
     return msgspec.structs.replace(options, words_file=listed) if listed else options
 
 
-def read_and_proofread(document: Document, context: Context) -> list[Solved]:
+def read_and_proofread(document: Document, context: Context) -> list[SolvedPuzzle]:
     """Read and solve a file's puzzles, and warn of each defect that should keep one from print."""
     records = read_and_solve(document, context)
     for _, item, puzzle, solution, *_ in records:
@@ -88,7 +88,7 @@ def _line_of(entry: str | None, document: Document) -> int | None:
     return document.line_at(starts[0]) if len(starts) == 1 else None
 
 
-def read_request_file(document: Document, context: Context) -> list[Solved] | FrozenPuzzle:
+def read_request_file(document: Document, context: Context) -> list[SolvedPuzzle] | FrozenPuzzle:
     """Generate the puzzle that a file asks for, unless another is frozen in its place."""
     try:
         (made,) = read_and_generate(document, context)
@@ -108,7 +108,7 @@ def read_request_file(document: Document, context: Context) -> list[Solved] | Fr
     return cast(FrozenPuzzle, msgspec.structs.replace(frozen, source=document.name))
 
 
-def read_and_generate(document: Document, context: Context) -> list[Solved]:
+def read_and_generate(document: Document, context: Context) -> list[SolvedPuzzle]:
     """Read a request and generate its puzzle, so that words that do not fit reject this file alone."""
     request = read_request(document, context.warn)
     options = request.override_settings(context.section("generate"))
@@ -120,4 +120,4 @@ def read_and_generate(document: Document, context: Context) -> list[Solved]:
     solution = finder.Solution(grid, finder.find(grid, made.puzzle.entries + made.secret), [])
     secret = frozenset(word for _, word in made.secret)
     extras = puzzle_text(made), secret, made.message or None, options.allowed_directions()
-    return [Solved(document.name, 0, made.puzzle, solution, None, *extras)]
+    return [SolvedPuzzle(document.name, 0, made.puzzle, solution, None, *extras)]

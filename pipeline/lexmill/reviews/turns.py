@@ -1,13 +1,15 @@
-"""A turn as a dilemma: what the player could see, the best moves by equity, and the move that was made."""
+"""From rows of the tables to the turns to review: what the player could see, and the candidate moves."""
 
 from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
+import polars as pl
+from polars import col
 
 from lexmill.jit.records import Records
 from lexmill.lexicon.arrays import Int64s
 from lexmill.lexicon.tiles import BLANK, Codes
-from lexmill.reviews.subjects import Turn
 from lexmill.scrabble.analysis.candidates import CandidateSet, Situation
 from lexmill.scrabble.equity import POINT, compute_equities, unseen_tiles
 from lexmill.scrabble.move import EXCHANGE, PLAY, MoveRecord, board_after, play_on, rack_after
@@ -17,35 +19,81 @@ from lexmill.scrabble.notation import read_boards, read_racks
 from lexmill.scrabble.position import Positions
 from lexmill.scrabble.rules import Rules
 from lexmill.scrabble.setup import Setup
+from lexmill.tables.games import CAN_REVIEW
+from lexmill.tables.table import ITEM
+
+
+class Turn(NamedTuple):
+    """A turn to review has these columns of `turns`. A position is a turn on which nothing was played."""
+
+    board: str
+    rack: str
+    lead: int
+    other_racks: str | None = None
+    turn: int | None = None
+    seat: int | None = None
+    kind: str | None = None
+    x: int = 0
+    y: int = 0
+    vertical: bool = False
+    tiles: str = ""
+    tiles_used: int | None = None
+    leave: str | None = None
+    computed_score: int = 0
+    withdrawn: bool | None = None
+    lost_challenge: bool = False
+
+
+class ReviewItem(NamedTuple):
+    """A game or a position, with all that a worker needs to review it."""
+
+    source: str
+    key: str
+    setup: Setup
+    turns: list[Turn]
+
+
+def turns_of_games(turns: pl.LazyFrame) -> dict[tuple[str, int], list[Turn]]:
+    """Return the turns that can be reviewed, by the source and item of their game."""
+    return _by_item(turns.filter(CAN_REVIEW).with_columns(other_racks=None).sort("turn"), Turn._fields)
+
+
+def turns_of_positions(positions: pl.LazyFrame) -> dict[tuple[str, int], list[Turn]]:
+    """Return each position as a list of one turn, by source and item. Without scores, its lead is 0."""
+    scores = col("scores").str.split("/").list.eval(pl.element().cast(pl.Int32, strict=False).cast(pl.Int64))
+    lead = (scores.list.first() - scores.list.slice(1).list.max()).fill_null(0)
+    return _by_item(positions.with_columns(lead=lead), ("board", "rack", "lead", "other_racks"))
+
+
+def _by_item(rows: pl.LazyFrame, columns: tuple[str, ...]) -> dict[tuple[str, int], list[Turn]]:
+    found = rows.select(*ITEM, *columns).collect().rows_by_key(ITEM)
+    return {item: [Turn(*row) for row in own] for item, own in found.items()}
 
 
 def situation_of(turn: Turn, rules: Rules) -> Situation | None:
-    """None if the bag is empty, and the tiles seen do not tell what the opponent holds."""
-    board, rack = read_boards([turn.board], rules)[0][0], _rack(turn.rack, rules)
+    """Return what the player could see, or None if the bag is empty and the opponent's rack unknown."""
+    board, rack = read_boards([turn.board], rules)[0][0], _sorted_rack(turn.rack, rules)
     seen = np.minimum(board[board != 0], BLANK).tobytes() + rack
     unseen = bytes(sorted((Counter(rules.tiles.all_tiles()) - Counter(seen)).elements()))
     left = rules.tiles.size - len(seen)
     if left <= rules.rack_size and not 0 < len(unseen) == left:
-        unseen = _rack(turn.other_racks or "", rules)
+        unseen = _sorted_rack(turn.other_racks or "", rules)
     return Situation(board, rack, unseen, turn.lead) if unseen else None
 
 
-def dilemma_of(turn: Turn, situation: Situation, setup: Setup, count: int) -> CandidateSet:
+def list_candidates(turn: Turn, situation: Situation, setup: Setup, count: int) -> CandidateSet:
+    """List the `count` best moves by equity. The move that was made is added if it is not among them."""
     legal = legal_moves(situation, setup)
     moves, played, is_phony = legal[:count].copy(), None, False
     if turn.kind and not turn.lost_challenge:
         move, place = _move_made(turn, situation, legal, setup.rules)
-        played, is_phony = (
-            len(moves) if place is None else min(place, len(moves)),
-            place is None and move.kind == PLAY,
-        )
+        played = len(moves) if place is None else min(place, len(moves))
+        is_phony = place is None and move.kind == PLAY
         moves = np.concatenate([moves[:played], np.array([move], MoveRecord.dtype), moves[played + 1 :]])
-    gains = (
-        equities_of(moves, situation, setup) - POINT * moves["score"]
-        if setup.leave_file
-        else np.zeros(0, np.int64)
-    )
-    return CandidateSet(situation, moves, gains, played, is_phony)
+    leave_values = np.zeros(0, np.int64)
+    if setup.leave_file:
+        leave_values = equities_of(moves, situation, setup) - POINT * moves["score"]
+    return CandidateSet(situation, moves, leave_values, played, is_phony)
 
 
 def equities_of(moves: Records, situation: Situation, setup: Setup) -> Int64s:
@@ -55,7 +103,7 @@ def equities_of(moves: Records, situation: Situation, setup: Setup) -> Int64s:
 
 
 def legal_moves(situation: Situation, setup: Setup) -> Records:
-    """The best first. The last is a pass."""
+    """Return every legal move, the best by equity first, and then a pass."""
     positions, lexicon = _as_positions(situation, setup.rules), setup.lexicon()
     unseen = unseen_tiles(setup.rules, positions)
     found = next(find_moves(setup.rules, lexicon, positions, None, setup.leaves(), unseen, "equity"))
@@ -66,7 +114,10 @@ def legal_moves(situation: Situation, setup: Setup) -> Records:
 def _move_made(
     turn: Turn, situation: Situation, legal: Records, rules: Rules
 ) -> tuple[MoveRecord, int | None]:
-    """With its place among the legal moves. A withdrawn play and a forbidden exchange come to a pass."""
+    """Return the move that was made, and its index in `legal`, or None for a play that is not there.
+
+    A withdrawn play and a forbidden exchange count as a pass.
+    """
     board, moves = situation.board, legal.view(np.recarray)
     if turn.kind == "play" and not turn.withdrawn:
         tiles = rules.tiles.encode(turn.tiles, apart=True)
@@ -77,20 +128,19 @@ def _move_made(
     if turn.leave is None:  # the log gives only a count, so the player has the benefit of the doubt
         places = [n for n in places if turn.tiles_used in (None, moves[n].tiles_used)]
     else:
-        leave = _rack(turn.leave, rules)
+        leave = _sorted_rack(turn.leave, rules)
         places = [n for n in places if rack_after(situation.rack, moves[n]) == leave]
     place = places[0] if places else len(legal) - 1
     return moves[place], place
 
 
 def _is_same_play(board: Codes, listed: MoveRecord, made: MoveRecord) -> bool:
-    """An opening play may be listed across only."""
+    """Compare two plays by the boards that they leave. An opening play may be listed across only."""
     one, other = board_after(board, listed), board_after(board, made)
     return np.array_equal(one, other) or (not board.any() and np.array_equal(one, other.T))
 
 
-def _rack(written: str, rules: Rules) -> bytes:
-    """Sorted."""
+def _sorted_rack(written: str, rules: Rules) -> bytes:
     return bytes(sorted(read_racks([written], rules)[0][0])).lstrip(b"\0")
 
 
