@@ -21,14 +21,13 @@ from lexmill.batch.solve import FailedTask, FileResult, Receipt
 from lexmill.kinds.kind import NextSnapshot
 from lexmill.kinds.registry import HOOKS, PUZZLE_TYPES, TABLES
 from lexmill.metadata.linking.link import link_segments
-from lexmill.reviews.findings import saved_findings
 from lexmill.reviews.kept_reviews import KeptReviews
-from lexmill.reviews.merge import Merged, merge_reviews
+from lexmill.reviews.merge import MergedReviews, merge_reviews, read_new_reviews
 from lexmill.settings.needs import needs_text
 from lexmill.settings.tree import SettingsTree
 from lexmill.sources.unsolved import OTHER, UNREADABLE, WORKER, UnsolvedFile, refused_file
 from lexmill.store.migrations import upgrade_segments
-from lexmill.store.names import BATCHES, FINDINGS
+from lexmill.store.names import BATCHES, NEW_REVIEWS
 from lexmill.store.segments import (
     Segment,
     drop_sources,
@@ -179,7 +178,7 @@ def _solved_row(result: FileResult) -> _Row:
 
 def assemble(
     published: PublishedState, changes: FileChanges, receipts: list[Receipt], tree: SettingsTree, work: Path
-) -> Merged:
+) -> MergedReviews:
     """Join the new segments with what remains of the old ones, merge the small ones, and link them all."""
     folder = work / BATCHES
     segments = list(write_segments(folder, [(FILES, changes.new_files), (PROBLEMS, changes.new_problems)]))
@@ -189,8 +188,8 @@ def assemble(
         if unwanted.isdisjoint(result.source for result in receipt.files):
             segments += receipt.segments(folder)
     segments += _remaining_segments(published, changes, folder)
-    findings, kept_reviews = saved_findings(work / FINDINGS), KeptReviews(tree.job.out)
-    merged = merge_reviews(folder, segments, findings, kept_reviews, published.damaged > 0)
+    new_reviews, kept_reviews = read_new_reviews(work / NEW_REVIEWS), KeptReviews(tree.job.out)
+    merged = merge_reviews(folder, segments, new_reviews, kept_reviews, published.damaged > 0)
     segments, warnings = merged.segments, {}
     for across_files in filter(None, (hooks.across_files for hooks in HOOKS)):
         segments, codes, rows = across_files(NextSnapshot(segments, tree, held_over, folder, PUZZLE_TYPES))

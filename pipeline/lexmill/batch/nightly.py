@@ -1,72 +1,42 @@
 """The steps of one run, from the scan of the inputs to the report. docs/architecture.md walks through it."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
-from dataclasses import dataclass
-from dataclasses import field
-from dataclasses import replace
-from datetime import date
-from lexmill.batch import guards
-from lexmill.batch.assemble import FileChanges
-from lexmill.batch.assemble import assemble
-from lexmill.batch.assemble import find_changes
-from lexmill.batch.execute import BatchRunner
-from lexmill.batch.execute import cluster_runner
-from lexmill.batch.execute import core_count
-from lexmill.batch.execute import execute
-from lexmill.batch.execute import local_runner
-from lexmill.batch.plan import Plan
-from lexmill.batch.plan import PublishedState
-from lexmill.batch.plan import make_plan
-from lexmill.batch.plan import verify_snapshot
-from lexmill.batch.solve import Batch
-from lexmill.batch.solve import FailedTask
-from lexmill.batch.solve import Receipt
-from lexmill.batch.solve import precompile_analysis
-from lexmill.batch.solve import precompile_search
-from lexmill.batch.workers import Pool
-from lexmill.kinds.kind import RunStart
-from lexmill.kinds.registry import HOOKS
-from lexmill.kinds.registry import TABLES
-from lexmill.lexicon.indices import Index
-from lexmill.reviews.findings import options_digest
-from lexmill.reviews.findings import saved_files
-from lexmill.reviews.findings import saved_findings
-from lexmill.reviews.kept_reviews import KeptReviews
-from lexmill.reviews.merge import Merged
-from lexmill.reviews.merge import merge_reviews
-from lexmill.settings.files import Job
-from lexmill.settings.tree import SettingsTree
-from lexmill.sources.inventory import Inventory
-from lexmill.sources.inventory import save_stamps
-from lexmill.sources.inventory import take_inventory
-from lexmill.sources.inventory import with_hashes
-from lexmill.store import publish
-from lexmill.store.indices import keep_setups
-from lexmill.store.indices import publish_indices
-from lexmill.store.migrations import FORMAT_VERSION
-from lexmill.store.names import BATCHES
-from lexmill.store.names import FINDINGS
-from lexmill.store.names import WORK
-from lexmill.store.runs import RunRecord
-from lexmill.store.runs import record_run
-from lexmill.store.runs import recording_run
-from lexmill.store.runs import timed
-from lexmill.store.segments import merge_segments
-from lexmill.store.snapshots import Snapshot
-from lexmill.store.snapshots import newest_snapshot
-from lexmill.store.snapshots import snapshot_folders
-from lexmill.support.errors import LexmillError
-from lexmill.support.errors import counted
-from lexmill.support.interrupts import uninterrupted
-from lexmill.tables.core import PROBLEMS
-from pathlib import Path
-from polars import col
-from typing import TYPE_CHECKING
 import logging
 import os
-import polars as pl
 import shutil
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import polars as pl
+from polars import col
+
+from lexmill.batch import guards
+from lexmill.batch.assemble import FileChanges, assemble, find_changes
+from lexmill.batch.execute import BatchRunner, cluster_runner, core_count, execute, local_runner
+from lexmill.batch.plan import Plan, PublishedState, make_plan, verify_snapshot
+from lexmill.batch.solve import Batch, FailedTask, Receipt, precompile_analysis, precompile_search
+from lexmill.batch.workers import Pool
+from lexmill.kinds.kind import RunStart
+from lexmill.kinds.registry import HOOKS, TABLES
+from lexmill.lexicon.indices import Index
+from lexmill.reviews.kept_reviews import KeptReviews
+from lexmill.reviews.merge import MergedReviews, merge_reviews, new_review_files, read_new_reviews
+from lexmill.settings.files import Job
+from lexmill.settings.tree import SettingsTree
+from lexmill.sources.inventory import Inventory, save_stamps, take_inventory, with_hashes
+from lexmill.store import publish
+from lexmill.store.indices import keep_setups, publish_indices
+from lexmill.store.migrations import FORMAT_VERSION
+from lexmill.store.names import BATCHES, NEW_REVIEWS, WORK
+from lexmill.store.runs import RunRecord, record_run, recording_run, timed
+from lexmill.store.segments import merge_segments
+from lexmill.store.snapshots import Snapshot, newest_snapshot, snapshot_folders
+from lexmill.support.errors import LexmillError, counted
+from lexmill.support.interrupts import uninterrupted
+from lexmill.tables.core import PROBLEMS
 
 if TYPE_CHECKING:
     from lexmill.site.sites import WrittenSites
@@ -184,7 +154,7 @@ def _run_start(options: RunOptions, published: PublishedState, inventory: Invent
 
 def _make_tables(
     options: RunOptions, published: PublishedState, inventory: Inventory, record: RunRecord
-) -> tuple[Plan, FileChanges, Merged | None]:
+) -> tuple[Plan, FileChanges, MergedReviews | None]:
     """Plan, solve, and assemble the segments of the next snapshot, which are None if nothing is new."""
     tree, snapshot = options.tree, published.snapshot
     with timed(record, "scan_seconds"):
@@ -193,7 +163,9 @@ def _make_tables(
         receipts, failed_tasks = _solve(options, plan, record)
     with timed(record, "publish_seconds"):
         changes = find_changes(plan, published.files, receipts, failed_tasks, tree)
-        has_changes = changes.new_files.height or changes.removed or saved_files(options.work / FINDINGS)
+        has_changes = (
+            changes.new_files.height or changes.removed or new_review_files(options.work / NEW_REVIEWS)
+        )
         is_newest = snapshot and snapshot.folder == snapshot_folders(tree.job.out)[-1]
         if is_newest and published.is_linked_with(tree.annotations) and not has_changes:
             return plan, changes, None
@@ -250,7 +222,7 @@ def _publish_tables(
     options: RunOptions,
     published: PublishedState,
     changes: FileChanges,
-    merged: Merged | None,
+    merged: MergedReviews | None,
     record: RunRecord,
 ) -> Snapshot:
     """Commit the merged segments, if anything is new, and return the snapshot that is then current."""
@@ -280,15 +252,16 @@ def _clean_up(options: RunOptions, plan: Plan, changes: FileChanges, snapshot: S
 
 
 def _clear_work(work: Path) -> None:
-    for folder in (BATCHES, FINDINGS):
+    for folder in (BATCHES, NEW_REVIEWS):
         shutil.rmtree(work / folder, ignore_errors=True)
     publish.clear_temporaries(work)
 
 
 def _review(options: RunOptions, snapshot: Snapshot, record: RunRecord) -> bool:
-    """Review as much of the backlog as the job's minutes allow, and return whether there are new findings."""
+    """Review as much of the backlog as the job's minutes allow, and return whether there are new reviews."""
     from lexmill.batch.reviewing import review_backlog  # like the report, it is slow to import
     from lexmill.reviews.backlog import backlog
+    from lexmill.reviews.reviewer import options_digest
 
     job = options.tree.job
     record["review_options"] = options_digest(job.reviews)
@@ -298,17 +271,17 @@ def _review(options: RunOptions, snapshot: Snapshot, record: RunRecord) -> bool:
     record_run(job.out, record)
     with _open_runner(options, options.review_pool, None, []) as runner:  # nodes and iterations bound a batch
         record["reviewed_turns"], record["review_seconds"] = review_backlog(
-            waiting, snapshot, options.tree, runner, options.work / FINDINGS, options.review_progress
+            waiting, snapshot, options.tree, runner, options.work / NEW_REVIEWS, options.review_progress
         )
     return bool(record["reviewed_turns"])
 
 
 def _publish_reviews(options: RunOptions, before: Snapshot, record: RunRecord) -> Snapshot:
-    """Commit a snapshot with the new findings. Nothing is pruned, so the last run's stays to compare with."""
+    """Commit a snapshot with the new reviews. Nothing is pruned, so the last run's stays to compare with."""
     out, folder = options.tree.job.out, options.work / BATCHES
     folder.mkdir()
-    findings, kept = saved_findings(options.work / FINDINGS), KeptReviews(out)
-    merged = merge_reviews(folder, before.segments(TABLES), findings, kept)
+    new_reviews, kept = read_new_reviews(options.work / NEW_REVIEWS), KeptReviews(out)
+    merged = merge_reviews(folder, before.segments(TABLES), new_reviews, kept)
     segments = merge_segments(folder, merged.segments)
     with uninterrupted():
         merged.set_aside(kept)

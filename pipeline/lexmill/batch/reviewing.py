@@ -12,10 +12,10 @@ import polars as pl
 from lexmill.batch.execute import BatchRunner, execute, result_of
 from lexmill.batch.solve import precompile_analysis, precompile_search
 from lexmill.batch.workers import WorkerFailure
-from lexmill.reviews.backlog import batches_of_subjects
-from lexmill.reviews.findings import save_findings
-from lexmill.reviews.reviewer import review_subjects
-from lexmill.reviews.subjects import Subject
+from lexmill.reviews.backlog import batches_of_items
+from lexmill.reviews.merge import save_new_reviews
+from lexmill.reviews.reviewer import review_items
+from lexmill.reviews.turns import ReviewItem
 from lexmill.settings.tree import SettingsTree
 from lexmill.store.snapshots import Snapshot
 
@@ -33,7 +33,7 @@ def review_backlog(
     folder: Path,
     progress: Callable[[int, int], None],
 ) -> tuple[int, float]:
-    """Review waiting subjects and save the findings in `folder`. Return the turns done and the seconds."""
+    """Review waiting items and save the reviews in `folder`. Return the turns done and the seconds."""
     job, total = tree.job, int(waiting["turns"].sum())
     progress(0, total)
     for compiling in [runner.submit(load) for load in (precompile_analysis, precompile_search)]:
@@ -41,33 +41,33 @@ def review_backlog(
     seconds = math.inf if isinstance(job.review, str) else 60 * job.review
     start = saved = time.monotonic()
     end = start + seconds + max(GRACE_SECONDS, seconds / 20)
-    batches = _until(start + seconds, batches_of_subjects(waiting, snapshot, tree))
+    batches = _until(start + seconds, batches_of_items(waiting, snapshot, tree))
     unsaved, done = [], 0
 
-    def request(subjects: list[Subject]) -> object:
-        return partial(review_subjects, subjects, job.reviews)
+    def request(items: list[ReviewItem]) -> object:
+        return partial(review_items, items, job.reviews)
 
     try:
-        for subjects, result in execute(batches, runner, request, 1, is_late=lambda: time.monotonic() > end):
+        for items, result in execute(batches, runner, request, 1, is_late=lambda: time.monotonic() > end):
             if isinstance(result, WorkerFailure):
-                log.warning("%s: not reviewed: %s", subjects[0].source, result.message)
+                log.warning("%s: not reviewed: %s", items[0].source, result.message)
                 continue
             unsaved.append(result)
-            done += sum(len(subject.turns) for subject in subjects)
+            done += sum(len(item.turns) for item in items)
             progress(max(done, int(total * (time.monotonic() - start) / seconds)), total)
             if time.monotonic() - saved >= SAVE_EVERY_SECONDS:
-                save_findings(folder, pl.concat(unsaved))
+                save_new_reviews(folder, pl.concat(unsaved))
                 unsaved, saved = [], time.monotonic()
     finally:  # Ctrl-C too
         if unsaved:
-            save_findings(folder, pl.concat(unsaved))
+            save_new_reviews(folder, pl.concat(unsaved))
     if not done and time.monotonic() > end:
         advice = "allow more, or lower the [reviews] settings"
         log.warning("no game could be reviewed in the time given; %s", advice)
     return done, time.monotonic() - start
 
 
-def _until(deadline: float, batches: Iterator[list[Subject]]) -> Iterator[list[Subject]]:
+def _until(deadline: float, batches: Iterator[list[ReviewItem]]) -> Iterator[list[ReviewItem]]:
     """Yield batches until the deadline. The first comes in any case, so that every night gains something."""
     for number, batch in enumerate(batches):
         if number and time.monotonic() >= deadline:

@@ -1,24 +1,16 @@
 """How well each player played: their scoring, their accuracy, and the mistakes that reviews found."""
 
-from lexmill.leaderboards.columns import Field
-from lexmill.leaderboards.columns import fields
-from lexmill.leaderboards.columns import rank_by
-from lexmill.leaderboards.leaderboard import QueryContext
-from lexmill.leaderboards.leaderboard import leaderboard
-from lexmill.leaderboards.leaderboard import ranked
-from lexmill.leaderboards.records import record_columns
-from lexmill.leaderboards.records import top_turns
-from lexmill.leaderboards.selection import OVERALL
-from lexmill.leaderboards.selection import PER_PLAYER
-from lexmill.leaderboards.selection import Scope
-from lexmill.leaderboards.selection import Selection
-from lexmill.leaderboards.tallies import THOUSANDTHS
-from lexmill.leaderboards.tallies import with_tallies
+import polars as pl
+from polars import col
+
+from lexmill.leaderboards.columns import Field, fields, rank_by
+from lexmill.leaderboards.leaderboard import QueryContext, leaderboard, ranked
+from lexmill.leaderboards.records import record_columns, top_turns
+from lexmill.leaderboards.selection import OVERALL, PER_PLAYER, Scope, Selection
+from lexmill.leaderboards.tallies import THOUSANDTHS, with_tallies
 from lexmill.tables.core import REVIEWS
 from lexmill.tables.games import SEAT
 from lexmill.tables.table import ITEM
-from polars import col
-import polars as pl
 
 GRADED_PERCENT = 90  # of a player's turns in a game, for that game to count towards accuracy or mistakes
 ALWAYS_ENOUGH = 10  # games for a rank; in a small table, the square root of the busiest player's are enough

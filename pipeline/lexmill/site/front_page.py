@@ -20,7 +20,7 @@ from lexmill.site.game_lists import WHEN, GameLists, by_group, count_turns, orde
 from lexmill.site.markup import COLUMNS, PUZZLE_PAGE, fields_of, viewer_address
 from lexmill.site.pages import Pages, TableExcerpt, arrange_for_page
 from lexmill.site.withholding import publication_rows
-from lexmill.store.frames import POLARS_ERRORS
+from lexmill.store.segments import POLARS_ERRORS
 from lexmill.store.snapshots import Snapshot
 from lexmill.tables.core import FILES
 from lexmill.tables.table import ITEM

@@ -1,24 +1,19 @@
 """Replacing a site: it is built aside and swapped in, so a reader finds the old or the new, whole."""
 
-from collections.abc import Callable
-from collections.abc import Iterable
-from lexmill.site.draft import BuildRecord
-from lexmill.site.draft import BuiltSite
-from lexmill.site.draft import Draft
-from lexmill.site.user_files import carry_over_user_files
-from lexmill.site.user_files import claim_files
-from lexmill.store.names import WORK
-from lexmill.store.publish import set_aside
-from lexmill.support.disk import rename
-from lexmill.support.disk import temporary_name
-from lexmill.support.disk import write_whole
-from lexmill.support.errors import LexmillError
-from pathlib import Path
 import contextlib
 import ctypes
-import msgspec
 import shutil
 import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import msgspec
+
+from lexmill.site.draft import BuildRecord, BuiltSite, Draft
+from lexmill.site.user_files import carry_over_user_files, claim_files
+from lexmill.store.names import WORK
+from lexmill.support.disk import rename, temporary_name, write_whole
+from lexmill.support.errors import LexmillError
 
 _CURRENT_FOLDER, _RENAME_EXCHANGE = -100, 2  # from Linux's fcntl.h and fs.h
 

@@ -5,22 +5,20 @@ changes only its own chunk. A chunk is one shard, or several if it is large.
 All data for the scripts is deflated and in base 64, so it is small and no text in it can be taken for markup.
 """
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from lexmill.leaderboards.leaderboard import Frames
-from lexmill.site.draft import Draft
-from lexmill.site.draft import FileGroup
-from lexmill.tables.core import CANDIDATES
-from lexmill.tables.core import REVIEWED
-from lexmill.tables.core import REVIEWS
-from lexmill.tables.table import ITEM
-from polars import col
-from typing import NamedTuple
 import base64
 import hashlib
+import zlib
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
 import polars as pl
 import polars.selectors as cs
-import zlib
+from polars import col
+
+from lexmill.leaderboards.leaderboard import Frames
+from lexmill.site.draft import Draft, FileGroup
+from lexmill.tables.table import ITEM
 
 SHARD_BYTES = 400_000  # before packing; a larger item has a shard to itself
 _ROWS_AT_A_TIME = 80_000

@@ -7,71 +7,41 @@ the files that it has alike, and never the reverse.
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from datetime import date
-from datetime import datetime
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+import polars as pl
+from polars import col
+
 from lexmill import __version__
-from lexmill.kinds.answers.kind import puzzle_results
-from lexmill.kinds.answers.kind import solvers
-from lexmill.kinds.registry import HOOKS
-from lexmill.kinds.registry import LEADERBOARDS
-from lexmill.kinds.registry import PLUG_INS
-from lexmill.leaderboards.catalogue import GAME_LEADERBOARDS
-from lexmill.leaderboards.catalogue import make_game_leaderboards
+from lexmill.kinds.answers.kind import puzzle_results, solvers
+from lexmill.kinds.registry import HOOKS, LEADERBOARDS, PLUG_INS
+from lexmill.leaderboards.catalogue import GAME_LEADERBOARDS, make_game_leaderboards
 from lexmill.leaderboards.exports import leaderboard_files
-from lexmill.leaderboards.leaderboard import Frames
-from lexmill.leaderboards.leaderboard import QueryContext
-from lexmill.leaderboards.segment_cache import CachingTurnReader
-from lexmill.leaderboards.segment_cache import TurnReader
+from lexmill.leaderboards.leaderboard import Frames, QueryContext
+from lexmill.leaderboards.segment_cache import CachingTurnReader, TurnReader
 from lexmill.settings.files import ReportOptions
-from lexmill.site.draft import BuildRecord
-from lexmill.site.draft import BuiltSite
-from lexmill.site.draft import Draft
-from lexmill.site.front_page import Run
-from lexmill.site.front_page import game_sections
-from lexmill.site.front_page import last_notable_run
-from lexmill.site.front_page import puzzle_section
-from lexmill.site.front_page import write_front_page
+from lexmill.site.draft import BuildRecord, BuiltSite, Draft
+from lexmill.site.front_page import Run, game_sections, last_notable_run, puzzle_section, write_front_page
 from lexmill.site.game_lists import make_game_lists
-from lexmill.site.markup import GAME_PAGE
-from lexmill.site.markup import Links
-from lexmill.site.markup import PUZZLE_PAGE
-from lexmill.site.markup import page_paths
-from lexmill.site.pages import ASSETS
-from lexmill.site.pages import Pages
-from lexmill.site.pages import Site
-from lexmill.site.player_and_event_pages import write_event_pages
-from lexmill.site.player_and_event_pages import write_player_pages
+from lexmill.site.markup import GAME_PAGE, PUZZLE_PAGE, Links, page_paths
+from lexmill.site.pages import ASSETS, Pages, Site
+from lexmill.site.player_and_event_pages import write_event_pages, write_player_pages
 from lexmill.site.publish import replace_site
 from lexmill.site.search_index import search_index
 from lexmill.site.shards import write_shards
-from lexmill.site.viewers import all_puzzles
-from lexmill.site.viewers import game_data
-from lexmill.site.viewers import located_problems
-from lexmill.site.viewers import note_data
-from lexmill.site.viewers import puzzle_data
-from lexmill.site.viewers import shown_games
-from lexmill.site.withholding import PublicSnapshot
-from lexmill.site.withholding import file_stages
-from lexmill.site.withholding import stages_of_dates
+from lexmill.site.viewers import all_puzzles, game_data, located_problems, note_data, puzzle_data, shown_games
+from lexmill.site.withholding import PublicSnapshot, file_stages, stages_of_dates
 from lexmill.store import names
-from lexmill.store.names import PREVIEW
-from lexmill.store.names import PRIVATE
-from lexmill.store.names import REPORT
-from lexmill.store.names import WORK
+from lexmill.store.names import PREVIEW, PRIVATE, REPORT, WORK
 from lexmill.store.runs import read_runs
-from lexmill.store.segments import POLARS_ERRORS
-from lexmill.store.segments import parquet_bytes
+from lexmill.store.segments import POLARS_ERRORS, parquet_bytes
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.disk import write_whole
-from lexmill.support.hashes import digest_of
-from lexmill.support.hashes import short_hash
+from lexmill.support.hashes import digest_of, short_hash
 from lexmill.tables.stages import FAULTY
-from pathlib import Path
-from polars import col
-from typing import Any
-from typing import NamedTuple
-from zoneinfo import ZoneInfo
-import polars as pl
 
 SEGMENT_CACHE, _SHOWN = "report-segments", "report-shown.parquet"  # in the work folder
 

@@ -14,7 +14,7 @@ import msgspec
 from lexmill.site.draft import Draft
 from lexmill.store.destinations import report_files
 from lexmill.store.names import REPORT_LIST
-from lexmill.store.set_aside import set_aside
+from lexmill.store.publish import set_aside
 from lexmill.support.disk import rename, write_whole
 
 _DELETERS = 8

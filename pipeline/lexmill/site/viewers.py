@@ -17,11 +17,10 @@ from lexmill.site.game_lists import ROUND_NAME, WHEN
 from lexmill.site.markup import GAME_PAGE, PUZZLE_PAGE, Links, page_of, viewer_address
 from lexmill.site.pages import Site
 from lexmill.site.shards import ItemFilter, ViewerData
-from lexmill.store.kept_setups import kept_rules
+from lexmill.store.indices import kept_rules
 from lexmill.store.snapshots import Snapshot
-from lexmill.tables.core import FILES, PROBLEMS
+from lexmill.tables.core import CANDIDATES, FILES, PROBLEMS, REVIEWED, REVIEWS
 from lexmill.tables.games import GAMES, SCORES, TURNS
-from lexmill.tables.reviews import CANDIDATES, REVIEWED, REVIEWS
 from lexmill.tables.table import ITEM
 
 GAMES_PER_CHUNK, NOTES_PER_CHUNK, PUZZLES_PER_CHUNK = 64, 256, 256

@@ -18,7 +18,7 @@ KEPT = "kept"
 SET_ASIDE = "set-aside"
 WORK = ".work"
 BATCHES = "batches"  # in WORK, for the segments and receipts of workers
-FINDINGS = "findings"  # in WORK, for reviews that are not published yet
+NEW_REVIEWS = "findings"  # in WORK, for reviews that are not published yet
 # No command writes a user's file to these places.
 RESERVED = (MARKER, CURRENT, SNAPSHOTS, LATEST, RUNS, INDICES, KEPT, SET_ASIDE, WORK)
 # A folder that lexmill did not make, and that has any of these, is refused as an output folder.

@@ -15,9 +15,8 @@ from lexmill.kinds.answers.tables import ANSWERS
 from lexmill.kinds.kind import AcrossFiles, NextSnapshot
 from lexmill.kinds.marks import MARK, QUESTION, UNKNOWN, with_marks
 from lexmill.kinds.wordsearch.tables import PUZZLES
-from lexmill.store.frames import POLARS_ERRORS
 from lexmill.store.migrations import scan_as_current, scan_segments
-from lexmill.store.segments import edit_segments, segments_except, segments_of
+from lexmill.store.segments import POLARS_ERRORS, edit_segments, segments_except, segments_of
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import counted, quoted
 from lexmill.support.hashes import short_hash

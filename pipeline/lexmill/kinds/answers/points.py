@@ -1,19 +1,19 @@
 """Which answers count, and the points that they earn."""
 
+import datetime
+from zoneinfo import ZoneInfo
+
+import polars as pl
+from polars import col, when
+
 from lexmill.kinds.answers.solvers import with_solvers
 from lexmill.kinds.answers.tables import ANSWERS
-from lexmill.metadata.linking.link import Update
-from lexmill.metadata.linking.link import update_of
+from lexmill.metadata.linking.link import Update, update_of
 from lexmill.metadata.linking.players import Alias
 from lexmill.settings.annotations import AnnotationTree
 from lexmill.store.migrations import scan_segments
 from lexmill.store.segments import Segment
 from lexmill.tables.table import ITEM
-from polars import col
-from polars import when
-from zoneinfo import ZoneInfo
-import datetime
-import polars as pl
 
 # The machine's time zone cannot be asked about every year.
 _ZONE_YEARS = datetime.datetime(1971, 1, 1), datetime.datetime(2999, 1, 1)
@@ -23,27 +23,29 @@ _LINKED = ("solver", "public_name", "time", "late", "counts", "points")
 
 
 def link_answers(
-    segments: list[Segment], players: pl.Series, scopes: AnnotationTree, held: pl.Series
+    segments: list[Segment], players: pl.Series, annotations: AnnotationTree, held_over: pl.Series
 ) -> tuple[Update, set[Alias]]:
     """Work out each answer's solver and points. Return the rows that changed, and the aliases used."""
     stored = scan_segments(segments, ANSWERS).select(*ITEM, *_FACTS, *_MARKS, *_LINKED).collect()
-    answers, matched = _link_rows(stored, players, scopes, held)
+    answers, matched = _link_rows(stored, players, annotations, held_over)
     return update_of(ANSWERS, stored, answers, ITEM, _LINKED), matched
 
 
 def _link_rows(
-    answers: pl.DataFrame, players: pl.Series, scopes: AnnotationTree, held: pl.Series
+    answers: pl.DataFrame, players: pl.Series, annotations: AnnotationTree, held_over: pl.Series
 ) -> tuple[pl.DataFrame, set[Alias]]:
     """Fill in `time`, `solver`, `public_name`, `late`, `counts` and `points`. Also return the aliases used.
 
-    The settings of the sources in `held` may be out of reach, so answers in or to those keep what they had.
+    The settings of the sources in `held_over` may be out of reach, so answers in or to them stay as they are.
     """
     if answers.is_empty():
         return answers, set()
-    is_held = col("source").is_in(held.implode())
-    answers, matched = with_solvers(_sort_by_time(answers, scopes.timezone), players, scopes, is_held)
-    is_kept = (is_held | col("puzzle_source").is_in(held.implode())) & col("points").is_not_null()
-    answers = _with_settings(answers, scopes).with_columns(is_kept=is_kept.fill_null(False))
+    is_held = col("source").is_in(held_over.implode())
+    answers, matched = with_solvers(
+        _sort_by_time(answers, annotations.timezone), players, annotations, is_held
+    )
+    is_kept = (is_held | col("puzzle_source").is_in(held_over.implode())) & col("points").is_not_null()
+    answers = _with_settings(answers, annotations).with_columns(is_kept=is_kept.fill_null(False))
     answers = answers.with_columns(late=when("is_kept").then("late").otherwise(_is_late()))
     answers = answers.with_columns(counts=_first_attempts(answers))
     points = when(~col("counts")).then(0).when("is_kept").then("points").otherwise(_points())
@@ -72,10 +74,10 @@ def _utc_offsets(times: pl.Series, zone: ZoneInfo | None, are_utc: bool) -> pl.S
     return quarters.replace_strict(distinct, pl.Series(offsets, dtype=pl.Duration("us")), default=None)
 
 
-def _with_settings(answers: pl.DataFrame, scopes: AnnotationTree) -> pl.DataFrame:
+def _with_settings(answers: pl.DataFrame, annotations: AnnotationTree) -> pl.DataFrame:
     """Add the puzzle's settings `closes` and `points`, the second as `worth`."""
     rows = [
-        (source, scopes.setting(source, "closes"), scopes.setting(source, "points"))
+        (source, annotations.setting(source, "closes"), annotations.setting(source, "points"))
         for source in answers["puzzle_source"].drop_nulls().unique()
     ]
     schema = {"puzzle_source": pl.String, "closes": pl.Date, "worth": pl.Int64}
@@ -91,7 +93,7 @@ def _is_late() -> pl.Expr:
 
 
 def _first_attempts(answers: pl.DataFrame) -> pl.Series:
-    """Tell which answers are a solver's first to a puzzle. A held answer that counted still does."""
+    """Tell which answers are a solver's first to a puzzle. A held-over answer that counted still does."""
     is_attempt = (col("verdict") != "unknown_puzzle") & (col("answer") != "") & col("solver").is_not_null()
     may_count = when("is_kept").then("counts").otherwise(is_attempt & ~col("late"))
     attempts = answers.lazy().with_row_index().filter(may_count)

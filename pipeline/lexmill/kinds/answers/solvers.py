@@ -51,13 +51,13 @@ class _DisjointSets:
 
 
 def with_solvers(
-    answers: pl.DataFrame, players: pl.Series, scopes: AnnotationTree, is_held: pl.Expr
+    answers: pl.DataFrame, players: pl.Series, annotations: AnnotationTree, is_held: pl.Expr
 ) -> tuple[pl.DataFrame, set[Alias]]:
     """Fill in `solver` and `public_name` of answers that are sorted from first to last.
 
     Also return the aliases that were used. A solver who plays games too is spelt as in those.
     """
-    signed, matched = _signatures(answers, scopes)
+    signed, matched = _signatures(answers, annotations)
     distinct = signed.select(_Signature._fields).unique(maintain_order=True)
     spellings = {name_key(player): player for player in players.unique().sort()}
     solvers = _name_solvers(list(map(_Signature._make, distinct.iter_rows())), spellings)
@@ -70,7 +70,7 @@ def with_solvers(
     return answers.with_columns(public_name=public.cast(pl.String)), matched
 
 
-def _signatures(answers: pl.DataFrame, scopes: AnnotationTree) -> tuple[pl.DataFrame, set[Alias]]:
+def _signatures(answers: pl.DataFrame, annotations: AnnotationTree) -> tuple[pl.DataFrame, set[Alias]]:
     """Return the fields of a signature for each distinct sheet, name and address, and the aliases used."""
     address = col("email", "name").str.extract(EMAIL_ADDRESS, 0)
     signed = answers.group_by(_SIGNATURE, maintain_order=True).len()
@@ -82,7 +82,7 @@ def _signatures(answers: pl.DataFrame, scopes: AnnotationTree) -> tuple[pl.DataF
     for column, aliased in (("written", "player"), ("address", "alias")):
         names = signed.drop_nulls(column).select("source", "len", name=column)
         names, used = with_players(
-            names.with_columns(nickname=pl.lit(None, pl.String), player=None), scopes, col("len").sum()
+            names.with_columns(nickname=pl.lit(None, pl.String), player=None), annotations, col("len").sum()
         )
         names = names.select("source", col("name").alias(column), col("player").alias(aliased)).unique()
         signed = signed.join(names, ["source", column], "left", maintain_order="left")

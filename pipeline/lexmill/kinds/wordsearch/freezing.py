@@ -18,7 +18,7 @@ from lexmill.kinds.answers.tables import ANSWERS
 from lexmill.kinds.kind import RunStart
 from lexmill.kinds.wordsearch.solve import FROZEN, FrozenPuzzle
 from lexmill.kinds.wordsearch.tables import PUZZLE_WORDS, PUZZLES
-from lexmill.printing.choosing import matching
+from lexmill.printing.from_tables import match_path
 from lexmill.settings.resolved import Attachment
 from lexmill.store.migrations import scan_segments
 from lexmill.store.names import GENERATED, KEPT, WORK
@@ -64,7 +64,7 @@ def freeze_newly_answered(start: RunStart, segments: list[Segment]) -> bool:
     Return whether `segments` hold another puzzle in the place of one, so that it has to be solved again.
     """
     answered = _answered(segments)
-    answered -= {source for path in start.regenerate for source in matching(path, sorted(answered)).sources}
+    answered -= {source for path in start.regenerate for source in match_path(path, sorted(answered)).sources}
     before = _freeze(start.tree.job.out, start.segments, answered)
     now = _puzzles_in(segments, [puzzle.source for puzzle in before])
     for puzzle in before:
@@ -107,7 +107,7 @@ def _follow_moved_requests(puzzles: dict[str, FrozenPuzzle], start: RunStart) ->
 def _sources_to_regenerate(paths: Collection[str], sources: list[str]) -> set[str]:
     found: set[str] = set()
     for path in paths:
-        if not (matched := matching(path, sources).sources):
+        if not (matched := match_path(path, sources).sources):
             example = f", as {quoted(sources[0], 200)} does" if sources else ""
             cause = f"--regenerate: no generated puzzle is at {quoted(path, 200)}"
             raise LexmillError(f"{cause}; a path starts below the input folder{example}")
