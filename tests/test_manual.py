@@ -166,3 +166,12 @@ def test_every_page_that_the_source_names_exists():
     named = {name for file in files for name in re.findall(r"docs/[\w-]+\.md", file.read_text("utf-8"))}
     assert named
     assert [name for name in named if not (ROOT / name).exists()] == []
+
+
+def test_every_source_file_that_the_architecture_names_exists():
+    named = set(re.findall(r"`([\w/]+\.py)`", (ROOT / "docs/architecture.md").read_text("utf-8")))
+    files = [
+        f"/{path.as_posix()}" for top in ("pipeline", "tests", "docs") for path in (ROOT / top).rglob("*.py")
+    ]
+    assert len(named) > 20
+    assert [name for name in named if not any(file.endswith(f"/{name}") for file in files)] == []
