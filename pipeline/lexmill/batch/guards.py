@@ -69,7 +69,7 @@ def check_worker_access(tasks: list[Task], receipt: Receipt) -> None:
 
 
 def check_failed_tasks(failed_tasks: list[FailedTask], file_count: int) -> None:
-    """Stop if most files failed. One may be too much for a worker, but then the machine is at fault."""
+    """Stop if most files failed. One failure may be the file's fault, but so many are the machine's."""
     failed = len({failed.task.source for failed in failed_tasks})
     if failed > file_count / 2:
         task, failure = failed_tasks[0]
@@ -91,7 +91,7 @@ def check_results(published: PublishedState, changes: FileChanges, segments: lis
 
 
 def _count_results(segments: list[Segment]) -> int:
-    """Count the games, puzzles and answers. A table with many rows for each of them counts as one."""
+    """Count the games, puzzles and answers. A table with several rows for each item adds just 1."""
     counted = [segment for segment in segments if segment.table.items_are and segment.rows]
     uncountable = {segment.table for segment in counted if not segment.table.has_row_per_item}
     return sum(segment.rows for segment in segments_except(counted, *uncountable)) + len(uncountable)

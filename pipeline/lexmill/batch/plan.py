@@ -33,7 +33,7 @@ from lexmill.support.errors import InputError
 from lexmill.support.text import HEAD_BYTES, Document, decode, start_of, suffix_of
 from lexmill.tables.core import FILES, REVIEW_TABLES
 
-MOST_FILES = 1000  # in a batch, like the next two
+MOST_FILES = 1000  # these three bound the size of one batch
 MOST_BYTES = 1 << 20
 LEAST_BYTES = 1 << 16
 _NEVER_SPLIT = 2 * HEAD_BYTES

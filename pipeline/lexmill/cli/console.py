@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from lexmill.leaderboards.exports import flatten
 from lexmill.support.errors import InputError, Problem
 from lexmill.support.text import DIRECTION_MARKS
 
@@ -39,6 +38,8 @@ def tell(text: str) -> None:
 def show_table(frame: "pl.DataFrame") -> None:
     """Print a frame, with numbers to the right, text to the left, and nothing for null."""
     import polars.selectors as cs
+
+    from lexmill.leaderboards.exports import flatten  # Polars is slow to import
 
     flat = flatten(frame)
     rounded = flat.with_columns(cs.float().round(4), cs.datetime().dt.to_string("%Y-%m-%d %H:%M:%S"))

@@ -37,7 +37,7 @@ class WordList:
     path: Path
     sha256: str
     format: WordListFormat = "auto"
-    letters: tuple[str, ...] = ()  # of a graph that names none, where the tile set in use cannot say
+    letters: tuple[str, ...] = ()  # the alphabet of a KWG or DAWG that stores none, if the tiles cannot say
 
     def __hash__(self) -> int:
         return hash(self.sha256)

@@ -80,7 +80,10 @@ def latest_events(events: pl.DataFrame, by: Sequence[str], most: int) -> pl.Data
 
 
 def rating_lines(history: pl.DataFrame, by: Sequence[str]) -> HtmlByGroup:
-    """Draw a chart for each group of rows of `rating_history` that has at least two periods."""
+    """Draw a chart for each group of rows of `rating_history` that has at least two periods.
+
+    The rows must be in the order of their periods.
+    """
     rating, margin, periods = col("rating"), col("rating_margin"), pl.len().over(by)
     low, high = (rating - margin).min().over(by), (rating + margin).max().over(by)
     x = (100 * (pl.int_range(pl.len()).over(by) + 0.5) / periods).round().cast(pl.Int32)

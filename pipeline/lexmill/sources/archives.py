@@ -101,7 +101,7 @@ def is_archive(name: str) -> bool:
 def read_members(file: IO[bytes], name: str, allowance: UnpackAllowance) -> Iterator[Member]:
     """Yield the files of an archive, each under a unique name, and each link as a copy of its target."""
     names = _UniqueNames()
-    places: dict[str, int] = {}  # of the last member of each name
+    last_indices: dict[str, int] = {}  # by name, since several members may have one
     links: dict[int, tuple[Member, int | None]] = {}
     for place, member in enumerate(_raw_members(file, name, allowance)):
         allowance.spend(0, members=1)
@@ -109,12 +109,14 @@ def read_members(file: IO[bytes], name: str, allowance: UnpackAllowance) -> Iter
         if member.target is None:
             yield unique
         else:
-            links[place] = unique, places.get(member.target)
-        places[member.name] = place
+            links[place] = unique, last_indices.get(member.target)
+        last_indices[member.name] = place
     if links:
         file.seek(0)
         # The first reading was metered, so only the copies count now.
-        yield from _resolve_links(_group_links(links, places), _raw_members(file, name, None), allowance)
+        yield from _resolve_links(
+            _group_links(links, last_indices), _raw_members(file, name, None), allowance
+        )
 
 
 def _raw_members(file: IO[bytes], name: str, allowance: UnpackAllowance | None) -> Iterator[Member]:
@@ -163,16 +165,19 @@ class _UniqueNames:
 
 
 def _group_links(
-    links: dict[int, tuple[Member, int | None]], places: dict[str, int]
+    links: dict[int, tuple[Member, int | None]], last_indices: dict[str, int]
 ) -> dict[int | None, list[Member]]:
-    """Group links by the index of the member that they lead to. Only a symbolic link can name a later one."""
+    """Group links by the index of the member that they lead to. Only a symbolic link can name a later one.
+
+    Each link comes with the index of its target if that was seen before it. The key None has the dead links.
+    """
     grouped = defaultdict(list)
     for start, (link, _) in links.items():
         place: int | None = start
         for _ in range(_LINK_HOPS):
             if place in links:
                 step, earlier = links[place]
-                place = places.get(step.target or "") if earlier is None else earlier
+                place = last_indices.get(step.target or "") if earlier is None else earlier
         grouped[place].append(link)
     return grouped
 

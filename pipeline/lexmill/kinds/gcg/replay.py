@@ -112,7 +112,7 @@ def _replay_events(
     for index in range(len(events)):
         event: e.GameEvent = events[index]
         if event.turn == 1:
-            # A log may skip a seat's number, so all seats are dealt, from as many more tiles.
+            # A log may skip a seat's number, so deal every seat, and pad the bag for those not in use.
             taken = min(event.players * game.rules.rack_size, state.tile_count)
             start(game, limits.GAME_PLAYERS + 0, unseen[taken:])
             is_possible, state.last_play = True, -1

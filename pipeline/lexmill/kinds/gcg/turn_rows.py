@@ -33,7 +33,7 @@ IS_PLAY, IS_TURN, IS_END = col("kind") == e.PLAY, col("kind") <= e.EXCHANGE, col
 IS_EXCHANGE = col("kind") == e.EXCHANGE
 IS_COUNT = IS_EXCHANGE & col("subject").str.contains("^[0-9]+$")  # `-3`, as opposed to `-QVW`
 STANDS = IS_PLAY & ~col("withdrawn")
-_GOOD_SCORE = 10  # with few tiles in the bag, a pass may be a plan; but hardly when so much is at hand
+_GOOD_SCORE = 10  # with few tiles in the bag, a pass may be a plan, unless a play would score this much
 _TYPES = {"rack": pl.String, "subject": pl.String, "vertical": pl.Boolean}
 
 

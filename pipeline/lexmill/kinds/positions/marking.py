@@ -89,7 +89,8 @@ def _is_best(given: Judgement, stated: Judgement, board: _PositionRow) -> bool:
         return False
     if stated.reason:  # no legal answer is stated, so the top score decides
         return True
-    # Neither score nor equity tells these two apart. In an endgame the place alone may decide the game.
+    # The same score with the same tiles ties with the stated answer, unless it is an endgame, where the
+    # place alone may decide the game.
     return board.bag > 0 and given.score == stated.score and _rack_tiles(given) == _rack_tiles(stated)
 
 

@@ -213,11 +213,15 @@ def _best_block(lines: list[Line], run: list[int], listed: list[str]) -> Block:
 
 
 def _cuts(lines: list[Line], run: list[int], heights: list[int]) -> Iterator[_Cut]:
-    """Yield the ways to cut spare lines off either end of a run. The whole run is first, so it wins ties."""
-    yield _Cut(run[: limits.GRID_SIDE + 1], [])
+    """Yield the ways to cut spare lines off either end of a run. The whole run is first, so it wins ties.
+
+    A run is lines of one length, and listed words may be as long as the rows that they touch. No grid is
+    taken to be over three times as tall as it is wide, unless `heights` has that height from the file.
+    """
+    yield _Cut(run[: limits.GRID_SIDE + 1], [])  # one row too many, so that a grid past the limit is refused
     width, (above, below) = len(lines[run[0]].row), touches_words(lines, run[0], run[-1] + 1)
     if len(run) <= width and not (above or below) and case_of("".join(_texts(lines, run))):
-        return
+        return  # it is no taller than wide, touches no words, and is all in one case, so it has none to spare
     is_tall = len(run) > 3 * width
     for height in sorted({*range(2, 3 * width + 1), *heights}, reverse=True):
         if 1 < height < min(len(run), limits.GRID_SIDE):

@@ -91,9 +91,13 @@ def _no_grid_error(lines: list[Line]) -> InputError:
 
 
 def _with_words_held(lines: list[Line], block: Block, listed: list[str]) -> Block:
-    """Return the block with a count of the words around it, or in `listed`, that its rows hold."""
+    """Count the words around a block, or in `listed`, that its rows hold. That is evidence that it is a grid.
+
+    The block is returned with the count. Only its first rows are checked for being English.
+    """
     grid, rows = GridLookup(block.rows), [upper(row) for row in block.rows[:SAMPLE]]
     found = list(filter(grid.holds, entries.words_around(lines, block.start, block.stop).union(listed)))
+    # For each word, a row that spells it forwards, or "" if it runs some other way.
     host_rows = [next((row for row in rows if word in row and word != row), "") for word in found]
     # A list may have one word inside another, so words that only run forwards in English rows prove nothing.
     if all(host_rows) and not block.is_spaced:
@@ -102,7 +106,10 @@ def _with_words_held(lines: list[Line], block: Block, listed: list[str]) -> Bloc
 
 
 def _grid_score(block: Block) -> float:
-    """Score a block in words held. A grid's shape adds two, and spaced rows more than chance gives a list."""
+    """Score how likely a block is to be the grid, as a number of words held.
+
+    A grid's shape adds two. Spaced rows get a bonus larger than a list of words could score by chance.
+    """
     if block.is_spaced and block.is_2d:
         return block.words_held + (SAMPLE if len(block.rows) > 2 else 2)
     is_bad = block.error is not None and block.width < 100
@@ -126,8 +133,8 @@ def _is_another_grid(lines: list[Line], block: Block, best: Block, beside: list[
     if len(block.rows) > limits.GRID_SIDE:
         return False
     if _stands_apart(lines, block):
-        is_fine = has_grid_shape(block.rows) and block.width >= min(best.width, 7)
-        is_grid = is_fine or block.words_held >= (1 if block.is_2d else 2)
+        is_grid_shaped = has_grid_shape(block.rows) and block.width >= min(best.width, 7)
+        is_grid = is_grid_shaped or block.words_held >= (1 if block.is_2d else 2)
     else:
         is_grid = block.words_held > 1 and len(block.rows) > 2
     larger = (GridLookup(one.rows) for one in beside if block.area <= one.area)

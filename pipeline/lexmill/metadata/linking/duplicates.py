@@ -14,7 +14,10 @@ _IS_PACKED = col("source").str.contains(f"(?i){ARCHIVE_ENDING.removesuffix('$')}
 
 
 def mark_duplicates(games: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:
-    """Fill in `duplicate_of`, `duplicate_item` and `counts`. The most complete copy is the original."""
+    """Fill in `duplicate_of`, `duplicate_item` and `counts`.
+
+    The copy that counts has the most trusted result, and then the most graded turns.
+    """
     # Other rules give the same plays other scores, and so another `tiles_hash`.
     plays = pl.coalesce(col("tiles_hash").min().over("plays_hash"), "plays_hash")
     suspects = games.drop_nulls("plays_hash").with_columns(plays=plays).filter(col("plays").is_duplicated())

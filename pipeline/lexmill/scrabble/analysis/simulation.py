@@ -81,7 +81,7 @@ def _eliminate(play: _Play, candidates: CandidateSet, iterations: int) -> tuple[
 
 
 def _shortfall(winner: _Samples, candidate: _Samples) -> tuple[float, float]:
-    """Return a candidate's mean win probability and utility less the winner's, on their common deals."""
+    """Return how far a candidate's win probability and utility trail the winner's, as numbers up to 0."""
     deals = len(candidate.wins)
     wins, utilities = candidate.wins - winner.wins[:deals], candidate.utilities - winner.utilities[:deals]
     return min(_mean(wins), 0), min(_mean(utilities), 0)
