@@ -54,8 +54,7 @@ def test_secrets_are_given_only_with_the_answers():
 
 
 def test_no_csv_cell_is_a_formula():
-    cells = [
-        cell for row in csv.reader(io.StringIO(puzzle_csv(make(["=sum(a)", "@home"]), True))) for cell in row
-    ]
+    sheet = puzzle_csv(make(["=sum(a)", "@home", "＝max(b)"]), True)
+    cells = [cell for row in csv.reader(io.StringIO(sheet)) for cell in row]
     assert "'=sum(a)" in cells
-    assert not any(cell.startswith(("=", "@")) for cell in cells)
+    assert not any(cell.startswith(("=", "@", "＝")) for cell in cells)

@@ -242,8 +242,12 @@ def _publish_tables(
 
 
 def _clean_up(options: RunOptions, plan: Plan, changes: FileChanges, snapshot: Snapshot) -> None:
-    """Save stamps and remove what is no longer needed. If this run dies first, the next one does it."""
+    """Save the inputs' hashes for the next run, and delete expired reviews, work files and old snapshots.
+
+    It runs after the commit. If this run dies first, the next one does it.
+    """
     job, is_held_over = options.tree.job, col("source").is_in(changes.newly_held_over.implode())
+    # Only a file that was solved in this run has `needs` and a hash of today's content.
     solved = changes.new_files.filter(col("needs").is_not_null(), ~is_held_over)
     save_stamps(options.work, plan.files.update(solved.select("source", "sha256"), on="source"))
     KeptReviews(job.out).drop_expired(snapshot)
@@ -269,7 +273,8 @@ def _review(options: RunOptions, snapshot: Snapshot, record: RunRecord) -> bool:
     if waiting.is_empty():
         return False
     record_run(job.out, record)
-    with _open_runner(options, options.review_pool, None, []) as runner:  # nodes and iterations bound a batch
+    # There is no timeout, since a review already limits its nodes and its iterations.
+    with _open_runner(options, options.review_pool, None, []) as runner:
         record["reviewed_turns"], record["review_seconds"] = review_backlog(
             waiting, snapshot, options.tree, runner, options.work / NEW_REVIEWS, options.review_progress
         )

@@ -180,7 +180,7 @@ def solve_on_cluster(batch: Any, timeout: float | None) -> Any:
 def serve() -> None:
     """Run as a worker process: answer each request on standard input, and exit when that closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    if sys.platform == "linux":  # even a worker that hangs holding the interpreter's lock
+    if sys.platform == "linux":  # Linux then kills this worker with its parent, even if it hangs in a kernel
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     responses = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)

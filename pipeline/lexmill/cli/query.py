@@ -71,6 +71,7 @@ def _read_statement(argument: str) -> str:
     """Return the SQL that the argument holds or names: it may be a .sql file, or - for standard input."""
     from lexmill.api.inputs import open_document
 
+    # SQL may itself end in ".sql", but only inside a comment.
     if argument == "-" or (argument.lower().endswith(".sql") and not re.search(r"--\s", argument)):
         with open_document(Path(argument)) as document:
             argument = document.text

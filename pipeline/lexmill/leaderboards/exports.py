@@ -13,10 +13,9 @@ from lexmill.leaderboards.leaderboard import Leaderboard
 from lexmill.leaderboards.selection import VARIANTS
 from lexmill.store.names import LEADERBOARDS
 from lexmill.store.segments import parquet_bytes
-from lexmill.support.text import DIRECTION_MARKS
+from lexmill.support.text import DIRECTION_MARKS, FORMULA_START
 from lexmill.tables.table import parquet_metadata
 
-_FORMULA = r"^(?:\s*[=+\-@＝＋－＠]|[\t\n])"
 _CONTROL = rf"[\p{{Cc}}{DIRECTION_MARKS}&&[^\t\n]]"
 # Markdown's own characters, and `:` and `@`, which would make a link or an emoji of what they join.
 _MARKUP = r"[\\`*_{}\[\]<>|#!~&$@:]"
@@ -60,9 +59,9 @@ def _escape_formulas(frame: pl.DataFrame) -> pl.DataFrame:
     """Replace control characters, and put an apostrophe before text that would be run as a formula."""
     flat = flatten(frame)
     # Searching is several times as quick as replacing, so only the columns that need it are rewritten.
-    risks = flat.select(cs.string().str.contains(f"{_CONTROL}|{_FORMULA}").any())
+    risks = flat.select(cs.string().str.contains(f"{_CONTROL}|{FORMULA_START}").any())
     risky = cs.by_index([n for n, name in enumerate(flat.columns) if name in risks and risks[name].item()])
-    return flat.with_columns(risky.str.replace_all(_CONTROL, "\ufffd").str.replace(_FORMULA, "'${0}"))
+    return flat.with_columns(risky.str.replace_all(_CONTROL, "\ufffd").str.replace(FORMULA_START, "'${0}"))
 
 
 def _as_json(name: str) -> pl.Expr:

@@ -106,7 +106,8 @@ class KeptReviews:
     def format_2_matches(self, wanted: pl.DataFrame, offered: pl.DataFrame) -> pl.DataFrame:
         """Pair the wanted items with reviews whose `key_from` is of format 2: `SETUP-CONTENT`.
 
-        Such a review `is_current` if the setup is the same. If only the words are, it serves for now.
+        Such a review `is_current` if the setup is the same. If only the word list is the same, the review is
+        shown until a new one replaces it.
         """
         parts = col("key_from").str.split_exact("-", 2).struct.rename_fields(["setup", "content", "more"])
         old = offered.with_columns(parts.struct.unnest()).filter(col("more").is_null()).drop("more")

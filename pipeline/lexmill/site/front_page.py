@@ -30,7 +30,7 @@ Run = dict[str, Any]  # a row of the table `runs`
 STANDINGS, ROWS, RECORDS = 25, 15, 10  # the rows shown at first: of standings, of rankings and of records
 BOARDS = 3  # above a list of records
 RATINGS = 12  # the players in the chart of ratings
-FEWEST_SCORES = 10  # for a chart of them to say anything
+FEWEST_SCORES = 10  # with fewer scores than this, their chart is left out
 FORM_PLAYERS, FORM_EVENTS = 8, 12
 PREVIEWS = 4  # of boards, and of word searches
 LISTED_PER_FILE = 1_000  # the viewer leads on to a file's other puzzles
@@ -59,7 +59,10 @@ def write_front_page(pages: Pages, context: dict[str, Any], problems: pl.DataFra
 
 
 def game_sections(pages: Pages, lists: GameLists) -> dict[str, Any]:
-    """Return what the front page says of the games, and write the pages that its tables lead on to."""
+    """Return what the front page says of the games, and write the pages that its tables lead on to.
+
+    A seat is one player's side of a game. `Pages.excerpt` cuts a long table short and writes its full page.
+    """
     selection, uncounted = pages.selection, lists.uncounted.drop("variant")
     totals = selection.games.select(
         games=pl.len(),

@@ -15,6 +15,7 @@ from lexmill.support.errors import InputError
 ARCHIVE_ENDING = r"\.(zip|tar|tgz|tbz2?|txz|gz|bz2|xz)$"
 EMAIL_ADDRESS = r"[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+"
 DIRECTION_MARKS = "\u202a-\u202e\u2066-\u2069"  # for a character class; they reorder the text around them
+FORMULA_START = r"^(?:\s*[=+\-@＝＋－＠]|[\t\n])"  # a spreadsheet may run a cell that starts so
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad]")

@@ -3,10 +3,12 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lexmill.support.aligning import align_columns
+from lexmill.support.text import FORMULA_START
 from lexmill.wordsearch.finder import Solution
 from lexmill.wordsearch.generator import Generated
 from lexmill.wordsearch.grid import HOLE, WILDCARD, Grid, Occurrence, Puzzle
@@ -109,7 +111,7 @@ def solution_csv(item: int, solution: Solution) -> str:
 
 
 def _answer_lines(grid: Grid, occurrences: Sequence[Occurrence]) -> list[str]:
-    """Return an align_columns line for each occurrence: its word, its two ends and its direction."""
+    """Return one aligned line for each occurrence: its word, its two ends and its direction."""
     rows = places_of(grid, occurrences)
     spans = [f"({x},{y}) to ({end_x},{end_y})  {path or way}" for _, _, x, y, end_x, end_y, way, path in rows]
     return list(align_columns([[row.word for row in rows], spans]))
@@ -135,4 +137,4 @@ def _csv(rows: Iterable[Sequence[object]]) -> str:
 
 def _escape_formula(cell: object) -> object:
     """Put an apostrophe before text that a spreadsheet would take for a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) else cell
+    return f"'{cell}" if isinstance(cell, str) and re.match(FORMULA_START, cell) else cell

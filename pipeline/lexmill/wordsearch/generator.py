@@ -178,7 +178,7 @@ class _Attempt:
         self.open_cells = [cell for cell, mark in enumerate(self.partial.blank) if mark == OPEN]
         self.effort = min(1, _LARGE_GRID / len(self.partial.blank))
         self.moves_left = int(_MOVES * self.effort) + len(self.texts)
-        self.stray_letters: Counter[str] = Counter()  # how often each letter was in one
+        self.stray_letters: Counter[str] = Counter()  # how often each letter was in a stray word
         self._check_room()
         self.directions = dict.fromkeys(self.texts, spec.directions) | self._required_directions()
 

@@ -1,6 +1,6 @@
 """Who gave each answer. An e-mail address is one solver, whatever names come with it.
 
-A name with no address goes to the solver who signs so elsewhere, if there is just one.
+A name without an address is matched to an address if only one solver with an address uses that name.
 """
 
 import re

@@ -82,7 +82,10 @@ def without_replay(events: pl.DataFrame) -> pl.DataFrame:
 
 
 def replay_and_grade(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataFrame:
-    """Add the columns that the replay finds and, if `graded`, the best move of each turn with a full rack."""
+    """Add the columns that the replay finds and, if `graded`, the best move of each turn with a full rack.
+
+    The replay writes what it finds into the records of `events`. `GameEvent` explains each of their fields.
+    """
     apart, tiles = _digraphs_are_split(rows, setup.rules), setup.rules.tiles
     events = _event_records(rows, setup.rules, apart)
     plays = rows.select(when(IS_PLAY).then("subject").otherwise(pl.lit(""))).to_series().to_list()
@@ -96,7 +99,7 @@ def replay_and_grade(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataF
     events["rack_status"][has_unknown_tile.to_numpy()] = e.PARTIAL
     surplus = _flag_impossible_racks(events, positions, tiles)
     moves = events["move"]
-    moves[events["kept"] == 0] = 0  # an impossible play is half read
+    moves[events["kept"] == 0] = 0  # the record of an impossible play is only partly filled in
     numbers = ("flaws", "rack_status", "computed_score", "computed_total", "tiles_seen", "held", "listed")
     rows = rows.with_columns(
         **{name: events[name].copy() for name in numbers},
@@ -113,11 +116,12 @@ def replay_and_grade(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataF
         bingo=when(IS_PLAY).then(pl.Series(is_bingo(moves, setup.rules))),
         bag=when(IS_TURN).then(_bag_sizes(setup.rules, positions.boards, events["players"])),
         board=when(IS_TURN).then(_texts(write_boards(positions.boards, tiles))),
-    ).with_columns(when(IS_END | (col("kind") <= e.WITHDRAWN)).then("computed_score"))
+    ).with_columns(when(IS_TURN | col("kind").is_in([e.WITHDRAWN, e.END_RACK])).then("computed_score"))
     gradable = (events["rack_status"] == e.FULL) & rows["trusted"].to_numpy() & graded
     moves[events["withdrawn"] != 0] = 0
     judged = _grade_turns(setup, positions.only(gradable), moves[gradable], rows.filter(gradable))
-    return rows.hstack(judged.select(pl.all().gather(when(pl.Series(gradable)).then(gradable.cumsum() - 1))))
+    row_in_judged = when(pl.Series(gradable)).then(gradable.cumsum() - 1)  # null for a turn with no grade
+    return rows.hstack(judged.select(pl.all().gather(row_in_judged)))
 
 
 def _event_records(rows: pl.DataFrame, rules: Rules, apart: list[bool]) -> Records:

@@ -11,7 +11,8 @@ from lexmill.support.text import ARCHIVE_ENDING, plain_name
 VERSION = 1  # raise it when the same path or title would give other metadata, here or in linking
 
 ARCHIVE = re.compile(r"(\.tar)?" + ARCHIVE_ENDING, re.I)
-LONE_FILE = re.compile(r"(?<!\.tar)\.(gz|bz2|xz)$", re.I)  # compressed, and so a folder in `source`
+# One compressed file, such as `game.gcg.gz`. It appears as a folder in the `source` of its content.
+LONE_FILE = re.compile(r"(?<!\.tar)\.(gz|bz2|xz)$", re.I)
 _LONGEST_TITLE = 500
 
 # The stages of a tournament, in the order of play.
