@@ -50,16 +50,17 @@ class CachingTurnReader(TurnReader):
         return self._scan_cached(query, dict.fromkeys(self.snapshot.paths(TURNS)))
 
     def read_games(self, query: TurnQuery, games: pl.DataFrame) -> pl.LazyFrame:
-        """Read only the segments that hold the games, which a cached list of each one's games tells."""
+        """Run a query on some games, and read only the segments that a cached index says hold them."""
         segments = self.snapshot.paths(TURNS)
-        lists = self._files(_games_of, dict.fromkeys(segments))
-        if not lists:
+        indices = self._files(_games_of, dict.fromkeys(segments))
+        if not indices:
             return super().read_games(query, games)
-        listed = self.snapshot.visible(TURNS, _scan(lists, "list").with_columns(stored="source"))
-        wanted = listed.join(games.lazy(), ITEM, "semi").select("list", "item", source="stored")
-        by_list = wanted.sort(ITEM).collect().partition_by("list", as_dict=True, include_key=False)
-        pairs = zip(segments, lists, strict=True)
-        asked = {segment: by_list[str(file),] for segment, file in pairs if (str(file),) in by_list}
+        # A public snapshot may rewrite `source`. `games` has the visible name, and a segment the stored one.
+        indexed = self.snapshot.visible(TURNS, _scan(indices, "index").with_columns(stored="source"))
+        wanted = indexed.join(games.lazy(), ITEM, "semi").select("index", "item", source="stored")
+        by_index = wanted.sort(ITEM).collect().partition_by("index", as_dict=True, include_key=False)
+        pairs = zip(segments, indices, strict=True)
+        asked = {segment: by_index[str(file),] for segment, file in pairs if (str(file),) in by_index}
         return self._scan_cached(query, asked)
 
     def delete_unused(self) -> None:

@@ -90,7 +90,11 @@ def _prepare_scoring(search: Search, slot: Slot) -> int:
 def _try_word(
     search: Search, lexicon: Lexicon, slot: Slot, score: int, head: int, word: int, moves: Int64s
 ) -> None:
-    """Offer the word if it fits and the rack has its letters. This check, not the hash, is the proof."""
+    """Score a shortlisted word in its slot, and offer each way in which the rack can play it.
+
+    `word` is its row in the lexicon, and `head` is its first letters packed into one number. `score` starts
+    as the points that do not depend on the word. The rack is checked again, because hashes can collide.
+    """
     rack, filling = search.rack, search.filling
     if slot.end - slot.start >= HEAD_LETTERS and not _tail_fits(search, lexicon, slot, word):
         return
