@@ -60,8 +60,8 @@ def test_standings_per_event(boards):
         ("spring", 1, "Cat", 1, 1, 1),
         ("spring", 2, "Ant", 1, 0, 49),
         ("spring", 3, "Bee", 0, 1, -50),
-        ("summer", 1, "Ant", 1, 0, 100),
-        ("summer", 2, "Bee", 0, 0, -100),
+        ("summer", None, "Ant", 1, 0, 100),  # only Ant's games are there
+        ("summer", None, "Bee", 0, 0, -100),
     ]
 
 

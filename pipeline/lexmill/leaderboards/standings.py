@@ -17,6 +17,8 @@ from lexmill.leaderboards.selection import (
     natural_sort_key,
 )
 
+_LOPSIDED = 3  # in a whole field, nobody has so many times the games of the median player
+
 _RESULTS = fields(
     "variant player games wins losses draws spread rating rating_margin",
     rank=rank_by("wins, a draw counting half, then by spread"),
@@ -27,14 +29,34 @@ _RESULTS = fields(
 
 @leaderboard(
     "Standings",
-    "From finished games. In Scrabble+, all but the top score lose.",
-    _RESULTS,
+    "From finished games. In Scrabble+, all but the top score lose. "
+    "An event has no ranks if the archive seems to lack part of its field.",
+    _RESULTS | {"complete": Field("By event only: whether the archive seems to have the whole field")},
     has_events=True,
     shown_as=None,
 )
 def standings(context: QueryContext, scope: Scope) -> pl.DataFrame:
     rated = rate_players(context.selection, scope)
-    return ranked_results(context.selection, scope).join(rated, [*scope, "player"], maintain_order="left")
+    table = ranked_results(context.selection, scope).join(rated, [*scope, "player"], maintain_order="left")
+    if scope != PER_EVENT:
+        return table
+    table = table.join(_whole_fields(context.selection), PER_EVENT, maintain_order="left")
+    return table.with_columns(rank=pl.when("complete").then("rank"))
+
+
+def _whole_fields(selection: Selection) -> pl.DataFrame:
+    """Tell for each event whether it is `complete`. A player's own archive has only that player's games."""
+    seats = selection.seats.select(*PER_EVENT, "game", "player", "round")
+    events = seats.group_by(PER_EVENT).agg(games=col("game").n_unique(), last_round=col("round").max())
+    played = seats.group_by(*PER_EVENT, "player").agg(own=col("game").n_unique())
+    players = played.group_by(PER_EVENT).agg(
+        most=col("own").max(), usual=col("own").median(), fewest=col("own").min()
+    )
+    follows_one_player = (col("most") == col("games")) & (col("fewest") < col("games"))
+    follows_a_few = col("most") >= _LOPSIDED * col("usual")
+    lacks_rounds = col("last_round").fill_null(0) > col("games")
+    is_partial = follows_one_player | follows_a_few | lacks_rounds
+    return events.join(players, PER_EVENT).select(*PER_EVENT, complete=~is_partial)
 
 
 @leaderboard(
@@ -72,6 +94,7 @@ def event_list(selection: Selection, standings_per_event: pl.DataFrame) -> pl.Da
     An event ended between its `first_day` and its `last_day`.
     """
     leaders = standings_per_event.filter(rank=1).group_by(PER_EVENT).agg(leader=col("player").sort())
+    fields_known = standings_per_event.group_by(PER_EVENT).agg(col("complete").first())
     return (
         selection.seats.drop_nulls("event")
         .group_by(PER_EVENT)
@@ -83,6 +106,7 @@ def event_list(selection: Selection, standings_per_event: pl.DataFrame) -> pl.Da
         )
         .join(selection.shown_seats.select(*PER_EVENT, "player"), PER_EVENT, "semi")
         .join(leaders.with_columns(col("leader").list.join(", ")), PER_EVENT, "left")
+        .join(fields_known, PER_EVENT, "left")
         .sort(
             "year",
             "month",
