@@ -46,6 +46,12 @@ def guess(source):
         ("Cafe\u0301 Cup/a.gcg", ("Café Cup", None, None)),
         ("CSW2019 practice/game2015.gcg", ("CSW2019 practice", None, None)),
         ("export/x7Kr3fQ2.gcg", ("export", None, None)),
+        ("Open '15/Open '15 Fin Rd 1.gcg", ("Open '15", "fin", 1, 2015)),
+        ("club/xx_081722.gcg", ("club", None, None, 2022, 8, 17)),
+        ("club/xx_030422.gcg", ("club", None, None)),
+        ("2022/xx_030422.gcg", ("2022", None, None, 2022)),
+        ("club/game_101522.gcg", ("club", None, None)),
+        ("club/xx_000123.gcg", ("club", None, None)),
         ("bots/2001.gcg", ("bots", None, None)),
         ("Harbour 2018/Rd 12 Jan Bot.gcg", ("Harbour 2018", None, 12, 2018)),
         ("Harbour 2018/12 Jan Bot.gcg", ("Harbour 2018", None, 12, 2018)),
@@ -75,3 +81,17 @@ def test_stages_are_in_the_order_of_play():
     stages = ["prelims", None, "playoffs", "qf", "semi-finals", "finals"]
     orders = [stage_order(stage) for stage in stages]
     assert orders == sorted(set(orders))
+
+
+@pytest.mark.parametrize(
+    ("folder", "name"),
+    [
+        ("Harbour/Early Bird", "Harbour Early Bird"),
+        ("2018/Harbour/Clabbers", "Harbour Clabbers"),
+        ("Harbour '18/Harbour Late Bird", "Harbour Late Bird"),
+        ("tournaments/Harbour", "Harbour"),
+        ("2018/Harbour", "Harbour"),
+    ],
+)
+def test_a_side_event_keeps_the_name_of_its_parent(folder, name):
+    assert event_folder_of(folder, "inputs").name == name

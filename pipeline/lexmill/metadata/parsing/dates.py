@@ -42,6 +42,10 @@ _MONTH_OF_YEAR.append(re.compile(rf"{_START}(?P<year>{_FULL_YEAR})-(?P<month>\d\
 _NAMED_WITH_SHORT_YEAR = _compile("MONTH DAY YY", "DAY MONTH YY")  # the likelier first
 _NUMBERS_WITH_SHORT_YEAR = _compile("DD-MM=YY", "MM-DD=YY", "YY-MM=DD")
 _THREE_PAIRS = re.compile(rf"{_START}\d\d([-_./])\d\d\1\d\d{_END}")
+# This leaves out what is likelier a serial number: `000123`, `game_101522`, or a name that is only digits.
+_SIX_DIGITS = re.compile(r"(?<![^\W_])(?!00)(\d\d)(\d\d)(\d\d)(?![^\W_])")
+_SERIAL_NAME = re.compile(r"^\d+$|(?<![a-z])(?:g|game|id|no|log|anno)[-_ #.]+\d{6}", re.I)
+_LIKELY_YEARS = range(1980, 2040)
 _DAY_OF_MONTH = _compile("MONTH DAY", r"DAY MONTH(?![\W_]*[^\W\d_])")  # but not "12 Jan Bot"
 _MONTH_ALONE = re.compile(rf"(?<![a-z])(?P<month>{_FULL_MONTH})(?![a-z])", re.I)
 # Every date has a year or a month, and two parts. Most names fail that quick test, and skip the forms above.
@@ -106,6 +110,16 @@ def read_date(text: str, year_around: int | None = None) -> tuple[PartialDate, s
     year, text = _common_date(text, _find_readings(text, [_YEAR_ALONE]))
     rest, text = _common_date(text, _short_readings(text, year.year or year_around))
     return year.filled_from(rest), text
+
+
+def divide_six_digits(name: str, year_around: int | None) -> str:
+    """Write `081722` as `08-17-22` for `read_date`, if every reading of it is in the same, likely year."""
+
+    def divided(found: re.Match[str]) -> str:
+        pairs = "-".join(found.groups())
+        return pairs if read_date(pairs, year_around)[0].year in _LIKELY_YEARS else found[0]
+
+    return name if _SERIAL_NAME.search(name) else _SIX_DIGITS.sub(divided, name)
 
 
 def read_month(text: str) -> PartialDate:

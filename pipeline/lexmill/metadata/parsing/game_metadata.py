@@ -4,11 +4,19 @@ import functools
 import re
 from typing import NamedTuple
 
-from lexmill.metadata.parsing.dates import MONTHS, UNKNOWN_DATE, PartialDate, make_date, read_date, read_month
+from lexmill.metadata.parsing.dates import (
+    MONTHS,
+    UNKNOWN_DATE,
+    PartialDate,
+    divide_six_digits,
+    make_date,
+    read_date,
+    read_month,
+)
 from lexmill.support.errors import quoted
 from lexmill.support.text import ARCHIVE_ENDING, plain_name
 
-VERSION = 1  # raise it when the same path or title would give other metadata, here or in linking
+VERSION = 2  # raise it when the same path or title would give other metadata, here or in linking
 
 ARCHIVE = re.compile(r"(\.tar)?" + ARCHIVE_ENDING, re.I)
 # One compressed file, such as `game.gcg.gz`. It appears as a folder in the `source` of its content.
@@ -22,7 +30,7 @@ _STAGES = (
     r"qfs?|quarters|quarter[-_ ]?finals?",
     r"sfs?|semis?|semi[-_ ]?finals?",
     r"(?:3rd|third)[-_ ]place",
-    r"(?:grand[-_ ])?finals?",
+    r"(?:grand[-_ ])?finals?|fin",
 )
 _STAGE = f"(?P<stage>{'|'.join(_STAGES)})"
 _BEFORE, _GAP = r"(?<![^\W_])", r"[-_ .#]*+"
@@ -39,6 +47,11 @@ _FIRST_NUMBER = re.compile(rf"0*{_SMALL_NUMBER}")
 _STAGE_FOLDER = re.compile(rf"{_STAGE}(?:{_GAP}\d)?", re.I)
 # A game's serial number may look like a year: `2015`, `game-2015`.
 _SERIAL_NUMBER = re.compile(r"^\W*\d{4}\W*$|(?:game |[^\W\d_][-_#]?)\d{4}$", re.I)
+_SIDE_EVENT = re.compile(
+    r"(?:(?:early|late|night)[-_ ]?(?:birds?|owls?)|(?:main|side)(?:[-_ ]?events?)?|warm[-_ ]?up|blitz|speed"
+    r"|div(?:ision)?[-_ ]?[a-z\d])[-_ \d]*",
+    re.I,
+)
 _WORD = re.compile(r"[^\W\d_]")
 
 _TEXT = "[^/]+?"  # what free text in a PathPattern matches
@@ -111,8 +124,16 @@ def event_folder_of(folder: str, root_name: str) -> EventFolder:
     above = above if parent else EventFolder()
     metadata = parsed.metadata._replace(stage=None).filled_from(GameMetadata(above.metadata.when))
     is_date = not parsed.after and parsed.when != UNKNOWN_DATE
-    label = f"{above.name} {name}" if is_date and above.is_named else name
+    is_part = above.is_named and (is_date or _is_side_event(name, parsed.when, above))
+    label = f"{above.name} {name}" if is_part else name
     return EventFolder(metadata, f"{above.path}/{name}" if parent else name, label, not is_date)
+
+
+def _is_side_event(name: str, when: PartialDate, above: EventFolder) -> bool:
+    """Return whether a folder needs its parent's name. An undated parent may be a mere `tournaments`."""
+    if name.casefold().split()[:1] == above.name.casefold().split()[:1]:
+        return False
+    return bool(_SIDE_EVENT.fullmatch(name) or (above.metadata.when.year and not when.year))
 
 
 @functools.lru_cache(maxsize=4096)
@@ -133,7 +154,7 @@ def file_stem(source: str) -> str:
 
 def parse_file_name(source: str, year_around: int | None) -> NameMetadata:
     """Find the round, the stage and the date in a file's name, and the text on either side of the round."""
-    stem = file_stem(source)
+    stem = divide_six_digits(file_stem(source), year_around)
     found = _ROUND.search(stem) or _GAME.search(stem) or _INITIAL.search(stem)
     before, after = (stem[: found.start()], stem[found.end() :]) if found else (stem, "")
     staged = _STAGE_BEFORE.search(before)
