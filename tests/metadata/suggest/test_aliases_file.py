@@ -70,7 +70,7 @@ def test_a_typed_file_with_a_title_and_curly_quotes(archive):
 def test_edits_since_the_run_are_kept_whatever_their_keys(archive):
     archive.write(SHEET | {"lexmill.toml": 'event = "Club"'}).run()
     archive.write({"lexmill.toml": "novel = 2026-03-14"})
-    assert tomllib.loads(api.suggest(archive.out)).keys() == {"novel", "aliases"}
+    assert tomllib.loads(api.suggest(archive.out)).keys() == {"novel"}
     archive.write({"lexmill.toml": "\nevent = Club"})
     with pytest.raises(LexmillError, match=r"lexmill\.toml:2: not valid TOML"):
         api.suggest(archive.out)

@@ -90,7 +90,7 @@ def test_a_club_has_no_owner(archive):
         (one, other) for one in names for other in names if one < other and {one, other} != {"HB", OWNER}
     ]
     archive.write(games(*((f"club/{number}.gcg", *pair) for number, pair in enumerate(pairs))))
-    assert tomllib.loads(adopt(archive)) == {"aliases": {}}
+    assert tomllib.loads(adopt(archive)) == {"aliases": {}}  # the header is for a doubtful join
 
 
 def test_joins_in_force_are_kept(archive):
@@ -112,3 +112,39 @@ def test_the_summary_points_to_the_command_until_it_is_heeded(archive, lexmill):
     archive.write({"lexmill.toml": lexmill("suggest", "--out", archive.out).out})
     assert "lexmill suggest" not in lexmill(*run).out
     assert archive.rows("scores", "player") == [OWNER, "Tile Droid"]
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        ("hooky_tb_may19_rd1.gcg", "hooky", "tb"),
+        ("bingo_oct_1.gcg", "Bingo", OWNER),
+        ("bingo_oct_1.gcg", "BO", OWNER),
+        ("racky_almost_done.gcg", "Racky", OWNER),
+        ("racky club.gcg", "Racky", OWNER),
+        ("Old Harbour/finals/racky harbour.gcg", "Racky", OWNER),
+        ("rd31-tiler-droid.gcg", "Tiler K", "Vowel Droid"),
+        ("rd31-tiler-droid.gcg", "Tiler", "Vowel Droid"),
+        ("rd31-tiler-engine.gcg", "Tiler K", "Vowel Droid"),
+    ],
+)
+def test_a_word_that_means_something_else_is_no_surname(archive, game):
+    assert tomllib.loads(adopt(archive.write(games(game)))) == {}
+
+
+def test_a_doubt_from_one_file_is_offered_for_that_file(archive):
+    files = games(
+        ("rd1-tiler-droid.gcg", "Tiler", "Vowel Droid"),
+        ("b.gcg", "Tiler Droid", "Tiler Engine"),
+        ("c.gcg", "Tiler", OWNER),
+    )
+    text = adopt(archive.write(files))
+    assert players(archive)["rd1-tiler-droid.gcg"][0] == "Tiler"
+    assert api.suggest(archive.out) == text
+    accepted = tomllib.loads(text.replace('# "Tiler"', '"Tiler"'))
+    assert accepted == {"files": {"rd1-tiler-droid.gcg": {"aliases": {"Tiler": "Tiler Droid"}}}}
+
+
+def test_a_name_without_its_space_is_joined(archive):
+    adopt(archive.write(games(("a.gcg", "Hookbot", "Rack Droid"), ("b.gcg", "Hook Bot", "Tile Engine"))))
+    assert archive.rows("scores", "player", seat=1) == ["Hook Bot", "Hook Bot"]

@@ -34,29 +34,40 @@ def settings_with_aliases(joins: Joins, top: TextFile | None) -> str:
     by_key: dict[str, list[Seat]] = defaultdict(list)
     for seat in joins.seats:
         by_key[seat.name.key].append(seat)
-    by_path: dict[str, list[_Alias]] = {"": []}
+    by_path: dict[str, list[_Alias]] = {}
     for alias in sorted(alias for seats in by_key.values() for alias in _aliases_for_name(seats, joins.sure)):
         by_path.setdefault(alias.path, []).append(alias)
     text, settings = _read_settings(top)
-    text = _HEADING + "\n" + text.removeprefix(_HEADING).strip("\n") + "\n"
+    text = (_HEADING + "\n" + text.removeprefix(_HEADING).strip("\n")).rstrip("\n") + "\n"
     entries = {key.removeprefix("./").strip("/") for key in _subtable(settings, "files")}
     # Tables for paths that the settings do not name can all go at the end, unless `files` is between braces.
     is_open, at_end = _try_parse(f"{text}[files.{_toml_string('./.')}]") is not None, ""
-    for path, aliases in by_path.items():
-        if path and is_open and path not in entries:
-            at_end += "\n".join(["", _header(path), *map(_alias_line, aliases), ""])
+    doubts: dict[str, dict[str, _Alias]] = defaultdict(dict)
+    for written, name, why, source in joins.doubts:  # a key may stand only once in a table
+        doubts[plain_name(source)][name_key(written)] = _Alias(plain_name(source), name, written, why)
+    for path in sorted(by_path.keys() | doubts.keys()):
+        is_new = path and is_open and path not in entries
+        existing = set() if is_new else _names_in(settings, path)
+        lines = [
+            _alias_line(each) for each in by_path.get(path, []) if name_key(each.written) not in existing
+        ]
+        offered = [each for key, each in doubts[path].items() if key not in existing]
+        lines += _doubt_lines(offered, "" if is_new else text)
+        if is_new:
+            at_end += "\n".join(["", _header(path), *lines, ""])
         else:
-            existing = _names_in(settings, path)
-            lines = [_alias_line(alias) for alias in aliases if name_key(alias.written) not in existing]
             text = _add_alias_lines(text, path, lines)
-    doubts = {doubt.written: doubt for doubt in joins.doubts}  # a key may stand only once
-    existing = _names_in(settings, "")
+    return text + at_end
+
+
+def _doubt_lines(doubts: list[_Alias], text: str) -> list[str]:
+    """Write doubtful joins as comments, leaving out those that the text already offers."""
     lines = [
-        f"# {_alias_line(_Alias('', name, written, why))}"
-        for written, name, why in doubts.values()
-        if name_key(written) not in existing and f"# {_toml_string(written)} = " not in text
+        f"# {_alias_line(doubt)}"
+        for doubt in doubts
+        if f"# {_toml_string(doubt.written)} = {_toml_string(doubt.name)}" not in text
     ]
-    return _add_alias_lines(text, "", [_DOUBTS, *lines] if lines else []) + at_end
+    return [_DOUBTS, *lines] if lines else []
 
 
 def _read_settings(top: TextFile | None) -> tuple[str, dict[str, Any]]:
@@ -86,7 +97,7 @@ def _add_alias_lines(text: str, path: str, lines: list[str]) -> str:
     """Add lines to the aliases of a path: under their table's header, or else in a new table at the end."""
     header = _header(path)
     block = "".join(f"{line}\n" for line in lines)
-    if path and not lines:
+    if not lines:
         return text
     # TOML cannot reopen a table that was written between braces, but `./` gives its path a second entry.
     for each in (header, _header(f"./{path}")):
@@ -94,8 +105,6 @@ def _add_alias_lines(text: str, path: str, lines: list[str]) -> str:
             return text[:end] + block + text[end:]
         if _try_parse(longer := f"{text.rstrip()}\n\n{each}\n{block}") is not None:
             return longer
-        if not lines:
-            return text
     return "".join([text, "\n", _BY_HAND.format(header), "\n", *(f"# {line}\n" for line in lines)])
 
 

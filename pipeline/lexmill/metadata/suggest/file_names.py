@@ -8,9 +8,11 @@ from typing import NamedTuple
 from rapidfuzz.distance import DamerauLevenshtein
 
 from lexmill.metadata.parsing.game_metadata import file_stem
+from lexmill.metadata.suggest.other_meanings import OtherMeanings, other_meanings, words_by_short_form
 from lexmill.metadata.suggest.seats import (
     Identities,
     Identity,
+    NamePair,
     Pairing,
     PlayerName,
     Seat,
@@ -27,6 +29,7 @@ _TOKEN = re.compile(r"[^\W\d_](?:[^\W\d_]|['-](?=[^\W\d_]))*|\d+|\s-\s|[,;()\[\]
 _LONGEST_NAME = 4  # words
 _COMMON = 3  # a word that follows so many first names, and is in nobody's name, is a comment
 _EVIDENCE = "the file's name says so"
+_IN_DOUBT = "the file's name may say so, or may mean a date or the other player"
 
 Tokens = list[str]
 """The words of a file's name as written, with "" for whatever cannot be part of a name."""
@@ -44,23 +47,50 @@ class FileNameEvidence(NamedTuple):
     mentioned: set[Seat]
     identities: Identities
     others: dict[Seat, str]  # for a seat that is not mentioned, a known player whom the file names instead
+    doubts: list[NamePair]  # known names that a file seems to spell, with a word that may mean something else
 
 
 def read_file_names(pairings: list[Pairing], known: dict[str, str]) -> FileNameEvidence:
     """Match each file's name against its players. `known` has the logs' full names by their `letters`."""
     mentioned, others = set[Seat](), dict[Seat, str]()
     spellings: dict[Seat, list[str]] = {}
+    in_full, doubts = words_by_short_form(known), []
     for pairing in pairings:
         tokens = _tokenise(pairing)
         if not any(tokens):
             continue
-        for seat, words in _claim_tokens(pairing, tokens, known):
-            mentioned.add(seat)
-            spellings[seat] = words
-        unnamed = [seat for seat in pairing.seats if seat not in mentioned]
+        claimed = dict(_claim_tokens(pairing, tokens, known))
+        mentioned.update(claimed)
+        unnamed = [seat for seat in pairing.seats if seat not in claimed]
+        for seat, words in claimed.items():
+            spellings[seat] = _unexplained(seat.name, words, other_meanings(pairing, unnamed, in_full), known)
+            if spellings[seat] != words and (name := known.get(_letters("".join(words)))):
+                doubts.append(NamePair(seat.written, name, _IN_DOUBT, seat.source))
         if len(unnamed) == len(pairing.seats) and (other := _known_name(tokens, known)):
             others |= dict.fromkeys(unnamed, other)
-    return FileNameEvidence(mentioned, _identify_seats(spellings, known), others)
+    return FileNameEvidence(mentioned, _identify_seats(spellings, known), others, doubts)
+
+
+def _unexplained(
+    name: PlayerName, words: list[str], meanings: OtherMeanings, known: dict[str, str]
+) -> list[str]:
+    """Cut a name off at the first word that the log does not give, and that may mean something else."""
+    is_known = _letters("".join(words)) in known
+    added = [word for word in words if _letters(word) not in name.words]
+    if not is_known and len(words) > 2 and len(added) > 1 and all(map(str.islower, added)):
+        return []  # as likely a remark as a name: `hooky_almost_done`
+    explained = meanings.strong if is_known else meanings.strong | meanings.weak
+    for place, word in enumerate(words):
+        if _letters(word) not in name.words and explained.intersection(words_of(word)):
+            return words[:place]
+    return words
+
+
+def _fits_initial(name: PlayerName, full_name: str) -> bool:
+    """Return whether a full name has the initial that ends a name such as `Tiler K`, if there is one."""
+    if len(name.words) < 2 or len(name.words[-1]) > 1 or not name.words[-1].isalpha():
+        return True
+    return any(word.startswith(name.words[-1]) for word in parse_name(full_name).words[1:])
 
 
 def _tokenise(pairing: Pairing) -> Tokens:
@@ -152,6 +182,7 @@ def _known_name(tokens: Tokens, known: dict[str, str]) -> str | None:
 
 def _identify_seats(spellings: dict[Seat, list[str]], known: dict[str, str]) -> Identities:
     """Identify the seats whose file name completes a short name, or corrects a misspelt full one."""
+    spellings = {seat: words for seat, words in spellings.items() if words}
     comments = _comment_words(spellings, known)
     letters_of = {seat: _letters("".join(words)) for seat, words in spellings.items()}
     confirmed = {letters for seat, letters in letters_of.items() if letters == seat.name.letters}
@@ -166,7 +197,7 @@ def _identify_seats(spellings: dict[Seat, list[str]], known: dict[str, str]) -> 
             continue  # `hookbot`, which is Hook Bot as it stands
         is_typo = letters in known and name.letters not in confirmed  # no file name spells it as the log does
         is_better = is_typo if name.is_full else parse_name(full_name).is_full
-        if is_better and parse_name(full_name).letters != name.letters:
+        if is_better and _fits_initial(name, full_name) and parse_name(full_name).letters != name.letters:
             identities[seat] = Identity(full_name, _EVIDENCE, name.is_full)
     return identities
 

@@ -43,12 +43,18 @@ def find_joins(pairings: list[Pairing]) -> Joins:
     confirmed = {seat.name.letters for seat in files.mentioned if seat not in files.identities}
     doubts += join_spellings(people, duplicates, confirmed)
     sure = _with_settings(dict(_with_preferred_spellings(seats, found, people)), pairings)
-    doubts += [*_named_instead(pairings, files, sure), *_unique_short_names(seats, sure, people)]
+    doubts += [
+        *files.doubts,
+        *_named_instead(pairings, files, sure),
+        *_unique_short_names(seats, sure, people),
+    ]
     open_keys = {seat.name.key for seat in seats if seat not in sure and not seat.is_told_apart}
+    open_keys_by_file = {(seat.name.key, seat.source) for seat in seats if seat not in sure}
     wanted = {
-        (parse_name(written).key, name): NamePair(written, name, evidence)
-        for written, other, evidence in doubts
+        (parse_name(written).key, name, source): NamePair(written, name, evidence, source)
+        for written, other, evidence, source in doubts
         if parse_name(written).key in open_keys
+        and (not source or (parse_name(written).key, source) in open_keys_by_file)
         and people.may_join(written, name := people.identify(other).name)
     }
     return Joins(seats, sure, sorted(wanted.values()))
@@ -174,7 +180,7 @@ def _named_instead(pairings: list[Pairing], files: FileNameEvidence, sure: Ident
         if pairing.seats[0] in files.others:
             seat = min(pairing.seats, key=lambda seat: games[_joined_name(seat, sure)])
             if not seat.name.is_placeholder:
-                yield NamePair(seat.written, files.others[seat], f"{seat.source} has them in its name")
+                yield NamePair(seat.written, files.others[seat], "the file has them in its name", seat.source)
 
 
 def _unique_short_names(seats: list[Seat], sure: Identities, people: People) -> Iterator[NamePair]:
@@ -184,7 +190,12 @@ def _unique_short_names(seats: list[Seat], sure: Identities, people: People) -> 
         if parse_name(name).is_full:
             for form in parse_name(name).short_forms():
                 holders[form].add(people.identify(name).name)
-    for written in sorted({seat.written for seat in seats if seat not in sure and not seat.name.is_full}):
+    sources: dict[str, set[str]] = defaultdict(set)
+    for seat in seats:
+        if seat not in sure and not seat.name.is_full:
+            sources[seat.written].add(seat.source)
+    for written, files in sorted(sources.items()):
         names = holders.get(parse_name(written).letters, set())
         if len(names) == 1 and not parse_name(written).is_placeholder:
-            yield NamePair(written, min(names), "it is short for no other name in the archive")
+            source = min(files) if len(files) == 1 else ""
+            yield NamePair(written, min(names), "it is short for no other name in the archive", source)

@@ -99,6 +99,7 @@ class NamePair(NamedTuple):
     written: str
     name: str
     evidence: str
+    source: str = ""  # the file that the evidence rests on, if it is just one
 
 
 Identities = dict[Seat, Identity]

@@ -63,10 +63,17 @@ def join_spellings(people: People, duplicates: list[NamePair], confirmed: set[st
     """Join the sure pairs of names, and return the rest. File names confirm the spellings `confirmed`."""
     doubts = []
     names = [name for name in people.spelling.values() if parse_name(name).is_full]
+    letters = {parse_name(name).letters for name in names}
+    run_together = [
+        name
+        for name in people.spelling.values()
+        if not parse_name(name).is_full and parse_name(name).letters in letters
+    ]
+    alike = _same_words([*names, *run_together])
     related = [(pair, _similarity(pair.written, pair.name) >= _RELATED) for pair in duplicates]
-    for pair, is_sure in (*_same_words(names), *related, *_near_spellings(names, people.uses, confirmed)):
+    for pair, is_sure in (*alike, *related, *_near_spellings(names, people.uses, confirmed)):
         if is_sure:
-            people.join(*pair)
+            people.join(pair.written, pair.name, pair.evidence)
         else:
             doubts.append(pair)
     return doubts
@@ -89,7 +96,7 @@ def _same_words(names: list[str]) -> Iterator[tuple[NamePair, bool]]:
         are_harmless = all(each.isalpha() and each not in _GENERATIONS for each in qualifiers)
         is_sure = len(qualifiers) < 2 and are_harmless
         for other in others:
-            evidence = "the same words, but for accents, order, punctuation or brackets"
+            evidence = "the same words, but for accents, order, spaces, punctuation or brackets"
             yield NamePair(other, first, evidence), is_sure
 
 
