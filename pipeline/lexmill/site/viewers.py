@@ -161,7 +161,9 @@ def _turn_tables(lines: pl.LazyFrame) -> dict[str, pl.LazyFrame]:
     """Split off what few turns have as `extras`. A move is `=` if it equals that of the column before."""
     move, best_move = pl.coalesce("move", "word"), col("best_move")
     turns = lines.select(
-        *("of", "turn", "seat", "kind", "rack", "score", "total", "bag"),
+        *("of", "turn", "seat", "kind"),
+        when(col("rack_status").ne_missing("unreliable") | (col("kind") == "play")).then("rack"),
+        *("score", "total", "bag"),
         tenths("equity_lost"),
         tenths("best_equity"),
         short=col("best_score") - col("score"),

@@ -1,7 +1,10 @@
 from pathlib import Path
 
+import polars as pl
 import pytest
 
+from lexmill.kinds.gcg import events as e
+from lexmill.kinds.gcg.turn_rows import with_lost_challenges
 from tests.helpers import HEADER, OPEN
 
 WHOLE = (Path(__file__).parents[3] / "inputs/league/spring/game-01.gcg").read_text()
@@ -62,3 +65,12 @@ def test_settings_state_a_result(result, expected, archive):
 def test_a_needless_pass_after_a_play_is_a_lost_challenge(events, is_lost, archive):
     archive.write({"g.gcg": HEADER + OPEN + events}).run()
     assert archive.rows("turns", "lost_challenge", kind="pass") == [is_lost]
+
+
+@pytest.mark.parametrize(
+    ("before", "best", "is_lost"), [(e.PLAY, 4, True), (e.PLAY, 0, False), (e.PASS, 4, False)]
+)
+def test_with_an_empty_bag_a_pass_that_answers_a_play_is_a_lost_challenge(before, best, is_lost):
+    turns = pl.DataFrame({"seat": [0, 1], "kind": [before, e.PASS], "best_score": [20, best]})
+    turns = turns.with_columns(game=0, bag=0, withdrawn=False, note=pl.lit(""))
+    assert with_lost_challenges(turns)["lost_challenge"].to_list() == [False, is_lost]

@@ -45,3 +45,16 @@ def test_a_line_that_cannot_be_read_is_named(archive):
     archive.write({"a.txt": REPORT.replace("PAS ", "???")}).run()
     assert archive.rows("problems", "line", "code")[0] == (4, "event")
     assert archive.rows("scores", "score", "outcome") == [(24, "loss"), (67, "win")]
+
+
+def test_minus_one_to_minus_one_is_no_result(archive):
+    archive.write({"a.txt": REPORT.replace("= 24", "= -1").replace("= 67", "= -1")}).run()
+    assert archive.rows("games", "finished", "counts") == [(False, False)]
+    assert archive.rows("scores", "score", "outcome") == [(24, None), (67, None)]
+
+
+@pytest.mark.parametrize(("rack", "closing"), [("---", []), ("instuvw", [("pass", None)])])
+def test_the_closing_pass_is_never_graded(rack, closing, archive):
+    archive.write({"a.txt": REPORT.replace("- ---", f"- {rack}   PAS")}).run()
+    assert archive.rows("turns", "kind", "best_score")[5:] == closing
+    assert archive.rows("games", "finished") == [True]

@@ -33,6 +33,7 @@ _TURN = re.compile(
     rf"(?:\s++-(?!\S)(?:\s++(?!CHANGE\b|PASS?\b){_RACK})?)?"
 )
 _FINAL_SCORE = re.compile(r"(?<!\S)(\S+?)\s*+=\s*+(-?\d{1,6})(?!\S)")
+_BROKE_OFF = [-1, -1]  # the final scores of a game that has no result
 _LINES_BEFORE = 20  # how far down the heading may be, as in an e-mail
 
 _Lines = list[tuple[int, str]]
@@ -79,7 +80,25 @@ def _read_game(lines: _Lines, warn: Warn) -> GameLog:
             _warn_unreadable(log, number, line, warn)
         elif re.search(r"\w", line):
             log.notes.setdefault(-1, []).append(line)
+    _settle_closing_pass(log, racks)
+    if log.final_scores == _BROKE_OFF:
+        log.final_scores = []
     return log
+
+
+def _settle_closing_pass(log: GameLog, racks: list[str]) -> None:
+    """Drop the `PAS` that ISC writes after a player has gone out, given the racks at the end.
+
+    Any other `PAS` just before the final scores may be ISC's too, so it is kept but not graded.
+    """
+    turns = [(seat, kind) for _, seat, kind, *_ in log.events[-2:]]
+    if not turns or turns[-1][1] != e.PASS:
+        return
+    seat, kind = turns[0]
+    if kind == e.PLAY and not racks[seat]:
+        log.events.pop()
+    elif log.final_scores:
+        log.trusted_events = min(log.trusted_events, len(log.events) - 1)
 
 
 def _read_heading(number: int, heading: str) -> GameLog:

@@ -34,6 +34,7 @@ from lexmill.support.errors import quoted
 
 _UNGRADED = "; the turn is not graded"
 _STOPS = "; the game is kept up to here, as unfinished"
+_CHALLENGE_BONUSES = (5, 10)
 _FLAW_MESSAGES = {
     plays.OFF_BOARD: ("impossible-play", "{subject} runs off the board" + _STOPS),
     plays.NO_SUCH_TILE: (
@@ -58,7 +59,10 @@ _FLAW_MESSAGES = {
         "The turn is not graded",
     ),
     e.LARGE_EXCHANGE: ("exchange", "the exchange of {subject} is more than the {rack_size} tiles of a rack"),
-    e.SCORE_DIFFERS: ("score-differs", "the recorded score is {score}; the computed one is {computed_score}"),
+    e.SCORE_DIFFERS: (
+        "score-differs",
+        "the recorded score is {score}; the computed one is {computed_score}{bonus_hint}",
+    ),
     e.TILES_MISSING: (
         "tile-count",
         "the board and the leftover tiles come to {tiles_seen}; the set has {set}",
@@ -187,7 +191,10 @@ def _check_rack(state: _ReplayState, event: e.GameEvent, rack: Codes) -> None:
 
 def describe_flaws(event: dict[str, Any], rules: Rules) -> Iterator[tuple[str, str]]:
     """Yield a problem code and a message for each flaw bit of one event."""
+    excess = event["score"] - (event["computed_score"] or 0)
+    may_be_bonus = event["kind"] == e.PLAY and excess in _CHALLENGE_BONUSES
     facts = event | {
+        "bonus_hint": f". The extra {excess} points may be a challenge bonus" if may_be_bonus else "",
         "subject": quoted(event["subject"]),
         "rack": quoted(event["rack"]),
         "unknown": rules.tiles.unknown_in(event["subject"], ".()"),

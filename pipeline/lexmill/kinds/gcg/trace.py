@@ -34,7 +34,9 @@ def gcg_trace(
 def _turn_cells(turn: dict[str, Any]) -> tuple[str, ...]:
     about = turn["tiles"] or turn["tiles_used"] or ""
     move = turn["move"] or turn["word"] or f"{turn['kind'].replace('_', ' ')} {about}"
-    cells = turn["turn"], turn["player"], turn["rack"] or "", move, f"{turn['score']:+}", turn["total"]
+    is_guess = turn["rack_status"] == "unreliable" and turn["kind"] != "play"
+    rack = "" if is_guess else turn["rack"] or ""
+    cells = turn["turn"], turn["player"], rack, move, f"{turn['score']:+}", turn["total"]
     return tuple(map(str, cells))
 
 
@@ -55,6 +57,7 @@ def _equity_cells(turn: dict[str, Any]) -> tuple[str, ...]:
 
 def _comment_cell(turn: dict[str, Any]) -> str:
     comments = (
+        turn["rack_status"] == "unreliable" and "rack in doubt",
         turn["invalid_words"] and f"not in the list: {turn['invalid_words']}",
         "lost challenge" if turn["lost_challenge"] else turn["bingo_missed"] and "bingo missed",
     )

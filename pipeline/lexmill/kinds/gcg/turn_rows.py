@@ -9,6 +9,7 @@ from polars import col, when
 
 from lexmill.jit.records import Records
 from lexmill.kinds.gcg import events as e
+from lexmill.kinds.gcg.doubts import doubt_racks
 from lexmill.kinds.gcg.game_log import EVENT_FIELDS, UNKNOWN_TILE, LoggedGame
 from lexmill.kinds.gcg.replay import replay
 from lexmill.lexicon.arrays import Int64s
@@ -100,6 +101,8 @@ def replay_and_grade(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataF
     surplus = _flag_impossible_racks(events, positions, tiles)
     moves = events["move"]
     moves[events["kept"] == 0] = 0  # the record of an impossible play is only partly filled in
+    bag = _bag_sizes(setup.rules, positions.boards, events["players"])
+    rows = doubt_racks(rows, events, positions.racks, bag, tiles, apart)
     numbers = ("flaws", "rack_status", "computed_score", "computed_total", "tiles_seen", "held", "listed")
     rows = rows.with_columns(
         **{name: events[name].copy() for name in numbers},
@@ -114,7 +117,7 @@ def replay_and_grade(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataF
         invalid_words=_texts(invalid_words).str.strip_chars_end() if graded else None,
         blanks=_count_blanks(moves),
         bingo=when(IS_PLAY).then(pl.Series(is_bingo(moves, setup.rules))),
-        bag=when(IS_TURN).then(_bag_sizes(setup.rules, positions.boards, events["players"])),
+        bag=when(IS_TURN).then(bag),
         board=when(IS_TURN).then(_texts(write_boards(positions.boards, tiles))),
     ).with_columns(when(IS_TURN | col("kind").is_in([e.WITHDRAWN, e.END_RACK])).then("computed_score"))
     gradable = (events["rack_status"] == e.FULL) & rows["trusted"].to_numpy() & graded
@@ -228,6 +231,7 @@ def with_lost_challenges(events: pl.DataFrame) -> pl.DataFrame:
     answers_play = STANDS.shift() & (previous["game"] == col("game")) & (previous["seat"] != col("seat"))
     bag, best = col("bag"), col("best_score")
     is_needless = ((bag >= EXCHANGE_BAG) & best.ne_missing(0)) | ((bag > 0) & (best >= _GOOD_SCORE))
+    is_needless |= (bag == 0) & (best > 0)  # a last, hopeful challenge is far more common than such a plan
     is_noted = col("note").str.contains("(?i)challeng")
     is_lost = (col("kind") == e.PASS) & answers_play & (is_needless | is_noted)
     return events.with_columns(lost_challenge=is_lost.fill_null(False))
