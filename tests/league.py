@@ -85,7 +85,7 @@ SPRING = {
         final={"Bee": 50, "Ant": 100},
     ),
     "1/g2.gcg": game(
-        ("Bee", "BEJKOUX -JK", 0),  # 8D JUKEBOX 120
+        ("Bee", "BEJKOUX -BEJKOX", 0),  # 8D JUKEBOX 120
         ("Cat", "AEINRST 8H NASTIER", 66),
         ("Bee", "QUUVVWW L7 Q.", 11),
         ("Cat", "-", 0),
@@ -140,8 +140,8 @@ def leaves(racks, **values):
 LEAVES = leaves("ACTUVVW AEINRST BDSUVVW", S=8, V=-10)
 _JUDGED = (
     ("Bee", "BDSUVVW -", 0),  # 0; exchanging all but the S, 8
-    ("Ant", "ACTUVVW -UVVW", 0),  # 0, the best, though CAT would score 10
-    ("Bee", "ACTUVVW -3", 0),  # names no tiles
+    ("Ant", "ACTUVVW -CUVVW", 0),  # 0, the best, though CAT would score 10
+    ("Bee", "BDSUVVW -3", 0),  # names no tiles
     ("Ant", "AEINRST 8E RETAINS", 64),  # 64; NASTIER, 66
     ("Bee", "ACTUVVW H7 C.T", 5),  # -15; an exchange, 0
 )

@@ -42,6 +42,7 @@ def test_no_bingo_is_missed_from_a_rack_that_the_next_one_disproves(archive):
         ("?ACEHRS 8G CAt +8 8", "AOOT", "unreliable"),
         ("ACEHRST 8G CTA +10 10\n>ann: ACEHRST -- -10 0", "ACEHRST", "full"),
         ("ACEHRST 8G CTA +10 10\n>ann: ACEHRST -- -10 0", "AEHORST", "unreliable"),
+        ("AEINRST 8H STAINRE +66 66\n>ann: AEINRST -- -66 0", "AEHORST", "full"),
     ],
 )
 def test_the_tiles_kept_must_fit_on_the_next_rack(first, next_rack, status, archive):

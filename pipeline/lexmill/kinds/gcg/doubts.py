@@ -38,7 +38,8 @@ def doubt_racks(
     status[_filled_in(turns)] = e.UNRELIABLE
     pairs = turns.select("row", following=col("row").shift(-1).over(_SEAT)).drop_nulls()
     first, second = (column.to_numpy() for column in pairs)
-    can_compare = (status[first] == e.FULL) & np.isin(status[second], (e.FULL, e.PARTIAL))
+    was_seen = events["move"]["tiles_used"] == events["rack_length"]  # on the board, even if it came off
+    can_compare = (status[first] == e.FULL) & ~was_seen[first] & np.isin(status[second], (e.FULL, e.PARTIAL))
     first, second = first[can_compare], second[can_compare]
     kept, unnamed = _tiles_kept(events[first], racks[first], _exchanged(rows, first, tiles, apart))
     missing = np.maximum(kept - _tile_counts(racks[second]), 0).sum(axis=1)
