@@ -4,9 +4,11 @@ import gzip
 import zipfile
 from datetime import date, timedelta
 
+import polars as pl
 import pytest
 
 from lexmill.batch import nightly
+from lexmill.kinds.gcg import kind as gcg
 from lexmill.lexicon import indices
 from lexmill.tables.core import REVIEW_TABLES
 from tests.helpers import GAME, HEADER, POSITION, QUICK_REVIEW, WORDS, Killed, left_by_kills
@@ -156,6 +158,22 @@ def test_an_upgrade_from_format_2_keeps_them(night, archive, caplog):
     assert ("set aside" in caplog.text) == (night == "away")
     archive.run(review="all")
     assert archive.tables() == archive.clean_tables(review="all")
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_and_those_of_an_unchanged_log_that_is_read_otherwise_today(is_edited, archive, monkeypatch):
+    games = stored(unpack(archive, "format-2-release").out)["games"].drop_nulls("review_key")["source"]
+    assert len(games)
+    texts = gcg._reviewed_texts
+    monkeypatch.setattr(
+        gcg, "_reviewed_texts", lambda *given: [text and text + "?" for text in texts(*given)]
+    )
+    for source in games if is_edited else ():
+        (archive.inputs / source).write_text((archive.inputs / source).read_text() + "\n")
+    archive.run()
+    kept = archive.table("reviewed").filter(pl.col("source").is_in(games.implode()))
+    assert kept["options"].to_list() == ([] if is_edited else [None] * len(games))
+    assert set(games).isdisjoint(archive.rows("reviews", "source")) == is_edited
 
 
 def test_but_not_for_other_words(archive):

@@ -135,7 +135,7 @@ def _scan(options: RunOptions, record: RunRecord) -> tuple[PublishedState, Inven
     published = verify_snapshot(snapshot)
     if snapshot and snapshot.manifest.format < FORMAT_VERSION:
         log.info("Upgrading %s from format %d to %d.", job.out, snapshot.manifest.format, FORMAT_VERSION)
-        KeptReviews(job.out).note_format_2_lists(published.segments)
+        KeptReviews(job.out).note_format_2(published.segments)
     if published.damaged:
         log.warning("rebuilding %s", counted(published.damaged, "damaged or missing table file"))
     inventory = take_inventory(job.inputs, options.tree, options.work, published.files)

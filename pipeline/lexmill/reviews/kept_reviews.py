@@ -19,17 +19,19 @@ from lexmill.lexicon.indices import read_index, words_digest_of
 from lexmill.store.indices import kept_setup
 from lexmill.store.migrations import scan_segments
 from lexmill.store.names import INDICES, KEPT, WORK
-from lexmill.store.segments import SEGMENT_NAMES, Segment
+from lexmill.store.segments import POLARS_ERRORS, SEGMENT_NAMES, Segment, parquet_bytes
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.disk import link_or_copy, rename, sync_folder, temporary_name, write_whole
 from lexmill.support.errors import LexmillError, counted
 from lexmill.support.hashes import short_hash
-from lexmill.tables.core import REVIEW_TABLES, REVIEWED
+from lexmill.tables.core import FILES, REVIEW_TABLES, REVIEWED
 from lexmill.tables.games import GAMES
+from lexmill.tables.table import ITEM
 
 DAYS = 90
 _BATCH_NAMES = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].*"
 _FORMAT_2_LISTS = "format-2-word-lists.json"
+_FORMAT_2_FILES = "format-2-files.parquet"
 
 log = logging.getLogger(__name__)
 
@@ -79,8 +81,8 @@ class KeptReviews:
         if dropped := before - self.waiting(snapshot):
             log.warning("dropped the reviews of %s, last seen over %d days ago", counted_items(dropped), DAYS)
 
-    def note_format_2_lists(self, segments: list[Segment]) -> None:
-        """Before a folder of format 2 is upgraded, record what each of its setups was.
+    def note_format_2(self, segments: list[Segment]) -> None:
+        """Before a folder of format 2 is upgraded, record its setups, and the file that each review was of.
 
         That format's keys hash the name of the word list, so they do not say which words it holds. Each entry
         has a setup's old key, the digest of its words, and the start of today's review keys for it, if known.
@@ -101,23 +103,40 @@ class KeptReviews:
             named = [words for own, words in lists if own == name] or [words for _, words in lists]
             entries.update((key, words, prefix) for words in ([prefix.split("-")[0]] if prefix else named))
         self._folder.mkdir(parents=True, exist_ok=True)
+        reviewed = scan_segments(segments, REVIEWED).select(*ITEM, key_from="review_key")
+        files = reviewed.join(_file_hashes(segments), "source").collect()
+        write_whole(self._folder / _FORMAT_2_FILES, parquet_bytes(files), staging=self.out / WORK)
         write_whole(path, msgspec.json.encode(sorted(entries)), staging=self.out / WORK)
 
-    def format_2_matches(self, wanted: pl.DataFrame, offered: pl.DataFrame) -> pl.DataFrame:
+    def format_2_matches(
+        self, wanted: pl.DataFrame, offered: pl.DataFrame, segments: list[Segment]
+    ) -> pl.DataFrame:
         """Pair the wanted items with reviews whose `key_from` is of format 2: `SETUP-CONTENT`.
 
-        Such a review `is_current` if the setup is the same. If only the word list is the same, the review is
-        shown until a new one replaces it.
+        Such a review `is_current` if the setup and the content are the same. If only the word list is the
+        same, the review is shown until a new one replaces it. So is the review of an unchanged file whose
+        content is read otherwise today, as when one of its racks is in doubt.
         """
-        parts = col("key_from").str.split_exact("-", 2).struct.rename_fields(["setup", "content", "more"])
+        parts = col("key_from").str.split_exact("-", 2).struct.rename_fields(["setup", "old_content", "more"])
         old = offered.with_columns(parts.struct.unnest()).filter(col("more").is_null()).drop("more")
         parts = col("review_key").str.split_exact("-", 2).struct.rename_fields(["words", "rest", "content"])
-        wanted = wanted if old.height else wanted.clear()
-        pairs = wanted.with_columns(parts.struct.unnest()).join(old, "content")
+        new = (wanted if old.height else wanted.clear()).with_columns(parts.struct.unnest())
+        same_content = new.join(old, left_on="content", right_on="old_content", coalesce=False)
+        same_file = new.join(self._unchanged_since_format_2(segments), ITEM).join(old, "key_from")
         schema = dict.fromkeys(("setup", "words", "prefix"), pl.String)
-        pairs = pairs.join(pl.DataFrame(self._format_2_lists(), schema, orient="row"), ["setup", "words"])
-        is_current = col("prefix") == pl.format("{}-{}", "words", "rest")
+        lists = pl.DataFrame(self._format_2_lists(), schema, orient="row")
+        pairs = pl.concat([same_content, same_file], how="diagonal").join(lists, ["setup", "words"])
+        is_current = (col("prefix") == pl.format("{}-{}", "words", "rest")) & (
+            col("content") == col("old_content")
+        )
         return pairs.select(*wanted.columns, *offered.columns, is_current=is_current)
+
+    def _unchanged_since_format_2(self, segments: list[Segment]) -> pl.DataFrame:
+        """Return the items reviewed in format 2 whose files are the same, with their old keys."""
+        with suppress(OSError, *POLARS_ERRORS):
+            noted = pl.read_parquet((self._folder / _FORMAT_2_FILES).read_bytes()).lazy()
+            return noted.join(_file_hashes(segments), ["source", "sha256"]).drop("sha256").collect()
+        return scan_segments([], REVIEWED).select(*ITEM, key_from="review_key").collect()
 
     def _format_2_lists(self) -> list[tuple[str, str, str]]:
         with suppress(OSError, ValueError, msgspec.DecodeError):
@@ -134,6 +153,10 @@ def _segments(folder: Path) -> list[Segment]:
     found = ((table, path) for table in REVIEW_TABLES for path in (folder / table.name).glob(SEGMENT_NAMES))
     segments = (Segment(table, path, 1) for table, path in found)
     return sorted(filter(Segment.is_whole, segments), key=lambda segment: segment.path)
+
+
+def _file_hashes(segments: list[Segment]) -> pl.LazyFrame:
+    return scan_segments(segments, FILES).select("source", "sha256")
 
 
 def _keys(*batches: list[Segment]) -> set[str]:

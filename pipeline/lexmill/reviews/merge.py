@@ -106,7 +106,7 @@ def merge_reviews(
     staying = reviewed[1].join(wanted, [*ITEM, _KEY], "semi").select(*ITEM, _KEY)
     wanted = wanted.join(staying, ITEM, "anti")
     reviewed += [_whole_reviews(origin, is_damaged=True) for origin in origins[2:]]
-    copies = _match_reviews(wanted, reviewed, kept)
+    copies = _match_reviews(wanted, reviewed, kept, segments)
     used = pl.concat([staying[_KEY], copies["key_from"], pl.Series(list(found), dtype=pl.String)]).implode()
     leaving = (
         rows
@@ -152,14 +152,16 @@ def _whole_reviews(segments: list[Segment], is_damaged: bool) -> pl.DataFrame:
     return reviewed
 
 
-def _match_reviews(wanted: pl.DataFrame, reviewed: list[pl.DataFrame], kept: KeptReviews) -> pl.DataFrame:
+def _match_reviews(
+    wanted: pl.DataFrame, reviewed: list[pl.DataFrame], kept: KeptReviews, segments: list[Segment]
+) -> pl.DataFrame:
     """Find a review for each wanted item: the number of its `origin`, and its source and item there."""
     offered = pl.concat(
         held.select(col(ITEM).name.suffix("_from"), key_from=_KEY, origin=n)
         for n, held in enumerate(reviewed)
     )
     exact = wanted.join(offered, left_on=_KEY, right_on="key_from", coalesce=False)
-    matches = [exact.with_columns(is_current=True), kept.format_2_matches(wanted, offered)]
+    matches = [exact.with_columns(is_current=True), kept.format_2_matches(wanted, offered, segments)]
     best_first = pl.concat(matches, how="diagonal").sort(~col("is_current"), "origin", *_FROM)
     return best_first.unique(ITEM, keep="first").sort(ITEM)
 
