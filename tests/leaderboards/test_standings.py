@@ -13,6 +13,8 @@ from tests.site.test_measures import text
 EVENTS = {
     "whole": list(combinations(["Ant", "Bee", "Cat", "Dog"], 2)),
     "match": [("Ant", "Bee")] * 2,
+    "club": [*combinations(["Ant", "Bee", "Cat", "Dog", "Eel", "Fox", "Gnu"], 2)]
+    + [(f"Guest Bot {n}", f"Visitor Bot {n}") for n in range(4)],
     "own": [("Ant", "Bee"), ("Ant", "Cat")],
     "two": [(keeper, f"{keeper} Bot {n}") for keeper in ("Ant", "Bee") for n in range(3)],
 }
@@ -26,11 +28,11 @@ def test_only_a_whole_field_has_places_and_a_leader(archive):
     context = QueryContext(open_snapshot(archive.out), ReportOptions())
     rows = standings.rows(context, PER_EVENT)
     assert set(rows["event", "rank", "complete"].filter(rows["player"] == "Ant").rows()) == {
-        *((event, 1, True) for event in ("whole", "match")),
+        *((event, 1, True) for event in ("whole", "match", "club")),
         *((event, None, False) for event in ("own", "two", "late")),
     }
     leaders = event_list(context.selection, rows)["event", "leader"].drop_nulls()
-    assert dict(leaders.rows()) == {"whole": "Ant", "match": "Ant"}
+    assert dict(leaders.rows()) == {"whole": "Ant", "match": "Ant", "club": "Ant"}
 
 
 def test_the_page_of_an_incomplete_event_says_why_it_has_no_places(tmp_path):

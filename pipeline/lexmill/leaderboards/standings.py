@@ -17,7 +17,7 @@ from lexmill.leaderboards.selection import (
     natural_sort_key,
 )
 
-_LOPSIDED = 3  # in a whole field, nobody has so many times the games of the median player
+_LOPSIDED = 3  # a player whom an archive follows has at least so many times the games of the median player
 
 _RESULTS = fields(
     "variant player games wins losses draws spread rating rating_margin",
@@ -53,7 +53,8 @@ def _whole_fields(selection: Selection) -> pl.DataFrame:
         most=col("own").max(), usual=col("own").median(), fewest=col("own").min()
     )
     follows_one_player = (col("most") == col("games")) & (col("fewest") < col("games"))
-    follows_a_few = col("most") >= _LOPSIDED * col("usual")
+    # A club's regulars also outplay its visitors, but none of them is in a third of its games.
+    follows_a_few = (col("most") >= _LOPSIDED * col("usual")) & (3 * col("most") >= col("games"))
     lacks_rounds = col("last_round").fill_null(0) > col("games")
     is_partial = follows_one_player | follows_a_few | lacks_rounds
     return events.join(players, PER_EVENT).select(*PER_EVENT, complete=~is_partial)

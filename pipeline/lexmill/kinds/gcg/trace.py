@@ -59,6 +59,6 @@ def _comment_cell(turn: dict[str, Any]) -> str:
     comments = (
         turn["rack_status"] == "unreliable" and "rack in doubt",
         turn["invalid_words"] and f"not in the list: {turn['invalid_words']}",
-        "lost challenge" if turn["lost_challenge"] else turn["bingo_missed"] and "bingo missed",
+        "likely a lost challenge" if turn["lost_challenge"] else turn["bingo_missed"] and "bingo missed",
     )
     return "; ".join(filter(None, comments))

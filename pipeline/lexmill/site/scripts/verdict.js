@@ -3,7 +3,7 @@
   const { el, joined, counted, tileText, moveName, drawTable, percent, signed } = lexmill;
   const REMARKS = {
     phony: "The play was a phony.",
-    lost_challenge: "The turn was lost to a challenge.",
+    lost_challenge: "The turn was most likely lost to a challenge.",
     thrown_win: "It threw away a proved win.",
     thrown_draw: "It threw away a proved draw.",
   };
@@ -12,7 +12,7 @@
     const tiles = line.tiles && [" ", tileText(line.tiles)];
     return {
       play: line.move && moveName(line.move),
-      pass: line.lost_challenge ? "Lost challenge" : "Pass",
+      pass: line.lost_challenge ? "Pass or lost challenge" : "Pass",
       exchange: ["Exchange", tiles],
       withdrawn: "Challenged off",
       challenge_bonus: "Challenge bonus",
