@@ -105,7 +105,21 @@ def test_the_output_folder_is_enough(archive, tmp_path, lexmill):
         path.unlink()
     shutil.rmtree(cache_dir() / "indices" / next((moved / "indices").iterdir()).name)
     assert lexmill("mine", "--out", moved, "--into", tmp_path / "q.cgp", "--tag", "bingo").status == 0
-    assert (tmp_path / "q.cgp").read_text().startswith(f'{POSITION.strip()} lex words; answer "J2 EDItORS";')
+    assert (
+        (tmp_path / "q.cgp")
+        .read_text()
+        .startswith(f'{POSITION.strip()} wordlist words; answer "J2 EDItORS";')
+    )
+
+
+def test_catalan_tiles_on_a_rack_are_bare_as_macondo_reads_them(archive):
+    archive.wordlist.write_text("cat cats anyades")
+    log = HEADER + "#tile-distribution catalan\n>ann: AADES[NY][QU] - +0 0\n"
+    archive.write({"g.gcg": log}).run()
+    (line,) = api.mine(archive.out, margin=0)["cgp"]
+    assert " AADESNYQU/ " in line
+    archive.write({"p.cgp": line}).run()
+    assert archive.rows("positions", "best_score") == archive.rows("turns", "best_score")
 
 
 def test_without_leaves_the_margin_is_in_points_and_the_rules_are_declared(archive):

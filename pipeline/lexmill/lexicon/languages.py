@@ -12,13 +12,15 @@ _LEXICONS = {
     "catalan": "DISC",
     "dutch": "DSW",
     "french": "FRA|ODS",
-    "german": "RD|DEUTSCH",
+    "german": "CGL|RD|DEUTSCH",
     "norwegian": "NSF",
     "polish": "OSPS",
     "slovene": "SLV",
     "spanish": "FISE|FILE",
 }
 _ENGLISH_LEXICONS = "english|america|CEL|CSW|ECWL|NSWL|NWL|OSPD|OTCWL|OWL|SOWPODS|TWL"
+_ENGINE_EDITION = re.compile(r"(CSW|DISC|DSW|FILE|FISE|FRA|NSF|NSWL|NWL|OSPS|OWL|RD|TWL)[0-9]+", re.I)
+_ENGINE_NAMES = {name.upper(): name for name in ("America", "CEL", "CGL", "Deutsch", "ECWL")}
 _SPACED = {
     "catalan": "A B C Ç D E F G H I J L L·L M N NY O P QU R S T U V X Z",
     "german": "A Ä B C D E F G H I J K L M N O Ö P Q R S T U Ü V W X Y Z",
@@ -48,6 +50,11 @@ def named_language(lexicon: str) -> str:
     """Return the language of a lexicon's name, as `language_of` does, but "english" for one such as CSW21."""
     is_english = re.match(rf"({_ENGLISH_LEXICONS})(?![^\W\d_])", lexicon, re.I)
     return "english" if is_english else language_of(lexicon)
+
+
+def engine_name(lexicon: str) -> str:
+    """Return a lexicon's name as Macondo spells it, or "" if Macondo knows no such family of lexicons."""
+    return lexicon.upper() if _ENGINE_EDITION.fullmatch(lexicon) else _ENGINE_NAMES.get(lexicon.upper(), "")
 
 
 def in_engine_order(letters: Letters, orders: Iterable[Letters]) -> Letters:

@@ -23,7 +23,7 @@ from lexmill.reviews.turns import Turn, legal_moves, situation_of
 from lexmill.scrabble.analysis.candidates import Situation
 from lexmill.scrabble.best_moves import BestMoves, is_bingo, search_best, unpack_best_moves
 from lexmill.scrabble.board_difficulty import rate_difficulties
-from lexmill.scrabble.declared_rules import cgp_operations, declaration_of, with_declared
+from lexmill.scrabble.declared_rules import cgp_operations, declaration_of, engine_spelling, with_declared
 from lexmill.scrabble.endgame.solver import EndPosition, Solver
 from lexmill.scrabble.equity import EXCHANGE_BAG, POINT, unseen_tiles
 from lexmill.scrabble.move import PASS, PLAY, MoveRecord, board_after
@@ -102,7 +102,9 @@ def _as_positions(puzzles: pl.DataFrame, setup: Setup) -> pl.DataFrame:
     )
     declared = cgp_operations(setup.wordlist.name, setup.rules)
     notes = [str(PuzzleNotes(*row)) for row in puzzles.select(PuzzleNotes._fields).iter_rows()]
-    fields = pl.format("{} {}/{} {} 0 ", "board", "rack", "other_racks", "scores")
+    both = puzzles.select("rack", "other_racks").iter_rows()
+    racks = pl.Series([engine_spelling("/".join(each), setup.rules.tiles) for each in both], dtype=pl.String)
+    fields = pl.format("{} {} {} 0 ", "board", racks, "scores")
     return puzzles.with_columns(cgp=fields + declared + pl.Series(notes, dtype=pl.String))
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from lexmill.lexicon.languages import language_of
+from lexmill.lexicon.languages import engine_name, language_of
 from lexmill.lexicon.tiles import TileSet
 from lexmill.lexicon.wordlist import BUNDLED, WordList
 from lexmill.scrabble.rules import NAMES, Rules, check_scores_fit, shipped_rules
@@ -73,10 +73,28 @@ def declaration_of(rules: Rules) -> Declared:
 
 
 def cgp_operations(lexicon: str, rules: Rules) -> str:
-    """Write the operations that state a lexicon and rules at the end of a CGP position."""
-    name = lexicon if re.fullmatch(r"[\w.+-]+", lexicon) else ""
-    said = zip(("lex", "ld", "bdn", "bb"), (name, *declaration_of(rules)), strict=True)
+    """Write the operations that state a lexicon and rules at the end of a CGP position.
+
+    Macondo refuses a `lex` that it does not know, and skips the operation `wordlist`, which is ours.
+    """
+    known = engine_name(lexicon)
+    own = lexicon if not known and re.fullmatch(r"[\w.+-]+", lexicon) else ""
+    said = zip(("lex", "wordlist", "ld", "bdn", "bb"), (known, own, *declaration_of(rules)), strict=True)
     return "".join(f"{name} {value}; " for name, value in said if value not in ("", None))
+
+
+def engine_spelling(text: str, tiles: TileSet) -> str:
+    """Keep brackets only on the tiles that could be read as several, as Macondo does: `[CH]`, but `NY`."""
+    for letter in tiles.letters:
+        if not set(letter) <= set(tiles.letters):
+            text = text.replace(f"[{letter}]", letter).replace(f"[{letter.lower()}]", letter.lower())
+    return text
+
+
+def leaves_names(lexicon: str, rules: Rules) -> list[str]:
+    """List in upper case the names that a lexicon's leaves may have under these rules, the best first."""
+    is_super = rules.layout == shipped_rules("super").layout
+    return [f"SUPER-{lexicon.upper()}", lexicon.upper()] if is_super else [lexicon.upper()]
 
 
 def with_implied_tiles(declared: Declared, lexicon: str, has_rules: Callable[[], bool]) -> Declared:

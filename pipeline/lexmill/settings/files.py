@@ -230,7 +230,7 @@ def _shorten(path: Path) -> Path:
 
 
 # Of several files for one lexicon, the earliest here is taken.
-_ROLES = {"kwg": "wordlist", "dawg": "wordlist", "txt": "wordlist", "klv2": "leaves", "csv": "leaves"}
+_ROLES = dict.fromkeys(("kwg", "dawg", "txt"), "wordlist") | dict.fromkeys(("klv2", "klv", "csv"), "leaves")
 _NAME = r"(?i)(?!.*\.chances\.)([^.].*)\.{}(\.(gz|xz|bz2))?"
 
 

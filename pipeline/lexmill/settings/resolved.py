@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from lexmill.lexicon.wordlist import WordList
-from lexmill.scrabble.declared_rules import Declared, with_declared
+from lexmill.scrabble.declared_rules import Declared, leaves_names, with_declared
 from lexmill.scrabble.equity import Rank
 from lexmill.scrabble.leaves.leave_files import LeaveFile, shipped_leaves
 from lexmill.scrabble.rules import Rules, shipped_rules
@@ -70,9 +70,10 @@ class ResolvedSettings:
 
     def leaves_for(self, default_rules: str, lexicon: str, *declared: Any) -> LeaveFile | None:
         """Choose the table of leaves that goes with `setup_for` of the same arguments."""
+        rules = self.setup_for(default_rules, lexicon, *declared).rules
         is_forced = self.leaves_are_forced or self.wordlist_is_forced
-        chosen = self.leaves if is_forced else self.paired_leaves.get(lexicon.upper(), self.leaves)
-        return chosen or shipped_leaves(self.setup_for(default_rules, lexicon, *declared).rules)
+        paired = map(self.paired_leaves.get, [] if is_forced else leaves_names(lexicon, rules))
+        return next(filter(None, paired), self.leaves) or shipped_leaves(rules)
 
     def attachment(self, name: str, unless: str) -> Attachment | None:
         """Return an attachment, unless the file has none of that name, or its digest is `unless`."""

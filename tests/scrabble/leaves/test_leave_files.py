@@ -75,6 +75,14 @@ def test_a_word_with_a_value_of_its_own_is_a_leave_unless_it_is_written_as_a_lab
     assert caught.value.line == 4
 
 
+def test_the_older_klv_has_values_of_16_bits(read, rules):
+    values = np.array(list(WORTH.values()))
+    older = write_klv(rules, values)[: -4 * len(values)] + (values * 256).astype("<i2").tobytes()
+    assert read(older) == WORTH
+    with pytest.raises(LexmillError, match="damaged"):
+        read(older[:-2])
+
+
 def test_klv_is_read_as_it_was_written(read, rules):
     assert read(write_klv(rules, np.array(list(WORTH.values())))) == WORTH
 

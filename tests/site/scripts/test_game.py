@@ -18,6 +18,8 @@ FILES = {
     "😀.gcg": game(("Ant", "OOZ 8H ZOO", 24)) + "#player1 q Second\n#player2 r Game\n>q: IQ 8H QI +22 22\n",
     "plain/lexmill.toml": 'rules = "plain"',
     "plain/miscounted.gcg": game(("Ant", "ACTUVVW 8H CAT", 1)),
+    "catalan.gcg": "#tile-distribution catalan\n" + game(("Ant", "ACT[NY] 8H CAT", 8)),
+    "spanish.gcg": "#tile-distribution spanish\n" + game(("Ant", "ACT[CH] 8G CAT", 10)),
     "house.gcg": "#game-type house\n" + game(("Ant", "ACT 8H TAC", 77)),
 }
 
@@ -92,7 +94,7 @@ def test_the_position_is_copied_as_cgp_that_lexmill_reads(page):
     expect(page.locator("#copied")).to_have_text("Copied.")
     box = page.get_by_label("Find a player")
     box.press("Control+v")
-    expect(box).to_have_value(BOARD.replace("7CAT5", "3JUKEBOX5") + " OUVVWWZ/ 0/120 0 lex tiny;")
+    expect(box).to_have_value(BOARD.replace("7CAT5", "3JUKEBOX5") + " OUVVWWZ/ 0/120 0 wordlist tiny;")
     assert api.best_moves(box.input_value())[0].score > 0
 
 
@@ -100,8 +102,9 @@ def test_every_turn_has_the_board_and_the_rack_of_the_tables(page, league):
     turns = league.snapshot.scan(TURNS).drop_nulls("board").filter(pl.col("source") != ODD).collect()
     assert turns.height > 20
     for source, item, turn, board, rack in turns["source", "item", "turn", "board", "rack"].iter_rows():
+        held = (rack or "").replace("[NY]", "NY")  # but `[CH]` keeps its brackets, as in Macondo
         page.goto(f"game.html#source={source}&item={item}&at={turn}")
-        expect(page.locator("#cgp")).to_have_value(re.compile("^" + re.escape(f"{board} {rack or ''}/")))
+        expect(page.locator("#cgp")).to_have_value(re.compile("^" + re.escape(f"{board} {held}/")))
 
 
 @everywhere

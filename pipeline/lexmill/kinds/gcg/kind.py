@@ -17,6 +17,7 @@ from lexmill.kinds.gcg.isc_report import is_isc, read_report
 from lexmill.kinds.gcg.reader import is_gcg, read_logs, resolve_underscores
 from lexmill.kinds.gcg.replay import describe_flaws
 from lexmill.kinds.gcg.turn_rows import IS_COUNT, IS_EXCHANGE, IS_PLAY, IS_TURN, STANDS
+from lexmill.kinds.gcg.writer import read_remarks
 from lexmill.kinds.kind import Kind
 from lexmill.kinds.results import RESULT_COLUMNS, Ending
 from lexmill.scrabble.rules import Rules
@@ -50,6 +51,7 @@ _TILES_LAID = pl.format(
 
 def _read_gcg(document: Document, context: Context) -> list[LoggedGame]:
     logs = read_logs(document, context.warn)
+    read_remarks(logs, document.text)
     for log in logs if _RACK_WITH_UNDERSCORE.search(document.text) else ():
         resolve_underscores(log, context.warn)
     return prepare_games(logs, document, context)

@@ -7,8 +7,10 @@ from typing import Any
 import polars as pl
 
 from lexmill.kinds.gcg import events as e
+from lexmill.kinds.gcg import final_scores, stand_ins
 from lexmill.kinds.gcg.game_log import HEADER, EventLine, GameLog, LoggedGame
 from lexmill.lexicon.tiles import BLANK
+from lexmill.scrabble.declared_rules import engine_spelling
 from lexmill.scrabble.move import play_on
 from lexmill.scrabble.notation import read_boards
 from lexmill.scrabble.rules import Rules
@@ -30,22 +32,31 @@ _ACTIONS = {
 
 def write_gcg(game: LoggedGame, turns: pl.DataFrame, findings: Mapping[int, str]) -> str:
     """Return a game as GCG. `findings`, by turn, join the log's notes, since Quackle keeps one per turn."""
-    log, nicknames = game.log, _unique_nicknames(game.log)
+    assert game.setup  # a game without one cannot be reviewed
+    log, nicknames, rules = game.log, _unique_nicknames(game.log), game.setup.rules
     lines = ["#character-encoding UTF-8"]
     lines += [f"#player{seat + 1} {nicknames[seat]} {log.players[seat].name}" for seat in sorted(nicknames)]
     lines += [f"#{name} {log.header[name]}" for name in HEADER if log.header.get(name)]
-    lines += _note_lines(log, -1, None)
-    replayed = turns.drop_nulls("move").rows_by_key("turn", named=True, unique=True)
+    lines += _note_lines(log, -1, final_scores.scores_note(log), None)
+    plays = {turn["turn"] - 1: _format_play(turn, rules) for turn in turns.drop_nulls("move").to_dicts()}
+    laid = {index: tiles for index, (_, tiles) in plays.items()}
+    events = [*log.events, *final_scores.closing_events(log, laid, rules)]
     totals = dict.fromkeys(nicknames, 0)
-    for index, event in enumerate(log.events):
+    for index, (event, remarks) in enumerate(stand_ins.complete_events(events, laid, rules.tiles)):
         seat, total = event[1], event[-1]
-        turn = replayed.get(index + 1)
-        play = _format_play(turn, game.setup.rules) if game.setup and turn else None
-        lines.append(f">{nicknames[seat]}: {_format_event(event, play, totals[seat])}")
-        lines += _note_lines(log, index, findings.get(index + 1))
+        text = _format_event(event, plays[index][0] if index in plays else None, totals[seat])
+        lines.append(f">{nicknames[seat]}: {engine_spelling(text, rules.tiles)}")
+        lines += _note_lines(log, index, remarks, findings.get(index + 1))
         totals[seat] = total
-    lines += [pragma for pragma in log.pragmas if re.match(r"#rack\d", pragma)]
+    lines += [engine_spelling(pragma, rules.tiles) for pragma in log.pragmas if re.match(r"#rack\d", pragma)]
     return "\n".join(lines) + "\n"
+
+
+def read_remarks(logs: list[GameLog], text: str) -> None:
+    """Act on the remarks that `write_gcg` left in the notes of the logs, if their text has any."""
+    for log in logs if stand_ins.MARK in text or final_scores.MARK in text else ():
+        stand_ins.forget_stand_ins(log)
+        final_scores.restore_final_scores(log)
 
 
 def has_findings(text: str) -> bool:
@@ -65,19 +76,16 @@ def _unique_nicknames(log: GameLog) -> dict[int, str]:
     return {seat: f"{word}{seat + 1}" if are_alike else word for seat, word in words.items()}
 
 
-def _format_event(event: EventLine, play: tuple[str, str] | None, before: int) -> str:
+def _format_event(event: EventLine, play: str | None, before: int) -> str:
     """Write an event as `RACK ACTION SCORE TOTAL`. `before` is the player's total before it."""
     _, _, kind, rack, x, y, vertical, subject, score, total = event
     if kind == e.PLAY:
         square = f"{column_name(x)}{y + 1}" if vertical else f"{y + 1}{column_name(x)}"
-        action, laid = play or (f"{square} {subject}", "")
-        rack = rack or laid
+        action = play or f"{square} {subject}"
     else:
         action = _ACTIONS[kind].format(subject.upper())
     if kind == e.END_RACK:
         rack = subject if score < 0 else ""
-    elif kind == e.EXCHANGE and not subject.isdecimal():
-        rack = rack or subject
     points = f"-{abs(score or before - total)}" if kind == e.WITHDRAWN else f"{score:+}"
     return f"{rack.upper()} {action} {points} {total}"
 
@@ -90,8 +98,8 @@ def _format_play(turn: dict[str, Any], rules: Rules) -> tuple[str, str]:
     return f"{turn['move'].split()[0]} {word}", rules.tiles.decode(bytes(min(tile, BLANK) for tile in tiles))
 
 
-def _note_lines(log: GameLog, index: int, finding: str | None) -> Iterator[str]:
-    """Yield an event's `#note` line, if any: the log's own text, and `finding` in place of an old one."""
+def _note_lines(log: GameLog, index: int, remarks: list[str], finding: str | None) -> Iterator[str]:
+    """Yield an event's `#note` line, if any: the log's own text, `remarks`, and the new `finding`."""
     own = " ".join(filter(None, (_FINDING.sub("", line).strip() for line in log.notes.get(index, []))))
-    if text := " ".join(filter(None, [own, finding and _TAG + finding])):
+    if text := " ".join(filter(None, [own, *remarks, finding and _TAG + finding])):
         yield f"#note {text}"

@@ -209,7 +209,7 @@ def _read_operations(text: str) -> Operations:
     operands = {part[0].lower(): " ".join(part[1:]).strip('"') for part in parts}
     if "/" in text and any(token[0] != '"' and _ROWS.match(token) for part in parts for token in part):
         raise InputError(None, "position", "there is a second board on this line; is a line break missing?")
-    for name in ("lex", "l1", "ld", "bdn", "var"):
+    for name in ("lex", "l1", "wordlist", "ld", "bdn", "var"):
         if " " in operands.get(name, ""):
             raise InputError(None, "position", f"'{name}' is {quoted(operands[name])}; is a ; missing?")
     variant, bonus = operands.get("var", "classic").lower(), operands.get("bb")
@@ -221,7 +221,8 @@ def _read_operations(text: str) -> Operations:
     declared = Declared(operands.get("ld", ""), board, None if bonus is None else int(bonus))
     written = " ".join(" ".join(part) + ";" for part in parts)
     # MAGPIE can give each player a lexicon. The first is the player to move.
-    return Operations(written, operands.get("l1") or operands.get("lex", ""), declared, _read_notes(operands))
+    lexicon = operands.get("l1") or operands.get("lex") or operands.get("wordlist", "")
+    return Operations(written, lexicon, declared, _read_notes(operands))
 
 
 def _without_comment(text: str) -> str:

@@ -16,6 +16,7 @@ from lexmill.support.text import is_comment, plain_punctuation
 
 Values = NDArray[np.float64]
 
+_KLV_STEPS = 256  # to a point, in a 16-bit value
 # Spreadsheets may quote cells, part them by semicolons, or write a decimal comma.
 _ROW = re.compile(
     r'"?([^\s,;"]*)"? *[,;\s] *"?([-+]?(?:\d+[.,]?\d*|\.\d+)(?:[eE][-+]?\d+)?)"?[,;\s]*', re.ASCII
@@ -25,18 +26,24 @@ _LAST_HEADER = re.compile(r'"?leaves?"? *[,;\t] *[^\s,;]', re.I)  # below it, a 
 
 
 def is_klv(data: bytes) -> bool:
-    """Say whether data is KLV2, which opens with a count of nodes whose high byte no text has."""
+    """Say whether data is KLV or KLV2, which opens with a count of nodes whose high byte no text has."""
     return data[3:4] == b"\0" and data[:2] != b"\xff\xfe"
 
 
 def read_klv(data: bytes) -> tuple[Codes, Values]:
-    """Return the leaves and values of a KLV2 file: a graph of leaves, then their values, depth first."""
+    """Return the leaves and values of a KLV file: a graph of leaves, then their values, depth first.
+
+    Only the length tells KLV2, whose values are floats, from the older KLV, whose values have 16 bits.
+    """
     numbers = np.frombuffer(data, "<u4", len(data) // 4)
     nodes = int(numbers[0])
-    if len(numbers) < nodes + 2 or len(data) != 4 * (nodes + 2 + int(numbers[nodes + 1])):
+    count, stored = int(numbers[nodes + 1]) if len(numbers) > nodes + 1 else -1, data[4 * (nodes + 2) :]
+    if len(stored) not in (4 * count, 2 * count):
         cause = "this KLV2 file is damaged or cut short: its length is not as it says"
         raise InputError(None, "leaves", cause)
-    graph, values = kwg_graph(numbers[1 : nodes + 1]), numbers[nodes + 2 :]
+    graph = kwg_graph(numbers[1 : nodes + 1])
+    is_klv2 = len(stored) == 4 * count
+    values = np.frombuffer(stored, "<f4") if is_klv2 else np.frombuffer(stored, "<i2") / _KLV_STEPS
     paths = graph_paths(graph, limits.RACK_TILES, limits.LEAVES, width=limits.RACK_TILES)
     if len(paths) != len(values):
         cause = f"this KLV2 file has {len(paths):,} leaves and {len(values):,} values"
@@ -44,7 +51,7 @@ def read_klv(data: bytes) -> tuple[Codes, Values]:
     tiles = np.full(256, UNKNOWN, np.uint8)
     tiles[: BLANK + 1] = [0, BLANK, *range(1, BLANK)]
     with np.errstate(invalid="ignore"):  # damage may read as a signalling NaN
-        return tiles[paths], values.view("<f4").astype(np.float64)
+        return tiles[paths], values.astype(np.float64)
 
 
 def write_klv(rules: Rules, values: Values) -> bytes:

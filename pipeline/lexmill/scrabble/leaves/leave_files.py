@@ -48,7 +48,7 @@ def open_leaves(path: Path) -> LeaveFile:
     """Check and hash a file of leaves, without reading its values."""
     path = local_path(path)
     with checking_file(path, "leaves"):
-        name = re.sub(r"(\.(klv2|csv|tsv|txt|gz|xz|bz2))+$", "", path.name, flags=re.I)
+        name = re.sub(r"(\.(klv2?|csv|tsv|txt|gz|xz|bz2))+$", "", path.name, flags=re.I)
         chances = sha256_of(beside) if (beside := path_beside(path)).is_file() else None
         return LeaveFile(storable(name), sha256_of(path), path.absolute(), chances)
 

@@ -43,6 +43,13 @@
     return lines.slice(at - 1).find(tellsRack)?.rack ?? "";
   }
 
+  /** Keeps brackets only on the tiles that could be read as several, as Macondo does on a rack. */
+  function engineSpelling(rack, values) {
+    const letters = new Set(values.split(" ").map((pair) => pair.split(":")[0]));
+    const isAmbiguous = (tile) => [...tile].every((letter) => letters.has(letter));
+    return rack.replace(/\[(.+?)\]/g, (whole, tile) => (isAmbiguous(tile) ? whole : tile));
+  }
+
   /** Returns the CGP of the position before the first turn from line `at` on, or else of the game's end. */
   function cgpOf(game, lines, at) {
     const turn = lines.slice(at - 1).find(isTurn);
@@ -50,7 +57,7 @@
     const seat = turn?.seat ?? 1;
     const others = [...totals.slice(seat), ...totals.slice(0, seat - 1)];
     if (!others.length) others.push(0); // CGP has two players at least
-    const racks = (turn?.rack ?? "") + "/".repeat(others.length);
+    const racks = engineSpelling(turn?.rack ?? "", game.values ?? "") + "/".repeat(others.length);
     const scores = [totals[seat - 1], ...others].join("/");
     return [writeBoard(board), racks, scores, scoreless, game.operations].join(" ").trim();
   }
