@@ -69,6 +69,7 @@ IN_A_RUN = [
     Case("exchange", WARNING, 4, "g.gcg", OPENED + ">bob: DEIORSU -8 +0 0\n"),
     Case("illegal-play", WARNING, 4, "g.gcg", OPENED + ">bob: AT 5A AT +2 2\n"),
     Case("impossible-play", WARNING, 4, "g.gcg", OPENED + ">bob: ACT 8N CAT +15 15\n"),
+    Case("challenged-off", WARNING, 3, "g.gcg", OPENED + ">ann: ACEHRST -- -10 0\n"),
     Case("withdrawal", WARNING, 4, "g.gcg", OPENED + ">bob: DEIORSU -- -10 -10\n"),
     Case("event", WARNING, 4, "g.gcg", OPENED + ">bob: resigns\n"),
     Case("player", WARNING, 4, "g.gcg", OPENED + ">cat: - +0 0\n"),

@@ -43,7 +43,9 @@ def resolve_settings(
         chosen = open_rules(os.fspath(rules)) if rules else None
     with _as_input_error("leaves"):
         table = open_leaves(Path(leaves)) if leaves else None
-    return ResolvedSettings(words, rules=chosen, rules_are_forced=bool(rules), leaves=table, **more)
+    return ResolvedSettings(
+        words, bool(wordlist), rules=chosen, rules_are_forced=bool(rules), leaves=table, **more
+    )
 
 
 @contextmanager

@@ -10,6 +10,8 @@ from polars import col
 
 from lexmill.batch.execute import core_count
 from lexmill.cli.console import show, show_columns, show_table, tell
+from lexmill.cli.families import missing_family_advice
+from lexmill.kinds.positions.tables import POSITIONS
 from lexmill.kinds.registry import HOOKS, TABLES
 from lexmill.leaderboards.columns import format_column
 from lexmill.leaderboards.exports import read_leaderboard
@@ -126,7 +128,10 @@ def _summary_lines(outcome: "Outcome") -> Iterator[tuple[str, str]]:
         yield "Word list", "; ".join([use, *index.remarks()])
     for used, declared in _stand_ins(snapshot):
         yield "Word list", f"{used} stands in for {declared}, which some files name"
+    yield "Word list", _guessed_lists(snapshot)
     yield "Word list", _wrong_list_advice(snapshot)
+    yield "Word list", missing_family_advice(snapshot)
+    yield "Rules", _plain_boards(snapshot)
     if figures["outcome"] == "published" and _has_split_names(snapshot):
         command = f"lexmill suggest --out {shlex.quote(str(job.out))}"
         yield "Names", f"some players seem to have several; {command} joins them"
@@ -172,6 +177,21 @@ def _has_split_names(snapshot: Snapshot) -> bool:
     from lexmill.metadata.suggest.seats import read_pairings
 
     return bool(find_joins(read_pairings(snapshot, _GAMES_SAMPLED)).changed_names())
+
+
+def _plain_boards(snapshot: Snapshot) -> str:
+    """Say how many files of boards were scored without premium squares, if any were."""
+    files = snapshot.scan(POSITIONS).filter(rules="plain").select(col("source").n_unique()).collect().item()
+    return f"no premium squares (plain) for the boards of {counted(files, 'file')}" if files else ""
+
+
+def _guessed_lists(snapshot: Snapshot) -> str:
+    """Say for how many games each list was inferred or assumed, if any game's was inferred."""
+    guessed = snapshot.scan(GAMES).filter(col("lexicon_from") != "stated").group_by("lexicon", "lexicon_from")
+    counts = guessed.len().sort("lexicon", "lexicon_from").collect()
+    if "inferred" not in counts["lexicon_from"]:
+        return ""
+    return ", ".join(f"{name} {how} for {counted(games, 'game')}" for name, how, games in counts.rows())
 
 
 def _wrong_list_advice(snapshot: Snapshot) -> str:

@@ -36,6 +36,7 @@ MERIT = pl.when(col("outcome").is_in(["win", "draw"])).then(1 << 60).otherwise("
 
 _GAME_COLUMNS = (
     *(*ITEM, "variant", "finished", "result_from", "duplicate_of", "lexicon", "leaves", "layout"),
+    "lexicon_from",
     *("event_id", "event_name", "stage", "round", "year", "month", "date"),
 )
 _EVENT_NAMES = ("event", "event_name", "event_id", "folder")  # the last is `event` in the table `games`

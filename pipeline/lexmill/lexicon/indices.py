@@ -94,7 +94,7 @@ def adopt_index(published: Path) -> bool:
     return read_index(folder) is not None
 
 
-@functools.lru_cache(maxsize=4)
+@functools.lru_cache(maxsize=32)
 def load_lexicon(wordlist: WordList, tiles: TileSet) -> Lexicon:
     index, folder = cached_index(wordlist, tiles)
     for remark in index.remarks():

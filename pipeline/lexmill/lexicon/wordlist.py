@@ -16,6 +16,7 @@ from lexmill.support.text import decode, plain_punctuation, storable
 WordListFormat = Literal["auto", "words", "definitions"]
 
 BUNDLED = Path(__file__).parent / "data" / "letterpress.txt.xz"
+ENABLE = BUNDLED.with_name("enable.txt.xz")  # it stands in for the North American lists
 
 _COMMENT = re.compile(r"(?<!\S)(?:#|//).*")
 _NUMBERING = re.compile(r"^[0-9]+[.):,; \t]+(?=\S)")

@@ -16,6 +16,7 @@ from lexmill.scrabble.equity import Rank
 from lexmill.scrabble.leaves.leave_files import OtherTilesError, load_leaves
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.annotations import Result
+from lexmill.settings.choices import ListChoices
 from lexmill.settings.needs import Need, answer
 from lexmill.settings.resolved import ResolvedSettings
 from lexmill.support.errors import InputError, LexmillError, OutOfReachError, Problem
@@ -77,12 +78,26 @@ class Context:
             raise InputError(None, "wordlist", str(error))
         return setup
 
+    def lists(self, default_rules: str, lexicon: str, declared: Declared) -> ListChoices:
+        """Return the word lists that a game may have used, less those that cannot be read with its tiles.
+
+        If none can, the first is left, so that asking for its setup says what is wrong.
+        """
+        choices: ListChoices = self._ask(*self._year, "lists", default_rules, lexicon, *declared)
+        every = choices.candidates
+        sound = tuple(each for each in every if not _load_error(load_lexicon, each.wordlist, choices.tiles))
+        return choices._replace(candidates=sound or every[:1])
+
     def setup_with_leaves(
-        self, default_rules: str, lexicon: str = "", declared: Declared = NOTHING_DECLARED
+        self,
+        default_rules: str,
+        lexicon: str = "",
+        declared: Declared = NOTHING_DECLARED,
+        leaves_of: str = "",
     ) -> Setup:
         """Return the setup with its table of leaves. A table for other tiles is left out, with a warning."""
         setup = self.setup(default_rules, lexicon, declared)
-        file = self._ask(*self._year, "leaves", default_rules, lexicon, *declared)
+        file = self._ask(*self._year, "leaves", default_rules, leaves_of or lexicon, *declared)
         fault = _load_error(load_leaves, file, setup.rules) if file else None
         if fault and not isinstance(fault, OtherTilesError):
             raise InputError(None, "leaves", str(fault))

@@ -52,6 +52,14 @@ class SetupSettings(msgspec.Struct, frozen=True):
     leaves: Opened[LeaveFile] | None = None
 
 
+class FileSettings(FileAnnotations, frozen=True):
+    """An entry of `[files]`."""
+
+    wordlist: Opened[WordList] | None = None
+    rules: Opened[Rules] | None = None
+    leaves: Opened[LeaveFile] | None = None
+
+
 class ReportOptions(msgspec.Struct, frozen=True):
     """The flags of `lexmill report`, and the `[report]` table of a job file."""
 
@@ -86,7 +94,7 @@ class Settings(Annotations, frozen=True):
     leaves: Opened[LeaveFile] | None = None
     years: dict[str, SetupSettings] = field(default_factory=dict)
     paths: list[PathPattern] = field(default_factory=list)
-    files: dict[str, FileAnnotations] = field(default_factory=dict)
+    files: dict[str, FileSettings] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for written in self.years:

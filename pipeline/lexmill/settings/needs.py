@@ -14,6 +14,7 @@ from typing import Any
 from lexmill.lexicon.wordlist import WordList
 from lexmill.scrabble.leaves.leave_files import LeaveFile
 from lexmill.scrabble.setup import Setup, leaves_key, wordlist_key
+from lexmill.settings.choices import ListChoices
 from lexmill.settings.resolved import Attachment, ResolvedSettings
 from lexmill.support.errors import InputError, LexmillError, quoted
 from lexmill.support.hashes import json_hash
@@ -24,6 +25,7 @@ Need = tuple[Any, ...]
 
 _QUESTIONS: dict[str, Callable[..., Any]] = {
     "wordlist": ResolvedSettings.wordlist_for,
+    "lists": ResolvedSettings.lists_for,
     "setup": ResolvedSettings.setup_for,
     "leaves": ResolvedSettings.leaves_for,
     "attachment": ResolvedSettings.attachment,
@@ -89,6 +91,9 @@ def _key_of(answer: object) -> object:
     """Reduce an answer to what a result depends on, which is never where a file lies."""
     if isinstance(answer, WordList):
         return wordlist_key(answer)
+    if isinstance(answer, ListChoices):
+        lists = [(wordlist_key(each.wordlist), each.is_too_new) for each in answer.candidates]
+        return lists, answer.is_stated, answer.has_own_leaves
     if isinstance(answer, LeaveFile):
         return leaves_key(answer)
     return answer.digest if isinstance(answer, Setup | Attachment) else answer

@@ -1,16 +1,22 @@
 """The settings in force for one file, once flags, the job file and folder settings are weighed."""
 
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from lexmill.lexicon.wordlist import WordList
+from lexmill.lexicon.editions import is_same_edition
+from lexmill.lexicon.languages import language_of
+from lexmill.lexicon.wordlist import BUNDLED, ENABLE, WordList, open_wordlist
 from lexmill.scrabble.declared_rules import Declared, with_declared
 from lexmill.scrabble.equity import Rank
 from lexmill.scrabble.leaves.leave_files import LeaveFile, shipped_leaves
 from lexmill.scrabble.rules import Rules, shipped_rules
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.annotations import Result, Years
+from lexmill.settings.choices import ListChoices, in_order
+
+_ENABLE = "ENABLE"
 
 
 class Attachment(NamedTuple):
@@ -39,6 +45,7 @@ class ResolvedSettings:
     year: int | None = None  # as the path or the settings have it
     year_is_stated: bool = False
     undated: "ResolvedSettings | None" = None  # these settings before `by_years` was applied
+    wordlist_is_stated: bool = False  # for a folder, a file or some years, and not just for the job
 
     def for_year(self, year: int | None, is_stated: bool) -> "ResolvedSettings":
         """Return these settings with the word list, the rules and the leaves of a year."""
@@ -58,8 +65,30 @@ class ResolvedSettings:
         return replace(self, attachments={**self.attachments, name: attachment})
 
     def wordlist_for(self, declared: str) -> WordList:
-        named = None if self.wordlist_is_forced else self.lexicons.get(declared.upper())
-        return named or self.wordlist
+        name = _find_name(declared, self.lexicons)
+        if self.wordlist_is_forced:
+            return self.wordlist
+        return self.lexicons.get(name) or (_open_enable() if name == _ENABLE else self.wordlist)
+
+    def lists_for(self, default_rules: str, lexicon: str, *declared: Any) -> ListChoices:
+        """Return the word lists to choose from, for a log that names a lexicon and has this `Declared`."""
+        rules, named, _ = self.setup_for(default_rules, lexicon, *declared)
+        is_known = _find_name(lexicon, self.lexicons) in (*self.lexicons, _ENABLE, self.wordlist.name.upper())
+        is_stated = self.wordlist_is_forced or self.wordlist_is_stated or is_known
+        is_stated = is_stated or is_same_edition(lexicon, self.wordlist.name)
+        language = language_of(rules.name) or language_of(lexicon)
+        lists = {lexicon: named} if is_stated else self._lists_in(language)
+        has_leaves = _find_name(lexicon, self.paired_leaves) in self.paired_leaves
+        return ListChoices(
+            in_order(lists, None if is_stated else self.year), rules.tiles, is_stated, has_leaves
+        )
+
+    def _lists_in(self, language: str) -> dict[str, WordList]:
+        """Return the job's lists that may be in a language, or else the bundled ones."""
+        lists = {name: each for name, each in self.lexicons.items() if language_of(name) == language}
+        if self.wordlist.path != BUNDLED:
+            return {"": self.wordlist} | lists
+        return lists or {"": self.wordlist} | ({} if language else {_ENABLE: _open_enable()})
 
     def setup_for(self, default_rules: str, lexicon: str, *declared: Any) -> Setup:
         """Choose the rules and the word list for a file that names a lexicon and has this `Declared`."""
@@ -71,10 +100,24 @@ class ResolvedSettings:
     def leaves_for(self, default_rules: str, lexicon: str, *declared: Any) -> LeaveFile | None:
         """Choose the table of leaves that goes with `setup_for` of the same arguments."""
         is_forced = self.leaves_are_forced or self.wordlist_is_forced
-        chosen = self.leaves if is_forced else self.paired_leaves.get(lexicon.upper(), self.leaves)
+        paired = self.paired_leaves.get(_find_name(lexicon, self.paired_leaves), self.leaves)
+        chosen = self.leaves if is_forced else paired
         return chosen or shipped_leaves(self.setup_for(default_rules, lexicon, *declared).rules)
 
     def attachment(self, name: str, unless: str) -> Attachment | None:
         """Return an attachment, unless the file has none of that name, or its digest is `unless`."""
         found = self.attachments.get(name)
         return found if found and found.digest != unless else None
+
+
+def _find_name(lexicon: str, known: Mapping[str, object]) -> str:
+    """Return a lexicon's name in upper case, or the other name under which it is known."""
+    name = lexicon.upper()
+    if not name or name in known:
+        return name
+    return next((other for other in known if is_same_edition(name, other)), name)
+
+
+@functools.cache
+def _open_enable() -> WordList:
+    return open_wordlist(ENABLE)

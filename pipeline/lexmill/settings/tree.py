@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from lexmill.lexicon.editions import edition_of
 from lexmill.lexicon.wordlist import WordList, WordListFormat, open_wordlist
 from lexmill.scrabble.leaves.leave_files import LeaveFile, open_leaves
 from lexmill.scrabble.rules import Rules, open_rules
 from lexmill.scrabble.setup import Setup
-from lexmill.settings.annotations import AnnotatedPath, Annotations, AnnotationTree, Years
+from lexmill.settings.annotations import AnnotatedPath, Annotations, AnnotationTree, FileAnnotations, Years
 from lexmill.settings.files import Job, Sections, Settings, SettingsReader, SetupSettings, with_sections
 from lexmill.settings.needs import possible_setups
 from lexmill.settings.resolved import Attachment, ResolvedSettings
@@ -57,6 +58,8 @@ class SettingsTree:
         }
         self._paired_leaves = {name.upper(): setting.leaves for name, setting in named if setting.leaves}
         self._from_job = _Inherited(job, _setups_by_years(job))
+        self._has_editions = any(map(edition_of, self._lexicons))  # a game's year then chooses among them
+        self._setups: dict[AnnotatedPath, tuple[tuple[Years, SetupSettings], ...]] = {}
         self._own: dict[str, _Inherited] = {}
         self._resolved: dict[tuple[Any, ...], ResolvedSettings] = {}
         self.with_attachments: dict[str, ResolvedSettings] = {}  # by source
@@ -86,11 +89,15 @@ class SettingsTree:
         stating = (node for node in nodes if node.results and node.path == plain_name(source))
         results = next((node.results for node in stating), ())
         year, is_stated = None, False
-        if inherited.depends_on_year:
+        if inherited.depends_on_year or self._has_editions:
             stated, guessed, *_ = self.annotations.metadata_of(source)
             year, is_stated = stated.filled_from(guessed).when.year, stated.when.year is not None
-        key = (id(inherited), results, year, is_stated)
+        choosing = tuple(node for node in reversed(nodes) if node in self._setups)
+        key = (id(inherited), choosing, results, year, is_stated)
         if key not in self._resolved:
+            if any(node.entry is not None for node in choosing):
+                by_years = tuple(each for node in choosing for each in self._setups[node])
+                inherited = inherited._replace(by_years=by_years)
             self._resolved[key] = replace(self._resolve(inherited), results=results).for_year(year, is_stated)
         return self._resolved[key]
 
@@ -101,7 +108,13 @@ class SettingsTree:
     def differ_by_file(self) -> bool:
         """Tell whether two files of one folder may have different settings, apart from attachments."""
         has_years = any(folder.depends_on_year for folder in (self._from_job, *self._own.values()))
-        return has_years or any(node.results for node in self.annotations.nodes)
+        has_entries = any(node.entry is not None for node in self._setups)
+        return (
+            has_years
+            or has_entries
+            or self._has_editions
+            or any(node.results for node in self.annotations.nodes)
+        )
 
     def for_run(self) -> ResolvedSettings:
         """Resolve the flags and the job file alone."""
@@ -109,11 +122,23 @@ class SettingsTree:
 
     def _add_annotations(self, folder: str, own: Settings, source: str, text: str) -> None:
         of_folder = Annotations(**{key: getattr(own, key) for key in Annotations.__struct_fields__})
-        self.annotations.add(AnnotatedPath(plain_name(folder), of_folder, own.paths, source, text))
+        self._add_node(
+            AnnotatedPath(plain_name(folder), of_folder, own.paths, source, text), _setups_by_years(own)
+        )
         for entry, of_entry in own.files.items():
             names = f"{folder}/{entry}".replace("\\", "/").split("/")
             path = plain_name("/".join(name for name in names if name not in ("", ".")))
-            self.annotations.add(AnnotatedPath(path, of_entry, [], source, text, entry))
+            about = FileAnnotations(
+                **{key: getattr(of_entry, key) for key in FileAnnotations.__struct_fields__}
+            )
+            setup = SetupSettings(of_entry.wordlist, of_entry.rules, of_entry.leaves)
+            setups = ((_ALWAYS, setup),) if setup != SetupSettings() else ()
+            self._add_node(AnnotatedPath(path, about, [], source, text, entry), setups)
+
+    def _add_node(self, node: AnnotatedPath, setups: tuple[tuple[Years, SetupSettings], ...]) -> None:
+        self.annotations.add(node)
+        if setups:
+            self._setups[node] = setups
 
     def _inherited(self, folder: str) -> _Inherited:
         while folder and folder not in self._own:
@@ -128,6 +153,7 @@ class SettingsTree:
             wordlist = flags.wordlist or (setup.wordlist and setup.wordlist.value)
             found = {
                 "wordlist": wordlist and replace(wordlist, format=format),
+                "wordlist_is_stated": setup.wordlist not in (None, self.job.wordlist),
                 "rules": flags.rules or (setup.rules and setup.rules.value),
                 "leaves": flags.leaves or (setup.leaves and setup.leaves.value),
             }

@@ -25,7 +25,7 @@ from lexmill.tables.table import ITEM
 
 GAMES_PER_CHUNK, NOTES_PER_CHUNK, PUZZLES_PER_CHUNK = 64, 256, 256
 _ROWS_PER_GAME, _ROWS_PER_PUZZLE = pl.lit(30), col("words").fill_null(10)  # of details, roughly
-_GAME_FACTS = ("variant", "event", "finished", "lexicon", "leaves", "layout")
+_GAME_FACTS = ("variant", "event", "finished", "lexicon", "lexicon_from", "leaves", "layout")
 
 
 def shown_games(selection: Selection) -> pl.DataFrame:

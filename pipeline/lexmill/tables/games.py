@@ -82,6 +82,9 @@ GAMES = Table(
         "tiles_hash": Column(String, "Equal for games with the same plays that stood, even if transposed"),
         "review_key": REVIEW_KEY,
         "setup_key": SETUP_KEY,
+        "lexicon_family": Column(String, "`collins` or `north_american`, if `lexicon` is either", "plain"),
+        "lexicon_from": Column(String, "How the list was chosen: `stated`, `inferred` or `assumed`", "plain"),
+        "has_log": Column(Boolean, "The game's turns are known, and not only its result"),
     },
     items_are="games",
     has_row_per_item=True,
@@ -169,6 +172,9 @@ TURNS = Table(
         "best_equity_move": Column(String, "The play, exchange or pass that has it", "plain"),
         "equity_lost": Column(Float64, "`best_equity` less `equity`, never below 0; null if either is"),
         "lost_challenge": Column(Boolean, "This pass was most likely a lost challenge"),
+        "phony": Column(
+            Boolean, "Rightly challenged off, or with a word in no list the game could have used"
+        ),
     },
     items_are=None,
     row_noun="turn",

@@ -8,6 +8,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from lexmill.kinds.gcg import events as e
+from lexmill.kinds.gcg import inference
+from lexmill.kinds.gcg.inference import ChosenList, choose_list
 from lexmill.kinds.results import StatedResult, stated_result
 from lexmill.metadata.parsing.game_metadata import parse_header
 from lexmill.scrabble.declared_rules import (
@@ -25,7 +27,7 @@ from lexmill.support.text import Document
 
 UNKNOWN_TILE = "_"  # on a rack, a tile that the annotator did not see
 
-EventLine = tuple[int, int, int, str, int, int, bool, str, int, int]
+EventLine = inference.EventLine
 EVENT_FIELDS = ("line", "seat", "kind", "rack", "x", "y", "vertical", "subject", "score", "total")
 """The fields of an EventLine. Its `subject` is the word of a play, or the tiles exchanged or left over."""
 
@@ -82,6 +84,7 @@ class LoggedGame(NamedTuple):
     setup: Setup | None  # None: only the recorded scores are kept
     graded: bool
     stated: StatedResult | None  # a result that the settings give
+    chosen: ChosenList | None = None  # how the word list of the setup was chosen
 
 
 def prepare_games(logs: list[GameLog], document: Document, context: Context) -> list[LoggedGame]:
@@ -91,19 +94,19 @@ def prepare_games(logs: list[GameLog], document: Document, context: Context) -> 
         dated = log.date or parse_header(log.header.get("title"), log.header.get("description"), None).when
         context.take_year(dated.year, is_recorded=log.date is not None)
         with context.about(item):
-            setup = _choose_setup(log, context, is_ascii)
+            setup, chosen = _choose_setup(log, context, is_ascii) or (None, None)
             stated = stated_result(
                 context, item, [(each.name, each.nickname) for each in log.players.values()]
             )
         is_graded = bool(setup) and log.game_type in _GRADED_TYPES
-        games.append(LoggedGame(document.name, item, log, setup, is_graded, stated))
+        games.append(LoggedGame(document.name, item, log, setup, is_graded, stated, chosen))
     # A line belongs to the first game whose last event is not above it.
     ends = list(accumulate((log.events[-1][0] if log.events else 0 for log in logs[:-1]), max))
     context.locate_problems(partial(bisect_left, ends))
     return games
 
 
-def _choose_setup(log: GameLog, context: Context, is_ascii: bool) -> Setup | None:
+def _choose_setup(log: GameLog, context: Context, is_ascii: bool) -> tuple[Setup, ChosenList] | None:
     """Choose the rules, word list and leaves for a game, or return None if it cannot be replayed."""
     if log.game_type not in _GRADED_TYPES:
         cause = f"cannot grade the game type {quoted(log.game_type)}; its recorded scores are kept"
@@ -119,12 +122,18 @@ def _choose_setup(log: GameLog, context: Context, is_ascii: bool) -> Setup | Non
         return None
     if not is_ascii and not declared.tiles and not context.has_rules():
         declared = _infer_tile_set(declared, log, context)
-    declared = with_implied_tiles(declared, log.header.get("lexicon", ""), context.has_rules)
-    setup_of = context.setup_with_leaves if log.game_type in _GRADED_TYPES else context.setup
-    setup = setup_of("standard", log.header.get("lexicon", ""), declared)
+    lexicon = log.header.get("lexicon", "")
+    declared = with_implied_tiles(declared, lexicon, context.has_rules)
+    choices = context.lists("standard", lexicon, declared)
+    chosen = choose_list(choices, lexicon, log.events)
+    if log.game_type in _GRADED_TYPES:
+        leaves_of = lexicon if choices.has_own_leaves else ""
+        setup = context.setup_with_leaves("standard", chosen.lexicon, declared, leaves_of)
+    else:
+        setup = context.setup("standard", chosen.lexicon, declared)
     if cause := language_clash(setup.rules, setup.wordlist):
         context.warn(None, "wordlist-language", cause)
-    return setup.for_new_game()
+    return setup.for_new_game(), chosen
 
 
 def _infer_tile_set(declared: Declared, log: GameLog, context: Context) -> Declared:

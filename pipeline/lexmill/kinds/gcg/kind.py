@@ -10,9 +10,10 @@ import polars as pl
 from polars import col, when
 
 from lexmill.kinds.gcg import events as e
-from lexmill.kinds.gcg import turn_rows
+from lexmill.kinds.gcg import phonies, turn_rows
 from lexmill.kinds.gcg.endings import ending_warnings, find_endings
 from lexmill.kinds.gcg.game_log import LoggedGame, prepare_games
+from lexmill.kinds.gcg.inference import family_of
 from lexmill.kinds.gcg.isc_report import is_isc, read_report
 from lexmill.kinds.gcg.reader import is_gcg, read_logs, resolve_underscores
 from lexmill.kinds.gcg.replay import describe_flaws
@@ -79,6 +80,9 @@ def _solve_group(games: list[LoggedGame]) -> Iterator[Rows]:
     if setup:
         events = turn_rows.replay_and_grade(events, setup, games[0].graded)
         problems = _replay_warnings(games, events, setup.rules)
+        if games[0].graded:
+            problems += phonies.challenge_warnings(games, events)
+            events = phonies.without_doubted_grades(phonies.with_phonies(games, events))
     else:
         events, problems = turn_rows.without_replay(events), []
     stopped = set(events.filter(~col("kept"))["game"])
@@ -125,7 +129,12 @@ def _game_rows(games: list[LoggedGame], endings: list[Ending], events: pl.DataFr
         columns["tiles_hash"] = _hashes(events.filter(STANDS), _TILES_LAID, len(games))
         columns["review_key"] = setup.review_keys(_reviewed_texts(events, len(games)))
     shared: dict[str, Any] = setup.board_columns() if setup else {}
-    return GAMES.rows(columns, variant="gcg", **shared | ({} if games[0].graded else {"lexicon": None}))
+    if setup and games[0].graded:
+        columns["lexicon_from"] = [game.chosen and game.chosen.how for game in games]
+        shared["lexicon_family"] = family_of(setup.wordlist, setup.rules.tiles)
+    return GAMES.rows(
+        columns, variant="gcg", has_log=True, **shared | ({} if games[0].graded else {"lexicon": None})
+    )
 
 
 def _hashes(events: pl.DataFrame, text: pl.Expr, games: int) -> list[str | None]:

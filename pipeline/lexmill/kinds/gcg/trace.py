@@ -17,7 +17,8 @@ def gcg_trace(
     game: dict[str, Any], scores: pl.DataFrame, turns: pl.DataFrame, by_equity: bool = False
 ) -> Iterator[str]:
     by_equity = by_equity and game["leaves"] is not None
-    used = [f"word list: {game['lexicon']}"] if game["lexicon"] else []
+    how = "" if game["lexicon_from"] == "stated" else f" [{game['lexicon_from']}]"
+    used = [f"word list: {game['lexicon']}{how}"] if game["lexicon"] else []
     used += [f"leaves: {game['leaves']}"] if by_equity else []
     yield " vs ".join(scores["player"]) + (f" ({', '.join(used)})" if used else "")
     headings, grade = (_EQUITY_HEADINGS, _equity_cells) if by_equity else (("Best",), _score_cells)

@@ -13,7 +13,7 @@ from lexmill.support.text import Document
 from lexmill.tables.games import GAME_TABLES, GAMES, SCORES, TURNS
 from lexmill.tables.table import Rows
 
-_GAME_COLUMNS = ("source", "item", "variant", "finished", "result_from", "plays_hash")
+_GAME_COLUMNS = ("source", "item", "variant", "finished", "result_from", "plays_hash", "has_log")
 _SEAT = ("source", "item", "seat", "player")
 _SCORE_COLUMNS = (*_SEAT, "name", *RESULT_COLUMNS, "turns", "graded_turns", "went_first")
 _TURN_COLUMNS = (*_SEAT, "turn", "kind", "word", "tiles_used", "withdrawn", "score", "total")
@@ -52,7 +52,7 @@ def _game_row(game: PlusGame) -> tuple[Any, ...]:
     words = [turn.word.upper() for turn in game.result.turns]
     plays_hash = short_hash(game.log.hand_size, game.log.tile_count, words) if words else None
     result_from = game.ending.result_from
-    return game.source, game.item, "plus", result_from is not None, result_from, plays_hash
+    return game.source, game.item, "plus", result_from is not None, result_from, plays_hash, True
 
 
 def _score_rows(game: PlusGame) -> Iterator[tuple[Any, ...]]:

@@ -32,9 +32,10 @@
       !game.layout && game.variant === "gcg" && "It could not be replayed, so there is no board.",
     ];
     put(byId("status"), joined(sentences, " "));
+    const how = ["inferred", "assumed"].includes(game.lexicon_from) ? ` (${game.lexicon_from})` : "";
     const sources = [
       `File: ${game.source}`,
-      game.lexicon && `word list: ${game.lexicon}`,
+      game.lexicon && `word list: ${game.lexicon}${how}`,
       game.leaves && `leaves: ${game.leaves}`,
     ];
     put(
