@@ -64,3 +64,8 @@ def test_an_entry_of_files_states_a_list_and_rules(archive):
         ("own", "stated", "plain"),
         ("words", "assumed", "standard"),
     ]
+
+
+def test_an_english_list_finds_no_phony_in_another_language():
+    log = "#tile-distribution french\n" + HEADER + ">ann: AEIOUST 8G OUI +6 6\n"
+    assert read_game(log, on_problem=lambda problem: None).turns["phony"].to_list() == [None]

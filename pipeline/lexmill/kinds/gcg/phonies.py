@@ -9,6 +9,7 @@ from polars import col, when
 from lexmill.kinds.gcg.game_log import LoggedGame
 from lexmill.kinds.gcg.inference import word_test
 from lexmill.kinds.gcg.turn_rows import IS_PLAY, STANDS
+from lexmill.scrabble.declared_rules import language_clash
 
 _CAME_OFF_THOUGH_LISTED = IS_PLAY & col("withdrawn") & col("invalid_words").is_null()
 _BEST_MOVES = ("best_move", "best_bingo", "best_equity_move")
@@ -21,6 +22,8 @@ _GRADES = (
 
 def with_phonies(games: list[LoggedGame], events: pl.DataFrame) -> pl.DataFrame:
     """Add `phony`. A play that stood is none if its words are in lists that the game could have used."""
+    if (setup := games[0].setup) and language_clash(setup.rules, setup.wordlist):
+        return events  # a list of another language says nothing
     unlisted = events.with_row_index().filter(STANDS).drop_nulls("invalid_words")
     rows = unlisted.select("index", "game", "invalid_words").iter_rows()
     excused = [
