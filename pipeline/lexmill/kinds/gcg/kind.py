@@ -194,5 +194,5 @@ def _turn_rows(events: pl.DataFrame, replayed: bool) -> pl.DataFrame:
     return TURNS.rows(rows.select(name for name in rows.columns if name in TURNS.schema))
 
 
-GCG = Kind("gcg", 8, is_gcg, _read_gcg, solve, tables=GAME_TABLES, suffixes=(".gcg",))
+GCG = Kind("gcg", 9, is_gcg, _read_gcg, solve, tables=GAME_TABLES, suffixes=(".gcg",))
 ISC = Kind("isc", GCG.version, is_isc, _read_isc, solve, tables=GAME_TABLES)

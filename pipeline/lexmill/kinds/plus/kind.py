@@ -76,4 +76,4 @@ def _seat(game: PlusGame, seat: int) -> tuple[Any, ...]:
     return game.source, game.item, seat + 1, game.log.players[seat]
 
 
-PLUS = Kind("plus", 3, is_plus, read, solve, tables=GAME_TABLES, suffixes=(".json",))
+PLUS = Kind("plus", 4, is_plus, read, solve, tables=GAME_TABLES, suffixes=(".json",))

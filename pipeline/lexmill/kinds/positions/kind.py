@@ -156,5 +156,5 @@ _position_kind = partial(Kind, tables=_BOARDS.tables, leaderboards=[top_position
 
 BOARD = _position_kind("board", 7, is_board, read_board_file, solve)
 CGP = _position_kind(
-    "cgp", 7, is_cgp, read_cgp_file, solve, suffixes=(".cgp",), splitting=Splitting(1 << 20, count_positions)
+    "cgp", 8, is_cgp, read_cgp_file, solve, suffixes=(".cgp",), splitting=Splitting(1 << 20, count_positions)
 )
