@@ -37,7 +37,7 @@ def solved(archive):
         ("in/a/game.gcg", ">bob: ACEHRST - +0 67\n", ["a/game.gcg"]),
         ("in/new.cgp", POSITION, ["new.cgp"]),
         ("words.txt", " hers", ["a/board.txt", "a/game.gcg", "b/p.cgp", "r.rack"]),
-        ("own.txt", " hers", ["b/game.gcg"]),
+        ("own.txt", " hers", ["a/game.gcg", "b/game.gcg"]),  # a log that names no list considers this one
         ("job.toml", "\ntop = 2", ["a/board.txt", "b/p.cgp"]),
         ("job.toml", '\naliases.Rob = "Bob"', []),
         ("in/b/lexmill.toml", 'aliases.Rob = "Bob"', []),
@@ -64,7 +64,7 @@ def test_a_change_redoes_what_it_affects(path, addition, redone, solved):
 
 
 def test_a_changed_rack_regrades_that_game(solved):
-    solved.write({"a/game.gcg": GAME.replace("ACEHRST", "ACTUUVV")}).run()
+    solved.write({"a/game.gcg": GAME.replace("ACEHRST", "ACLNRTU")}).run()
     assert solved.solved == ["a/game.gcg"]
     assert solved.rows("turns", "best_score", source="a/game.gcg", turn=1) == [10]
 

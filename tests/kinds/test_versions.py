@@ -15,11 +15,15 @@ SAMPLES = Path(__file__).parent / "samples"
 # When this test fails, raise the kind's version and add a line. Never change the digest of a version.
 DIGESTS = {
     ("gcg", 8): "783b5d622735f382",
+    ("gcg", 9): "1bf67d5a28f4ddb4",
     ("isc", 8): "1734eae0cb9f8157",
+    ("isc", 9): "8b0b65c3f129ced6",
     ("cgp", 7): "df0da5ad2a3fd9fd",
+    ("cgp", 8): "df0da5ad2a3fd9fd",
     ("racks", 1): "2d6a3ae55b22ba90",
     ("answers", 3): "c49baec857c2d86f",
     ("plus", 3): "b9952dc462a3a9be",
+    ("plus", 4): "1b2f7c6860d7ae22",
     ("board", 7): "b31c30e1cd0afb55",
     ("puzzle_request", 3): "6dff96dda19936ca",
     ("puzzle", 4): "151926831bdbb8f3",
