@@ -123,7 +123,7 @@ def test_a_miss_is_drawn_on_its_players_page_and_leads_to_its_turn(page, site):
     expect(highlighted(miss)).to_have_text(list("JUKEBOX"))
     expect(miss).to_contain_text("Turn 1 against Cat, spring.")
     miss.get_by_role("link", name="8D JUKEBOX").click()
-    expect(page.locator("#verdict")).to_contain_text("Exchange JK")
+    expect(page.locator("#verdict")).to_contain_text("Exchange BEJKOX")
     expect(highlighted(page)).to_have_text(list("JUKEBOX"))
 
 
