@@ -12,6 +12,10 @@ __all__ = ["EXCHANGE", "PASS", "PLAY"]
 KINDS = ("pass", "play", "exchange", "withdrawn", "challenge_bonus", "end_rack", "time_penalty")
 WITHDRAWN, CHALLENGE_BONUS, END_RACK, TIME_PENALTY = range(EXCHANGE + 1, len(KINDS))
 
+EventLine = tuple[int, int, int, str, int, int, bool, str, int, int]
+EVENT_FIELDS = ("line", "seat", "kind", "rack", "x", "y", "vertical", "subject", "score", "total")
+"""The fields of an EventLine. Its `subject` is the word of a play, or the tiles exchanged or left over."""
+
 RACK_STATUSES = ("unknown", "partial", "unreliable", "full")
 UNKNOWN, PARTIAL, UNRELIABLE, FULL = range(len(RACK_STATUSES))
 

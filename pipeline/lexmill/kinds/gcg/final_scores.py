@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from lexmill.kinds.gcg import events as e
-from lexmill.kinds.gcg.game_log import EventLine, GameLog
+from lexmill.kinds.gcg.events import EventLine
+from lexmill.kinds.gcg.game_log import GameLog
 from lexmill.scrabble.rules import Rules
 
 MARK = "[final scores"

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from lexmill.kinds.gcg import events as e
-from lexmill.kinds.gcg import inference
+from lexmill.kinds.gcg.events import EventLine
 from lexmill.kinds.gcg.inference import ChosenList, choose_list
 from lexmill.kinds.results import StatedResult, stated_result
 from lexmill.metadata.parsing.game_metadata import parse_header
@@ -26,10 +26,6 @@ from lexmill.support.errors import quoted
 from lexmill.support.text import Document
 
 UNKNOWN_TILE = "_"  # on a rack, a tile that the annotator did not see
-
-EventLine = inference.EventLine
-EVENT_FIELDS = ("line", "seat", "kind", "rack", "x", "y", "vertical", "subject", "score", "total")
-"""The fields of an EventLine. Its `subject` is the word of a play, or the tiles exchanged or left over."""
 
 HEADER = ("title", "description", "id", "lexicon", "game-type", "board-layout", "tile-distribution")
 CUSTOM_BOARD = "game-board"  # the pragma of a board of the log's own, which is not acted on

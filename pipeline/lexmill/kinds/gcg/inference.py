@@ -8,13 +8,12 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from lexmill.kinds.gcg import events as e
+from lexmill.kinds.gcg.events import EventLine
 from lexmill.lexicon.editions import COLLINS, NORTH_AMERICAN, edition_of
 from lexmill.lexicon.indices import load_lexicon
 from lexmill.lexicon.tiles import TileSet
 from lexmill.lexicon.wordlist import ENABLE, WordList
 from lexmill.settings.choices import Candidate, ListChoices
-
-EventLine = tuple[int, int, int, str, int, int, bool, str, int, int]
 
 STATED, INFERRED, ASSUMED = "stated", "inferred", "assumed"
 

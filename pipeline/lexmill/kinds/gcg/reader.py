@@ -7,7 +7,8 @@ from collections import Counter
 from contextlib import suppress
 
 from lexmill.kinds.gcg import events as e
-from lexmill.kinds.gcg.game_log import CUSTOM_BOARD, HEADER, UNKNOWN_TILE, EventLine, GameLog, Player
+from lexmill.kinds.gcg.events import EventLine
+from lexmill.kinds.gcg.game_log import CUSTOM_BOARD, HEADER, UNKNOWN_TILE, GameLog, Player
 from lexmill.scrabble.notation import Square, read_square
 from lexmill.support import limits
 from lexmill.support.errors import InputError, Warn, quoted

@@ -8,7 +8,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from lexmill.kinds.gcg import events as e
-from lexmill.kinds.gcg.game_log import UNKNOWN_TILE, EventLine, GameLog
+from lexmill.kinds.gcg.events import EventLine
+from lexmill.kinds.gcg.game_log import UNKNOWN_TILE, GameLog
 from lexmill.lexicon.tiles import BLANK, TileSet
 
 MARK = "[stand-in"

@@ -10,7 +10,8 @@ from polars import col, when
 from lexmill.jit.records import Records
 from lexmill.kinds.gcg import events as e
 from lexmill.kinds.gcg.doubts import doubt_racks
-from lexmill.kinds.gcg.game_log import EVENT_FIELDS, UNKNOWN_TILE, LoggedGame
+from lexmill.kinds.gcg.events import EVENT_FIELDS
+from lexmill.kinds.gcg.game_log import UNKNOWN_TILE, LoggedGame
 from lexmill.kinds.gcg.replay import replay
 from lexmill.lexicon.arrays import Int64s
 from lexmill.lexicon.tiles import BLANK, Codes, TileSet, to_text

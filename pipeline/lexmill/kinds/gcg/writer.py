@@ -8,7 +8,8 @@ import polars as pl
 
 from lexmill.kinds.gcg import events as e
 from lexmill.kinds.gcg import final_scores, stand_ins
-from lexmill.kinds.gcg.game_log import HEADER, EventLine, GameLog, LoggedGame
+from lexmill.kinds.gcg.events import EventLine
+from lexmill.kinds.gcg.game_log import HEADER, GameLog, LoggedGame
 from lexmill.lexicon.tiles import BLANK
 from lexmill.scrabble.declared_rules import engine_spelling
 from lexmill.scrabble.move import play_on
