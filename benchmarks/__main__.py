@@ -4,12 +4,24 @@ import tempfile
 from pathlib import Path
 
 import lexmill
-from benchmarks import desk, engine, growth, peer, report, review, scale, startup, wordsearch
+from benchmarks import desk, engine, growth, peer, report, review, scale, startup, verdicts, wordsearch
 from benchmarks.magpie import Magpie
 from benchmarks.measure import hardware
 from benchmarks.selfplay import play_games
 
-NAMES = ("engine", "peer", "endgames", "review", "startup", "scale", "growth", "report", "wordsearch", "desk")
+NAMES = (
+    "engine",
+    "peer",
+    "endgames",
+    "review",
+    "verdicts",
+    "startup",
+    "scale",
+    "growth",
+    "report",
+    "wordsearch",
+    "desk",
+)
 
 
 def positions(file: Path | None) -> list[str]:
@@ -28,6 +40,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(NAMES)}; default: all")
     parser.add_argument("--positions", type=Path, help="a CGP file, in place of the bots' positions")
     parser.add_argument("--endgames", type=Path, help="likewise, for endgames")
+    parser.add_argument("--games", type=Path, help="a folder of logs, in place of the bots' games")
     parser.add_argument("--earlier", type=Path, help="the lexmill command of an earlier release")
     parser.add_argument("--report-games", type=int, default=report.GAMES, help="the size of that archive")
     parser.add_argument("--magpie", type=Path, help="an existing MAGPIE folder, with bin/magpie and data/")
@@ -47,6 +60,7 @@ def main() -> None:
         ),
         "endgames": lambda work: review.endgames(endgames(arguments.endgames), magpie),
         "review": review.main,
+        "verdicts": lambda work: verdicts.main(work, arguments.games),
         "startup": startup.main,
         "scale": lambda work: scale.main(work, arguments.earlier),
         "growth": growth.main,

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from lexmill.kinds.registry import LEADERBOARDS, TABLES
-from lexmill.leaderboards.catalogue import GAME_LEADERBOARDS
+from lexmill.leaderboards.catalogue import GAME_LEADERBOARDS, QUERY_ONLY
 from lexmill.leaderboards.columns import COMMON_FIELDS
 from lexmill.leaderboards.leaderboard import Leaderboard
 from lexmill.tables.core import INDEX_TABLES, RUNS
@@ -64,7 +64,9 @@ def pages() -> dict[str, str]:
     keys = _rows(("Column", "Type", "Meaning"), _columns(GAMES, ITEM))
     common = _rows(("Column", "Meaning"), ((name, each.description) for name, each in COMMON_FIELDS.items()))
     tables = [part for table in (*TABLES, RUNS, *INDEX_TABLES) for part in _table(table)]
-    leaderboards = [part for each in (*GAME_LEADERBOARDS, *LEADERBOARDS) for part in _leaderboard(each)]
+    leaderboards = [
+        part for each in (*GAME_LEADERBOARDS, *QUERY_ONLY, *LEADERBOARDS) for part in _leaderboard(each)
+    ]
     return {
         "tables.md": "\n\n".join([_NOTICE, _ABOUT_TABLES.strip(), keys, *tables]) + "\n",
         "leaderboards.md": "\n\n".join([_NOTICE, _ABOUT_LEADERBOARDS.strip(), common, *leaderboards]) + "\n",

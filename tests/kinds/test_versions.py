@@ -16,8 +16,10 @@ SAMPLES = Path(__file__).parent / "samples"
 DIGESTS = {
     ("gcg", 8): "783b5d622735f382",
     ("gcg", 9): "1bf67d5a28f4ddb4",
+    ("gcg", 10): "edbc39bb6caae1fb",
     ("isc", 8): "1734eae0cb9f8157",
     ("isc", 9): "8b0b65c3f129ced6",
+    ("isc", 10): "f5047d724bfd7a7d",
     ("cgp", 7): "df0da5ad2a3fd9fd",
     ("cgp", 8): "df0da5ad2a3fd9fd",
     ("racks", 1): "2d6a3ae55b22ba90",

@@ -67,7 +67,8 @@ def test_a_tag_picks_the_puzzles_that_have_it(tag, league):
 
 
 def test_missed_bingos_are_all_of_a_players_whatever_the_margin(league):
-    missed = league.table("turns").filter("bingo_missed")
+    missed = api.Results(league.out).table("every_missed_bingo").collect().sort("source", "turn")
+    assert missed.height < league.table("turns")["bingo_missed"].sum()
     player = missed["player"][0]
     quiz = api.mine(league.out, tags="missed-bingo", players=player.lower())
     expected = missed.filter(player=player).select("source", "turn", "best_bingo")

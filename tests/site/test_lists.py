@@ -52,20 +52,20 @@ def test_a_player_has_every_game_the_latest_first_and_misses_that_are_no_bingos(
     )
     assert "Other misses" in bee
     assert re.search(
-        r"Held OUVVWWZ and played I6 ZOO for 13. Equity lost: [\d.]+ Turn 2 against Ant , summer", bee
+        r"Held OUVVWWZ and played I6 ZOO for 13. A \w+ mistake .{,30} Turn 2 against Ant , summer",
+        bee,
     )
 
 
 def test_a_challenge_is_no_turn(site):
-    assert re.search(
-        r"played C5 CATS for 7. Equity lost: [\d.]+ Turn 2 against Dog", text(site, "players/ant")
-    )
+    assert re.search(r"played C5 CATS for 7. A .{,50}. Turn 2 against Dog", text(site, "players/ant"))
     assert "../game.html#source=2/g5.gcg&at=3" in Page(next(site.glob("events/summer*"))).links
 
 
-def test_without_leaves_misses_go_by_score(tmp_path):
-    page = text(report(publish(tmp_path, WITHOUT_LEAVES)), "players/ant")
-    assert "8F ACT 5 Held ACTUVVW and passed. Turn 1 against Cat , bare ." in page
+def test_without_leaves_only_the_list_that_names_its_measure_has_misses(tmp_path):
+    folder = report(publish(tmp_path, WITHOUT_LEAVES))
+    assert "Held ACTUVVW" not in text(folder, "players/ant")
+    assert "8F ACT 5 Ant held ACTUVVW and passed. Turn 1 against Cat , bare ." in text(folder, "index")
 
 
 def test_every_link_to_a_viewer_names_a_real_game_turn_or_puzzle(league, site):

@@ -33,10 +33,10 @@ def test_equity_leads_and_score_follows(mixed, page, covered):
         f"Equity covers {covered} graded turns",
         "1 Ant 1.00 50.0% 1 2",
         "Share of best",
-        "Biggest misses by equity",
-        "1 Bee 15.0 ACTUVVW H7 CAT 5 AUVVW -15.0 -",
-        "Biggest missed plays by score",
+        "Biggest misses",
+        "1 Bee medium exchange 15.0 ACTUVVW H7 CAT 5 -",
     )
+    assert "Biggest missed plays by score" not in text(mixed, page)
 
 
 def test_a_players_page_leads_with_equity(mixed):
@@ -61,10 +61,10 @@ def test_the_best_move_may_be_an_exchange(tmp_path):
     }
     folder = report(publish(tmp_path, files))
     page = text(folder, "index")
-    assert "Exchange UVVW equity 3.0 Ant held ACTUVVW and played 8H CAT for 10, keeping UVVW ." in page
-    assert "Equity lost: 13.0. Turn 1, valued ." in page
+    assert "Exchange UVVW 0 Ant held ACTUVVW and played 8H CAT for 10." in page
+    assert "A small mistake (exchange), by equity. Turn 1, valued ." in page
     assert "Equity covers" not in page
-    drawn = (folder / "index.html").read_text("utf-8").split("Biggest misses by equity")[1].split("</svg>")[0]
+    drawn = (folder / "index.html").read_text("utf-8").split("Biggest misses")[1].split("</svg>")[0]
     assert '<g class="new"><path d=""/>' in drawn
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from lexmill.kinds.registry import LEADERBOARDS, TABLES
-from lexmill.leaderboards.catalogue import GAME_LEADERBOARDS
+from lexmill.leaderboards.catalogue import GAME_LEADERBOARDS, QUERY_ONLY
 from lexmill.leaderboards.leaderboard import QueryContext
 from lexmill.leaderboards.selection import OVERALL, PER_EVENT
 from lexmill.lexicon.indices import Index, read_index
@@ -30,7 +30,7 @@ from lexmill.tables.core import INDEX_TABLES, RUNS
 from lexmill.tables.table import Table, without_markdown
 
 _LEADERBOARDS = {
-    **{each.name: (each, OVERALL) for each in (*GAME_LEADERBOARDS, *LEADERBOARDS)},
+    **{each.name: (each, OVERALL) for each in (*GAME_LEADERBOARDS, *QUERY_ONLY, *LEADERBOARDS)},
     **{f"event_{each.name}": (each, PER_EVENT) for each in GAME_LEADERBOARDS if each.has_events},
 }
 _TABLES = {table.name: table for table in (*TABLES, RUNS, *INDEX_TABLES)}

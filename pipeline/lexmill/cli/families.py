@@ -4,7 +4,7 @@ import polars as pl
 from polars import col
 
 from lexmill.lexicon.editions import COLLINS, NORTH_AMERICAN
-from lexmill.lexicon.wordlist import BUNDLED, ENABLE, open_wordlist, read_entries
+from lexmill.lexicon.wordlist import BUNDLED, BUNDLED_LISTS, ENABLE, open_wordlist, read_entries
 from lexmill.store.snapshots import Snapshot
 from lexmill.tables.games import GAMES, TURNS
 from lexmill.tables.table import ITEM
@@ -20,7 +20,7 @@ def missing_family_advice(snapshot: Snapshot) -> str:
     """Advise on a list of the other family, if all games with no stated list were graded with one family."""
     games = snapshot.scan(GAMES).filter(col("lexicon_from") != "stated").drop_nulls("lexicon_family")
     used = games.select("lexicon_family", "lexicon", "lexicon_from").unique().collect()
-    is_bundled = used.filter(lexicon_from="inferred")["lexicon"].is_in(["letterpress", "enable"]).any()
+    is_bundled = used.filter(lexicon_from="inferred")["lexicon"].is_in(list(BUNDLED_LISTS)).any()
     if used["lexicon_family"].n_unique() != 1 or is_bundled:
         return ""
     family = used["lexicon_family"][0]

@@ -21,7 +21,8 @@ def option(metavar: str, help: str, *names: str, **more: Any) -> Any:
 
 Out = Annotated[Path, option("DIR", "The output folder.", "--out")]
 Wordlist = Annotated[
-    Path | None, option("FILE", "A word list. Default: the bundled Letterpress list.", "--wordlist", "-w")
+    Path | None,
+    option("FILE", "A word list, or a bundled one: letterpress (the default) or enable.", "--wordlist", "-w"),
 ]
 WordlistFormat = Annotated[
     WordListFormat,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from lexmill.leaderboards import careers, performance, ratings, records, standings
+from lexmill.leaderboards import careers, misses, performance, ratings, records, standings
 from lexmill.leaderboards.leaderboard import Frames, QueryContext
 from lexmill.leaderboards.selection import PER_EVENT
 
@@ -21,23 +21,25 @@ GAME_LEADERBOARDS = (
     performance.mistakes,
     performance.costliest_turns,
     records.top_plays,
+    misses.misses,
     records.equity_misses,
     records.missed_plays,
     records.high_games,
     records.low_games,
     records.closest_games,
     records.comebacks,
-    careers.missed_words,
+    misses.missed_words,
     standings.head_to_head,
-    careers.missed_bingos,
-    careers.other_misses,
+    misses.missed_bingos,
+    misses.other_misses,
     careers.rounds,
     performance.game_mistakes,
     careers.phonies,
-    careers.every_missed_bingo,
+    misses.every_missed_bingo,
     standings.ratings_by_year,
     ratings.rating_history,
 )
+QUERY_ONLY = (misses.verdicts,)  # too long to write out every night
 BY_NAME = {each.name: each for each in GAME_LEADERBOARDS}
 
 

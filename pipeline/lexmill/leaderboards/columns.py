@@ -9,7 +9,7 @@ import polars as pl
 
 from lexmill.support.text import DIRECTION_MARKS
 
-TextStyle = Literal["text", "tiles", "file", "prose"]
+TextStyle = Literal["text", "tiles", "file", "prose", "name"]
 NumberStyle = Literal["count", "signed", "margin", "tenths", "hundredths", "percent"]
 
 _ROUNDING: Final = "half_away_from_zero"  # as people do; Polars would round a half to the even digit
@@ -66,8 +66,16 @@ COMMON_FIELDS = {
     "equity_lost": Field(
         "Short of the best move’s score plus value of the tiles kept", "Equity lost", "tenths"
     ),
-    "best_bingo": Field("The highest-scoring bingo that was there", "Bingo", "tiles"),
-    "best_bingo_score": Field("The score of that bingo", "Worth"),
+    "judged_by": Field("The evidence for the verdict: `review` or `equity`", "Judged by", "text"),
+    "mistake": Field("`none`, `small`, `medium` or `large`", "Mistake", "text"),
+    "mistake_kind": Field(
+        "[What to practise](verdicts.md#kinds-of-mistake); null for `none`", "Kind", "name"
+    ),
+    "points_lost": Field(
+        "Equity lost against the verdict’s best move; in an endgame, spread", "Lost", "tenths"
+    ),
+    "better_move": Field("The best move, by the verdict", "Best move", "tiles"),
+    "better_score": Field("The score of that move", "Its score"),
     "opponent_score": Field("The opponent’s final score", "Against"),
     "spread": Field("Points for, less points against", "Spread", "signed"),
     "games": Field("Finished games", "Games"),
@@ -109,6 +117,8 @@ def format_column(name: str, field: Field) -> pl.Expr:
             text = _fixed(value, 2)
         case "percent":
             text = _fixed(100 * value, 1) + "%"
+        case "name":  # one of lexmill's own, such as `missed_bingo`
+            text = one_line(value.cast(pl.String)).str.replace("pre_", "pre-").str.replace_all("_", " ")
         case "prose":
             text = one_line(value.cast(pl.String), LONGEST_PROSE)
         case _:

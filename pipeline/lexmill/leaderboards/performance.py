@@ -5,6 +5,7 @@ from polars import col
 
 from lexmill.leaderboards.columns import Field, fields, rank_by
 from lexmill.leaderboards.leaderboard import QueryContext, leaderboard, ranked
+from lexmill.leaderboards.misses import reviewed_turns
 from lexmill.leaderboards.records import record_columns, top_turns
 from lexmill.leaderboards.selection import OVERALL, PER_PLAYER, Scope, Selection
 from lexmill.leaderboards.tallies import THOUSANDTHS, with_tallies
@@ -34,7 +35,7 @@ _WELL_GRADED = f"From finished games in which at least {GRADED_PERCENT}% of the 
         exchanges=Field("Turns spent exchanging", "Exchanges"),
         withdrawn=Field("Plays challenged off", "Withdrawn"),
         invalid_words=Field("Words formed that the word list lacks, challenged or not", "Not in list"),
-        phonies=Field("Plays with a word that the list lacks, or that were challenged off", "Phonies"),
+        phonies=Field("Plays that are in the leaderboard `phonies`", "Phonies"),
         **{f"best_play_{key}": Field(f"The `{key}` of the best play") for key in (*ITEM, "turn")},
         **{f"high_game_{key}": Field(f"The `{key}` of the high game") for key in ITEM},
     ),
@@ -187,9 +188,19 @@ _COUNT_FIELDS = {name: Field(f"How many {name} mistakes", name.capitalize()) for
 _INDEX = Field("Per game: 0.2 a small mistake, 0.5 a medium, 1 a large", "Mistake index", "hundredths")
 
 
+def _reviews_that_hold(context: QueryContext) -> pl.DataFrame:
+    """Return the reviews of turns, less any that an earlier release made of a turn that is now in doubt."""
+    judged = reviewed_turns(context).filter(col("judged_by").is_not_null() | col("lost_challenge"))
+    reviews = context.scan(REVIEWS).drop("line", "value", "margin")
+    holding = reviews.join(judged.select(*ITEM, "turn", "lost_challenge"), [*ITEM, "turn"])
+    return holding.with_columns(
+        mistake=pl.when("lost_challenge").then(pl.lit("none")).otherwise("mistake")
+    ).collect()
+
+
 def _seats_with_mistakes(context: QueryContext) -> pl.DataFrame:
     """Return every seat, with its tallies if it has any reviews."""
-    tallies = context.scan(REVIEWS).drop_nulls("seat").group_by(SEAT).agg(**TALLIES).collect()
+    tallies = context.shared(_reviews_that_hold).group_by(SEAT).agg(**TALLIES)
     return context.selection.seats.join(tallies, SEAT, "left", maintain_order="left")
 
 
@@ -252,8 +263,8 @@ def game_mistakes(context: QueryContext) -> pl.DataFrame:
 
 def _large_mistakes(context: QueryContext) -> pl.DataFrame:
     seats = context.selection.shown_seats.select(*SEAT, "game", "variant", "event", "player")
-    turns = context.scan(REVIEWS).filter(mistake="large").drop("line", "value", "margin")
-    return turns.join(seats.lazy(), SEAT).sort("game", "seat", "turn").collect()
+    turns = context.shared(_reviews_that_hold).filter(mistake="large")
+    return turns.join(seats, SEAT).sort("game", "seat", "turn")
 
 
 @leaderboard(

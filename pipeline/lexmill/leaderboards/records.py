@@ -42,20 +42,20 @@ def _notable_turns(context: QueryContext) -> pl.DataFrame:
     """Read every turn that could be a record. The best turns can only be those of the best seats."""
     seats = with_tallies(context).shown_seats
     rows = pl.concat(
-        best_rows(seats, scope, col(tally))
+        _best_rows(seats, scope, col(tally))
         for scope in (OVERALL, PER_EVENT)
         for tally in ("best_play", "worst_miss", "worst_loss")
     ).unique()
-    return with_seats(context.turns.read_games(_record_turns, seats.select(ITEM)[rows]), seats, rows)
+    return _with_seats(context.turns.read_games(_record_turns, seats.select(ITEM)[rows]), seats, rows)
 
 
 def _record_turns(turns: pl.LazyFrame) -> pl.LazyFrame:
     return turns.filter(~LOST_CHALLENGE).select(*SEAT, *_TURN_COLUMNS, *_GRADE_COLUMNS, *_EQUITY_COLUMNS)
 
 
-def with_seats(turns: pl.LazyFrame, seats: pl.DataFrame, rows: pl.Series, *more: str) -> pl.DataFrame:
+def _with_seats(turns: pl.LazyFrame, seats: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
     """Keep the turns of some rows of `seats`, and add the columns of their players and games."""
-    wanted = seats.select(*SEAT, *_GAME_COLUMNS, "player", *more)[rows]
+    wanted = seats.select(*SEAT, *_GAME_COLUMNS, "player")[rows]
     return turns.join(wanted.lazy(), SEAT).sort(_TURN_ORDER).collect()
 
 
@@ -90,7 +90,7 @@ def missed_plays(context: QueryContext, scope: Scope) -> pl.DataFrame:
 
 @leaderboard(
     "Biggest misses by equity",
-    "The turns that lost the most equity. A withdrawn play is judged as a pass.",
+    "The turns that lost the most equity, whatever their verdict. A withdrawn play is judged as a pass.",
     fields(
         f"{TURN_FIELDS} equity_lost rack played score best_equity_move best_equity lexicon leaves",
         rank=rank_by("equity lost"),
@@ -103,7 +103,7 @@ def missed_plays(context: QueryContext, scope: Scope) -> pl.DataFrame:
 def equity_misses(context: QueryContext, scope: Scope) -> pl.DataFrame:
     worst = top_turns(context.shared(_notable_turns), scope, "equity_lost")
     return record_columns(
-        worst, scope, "equity_lost", *HELD_AND_PLAYED, *_EQUITY_COLUMNS, "lexicon", "leaves", "turn", "board"
+        worst, scope, "equity_lost", *HELD_AND_PLAYED, *_EQUITY_COLUMNS, "lexicon", "leaves", "turn"
     )
 
 
@@ -155,11 +155,11 @@ def comebacks(context: QueryContext, scope: Scope) -> pl.DataFrame:
 
 def top_turns(turns: pl.DataFrame, scope: Scope, merit: str) -> pl.DataFrame:
     """Rank the turns with the highest positive values in the column `merit`, within each scope."""
-    best = turns[best_rows(turns, scope, pl.when(col(merit) > 0).then(merit))]
+    best = turns[_best_rows(turns, scope, pl.when(col(merit) > 0).then(merit))]
     return ranked(best, scope, col(merit), then=_TURN_ORDER)
 
 
-def best_rows(frame: pl.DataFrame, scope: Scope, merit: pl.Expr) -> pl.Series:
+def _best_rows(frame: pl.DataFrame, scope: Scope, merit: pl.Expr) -> pl.Series:
     """Return the numbers of the best rows; of equals, the earliest. Sorting whole rows would be slower."""
     rows = frame.select(*scope, merit=merit).with_row_index("row").drop_nulls()
     rows = rows.filter(col("merit") >= col("merit").top_k(_LENGTHS[scope]).min().over(scope))
@@ -170,7 +170,7 @@ def _top_games(
     context: QueryContext, scope: Scope, seats: pl.DataFrame, merit: pl.Expr, *extra: str
 ) -> pl.DataFrame:
     """Rank the seats of finished games. Of several opponents, the one with the highest score is named."""
-    best = seats.select(_SEAT_COLUMNS)[best_rows(seats, scope, pl.when("finished").then(merit))]
+    best = seats.select(_SEAT_COLUMNS)[_best_rows(seats, scope, pl.when("finished").then(merit))]
     pairs = with_opponents(best, context.selection.seats)
     strongest = first_rows(pairs.sort(-col("opponent_score"), "opponent_seat"), 1, ["game", "seat"])
     games = ranked(strongest, scope, merit, then=("game", "seat"))

@@ -7,12 +7,16 @@ from polars import col, when
 
 from lexmill.leaderboards.leaderboard import QueryContext
 from lexmill.leaderboards.selection import Selection
+from lexmill.lexicon.wordlist import BUNDLED_LISTS
 from lexmill.tables.games import SEAT
 
 THOUSANDTHS = 1000  # equity is summed as integers, so that the order of the rows cannot break a tie
 
 STANDS = (col("kind") == "play") & ~col("withdrawn").fill_null(False)
-PHONY = (col("kind") == "play") & (col("invalid_words").is_not_null() | col("withdrawn"))
+# The bundled lists lack the newer words of the real ones, so a word that they lack may have been good.
+HAS_STAND_IN = (col("lexicon").is_in(list(BUNDLED_LISTS)) & (col("lexicon_from") != "stated")).fill_null(
+    False
+)
 LOST_CHALLENGE = col("lost_challenge").fill_null(False)  # the player had no move to choose, so it is no miss
 
 _GRADES = ["best_score", "points_missed", "best_bingo_score", "bingo_missed", "equity_lost"]
@@ -24,7 +28,8 @@ _SUMMED = {
     "exchanges": col("kind") == "exchange",
     "withdrawn": (col("kind") == "play") & col("withdrawn"),
     "invalid_words": col("invalid_words").str.count_matches(" ", literal=True) + 1,
-    "phonies": PHONY,
+    "phonies_off": col("phony") & col("withdrawn"),
+    "phonies_kept": col("phony") & ~col("withdrawn"),
     "compared_turns": col("best_score").is_not_null(),  # the graded turns, less those lost to a challenge
     "available": col("best_score").cast(pl.Int64),
     "missed": col("points_missed").cast(pl.Int64),
@@ -40,9 +45,6 @@ _GREATEST = {
     "deficit": -col("lead"),
     "worst_miss": col("points_missed"),
     "worst_loss": col("equity_lost"),
-    "best_missed_bingo": when("bingo_missed").then("best_bingo_score"),
-    "worst_other_miss": when(~col("bingo_missed")).then("points_missed"),
-    "worst_other_loss": when(~col("bingo_missed")).then("equity_lost"),
 }
 
 
@@ -57,6 +59,7 @@ def _join_tallies(context: QueryContext) -> Selection:
         tallies = _per_seat(tallies.lazy()).collect()
     seats = selection.seats.join(tallies, SEAT, "left", maintain_order="left").with_columns(
         bingos=when("replayed").then(col("bingos_laid").fill_null(0)),
+        phonies=col("phonies_off") + when(HAS_STAND_IN).then(0).otherwise("phonies_kept"),
         best_play_turn=(-col("earliest_best") % _TURNS).cast(pl.Int32),
     )
     against = {f"{name}_against": col(name).sum().over("game") - col(name) for name in ("bingos", "blanks")}

@@ -1,5 +1,6 @@
 """Word lists: naming one by its content, and reading its entries however it is laid out."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ WordListFormat = Literal["auto", "words", "definitions"]
 
 BUNDLED = Path(__file__).parent / "data" / "letterpress.txt.xz"
 ENABLE = BUNDLED.with_name("enable.txt.xz")  # it stands in for the North American lists
+BUNDLED_LISTS = {"letterpress": BUNDLED, "enable": ENABLE}
 
 _COMMENT = re.compile(r"(?<!\S)(?:#|//).*")
 _NUMBERING = re.compile(r"^[0-9]+[.):,; \t]+(?=\S)")
@@ -45,7 +47,9 @@ class WordList:
 
 
 def open_wordlist(path: Path | None = None, format: WordListFormat = "auto", name: str = "") -> WordList:
-    """Check and hash the word list at `path`, or the bundled one, without reading its words."""
+    """Check and hash the word list at `path`, or a bundled one by its name, without reading its words."""
+    if str(path) in BUNDLED_LISTS and not os.path.lexists(str(path)):
+        path = BUNDLED_LISTS[str(path)]
     path = local_path(path or BUNDLED).absolute()
     with checking_file(path, "word list"):
         stem = re.sub(r"(\.(txt|gz|xz|csv|tsv|lst|dic|kwg|dawg))+$", "", path.name, flags=re.I)

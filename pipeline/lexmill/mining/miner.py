@@ -36,8 +36,10 @@ from lexmill.settings.files import ReportOptions
 from lexmill.store.indices import kept_setup
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.validation import difficulty_range
+from lexmill.tables.core import CANDIDATES, REVIEWS
 from lexmill.tables.games import GAMES, SEAT, TURNS
 from lexmill.tables.table import ITEM
+from lexmill.tables.verdicts import IS_MISSED_BINGO, with_verdicts
 
 _AT_A_TIME = {"only win": 20}  # turns; fewer where they are slow, so as to stop soon after the count
 _PUZZLE_COLUMNS = (
@@ -48,7 +50,7 @@ _MINED = pl.Schema(POSITIONS.schema_of(_PUZZLE_COLUMNS) | {"cgp": pl.String})
 _FIRST_SEATS, _MOST_SEATS = 200, 10_000  # at a time: few, in case few puzzles are wanted
 _TURN_COLUMNS = (
     *(*SEAT, "turn", "board", "rack", "bag", "lead", "kind", "move", "tiles", "computed_score"),
-    *("points_missed", "equity_lost", "bingo_missed", "lost_challenge"),
+    *("points_missed", "equity_lost", "mistake_kind", "lost_challenge"),
 )
 _LONG_WORD = 9  # letters
 _POWER_TILE = 8  # points: J, Q, X and Z in English
@@ -116,11 +118,15 @@ def _candidate_turns(snapshot: Snapshot, options: MineOptions) -> Iterator[pl.Da
     wanted = ReportOptions(players=options.players, events=options.events)
     check_filters(snapshot, wanted)
     seats, start, step = _seats(select_games(snapshot, wanted)), 0, _FIRST_SEATS
-    turns = snapshot.scan(TURNS).filter(col("best_score").is_not_null(), *_conditions(options))
-    turns = turns.select(*_TURN_COLUMNS, own_score=col("total") - col("score"))
+    graded = snapshot.scan(TURNS).filter(col("best_score").is_not_null(), *_conditions(options))
     while start < seats.height:
         some = seats.slice(start, step)
-        own = turns.filter(col("source").is_in(some["source"].unique().implode()))
+        is_wanted = col("source").is_in(some["source"].unique().implode())
+        tables = (graded, snapshot.scan(REVIEWS), snapshot.scan(CANDIDATES))
+        turns, reviews, candidates = (rows.filter(is_wanted) for rows in tables)
+        own = with_verdicts(turns, reviews, candidates).select(
+            *_TURN_COLUMNS, own_score=col("total") - col("score")
+        )
         yield own.join(some.lazy(), SEAT).sort("age", "turn").collect()
         start, step = start + step, min(4 * step, _MOST_SEATS)
 
@@ -221,10 +227,9 @@ def _tags(answers: Records, bests: Records, rules: Rules, options: MineOptions) 
         "endgame": np.full(len(answers), options.task == "only win"),
     }
     tags = {tag: pl.lit(pl.Series(holds)) for tag, holds in facts.items()}
-    had_turn = ~col("lost_challenge")
     return tags | {
-        "missed": had_turn & ~_was_found(answers, rules, options),
-        "missed-bingo": had_turn & col("bingo_missed") & tags["bingo"],
+        "missed": ~col("lost_challenge") & ~_was_found(answers, rules, options),
+        "missed-bingo": IS_MISSED_BINGO & tags["bingo"],
     }
 
 

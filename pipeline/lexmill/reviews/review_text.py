@@ -8,7 +8,7 @@ import polars as pl
 from lexmill.leaderboards.performance import TALLIES
 from lexmill.support.aligning import align_columns, in_tenths
 from lexmill.support.errors import counted
-from lexmill.tables.games import IS_TURN
+from lexmill.tables.games import IS_GUESSED, IS_TURN
 
 Row = dict[str, Any]
 
@@ -19,7 +19,7 @@ _CANDIDATE_HEADINGS = ("#", "Move", "Score", "Equity", "Wins", "Iterations")
 def game_text(players: list[str], turns: pl.DataFrame, reviews: pl.DataFrame) -> Iterator[str]:
     """Yield a table of every play, pass and exchange of a game, and then each player's totals."""
     by_turn = reviews.rows_by_key("turn", named=True, unique=True)
-    made = turns.filter(IS_TURN)
+    made = turns.filter(IS_TURN).with_columns(pl.when(~IS_GUESSED).then("rack"))
     yield " vs ".join(players)
     rows = [_turn_cells(turn, by_turn.get(turn["turn"])) for turn in made.iter_rows(named=True)]
     yield from align_columns(zip(_GAME_HEADINGS, *rows, strict=True), (0, 5, 6, 7))

@@ -8,15 +8,15 @@ import numpy as np
 import polars as pl
 
 from lexmill.reviews.merge import NEW_REVIEWS
-from lexmill.reviews.turns import ReviewItem, Turn, equities_of, list_candidates, situation_of
+from lexmill.reviews.turns import ReviewItem, Turn, equities_of, is_doubted, list_candidates, situation_of
 from lexmill.scrabble.analysis.candidates import Analysis, CandidateSet
 from lexmill.scrabble.analysis.endgames import analyse_endgame, analyse_pre_endgame
 from lexmill.scrabble.analysis.playouts import LackingLeaveError, Playouts
 from lexmill.scrabble.analysis.simulation import DEALS_PER_ROUND, simulate
 from lexmill.scrabble.endgame.solver import Solver
 from lexmill.scrabble.equity import POINT
-from lexmill.scrabble.move import PLAY, MoveRecord
-from lexmill.scrabble.notation import write_any_moves
+from lexmill.scrabble.move import PLAY, MoveRecord, rack_after
+from lexmill.scrabble.notation import write_any_moves, write_leave
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.files import ReviewOptions
 from lexmill.support.errors import LexmillError, OutOfReachError
@@ -24,7 +24,7 @@ from lexmill.support.hashes import short_hash
 
 Row = dict[str, Any]
 
-VERSION = 1  # raise it when the same turn would get another review
+VERSION = 2  # raise it when the same turn would get another review
 _PLACES = 6  # decimals of a win chance, so that sums of chances can be exact
 
 # The classes of mistake and their bounds are Macondo's, which players know.
@@ -79,6 +79,9 @@ class Reviewer:
             analysis = self._analyse(candidates)
         except LackingLeaveError:
             raise NotReviewedError("the table lacks leaves that a simulation needs") from None
+        best = analysis.ranked[0]
+        if not best.is_played and is_doubted(best.move, turn, situation.board, self._setup.rules):
+            raise NotReviewedError("the best move has a word that was challenged off in this game")
         rows = self._candidate_rows(turn, candidates, analysis)
         return self._review_row(turn, candidates, analysis, rows), rows
 
@@ -122,6 +125,7 @@ class Reviewer:
                 "win_chance": float(round(each.win_probability, _PLACES)),
                 "value": each.value,
                 "iterations": each.iterations,
+                "leave": write_leave(rack_after(candidates.situation.rack, each.move), setup.rules.tiles),
             }
             for n, each in enumerate(analysis.ranked)
         ]

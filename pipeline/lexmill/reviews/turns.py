@@ -12,14 +12,14 @@ from lexmill.lexicon.arrays import Int64s
 from lexmill.lexicon.tiles import BLANK, Codes
 from lexmill.scrabble.analysis.candidates import CandidateSet, Situation
 from lexmill.scrabble.equity import POINT, compute_equities, unseen_tiles
-from lexmill.scrabble.move import EXCHANGE, PLAY, MoveRecord, board_after, play_on, rack_after
+from lexmill.scrabble.move import EXCHANGE, PLAY, MoveRecord, board_after, play_on, rack_after, words_formed
 from lexmill.scrabble.movegen.packing import unpack_moves
 from lexmill.scrabble.movegen.search import find_moves
 from lexmill.scrabble.notation import read_boards, read_racks
 from lexmill.scrabble.position import Positions
 from lexmill.scrabble.rules import Rules
 from lexmill.scrabble.setup import Setup
-from lexmill.tables.games import CAN_REVIEW
+from lexmill.tables.games import CAME_OFF_THOUGH_LISTED, CAN_REVIEW
 from lexmill.tables.table import ITEM
 
 
@@ -42,6 +42,7 @@ class Turn(NamedTuple):
     computed_score: int = 0
     withdrawn: bool | None = None
     lost_challenge: bool = False
+    doubted_words: str = ""  # those that the list has, but that were challenged off in this game
 
 
 class ReviewItem(NamedTuple):
@@ -55,7 +56,9 @@ class ReviewItem(NamedTuple):
 
 def turns_of_games(turns: pl.LazyFrame) -> dict[tuple[str, int], list[Turn]]:
     """Return the turns that can be reviewed, by the source and item of their game."""
-    return _by_item(turns.filter(CAN_REVIEW).with_columns(other_racks=None).sort("turn"), Turn._fields)
+    doubted = col("words").filter(CAME_OFF_THOUGH_LISTED).str.join(" ").over(ITEM)
+    turns = turns.with_columns(other_racks=None, doubted_words=doubted)
+    return _by_item(turns.filter(CAN_REVIEW).sort("turn"), Turn._fields)
 
 
 def turns_of_positions(positions: pl.LazyFrame) -> dict[tuple[str, int], list[Turn]]:
@@ -84,6 +87,10 @@ def situation_of(turn: Turn, rules: Rules) -> Situation | None:
 def list_candidates(turn: Turn, situation: Situation, setup: Setup, count: int) -> CandidateSet:
     """List the `count` best moves by equity. The move that was made is added if it is not among them."""
     legal = legal_moves(situation, setup)
+    if turn.doubted_words:
+        each = legal.view(np.recarray)
+        is_sound = [not is_doubted(move, turn, situation.board, setup.rules) for move in each]
+        legal = np.compress(is_sound, legal)
     moves, played, is_phony = legal[:count].copy(), None, False
     if turn.kind and not turn.lost_challenge:
         move, place = _move_made(turn, situation, legal, setup.rules)
@@ -94,6 +101,11 @@ def list_candidates(turn: Turn, situation: Situation, setup: Setup, count: int) 
     if setup.leave_file:
         leave_values = equities_of(moves, situation, setup) - POINT * moves["score"]
     return CandidateSet(situation, moves, leave_values, played, is_phony)
+
+
+def is_doubted(move: MoveRecord, turn: Turn, board: Codes, rules: Rules) -> bool:
+    """Say whether a move forms a word that was challenged off in the turn's game."""
+    return not words_formed(board, move, rules.tiles).isdisjoint(turn.doubted_words.split())
 
 
 def equities_of(moves: Records, situation: Situation, setup: Setup) -> Int64s:

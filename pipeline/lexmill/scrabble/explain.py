@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from math import prod
 
 from lexmill.lexicon.tiles import BLANK, Codes
-from lexmill.scrabble.move import PLAY, MoveRecord, square_of
+from lexmill.scrabble.move import PLAY, Cell, MoveRecord, board_after, square_of, squares_of_words
 from lexmill.scrabble.rules import LETTER_PREMIUMS, WORD_PREMIUMS, Rules
 from lexmill.support.text import column_name
-
-Cell = tuple[int, int]  # y, x
 
 _PREMIUM_MARKS = {"d": "'", "t": '"', "q": "^", "D": "-", "T": "=", "Q": "~", ".": "."}
 
@@ -17,14 +15,11 @@ def explain(board: Codes, move: MoveRecord, heading: str, rules: Rules) -> str:
     """Draw the board, with new tiles in brackets and blanks in lower case, and then each word's sum."""
     if move.kind != PLAY:
         return "\n".join([*_draw_board(board, [], rules), "", f"{heading} is an exchange, and scores 0.", ""])
-    after = board.copy()
+    after = board_after(board, move)
     squares = [square_of(move, offset)[::-1] for offset in range(move.length)]
-    for offset, square in enumerate(squares):
-        after[square] = move.tiles[offset]
     new = [square for square in squares if not board[square]]
-    words = [squares, *(_word_at(after, square, not move.vertical) for square in new)]
     lines = [*_draw_board(after, new, rules), "", f"{heading} scores {move.score}:"]
-    lines += [_explain_word(after, word, new, rules) for word in words if len(word) > 1]
+    lines += [_explain_word(after, word, new, rules) for word in squares_of_words(after, move)]
     if len(new) == rules.rack_size and rules.bonus:
         lines.append(f"  bingo: {rules.bonus}")
     return "\n".join([*lines, ""])
@@ -52,15 +47,3 @@ def _explain_word(board: Codes, word: list[Cell], new: list[Cell], rules: Rules)
     text = " + ".join(f"{value}x{times}" if times > 1 else str(value) for value, times in terms)
     text = f"({text}) x {multiplier}" if multiplier > 1 else text
     return f"  {rules.tiles.decode(tiles)}: {text} = {multiplier * sum(map(prod, terms))}"
-
-
-def _word_at(board: Codes, square: Cell, vertical: bool) -> list[Cell]:
-    """Return the squares of the word that runs through a square in one direction."""
-    y, x = square
-    line, start = (board[:, x], y) if vertical else (board[y], x)
-    end = start
-    while start > 0 and line[start - 1]:
-        start -= 1
-    while end < len(line) and line[end]:
-        end += 1
-    return [(n, x) if vertical else (y, n) for n in range(start, end)]

@@ -11,7 +11,7 @@ from lexmill.jit.records import Records
 from lexmill.lexicon.arrays import Int64s
 from lexmill.lexicon.tiles import BLANK, LETTER, MARK, NEWLINE, Codes, TileSet, split_text, to_matrix, to_text
 from lexmill.scrabble.leaves.numbering import sort_leaves
-from lexmill.scrabble.move import PLAY
+from lexmill.scrabble.move import PLAY, MoveRecord, play_on
 from lexmill.scrabble.rules import Rules
 from lexmill.support import limits
 from lexmill.support.errors import InputError, quoted
@@ -61,6 +61,16 @@ def read_racks(texts: Sequence[str], rules: Rules) -> tuple[Codes, Int64s]:
     return racks, lengths
 
 
+def read_play(written: str, board: Codes, tiles: TileSet) -> MoveRecord:
+    """Read back a play that was written for this board, without its score. Any other move gives a pass."""
+    place, _, word = written.partition(" ")
+    if not (square := read_square(place)):
+        return MoveRecord.zeroed()
+    x, y, vertical = square
+    along = zip(tiles.encode(word, apart=True), board[y:, x] if vertical else board[y, x:], strict=False)
+    return play_on(board, x, y, vertical, bytes(tile for tile, old in along if not old), 0)
+
+
 def write_boards(boards: Codes, tiles: TileSet) -> list[str]:
     text = np.empty(boards.size + boards.shape[0] * boards.shape[1], np.uint8)
     return split_text(text[: _write_boards(boards, text)], tiles)
@@ -90,6 +100,11 @@ def write_any_moves(moves: Records, tiles: TileSet) -> list[str]:
     for index, thrown in zip(others, to_text(sort_leaves(moves["tiles"][others]), tiles), strict=True):
         written[index] = f"-{thrown}"
     return written
+
+
+def write_leave(leave: bytes, tiles: TileSet) -> str:
+    """Write tiles in order, with the blanks first."""
+    return tiles.decode(bytes(sorted(leave, key=lambda tile: tile % BLANK)))
 
 
 def _tiles_of(moves: Records) -> Codes:

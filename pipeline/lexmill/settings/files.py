@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import msgspec
 from msgspec import Meta, field
 
-from lexmill.lexicon.wordlist import WordList, WordListFormat, open_wordlist
+from lexmill.lexicon.wordlist import BUNDLED_LISTS, WordList, WordListFormat, open_wordlist
 from lexmill.metadata.parsing.game_metadata import PathPattern
 from lexmill.scrabble.equity import Rank
 from lexmill.scrabble.leaves.leave_files import LeaveFile, open_leaves
@@ -190,8 +190,8 @@ class SettingsReader:
             raise ValueError(f"Expected `str`, got `{type(written).__name__}`")
         if kind is ZoneInfo:
             return _time_zone(written)
-        if kind == Opened[Rules] and written.lower() in NAMES:
-            return Opened(open_rules(written))
+        if shipped := self._open_shipped(folder, kind, written):
+            return Opened(shipped)
         if folder is None:
             advice = "set this in the folder that holds it"
             raise ValueError(f"settings inside an archive cannot name files; {advice}")
@@ -208,6 +208,14 @@ class SettingsReader:
         except OutOfReachError:
             self.unreadable.append(path)
             raise
+
+    def _open_shipped(self, folder: Path | None, kind: type, name: str) -> Rules | WordList | None:
+        """Open the rules or the word list that lexmill has under a name. A user's own list comes first."""
+        if kind == Opened[Rules] and name.lower() in NAMES:
+            return open_rules(name)
+        is_bundled = kind == Opened[WordList] and name in BUNDLED_LISTS
+        is_own = folder and os.path.lexists(folder / name)
+        return self._open_wordlist(BUNDLED_LISTS[name]) if is_bundled and not is_own else None
 
     def _open_lexicon(self, folder: Path | None, written: dict[str, Any]) -> LexiconSetting:
         if not written or written.keys() - {"wordlist", "leaves"}:

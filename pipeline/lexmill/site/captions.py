@@ -22,7 +22,7 @@ _VALUE_COLUMNS = {
     "move": "score",
     "best_move": "best_score",
     "best_bingo": "best_bingo_score",
-    "best_equity_move": "best_equity",
+    "better_move": "better_score",
 }
 
 
@@ -37,21 +37,16 @@ def with_layouts(turns: pl.DataFrame, rounds: pl.DataFrame) -> pl.DataFrame:
 def caption(links: Links, columns: Sequence[str], move: str, *, named: bool) -> pl.Expr:
     """Write the caption for the move in the column `move`. On their own page, a player is not `named`."""
     address = viewer_address(GAME_PAGE, at_turn=True, show=None if move == "move" else move)
-    by_equity = move == "best_equity_move"
-    unit = pl.lit("<small>equity</small> " if by_equity else "")
     title = pl.format(
-        '<b><a href="{}{}">{}</a> <span class="points">{}{}</span></b> ',
-        *(pl.lit(links.root), address, _move_name(move), unit, column_html(_VALUE_COLUMNS[move])),
+        '<b><a href="{}{}">{}</a> <span class="points">{}</span></b> ',
+        *(pl.lit(links.root), address, _move_name(move), column_html(_VALUE_COLUMNS[move])),
     )
     who = links.link("player", columns)
     if move == "move":
         return title + who + ". " + _turn_and_game(links, columns)
     held = (who + " held " if named else pl.lit("Held ")) + _as_tiles("rack") + " and " + _what_was_played()
-    cost = pl.format(" Equity lost: {}.", column_html("equity_lost")) if by_equity else pl.lit("")
-    if "leave" in columns:
-        keeps = col("leave").str.len_chars().is_between(1, col("rack").str.len_chars() - 1)
-        held += when(keeps).then(", keeping " + _as_tiles("leave")).otherwise(pl.lit(""))
-    return title + held + "." + cost + " " + _turn_and_game(links, columns)
+    verdict = _verdict() if "mistake" in columns else pl.lit("")
+    return title + held + ". " + verdict + _turn_and_game(links, columns)
 
 
 def galleries(turns: pl.DataFrame, move: pl.Expr, captions: pl.Expr, shown: int) -> HtmlByGroup:
@@ -87,6 +82,12 @@ def _move_name(name: str) -> pl.Expr:
 def _what_was_played() -> pl.Expr:
     played = "played " + _as_tiles("played") + " for " + column_html("score")
     return col("played").replace_strict({"pass": "passed", "exchange": "exchanged"}, default=played)
+
+
+def _verdict() -> pl.Expr:
+    return pl.format(
+        "A {} mistake ({}), by {}. ", *map(column_html, ("mistake", "mistake_kind", "judged_by"))
+    )
 
 
 def _turn_and_game(links: Links, columns: Sequence[str]) -> pl.Expr:

@@ -36,7 +36,7 @@ PREVIEWS = 4  # of boards, and of word searches
 LISTED_PER_FILE = 1_000  # the viewer leads on to a file's other puzzles
 
 _RANKINGS = ("play", "equity_accuracy", "accuracy", "mistakes")  # variant.html gives each its own place
-_DRAWN_MOVES = {"top_plays": "move", "equity_misses": "best_equity_move", "missed_plays": "best_move"}
+_DRAWN_MOVES = {"top_plays": "move", "misses": "better_move", "missed_plays": "best_move"}
 
 
 def write_front_page(pages: Pages, context: dict[str, Any], problems: pl.DataFrame, run: Run | None) -> None:
@@ -98,14 +98,15 @@ def _variant_section(pages: Pages, variant: str, lists: GameLists) -> dict[str, 
         text = caption(pages.links, turns.columns, move, named=True)
         return turns.select("layout", "board", move=col(move).fill_null(""), caption=text).to_dicts()
 
-    def either(name: str, column: str) -> str:
-        return " or ".join(records[name][column].drop_nulls().unique().sort())
-
     records = {name: of_variant(frame) for name, frame in lists.leaderboards.overall.items()}
     standings, rankings = records.pop("standings"), {name: records.pop(name) for name in _RANKINGS}
-    events = lists.events.filter(variant=variant)
+    events, turn_counts = lists.events.filter(variant=variant), by_group(count_turns(lists, OVERALL), OVERALL)
+    # These two pay no heed to verdicts, so they are left to the files unless score is all there is to go by.
+    del records["equity_misses"]
+    if turn_counts[variant]["judged"]:
+        del records["missed_plays"]
     return {
-        "turn_counts": by_group(count_turns(lists, OVERALL), OVERALL)[variant],
+        "turn_counts": turn_counts[variant],
         "standings": excerpt("standings", standings, STANDINGS),
         **{name: excerpt(name, frame) for name, frame in rankings.items()},
         "enough": {name: frame["enough_games"].max() for name, frame in rankings.items()},
@@ -120,9 +121,12 @@ def _variant_section(pages: Pages, variant: str, lists: GameLists) -> dict[str, 
             for name, rows in records.items()
             if rows.height
         },
-        "lexicons": {name: either(name, "lexicon") for name in ("equity_misses", "missed_plays")},
-        "leaves": either("equity_misses", "leaves"),
-        "boards": {name: boards(name, move) for name, move in _DRAWN_MOVES.items()},
+        "lexicons": {
+            name: " or ".join(rows["lexicon"].drop_nulls().unique().sort())
+            for name, rows in records.items()
+            if "lexicon" in rows
+        },
+        "boards": {name: boards(name, move) for name, move in _DRAWN_MOVES.items() if name in records},
     }
 
 

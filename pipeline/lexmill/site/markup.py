@@ -64,7 +64,7 @@ _ESCAPES = {chr(code): f"%{code:02X}" for code in (*range(32), 127, *b"\"#%&'+<>
 
 _PLAYERS = ("player", "opponent", "leader")
 _MOVES_MADE = ("move", "played", "word")
-_MOVES_MISSED = ("best_move", "best_equity_move", "best_bingo")
+_MOVES_MISSED = ("best_move", "better_move", "best_bingo")
 # Each of these columns leads to a game, whose `source`, `item` and `turn` are in columns with this prefix.
 _PERSONAL_BESTS = {"best_play": "best_play_", "best_word": "best_play_", "high_game": "high_game_"}
 _GAME_COUNTS = ("games", "graded_games", "judged_games", "reviewed_games")
@@ -148,7 +148,7 @@ class Links:
         return viewer_address(page) if "turn" not in columns and name in ("score", "best_move") else None
 
     def _cell(self, name: str, field: Field, columns: Collection[str]) -> pl.Expr:
-        opening = "<td>" if field.is_number else f'<td class="{field.style}">'
+        opening = "<td>" if field.is_number else f'<td class="{_css_class(field)}">'
         return opening + self.link(name, columns, field)
 
 
@@ -176,10 +176,14 @@ def _split_by_filled_columns(
         yield [name for name in names if rows[name].null_count() < rows.height], rows
 
 
+def _css_class(field: Field) -> str:
+    return "text" if field.style == "name" else field.style
+
+
 @functools.cache
 def _heading(name: str, column: Field, is_ranking: bool) -> str:
     heading = "Rating margin" if name == "rating_margin" else column.heading  # it may stand far from Rating
-    style: str = "number" if column.is_number else column.style
+    style: str = "number" if column.is_number else _css_class(column)
     style += " games" if is_ranking and name in _GAME_COUNTS else ""
     return str(_HEADING.format(style, without_markdown(column.description), heading)).replace(' title=""', "")
 

@@ -23,6 +23,7 @@ from lexmill.site.shards import put_shard
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.cache import cache_dir, read_checked, write_checked
 from lexmill.support.errors import counted
+from lexmill.tables.verdicts import FEWEST_IN_BAG
 
 TEMPLATES, SCRIPTS = Path(__file__).parent / "templates", Path(__file__).parent / "scripts"
 MOST_ROWS = 10_000  # the most that a table shows without the script
@@ -142,6 +143,7 @@ def _templates() -> jinja2.Environment:
     )
     templates.filters.update(counted=counted, line=plain_line, day=lambda date: f"{date.day} {date:%B %Y}")
     templates.globals.update(
+        FEWEST_IN_BAG=FEWEST_IN_BAG,
         GRADED_PERCENT=GRADED_PERCENT,
         LEADERBOARDS=BY_NAME,
         VARIANTS=VARIANTS,

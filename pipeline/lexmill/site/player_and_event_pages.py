@@ -43,7 +43,11 @@ def write_event_pages(pages: Pages, lists: GameLists) -> None:
     frames = {
         "facts": lists.events,
         "turn_counts": count_turns(lists, PER_EVENT),
-        **{name: arrange_for_page(frame) for name, frame in lists.leaderboards.per_event.items()},
+        **{
+            name: arrange_for_page(frame)
+            for name, frame in lists.leaderboards.per_event.items()
+            if name != "equity_misses"
+        },
         "games": lists.rounds,
         "uncounted": lists.uncounted,
         "bingos": lists.leaderboards.per_player["every_missed_bingo"],
@@ -154,10 +158,7 @@ def _career_blocks(links: Links, rows: Frames) -> Blocks:
     """Make the tables, charts and boards that career.html shows, from the rows of a batch of players."""
     bingos, misses = (with_layouts(rows[name], rows["rounds"]) for name in ("bingos", "misses"))
     bingo_caption = caption(links, bingos.columns, "best_bingo", named=False)
-    by_equity = caption(links, misses.columns, "best_equity_move", named=False)
-    by_score = caption(links, misses.columns, "best_move", named=False)
-    if_judged = when(col("equity_lost").is_not_null())
-    best_move = if_judged.then("best_equity_move").otherwise("best_move")
+    miss_caption = caption(links, misses.columns, "better_move", named=False)
     charted = charts.latest_events(rows["events"], PER_PLAYER, _CAREER_ROWS["events"])
     rows["games"] = career_lists(rows["rounds"])
     return {
@@ -166,7 +167,7 @@ def _career_blocks(links: Links, rows: Frames) -> Blocks:
         "events_order": order_of_events(rows["events"], PER_PLAYER),
         "form": charts.form_charts(charted, PER_PLAYER),
         "bingos": galleries(bingos, col("best_bingo"), bingo_caption, _CAREER_BOARDS),
-        "misses": galleries(misses, best_move, if_judged.then(by_equity).otherwise(by_score), _CAREER_BOARDS),
+        "misses": galleries(misses, col("better_move"), miss_caption, _CAREER_BOARDS),
         **{
             name: links.tables(rows[name], PER_PLAYER, name, shown, hidden=["source"])
             for name, shown in _CAREER_ROWS.items()

@@ -20,8 +20,9 @@ from lexmill.site.shards import ItemFilter, ViewerData
 from lexmill.store.indices import kept_rules
 from lexmill.store.snapshots import Snapshot
 from lexmill.tables.core import CANDIDATES, FILES, PROBLEMS, REVIEWED, REVIEWS
-from lexmill.tables.games import GAMES, SCORES, TURNS
+from lexmill.tables.games import GAMES, IS_GUESSED, SCORES, TURNS
 from lexmill.tables.table import ITEM
+from lexmill.tables.verdicts import with_verdicts
 
 GAMES_PER_CHUNK, NOTES_PER_CHUNK, PUZZLES_PER_CHUNK = 64, 256, 256
 _ROWS_PER_GAME, _ROWS_PER_PUZZLE = pl.lit(30), col("words").fill_null(10)  # of details, roughly
@@ -83,8 +84,9 @@ def game_data(snapshot: Snapshot, games: pl.DataFrame, links: Links) -> ViewerDa
     seats = seats.with_columns(page=page_of("player", links.players))
 
     def details(keep: ItemFilter) -> dict[str, pl.LazyFrame]:
-        turns = _turn_tables(keep(snapshot.scan(TURNS)))
-        return {"seats": keep(seats.lazy())} | turns | _review_tables(snapshot, keep)
+        turns, reviews, candidates = (keep(snapshot.scan(table)) for table in (TURNS, REVIEWS, CANDIDATES))
+        lines = with_verdicts(turns, reviews, candidates, item=["of"])
+        return {"seats": keep(seats.lazy())} | _turn_tables(lines) | _review_tables(snapshot, keep)
 
     return ViewerData("games", GAMES_PER_CHUNK, items, details, _ROWS_PER_GAME, [*_versions(snapshot), seats])
 
@@ -162,10 +164,11 @@ def _turn_tables(lines: pl.LazyFrame) -> dict[str, pl.LazyFrame]:
     move, best_move = pl.coalesce("move", "word"), col("best_move")
     turns = lines.select(
         *("of", "turn", "seat", "kind"),
-        when(col("rack_status").ne_missing("unreliable") | (col("kind") == "play")).then("rack"),
+        when(~IS_GUESSED).then("rack"),
         *("score", "total", "bag"),
         tenths("equity_lost"),
         tenths("best_equity"),
+        "mistake",
         short=col("best_score") - col("score"),
         move=move,
         best_move=when(best_move == move).then(pl.lit("=")).otherwise(best_move),
@@ -173,6 +176,7 @@ def _turn_tables(lines: pl.LazyFrame) -> dict[str, pl.LazyFrame]:
     )
     extras = {
         "invalid_words": col("invalid_words"),
+        "mistake_kind": col("mistake_kind"),
         "tiles": when(col("kind") != "play").then("tiles"),
         "computed_score": when(col("computed_score") != col("score")).then("computed_score"),
         **{name: when(name).then(True) for name in ("withdrawn", "lost_challenge")},

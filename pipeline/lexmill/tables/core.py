@@ -168,6 +168,7 @@ CANDIDATES = Table(
         "win_chance": Column(Float64, "The chance of winning after the move"),
         "value": Column(Int32, "In an endgame, the spread that the move gains"),
         "iterations": Column(Int32, "The deals that it was simulated on; null if endgames were solved"),
+        "leave": Column(String, "The tiles that the move keeps", "plain"),
     },
     items_are=None,
     public_rows=_public_reviews,

@@ -10,8 +10,16 @@ SEAT = [*ITEM, "seat"]  # the key of one player's part in one game
 
 # A row of `turns` that is no challenge, bonus or penalty.
 IS_TURN = col("kind").is_in(["play", "pass", "exchange"])
-# A row of `turns` whose rack is known, and for which there are leaves or no need of them.
-CAN_REVIEW = col("best_score").is_not_null() & ((col("bag") == 0) | col("best_equity").is_not_null())
+# A pass or an exchange whose rack is in doubt. The rack and the tiles thrown are an annotator's filler.
+IS_GUESSED = col("rack_status").eq_missing("unreliable") & (col("kind") != "play")
+# A play that came off though the list has its words. The list is at fault, or the ruling, or the log.
+CAME_OFF_THOUGH_LISTED = col("withdrawn").fill_null(False) & col("invalid_words").is_null()
+# A row of `turns` that is graded beyond doubt, and for which there are leaves or no need of them.
+CAN_REVIEW = (
+    col("best_score").is_not_null()
+    & ((col("bag") == 0) | col("best_equity").is_not_null())
+    & ~CAME_OFF_THOUGH_LISTED
+)
 
 # The tables of positions have these columns too.
 PLACE_COLUMNS = {
@@ -98,7 +106,8 @@ GAMES = Table(
             "month": col("date").dt.month(),
             "counts": col("finished") & col("duplicate_of").is_null(),
             "result_from": when("finished").then(pl.lit("log")),
-        }
+        },
+        3: {"has_log": pl.lit(True)},
     },
 )
 
@@ -175,10 +184,21 @@ TURNS = Table(
         "phony": Column(
             Boolean, "Rightly challenged off, or with a word in no list the game could have used"
         ),
+        "best_equity_score": Column(Int32, "The score of `best_equity_move`"),
+        "scoreless": Column(Int32, "Before the turn: the passes, exchanges and withdrawn plays in a row"),
     },
     items_are=None,
     row_noun="turn",
     public_rows=_rows_of_public_games,
+    migrations={
+        3: {
+            "phony": when(col("board").is_not_null(), kind="play").then(col("invalid_words").is_not_null()),
+            "best_equity_score": when(best_equity_move=col("best_move"))
+            .then("best_score")
+            .when(best_equity_move=col("best_bingo"))
+            .then("best_bingo_score"),
+        }
+    },
 )
 
 GAME_TABLES = (GAMES, SCORES, TURNS)

@@ -1,7 +1,9 @@
 import pytest
 
+import lexmill
 from lexmill.kinds.gcg.trace import gcg_trace
 from lexmill.site.viewers import _turn_tables
+from lexmill.tables.verdicts import with_verdicts
 from tests.helpers import HEADER
 
 CHEW = ">bob: ACEHRUW 8H CHEW +24 24\n"
@@ -71,6 +73,18 @@ def test_five_or_ten_points_too_many_may_be_a_challenge_bonus(score, is_hinted, 
 
 def test_the_page_of_a_game_has_neither_the_rack_nor_the_tiles_of_a_guessed_exchange(archive):
     first_turn(archive, BLIND_EXCHANGE)
-    tables = _turn_tables(archive.table("turns").lazy().with_columns(of=0))
+    tables = _turn_tables(with_verdicts(archive.table("turns").lazy()).with_columns(of=0))
     assert tables["turns"].collect()["rack"].to_list() == [None, "ACEHRUW", "AT"]
     assert tables["extras"].collect()["tiles"].drop_nulls().is_empty()
+
+
+def test_nor_has_the_log_that_a_review_writes():
+    found = lexmill.review(
+        HEADER + BLIND_EXCHANGE, on_problem=lambda problem: None, iterations=20, candidates=2
+    )
+    guessed = BLIND_EXCHANGE.split()[1:3]
+    assert guessed[1].startswith("-")
+    for text in (found.gcg(), str(found)):
+        assert not set(guessed) & set(text.split())
+    turn = lexmill.read_game(found.gcg(), on_problem=lambda problem: None).turns.row(0, named=True)
+    assert (turn["kind"], turn["rack"], turn["tiles_used"]) == ("exchange", None, len(guessed[1]) - 1)

@@ -83,7 +83,7 @@ def test_the_chart_of_the_lead_jumps_to_a_turn(page):
     page.goto("game.html#source=1/g2.gcg")
     chart = page.locator("#chart svg")
     chart.click(position={"x": chart.bounding_box()["width"] * 2 / 8, "y": 30})
-    expect(page.locator("#chart figcaption")).to_have_text("Bee’s lead: -66")
+    expect(page.locator("#chart figcaption")).to_have_text("Bee’s lead: -66. Dots are large mistakes.")
     expect(caption(page)).to_contain_text("Turn 2")
 
 

@@ -43,8 +43,9 @@ def test_a_simulated_turn_has_its_class_candidates_and_chance(page, archive):
     candidates = Results(archive.out).table("candidates").filter(turn=review["turn"]).sort("rank").collect()
     page.goto(f"game.html#source=g.gcg&at={review['turn']}")
     expect(page.locator("#verdict")).to_contain_text(
-        f"A large mistake. Win chance lost: {percent(review['win_lost'])}."
+        re.compile(f"A large mistake: [^.]+. Win chance lost: {percent(review['win_lost'])}.")
     )
+    expect(page.locator("#verdict")).not_to_contain_text(re.compile("[Ee]quity lost"))
     rows = page.get_by_role("table", name="Candidates").locator("tbody tr")
     expect(rows).to_contain_text([percent(chance) for chance in candidates["win_chance"]])
     chance = review["win_chance"] - review["win_lost"]

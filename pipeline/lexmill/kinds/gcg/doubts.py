@@ -13,11 +13,12 @@ from polars import col, when
 
 from lexmill.jit.records import Records
 from lexmill.kinds.gcg import events as e
+from lexmill.kinds.gcg.events import IS_PLAY
 from lexmill.lexicon.arrays import Int64s
 from lexmill.lexicon.tiles import BLANK, Codes, TileSet
 
 _SEAT = ("game", "seat")
-_IS_PLAY, _IS_FULL = col("kind") == e.PLAY, col("rack_status") == e.FULL
+_IS_FULL = col("rack_status") == e.FULL
 
 
 def doubt_racks(
@@ -57,14 +58,14 @@ def _filled_in(turns: pl.DataFrame) -> Int64s:
     A bingo shows a full rack whoever writes the log, and with an empty bag anyone can work out the racks, so
     neither counts. A rack is spared if the player's next play shows the annotator to know their tiles.
     """
-    is_telling = _IS_PLAY & (col("bag") > 0)
+    is_telling = IS_PLAY & (col("bag") > 0)
     marked = turns.with_columns(
         is_known=is_telling & _IS_FULL & (col("tiles_used") < col("rack_length")),
         is_blind=is_telling & (col("rack_status") <= e.PARTIAL),
     )
     mostly_blind = col("is_blind").sum().over(_SEAT) > col("is_known").sum().over(_SEAT)
     known_next = col("is_known").shift(-1, fill_value=False).over(_SEAT)
-    return marked.filter(~_IS_PLAY, _IS_FULL, col("bag") > 0, mostly_blind, ~known_next)["row"].to_numpy()
+    return marked.filter(~IS_PLAY, _IS_FULL, col("bag") > 0, mostly_blind, ~known_next)["row"].to_numpy()
 
 
 def _exchanged(rows: pl.DataFrame, among: Int64s, tiles: TileSet, apart: Sequence[bool]) -> dict[int, bytes]:

@@ -1,5 +1,7 @@
 """The kinds, flaws and kernel record of an event: a `>` line of a log, for a turn or a change of score."""
 
+from polars import col
+
 from lexmill.jit.records import Record
 from lexmill.scrabble.move import EXCHANGE, PASS, PLAY, MoveRecord
 from lexmill.scrabble.notation import Square
@@ -15,6 +17,12 @@ WITHDRAWN, CHALLENGE_BONUS, END_RACK, TIME_PENALTY = range(EXCHANGE + 1, len(KIN
 EventLine = tuple[int, int, int, str, int, int, bool, str, int, int]
 EVENT_FIELDS = ("line", "seat", "kind", "rack", "x", "y", "vertical", "subject", "score", "total")
 """The fields of an EventLine. Its `subject` is the word of a play, or the tiles exchanged or left over."""
+
+# These are for frames of events.
+IS_PLAY, IS_TURN, IS_END = col("kind") == PLAY, col("kind") <= EXCHANGE, col("kind") == END_RACK
+IS_EXCHANGE = col("kind") == EXCHANGE
+IS_COUNT = IS_EXCHANGE & col("subject").str.contains("^[0-9]+$")  # `-3`, as opposed to `-QVW`
+STANDS = IS_PLAY & ~col("withdrawn")
 
 RACK_STATUSES = ("unknown", "partial", "unreliable", "full")
 UNKNOWN, PARTIAL, UNRELIABLE, FULL = range(len(RACK_STATUSES))

@@ -12,12 +12,12 @@ from polars import col, when
 from lexmill.kinds.gcg import events as e
 from lexmill.kinds.gcg import phonies, turn_rows
 from lexmill.kinds.gcg.endings import ending_warnings, find_endings
+from lexmill.kinds.gcg.events import IS_COUNT, IS_EXCHANGE, IS_PLAY, IS_TURN, STANDS
 from lexmill.kinds.gcg.game_log import LoggedGame, prepare_games
 from lexmill.kinds.gcg.inference import family_of
 from lexmill.kinds.gcg.isc_report import is_isc, read_report
 from lexmill.kinds.gcg.reader import is_gcg, read_logs, resolve_underscores
 from lexmill.kinds.gcg.replay import describe_flaws
-from lexmill.kinds.gcg.turn_rows import IS_COUNT, IS_EXCHANGE, IS_PLAY, IS_TURN, STANDS
 from lexmill.kinds.gcg.writer import read_remarks
 from lexmill.kinds.kind import Kind
 from lexmill.kinds.results import RESULT_COLUMNS, Ending
@@ -84,11 +84,12 @@ def _solve_group(games: list[LoggedGame]) -> Iterator[Rows]:
         problems = _replay_warnings(games, events, setup.rules)
         if games[0].graded:
             problems += phonies.challenge_warnings(games, events)
-            events = phonies.without_doubted_grades(phonies.with_phonies(games, events))
+            events = phonies.without_doubted_grades(phonies.with_phonies(games, events), setup.rules)
     else:
         events, problems = turn_rows.without_replay(events), []
     stopped = set(events.filter(~col("kept"))["game"])
-    events = turn_rows.with_lost_challenges(turn_rows.with_leads(events.filter("kept")))
+    events = turn_rows.with_scoreless_runs(turn_rows.with_leads(events.filter("kept")))
+    events = turn_rows.with_lost_challenges(events)
     endings = find_endings(games, events)
     problems = [*ending_warnings(games, endings, stopped), *problems, *_leave_warnings(games, events)]
     yield PROBLEMS, problem_rows(problems)
@@ -194,5 +195,5 @@ def _turn_rows(events: pl.DataFrame, replayed: bool) -> pl.DataFrame:
     return TURNS.rows(rows.select(name for name in rows.columns if name in TURNS.schema))
 
 
-GCG = Kind("gcg", 9, is_gcg, _read_gcg, solve, tables=GAME_TABLES, suffixes=(".gcg",))
+GCG = Kind("gcg", 10, is_gcg, _read_gcg, solve, tables=GAME_TABLES, suffixes=(".gcg",))
 ISC = Kind("isc", GCG.version, is_isc, _read_isc, solve, tables=GAME_TABLES)

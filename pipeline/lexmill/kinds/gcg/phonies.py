@@ -6,17 +6,20 @@ from typing import Any
 import polars as pl
 from polars import col, when
 
+from lexmill.kinds.gcg.events import IS_PLAY, STANDS
 from lexmill.kinds.gcg.game_log import LoggedGame
 from lexmill.kinds.gcg.inference import word_test
-from lexmill.kinds.gcg.turn_rows import IS_PLAY, STANDS
 from lexmill.scrabble.declared_rules import language_clash
+from lexmill.scrabble.move import words_formed
+from lexmill.scrabble.notation import read_boards, read_play
+from lexmill.scrabble.rules import Rules
+from lexmill.tables.games import CAME_OFF_THOUGH_LISTED
 
-_CAME_OFF_THOUGH_LISTED = IS_PLAY & col("withdrawn") & col("invalid_words").is_null()
 _BEST_MOVES = ("best_move", "best_bingo", "best_equity_move")
 _GRADES = (
     *_BEST_MOVES,
     *("best_score", "best_bingo_score", "points_missed", "bingo_missed"),
-    *("leave", "equity", "best_equity", "equity_lost"),
+    *("leave", "equity", "best_equity", "best_equity_score", "equity_lost"),
 )
 
 
@@ -45,24 +48,25 @@ def challenge_warnings(games: list[LoggedGame], events: pl.DataFrame) -> list[tu
     cause = "{} was challenged off, but the word list has its words; no turn is graded against them"
     return [
         (games[game].source, line, "warning", "challenged-off", cause.format(move), games[game].item)
-        for game, line, move in events.filter("kept", _CAME_OFF_THOUGH_LISTED)["game", "line", "move"].rows()
+        for game, line, move in events.filter("kept", CAME_OFF_THOUGH_LISTED)["game", "line", "move"].rows()
     ]
 
 
-def without_doubted_grades(events: pl.DataFrame) -> pl.DataFrame:
-    """Take the grade from each turn whose best move is a word that was challenged off in its game."""
+def without_doubted_grades(events: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """Take the grade from each turn whose best move forms a word that was challenged off in its game."""
     doubted: dict[int, set[str]] = defaultdict(set)
-    for game, words in events.filter(_CAME_OFF_THOUGH_LISTED).drop_nulls("words")["game", "words"].rows():
+    for game, words in events.filter(CAME_OFF_THOUGH_LISTED).drop_nulls("words")["game", "words"].rows():
         doubted[game].update(words.split())
     if not doubted:
         return events
-    keys = [f"{game} {word}" for game, words in doubted.items() for word in words]
-    spelt = (
-        col(name).str.extract(r"^\S+ (\S+)$").str.replace_all(r"[()\[\]]", "").str.to_uppercase()
-        for name in _BEST_MOVES
-        if name in events
-    )
-    is_doubted = pl.any_horizontal(pl.format("{} {}", "game", word).is_in(keys) for word in spelt)
-    return events.with_columns(
-        when(~is_doubted.fill_null(False)).then(col([n for n in _GRADES if n in events]))
-    )
+    graded = events.with_row_index().filter(col("game").is_in(doubted), col("best_score").is_not_null())
+    boards = read_boards(graded["board"].to_list(), rules)[0]
+    turns = graded.select("index", "game", *(name for name in _BEST_MOVES if name in events)).iter_rows()
+    rows = [
+        row
+        for board, (row, game, *moves) in zip(boards, turns, strict=True)
+        for move in filter(None, moves)
+        if words_formed(board, read_play(move, board, rules.tiles), rules.tiles) & doubted[game]
+    ]
+    grades = col([name for name in _GRADES if name in events])
+    return events.with_columns(when(~pl.int_range(pl.len()).is_in(rows)).then(grades))

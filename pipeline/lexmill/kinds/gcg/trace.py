@@ -6,6 +6,8 @@ from typing import Any
 import polars as pl
 
 from lexmill.support.aligning import align_columns, in_tenths
+from lexmill.tables.games import IS_GUESSED
+from lexmill.tables.verdicts import with_verdicts
 
 _HEADINGS = ("Turn", "Player", "Rack", "Move", "Score", "Total")
 _NUMBER_COLUMNS = (0, 4, 5)
@@ -22,6 +24,7 @@ def gcg_trace(
     used += [f"leaves: {game['leaves']}"] if by_equity else []
     yield " vs ".join(scores["player"]) + (f" ({', '.join(used)})" if used else "")
     headings, grade = (_EQUITY_HEADINGS, _equity_cells) if by_equity else (("Best",), _score_cells)
+    turns = with_verdicts(turns.lazy()).with_columns(pl.when(~IS_GUESSED).then("rack")).collect()
     rows = ((*_turn_cells(turn), *grade(turn), _comment_cell(turn)) for turn in turns.iter_rows(named=True))
     numbers = _NUMBER_COLUMNS + _EQUITY_NUMBER_COLUMNS * by_equity
     yield from align_columns(zip((*_HEADINGS, *headings, ""), *rows, strict=True), numbers)
@@ -35,9 +38,7 @@ def gcg_trace(
 def _turn_cells(turn: dict[str, Any]) -> tuple[str, ...]:
     about = turn["tiles"] or turn["tiles_used"] or ""
     move = turn["move"] or turn["word"] or f"{turn['kind'].replace('_', ' ')} {about}"
-    is_guess = turn["rack_status"] == "unreliable" and turn["kind"] != "play"
-    rack = "" if is_guess else turn["rack"] or ""
-    cells = turn["turn"], turn["player"], rack, move, f"{turn['score']:+}", turn["total"]
+    cells = turn["turn"], turn["player"], turn["rack"] or "", move, f"{turn['score']:+}", turn["total"]
     return tuple(map(str, cells))
 
 
@@ -60,6 +61,7 @@ def _comment_cell(turn: dict[str, Any]) -> str:
     comments = (
         turn["rack_status"] == "unreliable" and "rack in doubt",
         turn["invalid_words"] and f"not in the list: {turn['invalid_words']}",
-        "likely a lost challenge" if turn["lost_challenge"] else turn["bingo_missed"] and "bingo missed",
+        turn["lost_challenge"] and "likely a lost challenge",
+        turn["mistake_kind"] == "missed_bingo" and "bingo missed",
     )
     return "; ".join(filter(None, comments))

@@ -10,7 +10,7 @@ from polars import col, when
 from lexmill.jit.records import Records
 from lexmill.kinds.gcg import events as e
 from lexmill.kinds.gcg.doubts import doubt_racks
-from lexmill.kinds.gcg.events import EVENT_FIELDS
+from lexmill.kinds.gcg.events import EVENT_FIELDS, IS_COUNT, IS_END, IS_EXCHANGE, IS_PLAY, IS_TURN, STANDS
 from lexmill.kinds.gcg.game_log import UNKNOWN_TILE, LoggedGame
 from lexmill.kinds.gcg.replay import replay
 from lexmill.lexicon.arrays import Int64s
@@ -31,10 +31,6 @@ from lexmill.scrabble.rules import Rules
 from lexmill.scrabble.setup import Setup
 from lexmill.support import limits
 
-IS_PLAY, IS_TURN, IS_END = col("kind") == e.PLAY, col("kind") <= e.EXCHANGE, col("kind") == e.END_RACK
-IS_EXCHANGE = col("kind") == e.EXCHANGE
-IS_COUNT = IS_EXCHANGE & col("subject").str.contains("^[0-9]+$")  # `-3`, as opposed to `-QVW`
-STANDS = IS_PLAY & ~col("withdrawn")
 _GOOD_SCORE = 10  # with few tiles in the bag, a pass may be a plan, unless a play would score this much
 _TYPES = {"rack": pl.String, "subject": pl.String, "vertical": pl.Boolean}
 
@@ -194,9 +190,10 @@ def _grade_turns(setup: Setup, positions: Positions, made: Records, turns: pl.Da
         equity=pl.Series(in_points(equities, has_both), nan_to_null=True),
         best_equity=pl.Series(best_moves.best_equity, nan_to_null=True),
         best_equity_move=_texts(write_any_moves(best_moves.best_by_equity, tiles)),
+        best_equity_score=pl.Series(best_moves.best_by_equity["score"].copy()),
         equity_lost=when(pl.Series(has_both)).then(np.maximum(bests["equity"] - equities, 0) / POINT),
         lacking=pl.Series(map(lacking.get, range(len(made))), dtype=pl.String),
-    ).with_columns(when(col("best_equity").is_not_null()).then("best_equity_move"))
+    ).with_columns(when(col("best_equity").is_not_null()).then(col("best_equity_move", "best_equity_score")))
 
 
 def _add_exchanges(made: Records, turns: pl.DataFrame, racks: Codes, tiles: TileSet) -> NDArray[np.bool_]:
@@ -224,6 +221,15 @@ def with_leads(events: pl.DataFrame) -> pl.DataFrame:
         others.append(when(~is_seat).then(before))
     lead = pl.coalesce(None, *own) - pl.max_horizontal(None, *others).fill_null(0)
     return events.with_columns(lead=when(IS_TURN).then(lead))
+
+
+def with_scoreless_runs(events: pl.DataFrame) -> pl.DataFrame:
+    """Add `scoreless`: how many turns in a row laid no tiles before each turn."""
+    so_far = (IS_TURN & ~STANDS).cum_sum().shift(fill_value=0)
+    starts_run = (col("turn") == 1) | STANDS.shift(fill_value=True)
+    return events.with_columns(
+        scoreless=when(IS_TURN).then(so_far - when(starts_run).then(so_far).forward_fill())
+    )
 
 
 def with_lost_challenges(events: pl.DataFrame) -> pl.DataFrame:

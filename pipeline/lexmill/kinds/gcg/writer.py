@@ -16,6 +16,7 @@ from lexmill.scrabble.move import play_on
 from lexmill.scrabble.notation import read_boards
 from lexmill.scrabble.rules import Rules
 from lexmill.support.text import column_name
+from lexmill.tables.games import IS_GUESSED
 
 _TAG = "lexmill: "  # starts a finding, so that the next review can replace it
 # A finding is one sentence, which names the best move. The text before and after it is the user's.
@@ -41,7 +42,7 @@ def write_gcg(game: LoggedGame, turns: pl.DataFrame, findings: Mapping[int, str]
     lines += _note_lines(log, -1, final_scores.scores_note(log), None)
     plays = {turn["turn"] - 1: _format_play(turn, rules) for turn in turns.drop_nulls("move").to_dicts()}
     laid = {index: tiles for index, (_, tiles) in plays.items()}
-    events = [*log.events, *final_scores.closing_events(log, laid, rules)]
+    events = [*_without_guesses(log.events, turns), *final_scores.closing_events(log, laid, rules)]
     totals = dict.fromkeys(nicknames, 0)
     for index, (event, remarks) in enumerate(stand_ins.complete_events(events, laid, rules.tiles)):
         seat, total = event[1], event[-1]
@@ -68,6 +69,15 @@ def has_findings(text: str) -> bool:
 def without_findings(text: str) -> str:
     """Return the text of a log without the findings, and without the notes that held nothing else."""
     return re.sub(r"(?m)^#note *\n", "", "\n".join(_FINDING.sub("", line) for line in text.split("\n")))
+
+
+def _without_guesses(events: list[EventLine], turns: pl.DataFrame) -> Iterator[EventLine]:
+    """Take the rack from each exchange or pass whose rack is in doubt, and only count its tiles."""
+    counts = dict(turns.filter(IS_GUESSED).select(pl.col("turn") - 1, "tiles_used").iter_rows())
+    for index, (line, seat, kind, rack, x, y, vertical, subject, score, total) in enumerate(events):
+        if index in counts:
+            rack, subject = "", str(counts[index] or "")
+        yield line, seat, kind, rack, x, y, vertical, subject, score, total
 
 
 def _unique_nicknames(log: GameLog) -> dict[int, str]:

@@ -24,7 +24,9 @@
     };
     let turns = 0;
     return (game.turns ?? []).map((row) => {
-      const line = { ...row, ...extras.get(row.turn), review: reviews.get(row.turn), before: state };
+      const line = { ...row, ...extras.get(row.turn), before: state };
+      // A turn without a verdict may still have a review, from before its rack was in doubt.
+      line.review = line.mistake ? reviews.get(row.turn) : undefined;
       line.note = notes.get(row.turn)?.note;
       line.made = { play: line.move, pass: "-", exchange: `-${line.tiles ?? ""}` }[line.kind];
       // To keep the data small, "=" stands for the move in the column before.

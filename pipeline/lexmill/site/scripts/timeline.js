@@ -13,7 +13,7 @@
     const y = (value) => 50 - (48 * (value - (isChance ? 0.5 : 0))) / reach;
     const points = ["0,50", ...values.map((value, n) => `${x(n + 1)},${y(value)}`)].join(" ");
     const cursor = svg("line", { y2: 100 });
-    const blunders = lines.filter(({ review }) => review?.mistake === "large");
+    const blunders = lines.filter(({ mistake }) => mistake === "large");
     const chart = svg(
       "svg",
       { class: "line", viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" },
@@ -41,7 +41,7 @@
     const frame = byId("moves");
     const body = frame.querySelector("tbody");
     const row = (line) => {
-      const { mistake } = line.review ?? {};
+      const { mistake } = line;
       const cells = [
         line.number,
         game.seats[line.seat - 1].player,

@@ -2,10 +2,18 @@
 {
   const { el, joined, counted, tileText, moveName, drawTable, percent, signed } = lexmill;
   const REMARKS = {
-    phony: "The play was a phony.",
-    lost_challenge: "The turn was most likely lost to a challenge.",
     thrown_win: "It threw away a proved win.",
     thrown_draw: "It threw away a proved draw.",
+  };
+  const KINDS = {
+    missed_bingo: "a missed bingo",
+    phony: "a phony",
+    endgame: "in the endgame",
+    pre_endgame: "in the pre-endgame",
+    exchange: "whether and what to exchange",
+    position: "the best move suits the board and the score better",
+    score: "the best move scores more",
+    leave: "the best move keeps better tiles",
   };
 
   function describeAction(line) {
@@ -29,47 +37,55 @@
     const row = (label, move, worth) => move && [label, link([move], moveName(move)), worth];
     const rows = [
       ["Played", link([], describeAction(line)), counted(line.score ?? 0, "point")],
+      line.review && row("Best by review", line.review.best_move, `wins ${percent(line.review.win_chance)}`),
       row("Best by equity", line.best_equity_move, `equity ${line.best_equity?.toFixed(1)}`),
       row("Highest score", line.best_move, counted(line.score + line.short, "point")),
-      row("Missed bingo", line.best_bingo, counted(line.best_bingo_score ?? 0, "point")),
+      row("Highest bingo", line.best_bingo, counted(line.best_bingo_score ?? 0, "point")),
     ];
     const draw = ([label, ...cells]) => [el("dt", {}, label), cells.map((cell) => el("dd", {}, cell))];
     return el("dl", { class: "choices" }, rows.filter(Boolean).map(draw));
   }
 
-  /** Says how much equity or how many points a turn lost, or why it has no grade. */
-  function grade(game, line) {
+  /** States the turn's one verdict, or why it has none. */
+  function stateVerdict(game, line) {
     if (!line.number || game.variant === "plus") return null;
     if (line.lost_challenge) return "This pass was most likely a lost challenge, so it is no miss.";
+    if (line.short === null) return game.layout && "Not graded, which takes a full rack and word list beyond doubt.";
+    if (!line.mistake) return line.equity_lost === null ? null : "No verdict, as equity alone cannot settle this turn.";
+    const none = line.review || !line.equity_lost ? "No mistake." : "No clear mistake.";
+    const text = line.mistake === "none" ? none : `A ${line.mistake} mistake: ${KINDS[line.mistake_kind]}.`;
+    return el("b", { class: `mistake ${line.mistake}` }, text);
+  }
+
+  /** Says what a graded turn lost by the best measure that it has, so that two cannot disagree. */
+  function stateLoss(line) {
+    if (line.short === null || line.lost_challenge) return null;
+    if (line.review) return stateFinding(line.review);
     if (line.equity_lost !== null)
-      return line.equity_lost
-        ? el("b", {}, `Equity lost: ${line.equity_lost.toFixed(1)}.`)
-        : "No equity lost.";
-    if (line.short === null) return game.layout && "Not graded, which takes the full rack.";
+      return line.equity_lost ? `Equity lost: ${line.equity_lost.toFixed(1)}.` : "No equity lost.";
     // As in `turns.points_missed`, a play counts for what the board gives it, whatever the log says.
     const missed = line.score + line.short - (line.withdrawn ? 0 : (line.computed_score ?? line.score));
-    return missed > 0 ? el("b", {}, `Points missed: ${missed}.`) : "Nothing scored more.";
+    return missed > 0 ? `Points missed: ${missed}.` : "Nothing scored more.";
+  }
+
+  function stateFinding({ mistake, win_lost, spread_lost, method, exact, remark }) {
+    const sentences = [
+      win_lost > 0 &&
+        `Win chance lost: ${percent(win_lost)}${mistake === "none" ? ", too little or too unsure to count" : ""}.`,
+      spread_lost > 0 && `Points of spread lost: ${spread_lost}.`,
+      REMARKS[remark],
+      exact ? "Proved." : `Estimated by ${method === "endgame" ? "search" : "simulation"}.`,
+    ];
+    return joined(sentences, " ");
   }
 
   function drawRemarks(game, line) {
     const sentences = [
-      grade(game, line),
+      stateVerdict(game, line),
+      line.number && stateLoss(line),
       line.withdrawn && "The play was challenged off.",
       line.invalid_words && `Not in the word list: ${line.invalid_words}.`,
       Number.isInteger(line.computed_score) && `By the board it scores ${line.computed_score}.`,
-    ];
-    return el("p", {}, joined(sentences, " "));
-  }
-
-  function drawFinding({ mistake, win_lost, spread_lost, method, exact, remark }) {
-    const size = mistake === "none" ? "No mistake." : `A ${mistake} mistake.`;
-    const sentences = [
-      mistake && el("b", { class: `mistake ${mistake}` }, size),
-      win_lost > 0 &&
-        `Win chance lost: ${percent(win_lost)}${mistake === "none" ? ", too little to count" : ""}.`,
-      spread_lost > 0 && `Points of spread lost: ${spread_lost}.`,
-      REMARKS[remark],
-      exact ? "Proved." : `Estimated by ${method === "endgame" ? "search" : "simulation"}.`,
     ];
     return el("p", {}, joined(sentences, " "));
   }
@@ -84,7 +100,6 @@
     const candidates = candidatesAt(game, line).map(candidate);
     return [
       el("h3", {}, "Review"),
-      drawFinding(line.review),
       steps.length > 0 &&
         el("p", {}, "Best line: ", joined(steps, ", "), `, for a spread of ${signed(line.review.value)}.`),
       candidates.length > 0 &&
