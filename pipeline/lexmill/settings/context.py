@@ -135,8 +135,11 @@ class Context:
     def _ask(self, *need: Any) -> Any:
         if self.needs.get(need) is None:
             self.needs[need] = None  # so that the need is on record even if answering it fails
-            self.needs[need] = answer(self._settings, need)
+            self.needs[need] = _answer(self._settings, need)
         return self.needs[need]
+
+
+_answer = functools.lru_cache(maxsize=64)(answer)  # the files of a folder share their settings and needs
 
 
 @functools.lru_cache(maxsize=4)

@@ -7,8 +7,9 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from lexmill.kinds.gcg import events as e
 from lexmill.kinds.gcg.events import EventLine
+from lexmill.kinds.gcg.misfits import fit_of, logged_plays
+from lexmill.lexicon.arrays import Lexicon
 from lexmill.lexicon.editions import COLLINS, NORTH_AMERICAN, edition_of
 from lexmill.lexicon.indices import load_lexicon
 from lexmill.lexicon.tiles import TileSet
@@ -17,7 +18,6 @@ from lexmill.settings.choices import Candidate, ListChoices
 
 STATED, INFERRED, ASSUMED = "stated", "inferred", "assumed"
 
-_SIDE = 32  # of the board that words are laid on, whose last row and column stay empty
 _WORDS_REMEMBERED = 1 << 15
 # Handicaps are counted in words that a list lacks. In doubt the smaller list wins: it accuses nobody falsely.
 _COLLINS_HANDICAP = 1.5
@@ -35,26 +35,42 @@ class ChosenList(NamedTuple):
     others: tuple[WordList, ...] = ()  # that the game could have used
 
 
-class _Evidence(NamedTuple):
-    stood: set[bytes]
-    came_off: set[bytes]  # the main words of the plays that were challenged off
-    has_bonus: bool
+class _Rival(NamedTuple):
+    chosen: ChosenList  # if it wins
+    lexicon: Lexicon
+    handicap: float
+    is_collins: bool
 
 
 def choose_list(choices: ListChoices, declared: str, events: Sequence[EventLine]) -> ChosenList:
     """Take the list that fits the log best, among those of the family that it names if there are any."""
+    if len(choices.candidates) == 1:
+        return ChosenList(choices.candidates[0].lexicon, STATED if choices.is_stated else ASSUMED)
+    rivals, plays = _rivals(choices, declared), logged_plays(events, choices.tiles)
+    fits, bonus = [fit_of(each.lexicon, plays) for each in rivals], _CHALLENGE_BONUS_WORTH * plays.has_bonus
+    costs = [
+        fit.misfits + each.handicap - bonus * each.is_collins for fit, each in zip(fits, rivals, strict=True)
+    ]
+    best = rivals[costs.index(min(costs))].chosen
+    return best._replace(how=INFERRED) if len(set(fits)) > 1 or fits[0].words >= _WORDS_TO_JUDGE else best
+
+
+@functools.lru_cache(maxsize=16)
+def _rivals(choices: ListChoices, declared: str) -> list[_Rival]:
+    """List the candidates of the family that a log names, or else all of them, with their handicaps."""
     every, tiles, edition = choices.candidates, choices.tiles, edition_of(declared)
-    if len(every) == 1:
-        return ChosenList(every[0].lexicon, STATED if choices.is_stated else ASSUMED)
     kin = [each for each in every if edition and family_of(each.wordlist, tiles) == edition.family]
-    evidence, rivals = _read_evidence(events, tiles), kin or every
-    misfits = [_count_misfits(each.wordlist, tiles, evidence) for each in rivals]
-    to_enable = any(each.wordlist.path == ENABLE for each in rivals)
-    costs = [n + _handicap(each, tiles, evidence, to_enable) for n, each in zip(misfits, rivals, strict=True)]
-    best = rivals[costs.index(min(costs))]
-    is_inferred = kin or len(set(misfits)) > 1 or len(evidence.stood) >= _WORDS_TO_JUDGE
-    others = tuple(each.wordlist for each in every if each is not best)
-    return ChosenList(best.lexicon, INFERRED if is_inferred else ASSUMED, others)
+    has_enable = any(each.wordlist.path == ENABLE for each in kin or every)
+    for_collins = _COLLINS_HANDICAP_TO_ENABLE if has_enable else _COLLINS_HANDICAP
+
+    def rival(candidate: Candidate) -> _Rival:
+        others = tuple(each.wordlist for each in every if each is not candidate)
+        chosen = ChosenList(candidate.lexicon, INFERRED if kin else ASSUMED, others)
+        is_collins = family_of(candidate.wordlist, tiles) == COLLINS
+        handicap = _TOO_NEW_HANDICAP * candidate.is_too_new + for_collins * is_collins
+        return _Rival(chosen, load_lexicon(candidate.wordlist, tiles), handicap, is_collins)
+
+    return list(map(rival, kin or every))
 
 
 @functools.lru_cache(maxsize=64)
@@ -84,42 +100,3 @@ def word_test(wordlist: WordList, tiles: TileSet) -> Callable[[bytes], bool]:
         return bool(tree[at] & 1)
 
     return has
-
-
-def _count_misfits(wordlist: WordList, tiles: TileSet, evidence: _Evidence) -> int:
-    """Count the words that stood and that the list lacks, and those that came off and that it has."""
-    has = word_test(wordlist, tiles)
-    return len(evidence.stood) - sum(map(has, evidence.stood)) + sum(map(has, evidence.came_off))
-
-
-def _handicap(candidate: Candidate, tiles: TileSet, evidence: _Evidence, to_enable: bool) -> float:
-    handicap = _TOO_NEW_HANDICAP * candidate.is_too_new
-    if family_of(candidate.wordlist, tiles) == COLLINS:
-        handicap += _COLLINS_HANDICAP_TO_ENABLE if to_enable else _COLLINS_HANDICAP
-        handicap -= _CHALLENGE_BONUS_WORTH * evidence.has_bonus
-    return handicap
-
-
-def _read_evidence(events: Sequence[EventLine], tiles: TileSet) -> _Evidence:
-    """Lay the plays on a board, unchecked, and collect each main word and all words of the last board."""
-    board, stood, came_off = bytearray(_SIDE * _SIDE), set(), set()
-    kinds = [event[2] for event in events]
-    for event, following in zip(events, [*kinds[1:], None], strict=False):
-        _, _, kind, _, x, y, vertical, subject, _, _ = event
-        if kind != e.PLAY:
-            continue
-        word = tiles.encode(subject.upper().replace("(", "").replace(")", ""))
-        if min(x, y) < 0 or max(x, y, (y if vertical else x) + len(word) - 1) >= _SIDE - 1:
-            break
-        start, step = y * _SIDE + x, _SIDE if vertical else 1
-        squares = slice(start, start + step * len(word), step)
-        if "." in subject:
-            word = bytes([old or new for old, new in zip(board[squares], word, strict=True)])
-        if following == e.WITHDRAWN:
-            came_off.add(word)
-        else:
-            board[squares] = word
-            stood.add(word)
-    lines = b"".join([board, *(board[x::_SIDE] for x in range(_SIDE))])
-    stood.update(filter(None, lines.split(b"\0")))
-    return _Evidence({word for word in stood if len(word) > 1}, came_off, e.CHALLENGE_BONUS in kinds)
