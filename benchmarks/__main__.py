@@ -4,23 +4,28 @@ import tempfile
 from pathlib import Path
 
 import lexmill
-from benchmarks import desk, engine, growth, peer, report, review, scale, startup, verdicts, wordsearch
+from benchmarks import (
+    desk,
+    effort,
+    engine,
+    growth,
+    peer,
+    reads,
+    report,
+    review,
+    scale,
+    startup,
+    strength,
+    verdicts,
+    wordsearch,
+)
 from benchmarks.magpie import Magpie
 from benchmarks.measure import hardware
 from benchmarks.selfplay import play_games
 
 NAMES = (
-    "engine",
-    "peer",
-    "endgames",
-    "review",
-    "verdicts",
-    "startup",
-    "scale",
-    "growth",
-    "report",
-    "wordsearch",
-    "desk",
+    *("engine", "peer", "endgames", "review", "verdicts", "reads", "effort", "strength"),
+    *("startup", "scale", "growth", "report", "wordsearch", "desk"),
 )
 
 
@@ -41,6 +46,8 @@ def main() -> None:
     parser.add_argument("--positions", type=Path, help="a CGP file, in place of the bots' positions")
     parser.add_argument("--endgames", type=Path, help="likewise, for endgames")
     parser.add_argument("--games", type=Path, help="a folder of logs, in place of the bots' games")
+    parser.add_argument("--preset", default="quick", help="of the bot that follows the review")
+    parser.add_argument("--pairs", type=int, default=strength.PAIRS, help="of games that it plays")
     parser.add_argument("--earlier", type=Path, help="the lexmill command of an earlier release")
     parser.add_argument("--report-games", type=int, default=report.GAMES, help="the size of that archive")
     parser.add_argument("--magpie", type=Path, help="an existing MAGPIE folder, with bin/magpie and data/")
@@ -61,6 +68,9 @@ def main() -> None:
         "endgames": lambda work: review.endgames(endgames(arguments.endgames), magpie),
         "review": review.main,
         "verdicts": lambda work: verdicts.main(work, arguments.games),
+        "reads": lambda work: reads.main(work, arguments.games),
+        "effort": lambda work: effort.main(),
+        "strength": lambda work: strength.main(arguments.preset, arguments.pairs),
         "startup": startup.main,
         "scale": lambda work: scale.main(work, arguments.earlier),
         "growth": growth.main,

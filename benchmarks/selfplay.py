@@ -52,7 +52,7 @@ class BotGame:
 
 def play_games(skills: list[tuple[float, float]], seed: int) -> list[BotGame]:
     """All games advance together, so each round of turns is one call of the search."""
-    games = [_dealt(BotGame(random.Random(f"{seed}-{number}"), pair)) for number, pair in enumerate(skills)]
+    games = [new_game(f"{seed}-{number}", pair) for number, pair in enumerate(skills)]
     lexicon = load_lexicon(open_wordlist(), RULES.tiles)
     while going := [game for game in games if not game.over]:
         states = [game.state for game in going]
@@ -66,7 +66,7 @@ def play_games(skills: list[tuple[float, float]], seed: int) -> list[BotGame]:
             for position, move in zip(found.positions, moves.view(np.recarray), strict=True):
                 options[position].append(move)
         for game, board, own in zip(going, write_boards(positions.boards, RULES.tiles), options, strict=True):
-            _take_turn(game, board, own)
+            take_turn(game, board, _choose(game, own))
     return games
 
 
@@ -80,21 +80,20 @@ def write_archive(folder: Path, games: list[BotGame], numbers: range, players: i
         path.write_text(games[game].log(f"Bot {first}", f"Bot {second}", penalty=copy))
 
 
-def _dealt(game: BotGame) -> BotGame:
-    tiles = list(RULES.tiles.all_tiles())
+def new_game(seed: str, skills: tuple[float, float] = (1, 1)) -> BotGame:
+    game, tiles = BotGame(random.Random(seed), skills), list(RULES.tiles.all_tiles())
     game.chance.shuffle(tiles)
     game.state.rules = rule_tables(RULES)
     _start(game.state, 2, np.array(tiles, np.uint8))
     return game
 
 
-def _take_turn(game: BotGame, board: str, options: list[MoveRecord]) -> None:
+def take_turn(game: BotGame, board: str, move: MoveRecord) -> None:
     state, seat = game.state, game.state.to_move
     own, other = (RULES.tiles.decode(game.rack(each)) for each in (seat, 1 - seat))
     game.positions.append(
         f"{board} {own}/{other} {game.totals[seat]}/{game.totals[1 - seat]} {state.scoreless}"
     )
-    move = _choose(game, options)
     _play(state, move, Undo.zeroed())
     if move.kind == EXCHANGE:
         game.chance.shuffle(state.bag[state.drawn : state.bagged])

@@ -25,12 +25,12 @@ from lexmill.kinds.positions.tables import POSITIONS
 from lexmill.kinds.registry import kind_of
 from lexmill.lexicon.wordlist import WordListFormat
 from lexmill.reviews.merge import unnest_rows
-from lexmill.reviews.review_text import game_text, note_on, position_text
+from lexmill.reviews.review_text import Findings, game_text, notes_on, position_text
 from lexmill.reviews.reviewer import review_items
 from lexmill.reviews.turns import ReviewItem, turns_of_games, turns_of_positions
 from lexmill.settings.files import ReviewOptions, SettingsReader
 from lexmill.support.errors import InputError, LexmillError, Problem
-from lexmill.tables.core import CANDIDATES, REVIEWS
+from lexmill.tables.core import FINDINGS
 from lexmill.tables.games import GAME_TABLES, TURNS
 from lexmill.tables.table import ITEM, Table
 
@@ -47,6 +47,8 @@ class Review:
 
     turns: pl.DataFrame = field(repr=False)  # as in the table `reviews`; one row for a position
     candidates: pl.DataFrame = field(repr=False)  # as in the table of that name
+    reads: pl.DataFrame = field(repr=False)  # likewise
+    draws: pl.DataFrame = field(repr=False)  # likewise
     _text: str = field(repr=False)
     _write: Callable[[], str] | None = field(repr=False)
 
@@ -68,7 +70,7 @@ def review(
     leaves: File | None = None,
     wordlist_format: WordListFormat = "auto",
     on_problem: OnProblem | None = None,
-    **options: int | None,
+    **options: int | str | None,
 ) -> Review:
     """Review a game log, a board file or a CGP line. `options` are keys of a job file's `[reviews]`."""
     keywords: dict[str, Any] = {"leaves": leaves, "wordlist_format": wordlist_format, **options}
@@ -84,7 +86,7 @@ def review_each(
     leaves: File | None = None,
     wordlist_format: WordListFormat = "auto",
     on_problem: OnProblem | None = None,
-    **options: int | None,
+    **options: int | str | None,
 ) -> Iterator[Review]:
     """Review each game or position of a text that may hold several, and yield it as soon as it is done."""
     chosen = SettingsReader().with_keywords(ReviewOptions(), options)
@@ -110,12 +112,11 @@ def _review_games(
             on_problem(Problem(line, "error", _CODE, _NOTHING_IN_GAME))
             continue
         work = ReviewItem(game.source, key, game.setup, reviewable.get((game.source, item), []))
-        reviews, candidates, reason = _review_rows(work, item, options)
+        found, reason = _review_rows(work, item, options)
         if reason:
             on_problem(Problem(line, "warning", _CODE, f"some turns are not reviewed: {reason}"))
-        text = "\n".join(game_text(scores.sort("seat")["player"].to_list(), turns, reviews))
-        notes = {turn["turn"]: note_on(turn) for turn in reviews.iter_rows(named=True)}
-        yield Review(reviews, candidates, text, partial(write_gcg, game, turns, notes))
+        text = "\n".join(game_text(scores.sort("seat")["player"].to_list(), turns, found))
+        yield Review(*found, text, partial(write_gcg, game, turns, notes_on(found)))
 
 
 def _review_positions(
@@ -127,17 +128,15 @@ def _review_positions(
         reason: str | None = _NOTHING_IN_POSITION
         if key:
             work = ReviewItem(source, key, setups[item], turns[source, item])
-            reviews, candidates, reason = _review_rows(work, item, options)
+            found, reason = _review_rows(work, item, options)
         if reason:
             on_problem(Problem(line, "error", _CODE, reason))
         else:
-            text = "\n".join(position_text(reviews.row(0, named=True), candidates))
-            yield Review(reviews, candidates, text, None)
+            text = "\n".join(position_text(found))
+            yield Review(*found, text, None)
 
 
-def _review_rows(
-    work: ReviewItem, item: int, options: ReviewOptions
-) -> tuple[pl.DataFrame, pl.DataFrame, str | None]:
-    """Review a game or position. Return its `reviews` and `candidates`, and why any turn was left out."""
+def _review_rows(work: ReviewItem, item: int, options: ReviewOptions) -> tuple[Findings, str | None]:
+    """Review a game or position. Return the findings, and why any turn was left out."""
     new = review_items([work], options).with_columns(source=pl.lit(work.source), item=item)
-    return unnest_rows(new, REVIEWS), unnest_rows(new, CANDIDATES), new["reason"].item()
+    return Findings(*(unnest_rows(new, table) for table in FINDINGS)), new["reason"].item()

@@ -221,10 +221,10 @@ def precompile_search() -> None:
 
 def precompile_analysis() -> None:
     """Compile the kernels of a review ahead of their use."""
+    from lexmill.scrabble.analysis.draw_solver import compile_draw_solver
     from lexmill.scrabble.analysis.playouts import compile_playouts  # most runs review nothing
-    from lexmill.scrabble.endgame.solver import compile_solver
 
-    compile_solver(*_toy_game())
+    compile_draw_solver(*_toy_game())
     compile_playouts(*_toy_game())
 
 

@@ -90,10 +90,16 @@ def review(
     wordlist_format: flags.WordlistFormat = "auto",
     rules: flags.RulesName = None,
     leaves: flags.Leaves = None,
-    plies: Annotated[int | None, option("N", "Turns to play after a candidate. Default: 2.")] = None,
-    candidates: Annotated[int | None, option("N", "Moves to weigh. Default: 12.")] = None,
-    iterations: Annotated[int | None, option("N", "Deals for a candidate. Default: 500.")] = None,
-    nodes: Annotated[int | None, option("N", "Positions to search in an endgame. Default: 200000.")] = None,
+    preset: Annotated[
+        str | None, option("NAME", "How hard to look: quick, standard (default) or deep.")
+    ] = None,
+    plies: Annotated[int | None, option("N", "Turns to play after a candidate.")] = None,
+    candidates: Annotated[int | None, option("N", "Moves to simulate.")] = None,
+    iterations: Annotated[int | None, option("N", "Deals for a candidate.")] = None,
+    nodes: Annotated[int | None, option("N", "Positions to search in an endgame.")] = None,
+    no_reads: Annotated[
+        bool, typer.Option("--no-reads", help="Infer nothing about the opponent's rack.")
+    ] = False,
     seed: Annotated[int | None, option("N", "For other deals. Default: 0.")] = None,
     output: Annotated[
         Path | None, option("FILE", "Write the game as GCG, with the findings as notes.")
@@ -108,6 +114,7 @@ def review(
     if output:
         check_output(output, force, reads=[file, wordlist, rules, leaves], is_own=has_findings)
     options: dict[str, Any] = {"plies": plies, "candidates": candidates, "iterations": iterations}
+    options |= {"preset": preset, "reads": not no_reads}
     options |= {"nodes": nodes, "seed": seed, "leaves": leaves, "wordlist_format": wordlist_format}
     with telling_problems(file) as on_problem:
         logs, gap = [], ""

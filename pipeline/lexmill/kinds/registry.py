@@ -13,7 +13,7 @@ from lexmill.kinds.positions.kind import BOARD, CGP
 from lexmill.kinds.racks.kind import RACK
 from lexmill.kinds.wordsearch.kind import PUZZLE, REQUEST
 from lexmill.kinds.wordsearch.solve import FROZEN, LIST
-from lexmill.leaderboards.catalogue import GAME_LEADERBOARDS
+from lexmill.leaderboards.catalogue import GAME_LEADERBOARDS, QUERY_ONLY
 from lexmill.leaderboards.leaderboard import Leaderboard
 from lexmill.settings.context import Context
 from lexmill.settings.files import Job
@@ -46,7 +46,7 @@ def _check_plug_in(kind: object, others: list[Kind]) -> None:
     suffixes = kind.suffixes if isinstance(kind, Kind) else ()
     if not isinstance(kind, Kind) or not suffixes or not all(map(_SUFFIX.fullmatch, suffixes)):
         raise LexmillError('expected a Kind with suffixes in lower case, such as (".boggle",)')
-    core = (FILES, PROBLEMS, RUNS, *INDEX_TABLES, *REVIEW_TABLES, *GAME_LEADERBOARDS)
+    core = (FILES, PROBLEMS, RUNS, *INDEX_TABLES, *REVIEW_TABLES, *GAME_LEADERBOARDS, *QUERY_ONLY)
     taken = {*Job.__struct_fields__, "archive", "settings", "other", *(each.name for each in core)}
     taken.update(name for other in others for name in _names_of(other))
     for name in _names_of(kind):

@@ -19,6 +19,7 @@ GAME_LEADERBOARDS = (
     performance.equity_accuracy,
     performance.accuracy,
     performance.mistakes,
+    performance.luck,
     performance.costliest_turns,
     records.top_plays,
     misses.misses,

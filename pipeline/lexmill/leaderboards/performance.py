@@ -12,6 +12,7 @@ from lexmill.leaderboards.tallies import THOUSANDTHS, with_tallies
 from lexmill.tables.core import REVIEWS
 from lexmill.tables.games import SEAT
 from lexmill.tables.table import ITEM
+from lexmill.tables.verdicts import IS_MISTAKE
 
 GRADED_PERCENT = 90  # of a player's turns in a game, for that game to count towards accuracy or mistakes
 ALWAYS_ENOUGH = 10  # games for a rank; in a small table, the square root of the busiest player's are enough
@@ -172,13 +173,18 @@ def _rounded_sum(figures: pl.Expr) -> pl.Expr:
     return figures.sum().round(6)
 
 
+# A loss that is no mistake is noise, and an endgame that is not solved may hide any result.
+_IS_SURE_LOSS = IS_MISTAKE & (col("exact") | (col("method") != "endgame"))
+
 TALLIES = {
     "mistake_index": _rounded_sum(col("mistake").replace_strict(_WEIGHTS, default=0.0)),
-    "win_lost": _rounded_sum(col("win_lost")),
-    "spread_lost": col("spread_lost").cast(pl.Int64).sum(),
+    "win_lost": _rounded_sum(col("win_lost").filter(_IS_SURE_LOSS)),
+    "spread_lost": col("spread_lost").filter(_IS_SURE_LOSS).cast(pl.Int64).sum(),
     **{name: (col("mistake") == name).sum() for name in _WEIGHTS},
     "thrown_wins": (col("remark") == "thrown_win").sum(),
     "reviewed_turns": pl.len(),
+    "luck": pl.when(col("luck").count() > 0).then(_rounded_sum(col("luck"))),
+    "luck_turns": col("luck").count(),
 }
 """The sums over one seat's rows of `reviews`."""
 
@@ -211,8 +217,8 @@ def _seats_with_mistakes(context: QueryContext) -> pl.DataFrame:
         "variant player qualified_rank enough_games coverage",
         rank=rank_by("mistake index, the lowest first"),
         mistake_index=_INDEX,
-        win_lost_per_game=Field("Per game, summed over its turns", "Win chance lost", "percent"),
-        spread_lost_per_game=Field("Per game, with the bag empty", "Endgame points lost", "tenths"),
+        win_lost_per_game=Field("Per game, summed over its mistakes", "Win chance lost", "percent"),
+        spread_lost_per_game=Field("Per game, in solved endgames", "Endgame points lost", "tenths"),
         **_COUNT_FIELDS,
         reviewed_games=Field("Games with nearly all of the player’s turns reviewed", "Games"),
         reviewed_turns=Field("Reviewed turns in those games", "Turns"),
@@ -243,11 +249,13 @@ def mistakes(context: QueryContext, scope: Scope) -> pl.DataFrame:
     fields(
         "variant player opponent outcome event round year date source item",
         mistake_index=_INDEX,
-        win_lost=Field("The chance of winning lost, summed over the turns"),
-        spread_lost=Field("The points lost in the endgame"),
+        win_lost=Field("The chance of winning that mistakes lost, in sum"),
+        spread_lost=Field("The points lost in solved endgames"),
         **_COUNT_FIELDS,
         reviewed_turns=Field("The player’s turns that are reviewed"),
-        coverage=Field("Those as a share of all the player’s turns"),
+        luck=Field("The [luck](review.md#luck) of the player’s draws, in points"),
+        luck_turns=Field("The turns whose luck is known"),
+        coverage=Field("The reviewed turns as a share of all the player’s turns"),
     ),
     is_per_player=True,
 )
@@ -259,6 +267,48 @@ def game_mistakes(context: QueryContext) -> pl.DataFrame:
         (col("reviewed_turns") / col("turns")).alias("coverage"),
         *ITEM,
     )
+
+
+@leaderboard(
+    "Spread without luck",
+    f"From finished games with the [luck](review.md#luck) of at least {GRADED_PERCENT}% of a player’s turns.",
+    fields(
+        "variant player qualified_rank enough_games coverage",
+        rank=rank_by("spread without luck"),
+        spread_without_luck=Field(
+            "Per game: the spread, less the player’s luck, plus the opponent’s", "Without luck", "tenths"
+        ),
+        spread_per_game=Field("The spread of those games, on average", "Spread", "tenths"),
+        luck_per_game=Field("The luck of the player’s draws, in points", "Luck", "tenths"),
+        opponent_luck_per_game=Field(
+            "That of the opponent’s; 0 where too little of it is known", "Opponent’s luck", "tenths"
+        ),
+        luck_games=Field("Games in which the player’s luck is known", "Games"),
+        both_known=Field("Those in which the opponent’s is known too", "Both known"),
+    ),
+    has_events=True,
+    shown_as=None,
+)
+def luck(context: QueryContext, scope: Scope) -> pl.DataFrame:
+    # The few racks that a log shows of an opponent are mostly bingos, which would make anyone look lucky.
+    known = pl.when(100 * col("luck_turns") >= GRADED_PERCENT * col("turns")).then("luck")
+    seats = context.shared(_seats_with_mistakes).with_columns(
+        opponent_luck=known.sum().over("game") - known, is_both=known.count().over("game") > 1
+    )
+    table = (
+        _well_covered_seats(seats, scope, "luck_turns")
+        .group_by(*scope, "player")
+        .agg(
+            spread_without_luck=_rounded_sum(col("spread") - col("luck") + col("opponent_luck")) / pl.len(),
+            spread_per_game=col("spread").mean(),
+            luck_per_game=_rounded_sum(col("luck")) / pl.len(),
+            opponent_luck_per_game=_rounded_sum(col("opponent_luck")) / pl.len(),
+            luck_games=pl.len(),
+            both_known=col("is_both").sum(),
+            coverage=_COVERAGE,
+        )
+    )
+    return _rank_fairly(table, context.selection, scope, col("spread_without_luck"), "luck_games")
 
 
 def _large_mistakes(context: QueryContext) -> pl.DataFrame:

@@ -25,7 +25,7 @@ from lexmill.scrabble.best_moves import BestMoves, is_bingo, search_best, unpack
 from lexmill.scrabble.board_difficulty import rate_difficulties
 from lexmill.scrabble.declared_rules import cgp_operations, declaration_of, engine_spelling, with_declared
 from lexmill.scrabble.endgame.solver import EndPosition, Solver
-from lexmill.scrabble.equity import EXCHANGE_BAG, POINT, unseen_tiles
+from lexmill.scrabble.equity import POINT, unseen_tiles
 from lexmill.scrabble.move import PASS, PLAY, MoveRecord, board_after
 from lexmill.scrabble.movegen.memory import BY_EQUITY, BY_SCORE
 from lexmill.scrabble.notation import read_boards, read_racks, write_any_moves, write_moves, write_new_tiles
@@ -52,6 +52,7 @@ _TURN_COLUMNS = (
     *(*SEAT, "turn", "board", "rack", "bag", "lead", "kind", "move", "tiles", "computed_score"),
     *("points_missed", "equity_lost", "mistake_kind", "lost_challenge"),
 )
+_FEWEST_IN_BAG = 7  # later, the best move by equity is often not the best
 _LONG_WORD = 9  # letters
 _POWER_TILE = 8  # points: J, Q, X and Z in English
 _NODES = 100_000  # for one endgame; one that they do not prove is no puzzle
@@ -152,7 +153,7 @@ def _conditions(options: MineOptions) -> Iterator[pl.Expr]:
     if options.task == "only win":
         yield col("bag") == 0
     elif options.task == "best move":
-        yield col("bag") >= EXCHANGE_BAG
+        yield col("bag") >= _FEWEST_IN_BAG
     if {"bingo", "only-bingo"} & {*options.tags}:
         yield col("best_bingo").is_not_null()
     if "missed-bingo" in options.tags:

@@ -1,7 +1,7 @@
 """Reviews that fit no game tonight. They take hours to make, so they wait in case their games come back.
 
 `OUT/kept/reviews` has a folder for each night that set some aside, named for its day. The folder holds
-segments of the three review tables.
+segments of the review tables.
 """
 
 import logging

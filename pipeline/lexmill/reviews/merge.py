@@ -1,7 +1,7 @@
 """Merge new reviews, published ones and those set aside into the review tables of the next snapshot.
 
-A worker returns *new reviews* with one row for each game or position, whose rows of `reviews` and
-`candidates` are nested in it as lists. They go by `review_key` alone, so they hold whatever becomes of the
+A worker returns *new reviews* with one row for each game or position, whose rows of `reviews` and the
+other findings are nested in it as lists. They go by `review_key` alone, so they hold whatever becomes of the
 files. They are saved in the work area until a snapshot takes them.
 """
 
@@ -25,14 +25,13 @@ from lexmill.store.segments import (
     write_segments,
 )
 from lexmill.support.disk import write_whole
-from lexmill.tables.core import CANDIDATES, REVIEW_TABLES, REVIEWED, REVIEWS
+from lexmill.tables.core import FINDINGS, REVIEW_TABLES, REVIEWED
 from lexmill.tables.games import GAMES
 from lexmill.tables.table import ITEM, Rows, Table
 
-_NESTED = (REVIEWS, CANDIDATES)
 NEW_REVIEWS = pl.Schema(
     {"review_key": pl.String(), "options": pl.String(), "reason": pl.String()}
-    | {table.name: pl.List(pl.Struct(table.schema_of(table.own_columns))) for table in _NESTED}
+    | {table.name: pl.List(pl.Struct(table.schema_of(table.own_columns))) for table in FINDINGS}
 )
 _KEY = "review_key"
 _FROM = [f"{name}_from" for name in ITEM]
@@ -53,7 +52,7 @@ class MergedReviews(NamedTuple):
 
 
 def unnest_rows(new: pl.DataFrame, table: Table) -> pl.DataFrame:
-    """Return the rows of `reviews` or `candidates` from new reviews that have a source and an item."""
+    """Return the rows of one table of findings from new reviews that have a source and an item."""
     return table.rows(new.select(*ITEM, table.name).explode(table.name).unnest(table.name))
 
 
@@ -138,16 +137,16 @@ def _place_new_reviews(
 
 
 def _rows_of_new_reviews(placed: pl.DataFrame) -> Iterator[Rows]:
-    yield REVIEWED, REVIEWED.rows(placed.with_columns(col(REVIEWS.name, CANDIDATES.name).list.len()))
-    yield from ((table, unnest_rows(placed, table)) for table in _NESTED)
+    yield REVIEWED, REVIEWED.rows(placed.with_columns(col([table.name for table in FINDINGS]).list.len()))
+    yield from ((table, unnest_rows(placed, table)) for table in FINDINGS)
 
 
 def _whole_reviews(segments: list[Segment], is_damaged: bool) -> pl.DataFrame:
     """Return the rows of `reviewed`. After damage, leave out the reviews that have lost rows."""
     reviewed = scan_segments(segments, REVIEWED).collect()
-    for table in _NESTED if is_damaged else ():
+    for table in FINDINGS if is_damaged else ():
         counts = scan_segments(segments, table).group_by(ITEM).len("left").collect()
-        is_whole = col("left").fill_null(0) == col(table.name)
+        is_whole = col("left").fill_null(0) == col(table.name).fill_null(0)
         reviewed = reviewed.join(counts, ITEM, "left").filter(is_whole).drop("left")
     return reviewed
 

@@ -1,37 +1,43 @@
 """Review turns: analyse the candidates of each, class its mistake, and make its rows of the review tables."""
 
-from bisect import bisect_left
-from functools import cache, cached_property
+from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from lexmill.reviews import mistakes
 from lexmill.reviews.merge import NEW_REVIEWS
-from lexmill.reviews.turns import ReviewItem, Turn, equities_of, is_doubted, list_candidates, situation_of
-from lexmill.scrabble.analysis.candidates import Analysis, CandidateSet
-from lexmill.scrabble.analysis.endgames import analyse_endgame, analyse_pre_endgame
-from lexmill.scrabble.analysis.playouts import LackingLeaveError, Playouts
-from lexmill.scrabble.analysis.simulation import DEALS_PER_ROUND, simulate
-from lexmill.scrabble.endgame.solver import Solver
+from lexmill.reviews.turns import (
+    ReviewItem,
+    Turn,
+    equities_of,
+    is_doubted,
+    last_move_of,
+    list_candidates,
+    situation_of,
+    sorted_rack,
+)
+from lexmill.scrabble.analysis.analyst import Analyst
+from lexmill.scrabble.analysis.candidates import Analysis, CandidateSet, Situation
+from lexmill.scrabble.analysis.luck import luck_of
+from lexmill.scrabble.analysis.playouts import LackingLeaveError
+from lexmill.scrabble.analysis.reads import read_leave, tile_chances
 from lexmill.scrabble.equity import POINT
-from lexmill.scrabble.move import PLAY, MoveRecord, rack_after
+from lexmill.scrabble.move import MoveRecord, rack_after
 from lexmill.scrabble.notation import write_any_moves, write_leave
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.files import ReviewOptions
-from lexmill.support.errors import LexmillError, OutOfReachError
 from lexmill.support.hashes import short_hash
+from lexmill.tables.core import CANDIDATES, DRAWS, FINDINGS, READS, REVIEWS
+from lexmill.tables.table import Table
 
 Row = dict[str, Any]
 
-VERSION = 2  # raise it when the same turn would get another review
+VERSION = 3  # raise it when the same turn would get another review
 _PLACES = 6  # decimals of a win chance, so that sums of chances can be exact
-
-# The classes of mistake and their bounds are Macondo's, which players know.
-_CLASSES = ("none", "small", "medium", "large")
-_CHANCES_LOST = (0.0025, 0.03, 0.07)  # the most of each class but the last
-_POINTS_LOST = (0, 7, 15)
-_DECIDED = 100  # a final spread at which the points allowed are doubled
+_OUTCOMES = {0: "loss", 0.5: "draw", 1: "win"}
 
 
 class NotReviewedError(Exception):
@@ -40,8 +46,7 @@ class NotReviewedError(Exception):
 
 def options_digest(options: ReviewOptions) -> str:
     """Hash the options that decide a review's result."""
-    settings = options.plies, options.candidates, options.iterations, options.nodes, options.seed
-    return short_hash(VERSION, *settings)
+    return short_hash(VERSION, *options.effort, options.reads, options.seed)
 
 
 def review_items(items: list[ReviewItem], options: ReviewOptions) -> pl.DataFrame:
@@ -50,137 +55,145 @@ def review_items(items: list[ReviewItem], options: ReviewOptions) -> pl.DataFram
     rows = []
     for item in items:
         row: Row = {"review_key": item.key, "options": options_digest(options), "reason": None}
-        reviews, candidates = [], []
+        row |= {table.name: [] for table in FINDINGS}
         for turn in item.turns:
             try:
-                review, ranked = reviewer(item.setup, options).review(turn)
+                for table, found in reviewer(item.setup, options).review(turn).items():
+                    row[table.name] += [each | {"turn": turn.turn} for each in found]
             except NotReviewedError as error:
                 row["reason"] = str(error)
-                continue
-            reviews.append(review)
-            candidates += ranked
-        rows.append(row | {"reviews": reviews, "candidates": candidates})
+        rows.append(row)
     return pl.DataFrame(rows, NEW_REVIEWS)
 
 
 class Reviewer:
-    """Reviews turns with one setup. Kernels write to its scratch memory, so threads must not share one."""
+    """Reviews turns with one setup. Threads must not share one."""
 
     def __init__(self, setup: Setup, options: ReviewOptions) -> None:
         self._setup, self._options = setup, options
+        self._analyst = Analyst(setup, options.effort, options.seed)
 
-    def review(self, turn: Turn) -> tuple[Row, list[Row]]:
-        """Return a turn's row of `reviews` and its rows of `candidates`, without source and item."""
+    def review(self, turn: Turn) -> dict[Table, list[Row]]:
+        """Return a turn's rows of each table of findings, without source, item and turn."""
         situation = situation_of(turn, self._setup.rules)
         if situation is None:
             raise NotReviewedError("the bag is empty, but the tiles seen do not tell the opponent's rack")
-        candidates = list_candidates(turn, situation, self._setup, self._options.candidates)
+        candidates = self._candidates(turn, situation)
         try:
-            analysis = self._analyse(candidates)
+            analysis = self._analyst.analyse(candidates)
         except LackingLeaveError:
             raise NotReviewedError("the table lacks leaves that a simulation needs") from None
         best = analysis.ranked[0]
         if not best.is_played and is_doubted(best.move, turn, situation.board, self._setup.rules):
             raise NotReviewedError("the best move has a word that was challenged off in this game")
-        rows = self._candidate_rows(turn, candidates, analysis)
-        return self._review_row(turn, candidates, analysis, rows), rows
+        rows = list(self._candidate_rows(situation, analysis))
+        return {
+            REVIEWS: [self._review_row(turn, candidates, analysis, rows)],
+            CANDIDATES: rows,
+            READS: list(self._read_rows(candidates)),
+            DRAWS: list(self._draw_rows(analysis)),
+        }
 
-    @cached_property
-    def _solver(self) -> Solver:
-        return Solver(self._setup.rules, self._setup.lexicon())
+    def _candidates(self, turn: Turn, situation: Situation) -> CandidateSet:
+        setup, analyst = self._setup, self._analyst
+        candidates = list_candidates(turn, situation, setup, analyst.candidates_wanted(situation))
+        last = self._options.reads and analyst.simulates(situation) and last_move_of(turn, setup.rules)
+        return (
+            candidates._replace(read=read_leave(setup, situation, last, self._options.seed))
+            if last
+            else candidates
+        )
 
-    @cached_property
-    def _playouts(self) -> Playouts:
-        setup = self._setup
-        assert setup.leave_file  # or the turn would have no key
-        try:
-            chances = setup.leave_file.win_probabilities()
-        except LexmillError as error:  # no game is at fault, so this stops a run
-            raise OutOfReachError(str(error)) from None
-        return Playouts(setup.rules, setup.lexicon(), setup.leaves(), chances)
+    def _written(self, *moves: MoveRecord) -> list[str]:
+        return write_any_moves(np.array(list(moves), MoveRecord.dtype), self._setup.rules.tiles)
 
-    def _analyse(self, candidates: CandidateSet) -> Analysis:
-        """Solve an endgame, or simulate. With one tile in the bag, simulate briefly and solve every draw."""
-        options, bag = self._options, len(candidates.situation.unseen) - self._setup.rules.rack_size
-        if bag <= 0:
-            return analyse_endgame(self._solver, candidates, options.nodes)
-        compared = [0] if candidates.played is None else [0, candidates.played]
-        if bag > 1 or (candidates.moves["kind"][compared] != PLAY).any():
-            return simulate(self._playouts, candidates, options.plies, options.iterations, options.seed)
-        simulated = simulate(self._playouts, candidates, options.plies, DEALS_PER_ROUND, options.seed)
-        return analyse_pre_endgame(self._solver, candidates, simulated, options.nodes)
-
-    def _candidate_rows(self, turn: Turn, candidates: CandidateSet, analysis: Analysis) -> list[Row]:
+    def _candidate_rows(self, situation: Situation, analysis: Analysis) -> Iterator[Row]:
         setup, moves = self._setup, np.array([each.move for each in analysis.ranked], MoveRecord.dtype)
         written = write_any_moves(moves, setup.rules.tiles)
-        equities = equities_of(moves, candidates.situation, setup) / POINT if setup.leave_file else None
-        return [
-            {
-                "turn": turn.turn,
+        equities = equities_of(moves, situation, setup) / POINT if setup.leave_file else None
+        for n, each in enumerate(analysis.ranked):
+            yield {
                 "rank": n + 1,
                 "move": written[n],
                 "played": each.is_played,
                 "score": int(each.move.score),
                 "equity": None if equities is None else float(equities[n]),
-                "win_chance": float(round(each.win_probability, _PLACES)),
+                "win_chance": _rounded(each.win_probability),
                 "value": each.value,
                 "iterations": each.iterations,
-                "leave": write_leave(rack_after(candidates.situation.rack, each.move), setup.rules.tiles),
+                "leave": write_leave(rack_after(situation.rack, each.move), setup.rules.tiles),
+                "proved": each.is_proved,
             }
-            for n, each in enumerate(analysis.ranked)
-        ]
+
+    def _read_rows(self, candidates: CandidateSet) -> Iterator[Row]:
+        rules, read = self._setup.rules, candidates.read
+        for tile, chance, prior in (
+            tile_chances(read, candidates.situation.unseen, rules.rack_size) if read else ()
+        ):
+            yield {
+                "tile": rules.tiles.decode(bytes([tile])),
+                "chance": round(chance, 3),
+                "prior": round(prior, 3),
+            }
+
+    def _draw_rows(self, analysis: Analysis) -> Iterator[Row]:
+        for rated in analysis.ranked:
+            for draw in rated.draws:
+                yield {
+                    "move": self._written(rated.move)[0],
+                    "tiles": write_leave(draw.tiles, self._setup.rules.tiles),
+                    "chance": _rounded(draw.chance),
+                    "outcome": _OUTCOMES[draw.result],
+                    "proved": draw.is_proved,
+                    "reply": None if draw.reply is None else self._written(draw.reply)[0],
+                }
 
     def _review_row(self, turn: Turn, candidates: CandidateSet, analysis: Analysis, rows: list[Row]) -> Row:
         best, played = rows[0], next((each for each in rows if each["played"]), None)
-        line = write_any_moves(np.array(list(analysis.line), MoveRecord.dtype), self._setup.rules.tiles)
+        bag = self._analyst.bag_of(candidates.situation)
         row = {
-            "turn": turn.turn,
             "seat": turn.seat,
-            "method": "endgame" if line else "simulation",
+            "method": "simulation" if bag else "endgame",
             "exact": analysis.is_exact,
             "best_move": best["move"],
             "win_chance": best["win_chance"],
             "value": best["value"],
-            "line": ", ".join(line) or None,
+            "line": ", ".join(self._written(*analysis.line)) or None,
+            "luck": self._luck(turn, candidates.situation),
         }
         if turn.lost_challenge:
             row |= {"mistake": "none", "remark": "lost_challenge"}
         if played:
-            row |= _loss_columns(best, played, turn.lead, analysis)
+            row |= _loss_columns(best, played, turn.lead, bag, analysis)
         return row | ({"remark": "phony"} if turn.withdrawn or candidates.is_phony else {})
 
+    def _luck(self, turn: Turn, situation: Situation) -> float | None:
+        if turn.last_leave is None or not self._setup.leave_file:
+            return None
+        leave, thrown = (
+            sorted_rack(each or "", self._setup.rules) for each in (turn.last_leave, turn.last_thrown)
+        )
+        return luck_of(self._setup, situation, leave, thrown, self._options.seed)
 
-def _loss_columns(best: Row, played: Row, lead: int, analysis: Analysis) -> Row:
+
+def _loss_columns(best: Row, played: Row, lead: int, bag: int, analysis: Analysis) -> Row:
     """Return the columns of `reviews` that say what the played move lost against the best."""
-    lost = round(max(best["win_chance"] - played["win_chance"], 0.0), _PLACES)
+    lost = _rounded(max(best["win_chance"] - played["win_chance"], 0.0))
     row = {"played": played["move"], "win_lost": lost}
-    if analysis.margin is not None:
-        margin = float(round(analysis.margin, _PLACES))
-        is_thrown_away = analysis.is_exact and lost == 1
-        row |= {"margin": margin, "mistake": mistake_by_win_chance(lost, margin)}
-    else:
+    if analysis.margin is None:
         spreads = lead + best["value"], lead + played["value"]
-        is_thrown_away = analysis.is_exact and _is_thrown(*spreads)
-        mistake = mistake_by_spread(*spreads, analysis.is_exact)
-        row |= {"spread_lost": max(spreads[0] - spreads[1], 0), "mistake": mistake}
+        is_thrown = analysis.is_exact and mistakes.is_thrown(*spreads)
+        row |= {"spread_lost": max(spreads[0] - spreads[1], 0)}
+        row |= {"mistake": mistakes.mistake_by_spread(*spreads, analysis.is_exact)}
+    else:
+        is_thrown, margin = best["proved"] and played["proved"] and lost == 1, _rounded(analysis.margin)
+        row |= {"margin": margin, "mistake": mistakes.mistake_by_win_chance(lost, margin)}
+    if analysis.spread_lost:
+        row |= {"mean_spread_lost": round(max(analysis.spread_lost[0], 0.0), 1)}
+        row |= {"mistake": mistakes.mistake_by_mean_spread(*analysis.spread_lost, bag)}
     thrown = "thrown_win" if best["win_chance"] == 1 else "thrown_draw"
-    return row | {"remark": thrown if is_thrown_away else None}
+    return row | {"remark": thrown if is_thrown else None}
 
 
-def mistake_by_win_chance(lost: float, margin: float) -> str:
-    return "none" if lost <= margin else _CLASSES[bisect_left(_CHANCES_LOST, lost)]
-
-
-def mistake_by_spread(best: int, played: int, is_exact: bool) -> str:
-    """Class a mistake by the final spreads of two moves. An estimate is not trusted with a small loss."""
-    if is_exact and _is_thrown(best, played):
-        return "large"
-    if not is_exact and best - played <= _POINTS_LOST[1]:
-        return "none"
-    is_decided = played >= _DECIDED or best <= -_DECIDED
-    return _CLASSES[bisect_left(_POINTS_LOST, (best - played) / (1 + is_decided))]
-
-
-def _is_thrown(best: int, played: int) -> bool:
-    """Return whether, by the final spreads, a win became a draw or a loss, or a draw a loss."""
-    return played <= 0 <= best and played < best
+def _rounded(chance: float) -> float:
+    return float(round(chance, _PLACES))

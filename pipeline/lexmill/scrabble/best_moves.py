@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lexmill.jit.records import Records
 from lexmill.lexicon.arrays import Int64s, Lexicon
 from lexmill.lexicon.tiles import Codes, TileSet, to_text
-from lexmill.scrabble.equity import Leaves, in_points
+from lexmill.scrabble.equity import Leaves, in_points, unseen_tiles
 from lexmill.scrabble.leaves.numbering import sort_leaves
 from lexmill.scrabble.move import PLAY
 from lexmill.scrabble.movegen.memory import Best
@@ -17,6 +17,7 @@ from lexmill.scrabble.movegen.packing import unpack_moves
 from lexmill.scrabble.movegen.search import find_moves
 from lexmill.scrabble.position import Positions
 from lexmill.scrabble.rules import Rules
+from lexmill.scrabble.setup import Setup
 
 
 class BestMoves(NamedTuple):
@@ -41,6 +42,16 @@ def search_best(
     """Search each position, and return its Best record. `top_two` is as in SearchParameters."""
     runs = find_moves(rules, lexicon, positions, 1, leaves, unseen, "score", top_two)
     return np.concatenate([np.zeros(0, Best.dtype), *(found.bests for found in runs)])
+
+
+def best_equities(setup: Setup, board: Codes, racks: Codes) -> Int64s | None:
+    """Return the best equity of each rack on one board, or None if the table lacks a leave of any."""
+    distinct, rows = np.unique(np.sort(racks)[:, ::-1], axis=0, return_inverse=True)
+    positions = Positions(np.repeat(board[None], len(distinct), axis=0), np.ascontiguousarray(distinct))
+    unseen = unseen_tiles(setup.rules, positions)
+    runs = find_moves(setup.rules, setup.lexicon(), positions, 1, setup.leaves(), unseen, only_equity=True)
+    bests = np.concatenate([found.bests for found in runs])
+    return bests["equity"][rows] if bests["has_equity"].all() else None
 
 
 def points_missed(best_moves: BestMoves, made: Records) -> Int64s:

@@ -56,7 +56,7 @@ def set_position(game: Any, board: Codes, *racks: bytes) -> None:
     """Give a game a board and racks. The first seat is to move, at no score, and the bag is empty."""
     game.board[1 : 1 + board.shape[0], 1 : 1 + board.shape[1]] = board
     game.on_board, game.to_move, game.scoreless = np.count_nonzero(board), 0, 0
-    game.scores[:] = game.drawn = game.bagged = 0
+    game.scores[:] = game.passes = game.drawn = game.bagged = 0
     for seat, rack in enumerate(racks):
         game.racks["length"][seat] = len(rack)
         game.racks["tiles"][seat] = list(rack.ljust(game.racks["tiles"].shape[1], b"\0"))

@@ -19,7 +19,6 @@ from lexmill.scrabble.rules import Rules
 
 POINT = 1000  # equity is counted in thousandths, so that sums are exact and ties are ties
 LACKING = -(1 << 30)  # in a table, in place of a value
-EXCHANGE_BAG = 7  # with fewer tiles in the bag, nobody may exchange
 STUCK_PENALTY = 10
 
 Rank = Literal["score", "equity"]

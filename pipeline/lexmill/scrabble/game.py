@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from lexmill.jit.kernels import step
 from lexmill.jit.records import Array, Matrix, Record, field
 from lexmill.lexicon.tiles import BLANK, Codes
-from lexmill.scrabble.move import EXCHANGE, PLAY, MoveRecord, square_of
+from lexmill.scrabble.move import EXCHANGE, PASS, PLAY, MoveRecord, square_of
 from lexmill.scrabble.rule_tables import SQUARES, RuleTables
 from lexmill.support import limits
 
 UNSEEN = BLANK - 1  # in the bag or on a rack: a tile that is there, but not known
-SCORELESS_TURNS = 6  # so many in a row end the game
 BAG_PLACES = 1 << 16  # more than any tile set has tiles
 
 
@@ -28,6 +27,7 @@ class GameState(Record):
     scores: Array[int] = field("i8", limits.GAME_PLAYERS)
     to_move: int
     scoreless: int  # turns in a row
+    passes: int  # likewise
     # A ring: tiles are drawn at one end and returned at the other, so moving the ends undoes both.
     bag: Array[int] = field("u1", BAG_PLACES)
     drawn: int
@@ -40,6 +40,7 @@ class Undo(Record):
     to_move: int
     rack: Rack
     scoreless: int
+    passes: int
     drawn: int
     bagged: int
 
@@ -50,7 +51,7 @@ def start(game: GameState, players: int, tiles: Codes) -> None:
     for y in range(SQUARES):
         for x in range(SQUARES):
             game.board[y, x] = 0
-    game.on_board = game.to_move = game.scoreless = game.drawn = 0
+    game.on_board = game.to_move = game.scoreless = game.passes = game.drawn = 0
     game.players, game.bagged = players, len(tiles)
     for place in range(len(tiles)):
         game.bag[place] = tiles[place]
@@ -117,7 +118,7 @@ def play(game: GameState, move: MoveRecord, undo: Undo) -> None:
     """Make a play, a pass or an exchange for the player to move, and draw. Legality is not checked."""
     rack = game.racks[game.to_move]
     undo.to_move, undo.scoreless, undo.rack = game.to_move, game.scoreless, rack
-    undo.drawn, undo.bagged = game.drawn, game.bagged
+    undo.passes, undo.drawn, undo.bagged = game.passes, game.drawn, game.bagged
     for offset in range(move.length):
         if move.new >> offset & 1:
             _take_tile(game, rack, min(move.tiles[offset] + 0, BLANK))
@@ -128,6 +129,7 @@ def play(game: GameState, move: MoveRecord, undo: Undo) -> None:
             game.bagged += 1
     lay(game, move, 1)
     game.scoreless = 0 if move.score else game.scoreless + 1
+    game.passes = game.passes + 1 if move.kind == PASS else 0
     game.to_move = (game.to_move + 1) % game.players
 
 
@@ -135,14 +137,15 @@ def play(game: GameState, move: MoveRecord, undo: Undo) -> None:
 def take_back(game: GameState, move: MoveRecord, undo: Undo) -> None:
     """Undo `play`. Of several moves, the last is taken back first."""
     game.to_move, game.scoreless, game.racks[undo.to_move] = undo.to_move, undo.scoreless, undo.rack
-    game.drawn, game.bagged = undo.drawn, undo.bagged
+    game.passes, game.drawn, game.bagged = undo.passes, undo.drawn, undo.bagged
     lay(game, move, -1)
 
 
 @step
 def is_over(game: GameState) -> bool:
     last_mover = (game.to_move + game.players - 1) % game.players
-    return game.racks[last_mover].length == 0 or game.scoreless >= SCORELESS_TURNS
+    is_stalled = game.scoreless >= game.rules.scoreless_turns or game.passes >= game.rules.passes
+    return game.racks[last_mover].length == 0 or is_stalled
 
 
 @step

@@ -12,7 +12,7 @@ from lexmill.jit.kernels import inline
 from lexmill.jit.records import Array, Matrix, Record, field
 from lexmill.lexicon.tiles import BLANK
 from lexmill.scrabble.leaves.numbering import leave_terms
-from lexmill.scrabble.rules import LETTER_PREMIUMS, WORD_PREMIUMS, Rules
+from lexmill.scrabble.rules import LETTER_PREMIUMS, MOST_SCORELESS, WORD_PREMIUMS, Rules
 from lexmill.support import limits
 
 SQUARES = DOWN = limits.BOARD_SIDE + 2
@@ -23,6 +23,9 @@ class RuleTables(Record):
     width: int
     height: int
     rack_size: int
+    exchange_bag: int
+    scoreless_turns: int  # that end the game
+    passes: int  # likewise
     is_symmetric: int  # the layout is the same across and down
     alphabet: int  # a bit for each letter
     bonus: Array[int] = field("i8", SQUARES)  # by the number of new tiles
@@ -43,6 +46,11 @@ def rule_tables(rules: Rules) -> RuleTables:
     tables: Any = RuleTables.zeroed()
     rows, columns = slice(1, rules.height + 1), slice(1, rules.width + 1)
     tables.width, tables.height, tables.rack_size = rules.width, rules.height, rules.rack_size
+    tables.exchange_bag = rules.exchange_bag
+    tables.scoreless_turns, tables.passes = (
+        rules.scoreless_turns or MOST_SCORELESS,
+        rules.passes or MOST_SCORELESS,
+    )
     tables.is_symmetric = rules.layout == tuple(map("".join, zip(*rules.layout, strict=True)))
     tables.alphabet = (2 << len(rules.tiles.letters)) - 2
     tables.bonus[rules.rack_size] = rules.bonus

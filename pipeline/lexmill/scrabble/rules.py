@@ -23,6 +23,8 @@ LETTER_PREMIUMS = {"d": 2, "t": 3, "q": 4}
 WORD_PREMIUMS = {"D": 2, "T": 3, "Q": 4}
 USUAL_SIDE = 15
 MAX_BONUS = 10_000
+MOST_SCORELESS = 100  # bots stop there under any rules
+_TURN_LIMITS = ("exchange_bag", "scoreless_turns", "passes")
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,17 @@ class Rules:
     layout: tuple[str, ...]
     rack_size: int
     bonus: int
+    exchange_bag: int = 7  # the fewest tiles in the bag that allow an exchange
+    scoreless_turns: int = 6  # so many in a row end the game; 0 if none do
+    passes: int = 0  # likewise
+
+    @property
+    def turn_limits(self) -> dict[str, int]:
+        return {name: getattr(self, name) for name in _TURN_LIMITS}
+
+    def ends_game(self, scoreless: int, passes: int) -> bool:
+        """Say whether so many scoreless turns in a row, or so many passes, end the game."""
+        return 0 < self.scoreless_turns <= scoreless or 0 < self.passes <= passes
 
     @property
     def width(self) -> int:
@@ -71,6 +84,9 @@ class _RuleFile(msgspec.Struct):
     layout: str | None = None
     rack_size: Annotated[int, msgspec.Meta(ge=1, le=limits.RACK_TILES)] | None = None
     bonus: Annotated[int, msgspec.Meta(ge=0, le=MAX_BONUS)] | None = None
+    exchange_bag: Annotated[int, msgspec.Meta(ge=1, le=1000)] | None = None
+    scoreless_turns: Annotated[int, msgspec.Meta(ge=0, le=MOST_SCORELESS)] | None = None
+    passes: Annotated[int, msgspec.Meta(ge=0, le=MOST_SCORELESS)] | None = None
     fold_accents: bool | None = None
     tiles: dict[str, _Tile] | None = None
 
@@ -132,6 +148,7 @@ def _read_rules(name: str, text: str) -> Rules:
         layout=layout,
         rack_size=file.rack_size or base().rack_size,
         bonus=base().bonus if file.bonus is None else file.bonus,
+        **{key: getattr(base() if getattr(file, key) is None else file, key) for key in _TURN_LIMITS},
     )
     check_scores_fit(rules)
     return rules

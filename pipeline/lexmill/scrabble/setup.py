@@ -47,7 +47,9 @@ class Setup(NamedTuple):
         """Hash the words, and then the rules and the leaves. Every review key of this setup starts so."""
         rules, tiles, leaves = self.rules, self.rules.tiles, self.leave_file
         game = (tiles.letters, tiles.values, tiles.counts, tiles.blanks, rules.layout, rules.rack_size)
-        rest = short_hash(*game, rules.bonus, leaves and (leaves.sha256, leaves.chances_sha256))
+        rest = short_hash(
+            *game, rules.bonus, rules.turn_limits, leaves and (leaves.sha256, leaves.chances_sha256)
+        )
         return f"{indices.words_digest(self.wordlist, tiles)}-{rest}"
 
     def names(self) -> dict[str, str]:

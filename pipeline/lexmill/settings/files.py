@@ -14,6 +14,7 @@ from msgspec import Meta, field
 
 from lexmill.lexicon.wordlist import BUNDLED_LISTS, WordList, WordListFormat, open_wordlist
 from lexmill.metadata.parsing.game_metadata import PathPattern
+from lexmill.scrabble.analysis.effort import PRESETS, Effort
 from lexmill.scrabble.equity import Rank
 from lexmill.scrabble.leaves.leave_files import LeaveFile, open_leaves
 from lexmill.scrabble.rules import NAMES, Rules, open_rules
@@ -76,13 +77,21 @@ class ReportOptions(msgspec.Struct, frozen=True):
 class ReviewOptions(msgspec.Struct, frozen=True):
     """The flags of `lexmill review`, and the `[reviews]` table of a job file."""
 
-    plies: Annotated[int, Meta(ge=1, le=20)] = 2
-    candidates: Annotated[int, Meta(ge=1, le=100)] = 12
-    iterations: Annotated[int, Meta(ge=20, le=100_000)] = 500
-    nodes: Annotated[int, Meta(ge=1, le=10**10)] = 200_000
+    preset: Literal["quick", "standard", "deep"] = "standard"  # for the next four, where they are not set
+    plies: Annotated[int, Meta(ge=1, le=20)] | None = None
+    candidates: Annotated[int, Meta(ge=1, le=100)] | None = None
+    iterations: Annotated[int, Meta(ge=20, le=100_000)] | None = None
+    nodes: Annotated[int, Meta(ge=1, le=10**10)] | None = None
+    reads: bool = True
     seed: int = 0
     players: tuple[str, ...] = ()  # whose games come first
     events: tuple[str, ...] = ()
+
+    @property
+    def effort(self) -> Effort:
+        return Effort(
+            *(getattr(self, name) or usual for name, usual in PRESETS[self.preset]._asdict().items())
+        )
 
 
 class Settings(Annotations, frozen=True):

@@ -139,17 +139,25 @@ REVIEWS = Table(
         "turn": Column(Int32, "The `turn` in `turns`; null for a position"),
         "seat": Column(Int32, "The player's `seat` in `scores`"),
         "method": Column(String, "`endgame` if the bag is empty, else `simulation`", "plain"),
-        "exact": Column(Boolean, "The figures are proved, not estimated"),
+        "exact": Column(
+            Boolean, "It is proved that no legal move beats `best_move`; in an endgame, both values too"
+        ),
         "played": Column(String, "The move made; null for a lost challenge", "plain"),
         "best_move": Column(String, "The best of the candidates", "plain"),
         "win_chance": Column(Float64, "The chance of winning after `best_move`"),
         "win_lost": Column(Float64, "`win_chance` less the chance after the move made"),
-        "margin": Column(Float64, "In a simulation, the margin of error of `win_lost`"),
+        "margin": Column(Float64, "With tiles in the bag, the margin of error of `win_lost`"),
         "value": Column(Int32, "In an endgame, the spread that the player gains under best play by both"),
         "spread_lost": Column(Int32, "In an endgame, `value` less that of the move made"),
         "line": Column(String, "In an endgame, the best sequence of moves, joined by commas", "plain"),
         "mistake": Column(String, "`none`, `small`, `medium` or `large`", "plain"),
         "remark": Column(String, "`phony`, `lost_challenge`, `thrown_win` or `thrown_draw`", "plain"),
+        "mean_spread_lost": Column(
+            Float64, "Before the endgame, where the chances tie or are decided: the spread lost"
+        ),
+        "luck": Column(
+            Float64, "The best equity of the rack, less the average of the racks that could have been drawn"
+        ),
     },
     items_are=None,
     public_rows=_public_reviews,
@@ -167,8 +175,47 @@ CANDIDATES = Table(
         "equity": Column(Float64, "The score plus the value of the tiles kept"),
         "win_chance": Column(Float64, "The chance of winning after the move"),
         "value": Column(Int32, "In an endgame, the spread that the move gains"),
-        "iterations": Column(Int32, "The deals that it was simulated on; null if endgames were solved"),
+        "iterations": Column(Int32, "The deals that it was tried on; null in an endgame, or if it is proved"),
         "leave": Column(String, "The tiles that the move keeps", "plain"),
+        "proved": Column(Boolean, "`win_chance` comes from a proved outcome for every draw"),
+    },
+    items_are=None,
+    public_rows=_public_reviews,
+)
+
+READS = Table(
+    "reads",
+    "One row per unseen tile of each reviewed turn with a [read](review.md#reads) of the opponent's rack.",
+    {
+        "turn": Column(Int32, "The `turn` in `turns` of the player who makes the read"),
+        "tile": Column(String, "The tile; `?` is a blank", "plain"),
+        "chance": Column(Float64, "The chance that the opponent holds at least one"),
+        "prior": Column(Float64, "The same chance for a random rack"),
+    },
+    items_are=None,
+    public_rows=_public_reviews,
+)
+
+
+def notable_reads(reads: pl.LazyFrame, turn: Sequence[str]) -> pl.LazyFrame:
+    """Keep each turn's tile that is most worth a remark, if any is likely, and far likelier than usual."""
+    gain = pl.col("chance") - pl.col("prior")
+    notable = reads.filter(pl.col("chance") >= 0.55, gain >= 0.2)
+    return notable.sort(-gain, "tile").unique(turn, keep="first")
+
+
+DRAWS = Table(
+    "draws",
+    "One row per draw of a [pre-endgame's](review.md#pre-endgames) best play and of the one made, if it "
+    "empties the bag and has at most 120 draws.",
+    {
+        "turn": Column(Int32, "The `turn` in `turns`; null for a position"),
+        "move": Column(String, "The play", "plain"),
+        "tiles": Column(String, "The tiles drawn", "plain"),
+        "chance": Column(Float64, "The chance of drawing them"),
+        "outcome": Column(String, "`win`, `loss` or `draw`", "plain"),
+        "proved": Column(Boolean, "The outcome is proved, not estimated"),
+        "reply": Column(String, "The opponent's move that wins or draws; null for a win", "plain"),
     },
     items_are=None,
     public_rows=_public_reviews,
@@ -183,12 +230,15 @@ REVIEWED = Table(
         "reviews": Column(Int32, "Its rows in `reviews`; a run uses this to notice lost rows"),
         "candidates": Column(Int32, "Its rows in `candidates`"),
         "reason": Column(String, "Why some turns were left out"),
+        "reads": Column(Int32, "Its rows in `reads`"),
+        "draws": Column(Int32, "Its rows in `draws`"),
     },
     items_are=None,
     public_rows=_public_reviews,
 )
 
-REVIEW_TABLES = (REVIEWS, CANDIDATES, REVIEWED)
+FINDINGS = (REVIEWS, CANDIDATES, READS, DRAWS)
+REVIEW_TABLES = (*FINDINGS, REVIEWED)
 
 
 def problem_rows(problems: Iterable[Sequence[Any]]) -> pl.DataFrame:

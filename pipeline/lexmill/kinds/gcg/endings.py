@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,8 @@ from lexmill.kinds.gcg import events as e
 from lexmill.kinds.gcg.game_log import LoggedGame
 from lexmill.kinds.results import NO_RESULT, UNFINISHED, Ending
 from lexmill.lexicon.tiles import BLANK, TileSet
-from lexmill.scrabble.game import SCORELESS_TURNS, end_points
+from lexmill.scrabble.game import end_points
+from lexmill.scrabble.rules import Rules, shipped_rules
 
 _ONE_PENALTY = "only one player's leftover tiles are deducted; the recorded scores stand"
 
@@ -82,16 +84,22 @@ def _infer_ending(game: LoggedGame, events: list[_EventRow], recorded: Ending) -
     leftovers.subtract(min(tile, BLANK) for tile in played)
     if not turns or min(leftovers.values()) < 0:
         return recorded
-    last = turns[-SCORELESS_TURNS:]
-    if game.log.has_ended or (len(last) == SCORELESS_TURNS and not any(turn.stands for turn in last)):
+    if game.log.has_ended or _has_stalled(turns, game.setup.rules):
         points = _unwritten_penalties(events, list(game.log.players), leftovers, tiles)
-    elif last[-1].stands and not last[-1].held:
-        points = {last[-1].seat: end_points(tiles.value_of(bytes(leftovers.elements())), True)}
+    elif turns[-1].stands and not turns[-1].held:
+        points = {turns[-1].seat: end_points(tiles.value_of(bytes(leftovers.elements())), True)}
     else:
         points = {}
     by_seat = zip(game.log.players, recorded.scores, strict=True)
     scores = [score + points.get(seat, 0) for seat, score in by_seat]
     return Ending(scores, "inferred") if points else recorded
+
+
+def _has_stalled(turns: list[_EventRow], rules: Rules) -> bool:
+    """Say whether the last turns end the game: by its rules, or by six scoreless ones as on Woogles."""
+    scoreless = list(takewhile(lambda turn: not turn.stands, reversed(turns)))
+    passes = list(takewhile(lambda turn: turn.kind == e.PASS, scoreless))
+    return any(each.ends_game(len(scoreless), len(passes)) for each in (rules, shipped_rules("standard")))
 
 
 def _unwritten_penalties(

@@ -22,7 +22,7 @@ from lexmill.scrabble.best_moves import (
     search_best,
     unpack_best_moves,
 )
-from lexmill.scrabble.equity import EXCHANGE_BAG, POINT, compute_equities, in_points, unseen_tiles
+from lexmill.scrabble.equity import POINT, compute_equities, in_points, unseen_tiles
 from lexmill.scrabble.move import EXCHANGE, PLAY
 from lexmill.scrabble.notation import write_any_moves, write_boards, write_moves, write_new_tiles, write_words
 from lexmill.scrabble.plays import written_codes
@@ -31,6 +31,7 @@ from lexmill.scrabble.rules import Rules
 from lexmill.scrabble.setup import Setup
 from lexmill.support import limits
 
+_FULL_BAG = 7  # with so many tiles in the bag, an exchange is better than a pass
 _GOOD_SCORE = 10  # with few tiles in the bag, a pass may be a plan, unless a play would score this much
 _TYPES = {"rack": pl.String, "subject": pl.String, "vertical": pl.Boolean}
 
@@ -237,7 +238,7 @@ def with_lost_challenges(events: pl.DataFrame) -> pl.DataFrame:
     previous = {name: col(name).shift() for name in ("game", "seat")}
     answers_play = STANDS.shift() & (previous["game"] == col("game")) & (previous["seat"] != col("seat"))
     bag, best = col("bag"), col("best_score")
-    is_needless = ((bag >= EXCHANGE_BAG) & best.ne_missing(0)) | ((bag > 0) & (best >= _GOOD_SCORE))
+    is_needless = ((bag >= _FULL_BAG) & best.ne_missing(0)) | ((bag > 0) & (best >= _GOOD_SCORE))
     is_needless |= (bag == 0) & (best > 0)  # a last, hopeful challenge is far more common than such a plan
     is_noted = col("note").str.contains("(?i)challeng")
     is_lost = (col("kind") == e.PASS) & answers_play & (is_needless | is_noted)

@@ -99,6 +99,9 @@ def _position_rows(group: PositionGroup, details: pl.DataFrame, bests: Records) 
         best_equity_move=when(equity.is_not_null()).then(by_equity),
     )
     reviewed = pl.concat_str(col("board", "rack", *_REVIEW_DETAILS).fill_null(""), separator=" ")
+    reviewed += (
+        when(col("scoreless_turns") > 0).then(pl.format(" {}", "scoreless_turns")).otherwise(pl.lit(""))
+    )
     can_review = (col("rack") != "") & ((col("bag") == 0) | col("best_equity").is_not_null())
     keys = setup.review_keys(rows.select(when(can_review).then(reviewed)).to_series())
     rows = rows.with_columns(review_key=pl.Series(keys, dtype=pl.String))
@@ -154,7 +157,7 @@ def _preview(snapshot: Snapshot) -> pl.LazyFrame:
 _BOARDS = PuzzleType("board", (POSITIONS, MOVES), _listing, _details, _printables, mark_boards, _preview)
 _position_kind = partial(Kind, tables=_BOARDS.tables, leaderboards=[top_positions], puzzle_type=_BOARDS)
 
-BOARD = _position_kind("board", 7, is_board, read_board_file, solve)
+BOARD = _position_kind("board", 8, is_board, read_board_file, solve)
 CGP = _position_kind(
-    "cgp", 8, is_cgp, read_cgp_file, solve, suffixes=(".cgp",), splitting=Splitting(1 << 20, count_positions)
+    "cgp", 9, is_cgp, read_cgp_file, solve, suffixes=(".cgp",), splitting=Splitting(1 << 20, count_positions)
 )

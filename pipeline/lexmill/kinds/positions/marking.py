@@ -11,12 +11,12 @@ import polars as pl
 from lexmill.kinds.kind import NextSnapshot
 from lexmill.kinds.marks import TRAILING_NUMBERS, Mark, scan_asked_puzzles, with_marks
 from lexmill.kinds.positions.tables import POSITIONS
-from lexmill.scrabble.equity import EXCHANGE_BAG
 from lexmill.scrabble.notation import Square, read_boards, read_racks, read_square
 from lexmill.scrabble.plays import Judgement, Proposal, judge
 from lexmill.scrabble.position import Positions
 from lexmill.scrabble.rules import Rules
 from lexmill.scrabble.setup import Setup
+from lexmill.support.errors import counted
 from lexmill.support.text import plain_punctuation
 from lexmill.tables.core import FILES
 from lexmill.tables.table import ITEM
@@ -140,6 +140,8 @@ def _judge_exchange(answer: str, board: _PositionRow, rules: Rules) -> Judgement
     thrown = rules.tiles.encode((found[1] or "").upper(), apart=True)
     if lacking := bytes((Counter(thrown) - Counter(rules.tiles.encode(board.rack, apart=True))).elements()):
         return Judgement(None, 0, f"not on the rack {board.rack}: {rules.tiles.decode(lacking)}")
-    tiles, is_allowed = rules.tiles.decode(bytes(sorted(thrown))), not thrown or board.bag >= EXCHANGE_BAG
-    reason = None if is_allowed else f"an exchange needs {EXCHANGE_BAG} tiles in the bag"
+    tiles, needed = rules.tiles.decode(bytes(sorted(thrown))), max(rules.exchange_bag, len(thrown))
+    reason = (
+        f"an exchange needs {counted(needed, 'tile')} in the bag" if thrown and board.bag < needed else None
+    )
     return Judgement(f"-{tiles}", 0, reason, tiles)

@@ -1,1 +1,1 @@
-"""Ranking one turn's moves by win probability: by `simulation`, or with one tile or none by `endgames`."""
+"""Ranking one turn's moves by win probability: by `simulation`, by `pre_endgames` or by `endgames`."""

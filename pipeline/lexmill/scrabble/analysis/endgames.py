@@ -1,21 +1,20 @@
-"""Analysing a turn with the endgame solver: an endgame, or a pre-endgame with one tile in the bag."""
-
-from collections import Counter
+"""Analysing a turn with an empty bag: the values of the best move and of the played one."""
 
 import numpy as np
 
-from lexmill.scrabble.analysis.candidates import Analysis, CandidateSet, RatedMove, demote_phony
+from lexmill.scrabble.analysis.candidates import Analysis, CandidateSet, RatedMove, game_result
 from lexmill.scrabble.endgame.nodes import INFINITY
 from lexmill.scrabble.endgame.solver import EndgameSolution, EndPosition, Solver
-from lexmill.scrabble.move import PLAY, MoveRecord, board_after
-
-_Draw = tuple[int, int]  # a play's place in the list, and the tile that it draws
+from lexmill.scrabble.move import MoveRecord, board_after
 
 
-def analyse_endgame(solver: Solver, candidates: CandidateSet, nodes: int) -> Analysis:
-    """Solve for the best move and for the played one. Each of the two may take so many nodes."""
-    board, rack, unseen, lead = candidates.situation
-    ending, played = EndPosition(board, rack, unseen), None
+def analyse_endgame(solver: Solver, candidates: CandidateSet, nodes: int, pass_ends: bool) -> Analysis:
+    """Solve for the best move and for the played one. Each of the two may take so many nodes.
+
+    With `pass_ends`, the scoreless turns before leave room for no other.
+    """
+    board, rack, unseen, lead, *_ = candidates.situation
+    ending, played = EndPosition(board, rack, unseen, int(pass_ends)), None
     solver.reset(nodes)
     best = solver.solve(ending)
     if candidates.played is not None:
@@ -23,7 +22,10 @@ def analyse_endgame(solver: Solver, candidates: CandidateSet, nodes: int) -> Ana
         best, played = _compare_played(solver, ending, best, move, candidates.is_phony, nodes)
     solved = [best] if played is None or played is best else [best, played]
     solver.nodes_left = nodes if best.is_exact else nodes // 8
-    rated = [RatedMove(s.move, s is played, game_result(lead + s.value), value=s.value) for s in solved]
+    rated = [
+        RatedMove(s.move, s is played, game_result(lead + s.value), value=s.value, is_proved=s.is_exact)
+        for s in solved
+    ]
     return Analysis(rated, all(s.is_exact for s in solved), line=list(solver.best_line(ending, best)))
 
 
@@ -46,70 +48,3 @@ def _compare_played(
     if played.value >= best.value and not is_phony and played.is_exact >= best.is_exact:
         best = played = played._replace(is_exact=best.is_exact)
     return best, played
-
-
-def analyse_pre_endgame(
-    solver: Solver, candidates: CandidateSet, simulated: Analysis, nodes: int
-) -> Analysis:
-    """Rank the simulated plays by the share of their endgames that they win, within a budget of nodes.
-
-    Any play draws the last tile, so each unseen tile gives an endgame. Each gets a first look; then those of
-    the best play and of the played one have first call on the nodes.
-    """
-    draws = _Endgames(solver, candidates, [each for each in simulated.ranked if each.move.kind == PLAY])
-    solver.reset(nodes)
-    nodes -= draws.solve(draws.unsolved(), nodes // 4)
-    for _ in range(3):  # easy draws leave nodes over, and the lead may change hands
-        nodes -= draws.solve(draws.unsolved(only_decisive=True), nodes * 2 // 3)
-    for _ in range(2):
-        nodes -= draws.solve(draws.unsolved(), nodes)
-    ranked, copies = draws.ranked(), Counter(candidates.situation.unseen)
-    doubt = sum(copies[tile] for _, tile in draws.unsolved(only_decisive=True)) / copies.total()
-    margin = None if candidates.played is None else min(doubt, 1) * (not ranked[0].is_played)
-    return Analysis(ranked, not draws.unsolved(), margin)
-
-
-def game_result(spread: int) -> float:
-    """Return 1 for a final spread that wins, 0.5 for a draw and 0 for a loss."""
-    return (1 + (spread > 0) - (spread < 0)) / 2
-
-
-class _Endgames:
-    """This holds an endgame for each play and draw. It asks only who wins, which is far less work."""
-
-    def __init__(self, solver: Solver, candidates: CandidateSet, plays: list[RatedMove]) -> None:
-        self._solver, self._candidates, self._plays = solver, candidates, plays
-        # A play wins if the opponent gains less than this in the endgame.
-        self._leads = [candidates.situation.lead + int(each.move.score) for each in plays]
-        self._solutions: dict[_Draw, EndgameSolution] = {}
-
-    def solve(self, draws: list[_Draw], nodes: int) -> int:
-        """Solve the draws in turn, each with an equal share of the nodes left. Return the nodes spent."""
-        (board, rack, unseen, _), solver, spent = self._candidates.situation, self._solver, 0
-        for done, (play, tile) in enumerate(draws):
-            drawn, lead, move = bytes([tile]), self._leads[play], self._plays[play].move
-            ending = EndPosition(board, rack, unseen.replace(drawn, b"", 1)).after(move, drawn)
-            solver.nodes_left = share = (nodes - spent) // (len(draws) - done)
-            if share > 0 or (play, tile) not in self._solutions:
-                self._solutions[play, tile] = solver.solve(ending, (lead - 1, lead + 1), lead)
-                spent += share - solver.nodes_left
-        return spent
-
-    def ranked(self) -> list[RatedMove]:
-        """Rank the plays by their solutions so far. Ties keep the order of the simulation."""
-        unseen, rated = self._candidates.situation.unseen, []
-        for play, lead in enumerate(self._leads):
-            wins = sum(game_result(lead - self._solutions[play, tile].value) for tile in unseen)
-            rated.append(self._plays[play]._replace(win_probability=wins / len(unseen)))
-        return demote_phony(sorted(rated, key=lambda each: -each.win_probability), self._candidates)
-
-    def unsolved(self, only_decisive: bool = False) -> list[_Draw]:
-        """List the unproved draws. The decisive ones are those of the best play and of the played one."""
-        best = self.ranked()[0].move if only_decisive else None
-        return [
-            (play, tile)
-            for play, each in enumerate(self._plays)
-            if best is None or each.is_played or each.move is best
-            for tile in sorted(set(self._candidates.situation.unseen))
-            if (play, tile) not in self._solutions or not self._solutions[play, tile].is_exact
-        ]

@@ -9,16 +9,17 @@ from lexmill.jit.records import Array, Record, Records, field
 from lexmill.lexicon.arrays import Int64s, Lexicon
 from lexmill.lexicon.tiles import Codes
 from lexmill.scrabble import bots
-from lexmill.scrabble.analysis.candidates import CandidateSet
+from lexmill.scrabble.analysis.candidates import CandidateSet, Situation
+from lexmill.scrabble.analysis.deals import Start, random_deals, set_start, start_deal
 from lexmill.scrabble.bots import Bot, Scratch
-from lexmill.scrabble.equity import EXCHANGE_BAG, LACKING, NO_LEAVES, POINT, Leaves
-from lexmill.scrabble.game import Rack, final_spread, in_bag, is_over, refill
+from lexmill.scrabble.equity import LACKING, NO_LEAVES, POINT, Leaves
+from lexmill.scrabble.game import final_spread, in_bag, is_over
 from lexmill.scrabble.leaves.win_probabilities import CERTAIN, MOST_LEAD, WinProbabilities
 from lexmill.scrabble.move import PLAY, MoveRecord
 from lexmill.scrabble.movegen import packing
 from lexmill.scrabble.movegen.memory import Search
 from lexmill.scrabble.movegen.packing import NO_MOVE, OFF_BOARD, find_touched, packed_field, start_of
-from lexmill.scrabble.random_numbers import seed_rng, shuffle
+from lexmill.scrabble.random_numbers import seed_rng
 from lexmill.scrabble.rule_tables import DOWN, LINES
 from lexmill.scrabble.rules import Rules
 
@@ -65,10 +66,8 @@ class _PlayoutState(Record):
     bot: Bot
     shares_replies: int
     replies: _Replies
-    seed: int
+    start: Start
     plies: int
-    lead: int
-    rack: Rack
     leave_values: Array[int] = field("i8", 2)  # of each seat's last move
     lacks_leave: int
 
@@ -79,6 +78,7 @@ class Playouts:
     def __init__(
         self, rules: Rules, lexicon: Lexicon, leaves: Leaves, probabilities: WinProbabilities
     ) -> None:
+        self._rules = rules
         self._state: Any = _PlayoutState.zeroed()
         scratch = bots.init_bot(self._state.bot, rules, lexicon, _LISTED)
         self._tables = _PlayoutTables(lexicon, leaves, probabilities, scratch)
@@ -88,17 +88,30 @@ class Playouts:
         self, candidates: CandidateSet, chosen: Int64s, seed: int, deals: range, plies: int
     ) -> PlayoutResults:
         """Play out the chosen candidates for so many plies. Every candidate gets the same deals."""
-        state, (board, rack, unseen, lead) = self._state, candidates.situation
-        bots.set_position(state.bot.game, board, rack)
-        state.rack, state.lead = state.bot.game.racks[0], lead
-        state.seed, state.plies, state.lacks_leave = seed, plies, False
-        rack_size = state.bot.game.rules.rack_size
-        state.replies.is_early = is_early = len(unseen) >= 2 * rack_size + max(EXCHANGE_BAG, rack_size)
-        state.shares_replies = is_early and board.any() and len(chosen) >= _WORTH_SHARING
-        moves, leave_values = candidates.moves[chosen], candidates.leave_values[chosen]
+        situation = candidates.situation
+        tiles = random_deals(situation.unseen, seed, deals, candidates.read)
+        return self.play_deals(
+            situation, candidates.moves[chosen], tiles, plies, candidates.leave_values[chosen]
+        )
+
+    def play_deals(
+        self,
+        situation: Situation,
+        moves: Records,
+        deals: Codes,
+        plies: int = 0,
+        leave_values: Int64s | None = None,
+    ) -> PlayoutResults:
+        """Play out each move on each deal. With a nearly empty bag, plies and leave values do not count."""
+        state, rules = self._state, self._rules
+        set_start(state.start, situation)
+        state.plies, state.lacks_leave = plies, False
+        bag = len(situation.unseen) - rules.rack_size
+        state.replies.is_early = is_early = bag >= rules.rack_size + max(rules.exchange_bag, rules.rack_size)
+        state.shares_replies = is_early and situation.board.any() and len(moves) >= _WORTH_SHARING
+        leave_values = np.zeros(len(moves), np.int64) if leave_values is None else leave_values
         results = PlayoutResults(*np.zeros((2, len(moves), len(deals)), np.int64))
-        tiles = np.array(list(unseen), np.uint8)
-        _play_out(state, self._tables, board, tiles, moves, leave_values, deals.start, results)
+        _play_out(state, self._tables, deals, moves, leave_values, results)
         if state.lacks_leave:
             raise LackingLeaveError
         return results
@@ -106,31 +119,30 @@ class Playouts:
 
 def compile_playouts(rules: Rules, lexicon: Lexicon) -> None:
     """Compile the playout kernel. Unlike playing, this need not wait for the move search to be compiled."""
-    board, numbers = np.zeros((1, 1), np.uint8), np.zeros((1, 1), np.int64)
+    deals, numbers = np.zeros((1, 1), np.uint8), np.zeros((1, 1), np.int64)
     tables = _PlayoutTables(lexicon, NO_LEAVES, np.zeros((1, 1), np.int32), bots.new_scratch(rules, lexicon))
     moves, results = np.zeros(1, MoveRecord.dtype), PlayoutResults(numbers, numbers)
-    address_of(_play_out, _PlayoutState.zeroed(), tables, board, board[0], moves, numbers[0], 0, results)
+    address_of(_play_out, _PlayoutState.zeroed(), tables, deals, moves, numbers[0], results)
 
 
 @large_kernel("the simulation")
 def _play_out(
     state: _PlayoutState,
     tables: _PlayoutTables,
-    board: Codes,
-    unseen: Codes,
+    deals: Codes,
     moves: Records,
     leave_values: Int64s,
-    first_deal: int,
     results: PlayoutResults,
 ) -> None:
     """Play each move out on each deal, and fill in `results`."""
-    for deal in range(results.probabilities.shape[1]):
+    for deal in range(len(deals)):
         state.replies.count = state.replies.search.parameters.same_rack = 0
         if state.shares_replies:
-            _deal(state, board, unseen, first_deal + deal)
+            start_deal(state.bot.game, state.start, deals[deal])
             _list_replies(state.replies, state.bot, tables.lexicon, tables.leaves, tables.scratch)
         for candidate in range(len(moves)):
-            _deal(state, board, unseen, first_deal + deal)
+            start_deal(state.bot.game, state.start, deals[deal])
+            seed_rng(state.bot.rng, 0, deal)  # for the bag after an exchange
             state.bot.move = moves[candidate]
             state.leave_values[0], state.leave_values[1] = leave_values[candidate], 0
             _play_on(state, tables)
@@ -142,7 +154,7 @@ def _play_out(
 def _play_on(state: _PlayoutState, tables: _PlayoutTables) -> None:
     """Make the candidate move and the plies after it. With a nearly empty bag, play to the game's end."""
     bot, game, ply = state.bot, state.bot.game, 0
-    is_late = in_bag(game) < EXCHANGE_BAG
+    is_late = in_bag(game) < game.rules.rack_size
     bots.make_move(bot)
     while not is_over(game) and (ply < state.plies or is_late or not in_bag(game)):
         seat, ply = game.to_move, ply + 1
@@ -152,22 +164,6 @@ def _play_on(state: _PlayoutState, tables: _PlayoutTables) -> None:
             bots.take_turn(bot, tables.lexicon, tables.leaves, tables.scratch)
         state.leave_values[seat] = bot.search.best.equity - POINT * bot.move.score
         state.lacks_leave |= not bot.search.best.has_equity
-
-
-@step
-def _deal(state: _PlayoutState, board: Codes, unseen: Codes, deal: int) -> None:
-    """Go back to the starting position, shuffle the unseen tiles for this deal, and fill the other rack."""
-    game = state.bot.game
-    for y in range(game.rules.height):
-        for x in range(game.rules.width):
-            game.board[y + 1, x + 1] = board[y, x]
-    for place in range(len(unseen)):
-        game.bag[place] = unseen[place]
-    seed_rng(state.bot.rng, state.seed, deal)
-    shuffle(state.bot.rng, game.bag, 0, len(unseen), len(unseen))
-    game.to_move = game.scoreless = game.drawn = game.scores[1] = game.racks[1].length = 0
-    game.bagged, game.scores[0], game.racks[0] = len(unseen), state.lead, state.rack
-    refill(game, game.racks[1])
 
 
 @step

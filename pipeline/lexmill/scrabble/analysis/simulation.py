@@ -10,15 +10,21 @@ from typing import NamedTuple
 import numpy as np
 
 from lexmill.lexicon.arrays import Int64s
-from lexmill.scrabble.analysis.candidates import Analysis, CandidateSet, RatedMove, demote_phony
+from lexmill.scrabble.analysis.candidates import (
+    MARGIN,
+    Analysis,
+    CandidateSet,
+    RatedMove,
+    demote_phony,
+    is_decided,
+)
+from lexmill.scrabble.analysis.deals import seed_for
 from lexmill.scrabble.analysis.playouts import Playouts
 from lexmill.scrabble.equity import POINT
 from lexmill.scrabble.leaves.win_probabilities import CERTAIN
-from lexmill.support.hashes import short_hash
 
 DEALS_PER_ROUND = 40
 _CLEARLY_BEHIND = 2.4  # standard errors
-_MARGIN = 2.58  # standard errors, for 99%
 _WIN_WEIGHT = 5  # so spread decides only a game that is all but decided
 
 
@@ -27,6 +33,7 @@ class _Samples(NamedTuple):
 
     wins: Int64s  # the win probability, out of CERTAIN
     utilities: Int64s
+    spreads: Int64s
 
 
 _Play = Callable[[list[int], range], list[_Samples]]
@@ -36,35 +43,38 @@ def simulate(
     playouts: Playouts, candidates: CandidateSet, plies: int, iterations: int, seed: int
 ) -> Analysis:
     """Rank the candidates by playing each out on up to `iterations` deals, so many plies deep."""
-    board, rack, *_ = candidates.situation
-    seed = int(short_hash(board.tobytes(), rack, seed), 16) >> 1
+    seed = seed_for(candidates.situation, seed)
 
     def play(chosen: list[int], deals: range) -> list[_Samples]:
         wins, spreads = playouts.play(candidates, np.array(chosen), seed, deals, plies)
-        return list(map(_Samples, wins, _WIN_WEIGHT * wins + spreads // POINT))
+        return list(map(_Samples, wins, _WIN_WEIGHT * wins + spreads // POINT, spreads // POINT))
 
     winner, samples = _eliminate(play, candidates, iterations)
     shortfalls = [_shortfall(samples[winner], each) for each in samples]
     counts, played, margin = [len(each.wins) for each in samples], candidates.played, 0.0
-    best = _mean(samples[winner].wins)
+    best, spread_lost = _mean(samples[winner].wins), None
     if played is not None and played != winner:
         # The winner of a noisy contest looks better than it is, so the loss is measured on fresh deals.
         theirs, own = play([winner, played], range(iterations, 2 * iterations))
-        best, margin = _mean(theirs.wins), _MARGIN * _standard_error(theirs.wins - own.wins) / CERTAIN
+        best, margin = _mean(theirs.wins), MARGIN * _standard_error(theirs.wins - own.wins) / CERTAIN
         shortfalls[played] = _mean(own.wins - theirs.wins), _mean(own.utilities - theirs.utilities)
         counts[winner], counts[played] = counts[winner] + iterations, counts[played] + iterations
         if shortfalls[played][1] > 0 and not candidates.is_phony:
             winner = played
+        elif is_decided(best / CERTAIN, _mean(own.wins) / CERTAIN):
+            spread_lost = _mean(gaps := theirs.spreads - own.spreads), MARGIN * _standard_error(gaps)
     order = sorted(range(len(samples)), key=lambda n: (n == winner, shortfalls[n]), reverse=True)
     probabilities = [min(max((best + shortfall) / CERTAIN, 0), 1) for shortfall, _ in shortfalls]
     rated = [RatedMove(candidates.move(n), n == played, probabilities[n], counts[n]) for n in order]
-    return Analysis(demote_phony(rated, candidates), margin=None if played is None else margin)
+    return Analysis(
+        demote_phony(rated, candidates), margin=None if played is None else margin, spread_lost=spread_lost
+    )
 
 
 def _eliminate(play: _Play, candidates: CandidateSet, iterations: int) -> tuple[int, list[_Samples]]:
     """Play rounds of deals, dropping a phony and whatever falls behind. Return the winner and all samples."""
     running = list(range(len(candidates.moves)))
-    samples = [_Samples(*np.zeros((2, 0), np.int64)) for _ in running]
+    samples = [_Samples(*np.zeros((3, 0), np.int64)) for _ in running]
     deals = range(0)
     while deals.stop < iterations:
         # Rounds grow longer as the simulation goes on.

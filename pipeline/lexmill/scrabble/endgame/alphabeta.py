@@ -5,7 +5,7 @@ its squares alone and scores too little. That is most moves. The rest are tried 
 """
 
 from lexmill.jit.bits import count_bits
-from lexmill.jit.kernels import inline, kernel, large_kernel, step
+from lexmill.jit.kernels import inline, step
 from lexmill.lexicon.arrays import Int64s
 from lexmill.scrabble.bots import prepare_search
 from lexmill.scrabble.endgame import nodes
@@ -20,7 +20,7 @@ _TEMPO = 15  # what it costs to need one more turn
 _GOES_OUT = 1 << 40  # in a threat's rank
 
 
-@kernel
+@step
 def start_endgame(endgame: EndgameState) -> None:
     """Set up the root node from the position in the bot's game."""
     game, root = endgame.bot.game, endgame.nodes[ROOT]
@@ -34,10 +34,11 @@ def start_endgame(endgame: EndgameState) -> None:
                 endgame.filled[y + 1] |= 2 << x
                 endgame.filled[DOWN + x + 1] |= 2 << y
     for seat in range(2):
+        _sort_rack(game.racks[seat])
         root.held[seat], root.listed[seat] = _number_subsets(game, game.racks[seat], endgame.subsets[seat]), 0
 
 
-@large_kernel("the endgame solver")
+@step
 def reach_target(endgame: EndgameState, arrays: SolverArrays) -> bool:
     """Search whether the root reaches its target. If nodes or rows run out, return False, to be restarted."""
     _enter_node(endgame, arrays)
@@ -59,6 +60,14 @@ def reach_target(endgame: EndgameState, arrays: SolverArrays) -> bool:
         endgame.ply -= 1
         _update_node(endgame.nodes[endgame.ply], node.play, node.play.score - node.value, node.is_proved)
     return False
+
+
+@step
+def _sort_rack(rack: Rack) -> None:
+    for end in range(1, rack.length):
+        for place in range(end, 0, -1):
+            if rack.tiles[place - 1] > rack.tiles[place]:
+                rack.tiles[place - 1], rack.tiles[place] = rack.tiles[place], rack.tiles[place - 1]
 
 
 @step

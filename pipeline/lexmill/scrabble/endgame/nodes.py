@@ -87,8 +87,18 @@ class TableEntry(Record):
     is_lower_bound: int = field("i2")  # the estimate is a lower bound
 
 
+class Answer(Record):
+    """The caller sets a window and a guess here, and the solver narrows them. It is proved if they meet."""
+
+    low: int
+    high: int
+    value: int  # the deepest estimate
+    move: int  # packed
+
+
 class EndgameState(Record):
     bot: Bot
+    answer: Answer
     subsets: Array[RackSubsets] = field(RackSubsets, 2)
     filled: Array[int] = field("i8", LINES)
     threats: Threats

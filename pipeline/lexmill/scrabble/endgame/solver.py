@@ -1,4 +1,4 @@
-"""Finding an endgame's value, by repeated searches that each say whether a target can be reached."""
+"""The endgame solver as Python uses it: its memory, its budget of nodes, and its positions and results."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -9,17 +9,16 @@ from lexmill.jit.kernels import address_of
 from lexmill.lexicon.arrays import Lexicon
 from lexmill.lexicon.tiles import Codes
 from lexmill.scrabble.bots import Scratch, init_bot, new_scratch, set_position
-from lexmill.scrabble.endgame.alphabeta import reach_target, start_endgame
-from lexmill.scrabble.endgame.nodes import INFINITY, LONGEST_LINE, ROOT, EndgameState, Play, SolverArrays
+from lexmill.scrabble.endgame.deepening import find_value
+from lexmill.scrabble.endgame.nodes import INFINITY, ROOT, EndgameState, Play, SolverArrays
 from lexmill.scrabble.endgame.transposition_table import new_table
 from lexmill.scrabble.equity import NO_LEAVES
 from lexmill.scrabble.game import end_points
 from lexmill.scrabble.move import PLAY, MoveRecord, board_after, rack_after
-from lexmill.scrabble.movegen.packing import NO_MOVE, unpack_moves
+from lexmill.scrabble.movegen.packing import unpack_moves
 from lexmill.scrabble.position import Positions
 from lexmill.scrabble.rules import Rules
 
-_DEPTHS = (1, 3, LONGEST_LINE + 1)
 _FIRST_ROWS = 1 << 17  # of plays; enough for two blanks
 _ANY_VALUE = (-INFINITY, INFINITY)
 
@@ -51,26 +50,28 @@ class EndgameSolution(NamedTuple):
 class Solver:
     """A solver serves one rule set and word list. Call `reset` before each piece of work."""
 
-    _arrays: SolverArrays
+    arrays: SolverArrays
 
     def __init__(self, rules: Rules, lexicon: Lexicon) -> None:
         self._rules, self._lexicon = rules, lexicon
         endgame: Any = EndgameState.zeroed()
-        self._endgame, self._root = endgame, endgame.nodes.view(np.recarray)[ROOT]
+        self.endgame, self._root = endgame, endgame.nodes.view(np.recarray)[ROOT]
         self._allocate(_FIRST_ROWS, new_table(0))
 
     @property
     def nodes_left(self) -> int:
-        return int(self._endgame.nodes_left)
+        return int(self.endgame.nodes_left)
 
     @nodes_left.setter
     def nodes_left(self, nodes: int) -> None:
-        self._endgame.nodes_left = nodes
+        self.endgame.nodes_left = nodes
 
     def reset(self, nodes: int) -> None:
         """Set the budget of nodes and empty the transposition table, so that earlier work has no effect."""
         self.nodes_left = nodes
-        self._arrays = self._arrays._replace(table=new_table(nodes))
+        if len(self.arrays.plays) > _FIRST_ROWS:
+            self._allocate(_FIRST_ROWS, self.arrays.table)
+        self.arrays = self.arrays._replace(table=new_table(nodes))
 
     def solve(
         self, ending: EndPosition, window: tuple[int, int] = _ANY_VALUE, guess: int = 0
@@ -82,27 +83,15 @@ class Solver:
         if ending.is_over:
             value = min(max(self._final_points(ending), window[0]), window[1])
             return EndgameSolution(value, True, MoveRecord.zeroed())
-        self._start(ending)
-        (low, high), proved_move, found = window, NO_MOVE, (guess, NO_MOVE)
-        for depth in _DEPTHS:
-            lower, upper, move = low, high, proved_move
-            target, stride = found[0], 0
-            while lower < upper and self._search(ending, target := min(max(target, lower + 1), upper), depth):
-                value, is_proved = min(max(int(self._root.value), lower), upper), self._root.is_proved
-                if value >= target:
-                    lower, move, target = value, int(self._root.best), value + 1 + stride
-                    low, proved_move = (lower, move) if is_proved else (low, proved_move)
-                else:
-                    upper, target = value, value - stride
-                    high = upper if is_proved else high
-                stride = 2 * stride + 1 if _ANY_VALUE[0] == lower or upper == _ANY_VALUE[1] else 0
-            if lower < upper:  # the nodes are spent, but what this depth has found holds
-                found = (lower, move) if lower > found[0] else (min(found[0], upper), found[1])
-                break
-            found = lower, move
-            if low == high:
-                break
-        return EndgameSolution(found[0], low == high, self._unpack(found[1], ending))
+        answer, nodes = self.endgame.answer, self.nodes_left
+        set_position(self.endgame.bot.game, ending.board, ending.rack, ending.other_rack)
+        (answer.low, answer.high), answer.value, self._root.follows_pass = window, guess, ending.passes
+        is_exact = bool(find_value(self.endgame, self.arrays))
+        if self.endgame.is_out_of_rows:
+            self._allocate(4 * len(self.arrays.plays), self.arrays.table)
+            self.nodes_left = nodes
+            return self.solve(ending, window, guess)
+        return EndgameSolution(int(answer.value), is_exact, self._unpack(int(answer.move), ending))
 
     def best_line(self, ending: EndPosition, solution: EndgameSolution) -> Iterator[MoveRecord]:
         """Yield both players' best moves to the end of the game, or as far as the nodes prove them."""
@@ -120,29 +109,10 @@ class Solver:
             return -end_points(own, True)
         return end_points(own, False) - end_points(other, False)
 
-    def _start(self, ending: EndPosition) -> None:
-        racks = bytes(sorted(ending.rack)), bytes(sorted(ending.other_rack))
-        set_position(self._endgame.bot.game, ending.board, *racks)
-        start_endgame(self._endgame)
-        self._root.follows_pass = ending.passes
-
-    def _search(self, ending: EndPosition, target: int, depth: int) -> bool:
-        """Search whether the target is reached. Return False if the nodes run out; depth 1 needs none."""
-        self._root.target, self._root.depth = target, depth
-        before = self.nodes_left
-        if reach_target(self._endgame, self._arrays):
-            return True
-        if not self._endgame.is_out_of_rows:
-            return False
-        self._allocate(4 * len(self._arrays.plays), self._arrays.table)
-        self._start(ending)
-        self.nodes_left = before
-        return self._search(ending, target, depth)
-
     def _allocate(self, rows: int, table: Any) -> None:
-        scratch = init_bot(self._endgame.bot, self._rules, self._lexicon, rows, lists_all=True)
-        self._arrays = _new_arrays(self._lexicon, scratch, table)
-        self._endgame.is_out_of_rows = False
+        scratch = init_bot(self.endgame.bot, self._rules, self._lexicon, rows, lists_all=True)
+        self.arrays = _new_arrays(self._lexicon, scratch, table)
+        self.endgame.is_out_of_rows = False
 
     def _unpack(self, packed: int, ending: EndPosition) -> MoveRecord:
         positions = Positions(ending.board[None], np.zeros((1, self._rules.rack_size), np.uint8))
@@ -150,11 +120,11 @@ class Solver:
         return moves.view(np.recarray)[0]  # type: ignore[no-any-return]
 
 
-def compile_solver(rules: Rules, lexicon: Lexicon) -> None:
-    """Compile the solver's kernels. Unlike solving, this need not wait for the search to be compiled."""
-    endgame = EndgameState.zeroed()
-    address_of(start_endgame, endgame)
-    address_of(reach_target, endgame, _new_arrays(lexicon, new_scratch(rules, lexicon), new_table(0)))
+def compile_solver(rules: Rules, lexicon: Lexicon) -> tuple[EndgameState, SolverArrays]:
+    """Compile the solver's kernel, which need not wait for the search. Return arguments of its types."""
+    arguments = EndgameState.zeroed(), _new_arrays(lexicon, new_scratch(rules, lexicon), new_table(0))
+    address_of(find_value, *arguments)
+    return arguments
 
 
 def _new_arrays(lexicon: Lexicon, scratch: Scratch, table: Any) -> SolverArrays:

@@ -15,7 +15,7 @@ from lexmill.jit.records import Array, Matrix, Record, field
 from lexmill.lexicon.arrays import Int64s, Lexicon
 from lexmill.lexicon.tiles import BLANK, Codes
 from lexmill.scrabble.bots import Bot, Scratch, init_bot, prepare_search, run_search, take_turn
-from lexmill.scrabble.equity import EXCHANGE_BAG, POINT, Leaves
+from lexmill.scrabble.equity import POINT, Leaves
 from lexmill.scrabble.game import BAG_PLACES, final_spread, in_bag, is_over, start
 from lexmill.scrabble.leaves.win_probabilities import MOST_LEAD
 from lexmill.scrabble.movegen.memory import SUBSETS
@@ -87,7 +87,7 @@ def _play_games(
         _deal(state, tiles)
         while state.turns == 0 or not is_over(game):
             _record_standing(state)
-            if len(counts.credits) and game.on_board and in_bag(game) >= EXCHANGE_BAG:
+            if len(counts.credits) and game.on_board and in_bag(game) >= game.rules.exchange_bag:
                 _probe(state, lexicon, players[game.to_move], scratch, counts.credits)
             take_turn(state.bot, lexicon, players[game.to_move], scratch)
         spreads[index] = final_spread(game)

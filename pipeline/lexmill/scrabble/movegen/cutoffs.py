@@ -2,7 +2,7 @@
 
 from lexmill.jit.kernels import inline, step
 from lexmill.lexicon.arrays import Int64s
-from lexmill.scrabble.equity import EXCHANGE_BAG, LACKING, POINT, Leaves, Unseen, endgame_leave_value
+from lexmill.scrabble.equity import LACKING, POINT, Leaves, Unseen, endgame_leave_value
 from lexmill.scrabble.movegen import packing
 from lexmill.scrabble.movegen.memory import BY_EQUITY, BY_SCORE, SCORES, TOP_TWO, Goal, Search
 from lexmill.scrabble.movegen.packing import NO_MOVE
@@ -69,7 +69,7 @@ def least_bound(search: Search, size: int) -> int:
 def offer_exchanges(search: Search, bag: int, moves: Int64s) -> None:
     """Keep each exchange that the bag allows, if it reaches the cutoff for equity."""
     subsets = search.subsets
-    for subset in range(1, subsets.count * (search.best.has_equity & (bag >= EXCHANGE_BAG))):
+    for subset in range(1, subsets.count * (search.best.has_equity & (bag >= search.rules.exchange_bag))):
         if subsets.leave_value[subset] >= search.by_equity.cutoff and subsets.tiles[subset] <= bag:
             exchange = packing.pack_exchange(subsets.tiles[subset] + 0, subset, subsets.places[subset] + 0)
             _keep_by_equity(search, subsets.leave_value[subset], _with_score(exchange, 0), moves)

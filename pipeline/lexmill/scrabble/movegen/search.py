@@ -58,18 +58,19 @@ def find_moves(
     unseen: Records | None = None,
     rank: Rank = "score",
     top_two: int = 0,
+    only_equity: bool = False,
 ) -> Iterator[RankedMoves]:
     """Yield the `top` best moves of each position, or all for None, in parts of bounded size.
 
-    With `leaves`, give an Unseen for each position. One that has no equity is ranked by score. `top_two` is
-    as in SearchParameters.
+    With `leaves`, give an Unseen for each position. One that has no equity is ranked by score. `top_two` and
+    `only_equity` are as in SearchParameters.
     """
     boards, racks = positions
     if boards.shape[1:] != (rules.height, rules.width) or racks.shape != (len(boards), rules.rack_size):
         raise ValueError("the boards and racks do not have the shape that the rules give")
     unseen = np.zeros(len(boards), Unseen.dtype) if unseen is None else unseen
     search, word_buffer = new_search(rules, top, rank), new_word_buffer(lexicon)
-    search.parameters.top_two = top_two * (top == 1)
+    search.parameters.top_two, search.parameters.only_equity = top_two * (top == 1), only_equity
     moves = np.empty((MOVES_AT_A_TIME, 2), np.int64)
     start = 0
     while start < len(boards):

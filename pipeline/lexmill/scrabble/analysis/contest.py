@@ -1,0 +1,192 @@
+"""A contest among the moves of a pre-endgame, in which each gets as deep a look as its prospects deserve.
+
+Greedy playouts put the moves in a first order. Each round then solves their endgames with more nodes than the
+last, the most promising move first, until its share of the budget is spent. A move is dropped from a round
+once it has lost too many draws to pass the round's leader. Sums are of whole numbers, so a contest ends the
+same on any machine.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lexmill.jit.records import Records
+from lexmill.lexicon.arrays import Int64s
+from lexmill.scrabble.analysis.candidates import Situation
+from lexmill.scrabble.analysis.deals import Draws
+from lexmill.scrabble.analysis.draw_solver import NO_FLOOR, NO_REPLIES, WIN, DrawSolver, Outcome, Question
+from lexmill.scrabble.analysis.playouts import Playouts
+from lexmill.scrabble.analysis.replies import blind_replies
+from lexmill.scrabble.equity import POINT
+from lexmill.scrabble.move import MoveRecord
+from lexmill.scrabble.setup import Setup
+
+_NODES_A_PLAYOUT = 8  # which take about as long
+_FIRST_DRAWS, _FEWEST_DRAWS = 8, 2  # that every move is played out on
+_CLOSE = 25  # an estimate of a final spread is taken to be off by up to so many points
+_SURE = 2 * _CLOSE  # the prospect of a draw that is won
+_FIRST_NODES, _GROWTH = 30, 8  # for each endgame, from one round to the next
+_NODES_TO_THINK = 200  # in a round with so many, the opponent thinks before replying
+
+
+class Engines(NamedTuple):
+    setup: Setup
+    playouts: Playouts
+    solver: DrawSolver
+
+
+class Contest:
+    """The moves either all empty the bag, or all leave tiles in it. Arrays are by move and then by draw."""
+
+    def __init__(
+        self, engines: Engines, situation: Situation, moves: Records, draws: Draws, is_modelled: bool
+    ) -> None:
+        self._engines, self._situation, self._solver = engines, situation, engines.solver
+        self.moves, self.draws = moves, draws
+        self.is_modelled = is_modelled  # the moves leave tiles in the bag, so results rest on a model of play
+        self.outcomes = np.zeros((len(moves), len(draws.weights)), Outcome.dtype)
+        self.depths = np.full(self.outcomes.shape, -1)  # the nodes that each endgame was last allowed
+        self.spreads = np.zeros(len(moves), np.int64)  # the estimated means, in thousandths
+        self._prospects = np.zeros(self.outcomes.shape, np.int64)  # from 0 to _SURE
+        self._replies: dict[int, Records] = {}
+
+    def run(self, nodes: int) -> None:
+        """Spend up to so many nodes on finding the best move."""
+        floor = self._solver.nodes_left - nodes
+        self._screen(nodes // 6)
+        self._estimate_spreads(self._solver.nodes_left - nodes // 6)
+        nodes_each = _FIRST_NODES
+        while self._solver.nodes_left > floor and nodes_each < nodes:
+            share = (self._solver.nodes_left - floor) // (3 if nodes_each < _FIRST_NODES * _GROWTH**3 else 1)
+            self._run_round(min(nodes_each, share // 3 + 1), self._solver.nodes_left - share)
+            nodes_each *= _GROWTH
+
+    def ranking(self) -> Int64s:
+        """Order the moves by their prospects, and then by spread. Ties keep the order of equity."""
+        return np.lexsort((-self.spreads, -(self._prospects @ self.draws.weights)))
+
+    def finishers(self) -> list[int]:
+        """List in order the moves that have had all their endgames looked at, beyond a first estimate."""
+        order, depths = (
+            self.ranking(),
+            np.where(self.outcomes["is_proved"], _FIRST_NODES, self.depths).min(axis=1),
+        )
+        return list(map(int, order[depths[order] > 0]))
+
+    def chance(self, move: int) -> float:
+        return int(self.outcomes["result"][move] @ self.draws.weights) / (WIN * int(self.draws.weights.sum()))
+
+    def most_chances(self) -> np.typing.NDArray[np.float64]:
+        """Return for each move the chance that it is proved not to exceed."""
+        results = np.where(self.outcomes["is_proved"], self.outcomes["result"], WIN)
+        return np.asarray(results @ self.draws.weights / (WIN * int(self.draws.weights.sum())))
+
+    def is_proved(self, move: int) -> bool:
+        return not self.is_modelled and bool(self.outcomes["is_proved"][move].all())
+
+    def settle(self, move: int, nodes: int) -> None:
+        """Give each of a move's endgames a look, and then solve them ever deeper with about so many nodes."""
+        floor, nodes_each = (
+            self._solver.nodes_left - nodes,
+            _NODES_TO_THINK if self.is_modelled else _FIRST_NODES,
+        )
+        self.solve(move, nodes_each)
+        while (waiting := self._open_draws(move, nodes).size) and self._solver.nodes_left > floor:
+            share = (self._solver.nodes_left - floor) // waiting
+            if share < 2 * nodes_each:
+                break
+            self.solve(move, nodes_each := min(nodes_each * _GROWTH, share))
+
+    def solve(self, move: int, nodes_each: int, to_beat: int = -1, floor: int = NO_FLOOR) -> int:
+        """Find who wins a move's endgames, the likely losses first, and return the most that it may win.
+
+        It stops as soon as that is no more than `to_beat`, or only `floor` nodes are left.
+        """
+        weights, row, order = self.draws.weights, self.outcomes[move], self._open_draws(move, nodes_each)
+        results = row["result"].astype(np.int64)
+        results[order] = WIN
+        if (most := int(results @ weights)) <= to_beat or not order.size:
+            return most
+        order = order[np.lexsort((-weights[order], self._prospects[move, order]))]
+        replies = (
+            self._thought_replies(move) if self.is_modelled and nodes_each >= _NODES_TO_THINK else NO_REPLIES
+        )
+        question = Question(order, nodes_each, False, most - to_beat, floor)
+        done = order[: self._solver.solve(self.moves[move], self.draws, replies, question, row)]
+        results[done], self.depths[move, done] = row["result"][done], nodes_each
+        if self.is_modelled and not len(replies):
+            row["is_proved"][done] &= results[done] == 0  # a better reply may yet turn the others
+        found = results[done] * _SURE // WIN
+        # An estimate is trusted most of the way, so that a near miss ranks above a clear loss.
+        self._prospects[move, done] = np.where(
+            row["is_proved"][done], found, (4 * found + self._prospects[move, done]) // 5
+        )
+        return int(results @ weights)
+
+    def measure(self, move: int, nodes_each: int) -> Records:
+        """Estimate the final spread of each of a move's endgames, and return those outcomes."""
+        outcomes, replies = (
+            np.zeros(len(self.draws.weights), Outcome.dtype),
+            self._replies.get(move, NO_REPLIES),
+        )
+        question = Question(np.arange(len(outcomes)), nodes_each, True)
+        self._solver.solve(self.moves[move], self.draws, replies, question, outcomes)
+        return outcomes
+
+    def _open_draws(self, move: int, nodes_each: int) -> Int64s:
+        return np.flatnonzero((self.outcomes["is_proved"][move] == 0) & (self.depths[move] < nodes_each))
+
+    def _screen(self, nodes: int) -> None:
+        """Play out all moves on a few draws, and the best on all. If nodes are short, equity picks them."""
+        playouts, total = nodes // _NODES_A_PLAYOUT // 2, len(self.draws.weights)
+        if total <= _FIRST_DRAWS:
+            playouts *= 2
+        first = min(max(playouts // len(self.moves), _FEWEST_DRAWS), _FIRST_DRAWS, total)
+        self.spreads[:] = np.iinfo(np.int32).min
+        self._play_out(np.arange(len(self.moves))[: max(playouts // first, 1)], first)
+        if first < total:
+            self._play_out(self.ranking()[: playouts // total], total)
+
+    def _play_out(self, chosen: Int64s, count: int) -> None:
+        found = self._engines.playouts.play_deals(
+            self._situation, self.moves[chosen], self.draws.deals[:count]
+        )
+        self._solver.spend(_NODES_A_PLAYOUT * found.spreads.size)
+        # Greedy play is a poor guide, so its spreads count for half.
+        self._note_spreads(chosen, found.spreads // POINT, 2)
+
+    def _estimate_spreads(self, floor: int) -> None:
+        """Have the solver take one look at each endgame of the best moves, until `floor` nodes are left."""
+        for move in self.ranking():
+            self._note_spreads(np.array([move]), self.measure(int(move), 0)["spread"][None], 1)
+            if self._solver.nodes_left <= floor:
+                break
+
+    def _note_spreads(self, chosen: Int64s, spreads: Int64s, doubt: int) -> None:
+        """Set prospects from the final spreads on the first draws. The other draws get their mean."""
+        count = spreads.shape[1]
+        weights, prospects = self.draws.weights[:count], np.clip(_CLOSE + spreads // doubt, 0, _SURE - doubt)
+        self._prospects[chosen] = (prospects @ weights // weights.sum())[:, None]
+        self._prospects[chosen, :count] = prospects
+        self.spreads[chosen] = POINT * (spreads @ weights) // weights.sum()
+
+    def _run_round(self, nodes_each: int, floor: int) -> None:
+        most, leader = (
+            np.where(self.outcomes["is_proved"], self.outcomes["result"], WIN) @ self.draws.weights,
+            -1,
+        )
+        for move in self.ranking().tolist():
+            if most[move] > leader:
+                leader = max(leader, self.solve(move, nodes_each, leader, floor))
+            if self._solver.nodes_left <= floor:
+                break
+
+    def _thought_replies(self, move: int) -> Records:
+        if move not in self._replies:
+            made: MoveRecord = self.moves.view(np.recarray)[move]
+            setup, playouts, _ = self._engines
+            self._replies[move], played_out = blind_replies(
+                setup, playouts, self._situation, made, self.draws.deals
+            )
+            self._solver.spend(_NODES_A_PLAYOUT * played_out)
+        return self._replies[move]
