@@ -15,7 +15,7 @@ from lexmill.scrabble.setup import Setup
 from lexmill.support.errors import LexmillError, OutOfReachError
 
 PRE_ENDGAME_BAG = 6
-_ENDGAMES_A_PRE_ENDGAME = 4  # its budget, in the nodes of one endgame
+_ENDGAMES_A_PRE_ENDGAME = 3  # its budget, in the nodes of one endgame
 
 
 class Analyst:

@@ -26,6 +26,8 @@ _FIRST_DRAWS, _FEWEST_DRAWS = 8, 2  # that every move is played out on
 _CLOSE = 25  # an estimate of a final spread is taken to be off by up to so many points
 _SURE = 2 * _CLOSE  # the prospect of a draw that is won
 _FIRST_NODES, _GROWTH = 30, 8  # for each endgame, from one round to the next
+_DEEP = 10_000  # nodes; more seldom change a result, and serve only to prove it
+_LOPSIDED = 0.02  # if no move has a better prospect, the contest is cut short
 _NODES_TO_THINK = 200  # in a round with so many, the opponent thinks before replying
 
 
@@ -50,14 +52,17 @@ class Contest:
         self._prospects = np.zeros(self.outcomes.shape, np.int64)  # from 0 to _SURE
         self._replies: dict[int, Records] = {}
 
-    def run(self, nodes: int) -> None:
-        """Spend up to so many nodes on finding the best move."""
-        floor = self._solver.nodes_left - nodes
+    def run(self, nodes: int, seeks_proof: bool) -> None:
+        """Spend up to so many nodes on finding the best move. Without `seeks_proof`, no round goes deep."""
+        start = self._solver.nodes_left
         self._screen(nodes // 6)
         self._estimate_spreads(self._solver.nodes_left - nodes // 6)
+        prospect = (self._prospects @ self.draws.weights).max() / (_SURE * self.draws.weights.sum())
+        is_lopsided = prospect < _LOPSIDED or (prospect > 1 - _LOPSIDED and not seeks_proof)
+        floor = max(start - nodes, self._solver.nodes_left - nodes // 6) if is_lopsided else start - nodes
         nodes_each = _FIRST_NODES
-        while self._solver.nodes_left > floor and nodes_each < nodes:
-            share = (self._solver.nodes_left - floor) // (3 if nodes_each < _FIRST_NODES * _GROWTH**3 else 1)
+        while self._solver.nodes_left > floor and nodes_each < (nodes if seeks_proof else _DEEP):
+            share = (self._solver.nodes_left - floor) // (3 if nodes_each < _DEEP else 1)
             self._run_round(min(nodes_each, share // 3 + 1), self._solver.nodes_left - share)
             nodes_each *= _GROWTH
 
@@ -102,6 +107,8 @@ class Contest:
 
         It stops as soon as that is no more than `to_beat`, or only `floor` nodes are left.
         """
+        if nodes_each > _DEEP and not self.is_modelled:
+            self._prove_by_value(move, nodes_each // _GROWTH)
         weights, row, order = self.draws.weights, self.outcomes[move], self._open_draws(move, nodes_each)
         results = row["result"].astype(np.int64)
         results[order] = WIN
@@ -123,15 +130,19 @@ class Contest:
         )
         return int(results @ weights)
 
-    def measure(self, move: int, nodes_each: int) -> Records:
-        """Estimate the final spread of each of a move's endgames, and return those outcomes."""
-        outcomes, replies = (
-            np.zeros(len(self.draws.weights), Outcome.dtype),
-            self._replies.get(move, NO_REPLIES),
-        )
-        question = Question(np.arange(len(outcomes)), nodes_each, True)
-        self._solver.solve(self.moves[move], self.draws, replies, question, outcomes)
+    def measure(self, move: int, nodes_each: int, order: Int64s | None = None) -> Records:
+        """Estimate the final spread of some or all of a move's endgames, and return those outcomes."""
+        outcomes = np.zeros(len(self.draws.weights), Outcome.dtype)
+        question = Question(np.arange(len(outcomes)) if order is None else order, nodes_each, True)
+        self._solver.solve(self.moves[move], self.draws, NO_REPLIES, question, outcomes)
         return outcomes
+
+    def _prove_by_value(self, move: int, nodes_each: int) -> None:
+        """Now and then an endgame's value is far easier to prove than who wins, since it prunes more."""
+        outcomes = self.measure(move, nodes_each, self._open_draws(move, _GROWTH * nodes_each))
+        proved = np.flatnonzero(outcomes["is_proved"])
+        self.outcomes[move, proved] = outcomes[proved]
+        self._prospects[move, proved] = outcomes["result"][proved].astype(np.int64) * _SURE // WIN
 
     def _open_draws(self, move: int, nodes_each: int) -> Int64s:
         return np.flatnonzero((self.outcomes["is_proved"][move] == 0) & (self.depths[move] < nodes_each))

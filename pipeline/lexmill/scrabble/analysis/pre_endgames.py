@@ -6,6 +6,7 @@ must be clearly better to be called best. The best move and the played one then 
 """
 
 import math
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -23,14 +24,17 @@ from lexmill.scrabble.analysis.candidates import (
 from lexmill.scrabble.analysis.contest import Contest, Engines
 from lexmill.scrabble.analysis.deals import Draws, every_draw, seed_for
 from lexmill.scrabble.analysis.draw_solver import WIN
+from lexmill.scrabble.equity import POINT
 from lexmill.scrabble.move import PASS, PLAY, board_after
 from lexmill.scrabble.movegen.packing import unpack_moves
 from lexmill.scrabble.position import Positions
 
 _SMALL_BAG = 2  # up to here, a contest has every draw
 _SAMPLE = 40  # draws in a contest with a larger bag, and then in each further look at the finalists
+_NODES_A_DRAW = 1000  # at most, in such a look
 _MOST_LISTED = 120  # draws of one play
-_ALLOWANCE = 0.05  # the modelled opponent is weaker than the solver, which flatters a modelled move
+# The modelled opponent is weaker than the solver, which flatters a modelled move's chance and its spread.
+_ALLOWANCE, _SPREAD_ALLOWANCE = 0.05, 10
 _ERROR_RATE = 0.2  # of the results that are not proved; it is set high, to be safe
 _SPREAD_DOUBT = 7  # the error of a spread that is not proved
 
@@ -44,8 +48,10 @@ class _Entry(NamedTuple):
 
     @property
     def merit(self) -> tuple[float, int]:
-        chance = self.contest.chance(self.row) - _ALLOWANCE * self.contest.is_modelled
-        return max(chance, 0), int(self.contest.spreads[self.row])
+        chance, spread = self.contest.chance(self.row), int(self.contest.spreads[self.row])
+        if self.contest.is_modelled:
+            return max(chance - _ALLOWANCE, 0), spread - POINT * _SPREAD_ALLOWANCE
+        return chance, spread
 
 
 class _Results(NamedTuple):
@@ -89,11 +95,17 @@ class _PreEndgame:
 
     def analyse(self, nodes: int, listed: int) -> Analysis:
         self._solver.reset(self._situation, nodes)
-        self._run_contests(nodes * 3 // 4)
-        best, played = self._pick_best(nodes // 6), self._candidates.played
+        # A large bag has too many draws to prove, and its nodes go to further draws instead.
+        is_small = self._bag <= _SMALL_BAG
+        self._run_contests(nodes * 3 // 4 if is_small else nodes * 3 // 5)
+        to_settle = nodes // 6 if is_small else nodes // 30
+        best, played = (
+            self._pick_best(max(to_settle, (self._solver.nodes_left - nodes // 3) * is_small)),
+            self._candidates.played,
+        )
         entries = [best] if played in (None, best.candidate) else [best, self._entry_of(played)]
         for entry in entries[1:]:
-            entry.contest.settle(entry.row, nodes // 6)
+            entry.contest.settle(entry.row, to_settle)
         results = self._look_further(entries)
         spread_lost = self._compare_spreads(entries, results, nodes // 8)
         if len(entries) > 1 and self._is_played_best(results, spread_lost):
@@ -125,11 +137,9 @@ class _PreEndgame:
         share = nodes * max(8 - self._bag, 1) // 8 if modelled.size else nodes
         for indices in filter(len, (solved, modelled)):
             contest = self._new_contest(indices)
-            contest.run(
-                share
-                if indices is solved
-                else min(max(self._solver.nodes_left - floor, 1), nodes - share // 2)
-            )
+            rest = min(max(self._solver.nodes_left - floor, 1), nodes - share // 2)
+            seeks_proof = self._bag <= _SMALL_BAG and indices is solved
+            contest.run(share if indices is solved else rest, seeks_proof)
             self._contests.append((contest, indices))
             if self._bag <= _SMALL_BAG and any(
                 contest.is_proved(n) and contest.chance(n) == 1 for n in contest.finishers()
@@ -179,10 +189,12 @@ class _PreEndgame:
             draws, end = self._draws.part(slice(end, end + _SAMPLE)), end + _SAMPLE
             for entry, own in zip(entries, parts, strict=True):
                 contest = self._new_contest(np.array([entry.candidate]), draws)
-                contest.settle(
-                    0, self._solver.nodes_left * _SAMPLE // (total - end + _SAMPLE) // len(entries)
-                )
+                share = self._solver.nodes_left * _SAMPLE // (total - end + _SAMPLE) // len(entries)
+                contest.settle(0, min(share, _SAMPLE * _NODES_A_DRAW))
                 own.append(contest.outcomes[0])
+            seen = np.concatenate([*(each.outcomes for each in first), *chain.from_iterable(parts)])
+            if np.ptp(seen["result"]) == 0 and (first[0].is_modelled or not seen["is_proved"].all()):
+                break  # the game is decided, and there is no proof to finish
         is_whole = end >= total
         draws = self._draws if is_whole else self._draws.part(slice(_SAMPLE, end))
         return [
@@ -210,7 +222,8 @@ class _PreEndgame:
             and played["is_proved"].all()
             and not any(each.is_modelled for each in results)
         )
-        return mean, max(MARGIN * error * (draws is not self._draws), 0 if is_sure else _SPREAD_DOUBT)
+        margin = max(MARGIN * error * (draws is not self._draws), 0 if is_sure else _SPREAD_DOUBT)
+        return mean, margin + _SPREAD_ALLOWANCE * (results[0].is_modelled > results[1].is_modelled)
 
     def _is_played_best(self, results: list[_Results], spread_lost: tuple[float, float] | None) -> bool:
         best, played = results
@@ -253,7 +266,7 @@ class _PreEndgame:
             : listed - 1
         ]
         for entry in others[:1]:
-            entry.contest.settle(entry.row, nodes)
+            entry.contest.settle(entry.row, nodes * (self._bag <= _SMALL_BAG))
         rated = [self._rate(entry, self._results_of(entry), is_explained=False) for entry in others]
         return [each for each in rated if each.win_probability <= most]
 
@@ -299,6 +312,7 @@ def _mean_and_error(sample: Int64s, weights: Int64s) -> tuple[float, float]:
 
 
 def _unproved_share(results: _Results) -> float:
-    """Sum the squared chances of the draws whose results are not proved."""
-    weights = results.draws.weights
-    return int((weights**2) @ (results.outcomes["is_proved"] == 0)) / int(weights.sum()) ** 2
+    """Sum the squared chances of the draws whose results are not proved. A win against a model never is."""
+    weights, outcomes = results.draws.weights, results.outcomes
+    is_open = (outcomes["is_proved"] == 0) | (results.is_modelled & (outcomes["result"] > 0))
+    return int(weights**2 @ is_open) / int(weights.sum()) ** 2
