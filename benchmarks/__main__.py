@@ -10,6 +10,7 @@ from benchmarks import (
     engine,
     growth,
     peer,
+    pre_endgames,
     reads,
     report,
     review,
@@ -24,7 +25,7 @@ from benchmarks.measure import hardware
 from benchmarks.selfplay import play_games
 
 NAMES = (
-    *("engine", "peer", "endgames", "review", "verdicts", "reads", "effort", "strength"),
+    *("engine", "peer", "endgames", "pre_endgames", "review", "verdicts", "reads", "effort", "strength"),
     *("startup", "scale", "growth", "report", "wordsearch", "desk"),
 )
 
@@ -45,6 +46,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(NAMES)}; default: all")
     parser.add_argument("--positions", type=Path, help="a CGP file, in place of the bots' positions")
     parser.add_argument("--endgames", type=Path, help="likewise, for endgames")
+    parser.add_argument("--key", type=Path, help="pre-endgames with their best chances, as JSON")
     parser.add_argument("--games", type=Path, help="a folder of logs, in place of the bots' games")
     parser.add_argument("--preset", default="quick", help="of the bot that follows the review")
     parser.add_argument("--pairs", type=int, default=strength.PAIRS, help="of games that it plays")
@@ -66,6 +68,11 @@ def main() -> None:
             else print("needs --magpie")
         ),
         "endgames": lambda work: review.endgames(endgames(arguments.endgames), magpie),
+        "pre_endgames": lambda work: (
+            pre_endgames.main(arguments.key, magpie)
+            if magpie and arguments.key
+            else print("needs --magpie and --key")
+        ),
         "review": review.main,
         "verdicts": lambda work: verdicts.main(work, arguments.games),
         "reads": lambda work: reads.main(work, arguments.games),

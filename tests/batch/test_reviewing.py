@@ -2,9 +2,10 @@
 
 import pytest
 
+from lexmill import Results
 from lexmill.batch import nightly, reviewing
 from lexmill.reviews import backlog
-from lexmill.tables.core import REVIEW_TABLES
+from lexmill.tables.core import CANDIDATES, REVIEWED, REVIEWS
 from tests.helpers import GAME, POSITION, QUICK_REVIEW, InlinePool, Killed
 
 A_MOMENT = 1e-9  # minutes, which see one batch through
@@ -48,7 +49,7 @@ def night(archive, monkeypatch):
 
 
 def reviewed(archive):
-    sources = [set(archive.rows(table.name, "source")) for table in REVIEW_TABLES]
+    sources = [set(archive.rows(table.name, "source")) for table in (REVIEWS, CANDIDATES, REVIEWED)]
     assert sources[0] == sources[1] == sources[2]
     return sources[0]
 
@@ -89,6 +90,28 @@ def test_findings_are_saved_as_the_night_goes_and_a_torn_one_is_done_again(archi
     assert (len(others), night()) == (2, [MIDDLE])
 
 
+def test_a_long_review_publishes_as_it_goes_and_keeps_few_snapshots(archive, night, monkeypatch):
+    class Watching(Reviewers):
+        def solve(self, work, timeout):
+            seen.append(len(reviewed(archive)))
+            return super().solve(work, timeout)
+
+    seen = []
+    monkeypatch.setattr(reviewing, "SAVE_EVERY_SECONDS", 0)
+    monkeypatch.setattr(reviewing, "PUBLISH_EVERY_SECONDS", 0)
+    night(pool=Watching())
+    assert 0 < seen[-1] < 4
+    assert [folder.name for folder in sorted(archive.out.glob("snapshots/*"))] == [
+        "000001",
+        "000004",
+        "000005",
+    ]
+    assert Results(archive.out).sql("SELECT quick_snapshot, snapshot FROM runs").rows() == [
+        ("000001", "000005")
+    ]
+    assert archive.tables() == archive.clean_tables(review="all")
+
+
 def test_reviews_follow_their_games(archive, night):
     night()
     archive.write({NEW: GAMES[NEW].replace("EHLNRSU", "EHLNRSV"), "copy.gcg": GAMES[OLD] + "#note Again.\n"})
@@ -110,7 +133,7 @@ def test_another_word_list_drops_reviews_and_another_depth_replaces_them(archive
     assert (night("off"), reviewed(archive)) == ([], set())
 
 
-@pytest.mark.parametrize("table", [table.name for table in REVIEW_TABLES])
+@pytest.mark.parametrize("table", ["reviews", "candidates", "reviewed"])
 def test_a_damaged_table_is_reviewed_again(table, archive, night):
     night()
     expected = archive.tables()

@@ -26,7 +26,11 @@ ROWS = [
 @pytest.fixture
 def context(tmp_path, monkeypatch):
     snapshot, scan = publish(tmp_path, GAMES).snapshot, Snapshot.scan
-    rows = REVIEWS.rows(pl.DataFrame(ROWS, COLUMNS, orient="row").with_columns(item=0)).lazy()
+    rows = REVIEWS.rows(
+        pl.DataFrame(ROWS, COLUMNS, orient="row").with_columns(
+            item=0, method=pl.lit("simulation"), luck=pl.col("turn") * 10.0
+        )
+    ).lazy()
     monkeypatch.setattr(Snapshot, "scan", lambda own, table: rows if table is REVIEWS else scan(own, table))
     return QueryContext(snapshot, ReportOptions())
 
@@ -43,7 +47,7 @@ def test_sums_by_player_and_by_game_and_the_costliest_turns(context):
     )
     assert performance.mistakes.rows(context).select(columns).rows() == [
         ("Bee", 1, 0.85, 0.185, 0, 0, 2 / 3),
-        ("Ant", 2, 1.0, 1.001, 9, 1, 1 / 3),
+        ("Ant", 2, 1.0, 1.0, 9, 1, 1 / 3),
     ]
     assert performance.game_mistakes.rows(context).select("player", "mistake_index", "coverage").rows() == [
         ("Ant", 1.0, 1.0),
@@ -53,3 +57,18 @@ def test_sums_by_player_and_by_game_and_the_costliest_turns(context):
     ]
     costliest = performance.costliest_turns.rows(context)
     assert costliest.select("rank", "player", "turn").rows() == [(1, "Ant", 5), (2, "Bee", 1)]
+
+
+def test_an_opponents_luck_counts_only_where_nearly_all_of_it_is_known(context):
+    columns = (
+        "player",
+        "spread_per_game",
+        "luck_per_game",
+        "opponent_luck_per_game",
+        "spread_without_luck",
+        "both_known",
+    )
+    assert performance.luck.rows(context).select(columns).rows() == [
+        ("Bee", -25, 45, 40, -30, 1),
+        ("Ant", 50, 80, 50, 20, 1),
+    ]

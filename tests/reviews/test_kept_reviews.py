@@ -63,7 +63,7 @@ def test_they_are_set_aside_and_come_back(trouble, club, caplog, lexmill):
     club.run()
     assert "set aside the reviews of" in caplog.text
     assert "are set aside" in lexmill("status", "--out", club.out).out
-    assert len(reviews(club)[2]) < 3
+    assert len(reviews(club)[-1]) < 3
     undo()
     assert "reviewed_turns" not in club.run(review="all").record
     assert reviews(club) == before

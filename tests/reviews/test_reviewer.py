@@ -1,4 +1,4 @@
-"""Verdicts on whole games, with the bundled word list, and the classes of mistake."""
+"""Verdicts on whole games, with the bundled word list."""
 
 from pathlib import Path
 
@@ -7,7 +7,9 @@ import pytest
 from polars import col
 
 import lexmill as api
-from lexmill.reviews.reviewer import mistake_by_spread, mistake_by_win_chance
+from lexmill.reviews.reviewer import options_digest
+from lexmill.scrabble.analysis.effort import PRESETS
+from lexmill.settings.files import ReviewOptions
 from tests.helpers import HEADER
 
 SAMPLE = Path(__file__).parents[2] / "inputs/league/spring/game-01.gcg"
@@ -115,34 +117,51 @@ def test_an_opening_play_made_downwards_is_weighed_once():
     assert found.candidates.select(pl.len()).item() == 4
 
 
-@pytest.mark.parametrize(
-    ("lost", "margin", "expected"),
-    [
-        (0.0025, 0, "none"),
-        (0.003, 0, "small"),
-        (0.03, 0.01, "small"),
-        (0.07, 0.01, "medium"),
-        (0.071, 0.01, "large"),
-        (0.2, 0.2, "none"),
-    ],
-)
-def test_by_chance(lost, margin, expected):
-    assert mistake_by_win_chance(lost, margin) == expected
+def test_anagrams_and_other_letters_for_a_blank_take_one_place():
+    found = reviewed(HEADER + ">ann: ?AEINRS - +0 0\n", candidates=7).candidates.filter(~col("played"))
+    assert found.select(col("move").str.split(" ").list.first(), "leave").n_unique() == found.height == 7
 
 
-@pytest.mark.parametrize(
-    ("best", "played", "proved", "estimated"),
-    [
-        (0, 0, "none", "none"),
-        (30, 23, "small", "none"),
-        (30, 15, "medium", "medium"),
-        (-30, -46, "large", "large"),
-        (1, 0, "large", "none"),  # a win thrown away
-        (0, -1, "large", "none"),  # a draw
-        (114, 100, "small", "small"),  # decided either way
-        (-100, -130, "medium", "medium"),
-        (113, 99, "medium", "medium"),
-    ],
-)
-def test_by_spread(best, played, proved, estimated):
-    assert [mistake_by_spread(best, played, is_exact) for is_exact in (True, False)] == [proved, estimated]
+def test_the_pass_that_ends_the_game_is_weighed():
+    log = (
+        HEADER
+        + ">ann: AEINRST 8B RETAINS +66 66\n"
+        + ">bob: -7 +0 0\n>ann: -7 +0 66\n" * 2
+        + ">bob: -7 +0 0\n"
+    )
+    found = reviewed(log + ">ann: ADEGLOS B8 .OD +5 71\n").candidates.filter(turn=7)
+    assert found.select("win_chance", "score").row(0) == (1, 0)
+    longer = reviewed(
+        log + ">ann: -7 +0 66\n>bob: -7 +0 0\n>ann: ADEGLOS B8 .OD +5 71\n"
+    )  # under other rules
+    assert longer.turns["win_chance"][-1] < 1
+
+
+def test_and_so_is_it_with_an_empty_bag():
+    """A sixth scoreless turn leaves the player with Q, S and S against an L and a T."""
+    board = api.read_game(SAMPLE).turns.filter(turn=24)["board"].item()
+    before, last = (reviewed(f"{board} QSS/ 0/0 {zeros}").turns.row(0, named=True) for zeros in (4, 5))
+    assert before["best_move"] != "-"
+    assert last["value"] == max(before["value"], 2 - 12)
+
+
+def test_a_decided_game_is_judged_by_spread():
+    log = HEADER + ">ann: AEIQUYZ 8E QUIZ +44 44\n>ann: (challenge) +500 544\n>bob: AEINRST -AEINRST +0 0\n"
+    lost, spread, mistake = last_turn(log, "win_lost", "mean_spread_lost", "mistake")
+    assert (lost < 0.005, spread > 30, mistake) == (True, True, "large")
+
+
+def test_a_games_sums_leave_out_noise(sample):
+    own = sample.turns.filter(seat=1)
+    counted = own.filter(col("mistake") != "none")["win_lost"].sum()
+    assert counted < own["win_lost"].sum()
+    assert f"; lost {counted:.1%} of win chance" in str(sample).splitlines()[-2]
+
+
+def test_presets_give_what_is_not_set():
+    assert ReviewOptions(preset="quick", plies=3).effort == PRESETS["quick"]._replace(plies=3)
+    assert options_digest(ReviewOptions(iterations=500)) == options_digest(ReviewOptions())
+    assert (
+        len({options_digest(ReviewOptions(**each)) for each in ({}, {"reads": False}, {"preset": "deep"})})
+        == 3
+    )

@@ -116,9 +116,8 @@ def run(options: RunOptions) -> Outcome:
             keep_setups(job.out, snapshot, options.tree)
             _clean_up(options, plan, changes, snapshot)
         sites = _write_sites(options, snapshot, record)
-        if job.is_reviewing and _review(options, snapshot, record):
-            snapshot = _publish_reviews(options, snapshot, record)
-            sites = _write_sites(options, snapshot, record)
+        if job.is_reviewing:
+            snapshot, sites = _review(options, snapshot, record) or (snapshot, sites)
     return Outcome(job, snapshot, indices, record, published.snapshot, sites)
 
 
@@ -261,8 +260,10 @@ def _clear_work(work: Path) -> None:
     publish.clear_temporaries(work)
 
 
-def _review(options: RunOptions, snapshot: Snapshot, record: RunRecord) -> bool:
-    """Review as much of the backlog as the job's minutes allow, and return whether there are new reviews."""
+def _review(
+    options: RunOptions, snapshot: Snapshot, record: RunRecord
+) -> "tuple[Snapshot, WrittenSites | None] | None":
+    """Review as much of the backlog as the job's minutes allow. Return any last snapshot and its sites."""
     from lexmill.batch.reviewing import review_backlog  # like the report, it is slow to import
     from lexmill.reviews.backlog import backlog
     from lexmill.reviews.reviewer import options_digest
@@ -271,14 +272,24 @@ def _review(options: RunOptions, snapshot: Snapshot, record: RunRecord) -> bool:
     record["review_options"] = options_digest(job.reviews)
     waiting = backlog(snapshot, job.reviews, record["review_options"])
     if waiting.is_empty():
-        return False
+        return None
     record_run(job.out, record)
+    folder, rounds = options.work / NEW_REVIEWS, list[tuple[Snapshot, "WrittenSites | None"]]()
+
+    def publish_saved() -> None:
+        newest = _publish_reviews(options, rounds[-1][0] if rounds else snapshot, record)
+        rounds.append((newest, _write_sites(options, newest, record)))
+        if len(rounds) > 2:  # or one long night would crowd out the snapshots of earlier ones
+            publish.remove_snapshot(rounds.pop(0)[0].folder)
+
     # There is no timeout, since a review already limits its nodes and its iterations.
     with _open_runner(options, options.review_pool, None, []) as runner:
         record["reviewed_turns"], record["review_seconds"] = review_backlog(
-            waiting, snapshot, options.tree, runner, options.work / NEW_REVIEWS, options.review_progress
+            waiting, snapshot, options.tree, runner, folder, options.review_progress, publish_saved
         )
-    return bool(record["reviewed_turns"])
+    if new_review_files(folder):
+        publish_saved()
+    return rounds[-1] if rounds else None
 
 
 def _publish_reviews(options: RunOptions, before: Snapshot, record: RunRecord) -> Snapshot:
@@ -292,7 +303,7 @@ def _publish_reviews(options: RunOptions, before: Snapshot, record: RunRecord) -
         merged.set_aside(kept)
         snapshot = publish.commit(out, TABLES, segments, before.manifest.aliases, before.manifest.timezone)
         publish.point_at(out, snapshot)
-        record["quick_snapshot"] = before.name if record["outcome"] == "published" else None
+        record.setdefault("quick_snapshot", before.name if record["outcome"] == "published" else None)
         record |= {"outcome": "published", "snapshot": snapshot.name}
     _clear_work(options.work)
     return snapshot

@@ -20,6 +20,7 @@ from lexmill.settings.tree import SettingsTree
 from lexmill.store.snapshots import Snapshot
 
 SAVE_EVERY_SECONDS = 20
+PUBLISH_EVERY_SECONDS = 20 * 60  # which leaves time for a long game and a large report within half an hour
 GRACE_SECONDS = 15  # for the batches that are running when the time is up; or a twentieth of the time
 
 log = logging.getLogger(__name__)
@@ -32,14 +33,18 @@ def review_backlog(
     runner: BatchRunner,
     folder: Path,
     progress: Callable[[int, int], None],
+    publish: Callable[[], None],
 ) -> tuple[int, float]:
-    """Review waiting items and save the reviews in `folder`. Return the turns done and the seconds."""
+    """Review waiting items and save the reviews in `folder`. Return the turns done and the seconds.
+
+    In a long review, `publish` is called now and then to publish what is saved.
+    """
     job, total = tree.job, int(waiting["turns"].sum())
     progress(0, total)
     for compiling in [runner.submit(load) for load in (precompile_analysis, precompile_search)]:
         result_of(compiling)
     seconds = math.inf if isinstance(job.review, str) else 60 * job.review
-    start = saved = time.monotonic()
+    start = saved = published = time.monotonic()
     end = start + seconds + max(GRACE_SECONDS, seconds / 20)
     batches = _until(start + seconds, batches_of_items(waiting, snapshot, tree))
     unsaved, done = [], 0
@@ -58,6 +63,9 @@ def review_backlog(
             if time.monotonic() - saved >= SAVE_EVERY_SECONDS:
                 save_new_reviews(folder, pl.concat(unsaved))
                 unsaved, saved = [], time.monotonic()
+                if saved - published >= PUBLISH_EVERY_SECONDS:
+                    publish()
+                    published = saved
     finally:  # Ctrl-C too
         if unsaved:
             save_new_reviews(folder, pl.concat(unsaved))

@@ -52,7 +52,7 @@ def with_declared(rules: Rules, declared: Declared) -> Rules:
         bonus=rules.bonus if declared.bonus is None else declared.bonus,
     )
     if changed.tiles != rules.tiles:  # a language brings its own rules for exchanges and for the ending
-        changed = replace(changed, **shipped_rules(str(tiles)).turn_limits)  # type: ignore[arg-type]
+        changed = replace(changed, **shipped_rules(str(tiles)).turn_limits)
     check_scores_fit(changed)
     for known in chain([rules], map(shipped_rules, NAMES)):  # each is read only if it is needed
         if replace(changed, name=known.name) == known:

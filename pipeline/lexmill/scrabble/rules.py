@@ -5,7 +5,7 @@ import math
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 
@@ -41,7 +41,8 @@ class Rules:
     passes: int = 0  # likewise
 
     @property
-    def turn_limits(self) -> dict[str, int]:
+    def turn_limits(self) -> dict[str, Any]:
+        """The fields that say when a player may exchange, and when the game has stalled."""
         return {name: getattr(self, name) for name in _TURN_LIMITS}
 
     def ends_game(self, scoreless: int, passes: int) -> bool:

@@ -9,7 +9,7 @@ from lexmill.lexicon.wordlist import WordList
 from lexmill.scrabble.equity import NO_LEAVES, Leaves
 from lexmill.scrabble.leaves import leave_files
 from lexmill.scrabble.leaves.leave_files import LeaveFile, load_leaves
-from lexmill.scrabble.rules import USUAL_SIDE, Rules
+from lexmill.scrabble.rules import USUAL_SIDE, Rules, shipped_rules
 from lexmill.support.hashes import json_hash, short_hash
 
 
@@ -47,9 +47,8 @@ class Setup(NamedTuple):
         """Hash the words, and then the rules and the leaves. Every review key of this setup starts so."""
         rules, tiles, leaves = self.rules, self.rules.tiles, self.leave_file
         game = (tiles.letters, tiles.values, tiles.counts, tiles.blanks, rules.layout, rules.rack_size)
-        rest = short_hash(
-            *game, rules.bonus, rules.turn_limits, leaves and (leaves.sha256, leaves.chances_sha256)
-        )
+        unusual = [rules.turn_limits] * (rules.turn_limits != shipped_rules("standard").turn_limits)
+        rest = short_hash(*game, rules.bonus, *unusual, leaves and (leaves.sha256, leaves.chances_sha256))
         return f"{indices.words_digest(self.wordlist, tiles)}-{rest}"
 
     def names(self) -> dict[str, str]:

@@ -35,7 +35,13 @@ FORM_PLAYERS, FORM_EVENTS = 8, 12
 PREVIEWS = 4  # of boards, and of word searches
 LISTED_PER_FILE = 1_000  # the viewer leads on to a file's other puzzles
 
-_RANKINGS = ("play", "equity_accuracy", "accuracy", "mistakes")  # variant.html gives each its own place
+_RANKINGS = (
+    "play",
+    "equity_accuracy",
+    "accuracy",
+    "mistakes",
+    "luck",
+)  # variant.html gives each its own place
 _DRAWN_MOVES = {"top_plays": "move", "misses": "better_move", "missed_plays": "best_move"}
 
 
@@ -228,7 +234,7 @@ def _changes(pages: Pages, standings: pl.DataFrame, run: Run | None) -> dict[str
     if run is None or (run["outcome"], run["snapshot"]) != ("published", now.snapshot.name):
         return None
     previous = now.snapshot.previous()
-    if previous and previous.name == run["quick_snapshot"]:
+    while previous and run["quick_snapshot"] and int(previous.name) >= int(run["quick_snapshot"]):
         previous = previous.previous()
     if previous is None:
         return None

@@ -67,7 +67,7 @@ _MOVES_MADE = ("move", "played", "word")
 _MOVES_MISSED = ("best_move", "better_move", "best_bingo")
 # Each of these columns leads to a game, whose `source`, `item` and `turn` are in columns with this prefix.
 _PERSONAL_BESTS = {"best_play": "best_play_", "best_word": "best_play_", "high_game": "high_game_"}
-_GAME_COUNTS = ("games", "graded_games", "judged_games", "reviewed_games")
+_GAME_COUNTS = ("games", "graded_games", "judged_games", "reviewed_games", "luck_games")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&#34;", "'": "&#39;"}
 _HEADING = Markup('<th scope="col" class="{}" title="{}">{}</th>')
 _TABLE = (

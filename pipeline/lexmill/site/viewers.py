@@ -19,7 +19,7 @@ from lexmill.site.pages import Site
 from lexmill.site.shards import ItemFilter, ViewerData
 from lexmill.store.indices import kept_rules
 from lexmill.store.snapshots import Snapshot
-from lexmill.tables.core import CANDIDATES, FILES, PROBLEMS, REVIEWED, REVIEWS
+from lexmill.tables.core import CANDIDATES, DRAWS, FILES, PROBLEMS, READS, REVIEWED, REVIEWS, notable_reads
 from lexmill.tables.games import GAMES, IS_GUESSED, SCORES, TURNS
 from lexmill.tables.table import ITEM
 from lexmill.tables.verdicts import with_verdicts
@@ -152,9 +152,16 @@ def _versions(snapshot: Snapshot) -> list[pl.DataFrame]:
 def _review_tables(snapshot: Snapshot, keep: ItemFilter) -> dict[str, pl.LazyFrame]:
     chances = col("^win_.*$")
     reviews = ("method", "exact", "best_move", "value", "spread_lost", "line", "mistake", "remark")
+    reads = notable_reads(keep(snapshot.scan(READS)), ["of", "turn"])
     candidates = ("move", "played", "score", tenths("equity"), chances, "value")
     return {
-        "reviews": keep(snapshot.scan(REVIEWS)).select("of", "turn", chances, *reviews),
+        "reviews": keep(snapshot.scan(REVIEWS)).select(
+            "of", "turn", chances, *reviews, "mean_spread_lost", tenths("luck")
+        ),
+        "reads": reads.select("of", "turn", "tile", "chance", "prior"),
+        "draws": keep(snapshot.scan(DRAWS)).select(
+            "of", "turn", "move", "tiles", "outcome", "reply", "proved"
+        ),
         "candidates": keep(snapshot.scan(CANDIDATES)).select("of", "turn", "rank", *candidates),
     }
 

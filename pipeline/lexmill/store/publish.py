@@ -112,21 +112,25 @@ def set_strays_aside(snapshot: Snapshot) -> None:
 
 
 def prune(out: Path, keep: int) -> None:
-    """Remove old snapshots file by file, so that anything a user put there stays.
+    for folder in snapshot_folders(out)[:-keep]:
+        remove_snapshot(folder)
+
+
+def remove_snapshot(folder: Path) -> None:
+    """Remove a snapshot file by file, so that anything a user put there stays.
 
     Windows cannot delete a file that a reader has open, so that is left for a later run.
     """
-    for folder in snapshot_folders(out)[:-keep]:
-        with suppress(PermissionError):
-            if (folder / MANIFEST).exists():
-                for table in [path for path in folder.glob("*/") if not path.is_symlink()]:
-                    for segment in table.glob(SEGMENT_NAMES):
-                        segment.unlink()
-                    with suppress(OSError):
-                        table.rmdir()
-                (folder / MANIFEST).unlink()
-        with suppress(OSError):
-            folder.rmdir()
+    with suppress(PermissionError):
+        if (folder / MANIFEST).exists():
+            for table in [path for path in folder.glob("*/") if not path.is_symlink()]:
+                for segment in table.glob(SEGMENT_NAMES):
+                    segment.unlink()
+                with suppress(OSError):
+                    table.rmdir()
+            (folder / MANIFEST).unlink()
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def clear_temporaries(folder: Path) -> None:

@@ -94,7 +94,7 @@ RUNS = Table(
         "reviewed_turns": Column(Int64, "Turns and positions that this run reviewed"),
         "review_seconds": Column(Float64, "The time spent reviewing"),
         "review_options": Column(String, "A hash of the review's settings; null with review off"),
-        "quick_snapshot": Column(String, "The snapshot published before the review, if there were two"),
+        "quick_snapshot": Column(String, "The snapshot published before the review, if others followed"),
     },
     has_items=False,
 )

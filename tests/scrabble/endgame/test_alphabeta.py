@@ -22,9 +22,9 @@ def test_a_move_is_estimated_alike_whether_or_not_it_is_the_first(tmp_path):
         solver = Solver(puzzle.rules, puzzle.lexicon)
         solver.reset(10_000)
         solver.solve(puzzle.ending(puzzle.rack(3), puzzle.rack(3)))
-        root = solver._endgame.nodes[ROOT]
+        root = solver.endgame.nodes[ROOT]
         for row in range(root["first"][0], root["end"][0]):
-            first, second = estimate_twice(solver._endgame, solver._arrays, row)
+            first, second = estimate_twice(solver.endgame, solver.arrays, row)
             assert first == second, (seed, row)
             estimates.add(first)
     assert len(estimates) > 10

@@ -10,15 +10,19 @@ from lexmill import Results
 from lexmill.leaderboards.columns import Field, format_column
 from lexmill.settings.files import ReportOptions
 from lexmill.site.sites import write_sites
+from lexmill.tables.core import notable_reads
 from tests.helpers import Archive
 from tests.site.browsing import expect, highlighted
 
 LOG = Path(__file__).parents[3] / "inputs/league/autumn/game-02.gcg"
+LATE = LOG.parents[1] / "spring/game-02.gcg"  # it has a turn with one tile in the bag
 
 
 @pytest.fixture(scope="module")
 def archive(tmp_path_factory):
-    archive = Archive(tmp_path_factory.mktemp("reviewed")).write({"g.gcg": LOG.read_text("utf-8")})
+    archive = Archive(tmp_path_factory.mktemp("reviewed")).write(
+        {"g.gcg": LOG.read_text("utf-8"), "late.gcg": LATE.read_text("utf-8")}
+    )
     archive.job.write_text('review = "all"\n[reviews]\niterations = 20\ncandidates = 3\nnodes = 500')
     return archive
 
@@ -34,13 +38,19 @@ def percent(share):
 
 
 def worst(archive, method):
-    reviews = Results(archive.out).table("reviews").filter(method=method, mistake="large")
+    reviews = Results(archive.out).table("reviews").filter(source="g.gcg", method=method, mistake="large")
     return reviews.sort("turn").collect().row(0, named=True)
 
 
 def test_a_simulated_turn_has_its_class_candidates_and_chance(page, archive):
     review = worst(archive, "simulation")
-    candidates = Results(archive.out).table("candidates").filter(turn=review["turn"]).sort("rank").collect()
+    candidates = (
+        Results(archive.out)
+        .table("candidates")
+        .filter(source="g.gcg", turn=review["turn"])
+        .sort("rank")
+        .collect()
+    )
     page.goto(f"game.html#source=g.gcg&at={review['turn']}")
     expect(page.locator("#verdict")).to_contain_text(
         re.compile(f"A large mistake: [^.]+. Win chance lost: {percent(review['win_lost'])}.")
@@ -66,3 +76,20 @@ def test_an_endgames_best_line_is_played_out(page, archive):
     after_first = tiles.count() + highlighted(page).count()
     line.get_by_role("link", name=moves[1]).click()
     expect(tiles).to_have_count(after_first)
+
+
+def test_a_read_the_luck_and_the_draws_are_told(page, archive):
+    results = Results(archive.out)
+    read = (
+        notable_reads(results.table("reads").filter(source="g.gcg"), ["turn"])
+        .sort("turn")
+        .collect()
+        .row(0, named=True)
+    )
+    page.goto(f"game.html#source=g.gcg&at={read['turn']}")
+    expect(page.locator("#verdict")).to_contain_text(
+        re.compile(r"probably holds .+: \d+%, against \d+% by chance. Luck")
+    )
+    draw = results.table("draws").sort("outcome").collect().row(0, named=True)
+    page.goto(f"game.html#source={draw['source']}&at={draw['turn']}")
+    expect(page.locator("#verdict")).to_contain_text(re.compile(f"{draw['move']} (wins|ties|loses) with"))

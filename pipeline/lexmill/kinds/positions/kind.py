@@ -35,7 +35,8 @@ from lexmill.tables.games import PLACE_COLUMNS
 from lexmill.tables.table import ITEM, Rows, Table, of_items
 
 MOVES_SHOWN = 10
-_REVIEW_DETAILS = ("other_racks", "scores")  # what a review needs besides the board and the rack
+# What a review needs besides the board and the rack.
+_REVIEW_DETAILS = ("other_racks", "scores", "scoreless_turns")
 
 
 def solve(files: list[list[PositionGroup]]) -> Iterator[Rows]:
@@ -98,9 +99,9 @@ def _position_rows(group: PositionGroup, details: pl.DataFrame, bests: Records) 
         best_equity=equity,
         best_equity_move=when(equity.is_not_null()).then(by_equity),
     )
-    reviewed = pl.concat_str(col("board", "rack", *_REVIEW_DETAILS).fill_null(""), separator=" ")
-    reviewed += (
-        when(col("scoreless_turns") > 0).then(pl.format(" {}", "scoreless_turns")).otherwise(pl.lit(""))
+    texts = col("board", "rack", "other_racks", "scores").fill_null("")
+    reviewed = pl.concat_str(
+        texts, col("scoreless_turns").cast(pl.Int32).replace(0, None), separator=" ", ignore_nulls=True
     )
     can_review = (col("rack") != "") & ((col("bag") == 0) | col("best_equity").is_not_null())
     keys = setup.review_keys(rows.select(when(can_review).then(reviewed)).to_series())

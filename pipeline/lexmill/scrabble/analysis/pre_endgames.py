@@ -32,6 +32,7 @@ from lexmill.scrabble.position import Positions
 _SMALL_BAG = 2  # up to here, a contest has every draw
 _SAMPLE = 40  # draws in a contest with a larger bag, and then in each further look at the finalists
 _NODES_A_DRAW = 1000  # at most, in such a look
+_MOST_FINALISTS = 5
 _MOST_LISTED = 120  # draws of one play
 # The modelled opponent is weaker than the solver, which flatters a modelled move's chance and its spread.
 _ALLOWANCE, _SPREAD_ALLOWANCE = 0.05, 10
@@ -151,11 +152,15 @@ class _PreEndgame:
         for contest, _ in self._contests:
             if not contest.finishers() or contest.is_modelled:
                 contest.settle((contest.finishers() or contest.ranking())[0], 0)
-        floor, settled = self._solver.nodes_left - nodes, set()
-        while (best := max(self._leaders(), key=lambda entry: entry.merit)).candidate not in settled:
+        floor, settled = self._solver.nodes_left - nodes, dict[int, _Entry]()
+        for _ in range(_MOST_FINALISTS):
+            best = max(self._leaders(), key=lambda entry: entry.merit)
+            if best.candidate in settled:
+                break
             best.contest.settle(best.row, (self._solver.nodes_left - floor) * 2 // 3)
-            settled.add(best.candidate)
-        return best
+            settled[best.candidate] = best
+        solved = [entry for entry in self._leaders() if not entry.contest.is_modelled]
+        return max([*solved, *settled.values()], key=lambda entry: entry.merit)
 
     def _leaders(self) -> list[_Entry]:
         rows = (contest.finishers()[0] for contest, _ in self._contests)

@@ -56,7 +56,9 @@ def open_leaves(path: Path) -> LeaveFile:
 @functools.cache
 def shipped_leaves(rules: Rules) -> LeaveFile | None:
     """Return the shipped leaves for the standard rules, or None: other rules make other leaves good."""
-    return open_leaves(SHIPPED) if replace(rules, name="standard") == shipped_rules("standard") else None
+    standard = shipped_rules("standard")
+    is_alike = replace(rules, name=standard.name, **standard.turn_limits) == standard
+    return open_leaves(SHIPPED) if is_alike else None
 
 
 @functools.lru_cache(maxsize=4)

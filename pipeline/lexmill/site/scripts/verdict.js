@@ -50,8 +50,10 @@
   function stateVerdict(game, line) {
     if (!line.number || game.variant === "plus") return null;
     if (line.lost_challenge) return "This pass was most likely a lost challenge, so it is no miss.";
-    if (line.short === null) return game.layout && "Not graded, which takes a full rack and word list beyond doubt.";
-    if (!line.mistake) return line.equity_lost === null ? null : "No verdict, as equity alone cannot settle this turn.";
+    if (line.short === null)
+      return game.layout && "Not graded, which takes a full rack and word list beyond doubt.";
+    if (!line.mistake)
+      return line.equity_lost === null ? null : "No verdict, as equity alone cannot settle this turn.";
     const none = line.review || !line.equity_lost ? "No mistake." : "No clear mistake.";
     const text = line.mistake === "none" ? none : `A ${line.mistake} mistake: ${KINDS[line.mistake_kind]}.`;
     return el("b", { class: `mistake ${line.mistake}` }, text);
@@ -68,13 +70,19 @@
     return missed > 0 ? `Points missed: ${missed}.` : "Nothing scored more.";
   }
 
-  function stateFinding({ mistake, win_lost, spread_lost, method, exact, remark }) {
+  function stateFinding({ mistake, win_lost, spread_lost, mean_spread_lost, method, exact, remark }) {
     const sentences = [
       win_lost > 0 &&
         `Win chance lost: ${percent(win_lost)}${mistake === "none" ? ", too little or too unsure to count" : ""}.`,
       spread_lost > 0 && `Points of spread lost: ${spread_lost}.`,
+      mean_spread_lost > 0 &&
+        mistake !== "none" &&
+        `The result is much the same, but it loses about ${counted(Math.round(mean_spread_lost), "point")} of spread.`,
       REMARKS[remark],
-      exact ? "Proved." : `Estimated by ${method === "endgame" ? "search" : "simulation"}.`,
+      exact && method !== "endgame" && "It is proved that no move wins more often than the best.",
+      exact
+        ? method === "endgame" && "Proved."
+        : `Estimated by ${method === "endgame" ? "search" : "simulation"}.`,
     ];
     return joined(sentences, " ");
   }
@@ -90,6 +98,41 @@
     return el("p", {}, joined(sentences, " "));
   }
 
+  /** Says what the opponent's last move gave away, and how the player's own draw fell. */
+  function drawRacks(game, line) {
+    const read = game.reads?.find(({ turn }) => turn === line.turn);
+    const rounded = (share) => `${Math.round(100 * share)}%`;
+    const sentences = [
+      read && [
+        "The opponent probably holds ",
+        read.tile === "?" ? "a blank" : tileText(read.tile),
+        `: ${rounded(read.chance)}, against ${rounded(read.prior)} by chance.`,
+      ],
+      line.review.luck !== null && `Luck of the draw: ${signed(Math.round(line.review.luck))}.`,
+    ];
+    return sentences.some(Boolean) && el("p", {}, joined(sentences, " "));
+  }
+
+  /** Says which draws win for a play of a pre-endgame, and what the opponent does to the others. */
+  function drawDraws(game, line, move) {
+    const draws = (game.draws ?? []).filter((draw) => draw.turn === line.turn && draw.move === move);
+    const groups = new Map();
+    for (const draw of draws.sort((a, b) => b.outcome.localeCompare(a.outcome))) {
+      const key = `${draw.outcome} ${draw.reply}`;
+      groups.set(key, [...(groups.get(key) ?? []), draw]);
+    }
+    const describe = (alike) => [
+      `${{ win: "wins", draw: "ties", loss: "loses" }[alike[0].outcome]} with `,
+      alike.length === draws.length ? "any draw" : tileText(alike.map(({ tiles }) => tiles).join(" ")),
+      alike[0].reply && [" to ", moveName(alike[0].reply)],
+    ];
+    const how = draws.every(({ proved }) => proved) ? " (proved)." : " (an estimate).";
+    return (
+      draws.length > 0 &&
+      el("p", {}, moveName(move), " ", joined([...groups.values()].map(describe), "; "), how)
+    );
+  }
+
   function drawReview(game, line, link) {
     const moves = bestLine(line);
     const steps = moves.map((move, n) => link(moves.slice(0, n + 1), moveName(move)));
@@ -100,6 +143,8 @@
     const candidates = candidatesAt(game, line).map(candidate);
     return [
       el("h3", {}, "Review"),
+      drawRacks(game, line),
+      candidatesAt(game, line).map(({ move }) => drawDraws(game, line, move)),
       steps.length > 0 &&
         el("p", {}, "Best line: ", joined(steps, ", "), `, for a spread of ${signed(line.review.value)}.`),
       candidates.length > 0 &&
