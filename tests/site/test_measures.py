@@ -62,7 +62,7 @@ def test_the_best_move_may_be_an_exchange(tmp_path):
     folder = report(publish(tmp_path, files))
     page = text(folder, "index")
     assert "Exchange UVVW 0 Ant held ACTUVVW and played 8H CAT for 10." in page
-    assert "A small mistake (exchange), by equity. Turn 1, valued ." in page
+    assert "A medium mistake (exchange), by equity. Turn 1, valued ." in page
     assert "Equity covers" not in page
     drawn = (folder / "index.html").read_text("utf-8").split("Biggest misses")[1].split("</svg>")[0]
     assert '<g class="new"><path d=""/>' in drawn

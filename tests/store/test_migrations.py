@@ -180,4 +180,5 @@ def test_a_folder_of_format_2_gives_a_safe_report_before_its_upgrade_and_after(a
     assert found_in(archive.out / "report", *private, "Solver 1") == ["Solver 1"]
     archive.run(write_report=True)
     assert found_in(archive.out / "report", *private, "Solver 1") == ["Solver 1"]
+    archive.run(review="all")
     assert archive.tables() == archive.clean_tables(review="all")

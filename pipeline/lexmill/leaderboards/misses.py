@@ -28,10 +28,13 @@ _MISS_FIELDS = f"{TURN_FIELDS} {' '.join((*_VERDICT, *_PLAYED))} lexicon"
 _BY_SIZE = rank_by("the class of mistake, and then by points lost")
 # The class comes first, since a review may find that a move which loses much equity costs little.
 _SIZE = col("mistake").cast(pl.Enum(MISTAKES)).to_physical().cast(pl.Float64) * 2**32 + col("points_lost")
+# Of a seat's mistakes that missed no bingo, only the biggest is notable: a move is often missed again.
+_BIGGEST = col("turn").sort_by(-col("size"), "turn").first().over(*SEAT, IS_MISSED_BINGO)
+_IS_NOTABLE = IS_MISSED_BINGO | (col("turn") == _BIGGEST)
 
 
 def read_verdicts(context: QueryContext, query: TurnQuery) -> pl.LazyFrame:
-    """Run a query on the turns with their verdicts. It must take each game by itself.
+    """Run a query on the turns with their verdicts, in parts whose results are put together.
 
     Games without a review go through the cache of segments, and the few that have one are read afresh.
     """
@@ -72,10 +75,7 @@ def _judged_turns(turns: pl.LazyFrame) -> pl.LazyFrame:
 
 
 def _notable_mistakes(turns: pl.LazyFrame) -> pl.LazyFrame:
-    """Keep the missed bingos, and each seat's biggest other mistake, as a move is often missed again."""
-    mistakes = turns.filter(IS_MISTAKE).with_columns(size=_SIZE)
-    is_biggest = col("turn") == col("turn").sort_by(-col("size"), "turn").first().over(*SEAT, IS_MISSED_BINGO)
-    notable = mistakes.filter(IS_MISSED_BINGO | is_biggest)
+    notable = turns.filter(IS_MISTAKE).with_columns(size=_SIZE).filter(_IS_NOTABLE)
     return notable.select(*SEAT, "turn", *HELD_AND_PLAYED, *_VERDICT, *_MEASURES, "size", "board")
 
 
@@ -83,6 +83,7 @@ def _mistakes_of_players(context: QueryContext) -> pl.DataFrame:
     """Read the notable mistakes with their players, but without their boards, which take much room."""
     seats = context.selection.shown_seats.select(*SEAT, "game", "variant", "event", "player", "lexicon")
     turns = read_verdicts(context, _notable_mistakes).drop("board")
+    turns = turns.filter(_IS_NOTABLE)  # a long game may lie in two segments
     return turns.join(seats.lazy(), SEAT).sort("game", "seat", "turn").collect()
 
 

@@ -13,7 +13,7 @@ from lexmill.tables.games import CAN_REVIEW
 from lexmill.tables.table import ITEM
 
 MISTAKES = ("none", "small", "medium", "large")
-LEAST_EQUITY_LOST = {"large": 25, "medium": 15, "small": 10}
+LEAST_EQUITY_LOST = {"large": 20, "medium": 12, "small": 8}
 FEWEST_IN_BAG = 21  # later in the game, the board and the lead matter too much for equity to judge
 
 MISTAKE_KINDS = {
