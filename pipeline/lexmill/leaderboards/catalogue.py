@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from lexmill.leaderboards import careers, misses, performance, ratings, records, standings
+from lexmill.leaderboards import careers, misses, performance, ratings, records, reviewed, standings
 from lexmill.leaderboards.leaderboard import Frames, QueryContext
 from lexmill.leaderboards.selection import PER_EVENT
 
@@ -18,9 +18,9 @@ GAME_LEADERBOARDS = (
     performance.play,
     performance.equity_accuracy,
     performance.accuracy,
-    performance.mistakes,
-    performance.luck,
-    performance.costliest_turns,
+    reviewed.mistakes,
+    reviewed.luck,
+    reviewed.costliest_turns,
     records.top_plays,
     misses.misses,
     records.equity_misses,
@@ -34,7 +34,7 @@ GAME_LEADERBOARDS = (
     misses.missed_bingos,
     misses.other_misses,
     careers.rounds,
-    performance.game_mistakes,
+    reviewed.game_mistakes,
     careers.phonies,
     misses.every_missed_bingo,
     standings.ratings_by_year,

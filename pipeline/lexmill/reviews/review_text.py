@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import polars as pl
 from polars import col
 
-from lexmill.leaderboards.performance import TALLIES
+from lexmill.leaderboards.reviewed import TALLIES
 from lexmill.support.aligning import align_columns, in_tenths
 from lexmill.support.errors import counted
 from lexmill.tables.core import notable_reads

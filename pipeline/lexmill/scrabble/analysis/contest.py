@@ -18,7 +18,6 @@ from lexmill.scrabble.analysis.draw_solver import NO_FLOOR, NO_REPLIES, WIN, Dra
 from lexmill.scrabble.analysis.playouts import Playouts
 from lexmill.scrabble.analysis.replies import blind_replies
 from lexmill.scrabble.equity import POINT
-from lexmill.scrabble.move import MoveRecord
 from lexmill.scrabble.setup import Setup
 
 _NODES_A_PLAYOUT = 8  # which take about as long
@@ -91,10 +90,8 @@ class Contest:
 
     def settle(self, move: int, nodes: int) -> None:
         """Give each of a move's endgames a look, and then solve them ever deeper with about so many nodes."""
-        floor, nodes_each = (
-            self._solver.nodes_left - nodes,
-            _NODES_TO_THINK if self.is_modelled else _FIRST_NODES,
-        )
+        floor = self._solver.nodes_left - nodes
+        nodes_each = _NODES_TO_THINK if self.is_modelled else _FIRST_NODES
         self.solve(move, nodes_each)
         while (waiting := self._open_draws(move, nodes).size) and self._solver.nodes_left > floor:
             share = (self._solver.nodes_left - floor) // waiting
@@ -109,20 +106,20 @@ class Contest:
         """
         if nodes_each > _DEEP and not self.is_modelled:
             self._prove_by_value(move, nodes_each // _GROWTH)
+        if self.is_modelled and nodes_each >= _NODES_TO_THINK and move not in self._replies:
+            self._think(move)
         weights, row, order = self.draws.weights, self.outcomes[move], self._open_draws(move, nodes_each)
         results = row["result"].astype(np.int64)
         results[order] = WIN
         if (most := int(results @ weights)) <= to_beat or not order.size:
             return most
-        order = order[np.lexsort((-weights[order], self._prospects[move, order]))]
-        replies = (
-            self._thought_replies(move) if self.is_modelled and nodes_each >= _NODES_TO_THINK else NO_REPLIES
+        order, replies = (
+            order[np.lexsort((-weights[order], self._prospects[move, order]))],
+            self._replies.get(move, NO_REPLIES),
         )
         question = Question(order, nodes_each, False, most - to_beat, floor)
         done = order[: self._solver.solve(self.moves[move], self.draws, replies, question, row)]
         results[done], self.depths[move, done] = row["result"][done], nodes_each
-        if self.is_modelled and not len(replies):
-            row["is_proved"][done] &= results[done] == 0  # a better reply may yet turn the others
         found = results[done] * _SURE // WIN
         # An estimate is trusted most of the way, so that a near miss ranks above a clear loss.
         self._prospects[move, done] = np.where(
@@ -192,12 +189,14 @@ class Contest:
             if self._solver.nodes_left <= floor:
                 break
 
-    def _thought_replies(self, move: int) -> Records:
-        if move not in self._replies:
-            made: MoveRecord = self.moves.view(np.recarray)[move]
-            setup, playouts, _ = self._engines
-            self._replies[move], played_out = blind_replies(
-                setup, playouts, self._situation, made, self.draws.deals
-            )
-            self._solver.spend(_NODES_A_PLAYOUT * played_out)
-        return self._replies[move]
+    def _think(self, move: int) -> None:
+        """Have the opponent choose their replies with care, and void what was found against other ones.
+
+        To keep whichever did better on each draw would let them see the player's rack.
+        """
+        made, (setup, playouts, _) = self.moves.view(np.recarray)[move], self._engines
+        self._replies[move], played_out = blind_replies(
+            setup, playouts, self._situation, made, self.draws.deals
+        )
+        self._solver.spend(_NODES_A_PLAYOUT * played_out)
+        self.outcomes["is_proved"][move], self.depths[move] = False, -1

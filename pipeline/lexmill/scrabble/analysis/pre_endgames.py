@@ -5,7 +5,6 @@ other move rests on a model of how both sides go on. The two sorts have a `Conte
 must be clearly better to be called best. The best move and the played one then get the rest of the nodes.
 """
 
-import math
 from itertools import chain
 from typing import NamedTuple
 
@@ -13,31 +12,25 @@ import numpy as np
 
 from lexmill.jit.records import Records
 from lexmill.lexicon.arrays import Int64s
-from lexmill.scrabble.analysis.candidates import (
-    MARGIN,
-    Analysis,
-    CandidateSet,
-    DrawResult,
-    RatedMove,
-    is_decided,
-)
+from lexmill.scrabble.analysis.candidates import Analysis, CandidateSet, RatedMove, is_decided
 from lexmill.scrabble.analysis.contest import Contest, Engines
 from lexmill.scrabble.analysis.deals import Draws, every_draw, seed_for
-from lexmill.scrabble.analysis.draw_solver import WIN
+from lexmill.scrabble.analysis.draw_results import (
+    ALLOWANCE,
+    SPREAD_ALLOWANCE,
+    Results,
+    list_draws,
+    margin_of_chance,
+    spread_lost,
+)
 from lexmill.scrabble.equity import POINT
 from lexmill.scrabble.move import PASS, PLAY, board_after
-from lexmill.scrabble.movegen.packing import unpack_moves
-from lexmill.scrabble.position import Positions
 
 _SMALL_BAG = 2  # up to here, a contest has every draw
 _SAMPLE = 40  # draws in a contest with a larger bag, and then in each further look at the finalists
 _NODES_A_DRAW = 1000  # at most, in such a look
 _MOST_FINALISTS = 5
 _MOST_LISTED = 120  # draws of one play
-# The modelled opponent is weaker than the solver, which flatters a modelled move's chance and its spread.
-_ALLOWANCE, _SPREAD_ALLOWANCE = 0.05, 10
-_ERROR_RATE = 0.2  # of the results that are not proved; it is set high, to be safe
-_SPREAD_DOUBT = 7  # the error of a spread that is not proved
 
 
 class _Entry(NamedTuple):
@@ -51,25 +44,8 @@ class _Entry(NamedTuple):
     def merit(self) -> tuple[float, int]:
         chance, spread = self.contest.chance(self.row), int(self.contest.spreads[self.row])
         if self.contest.is_modelled:
-            return max(chance - _ALLOWANCE, 0), spread - POINT * _SPREAD_ALLOWANCE
+            return max(chance - ALLOWANCE, 0), spread - POINT * SPREAD_ALLOWANCE
         return chance, spread
-
-
-class _Results(NamedTuple):
-    """These are the outcomes of one move on some draws."""
-
-    outcomes: Records
-    draws: Draws
-    is_whole: bool  # no draw is left out
-    is_modelled: bool
-
-    @property
-    def chance(self) -> float:
-        return int(self.outcomes["result"] @ self.draws.weights) / (WIN * int(self.draws.weights.sum()))
-
-    @property
-    def is_proved(self) -> bool:
-        return self.is_whole and not self.is_modelled and bool(self.outcomes["is_proved"].all())
 
 
 def analyse_pre_endgame(
@@ -81,46 +57,52 @@ def analyse_pre_endgame(
 
 class _PreEndgame:
     def __init__(self, engines: Engines, candidates: CandidateSet, seed: int) -> None:
+        situation, moves, rules = candidates.situation, candidates.moves, engines.setup.rules
         self._engines, self._candidates, self._solver = engines, candidates, engines.solver
-        self._situation = situation = candidates.situation
-        self._bag, self._seed = (
-            len(situation.unseen) - engines.setup.rules.rack_size,
-            seed_for(situation, seed),
+        self._situation, self._seed = situation, seed_for(situation, seed)
+        self._bag = len(situation.unseen) - rules.rack_size
+        self._is_small, self._draws = (
+            self._bag <= _SMALL_BAG,
+            every_draw(situation.unseen, self._bag, self._seed),
         )
-        self._draws = every_draw(situation.unseen, self._bag, self._seed)
-        moves = candidates.moves
         self._is_modelled = (moves["kind"] != PLAY) | (moves["tiles_used"] < self._bag)
-        if engines.setup.rules.ends_game(situation.scoreless + 1, situation.passes + 1):
+        if rules.ends_game(situation.scoreless + 1, situation.passes + 1):
             self._is_modelled &= moves["kind"] != PASS
         self._contests: list[tuple[Contest, Int64s]] = []  # each with the indices of its moves
 
     def analyse(self, nodes: int, listed: int) -> Analysis:
         self._solver.reset(self._situation, nodes)
-        # A large bag has too many draws to prove, and its nodes go to further draws instead.
-        is_small = self._bag <= _SMALL_BAG
-        self._run_contests(nodes * 3 // 4 if is_small else nodes * 3 // 5)
-        to_settle = nodes // 6 if is_small else nodes // 30
-        best, played = (
-            self._pick_best(max(to_settle, (self._solver.nodes_left - nodes // 3) * is_small)),
-            self._candidates.played,
+        finalists, played = self._choose_finalists(nodes), self._candidates.played
+        results = self._look_further(finalists)
+        lost = self._compare_spreads(finalists, results, nodes // 8)
+        if len(finalists) > 1 and self._is_played_best(results, lost):
+            finalists, results, lost = finalists[::-1], results[::-1], None
+        best, *others = [self._rate(*each, has_draws=True) for each in zip(finalists, results, strict=True)]
+        others += self._rate_runners_up(finalists, listed, best.win_probability, nodes // 16)
+        ranked = [best, *sorted(others, key=lambda each: -each.win_probability)]
+        is_exact = best.is_proved and self._is_unbeatable(best.win_probability)
+        if played is None or best.is_played:
+            return Analysis(ranked, is_exact, None if played is None else 0)
+        return Analysis(
+            ranked, is_exact, margin_of_chance(results[0], results[1], not self._is_small), spread_lost=lost
         )
-        entries = [best] if played in (None, best.candidate) else [best, self._entry_of(played)]
-        for entry in entries[1:]:
-            entry.contest.settle(entry.row, to_settle)
-        results = self._look_further(entries)
-        spread_lost = self._compare_spreads(entries, results, nodes // 8)
-        if len(entries) > 1 and self._is_played_best(results, spread_lost):
-            entries, results, spread_lost = entries[::-1], results[::-1], None
-        rated = [self._rate(*each, is_explained=True) for each in zip(entries, results, strict=True)]
-        rated += self._rate_others(entries, listed, results[0].chance, nodes // 16)
-        is_exact = results[0].is_proved and self._is_unbeatable(results[0].chance)
-        margin = None if played is None else 0 if rated[0].is_played else self._margin(*results)
-        ranked = [rated[0], *sorted(rated[1:], key=lambda each: -each.win_probability)]
-        return Analysis(ranked, is_exact, margin, spread_lost=spread_lost)
+
+    def _choose_finalists(self, nodes: int) -> list[_Entry]:
+        """Return the best move, and then the played one if that is another, each settled on its draws."""
+        # A large bag has too many draws to prove, and its nodes go to further draws instead.
+        self._run_contests(nodes * 3 // 4 if self._is_small else nodes * 3 // 5)
+        to_settle = nodes // 6 if self._is_small else nodes // 30
+        to_spare = self._solver.nodes_left - nodes // 3 if self._is_small else 0
+        best, played = self._pick_best(max(to_settle, to_spare)), self._candidates.played
+        if played is None or played == best.candidate:
+            return [best]
+        made = self._entry_of(played)
+        made.contest.settle(made.row, to_settle)
+        return [best, made]
 
     def _new_contest(self, indices: Int64s, draws: Draws | None = None) -> Contest:
         is_modelled = bool(self._is_modelled[indices[0]])
-        if draws is None and self._bag > _SMALL_BAG:
+        if draws is None and not self._is_small:
             draws = self._draws.part(slice(_SAMPLE))
         elif draws is None and is_modelled:  # the order in the bag decides who draws which tile
             draws = every_draw(self._situation.unseen, self._bag, self._seed, in_order=True)
@@ -129,23 +111,20 @@ class _PreEndgame:
 
     def _run_contests(self, nodes: int) -> None:
         """Run the contest of the plays that empty the bag and, unless one surely wins, that of the rest."""
-        is_legal = np.arange(len(self._is_modelled)) != (
-            self._candidates.played if self._candidates.is_phony else -1
-        )
+        phony = self._candidates.played if self._candidates.is_phony else -1
+        is_legal, floor = np.arange(len(self._is_modelled)) != phony, self._solver.nodes_left - nodes
         solved, modelled = (np.flatnonzero(is_legal & (self._is_modelled == each)) for each in (False, True))
-        floor = self._solver.nodes_left - nodes
-        # Most good moves empty a small bag, and few a large one.
-        share = nodes * max(8 - self._bag, 1) // 8 if modelled.size else nodes
-        for indices in filter(len, (solved, modelled)):
-            contest = self._new_contest(indices)
-            rest = min(max(self._solver.nodes_left - floor, 1), nodes - share // 2)
-            seeks_proof = self._bag <= _SMALL_BAG and indices is solved
-            contest.run(share if indices is solved else rest, seeks_proof)
-            self._contests.append((contest, indices))
-            if self._bag <= _SMALL_BAG and any(
+        share = nodes * max(8 - self._bag, 1) // 8  # most good moves empty a small bag, and few a large one
+        if solved.size:
+            self._contests.append((contest := self._new_contest(solved), solved))
+            contest.run(share if modelled.size else nodes, seeks_proof=self._is_small)
+            if self._is_small and any(
                 contest.is_proved(n) and contest.chance(n) == 1 for n in contest.finishers()
             ):
-                break
+                return
+        if modelled.size:
+            self._contests.append((contest := self._new_contest(modelled), modelled))
+            contest.run(min(max(self._solver.nodes_left - floor, 1), nodes - share // 2), seeks_proof=False)
 
     def _pick_best(self, nodes: int) -> _Entry:
         """Settle the leading move, and the next whenever that costs it the lead."""
@@ -175,12 +154,12 @@ class _PreEndgame:
                 return _Entry(contest, int(np.searchsorted(indices, candidate)), candidate)
         return _Entry(self._new_contest(np.array([candidate])), 0, candidate)
 
-    def _results_of(self, entry: _Entry) -> _Results:
+    def _results_of(self, entry: _Entry) -> Results:
         contest = entry.contest
-        is_whole = self._bag <= _SMALL_BAG or len(self._draws.weights) <= _SAMPLE
-        return _Results(contest.outcomes[entry.row], contest.draws, is_whole, contest.is_modelled)
+        is_whole = self._is_small or len(self._draws.weights) <= _SAMPLE
+        return Results(contest.outcomes[entry.row], contest.draws, is_whole, contest.is_modelled)
 
-    def _look_further(self, entries: list[_Entry]) -> list[_Results]:
+    def _look_further(self, entries: list[_Entry]) -> list[Results]:
         """Try the finalists on the draws that their contests left out, as far as the nodes go.
 
         The winner of a sample looks better than it is, so the first draws count only if all are then known.
@@ -203,121 +182,70 @@ class _PreEndgame:
         is_whole = end >= total
         draws = self._draws if is_whole else self._draws.part(slice(_SAMPLE, end))
         return [
-            _Results(np.concatenate([old.outcomes] * is_whole + own), draws, is_whole, old.is_modelled)
+            Results(np.concatenate([old.outcomes] * is_whole + own), draws, is_whole, old.is_modelled)
             for old, own in zip(first, parts, strict=True)
         ]
 
     def _compare_spreads(
-        self, entries: list[_Entry], results: list[_Results], nodes: int
+        self, finalists: list[_Entry], results: list[Results], nodes: int
     ) -> tuple[float, float] | None:
         """If the chances cannot tell the played move from the best, return the spread lost and its margin."""
         chances = [each.chance for each in results]
-        if len(entries) < 2 or not (chances[0] == chances[1] or is_decided(*chances)):
+        if len(finalists) < 2 or not (chances[0] == chances[1] or is_decided(*chances)):
             return None
-        draws = (
-            self._draws.part(slice(_SAMPLE, 2 * _SAMPLE))
-            if len(self._draws.weights) >= 2 * _SAMPLE
-            else self._draws
-        )
-        contests = (self._new_contest(np.array([entry.candidate]), draws) for entry in entries)
-        best, played = (contest.measure(0, nodes // (2 * len(draws.weights))) for contest in contests)
-        mean, error = _mean_and_error(best["spread"] - played["spread"], draws.weights)
-        is_sure = (
-            best["is_proved"].all()
-            and played["is_proved"].all()
-            and not any(each.is_modelled for each in results)
-        )
-        margin = max(MARGIN * error * (draws is not self._draws), 0 if is_sure else _SPREAD_DOUBT)
-        return mean, margin + _SPREAD_ALLOWANCE * (results[0].is_modelled > results[1].is_modelled)
+        is_whole = len(self._draws.weights) < 2 * _SAMPLE
+        draws = self._draws if is_whole else self._draws.part(slice(_SAMPLE, 2 * _SAMPLE))
 
-    def _is_played_best(self, results: list[_Results], spread_lost: tuple[float, float] | None) -> bool:
+        def measured(entry: _Entry) -> Results:
+            contest = self._new_contest(np.array([entry.candidate]), draws)
+            return Results(
+                contest.measure(0, nodes // (2 * len(draws.weights))), draws, is_whole, contest.is_modelled
+            )
+
+        return spread_lost(*map(measured, finalists))
+
+    def _is_played_best(self, results: list[Results], lost: tuple[float, float] | None) -> bool:
         best, played = results
-        if self._candidates.is_phony or (
-            best.is_proved and not played.is_proved and played.chance <= best.chance
-        ):
+        gives_up_proof = best.is_proved and not played.is_proved and played.chance <= best.chance
+        if self._candidates.is_phony or gives_up_proof:
             return False
-        if spread_lost and played.chance == best.chance:
-            return spread_lost[0] <= 0
-        return played.chance - _ALLOWANCE * (played.is_modelled > best.is_modelled) > best.chance
-
-    def _margin(self, best: _Results, played: _Results) -> float:
-        """Return the margin of error of the chance that the played move lost."""
-        if best.is_proved and played.is_proved:
-            return 0
-        if self._bag > _SMALL_BAG:
-            gaps = best.outcomes["result"].astype(np.int64) - played.outcomes["result"]
-            error = _mean_and_error(gaps, best.draws.weights)[1] / WIN
-        else:
-            error = math.sqrt(_ERROR_RATE * (_unproved_share(best) + _unproved_share(played)))
-        return MARGIN * error + _ALLOWANCE * (best.is_modelled > played.is_modelled)
+        if lost and played.chance == best.chance:
+            return lost[0] <= 0
+        return played.chance - ALLOWANCE * (played.is_modelled > best.is_modelled) > best.chance
 
     def _is_unbeatable(self, chance: float) -> bool:
         """Say whether it is proved that no legal move has a better chance."""
-        is_whole = self._bag <= _SMALL_BAG
-        return chance == 1 or (
-            is_whole and all(each.most_chances().max() <= chance for each, _ in self._contests)
-        )
+        most = max(contest.most_chances().max() for contest, _ in self._contests) if self._is_small else 1
+        return bool(most <= chance or chance == 1)
 
-    def _rate_others(self, finalists: list[_Entry], listed: int, most: float, nodes: int) -> list[RatedMove]:
-        """Rate the best move by equity and the runners-up, less any whose estimate passes the best's."""
-        entries = [
-            _Entry(contest, row, int(indices[row]))
-            for contest, indices in self._contests
-            for row in contest.finishers()
+    def _rate_runners_up(
+        self, finalists: list[_Entry], listed: int, most: float, nodes: int
+    ) -> list[RatedMove]:
+        """Rate the best move by equity and the next in the contests, less any that seem to pass `most`."""
+        finishers = [
+            _Entry(each, row, int(indices[row]))
+            for each, indices in self._contests
+            for row in each.finishers()
         ]
-        entries = [self._entry_of(0), *sorted(entries, key=lambda entry: entry.merit, reverse=True)]
+        finishers.sort(key=lambda entry: entry.merit, reverse=True)
+        distinct = {entry.candidate: entry for entry in (self._entry_of(0), *finishers)}
         taken = {entry.candidate for entry in finalists}
-        others = list({each.candidate: each for each in entries if each.candidate not in taken}.values())[
-            : listed - 1
-        ]
+        others = [entry for candidate, entry in distinct.items() if candidate not in taken][: listed - 1]
         for entry in others[:1]:
-            entry.contest.settle(entry.row, nodes * (self._bag <= _SMALL_BAG))
-        rated = [self._rate(entry, self._results_of(entry), is_explained=False) for entry in others]
+            entry.contest.settle(entry.row, nodes * self._is_small)
+        rated = [self._rate(entry, self._results_of(entry), has_draws=False) for entry in others]
         return [each for each in rated if each.win_probability <= most]
 
-    def _rate(self, entry: _Entry, results: _Results, is_explained: bool) -> RatedMove:
+    def _rate(self, entry: _Entry, results: Results, has_draws: bool) -> RatedMove:
         move, count = self._candidates.move(entry.candidate), len(results.outcomes)
-        is_explained &= (
-            results.is_whole and not results.is_modelled and move.kind == PLAY and count <= _MOST_LISTED
-        )
-        draws = self._explain(entry, results) if is_explained else []
-        is_played, deals = entry.candidate == self._candidates.played, None if results.is_proved else count
-        return RatedMove(move, is_played, results.chance, deals, is_proved=results.is_proved, draws=draws)
-
-    def _explain(self, entry: _Entry, results: _Results) -> list[DrawResult]:
-        """List the result of each draw, with the opponent's reply to those that do not win."""
-        setup, (deals, weights), outcomes = self._engines.setup, results.draws, results.outcomes
-        board = board_after(self._situation.board, self._candidates.move(entry.candidate))
-        position = Positions(board[None], np.zeros((1, setup.rules.rack_size), np.uint8))
-        replies = unpack_moves(outcomes["reply"], np.zeros(len(deals), np.int64), position, setup.lexicon())
-        rows = zip(
-            deals[:, -self._bag :], weights / weights.sum(), outcomes, replies.view(np.recarray), strict=True
-        )
-        draws = (
-            DrawResult(
-                bytes(sorted(tiles)),
-                chance,
-                each["result"] / WIN,
-                bool(each["is_proved"]),
-                None if each["result"] == WIN else reply,
-            )
-            for tiles, chance, each, reply in rows
-        )
-        return sorted(draws, key=lambda draw: draw.tiles)
-
-
-def _mean_and_error(sample: Int64s, weights: Int64s) -> tuple[float, float]:
-    """Return a weighted mean, and its standard error."""
-    total, weighted = int(weights.sum()), int(sample @ weights)
-    squares = sum(
-        (weight * (total * value - weighted)) ** 2
-        for value, weight in zip(sample.tolist(), weights.tolist(), strict=True)
-    )
-    return weighted / total, math.sqrt(squares) / total**2
-
-
-def _unproved_share(results: _Results) -> float:
-    """Sum the squared chances of the draws whose results are not proved. A win against a model never is."""
-    weights, outcomes = results.draws.weights, results.outcomes
-    is_open = (outcomes["is_proved"] == 0) | (results.is_modelled & (outcomes["result"] > 0))
-    return int(weights**2 @ is_open) / int(weights.sum()) ** 2
+        rated = RatedMove(move, entry.candidate == self._candidates.played, results.chance, count)
+        if (
+            has_draws
+            and results.is_whole
+            and not results.is_modelled
+            and move.kind == PLAY
+            and count <= _MOST_LISTED
+        ):
+            board = board_after(self._situation.board, move)
+            rated = rated._replace(draws=list_draws(results, board, self._engines.setup))
+        return rated._replace(iterations=None, is_proved=True) if results.is_proved else rated

@@ -3,7 +3,7 @@
 import polars as pl
 import pytest
 
-from lexmill.leaderboards import performance
+from lexmill.leaderboards import reviewed
 from lexmill.leaderboards.leaderboard import QueryContext
 from lexmill.settings.files import ReportOptions
 from lexmill.store.snapshots import Snapshot
@@ -45,17 +45,17 @@ def test_sums_by_player_and_by_game_and_the_costliest_turns(context):
         "thrown_wins",
         "coverage",
     )
-    assert performance.mistakes.rows(context).select(columns).rows() == [
+    assert reviewed.mistakes.rows(context).select(columns).rows() == [
         ("Bee", 1, 0.85, 0.185, 0, 0, 2 / 3),
         ("Ant", 2, 1.0, 1.0, 9, 1, 1 / 3),
     ]
-    assert performance.game_mistakes.rows(context).select("player", "mistake_index", "coverage").rows() == [
+    assert reviewed.game_mistakes.rows(context).select("player", "mistake_index", "coverage").rows() == [
         ("Ant", 1.0, 1.0),
         ("Bee", 1.2, 1.0),
         ("Bee", 0.5, 1.0),
         ("Cat", 0.0, 0.5),
     ]
-    costliest = performance.costliest_turns.rows(context)
+    costliest = reviewed.costliest_turns.rows(context)
     assert costliest.select("rank", "player", "turn").rows() == [(1, "Ant", 5), (2, "Bee", 1)]
 
 
@@ -68,7 +68,7 @@ def test_an_opponents_luck_counts_only_where_nearly_all_of_it_is_known(context):
         "spread_without_luck",
         "both_known",
     )
-    assert performance.luck.rows(context).select(columns).rows() == [
+    assert reviewed.luck.rows(context).select(columns).rows() == [
         ("Bee", -25, 45, 40, -30, 1),
         ("Ant", 50, 80, 50, 20, 1),
     ]
