@@ -20,7 +20,7 @@ from lexmill.scrabble.move import PLAY, board_after
 from lexmill.scrabble.notation import read_play, write_any_moves
 
 SECONDS = 10
-NODES = 500_000  # for lexmill, which counts no seconds; the longest then take about so many
+NODES = 350_000  # for lexmill, which counts no seconds; the longest then take about so many
 NODES_TO_JUDGE = 2_000_000  # for each draw
 
 

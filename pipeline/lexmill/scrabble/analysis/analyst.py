@@ -15,7 +15,9 @@ from lexmill.scrabble.setup import Setup
 from lexmill.support.errors import LexmillError, OutOfReachError
 
 PRE_ENDGAME_BAG = 6
-_ENDGAMES_A_PRE_ENDGAME = 3  # its budget, in the nodes of one endgame
+# A pre-endgame's budget in the nodes of an endgame, by the bag. Two tiles are the most that are often proved.
+_BUDGETS = {1: 3, 2: 5}
+_BUDGET_OF_OTHERS = 2.5
 
 
 class Analyst:
@@ -41,10 +43,9 @@ class Analyst:
         situation, (plies, listed, iterations, nodes) = candidates.situation, self._effort
         if self.simulates(situation):
             return simulate(self.playouts, candidates, plies, iterations, self._seed)
-        if self.bag_of(situation):
-            return analyse_pre_endgame(
-                self._engines, candidates, _ENDGAMES_A_PRE_ENDGAME * nodes, listed, self._seed
-            )
+        if bag := self.bag_of(situation):
+            budget = int(nodes * _BUDGETS.get(bag, _BUDGET_OF_OTHERS))
+            return analyse_pre_endgame(self._engines, candidates, budget, listed, self._seed)
         pass_ends = self._setup.rules.ends_game(situation.scoreless + 1, situation.passes + 1)
         return analyse_endgame(self._solver, candidates, nodes, pass_ends)
 
