@@ -1,5 +1,6 @@
 """Pre-endgames on small boards, against every play, every draw and every endgame by brute force."""
 
+from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
@@ -38,8 +39,10 @@ class SmallSetup(NamedTuple):
 class Case:
     def __init__(self, seed, folder, bag):
         self.puzzle = puzzle = Puzzle(seed, folder)
-        self.bag, rules, lexicon = bag, puzzle.rules, puzzle.lexicon
-        board, rack, unseen, _ = puzzle.ending(puzzle.rack(3), puzzle.rack(3 + bag))
+        size = max(3, bag + 1)  # a pre-endgame has fewer tiles in the bag than on a rack
+        puzzle.rules = rules = replace(puzzle.rules, rack_size=size)
+        self.bag, lexicon = bag, puzzle.lexicon
+        board, rack, unseen, _ = puzzle.ending(puzzle.rack(size), puzzle.rack(size + bag))
         self.situation = Situation(board, rack, unseen, puzzle.chance.randint(-25, 0))
         positions = Positions(board[None], np.array([list(rack)], np.uint8))
         found = next(find_moves(rules, lexicon, positions, None))
@@ -168,3 +171,21 @@ def test_draws_are_weighted_by_their_ways(bag, in_order, count, ways):
     deals, weights = every_draw(bytes([1, 1, 2, 2, 3]), bag, 0, in_order)
     assert (len(deals), weights.sum()) == (count, ways)
     assert (np.sort(deals) == [1, 1, 2, 2, 3]).all()
+
+
+def test_with_a_larger_bag_the_choice_is_near_the_best_and_its_proofs_are_true(tmp_path):
+    shortfalls, proofs = [], 0
+    for case in (
+        Case(seed, tmp_path, 3) for seed in (2, 7, 22, 24, 26, 31, 33, 38)
+    ):  # these can empty the bag
+        truths = [case.chance(move) for move in case.moves.view(np.recarray) if case.empties(move)]
+        emptying = (n for n, move in enumerate(case.moves.view(np.recarray)) if case.empties(move))
+        analysis = case.analyse(20_000, played=next(emptying))
+        best = analysis.ranked[0]
+        shortfalls.append(max(max(truths) - best.win_probability, 0))
+        assert analysis.is_exact == (best.is_proved and best.win_probability == 1)
+        for each in (each for each in analysis.ranked if each.is_proved):
+            assert each.win_probability == pytest.approx(case.chance(each.move))
+            proofs += 1
+    assert proofs >= len(shortfalls)
+    assert np.mean(shortfalls) < 0.02

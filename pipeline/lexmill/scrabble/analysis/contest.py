@@ -20,7 +20,7 @@ from lexmill.scrabble.analysis.replies import blind_replies
 from lexmill.scrabble.equity import POINT
 from lexmill.scrabble.setup import Setup
 
-_NODES_A_PLAYOUT = 8  # which take about as long
+NODES_A_PLAYOUT = 8  # which take about as long
 _FIRST_DRAWS, _FEWEST_DRAWS = 8, 2  # that every move is played out on
 _CLOSE = 25  # an estimate of a final spread is taken to be off by up to so many points
 _SURE = 2 * _CLOSE  # the prospect of a draw that is won
@@ -51,9 +51,9 @@ class Contest:
         self._prospects = np.zeros(self.outcomes.shape, np.int64)  # from 0 to _SURE
         self._replies: dict[int, Records] = {}
 
-    def run(self, nodes: int, seeks_proof: bool) -> None:
-        """Spend up to so many nodes on finding the best move. Without `seeks_proof`, no round goes deep."""
-        start = self._solver.nodes_left
+    def run(self, nodes: int) -> None:
+        """Spend up to so many nodes on finding the best move. Modelled moves get no deep rounds."""
+        start, seeks_proof = self._solver.nodes_left, not self.is_modelled
         self._screen(nodes // 6)
         self._estimate_spreads(self._solver.nodes_left - nodes // 6)
         prospect = (self._prospects @ self.draws.weights).max() / (_SURE * self.draws.weights.sum())
@@ -77,16 +77,9 @@ class Contest:
         )
         return list(map(int, order[depths[order] > 0]))
 
-    def chance(self, move: int) -> float:
-        return int(self.outcomes["result"][move] @ self.draws.weights) / (WIN * int(self.draws.weights.sum()))
-
-    def most_chances(self) -> np.typing.NDArray[np.float64]:
-        """Return for each move the chance that it is proved not to exceed."""
-        results = np.where(self.outcomes["is_proved"], self.outcomes["result"], WIN)
-        return np.asarray(results @ self.draws.weights / (WIN * int(self.draws.weights.sum())))
-
-    def is_proved(self, move: int) -> bool:
-        return not self.is_modelled and bool(self.outcomes["is_proved"][move].all())
+    def most_chance(self) -> float:
+        """Return the chance that, by proof, none of the moves exceeds."""
+        return int(self._most_wins().max()) / (WIN * int(self.draws.weights.sum()))
 
     def settle(self, move: int, nodes: int) -> None:
         """Give each of a move's endgames a look, and then solve them ever deeper with about so many nodes."""
@@ -146,7 +139,7 @@ class Contest:
 
     def _screen(self, nodes: int) -> None:
         """Play out all moves on a few draws, and the best on all. If nodes are short, equity picks them."""
-        playouts, total = nodes // _NODES_A_PLAYOUT // 2, len(self.draws.weights)
+        playouts, total = nodes // NODES_A_PLAYOUT // 2, len(self.draws.weights)
         if total <= _FIRST_DRAWS:
             playouts *= 2
         first = min(max(playouts // len(self.moves), _FEWEST_DRAWS), _FIRST_DRAWS, total)
@@ -159,7 +152,7 @@ class Contest:
         found = self._engines.playouts.play_deals(
             self._situation, self.moves[chosen], self.draws.deals[:count]
         )
-        self._solver.spend(_NODES_A_PLAYOUT * found.spreads.size)
+        self._solver.spend(NODES_A_PLAYOUT * found.spreads.size)
         # Greedy play is a poor guide, so its spreads count for half.
         self._note_spreads(chosen, found.spreads // POINT, 2)
 
@@ -178,11 +171,13 @@ class Contest:
         self._prospects[chosen, :count] = prospects
         self.spreads[chosen] = POINT * (spreads @ weights) // weights.sum()
 
-    def _run_round(self, nodes_each: int, floor: int) -> None:
-        most, leader = (
-            np.where(self.outcomes["is_proved"], self.outcomes["result"], WIN) @ self.draws.weights,
-            -1,
+    def _most_wins(self) -> Int64s:
+        return np.asarray(
+            np.where(self.outcomes["is_proved"], self.outcomes["result"], WIN) @ self.draws.weights
         )
+
+    def _run_round(self, nodes_each: int, floor: int) -> None:
+        most, leader = self._most_wins(), -1
         for move in self.ranking().tolist():
             if most[move] > leader:
                 leader = max(leader, self.solve(move, nodes_each, leader, floor))
@@ -198,5 +193,5 @@ class Contest:
         self._replies[move], played_out = blind_replies(
             setup, playouts, self._situation, made, self.draws.deals
         )
-        self._solver.spend(_NODES_A_PLAYOUT * played_out)
+        self._solver.spend(NODES_A_PLAYOUT * played_out)
         self.outcomes["is_proved"][move], self.depths[move] = False, -1
