@@ -50,8 +50,8 @@ def _our_move(analyst: Analyst, line: str) -> str:
 
 
 def _their_move(magpie: Magpie, line: str) -> str:
-    said = magpie.ask(f"-pegtlim {SECONDS}", f"cgp {line}\npeg\n").text
-    return re.sub("[()]", "", re.findall(r"(?m)^\S+ +1 +([0-9A-O]{2,3} \S+|pass)", said)[0])
+    said = magpie.ask(f"-pegtlim {SECONDS} -ttfraction 0.01", f"cgp {line}\npeg\n").text
+    return re.sub("[()]", "", re.findall(r"(?m)^\S* +1 +([0-9A-O]{2,3} \S+|pass)", said)[0])
 
 
 def _chance_of(written: str, line: str) -> tuple[int, float | None]:
