@@ -165,3 +165,12 @@ def test_presets_give_what_is_not_set():
         len({options_digest(ReviewOptions(**each)) for each in ({}, {"reads": False}, {"preset": "deep"})})
         == 3
     )
+
+
+def test_a_pre_endgame_says_which_draws_win_and_what_beats_the_others():
+    turn = api.read_game(SAMPLE.with_name("game-02.gcg")).turns.filter(turn=25).row(0, named=True)
+    found = reviewed(f"{turn['board']} {turn['rack']}/ 0/20 0", nodes=10_000)
+    wins, others = found.draws.filter(outcome="win"), found.draws.filter(outcome="loss")
+    assert 0 < wins["chance"].sum() <= found.turns["win_chance"].item() < 1
+    assert f"{wins['move'][0]} wins with {' '.join(wins['tiles'])}; " in str(found)
+    assert all(f" to {reply}" in str(found) for reply in others["reply"])

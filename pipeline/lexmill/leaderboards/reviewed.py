@@ -130,7 +130,7 @@ def game_mistakes(context: QueryContext) -> pl.DataFrame:
         spread_per_game=Field("The spread of those games, on average", "Spread", "tenths"),
         luck_per_game=Field("The luck of the player’s draws, in points", "Luck", "tenths"),
         opponent_luck_per_game=Field(
-            "That of the opponent’s; 0 where too little of it is known", "Opponent’s luck", "tenths"
+            "That of the opponents’, as far as it is known", "Opponent’s luck", "tenths"
         ),
         luck_games=Field("Games in which the player’s luck is known", "Games"),
         both_known=Field("Those in which the opponent’s is known too", "Both known"),
@@ -151,7 +151,9 @@ def luck(context: QueryContext, scope: Scope) -> pl.DataFrame:
             spread_without_luck=_rounded_sum(col("spread") - col("luck") + col("opponent_luck")) / pl.len(),
             spread_per_game=col("spread").mean(),
             luck_per_game=_rounded_sum(col("luck")) / pl.len(),
-            opponent_luck_per_game=_rounded_sum(col("opponent_luck")) / pl.len(),
+            opponent_luck_per_game=pl.when(col("is_both").any()).then(
+                _rounded_sum(col("opponent_luck")) / pl.len()
+            ),
             luck_games=pl.len(),
             both_known=col("is_both").sum(),
             coverage=COVERAGE,

@@ -99,13 +99,11 @@ def _note_on(review: Row) -> str:
 def _draw_lines(draws: pl.DataFrame) -> Iterator[str]:
     """Yield a sentence for each play, with the draws that win and the opponent's replies to the others."""
     for (move,), own in draws.group_by("move", maintain_order=True):
-        groups = own.sort("outcome", descending=True, maintain_order=True).group_by(
-            "outcome", "reply", maintain_order=True
-        )
-        parts = [
-            f"{_OUTCOMES[outcome]} with {' '.join(tiles)}" + (f" to {reply}" if reply else "")
-            for outcome, reply, tiles in groups.agg(col("tiles")).rows()
-        ]
+        parts = []
+        for outcome, verb in _OUTCOMES.items():
+            by_reply = own.filter(outcome=outcome).group_by("reply", maintain_order=True).agg(col("tiles"))
+            lists = [" ".join(tiles) + (f" to {reply}" if reply else "") for reply, tiles in by_reply.rows()]
+            parts += [f"{verb} with {', '.join(lists)}"] if lists else []
         said = "wins with any draw" if (own["outcome"] == "win").all() else "; ".join(parts)
         yield f"{move} {said} ({'proved' if own['proved'].all() else 'an estimate'})."
 

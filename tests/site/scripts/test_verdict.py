@@ -15,7 +15,7 @@ from tests.helpers import Archive
 from tests.site.browsing import expect, highlighted
 
 LOG = Path(__file__).parents[3] / "inputs/league/autumn/game-02.gcg"
-LATE = LOG.parents[1] / "spring/game-02.gcg"  # it has a turn with one tile in the bag
+LATE = LOG.parents[1] / "autumn/game-01.gcg"  # it has a pre-endgame with few draws
 
 
 @pytest.fixture(scope="module")

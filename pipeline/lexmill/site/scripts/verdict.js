@@ -54,7 +54,8 @@
       return game.layout && "Not graded, which takes a full rack and word list beyond doubt.";
     if (!line.mistake)
       return line.equity_lost === null ? null : "No verdict, as equity alone cannot settle this turn.";
-    const none = line.review || !line.equity_lost ? "No mistake." : "No clear mistake.";
+    const lost = line.review ? line.review.win_lost || line.review.spread_lost : line.equity_lost;
+    const none = lost ? "No clear mistake." : "No mistake.";
     const text = line.mistake === "none" ? none : `A ${line.mistake} mistake: ${KINDS[line.mistake_kind]}.`;
     return el("b", { class: `mistake ${line.mistake}` }, text);
   }
@@ -116,21 +117,18 @@
   /** Says which draws win for a play of a pre-endgame, and what the opponent does to the others. */
   function drawDraws(game, line, move) {
     const draws = (game.draws ?? []).filter((draw) => draw.turn === line.turn && draw.move === move);
-    const groups = new Map();
-    for (const draw of draws.sort((a, b) => b.outcome.localeCompare(a.outcome))) {
-      const key = `${draw.outcome} ${draw.reply}`;
-      groups.set(key, [...(groups.get(key) ?? []), draw]);
-    }
-    const describe = (alike) => [
-      `${{ win: "wins", draw: "ties", loss: "loses" }[alike[0].outcome]} with `,
-      alike.length === draws.length ? "any draw" : tileText(alike.map(({ tiles }) => tiles).join(" ")),
-      alike[0].reply && [" to ", moveName(alike[0].reply)],
-    ];
+    const describe = ([outcome, verb]) => {
+      const alike = draws.filter((draw) => draw.outcome === outcome);
+      if (outcome === "win" && alike.length === draws.length) return "wins with any draw";
+      const byReply = [...new Set(alike.map(({ reply }) => reply))].map((reply) => {
+        const tiles = alike.filter((draw) => draw.reply === reply).map((draw) => draw.tiles);
+        return [tileText(tiles.join(" ")), reply && [" to ", moveName(reply)]];
+      });
+      return alike.length > 0 && [`${verb} with `, joined(byReply, ", ")];
+    };
+    const parts = Object.entries({ win: "wins", draw: "ties", loss: "loses" }).map(describe);
     const how = draws.every(({ proved }) => proved) ? " (proved)." : " (an estimate).";
-    return (
-      draws.length > 0 &&
-      el("p", {}, moveName(move), " ", joined([...groups.values()].map(describe), "; "), how)
-    );
+    return draws.length > 0 && el("p", {}, moveName(move), " ", joined(parts, "; "), how);
   }
 
   function drawReview(game, line, link) {
