@@ -48,9 +48,9 @@ def test_headings_stay_in_view_below_the_menu(page, size):
 
 def test_measures_and_notation_are_explained_beside_their_table(page):
     page.goto("index.html")
-    key = page.locator("[data-name=gcg-missed-plays]").locator("xpath=../following-sibling::details[1]")
+    key = page.locator("[data-name=gcg-misses]").locator("xpath=../following-sibling::details[1]")
     key.get_by_text("What these mean").click()
-    expect(key.get_by_text("Points short of the best available score")).to_be_visible()
+    expect(key.get_by_text("Equity lost against the verdict’s best move")).to_be_visible()
     expect(key.get_by_text("A lower-case letter is a blank")).to_be_visible()
 
 
