@@ -13,7 +13,7 @@ GRADED_PERCENT = 90  # of a player's turns in a game, for that game to count tow
 ALWAYS_ENOUGH = 10  # games for a rank; in a small table, the square root of the busiest player's are enough
 
 COVERAGE = pl.len() / col("all_games").first()  # aggregates the result of `well_covered_seats`
-_RANKING_FIELDS = "variant player qualified_rank enough_games"
+RANKING_FIELDS = "variant player qualified_rank enough_games"
 _WELL_GRADED = f"From finished games in which at least {GRADED_PERCENT}% of the player’s racks are known."
 
 
@@ -21,7 +21,7 @@ _WELL_GRADED = f"From finished games in which at least {GRADED_PERCENT}% of the 
     "Play",
     "From finished games. A figure that no game can tell, such as bingos in Scrabble+, is null.",
     fields(
-        f"{_RANKING_FIELDS} games bingos bingos_against blanks blanks_against",
+        f"{RANKING_FIELDS} games bingos bingos_against blanks blanks_against",
         rank=rank_by("points per turn"),
         points_per_turn=Field("Points per play, pass or exchange", "Points per turn", "tenths"),
         bingos_per_game=Field("Bingos per game that was replayed", "Bingos per game", "hundredths"),
@@ -80,7 +80,7 @@ def play(context: QueryContext, scope: Scope) -> pl.DataFrame:
     "Accuracy by score",
     f"How near each player came to the highest score. {_WELL_GRADED}",
     fields(
-        f"{_RANKING_FIELDS} coverage lexicon",
+        f"{RANKING_FIELDS} coverage lexicon",
         rank=rank_by("share of the best score"),
         share_of_best=Field("Points achieved, as a share of those available", "Share of best", "percent"),
         missed_per_turn=Field("Points short of the best available score", "Missed per turn", "tenths"),
@@ -120,7 +120,7 @@ def accuracy(context: QueryContext, scope: Scope) -> pl.DataFrame:
     "Accuracy by equity",
     f"How near each player came to the highest equity, in turns with an `equity_lost`. {_WELL_GRADED}",
     fields(
-        f"{_RANKING_FIELDS} coverage lexicon leaves",
+        f"{RANKING_FIELDS} coverage lexicon leaves",
         rank=rank_by("equity lost per turn, the least first"),
         equity_lost_per_turn=Field(
             "Short of the best move’s score plus value of the tiles kept",

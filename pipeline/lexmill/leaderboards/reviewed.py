@@ -6,7 +6,13 @@ from polars import col
 from lexmill.leaderboards.columns import Field, fields, rank_by
 from lexmill.leaderboards.leaderboard import QueryContext, leaderboard
 from lexmill.leaderboards.misses import reviewed_turns
-from lexmill.leaderboards.performance import COVERAGE, GRADED_PERCENT, rank_fairly, well_covered_seats
+from lexmill.leaderboards.performance import (
+    COVERAGE,
+    GRADED_PERCENT,
+    RANKING_FIELDS,
+    rank_fairly,
+    well_covered_seats,
+)
 from lexmill.leaderboards.records import record_columns, top_turns
 from lexmill.leaderboards.selection import PER_PLAYER, Scope
 from lexmill.tables.core import REVIEWS
@@ -63,7 +69,7 @@ def _seats_with_mistakes(context: QueryContext) -> pl.DataFrame:
     "Mistakes",
     f"From finished games in which {GRADED_PERCENT}% or more of the player’s turns are reviewed.",
     fields(
-        "variant player qualified_rank enough_games coverage",
+        f"{RANKING_FIELDS} coverage",
         rank=rank_by("mistake index, the lowest first"),
         mistake_index=_INDEX,
         win_lost_per_game=Field("Per game, summed over its mistakes", "Win chance lost", "percent"),
@@ -122,7 +128,7 @@ def game_mistakes(context: QueryContext) -> pl.DataFrame:
     "Spread without luck",
     f"From finished games with the [luck](review.md#luck) of at least {GRADED_PERCENT}% of a player’s turns.",
     fields(
-        "variant player qualified_rank enough_games coverage",
+        f"{RANKING_FIELDS} coverage",
         rank=rank_by("spread without luck"),
         spread_without_luck=Field(
             "Per game: the spread, less the player’s luck, plus the opponent’s", "Without luck", "tenths"

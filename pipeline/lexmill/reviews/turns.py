@@ -23,7 +23,7 @@ from lexmill.scrabble.setup import Setup
 from lexmill.tables.games import CAME_OFF_THOUGH_LISTED, CAN_REVIEW, IS_TURN, SEAT
 from lexmill.tables.table import ITEM
 
-_SHOWN = ("kind", "board", "tiles", "tiles_used", "computed_score", "withdrawn")
+_SHOWN = ("board", "tiles", "tiles_used", "computed_score", "withdrawn")
 
 
 class Turn(NamedTuple):
@@ -130,7 +130,7 @@ def list_candidates(turn: Turn, situation: Situation, setup: Setup, count: int |
         is_sound = [not is_doubted(move, turn, situation.board, setup.rules) for move in each]
         legal = np.compress(is_sound, legal)
     places = list(range(len(legal))) if count is None else _unlike_moves(legal, situation.rack, count)
-    if setup.rules.ends_game(situation.scoreless + 1, situation.passes + 1):
+    if situation.pass_ends_game(setup.rules):
         places = sorted({*places, len(legal) - 1})  # the pass
     moves, played, is_phony = legal[places], None, False
     if turn.kind and not turn.lost_challenge:

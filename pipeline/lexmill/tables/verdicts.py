@@ -16,18 +16,6 @@ MISTAKES = ("none", "small", "medium", "large")
 LEAST_EQUITY_LOST = {"large": 20, "medium": 12, "small": 8}
 FEWEST_IN_BAG = 21  # later in the game, the board and the lead matter too much for equity to judge
 
-MISTAKE_KINDS = {
-    "missed_bingo": "A bingo was the best move",
-    "phony": "The play was challenged off",
-    "endgame": "The bag was empty",
-    "pre_endgame": "The bag had one to six tiles",
-    "exchange": "The move made or the best move is an exchange or a pass",
-    "position": "The best move has little more equity, or less, but suits the board and the score better",
-    "score": "The best move gains mainly by scoring more",
-    "leave": "The best move gains mainly by keeping better tiles",
-}
-"""What a mistake gives a player to practise. A mistake is of the first kind that fits."""
-
 _MOST_SCORELESS = 2  # after a longer run, a player may be angling to end the game by scoreless turns
 _PRE_ENDGAME_BAG = 6
 _LITTLE_EQUITY = 3
@@ -106,6 +94,7 @@ def _points_lost_by_review() -> pl.Expr:
 
 
 def _kind_of_mistake() -> pl.Expr:
+    """Name what a mistake gives the player to practise. It is of the first kind that fits."""
     score_gap = col("better_score") - col("computed_score")
     fits = {
         "missed_bingo": col("bingo_missed") & col("is_bingo_better"),
@@ -117,4 +106,4 @@ def _kind_of_mistake() -> pl.Expr:
         "score": (2 * score_gap >= col("points_lost")).fill_null(True),
         "leave": pl.lit(True),
     }
-    return pl.coalesce(when(fits[name]).then(pl.lit(name)) for name in MISTAKE_KINDS)
+    return pl.coalesce(when(fit).then(pl.lit(name)) for name, fit in fits.items())

@@ -46,8 +46,7 @@ class Analyst:
         if bag := self.bag_of(situation):
             budget = int(nodes * _BUDGETS.get(bag, _BUDGET_OF_OTHERS))
             return analyse_pre_endgame(self._engines, candidates, budget, listed, self._seed)
-        pass_ends = self._setup.rules.ends_game(situation.scoreless + 1, situation.passes + 1)
-        return analyse_endgame(self._solver, candidates, nodes, pass_ends)
+        return analyse_endgame(self._solver, candidates, nodes, situation.pass_ends_game(self._setup.rules))
 
     @cached_property
     def playouts(self) -> Playouts:

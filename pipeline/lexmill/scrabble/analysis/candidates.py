@@ -9,6 +9,7 @@ from lexmill.jit.records import Records
 from lexmill.lexicon.arrays import Int64s
 from lexmill.lexicon.tiles import Codes
 from lexmill.scrabble.move import MoveRecord
+from lexmill.scrabble.rules import Rules
 
 MARGIN = 2.58  # standard errors, for 99%
 _DECIDED = 0.005
@@ -23,6 +24,9 @@ class Situation(NamedTuple):
     lead: int
     scoreless: int = 0  # turns in a row, just before
     passes: int = 0  # likewise
+
+    def pass_ends_game(self, rules: Rules) -> bool:
+        return rules.ends_game(self.scoreless + 1, self.passes + 1)
 
 
 class Read(NamedTuple):

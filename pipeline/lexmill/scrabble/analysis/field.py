@@ -59,6 +59,6 @@ def field_of(engines: Engines, candidates: CandidateSet, seed: int) -> Field:
     situation, moves, rules = candidates.situation, candidates.moves, engines.setup.rules
     bag, seed = len(situation.unseen) - rules.rack_size, seed_for(situation, seed)
     is_modelled = (moves["kind"] != PLAY) | (moves["tiles_used"] < bag)
-    if rules.ends_game(situation.scoreless + 1, situation.passes + 1):
+    if situation.pass_ends_game(rules):
         is_modelled &= moves["kind"] != PASS
     return Field(engines, candidates, bag, seed, every_draw(situation.unseen, bag, seed), is_modelled)

@@ -36,7 +36,7 @@ def blind_replies(
                 _their_view(situation, made, board, racks[row].tobytes()),
                 listed[found.positions == row],
             )
-            if rules.ends_game(theirs.scoreless + 1, theirs.passes + 1):
+            if theirs.pass_ends_game(rules):
                 moves = np.concatenate([moves, np.zeros(1, MoveRecord.dtype)])
             imagined = random_deals(theirs.unseen, seed_for(theirs, 0), range(_DEALS))
             spreads = playouts.play_deals(theirs, moves, imagined).spreads // POINT
