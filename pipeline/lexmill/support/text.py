@@ -113,8 +113,9 @@ def decode(data: bytes, encoding: str = WESTERN) -> str:
         data,
         cp_isolation=["utf_8", "utf_16", "utf_32", encoding, "latin_1"],
         # Validity alone decides. Racks and grids read like no language, so judging the text misreads them.
+        # With no sample to judge, valid UTF-8 is also taken at once.
         steps=1,
-        chunk_size=1,
+        chunk_size=0,
         threshold=math.inf,
         preemptive_behaviour=False,
     ).best()
