@@ -4,95 +4,114 @@ An annotator seldom knows the opponent's tiles. For a play the log then has just
 exchange or a pass, Quackle fills in a whole rack.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
-from polars import col, when
+from polars import when
 
+from lexmill.jit.kernels import kernel, step
 from lexmill.jit.records import Records
 from lexmill.kinds.gcg import events as e
-from lexmill.kinds.gcg.events import IS_PLAY
+from lexmill.kinds.gcg.events import GameEvent
 from lexmill.lexicon.arrays import Int64s
-from lexmill.lexicon.tiles import BLANK, Codes, TileSet
-
-_SEAT = ("game", "seat")
-_IS_FULL = col("rack_status") == e.FULL
+from lexmill.lexicon.tiles import BLANK, Codes
+from lexmill.support import limits
 
 
-def doubt_racks(
-    rows: pl.DataFrame, events: Records, racks: Codes, bag: Int64s, tiles: TileSet, apart: Sequence[bool]
-) -> pl.DataFrame:
-    """Mark the racks in doubt as unreliable in `events`, which have been replayed.
+def doubt_racks(rows: pl.DataFrame, events: Records, racks: Codes, written: Codes) -> pl.DataFrame:
+    """Mark the racks in doubt as unreliable in the replayed `events`. `written` has each turn's tiles.
 
     Return `rows` with only a count for each exchange from an unreliable rack, since its tiles are a guess.
     """
-    turns = rows.select(
-        *(*_SEAT, "kind", "trusted"),
-        **{name: events[name].copy() for name in ("kept", "rack_status", "rack_length")},
-        row=np.arange(rows.height),
-        tiles_used=events["move"]["tiles_used"].copy(),
-        bag=bag,
-    ).filter(col("kind") <= e.EXCHANGE, "trusted", col("kept") != 0)
-    status = events["rack_status"]
-    status[_filled_in(turns)] = e.UNRELIABLE
-    pairs = turns.select("row", following=col("row").shift(-1).over(_SEAT)).drop_nulls()
-    first, second = (column.to_numpy() for column in pairs)
-    was_seen = events["move"]["tiles_used"] == events["rack_length"]  # on the board, even if it came off
-    can_compare = (status[first] == e.FULL) & ~was_seen[first] & np.isin(status[second], (e.FULL, e.PARTIAL))
-    first, second = first[can_compare], second[can_compare]
-    kept, unnamed = _tiles_kept(events[first], racks[first], _exchanged(rows, first, tiles, apart))
-    missing = np.maximum(kept - _tile_counts(racks[second]), 0).sum(axis=1)
-    held = np.where(events["withdrawn"] != 0, events["rack_length"], events["held"])[first]
-    unshown = np.maximum(held - np.count_nonzero(racks[second], axis=1), 0)
-    status[first[missing > unnamed + unshown]] = e.UNRELIABLE
-    is_guess = (events["kind"] == e.EXCHANGE) & (status == e.UNRELIABLE) & (events["listed"] > 0)
-    count = pl.Series(events["listed"].copy()).cast(pl.String)
-    return rows.with_columns(subject=when(pl.Series(is_guess)).then(count).otherwise("subject"))
+    edges = np.append(np.flatnonzero(events["turn"] == 1), len(events))
+    _mark_doubts(events, racks, written, edges, np.zeros(limits.GAME_PLAYERS, int), np.zeros(BLANK + 1, int))
+    is_guess = (events["kind"] == e.EXCHANGE) & (events["rack_status"] == e.UNRELIABLE)
+    count = pl.Series(events["listed"].copy())
+    guessed = when(pl.Series(is_guess) & (count > 0)).then(count.cast(pl.String))
+    return rows.with_columns(subject=guessed.otherwise("subject"))
 
 
-def _filled_in(turns: pl.DataFrame) -> Int64s:
-    """Return the rows of the exchanges and passes with a full rack, by players whose plays mostly lack one.
+@kernel
+def _mark_doubts(
+    events: Records, racks: Codes, written: Codes, edges: Int64s, blind: Int64s, kept: Int64s
+) -> None:
+    """Go through each game, whose events lie between two `edges`. The last two arrays are scratch space."""
+    for game in range(len(edges) - 1):
+        start, end = edges[game], edges[game + 1]
+        _mark_filled_in(events[start:end], blind)
+        _mark_disproved(events[start:end], racks[start:end], written[start:end], kept)
+
+
+@step
+def _mark_filled_in(game: Records, blind: Int64s) -> None:
+    """Mark the exchanges and passes with a full rack, by players whose plays mostly lack one.
 
     A bingo shows a full rack whoever writes the log, and with an empty bag anyone can work out the racks, so
     neither counts. A rack is spared if the player's next play shows the annotator to know their tiles.
     """
-    is_telling = IS_PLAY & (col("bag") > 0)
-    marked = turns.with_columns(
-        is_known=is_telling & _IS_FULL & (col("tiles_used") < col("rack_length")),
-        is_blind=is_telling & (col("rack_status") <= e.PARTIAL),
-    )
-    mostly_blind = col("is_blind").sum().over(_SEAT) > col("is_known").sum().over(_SEAT)
-    known_next = col("is_known").shift(-1, fill_value=False).over(_SEAT)
-    return marked.filter(~IS_PLAY, _IS_FULL, col("bag") > 0, mostly_blind, ~known_next)["row"].to_numpy()
+    blind[:] = 0
+    for row in range(len(game)):
+        event: GameEvent = game[row]
+        if _is_turn(event) and event.kind == e.PLAY and event.bag:
+            blind[event.seat] += (event.rack_status <= e.PARTIAL) - _shows_known_rack(event)
+    for row in range(len(game)):
+        event = game[row]
+        if _is_turn(event) and event.kind != e.PLAY and event.bag and event.rack_status == e.FULL:
+            following = _next_turn(game, row)
+            if blind[event.seat] > 0 and not (following and _shows_known_rack(game[following])):
+                event.rack_status = e.UNRELIABLE
 
 
-def _exchanged(rows: pl.DataFrame, among: Int64s, tiles: TileSet, apart: Sequence[bool]) -> dict[int, bytes]:
-    """Return the tiles that each exchange names, by its place in `among`. A bare count names none."""
-    chosen = rows.select("kind", "subject")[among].with_row_index().filter(kind=e.EXCHANGE)
-    return {
-        place: b"" if written.isdecimal() else tiles.encode(written.upper(), apart=apart[among[place]])
-        for place, _, written in chosen.iter_rows()
-    }
+@step
+def _mark_disproved(game: Records, racks: Codes, written: Codes, kept: Int64s) -> None:
+    """Mark each full rack whose kept tiles do not fit on the player's next rack."""
+    for row in range(len(game)):
+        event: GameEvent = game[row]
+        was_seen = event.move.tiles_used == event.rack_length  # on the board, even if it came off
+        following = _next_turn(game, row) if _is_turn(event) and event.rack_status == e.FULL else 0
+        if following and not was_seen and game[following].rack_status in (e.FULL, e.PARTIAL):
+            unnamed = _count_kept(event, racks[row], written[row], kept)
+            unshown = event.rack_length if event.withdrawn else event.held
+            for tile in racks[following]:
+                kept[tile] -= 1
+                unshown -= tile != 0
+            missing = 0
+            for tile in racks[row]:
+                missing, kept[tile] = missing + max(kept[tile], 0) * (tile != 0), 0
+            if missing > unnamed + max(unshown, 0):
+                event.rack_status = e.UNRELIABLE
 
 
-def _tiles_kept(turns: Records, racks: Codes, exchanged: dict[int, bytes]) -> tuple[NDArray[np.int8], Int64s]:
-    """Count the tiles of each rack that its turn does not name as gone, and how many more went unnamed."""
-    kept, unnamed, moves = _tile_counts(racks), np.zeros(len(turns), np.int64), turns["move"]
-    laid = moves["new"] * ((turns["kind"] == e.PLAY) & (turns["withdrawn"] == 0))
-    places, offsets = np.nonzero(laid[:, None] >> np.arange(moves["tiles"].shape[1]) & 1)
-    np.subtract.at(kept, (places, np.minimum(moves["tiles"][places, offsets], BLANK)), 1)
-    for place, thrown in exchanged.items():
-        for tile in thrown[: racks.shape[1]]:
-            kept[place, min(tile, BLANK)] -= 1
-        unnamed[place] = 0 if thrown else turns["listed"][place] or racks.shape[1]
-    return kept, unnamed
+@step
+def _count_kept(event: GameEvent, rack: Codes, written: Codes, kept: Int64s) -> int:
+    """Count in `kept` the rack's tiles that its turn does not name as gone. Return how many went unnamed."""
+    kept[:] = 0
+    for tile in rack:
+        kept[tile] += 1
+    if event.kind == e.EXCHANGE:
+        for tile in written[: len(rack)]:
+            kept[min(tile, BLANK)] -= 1
+        return 0 if written[0] else event.listed or len(rack)
+    for offset in range(0 if event.withdrawn else event.move.length):
+        kept[min(event.move.tiles[offset], BLANK)] -= event.move.new >> offset & 1
+    return 0
 
 
-def _tile_counts(racks: Codes) -> NDArray[np.int8]:
-    """Return how many of each tile each rack has, by the tile's code."""
-    counts, rows = np.zeros((len(racks), BLANK + 1), np.int8), np.arange(len(racks))
-    for column in racks.T:
-        counts[rows, np.minimum(column, BLANK)] += column != 0
-    return counts
+@step
+def _is_turn(event: GameEvent) -> bool:
+    """Say whether an event is a turn, and one for which the board is known."""
+    return event.kind <= e.EXCHANGE and event.trusted != 0 and event.kept != 0
+
+
+@step
+def _shows_known_rack(event: GameEvent) -> bool:
+    is_full = event.kind == e.PLAY and event.bag > 0 and event.rack_status == e.FULL
+    return is_full and event.move.tiles_used < event.rack_length
+
+
+@step
+def _next_turn(game: Records, row: int) -> int:
+    """Return the row of the same player's next turn, or 0 if there is none."""
+    for later in range(row + 1, len(game)):
+        if game[later].seat == game[row].seat and _is_turn(game[later]):
+            return later
+    return 0

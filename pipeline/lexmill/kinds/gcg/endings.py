@@ -11,6 +11,7 @@ from polars import col
 
 from lexmill.kinds.game_results import NO_RESULT, Ending
 from lexmill.kinds.gcg import events as e
+from lexmill.kinds.gcg.events import IS_END
 from lexmill.kinds.gcg.game_log import LoggedGame
 from lexmill.lexicon.tiles import BLANK, TileSet
 from lexmill.scrabble.game import end_points
@@ -42,14 +43,14 @@ def find_endings(games: list[LoggedGame], events: pl.DataFrame) -> list[Ending]:
     last_totals = events.group_by("game", "seat").agg(col("total").last())
     totals = last_totals.rows_by_key(["game", "seat"], unique=True)
     kept = np.bincount(events["game"].to_numpy(), minlength=len(games)).tolist()
-    endings, to_infer = [], []
+    endings, to_infer, with_one_penalty = [], [], _with_one_penalty(events)
     for number, game in enumerate(games):
         log, is_whole = game.log, kept[number] == len(game.log.events)
         scores = [totals.get((number, seat), (0,))[0] for seat in log.players]
         has_result = log.final_scores or (is_whole and log.has_ended)
         endings.append(Ending(log.final_scores or scores, "log" if has_result else None, log.winners))
         is_known = game.setup and is_whole and log.trusted_events >= kept[number] and len(scores) == 2
-        if is_known and not log.final_scores and (not log.has_ended or _has_one_penalty(game)):
+        if is_known and not log.final_scores and (not log.has_ended or number in with_one_penalty):
             to_infer.append(number)
     if to_infer:
         listed = events.filter(col("game").is_in(to_infer)).select("game", *_EventRow._fields)
@@ -59,21 +60,25 @@ def find_endings(games: list[LoggedGame], events: pl.DataFrame) -> list[Ending]:
 
 
 def ending_warnings(
-    games: list[LoggedGame], endings: list[Ending], stopped: set[int]
+    games: list[LoggedGame], endings: list[Ending], events: pl.DataFrame, stopped: set[int]
 ) -> Iterator[tuple[Any, ...]]:
     """Yield rows of `problems` about endings. The games in `stopped` already have one for being cut short."""
+    with_one_penalty = _with_one_penalty(events)
     for number, (game, ending) in enumerate(zip(games, endings, strict=True)):
         last_line = game.log.events[-1][0] if game.log.events else None
         if ending.result_from is None and number not in stopped:
             yield game.warning(last_line, UNFINISHED, NO_RESULT)
-        elif ending.result_from == "log" and _has_one_penalty(game):
+        elif ending.result_from == "log" and number in with_one_penalty:
             yield game.warning(last_line, "one-penalty", _ONE_PENALTY)
 
 
-def _has_one_penalty(game: LoggedGame) -> bool:
-    """Return whether the log deducts the leftover tiles of one player only."""
-    points = [score for _, _, kind, _, _, _, _, _, score, _ in game.log.events if kind == e.END_RACK]
-    return len(points) == 1 and points[0] < 0
+def _with_one_penalty(events: pl.DataFrame) -> set[int]:
+    """Find the games whose logs deduct the leftover tiles of one player only."""
+    return set(
+        events.select("game", "kind", "score")
+        .filter(IS_END)
+        .filter(col("game").is_unique(), col("score") < 0)["game"]
+    )
 
 
 def _infer_ending(game: LoggedGame, events: list[_EventRow], recorded: Ending) -> Ending:

@@ -42,14 +42,17 @@ class GameEvent(Record):
     y: int
     vertical: int
     score: int
+    trusted: int  # no line above it may be a play that could not be read
     rack_length: int  # -1 if the rack has a tile that the set lacks
     listed: int  # how many tiles were exchanged, or left at the end...
     listed_value: int  # ...and their face value
     # The replay fills in these.
     kept: int  # 0 from an impossible play to the end of its game
+    bag: int  # tiles in it beforehand; two racks are dealt even if the log names one player
     flaws: int
     rack_status: int
     move: MoveRecord  # a pass, unless the event is a play
+    blanks: int  # that the play puts on the board
     withdrawn: int
     computed_score: int  # for a challenge bonus or a time penalty, the recorded score
     computed_total: int

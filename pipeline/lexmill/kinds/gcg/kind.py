@@ -101,7 +101,7 @@ def _solve_group(games: list[LoggedGame]) -> Iterator[Rows]:
     events = turn_rows.with_scoreless_runs(turn_rows.with_leads(events.filter("kept")))
     events = turn_rows.with_lost_challenges(events)
     endings = find_endings(games, events)
-    problems = [*ending_warnings(games, endings, stopped), *problems, *_leave_warnings(games, events)]
+    problems = [*ending_warnings(games, endings, events, stopped), *problems, *_leave_warnings(games, events)]
     yield PROBLEMS, problem_rows(problems)
     yield GAMES, _game_rows(games, endings, events)
     scores = SCORES.rows_from(_SCORE_COLUMNS, _score_rows(games, endings, events))

@@ -123,6 +123,7 @@ def _replay_events(
         for y in range(game.rules.height):
             for x in range(game.rules.width):
                 boards[index, y, x] = tile_at(game, x, y)
+        event.bag = max(state.tile_count - game.on_board - max(event.players, 2) * game.rules.rack_size, 0)
         if is_possible and event.kind == e.PLAY:
             event.move.x, event.move.y, event.move.vertical = event.x, event.y, event.vertical
             event.flaws = plays.read_play(game, event.move, written[index])
@@ -147,6 +148,8 @@ def _apply_event(state: _ReplayState, events: Records, index: int) -> None:
         game.to_move, event.move.score, state.last_play = event.seat, score_of(game, event.move), index
         event.flaws |= plays.TOO_MANY_TILES * (event.move.tiles_used > game.rules.rack_size)
         event.flaws |= plays.placing_flaw(game, event.move)
+        for offset in range(event.move.length):
+            event.blanks += event.move.new >> offset & (event.move.tiles[offset] >= BLANK)
         play(game, event.move, state.undo)
     elif event.kind == e.EXCHANGE:
         event.flaws |= e.LARGE_EXCHANGE * (event.listed > game.rules.rack_size)

@@ -13,8 +13,7 @@ from lexmill.kinds.gcg.doubts import doubt_racks
 from lexmill.kinds.gcg.events import EVENT_FIELDS, IS_COUNT, IS_END, IS_EXCHANGE, IS_PLAY, IS_TURN, STANDS
 from lexmill.kinds.gcg.game_log import UNKNOWN_TILE, LoggedGame
 from lexmill.kinds.gcg.replay import replay
-from lexmill.lexicon.arrays import Int64s
-from lexmill.lexicon.tiles import BLANK, Codes, TileSet, to_text
+from lexmill.lexicon.tiles import Codes, TileSet, to_text
 from lexmill.scrabble.best_moves import (
     is_bingo,
     lacking_leaves,
@@ -87,20 +86,19 @@ def replay_and_grade(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataF
     """
     apart, tiles = _digraphs_are_split(rows, setup.rules), setup.rules.tiles
     events = _event_records(rows, setup.rules, apart)
-    plays = rows.select(when(IS_PLAY).then("subject").otherwise(pl.lit(""))).to_series().to_list()
     has_unknown_tile = rows["rack"].str.contains(UNKNOWN_TILE, literal=True)
     racks = rows["rack"].set(has_unknown_tile, "").to_list()  # no play is checked against an empty rack
     if tiles.has_long_tiles:
-        each = zip(racks, plays, apart, strict=True)
+        each = zip(racks, _column(rows, when(IS_PLAY).then("subject")), apart, strict=True)
         racks = [rack if is_apart else _bracket_rack(play, rack, tiles) for rack, play, is_apart in each]
-    written = written_codes(plays, tiles, apart)
+    thrown = when(IS_EXCHANGE & ~IS_COUNT).then(col("subject").str.to_uppercase())
+    written = written_codes(_column(rows, when(IS_PLAY).then("subject").otherwise(thrown)), tiles, apart)
     positions, words, invalid_words = replay(setup.rules, setup.lexicon(), events, racks, written)
     events["rack_status"][has_unknown_tile.to_numpy()] = e.PARTIAL
     surplus = _flag_impossible_racks(events, positions, tiles)
     moves = events["move"]
     moves[events["kept"] == 0] = 0  # the record of an impossible play is only partly filled in
-    bag = _bag_sizes(setup.rules, positions.boards, events["players"])
-    rows = doubt_racks(rows, events, positions.racks, bag, tiles, apart)
+    rows = doubt_racks(rows, events, positions.racks, written)
     numbers = ("flaws", "rack_status", "computed_score", "computed_total", "tiles_seen", "held", "listed")
     rows = rows.with_columns(
         **{name: events[name].copy() for name in numbers},
@@ -113,9 +111,9 @@ def replay_and_grade(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataF
         tiles=_texts(write_new_tiles(moves, tiles)),
         words=_texts(words).str.strip_chars_end(),
         invalid_words=_texts(invalid_words).str.strip_chars_end() if graded else None,
-        blanks=_count_blanks(moves),
+        blanks=events["blanks"].copy(),
         bingo=when(IS_PLAY).then(pl.Series(is_bingo(moves, setup.rules))),
-        bag=when(IS_TURN).then(bag),
+        bag=when(IS_TURN).then(events["bag"].copy()),
         board=when(IS_TURN).then(_texts(write_boards(positions.boards, tiles))),
     ).with_columns(when(IS_TURN | col("kind").is_in([e.WITHDRAWN, e.END_RACK])).then("computed_score"))
     gradable = (events["rack_status"] == e.FULL) & rows["trusted"].to_numpy() & graded
@@ -128,7 +126,7 @@ def replay_and_grade(rows: pl.DataFrame, setup: Setup, graded: bool) -> pl.DataF
 def _event_records(rows: pl.DataFrame, rules: Rules, apart: list[bool]) -> Records:
     """Convert rows to the GameEvent records that the replay kernel takes."""
     events = np.zeros(rows.height, e.GameEvent.dtype)
-    for field in ("turn", "kind", "seat", "players", "x", "y", "vertical", "score"):
+    for field in ("turn", "kind", "seat", "players", "x", "y", "vertical", "score", "trusted"):
         events[field] = rows[field].to_numpy()
     listing = rows.with_row_index().filter(IS_END | IS_EXCHANGE)
     for row, kind, written in listing.select("index", "kind", "subject").iter_rows():
@@ -147,18 +145,6 @@ def _flag_impossible_racks(events: Records, positions: Positions, tiles: TileSet
     events["rack_status"][list(causes)] = e.UNRELIABLE
     events["flaws"][list(causes)] |= e.IMPOSSIBLE_RACK
     return surplus.scatter(list(causes), list(causes.values())) if causes else surplus
-
-
-def _count_blanks(moves: Records) -> Int64s:
-    """Count the blanks that each play puts on the board."""
-    rows, offsets = np.nonzero(moves["tiles"] >= BLANK)
-    return np.bincount(rows[moves["new"][rows] >> offsets & 1 != 0], minlength=len(moves))
-
-
-def _bag_sizes(rules: Rules, boards: Codes, players: Int64s) -> Int64s:
-    """Count the tiles in the bag at each board. Two racks are dealt even if the log names one player."""
-    on_board = np.count_nonzero(boards, axis=(1, 2))
-    return np.asarray(np.maximum(rules.tiles.size - on_board - np.maximum(players, 2) * rules.rack_size, 0))
 
 
 def _grade_turns(setup: Setup, positions: Positions, made: Records, turns: pl.DataFrame) -> pl.DataFrame:
@@ -269,6 +255,10 @@ def _rack_holds_both(rack: str, written: str, rules: Rules) -> bool:
     held = rules.tiles.encode(rack.upper(), apart=True)
     apart, joined = (Counter(rules.tiles.encode(written, apart=each)) for each in (True, False))
     return len(held) == rules.rack_size and apart - joined <= Counter(held)
+
+
+def _column(rows: pl.DataFrame, text: pl.Expr) -> list[str]:
+    return rows.select(text.fill_null("")).to_series().to_list()
 
 
 def _texts(written: list[str]) -> pl.Series:
