@@ -80,11 +80,11 @@ def code_folder() -> Path:
     """Return the cache folder for machine code, which is named by a hash of all the kernels' sources."""
     # Numba's own cache would miss an edit to a step in another file.
     numba = importlib.util.find_spec("numba")
-    sources = [Path(str(numba and numba.origin)), _PACKAGE / "support/limits.py"]
+    sources = [Path(str(numba and numba.origin)).with_name("_version.py"), _PACKAGE / "support/limits.py"]
     for name in ("jit", "lexicon", "scrabble", "kinds/gcg"):
         sources += sorted((_PACKAGE / name).rglob("*.py"))
     installation = (sys.version, os.environ.get("NUMBA_BOUNDSCHECK"), _PACKAGE)
     digest = hashlib.sha256(repr(installation).encode())
     for source in sources:
-        digest.update(b"%d %s" % (source.stat().st_mtime_ns, source.read_bytes()))
+        digest.update(source.read_bytes())
     return cache_entry("kernels", digest.hexdigest()[:16], installation)

@@ -28,8 +28,8 @@ def link_answers(
 ) -> tuple[Update, set[Alias]]:
     """Work out each answer's solver and points. Return the rows that changed, and the aliases used."""
     stored = scan_segments(segments, ANSWERS).select(*ITEM, *_FACTS, *_MARKS, *_LINKED).collect()
-    answers, matched = _link_rows(stored, players, annotations, held_over)
-    return update_of(ANSWERS, stored, answers, ITEM, _LINKED), matched
+    answers, matched = _link_rows(stored.with_row_index("stored_at"), players, annotations, held_over)
+    return update_of(ANSWERS, stored, answers.sort("stored_at"), ITEM, _LINKED), matched
 
 
 def _link_rows(

@@ -18,32 +18,24 @@ def mark_duplicates(games: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:
 
     The copy that counts has the most trusted result, and then the most graded turns.
     """
+    hashes = games.select("game", "variant", "plays_hash", "tiles_hash").drop_nulls("plays_hash")
     # Other rules give the same plays other scores, and so another `tiles_hash`.
     plays = pl.coalesce(col("tiles_hash").min().over("plays_hash"), "plays_hash")
-    suspects = games.drop_nulls("plays_hash").with_columns(plays=plays).filter(col("plays").is_duplicated())
-    suspects = suspects.join(_summarise_seats(seats.join(suspects, ITEM, "semi")), ITEM)
-    ranked = suspects.sort(_TRUST, -col("graded"), _IS_PACKED, col("round").is_null(), *ITEM)
-    result = (
-        when(col("turns") < _TURNS_WITHOUT_NAMES)
-        .then("sides")
-        .when(col("turns") < _TURNS_WITHOUT_SCORES)
-        .then("scores")
-        .when(result_from="log")
-        .then("spreads")  # some sites move the leftover tiles' points from one score to the other
-    )
-    ranked = ranked.with_columns(result=result).with_columns(
-        col("result").fill_null(col("result").drop_nulls().first().over("variant", "plays"))
-    )
-    same = ["variant", "plays", "result"]
-    copies = ranked.with_columns(
-        duplicate_of=col("source").first().over(same), duplicate_item=col("item").first().over(same)
-    ).filter(~pl.struct(same).is_first_distinct())
-    decided = seats.drop_nulls("outcome").select(ITEM).unique().with_columns(is_decided=True)
-    return (
-        games.drop("duplicate_of", "duplicate_item")
-        .join(copies.select(*ITEM, "duplicate_of", "duplicate_item"), ITEM, "left")
-        .join(decided, ITEM, "left")
-        .with_columns(counts=col("is_decided").is_not_null() & col("duplicate_of").is_null())
+    suspects = hashes.select("game", plays=pl.struct("variant", plays).hash())
+    suspects = suspects.filter(col("plays").is_duplicated())
+    facts = games.select("game", *ITEM, "result_from", "round").join(suspects, "game")
+    facts = facts.join(_summarise_seats(seats, facts), "game")
+    order = pl.arg_sort_by(_TRUST, -col("graded"), _IS_PACKED, col("round").is_null(), *ITEM)
+    ranked = facts.select(col("game", "plays", "result").gather(order))
+    ranked = ranked.with_columns(col("result").fill_null(col("result").drop_nulls().first().over("plays")))
+    copies = ranked.select("game", original=col("game").first().over("plays", "result"))
+    copies = copies.filter(col("game") != col("original"))
+    original = games.select("game").join(copies, "game", "left", maintain_order="left")["original"]
+    is_decided = col("game").is_in(seats["game"].filter(seats["outcome"].is_not_null()).implode())
+    return games.with_columns(
+        duplicate_of=col("source").gather(original),
+        duplicate_item=col("item").gather(original),
+        counts=is_decided & original.is_null(),
     )
 
 
@@ -60,11 +52,19 @@ def mark_duplicate_byes(byes: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame
     )
 
 
-def _summarise_seats(seats: pl.DataFrame) -> pl.DataFrame:
-    return seats.group_by(ITEM).agg(
-        sides=pl.format("{}\t{}", "player", "score").sort().str.join("\n"),
-        scores=col("score").sort().cast(pl.String).str.join(" "),
-        spreads=col("spread").fill_null(col("score")).sort().cast(pl.String).str.join(" "),
-        graded=col("graded_turns").sum(),
-        turns=col("turns").sum(),
+def _summarise_seats(seats: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
+    """Count each game's graded turns, and write as its `result` what a copy of it must share."""
+    seats = seats.select("game", "player", "score", "spread", "turns", "graded_turns")
+    seats = seats.join(games.select("game", "result_from"), "game")
+    turns = col("turns").sum().over("game")
+    # Some sites move the leftover tiles' points from one score to the other, which keeps the spread.
+    spread = when(result_from="log").then(pl.coalesce("spread", "score"))
+    points = when(turns < _TURNS_WITHOUT_SCORES).then("score").otherwise(spread)
+    side = pl.concat_str(
+        when(turns < _TURNS_WITHOUT_NAMES).then("player"), points, separator="\t", ignore_nulls=True
     )
+    sides = seats.select("game", "graded_turns", side=when(points.is_not_null()).then(side)).sort(
+        "game", "side"
+    )
+    summed = sides.group_by("game").agg("side", graded=col("graded_turns").sum())
+    return summed.select("game", "graded", result=col("side").list.join("\n", ignore_nulls=False))

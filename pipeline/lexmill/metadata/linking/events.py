@@ -6,7 +6,7 @@ The settings come first, then a date that the log records, then the path, and la
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import polars as pl
@@ -26,6 +26,8 @@ from lexmill.support.text import folder_of, name_key, plain_name
 from lexmill.tables.games import EVENT_COLUMNS, GAMES
 from lexmill.tables.table import FOLDER
 
+_GAMES_AT_A_TIME = 10_000
+
 
 class _EventKey(NamedTuple):
     """What tells apart the events of one folder, when the file names give several before the round."""
@@ -43,8 +45,18 @@ def may_move(games: pl.DataFrame, changed: pl.Series, annotations: AnnotationTre
     return folders.is_in(pl.Series(near, dtype=pl.String).implode())
 
 
-def assign_events(games: pl.DataFrame, annotations: AnnotationTree) -> pl.DataFrame:
-    """Return the games with their EVENT_COLUMNS filled in."""
+def assign_events(games: pl.DataFrame, annotations: AnnotationTree) -> Iterator[pl.DataFrame]:
+    """Yield the `game` and the EVENT_COLUMNS of the games, some events' folders at a time to save memory."""
+    folders = games.select(FOLDER).to_series()
+    homes = {each: event_folder_of(each, annotations.root_name).path for each in folders.unique()}
+    facts = games.select("game", "source", "title", "description", "logged_date")
+    facts = facts.with_columns(home=folders.replace_strict(homes, return_dtype=pl.String)).sort("home")
+    part = pl.int_range(pl.len()).first().over("home") // _GAMES_AT_A_TIME
+    for _, some in facts.group_by(part):
+        yield _events_of(some, annotations)
+
+
+def _events_of(games: pl.DataFrame, annotations: AnnotationTree) -> pl.DataFrame:
     paths = {source: annotations.metadata_of(source) for source in games["source"].unique()}
     events, rows = _events_by_folder(paths.values()), []
     for source, title, description, day in games["source", "title", "description", "logged_date"].iter_rows():
@@ -57,7 +69,7 @@ def assign_events(games: pl.DataFrame, annotations: AnnotationTree) -> pl.DataFr
         when, number, stage, event = known
         event = event or folder_name(folder_of(source), annotations.root_name)
         rows.append((event, *_id_and_name(path, events), stage, number, when.year, when.month, when.date))
-    return games.with_columns(pl.DataFrame(rows, GAMES.schema_of(EVENT_COLUMNS), orient="row"))
+    return games.select("game").hstack(pl.DataFrame(rows, GAMES.schema_of(EVENT_COLUMNS), orient="row"))
 
 
 @functools.lru_cache(maxsize=4096)

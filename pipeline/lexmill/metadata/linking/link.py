@@ -1,11 +1,15 @@
-"""Link a snapshot's segments. Only those with a row that changes are written again."""
+"""Link a snapshot's segments. Only those with a row that changes are written again.
+
+The games and their seats stay in their stored order throughout, and `game` is a game's place in that order.
+So each step reads only the columns that it needs, and adds its own without copying the rest.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
-from polars import col
+from polars import col, when
 
 from lexmill.metadata.linking.acknowledgements import Warnings, apply_acknowledgements
 from lexmill.metadata.linking.duplicates import mark_duplicate_byes, mark_duplicates
@@ -80,9 +84,15 @@ def link_segments(
         return scan_segments(segments, table).select(columns).collect()
 
     is_held_over = col("source").is_in(held_over.implode())
-    stored_games = read(GAMES, *ITEM, *_GAME_FACTS, *_LOGGED, *_OF_GAMES)
+    stored_games = read(GAMES, *ITEM, *_GAME_FACTS, *_LOGGED, *_OF_GAMES).with_row_index("game")
     stored_seats = read(SCORES, *SEAT, *_SEAT_FACTS, *_OF_SEATS)
+    numbers = stored_games.select(*ITEM, "game")
+    stored_seats.insert_column(
+        0, stored_seats.select(ITEM).join(numbers, ITEM, "left", maintain_order="left")["game"]
+    )
     stored_byes = read(BYES, *ITEM, "name", *_LOGGED, *_OF_BYES)
+    # A bye is linked as the only seat of a game that no file has.
+    stored_byes = stored_byes.with_row_index("game", stored_games.height)
     games, seats = without_taken_results(stored_games, stored_seats)
     seats, byes, unmatched = _assign_players(games, seats, stored_byes, annotations, is_held_over)
     # A log that joined the event of its result must find its own again, in case that result is gone.
@@ -92,12 +102,15 @@ def link_segments(
     )
     games, byes = _assign_events(games, byes, annotations, is_held_over)
     games, seats, differences = link_results(mark_duplicates(games, seats), seats, annotations)
-    seats = with_opponents(seats).drop("counts").join(games.select(*ITEM, "counts"), ITEM)
+    seats = with_opponents(seats).with_columns(games["counts"].gather(seats["game"]))
+    in_logs = seats.select(*SEAT, "player").with_columns(
+        when(games["has_log"].gather(seats["game"])).then("player").otherwise(stored_seats["player"])
+    )
     updates = [
         update_of(GAMES, stored_games, games, ITEM, _OF_GAMES),
         update_of(SCORES, stored_seats, seats, SEAT, _OF_SEATS),
-        update_of(TURNS, stored_seats, seats.join(games.filter("has_log"), ITEM, "semi"), SEAT, ("player",)),
-        update_of(BYES, stored_byes, mark_duplicate_byes(byes, games), ITEM, _OF_BYES),
+        update_of(TURNS, stored_seats, in_logs, SEAT, ("player",)),
+        update_of(BYES, stored_byes, mark_duplicate_byes(byes, games).sort("game"), ITEM, _OF_BYES),
     ]
     for linker in linkers:
         update, matched = linker(segments, seats["player"], annotations, held_over)
@@ -128,35 +141,34 @@ def _assign_players(
     is_held_over: pl.Expr,
 ) -> tuple[pl.DataFrame, pl.DataFrame, list[Alias]]:
     """Name the players of seats and byes together, so that both spell a name alike."""
-    # A bye is given as the only seat of a game that no file has.
-    of_byes = byes.select("source", "name", "player", item=-1 - col("item"), seat=pl.lit(1, pl.Int32))
-    stored = pl.concat([seats, of_byes], how="diagonal")
+    of_byes = byes.select("game", "source", "name", "player", seat=pl.lit(1, pl.Int32))
+    stored = pl.concat([seats.select(*of_byes.columns, "nickname"), of_byes], how="diagonal")
     named, unmatched = assign_players(stored, games, annotations)
-    named = named.update(stored.filter(is_held_over).select(*SEAT, "player"), on=SEAT)
-    of_byes = named.filter(col("item") < 0).select("source", "player", item=-1 - col("item"))
-    return named.filter(col("item") >= 0), byes.update(of_byes, on=ITEM), unmatched
+    named = stored.select(when(is_held_over).then("player").otherwise(named)).to_series()
+    return seats.with_columns(named[: seats.height]), byes.with_columns(named[seats.height :]), unmatched
 
 
 def _assign_events(
     games: pl.DataFrame, byes: pl.DataFrame, annotations: AnnotationTree, is_held_over: pl.Expr
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Give events to all results and byes, and to the logs that are marked as `is_due`."""
-    logs, is_due = games.filter("has_log"), col("is_due") & ~is_held_over
     results = pl.concat([games.filter(~col("has_log")), byes], how="diagonal")
-    fresh = assign_result_events(results, annotations).select(results.columns).filter(~is_held_over)
-    results = pl.concat([fresh, results.filter(is_held_over)])
-    parts = [assign_events(logs.filter(is_due), annotations), logs.filter(~is_due)]
-    parts.append(results.drop_nulls("has_log").select(games.columns))
-    return pl.concat(parts), results.filter(col("has_log").is_null()).select(byes.columns)
+    fresh = assign_result_events(results, annotations).filter(~is_held_over).select("game", *EVENT_COLUMNS)
+    logs = games.filter("has_log", "is_due", ~is_held_over)
+    fresh = pl.concat([fresh.cast(games.select(fresh.columns).schema), *assign_events(logs, annotations)])
+
+    def updated(rows: pl.DataFrame) -> pl.DataFrame:
+        return rows.with_columns(rows.select(fresh.columns).update(fresh, on="game", include_nulls=True))
+
+    return updated(games), updated(byes)
 
 
 def update_of(
     table: Table, stored: pl.DataFrame, linked: pl.DataFrame, key: list[str], columns: tuple[str, ...]
 ) -> Update:
-    """Find the rows of `linked` that differ from `stored` in any of the columns."""
-    wanted = [*key, *columns]
-    differing = linked.select(wanted).join(stored.select(wanted), wanted, "anti", nulls_equal=True)
-    return Update(table, key, differing)
+    """Find the rows of `linked` that differ in any of the columns from `stored`, whose order they have."""
+    differs = pl.any_horizontal(col(name).ne_missing(stored[name]) for name in columns)
+    return Update(table, key, linked.select(*key, *columns).filter(differs))
 
 
 def _apply_update(folder: Path, segments: list[Segment], update: Update) -> Iterator[Segment]:

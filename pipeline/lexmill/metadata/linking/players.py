@@ -9,8 +9,6 @@ from polars import col, when
 
 from lexmill.settings.annotations import AnnotatedPath, AnnotationTree, Chain, follow_aliases
 from lexmill.support.text import name_key
-from lexmill.tables.games import SEAT
-from lexmill.tables.table import ITEM
 
 Alias = tuple[AnnotatedPath, str]
 """The node that has an alias, and the alias's `name_key`."""
@@ -32,13 +30,13 @@ class _ResolvedName(NamedTuple):
 
 def assign_players(
     seats: pl.DataFrame, games: pl.DataFrame, annotations: AnnotationTree
-) -> tuple[pl.DataFrame, list[Alias]]:
-    """Return the seats with their `player`, and the aliases that match nobody."""
+) -> tuple[pl.Series, list[Alias]]:
+    """Return the `player` of each seat, and the aliases that match nobody."""
     seats, matched = with_players(seats, annotations)
     unmatched = [
         (node, key) for node in annotations.nodes for key in node.aliases if (node, key) not in matched
     ]
-    return _separate_namesakes(seats.join(games.select(*ITEM, site=_SITE), ITEM, "left")), unmatched
+    return _separate_namesakes(seats, games.select("game", site=_SITE).drop_nulls()), unmatched
 
 
 def with_players(
@@ -59,21 +57,21 @@ def with_players(
     types = {"player": pl.String, "written_key": pl.String, "nickname_key": pl.String}
     rows = [(best[each.key], each.written_key, each.nickname_key) for each in resolved]
     players = written.drop("len").hstack(pl.DataFrame(rows, types, orient="row"))
-    return seats.drop("player").join(players, ["chain", "name", "nickname"], nulls_equal=True), matched
+    key = ["chain", "name", "nickname"]
+    found = seats.select(key).join(players, key, "left", nulls_equal=True, maintain_order="left")
+    return seats.with_columns(found.select(*types)), matched
 
 
 def with_opponents(seats: pl.DataFrame) -> pl.DataFrame:
     """Fill in each seat's `opponent`. Of several, that is the one with the highest score."""
-    ranked = seats.sort("score", "seat", descending=[True, False]).with_columns(
-        is_top=pl.struct(ITEM).is_first_distinct()
+    ranked = seats.select("game", "score", "seat").with_row_index("row")
+    ranked = ranked.sort("game", "score", "seat", descending=[False, True, False])
+    is_top = col("game").ne_missing(col("game").shift())
+    second = when(col("game") == col("game").shift(-1)).then(col("row").shift(-1))
+    opponent = when(is_top).then(second).otherwise(when(is_top).then("row").forward_fill())
+    return seats.with_columns(
+        opponent=col("player").gather(ranked.select(opponent.sort_by("row")).to_series())
     )
-    first, second = (
-        ranked.filter(is_top=is_top)
-        .unique(ITEM, keep="first")
-        .select(*ITEM, is_top=not is_top, opponent="player")
-        for is_top in (True, False)
-    )
-    return ranked.drop("opponent").join(pl.concat([first, second]), [*ITEM, "is_top"], "left")
 
 
 def alias_keys(name: str, nickname: str | None) -> Iterator[str]:
@@ -115,27 +113,29 @@ def _preference(from_alias: bool, spelling: str, count: int) -> tuple[bool, bool
     return not from_alias, is_in_one_case, "_" in spelling, -count, spelling
 
 
-def _separate_namesakes(seats: pl.DataFrame) -> pl.DataFrame:
-    """Add the nickname to a name that several people have: they met, or have accounts at one site."""
+def _separate_namesakes(seats: pl.DataFrame, sites: pl.DataFrame) -> pl.Series:
+    """Return each seat's `player`, with the nickname added to a name that several people have.
+
+    They are several if they met, or have accounts at one site.
+    """
     name = ["player", "written_key"]
-    known = seats.drop_nulls(["written_key", "nickname_key"])
+    seats = seats.select("game", "seat", "nickname", "nickname_key", *name).with_row_index("row")
+    against_themselves = seats.filter(pl.struct("game", "player").is_duplicated())
     shared = pl.concat(
-        rows.unique([*name, *place, "nickname_key"])
-        .filter(pl.struct(*name, *place).is_duplicated())
+        rows.drop_nulls(["written_key", "nickname_key"])
+        .unique([*name, place, "nickname_key"])
+        .filter(pl.struct(*name, place).is_duplicated())
         .select(name)
-        for rows, place in ((_playing_themselves(known), ITEM), (known.drop_nulls("site"), ["site"]))
+        for rows, place in ((against_themselves, "game"), (seats.join(sites, "game"), "site"))
     )
-    doubles = pl.concat([seats.join(shared, name, "semi"), _playing_themselves(seats)]).unique(SEAT)
-    if doubles.is_empty():
-        return seats
+    if shared.is_empty() and against_themselves.is_empty():
+        return seats["player"]
+    doubles = pl.concat([seats.join(shared, name, "semi"), against_themselves]).unique("row")
     nickname = col("nickname").min().over("player", "nickname_key")
     by_nickname = doubles.with_columns(nickname=nickname).with_columns(
-        label=when(pl.struct(*ITEM, "player", "nickname_key").is_duplicated())
+        label=when(pl.struct("game", "player", "nickname_key").is_duplicated())
         .then(pl.concat_str("nickname", "seat", separator=" ", ignore_nulls=True))
         .otherwise("nickname")
     )
-    return seats.update(by_nickname.select(*SEAT, player=pl.format("{} ({})", "player", "label")), on=SEAT)
-
-
-def _playing_themselves(seats: pl.DataFrame) -> pl.DataFrame:
-    return seats.filter(pl.struct(*ITEM, "player").is_duplicated())
+    renamed = by_nickname.select("row", player=pl.format("{} ({})", "player", "label"))
+    return seats.select("row", "player").update(renamed, on="row")["player"]
