@@ -108,6 +108,15 @@ def test_answers_keep_their_marks_while_a_folder_cannot_be_read(archive, monkeyp
     assert archive.table("answers").equals(before)
 
 
+def test_a_new_answer_to_a_board_whose_settings_are_out_of_reach_says_so_and_waits(archive, monkeypatch):
+    run(archive, [("", "hookbot", "8G CAT")], 'rules = "wordfeud"')
+    with unreadable(monkeypatch, "week"):
+        run(archive, [("", "hookbot", "8G CAT"), ("", "tilebot", "8G AT")], 'rules = "wordfeud"')
+    assert "settings of its puzzle cannot be read" in archive.rows("answers", "reason")[-1]
+    archive.run()
+    assert archive.rows("answers", "verdict") == ["best", "valid"]
+
+
 def test_rows_of_format_2_have_points_and_no_address_in_public(archive, tmp_path):
     rows = [("", "hookbot", "8G CAT"), ("", "hookbot", "8G AT"), ("", "a@example.org", "8G AT")]
     run(archive, rows, "", f'{OPENING} answer "8G AT";')

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from lexmill.kinds.kind import NextSnapshot
-from lexmill.kinds.marks import TRAILING_NUMBERS, Mark, with_marks
+from lexmill.kinds.marks import TRAILING_NUMBERS, UNKNOWN, Mark, with_marks
 from lexmill.kinds.positions.tables import POSITIONS
 from lexmill.scrabble.notation import Square, read_boards, read_racks, read_square
 from lexmill.scrabble.plays import Judgement, Proposal, judge
@@ -38,6 +38,7 @@ _WITH_NUMBERS = re.compile(
 _PASS = r"(?:- ?)?\(pass\)|pass|no play|-"
 _THROWN = r"(?:-|exch(?:ange)?\b\.?) ?([^\s\d().,!]+)(?: \(exchange\))?"
 _EXCHANGE = re.compile(rf"{_LEAD_IN}(?:{_PASS}|{_THROWN}){TRAILING_NUMBERS}", re.I)
+_WAITING = Mark(UNKNOWN, 0, None, "the settings of its puzzle cannot be read now, so it is marked later")
 _NO_MOVE = Judgement(None, 0, "it is no move; expected one such as 8G CAT, G8 CAT, (6,7,false,cat) or -AEI")
 
 
@@ -57,12 +58,9 @@ def mark_boards(questions: pl.DataFrame, snapshot: NextSnapshot) -> Iterator[pl.
     boards = positions.select(*ITEM, *_PositionRow._fields, "setup_key", "layout", "needs").collect()
     for (key,), alike in boards.group_by("setup_key"):
         samples = alike.unique("source").select("source", "needs", "layout").iter_rows()
-        # The setup is missing only while the settings of these boards cannot be read.
-        if setup := next(filter(None, (snapshot.tree.setups(*each).get(key) for each in samples)), None):
-            asked = questions.join(alike, ITEM).sort(ITEM)
-            yield from (
-                with_marks(some, _mark_answers(some, setup)) for some in asked.iter_slices(_AT_A_TIME)
-            )
+        setup = next(filter(None, (snapshot.tree.setups(*each).get(key) for each in samples)), None)
+        for some in questions.join(alike, ITEM).sort(ITEM).iter_slices(_AT_A_TIME):
+            yield with_marks(some, _mark_answers(some, setup) if setup else [_WAITING] * some.height)
 
 
 def _mark_answers(asked: pl.DataFrame, setup: Setup) -> Iterator[Mark]:
