@@ -3,6 +3,8 @@ import sys
 
 import pytest
 
+from lexmill.scrabble.rules import NAMES
+
 COMMANDS = ["run", "index", "status", "query", "report", "best-move", "score", "rack", "search", "generate"]
 
 
@@ -11,6 +13,11 @@ COMMANDS = ["run", "index", "status", "query", "report", "best-move", "score", "
 def test_help_works_everywhere(command, flag, lexmill):
     said = lexmill(*command.split(), flag)
     assert (said.status, said.out.startswith(f"Usage: lexmill {command}")) == (0, True)
+
+
+def test_help_names_every_rule_set(lexmill):
+    said = "".join(lexmill("run", "--help").out.split())
+    assert [name for name in NAMES if f"{name}," not in said] == []
 
 
 def test_help_imports_nothing_heavy():

@@ -34,7 +34,7 @@ RulesName = Annotated[
     option(
         "NAME|FILE",
         "plain, standard, super, catalan, dutch, french, german, norwegian, polish, slovene, spanish, "
-        "swedish, or a TOML file.",
+        "swedish, wordfeud, words-with-friends, or a TOML file.",
         "--rules",
     ),
 ]
