@@ -5,7 +5,7 @@ import pytest
 from lexmill import Results
 from lexmill.batch import nightly, reviewing
 from lexmill.reviews import backlog
-from lexmill.tables.core import CANDIDATES, REVIEWED, REVIEWS
+from lexmill.tables.reviews import CANDIDATES, REVIEWED, REVIEWS
 from tests.helpers import GAME, POSITION, QUICK_REVIEW, InlinePool, Killed
 
 A_MOMENT = 1e-9  # minutes, which see one batch through

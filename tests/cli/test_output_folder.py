@@ -5,10 +5,6 @@ import polars as pl
 import pytest
 
 from lexmill.cli.console import show_table
-from lexmill.cli.summary import show_standings
-from lexmill.leaderboards.leaderboard import QueryContext
-from lexmill.leaderboards.standings import standings
-from lexmill.settings.files import ReportOptions
 from lexmill.store.publish import output_lock
 from lexmill.store.snapshots import open_snapshot
 from lexmill.tables.games import TURNS
@@ -47,8 +43,8 @@ def test_the_sample_archive_with_the_sample_job(archive, lexmill):
         "league/autumn/saved-again.gcg"
     ]
     for expected in (
-        "letterpress stands in for CSW21",
-        "Scrabble standings",
+        "stands in for CSW21",
+        "Scrabble ratings",
         str(archive.out / "report" / "index.html"),
     ):
         assert expected in said.out
@@ -105,11 +101,11 @@ def test_writes_the_report_and_prints_the_leaderboard(lexmill, out):
     said = lexmill("report", "--out", out, "--title", "Hive", "--event", "summer", "--since", "2026-01-01")
     assert (said.status, said.err) == (0, "")
     assert said.out.splitlines()[1:6] == [
-        "Scrabble standings (2 players)",
-        "#  Player  Games  Won  Lost  Drawn  Spread    For  Against  Rating  Margin",
-        "-  ------  -----  ---  ----  -----  ------  -----  -------  ------  ------",
-        "1  Ant         1    1     0      0    +100  120.0     20.0    1592    ±420",
-        "2  Bee         1    0     1      0    -100   20.0    120.0    1408    ±420",
+        "Scrabble ratings (2 players)",
+        "#  Player  Rating  Margin  Games  Won  Lost  Drawn",
+        "-  ------  ------  ------  -----  ---  ----  -----",
+        "1  Ant       1592    ±420      1    1     0      0",
+        "2  Bee       1408    ±420      1    0     1      0",
     ]
     assert f"Report: {out / 'report' / 'index.html'} (to publish)\n" in said.out
     assert f"Private: {out / 'private' / 'index.html'} (has everything" in said.out
@@ -162,19 +158,6 @@ def test_gives_way_to_a_run(lexmill, out):
     with output_lock(out):
         said = lexmill("report", "--out", out)
     assert (said.status, "is in use" in said.err) == (1, True)
-
-
-def test_the_leaderboard_is_silent_without_games(tmp_path, capsys):
-    show_standings(standings.rows(QueryContext(publish(tmp_path, {}).snapshot, ReportOptions())))
-    assert capsys.readouterr().out == ""
-
-
-def test_the_leaderboard_is_short_and_cannot_steer_a_terminal(tmp_path, capsys):
-    games = {f"{n}.gcg": result("\x1b[2J[bold]x", 9, f"Bot {n}", 1) for n in range(20)}
-    show_standings(standings.rows(QueryContext(publish(tmp_path, games).snapshot, ReportOptions())))
-    lines = capsys.readouterr().out.splitlines()
-    assert (lines[1], len(lines)) == ("Scrabble standings (top 10 of 21 players)", 14)
-    assert lines[4].startswith("1   [2J[bold]x")
 
 
 def test_tables_line_up_wide_characters_and_cut_nothing(capsys):

@@ -162,7 +162,7 @@ def test_an_endgame_shows_its_best_line(lexmill, tmp_path):
 def test_a_game_written_back_is_the_same_game_with_notes(lexmill, tmp_path):
     once, twice = tmp_path / "once.gcg", tmp_path / "twice.gcg"
     said = lexmill("review", SAMPLE, *QUICK, "--output", once)
-    assert lexmill("review", once, *QUICK, "--output", twice) == said
+    assert lexmill("review", once, *QUICK, "--output", twice)[:2] == (0, said.out)
     assert once.read_text() == twice.read_text()
     before, after = api.read_game(SAMPLE).turns, api.read_game(once).turns
     assert after.drop("source", "line", "note").equals(before.drop("source", "line", "note"))

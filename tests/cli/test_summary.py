@@ -1,28 +1,26 @@
-import pytest
-
 from lexmill.cli.summary import show_summary
-
-PHONY = ">ann: ACEHRST 8G TCA +10 10\n"
-WITHDRAWN = PHONY + ">ann: ACEHRST -- -10 0\n"
-VALID = ">ann: ACEHRST 8G CAT +10 10\n"
+from tests.helpers import BOARD
+from tests.league import result
 
 
-@pytest.mark.parametrize(
-    ("header", "games", "advice"),
-    [
-        ("", [PHONY] * 20 + [VALID] * 20, "20 of 40 plays that stood (50%), so its grades mislead. Give"),
-        ("#lexicon CSW21\n", [PHONY] * 20, 'lexicon_folder = "DIR" or [lexicons]'),
-        ("", [PHONY] * 19, ""),
-        ("", [WITHDRAWN] * 20, ""),
-        ("", [PHONY] * 20 + [VALID] * 700, ""),
-    ],
-)
-def test_a_list_that_lacks_many_plays_is_pointed_out(header, games, advice, archive, capsys):
-    logs = {
-        f"{number}.gcg": f"{header}#player1 ann Ann {number}\n#player2 bob Bob\n{events}"
-        for number, events in enumerate(games)
-    }
-    show_summary(archive.write(logs).run())
-    said = " ".join(capsys.readouterr().out.split())
-    assert said.count("plays that stood") == bool(advice)
-    assert advice in said
+def summary(archive, files, capsys):
+    show_summary(archive.write(files).run())
+    return capsys.readouterr().out
+
+
+def test_there_is_no_ranking_without_games(archive, capsys):
+    assert "Player" not in summary(archive, {"a.txt": BOARD}, capsys)
+
+
+def test_the_ranking_is_short_and_cannot_steer_a_terminal(archive, capsys):
+    games = {f"{n}.gcg": result("\x1b[2J[bold]x", 9, f"Bot {n}", 1) for n in range(20)}
+    lines = summary(archive, games, capsys).split("\n\n")[1].splitlines()
+    assert (lines[0], len(lines)) == ("Scrabble ratings (top 10 of 21 players)", 13)
+    assert lines[3].split()[:2] == ["1", "[2J[bold]x"]
+
+
+def test_the_players_are_ranked_by_rating_as_on_the_front_page(archive, capsys):
+    pairs = [("Ant", "Bee")] * 4 + [("Bee", "Ant")] * 8 + [("Cat", "Bee")] * 4
+    games = {f"{n}.gcg": result(winner, 100 + n, loser, 1) for n, (winner, loser) in enumerate(pairs)}
+    rows = summary(archive, games, capsys).splitlines()[-3:]
+    assert [row.split()[1] for row in rows] == ["Cat", "Bee", "Ant"]  # Bee has the most wins

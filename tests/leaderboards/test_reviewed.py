@@ -7,7 +7,7 @@ from lexmill.leaderboards import reviewed
 from lexmill.leaderboards.leaderboard import QueryContext
 from lexmill.settings.files import ReportOptions
 from lexmill.store.snapshots import Snapshot
-from lexmill.tables.core import REVIEWS
+from lexmill.tables.reviews import REVIEWS
 from tests.league import GAMES, publish
 
 COLUMNS = ("source", "turn", "seat", "mistake", "win_lost", "spread_lost", "remark")

@@ -111,7 +111,7 @@ def test_what_cannot_be_printed_is_named_and_takes_no_number():
     printed = print_puzzles(puzzles, "pdf", PrintOptions(file_names=True))
     assert printed.puzzles == puzzles[4:]
     assert printed.warnings == [
-        "big.txt is left out: a grid with a side over 100 is too small to read on one page",
+        "big.txt is left out: a grid with a side over 100 is too large to print on one page",
         "jp.txt is left out: the bundled font cannot print '日本'; name one that can with --font FILE",
         "torn.cgp is left out: its board is not of the size of its layout",
         "hi.txt is left out: the bundled font cannot print 'कताि'; name one that can with --font FILE",

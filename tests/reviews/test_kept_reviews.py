@@ -10,7 +10,7 @@ import pytest
 from lexmill.batch import nightly
 from lexmill.kinds.gcg import kind as gcg
 from lexmill.lexicon import indices
-from lexmill.tables.core import REVIEW_TABLES
+from lexmill.tables.reviews import REVIEW_TABLES
 from tests.helpers import GAME, HEADER, POSITION, QUICK_REVIEW, WORDS, Killed, left_by_kills
 from tests.store.test_migrations import stored, unpack
 

@@ -11,7 +11,7 @@ from lexmill.leaderboards.exports import read_leaderboard
 from lexmill.settings.files import ReportOptions
 from lexmill.site.sites import write_sites
 from lexmill.site.withholding import PublicSnapshot
-from lexmill.tables.core import CANDIDATES
+from lexmill.tables.reviews import CANDIDATES
 from lexmill.tables.table import Column
 from tests.helpers import QUICK_REVIEW, add_column
 from tests.league import BOARD, EMPTY_BOARD, OTHERS, League, publish, result

@@ -2,8 +2,8 @@
 
 import pytest
 
-from lexmill.tables.core import CANDIDATES, REVIEWS
 from lexmill.tables.games import TURNS
+from lexmill.tables.reviews import CANDIDATES, REVIEWS
 from lexmill.tables.verdicts import FEWEST_IN_BAG, LEAST_EQUITY_LOST, with_verdicts
 
 KEY = {"source": "g.gcg", "item": 0, "turn": 1}

@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 
 from lexmill.support.errors import InputError
 from lexmill.support.validation import TextFile
+from lexmill.wordsearch.attempt import DIRECTION_CLASSES
 from lexmill.wordsearch.finder import Solution, find
-from lexmill.wordsearch.generator import DIRECTION_CLASSES, generate
+from lexmill.wordsearch.generator import generate
 from lexmill.wordsearch.grid import DIRECTIONS, Entry
 from lexmill.wordsearch.options import GenerateOptions, Shape
 

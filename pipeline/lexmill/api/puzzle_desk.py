@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, get_args
-from zoneinfo import ZoneInfo
 
 import msgspec
 import polars as pl
@@ -21,15 +20,14 @@ from lexmill.mining.mine_options import MineOptions, Tag
 from lexmill.mining.miner import mine_puzzles
 from lexmill.printing.documents import booklet_pdf, check_count, log_warnings, name_puzzles, print_puzzles
 from lexmill.printing.from_tables import board_puzzles
-from lexmill.printing.graphics import Paper
-from lexmill.printing.paper import is_named
+from lexmill.printing.paper import Paper, is_named
 from lexmill.printing.printables import Order, Printable, PuzzleKind, is_picture_or_document, print_format
 from lexmill.settings.files import SettingsReader
 from lexmill.sources.last_inputs import inputs_of
 from lexmill.store.destinations import write_to
 from lexmill.store.snapshots import Snapshot, naming_damage, open_snapshot
 from lexmill.support.addresses import path_for
-from lexmill.support.errors import InputError, LexmillError, OutOfReachError, Problem, quoted
+from lexmill.support.errors import InputError, LexmillError, OutOfReachError, Problem, and_more, quoted
 from lexmill.support.path_matching import match_path
 from lexmill.support.text import source_name
 from lexmill.support.validation import difficulty_range
@@ -169,8 +167,7 @@ def booklet(
 
 def _unreleased_warnings(snapshot: Snapshot, printed: Sequence[Printable]) -> Iterator[str]:
     """Warn of the printed answers that the settings withhold today."""
-    zone = snapshot.manifest.timezone
-    stage = stage_on(datetime.now(ZoneInfo(zone) if zone else None).date())
+    stage = stage_on(datetime.now(snapshot.timezone).date())
     withheld = set(snapshot.scan(FILES).filter(~stage.is_in([RELEASED, UNSET])).collect()["source"])
     if numbers := [number for number, each in enumerate(printed, 1) if each.source in withheld]:
         cause = "this file has answers that are not released yet; add --no-answers for a copy to hand out"
@@ -269,9 +266,8 @@ def problem_warnings(snapshot: Snapshot, printed: Sequence[Printable]) -> Iterat
     )
     for row in by_code.sort(pl.col("numbers").list.first().list.min(), "code").iter_rows(named=True):
         first = Problem(*(row[name] for name in Problem._fields))
-        more = f" (and {row['count'] - 1:,} more like it)" * (row["count"] > 1)
         numbers = (number for some in row["numbers"] for number in some)
-        yield f"{name_puzzles(numbers)}: {first.located(row['source'])}{more}"
+        yield f"{name_puzzles(numbers)}: {first.located(row['source'])}{and_more(row['count'] - 1)}"
 
 
 def _open_problems(snapshot: Snapshot, numbered: pl.DataFrame) -> pl.DataFrame:

@@ -30,8 +30,8 @@ from lexmill.reviews.reviewer import review_items
 from lexmill.reviews.turns import ReviewItem, turns_of_games, turns_of_positions
 from lexmill.settings.files import ReviewOptions, SettingsReader
 from lexmill.support.errors import InputError, LexmillError, Problem
-from lexmill.tables.core import FINDINGS
 from lexmill.tables.games import GAME_TABLES, TURNS
+from lexmill.tables.reviews import FINDINGS
 from lexmill.tables.table import ITEM, Table
 
 _CODE = "not-reviewed"

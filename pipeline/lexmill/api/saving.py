@@ -7,7 +7,7 @@ from typing import Any
 
 from lexmill.api.inputs import File
 from lexmill.api.replacing import check_output
-from lexmill.printing.graphics import Paper
+from lexmill.printing.paper import Paper
 from lexmill.printing.printables import Printable, PrintOptions, print_format
 from lexmill.settings.files import SettingsReader
 from lexmill.support.errors import InputError, LexmillError

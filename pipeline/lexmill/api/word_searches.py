@@ -2,21 +2,19 @@
 
 import secrets
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from lexmill.api.inputs import File, OnProblem, Source, open_context, open_document, resolve_settings, single
-from lexmill.api.saving import Picture, Savable
+from lexmill.api.saving import Picture, Savable, print_options
 from lexmill.kinds.wordsearch.recognise import has_list
 from lexmill.kinds.wordsearch.solve import LIST, SolvedPuzzle, list_attachment, read_and_solve
 from lexmill.lexicon.wordlist import WordListFormat
-from lexmill.printing.graphics import Paper
+from lexmill.printing.paper import Paper
 from lexmill.printing.printables import SearchPuzzle
 from lexmill.printing.svg import page_svg
-from lexmill.printing.typeface import open_typeface
 from lexmill.printing.word_searches import grid_page, is_drawable
-from lexmill.printing.worksheet import draw_worksheet, title_of
 from lexmill.settings.files import SettingsReader
 from lexmill.support import limits
 from lexmill.support.errors import InputError, LexmillError
@@ -105,16 +103,14 @@ class NewWordSearch(Savable):
     ) -> bytes:
         """Return the puzzle as the bytes of a file. By default, only JSON and PDF have the answers."""
         answers = format in ("json", "pdf") if answers is None else answers
-        if format == "pdf":
-            from lexmill.printing.pdf import pages_pdf  # fpdf2 is slow to import
+        if format in ("pdf", "svg"):
+            from lexmill.printing.documents import log_warnings, print_puzzles
 
-            pages = draw_worksheet(self._made, paper, answers=False)
-            pages += draw_worksheet(self._made, paper, answers=True) if answers else []
-            typeface = open_typeface(Path(font) if font else None)
-            return pages_pdf(pages, title_of(self._made, answers=False), typeface)
-        if format == "svg":
-            (page,) = draw_worksheet(self._made, paper, answers=answers, endless=True)
-            return page_svg(page, title_of(self._made, answers)).encode()
+            # The title heads the page, and so is not repeated above the grid.
+            options = print_options(title=self.title, paper=paper, answers=answers, font=font, labels=False)
+            printed = print_puzzles([replace(self._printable(), title=None)], format, options, alone=True)
+            log_warnings(printed.warnings)
+            return printed.content
         writers = {"text": export.puzzle_text, "json": export.puzzle_json, "csv": export.puzzle_csv}
         if format not in writers:
             cause = f"'format' is {format!r}; expected text, json, csv, svg or pdf"

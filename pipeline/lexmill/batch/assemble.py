@@ -40,7 +40,8 @@ from lexmill.store.segments import (
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import Problem
 from lexmill.support.text import folder_of
-from lexmill.tables.core import FILES, PROBLEMS, REVIEW_TABLES, problem_rows
+from lexmill.tables.core import FILES, PROBLEMS, problem_rows
+from lexmill.tables.reviews import REVIEW_TABLES
 
 _Row = tuple[Any, ...]
 

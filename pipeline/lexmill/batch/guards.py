@@ -111,9 +111,9 @@ def forbidden_problems(job: Job, snapshot: Snapshot) -> str | None:
 
 def _count_results(segments: list[Segment]) -> int:
     """Count the games, puzzles and answers. A table with several rows for each item adds just 1."""
-    counted = [segment for segment in segments if segment.table.items_are and segment.rows]
-    uncountable = {segment.table for segment in counted if not segment.table.has_row_per_item}
-    return sum(segment.rows for segment in segments_except(counted, *uncountable)) + len(uncountable)
+    of_items = [segment for segment in segments if segment.table.items_are and segment.rows]
+    uncountable = {segment.table for segment in of_items if not segment.table.has_row_per_item}
+    return sum(segment.rows for segment in segments_except(of_items, *uncountable)) + len(uncountable)
 
 
 def _count_solved(files: pl.DataFrame) -> int:

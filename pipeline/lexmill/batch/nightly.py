@@ -41,11 +41,12 @@ from lexmill.settings.files import Job
 from lexmill.settings.tree import SettingsTree
 from lexmill.sources.inventory import Inventory, save_stamps, take_inventory, with_hashes
 from lexmill.store import publish
-from lexmill.store.indices import keep_setups, publish_indices
+from lexmill.store.indices import publish_indices
 from lexmill.store.migrations import FORMAT_VERSION
 from lexmill.store.names import BATCHES, NEW_REVIEWS, WORK
 from lexmill.store.runs import RunRecord, record_run, recording_run, timed
 from lexmill.store.segments import Segment, merge_segments
+from lexmill.store.setups import keep_setups
 from lexmill.store.snapshots import Snapshot, newest_snapshot, snapshot_folders
 from lexmill.support.errors import LexmillError, counted
 from lexmill.support.interrupts import uninterrupted
@@ -328,7 +329,7 @@ def _publish_reviews(options: RunOptions, before: Snapshot, record: RunRecord) -
     segments = merge_segments(folder, merged.segments)
     with uninterrupted():
         merged.set_aside(kept)
-        snapshot = _commit(options, segments, before.manifest.aliases, before.manifest.timezone)
+        snapshot = _commit(options, segments, before.manifest.annotations, before.manifest.timezone)
         record.setdefault("quick_snapshot", before.name if record["outcome"] == "published" else None)
         record |= {"outcome": "published", "snapshot": snapshot.name}
     _clear_work(options.work)

@@ -32,7 +32,8 @@ from lexmill.store.segments import Segment, segments_except
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import InputError
 from lexmill.support.text import HEAD_BYTES, is_unicode, start_of, suffix_of
-from lexmill.tables.core import FILES, REVIEW_TABLES
+from lexmill.tables.core import FILES
+from lexmill.tables.reviews import REVIEW_TABLES
 
 MOST_FILES = 1000  # these three bound the size of one batch
 MOST_BYTES = 1 << 20
@@ -55,7 +56,7 @@ class PublishedState:
         """Tell whether the tables are whole, have today's columns, and were linked with these annotations."""
         if not self.snapshot or self.damaged:
             return False
-        return self.snapshot.is_current(TABLES) and self.snapshot.manifest.aliases == annotations.digest()
+        return self.snapshot.is_current(TABLES) and self.snapshot.manifest.annotations == annotations.digest()
 
 
 def verify_snapshot(snapshot: Snapshot | None) -> PublishedState:

@@ -1,4 +1,4 @@
-"""The second stage of a run, which reviews as much of the backlog as the job's minutes allow."""
+"""The last step of a run, which reviews as much of the backlog as the job's minutes allow."""
 
 import logging
 import math

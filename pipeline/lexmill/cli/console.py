@@ -105,7 +105,7 @@ def progress_display(doing: str = "Solving", unit: str = "bytes") -> Iterator[Ca
 
     def update(done: int, total: int) -> None:
         bar.update(task, completed=done, total=total)
-        bar.start() if done < total else bar.stop()  # a later stage has a bar of its own
+        bar.start() if done < total else bar.stop()  # a later step has a bar of its own
 
     try:
         yield update

@@ -3,7 +3,7 @@
 from contextlib import nullcontext
 from datetime import date, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -15,11 +15,6 @@ from lexmill.cli.monitoring import check_last_run, contents, fill_status, printi
 from lexmill.support import limits
 from lexmill.support.addresses import path_for
 from lexmill.support.errors import counted
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from lexmill.batch.nightly import Outcome
 
 
 def run(
@@ -76,34 +71,14 @@ def run(
             tell("Interrupted. Nothing is lost: the next run goes on from here.")
             raise
 
-        from lexmill.cli.summary import tell_problems
+        from lexmill.cli.summary import show_summary, tell_problems
 
         tell_problems(outcome.snapshot)
         if format == "json":
             summary |= contents(outcome.snapshot)
         else:
-            _show_outcome(outcome)
+            show_summary(outcome)
         outcome.check()
-
-
-def _show_outcome(outcome: "Outcome") -> None:
-    from lexmill.cli.summary import show_summary
-    from lexmill.kinds.answers.kind import solvers
-    from lexmill.leaderboards.exports import read_leaderboard
-    from lexmill.leaderboards.leaderboard import QueryContext
-
-    show_summary(outcome)
-    if outcome.sites:
-        _show_solvers(read_leaderboard(outcome.sites.private.parent, "solvers"))
-    else:
-        _show_solvers(solvers.rows(QueryContext(outcome.snapshot, outcome.job.report)))
-
-
-def _show_solvers(ranking: "pl.DataFrame") -> None:
-    from lexmill.cli.summary import show_leaders
-    from lexmill.kinds.answers.kind import solvers
-
-    show_leaders(ranking, solvers.fields, "Solvers' standings", "solver")
 
 
 def index(
@@ -175,14 +150,12 @@ def report(
     if since and until and since > until:
         raise typer.BadParameter(f"--since {since} is after --until {until}")
     from lexmill.api.output_folder import write_both_sites
-    from lexmill.cli.summary import show_standings, site_lines
-    from lexmill.leaderboards.exports import read_leaderboard
+    from lexmill.cli.summary import show_rankings, site_lines
 
     options: dict[str, Any] = {"title": title, "min_games": min_games, "since": since, "until": until}
     options |= {"enough_games": enough_games, "events": event, "players": player}
     written = write_both_sites(out, job, today, {key: value for key, value in options.items() if value})
-    show_standings(read_leaderboard(written.private.parent, "standings"))
-    _show_solvers(read_leaderboard(written.private.parent, "solvers"))
+    show_rankings(written)
     show()
     for label, text in site_lines(written):
         show(f"{label}: {text}")

@@ -1,4 +1,4 @@
-"""What the commands say about an output folder: the summary of a run, the status, and the standings."""
+"""What the commands say about an output folder: the summary of a run, the status, and the leaders."""
 
 import shlex
 from collections.abc import Iterator
@@ -10,14 +10,15 @@ from polars import col
 
 from lexmill.batch.execute import core_count
 from lexmill.cli.console import show, show_columns, show_table, tell
-from lexmill.cli.families import missing_family_advice
+from lexmill.cli.word_lists import word_list_lines
+from lexmill.kinds.answers.kind import solvers
 from lexmill.kinds.positions.tables import POSITIONS
 from lexmill.kinds.registry import HOOKS, TABLES
 from lexmill.leaderboards.columns import Fields, format_column
 from lexmill.leaderboards.exports import read_leaderboard
 from lexmill.leaderboards.leaderboard import QueryContext
 from lexmill.leaderboards.selection import VARIANTS
-from lexmill.leaderboards.standings import standings
+from lexmill.leaderboards.standings import ratings
 from lexmill.reviews.backlog import coverage_lines
 from lexmill.site.sites import WrittenSites
 from lexmill.site.withholding import withheld_lines
@@ -28,8 +29,7 @@ from lexmill.store.snapshots import Snapshot, check_format, open_snapshot
 from lexmill.support.addresses import address_of
 from lexmill.support.errors import Problem, counted
 from lexmill.tables.core import FILES, PROBLEMS
-from lexmill.tables.games import GAMES, TURNS
-from lexmill.tables.table import ITEM
+from lexmill.tables.games import GAMES
 
 if TYPE_CHECKING:
     from lexmill.batch.nightly import Outcome
@@ -39,10 +39,8 @@ _FILES_NAMED = 3
 _LEADERS_SHOWN = 10
 _RUNS_SHOWN = 5
 _RUN_COLUMNS = ("run", "started", "outcome", "snapshot", "files", "solved", "removed", "rejected", "seconds")
+_PLAYER_COLUMNS = ("player", "rating", "rating_margin", "games", "wins", "losses", "draws")
 _GAMES_SAMPLED = 2000  # in looking for players who have several names
-# In real games, 1% of the plays that stand are phonies. A nearly right list lacks 5%, a wrong one 25%.
-_MISSING_SHARE = 0.03
-_MISSING_PLAYS = 20  # fewer can be one bold player
 
 
 def tell_problems(snapshot: Snapshot) -> None:
@@ -59,9 +57,10 @@ def show_summary(outcome: "Outcome") -> None:
         if text:
             show(f"  {label + ':':<11}{text}")
     if outcome.sites:
-        show_standings(read_leaderboard(outcome.sites.private.parent, "standings"))  # ratings take long
+        show_rankings(outcome.sites)
     else:
-        show_standings(standings.rows(QueryContext(snapshot, outcome.job.report)))
+        context = QueryContext(snapshot, outcome.job.report)
+        _show_rankings(ratings.rows(context), solvers.rows(context))
 
 
 def show_status(out: Path, most_problems: int) -> None:
@@ -93,14 +92,20 @@ def show_status(out: Path, most_problems: int) -> None:
         show(line)
 
 
-def show_standings(table: pl.DataFrame) -> None:
-    """Print the top of each variant's standings."""
+def show_rankings(sites: "WrittenSites") -> None:
+    """Print the leading players and solvers from a site's own files, since ratings take long to work out."""
+    _show_rankings(*(read_leaderboard(sites.private.parent, each.name) for each in (ratings, solvers)))
+
+
+def _show_rankings(players: pl.DataFrame, solved: pl.DataFrame) -> None:
+    """Print the players of each variant by rating, as the front page does, and then the solvers."""
     for variant, title in VARIANTS.items():
-        players = table.filter(variant=variant).drop("variant")
-        show_leaders(players, standings.fields, f"{title} standings", "player")
+        own = players.filter(variant=variant).select(col("qualified_rank").alias("rank"), *_PLAYER_COLUMNS)
+        _show_leaders(own, ratings.fields, f"{title} ratings", "player")
+    _show_leaders(solved, solvers.fields, "Solvers' standings", "solver")
 
 
-def show_leaders(ranking: pl.DataFrame, fields: Fields, title: str, noun: str) -> None:
+def _show_leaders(ranking: pl.DataFrame, fields: Fields, title: str, noun: str) -> None:
     """Print the top of a ranking, if it has anyone."""
     if ranking.is_empty():
         return
@@ -125,21 +130,13 @@ def _summary_lines(outcome: "Outcome") -> Iterator[tuple[str, str]]:
     """Yield the label and the text of each line of a run's summary. A text may be empty."""
     job, figures, snapshot = outcome.job, outcome.record, outcome.snapshot
     yield "Changes", _list_counts({name: figures[name] for name in ("added", "changed", "removed")})
-    flawed = {"with warnings": figures["warnings"]} | {
-        name: figures[name] for name in ("rejected", "skipped")
-    }
+    flawed = {"with warnings": figures["warnings"], "rejected": figures["rejected"]}
+    flawed["skipped"] = figures["skipped"]
     yield "Files", _list_counts({"ok": figures["files"] - sum(flawed.values())} | flawed)
     yield from (("Skipped", line) for line in _skipped_data(snapshot))
     found = ((snapshot.row_count(table), table.row_noun) for table in TABLES)
     yield "Found", ", ".join(counted(rows, noun) for rows, noun in found if rows and noun)
-    for index, files in outcome.indices:
-        use = f"{index.lexicon} ({counted(index.words, 'word')}) for {counted(files, 'file')}"
-        yield "Word list", "; ".join([use, *index.remarks()])
-    for used, declared in _stand_ins(snapshot):
-        yield "Word list", f"{used} stands in for {declared}, which some files name"
-    yield "Word list", _guessed_lists(snapshot)
-    yield "Word list", _wrong_list_advice(snapshot)
-    yield "Word list", missing_family_advice(snapshot)
+    yield from word_list_lines(snapshot, outcome.indices)
     yield "Rules", _plain_boards(snapshot)
     if figures["outcome"] == "published" and _has_split_names(snapshot):
         command = f"lexmill suggest --out {shlex.quote(str(job.out))}"
@@ -147,10 +144,8 @@ def _summary_lines(outcome: "Outcome") -> Iterator[tuple[str, str]]:
     if "review_options" in figures:
         for line in coverage_lines(snapshot, read_runs(job.out), job.workers or core_count()):
             yield "Reviewed", line
-    yield (
-        "Tables",
-        f"{snapshot.folder if address_of(job.out) else job.out / LATEST} (snapshot {snapshot.name})",
-    )
+    tables = snapshot.folder if address_of(job.out) else job.out / LATEST
+    yield "Tables", f"{tables} (snapshot {snapshot.name})"
     for hooks in HOOKS:
         yield from hooks.summary(outcome.before, snapshot)
     if outcome.sites:
@@ -204,61 +199,3 @@ def _plain_boards(snapshot: Snapshot) -> str:
     """Say how many files of boards were scored without premium squares, if any were."""
     files = snapshot.scan(POSITIONS).filter(rules="plain").select(col("source").n_unique()).collect().item()
     return f"no premium squares (plain) for the boards of {counted(files, 'file')}" if files else ""
-
-
-def _guessed_lists(snapshot: Snapshot) -> str:
-    """Say for how many games each list was inferred or assumed, if any game's was inferred."""
-    guessed = snapshot.scan(GAMES).filter(col("lexicon_from") != "stated").group_by("lexicon", "lexicon_from")
-    counts = guessed.len().sort("lexicon", "lexicon_from").collect()
-    if "inferred" not in counts["lexicon_from"]:
-        return ""
-    return ", ".join(f"{name} {how} for {counted(games, 'game')}" for name, how, games in counts.rows())
-
-
-def _wrong_list_advice(snapshot: Snapshot) -> str:
-    """Advise on the word list that lacks the most plays, if those are too many to be phonies."""
-    lacking = _missing_plays(snapshot).filter(
-        col("missing") >= _MISSING_PLAYS, col("missing") >= _MISSING_SHARE * col("plays")
-    )
-    if lacking.is_empty():
-        return ""
-    lexicon, is_declared, missing, plays = lacking.sort("missing", "lexicon", "is_declared").row(-1)
-    cure = (
-        'The logs name their lexicon: set lexicon_folder = "DIR" or [lexicons] in the job file'
-        if is_declared
-        else "Give the players' list with --wordlist, or wordlist in the settings"
-    )
-    figures = f"{missing:,} of {plays:,} plays that stood ({missing / plays:.0%})"
-    return f"{lexicon} lacks a word of {figures}, so its grades mislead. {cure}."
-
-
-def _missing_plays(snapshot: Snapshot) -> pl.DataFrame:
-    """Count all plays and those with an unlisted word, by word list and by whether the log names one."""
-    games = (
-        snapshot.scan(GAMES)
-        .filter(col("lexicon").is_not_null(), col("duplicate_of").is_null())
-        .select(*ITEM, "lexicon", is_declared=col("declared_lexicon").is_not_null())
-    )
-    return (
-        snapshot.scan(TURNS)
-        .filter(col("kind") == "play", ~col("withdrawn"))
-        .group_by(ITEM)
-        .agg(missing=col("invalid_words").count(), plays=pl.len())
-        .join(games, on=ITEM)
-        .group_by("lexicon", "is_declared")
-        .agg(col("missing", "plays").sum())
-        .collect(engine="streaming")
-    )
-
-
-def _stand_ins(snapshot: Snapshot) -> list[tuple[str, str]]:
-    """Return each word list that was used in place of those that files declare, with their names."""
-    pairs = pl.concat(
-        snapshot.scan(table).select("declared_lexicon", "lexicon")
-        for table in TABLES
-        if "declared_lexicon" in table.columns
-    )
-    differs = col("declared_lexicon").str.to_uppercase() != col("lexicon").str.to_uppercase()
-    names = col("declared_lexicon").sort().head(8).str.join(", ")
-    replaced = pairs.drop_nulls().unique().filter(differs)
-    return replaced.group_by("lexicon").agg(names).sort("lexicon").collect().rows()

@@ -20,7 +20,8 @@ from lexmill.settings.context import Context
 from lexmill.settings.files import Job
 from lexmill.support.errors import LexmillError, quoted
 from lexmill.support.text import WESTERN, Document, decode
-from lexmill.tables.core import FILES, INDEX_TABLES, PROBLEMS, REVIEW_TABLES, RUNS
+from lexmill.tables.core import FILES, INDEX_TABLES, PROBLEMS, RUNS
+from lexmill.tables.reviews import REVIEW_TABLES
 from lexmill.tables.table import Table
 
 ENTRY_POINTS = "lexmill.kinds"

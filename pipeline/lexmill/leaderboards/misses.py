@@ -11,8 +11,8 @@ from lexmill.leaderboards.leaderboard import RECORDS, QueryContext, first_rows, 
 from lexmill.leaderboards.records import HELD_AND_PLAYED, TURN_FIELDS, record_columns, top_turns
 from lexmill.leaderboards.segment_cache import TurnQuery
 from lexmill.leaderboards.selection import OVERALL, PER_PLAYER, Scope
-from lexmill.tables.core import CANDIDATES, REVIEWS
 from lexmill.tables.games import SEAT, TURNS
+from lexmill.tables.reviews import CANDIDATES, REVIEWS
 from lexmill.tables.table import ITEM, of_items
 from lexmill.tables.verdicts import IS_MISSED_BINGO, IS_MISTAKE, MISTAKES, with_verdicts
 

@@ -16,8 +16,8 @@ from lexmill.leaderboards.performance import (
 )
 from lexmill.leaderboards.records import record_columns, top_turns
 from lexmill.leaderboards.selection import PER_PLAYER, Scope
-from lexmill.tables.core import REVIEWS
 from lexmill.tables.games import SEAT
+from lexmill.tables.reviews import REVIEWS
 from lexmill.tables.table import ITEM
 from lexmill.tables.verdicts import IS_MISTAKE
 

@@ -34,12 +34,12 @@ from lexmill.scrabble.position import Positions
 from lexmill.scrabble.rules import Rules, shipped_rules
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.files import ReportOptions
-from lexmill.store.indices import kept_setup
+from lexmill.store.setups import kept_setup
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import counted
 from lexmill.support.validation import difficulty_range
-from lexmill.tables.core import CANDIDATES, REVIEWS
 from lexmill.tables.games import GAMES, SEAT, TURNS
+from lexmill.tables.reviews import CANDIDATES, REVIEWS
 from lexmill.tables.table import ITEM, of_items
 from lexmill.tables.verdicts import IS_MISSED_BINGO, with_verdicts
 

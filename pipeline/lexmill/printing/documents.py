@@ -66,7 +66,8 @@ def print_puzzles(
 ) -> Printed:
     """Print puzzles as SVG or PDF. One that is `alone`, as in SVG, has no number and a full-size answer."""
     check_count(len(puzzles), format)
-    options = replace(options, title=tidy(options.title), author=tidy(options.author))
+    labels = options.labels and not options.book  # a book's readers send no answers in
+    options = replace(options, title=tidy(options.title), author=tidy(options.author), labels=labels)
     return _as_svg(puzzles, options) if format == "svg" else _as_pdf(puzzles, options, alone)
 
 
@@ -82,7 +83,7 @@ def _as_svg(puzzles: Sequence[Printable], options: PrintOptions) -> Printed:
 def _as_pdf(puzzles: Sequence[Printable], options: PrintOptions, alone: bool) -> Printed:
     from lexmill.printing.pdf import pages_pdf  # fpdf2 is slow to import
 
-    face, kinds = open_typeface(options.font), () if options.book else set(map(type, puzzles))
+    face, kinds = open_typeface(options.font), set(map(type, puzzles)) if options.labels else ()
     for name, text in (("title", options.title), ("author", options.author)):
         if cause := face.missing_glyphs([text]):
             raise LexmillError(f"the {name}: {cause}")
@@ -128,8 +129,7 @@ def _cards_of(
     """Make the cards of one puzzle, or raise a LexmillError that says why it cannot be printed."""
     face, options = layout.face, layout.options
     if isinstance(puzzle, SearchPuzzle):
-        has_labels = not options.book  # they are for answer sheets, and a book's readers send none in
-        card, answer = search_card(puzzle, face, has_labels), search_answer(puzzle, face, has_labels)
+        card, answer = search_card(puzzle, face, options.labels), search_answer(puzzle, face, options.labels)
     elif isinstance(puzzle, BoardPuzzle):
         card, answer = board_card(puzzle, face), board_answer(puzzle, face)
     else:

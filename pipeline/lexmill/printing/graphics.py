@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from lexmill.support.text import column_name
 
-Paper = str  # a name such as a4, or a size such as 6x9in
 BLACK, WHITE, GREY, DARK_GREY = "#000000", "#ffffff", "#8a8a8a", "#555555"
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 LABEL_ROOM = 0.85  # cells to the left of a grid and above it, for its labels

@@ -4,6 +4,8 @@ import re
 
 from lexmill.support.errors import InputError, quoted
 
+Paper = str  # a name such as a4, or a size such as 6x9in
+
 PAPERS = {
     "a3": (297.0, 420.0),
     "a4": (210.0, 297.0),
@@ -21,11 +23,11 @@ _GUTTERS = {150: 4.0, 300: 7.0, 500: 10.0, 700: 13.0}
 _THICKEST_GUTTER = 16.0
 
 
-def is_named(paper: str) -> bool:
+def is_named(paper: Paper) -> bool:
     return paper.lower() in PAPERS
 
 
-def paper_size(paper: str) -> tuple[float, float]:
+def paper_size(paper: Paper) -> tuple[float, float]:
     """Return the width and the height of a paper that is given by its name, or as in 6x9in."""
     if is_named(paper):
         return PAPERS[paper.lower()]

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 
-from lexmill.printing.graphics import Paper
+from lexmill.printing.paper import Paper
 from lexmill.support.errors import InputError, quoted
 from lexmill.wordsearch.grid import Occurrence
 
@@ -39,6 +39,7 @@ class PrintOptions(msgspec.Struct, frozen=True):
     gutter: str | None = None  # None: as suits a book of so many pages
     large_print: bool = False
     file_names: bool = False
+    labels: bool = True  # of a word search's rows and columns, by which an answer sheet names its cells
 
     @property
     def smallest_text(self) -> float:

@@ -37,7 +37,8 @@ Rows = Sequence[Sequence[str]]
 
 
 def search_card(puzzle: SearchPuzzle, face: Typeface, has_labels: bool) -> Card:
-    check_side(puzzle.grid)
+    if not is_drawable(puzzle.grid):
+        raise LexmillError(f"a grid with a side over {limits.PRINTED_SIDE} is too large to print on one page")
     if len(puzzle.entries) + len(puzzle.secret) > MOST_ENTRIES:
         raise LexmillError(f"a list of over {MOST_ENTRIES:,} entries is too long to print")
     figure, entries = _figure(puzzle, (), _PUZZLE_CELLS, face, has_labels), tuple(map(tidy, puzzle.entries))
@@ -56,14 +57,6 @@ def search_answer(puzzle: SearchPuzzle, face: Typeface, has_labels: bool) -> Car
     )
     figure = _figure(puzzle, shown, _ANSWER_CELLS, face, has_labels)
     return Card(_title(puzzle), "", summary, figure, tuple(lines))
-
-
-def hints(secret_words: int, has_message: bool) -> Iterator[str]:
-    """Yield the sentences that tell a solver of the secret words and the message."""
-    if secret_words:
-        yield f"Also hidden: {counted(secret_words, 'secret word')}."
-    if has_message:
-        yield "The first unused letters spell a message."
 
 
 def _title(puzzle: SearchPuzzle) -> str:
@@ -87,7 +80,10 @@ def _instructions(puzzle: SearchPuzzle) -> Iterator[str]:
     grid = Grid(puzzle.grid)
     if any(place.wraps(grid) for place in puzzle.places):
         yield "Words may leave one edge and enter at the other."
-    yield from hints(len(puzzle.secret), bool(puzzle.message))
+    if puzzle.secret:
+        yield f"Also hidden: {counted(len(puzzle.secret), 'secret word')}."
+    if puzzle.message:
+        yield "The first unused letters spell a message."
 
 
 def _listed_words(puzzle: SearchPuzzle, has_labels: bool) -> tuple[list[str], list[Occurrence]]:
@@ -142,11 +138,6 @@ def _cells_of(rows: Rows) -> Rows:
 
 def is_drawable(rows: Rows) -> bool:
     return max(len(rows), len(_cells_of(rows[:1])[0])) <= limits.PRINTED_SIDE
-
-
-def check_side(rows: Rows) -> None:
-    if not is_drawable(rows):
-        raise LexmillError(f"a grid with a side over {limits.PRINTED_SIDE} is too small to read on one page")
 
 
 def draw_grid(

@@ -15,8 +15,9 @@ from lexmill.settings.files import ReportOptions, ReviewOptions
 from lexmill.settings.tree import SettingsTree
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import LexmillError, counted
-from lexmill.tables.core import FILES, REVIEWED
+from lexmill.tables.core import FILES
 from lexmill.tables.games import GAMES, SCORES, TURNS
+from lexmill.tables.reviews import REVIEWED
 from lexmill.tables.table import ITEM, of_items
 
 _TURNS_AT_A_TIME = 20_000  # read from the tables

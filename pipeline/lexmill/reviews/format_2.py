@@ -10,14 +10,15 @@ from polars import col
 from lexmill.kinds.positions.tables import POSITIONS
 from lexmill.lexicon.indices import read_index, words_digest_of
 from lexmill.reviews.kept_reviews import KEPT_REVIEWS, review_keys
-from lexmill.store.indices import kept_setup
 from lexmill.store.migrations import scan_segments
 from lexmill.store.names import INDICES, WORK
 from lexmill.store.segments import POLARS_ERRORS, Segment, parquet_bytes
+from lexmill.store.setups import kept_setup
 from lexmill.support.disk import write_whole
 from lexmill.support.errors import LexmillError
-from lexmill.tables.core import FILES, REVIEWED
+from lexmill.tables.core import FILES
 from lexmill.tables.games import GAMES
+from lexmill.tables.reviews import REVIEWED
 from lexmill.tables.table import ITEM
 
 _LISTS = KEPT_REVIEWS / "format-2-word-lists.json"

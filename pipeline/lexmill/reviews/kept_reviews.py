@@ -16,7 +16,7 @@ from lexmill.store.snapshots import Snapshot
 from lexmill.support.disk import link_or_copy, rename, sync_folder, temporary_name
 from lexmill.support.errors import counted
 from lexmill.support.hashes import short_hash
-from lexmill.tables.core import REVIEW_TABLES, REVIEWED
+from lexmill.tables.reviews import REVIEW_TABLES, REVIEWED
 
 DAYS = 90
 KEPT_REVIEWS = Path(KEPT, "reviews")

@@ -26,8 +26,8 @@ from lexmill.store.segments import (
     write_segments,
 )
 from lexmill.support.disk import write_whole
-from lexmill.tables.core import FINDINGS, REVIEW_TABLES, REVIEWED
 from lexmill.tables.games import GAMES
+from lexmill.tables.reviews import FINDINGS, REVIEW_TABLES, REVIEWED
 from lexmill.tables.table import ITEM, Rows, Table
 
 NEW_REVIEWS = pl.Schema(

@@ -9,8 +9,8 @@ from polars import col
 from lexmill.leaderboards.reviewed import TALLIES
 from lexmill.support.aligning import align_columns, in_tenths
 from lexmill.support.errors import counted
-from lexmill.tables.core import notable_reads
 from lexmill.tables.games import IS_GUESSED, IS_TURN
+from lexmill.tables.reviews import notable_reads
 
 Row = dict[str, Any]
 

@@ -30,7 +30,7 @@ from lexmill.scrabble.notation import write_any_moves, write_leave
 from lexmill.scrabble.setup import Setup
 from lexmill.settings.files import ReviewOptions
 from lexmill.support.hashes import short_hash
-from lexmill.tables.core import CANDIDATES, DRAWS, FINDINGS, READS, REVIEWS
+from lexmill.tables.reviews import CANDIDATES, DRAWS, FINDINGS, READS, REVIEWS
 from lexmill.tables.table import Table
 
 Row = dict[str, Any]

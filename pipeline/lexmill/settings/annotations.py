@@ -232,7 +232,7 @@ class AnnotationTree:
                 stated = stated.filled_from(own)
         folder = event_folder_of(folder_of(source), self.root_name)
         file = parse_file_name(source, stated.when.year or folder.metadata.when.year)
-        return PathMetadata(stated, game_metadata.metadata_from_path(folder, file), folder, file, event_year)
+        return PathMetadata(stated, file.metadata.filled_from(folder.metadata), folder, file, event_year)
 
     def _event_year(self, node: AnnotatedPath, own: GameMetadata) -> int | None:
         """Find the year of an event that a node states: in its date, a date above it, or the folder name."""

@@ -19,10 +19,11 @@ from lexmill.site.game_lists import ROUND_NAME, WHEN
 from lexmill.site.markup import GAME_PAGE, PUZZLE_PAGE, Links, page_of
 from lexmill.site.pages import Site
 from lexmill.site.shards import ItemFilter, ViewerData
-from lexmill.store.indices import kept_rules
+from lexmill.store.setups import kept_rules
 from lexmill.store.snapshots import Snapshot
-from lexmill.tables.core import CANDIDATES, DRAWS, FILES, PROBLEMS, READS, REVIEWED, REVIEWS, notable_reads
+from lexmill.tables.core import FILES, PROBLEMS
 from lexmill.tables.games import GAMES, IS_GUESSED, SCORES, TURNS
+from lexmill.tables.reviews import CANDIDATES, DRAWS, READS, REVIEWED, REVIEWS, notable_reads
 from lexmill.tables.table import ITEM, Table
 from lexmill.tables.verdicts import with_verdicts
 

@@ -15,8 +15,8 @@ from lexmill.site.game_viewer import item_versions, review_tables
 from lexmill.site.markup import GAME_PAGE, PUZZLE_PAGE, viewer_address
 from lexmill.site.pages import Site
 from lexmill.site.shards import ItemFilter, ViewerData
-from lexmill.store.indices import kept_rules
 from lexmill.store.names import INDICES
+from lexmill.store.setups import kept_rules
 from lexmill.store.snapshots import Snapshot
 from lexmill.tables.table import ITEM, Table
 

@@ -43,10 +43,10 @@ from lexmill.site.topic_pages import game_sections, puzzle_section
 from lexmill.site.withholding import PublicSnapshot, file_stages, stages_of_dates
 from lexmill.site.word_study import write_word_study
 from lexmill.store import names
-from lexmill.store.indices import usable_setups
 from lexmill.store.names import PREVIEW, PRIVATE, REPORT, WORK
 from lexmill.store.runs import read_runs
 from lexmill.store.segments import POLARS_ERRORS, parquet_bytes
+from lexmill.store.setups import usable_setups
 from lexmill.store.snapshots import Snapshot
 from lexmill.store.sql import changes_daily
 from lexmill.support.disk import write_whole

@@ -19,7 +19,8 @@ from lexmill.site.anonymising import scrub
 from lexmill.site.markup import STUDY_PAGE, page_of
 from lexmill.site.pages import Pages
 from lexmill.site.shards import ItemFilter, ViewerData, as_item, write_shards
-from lexmill.store.indices import kept_index, kept_rules, scan_index
+from lexmill.store.indices import scan_index
+from lexmill.store.setups import kept_index, kept_rules
 from lexmill.tables.core import SIGNATURES
 from lexmill.tables.games import GAMES, SEAT
 from lexmill.tables.table import ITEM

@@ -83,11 +83,8 @@ def record_refusal(out: Path, error: LexmillError, record: RunRecord) -> None:
     with suppress(LexmillError, OSError):
         if (snapshot := newest_snapshot(out)) and snapshot.manifest.format == FORMAT_VERSION:
             with output_lock(out), recording_run(out, None, record):
-                record |= {
-                    "outcome": "failed",
-                    "error": storable(with_addresses(str(error))),
-                    "snapshot": snapshot.name,
-                }
+                record["snapshot"] = snapshot.name
+                raise error  # so that it is logged as any failure is
 
 
 @contextmanager

@@ -25,7 +25,7 @@ class Manifest(msgspec.Struct, frozen=True):
     format: int
     created: datetime
     segments: dict[str, dict[str, int]]  # table -> file name -> rows
-    aliases: str = ""  # a hash of the aliases and all other annotations that the tables were linked with
+    annotations: str = msgspec.field(default="", name="aliases")  # a hash of those that it was linked with
     columns: str = ""  # a hash of the tables' columns
     timezone: str | None = None  # the job's, so that a report made without the job file knows the day
 

@@ -1,29 +1,21 @@
-"""Run SQL over an output folder, with plain messages for mistakes and without silent overflow.
-
-Polars calculates in the type of the operands, and sums conditions without a sign. Both wrap round in
-silence, and it has no option against that. So one operand of each calculation is multiplied by a 64-bit 1,
-which changes no number, and leaves alone the columns that are only selected. The tokens only suggest where
-such a factor may go. Polars, which knows the grammar and the types, decides: it refuses one after a date.
-"""
+"""Run SQL over an output folder, with plain messages for mistakes."""
 
 import difflib
 import re
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import date, datetime
 from functools import partial
-from itertools import chain, pairwise
 
 import polars as pl
 
 from lexmill.store.segments import POLARS_ERRORS
 from lexmill.store.snapshots import Snapshot, naming_damage
 from lexmill.store.sql_dates import in_local_time, reads_clock, set_clock, subtract_dates_as_days
+from lexmill.store.sql_integers import widen_arithmetic
 from lexmill.support import limits
 from lexmill.support.errors import LexmillError, quoted
 
 Tables = Mapping[str, pl.LazyFrame]
-_Edit = dict[int, str]  # the texts to insert into a query, by offset
 
 _NAME = re.compile('"[^"]*"|`[^`]*`')
 _NOT_CODE = re.compile(
@@ -46,15 +38,6 @@ _REWORDED = {
     "^.*duplicate output name ('.*?').*": r"two columns are called \1; rename one with AS",
     "^reading files is disabled.*": "a query reads only lexmill's tables; for other files, use DuckDB",
     "^.* not supported for dtype `duration.*": "an interval has no parts; use datediff('second', start, end)",
-}
-_ONE = "CAST(1 AS BIGINT)"
-_TOKEN = re.compile(r'"[^"]*"|`[^`]*`|\d+\.?\d*(?:e[-+]?\d+)?(?!\w)|\w+|\S', re.I)
-_FUNCTIONS = {"abs", "array_sum", "pow", "power", "sum"}  # whose result has the type of the first argument
-# After one of these, + and - are signs, and * means all columns.
-_BEFORE_OPERAND = {
-    *"([,.:+-*/%<=>|&",
-    *("all", "and", "between", "by", "case", "distinct", "else", "from", "having", "not"),
-    *("on", "or", "qualify", "select", "then", "when", "where"),
 }
 
 
@@ -109,7 +92,7 @@ def _plan(sql: str, parameters: Mapping[str, str], tables: Tables) -> pl.LazyFra
 
     sql = subtract_dates_as_days(sql, partial(_blank_strings_and_comments, quote="'"), error_of)
     code = _blank_strings_and_comments(sql)
-    return plan(_widen_arithmetic(sql, code, lambda query: not error_of(query))).lazy()
+    return plan(widen_arithmetic(sql, code, lambda query: not error_of(query))).lazy()
 
 
 def changes_daily(sql: str) -> bool:
@@ -218,65 +201,3 @@ def _mentioned_tables(tables: Iterable[str], code: str) -> list[str]:
 def _suggest_name(name: str, known: Iterable[str]) -> str:
     close = difflib.get_close_matches(name.lower(), sorted(known), n=1)
     return f"; did you mean '{close[0]}'?" if close else ""
-
-
-def _widen_arithmetic(sql: str, code: str, is_valid: Callable[[str], bool]) -> str:
-    """Return the query with its whole numbers calculated in 64 bits. An invalid query is returned as it is.
-
-    `code` is `sql` with its strings and comments blanked out. `is_valid` says if Polars can plan a query.
-    """
-    tokens = list(_TOKEN.finditer(code))
-    alike: dict[str, list[_Edit]] = defaultdict(list)
-    for words, edit in chain(_widen_operators(tokens), _widen_functions(tokens)):
-        alike[words].append(edit)
-    if not alike or not is_valid(sql):
-        return sql
-
-    # Usually all edits are accepted at once. If not, those that look alike are tried together before each is
-    # tried alone, because an expression in GROUP BY must go on matching its copies in SELECT and HAVING.
-    edits = list(chain.from_iterable(alike.values()))
-    accepted: _Edit = {}
-    for batch in [edits, *alike.values(), *([edit] for edit in edits)]:
-        trial = accepted | {offset: text for edit in batch for offset, text in edit.items()}
-        if trial != accepted and is_valid(_apply(trial, sql)):
-            accepted = trial
-    return _apply(accepted, sql)
-
-
-def _widen_operators(tokens: list[re.Match[str]]) -> Iterator[tuple[str, _Edit]]:
-    """Yield an edit for each +, - and *, with the word before the operator and the operator as its label."""
-    previous, word = "(", ""
-    for token, following in pairwise(tokens):
-        text = token[0].lower()
-        if text in ("+", "-") and previous in _BEFORE_OPERAND:
-            # A negative number needs no factor, and in x / -y a factor would take the place of the divisor.
-            if text == "-" and not following[0][0].isdigit() and previous not in ("/", "%"):
-                yield "negation", {token.end(): f" {_ONE} * "}
-            continue
-        if text in ("+", "-"):
-            # Without the last factor, Polars may not notice that it multiplies a date until the query runs.
-            yield word + text, {token.start(): f" * {_ONE} * 1 "}
-        elif text == "*" and previous not in _BEFORE_OPERAND:
-            yield word + text, {token.start(): f" * {_ONE} "}
-        previous, word = text, word if text == ")" else text.strip('"`')
-
-
-def _widen_functions(tokens: list[re.Match[str]]) -> Iterator[tuple[str, _Edit]]:
-    """Yield an edit for the first argument of each function that can overflow, with its name as the label."""
-    words = [token[0].lower().strip('"`') for token in tokens]
-    for index, name in enumerate(words):
-        if name not in _FUNCTIONS or words[index + 1 : index + 2] != ["("]:
-            continue
-        start, depth = tokens[index + 1].end(), 0
-        for token in tokens[index + 2 :]:
-            if token is tokens[index + 2] and token[0].lower() in ("all", "distinct"):
-                start = token.end()
-            elif depth == 0 and token[0] in (",", ")"):
-                yield name, {start: " (", token.start(): f") * {_ONE}"}
-                break
-            depth += (token[0] in ("(", "[")) - (token[0] in (")", "]"))
-
-
-def _apply(edit: _Edit, sql: str) -> str:
-    offsets = [0, *sorted(edit), len(sql)]
-    return "".join(edit.get(start, "") + sql[start:end] for start, end in pairwise(offsets))

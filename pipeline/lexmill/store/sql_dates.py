@@ -19,7 +19,7 @@ _CLOCK = re.compile(
 )
 _DEPTH = {"(": 1, "[": 1, "case": 1, ")": -1, "]": -1, "end": -1}
 # A sum starts after one of these.
-_BEFORE_SUM = {
+BEFORE_SUM = {
     *",<=>|&",
     *("all", "and", "between", "by", "distinct", "else", "from", "having", "not"),
     *("on", "or", "qualify", "select", "then", "when", "where"),
@@ -86,7 +86,7 @@ def _is_lone_interval(words: list[str], at: int) -> bool:
     """Tell whether an INTERVAL starts here that is neither added to anything nor subtracted from it."""
     if words[at] != "interval":
         return False
-    before = next((word for word in reversed(words[:at]) if word in _BEFORE_SUM or word in "+-"), "")
+    before = next((word for word in reversed(words[:at]) if word in BEFORE_SUM or word in "+-"), "")
     return before not in ("+", "-") and "+" not in words[at : at + 4]
 
 
@@ -103,7 +103,7 @@ def _start_of_sum(words: list[str], minus: int) -> int:
     depth = 0
     for at in range(minus - 1, 0, -1):
         depth += _DEPTH.get(words[at], 0)
-        if depth > 0 or (depth == 0 and words[at] in _BEFORE_SUM):
+        if depth > 0 or (depth == 0 and words[at] in BEFORE_SUM):
             return at + 1
     return 1
 

@@ -46,7 +46,7 @@ def cache_dir() -> Path:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
-        # A service account may have no home. Workers inherit the stand-in.
+        # A service account may have no home. Workers inherit this folder.
         folder = Path(tempfile.mkdtemp(prefix="lexmill-"))
         os.environ[VARIABLE] = str(folder)
         atexit.register(shutil.rmtree, folder, ignore_errors=True)

@@ -1,7 +1,8 @@
 """What can go wrong, in words fit to show a user."""
 
-from collections.abc import Callable
-from typing import Literal, NamedTuple
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple, Protocol, Self, TypeVar
 
 from lexmill.support import limits
 
@@ -62,6 +63,34 @@ class InputWarning(UserWarning):
     """A flaw in an input, which was worked round."""
 
 
+class _Flaw(Protocol):
+    @property
+    def code(self) -> str: ...
+    @property
+    def message(self) -> str: ...
+    def _replace(self, *, message: str) -> Self: ...
+
+
+Flaw = TypeVar("Flaw", bound=_Flaw)
+
+
+def first_few(flaws: Sequence[Flaw], most: int) -> list[Flaw]:
+    """Keep the first `most` problems of each code. The last of them says how many more there are."""
+    totals, seen, kept = Counter(flaw.code for flaw in flaws), Counter[str](), []
+    for flaw in flaws:
+        seen[flaw.code] += 1
+        if seen[flaw.code] < most:
+            kept.append(flaw)
+        elif seen[flaw.code] == most:
+            kept.append(flaw._replace(message=flaw.message + and_more(totals[flaw.code] - most)))
+    return kept
+
+
+def and_more(count: int) -> str:
+    """Return the end of a message that stands for so many others too."""
+    return f" (and {count:,} more like it)" if count else ""
+
+
 def too_large(limit: int = limits.FILE_BYTES) -> InputError:
     return InputError(None, "too-large", f"larger than {limit // limits.MIB} MiB")
 
@@ -73,3 +102,7 @@ def quoted(text: str, longest: int = 40) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def ignore_warning(line: int | None, code: str, message: str) -> None:
+    pass

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lexmill.support.errors import InputError, quoted
+from lexmill.support.errors import InputError, first_few, quoted
 from lexmill.support.text import column_name
 from lexmill.wordsearch.blocklist import strong_words, words_of
 from lexmill.wordsearch.finder import Solution, find
@@ -40,21 +40,9 @@ def proofread(solution: Solution, entries: Sequence[Entry], options: SearchOptio
     for found in listed:
         if found.entry in fixed:
             places[found.entry].append(found)
-    return [
-        *_first_few(_absent(grid, solution.absent, options)),
-        *_first_few(_found_twice(places, hosts)),
-        *_first_few(_only_inside(places, hosts)),
-        *_first_few(_obscenities([found for found in obscene if found not in hosts])),
-    ]
-
-
-def _first_few(defects: Iterator[Defect]) -> list[Defect]:
-    """Keep the first few defects, and replace the rest with one that counts them."""
-    every = list(defects)
-    if len(every) <= _MOST_SHOWN:
-        return every
-    rest = Defect(None, every[0].code, f"and {len(every) - _MOST_SHOWN:,} more like these")
-    return [*every[:_MOST_SHOWN], rest]
+    defects = [*_absent(grid, solution.absent, options), *_found_twice(places, hosts)]
+    defects += [*_only_inside(places, hosts), *_obscenities(obscene, hosts)]
+    return first_few(defects, _MOST_SHOWN)
 
 
 def _absent(grid: Grid, absent: list[Entry], options: SearchOptions) -> Iterator[Defect]:
@@ -78,8 +66,8 @@ def _only_inside(places: _Places, hosts: _Hosts) -> Iterator[Defect]:
             yield Defect(text, "only-inside", f"{quoted(text)} has no place of its own; it is only in {host}")
 
 
-def _obscenities(obscene: list[Occurrence]) -> Iterator[Defect]:
-    for found in obscene:
+def _obscenities(obscene: list[Occurrence], hosts: _Hosts) -> Iterator[Defect]:
+    for found in (each for each in obscene if each not in hosts):
         # The message is shown in terminals and on pages, so the word is not spelt out.
         masked = found.word[0] + "*" * (len(found.word) - 2) + found.word[1:][-1:]
         yield Defect(None, "obscenity", f"the grid spells {masked} {_where(found)}")

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from lexmill.kinds.plus.reader import is_plus, read_logs
+from lexmill.kinds.plus.formats import is_plus
+from lexmill.kinds.plus.reader import read_logs
 from lexmill.support.errors import InputError
 from lexmill.support.text import Document
 from tests.helpers import PLUS

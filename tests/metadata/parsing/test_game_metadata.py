@@ -2,7 +2,6 @@ import pytest
 
 from lexmill.metadata.parsing.game_metadata import (
     event_folder_of,
-    metadata_from_path,
     parse_file_name,
     parse_header,
     stage_order,
@@ -12,7 +11,8 @@ from lexmill.support.text import folder_of
 
 def guess(source):
     folder = event_folder_of(folder_of(source), "inputs")
-    when, number, stage, _ = metadata_from_path(folder, parse_file_name(source, folder.metadata.when.year))
+    file = parse_file_name(source, folder.metadata.when.year)
+    when, number, stage, _ = file.metadata.filled_from(folder.metadata)
     return folder.path, stage, number, *when
 
 

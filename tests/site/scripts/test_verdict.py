@@ -11,7 +11,7 @@ from lexmill import Results
 from lexmill.leaderboards.columns import Field, format_column
 from lexmill.settings.files import ReportOptions
 from lexmill.site.sites import write_sites
-from lexmill.tables.core import notable_reads
+from lexmill.tables.reviews import notable_reads
 from tests.helpers import Archive
 from tests.league import game
 from tests.site.browsing import expect

@@ -112,8 +112,8 @@ class Mirror:
             else:
                 self.write(name, (self.folder / name).read_bytes())
 
-        for stage in _stages(name for name in local if local[name] != self._remote_md5(name)):
-            list(client.side_by_side(send, stage))
+        for step in _in_safe_order(name for name in local if local[name] != self._remote_md5(name)):
+            list(client.side_by_side(send, step))
 
     def delete(self, unwanted: Iterable[str]) -> None:
         def delete(name: str) -> None:
@@ -121,8 +121,8 @@ class Mirror:
             client.delete(f"{self._address}/{name}")
             del self.etags[name]
 
-        for stage in _stages(unwanted):
-            list(client.side_by_side(delete, stage))
+        for step in _in_safe_order(unwanted):
+            list(client.side_by_side(delete, step))
 
     def write(self, name: str, data: bytes) -> None:
         """Write an object, unless someone else has since the listing. So a late request undoes nothing."""
@@ -176,8 +176,8 @@ class Mirror:
         def content(name: str) -> str:
             return self._remote_md5(name) or ""
 
-        for stage in _stages(missing):
-            groups = [list(alike) for _, alike in groupby(sorted(stage, key=content), content)]
+        for step in _in_safe_order(missing):
+            groups = [list(alike) for _, alike in groupby(sorted(step, key=content), content)]
             list(client.side_by_side(fetch, groups))
         for name in local.keys() - wanted:
             (self.folder / name).unlink()
@@ -207,13 +207,13 @@ def _files_in(folder: Path, parts: Iterable[str]) -> Iterator[str]:
             yield part
 
 
-def _stages(changed: Iterable[str]) -> list[list[str]]:
-    """Order files so that each comes after those that it vouches for or leads to, as a manifest does."""
+def _in_safe_order(changed: Iterable[str]) -> list[list[str]]:
+    """Group files in steps, so that each comes after those that it vouches for, as a manifest does."""
 
-    def stage(name: str) -> int:
+    def step(name: str) -> int:
         return {MARKER: 0, CURRENT: 3}.get(name, 2 if name.endswith((".json", ".html")) else 1)
 
-    return [list(same) for _, same in groupby(sorted(changed, key=stage), stage)]
+    return [list(same) for _, same in groupby(sorted(changed, key=step), step)]
 
 
 def _snapshot_number(name: str) -> int:

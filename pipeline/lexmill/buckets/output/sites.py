@@ -18,7 +18,7 @@ from lexmill.store.names import BUILD_RECORD, LEADERBOARDS, PRIVATE, REPORT_LIST
 from lexmill.support.disk import write_whole
 
 _UPLOADED = f"{WORK}/uploaded-{{}}.json"  # for each site
-_PRINTED = {f"{PRIVATE}/{LEADERBOARDS}/{name}.parquet" for name in ("standings", "solvers")}  # by commands
+_PRINTED = {f"{PRIVATE}/{LEADERBOARDS}/{name}.parquet" for name in ("ratings", "solvers")}  # by commands
 
 
 class _Record(msgspec.Struct):

@@ -1,6 +1,5 @@
 """Read a form into a row for each cell under a question. Marking finds which of those are answers."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -12,7 +11,7 @@ from lexmill.kinds.answers.form_layout import QUESTIONS, form_rows
 from lexmill.kinds.answers.puzzle_names import words_of
 from lexmill.kinds.answers.sheet import Layout, pick_column, with_names_and_times
 from lexmill.support import limits
-from lexmill.support.errors import InputError, Warn
+from lexmill.support.errors import InputError, Problem, Warn, first_few
 from lexmill.support.sheets import cells_frame
 from lexmill.support.text import Document
 
@@ -38,10 +37,10 @@ def read_form(document: Document, layout: Layout, options: FormOptions, warn: Wa
     layout = _apply_options(layout, options, set(cited))
     headings, questions = layout.heading.cells, layout.columns[QUESTIONS]
     heading_line = document.first_line + layout.heading.line - 1 - "".join(headings).count("\n")
-    warnings = defaultdict(list)
+    warnings = list[Problem]()
 
     def hold_warning(line: int | None, code: str, message: str) -> None:
-        warnings[code].append((line, message))
+        warnings.append(Problem(line, "warning", code, message))
 
     cells = cells_frame(_wanted_cells(document, layout, hold_warning), map(str, layout.places))
     cells = cells.filter(pl.any_horizontal(False, *(col(str(at)) != "" for at in questions)))
@@ -51,12 +50,10 @@ def read_form(document: Document, layout: Layout, options: FormOptions, warn: Wa
     rows = with_names_and_times(rows, hold_warning)
     if not is_signed:
         cause = "no column holds the solvers' names, so the rows count for nobody; set name under [forms]"
-        warnings["sheet-row"] = [(heading_line, cause)]
-    for code, same in warnings.items():
-        for line, message in same[:_MOST_WARNINGS]:
-            warn(line, code, message)
-        if rest := same[_MOST_WARNINGS:]:
-            warn(rest[0][0], code, f"{rest[0][1]} (the first of {len(rest):,} more such warnings)")
+        warnings = [each for each in warnings if each.code != "sheet-row"]
+        hold_warning(heading_line, "sheet-row", cause)
+    for warning in first_few(warnings, _MOST_WARNINGS):
+        warn(warning.line, warning.code, warning.message)
     asked = [
         (at, *msgspec.structs.astuple(cited.get(at, CitedPuzzle(headings[at].strip())))) for at in questions
     ]

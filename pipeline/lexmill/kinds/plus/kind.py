@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from lexmill.kinds.game_results import NO_RESULT, RESULT_COLUMNS, Ending, stated_result
 from lexmill.kinds.kind import Kind
-from lexmill.kinds.plus.reader import PlusLog, is_plus, play_log, read_logs
+from lexmill.kinds.plus.formats import is_plus
+from lexmill.kinds.plus.reader import PlusLog, play_log, read_logs
 from lexmill.kinds.plus.scoring import LEFTOVER_COST, SEATS, PlusResult
 from lexmill.settings.context import Context
 from lexmill.support.hashes import short_hash

@@ -18,7 +18,7 @@ from lexmill.kinds.positions.board_layouts import (
 from lexmill.kinds.positions.board_lines import rack_on
 from lexmill.scrabble.rules import USUAL_SIDE
 from lexmill.support import limits
-from lexmill.support.errors import InputError, Warn, quoted
+from lexmill.support.errors import InputError, Warn, ignore_warning, quoted
 from lexmill.support.text import Document, normalise_text, parse_json, storable
 
 # Keys are compared in lower case, and without spaces, hyphens and underscores.
@@ -61,7 +61,7 @@ def _is_position(position: JsonPosition) -> bool:
     with suppress(InputError):
         has_tiles = bool(_TILES.fullmatch(_read_rack(position)))
     try:
-        grid = [row.cells for row in _read_squares(position, lambda *_: None).rows]
+        grid = [row.cells for row in _read_squares(position, ignore_warning).rows]
     except InputError:
         return has_rack_key and has_tiles and isinstance(position.fields.get("board"), list)
     tiles = [cell for cells in grid for cell in cells if cell]

@@ -265,10 +265,10 @@ def _join_by_board(words: list[BoardWord], boards: int) -> list[str | None]:
     return texts
 
 
-def ranked_moves(group: PositionGroup, unseen: Records, rivals: int = 0) -> Iterator[TopMoves]:
+def ranked_moves(group: PositionGroup, unseen: Records, top_two: int = 0) -> Iterator[TopMoves]:
     """Search a group's positions, and yield their top moves in batches of consecutive positions."""
     rules, lexicon, leaves = group.setup.rules, group.setup.lexicon(), group.setup.leaves()
-    for found in find_moves(rules, lexicon, group.positions, group.top, leaves, unseen, group.rank, rivals):
+    for found in find_moves(rules, lexicon, group.positions, group.top, leaves, unseen, group.rank, top_two):
         rows = found.positions
         moves = unpack_moves(found.moves, rows, group.positions, lexicon)
         if not group.setup.leave_file:

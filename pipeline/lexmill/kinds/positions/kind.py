@@ -89,7 +89,7 @@ def _solve_group(group: PositionGroup) -> Iterator[Rows]:
 
 def _position_rows(group: PositionGroup, details: pl.DataFrame, bests: Records) -> pl.DataFrame:
     setup, tiles = group.setup, group.setup.rules.tiles
-    best_moves, rivals = unpack_best_moves(bests, group.positions, setup.lexicon()), bests["by_score"]
+    best_moves, top_two = unpack_best_moves(bests, group.positions, setup.lexicon()), bests["by_score"]
     has_play = pl.Series(best_moves.best["kind"] == PLAY)
     equity = pl.Series(best_moves.best_equity, nan_to_null=True)
     by_equity = pl.Series(write_any_moves(best_moves.best_by_equity, tiles))
@@ -98,9 +98,9 @@ def _position_rows(group: PositionGroup, details: pl.DataFrame, bests: Records) 
         rack=pl.Series(to_text(group.positions.racks, tiles)),
         best_score=when(has_play).then(best_moves.best["score"].copy()),
         best_move=when(has_play).then(pl.Series(write_moves(best_moves.best, tiles))),
-        best_moves=rivals["ties"].copy(),
-        next_score=when(pl.Series(rivals["next_worth"] >= 0)).then(rivals["next_worth"] // POINT),
-        difficulty=when(has_play).then(rate_difficulties(best_moves.best, rivals, group.positions.boards)),
+        best_moves=top_two["ties"].copy(),
+        next_score=when(pl.Series(top_two["next_worth"] >= 0)).then(top_two["next_worth"] // POINT),
+        difficulty=when(has_play).then(rate_difficulties(best_moves.best, top_two, group.positions.boards)),
         best_equity=equity,
         best_equity_move=when(equity.is_not_null()).then(by_equity),
     )

@@ -1,6 +1,5 @@
 """Read the puzzles of a word-search file, with warnings for whatever had to be guessed."""
 
-from collections import Counter
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
@@ -11,12 +10,11 @@ from lexmill.kinds.wordsearch.entries import ListItem, read_surrounding_text, sp
 from lexmill.kinds.wordsearch.layout import Layout, find_layouts
 from lexmill.kinds.wordsearch.lines import classify_lines, counts_in, strip_wrapping
 from lexmill.support import limits
-from lexmill.support.errors import InputError, Warn, counted, quoted
+from lexmill.support.errors import InputError, Warn, counted, ignore_warning, quoted
 from lexmill.support.text import Document
 from lexmill.wordsearch.grid import WILDCARD, Entry, Puzzle, tidy, word_of
 from lexmill.wordsearch.options import SearchOptions
 
-_MOST_SHOWN = 20  # warnings of one code, for one file
 _ADVICE = "--words gives the list exactly"
 
 
@@ -30,7 +28,7 @@ def read_puzzles(
 
     Each puzzle is read within `about` of its item, so that its warnings can be tied to it.
     """
-    document, warn = strip_wrapping(document), _limit_warnings(warn)
+    document = strip_wrapping(document)
     list_warn = ignore_warning if options.words or options.words_file else warn
     if from_json.is_json(document):
         return [_puzzle(*parts, options, warn) for parts in from_json.read_json(document, list_warn)]
@@ -135,19 +133,3 @@ def _word_of_phrase(line: int | None, text: str, options: SearchOptions, warn: W
     if word and any(map(str.isdigit, text)):
         warn(line, "digits", f"a grid holds only letters, so {quoted(text)} is looked for as {word}")
     return word
-
-
-def _limit_warnings(warn: Warn) -> Warn:
-    """Wrap `warn` so that it passes on only the first few warnings of each code."""
-    given = Counter[str]()
-
-    def limited(line: int | None, code: str, message: str) -> None:
-        given[code] += 1
-        if given[code] <= _MOST_SHOWN:
-            warn(line, code, message + " (more like it are not shown)" * (given[code] == _MOST_SHOWN))
-
-    return limited
-
-
-def ignore_warning(line: int | None, code: str, message: str) -> None:
-    pass

@@ -11,8 +11,8 @@ from lexmill.kinds.wordsearch.blocks import SAMPLE
 from lexmill.kinds.wordsearch.entries import heading_of, split_label, split_line, words_in
 from lexmill.kinds.wordsearch.layout import Layout, find_layouts
 from lexmill.kinds.wordsearch.lines import FENCE, classify_lines, counts_in, strip_wrapping, without_tags
-from lexmill.kinds.wordsearch.read import ignore_warning, read_puzzles
-from lexmill.support.errors import InputError
+from lexmill.kinds.wordsearch.read import read_puzzles
+from lexmill.support.errors import InputError, ignore_warning
 from lexmill.support.text import Document, is_comment, plain_name
 from lexmill.wordsearch.options import SearchOptions
 

@@ -13,7 +13,7 @@ from lexmill.kinds.wordsearch.request import overrule, read_request, title_of
 from lexmill.kinds.wordsearch.themes import Request, requests_in
 from lexmill.settings.context import Context
 from lexmill.settings.resolved import Attachment, ResolvedSettings
-from lexmill.support.errors import InputError, Problem, quoted
+from lexmill.support.errors import InputError, Problem, first_few, quoted
 from lexmill.support.hashes import json_hash, short_hash
 from lexmill.support.text import Document
 from lexmill.support.validation import TextFile
@@ -26,6 +26,7 @@ from lexmill.wordsearch.proofreading import proofread
 
 LIST = "list"  # the name of the attachment that is the list beside a grid
 FROZEN = "frozen"  # the name of the attachment that is the frozen puzzles of a file of requests
+_MOST_WARNINGS = 20  # of one code, in reading one file
 
 
 class FrozenPuzzle(msgspec.Struct, frozen=True):
@@ -85,8 +86,12 @@ def read_and_solve(document: Document, context: Context) -> list[SolvedPuzzle]:
     options: SearchOptions = context.section("search")
     if listed := context.attachment(LIST):
         options = msgspec.structs.replace(options, words_file=listed)
+    try:
+        puzzles = read_puzzles(document, options, context.warn, context.about)
+    finally:  # warnings are shown beside an error too
+        context.problems[:] = first_few(context.problems, _MOST_WARNINGS)
     records = []
-    for item, puzzle in enumerate(read_puzzles(document, options, context.warn, context.about)):
+    for item, puzzle in enumerate(puzzles):
         with context.about(item):
             if puzzle.entries:
                 solution, lexicon = finder.solve(puzzle.grid, puzzle.entries, options, context.warn), None

@@ -7,10 +7,9 @@ from itertools import islice
 
 from lexmill.kinds.wordsearch.entries import case_of
 from lexmill.kinds.wordsearch.lines import strip_wrapping
-from lexmill.kinds.wordsearch.read import ignore_warning
 from lexmill.kinds.wordsearch.recognise import is_puzzle
 from lexmill.kinds.wordsearch.request import RequestLine, is_list_to_hide, is_meant_as_option, request_lines
-from lexmill.support.errors import Warn, quoted
+from lexmill.support.errors import Warn, ignore_warning, quoted
 from lexmill.support.sheets import Heading, possible_headings, read_rows
 from lexmill.support.text import WORKBOOK_ENDING, Document, name_key
 from lexmill.wordsearch.languages import is_english

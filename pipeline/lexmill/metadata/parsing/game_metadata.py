@@ -181,11 +181,6 @@ def _parse_plain_stem(stem: str, year_around: int | None) -> NameMetadata:
     return NameMetadata(when, after=rest)
 
 
-def metadata_from_path(folder: EventFolder, file: NameMetadata) -> GameMetadata:
-    """Combine what a file's name says with what its folders say. The file's name wins."""
-    return file.metadata.filled_from(folder.metadata)
-
-
 @functools.lru_cache(maxsize=4096)
 def parse_header(title: str | None, description: str | None, year_around: int | None) -> GameMetadata:
     """Find the date and the round in a log's title or, failing that, in its description."""
