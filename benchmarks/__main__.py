@@ -12,6 +12,7 @@ from benchmarks import (
     filters,
     growth,
     peer,
+    picks,
     pre_endgames,
     reads,
     report,
@@ -28,8 +29,19 @@ from benchmarks.measure import hardware
 from benchmarks.selfplay import play_games
 
 NAMES = (
-    *("engine", "peer", "endgames", "pre_endgames", "review", "verdicts", "reads", "effort", "strength"),
-    *("startup", "scale", "sheets", "bucket", "growth", "filters", "report", "wordsearch", "desk"),
+    *("engine", "peer", "picks", "endgames", "pre_endgames", "review", "verdicts", "reads", "effort"),
+    *(
+        "strength",
+        "startup",
+        "scale",
+        "sheets",
+        "bucket",
+        "growth",
+        "filters",
+        "report",
+        "wordsearch",
+        "desk",
+    ),
 )
 
 
@@ -69,6 +81,11 @@ def main() -> None:
         "engine": lambda work: engine.main(positions(arguments.positions)),
         "peer": lambda work: (
             peer.main(work, magpie, positions(arguments.positions), endgames(arguments.endgames))
+            if magpie
+            else print("needs --magpie")
+        ),
+        "picks": lambda work: (
+            picks.main(work, magpie, peer.to_simulate(positions(arguments.positions)))
             if magpie
             else print("needs --magpie")
         ),

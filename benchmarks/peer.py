@@ -23,7 +23,7 @@ _ONE_MOVE = "-numplays 1 -maxnumdplays 1 -shwithmoves false"
 
 
 def main(work: Path, magpie: Magpie, positions: list[str], endgames: list[str]) -> None:
-    early = [line for line in positions[:5000:13] if len(situation(line).unseen) > 21]
+    early = to_simulate(positions)
     _compare("self-play, games a second", _our_games, _their_games, magpie)
     for name, (count, our_deals, their_deals) in SIMULATIONS.items():
         ours = partial(_our_sim, work, early[:count], our_deals)
@@ -34,6 +34,12 @@ def main(work: Path, magpie: Magpie, positions: list[str], endgames: list[str]) 
     ours, theirs = partial(_our_positions, work, positions), partial(_their_positions, positions)
     _compare(f"{len(positions):,} positions, whole command, seconds", ours, theirs, magpie, is_rate=False)
     _show_agreement(work, positions, magpie)
+
+
+def to_simulate(positions: list[str]) -> list[str]:
+    """Take positions from the middle of games, without the opponent's rack, which MAGPIE would use."""
+    lines = (re.sub(r"( \S*/)\S*", r"\1", line, count=1) for line in positions[:5000:13])
+    return [line for line in lines if len((seen := situation(line)).unseen) > 21 and seen.board.any()]
 
 
 def _compare(

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from lexmill.batch import nightly, workers
-from lexmill.store.publish import output_lock
+from lexmill.store.lock import output_lock
 from lexmill.store.runs import read_runs, record_run
 from tests.helpers import PLUS, InlinePool
 

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from lexmill.cli.console import show_table
-from lexmill.store.publish import output_lock
+from lexmill.store.lock import output_lock
 from lexmill.store.snapshots import open_snapshot
 from lexmill.tables.games import TURNS
 from tests.helpers import GAME, PUZZLE

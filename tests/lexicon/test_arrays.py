@@ -5,7 +5,7 @@ import random
 import numba
 import pytest
 
-from lexmill.batch.solve import precompile_search
+from lexmill.batch.precompile import precompile_search
 from lexmill.lexicon.arrays import completions, extend_run, neighbours
 from lexmill.scrabble.rules import shipped_rules
 from tests.helpers import lexicon_of

@@ -5,7 +5,7 @@ import shutil
 import polars as pl
 import pytest
 
-from lexmill.store.publish import output_lock
+from lexmill.store.lock import output_lock
 from lexmill.store.runs import read_runs
 from lexmill.support.errors import LexmillError
 from tests.helpers import GAME, POSITION, InlinePool

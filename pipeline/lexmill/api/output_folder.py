@@ -96,7 +96,7 @@ def write_both_sites(
     from lexmill.kinds.registry import SECTIONS, TABLES
     from lexmill.leaderboards.selection import check_filters
     from lexmill.site.sites import write_sites
-    from lexmill.store.publish import output_lock
+    from lexmill.store.lock import output_lock
     from lexmill.store.snapshots import naming_damage, open_snapshot
 
     chosen = open_settings(SECTIONS, Path(job) if job else None, {"out": out, "report": options}).job

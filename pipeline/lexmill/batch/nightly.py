@@ -19,14 +19,13 @@ from lexmill.batch.assemble import FileChanges, assemble, find_changes
 from lexmill.batch.execute import BatchRunner, cluster_runner, core_count, execute, local_runner
 from lexmill.batch.own_queries import without_wrong_queries
 from lexmill.batch.plan import Plan, PublishedState, make_plan, verify_snapshot
+from lexmill.batch.precompile import precompile_analysis, precompile_search
 from lexmill.batch.solve import (
     Batch,
     FailedTask,
     Receipt,
     RemoteBatch,
     Task,
-    precompile_analysis,
-    precompile_search,
     solve_remotely,
 )
 from lexmill.batch.workers import Pool
@@ -39,9 +38,11 @@ from lexmill.reviews.kept_reviews import KeptReviews
 from lexmill.reviews.merge import MergedReviews, merge_reviews, new_review_files, read_new_reviews
 from lexmill.settings.files import Job
 from lexmill.settings.tree import SettingsTree
-from lexmill.sources.inventory import Inventory, save_stamps, take_inventory, with_hashes
+from lexmill.sources.inventory import Inventory, take_inventory
+from lexmill.sources.stamps import save_stamps, with_hashes
 from lexmill.store import publish
 from lexmill.store.indices import publish_indices
+from lexmill.store.lock import output_lock
 from lexmill.store.migrations import FORMAT_VERSION
 from lexmill.store.names import BATCHES, NEW_REVIEWS, WORK
 from lexmill.store.runs import RunRecord, record_run, recording_run, timed
@@ -106,7 +107,7 @@ def _run(options: RunOptions) -> Outcome:
     job = options.tree.job
     guards.check_folders(job.inputs, job.out, options.accept_loss)
     publish.claim(job.out)
-    with publish.output_lock(job.out), recording_run(job.out, job.inputs, options.record) as record:
+    with output_lock(job.out), recording_run(job.out, job.inputs, options.record) as record:
         with timed(record, "scan_seconds"):
             published, inventory = _scan(options, record)
             start = _run_start(options, published, inventory)

@@ -22,8 +22,9 @@ from lexmill.kinds.kind import Splitting
 from lexmill.kinds.registry import PLUG_INS, TABLES, document_of, splittable_kind
 from lexmill.settings.annotations import AnnotationTree
 from lexmill.settings.tree import SettingsTree
-from lexmill.sources.inventory import Inventory, with_hashes
+from lexmill.sources.inventory import Inventory
 from lexmill.sources.listings import fetch_members
+from lexmill.sources.stamps import with_hashes
 from lexmill.sources.unsolved import UnsolvedFile
 from lexmill.store.indices import with_samples
 from lexmill.store.migrations import FORMAT_VERSION, columns_digest, scan_segments

@@ -10,7 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from lexmill.batch.execute import BatchRunner, execute, result_of
-from lexmill.batch.solve import precompile_analysis, precompile_search
+from lexmill.batch.precompile import precompile_analysis, precompile_search
 from lexmill.batch.workers import WorkerFailure
 from lexmill.reviews.backlog import batches_of_items
 from lexmill.reviews.merge import save_new_reviews

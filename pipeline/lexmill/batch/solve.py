@@ -1,4 +1,4 @@
-"""What a worker does: it recognises, reads and solves a batch of files, or compiles kernels ahead of that.
+"""What a worker does: it recognises, reads and solves a batch of files.
 
 It writes the batch's segments, and last a receipt, from which a later run can take the batch over if this
 one is interrupted.
@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
-import numpy as np
 
 from lexmill.batch.workers import WorkerFailure
 from lexmill.buckets.files import map_inputs, read_input
@@ -21,10 +20,6 @@ from lexmill.kinds import registry
 from lexmill.kinds.gcg.reader import declared_encoding
 from lexmill.kinds.kind import Kind
 from lexmill.kinds.registry import KINDS, TABLES, document_of
-from lexmill.lexicon.arrays import Lexicon, build_lexicon
-from lexmill.scrabble.movegen.search import find_moves
-from lexmill.scrabble.position import Positions
-from lexmill.scrabble.rules import Rules, shipped_rules
 from lexmill.settings.context import Context
 from lexmill.settings.needs import fingerprint, needs_text
 from lexmill.settings.resolved import ResolvedSettings
@@ -222,7 +217,7 @@ def _limit_problems(problems: list[Problem]) -> list[Problem]:
     """Replace the problems after the first MOST_PROBLEMS with one that counts them."""
     if not (rest := problems[MOST_PROBLEMS:]):
         return problems
-    worst = min(problem.severity for problem in rest)
+    worst = min(problem.severity for problem in rest)  # "error" sorts before "warning"
     more = Problem(rest[0].line, worst, "more", f"{len(rest):,} more problems are not listed")
     return [*problems[:MOST_PROBLEMS], more]
 
@@ -247,24 +242,3 @@ def _count_rows(tables: Iterator[Rows], results: dict[str, FileResult]) -> Itera
             for count, source in rows["source"].rle().struct.unnest().iter_rows():
                 results[source].data_rows += count
         yield table, rows
-
-
-def precompile_search() -> None:
-    """Compile the move search ahead of its use, so that a first run compiles kernels side by side."""
-    next(find_moves(*_toy_game(), Positions(np.zeros((1, 3, 3), np.uint8), np.zeros((1, 7), np.uint8)), 1))
-
-
-def precompile_analysis() -> None:
-    """Compile the kernels of a review ahead of their use."""
-    from lexmill.scrabble.analysis.draw_solver import compile_draw_solver
-    from lexmill.scrabble.analysis.playouts import compile_playouts  # most runs review nothing
-
-    compile_draw_solver(*_toy_game())
-    compile_playouts(*_toy_game())
-
-
-def _toy_game() -> tuple[Rules, Lexicon]:
-    """Return rules and a one-word lexicon, which have the types of real ones."""
-    tree = np.array([[2, 1], [2, 2], [1, 3]])
-    lexicon = build_lexicon(np.array([[1, 1, 0]], np.uint8), np.ones(1, np.int32), tree)
-    return shipped_rules("plain").for_board(3, 3), lexicon

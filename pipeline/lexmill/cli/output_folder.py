@@ -92,8 +92,9 @@ def index(
     from lexmill.lexicon.indices import cached_index, publish_index
     from lexmill.lexicon.wordlist import open_wordlist
     from lexmill.scrabble.rules import open_rules
+    from lexmill.store.lock import output_lock
     from lexmill.store.names import INDICES
-    from lexmill.store.publish import claim, output_lock
+    from lexmill.store.publish import claim
 
     words, tiles = open_wordlist(wordlist, wordlist_format), open_rules(rules or "standard").tiles
     cached_index(words, tiles)  # a list that is no good leaves no folder behind

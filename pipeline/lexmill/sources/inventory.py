@@ -1,8 +1,4 @@
-"""List every input of a run, with archives opened and folder settings read, and find each file's hash.
-
-A file's stamp is its size and its times. Hashes are cached by stamp, so an unchanged file is not read again.
-Stamps stay out of the tables, which must not depend on when a file was touched.
-"""
+"""List every input of a run, with archives opened and folder settings read."""
 
 import hashlib
 import os
@@ -19,7 +15,7 @@ from msgspec.structs import replace
 from polars import col
 
 from lexmill import __version__
-from lexmill.buckets.files import folder_of_input, is_version, map_inputs, read_input, remembering
+from lexmill.buckets.files import folder_of_input, map_inputs, read_input, remembering
 from lexmill.kinds.wordsearch.solve import LIST, list_attachment
 from lexmill.settings.files import FOLDER_SETTINGS
 from lexmill.settings.publication import find_reversed_dates, withhold_misspelt
@@ -31,29 +27,25 @@ from lexmill.sources.listings import LISTING_VERSION, ArchiveListing, list_archi
 from lexmill.sources.pairing import find_pairs
 from lexmill.sources.scan import ScannedFile, scan_inputs
 from lexmill.sources.unsolved import SETTINGS, UNREADABLE, Status, UnsolvedFile, refused_file, unreadable_file
-from lexmill.store.segments import POLARS_ERRORS, parquet_bytes
 from lexmill.support import limits
 from lexmill.support.disk import write_whole
 from lexmill.support.errors import InputError, LexmillError, Problem, too_large
-from lexmill.support.hashes import sha256_of, short_hash
+from lexmill.support.hashes import short_hash
 from lexmill.support.text import ARCHIVE_ENDING, decode, folder_of, plain_name, source_name
 from lexmill.support.validation import TextFile
 from lexmill.tables.table import FOLDER
 
-_STAMP = ("size", "mtime", "ctime")
+STAMP = ("size", "mtime", "ctime")
 _SETTLE_NS = 2_000_000_000  # a file changed this lately may change again within the same tick of its clock
 _SCHEMA = pl.Schema(
     {"source": pl.String, "folder": pl.String, "path": pl.Binary, "archive": pl.String, "sha256": pl.String}
-    | dict.fromkeys(_STAMP, pl.Int64)
+    | dict.fromkeys(STAMP, pl.Int64)
 )
 _SETTINGS_OR_ARCHIVE = f"{FOLDER_SETTINGS}|(?i:{ARCHIVE_ENDING})"
 _NAMES_MISSING_FILE = Problem(
     None, "error", UNREADABLE, "it names a file that is out of reach, so the files below it are not solved"
 )
 _UNUSABLE = Problem(None, "error", UNREADABLE, "none of it can be read, so the files below it are not solved")
-
-_STAMPS_FILE = "stamps.parquet"
-_STAMPS_COLUMNS = ["source", *_STAMP, "sha256"]
 
 
 _Unsolved = dict[str, UnsolvedFile]  # by source
@@ -227,39 +219,3 @@ def _cached_listing(file: ScannedFile, saved: Path, worth_saving: bool) -> Archi
     if worth_saving:
         write_whole(saved, msgspec.msgpack.encode(listing))
     return listing
-
-
-def with_hashes(inventory: Inventory, work: Path, known: pl.DataFrame) -> pl.DataFrame:
-    """Return the inventory's files, with `sha256` for each that may be unchanged. Workers hash the rest.
-
-    A hash comes from the cache of stamps, or from reading a file whose source and size are in `known`.
-    """
-    cached = inventory.files.select(_STAMPS_COLUMNS).clear()
-    with suppress(OSError, *POLARS_ERRORS):
-        cached = pl.concat([cached, pl.read_parquet((work / _STAMPS_FILE).read_bytes())])
-    cached = cached.rename({"sha256": "cached"})
-    files = inventory.files.join(cached, ["source", *_STAMP], "left", maintain_order="left")
-    files = files.with_columns(sha256=pl.coalesce("sha256", "cached"))
-    to_hash = files.filter(col("sha256").is_null()).join(known, ["source", "size"], "semi")
-    if to_hash.height:
-        rows = [(source, os.fsdecode(path)) for source, path in to_hash.select("source", "path").rows()]
-        hashes = map_inputs(lambda row: _hash_file(inventory, *row), rows, (path for _, path in rows))
-        hashed = to_hash.select("source", sha256=pl.Series(hashes, dtype=pl.String))
-        files = files.update(hashed, on="source", maintain_order="left")
-    return files.filter(~col("source").is_in(list(inventory.unsolved)))
-
-
-def save_stamps(work: Path, files: pl.DataFrame) -> None:
-    """Cache the hashes by stamp. Stamps were taken before the files were read, so a later edit shows."""
-    settled = files.filter("settled", col("sha256").is_not_null())
-    if settled["sha256"].ne_missing(settled["cached"]).any():
-        write_whole(work / _STAMPS_FILE, parquet_bytes(settled.select(_STAMPS_COLUMNS)))
-
-
-def _hash_file(inventory: Inventory, source: str, path: str) -> str | None:
-    """Return a file's SHA-256. If it cannot be read, record that in the inventory and return None."""
-    try:
-        return hashlib.sha256(read_input(path)).hexdigest() if is_version(path) else sha256_of(path)
-    except OSError as error:
-        inventory.unsolved[source] = unreadable_file(source, error)
-        return None

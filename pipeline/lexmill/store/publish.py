@@ -7,14 +7,12 @@ import itertools
 import logging
 import os
 import shutil
-import socket
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
-from filelock import FileLock, Timeout
 
 from lexmill.store import snapshots
 from lexmill.store.migrations import FORMAT_VERSION, columns_digest
@@ -26,50 +24,7 @@ from lexmill.support.disk import TEMPORARY, link_or_copy, rename, sync_folder, t
 from lexmill.support.errors import LexmillError
 from lexmill.tables.table import Table
 
-_LOCK_HOLDER = "holder.txt"  # in the work folder, for as long as the lock is held
-
 log = logging.getLogger(__name__)
-
-
-@contextmanager
-def output_lock(out: Path, name: str = "") -> Iterator[None]:
-    """Keep other writers out. The system drops the lock when its holder dies, so it is never stale."""
-    (out / WORK).mkdir(parents=True, exist_ok=True)
-    lock, holder = FileLock(out / WORK / "lock"), out / WORK / _LOCK_HOLDER
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        who = ""
-        with suppress(OSError, UnicodeError):
-            who = holder.read_text("utf-8")
-        raise in_use(name or str(out), who) from None
-    try:
-        with disk.naming_path(holder):
-            holder.write_text(lock_holder(), "utf-8")
-        yield
-    finally:
-        with suppress(OSError):
-            holder.unlink()
-        lock.release()
-
-
-def is_locked(out: Path) -> bool:
-    """Tell whether a writer is at work. The lock is tried only if its holder's file is there."""
-    try:
-        if (out / WORK / _LOCK_HOLDER).exists():
-            with FileLock(out / WORK / "lock", blocking=False):
-                pass
-    except (Timeout, PermissionError):  # a reader who may not try the lock must believe the file
-        return True
-    return False
-
-
-def lock_holder() -> str:
-    return f"process {os.getpid()} on {socket.gethostname()}, since {datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC"
-
-
-def in_use(out: str, holder: str) -> LexmillError:
-    return LexmillError(f"{out} is in use by another lexmill: {holder or 'it has just started'}")
 
 
 def not_ours(out: Path, name: str) -> LexmillError:

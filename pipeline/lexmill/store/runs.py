@@ -13,8 +13,9 @@ import polars as pl
 
 from lexmill import __version__
 from lexmill.store import names
+from lexmill.store.lock import output_lock
 from lexmill.store.migrations import FORMAT_VERSION
-from lexmill.store.publish import output_lock, set_aside, stray_files
+from lexmill.store.publish import set_aside, stray_files
 from lexmill.store.segments import POLARS_ERRORS, parquet_bytes
 from lexmill.store.snapshots import newest_snapshot
 from lexmill.support.addresses import address_of, with_addresses

@@ -11,8 +11,9 @@ from lexmill.buckets import client
 from lexmill.buckets.output.lease import LEASE, holding_lease, is_leased
 from lexmill.buckets.output.mirror import FOR_READERS, FOR_WRITERS, TABLES, Mirror
 from lexmill.buckets.output.sites import Sites
+from lexmill.store.lock import is_locked, output_lock
 from lexmill.store.names import KEPT, MADE_BY_RUNS
-from lexmill.store.publish import is_locked, not_ours, output_lock
+from lexmill.store.publish import not_ours
 from lexmill.support.addresses import address_of, cache_root, path_for
 from lexmill.support.cache import build_lock
 from lexmill.support.errors import LexmillError

@@ -15,8 +15,8 @@ import msgspec
 
 from lexmill.buckets import client
 from lexmill.buckets.client import ConflictError
+from lexmill.store.lock import in_use, lock_holder
 from lexmill.store.names import WORK
-from lexmill.store.publish import in_use, lock_holder
 from lexmill.support.errors import LexmillError
 
 LEASE = f"{WORK}/lease.json"
