@@ -32,8 +32,8 @@ def bytes_above(address: int, limit: int) -> int:
 
 
 def numbers_sharing(address: int, bits: int) -> int:
-    """Test the 40 64-bit numbers at an address, and return a bit for each that has any of `bits`."""
-    numbers = (ctypes.c_int64 * NUMBERS_AT_ONCE).from_address(address)
+    """Test the 40 32-bit numbers at an address, and return a bit for each that has any of `bits`."""
+    numbers = (ctypes.c_uint32 * NUMBERS_AT_ONCE).from_address(address)
     return sum((number & bits != 0) << place for place, number in enumerate(numbers))
 
 

@@ -102,7 +102,7 @@ def _bytes_above(builder: Any, address: Any, limit: Any) -> Any:
 
 
 def _numbers_sharing(builder: Any, address: Any, wanted: Any) -> Any:
-    numbers = _load_vector(builder, address, 64, bits.NUMBERS_AT_ONCE)
+    numbers = _load_vector(builder, address, 32, bits.NUMBERS_AT_ONCE)
     shared = builder.and_(numbers, _broadcast(builder, wanted, numbers))
     return _to_bit_mask(builder, builder.icmp_unsigned("!=", shared, shared.type(None)))
 

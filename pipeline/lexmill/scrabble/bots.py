@@ -9,12 +9,13 @@ from lexmill.jit.records import Record
 from lexmill.lexicon.arrays import Lexicon
 from lexmill.lexicon.tiles import Codes
 from lexmill.scrabble.equity import NO_LEAVES, Leaves, Unseen
-from lexmill.scrabble.game import GameState, Undo, in_bag, play, rack_value, tile_at
+from lexmill.scrabble.game import GameState, Undo, in_bag, play, rack_value
 from lexmill.scrabble.move import EXCHANGE, MoveRecord
 from lexmill.scrabble.movegen.memory import Best, Search
 from lexmill.scrabble.movegen.packing import unpack_move
 from lexmill.scrabble.movegen.search import SearchArrays, new_search, new_word_buffer, search_positions
 from lexmill.scrabble.random_numbers import RandomState, shuffle
+from lexmill.scrabble.rule_tables import SQUARES
 from lexmill.scrabble.rules import Rules
 
 
@@ -34,7 +35,9 @@ def init_bot(bot: Bot, rules: Rules, lexicon: Lexicon, listed: int = 0, lists_al
     """Set a bot to seek the best move, or with `lists_all` every play. Return room for `listed` moves."""
     bot.search = new_search(rules, None if lists_all else 1, "score" if lists_all else "equity")
     bot.game.rules, bot.game.players = bot.search.rules, 2
-    scratch = new_scratch(rules, lexicon, listed)
+    # The search reads the game's own board, from its first square on, so that nothing is copied for it.
+    squares = np.asarray(bot.game.board).reshape(-1)[SQUARES + 1 :][: rules.height * SQUARES]
+    scratch = new_scratch(rules, lexicon, listed)._replace(boards=squares.reshape(1, rules.height, SQUARES))
     bot.search_address = address_of(search_positions, bot.search, lexicon, NO_LEAVES, scratch)
     return scratch
 
@@ -64,11 +67,8 @@ def set_position(game: Any, board: Codes, *racks: bytes) -> None:
 
 @step
 def prepare_search(bot: Bot, seat: int, scratch: Scratch) -> None:
-    """Copy the bot's board, and one seat's rack and unseen tiles, to where the search reads them."""
+    """Copy one seat's rack and unseen tiles to where the search reads them."""
     game = bot.game
-    for y in range(game.rules.height):
-        for x in range(game.rules.width):
-            scratch.boards[0, y, x] = tile_at(game, x, y)
     for place in range(game.rules.rack_size):
         scratch.racks[0, place] = game.racks[seat].tiles[place]
     scratch.unseen[0].bag, scratch.unseen[0].value = in_bag(game), rack_value(game, 1 - seat)

@@ -7,7 +7,6 @@ its squares alone and scores too little. That is most moves. The rest are tried 
 from lexmill.jit.bits import count_bits
 from lexmill.jit.kernels import inline, step
 from lexmill.lexicon.arrays import Int64s
-from lexmill.scrabble.bots import prepare_search
 from lexmill.scrabble.endgame import nodes
 from lexmill.scrabble.endgame.nodes import INFINITY, ROOT, THREATS, EndgameState, Node, Play, SolverArrays
 from lexmill.scrabble.endgame.transposition_table import hash_of_move, hash_of_tile, probe_table, store_node
@@ -154,7 +153,6 @@ def _descend(endgame: EndgameState, arrays: SolverArrays, node: Node, chosen: Pl
     """Make a play, and set up the child node that it leads to."""
     game, child, mover = endgame.bot.game, endgame.nodes[endgame.ply + 1], endgame.bot.game.to_move
     scratch = arrays.scratch
-    prepare_search(endgame.bot, mover, scratch)
     unpack_move(chosen.packed, scratch.boards[0], scratch.racks[0], arrays.lexicon.words, child.move)
     find_touched(endgame.filled, chosen.line + 0, chosen.squares + 0, child.touched)
     nodes.flip_squares(endgame.filled, chosen)

@@ -15,6 +15,7 @@ from lexmill.scrabble.equity import POINT
 from lexmill.scrabble.movegen import memory
 from lexmill.scrabble.movegen.cutoffs import least_bound
 from lexmill.scrabble.movegen.memory import ANY_LETTER, LAST_BIT, SEVERAL, QueuedSlot, Search, SubsetGroup
+from lexmill.scrabble.movegen.rack import fold
 from lexmill.scrabble.rule_tables import DOWN
 
 
@@ -65,11 +66,12 @@ def _filter_subsets(search: Search, slot: Slot, weight: int, rest: int, strictes
     """Return a bit for each subset of the slot's size that may spell a word there and reach a cutoff."""
     group = search.by_size[slot.size]
     values = group.value.ctypes.data
-    wanted = sums_reaching(values, weight, group.zeros.ctypes.data, search.by_score.cutoff - rest)
-    wanted |= sums_reaching(values, weight, group.leave_value.ctypes.data, search.by_equity.cutoff - rest)
+    wanted = sums_reaching(values, weight, group.leave_value.ctypes.data, search.by_equity.cutoff - rest)
+    if not search.parameters.only_equity:
+        wanted |= sums_reaching(values, weight, group.zeros.ctypes.data, search.by_score.cutoff - rest)
     is_shared = slot.through != SEVERAL  # then its shortlist cannot depend on this slot's gaps
-    sets = group.reach.ctypes.data if is_shared else group.letters.ctypes.data
-    wanted &= numbers_sharing(sets, 1 << slot.through if is_shared else strictest)
+    sets = group.folded_reach.ctypes.data if is_shared else group.letters.ctypes.data
+    wanted &= numbers_sharing(sets, fold(1 << slot.through if is_shared else strictest))
     return (wanted | -1 << NUMBERS_AT_ONCE) & (2 << min(group.count - 1, LAST_BIT)) - 1
 
 

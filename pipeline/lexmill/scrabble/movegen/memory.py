@@ -65,8 +65,10 @@ class SubsetGroup(Record):
     hash: Array[int] = field("i8", GROUP_SIZE)
     value: Array[int] = field("i4", GROUP_SIZE)
     leave_value: Array[int] = field("i4", GROUP_SIZE)
-    letters: Array[int] = field("i8", GROUP_SIZE)  # those that it can play: any, if it has a blank
     reach: Array[int] = field("i8", GROUP_SIZE)  # each `Slot.through` with which it may make a word
+    # These two are folded; see `rack.fold`.
+    folded_reach: Array[int] = field("u4", GROUP_SIZE)
+    letters: Array[int] = field("u4", GROUP_SIZE)  # those that it can play: any, if it has a blank
     zeros: Array[int] = field("i4", NUMBERS_AT_ONCE)  # in place of `leave_value`, for scores
     best_value: Array[int] = field("i2", 4)  # that makes a word through 0, 1, or more board tiles
     best_leave_value: int  # 0 if equity is not sought

@@ -51,6 +51,12 @@ def best_value(rack: SortedRack, rules: RuleTables, letters: int) -> int:
 
 
 @inline
+def fold(letters: int) -> int:
+    """Fit a set of letters in 32 bits. Two sets that shared a letter still do, and others seldom come to."""
+    return (letters | letters >> 32) & 0xFFFFFFFF
+
+
+@inline
 def _sort_tiles(rack: SortedRack, rules: RuleTables, racks: Codes, position: int) -> None:
     """Sort the rack by insertion, with the most valuable tile first and equal tiles together."""
     length = 0
@@ -170,7 +176,8 @@ def _add_to_group(search: Search, group: SubsetGroup, subset: int, reach: int) -
     group.subset[index], group.hash[index], group.reach[index] = subset, subsets.hash[subset], reach
     group.plain |= ((subsets.blanks[subset] == 0) & (index < LAST_BIT)) << (index & LAST_BIT)
     group.value[index], group.leave_value[index] = value, leave_value
-    group.letters[index] = ANY_LETTER if subsets.blanks[subset] else subsets.letters[subset]
+    group.letters[index] = fold(ANY_LETTER if subsets.blanks[subset] else subsets.letters[subset])
+    group.folded_reach[index] = fold(reach)
     group.best_value[0] = max(group.best_value[0], value if reach & IS_WORD else NO_WORD)
     group.best_value[1] = max(group.best_value[1], value if reach & ANY_LETTER else NO_WORD)
     group.best_value[2] = max(group.best_value[2], value)

@@ -92,6 +92,7 @@ def new_search(rules: Rules, top: int | None, rank: Rank) -> Search:
     search.parameters.top, search.parameters.by_equity = top or np.iinfo(np.int64).max, rank == "equity"
     search.parameters.least_equity = LACKING
     np.asarray(search.lines.extensions).fill(ANY_LETTER)
+    np.asarray(search.gaps.letters).fill(ANY_LETTER)
     return search
 
 

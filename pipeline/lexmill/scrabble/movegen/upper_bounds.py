@@ -21,6 +21,8 @@ uint32: Any = np.uint32
 def list_gaps(search: Search) -> None:
     """Lay the gaps of all lines with an anchor end to end, each with the most that a tile can gain there."""
     board = search.board
+    for gap in range(search.gaps.count):
+        search.gaps.is_anchor[gap], search.gaps.cross_word[gap], search.gaps.letters[gap] = 0, 0, ANY_LETTER
     count = 0
     for line in range(LINES):
         if board.anchors[line] & ~board.ignored[line]:
@@ -46,7 +48,6 @@ def _list_line(search: Search, line: int, gap: int) -> int:
         end = lowest_bit(empty)
         value_after = lines.value_before[line, end] - lines.value_before[line, square]
         gaps.line[gap], gaps.start[gap], gaps.end[gap] = line, start, end
-        gaps.is_anchor[gap], gaps.cross_word[gap], gaps.letters[gap] = 0, 0, ANY_LETTER
         gaps.multiplier[gap] = rules.word_premium[line, square]
         gaps.value[gap] = value_after + (rules.letter_premium[line, square] - 1) * best
         gaps.value_before[gap] = lines.value_before[line, square] - lines.value_before[line, start]
