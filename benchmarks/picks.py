@@ -21,7 +21,7 @@ from lexmill.scrabble.analysis.effort import PRESETS
 from lexmill.scrabble.leaves.leave_files import open_leaves
 from lexmill.scrabble.leaves.win_probabilities import CERTAIN
 from lexmill.scrabble.move import PLAY, board_after
-from lexmill.scrabble.notation import read_play, write_any_moves
+from lexmill.scrabble.notation import read_back_play, write_any_moves
 
 POSITIONS = 120
 OUR_DEALS = (120, 500, 2000)  # the most for a candidate; 500 is the default
@@ -73,7 +73,7 @@ def _their_picks(magpie: Magpie, lines: list[str]) -> Said:
 def _find(written: str, every: CandidateSet) -> int:
     """The two programs may write a play of one tile, or the tiles of an exchange, in different ways."""
     board, tiles = every.situation.board, SETUP.rules.tiles
-    after = board_after(board, read_play(written, board, tiles))
+    after = board_after(board, read_back_play(written, board, tiles))
     for number, listed in enumerate(write_any_moves(every.moves, tiles)):
         move = every.move(number)
         if np.array_equal(board_after(board, move), after) and (

@@ -17,7 +17,7 @@ from lexmill.scrabble.analysis.deals import every_draw
 from lexmill.scrabble.analysis.effort import PRESETS
 from lexmill.scrabble.endgame.solver import EndPosition, Solver
 from lexmill.scrabble.move import PLAY, board_after
-from lexmill.scrabble.notation import read_play, write_any_moves
+from lexmill.scrabble.notation import read_back_play, write_any_moves
 
 SECONDS = 10
 NODES = 350_000  # for lexmill, which counts no seconds; the longest then take about so many
@@ -58,7 +58,7 @@ def _chance_of(written: str, line: str) -> tuple[int, float | None]:
     """Return the tiles in the bag and, for a play that empties it, its chance by solving every draw."""
     seen, solver = situation(line), Solver(SETUP.rules, SETUP.lexicon())
     bag, moves = len(seen.unseen) - SETUP.rules.rack_size, list_candidates(NO_TURN, seen, SETUP, None).moves
-    after = board_after(seen.board, read_play(written, seen.board, SETUP.rules.tiles))
+    after = board_after(seen.board, read_back_play(written, seen.board, SETUP.rules.tiles))
     move = next(each for each in moves.view(np.recarray) if (board_after(seen.board, each) == after).all())
     if move.kind != PLAY or move.tiles_used < bag:
         return bag, None

@@ -6,7 +6,7 @@ This is the Python interface, and docs/python.md is its manual. A name is import
 import importlib
 from typing import TYPE_CHECKING
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 
 _MODULES = {
     "lexmill.api.games": ("Game", "read_game", "read_games"),

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from lexmill.kinds.registry import KINDS
-from lexmill.sources import stamps
+from lexmill.sources import inventory, stamps
 from tests.helpers import BOARD, GAME, PLUS, POSITION, PUZZLE
 
 FILES = {
@@ -98,12 +98,10 @@ def test_deleted_and_moved_files_leave_no_rows_or_puzzles(solved):
 
 
 def test_settled_files_are_not_read_again_but_a_disguised_edit_shows(solved, monkeypatch):
-    monkeypatch.setattr(stamps, "_SETTLE_NS", 0)
+    monkeypatch.setattr(inventory, "_SETTLE_NS", 0)
     solved.run()
     read, sha256_of = [], stamps.sha256_of
-    monkeypatch.setattr(
-        stamps, "sha256_of", lambda path: read.append(os.fsdecode(path)) or sha256_of(path)
-    )
+    monkeypatch.setattr(stamps, "sha256_of", lambda path: read.append(os.fsdecode(path)) or sha256_of(path))
     path = solved.inputs / "r.rack"
     status = path.stat()
     time.sleep(0.02)  # a tick of the file system's clock
@@ -125,7 +123,7 @@ def test_settled_files_are_not_read_again_but_a_disguised_edit_shows(solved, mon
     ],
 )
 def test_damage_is_noticed_and_rebuilt(pattern, redone, solved, monkeypatch):
-    monkeypatch.setattr(stamps, "_SETTLE_NS", 0)
+    monkeypatch.setattr(inventory, "_SETTLE_NS", 0)
     solved.run()
     before = solved.tables()
     for path in solved.out.glob(pattern):

@@ -49,7 +49,7 @@ def register_step(function: Callable[..., Any], always_inline: bool) -> None:
     register_jitable(forceinline=always_inline, pipeline_class=_StepCompiler, **_OPTIONS)(function)
 
 
-def address_of(compiled: Any, arguments: tuple[object, ...]) -> int:
+def code_address(compiled: Any, arguments: tuple[object, ...]) -> int:
     """Compile a kernel for the types of these arguments, and return the address of its machine code."""
     types = tuple(map(numba.typeof, arguments))
     compiled.compile(types)

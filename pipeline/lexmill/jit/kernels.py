@@ -30,7 +30,7 @@ def kernel(function: Function, title: str = "") -> Function:
             with running_step(QUICK_STEP):
                 from lexmill.jit import code_cache, compiler
 
-            # No thread may compile while steps are half registered, and `address_of` needs one lasting copy.
+            # No thread may compile while steps are half registered, and `code_address` needs one lasting copy.
             with compiler.LOCK:
                 while _unregistered:
                     compiler.register_step(*_unregistered.pop())
@@ -51,11 +51,11 @@ def large_kernel(title: str) -> Callable[[Function], Function]:
     return functools.partial(kernel, title=title)
 
 
-def address_of(function: Any, *arguments: object) -> int:
+def code_address(function: Any, *arguments: object) -> int:
     """Return the address of a kernel's machine code for arguments like these, to give to `call_at`."""
     from lexmill.jit import compiler
 
-    return compiler.address_of(function.compiled(), arguments)
+    return compiler.code_address(function.compiled(), arguments)
 
 
 def call_at(address: int, arguments: tuple[object, ...]) -> int:

@@ -30,7 +30,7 @@ NEWLINE = MARK + ord("\n")
 Codes = NDArray[np.uint8]
 
 _MARKS = string.digits + "/.()\n "
-_STAND_IN = 0xF0000  # private-use characters stand in for multi-character tiles
+_PLACEHOLDER = 0xF0000  # private-use characters take the place of long tiles
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
@@ -74,7 +74,7 @@ class TileSet:
         """
         if self._long_tiles:
             pattern = self._unmistakable_tile if apart or "[" in text else self._long_tile
-            text = pattern.sub(self._stand_in, text)
+            text = pattern.sub(self._placeholder, text)
         elif text.isascii():
             return text.encode().translate(self._ascii_codes)
         return text.translate(self._codes).encode("latin-1")
@@ -93,7 +93,7 @@ class TileSet:
         """Return the text of some tile codes. With `brackets`, a long tile is written as in `[CH]`."""
         text: str = codecs.charmap_decode(codes, "strict", self._characters)[0]
         for spelling, code in self._long_tiles.items():
-            text = text.replace(chr(_STAND_IN + code), f"[{spelling}]" if brackets else spelling)
+            text = text.replace(chr(_PLACEHOLDER + code), f"[{spelling}]" if brackets else spelling)
         return text
 
     def unknown_in(self, text: str, allowed: str = "") -> str:
@@ -119,15 +119,15 @@ class TileSet:
         """This pattern matches tiles in brackets, and long tiles that are not a row of shorter ones."""
         return _tile_pattern(tile for tile in self._long_tiles if not set(tile) <= self._spellings.keys())
 
-    def _stand_in(self, found: re.Match[str]) -> str:
-        return chr(_STAND_IN + self._spellings.get(found[0].strip("[]"), UNKNOWN))
+    def _placeholder(self, found: re.Match[str]) -> str:
+        return chr(_PLACEHOLDER + self._spellings.get(found[0].strip("[]"), UNKNOWN))
 
     @cached_property
     def _codes(self) -> "_CodeMap":
         codes = _CodeMap({ord(c): code for c, code in self._spellings.items() if len(c) == 1})
         codes.update({ord(c): MARK + ord(c) for c in _MARKS} | {ord("?"): BLANK, ord("_"): BLANK})
         if self._long_tiles:
-            codes.update({_STAND_IN + code: code for code in self._spellings.values()})
+            codes.update({_PLACEHOLDER + code: code for code in self._spellings.values()})
         return codes
 
     @cached_property
@@ -139,7 +139,7 @@ class TileSet:
         characters = ["\ufffd"] * MARK + [chr(point) for point in range(MARK)]
         characters[EMPTY], characters[BLANK] = ".", "?"
         for spelling, code in self._spellings.items():
-            characters[code] = spelling if len(spelling) == 1 else chr(_STAND_IN + code)
+            characters[code] = spelling if len(spelling) == 1 else chr(_PLACEHOLDER + code)
         return "".join(characters)
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lexmill.jit.kernels import address_of, call_at, step
+from lexmill.jit.kernels import call_at, code_address, step
 from lexmill.jit.records import Record
 from lexmill.lexicon.arrays import Lexicon
 from lexmill.lexicon.tiles import Codes
@@ -38,7 +38,7 @@ def init_bot(bot: Bot, rules: Rules, lexicon: Lexicon, listed: int = 0, lists_al
     # The search reads the game's own board, from its first square on, so that nothing is copied for it.
     squares = np.asarray(bot.game.board).reshape(-1)[SQUARES + 1 :][: rules.height * SQUARES]
     scratch = new_scratch(rules, lexicon, listed)._replace(boards=squares.reshape(1, rules.height, SQUARES))
-    bot.search_address = address_of(search_positions, bot.search, lexicon, NO_LEAVES, scratch)
+    bot.search_address = code_address(search_positions, bot.search, lexicon, NO_LEAVES, scratch)
     return scratch
 
 

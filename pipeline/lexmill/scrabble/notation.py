@@ -61,7 +61,7 @@ def read_racks(texts: Sequence[str], rules: Rules) -> tuple[Codes, Int64s]:
     return racks, lengths
 
 
-def read_play(written: str, board: Codes, tiles: TileSet) -> MoveRecord:
+def read_back_play(written: str, board: Codes, tiles: TileSet) -> MoveRecord:
     """Read back a play that was written for this board, without its score. Any other move gives a pass."""
     place, _, word = written.partition(" ")
     if not (square := read_square(place)):

@@ -47,10 +47,8 @@ def rule_tables(rules: Rules) -> RuleTables:
     rows, columns = slice(1, rules.height + 1), slice(1, rules.width + 1)
     tables.width, tables.height, tables.rack_size = rules.width, rules.height, rules.rack_size
     tables.exchange_bag = rules.exchange_bag
-    tables.scoreless_turns, tables.passes = (
-        rules.scoreless_turns or MOST_SCORELESS,
-        rules.passes or MOST_SCORELESS,
-    )
+    tables.scoreless_turns = rules.scoreless_turns or MOST_SCORELESS
+    tables.passes = rules.passes or MOST_SCORELESS
     tables.is_symmetric = rules.layout == tuple(map("".join, zip(*rules.layout, strict=True)))
     tables.alphabet = (2 << len(rules.tiles.letters)) - 2
     tables.bonus[rules.rack_size] = rules.bonus

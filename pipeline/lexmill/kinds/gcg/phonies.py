@@ -11,7 +11,7 @@ from lexmill.kinds.gcg.game_log import LoggedGame
 from lexmill.kinds.gcg.inference import word_test
 from lexmill.scrabble.declared_rules import language_clash
 from lexmill.scrabble.move import words_formed
-from lexmill.scrabble.notation import read_boards, read_play
+from lexmill.scrabble.notation import read_back_play, read_boards
 from lexmill.scrabble.rules import Rules
 from lexmill.tables.games import CAME_OFF_THOUGH_LISTED
 
@@ -66,7 +66,7 @@ def without_doubted_grades(events: pl.DataFrame, rules: Rules) -> pl.DataFrame:
         row
         for board, (row, game, *moves) in zip(boards, turns, strict=True)
         for move in filter(None, moves)
-        if words_formed(board, read_play(move, board, rules.tiles), rules.tiles) & doubted[game]
+        if words_formed(board, read_back_play(move, board, rules.tiles), rules.tiles) & doubted[game]
     ]
     grades = col([name for name in _GRADES if name in events])
     return events.with_columns(when(~pl.int_range(pl.len()).is_in(rows)).then(grades))

@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from lexmill.kinds.gcg import events as e
-from lexmill.kinds.gcg import final_scores, stand_ins
+from lexmill.kinds.gcg import final_scores, placeholders
 from lexmill.kinds.gcg.events import EventLine
 from lexmill.kinds.gcg.game_log import HEADER, GameLog, LoggedGame
 from lexmill.lexicon.tiles import BLANK
@@ -44,7 +44,7 @@ def write_gcg(game: LoggedGame, turns: pl.DataFrame, findings: Mapping[int, str]
     laid = {index: tiles for index, (_, tiles) in plays.items()}
     events = [*_without_guesses(log.events, turns), *final_scores.closing_events(log, laid, rules)]
     totals = dict.fromkeys(nicknames, 0)
-    for index, (event, remarks) in enumerate(stand_ins.complete_events(events, laid, rules.tiles)):
+    for index, (event, remarks) in enumerate(placeholders.complete_events(events, laid, rules.tiles)):
         seat, total = event[1], event[-1]
         text = _format_event(event, plays[index][0] if index in plays else None, totals[seat])
         lines.append(f">{nicknames[seat]}: {engine_spelling(text, rules.tiles)}")
@@ -56,8 +56,8 @@ def write_gcg(game: LoggedGame, turns: pl.DataFrame, findings: Mapping[int, str]
 
 def read_remarks(logs: list[GameLog], text: str) -> None:
     """Act on the remarks that `write_gcg` left in the notes of the logs, if their text has any."""
-    for log in logs if stand_ins.MARK in text or final_scores.MARK in text else ():
-        stand_ins.forget_stand_ins(log)
+    for log in logs if placeholders.MARK in text or final_scores.MARK in text else ():
+        placeholders.forget_placeholders(log)
         final_scores.restore_final_scores(log)
 
 

@@ -14,7 +14,7 @@ from lexmill.jit.records import Records
 from lexmill.lexicon.arrays import Int64s
 from lexmill.scrabble.analysis.candidates import Situation
 from lexmill.scrabble.analysis.deals import Draws
-from lexmill.scrabble.analysis.draw_solver import NO_FLOOR, NO_REPLIES, WIN, DrawSolver, Outcome, Question
+from lexmill.scrabble.analysis.draw_solver import NO_FLOOR, NO_REPLIES, WIN, DrawOutcome, DrawSolver, Question
 from lexmill.scrabble.analysis.playouts import Playouts
 from lexmill.scrabble.analysis.replies import blind_replies
 from lexmill.scrabble.equity import POINT
@@ -45,7 +45,7 @@ class Contest:
         self._engines, self._situation, self._solver = engines, situation, engines.solver
         self.moves, self.draws = moves, draws
         self.is_modelled = is_modelled  # the moves leave tiles in the bag, so results rest on a model of play
-        self.outcomes = np.zeros((len(moves), len(draws.weights)), Outcome.dtype)
+        self.outcomes = np.zeros((len(moves), len(draws.weights)), DrawOutcome.dtype)
         self.depths = np.full(self.outcomes.shape, -1)  # the nodes that each endgame was last allowed
         self.spreads = np.zeros(len(moves), np.int64)  # the estimated means, in thousandths
         self._prospects = np.zeros(self.outcomes.shape, np.int64)  # from 0 to _SURE
@@ -71,10 +71,8 @@ class Contest:
 
     def finishers(self) -> list[int]:
         """List in order the moves that have had all their endgames looked at, beyond a first estimate."""
-        order, depths = (
-            self.ranking(),
-            np.where(self.outcomes["is_proved"], _FIRST_NODES, self.depths).min(axis=1),
-        )
+        order = self.ranking()
+        depths = np.where(self.outcomes["is_proved"], _FIRST_NODES, self.depths).min(axis=1)
         return list(map(int, order[depths[order] > 0]))
 
     def most_chance(self) -> float:
@@ -106,10 +104,8 @@ class Contest:
         results[order] = WIN
         if (most := int(results @ weights)) <= to_beat or not order.size:
             return most
-        order, replies = (
-            order[np.lexsort((-weights[order], self._prospects[move, order]))],
-            self._replies.get(move, NO_REPLIES),
-        )
+        order = order[np.lexsort((-weights[order], self._prospects[move, order]))]
+        replies = self._replies.get(move, NO_REPLIES)
         question = Question(order, nodes_each, False, most - to_beat, floor)
         done = order[: self._solver.solve(self.moves[move], self.draws, replies, question, row)]
         results[done], self.depths[move, done] = row["result"][done], nodes_each
@@ -122,7 +118,7 @@ class Contest:
 
     def measure(self, move: int, nodes_each: int, order: Int64s | None = None) -> Records:
         """Estimate the final spread of some or all of a move's endgames, and return those outcomes."""
-        outcomes = np.zeros(len(self.draws.weights), Outcome.dtype)
+        outcomes = np.zeros(len(self.draws.weights), DrawOutcome.dtype)
         question = Question(np.arange(len(outcomes)) if order is None else order, nodes_each, True)
         self._solver.solve(self.moves[move], self.draws, NO_REPLIES, question, outcomes)
         return outcomes

@@ -21,7 +21,7 @@ _ERROR_RATE = 0.2  # of the results that are not proved; it is set high, to be s
 _SPREAD_DOUBT = 7  # the error of a spread that is not proved
 
 
-class Results(NamedTuple):
+class DrawResults(NamedTuple):
     outcomes: Records  # one for each draw
     draws: Draws
     is_whole: bool  # no draw is left out
@@ -36,7 +36,7 @@ class Results(NamedTuple):
         return self.is_whole and not self.is_modelled and bool(self.outcomes["is_proved"].all())
 
 
-def margin_of_chance(best: Results, played: Results, is_sample: bool) -> float:
+def margin_of_chance(best: DrawResults, played: DrawResults, is_sample: bool) -> float:
     """Return the margin of error of the chance that the played move lost. A sample is the same for both."""
     if best.is_proved and played.is_proved:
         return 0
@@ -48,7 +48,7 @@ def margin_of_chance(best: Results, played: Results, is_sample: bool) -> float:
     return MARGIN * error + ALLOWANCE * (best.is_modelled > played.is_modelled)
 
 
-def spread_lost(best: Results, played: Results) -> tuple[float, float]:
+def spread_lost(best: DrawResults, played: DrawResults) -> tuple[float, float]:
     """Return the mean spread that the played move lost on the same draws, and its margin of error."""
     mean, error = _mean_and_error(best.outcomes["spread"] - played.outcomes["spread"], best.draws.weights)
     doubt = 0 if best.is_proved and played.is_proved else _SPREAD_DOUBT
@@ -56,13 +56,11 @@ def spread_lost(best: Results, played: Results) -> tuple[float, float]:
     return mean, margin + SPREAD_ALLOWANCE * (best.is_modelled > played.is_modelled)
 
 
-def list_draws(results: Results, board: Codes, setup: Setup) -> list[DrawResult]:
+def list_draws(results: DrawResults, board: Codes, setup: Setup) -> list[DrawResult]:
     """List each draw of the play that leaves this board, with the reply to those that do not win."""
     (deals, weights), rack_size = results.draws, setup.rules.rack_size
-    position, rows = (
-        Positions(board[None], np.zeros((1, rack_size), np.uint8)),
-        np.zeros(len(deals), np.int64),
-    )
+    position = Positions(board[None], np.zeros((1, rack_size), np.uint8))
+    rows = np.zeros(len(deals), np.int64)
     replies = unpack_moves(results.outcomes["reply"], rows, position, setup.lexicon()).view(np.recarray)
     draws = []
     for deal, chance, outcome, reply in zip(
@@ -85,7 +83,7 @@ def _mean_and_error(sample: Int64s, weights: Int64s) -> tuple[float, float]:
     return weighted / total, math.sqrt(squares) / total**2
 
 
-def _unproved_share(results: Results) -> float:
+def _unproved_share(results: DrawResults) -> float:
     """Sum the squared chances of the draws whose results are not proved. A win against a model never is."""
     weights, outcomes = results.draws.weights, results.outcomes
     is_open = (outcomes["is_proved"] == 0) | (results.is_modelled & (outcomes["result"] > 0))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexmill.jit.kernels import address_of, call_at, large_kernel, step
+from lexmill.jit.kernels import call_at, code_address, large_kernel, step
 from lexmill.jit.records import Record, Records, field
 from lexmill.lexicon.arrays import Int64s, Lexicon
 from lexmill.scrabble import bots
@@ -30,7 +30,7 @@ NO_REPLIES: Records = np.zeros(0, MoveRecord.dtype)
 _NODES_TO_START = 12  # that an endgame is charged for the first lists of its plays
 
 
-class Outcome(Record):
+class DrawOutcome(Record):
     """This is what is known of one move on one draw."""
 
     reply: int  # the opponent's first move in the endgame, packed
@@ -71,7 +71,7 @@ class DrawSolver:
         self._state: Any = _State.zeroed()
         self._tables = _Tables(lexicon, leaves, bots.init_bot(self._state.bot, rules, lexicon))
         self._solver = solver
-        self._state.solver_address = address_of(find_value, solver.endgame, solver.arrays)
+        self._state.solver_address = code_address(find_value, solver.endgame, solver.arrays)
 
     @property
     def nodes_left(self) -> int:
@@ -103,9 +103,9 @@ def compile_draw_solver(rules: Rules, lexicon: Lexicon) -> None:
         Draws(np.zeros((1, 1), np.uint8), numbers),
         NO_REPLIES,
         Question(numbers, 0),
-        np.zeros(1, Outcome.dtype),
+        np.zeros(1, DrawOutcome.dtype),
     )
-    address_of(_solve_draws, _State.zeroed(), tables, *compile_solver(rules, lexicon), *asked)
+    code_address(_solve_draws, _State.zeroed(), tables, *compile_solver(rules, lexicon), *asked)
 
 
 @large_kernel("the pre-endgame solver")
@@ -122,7 +122,7 @@ def _solve_draws(
     lost = 0
     for done in range(len(question.order)):
         draw = question.order[done]
-        outcome: Outcome = outcomes[draw]
+        outcome: DrawOutcome = outcomes[draw]
         start_deal(state.bot.game, state.start, draws.deals[draw])
         seed_rng(state.bot.rng, 0, draw)
         had_no_choice = _empty_bag(state, tables, replies, draw)

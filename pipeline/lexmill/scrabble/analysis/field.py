@@ -10,11 +10,11 @@ from lexmill.lexicon.arrays import Int64s
 from lexmill.scrabble.analysis.candidates import CandidateSet, RatedMove
 from lexmill.scrabble.analysis.contest import Contest, Engines
 from lexmill.scrabble.analysis.deals import Draws, every_draw, seed_for
-from lexmill.scrabble.analysis.draw_results import Results
+from lexmill.scrabble.analysis.draw_results import DrawResults
 from lexmill.scrabble.move import PASS, PLAY
 
 
-class Field(NamedTuple):
+class MoveField(NamedTuple):
     """A field has all the moves of a pre-endgame, which are known by their places among the candidates."""
 
     engines: Engines
@@ -38,27 +38,23 @@ class Field(NamedTuple):
         played = self.candidates.played
         return [best] if played is None or played == best else [best, played]
 
-    def rated(self, move: int, results: Results) -> RatedMove:
-        deals, is_played = (
-            None if results.is_proved else len(results.outcomes),
-            move == self.candidates.played,
-        )
-        return RatedMove(
-            self.candidates.move(move), is_played, results.chance, deals, is_proved=results.is_proved
-        )
+    def rated(self, move: int, results: DrawResults) -> RatedMove:
+        deals = None if results.is_proved else len(results.outcomes)
+        played, record = move == self.candidates.played, self.candidates.move(move)
+        return RatedMove(record, played, results.chance, deals, is_proved=results.is_proved)
 
 
 class Choice(NamedTuple):
     finalists: list[int]  # the best move, and then the played one if that is another
-    results: list[Results]  # of each finalist
+    results: list[DrawResults]  # of each finalist
     runners_up: Sequence[RatedMove]
     most: float = 1  # it is proved that no move has a better chance
 
 
-def field_of(engines: Engines, candidates: CandidateSet, seed: int) -> Field:
+def field_of(engines: Engines, candidates: CandidateSet, seed: int) -> MoveField:
     situation, moves, rules = candidates.situation, candidates.moves, engines.setup.rules
     bag, seed = len(situation.unseen) - rules.rack_size, seed_for(situation, seed)
     is_modelled = (moves["kind"] != PLAY) | (moves["tiles_used"] < bag)
     if situation.pass_ends_game(rules):
         is_modelled &= moves["kind"] != PASS
-    return Field(engines, candidates, bag, seed, every_draw(situation.unseen, bag, seed), is_modelled)
+    return MoveField(engines, candidates, bag, seed, every_draw(situation.unseen, bag, seed), is_modelled)

@@ -15,8 +15,8 @@ from lexmill.lexicon.tiles import Codes
 from lexmill.scrabble.analysis.candidates import RatedMove
 from lexmill.scrabble.analysis.contest import NODES_A_PLAYOUT
 from lexmill.scrabble.analysis.deals import Draws, random_deals
-from lexmill.scrabble.analysis.draw_results import Results
-from lexmill.scrabble.analysis.field import Choice, Field
+from lexmill.scrabble.analysis.draw_results import DrawResults
+from lexmill.scrabble.analysis.field import Choice, MoveField
 from lexmill.scrabble.equity import POINT
 
 SAMPLE = 40  # the draws that the finalists are measured on at a time
@@ -27,7 +27,7 @@ _SOLVER_WEIGHT = 6  # of its deals, against a playout's
 _MODEL_HANDICAP = 3  # points, since the opponent of a modelled move makes one move by equity alone
 
 
-def search_large_bag(field: Field, nodes: int, listed: int) -> Choice:
+def search_large_bag(field: MoveField, nodes: int, listed: int) -> Choice:
     halving = _Halving(field)
     halving.play_out(nodes // 4, max(2 * listed // 3, 2))
     halving.solve(nodes // 3)
@@ -37,7 +37,7 @@ def search_large_bag(field: Field, nodes: int, listed: int) -> Choice:
 
 
 class _Halving:
-    def __init__(self, field: Field) -> None:
+    def __init__(self, field: MoveField) -> None:
         self._field, self._solver, self._dealt = field, field.engines.solver, 0
         self.running = field.legal  # the best first, after each round
         self._worths = np.zeros(len(field.is_modelled), np.int64)
@@ -111,7 +111,7 @@ def _worth(spreads: Int64s) -> Int64s:
     )
 
 
-def _measure(field: Field, finalists: list[int]) -> list[Results]:
+def _measure(field: MoveField, finalists: list[int]) -> list[DrawResults]:
     """Solve the finalists' endgames on the same draws, which leaves out the winner's luck in the halving."""
     solver, total, end = field.engines.solver, len(field.draws.weights), 0
     parts: list[list[Records]] = [[] for _ in finalists]
@@ -128,4 +128,6 @@ def _measure(field: Field, finalists: list[int]) -> list[Results]:
             break  # the game is decided
     draws = field.draws.part(slice(end))
     measured = zip(parts, field.is_modelled[finalists].tolist(), strict=True)
-    return [Results(np.concatenate(own), draws, end >= total, is_modelled) for own, is_modelled in measured]
+    return [
+        DrawResults(np.concatenate(own), draws, end >= total, is_modelled) for own, is_modelled in measured
+    ]

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexmill.jit.kernels import address_of, large_kernel, step
+from lexmill.jit.kernels import code_address, large_kernel, step
 from lexmill.jit.records import Array, Record, Records, field
 from lexmill.lexicon.arrays import Int64s, Lexicon
 from lexmill.lexicon.tiles import Codes
@@ -18,7 +18,7 @@ from lexmill.scrabble.leaves.win_probabilities import CERTAIN, MOST_LEAD, WinPro
 from lexmill.scrabble.move import PLAY, MoveRecord
 from lexmill.scrabble.movegen import packing
 from lexmill.scrabble.movegen.memory import Search
-from lexmill.scrabble.movegen.packing import NO_MOVE, OFF_BOARD, find_touched, packed_field, start_of
+from lexmill.scrabble.movegen.packing import EXCHANGE_ROW, NO_MOVE, find_touched, packed_field, start_of
 from lexmill.scrabble.random_numbers import seed_rng
 from lexmill.scrabble.rule_tables import DOWN, LINES
 from lexmill.scrabble.rules import Rules
@@ -122,7 +122,7 @@ def compile_playouts(rules: Rules, lexicon: Lexicon) -> None:
     deals, numbers = np.zeros((1, 1), np.uint8), np.zeros((1, 1), np.int64)
     tables = _PlayoutTables(lexicon, NO_LEAVES, np.zeros((1, 1), np.int32), bots.new_scratch(rules, lexicon))
     moves, results = np.zeros(1, MoveRecord.dtype), PlayoutResults(numbers, numbers)
-    address_of(_play_out, _PlayoutState.zeroed(), tables, deals, moves, numbers[0], results)
+    code_address(_play_out, _PlayoutState.zeroed(), tables, deals, moves, numbers[0], results)
 
 
 @large_kernel("the simulation")
@@ -239,7 +239,7 @@ def _best_untouched(replies: _Replies, made: MoveRecord) -> tuple[int, int]:
 @step
 def _is_touched(replies: _Replies, move: int) -> bool:
     """Say whether a packed move lays a tile on a square that the latest candidate touches."""
-    if packed_field(move, packing.Y) == OFF_BOARD:
+    if packed_field(move, packing.Y) == EXCHANGE_ROW:
         return False
     line, start = start_of(move)
     gaps = beyond = ~replies.filled[line] & -(1 << start)

@@ -11,12 +11,12 @@ from lexmill.scrabble.analysis.candidates import Analysis, CandidateSet, RatedMo
 from lexmill.scrabble.analysis.contest import Engines
 from lexmill.scrabble.analysis.draw_results import (
     ALLOWANCE,
-    Results,
+    DrawResults,
     list_draws,
     margin_of_chance,
     spread_lost,
 )
-from lexmill.scrabble.analysis.field import Choice, Field, field_of
+from lexmill.scrabble.analysis.field import Choice, MoveField, field_of
 from lexmill.scrabble.analysis.large_bags import SAMPLE, search_large_bag
 from lexmill.scrabble.analysis.small_bags import search_small_bag
 from lexmill.scrabble.move import PLAY, board_after
@@ -47,23 +47,23 @@ def analyse_pre_endgame(
     return Analysis(ranked, is_exact, margin, spread_lost=lost)
 
 
-def _compare_spreads(field: Field, choice: Choice, nodes: int) -> tuple[float, float] | None:
+def _compare_spreads(field: MoveField, choice: Choice, nodes: int) -> tuple[float, float] | None:
     """If the chances cannot tell the played move from the best, return the spread lost and its margin."""
     chances = [each.chance for each in choice.results]
     if len(chances) < 2 or not (chances[0] == chances[1] or is_decided(*chances)):
         return None
     draws = field.draws.part(slice(SAMPLE))
 
-    def measured(move: int) -> Results:
+    def measured(move: int) -> DrawResults:
         contest, is_whole = field.contest(np.array([move]), draws), len(field.draws.weights) <= SAMPLE
-        return Results(
+        return DrawResults(
             contest.measure(0, nodes // (2 * len(draws.weights))), draws, is_whole, contest.is_modelled
         )
 
     return spread_lost(*map(measured, choice.finalists))
 
 
-def _is_played_best(best: Results, played: Results, lost: tuple[float, float] | None) -> bool:
+def _is_played_best(best: DrawResults, played: DrawResults, lost: tuple[float, float] | None) -> bool:
     if best.is_proved and not played.is_proved and played.chance <= best.chance:
         return False
     if lost and played.chance == best.chance:
@@ -71,7 +71,7 @@ def _is_played_best(best: Results, played: Results, lost: tuple[float, float] | 
     return played.chance - ALLOWANCE * (played.is_modelled > best.is_modelled) > best.chance
 
 
-def _rate_with_draws(field: Field, move: int, results: Results) -> RatedMove:
+def _rate_with_draws(field: MoveField, move: int, results: DrawResults) -> RatedMove:
     rated = field.rated(move, results)
     is_short = results.is_whole and len(results.outcomes) <= _MOST_LISTED
     if not is_short or results.is_modelled or rated.move.kind != PLAY:

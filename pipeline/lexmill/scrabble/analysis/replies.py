@@ -32,10 +32,8 @@ def blind_replies(
     for found in find_moves(rules, lexicon, positions, _CANDIDATES, setup.leaves(), unseen, "equity"):
         listed = unpack_moves(found.moves, found.positions, positions, lexicon)
         for row in np.unique(found.positions):
-            theirs, moves = (
-                _their_view(situation, made, board, racks[row].tobytes()),
-                listed[found.positions == row],
-            )
+            theirs = _their_view(situation, made, board, racks[row].tobytes())
+            moves = listed[found.positions == row]
             if theirs.pass_ends_game(rules):
                 moves = np.concatenate([moves, np.zeros(1, MoveRecord.dtype)])
             imagined = random_deals(theirs.unseen, seed_for(theirs, 0), range(_DEALS))

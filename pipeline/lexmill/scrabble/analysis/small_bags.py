@@ -11,8 +11,8 @@ import numpy as np
 from lexmill.lexicon.arrays import Int64s
 from lexmill.scrabble.analysis.contest import Contest
 from lexmill.scrabble.analysis.deals import every_draw
-from lexmill.scrabble.analysis.draw_results import ALLOWANCE, SPREAD_ALLOWANCE, Results
-from lexmill.scrabble.analysis.field import Choice, Field
+from lexmill.scrabble.analysis.draw_results import ALLOWANCE, SPREAD_ALLOWANCE, DrawResults
+from lexmill.scrabble.analysis.field import Choice, MoveField
 from lexmill.scrabble.equity import POINT
 
 _MOST_SETTLED = 5  # leaders, one after another
@@ -28,8 +28,10 @@ class _Entry(NamedTuple):
     move: int
 
     @property
-    def results(self) -> Results:
-        return Results(self.contest.outcomes[self.row], self.contest.draws, True, self.contest.is_modelled)
+    def results(self) -> DrawResults:
+        return DrawResults(
+            self.contest.outcomes[self.row], self.contest.draws, True, self.contest.is_modelled
+        )
 
     @property
     def merit(self) -> tuple[float, int]:
@@ -39,7 +41,7 @@ class _Entry(NamedTuple):
         return chance, spread
 
 
-def search_small_bag(field: Field, nodes: int, listed: int) -> Choice:
+def search_small_bag(field: MoveField, nodes: int, listed: int) -> Choice:
     contests = _run_contests(field, nodes * 3 // 4)
     best = _pick_best(field, contests, max(nodes // 6, field.engines.solver.nodes_left - nodes // 3))
     finalists = [_entry_of(field, contests, move) for move in field.with_played(best.move)]
@@ -61,7 +63,7 @@ def search_small_bag(field: Field, nodes: int, listed: int) -> Choice:
     )
 
 
-def _new_contest(field: Field, moves: Int64s) -> Contest:
+def _new_contest(field: MoveField, moves: Int64s) -> Contest:
     if not field.is_modelled[moves[0]]:
         return field.contest(moves, field.draws)
     # The order in the bag decides who draws which tile.
@@ -70,7 +72,7 @@ def _new_contest(field: Field, moves: Int64s) -> Contest:
     )
 
 
-def _run_contests(field: Field, nodes: int) -> _Contests:
+def _run_contests(field: MoveField, nodes: int) -> _Contests:
     """Run the contest of the plays that empty the bag and, unless one surely wins, that of the rest."""
     solver, legal, contests = field.engines.solver, field.legal, []
     solved, modelled = legal[~field.is_modelled[legal]], legal[field.is_modelled[legal]]
@@ -86,7 +88,7 @@ def _run_contests(field: Field, nodes: int) -> _Contests:
     return contests
 
 
-def _pick_best(field: Field, contests: _Contests, nodes: int) -> _Entry:
+def _pick_best(field: MoveField, contests: _Contests, nodes: int) -> _Entry:
     """Settle the leading move, and the next whenever that costs it the lead."""
 
     def leaders() -> list[_Entry]:
@@ -113,7 +115,7 @@ def _finishers(contests: _Contests) -> list[_Entry]:
     ]
 
 
-def _entry_of(field: Field, contests: _Contests, move: int) -> _Entry:
+def _entry_of(field: MoveField, contests: _Contests, move: int) -> _Entry:
     """Find a move in its contest. One that took part in none gets a contest to itself."""
     for contest, moves in contests:
         if move in moves:

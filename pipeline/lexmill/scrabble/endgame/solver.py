@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexmill.jit.kernels import address_of
+from lexmill.jit.kernels import code_address
 from lexmill.lexicon.arrays import Lexicon
 from lexmill.lexicon.tiles import Codes
 from lexmill.scrabble.bots import Scratch, init_bot, new_scratch, set_position
@@ -123,7 +123,7 @@ class Solver:
 def compile_solver(rules: Rules, lexicon: Lexicon) -> tuple[EndgameState, SolverArrays]:
     """Compile the solver's kernel, which need not wait for the search. Return arguments of its types."""
     arguments = EndgameState.zeroed(), _new_arrays(lexicon, new_scratch(rules, lexicon), new_table(0))
-    address_of(find_value, *arguments)
+    code_address(find_value, *arguments)
     return arguments
 
 

@@ -23,7 +23,7 @@ BLANKS = (0, (1 << limits.RACK_TILES) - 1)  # which of the new tiles are blanks
 
 WORD_AND_PLACE = (1 << SHORTFALL[0]) - (1 << WORD[0])
 
-OFF_BOARD = 31  # as Y: an exchange. Its WORD is its subset, and BLANKS are its places on the rack.
+EXCHANGE_ROW = 31  # as Y: an exchange. Its WORD is its subset, and BLANKS are its places on the rack.
 NO_MOVE = (1 << 63) - 1
 
 
@@ -36,14 +36,14 @@ def unpack_moves(packed: Int64s, rows: Int64s, positions: Positions, lexicon: Le
 
 @step
 def pack_exchange(size: int, subset: int, places: int) -> int:
-    return size << TILES_USED[0] | OFF_BOARD << Y[0] | subset << WORD[0] | places
+    return size << TILES_USED[0] | EXCHANGE_ROW << Y[0] | subset << WORD[0] | places
 
 
 @step
 def unpack_move(bits: int, board: Codes, rack: Codes, words: Codes, move: MoveRecord) -> None:
     """Fill in a move's record from its packed form and the position that it was found in."""
     move.kind = move.score = move.length = move.tiles_used = move.new = 0
-    if bits != NO_MOVE and packed_field(bits, Y) == OFF_BOARD:
+    if bits != NO_MOVE and packed_field(bits, Y) == EXCHANGE_ROW:
         _unpack_exchange(bits, rack, move)
     elif bits != NO_MOVE:
         _unpack_play(bits, board, words[packed_field(bits, WORD)], move)

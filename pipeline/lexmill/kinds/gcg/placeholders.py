@@ -1,6 +1,6 @@
 """Fill in what strict GCG demands and a log may lack: a rack on every line, and the size of an exchange.
 
-A turn's note says what only stands in, so that lexmill never reads it back as a fact.
+A turn's note says what is only a placeholder, so that lexmill never reads it back as a fact.
 """
 
 import re
@@ -12,7 +12,7 @@ from lexmill.kinds.gcg.events import EventLine
 from lexmill.kinds.gcg.game_log import UNKNOWN_TILE, GameLog
 from lexmill.lexicon.tiles import BLANK, TileSet
 
-MARK = "[stand-in"
+MARK = "[placeholder"
 _RACK = f"{MARK} rack: the log does not give it]"
 _COUNT = f"{MARK} count: the log does not say how many tiles were exchanged]"
 _UNKNOWN_RACK = "UNKNOWN"  # as Quackle writes it on a line that is no turn
@@ -45,8 +45,8 @@ def complete_events(
         yield (line, seat, kind, rack, x, y, vertical, subject, score, total), notes
 
 
-def forget_stand_ins(log: GameLog) -> None:
-    """Take what only stands in, and the notes that say so, out of a log that lexmill wrote."""
+def forget_placeholders(log: GameLog) -> None:
+    """Take the placeholders, and the notes that mark them, out of a log that lexmill wrote."""
     for index, lines in list(log.notes.items()):
         note = "\n".join(lines)
         if index < 0 or MARK not in note:
