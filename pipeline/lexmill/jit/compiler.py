@@ -49,7 +49,7 @@ def register_step(function: Callable[..., Any], always_inline: bool) -> None:
     register_jitable(forceinline=always_inline, pipeline_class=_StepCompiler, **_OPTIONS)(function)
 
 
-def address_of(compiled: Any, arguments: tuple[object, ...]) -> int:
+def code_address(compiled: Any, arguments: tuple[object, ...]) -> int:
     """Compile a kernel for the types of these arguments, and return the address of its machine code."""
     types = tuple(map(numba.typeof, arguments))
     compiled.compile(types)
@@ -102,7 +102,7 @@ def _bytes_above(builder: Any, address: Any, limit: Any) -> Any:
 
 
 def _numbers_sharing(builder: Any, address: Any, wanted: Any) -> Any:
-    numbers = _load_vector(builder, address, 64, bits.NUMBERS_AT_ONCE)
+    numbers = _load_vector(builder, address, 32, bits.NUMBERS_AT_ONCE)
     shared = builder.and_(numbers, _broadcast(builder, wanted, numbers))
     return _to_bit_mask(builder, builder.icmp_unsigned("!=", shared, shared.type(None)))
 
