@@ -66,6 +66,7 @@ def main() -> None:
     parser.add_argument("--preset", default="quick", help="of the bot that follows the review")
     parser.add_argument("--pairs", type=int, default=strength.PAIRS, help="of games that it plays")
     parser.add_argument("--earlier", type=Path, help="the lexmill command of an earlier release")
+    parser.add_argument("--scale-games", type=int, default=scale.GAMES, help="the size of that archive")
     parser.add_argument("--report-games", type=int, default=report.GAMES, help="the size of that archive")
     parser.add_argument("--weed", type=Path, help="the program of SeaweedFS, an S3 server")
     parser.add_argument("--bucket-games", type=int, default=bucket.GAMES, help="the size of its archive")
@@ -101,7 +102,7 @@ def main() -> None:
         "effort": lambda work: effort.main(),
         "strength": lambda work: strength.main(arguments.preset, arguments.pairs),
         "startup": startup.main,
-        "scale": lambda work: scale.main(work, arguments.earlier),
+        "scale": lambda work: scale.main(work, arguments.earlier, arguments.scale_games),
         "sheets": sheets.main,
         "bucket": lambda work: (
             bucket.main(work, arguments.weed.absolute(), arguments.bucket_games)

@@ -1,49 +1,56 @@
 """Large archives: the nights, beside an earlier release if one is given, and what reads the tables."""
 
-from functools import partial
+from collections.abc import Callable
 from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.measure import LEXMILL, Cost, first_run, lexmill
-from benchmarks.selfplay import BotGame, play_games, write_archive
+from benchmarks.selfplay import play_games, write_archive
 
-SIZES = (2_000, 20_000, 200_000)
+GAMES = 200_000
 POSITIONS = 1_000_000
-QUIET_NIGHTS = 3
+_FOR_ONE_WORKER = 20_000  # games
 
 
-def main(work: Path, earlier: Path | None) -> None:
-    games = play_games([(0.7, 0.7)] * 2000, seed=1)
+def main(work: Path, earlier: Path | None, size: int) -> None:
+    games, inputs = play_games([(0.7, 0.7)] * 2000, seed=1), work / "inputs"
     programs = {"now": LEXMILL} | ({"earlier": earlier} if earlier else {})
-    for size in SIZES:
-        print(f"{size:,} games")
-        _nights(work / str(size), games, size, programs)
+
+    def compare(title: str, *command: object) -> None:
+        costs = [lexmill(*command, "--out", work / name, program=each) for name, each in programs.items()]
+        beside = "".join(
+            f"; {costs[0].seconds / each.seconds:.2f} of the earlier {each}" for each in costs[1:]
+        )
+        print(f"  {title}: {costs[0]}{beside}", flush=True)
+
+    write_archive(inputs, games, range(min(size, _FOR_ONE_WORKER)))
+    for program in programs.values():
+        first_run(inputs / "round000", program=program)  # warms the caches
+    _show_workers(lambda workers: first_run(inputs, "--workers", workers))
+    write_archive(inputs, games, range(_FOR_ONE_WORKER, size))
+    print(f"{size:,} games")
+    night = ("run", inputs, "--workers", 2)
+    compare("from nothing to the tables", *night, "--no-report")
+    compare("the first build of both sites", "report")
+    for name in programs:
+        print(f"  {name}: `turns` {_bytes(work / name / 'latest/turns') / size:,.0f} bytes a game", end=", ")
+        print(f"the sites {_bytes(work / name / 'report', work / name / 'private') / 1e6:,.0f} MB")
+    compare("nothing new, with the sites", *night)
+    write_archive(inputs, games, range(size, size * 101 // 100))
+    compare("1% new, with the sites", *night)
+    print(f"  suggest: {lexmill('suggest', '--out', work / 'now')}")
+    print(f"  mine 100: {lexmill('mine', '--out', work / 'now', '--into', work / 'new.cgp', '--count', 100)}")
     lines = islice(cycle(line for game in games for line in game.positions), POSITIONS)
     (work / "long.cgp").write_text("\n".join(lines))
-    _show(f"one CGP file of {POSITIONS:,} positions", first_run(work / "long.cgp"))
+    print(f"One CGP file of {POSITIONS:,} positions: {first_run(work / 'long.cgp')}")
 
 
-def _nights(work: Path, games: list[BotGame], size: int, programs: dict[str, Path]) -> None:
-    inputs = work / "inputs"
-    write_archive(inputs, games, range(size))
-    nights = {
-        name: partial(lexmill, "run", inputs, "--out", work / name, "--workers", 2, program=program)
-        for name, program in programs.items()
-    }
-    for name, night in nights.items():
-        first_run(inputs / "round000", program=programs[name])  # warms the caches
-        _show(f"{name}, from nothing", night("--no-report"))
-    _show("now, from nothing, with one worker", first_run(inputs, "--workers", 1))
-    for name, night in nights.items():
-        _show(f"{name}, nothing new", min(night("--no-report") for _ in range(QUIET_NIGHTS)))
-    _show("now, the first report", lexmill("report", "--out", work / "now"))
-    _show("now, nothing new, with the report", min(nights["now"]() for _ in range(QUIET_NIGHTS)))
-    _show("suggest", lexmill("suggest", "--out", work / "now"))
-    _show("mine 100", lexmill("mine", "--out", work / "now", "--into", work / "mined.cgp", "--count", 100))
-    write_archive(inputs, games, range(size, size * 101 // 100))
-    for name, night in nights.items():
-        _show(f"{name}, 1% new", night("--no-report"))
+def _show_workers(run: Callable[[int], Cost]) -> None:
+    one, two = run(1), run(2)
+    print(f"One worker: {one}; two: {two}; {one.seconds / two.seconds:.2f} times as fast", flush=True)
 
 
-def _show(name: str, cost: Cost) -> None:
-    print(f"  {name}: {cost}", flush=True)
+def _bytes(*folders: Path) -> int:
+    """Files that are links to one another count once."""
+    statuses = (path.stat() for folder in folders for path in folder.rglob("*.*"))
+    return sum({status.st_ino: status.st_size for status in statuses}.values())

@@ -9,6 +9,9 @@ from hypothesis import HealthCheck, settings
 
 ROOT = Path(__file__).parent.parent
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
+if "PYTEST_XDIST_WORKER" in os.environ:  # each has one core, on which more threads only cost time
+    os.environ.setdefault("POLARS_MAX_THREADS", "1")
+os.fsync = os.fstat  # no test cuts the power, so none need wait for the disk
 os.environ["LEXMILL_CACHE_DIR"] = str(ROOT / ".lexmill_cache")
 # No test may find a developer's keys, or ask the instance metadata address for some.
 for name in [name for name in os.environ if name.startswith("AWS_")]:

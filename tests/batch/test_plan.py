@@ -101,9 +101,7 @@ def test_settled_files_are_not_read_again_but_a_disguised_edit_shows(solved, mon
     monkeypatch.setattr(inventory, "_SETTLE_NS", 0)
     solved.run()
     read, sha256_of = [], stamps.sha256_of
-    monkeypatch.setattr(
-        stamps, "sha256_of", lambda path: read.append(os.fsdecode(path)) or sha256_of(path)
-    )
+    monkeypatch.setattr(stamps, "sha256_of", lambda path: read.append(os.fsdecode(path)) or sha256_of(path))
     path = solved.inputs / "r.rack"
     status = path.stat()
     time.sleep(0.02)  # a tick of the file system's clock
