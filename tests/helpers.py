@@ -95,8 +95,7 @@ def left_by_kills(archive, **options):
     copies, usual = {}, {name: getattr(os, name) for name in STEPS}
 
     def copy():
-        lasting = [path for path in archive.out.rglob("*") if TEMPORARY not in str(path)]
-        state = frozenset((path, path.lstat().st_ino) for path in lasting)
+        state = frozenset(_lasting_entries(archive.out))
         if state not in copies:
             copies[state] = archive.root / f"killed-{len(copies)}"
             _copy_with_links(archive.out, copies[state])
@@ -118,6 +117,14 @@ def left_by_kills(archive, **options):
         yield number
 
 
+def _lasting_entries(folder):
+    for entry in os.scandir(folder) if os.path.isdir(folder) else ():
+        if TEMPORARY not in entry.name:
+            yield entry.path, entry.inode()
+            if entry.is_dir(follow_symlinks=False):
+                yield from _lasting_entries(entry.path)
+
+
 def _copy_with_links(folder, copy):
     """Names of one file stay so, as they do after a real kill."""
     firsts = {}
@@ -126,7 +133,7 @@ def _copy_with_links(folder, copy):
         first = firsts.setdefault(os.stat(old).st_ino, new)
         return shutil.copy2(old, new) if first == new else os.link(first, new)
 
-    shutil.copytree(folder, copy, symlinks=True, copy_function=copy_file)
+    shutil.copytree(folder, copy, symlinks=True, copy_function=copy_file, dirs_exist_ok=True)
 
 
 @contextlib.contextmanager
@@ -183,6 +190,11 @@ class Archive:
             path = self.inputs / source
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return self
+
+    def copy_from(self, other):
+        """Start where a shared archive stands, which is cheaper than the runs that made it."""
+        _copy_with_links(other.root, self.root)
         return self
 
     def run(self, *, rules=None, wordlist=None, pool=None, review_pool=None, **job):

@@ -15,6 +15,7 @@ from tests.graph_files import kwg
 from tests.helpers import BOARD, GAME, PLUS, POSITION, PUZZLE, WORDS
 
 SHEET = "solver,puzzle,answer\nHook Bot,p.cgp,8G CATS\n"
+INPUTS = {"g.gcg": GAME, "p.cgp": POSITION, "w.txt": PUZZLE, "b.txt": BOARD, "s.csv": SHEET}
 QUICK = ["--iterations", 20, "--candidates", 2, "--nodes", 200]
 WRITERS = {  # each command up to the file that it writes, and an extension that it takes
     "mine": (["mine", "--out", "out", "--margin", 0, "--into"], ".cgp"),
@@ -29,7 +30,7 @@ WRITERS = {  # each command up to the file that it writes, and an extension that
 
 @pytest.fixture
 def club(archive, monkeypatch):
-    archive.write({"g.gcg": GAME, "p.cgp": POSITION, "w.txt": PUZZLE, "b.txt": BOARD, "s.csv": SHEET}).run()
+    archive.write(INPUTS).run()
     monkeypatch.chdir(archive.root)
     return archive
 
@@ -65,7 +66,10 @@ def test_a_command_replaces_its_own_output_and_no_file_of_the_user(name, club, l
         ["learn", "--wordlist", "own.pdf", "--output"],
     ],
 )
-def test_a_file_that_the_command_reads_under_any_name(words, club, lexmill):
+def test_a_file_that_the_command_reads_under_any_name(words, archive, lexmill, monkeypatch):
+    monkeypatch.chdir(archive.write(INPUTS).root)
+    if "--out" in words:
+        archive.run()
     Path("own.pdf").write_text("ox")
     os.link("own.pdf", "same.pdf")
     said = lexmill(*words, "same.pdf")

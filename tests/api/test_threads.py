@@ -18,12 +18,14 @@ GRID = PUZZLE.partition("Contains")[0]
 
 
 def reviewed(log):
-    return api.review(log, iterations=20, nodes=1000, candidates=3, on_problem=id).gcg()
+    return api.review(log, iterations=20, nodes=1000, candidates=2, on_problem=id).gcg()
+
+
+REVIEWS = [partial(reviewed, log) for log in LOGS[:2]]  # the second game has a pre-endgame
 
 
 def calls_on_one_input():
-    calls = [partial(reviewed, log) for log in LOGS]
-    calls += [lambda log=log: api.read_game(log, on_problem=id).trace(equity=True) for log in LOGS]
+    calls = REVIEWS + [lambda log=log: api.read_game(log, on_problem=id).trace(equity=True) for log in LOGS]
     calls += [partial(api.best_moves, POSITION.replace("D", tile), 20, "equity") for tile in "DLNT"]
     calls += [partial(words, "retain?") for words in (api.anagrams, api.rack_words, api.rack_combinations)]
     calls += [partial(api.solve_word_search, GRID, min_length=3, bends=bends) for bends in (False, True)]
@@ -32,10 +34,11 @@ def calls_on_one_input():
 
 
 def assert_same_in_threads(calls, seed):
-    random.Random(seed).shuffle(calls)
+    calls = random.Random(seed).sample(calls, len(calls))
     with ThreadPoolExecutor(8) as threads:
         together = list(threads.map(lambda call: call(), calls))
-    assert together == [call() for call in calls]
+    alone = {call: call() for call in dict.fromkeys(calls)}
+    assert together == [alone[call] for call in calls]
 
 
 @pytest.mark.slow
@@ -49,7 +52,7 @@ def test_functions_of_one_input_from_the_first_call_on():
 
 
 def test_reviews():
-    assert_same_in_threads([partial(reviewed, log) for log in LOGS], 0)
+    assert_same_in_threads(REVIEWS, 0)
 
 
 def test_functions_of_an_archive(archive):

@@ -11,19 +11,30 @@ from lexmill.batch import nightly
 from lexmill.kinds.gcg import kind as gcg
 from lexmill.lexicon import indices
 from lexmill.tables.reviews import REVIEW_TABLES
-from tests.helpers import GAME, HEADER, POSITION, QUICK_REVIEW, WORDS, Killed, left_by_kills
+from tests.helpers import GAME, HEADER, POSITION, QUICK_REVIEW, WORDS, Archive, Killed, left_by_kills
 from tests.store.test_migrations import stored, unpack
 
 OTHER = HEADER + ">ann: ACEHRST 8G ACT +10 10\n"
 
 
-@pytest.fixture
-def club(archive):
+def fill(archive):
     archive.set_job(QUICK_REVIEW)
     with zipfile.ZipFile(archive.inputs / "packed.zip", "w") as packed:
         packed.writestr("g.gcg", OTHER)
     settings = {"cup/lexmill.toml": 'wordlist = "own.txt"', "cup/own.txt": WORDS + " zoo"}
     return archive.write(settings | {"cup/g.gcg": GAME, "p.cgp": POSITION})
+
+
+@pytest.fixture(scope="module")
+def reviewed(tmp_path_factory):
+    archive = fill(Archive(tmp_path_factory.mktemp("reviewed")))
+    archive.run(review="all")
+    return archive
+
+
+@pytest.fixture
+def club(archive, reviewed):
+    return archive.copy_from(reviewed)
 
 
 def reviews(archive):
@@ -58,7 +69,6 @@ BAD_NIGHTS = {
 
 @pytest.mark.parametrize("trouble", BAD_NIGHTS)
 def test_they_are_set_aside_and_come_back(trouble, club, caplog, lexmill):
-    club.run(review="all")
     before, undo = reviews(club), BAD_NIGHTS[trouble](club)
     club.run()
     assert "set aside the reviews of" in caplog.text
@@ -71,7 +81,6 @@ def test_they_are_set_aside_and_come_back(trouble, club, caplog, lexmill):
 
 
 def test_neither_the_name_of_a_list_nor_its_packing_nor_the_index_version_matters(club, monkeypatch):
-    club.run(review="all")
     before = reviews(club)
     (club.root / "renamed.txt.gz").write_bytes(gzip.compress("\r\n".join(WORDS.upper().split()).encode()))
     monkeypatch.setattr(indices, "VERSION", indices.VERSION + 1)
@@ -88,10 +97,11 @@ def test_the_key_of_a_review_never_changes(archive):
     assert archive.rows("positions", "review_key") == ["d6223a3d3c9f8825-f767ca9697033887-43ce6978474b571d"]
 
 
-def test_findings_that_wait_for_a_snapshot_are_set_aside_too(club, monkeypatch):
+def test_findings_that_wait_for_a_snapshot_are_set_aside_too(archive, monkeypatch):
     def die(*_):
         raise Killed
 
+    club = fill(archive)
     with monkeypatch.context() as patch:
         patch.setattr(nightly, "_publish_reviews", die)
         with pytest.raises(Killed):
@@ -104,7 +114,6 @@ def test_findings_that_wait_for_a_snapshot_are_set_aside_too(club, monkeypatch):
 
 
 def test_no_kill_loses_them_while_they_are_set_aside(club):
-    club.run(review="all")
     before, undo, seen = reviews(club), move_away(club), set()
     for step in left_by_kills(club):
         state = (len(list(club.out.glob("kept/reviews/*"))), len(list(club.out.glob("snapshots/*"))))
@@ -119,7 +128,6 @@ def test_no_kill_loses_them_while_they_are_set_aside(club):
 
 @pytest.mark.parametrize(("days", "is_kept"), [(90, True), (91, False)])
 def test_they_are_dropped_after_90_days_with_a_word(days, is_kept, club, caplog):
-    club.run(review="all")
     undo = move_away(club)
     club.run()
     (night,) = club.out.glob("kept/reviews/*")
@@ -132,7 +140,6 @@ def test_they_are_dropped_after_90_days_with_a_word(days, is_kept, club, caplog)
 
 
 def test_a_damaged_one_is_reviewed_again(club):
-    club.run(review="all")
     before, undo = reviews(club), move_away(club)
     club.run()
     next(club.out.glob("kept/reviews/*/candidates/*")).write_bytes(b"torn")

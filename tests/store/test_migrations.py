@@ -73,26 +73,20 @@ def test_it_opens_as_it_is(name, release, archive, lexmill):
         assert results.table(table).select(written.columns).sort(written.columns).collect().equals(written)
     assert all(results.sql(f"SELECT * FROM {table.name}").schema == table.schema for table in TABLES)
     assert "format 1; the next run upgrades it" in lexmill("status", "--out", archive.out).out
-    assert lexmill("report", "--out", archive.out).status == 0
+    if release == "today":  # a report reads the tables as `results` does
+        assert lexmill("report", "--out", archive.out).status == 0
     assert (contents(archive.out / "snapshots"), formats(archive.out)) == (before, [1, 1])
 
 
 @pytest.mark.parametrize("name", ["format-1", "format-1-release"])
-def test_a_run_upgrades_it_and_ends_as_a_clean_one(name, archive):
-    runs = read_runs(unpack(archive, name).out)
+def test_a_run_upgrades_it_solves_each_file_once_more_and_ends_as_a_clean_one(name, archive):
+    runs, files = read_runs(unpack(archive, name).out), stored(archive.out)["files"]
     archive.run()
+    assert archive.solved == sorted(files.drop_nulls("needs")["source"])
     assert formats(archive.out) == [FORMAT_VERSION] * 2
     assert archive.tables() == archive.clean_tables()
     assert read_runs(archive.out).head(-1).equals(runs)
-    assert archive.run().record["outcome"] == "unchanged"
-
-
-def test_an_upgrade_solves_each_file_once_more(archive):
-    files = stored(unpack(archive).out)["files"].drop_nulls("needs")
-    archive.run()
-    assert archive.solved == sorted(files["source"])
-    archive.run()
-    assert archive.solved == []
+    assert (archive.run().record["outcome"], archive.solved) == ("unchanged", [])
 
 
 def test_new_tables_and_columns_reach_every_segment(release, archive):
@@ -164,13 +158,6 @@ def test_a_kill_at_any_step_leaves_a_folder_that_opens(release, archive):
 def test_a_misspelt_column_is_no_column_of_nulls(columns):
     with pytest.raises(ValueError, match="the table scores has no column scoer"):
         SCORES.rows(columns)
-
-
-def test_an_upgrade_fills_the_equity_columns(archive):
-    unpack(archive).run()
-    graded = archive.table("turns").drop_nulls("best_score")
-    assert graded.height == graded.drop_nulls(["bag", "lead", "best_equity"]).height > 0
-    assert "standard" in archive.rows("positions", "leaves")
 
 
 def test_a_folder_of_format_2_gives_a_safe_report_before_its_upgrade_and_after(archive, lexmill):

@@ -8,7 +8,7 @@ import pytest
 from lexmill.store.publish import output_lock
 from lexmill.store.runs import read_runs
 from lexmill.support.errors import LexmillError
-from tests.helpers import GAME, POSITION, InlinePool
+from tests.helpers import GAME, POSITION, Archive, InlinePool
 
 
 def names(folder):
@@ -89,21 +89,30 @@ def test_a_second_run_says_who_holds_the_folder(archive):
 # What is in a run's way is kept, the run says so, and the tables are whole.
 
 
+@pytest.fixture(scope="module")
+def two_nights(tmp_path_factory):
+    """An archive that has had two runs, and the tables that a clean run gives."""
+    archive = Archive(tmp_path_factory.mktemp("two-nights"))
+    archive.write({"g.gcg": GAME}).run()
+    archive.write({"p.cgp": POSITION}).run()
+    return archive, archive.clean_tables()
+
+
 @pytest.fixture
-def night(archive, lexmill, monkeypatch):
+def night(archive, two_nights, lexmill, monkeypatch):
     """What the next run sets aside."""
 
     def run():
         monkeypatch.setattr("lexmill.batch.workers.Pool", InlinePool)
         said = lexmill("run", archive.inputs, "--out", archive.out, "--job", archive.job, "--no-report")
         assert said.status == 0
-        assert archive.tables() == archive.clean_tables()
+        assert archive.tables() == clean
         kept = [path for path in archive.out.glob("set-aside/*/**/*") if path.is_file()]
         assert ("warning: set aside" in said.err) == bool(kept)
         return {"/".join(path.relative_to(archive.out).parts[2:]): path.read_bytes() for path in kept}
 
-    archive.write({"g.gcg": GAME}).run()
-    archive.write({"p.cgp": POSITION}).run()
+    shared, clean = two_nights
+    archive.copy_from(shared)
     return run
 
 

@@ -5,17 +5,23 @@ import pytest
 import lexmill as api
 from lexmill.kinds.wordsearch import solve
 from lexmill.support.errors import LexmillError
-from tests.helpers import POSITION
+from tests.helpers import POSITION, Archive
 from tests.store.test_migrations import stored, unpack
 
 REQUEST = "Words: robin, wren, sparrow, magpie\n"
 LARGER = {"lexmill.toml": '[generate]\nsize = "14x14"\n'}
 
 
-@pytest.fixture
-def column(archive):
+@pytest.fixture(scope="module")
+def first_night(tmp_path_factory):
+    archive = Archive(tmp_path_factory.mktemp("column"))
     archive.write({"week/birds.txt": REQUEST, "p.cgp": POSITION}).run()
     return archive
+
+
+@pytest.fixture
+def column(archive, first_night):
+    return archive.copy_from(first_night)
 
 
 def puzzle(archive):
