@@ -3,7 +3,7 @@
 import ctypes
 
 BYTES_AT_ONCE = 64
-NUMBERS_AT_ONCE = 40
+NUMBERS_AT_ONCE = 8
 _MASK = (1 << 64) - 1
 
 
@@ -32,13 +32,13 @@ def bytes_above(address: int, limit: int) -> int:
 
 
 def numbers_sharing(address: int, bits: int) -> int:
-    """Test the 40 32-bit numbers at an address, and return a bit for each that has any of `bits`."""
+    """Test the eight 32-bit numbers at an address, and return a bit for each that has any of `bits`."""
     numbers = (ctypes.c_uint32 * NUMBERS_AT_ONCE).from_address(address)
     return sum((number & bits != 0) << place for place, number in enumerate(numbers))
 
 
 def sums_reaching(values: int, weight: int, terms: int, limit: int) -> int:
-    """Read 40 32-bit values and terms, and return a bit for each `value * weight + term >= limit`."""
+    """Read eight 32-bit values and terms, and return a bit for each `value * weight + term >= limit`."""
     rows = ((ctypes.c_int32 * NUMBERS_AT_ONCE).from_address(address) for address in (values, terms))
     pairs = zip(*rows, strict=True)
     return sum((value * weight + term >= limit) << place for place, (value, term) in enumerate(pairs))

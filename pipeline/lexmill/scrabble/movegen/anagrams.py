@@ -18,6 +18,8 @@ from lexmill.scrabble.movegen.memory import ANY_LETTER, LAST_BIT, SEVERAL, Queue
 from lexmill.scrabble.movegen.rack import fold
 from lexmill.scrabble.rule_tables import DOWN
 
+_FILTERED = 40  # subsets of a group. A rack of seven has no more, and those beyond are always wanted.
+
 
 class Slot(NamedTuple):
     first_gap: int
@@ -65,14 +67,15 @@ def _wanted_subsets(search: Search, slot: Slot) -> tuple[int, int]:
 def _filter_subsets(search: Search, slot: Slot, weight: int, rest: int, strictest: int) -> int:
     """Return a bit for each subset of the slot's size that may spell a word there and reach a cutoff."""
     group = search.by_size[slot.size]
-    values = group.value.ctypes.data
-    wanted = sums_reaching(values, weight, group.leave_value.ctypes.data, search.by_equity.cutoff - rest)
-    if not search.parameters.only_equity:
-        wanted |= sums_reaching(values, weight, group.zeros.ctypes.data, search.by_score.cutoff - rest)
     is_shared = slot.through != SEVERAL  # then its shortlist cannot depend on this slot's gaps
     sets = group.folded_reach.ctypes.data if is_shared else group.letters.ctypes.data
-    wanted &= numbers_sharing(sets, fold(1 << slot.through if is_shared else strictest))
-    return (wanted | -1 << NUMBERS_AT_ONCE) & (2 << min(group.count - 1, LAST_BIT)) - 1
+    letters, wanted = fold(1 << slot.through if is_shared else strictest), -1 << _FILTERED
+    for first in range(0, _FILTERED, NUMBERS_AT_ONCE):
+        values, leaves = group.value.ctypes.data + 4 * first, group.leave_value.ctypes.data + 4 * first
+        good = sums_reaching(values, weight, leaves, search.by_equity.cutoff - rest)
+        good |= sums_reaching(values, weight, group.zeros.ctypes.data, search.by_score.cutoff - rest)
+        wanted |= (good & numbers_sharing(sets + 4 * first, letters)) << first
+    return wanted & (2 << min(group.count - 1, LAST_BIT)) - 1
 
 
 @inline
