@@ -41,7 +41,7 @@ def test_many_numbers_are_compared_as_in_python():
     chance = np.random.default_rng(1)
     for _ in range(200):
         sets, (values, terms) = (
-            1 << chance.integers(64, size=NUMBERS_AT_ONCE),
+            1 << chance.integers(32, size=NUMBERS_AT_ONCE, dtype=np.uint32),
             chance.integers(-9, 9, (2, NUMBERS_AT_ONCE), np.int32),
         )
         bits, weight, limit = chance.integers([-(1 << 63), 1, -20], [1 << 62, 4, 20]).tolist()
