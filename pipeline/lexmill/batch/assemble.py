@@ -58,6 +58,7 @@ class FileChanges:
     files: pl.DataFrame  # every row of the new table
     new_files: pl.DataFrame  # the rows that the snapshot does not have yet
     new_problems: pl.DataFrame  # the new rows of `problems`, except those in the batches' own segments
+    new_segments: list[Segment]  # of the batches
     newly_held_over: pl.Series  # sources that keep their old rows, but get a new one in `files`
     added: int
     changed: int
@@ -74,7 +75,12 @@ class FileChanges:
 
 
 def find_changes(
-    plan: Plan, published: pl.DataFrame, receipts: list[Receipt], failed: list[FailedTask], tree: SettingsTree
+    plan: Plan,
+    published: pl.DataFrame,
+    receipts: list[Receipt],
+    failed: list[FailedTask],
+    tree: SettingsTree,
+    work: Path,
 ) -> FileChanges:
     """Work out the new table `files` from the `published` one and from what became of each file."""
     with_rows = published.drop_nulls(["needs", "fingerprint"])
@@ -98,8 +104,11 @@ def find_changes(
     added = new_files.join(published, "source", "anti").height
     same = new_files.join(published, ["source", "sha256", "fingerprint"], "semi", nulls_equal=True).height
     changed, removed = new_files.height - added - same, published.height + added - files.height
-    new_problems = problem_rows(problems)
-    return FileChanges(files, new_files, new_problems, newly_held_over["source"], added, changed, removed)
+    unwanted = set(held_over["source"])  # some pieces of a file that is held over may have finished
+    wanted = (each for each in receipts if unwanted.isdisjoint(result.source for result in each.files))
+    segments = [segment for receipt in wanted for segment in receipt.segments(work / BATCHES)]
+    new = (new_files, problem_rows(problems), segments, newly_held_over["source"])
+    return FileChanges(files, *new, added, changed, removed)
 
 
 def _collect_results(
@@ -179,17 +188,13 @@ def _solved_row(result: FileResult) -> _Row:
 
 
 def assemble(
-    published: PublishedState, changes: FileChanges, receipts: list[Receipt], tree: SettingsTree, work: Path
+    published: PublishedState, changes: FileChanges, tree: SettingsTree, work: Path
 ) -> MergedReviews:
     """Join the new segments with what remains of the old ones, merge the small ones, and link them all."""
     folder = work / BATCHES
     segments = list(write_segments(folder, [(FILES, changes.new_files), (PROBLEMS, changes.new_problems)]))
     held_over = changes.files.filter(fingerprint=_HELD_OVER)["source"]
-    unwanted = set(held_over)  # some pieces of a file that is held over may have finished
-    for receipt in receipts:
-        if unwanted.isdisjoint(result.source for result in receipt.files):
-            segments += receipt.segments(folder)
-    segments += _remaining_segments(published, changes, folder)
+    segments += [*changes.new_segments, *_remaining_segments(published, changes, folder)]
     new_reviews, kept_reviews = read_new_reviews(work / NEW_REVIEWS), KeptReviews(tree.job.out)
     merged = merge_reviews(folder, segments, new_reviews, kept_reviews, published.damaged > 0)
     segments, warnings = merged.segments, {}

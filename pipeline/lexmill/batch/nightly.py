@@ -173,14 +173,15 @@ def _make_tables(
     with timed(record, "solve_seconds"):
         receipts, failed_tasks = _solve(options, plan, record)
     with timed(record, "publish_seconds"):
-        changes = find_changes(plan, published.files, receipts, failed_tasks, tree)
+        changes = find_changes(plan, published.files, receipts, failed_tasks, tree, options.work)
+        del receipts  # linking needs the memory
         has_changes = (
             changes.new_files.height or changes.removed or new_review_files(options.work / NEW_REVIEWS)
         )
         is_newest = snapshot and snapshot.folder == snapshot_folders(tree.job.out)[-1]
         if is_newest and published.is_linked_with(tree.annotations) and not has_changes:
             return plan, changes, None
-        return plan, changes, assemble(published, changes, receipts, tree, options.work)
+        return plan, changes, assemble(published, changes, tree, options.work)
 
 
 def _solve(options: RunOptions, plan: Plan, record: RunRecord) -> tuple[list[Receipt], list[FailedTask]]:

@@ -3,6 +3,7 @@
 So a name is never reused for other content, writing one twice is harmless, and damage shows.
 """
 
+import functools
 import hashlib
 import heapq
 import io
@@ -51,8 +52,13 @@ def parquet_bytes(rows: pl.DataFrame, metadata: dict[str, str] | None = None) ->
     return buffer.getvalue()
 
 
+@functools.cache
+def _without_rows(table: Table) -> bytes:
+    return parquet_bytes(table.schema.to_frame(), table.parquet_metadata)
+
+
 def write_segment(folder: Path, table: Table, rows: pl.DataFrame) -> Segment:
-    data = parquet_bytes(rows, table.parquet_metadata)
+    data = parquet_bytes(rows, table.parquet_metadata) if rows.height else _without_rows(table)
     path = folder / f"{hashlib.sha256(data).hexdigest()[:_NAME_LENGTH]}.parquet"
     write_whole(path, data)
     return Segment(table, path, rows.height)
