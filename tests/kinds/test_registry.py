@@ -1,5 +1,6 @@
 """Recognising files, and the promise that every reader keeps on any bytes."""
 
+import json
 import re
 from collections import Counter, defaultdict
 from random import Random
@@ -160,3 +161,24 @@ def test_many_files_with_one_slip_are_solved_to_sound_rows(name, wordlist):
         text = slip.string[: slip.start()] + typed + slip.string[slip.end() :]
         solved += check_any_bytes(name, text.encode(), wordlist, rules)
     assert solved >= 90 / 4
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        '{{"dim_hand": 15, "num_letters": 900, "g1": {0}, "g2": {0}}}',
+        '{{\n"dim_hand": 15, "num_letters": 900,\n"g1": {0},\n"g2": {0}\n}}',
+        "dim_hand = 15\nnum_letters = 900\ng1 = {0}\ng2 = {0}\n",
+        "dim_hand: 15\nnum_letters: 900\ng1: {1}\ng2: {1}\n",
+    ],
+)
+@pytest.mark.parametrize("words", ["submitted name", "solver puzzle answer", "player opponent score spread"])
+def test_played_words_are_no_headings_of_a_sheet(form, words):
+    played = ["oak", *words.split(), "elm"]
+    text = form.format(json.dumps(played), ", ".join(played))
+    assert kind_of(Document("game.txt", text)).name == "plus"
+
+
+def test_nor_are_the_words_of_a_word_search():
+    text = "Title: Our hobby\nWords: clue, solver, puzzle, answer\n"
+    assert kind_of(Document("hobby.txt", text)).name == "puzzle_request"

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 _ROWS_AT_A_TIME = 100_000
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE = 30
+_JSON_START = re.compile(r"""\s*(?:[\[{]\s*)+["'“]""")
+_KEY_AND_LIST = re.compile(r"\s*\w[\w ]{0,30}[:=] *[^\s,;|][^:=]*$")  # `Q1: Name,Q2: Pond` has two keys
 _CURLY_QUOTED = re.compile(r"(?<![^,;\t\n]) *[“„]([^“”\"\n]*)[”“] *(?![^,;\t\n])")
 
 
@@ -28,9 +30,14 @@ class Heading(NamedTuple):
 
 
 def possible_headings(document: Document, telltale: re.Pattern[str]) -> Iterator[Heading]:
-    """Yield each of the first lines that matches `telltale`, split by each delimiter that it has."""
+    """Yield each of the first lines that matches `telltale`, split by each delimiter that it has.
+
+    A list may hold any word. So JSON has no heading, and nor has a line such as `Words: solver, puzzle`.
+    """
+    if _JSON_START.match(document.text):
+        return
     for number, line in enumerate(document.head.split("\n", _LINES_ABOVE)[:_LINES_ABOVE], 1):
-        for delimiter in _DELIMITERS if telltale.search(line) else ():
+        for delimiter in _DELIMITERS if telltale.search(line) and not _KEY_AND_LIST.match(line) else ():
             if delimiter in line:
                 cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
                 yield Heading(number, delimiter, cells)

@@ -65,14 +65,14 @@ def equities(board, rack, words, unseen, leaves, rules):
     for score, _, vertical, y, x, _, tiles in all_moves(board, rack, words, rules):
         squares = [(x, y + n) if vertical else (x + n, y) for n in range(len(tiles))]
         new = [min(tile, BLANK) for tile, square in zip(tiles, squares, strict=True) if square not in board]
-        used[vertical, y, x, tiles] = score, new
+        used[vertical, y, x, tiles] = score, tuple(sorted(new))
     for count in range(1, unseen["bag"] + 1 if unseen["bag"] >= 7 else 0):
         used |= {thrown: (0, thrown) for thrown in combinations(sorted(rack), count)}
-    return {
-        move: POINT * score
-        + gain(list((Counter(rack) - Counter(new)).elements()), rack, unseen, leaves, rules)
-        for move, (score, new) in used.items()
+    gains = {
+        new: gain(list((Counter(rack) - Counter(new)).elements()), rack, unseen, leaves, rules)
+        for new in {new for _, new in used.values()}
     }
+    return {move: POINT * score + gains[new] for move, (score, new) in used.items()}
 
 
 def key_of(move):
