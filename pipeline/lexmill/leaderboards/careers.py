@@ -35,10 +35,11 @@ _TOTALS = {
 def rounds(context: QueryContext) -> pl.DataFrame:
     result = ("went_first", "outcome", "score", "opponent_score", "spread")
     tiles = ("bingos", "bingos_against", "blanks", "blanks_against")
-    seats = with_tallies(context).shown_seats.select(*WHO_AND_WHEN, *result, *tiles, *SEAT, "place")
+    for_pages = ("place", "month")
+    seats = with_tallies(context).shown_seats.select(*WHO_AND_WHEN, *result, *tiles, *SEAT, *for_pages)
     seats = seats.sort(_CAREER_ORDER).with_columns(player_event=pl.struct(*PER_PLAYER, "event").rle_id())
     totals = {name: figure.fill_null(0).cum_sum().over("player_event") for name, figure in _TOTALS.items()}
-    rows = seats.select(*WHO_AND_WHEN, *result, **totals).hstack(seats.select(*tiles, *ITEM))
+    rows = seats.select(*WHO_AND_WHEN, *result, **totals).hstack(seats.select(*tiles, *ITEM, *for_pages))
     return _with_earlier_byes(rows, context.selection.byes)
 
 

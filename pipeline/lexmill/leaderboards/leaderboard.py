@@ -4,8 +4,8 @@ A leaderboard's name in SQL, its files, its place on the pages and its manual en
 """
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeVar, cast
 
@@ -33,6 +33,7 @@ class QueryContext:
     def __init__(self, snapshot: Snapshot, options: ReportOptions, turns: TurnReader | None = None) -> None:
         self.snapshot, self.options = snapshot, options
         self.turns = turns or TurnReader(snapshot)
+        self._whole: QueryContext | None = None
         self._shared: dict[object, Any] = {}
         self._locks: dict[object, threading.Lock] = {}
 
@@ -40,22 +41,27 @@ class QueryContext:
         """Return a table's rows. For the public site, they are only those that it may show."""
         return self.snapshot.scan(table)
 
-    def shared(self, work: Callable[["QueryContext"], Shared]) -> Shared:
+    def shared(self, work: Callable[..., Shared], *arguments: Hashable) -> Shared:
         """Call a function with this context the first time that it is asked for, and keep its result."""
-        with self._locks.setdefault(work, threading.Lock()):
-            if work not in self._shared:
-                self._shared[work] = work(self)
-            return cast(Shared, self._shared[work])
+        key = (work, *arguments)
+        with self._locks.setdefault(key, threading.Lock()):
+            if key not in self._shared:
+                self._shared[key] = work(self, *arguments)
+            return cast(Shared, self._shared[key])
 
     @property
     def selection(self) -> Selection:
         return self.shared(_select_games)
 
-    def narrowed(self, is_wanted: pl.Expr) -> "QueryContext":
-        """Return a context for those games of this one whose columns pass a test."""
-        context, whole = QueryContext(self.snapshot, self.options, self.turns), self.selection
-        games, seats = whole.games.filter(is_wanted), whole.seats.filter(is_wanted)
-        context._shared[_select_games] = replace(whole, games=games, seats=seats)
+    @property
+    def whole(self) -> "QueryContext":
+        """The context that this one was narrowed from, or else itself. It keeps what no selection affects."""
+        return self._whole or self
+
+    def narrowed(self, selection: Selection) -> "QueryContext":
+        """Return a context for a part of what `with_tallies` gives for this one."""
+        context = QueryContext(self.snapshot, self.options, self.turns)
+        context._whole, context._shared[_select_games,] = self.whole, selection
         return context
 
 
@@ -69,6 +75,7 @@ class Leaderboard:
     _: KW_ONLY
     has_events: bool = False  # it is also ranked within each event, under the name `event_NAME`
     is_per_player: bool = False  # each player has rows, so it is too long for Markdown
+    has_ratings: bool = False  # so a player's rows change with the games of others too
     # A "table" is listed among the records or the puzzles, and a "spoiler" is folded away there. None is a
     # leaderboard that a template places by name, or that has only its files.
     shown_as: Literal["table", "spoiler"] | None = "table"
@@ -84,18 +91,18 @@ class Leaderboard:
         return {**self.columns, **{name: COMMON_FIELDS[name] for name in added if name not in self.columns}}
 
     def rows(self, context: QueryContext, scope: Scope = OVERALL) -> pl.DataFrame:
-        """Run the query. Its columns may include a `board`, which pages draw and files leave out."""
+        """Run the query. It may give pages some columns that are not declared, such as a `board`."""
         rows = self.query(context, scope) if self.has_events else self.query(context)
         if "event" in rows and "event_id" in self.fields:
             rows = rows.join(context.shared(_event_ids), "event", "left", maintain_order="left")
         if "turn" in rows and "turn_number" in self.fields:
-            rows = _with_turn_numbers(rows, context.shared(_uncounted_lines))
+            rows = _with_turn_numbers(rows, context.whole.shared(_uncounted_lines))
         # Polars counts without a sign, so `wins - losses` would wrap round for whoever reads them.
         return rows.with_columns(cs.unsigned_integer().cast(pl.Int64))
 
     def declared_columns(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Drop the columns that are not declared, which files and queries must not have."""
-        return rows.select(name for name in rows.columns if name in self.fields)
+        return rows[[name for name in rows.columns if name in self.fields]]
 
 
 def leaderboard(

@@ -20,6 +20,7 @@ _VERDICT = ("mistake", "mistake_kind", "points_lost", "better_move", "better_sco
 _MEASURES = ("equity_lost", "points_missed", "best_equity_move", "best_equity", "best_move", "best_score")
 _PLAYED = ("rack", "played", "score")
 _BINGO = {"best_bingo": col("better_move"), "best_bingo_score": col("better_score")}
+BINGO_WORD = col("best_bingo").str.replace_all(r"^\S+ |[()\[\]]", "").str.to_uppercase()
 _BINGO_FIELDS = {
     "best_bingo": Field("The bingo that was the best move", "Bingo", "tiles"),
     "best_bingo_score": Field("The score of that bingo", "Worth"),
@@ -39,9 +40,14 @@ def read_verdicts(context: QueryContext, query: TurnQuery) -> pl.LazyFrame:
     Games without a review go through the cache of segments, and the few that have one are read afresh.
     """
     rows = context.turns.read(functools.wraps(query)(lambda turns: query(with_verdicts(turns))))
-    if (reviewed := context.shared(_reviewed_games)).is_empty():
+    if (reviewed := context.whole.shared(_reviewed_games)).is_empty():
         return rows
-    return pl.concat([rows.join(reviewed.lazy(), ITEM, "anti"), query(reviewed_turns(context))])
+    of_reviewed = context.whole.shared(_query_reviewed_turns, query)
+    return pl.concat([rows.join(reviewed.lazy(), ITEM, "anti"), of_reviewed.lazy()])
+
+
+def _query_reviewed_turns(context: QueryContext, query: TurnQuery) -> pl.DataFrame:
+    return query(reviewed_turns(context)).collect()
 
 
 def reviewed_turns(context: QueryContext) -> pl.LazyFrame:
@@ -163,10 +169,9 @@ def every_missed_bingo(context: QueryContext) -> pl.DataFrame:
     ),
 )
 def missed_words(context: QueryContext) -> pl.DataFrame:
-    word = col("best_bingo").str.replace_all(r"^\S+ |[()\[\]]", "").str.to_uppercase()
     words = (
         _missed_bingos(context)
-        .select("variant", "player", *ITEM, "turn", best_score="best_bingo_score", word=word)
+        .select("variant", "player", *ITEM, "turn", best_score="best_bingo_score", word=BINGO_WORD)
         .sort(-col("best_score"), *ITEM, "turn")
         .with_columns(is_new_game=pl.struct("word", *ITEM).is_first_distinct())
         .group_by("variant", "word")

@@ -161,12 +161,6 @@ def equity_accuracy(context: QueryContext, scope: Scope) -> pl.DataFrame:
     return rank_fairly(table, selection, scope, -col("equity_lost_per_turn"), "judged_games")
 
 
-def turn_counts(context: QueryContext) -> pl.DataFrame:
-    """Count each shown seat's turns that are `graded` by score, and those also `judged` by equity."""
-    counts = {"graded": col("compared_turns").cast(pl.Int64), "judged": col("judged_turns").cast(pl.Int64)}
-    return with_tallies(context).shown_seats.select("variant", "event", "player", **counts)
-
-
 def is_well_covered(turns: str) -> pl.Expr:
     """Tell for each seat whether the column `turns` counts nearly all the player's turns."""
     return 100 * col(turns) >= GRADED_PERCENT * col("turns")

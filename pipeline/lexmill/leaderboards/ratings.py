@@ -26,7 +26,7 @@ ELO = 400 / math.log(10)  # rating points per unit of strength
 PRIOR_GAMES = 2
 Z_95 = 1.96
 
-_TOLERANCE = 1e-4  # of strength: far below one rating point
+_TOLERANCE = 1e-9  # of strength: so fine that no rating depends on which other tables are fitted with it
 _LONGEST_STEP = 2.0
 _MOST_STEPS = 200
 
@@ -51,6 +51,7 @@ def rate_players(selection: Selection, scope: Scope) -> pl.DataFrame:
         games=Field("The games that the player finished in the period"),
     ),
     is_per_player=True,
+    has_ratings=True,
 )
 def rating_history(context: QueryContext) -> pl.DataFrame:
     selection = context.selection

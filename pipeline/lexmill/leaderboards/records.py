@@ -48,14 +48,11 @@ TURN_FIELDS = "variant player event source item turn"  # the common fields of a 
 _GAME_FIELDS = "variant player score opponent opponent_score spread event source item"
 
 
-def _notable_turns(context: QueryContext) -> pl.DataFrame:
+def _notable_turns(context: QueryContext, scope: Scope) -> pl.DataFrame:
     """Read every turn that could be a record. The best turns can only be those of the best seats."""
     seats = with_tallies(context).shown_seats
-    rows = pl.concat(
-        _best_rows(seats, scope, col(tally))
-        for scope in (OVERALL, PER_EVENT)
-        for tally in ("best_play", "worst_miss", "worst_loss")
-    ).unique()
+    tallies = ("best_play", "worst_miss", "worst_loss")
+    rows = pl.concat(_best_rows(seats, scope, col(tally)) for tally in tallies).unique()
     return _with_seats(context.turns.read_games(_record_turns, seats.select(ITEM)[rows]), seats, rows)
 
 
@@ -77,7 +74,7 @@ def _with_seats(turns: pl.LazyFrame, seats: pl.DataFrame, rows: pl.Series) -> pl
     shown_as=None,
 )
 def top_plays(context: QueryContext, scope: Scope) -> pl.DataFrame:
-    best = top_turns(context.shared(_notable_turns).filter(STANDS), scope, "score")
+    best = top_turns(context.shared(_notable_turns, scope).filter(STANDS), scope, "score")
     return record_columns(best, scope, "score", "word", "move", "rack", "turn", "board")
 
 
@@ -92,7 +89,7 @@ def top_plays(context: QueryContext, scope: Scope) -> pl.DataFrame:
     shown_as=None,
 )
 def missed_plays(context: QueryContext, scope: Scope) -> pl.DataFrame:
-    worst = top_turns(context.shared(_notable_turns), scope, "points_missed")
+    worst = top_turns(context.shared(_notable_turns, scope), scope, "points_missed")
     return record_columns(
         worst, scope, "points_missed", *HELD_AND_PLAYED, "best_move", "best_score", "lexicon", "turn", "board"
     )
@@ -111,7 +108,7 @@ def missed_plays(context: QueryContext, scope: Scope) -> pl.DataFrame:
     shown_as=None,
 )
 def equity_misses(context: QueryContext, scope: Scope) -> pl.DataFrame:
-    worst = top_turns(context.shared(_notable_turns), scope, "equity_lost")
+    worst = top_turns(context.shared(_notable_turns, scope), scope, "equity_lost")
     return record_columns(
         worst, scope, "equity_lost", *HELD_AND_PLAYED, *_EQUITY_COLUMNS, "lexicon", "leaves", "turn"
     )

@@ -67,7 +67,7 @@ def _reviews_that_hold(context: QueryContext) -> pl.DataFrame:
 
 def seats_with_mistakes(context: QueryContext) -> pl.DataFrame:
     """Return every seat, with its tallies if it has any reviews."""
-    tallies = context.shared(_reviews_that_hold).group_by(SEAT).agg(**TALLIES)
+    tallies = context.whole.shared(_reviews_that_hold).group_by(SEAT).agg(**TALLIES)
     return context.selection.seats.join(tallies, SEAT, "left", maintain_order="left")
 
 
@@ -180,7 +180,7 @@ def luck(context: QueryContext, scope: Scope) -> pl.DataFrame:
 
 def _large_mistakes(context: QueryContext) -> pl.DataFrame:
     seats = context.selection.shown_seats.select(*SEAT, "game", "variant", "event", "player")
-    turns = context.shared(_reviews_that_hold).filter(mistake="large")
+    turns = context.whole.shared(_reviews_that_hold).filter(mistake="large")
     return turns.join(seats, SEAT).sort("game", "seat", "turn")
 
 

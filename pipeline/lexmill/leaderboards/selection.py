@@ -6,7 +6,7 @@ separate tables: variants are never mixed.
 
 import difflib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import polars as pl
@@ -55,6 +55,7 @@ class Selection:
     seats: pl.DataFrame
     duplicates: pl.DataFrame
     byes: pl.DataFrame  # those that count, in the events of `games`
+    players: pl.Series | None = None  # if only these are shown, of those that the options ask for
 
     @cached_property
     def shown_seats(self) -> pl.DataFrame:
@@ -62,7 +63,21 @@ class Selection:
         return self.filter_players(self.seats)
 
     def filter_players(self, frame: pl.DataFrame) -> pl.DataFrame:
-        return filter_players(frame, self.options, "player")
+        shown = filter_players(frame, self.options, "player")
+        return shown if self.players is None else shown.filter(is_one_of("player", self.players))
+
+    def of_games(self, is_wanted: pl.Expr) -> "Selection":
+        """Keep the games whose columns pass a test."""
+        return replace(self, games=self.games.filter(is_wanted), seats=self.seats.filter(is_wanted))
+
+    def of_events(self, events: pl.Series) -> "Selection":
+        is_wanted = is_one_of("event", events)
+        return replace(self.of_games(is_wanted), byes=self.byes.filter(is_wanted))
+
+    def of_players(self, players: pl.Series) -> "Selection":
+        """Keep the games of some players, and show only them."""
+        games = self.seats["game", "player"].filter(is_one_of("player", players))["game"]
+        return replace(self.of_games(is_one_of("game", games)), players=players)
 
     def decided_seats(self, scope: Scope) -> pl.DataFrame:
         """Return the seats with an outcome. An unfinished game has none, nor has one with one player."""
@@ -120,6 +135,10 @@ def check_filters(snapshot: Snapshot, options: ReportOptions, tables: Iterable[T
         names = [snapshot.scan(table).select(player=table.people[0]) for table in tables if table.people]
         names.append(snapshot.scan(SCORES).select("player"))
         _check_names("player", options.players, pl.concat(names).collect().to_series())
+
+
+def is_one_of(name: str, values: pl.Series) -> pl.Expr:
+    return col(name).is_in(values.implode(), nulls_equal=True)
 
 
 def newest_first(games: pl.DataFrame) -> pl.DataFrame:

@@ -119,6 +119,7 @@ def _results_by_player(selection: Selection) -> pl.DataFrame:
     "The standings of each year, whose ratings are fitted to that year alone.",
     _RESULTS | fields("year"),
     is_per_player=True,
+    has_ratings=True,
 )
 def ratings_by_year(context: QueryContext) -> pl.DataFrame:
     return standings.query(context, PER_YEAR)

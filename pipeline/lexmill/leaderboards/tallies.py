@@ -50,7 +50,7 @@ _GREATEST = {
 
 def with_tallies(context: QueryContext) -> Selection:
     """Return the selection, with the sums and the greatest values of each seat's turns as columns."""
-    return context.shared(_join_tallies)
+    return context.shared(_join_tallies) if context is context.whole else context.selection
 
 
 def _join_tallies(context: QueryContext) -> Selection:

@@ -26,10 +26,10 @@ _VALUE_COLUMNS = {
 }
 
 
-def with_layouts(turns: pl.DataFrame, rounds: pl.DataFrame) -> pl.DataFrame:
+def with_layouts(turns: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:
     """Keep the turns whose `board` is known, and add its `layout` and the player's `opponent`."""
     who = [*ITEM, "player"]
-    seats = rounds.select(*who, "opponent", "layout").join(turns, who, "semi", maintain_order="left")
+    seats = seats.select(*who, "opponent", "layout").join(turns, who, "semi", maintain_order="left")
     seats = seats.unique(who, keep="first").cast({"layout": pl.String})
     return turns.join(seats, who, maintain_order="left").drop_nulls(["board", "layout"])
 

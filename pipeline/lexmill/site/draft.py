@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from lexmill.support.disk import naming_path
+from lexmill.support.hashes import sha256_of
 
 FileGroup = dict[str, Any]  # the files made from one set of rows, each with any value that its maker needs
 
@@ -52,6 +53,16 @@ class Draft:
             file.write(data)
         return self.record_file(name)
 
+    def put_parts(self, name: str, parts: Iterable[bytes]) -> None:
+        """Do as `put` does, for a file that may be too large to hold in memory."""
+        with naming_path(path := self._new_path(name)), open(path, "xb") as file:
+            file.writelines(parts)
+        for folder, _ in self.earlier:
+            if _is_same_file(f"{folder}/{name}", path):
+                os.unlink(path)
+                return self.link(folder, [name])
+        return self.record_file(name)
+
     def link(self, folder: Path, names: Iterable[str]) -> None:
         """Take some files from an earlier site as they are."""
         for name in names:
@@ -90,6 +101,14 @@ class Draft:
             os.makedirs(folder, exist_ok=True)
             self._folders.add(folder)
         return path
+
+
+def _is_same_file(old: str, new: str) -> bool:
+    return (
+        os.path.isfile(old)
+        and os.path.getsize(old) == os.path.getsize(new)
+        and sha256_of(old) == sha256_of(new)
+    )
 
 
 def _stamp(path: str) -> tuple[int, int] | None:

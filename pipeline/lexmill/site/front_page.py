@@ -15,13 +15,13 @@ from lexmill.kinds.answers.kind import solvers
 from lexmill.leaderboards import records
 from lexmill.leaderboards.columns import plain_line
 from lexmill.leaderboards.leaderboard import QueryContext, first_rows
-from lexmill.leaderboards.selection import VARIANTS, newest_first
+from lexmill.leaderboards.selection import VARIANTS, is_one_of, newest_first
 from lexmill.site import charts
 from lexmill.site.changes import Run, changes_in
-from lexmill.site.game_lists import WHEN, GameLists
+from lexmill.site.game_lists import WHEN, GameLists, latest_games
 from lexmill.site.markup import COLUMNS, column_html, fields_of
 from lexmill.site.pages import Pages, arrange_for_page
-from lexmill.site.topic_pages import ROWS, captioned_boards, latest_games
+from lexmill.site.topic_pages import ROWS, captioned_boards
 from lexmill.site.withholding import publication_rows
 from lexmill.tables.core import FILES
 
@@ -54,7 +54,7 @@ def write_top_pages(pages: Pages, context: dict[str, Any], problems: pl.DataFram
     topics = {name: about for name, about in TOPICS.items() if has.get(name, context["sections"])}
     if titles := [title for title, _, _ in context["own_tables"]]:
         topics["tables"] = ("Our tables", " · ".join(map(plain_line, titles)))
-    changes = changes_in(pages, context["leaderboards"].overall["standings"], run)
+    changes = changes_in(pages, context["standings"], run)
     context = context | {"topics": topics, "run": run, "changes": changes}
     moved: dict[str, str] = {}  # the page of each section and table, which a link to index.html may name
     for name, (title, _) in (TOPICS | topics).items():
@@ -89,46 +89,46 @@ def front_section(pages: Pages, lists: GameLists, context: QueryContext) -> dict
     variant = next((each for each in VARIANTS if each in pages.selection.shown_seats["variant"]), None)
     if variant is None:
         return None
-    ratings = lists.leaderboards.overall["ratings"].filter(variant=variant).drop("variant")
+    ratings = lists.overall["ratings"].filter(variant=variant).drop("variant")
     leaders = ratings.filter(col("qualified_rank").is_not_null() | col("qualified_rank").is_null().all())
     leaders = arrange_for_page(leaders.head(LEADERS))
     events = lists.events.filter(variant=variant).drop_nulls("year").head(LATEST)
-    latest = latest_games(lists.rounds.drop_nulls("outcome"), variant, LATEST).drop("round", "reason")
+    seats = pages.selection.shown_seats.filter(col("outcome").is_not_null(), variant=variant)
+    latest = latest_games(seats, LATEST).drop("round", "reason")
     return {
         "variant": variant,
         "leaders": pages.list_of(leaders.drop("draws", "games"), "leaders", fields_of("ratings")),
         "enough": ratings["enough_games"].max(),
         "strength": charts.rating_chart(leaders) if leaders.height > 1 else None,
-        "form": _form_of(leaders["player"], lists.rounds, variant),
+        "form": _form_of(leaders["player"], seats),
         "events": pages.list_of(
             events.select("event", WHEN.alias("when"), "players", "leader"), "latest-events"
         ),
         "games": pages.list_of(latest, "latest-games", _WITHOUT_FILES),
-        "best": _best_of_the_week(pages, lists, context, variant),
+        "best": _best_of_the_week(pages, context, variant),
     }
 
 
-def _form_of(leaders: pl.Series, rounds: pl.DataFrame, variant: str) -> list[tuple[str, list[str]]]:
+def _form_of(leaders: pl.Series, seats: pl.DataFrame) -> list[tuple[str, list[str]]]:
     """List the outcomes of each leader's latest dated games, the oldest first."""
-    own = rounds.select("variant", "player", "outcome", "year", "month", "date", "place")
-    own = own.filter(col("player").is_in(leaders.implode()), variant=variant).drop_nulls(["outcome", "year"])
+    own = seats.filter(is_one_of("player", leaders), col("year").is_not_null())
     latest = (
         first_rows(newest_first(own), FORM_GAMES, ["player"]).group_by("player").agg(col("outcome").reverse())
     )
     return leaders.to_frame().join(latest, "player", maintain_order="left").rows()
 
 
-def _best_of_the_week(pages: Pages, lists: GameLists, context: QueryContext, variant: str) -> dict[str, Any]:
+def _best_of_the_week(pages: Pages, context: QueryContext, variant: str) -> dict[str, Any]:
     """Find the records of the seven days up to the last game, or of all games if none has a day."""
     is_wanted = col("variant") == variant
     if last := pages.selection.shown_seats.select(
         col("date").filter(is_wanted & col("finished")).max()
     ).item():
         is_wanted &= col("date").is_between(last - timedelta(days=min(6, last.toordinal() - 1)), last)
-    week = context.narrowed(is_wanted)
+    week = context.narrowed(pages.selection.of_games(is_wanted))
     games = {label: _best_game(pages, declared.rows(week)) for label, declared in _BEST_GAMES.items()}
     games = {label: game for label, game in games.items() if game}
-    plays = captioned_boards(pages, lists, records.top_plays.rows(week).head(1), "move")
+    plays = captioned_boards(pages, records.top_plays.rows(week).head(1), "move")
     return {"until": last, "games": games, "plays": plays, "count": week.selection.games.height}
 
 

@@ -108,7 +108,7 @@ def game_data(snapshot: Snapshot, games: pl.DataFrame, links: Links) -> ViewerDa
         return {"seats": keep(seats.lazy())} | _turn_tables(lines) | review_tables(read)
 
     return ViewerData(
-        "games", GAMES_PER_CHUNK, items, details, _ROWS_PER_GAME, [*item_versions(snapshot), seats]
+        "games", GAMES_PER_CHUNK, items, details, _ROWS_PER_GAME, [*item_versions(snapshot), seats.lazy()]
     )
 
 
@@ -130,14 +130,16 @@ def note_data(site: Site, games: pl.DataFrame, problems: pl.DataFrame) -> Viewer
         return {"notes": keep(notes), "problems": keep(problems.lazy())}
 
     folder = "private-notes" if site.is_private else "notes"  # the public ones lack addresses and paths
-    files = site.snapshot.scan(FILES).select("source", "sha256", "fingerprint").collect()
-    return ViewerData(folder, NOTES_PER_CHUNK, items.collect(), details, _ROWS_PER_GAME, [files, problems])
+    files = site.snapshot.scan(FILES).select("source", "sha256", "fingerprint")
+    return ViewerData(
+        folder, NOTES_PER_CHUNK, items.collect(), details, _ROWS_PER_GAME, [files, problems.lazy()]
+    )
 
 
-def item_versions(snapshot: Snapshot) -> list[pl.DataFrame]:
+def item_versions(snapshot: Snapshot) -> list[pl.LazyFrame]:
     """Return rows that change whenever a file is solved again, or an item is reviewed again."""
     files = snapshot.scan(FILES).select("source", "sha256", "fingerprint", "row_count")
-    return pl.collect_all([files, snapshot.scan(REVIEWED)])
+    return [files, snapshot.scan(REVIEWED)]
 
 
 def review_tables(read: Callable[[Table], pl.LazyFrame]) -> dict[str, pl.LazyFrame]:

@@ -4,13 +4,14 @@ import polars as pl
 from polars import col, when
 
 from lexmill.leaderboards.columns import Field
+from lexmill.leaderboards.leaderboard import Frames
 from lexmill.leaderboards.losses import PHASES, losses
 from lexmill.leaderboards.progress import progress
-from lexmill.leaderboards.selection import PER_PLAYER
+from lexmill.leaderboards.selection import PER_PLAYER, Selection
 from lexmill.site import charts
-from lexmill.site.game_lists import GameLists, by_group
+from lexmill.site.game_lists import by_group
 from lexmill.site.markup import COLUMNS, PRACTICE_PAGE, STUDY_PAGE, Links, column_html, person_address
-from lexmill.site.page_batches import Blocks
+from lexmill.site.page_batches import Batch, Blocks
 from lexmill.tables.table import ITEM, without_markdown
 from lexmill.tables.verdicts import IS_MISSED_BINGO
 
@@ -40,9 +41,12 @@ _CARDS = (
 )
 
 
-def figure_blocks(links: Links, lists: GameLists) -> Blocks:
-    """Make what player.html shows above the career."""
-    rows = lists.leaderboards.per_player
+def progress_blocks(links: Links, batch: Batch) -> Blocks:
+    """Make what player.html shows of the progress, the mistakes and the challenges of a batch of players."""
+    rows = batch.rows
+    played = batch.context.selection.shown_seats.group_by(PER_PLAYER).agg(
+        col("turns").sum(), logs=col("has_log").sum(), games=pl.len()
+    )
     periods = rows["progress"].filter(pl.len().over(PER_PLAYER) > 1)
     counted = col("judged_games", "reviewed_games")
     listed = periods.with_columns(when(counted.sum().over(PER_PLAYER) > 0).then(counted)).reverse()
@@ -53,13 +57,11 @@ def figure_blocks(links: Links, lists: GameLists) -> Blocks:
         practice=_PRACTICE.first(),
         study=person_address(STUDY_PAGE, "player").filter(IS_MISSED_BINGO).first(),
     )
-    turns = lists.turns_played.join(totals, PER_PLAYER).join(costliest, PER_PLAYER, "left")
+    turns = played.join(totals, PER_PLAYER).join(costliest, PER_PLAYER, "left")
     return {
-        "figures": by_group(_headline_figures(links, lists), PER_PLAYER),
         "trend": by_group(rows["trends"], PER_PLAYER),
         "accuracy": charts.line_charts(periods, PER_PLAYER, "equity_lost_per_turn"),
         "results": charts.line_charts(periods, PER_PLAYER, "share_won"),
-        "ratings": charts.line_charts(rows["rating_history"], PER_PLAYER, "rating", "rating_margin"),
         "periods": links.tables(listed, PER_PLAYER, "progress", _ALL_ROWS, progress.fields),
         "judged": by_group(turns, PER_PLAYER),
         "kinds": links.tables(
@@ -96,13 +98,15 @@ def _losses_by(name: str, rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _headline_figures(links: Links, lists: GameLists) -> pl.DataFrame:
+def headline_figures(links: Links, selection: Selection, overall: Frames) -> pl.DataFrame:
     """Return a row for each player, with the HTML of their cards and what the notes below those need."""
-    overall = lists.leaderboards.overall
-    ranks = overall["ratings"].select(*PER_PLAYER, "qualified_rank", "enough_games")
-    finished = lists.rounds.select(*PER_PLAYER, "outcome", "score", *ITEM).drop_nulls("outcome")
+    ranks = overall["ratings"].select(*PER_PLAYER, "qualified_rank")
+    finished = selection.shown_seats.select(*PER_PLAYER, "outcome", "score", "place", *ITEM).drop_nulls(
+        "outcome"
+    )
+    earliest_high = col("score").cast(pl.Int128) * 2**32 - col("place")
     highest = finished.group_by(PER_PLAYER).agg(
-        col("score").max().alias("high_game"), col(ITEM).get(col("score").arg_max()).name.prefix("high_game_")
+        col("score").max().alias("high_game"), col(ITEM).max_by(earliest_high).name.prefix("high_game_")
     )
     players = overall["standings"].join(ranks, PER_PLAYER).join(highest, PER_PLAYER)
     for name in ("play", "accuracy", "equity_accuracy", "mistakes", "luck"):
@@ -137,5 +141,7 @@ def _headline_figures(links: Links, lists: GameLists) -> pl.DataFrame:
     play = [
         card(label, name, (word if name == "best_play" else "") + of_games(n)) for label, name, n in _CARDS
     ]
-    noted = ("qualified_rank", "enough_games", "graded_games", "judged_games", "leaves", "^lexicon.*$")
-    return players.select(*PER_PLAYER, *noted, cards=pl.concat_str(*results, *play, ignore_nulls=True))
+    noted = ("graded_games", "judged_games", "lexicon")
+    return players.select(*PER_PLAYER, *noted, cards=pl.concat_str(*results, *play, ignore_nulls=True)).sort(
+        PER_PLAYER
+    )

@@ -1,87 +1,101 @@
 """A page for each player, which says how they are doing and what they might work on.
 
-A player's figures move with anyone's games, since ranks and ratings do. The *career* below them changes only
-with the player's own games, and is most of the work, so an unchanged one is copied from the published page.
+A player's cards of figures and their chart of ratings move with anyone's games. The rest changes only with
+their own, so the page of a player without a new game is the published one with those two parts replaced.
 """
 
-from collections.abc import Iterator
-
+import polars as pl
+from markupsafe import Markup
 from polars import col
 
-from lexmill.leaderboards.leaderboard import Frames
-from lexmill.leaderboards.selection import PER_EVENT, PER_PLAYER
+from lexmill.leaderboards.catalogue import BY_NAME
+from lexmill.leaderboards.leaderboard import Frames, QueryContext
+from lexmill.leaderboards.selection import PER_EVENT, PER_PLAYER, VARIANTS, is_one_of
 from lexmill.site import charts
 from lexmill.site.captions import caption, galleries, with_layouts
 from lexmill.site.game_lists import (
     WHEN,
-    GameLists,
     by_group,
     career_lists,
     count_turns,
     order_of_events,
     order_of_games,
 )
-from lexmill.site.markup import Links
-from lexmill.site.page_batches import Blocks, hash_rows_by, in_batches, sections_of
+from lexmill.site.markup import HtmlByGroup, Links
+from lexmill.site.page_batches import Batch, Blocks, Subjects, sections_of
 from lexmill.site.pages import Pages
-from lexmill.site.player_figures import figure_blocks
+from lexmill.site.player_figures import headline_figures, progress_blocks
 
 _CAREER_ROWS, _CAREER_BOARDS = {"games": 10, "opponents": 5, "events": 5}, 4  # shown at first
-_CAREER_MARK = b"<!--career-->"  # before and after each, in player.html. No user's text can look like it.
+_MARK = "<!--ranked-->"  # before and after each part that is replaced. No user's text can look like it.
 
 
-def write_player_pages(pages: Pages, lists: GameLists) -> None:
-    leaderboards, turn_counts = lists.leaderboards, count_turns(lists, PER_PLAYER)
-    blocks = figure_blocks(pages.links, lists) | {"turn_counts": by_group(turn_counts, PER_PLAYER)}
+def write_player_pages(
+    pages: Pages, context: QueryContext, ranked: Frames, results: pl.DataFrame
+) -> Subjects:
+    """Write the pages, and return the leaderboards by player.
+
+    `ranked` are the leaderboards that compare players, and `results` is what `event_results` gives.
+    """
+    paths, figures = pages.links.players, headline_figures(pages.links, pages.selection, ranked)
+    ratings = charts.line_charts(ranked["rating_history"], PER_PLAYER, "rating", "rating_margin")
+    cards = {(variant, player): html for variant, player, html in figures[*PER_PLAYER, "cards"].iter_rows()}
+    ratings = {key: ratings[key] for key in cards if key in ratings}
+    figures = figures.drop("cards").with_columns(
+        has_ratings=pl.Series([key in ratings for key in cards], dtype=bool)
+    )
+    depends_on = [figures, results, pages.selection.byes.sort(pl.all())]
+    leaderboards = [each for each in BY_NAME.values() if each.is_per_player and not each.has_ratings]
+    players = Subjects(pages, context, PER_PLAYER, leaderboards, paths, depends_on)
+
+    def put(player: str, page: bytes) -> None:
+        parts, keys = page.split(_MARK.encode()), [(variant, player) for variant in VARIANTS]
+        parts[1::2] = [html[key].encode() for key in keys for html in (cards, ratings) if key in html]
+        pages.draft.put(paths[player], _MARK.encode().join(parts))
+
+    for player in players.unchanged.keys() & paths.keys():
+        put(player, (players.unchanged[player] / paths[player]).read_bytes())
+    for batch in players.changed():
+        if names := [player for player in batch.names if player in paths]:
+            is_own = is_one_of("player", batch.names)
+            blocks = _career_blocks(pages.links, batch, results.filter(is_own))
+            blocks |= progress_blocks(pages.links, batch) | {
+                "figures": by_group(figures.filter(is_own), PER_PLAYER)
+            }
+            for player in names:
+                sections = sections_of(player, blocks, "turn_counts")
+                put(
+                    player,
+                    pages.render("player.html", heading=player, sections=sections, slot=Markup(2 * _MARK)),
+                )
+    return players
+
+
+def event_results(events: pl.DataFrame, standings: pl.DataFrame) -> pl.DataFrame:
+    """List the rows of the events' standings with their dates, in the order of `events`."""
     figures = ("rank", "games", "wins", "losses", "draws", "spread", "average_for")
-    results = leaderboards.per_event["standings"].select(*PER_EVENT, "player", *figures)
-    dates = lists.events.select(*PER_EVENT, "first_day", "last_day", when=WHEN)
-    career_rows = {
-        "turn_counts": turn_counts,
-        "rounds": lists.rounds,
-        "opponents": leaderboards.per_player["head_to_head"],
-        "events": dates.join(results, PER_EVENT, maintain_order="left"),
-        "bingos": leaderboards.with_boards["missed_bingos"],
-        "misses": leaderboards.with_boards["other_misses"],
-    }
-    for player, careers in _careers(pages, career_rows):
-        sections = sections_of(player, blocks, "turn_counts")
-        page = pages.render("player.html", heading=player, sections=sections).split(_CAREER_MARK)
-        page[1::2] = careers
-        pages.draft.put(pages.links.players[player], _CAREER_MARK.join(page))
+    dates = events.select(*PER_EVENT, "first_day", "last_day", when=WHEN)
+    return dates.join(standings.select(*PER_EVENT, "player", *figures), PER_EVENT, maintain_order="left")
 
 
-def _careers(pages: Pages, frames: Frames) -> Iterator[tuple[str, list[bytes]]]:
-    """Yield each player with the HTML of their career in each variant, copied or made afresh."""
-    hashes, stale = hash_rows_by("player", frames), []
-    for player, path in pages.links.players.items():
-        pages.draft.record_group(hashes[player], {path: None})
-        if (found := pages.draft.find_group(hashes[player])) and path in found[1]:
-            yield player, (found[0] / path).read_bytes().split(_CAREER_MARK)[1::2]
-        else:
-            stale.append(player)
-    for players, rows in in_batches("player", stale, frames):
-        blocks = _career_blocks(pages.links, rows)
-        for player in players:
-            sections = sections_of(player, blocks, "turn_counts").values()
-            yield player, [pages.render("career.html", section=section) for section in sections]
+def _career_blocks(links: Links, batch: Batch, events: pl.DataFrame) -> Blocks:
+    """Make the boards and the lists of games, opponents and events, for a batch of players."""
+    selection, rounds = batch.context.selection, batch.rows["rounds"]
+    lists = {"games": career_lists(rounds), "opponents": batch.rows["head_to_head"], "events": events}
 
+    def boards(name: str, move: str) -> HtmlByGroup:
+        turns = with_layouts(batch.rows[name], selection.shown_seats)
+        return galleries(turns, col(move), caption(links, turns.columns, move, named=False), _CAREER_BOARDS)
 
-def _career_blocks(links: Links, rows: Frames) -> Blocks:
-    """Make the tables, charts and boards that career.html shows, from the rows of a batch of players."""
-    bingos, misses = (with_layouts(rows[name], rows["rounds"]) for name in ("bingos", "misses"))
-    bingo_caption = caption(links, bingos.columns, "best_bingo", named=False)
-    miss_caption = caption(links, misses.columns, "better_move", named=False)
-    rows["games"] = career_lists(rows["rounds"])
     return {
-        "turn_counts": by_group(rows["turn_counts"], PER_PLAYER),
-        "order": order_of_games(rows["rounds"], PER_PLAYER),
-        "events_order": order_of_events(rows["events"], PER_PLAYER),
-        "form": charts.form_charts(rows["events"], PER_PLAYER),
-        "bingos": galleries(bingos, col("best_bingo"), bingo_caption, _CAREER_BOARDS),
-        "misses": galleries(misses, col("better_move"), miss_caption, _CAREER_BOARDS),
+        "turn_counts": count_turns(selection, PER_PLAYER),
+        "order": order_of_games(rounds, PER_PLAYER),
+        "events_order": order_of_events(events, PER_PLAYER),
+        "form": charts.form_charts(events, PER_PLAYER),
+        "bingos": boards("missed_bingos", "best_bingo"),
+        "misses": boards("other_misses", "better_move"),
         **{
-            name: links.tables(rows[name], PER_PLAYER, name, shown, hidden=["source"])
+            name: links.tables(lists[name], PER_PLAYER, name, shown, hidden=["source"])
             for name, shown in _CAREER_ROWS.items()
         },
     }

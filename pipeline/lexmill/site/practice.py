@@ -3,34 +3,53 @@
 Its shards have neither boards nor answers, because the quiz takes those from the game viewer's shards.
 """
 
+from dataclasses import replace
+
 import polars as pl
 from polars import col
 
 from lexmill.leaderboards.columns import tenths
 from lexmill.leaderboards.leaderboard import QueryContext
-from lexmill.leaderboards.losses import costliest_mistakes, losses
+from lexmill.leaderboards.losses import costliest_mistakes
+from lexmill.leaderboards.tallies import with_tallies
 from lexmill.site.markup import Links, page_of
 from lexmill.site.shards import ItemFilter, ViewerData, as_item
+from lexmill.tables.table import ITEM
 
 PLAYERS_PER_CHUNK = 8
 
 
-def practice_data(context: QueryContext, links: Links) -> ViewerData:
-    """Gather each player's costliest mistakes, with their `counts` of judged turns by kind and phase."""
-    sums = losses.rows(context)
-    mistakes = costliest_mistakes(context).select(
-        pl.int_range(pl.len()).over("player").alias("place"),
-        *("mistake", "mistake_kind", "phase", tenths("points_lost"), "rack", "played", "opponent", "year"),
-        game="source",
-        game_item="item",
-        turn="turn",
-        **as_item("player"),
-    )
-    counts = sums.select("phase", "mistake_kind", "turns", **as_item("player"))
-    players = sums.group_by("player").agg(judged=col("turns").sum())
-    items = players.select("judged", page=page_of("player", links.players), **as_item("player"))
+def practice_data(
+    context: QueryContext, links: Links, losses: pl.DataFrame, hashes: pl.DataFrame
+) -> ViewerData:
+    """Gather each player's costliest mistakes, with their `counts` of judged turns by kind and phase.
+
+    `losses` is that leaderboard, and `hashes` has a row for each player that changes with their games.
+    """
+    counts = losses.lazy().select("phase", "mistake_kind", "turns", **as_item("player"))
+    players = losses.group_by("player").agg(judged=col("turns").sum()).with_columns(**as_item("player"))
+    items = players.select("judged", page_of("player", links.players).alias("page"), *ITEM)
 
     def details(keep: ItemFilter) -> dict[str, pl.LazyFrame]:
-        return {"mistakes": keep(mistakes.lazy()), "counts": keep(counts.lazy())}
+        names = keep(players.lazy()).collect()["player"]
+        mistakes = costliest_mistakes(context.narrowed(replace(with_tallies(context), players=names))).select(
+            pl.int_range(pl.len()).over("player").alias("place"),
+            *(
+                "mistake",
+                "mistake_kind",
+                "phase",
+                tenths("points_lost"),
+                "rack",
+                "played",
+                "opponent",
+                "year",
+            ),
+            game="source",
+            game_item="item",
+            turn="turn",
+            **as_item("player"),
+        )
+        return {"mistakes": keep(mistakes.lazy()), "counts": keep(counts)}
 
-    return ViewerData("practice", PLAYERS_PER_CHUNK, items, details, col("judged") // 8, [mistakes, counts])
+    depends_on = [hashes.lazy().select("digest", source="player")]
+    return ViewerData("practice", PLAYERS_PER_CHUNK, items, details, col("judged") // 16, depends_on)

@@ -70,13 +70,13 @@ def puzzle_data(
         return tables | {"problems": keep(problems.lazy()), **review_tables(read)}
 
     # The same file gives the two sites other text where it holds an e-mail address.
-    typed = pl.collect_all(
+    typed = (
         snapshot.scan(table).select(*ITEM, *names).unique()
         for each in PUZZLE_TYPES
         for table in each.tables
         if (names := table.texts("typed"))
     )
-    depends_on = [*item_versions(snapshot), problems, *typed]
+    depends_on = [*item_versions(snapshot), problems.lazy(), *typed]
     return ViewerData("puzzles", PUZZLES_PER_CHUNK, items, details, _ROWS_PER_PUZZLE, depends_on)
 
 

@@ -7,11 +7,10 @@ All data for the scripts is deflated and in base 64, so it is small and no text 
 
 import base64
 import hashlib
-import zlib
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
+import deflate
 import polars as pl
 import polars.selectors as cs
 from polars import col
@@ -22,7 +21,7 @@ from lexmill.tables.table import ITEM
 
 SHARD_BYTES = 400_000  # before packing; a larger item has a shard to itself
 _ROWS_AT_A_TIME = 80_000
-_DEFLATE_LEVEL = 4  # the higher ones take twice the time to save a twentieth
+_DEFLATE_LEVEL = 1  # the higher ones take twice the time to save a fifteenth
 
 ItemFilter = Callable[[pl.LazyFrame], pl.LazyFrame]
 """It keeps the rows of the items being written, and replaces `source` and `item` by their index, `of`."""
@@ -36,7 +35,7 @@ class ViewerData(NamedTuple):
     items: pl.DataFrame  # a row for each item
     details: Callable[[ItemFilter], dict[str, pl.LazyFrame]]  # their other tables, sorted here by all columns
     rows_per_item: pl.Expr  # about how many rows an item's details are made from
-    depends_on: list[pl.DataFrame]  # rows of items, or of files, that change whenever their details do
+    depends_on: list[pl.LazyFrame]  # rows of items, or of files, that change whenever their details do
 
 
 def as_item(name: str) -> dict[str, pl.Expr]:
@@ -46,9 +45,11 @@ def as_item(name: str) -> dict[str, pl.Expr]:
 
 def write_shards(draft: Draft, data: ViewerData) -> str:
     """Write or reuse the shards, and return the packed list of them, each with its first item."""
+    if data.items.is_empty():
+        return pack("{}")
     items = data.items.sort(ITEM)
     names = items.select(pl.format("{}\n{}", *ITEM).cast(pl.Binary)).to_series()
-    starts = pl.Series([zlib.crc32(name) % data.chunk_length == 0 for name in names], dtype=pl.Boolean)
+    starts = pl.Series([deflate.crc32(name) % data.chunk_length == 0 for name in names], dtype=pl.Boolean)
     items = items.with_columns(chunk=starts.cum_sum())
     hashes = _hash_chunks(items, data)
     groups = {chunk: draft.reuse_group(rows_hash) for chunk, rows_hash in hashes.items()}
@@ -73,7 +74,7 @@ def put_shard(draft: Draft, folder: str, packed: str) -> str:
 
 
 def pack(text: str) -> str:
-    return base64.b64encode(zlib.compress(text.encode(), _DEFLATE_LEVEL)).decode()
+    return base64.b64encode(deflate.zlib_compress(text.encode(), _DEFLATE_LEVEL)).decode()
 
 
 def pack_columns(frame: pl.DataFrame) -> str:
@@ -86,14 +87,21 @@ def as_script(packed: str) -> bytes:
     return f'lexmill.deliver("{packed}");\n'.encode()
 
 
+def hash_items(items: pl.DataFrame, depends_on: list[pl.LazyFrame]) -> pl.Series:
+    """Hash each item's row together with its rows, or its file's, in some other frames."""
+    hashes = items.hash_rows()
+    for number, rows in enumerate(pl.collect_all(depends_on)):
+        key = [name for name in ITEM if name in rows]
+        if rows.height:
+            sums = rows.select(*key, hash=rows.hash_rows(number)).group_by(key).sum()
+            hashes += items[key].join(sums, key, "left", maintain_order="left")["hash"].fill_null(0)
+    return hashes
+
+
 def _hash_chunks(items: pl.DataFrame, data: ViewerData) -> dict[int, str]:
     """Give each chunk a hash that changes with its items, and with the rows that they depend on."""
-    hashes = items.select(*ITEM, "chunk", item_hash=items.drop("chunk").hash_rows())
-    for number, rows in enumerate(data.depends_on):
-        key = [name for name in ITEM if name in rows]
-        sums = rows.select(*key, rows.hash_rows().alias(str(number))).group_by(key).sum()
-        hashes = hashes.join(sums, key, "left", maintain_order="left")
-    chunks = hashes.select("chunk", digest=hashes.drop("chunk").hash_rows()).group_by("chunk").sum()
+    hashes = hash_items(items.drop("chunk"), data.depends_on)
+    chunks = items.select("chunk", digest=hashes).group_by("chunk").sum()
     return {chunk: f"{data.folder} {digest:x}" for chunk, digest in chunks.sort("chunk").iter_rows()}
 
 
@@ -111,10 +119,8 @@ def _write_chunks(draft: Draft, data: ViewerData, items: pl.DataFrame) -> dict[i
         firsts = firsts.join(_as_json(name, rows, places), "shard", "left", maintain_order="left")
     texts = firsts.select("{" + pl.concat_str(*tables, separator=",", ignore_nulls=True) + "}").to_series()
     groups: dict[int, FileGroup] = {}
-    with ThreadPoolExecutor(2) as helpers:
-        paths = helpers.map(lambda text: put_shard(draft, data.folder, pack(text)), texts)
-        for (chunk, *first), path in zip(firsts["chunk", *ITEM].iter_rows(), paths, strict=True):
-            groups.setdefault(chunk, {})[path] = first
+    for (chunk, *first), text in zip(firsts["chunk", *ITEM].iter_rows(), texts, strict=True):
+        groups.setdefault(chunk, {})[put_shard(draft, data.folder, pack(text))] = first
     return groups
 
 

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import polars as pl
@@ -18,31 +18,26 @@ from polars import col
 from lexmill import __version__
 from lexmill.kinds.answers.kind import puzzle_results, solvers
 from lexmill.kinds.registry import HOOKS, LEADERBOARDS, PLUG_INS
-from lexmill.leaderboards.catalogue import GAME_LEADERBOARDS, make_game_leaderboards
-from lexmill.leaderboards.exports import leaderboard_files
-from lexmill.leaderboards.leaderboard import Frames, QueryContext
-from lexmill.leaderboards.segment_cache import CachingTurnReader, TurnReader
+from lexmill.leaderboards.catalogue import BY_NAME
+from lexmill.leaderboards.leaderboard import QueryContext
+from lexmill.leaderboards.segment_cache import CachingTurnReader
 from lexmill.settings.files import ReportOptions
 from lexmill.site.changes import Run, last_notable_run
-from lexmill.site.draft import BuildRecord, BuiltSite, Draft
-from lexmill.site.event_pages import write_event_pages
-from lexmill.site.front_page import front_section, write_top_pages
-from lexmill.site.game_lists import make_game_lists
-from lexmill.site.game_viewer import game_data, located_problems, note_data, shown_games
-from lexmill.site.markup import GAME_PAGE, PRACTICE_PAGE, PUZZLE_PAGE, SOLVER_PAGE, Links, page_paths
+from lexmill.site.downloads import put_downloads
+from lexmill.site.draft import BuiltSite, Draft
+from lexmill.site.front_page import write_top_pages
+from lexmill.site.game_pages import GamePages, write_game_pages
+from lexmill.site.game_viewer import located_problems, note_data
+from lexmill.site.markup import GAME_PAGE, PUZZLE_PAGE, SOLVER_PAGE
 from lexmill.site.own_tables import own_tables
 from lexmill.site.pages import ASSETS, Pages, Site
-from lexmill.site.player_pages import write_player_pages
-from lexmill.site.practice import practice_data
 from lexmill.site.publish import replace_site
 from lexmill.site.puzzle_viewer import all_puzzles, puzzle_data, scoring_rules
 from lexmill.site.search_index import search_index
 from lexmill.site.shards import write_shards
 from lexmill.site.solver_viewer import solver_data
-from lexmill.site.topic_pages import game_sections, puzzle_section
+from lexmill.site.topic_pages import puzzle_section
 from lexmill.site.withholding import PublicSnapshot, file_stages, stages_of_dates
-from lexmill.site.word_study import write_word_study
-from lexmill.store import names
 from lexmill.store.indices import usable_setups
 from lexmill.store.names import PREVIEW, PRIVATE, REPORT, WORK
 from lexmill.store.runs import read_runs
@@ -68,16 +63,6 @@ class WrittenSites(NamedTuple):
     def folders(self) -> list[str]:
         """The names of the sites that were brought up to date."""
         return [PRIVATE] if self.refusal else [self.public.parent.name, PRIVATE]
-
-
-class _GamePages(NamedTuple):
-    """The files about games, which have no notes and so often serve both sites, and what they came from."""
-
-    record: BuildRecord
-    pages: Pages
-    games: pl.DataFrame
-    front_page: dict[str, Any]  # what that and the pages beside it say of the games
-    shard_list: str
 
 
 def write_sites(
@@ -115,7 +100,7 @@ class _SiteWriter:
         self._setups = usable_setups(out)
         self._turns: CachingTurnReader | None = None
         self._written: list[BuiltSite] = []
-        self._shared_games: _GamePages | None = None
+        self._shared_games: GamePages | None = None
 
     def write_public(self, name: str, public: PublicSnapshot, banner: str) -> bool:
         """Write the public site or its preview, and return whether anything had changed."""
@@ -154,55 +139,27 @@ class _SiteWriter:
         self._written.append(site)
         return is_new
 
-    def _write_game_pages(self, site: Site, draft: Draft) -> _GamePages:
+    def _write_game_pages(self, site: Site, draft: Draft) -> GamePages:
         cache = self._out / WORK / SEGMENT_CACHE
         self._turns = self._turns or CachingTurnReader(site.snapshot, cache, self._code)
         self._turns.snapshot = site.snapshot
-        return _write_game_pages(site, self._turns, draft)
+        return write_game_pages(site, self._turns, draft)
 
 
-def _write_game_pages(site: Site, turns: TurnReader, draft: Draft) -> _GamePages:
-    """Write the pages of players and events, the game viewer's shards, and the games' leaderboards."""
-    context = QueryContext(site.snapshot, site.options, turns)
-    selection, games = context.selection, shown_games(context.selection)
-    # The busiest players come first, so that the search box offers them first.
-    players = selection.shown_seats.group_by("player").len().drop_nulls()
-    busiest = players.sort("len", "player", descending=[True, False])["player"]
-    events = games["event"].drop_nulls().unique().sort()
-    results_files = tuple(games.filter(~col("has_log"))["source"].unique().sort())
-    links = Links(page_paths("players", busiest), page_paths("events", events), results_files)
-    logs = games.filter("has_log")
-    top, below = (Pages(draft, site, selection, replace(links, root=root)) for root in ("", "../"))
-    # Python's share of one job runs beside Polars' share of another.
-    with ThreadPoolExecutor(1) as helper:
-        shards = helper.submit(lambda: write_shards(draft, game_data(site.snapshot, logs, links)))
-        mistakes = write_shards(draft, practice_data(context, links))  # first, while most memory is free
-        made = make_game_leaderboards(context)
-        files = helper.submit(_put_downloads, draft, "", made.overall | made.per_player)
-        event_files = helper.submit(_put_downloads, draft, "events/", made.per_event)
-        lists = make_game_lists(selection, made, games)
-        front_page = helper.submit(
-            lambda: game_sections(top, lists) | {"front": front_section(top, lists, context)}
-        )
-        write_player_pages(below, lists)
-        write_event_pages(below, lists)
-        write_word_study(top, context, made.per_player["every_missed_bingo"])
-    for job in (files, event_files):
-        job.result()
-    top.write(PRACTICE_PAGE, "practice.html", heading="Mistakes", shards=[mistakes], games=shards.result())
-    record = BuildRecord(files=dict(draft.record.files), groups=dict(draft.record.groups))
-    return _GamePages(record, top, logs, front_page.result(), shards.result())
-
-
-def _write_other_pages(site: Site, done: _GamePages, run: Run | None, draft: Draft) -> None:
+def _write_other_pages(site: Site, done: GamePages, run: Run | None, draft: Draft) -> None:
     """Write the front page, and all about puzzles, notes and problems. The front page reports on `run`."""
-    snapshot, games = site.snapshot, done.games
+    snapshot, games = site.snapshot, done.logs
     selection = replace(done.pages.selection, snapshot=snapshot, options=site.options)
     pages = Pages(draft, site, selection, done.pages.links)
     puzzles, context = all_puzzles(snapshot), QueryContext(snapshot, site.options)
     frames = {each.name: each.declared_columns(each.rows(context)) for each in LEADERBOARDS}
     if not site.is_private:
         frames |= {each.name: frames[each.name].clear() for each in LEADERBOARDS if each.is_private}
+    filled = done.downloads | {
+        each.name for each in LEADERBOARDS if put_downloads(draft, each, frames[each.name])
+    }
+    of_games = sorted(BY_NAME.values(), key=lambda each: each.is_per_player)
+    downloads = [each for each in (*of_games, *LEADERBOARDS) if each.name in filled]
     problems = located_problems(snapshot, games, puzzles)
 
     def write_viewers() -> None:
@@ -218,20 +175,11 @@ def _write_other_pages(site: Site, done: _GamePages, run: Run | None, draft: Dra
     with ThreadPoolExecutor(1) as helper:
         viewers = helper.submit(write_viewers)
         of_puzzles = {"puzzles": puzzle_section(pages, frames, puzzles, problems), "of_puzzles": frames}
-        own = {"own_tables": own_tables(pages, context, games, puzzles)}
+        own = {"own_tables": own_tables(pages, context, games, puzzles), "downloads": downloads}
         write_top_pages(pages, done.front_page | of_puzzles | own, problems, run)
         viewers.result()
-    _put_downloads(draft, "", frames)
     for name in ASSETS:
         draft.put(name, site.asset(name).encode())
-
-
-def _put_downloads(draft: Draft, folder: str, frames: Frames) -> None:
-    """Write the files of the leaderboards that are named in `frames`."""
-    for each in (*GAME_LEADERBOARDS, *LEADERBOARDS):
-        if each.name in frames:
-            for name, data in leaderboard_files(each, frames[each.name]):
-                draft.put(f"{names.LEADERBOARDS}/{folder}{name}", data)
 
 
 def _why_not_replaced(out: Path, stages: pl.DataFrame) -> str | None:

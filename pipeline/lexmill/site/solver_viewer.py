@@ -30,11 +30,10 @@ def solver_data(snapshot: Snapshot, solvers: pl.DataFrame, puzzles: pl.DataFrame
             *_MARKS,
             **as_item("solver"),
         )
-        .collect()
     )
     items = solvers.with_columns(**as_item("solver")).drop("solver")
 
     def details(keep: ItemFilter) -> dict[str, pl.LazyFrame]:
-        return {"marks": keep(answers.lazy())}
+        return {"marks": keep(answers)}
 
     return ViewerData("solvers", SOLVERS_PER_CHUNK, items, details, col("answers"), [answers])

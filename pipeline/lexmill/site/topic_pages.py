@@ -11,10 +11,10 @@ from polars import col
 from lexmill.kinds.answers.kind import puzzle_results
 from lexmill.kinds.registry import LEADERBOARDS, PUZZLE_TYPES
 from lexmill.leaderboards.leaderboard import Frames, Leaderboard, first_rows
-from lexmill.leaderboards.selection import OVERALL, VARIANTS, newest_first
+from lexmill.leaderboards.selection import OVERALL, VARIANTS
 from lexmill.site import charts
 from lexmill.site.captions import caption, with_layouts
-from lexmill.site.game_lists import WHEN, GameLists, by_group, count_turns, order_of_events, pairings
+from lexmill.site.game_lists import WHEN, GameLists, count_turns, latest_games, order_of_events
 from lexmill.site.markup import COLUMNS, PUZZLE_PAGE, fields_of, viewer_address
 from lexmill.site.pages import Pages, TableExcerpt, arrange_for_page
 from lexmill.store.snapshots import Snapshot
@@ -49,7 +49,7 @@ def game_sections(pages: Pages, lists: GameLists) -> dict[str, Any]:
         "totals": totals.row(0, named=True),
         "sections": {variant: _variant_section(pages, variant, lists) for variant in played},
         "uncounted": pages.excerpt(uncounted, RECORDS, "not-counted", "Games not counted"),
-        "leaderboards": lists.leaderboards,
+        "standings": lists.overall["standings"],
     }
 
 
@@ -65,16 +65,15 @@ def _variant_section(pages: Pages, variant: str, lists: GameLists) -> dict[str, 
         return pages.excerpt(arrange_for_page(frame), shown, path, heading, fields_of(name))
 
     def boards(name: str, move: str) -> list[dict[str, Any]]:
-        return captioned_boards(
-            pages, lists, of_variant(lists.leaderboards.with_boards[name]).head(BOARDS), move
-        )
+        return captioned_boards(pages, records[name].head(BOARDS), move)
 
-    records = {name: of_variant(frame) for name, frame in lists.leaderboards.overall.items()}
+    records = {name: of_variant(frame) for name, frame in lists.overall.items()}
     standings, rankings = (
         records.pop("standings"),
         {name: records.pop(name) for name in ("ratings", *_RANKINGS)},
     )
-    events, turn_counts = lists.events.filter(variant=variant), by_group(count_turns(lists, OVERALL), OVERALL)
+    events, turn_counts = lists.events.filter(variant=variant), count_turns(pages.selection, OVERALL)
+    seats = pages.selection.shown_seats.filter(variant=variant)
     # These two pay no heed to verdicts, so they are left to the files unless score is all there is to go by.
     del records["equity_misses"]
     if turn_counts[variant]["judged"]:
@@ -86,8 +85,8 @@ def _variant_section(pages: Pages, variant: str, lists: GameLists) -> dict[str, 
         "enough": {name: frame["enough_games"].max() for name, frame in rankings.items()},
         "events": excerpt("events", events.select("event", WHEN.alias("when"), "games", "players", "leader")),
         "events_order": order_of_events(events, OVERALL).get(variant),
-        "latest": pages.table(latest_games(lists.rounds, variant, RECORDS), RECORDS, f"{variant}-latest"),
-        "scores": _score_chart(pages.selection.shown_seats, variant),
+        "latest": pages.table(latest_games(seats, RECORDS), RECORDS, f"{variant}-latest"),
+        "scores": _score_chart(seats),
         "records": {
             name: excerpt(name, rows.drop("event", "lexicon", "leaves", strict=False), RECORDS)
             for name, rows in records.items()
@@ -102,23 +101,17 @@ def _variant_section(pages: Pages, variant: str, lists: GameLists) -> dict[str, 
     }
 
 
-def captioned_boards(pages: Pages, lists: GameLists, turns: pl.DataFrame, move: str) -> list[dict[str, Any]]:
+def captioned_boards(pages: Pages, turns: pl.DataFrame, move: str) -> list[dict[str, Any]]:
     """Return what a template needs to draw some turns, with the move in the column `move`."""
-    turns = with_layouts(turns, lists.rounds)
+    if turns.is_empty():
+        return []
+    turns = with_layouts(turns, pages.selection.shown_seats)
     text = caption(pages.links, turns.columns, move, named=True)
     return turns.select("layout", "board", move=col(move).fill_null(""), caption=text).to_dicts()
 
 
-def latest_games(rounds: pl.DataFrame, variant: str, count: int) -> pl.DataFrame:
-    """List the most recent games of those that have a date."""
-    dated = rounds["variant", "year", "month", "date", "place"].filter(variant=variant).drop_nulls("year")
-    places = newest_first(dated.filter(col("place").is_first_distinct())).head(count).select("place")
-    games = places.join(pairings(rounds.join(places, "place", "semi")), "place", maintain_order="left")
-    return games.select("player", "result", "opponent", "event", "round", "when", "reason", *ITEM)
-
-
-def _score_chart(seats: pl.DataFrame, variant: str) -> dict[str, Any] | None:
-    scores = seats["variant", "finished", "score"].filter("finished", variant=variant)["score"].drop_nulls()
+def _score_chart(seats: pl.DataFrame) -> dict[str, Any] | None:
+    scores = seats["score"].filter(seats["finished"]).drop_nulls()
     if len(scores) < FEWEST_SCORES:
         return None
     return {"bars": charts.score_chart(scores), "median": scores.median()}

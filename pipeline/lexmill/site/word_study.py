@@ -12,6 +12,7 @@ from polars import col
 
 from lexmill.leaderboards.leaderboard import QueryContext
 from lexmill.leaderboards.losses import judged_turns
+from lexmill.leaderboards.misses import BINGO_WORD
 from lexmill.leaderboards.tallies import HAS_STAND_IN, with_tallies
 from lexmill.lexicon.languages import language_of
 from lexmill.scrabble.rules import Rules
@@ -28,7 +29,6 @@ from lexmill.wordsearch.blocklist import LANGUAGES, blocked_words
 PLAYERS_PER_CHUNK = 8
 _LONG_ENTRY = 6  # a shorter entry of a blocklist also starts many harmless words
 _LIST = ("player", "lexicon", "index")  # a player has a list of cards for each word list and tile set
-_WORD = col("best_bingo").str.replace_all(r"^\S+ |[()\[\]]", "").str.to_uppercase()
 _NO_ANSWERS = SIGNATURES.schema.to_frame().with_columns(
     blocked=pl.lit(0, pl.UInt32), **dict.fromkeys(("index", "front", "back"), pl.lit(""))
 )
@@ -68,7 +68,7 @@ def _distinct_misses(missed_bingos: pl.DataFrame, seats: pl.DataFrame) -> pl.Dat
     # A log that was saved again while unfinished is no duplicate, but has the same turns.
     is_new = pl.struct("player", "opponent", "turn", "rack", "played", "best_bingo").is_first_distinct()
     misses = missed_bingos.filter(is_new).select(
-        *ITEM, "player", "opponent", "turn", "turn_number", word=_WORD
+        *ITEM, "player", "opponent", "turn", "turn_number", word=BINGO_WORD
     )
     return misses.join(seats.select(*ITEM, *_LIST).unique(), [*ITEM, "player"])
 
@@ -163,5 +163,10 @@ def _shard_data(
 
     # An index's name is a hash of its content, so the lists vouch for the answers.
     return ViewerData(
-        "study", PLAYERS_PER_CHUNK, items, details, 3 * col("misses").fill_null(0) + 1, [lists, misses]
+        "study",
+        PLAYERS_PER_CHUNK,
+        items,
+        details,
+        3 * col("misses").fill_null(0) + 1,
+        [lists.lazy(), misses.lazy()],
     )
