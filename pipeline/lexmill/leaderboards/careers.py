@@ -4,7 +4,8 @@ import polars as pl
 from polars import col
 
 from lexmill.leaderboards.columns import Field, fields
-from lexmill.leaderboards.leaderboard import QueryContext, leaderboard
+from lexmill.leaderboards.leaderboard import QueryContext, at_start_of_run, leaderboard
+from lexmill.leaderboards.segment_cache import cached
 from lexmill.leaderboards.selection import PER_EVENT, PER_PLAYER, Selection
 from lexmill.leaderboards.tallies import HAS_STAND_IN, with_tallies
 from lexmill.tables.games import SEAT
@@ -38,9 +39,16 @@ def rounds(context: QueryContext) -> pl.DataFrame:
     for_pages = ("place", "month")
     seats = with_tallies(context).shown_seats.select(*WHO_AND_WHEN, *result, *tiles, *SEAT, *for_pages)
     seats = seats.sort(_CAREER_ORDER).with_columns(player_event=pl.struct(*PER_PLAYER, "event").rle_id())
-    totals = {name: figure.fill_null(0).cum_sum().over("player_event") for name, figure in _TOTALS.items()}
+    # Summing each player's event by itself would take several times as long.
+    figures = {name: figure.fill_null(0).cast(pl.Int64) for name, figure in _TOTALS.items()}
+    totals = {
+        name: each.cum_sum() - at_start_of_run(each.cum_sum() - each, "player_event")
+        for name, each in figures.items()
+    }
     rows = seats.select(*WHO_AND_WHEN, *result, **totals).hstack(seats.select(*tiles, *ITEM, *for_pages))
-    return _with_earlier_byes(rows, context.selection.byes)
+    return _with_earlier_byes(rows, context.selection.byes).cast(
+        dict.fromkeys(("wins", "losses", "draws"), pl.Int32)
+    )
 
 
 def _with_earlier_byes(rounds: pl.DataFrame, byes: pl.DataFrame) -> pl.DataFrame:
@@ -67,7 +75,8 @@ def _with_earlier_byes(rounds: pl.DataFrame, byes: pl.DataFrame) -> pl.DataFrame
 def phonies(context: QueryContext) -> pl.DataFrame:
     stand_ins = context.selection.games.lazy().select(*ITEM, is_stand_in=HAS_STAND_IN)
     turns = (
-        context.turns.read(_phony_turns)
+        context.whole.shared(_phonies)
+        .lazy()
         .join(stand_ins, ITEM)
         .filter(col("challenged_off") | ~col("is_stand_in"))
     )
@@ -76,6 +85,11 @@ def phonies(context: QueryContext) -> pl.DataFrame:
     )
 
 
+def _phonies(context: QueryContext) -> pl.DataFrame:
+    return context.turns.read(_phony_turns).collect()
+
+
+@cached
 def _phony_turns(turns: pl.LazyFrame) -> pl.LazyFrame:
     return turns.filter("phony").select(
         *SEAT, "turn", "move", "score", phony_words="invalid_words", challenged_off="withdrawn"

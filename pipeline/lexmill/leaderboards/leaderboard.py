@@ -14,8 +14,8 @@ import polars.selectors as cs
 from polars import col
 
 from lexmill.leaderboards.columns import COMMON_FIELDS, Fields
-from lexmill.leaderboards.segment_cache import TurnReader
-from lexmill.leaderboards.selection import OVERALL, Scope, Selection, select_games
+from lexmill.leaderboards.segment_cache import TurnReader, cached
+from lexmill.leaderboards.selection import OVERALL, Scope, Selection, is_one_of, select_games
 from lexmill.settings.files import ReportOptions
 from lexmill.store.snapshots import Snapshot
 from lexmill.tables.games import IS_TURN
@@ -121,18 +121,22 @@ def _event_ids(context: QueryContext) -> pl.DataFrame:
 
 
 def _uncounted_lines(context: QueryContext) -> pl.DataFrame:
-    def lines_that_are_no_turns(turns: pl.LazyFrame) -> pl.LazyFrame:
-        return turns.filter(~IS_TURN).select(*ITEM, uncounted="turn")
+    return context.turns.read(_lines_that_are_no_turns).collect()
 
-    return context.turns.read(lines_that_are_no_turns).collect()
+
+@cached
+def _lines_that_are_no_turns(turns: pl.LazyFrame) -> pl.LazyFrame:
+    return turns.filter(~IS_TURN).select(*ITEM, uncounted="turn")
 
 
 def _with_turn_numbers(turns: pl.DataFrame, uncounted: pl.DataFrame) -> pl.DataFrame:
     """Number turns as players do. `turn` counts every line of a log, withdrawals and penalties too."""
-    rows = turns.select(*ITEM, "turn").with_row_index("row")
-    before = rows.join(uncounted, ITEM).filter(col("uncounted") < col("turn")).group_by("row").len()
-    skipped = rows.join(before, "row", "left", maintain_order="left")["len"].fill_null(0)
-    return turns.with_columns(turn_number=col("turn").cast(pl.Int64) - skipped)
+    skipped: pl.Series | int = 0
+    if turns.height and (near := uncounted.filter(is_one_of("source", turns["source"].unique()))).height:
+        rows = turns[*ITEM, "turn"].with_row_index("row")
+        before = rows.join(near, ITEM).filter(col("uncounted") < col("turn")).group_by("row").len()
+        skipped = rows.join(before, "row", "left", maintain_order="left")["len"].fill_null(0)
+    return turns.hstack([(turns["turn"].cast(pl.Int64) - skipped).alias("turn_number")])
 
 
 def ranked(
@@ -143,15 +147,17 @@ def ranked(
     descending = [False] * len(scope) + [True] * len(merits) + [False] * len(then)
     row = pl.int_range(pl.len())
 
-    def start_of_run(*columns: str | pl.Expr) -> pl.Expr:
-        run = pl.struct(*columns).rle_id()
-        return pl.when(run.ne_missing(run.shift())).then(row).forward_fill()
-
     return frame.sort(*scope, *named, *then, descending=descending, nulls_last=True).select(
         *scope,
-        (start_of_run(*scope, *named) - start_of_run(*scope) + 1).alias("rank"),
+        (at_start_of_run(row, *scope, *named) - at_start_of_run(row, *scope) + 1).alias("rank"),
         pl.exclude(*scope),
     )
+
+
+def at_start_of_run(value: pl.Expr, *columns: str | pl.Expr) -> pl.Expr:
+    """Give each row the value of the first in its run of rows that are equal in some columns."""
+    run = pl.struct(*columns).rle_id()
+    return pl.when(run.ne_missing(run.shift())).then(value).forward_fill()
 
 
 def first_rows(frame: pl.DataFrame, count: int, per: Iterable[str]) -> pl.DataFrame:

@@ -7,6 +7,7 @@ from lexmill.leaderboards.columns import Field, fields
 from lexmill.leaderboards.leaderboard import QueryContext, first_rows, leaderboard
 from lexmill.leaderboards.misses import SIZE, read_verdicts
 from lexmill.leaderboards.records import HELD_AND_PLAYED
+from lexmill.leaderboards.segment_cache import cached
 from lexmill.leaderboards.selection import PER_PLAYER
 from lexmill.leaderboards.tallies import THOUSANDTHS
 from lexmill.tables.games import SEAT
@@ -71,6 +72,7 @@ def judged_turns(context: QueryContext) -> pl.LazyFrame:
     return read_verdicts(context, _mistakes_and_counts)
 
 
+@cached
 def _mistakes_and_counts(turns: pl.LazyFrame) -> pl.LazyFrame:
     judged = turns.drop_nulls("judged_by").with_columns(phase=_PHASE)
     verdict = ("mistake", "mistake_kind", "points_lost")

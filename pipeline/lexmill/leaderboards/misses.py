@@ -1,15 +1,13 @@
 """The verdict on each turn, and the lists of misses that follow from it."""
 
-import functools
-
 import polars as pl
 from polars import col
 
 from lexmill.leaderboards.careers import CAREER_FIELDS, WHO_AND_WHEN, in_career_order
 from lexmill.leaderboards.columns import Field, fields, rank_by
 from lexmill.leaderboards.leaderboard import RECORDS, QueryContext, first_rows, leaderboard, ranked
-from lexmill.leaderboards.records import HELD_AND_PLAYED, TURN_FIELDS, record_columns, top_turns
-from lexmill.leaderboards.segment_cache import TurnQuery
+from lexmill.leaderboards.records import HELD_AND_PLAYED, TURN_FIELDS, TURN_ORDER, record_columns, top_turns
+from lexmill.leaderboards.segment_cache import TurnQuery, cached
 from lexmill.leaderboards.selection import OVERALL, PER_PLAYER, Scope
 from lexmill.tables.core import CANDIDATES, REVIEWS
 from lexmill.tables.games import SEAT, TURNS
@@ -29,17 +27,18 @@ _MISS_FIELDS = f"{TURN_FIELDS} {' '.join((*_VERDICT, *_PLAYED))} lexicon"
 _BY_SIZE = rank_by("the class of mistake, and then by points lost")
 # The class comes first, since a review may find that a move which loses much equity costs little.
 SIZE = col("mistake").cast(pl.Enum(MISTAKES)).to_physical().cast(pl.Float64) * 2**32 + col("points_lost")
-# Of a seat's mistakes that missed no bingo, only the biggest is notable: a move is often missed again.
-_BIGGEST = col("turn").sort_by(-col("size"), "turn").first().over(*SEAT, IS_MISSED_BINGO)
-_IS_NOTABLE = IS_MISSED_BINGO | (col("turn") == _BIGGEST)
 
 
 def read_verdicts(context: QueryContext, query: TurnQuery) -> pl.LazyFrame:
-    """Run a query on the turns with their verdicts, in parts whose results are put together.
+    """Run a query on the turns with their verdicts. The result has at least the rows of the selected games.
 
     Games without a review go through the cache of segments, and the few that have one are read afresh.
     """
-    rows = context.turns.read(functools.wraps(query)(lambda turns: query(with_verdicts(turns))))
+    sources = context.selection.games["source"]
+    # The range lets Polars pass over the segments of other events.
+    rows = context.turns.read(query).filter(
+        col("source").is_between(pl.lit(sources.min(), pl.String), pl.lit(sources.max(), pl.String))
+    )
     if (reviewed := context.whole.shared(_reviewed_games)).is_empty():
         return rows
     of_reviewed = context.whole.shared(_query_reviewed_turns, query)
@@ -80,23 +79,34 @@ def _judged_turns(turns: pl.LazyFrame) -> pl.LazyFrame:
     return turns.drop_nulls("judged_by").select(*SEAT, "turn", *_VERDICT)
 
 
+@cached
 def _notable_mistakes(turns: pl.LazyFrame) -> pl.LazyFrame:
-    notable = turns.filter(IS_MISTAKE).with_columns(size=SIZE).filter(_IS_NOTABLE)
-    return notable.select(*SEAT, "turn", *HELD_AND_PLAYED, *_VERDICT, *_MEASURES, "size", "board")
+    """Keep each seat's missed bingos, and its biggest other mistake, since a move is often missed again."""
+    mistakes = turns.filter(IS_MISTAKE).select(
+        *SEAT, "turn", *HELD_AND_PLAYED, *_VERDICT, *_MEASURES, "board", size=SIZE
+    )
+    others = mistakes.filter(~IS_MISSED_BINGO).sort("turn")
+    return pl.concat([mistakes.filter(IS_MISSED_BINGO), _biggest(others, SEAT).sort(SEAT)])
 
 
-def _mistakes_of_players(context: QueryContext) -> pl.DataFrame:
-    """Read the notable mistakes with their players, but without their boards, which take much room."""
-    seats = context.selection.shown_seats.select(*SEAT, "game", "variant", "event", "player", "lexicon")
-    turns = read_verdicts(context, _notable_mistakes).drop("board")
-    turns = turns.filter(_IS_NOTABLE)  # a long game may lie in two segments
-    return turns.join(seats.lazy(), SEAT).sort("game", "seat", "turn").collect()
+def _biggest(mistakes: pl.LazyFrame, seat: list[str]) -> pl.LazyFrame:
+    """Keep each seat's biggest mistake, and of equals the first."""
+    size = col("size")
+    return mistakes.filter(size == size.max().over(seat)).unique(seat, keep="first", maintain_order=True)
 
 
-def _with_boards(context: QueryContext, turns: pl.DataFrame) -> pl.DataFrame:
-    boards = read_verdicts(context, _notable_mistakes).select(*ITEM, "turn", "board")
-    wanted = boards.join(turns.lazy(), [*ITEM, "turn"], "semi").collect()
-    return turns.join(wanted, [*ITEM, "turn"], "left", maintain_order="left")
+def _with_players(context: QueryContext, turns: pl.LazyFrame) -> pl.LazyFrame:
+    """Keep the turns of the players who are shown, with the columns of their seats, and put them in order."""
+    seats = context.selection.shown_seats.lazy().select(
+        *SEAT, "game", "variant", "event", "player", "lexicon"
+    )
+    return turns.join(seats, SEAT).sort(TURN_ORDER)
+
+
+def _missed_bingos(context: QueryContext) -> pl.DataFrame:
+    turns = read_verdicts(context, _notable_mistakes).filter(IS_MISSED_BINGO)
+    turns = turns.select(*SEAT, "turn", *_PLAYED, "equity_lost", "board", **_BINGO)
+    return _with_players(context, turns).collect()
 
 
 @leaderboard(
@@ -107,14 +117,15 @@ def _with_boards(context: QueryContext, turns: pl.DataFrame) -> pl.DataFrame:
     shown_as=None,
 )
 def misses(context: QueryContext, scope: Scope) -> pl.DataFrame:
-    size = col("size")
-    turns = context.shared(_mistakes_of_players).filter(size == size.max().over("game", "seat"))
+    notable = read_verdicts(context, _notable_mistakes)
     # A log that was saved again while unfinished is no duplicate, but has the same turns.
-    for key in (("game", "seat"), (*scope, "player", "turn", *_PLAYED, "better_move")):
-        turns = turns.filter(pl.struct(key).is_first_distinct())
-    worst = top_turns(turns, scope, "size")
-    rows = record_columns(worst, scope, *_VERDICT[:3], *_PLAYED, *_VERDICT[3:], "lexicon", "turn")
-    return _with_boards(context, rows) if scope == OVERALL else rows
+    sizes = notable.select(*SEAT, "turn", "size", twin=pl.struct("turn", *_PLAYED, "better_move").hash())
+    turns = _biggest(_with_players(context, sizes), ["game", "seat"]).collect()
+    worst = top_turns(turns.filter(pl.struct(*scope, "player", "twin").is_first_distinct()), scope, "size")
+    # The other columns take much room, so they are read only for these few turns.
+    details = of_items(notable, worst).drop("size").collect()
+    worst = worst.join(details, [*SEAT, "turn"], maintain_order="left")
+    return record_columns(worst, scope, *_VERDICT[:3], *_PLAYED, *_VERDICT[3:], "lexicon", "turn", "board")
 
 
 @leaderboard(
@@ -124,12 +135,8 @@ def misses(context: QueryContext, scope: Scope) -> pl.DataFrame:
     is_per_player=True,
 )
 def missed_bingos(context: QueryContext) -> pl.DataFrame:
-    best = top_turns(_missed_bingos(context), PER_PLAYER, "best_bingo_score")
-    return _with_boards(context, record_columns(best, PER_PLAYER, *_BINGO, *_PLAYED, "lexicon", "turn"))
-
-
-def _missed_bingos(context: QueryContext) -> pl.DataFrame:
-    return context.shared(_mistakes_of_players).filter(IS_MISSED_BINGO).with_columns(**_BINGO)
+    best = top_turns(context.shared(_missed_bingos), PER_PLAYER, "best_bingo_score")
+    return record_columns(best, PER_PLAYER, *_BINGO, *_PLAYED, "lexicon", "turn", "board")
 
 
 @leaderboard(
@@ -139,9 +146,10 @@ def _missed_bingos(context: QueryContext) -> pl.DataFrame:
     is_per_player=True,
 )
 def other_misses(context: QueryContext) -> pl.DataFrame:
-    worst = top_turns(context.shared(_mistakes_of_players).filter(~IS_MISSED_BINGO), PER_PLAYER, "size")
-    columns = (*_MEASURES[:2], *_PLAYED, *_MEASURES[2:], "lexicon", "turn", *_VERDICT)
-    return _with_boards(context, record_columns(worst, PER_PLAYER, *columns))
+    turns = _with_players(context, read_verdicts(context, _notable_mistakes).filter(~IS_MISSED_BINGO))
+    biggest = _biggest(turns, ["game", "seat"]).collect()  # a long game may lie in two segments
+    columns = (*_MEASURES[:2], *_PLAYED, *_MEASURES[2:], "lexicon", "turn", *_VERDICT, "board")
+    return record_columns(top_turns(biggest, PER_PLAYER, "size"), PER_PLAYER, *columns)
 
 
 @leaderboard(
@@ -152,7 +160,7 @@ def other_misses(context: QueryContext) -> pl.DataFrame:
 )
 def every_missed_bingo(context: QueryContext) -> pl.DataFrame:
     figures = (*_BINGO, *_PLAYED, "equity_lost")
-    turns = _missed_bingos(context).lazy().select(*SEAT, "turn", *figures)
+    turns = context.shared(_missed_bingos).lazy().select(*SEAT, "turn", *figures)
     return in_career_order(context.selection, turns).select(*WHO_AND_WHEN, *figures, "lexicon", *ITEM, "turn")
 
 

@@ -27,7 +27,7 @@ _SEAT_COLUMNS = cs.by_name(
     "deficit",
     require_all=False,
 )
-_TURN_ORDER = ("game", "seat", "turn")
+TURN_ORDER = ("game", "seat", "turn")
 _TURN_COLUMNS = ("turn", "kind", "withdrawn", "rack", "move", "word", "score", "board")
 _GRADE_COLUMNS = ("best_score", "best_move", "points_missed", "equity_lost")
 _EQUITY_COLUMNS = ("leave", "equity", "best_equity_move", "best_equity")
@@ -63,7 +63,7 @@ def _record_turns(turns: pl.LazyFrame) -> pl.LazyFrame:
 def _with_seats(turns: pl.LazyFrame, seats: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
     """Keep the turns of some rows of `seats`, and add the columns of their players and games."""
     wanted = seats.select(*SEAT, *_GAME_COLUMNS, "player")[rows]
-    return turns.join(wanted.lazy(), SEAT).sort(_TURN_ORDER).collect()
+    return turns.join(wanted.lazy(), SEAT).sort(TURN_ORDER).collect()
 
 
 @leaderboard(
@@ -171,14 +171,14 @@ def comebacks(context: QueryContext, scope: Scope) -> pl.DataFrame:
 def top_turns(turns: pl.DataFrame, scope: Scope, merit: str) -> pl.DataFrame:
     """Rank the turns with the highest positive values in the column `merit`, within each scope."""
     best = turns[_best_rows(turns, scope, pl.when(col(merit) > 0).then(merit))]
-    return ranked(best, scope, col(merit), then=_TURN_ORDER)
+    return ranked(best, scope, col(merit), then=TURN_ORDER)
 
 
 def _best_rows(frame: pl.DataFrame, scope: Scope, merit: pl.Expr) -> pl.Series:
     """Return the numbers of the best rows; of equals, the earliest. Sorting whole rows would be slower."""
-    rows = frame.select(*scope, merit=merit).with_row_index("row").drop_nulls()
-    rows = rows.filter(col("merit") >= col("merit").top_k(_LENGTHS[scope]).min().over(scope))
-    return first_rows(rows.sort("merit", descending=True, maintain_order=True), _LENGTHS[scope], scope)["row"]
+    rows = frame.lazy().select(*scope, merit=merit).with_row_index("row").drop_nulls()
+    best = col("row").top_k_by(["merit", "row"], _LENGTHS[scope], reverse=[False, True])
+    return rows.group_by(scope).agg(best).collect(engine="in-memory")["row"].explode(empty_as_null=False)
 
 
 def _top_games(

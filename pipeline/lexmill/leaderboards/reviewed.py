@@ -16,6 +16,7 @@ from lexmill.leaderboards.performance import (
 )
 from lexmill.leaderboards.records import record_columns, top_turns
 from lexmill.leaderboards.selection import PER_PLAYER, Scope
+from lexmill.leaderboards.tallies import beside_seats
 from lexmill.tables.core import REVIEWS
 from lexmill.tables.games import SEAT
 from lexmill.tables.table import ITEM
@@ -68,7 +69,7 @@ def _reviews_that_hold(context: QueryContext) -> pl.DataFrame:
 def seats_with_mistakes(context: QueryContext) -> pl.DataFrame:
     """Return every seat, with its tallies if it has any reviews."""
     tallies = context.whole.shared(_reviews_that_hold).group_by(SEAT).agg(**TALLIES)
-    return context.selection.seats.join(tallies, SEAT, "left", maintain_order="left")
+    return beside_seats(context.selection.seats, tallies)
 
 
 @leaderboard(

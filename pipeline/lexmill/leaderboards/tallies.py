@@ -6,6 +6,7 @@ import polars as pl
 from polars import col, when
 
 from lexmill.leaderboards.leaderboard import QueryContext
+from lexmill.leaderboards.segment_cache import cached
 from lexmill.leaderboards.selection import Selection
 from lexmill.lexicon.wordlist import BUNDLED_LISTS
 from lexmill.tables.games import IS_LOST_CHALLENGE, SEAT
@@ -55,17 +56,24 @@ def with_tallies(context: QueryContext) -> Selection:
 
 def _join_tallies(context: QueryContext) -> Selection:
     selection, tallies = context.selection, context.turns.read(_tallies).collect()
-    if tallies.select(SEAT).is_duplicated().any():  # a long game may lie in two segments
+    if tallies[SEAT].hash_rows().is_duplicated().any():  # a long game may lie in two segments
         tallies = _per_seat(tallies.lazy()).collect()
-    seats = selection.seats.join(tallies, SEAT, "left", maintain_order="left").with_columns(
+    seats = beside_seats(selection.seats, tallies).with_columns(
         bingos=when("replayed").then(col("bingos_laid").fill_null(0)),
         phonies=col("phonies_off") + when(HAS_STAND_IN).then(0).otherwise("phonies_kept"),
         best_play_turn=(-col("earliest_best") % _TURNS).cast(pl.Int32),
     )
     against = {f"{name}_against": col(name).sum().over("game") - col(name) for name in ("bingos", "blanks")}
-    return replace(selection, seats=seats.with_columns(**against))
+    return replace(selection, seats=seats.with_columns(**against).drop("bingos_laid", "earliest_best"))
 
 
+def beside_seats(seats: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    """Add to the seats the columns of a frame that has a row for some. A join would copy the seats too."""
+    found = seats[SEAT].join(rows[SEAT].with_row_index("row"), SEAT, "left", maintain_order="left")["row"]
+    return seats.hstack(rows.drop(SEAT).select(pl.all().gather(found)))
+
+
+@cached
 def _tallies(turns: pl.LazyFrame) -> pl.LazyFrame:
     graded = turns.with_columns(when(~IS_LOST_CHALLENGE).then(col(_GRADES)))
     return _per_seat(graded.select(*SEAT, **_SUMMED, **_GREATEST, best_word="word"))

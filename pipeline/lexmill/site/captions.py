@@ -61,7 +61,7 @@ def galleries(turns: pl.DataFrame, move: pl.Expr, captions: pl.Expr, shown: int)
     )
     return {
         key: Markup(f'<div class="boards missed"{rest}>\n{first}</div>')
-        for key, first, rest in split_rows(turns, PER_PLAYER, figure, shown)
+        for key, first, rest in split_rows(turns.lazy(), PER_PLAYER, figure, shown)
     }
 
 

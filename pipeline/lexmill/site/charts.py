@@ -71,6 +71,8 @@ def line_charts(rows: pl.DataFrame, by: Sequence[str], name: str, margin: str | 
     """
     value, reach = col(name), col(margin) if margin else pl.lit(0)
     rows = rows.drop_nulls(name).filter(pl.len().over(by) > 1)
+    if rows.is_empty():
+        return {}
     low, high = (value - reach).min().over(by), (value + reach).max().over(by)
     # A scale that fitted the values exactly would make the slightest change look as large as any.
     span = pl.max_horizontal(high - low, _LEAST_SPAN * high.abs(), 1e-9)

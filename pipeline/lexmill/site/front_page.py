@@ -18,7 +18,7 @@ from lexmill.leaderboards.leaderboard import QueryContext, first_rows
 from lexmill.leaderboards.selection import VARIANTS, is_one_of, newest_first
 from lexmill.site import charts
 from lexmill.site.changes import Run, changes_in
-from lexmill.site.game_lists import WHEN, GameLists, latest_games
+from lexmill.site.game_lists import LISTED_COLUMNS, WHEN, GameLists, latest_games
 from lexmill.site.markup import COLUMNS, column_html, fields_of
 from lexmill.site.pages import Pages, arrange_for_page
 from lexmill.site.topic_pages import ROWS, captioned_boards
@@ -93,7 +93,7 @@ def front_section(pages: Pages, lists: GameLists, context: QueryContext) -> dict
     leaders = ratings.filter(col("qualified_rank").is_not_null() | col("qualified_rank").is_null().all())
     leaders = arrange_for_page(leaders.head(LEADERS))
     events = lists.events.filter(variant=variant).drop_nulls("year").head(LATEST)
-    seats = pages.selection.shown_seats.filter(col("outcome").is_not_null(), variant=variant)
+    seats = pages.selection.shown_seats[LISTED_COLUMNS].filter(col("outcome").is_not_null(), variant=variant)
     latest = latest_games(seats, LATEST).drop("round", "reason")
     return {
         "variant": variant,

@@ -12,6 +12,12 @@ from lexmill.tables.table import ITEM, of_items
 
 RowByGroup = dict[Any, dict[str, Any]]
 
+# The columns of seats that a list of games is made from. To filter only these takes less memory.
+LISTED_COLUMNS = [
+    *(*PER_EVENT, "player", "opponent", "score", "opponent_score", "outcome", "finished"),
+    *("stage", "round", "year", "month", "date", "place", *ITEM),
+]
+
 WHEN = pl.coalesce(
     col("date").cast(pl.String),
     pl.format("{}-{}", "year", col("month").cast(pl.String).str.zfill(2)),

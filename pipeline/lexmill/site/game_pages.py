@@ -1,4 +1,4 @@
-"""All of a site that is about games: the pages of players and events, the viewers' data, and the downloads."""
+"""Write all that a site has about games: the pages of players and events, shards, and downloads."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -11,7 +11,7 @@ from lexmill.leaderboards.catalogue import BY_NAME
 from lexmill.leaderboards.leaderboard import Frames, QueryContext
 from lexmill.leaderboards.losses import losses
 from lexmill.leaderboards.misses import every_missed_bingo
-from lexmill.leaderboards.segment_cache import TurnReader
+from lexmill.leaderboards.segment_cache import CachingTurnReader
 from lexmill.leaderboards.selection import Selection
 from lexmill.leaderboards.standings import event_list, standings
 from lexmill.leaderboards.tallies import with_tallies
@@ -41,13 +41,13 @@ class GamePages(NamedTuple):
     downloads: set[str]  # the names of the leaderboards that have any rows
 
 
-def write_game_pages(site: Site, turns: TurnReader, draft: Draft) -> GamePages:
+def write_game_pages(site: Site, turns: CachingTurnReader, draft: Draft) -> GamePages:
     context = QueryContext(site.snapshot, site.options, turns)
     games = shown_games(context.selection)
     links, logs = _links(context.selection, games), games.filter("has_log")
     # Python's share of one job runs beside Polars' share of another.
     with ThreadPoolExecutor(1) as helper:
-        shards = helper.submit(lambda: write_shards(draft, game_data(site.snapshot, logs, links)))
+        shards = helper.submit(lambda: write_shards(draft, game_data(turns, logs, links)))
         selection, uncounted = with_tallies(context), uncounted_games(context.selection, games)
         top, below = (Pages(draft, site, selection, replace(links, root=root)) for root in ("", "../"))
         ranked = _compare_players(context.narrowed(selection))  # its shared work is freed afterwards

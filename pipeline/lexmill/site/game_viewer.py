@@ -11,14 +11,15 @@ import polars as pl
 from polars import col, when
 
 from lexmill.leaderboards.columns import tenths
+from lexmill.leaderboards.segment_cache import CachingTurnReader
 from lexmill.leaderboards.selection import Selection
 from lexmill.leaderboards.tallies import HAS_STAND_IN
 from lexmill.scrabble.declared_rules import cgp_operations
 from lexmill.scrabble.rules import Rules
 from lexmill.site.game_lists import ROUND_NAME, WHEN
-from lexmill.site.markup import GAME_PAGE, PUZZLE_PAGE, Links, page_of
+from lexmill.site.markup import GAME_PAGE, PUZZLE_PAGE, Links
 from lexmill.site.pages import Site
-from lexmill.site.shards import ItemFilter, ViewerData
+from lexmill.site.shards import ItemBatch, ViewerData
 from lexmill.store.indices import kept_rules
 from lexmill.store.snapshots import Snapshot
 from lexmill.tables.core import CANDIDATES, DRAWS, FILES, PROBLEMS, READS, REVIEWED, REVIEWS, notable_reads
@@ -77,39 +78,35 @@ def _with_turns(problems: pl.DataFrame, turns: pl.LazyFrame) -> pl.DataFrame:
     return problems.join_asof(lines, on="line", by=ITEM, check_sortedness=False)
 
 
-def game_data(snapshot: Snapshot, games: pl.DataFrame, links: Links) -> ViewerData:
+def game_data(reader: CachingTurnReader, games: pl.DataFrame, links: Links) -> ViewerData:
     """Gather what the game viewer shows of each game: its seats, its turns and their reviews."""
+    snapshot = reader.snapshot
     facts = snapshot.scan(GAMES).select(
         *(*ITEM, "title", "duplicate_of", "duplicate_item", "setup_key", "result_from", "ended_early"),
         has_stand_in=HAS_STAND_IN,
     )
-    items = games.drop("has_log").join(facts.collect(), ITEM)
-    items = items.join(_setups(snapshot.out, items), ["setup_key", "lexicon"], "left").drop("setup_key")
-    items = items.with_columns(event_page=page_of("event", links.events))
-    seats = (
-        snapshot.scan(SCORES)
-        .select(*ITEM, "seat", "player", "score", "outcome")
-        .join(games.lazy(), ITEM, "semi")
-        .collect()
-    )
-    seats = seats.with_columns(page=page_of("player", links.players))
-
+    seats = snapshot.scan(SCORES).select(*ITEM, "seat", "player", "score", "outcome")
+    seats = seats.with_columns(page=links.page_of("player")).collect().lazy()
+    heads = games.lazy().drop("has_log").join(facts, ITEM)
+    setups = _setups(snapshot.out, snapshot.scan(GAMES).select("setup_key", "lexicon").unique().collect())
+    items = heads.join(setups.lazy(), ["setup_key", "lexicon"], "left").drop("setup_key")
+    items = items.with_columns(event_page=links.page_of("event"))
     reviewed = snapshot.scan(REVIEWS).select(ITEM).unique().collect()
 
-    def details(keep: ItemFilter) -> dict[str, pl.LazyFrame]:
-        has_reviews = keep(reviewed.lazy()).collect().height > 0
+    def details(batch: ItemBatch) -> dict[str, pl.LazyFrame]:
+        turns = batch.keep(reader.scan_around(batch.items))
+        tables = {"seats": batch.keep(seats)}
+        if reviewed.join(batch.items, ITEM, "semi").is_empty():  # as for most games
+            return tables | _turn_tables(with_verdicts(turns))
 
         def read(table: Table) -> pl.LazyFrame:
-            # Most games have no review, and a public scan is slow to start even if it finds nothing.
-            return keep(snapshot.scan(table) if has_reviews else table.schema.to_frame(eager=False))
+            return batch.keep(snapshot.scan(table))
 
-        turns = keep(snapshot.scan(TURNS).drop("board", "words", "note", "player")).collect().lazy()
-        lines = with_verdicts(turns, read(REVIEWS), read(CANDIDATES), item=["of"]).collect().lazy()
-        return {"seats": keep(seats.lazy())} | _turn_tables(lines) | review_tables(read)
+        lines = with_verdicts(turns, read(REVIEWS), read(CANDIDATES), item=["of"])
+        return tables | _turn_tables(lines) | review_tables(read)
 
-    return ViewerData(
-        "games", GAMES_PER_CHUNK, items, details, _ROWS_PER_GAME, [*item_versions(snapshot), seats.lazy()]
-    )
+    depends_on = [*item_versions(snapshot), seats]
+    return ViewerData("games", GAMES_PER_CHUNK, items.collect(), details, _ROWS_PER_GAME, depends_on)
 
 
 def note_data(site: Site, games: pl.DataFrame, problems: pl.DataFrame) -> ViewerData:
@@ -126,8 +123,8 @@ def note_data(site: Site, games: pl.DataFrame, problems: pl.DataFrame) -> Viewer
         .join(games.lazy(), ITEM, "semi")
     )
 
-    def details(keep: ItemFilter) -> dict[str, pl.LazyFrame]:
-        return {"notes": keep(notes), "problems": keep(problems.lazy())}
+    def details(batch: ItemBatch) -> dict[str, pl.LazyFrame]:
+        return {"notes": batch.keep(notes), "problems": batch.keep(problems.lazy())}
 
     folder = "private-notes" if site.is_private else "notes"  # the public ones lack addresses and paths
     files = site.snapshot.scan(FILES).select("source", "sha256", "fingerprint")
@@ -183,10 +180,10 @@ def _turn_tables(lines: pl.LazyFrame) -> dict[str, pl.LazyFrame]:
     return {"turns": turns, "extras": few}
 
 
-def _setups(out: Path, games: pl.DataFrame) -> pl.DataFrame:
-    """List each setup of the games with its rules, and the `operations` that state it in CGP."""
+def _setups(out: Path, keys: pl.DataFrame) -> pl.DataFrame:
+    """List each `setup_key` and `lexicon` with its rules, and the `operations` that state it in CGP."""
     rows = []
-    for key, lexicon in games.select("setup_key", "lexicon").drop_nulls().unique().iter_rows():
+    for key, lexicon in keys.drop_nulls().iter_rows():
         if rules := kept_rules(out, key):
             operations = cgp_operations(lexicon, rules)
             rows.append((key, lexicon, _tile_set(rules), operations, rules.rack_size, rules.bonus))

@@ -70,6 +70,9 @@ _MOVES_MISSED = ("best_move", "better_move", "best_bingo")
 _PERSONAL_BESTS = {"best_play": "best_play_", "best_word": "best_play_", "high_game": "high_game_"}
 _GAME_COUNTS = ("games", "graded_games", "judged_games", "reviewed_games", "luck_games")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&#34;", "'": "&#39;"}
+_AS_WRITTEN = (
+    pl.QueryOptFlags.none()
+)  # to optimise so long an expression takes longer than a short table does
 _HEADING = Markup('<th scope="col" class="{}" title="{}">{}</th>')
 _TABLE = (
     '<div class="scroll"><table data-name="{}"{}><thead><tr>{}</tr></thead><tbody>\n{}</tbody></table></div>'
@@ -120,29 +123,61 @@ class Links:
         for columns, rows in _split_by_filled_columns(frame, by, names):
             head = "".join(_heading(each, fields[each], is_ranking="player" in columns) for each in columns)
             records = " data-records" if {"rank", "item"} <= set(frame.columns) else ""
-            cells = (self._cell(each, fields[each], rows.columns) for each in columns)
-            for key, first, rest in split_rows(rows, by, pl.concat_str(pl.lit("<tr>"), *cells), shown, store):
+            addresses = {
+                f"{each} to": found
+                for each in columns
+                if (found := self._address(each, rows.columns)) is not None
+            }
+            cells = (
+                part for each in columns for part in self._cell(each, fields[each], f"{each} to" in addresses)
+            )
+            row = pl.concat_str(pl.lit("<tr>"), *cells, ignore_nulls=True)
+            for key, first, rest in split_rows(rows.lazy().with_columns(**addresses), by, row, shown, store):
                 tables[key] = Markup(_TABLE.format(name, records + rest, head, first))
         return tables
 
-    def link(self, name: str, columns: Collection[str], field: Field | None = None) -> pl.Expr:
+    def link(self, name: str, columns: Collection[str]) -> pl.Expr:
         """Write a column as HTML that leads to the player, the event, the game or the play that it names."""
-        text, address = column_html(name, field), self._address(name, columns)
-        if address is None:
-            return text
-        link = f'<a href="{self.root}' + address + '">' + text + "</a>"
-        return pl.coalesce(pl.when(col(name).is_not_null()).then(link), text)
+        text, address = column_html(name), self._address(name, columns)
+        return (
+            text if address is None else pl.concat_str(self._linked(name, text, address), ignore_nulls=True)
+        )
+
+    def page_of(self, column: str) -> pl.Expr:
+        """Look up the page of each event or player in a column. A name without a page gives null."""
+        return col(column).replace_strict(
+            *self._pages["event" if column == "event" else "player"], default=None
+        )
+
+    @functools.cached_property
+    def _pages(self) -> dict[str, list[pl.Series]]:
+        both = {"event": self.events, "player": self.players}
+        return {
+            noun: [pl.Series(each, dtype=pl.String) for each in (paths.keys(), paths.values())]
+            for noun, paths in both.items()
+        }
+
+    def _linked(self, name: str, text: pl.Expr, address: pl.Expr) -> list[pl.Expr]:
+        """Return the parts of a link, of which only the text is not null where there is no address."""
+        is_link = pl.when(col(name).is_not_null() & address.is_not_null())
+        return [
+            is_link.then(pl.format('<a href="{}{}">', pl.lit(self.root), address)),
+            text,
+            is_link.then(pl.lit("</a>")),
+        ]
 
     def _address(self, name: str, columns: Collection[str]) -> pl.Expr | None:
         """Return the address that the cells of a column link to, or None if they are no links."""
         if name in ("event", *_PLAYERS):
-            return page_of(name, self.events if name == "event" else self.players)
+            return self.page_of(name)
         if name == "solver":
             return person_address(SOLVER_PAGE, name)
         if f"{name}_address" in columns:
             return col(f"{name}_address")
-        has_log = ~col(_PERSONAL_BESTS.get(name, "") + "source").is_in(self.results_files)
-        page = col("viewer") if "viewer" in columns else pl.when(has_log).then(pl.lit(GAME_PAGE))
+        page: str | pl.Expr = col("viewer") if "viewer" in columns else GAME_PAGE
+        if self.results_files and "viewer" not in columns:
+            has_log = ~col(_PERSONAL_BESTS.get(name, "") + "source").is_in(self.results_files)
+            page = pl.when(has_log).then(pl.lit(GAME_PAGE))
         if name in _PERSONAL_BESTS:
             return viewer_address(
                 page, _PERSONAL_BESTS[name], at_turn=f"{_PERSONAL_BESTS[name]}turn" in columns
@@ -155,20 +190,22 @@ class Links:
             return viewer_address(page, at_turn=True, show=name if name in _MOVES_MISSED else None)
         return viewer_address(page) if "turn" not in columns and name in ("score", "best_move") else None
 
-    def _cell(self, name: str, field: Field, columns: Collection[str]) -> pl.Expr:
-        opening = "<td>" if field.is_number else f'<td class="{_css_class(field)}">'
-        return opening + self.link(name, columns, field)
+    def _cell(self, name: str, field: Field, is_link: bool) -> list[pl.Expr]:
+        """Return the parts of a cell. A link's address is in a column of its own, so it is made only once."""
+        opening = pl.lit("<td>" if field.is_number else f'<td class="{_css_class(field)}">')
+        text = column_html(name, field)
+        return [opening, *self._linked(name, text, col(f"{name} to"))] if is_link else [opening, text]
 
 
 def split_rows(
-    frame: pl.DataFrame, by: Sequence[str], row: pl.Expr, shown: int, store: Store | None = None
+    frame: pl.LazyFrame, by: Sequence[str], row: pl.Expr, shown: int, store: Store | None = None
 ) -> Iterator[tuple[tuple[Any, ...], str, str]]:
     """Yield each group's key, its first `shown` rows of HTML, and the attributes that lead to the rest."""
     lines = frame.select(*by, row=row).group_by(by)
     groups = lines.agg(
         pl.len(), first=col("row").head(shown).str.join("\n"), rest=col("row").slice(shown).str.join("\n")
     )
-    for *key, total, first, rest in groups.iter_rows():
+    for *key, total, first, rest in groups.collect(engine="in-memory", optimizations=_AS_WRITTEN).iter_rows():
         packed = rest and pack(rest)
         where = f'data-shard="{path}"' if store and (path := store(packed)) else f'data-rest="{packed}"'
         yield tuple(key), first, f' data-total="{total}" {where}' if rest else ""
@@ -178,9 +215,12 @@ def _split_by_filled_columns(
     frame: pl.DataFrame, by: Sequence[str], names: list[str]
 ) -> Iterator[tuple[list[str], pl.DataFrame]]:
     """Put together the groups that fill the same columns, so that no page depends on its batch."""
-    gappy = [name for name in names if frame[name].has_nulls()]
-    bits = (col(name).is_not_null().any().over(by).cast(pl.Int64) * 2**n for n, name in enumerate(gappy))
-    for rows in frame.with_columns(filled=pl.sum_horizontal(0, *bits)).partition_by("filled"):
+    gappy = [name for name in names if 0 < frame[name].null_count() < frame.height]
+    parts = [frame] if frame.height else []
+    if gappy:
+        bits = (col(name).is_not_null().any().over(by).cast(pl.Int64) * 2**n for n, name in enumerate(gappy))
+        parts = frame.with_columns(filled=pl.sum_horizontal(bits)).partition_by("filled")
+    for rows in parts:
         yield [name for name in names if rows[name].null_count() < rows.height], rows
 
 
@@ -208,12 +248,7 @@ def page_paths(folder: str, names: Iterable[str]) -> dict[str, str]:
     return {name: path(name) for name in names}
 
 
-def page_of(column: str, pages: Mapping[str, str]) -> pl.Expr:
-    """Look up the page of each name in a column. A name without a page gives null."""
-    names, paths = pl.Series(pages.keys(), dtype=pl.String), pl.Series(pages.values(), dtype=pl.String)
-    return col(column).replace_strict(names, paths, default=None)
-
-
+@functools.cache
 def escape_address(name: str) -> pl.Expr:
     return col(name).str.replace_many(_ESCAPES)
 
@@ -228,8 +263,8 @@ def viewer_address(
 ) -> pl.Expr:
     """Link to each row's item in a viewer. `prefix` starts the names of its `source`, `item` and `turn`."""
     item = col(f"{prefix}item")
-    more: list[pl.Expr] = [pl.when(item > 0).then(pl.format("&item={}", item))]
+    more = [pl.when(item > 0).then(pl.format("&item={}", item))]
     more += [pl.format("&at={}", f"{prefix}turn")] if at_turn else []
-    more += ["&show=" + escape_address(show)] if show else []
-    start = (pl.lit(page) if isinstance(page, str) else page) + "#source=" + escape_address(f"{prefix}source")
-    return start + pl.concat_str(more, ignore_nulls=True)
+    more += [pl.format("&show={}", escape_address(show))] if show else []
+    parts = (pl.lit(page) if isinstance(page, str) else page, escape_address(f"{prefix}source"))
+    return pl.format("{}#source={}{}", *parts, pl.concat_str(more, ignore_nulls=True))

@@ -19,7 +19,6 @@ from lexmill.site.markup import (
     GAME_PAGE,
     PUZZLE_PAGE,
     SOLVER_PAGE,
-    page_of,
     person_address,
     viewer_address,
 )
@@ -152,7 +151,7 @@ def _addresses(
         found |= {name: address for name in ("source", *_MOVES * ("turn" in keys)) if name in texts}
         keys = keys.join(pages.selection.games.select(*ITEM, "event"), ITEM, "left", maintain_order="left")
         if "event" in found:  # two events may share a name
-            found["event"] = found["event"].fill_null(keys.select(page_of("event", links.events)).to_series())
+            found["event"] = found["event"].fill_null(keys.select(links.page_of("event")).to_series())
     if "event" in found and "event_id" in found:
         found["event"] = found["event_id"].fill_null(found["event"])
     return found
@@ -160,7 +159,7 @@ def _addresses(
 
 def _event_pages(pages: Pages) -> dict[str, str]:
     """Map to an event's page its `event_id`, its name on the site, and any name that only it has."""
-    paths = pages.selection.games.select("event_id", page=page_of("event", pages.links.events)).unique()
+    paths = pages.selection.games.select("event_id", page=pages.links.page_of("event")).unique()
     names = pages.site.snapshot.scan(GAMES).select(_EVENTS).unique().collect().join(paths, "event_id", "left")
     pairs = names.unpivot(["event", "event_name"], index="page").select("value", "page").unique()
     sole = pairs.filter(col("value").is_unique())

@@ -25,7 +25,7 @@ from lexmill.tables.table import ITEM
 
 Blocks = dict[str, dict[Any, Any]]  # the HTML and the figures of pages: by name, then by variant and subject
 
-ROWS_AT_A_TIME = 100_000
+ROWS_AT_A_TIME = 120_000
 
 
 class Batch(NamedTuple):
@@ -123,7 +123,7 @@ def _seat_hashes(context: QueryContext) -> pl.DataFrame:
 
 
 def _hash_by(column: str, frames: list[pl.DataFrame]) -> pl.DataFrame:
-    """Count each subject's `rows`, and give it a `digest` that changes with any of them or with their order."""
+    """Count each subject's `rows`, and give it a `digest` that changes with them or with their order."""
 
     def digests(number: int, rows: pl.DataFrame) -> pl.DataFrame:
         placed = rows.with_columns(in_frame=number, in_place=pl.int_range(pl.len()).over(column))

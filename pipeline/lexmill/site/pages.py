@@ -113,9 +113,11 @@ class Pages:
 
     def table(self, frame: pl.DataFrame, shown: int, name: str, fields: Fields = COLUMNS) -> Markup:
         """Write a frame as one table, or as nothing if it has no rows."""
+        if frame.is_empty():
+            return Markup()
         whole = frame.with_columns(whole=0)
         tables = self.links.tables(whole, ["whole"], name, shown, fields, store=self._store_if_large)
-        return tables.get((0,), Markup())
+        return tables[0,]
 
     def list_of(self, frame: pl.DataFrame, name: str, fields: Fields = COLUMNS) -> Markup:
         """Write the first few rows of something longer, which cannot be sorted or filtered."""

@@ -84,6 +84,8 @@ def _career_blocks(links: Links, batch: Batch, events: pl.DataFrame) -> Blocks:
     lists = {"games": career_lists(rounds), "opponents": batch.rows["head_to_head"], "events": events}
 
     def boards(name: str, move: str) -> HtmlByGroup:
+        if batch.rows[name].is_empty():
+            return {}
         turns = with_layouts(batch.rows[name], selection.shown_seats)
         return galleries(turns, col(move), caption(links, turns.columns, move, named=False), _CAREER_BOARDS)
 

@@ -12,8 +12,8 @@ from lexmill.leaderboards.columns import tenths
 from lexmill.leaderboards.leaderboard import QueryContext
 from lexmill.leaderboards.losses import costliest_mistakes
 from lexmill.leaderboards.tallies import with_tallies
-from lexmill.site.markup import Links, page_of
-from lexmill.site.shards import ItemFilter, ViewerData, as_item
+from lexmill.site.markup import Links
+from lexmill.site.shards import ItemBatch, ViewerData, as_item
 from lexmill.tables.table import ITEM
 
 PLAYERS_PER_CHUNK = 8
@@ -28,11 +28,12 @@ def practice_data(
     """
     counts = losses.lazy().select("phase", "mistake_kind", "turns", **as_item("player"))
     players = losses.group_by("player").agg(judged=col("turns").sum()).with_columns(**as_item("player"))
-    items = players.select("judged", page_of("player", links.players).alias("page"), *ITEM)
+    items = players.select("judged", links.page_of("player").alias("page"), *ITEM)
 
-    def details(keep: ItemFilter) -> dict[str, pl.LazyFrame]:
-        names = keep(players.lazy()).collect()["player"]
-        mistakes = costliest_mistakes(context.narrowed(replace(with_tallies(context), players=names))).select(
+    def details(batch: ItemBatch) -> dict[str, pl.LazyFrame]:
+        mistakes = costliest_mistakes(
+            context.narrowed(replace(with_tallies(context), players=batch.items["source"]))
+        ).select(
             pl.int_range(pl.len()).over("player").alias("place"),
             *(
                 "mistake",
@@ -49,7 +50,7 @@ def practice_data(
             turn="turn",
             **as_item("player"),
         )
-        return {"mistakes": keep(mistakes.lazy()), "counts": keep(counts)}
+        return {"mistakes": batch.keep(mistakes.lazy()), "counts": batch.keep(counts)}
 
     depends_on = [hashes.lazy().select("digest", source="player")]
     return ViewerData("practice", PLAYERS_PER_CHUNK, items, details, col("judged") // 16, depends_on)

@@ -14,7 +14,7 @@ from lexmill.scrabble.rules import NAMES, Rules, shipped_rules
 from lexmill.site.game_viewer import item_versions, review_tables
 from lexmill.site.markup import GAME_PAGE, PUZZLE_PAGE, viewer_address
 from lexmill.site.pages import Site
-from lexmill.site.shards import ItemFilter, ViewerData
+from lexmill.site.shards import ItemBatch, ViewerData
 from lexmill.store.indices import kept_rules
 from lexmill.store.names import INDICES
 from lexmill.store.snapshots import Snapshot
@@ -61,13 +61,13 @@ def puzzle_data(
         .with_columns(is_open=col("source").is_in(site.open_sources.implode()))
     )
 
-    def details(keep: ItemFilter) -> dict[str, pl.LazyFrame]:
+    def details(batch: ItemBatch) -> dict[str, pl.LazyFrame]:
         def read(table: Table) -> pl.LazyFrame:
-            return keep(snapshot.scan(table))
+            return batch.keep(snapshot.scan(table))
 
         drawn = (each.details(read) for each in PUZZLE_TYPES)
         tables = {name: rows for some in drawn for name, rows in some.items()}
-        return tables | {"problems": keep(problems.lazy()), **review_tables(read)}
+        return tables | {"problems": batch.keep(problems.lazy()), **review_tables(read)}
 
     # The same file gives the two sites other text where it holds an e-mail address.
     typed = (

@@ -23,8 +23,18 @@ SHARD_BYTES = 400_000  # before packing; a larger item has a shard to itself
 _ROWS_AT_A_TIME = 80_000
 _DEFLATE_LEVEL = 1  # the higher ones take twice the time to save a fifteenth
 
-ItemFilter = Callable[[pl.LazyFrame], pl.LazyFrame]
-"""It keeps the rows of the items being written, and replaces `source` and `item` by their index, `of`."""
+
+class ItemBatch(NamedTuple):
+    """The items whose shards are being written, each with its index `of`."""
+
+    items: pl.DataFrame
+
+    def keep(self, rows: pl.LazyFrame) -> pl.LazyFrame:
+        """Keep the rows of these items, and replace `source` and `item` by `of`."""
+        # The ranges let Polars pass over most of a table unread.
+        ends = {name: (pl.lit(self.items[name].min()), pl.lit(self.items[name].max())) for name in ITEM}
+        near = rows.filter(col(name).is_between(*ends[name]) for name in ITEM)
+        return near.join(self.items.lazy(), ITEM).select("of", pl.exclude("of", *ITEM))
 
 
 class ViewerData(NamedTuple):
@@ -33,7 +43,7 @@ class ViewerData(NamedTuple):
     folder: str
     chunk_length: int  # on average
     items: pl.DataFrame  # a row for each item
-    details: Callable[[ItemFilter], dict[str, pl.LazyFrame]]  # their other tables, sorted here by all columns
+    details: Callable[[ItemBatch], dict[str, pl.LazyFrame]]  # their other tables, sorted here by all columns
     rows_per_item: pl.Expr  # about how many rows an item's details are made from
     depends_on: list[pl.LazyFrame]  # rows of items, or of files, that change whenever their details do
 
@@ -125,12 +135,9 @@ def _write_chunks(draft: Draft, data: ViewerData, items: pl.DataFrame) -> dict[i
 
 
 def _read_details(data: ViewerData, items: pl.DataFrame) -> Frames:
-    # The ranges let Polars pass over most of a table unread.
-    near = [col(name).is_between(pl.lit(items[name].min()), pl.lit(items[name].max())) for name in ITEM]
-    near += [col(name).is_in(items[name].unique().implode()) for name in ITEM]
-    numbers, columns = items.lazy().select(*ITEM, "of"), ("of", pl.exclude("of", *ITEM))
-    tables = data.details(lambda rows: rows.filter(near).join(numbers, ITEM).select(columns))
-    return {name: rows.collect().sort(pl.all()) for name, rows in tables.items()}
+    tables = data.details(ItemBatch(items[*ITEM, "of"]))
+    frames = pl.collect_all(tables.values(), engine="in-memory")
+    return {name: rows.sort(pl.all()) for name, rows in zip(tables, frames, strict=True) if rows.height}
 
 
 def _row_size(rows: pl.DataFrame) -> pl.Expr:

@@ -20,7 +20,7 @@ from lexmill.kinds.answers.kind import puzzle_results, solvers
 from lexmill.kinds.registry import HOOKS, LEADERBOARDS, PLUG_INS
 from lexmill.leaderboards.catalogue import BY_NAME
 from lexmill.leaderboards.leaderboard import QueryContext
-from lexmill.leaderboards.segment_cache import CachingTurnReader
+from lexmill.leaderboards.segment_cache import CachingTurnReader, delete_unused
 from lexmill.settings.files import ReportOptions
 from lexmill.site.changes import Run, last_notable_run
 from lexmill.site.downloads import put_downloads
@@ -98,7 +98,7 @@ class _SiteWriter:
         self._out, self._snapshot, self._options = out, snapshot, options
         self._run, self._code = last_notable_run(read_runs(out)), _code_digest()
         self._setups = usable_setups(out)
-        self._turns: CachingTurnReader | None = None
+        self._readers: list[CachingTurnReader] = []
         self._written: list[BuiltSite] = []
         self._shared_games: GamePages | None = None
 
@@ -125,8 +125,8 @@ class _SiteWriter:
 
         schedule = stages.select("opens", "closes", "stage").unique().sort(pl.all()).rows()
         self._replace(PRIVATE, fill, refusal, schedule, day=day)
-        if self._turns:
-            self._turns.delete_unused()
+        if self._readers:
+            delete_unused(self._out / WORK / SEGMENT_CACHE, self._readers)
 
     def _replace(self, name: str, fill: Callable[[Draft], None], *state: object, day: date) -> bool:
         """Replace a site unless it is up to date. `state` is what it depends on beside tables and options."""
@@ -140,10 +140,8 @@ class _SiteWriter:
         return is_new
 
     def _write_game_pages(self, site: Site, draft: Draft) -> GamePages:
-        cache = self._out / WORK / SEGMENT_CACHE
-        self._turns = self._turns or CachingTurnReader(site.snapshot, cache, self._code)
-        self._turns.snapshot = site.snapshot
-        return write_game_pages(site, self._turns, draft)
+        self._readers.append(CachingTurnReader(site.snapshot, self._out / WORK / SEGMENT_CACHE, self._code))
+        return write_game_pages(site, self._readers[-1], draft)
 
 
 def _write_other_pages(site: Site, done: GamePages, run: Run | None, draft: Draft) -> None:

@@ -7,7 +7,7 @@ import polars as pl
 from polars import col, when
 
 from lexmill.kinds.answers.tables import ANSWERS
-from lexmill.site.shards import ItemFilter, ViewerData, as_item
+from lexmill.site.shards import ItemBatch, ViewerData, as_item
 from lexmill.store.snapshots import Snapshot
 
 SOLVERS_PER_CHUNK = 128
@@ -33,7 +33,7 @@ def solver_data(snapshot: Snapshot, solvers: pl.DataFrame, puzzles: pl.DataFrame
     )
     items = solvers.with_columns(**as_item("solver")).drop("solver")
 
-    def details(keep: ItemFilter) -> dict[str, pl.LazyFrame]:
-        return {"marks": keep(answers)}
+    def details(batch: ItemBatch) -> dict[str, pl.LazyFrame]:
+        return {"marks": batch.keep(answers)}
 
     return ViewerData("solvers", SOLVERS_PER_CHUNK, items, details, col("answers"), [answers])

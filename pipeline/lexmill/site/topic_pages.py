@@ -14,7 +14,14 @@ from lexmill.leaderboards.leaderboard import Frames, Leaderboard, first_rows
 from lexmill.leaderboards.selection import OVERALL, VARIANTS
 from lexmill.site import charts
 from lexmill.site.captions import caption, with_layouts
-from lexmill.site.game_lists import WHEN, GameLists, count_turns, latest_games, order_of_events
+from lexmill.site.game_lists import (
+    LISTED_COLUMNS,
+    WHEN,
+    GameLists,
+    count_turns,
+    latest_games,
+    order_of_events,
+)
 from lexmill.site.markup import COLUMNS, PUZZLE_PAGE, fields_of, viewer_address
 from lexmill.site.pages import Pages, TableExcerpt, arrange_for_page
 from lexmill.store.snapshots import Snapshot
@@ -73,7 +80,7 @@ def _variant_section(pages: Pages, variant: str, lists: GameLists) -> dict[str, 
         {name: records.pop(name) for name in ("ratings", *_RANKINGS)},
     )
     events, turn_counts = lists.events.filter(variant=variant), count_turns(pages.selection, OVERALL)
-    seats = pages.selection.shown_seats.filter(variant=variant)
+    seats = pages.selection.shown_seats[LISTED_COLUMNS].filter(variant=variant)
     # These two pay no heed to verdicts, so they are left to the files unless score is all there is to go by.
     del records["equity_misses"]
     if turn_counts[variant]["judged"]:

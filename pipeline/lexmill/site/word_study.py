@@ -17,9 +17,9 @@ from lexmill.leaderboards.tallies import HAS_STAND_IN, with_tallies
 from lexmill.lexicon.languages import language_of
 from lexmill.scrabble.rules import Rules
 from lexmill.site.anonymising import scrub
-from lexmill.site.markup import STUDY_PAGE, page_of
+from lexmill.site.markup import STUDY_PAGE
 from lexmill.site.pages import Pages
-from lexmill.site.shards import ItemFilter, ViewerData, as_item, write_shards
+from lexmill.site.shards import ItemBatch, ViewerData, as_item, write_shards
 from lexmill.store.indices import kept_index, kept_rules, scan_index
 from lexmill.tables.core import SIGNATURES
 from lexmill.tables.games import GAMES, SEAT
@@ -121,7 +121,7 @@ def _players(seats: pl.DataFrame, misses: pl.DataFrame, pages: Pages) -> pl.Data
         col("judged").sum(), logged=col("turns").sum(), games=(col("judged") > 0).sum()
     )
     players = players.join(misses.group_by("player").len("misses"), "player", "left")
-    return players.filter(col("judged") > 0).with_columns(page=page_of("player", pages.links.players))
+    return players.filter(col("judged") > 0).with_columns(page=pages.links.page_of("player"))
 
 
 def _lists(seats: pl.DataFrame, misses: pl.DataFrame) -> pl.DataFrame:
@@ -143,15 +143,15 @@ def _shard_data(
         "player", "lexicon"
     )
 
-    def details(keep: ItemFilter) -> dict[str, pl.LazyFrame]:
-        turns = keep(misses.lazy())
+    def details(batch: ItemBatch) -> dict[str, pl.LazyFrame]:
+        turns = batch.keep(misses.lazy())
         words = (
             turns.select("of", "list", "index", "signature")
             .unique()
             .join(answers.lazy(), ["index", "signature"])
         )
         return {
-            "lists": keep(lists.lazy()).select("of", "list", pl.exclude("of", "list", "index")),
+            "lists": batch.keep(lists.lazy()).select("of", "list", pl.exclude("of", "list", "index")),
             "words": words.select(
                 *("of", "list", "length", "signature", "word", "front", "back"),
                 *("probability_rank", "definition", "blocked"),
