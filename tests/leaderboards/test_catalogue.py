@@ -2,14 +2,16 @@
 
 import datetime
 import random
+from types import SimpleNamespace
 
 import pytest
 from polars.testing import assert_frame_equal
 from pytest import approx  # noqa: PT013
 
 from lexmill.kinds.registry import LEADERBOARDS
-from lexmill.leaderboards.catalogue import make_game_leaderboards
+from lexmill.leaderboards.catalogue import BY_NAME
 from lexmill.leaderboards.leaderboard import QueryContext
+from lexmill.leaderboards.selection import OVERALL, PER_EVENT
 from lexmill.settings.files import ReportOptions
 from lexmill.tables.games import TURNS
 from tests.league import LEAGUE, League, game, publish, result
@@ -25,8 +27,20 @@ def boards(league):
     return leaderboards(league)
 
 
+class OnDemand(dict):
+    """The leaderboards of one scope by name. Each is worked out when a test first asks for it."""
+
+    def __init__(self, context, scope):
+        self.context, self.scope = context, scope
+
+    def __missing__(self, name):
+        self[name] = BY_NAME[name].declared_columns(BY_NAME[name].rows(self.context, self.scope))
+        return self[name]
+
+
 def leaderboards(league, **options):
-    return make_game_leaderboards(QueryContext(league.snapshot, ReportOptions(**options)))
+    context = QueryContext(league.snapshot, ReportOptions(**options))
+    return SimpleNamespace(overall=OnDemand(context, OVERALL), per_event=OnDemand(context, PER_EVENT))
 
 
 def rows(frame, columns, variant="gcg"):
@@ -121,7 +135,7 @@ def test_records_of_plays(boards):
         ("Ant", 5, "C5 CATS", 7),
         ("Ant", 2, "8E RETAINS", 64),
     ]
-    assert rows(boards.per_player["missed_bingos"], "player rank best_bingo_score") == [
+    assert rows(boards.overall["missed_bingos"], "player rank best_bingo_score") == [
         ("Bee", 1, 120),
         ("Bee", 2, 66),
     ]
@@ -147,7 +161,7 @@ def test_records_of_games(boards):
 
 
 def test_head_to_head(boards):
-    ant = boards.per_player["head_to_head"].filter(player="Ant")
+    ant = boards.overall["head_to_head"].filter(player="Ant")
     assert rows(ant, "opponent games wins losses draws spread") == [
         ("Bee", 2, 2, 0, 0, 150),
         ("Cat", 1, 0, 1, 0, -1),
@@ -223,5 +237,7 @@ def test_records_beyond_the_limit_match_a_plain_sort_in_any_row_order(tmp_path):
         by_night.publish(dict(shuffled[night::3]))
     one, other = (each.snapshot.scan(TURNS).collect()["source"].to_list() for each in (at_once, by_night))
     assert one != other
-    for name, frame in leaderboards(by_night).overall.items():
+    nightly = leaderboards(by_night).overall
+    for name in BY_NAME:
+        frame = nightly[name]
         assert_frame_equal(frame, found.overall[name])

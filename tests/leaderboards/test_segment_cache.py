@@ -3,9 +3,10 @@ from dataclasses import replace
 import msgspec
 from polars.testing import assert_frame_equal
 
+from lexmill.leaderboards import segment_cache
 from lexmill.leaderboards.catalogue import GAME_LEADERBOARDS
 from lexmill.leaderboards.leaderboard import QueryContext
-from lexmill.leaderboards.segment_cache import CachingTurnReader, TurnReader
+from lexmill.leaderboards.segment_cache import CachingTurnReader, TurnReader, delete_unused
 from lexmill.leaderboards.selection import OVERALL, PER_EVENT
 from lexmill.settings.files import ReportOptions
 from lexmill.store.segments import write_segment
@@ -30,7 +31,7 @@ def test_games_that_lie_in_several_segments_give_the_same_leaderboards(tmp_path)
             assert_frame_equal(each.rows(one, scope), each.rows(other, scope))
 
 
-def test_only_new_segments_are_read_and_what_is_unused_goes(tmp_path):
+def test_only_new_segments_are_read_and_what_is_unused_goes(tmp_path, monkeypatch):
     def sources(turns):
         read.extend(turns.select("source").unique().collect().to_series())
         return turns.select("source")
@@ -39,9 +40,10 @@ def test_only_new_segments_are_read_and_what_is_unused_goes(tmp_path):
         read.clear()
         reader = CachingTurnReader(league.snapshot, tmp_path / "kept", code)
         assert reader.read(sources).collect().height == league.snapshot.row_count(TURNS)
-        reader.delete_unused()
+        delete_unused(tmp_path / "kept", [reader])
         return {source[0] for source in read}
 
+    monkeypatch.setattr(segment_cache, "CACHED_QUERIES", [sources])
     league, read = publish(tmp_path, SPRING), []
     assert folders_read("code") == {"1"}
     league.publish(SUMMER)

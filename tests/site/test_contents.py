@@ -16,7 +16,7 @@ from lexmill.leaderboards.catalogue import GAME_LEADERBOARDS
 from lexmill.leaderboards.columns import Field, fields
 from lexmill.leaderboards.leaderboard import leaderboard
 from lexmill.settings.files import ReportOptions
-from lexmill.site import sites, topic_pages
+from lexmill.site import topic_pages
 from lexmill.site.sites import write_sites
 from lexmill.support.errors import LexmillError
 from lexmill.tables.games import SCORES
@@ -273,8 +273,6 @@ def test_a_new_leaderboard_of_games_needs_only_its_definition_and_its_place_in_t
         players = context.selection.shown_seats.select(*scope, "player").drop_nulls().unique()
         return players.sort(pl.all()).with_columns(move=pl.lit("Onward"))
 
-    for module in (catalogue, sites):
-        monkeypatch.setattr(module, "GAME_LEADERBOARDS", (*GAME_LEADERBOARDS, mottoes))
     monkeypatch.setitem(catalogue.BY_NAME, "mottoes", mottoes)
     folder = report(publish(tmp_path, GAMES))
     for path in (folder / "records.html", *folder.glob("events/*.html")):

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from lexmill.leaderboards import exports
 from lexmill.site import game_viewer, page_batches, shards, sites
 from tests.league import LEAGUE, SPRING, WITH_LEAVES, publish, result
 from tests.site.test_contents import report
@@ -63,6 +64,7 @@ def test_a_new_game_rewrites_only_what_it_changes(league):
     assert not {"report.js", "leaderboards/top_racks.csv"} & set(written)
 
 
+RESULTS = "round,player 1,score 1,player 2,score 2\n1,Cat,50,Bye,0\n1,Gnu,50,Bye,0\n2,Cat,400,Dog,300\n"
 CHANGES = [
     {"1/new.gcg": result("Ant", 500, "Eel", 2)},
     {"1/g1.gcg": SPRING["1/g1.gcg"].replace("64 64\n", "64 64\n#note Added.\n")},
@@ -70,6 +72,8 @@ CHANGES = [
     {"1/lexmill.toml": 'event = "renamed"\ndate = 2027-03-01\n'},
     {"lexmill.toml": '[aliases]\nAunt = ["Ant"]\n'},
     {"../tiny.txt": "cat zoo"},
+    {"4/r.csv": RESULTS},
+    {"5/g.gcg": result("Gnu", 7, "Hen", 3)},  # the bye's player gets a page
     {"p.cgp": LEAGUE["p.cgp"].replace("X/", "?/"), "s.csv": "solver,puzzle,answer\nBot,r.racks,CAT\n"},
     {"lexmill.toml": "opens = 2026-01-01"},
     {"lexmill.toml": "publish = true"},
@@ -86,7 +90,20 @@ def test_any_change_gives_the_report_that_a_first_build_would(league):
         before = updated
 
 
-def test_so_does_a_change_of_options_or_a_deletion(league):
+def test_only_the_players_and_events_of_a_new_game_are_worked_out_again(league, monkeypatch):
+    def changed(subjects):
+        for batch in original(subjects):
+            names.extend(batch.names)
+            yield batch
+
+    report(league)
+    original, names = page_batches.Subjects.changed, []
+    monkeypatch.setattr(page_batches.Subjects, "changed", changed)
+    report(league.publish({"3/new.gcg": result("Eel", 1, "Cat", 2)}))
+    assert names == ["3", "Cat", "Eel"]
+
+
+def test_a_change_of_options_or_a_deletion_gives_a_first_builds_report(league):
     report(league)
     assert both(league, players=("Bee",)) == afresh(league, players=("Bee",))
     report(league)
@@ -102,7 +119,8 @@ def test_the_size_of_the_batches_changes_no_file(league, monkeypatch):
     whole, original, sizes = both(league), shards._write_chunks, []
     monkeypatch.setattr(shards, "_write_chunks", write_chunks)
     monkeypatch.setattr(shards, "_ROWS_AT_A_TIME", 1)
-    monkeypatch.setattr(page_batches, "ROWS_AT_A_TIME", 1)
+    monkeypatch.setattr(page_batches, "ROWS_AT_A_TIME", 12)
+    monkeypatch.setattr(exports, "_ROWS_AT_A_TIME", 3)
     assert afresh(league) == whole
     assert set(sizes) == {1}
 
@@ -110,7 +128,7 @@ def test_the_size_of_the_batches_changes_no_file(league, monkeypatch):
 def test_damage_is_mended(league):
     folder = report(league)
     whole = both(league)
-    for pattern in ("games/*", "players/ant*", "events/*"):
+    for pattern in ("games/*", "players/ant*", "events/*", "leaderboards/rounds.p*", "leaderboards/*/play.p*"):
         path = next(folder.glob(pattern))
         path.write_bytes(b"x" * path.stat().st_size)
     (folder / "search.js").unlink()

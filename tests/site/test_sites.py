@@ -105,8 +105,8 @@ def test_the_summary_names_both_sites_and_what_releases_the_rest(tmp_path, lexmi
 
 
 def test_the_pages_of_games_are_made_once_for_both_sites(tmp_path, monkeypatch):
-    calls, original = [], writing._write_game_pages
-    monkeypatch.setattr(writing, "_write_game_pages", lambda *given: calls.append(1) or original(*given))
+    calls, original = [], writing.write_game_pages
+    monkeypatch.setattr(writing, "write_game_pages", lambda *given: calls.append(1) or original(*given))
     league = publish(tmp_path, GAMES)
     public, private = looks(api.report(league.out).parent), looks(league.out / "private")
     shared = [name for name in private if name.startswith(("games/", "players/", "events/"))]

@@ -120,13 +120,18 @@ def format_column(name: str, field: Field) -> pl.Expr:
             text = _fixed(value, 2)
         case "percent":
             text = _fixed(100 * value, 1) + "%"
-        case "name":  # one of lexmill's own, such as `missed_bingo`
-            text = one_line(value.cast(pl.String)).str.replace("pre_", "pre-").str.replace_all("_", " ")
+        case "name":
+            text = in_words(one_line(value.cast(pl.String)))
         case "prose":
             text = one_line(value.cast(pl.String), LONGEST_PROSE)
         case _:
             text = one_line(value.cast(pl.String))
     return text.fill_null("").alias(name)
+
+
+def in_words(name: pl.Expr) -> pl.Expr:
+    """Write one of lexmill's own names, such as `missed_bingo` or `pre_endgame`, as people would."""
+    return name.str.replace("pre_", "pre-").str.replace_all("_", " ")
 
 
 def one_line(text: pl.Expr, longest: int = LONGEST_CELL) -> pl.Expr:

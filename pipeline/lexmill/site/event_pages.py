@@ -25,7 +25,8 @@ def write_event_pages(pages: Pages, context: QueryContext, uncounted: pl.DataFra
     copies = selection.duplicates.drop("layout").join(
         of_items(context.scan(SCORES), selection.duplicates).collect(), ITEM
     )
-    depends_on = [uncounted, selection.byes.sort(pl.all()), copies.sort(SEAT)]
+    byes = selection.byes.with_columns(page=pages.links.page_of("player")).sort(pl.all())
+    depends_on = [uncounted, byes, copies.sort(SEAT)]
     leaderboards = [each for each in BY_NAME.values() if each.has_events]
     events = Subjects(pages, context, PER_EVENT, leaderboards, paths, depends_on)
     for event in events.unchanged.keys() & paths.keys():

@@ -21,10 +21,10 @@ from lexmill.site.event_pages import write_event_pages
 from lexmill.site.front_page import front_section
 from lexmill.site.game_lists import GameLists, uncounted_games
 from lexmill.site.game_viewer import game_data, shown_games
-from lexmill.site.markup import PRACTICE_PAGE, Links, page_paths
+from lexmill.site.markup import Links, page_paths
 from lexmill.site.pages import Pages, Site
 from lexmill.site.player_pages import event_results, write_player_pages
-from lexmill.site.practice import practice_data
+from lexmill.site.practice import practice_data, write_practice_page
 from lexmill.site.shards import write_shards
 from lexmill.site.topic_pages import game_sections
 from lexmill.site.word_study import write_word_study
@@ -67,9 +67,7 @@ def write_game_pages(site: Site, turns: CachingTurnReader, draft: Draft) -> Game
         write_word_study(top, context, players.rows(every_missed_bingo))
         downloads |= players.put_downloads()
     event_files.result()
-    top.write(
-        PRACTICE_PAGE, PRACTICE_PAGE, heading="Mistakes", shards=[practice.result()], games=shards.result()
-    )
+    write_practice_page(top, practice.result(), shards.result())
     record = BuildRecord(files=dict(draft.record.files), groups=dict(draft.record.groups))
     return GamePages(record, top, logs, front_page.result(), shards.result(), downloads)
 

@@ -14,7 +14,6 @@ from markupsafe import Markup
 from lexmill import __version__
 from lexmill.leaderboards.catalogue import BY_NAME
 from lexmill.leaderboards.columns import Fields, plain_line
-from lexmill.leaderboards.losses import PHASES
 from lexmill.leaderboards.performance import GRADED_PERCENT
 from lexmill.leaderboards.selection import VARIANTS, Selection
 from lexmill.settings.files import ReportOptions
@@ -46,7 +45,7 @@ ASSETS = {
 }
 
 # What a player's page suggests for each kind of mistake.
-_ADVICE = {
+ADVICE = {
     "missed_bingo": "Finding bingos.",
     "phony": "Playing only words that are good.",
     "endgame": "The endgame.",
@@ -173,12 +172,11 @@ def _templates() -> jinja2.Environment:
     )
     templates.filters.update(counted=counted, line=plain_line, day=lambda date: f"{date.day} {date:%B %Y}")
     templates.globals.update(
-        ADVICE=_ADVICE,
+        ADVICE=ADVICE,
         FEW_MISTAKES=_FEW_MISTAKES,
         FEWEST_IN_BAG=FEWEST_IN_BAG,
         GRADED_PERCENT=GRADED_PERCENT,
         LEADERBOARDS=BY_NAME,
-        PHASES=PHASES,
         VARIANTS=VARIANTS,
         VERSION=__version__,
         draw_board=draw_board,

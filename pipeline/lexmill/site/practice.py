@@ -8,15 +8,27 @@ from dataclasses import replace
 import polars as pl
 from polars import col
 
-from lexmill.leaderboards.columns import tenths
+from lexmill.leaderboards.columns import in_words, tenths
 from lexmill.leaderboards.leaderboard import QueryContext
-from lexmill.leaderboards.losses import costliest_mistakes
+from lexmill.leaderboards.losses import PHASES, costliest_mistakes
 from lexmill.leaderboards.tallies import with_tallies
-from lexmill.site.markup import Links
+from lexmill.site.markup import PRACTICE_PAGE, Links
+from lexmill.site.pages import ADVICE, Pages
 from lexmill.site.shards import ItemBatch, ViewerData, as_item
 from lexmill.tables.table import ITEM
 
 PLAYERS_PER_CHUNK = 8
+
+
+def write_practice_page(pages: Pages, shards: str, game_shards: str) -> None:
+    """Write the page, given the lists of its own shards and of the game viewer's."""
+    menus = {
+        menu: dict(pl.DataFrame({"name": list(names)}).with_columns(words=in_words(col("name"))).rows())
+        for menu, names in (("kind", ADVICE), ("phase", PHASES))
+    }
+    pages.write(
+        PRACTICE_PAGE, PRACTICE_PAGE, heading="Mistakes", shards=[shards], games=game_shards, menus=menus
+    )
 
 
 def practice_data(

@@ -3,17 +3,15 @@
   const { el, put, byId, counted, joined, hashParam, address, followAddress, setTitle, bindKeys } = lexmill;
   const { readShardList, findIn, drawTable, tileText, moveName, drawBoard, drawRack, tilesTaken } = lexmill;
   const { replay, bestMove, positionAt, scoringOf, placeTiles, judgeMove, moveKey, withBrackets } = lexmill;
-  const { scoreOf } = lexmill;
+  const { scoreOf, turnAddress, setMenus } = lexmill;
   const gameShards = readShardList(byId("quiz").dataset.games);
   const firstTries = new Map(); // by mistake: whether it was right
   let chosen = [];
 
-  const inWords = (name) => name.replace("pre_", "pre-").replaceAll("_", " ");
+  const inWords = (id, name) => [...byId(id).options].find(({ value }) => value === name).text;
   const current = () => Math.min(Math.max(Math.round(Number(hashParam("quiz"))) || 0, 0), chosen.length);
   const addressOf = (quiz) =>
     address({ source: hashParam("source"), kind: byId("kind").value, phase: byId("phase").value, quiz });
-  const turnAddress = ({ game, game_item, turn }) =>
-    `game.html${address({ source: game, item: game_item, at: turn, show: "best" })}`;
   const isChosen = ({ mistake_kind, phase }) =>
     mistake_kind &&
     ["", mistake_kind].includes(byId("kind").value) &&
@@ -44,7 +42,7 @@
       ],
       el("span", { class: `mistake ${each.mistake}` }, each.mistake),
       each.points_lost.toFixed(1),
-      [inWords(each.mistake_kind), " ", el("small", {}, inWords(each.phase))],
+      [inWords("kind", each.mistake_kind), " ", el("small", {}, inWords("phase", each.phase))],
       [each.opponent, " ", each.year && el("small", {}, each.year)],
     ];
     const headings = ["Played", "Mistake", "Points lost", "Kind and phase", "Against"];
@@ -138,10 +136,7 @@
     setTitle(["Mistakes: ", el("a", { href: player.page }, player.source)], []);
     firstTries.clear();
     return async () => {
-      for (const menu of [byId("kind"), byId("phase")]) {
-        menu.value = hashParam(menu.id);
-        if (menu.selectedIndex < 0) menu.value = "";
-      }
+      setMenus("kind", "phase");
       chosen = chooseMistakes(player);
       await (current() ? drawQuestion(current()) : drawList(player));
       [byId("listing").hidden, byId("quiz").hidden] = [current() > 0, !current()];

@@ -1,7 +1,7 @@
 // The page of word study: a player's missed bingos as flash cards. Its address is `#source=NAME`.
 {
   const { el, put, byId, counted, joined, hashParam, address, followAddress, setTitle } = lexmill;
-  const { zyzzyvaText, ankiText, saveFile, hookText, blockedText } = lexmill;
+  const { turnAddress, setMenus, zyzzyvaText, ankiText, saveFile, hookText, blockedText } = lexmill;
   const number = (count) => count.toLocaleString("en");
 
   const byAlphagram = (a, b) => a.alphagram.localeCompare(b.alphagram, "en");
@@ -24,10 +24,13 @@
     );
   }
 
-  function drawTurn({ game, game_item, turn, turn_number, opponent }) {
-    const href = `game.html${address({ source: game, item: game_item, at: turn, show: "best" })}`;
-    return el("a", { href }, `Turn ${turn_number}`, opponent && ` against ${opponent}`);
-  }
+  const drawTurn = (each) =>
+    el(
+      "a",
+      { href: turnAddress(each) },
+      `Turn ${each.turn_number}`,
+      each.opponent && ` against ${each.opponent}`,
+    );
 
   function drawWord({ word, front, back, definition, turns }) {
     const hooks = (tiles, side) => tiles && el("small", { title: `${side} hooks` }, hookText(tiles));
@@ -94,10 +97,7 @@
   }
 
   function drawLists(player) {
-    for (const menu of [byId("order"), byId("length")]) {
-      menu.value = hashParam(menu.id);
-      if (menu.selectedIndex < 0) menu.value = "";
-    }
+    setMenus("order", "length");
     byId("answers").checked = hashParam("answers") !== null;
     put(
       byId("lists"),

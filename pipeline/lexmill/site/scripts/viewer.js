@@ -14,6 +14,18 @@
     return `#${given.toString().replaceAll("%2F", "/")}`;
   }
 
+  /** Returns the address of the best move at a turn, which is given by its `game`, `game_item` and `turn`. */
+  const turnAddress = ({ game, game_item, turn }) =>
+    `game.html${address({ source: game, item: game_item, at: turn, show: "best" })}`;
+
+  /** Sets each menu to what the address has under its id, or else to its empty choice. */
+  function setMenus(...ids) {
+    for (const menu of ids.map(byId)) {
+      menu.value = hashParam(menu.id);
+      if (menu.selectedIndex < 0) menu.value = "";
+    }
+  }
+
   /** Compares items in the order of the shards, which is that of UTF-8 and not JavaScript's own. */
   function isBefore(one, other) {
     if (one.source === other.source) return one.item < other.item;
@@ -133,15 +145,7 @@
   const signed = (number) => (number > 0 ? `+${number}` : number);
   const drawProblem = ({ line, message }) => el("li", {}, line && `Line ${line}: `, message);
 
-  Object.assign(lexmill, {
-    readShardList,
-    findIn,
-    hashParam,
-    address,
-    followAddress,
-    setTitle,
-    bindKeys,
-    drawRack,
-  });
+  Object.assign(lexmill, { readShardList, findIn, hashParam, address, turnAddress, setMenus });
+  Object.assign(lexmill, { followAddress, setTitle, bindKeys, drawRack });
   Object.assign(lexmill, { moveName, drawTable, tileText, percent, signed, drawProblem });
 }
