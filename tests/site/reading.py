@@ -8,6 +8,12 @@ import zlib
 import polars as pl
 
 
+def unpacked(found):
+    with contextlib.suppress(ValueError, zlib.error):
+        return zlib.decompress(base64.b64decode(found[0]))
+    return found[0]
+
+
 def site_text(folder):
     """Return the names and contents of its files in capitals, with downloads and packed data opened."""
     texts = []
@@ -15,10 +21,8 @@ def site_text(folder):
         content = (
             pl.read_parquet(path).write_csv().encode() if path.suffix == ".parquet" else path.read_bytes()
         )
-        texts += [path.name.encode(), content]
-        for packed in re.findall(rb"[A-Za-z0-9+/]{16,}={0,2}", content):
-            with contextlib.suppress(ValueError, zlib.error):
-                texts.append(zlib.decompress(base64.b64decode(packed)))
+        # Packed data is replaced, since base 64 may spell a short word by chance.
+        texts += [path.name.encode(), re.sub(rb"[A-Za-z0-9+/]{16,}={0,2}", unpacked, content)]
     return b"\n".join(texts).decode(errors="replace").upper()
 
 

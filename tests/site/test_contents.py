@@ -20,7 +20,7 @@ from lexmill.site import topic_pages
 from lexmill.site.sites import write_sites
 from lexmill.support.errors import LexmillError
 from lexmill.tables.games import SCORES
-from tests.league import GAMES, LEAGUE, SPRING, SUMMER, League, game, publish, result
+from tests.league import GAMES, SPRING, SUMMER, League, game, publish, result
 
 NASTY = [
     "<script>alert(1)</script>",
@@ -58,11 +58,6 @@ class Page(HTMLParser):
 def report(league, **options):
     """The private site, which has everything."""
     return write_sites(league.out, league.snapshot, ReportOptions(**options)).private.parent
-
-
-@pytest.fixture(scope="module")
-def league(tmp_path_factory):
-    return report(publish(tmp_path_factory.mktemp("league"), LEAGUE))
 
 
 @pytest.fixture(scope="module")
@@ -114,8 +109,8 @@ PARTS = {
 
 
 @pytest.mark.parametrize("name", PARTS)
-def test_each_page_has_its_parts_in_order(league, name):
-    assert sorted(PARTS[name], key=Page(league / f"{name}.html").text.index) == PARTS[name]
+def test_each_page_has_its_parts_in_order(league_site, name):
+    assert sorted(PARTS[name], key=Page(league_site / f"{name}.html").text.index) == PARTS[name]
 
 
 def test_the_dates_of_an_archive_take_in_games_known_only_by_their_year(tmp_path):
@@ -123,8 +118,8 @@ def test_the_dates_of_an_archive_take_in_games_known_only_by_their_year(tmp_path
     assert "2 events · 2019 to 2026" in Page(site / "index.html").text
 
 
-def test_a_players_page(league):
-    (path,) = league.glob("players/bee-*.html")
+def test_a_players_page(league_site):
+    (path,) = league_site.glob("players/bee-*.html")
     page = Page(path)
     for part in (
         "Won–lost 0–2 1 drawn, no. 3 by wins",
@@ -136,14 +131,14 @@ def test_a_players_page(league):
         assert part in page.text
 
 
-def test_an_events_page(league):
-    (path,) = league.glob("events/spring-*.html")
+def test_an_events_page(league_site):
+    (path,) = league_site.glob("events/spring-*.html")
     assert re.search("3 games · 3 players · 1 March 2026.* 1 Cat 2 1 0 1 [+]1 55.5", Page(path).text)
-    (path,) = league.glob("events/summer-*.html")
+    (path,) = league_site.glob("events/summer-*.html")
     assert "1 Cat 25 FIZZ" in Page(path).text  # Scrabble+ has words, but no moves
 
 
-@pytest.mark.parametrize("which", ["league", "nasty"])
+@pytest.mark.parametrize("which", ["league_site", "nasty"])
 def test_every_link_leads_somewhere_and_nothing_is_remote(which, request):
     for path in request.getfixturevalue(which).rglob("*.html"):
         page = Page(path)
@@ -188,9 +183,9 @@ def test_formulas_are_harmless_in_csv_and_exact_in_parquet(nasty):
     }
 
 
-def test_every_file_has_the_columns_that_its_leaderboard_declares(league):
+def test_every_file_has_the_columns_that_its_leaderboard_declares(league_site):
     declared = {each.name: set(each.fields) for each in (*GAME_LEADERBOARDS, *LEADERBOARDS)}
-    files = league / "leaderboards"
+    files = league_site / "leaderboards"
     assert {path.stem for path in files.glob("*.parquet")} == declared.keys()
     for name, columns in declared.items():
         path = files / "events" / f"{name}.parquet"

@@ -50,9 +50,15 @@ def test_a_quiet_night_touches_nothing(league, monkeypatch):
     assert [(looks(folder), folder.stat().st_ino) for folder in folders] == before
 
 
-def test_a_new_game_rewrites_only_what_it_changes(league):
-    before = looks(report(league))
+def test_a_new_game_rewrites_only_what_it_changes(league, monkeypatch):
+    def work_out(subjects, names):
+        worked_out.extend(names)
+        return original(subjects, names)
+
+    before, original, worked_out = looks(report(league)), page_batches.Subjects._work_out, []
+    monkeypatch.setattr(page_batches.Subjects, "_work_out", work_out)
     after = looks(report(league.publish({"3/new.gcg": result("Eel", 1, "Fox", 2)})))
+    assert worked_out == ["3", "Eel", "Fox"]
     written = [name for name in after if after[name] != before.get(name)]
 
     def within(folder):
@@ -65,18 +71,17 @@ def test_a_new_game_rewrites_only_what_it_changes(league):
 
 
 RESULTS = "round,player 1,score 1,player 2,score 2\n1,Cat,50,Bye,0\n1,Gnu,50,Bye,0\n2,Cat,400,Dog,300\n"
+PUZZLES = {"p.cgp": LEAGUE["p.cgp"].replace("X/", "?/"), "s.csv": "solver,puzzle,answer\nBot,r.racks,CAT\n"}
+# Games and puzzles share no cached file, so one night may try a change to each.
 CHANGES = [
-    {"1/new.gcg": result("Ant", 500, "Eel", 2)},
+    {"1/new.gcg": result("Ant", 500, "Eel", 2)} | PUZZLES,
     {"1/g1.gcg": SPRING["1/g1.gcg"].replace("64 64\n", "64 64\n#note Added.\n")},
     {"0/first.gcg": SPRING["1/g2.gcg"]},  # the old one becomes the duplicate
     {"1/lexmill.toml": 'event = "renamed"\ndate = 2027-03-01\n'},
-    {"lexmill.toml": '[aliases]\nAunt = ["Ant"]\n'},
+    {"4/r.csv": RESULTS, "lexmill.toml": "opens = 2026-01-01"},
+    {"5/g.gcg": result("Gnu", 7, "Hen", 3), "lexmill.toml": "publish = true"},  # Gnu's bye gets a link
+    {"lexmill.toml": 'publish = true\n[aliases]\nAunt = ["Ant"]\n'},
     {"../tiny.txt": "cat zoo"},
-    {"4/r.csv": RESULTS},
-    {"5/g.gcg": result("Gnu", 7, "Hen", 3)},  # the bye's player gets a page
-    {"p.cgp": LEAGUE["p.cgp"].replace("X/", "?/"), "s.csv": "solver,puzzle,answer\nBot,r.racks,CAT\n"},
-    {"lexmill.toml": "opens = 2026-01-01"},
-    {"lexmill.toml": "publish = true"},
     {"2/lexmill.toml": "publish = false"},
     {"2/lexmill.toml": "", "from bot@example.org/g.gcg": result("eel@example.org", 900, "Ant", 2)},
 ]
@@ -90,20 +95,7 @@ def test_any_change_gives_the_report_that_a_first_build_would(league):
         before = updated
 
 
-def test_only_the_players_and_events_of_a_new_game_are_worked_out_again(league, monkeypatch):
-    def changed(subjects):
-        for batch in original(subjects):
-            names.extend(batch.names)
-            yield batch
-
-    report(league)
-    original, names = page_batches.Subjects.changed, []
-    monkeypatch.setattr(page_batches.Subjects, "changed", changed)
-    report(league.publish({"3/new.gcg": result("Eel", 1, "Cat", 2)}))
-    assert names == ["3", "Cat", "Eel"]
-
-
-def test_a_change_of_options_or_a_deletion_gives_a_first_builds_report(league):
+def test_so_does_a_change_of_options_or_a_deletion(league):
     report(league)
     assert both(league, players=("Bee",)) == afresh(league, players=("Bee",))
     report(league)
@@ -128,7 +120,13 @@ def test_the_size_of_the_batches_changes_no_file(league, monkeypatch):
 def test_damage_is_mended(league):
     folder = report(league)
     whole = both(league)
-    for pattern in ("games/*", "players/ant*", "events/*", "leaderboards/rounds.p*", "leaderboards/*/play.p*"):
+    for pattern in (
+        "games/*",
+        "players/ant*",
+        "events/*",
+        "leaderboards/rounds.p*",
+        "leaderboards/*/play.p*",
+    ):
         path = next(folder.glob(pattern))
         path.write_bytes(b"x" * path.stat().st_size)
     (folder / "search.js").unlink()

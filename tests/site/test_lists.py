@@ -12,19 +12,9 @@ from lexmill.kinds.racks.tables import RACK_WORDS
 from lexmill.kinds.wordsearch.tables import PUZZLES
 from lexmill.tables import games
 from lexmill.tables.games import TURNS
-from tests.league import GAMES, LEAGUE, WITHOUT_LEAVES, game, publish, result
+from tests.league import GAMES, WITHOUT_LEAVES, game, publish, result
 from tests.site.test_contents import Page, report
 from tests.site.test_measures import text
-
-
-@pytest.fixture(scope="module")
-def league(tmp_path_factory):
-    return publish(tmp_path_factory.mktemp("league"), LEAGUE)
-
-
-@pytest.fixture(scope="module")
-def site(league):
-    return report(league)
 
 
 def unpacked(path):
@@ -34,8 +24,8 @@ def unpacked(path):
     return Page(html + "".join(zlib.decompress(base64.b64decode(rest)).decode() for rest in rests))
 
 
-def test_an_event_lists_its_games_with_records_and_says_what_is_not_counted(site):
-    spring, summer = text(site, "events/spring"), text(site, "events/summer")
+def test_an_event_lists_its_games_with_records_and_says_what_is_not_counted(league_site):
+    spring, summer = text(league_site, "events/spring"), text(league_site, "events/summer")
     assert (
         "1 Ant 100–50 Bee 1–0 0–1 2026-03-01 2 Bee 70–70 Cat 0–1–1 0–0–1 2026-03-01 3 Cat 41–40 Ant" in spring
     )
@@ -45,8 +35,8 @@ def test_an_event_lists_its_games_with_records_and_says_what_is_not_counted(site
     assert "2/g5.gcg Dog, Ant 5 unfinished 2/saved-again.gcg Ant, Bee the same game as 2/g4.gcg" in summer
 
 
-def test_a_player_has_every_game_the_latest_first_and_misses_that_are_no_bingos(site):
-    ant, bee = text(site, "players/ant"), text(site, "players/bee")
+def test_a_player_has_every_game_the_latest_first_and_misses_that_are_no_bingos(league_site):
+    ant, bee = text(league_site, "players/ant"), text(league_site, "players/bee")
     assert re.search(
         "Dog Unfinished 7–125 .* Bee Won 120–20 .* Cat Lost 40–41 .* Bee Won 100–50 spring 1", ant
     )
@@ -57,9 +47,9 @@ def test_a_player_has_every_game_the_latest_first_and_misses_that_are_no_bingos(
     )
 
 
-def test_a_challenge_is_no_turn(site):
-    assert re.search(r"played C5 CATS for 7. A .{,50}. Turn 2 against Dog", text(site, "players/ant"))
-    assert "../game.html#source=2/g5.gcg&at=3" in Page(next(site.glob("events/summer*"))).links
+def test_a_challenge_is_no_turn(league_site):
+    assert re.search(r"played C5 CATS for 7. A .{,50}. Turn 2 against Dog", text(league_site, "players/ant"))
+    assert "../game.html#source=2/g5.gcg&at=3" in Page(next(league_site.glob("events/summer*"))).links
 
 
 def test_without_leaves_only_the_list_that_names_its_measure_has_misses(tmp_path):
@@ -68,9 +58,9 @@ def test_without_leaves_only_the_list_that_names_its_measure_has_misses(tmp_path
     assert "8F ACT 5 Ant held ACTUVVW and passed. Turn 1 against Cat , bare ." in text(folder, "records")
 
 
-def test_every_link_to_a_viewer_names_a_real_game_turn_or_puzzle(league, site):
+def test_every_link_to_a_viewer_names_a_real_game_turn_or_puzzle(whole_league, league_site):
     def keys(table, *more):
-        return set(league.snapshot.scan(table).select("source", "item", *more).collect().rows())
+        return set(whole_league.snapshot.scan(table).select("source", "item", *more).collect().rows())
 
     real = {
         "game.html": keys(games.GAMES) | keys(TURNS, "turn"),
@@ -79,7 +69,7 @@ def test_every_link_to_a_viewer_names_a_real_game_turn_or_puzzle(league, site):
     found = {page: set() for page in real}
     for link in (
         link
-        for path in site.rglob("*.html")
+        for path in league_site.rglob("*.html")
         for link in unpacked(path).links
         if re.search("(game|puzzle).html#", link)
     ):
@@ -122,8 +112,8 @@ def test_form_goes_by_date_and_says_when_it_cannot(tmp_path, folders, order, say
     assert says in text(site, "players/ant")
 
 
-def test_rating_over_time_ends_at_todays(site):
-    page = text(site, "players/ant")
+def test_rating_over_time_ends_at_todays(league_site):
+    page = text(league_site, "players/ant")
     assert re.search(r"Rating (\d+) .* margin\. (?!\1)\d+ 2026-03-01 \1 2026-06-01", page)
 
 

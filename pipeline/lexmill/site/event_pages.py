@@ -31,12 +31,15 @@ def write_event_pages(pages: Pages, context: QueryContext, uncounted: pl.DataFra
     events = Subjects(pages, context, PER_EVENT, leaderboards, paths, depends_on)
     for event in events.unchanged.keys() & paths.keys():
         pages.draft.link(events.unchanged[event], [paths[event]])
-    for batch in events.changed():
+
+    def write_pages(batch: Batch) -> None:
         if names := [event for event in batch.names if event in paths]:
             blocks = _event_blocks(pages.links, batch, uncounted.filter(is_one_of("event", batch.names)))
             for event in names:
                 sections = sections_of(event, blocks, "facts", "uncounted")
                 pages.write(paths[event], "event.html", heading=event, sections=sections)
+
+    events.update(write_pages)
     return events
 
 

@@ -5,7 +5,7 @@ others are read back from the Parquet files of the published site.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ import polars as pl
 from polars import col
 
 from lexmill.leaderboards.leaderboard import Frames, Leaderboard, QueryContext
-from lexmill.leaderboards.selection import OVERALL, PER_EVENT, VARIANTS, Scope, is_one_of
+from lexmill.leaderboards.selection import PER_EVENT, VARIANTS, Scope, is_one_of
 from lexmill.leaderboards.tallies import with_tallies
 from lexmill.site.downloads import download_path, put_downloads
 from lexmill.site.game_viewer import item_versions
@@ -49,52 +49,38 @@ class Subjects:
         paths: Mapping[str, str],
         depends_on: list[pl.DataFrame],
     ) -> None:
-        self._leaderboards, self._context, self._scope, self._column = leaderboards, context, scope, scope[-1]
-        self.unchanged: dict[str, Path] = {}  # each with the folder of a site that has its page and its rows
+        self._draft, self._context, self._leaderboards = pages.draft, context, leaderboards
+        self._scope, self._column = scope, scope[-1]
         self._parts: dict[str, list[bytes]] = defaultdict(list)  # of each leaderboard, compressed
-        draft, options = pages.draft, short_hash(pages.site.options)
-        self._draft = draft
-        files = [self._parquet_path(each) for each in leaderboards]
-        usable = replace(draft, earlier=[site for site in draft.earlier if site.is_intact(files)])
         self.hashes = _hash_by(self._column, [context.shared(_seat_hashes), *depends_on])
+        self.unchanged: dict[str, Path] = {}  # each with the folder of a site that has its page and its rows
+        files, options = list(map(self._parquet_path, leaderboards)), short_hash(pages.site.options)
+        with_rows = replace(
+            pages.draft, earlier=[site for site in pages.draft.earlier if site.is_intact(files)]
+        )
         for name, digest, _ in self.hashes.iter_rows():
             rows_hash = f"{self._column} {options} {digest:x}"
-            if found := usable.find_group(rows_hash):
+            if found := with_rows.find_group(rows_hash):
                 self.unchanged[name] = found[0]
-            draft.record_group(rows_hash, {paths[name]: None} if name in paths else {})
+            pages.draft.record_group(rows_hash, {paths[name]: None} if name in paths else {})
 
-    def changed(self) -> Iterator[Batch]:
-        """Work out the leaderboards of the subjects that have changed, for some of them at a time."""
-        selection, column = with_tallies(self._context), self._column
-        is_changed = ~is_one_of(column, pl.Series(list(self.unchanged), dtype=pl.String))
-        sizes = self.hashes.filter(is_changed).sort(column)
-        batches = sizes.with_columns(col("rows").cum_sum() // ROWS_AT_A_TIME).partition_by("rows")
-        is_event = self._scope == PER_EVENT
-        # Without a subject, an empty batch still gives the leaderboards their columns.
-        for batch in batches if batches or self.unchanged else [sizes]:
-            names = batch[column]
-            context = self._context.narrowed(
-                (selection.of_events if is_event else selection.of_players)(names)
-            )
-            rows = {
-                each.name: each.rows(context, PER_EVENT if is_event else OVERALL)
-                for each in self._leaderboards
-            }
-            for each in self._leaderboards:
-                part = each.declared_columns(rows[each.name]).write_ipc(None, compression="lz4")
-                self._parts[each.name].append(part.getvalue())
-            yield Batch(names, context, rows)
+    def update(self, write_pages: Callable[[Batch], None]) -> None:
+        """Work out the leaderboards of the changed subjects, and have their pages written, batch by batch."""
+        changed = self.hashes.filter(~self._is_among(self.unchanged)).sort(self._column)
+        batches = changed.with_columns(col("rows").cum_sum() // ROWS_AT_A_TIME).partition_by("rows")
+        # Without any subject, an empty batch still gives the leaderboards their columns.
+        for batch in batches if self.hashes.height else [changed]:
+            write_pages(self._work_out(batch[self._column]))
 
     def rows(self, leaderboard: Leaderboard) -> pl.DataFrame:
-        """Put a leaderboard together, after all batches of `changed`."""
+        """Put a leaderboard together, after `update`."""
         parts = [pl.read_ipc(part) for part in self._parts[leaderboard.name]]
         for folder in set(self.unchanged.values()):
-            names = pl.Series(
-                [name for name in self.unchanged if self.unchanged[name] == folder], dtype=pl.String
-            )
             published = pl.read_parquet((folder / self._parquet_path(leaderboard)).read_bytes())
-            parts.append(published.filter(is_one_of(self._column, names)))
-        return pl.concat(parts).sort(self._scope, maintain_order=True) if parts[1:] else parts[0]
+            names = (name for name, found in self.unchanged.items() if found == folder)
+            parts.append(published.filter(self._is_among(names)))
+        rows = pl.concat(parts)
+        return rows.sort(self._scope, maintain_order=True) if len(parts) > 1 else rows
 
     def put_downloads(self) -> set[str]:
         """Write the leaderboards' files, and return the names of those that have any rows."""
@@ -103,6 +89,19 @@ class Subjects:
             for each in self._leaderboards
             if put_downloads(self._draft, each, self.rows(each), self._scope)
         }
+
+    def _work_out(self, names: pl.Series) -> Batch:
+        whole, is_event = with_tallies(self._context), self._scope == PER_EVENT
+        context = self._context.narrowed(whole.of_events(names) if is_event else whole.of_players(names))
+        rows = {}
+        for each in self._leaderboards:
+            rows[each.name] = each.rows(context, self._scope)
+            part = each.declared_columns(rows[each.name]).write_ipc(None, compression="lz4")
+            self._parts[each.name].append(part.getvalue())
+        return Batch(names, context, rows)
+
+    def _is_among(self, names: Iterable[str]) -> pl.Expr:
+        return is_one_of(self._column, pl.Series(list(names), dtype=pl.String))
 
     def _parquet_path(self, leaderboard: Leaderboard) -> str:
         return download_path(f"{leaderboard.name}.parquet", self._scope)
@@ -117,9 +116,8 @@ def _seat_hashes(context: QueryContext) -> pl.DataFrame:
     seats, versions = selection.seats, hash_items(selection.games[ITEM], item_versions(context.snapshot))
     hashes = seats.drop("game", "place").hash_rows() + versions[seats["game"]]
     seats = seats["event", "player", "game", "place"].with_columns(digest=hashes)
-    return seats.sort("place", maintain_order=True).select(
-        "event", "player", col("digest").sum().over("game")
-    )
+    of_game = col("digest").sum().over("game")
+    return seats.sort("place", maintain_order=True).select("event", "player", of_game)
 
 
 def _hash_by(column: str, frames: list[pl.DataFrame]) -> pl.DataFrame:

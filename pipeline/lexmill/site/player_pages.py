@@ -53,9 +53,7 @@ def write_player_pages(
         parts[1::2] = [html[key].encode() for key in keys for html in (cards, ratings) if key in html]
         pages.draft.put(paths[player], _MARK.encode().join(parts))
 
-    for player in players.unchanged.keys() & paths.keys():
-        put(player, (players.unchanged[player] / paths[player]).read_bytes())
-    for batch in players.changed():
+    def write_pages(batch: Batch) -> None:
         if names := [player for player in batch.names if player in paths]:
             is_own = is_one_of("player", batch.names)
             blocks = _career_blocks(pages.links, batch, results.filter(is_own))
@@ -68,6 +66,10 @@ def write_player_pages(
                     player,
                     pages.render("player.html", heading=player, sections=sections, slot=Markup(2 * _MARK)),
                 )
+
+    for player in players.unchanged.keys() & paths.keys():
+        put(player, (players.unchanged[player] / paths[player]).read_bytes())
+    players.update(write_pages)
     return players
 
 
