@@ -14,6 +14,7 @@ from tests.site.test_contents import report
 @pytest.fixture
 def league(tmp_path, monkeypatch):
     monkeypatch.setattr(game_viewer, "GAMES_PER_CHUNK", 2)
+    monkeypatch.setattr(exports, "ROWS_PER_PART", 8)
     return publish(tmp_path, LEAGUE | WITH_LEAVES)
 
 
@@ -112,7 +113,7 @@ def test_the_size_of_the_batches_changes_no_file(league, monkeypatch):
     monkeypatch.setattr(shards, "_write_chunks", write_chunks)
     monkeypatch.setattr(shards, "_ROWS_AT_A_TIME", 1)
     monkeypatch.setattr(page_batches, "ROWS_AT_A_TIME", 12)
-    monkeypatch.setattr(exports, "_ROWS_AT_A_TIME", 3)
+    monkeypatch.setattr(exports, "ROWS_PER_PART", 10**9)
     assert afresh(league) == whole
     assert set(sizes) == {1}
 

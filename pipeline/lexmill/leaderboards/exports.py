@@ -1,19 +1,24 @@
 """Leaderboards as files. Parquet is exact; in CSV and Markdown a user's text can only ever be text."""
 
 import functools
+import hashlib
 import io
-from collections.abc import Iterable, Iterator
+import itertools
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import polars as pl
 import polars.selectors as cs
+from numpy.typing import NDArray
 
 from lexmill.leaderboards.columns import Field, Fields, format_column, headed_columns
 from lexmill.leaderboards.leaderboard import Leaderboard
 from lexmill.leaderboards.selection import VARIANTS
 from lexmill.store.names import LEADERBOARDS
 from lexmill.store.segments import parquet_bytes
+from lexmill.support.hashes import short_hash
 from lexmill.support.text import DIRECTION_MARKS, FORMULA_START
 from lexmill.tables.table import parquet_metadata
 
@@ -22,20 +27,50 @@ _CONTROL = rf"[\p{{Cc}}{DIRECTION_MARKS}&&[^\t\n]]"
 _MARKUP = r"[\\`*_{}\[\]<>|#!~&$@:]"
 _IS_RISKY = cs.string().str.contains(f"{_CONTROL}|{FORMULA_START}").any()
 _NOT_FOR_CELLS = (pl.Binary, pl.Duration, pl.Categorical, pl.Enum)
-_ROWS_AT_A_TIME = 50_000
+ROWS_PER_PART = 10_000  # on average
 
 
-def leaderboard_files(leaderboard: Leaderboard, rows: pl.DataFrame) -> dict[str, Iterable[bytes]]:
-    """Return the content of each of a leaderboard's files by its name, in parts that are made on demand."""
+class Part(NamedTuple):
+    """A stretch of a file, which need not be made if one with the same `key` is at hand."""
+
+    key: str
+    make: Callable[[], bytes]
+
+
+def leaderboard_files(leaderboard: Leaderboard, rows: pl.DataFrame) -> dict[str, list[Part]]:
+    """Return the parts of each of a leaderboard's files, by the file's name."""
     described = {name: leaderboard.fields[name].description for name in rows.columns}
     metadata = parquet_metadata(leaderboard.description, described)
-    files: dict[str, Iterable[bytes]] = {
-        "parquet": [parquet_bytes(rows.rechunk(), metadata)],  # or its bytes would depend on the chunks
-        "csv": _csv(rows),
+    # Unless the rows are in one chunk, the bytes of a Parquet file depend on how they were put together.
+    parquet = Part(_key(rows.schema, _row_hashes(rows)), lambda: parquet_bytes(rows.rechunk(), metadata))
+    headings = Part(repr(rows.columns), lambda: flatten(rows.clear()).write_csv().encode("utf-8-sig"))
+    files = {
+        "parquet": [parquet],
+        "csv": [headings, *_parts(rows, functools.partial(_csv_rows, float_precision=4))],
     }
     if not leaderboard.is_per_player:
-        files["md"] = map(str.encode, _markdown(leaderboard, rows))
+        files["md"] = list(_markdown(leaderboard, rows))
     return {f"{leaderboard.name}.{suffix}": parts for suffix, parts in files.items()}
+
+
+def _parts(rows: pl.DataFrame, write: Callable[[pl.DataFrame], bytes]) -> Iterator[Part]:
+    """Cut rows into parts. A row's own hash says if it starts one, so a new row moves no other boundary."""
+    hashes = _row_hashes(rows)
+    bounds = sorted({0, *np.flatnonzero(hashes % ROWS_PER_PART == 0).tolist(), rows.height})
+    for start, end in itertools.pairwise(bounds):
+        yield Part(_key(rows.schema, hashes[start:end]), functools.partial(write, rows[start:end]))
+
+
+def _text_part(text: str) -> Part:
+    return Part(text, text.encode)
+
+
+def _row_hashes(rows: pl.DataFrame) -> NDArray[np.uint64]:
+    return rows.hash_rows().to_numpy() if rows.height else np.empty(0, np.uint64)
+
+
+def _key(schema: pl.Schema, hashes: NDArray[np.uint64]) -> str:
+    return short_hash(schema.names(), schema.dtypes(), hashlib.sha256(hashes.tobytes()).hexdigest())
 
 
 def read_leaderboard(report: Path, name: str) -> pl.DataFrame:
@@ -47,12 +82,6 @@ def as_csv(frame: pl.DataFrame, bom: bool) -> bytes:
     # Headings are written as a row, since two may be alike once they are made safe.
     headings = pl.DataFrame([frame.columns], orient="row")
     return _csv_rows(headings, include_bom=bom) + _csv_rows(frame)
-
-
-def _csv(rows: pl.DataFrame) -> Iterator[bytes]:
-    yield flatten(rows.clear()).write_csv().encode("utf-8-sig")
-    for some in rows.iter_slices(_ROWS_AT_A_TIME):
-        yield _csv_rows(some, float_precision=4)
 
 
 def _csv_rows(rows: pl.DataFrame, **options: Any) -> bytes:
@@ -88,36 +117,38 @@ def _as_json(name: str) -> pl.Expr:
     return wrapped.str.strip_prefix('{"v":').str.strip_suffix("}").replace("null", None).alias(name)
 
 
-def _markdown(leaderboard: Leaderboard, frame: pl.DataFrame) -> Iterator[str]:
-    yield f"# {leaderboard.name.replace('_', ' ').capitalize()}\n"
+def _markdown(leaderboard: Leaderboard, frame: pl.DataFrame) -> Iterator[Part]:
+    yield _text_part(f"# {leaderboard.name.replace('_', ' ').capitalize()}\n")
     if frame.is_empty():
-        yield "\nNone.\n"
+        yield _text_part("\nNone.\n")
     elif "variant" not in frame.columns:
-        yield from _markdown_tables(frame, leaderboard.fields, None)
+        yield from _markdown_tables(frame, leaderboard.fields)
     else:
         for (variant,), rows in frame.partition_by("variant", as_dict=True, include_key=False).items():
-            yield f"\n## {VARIANTS[variant]}\n"
-            heading = "event" if rows.columns[0] == "event" else None
-            yield from _markdown_tables(rows, leaderboard.fields, heading)
+            yield _text_part(f"\n## {VARIANTS[variant]}\n")
+            yield from _markdown_tables(rows, leaderboard.fields)
 
 
-def _markdown_tables(frame: pl.DataFrame, columns: Fields, heading: str | None) -> Iterator[str]:
-    """Write one table, or one under each value of the column `heading`."""
-    headed = headed_columns(frame.columns, columns)
-    names = [name for name in headed if name != heading and frame[name].count()]  # Scrabble+ has no `bingos`
+def _markdown_tables(frame: pl.DataFrame, columns: Fields) -> Iterator[Part]:
+    """Write one table, or one under each event if the rows are by event."""
+    is_by_event = frame.columns[0] == "event" and "variant" in columns
+    headed = headed_columns(frame.columns[is_by_event:], columns)
+    names = [name for name in headed if frame[name].count()]  # Scrabble+ has no `bingos`
     head = (
         f"\n| {' | '.join(columns[name].heading for name in names)} |"
         f"\n|{'|'.join('--:' if columns[name].is_number else '---' for name in names)}|\n"
     )
-    row = pl.format("| {} " * len(names) + "|\n", *(_cell(name, columns[name]) for name in names))
-    if heading:
-        title = pl.format("\n### {}\n{}", _cell("title", columns[heading]), pl.lit(head))
-        frame = frame.with_columns(title=pl.when(pl.col(heading).is_first_distinct()).then(heading))
-        row = pl.concat_str(pl.when(pl.col("title").is_not_null()).then(title), row, ignore_nulls=True)
+    row, shown = (
+        pl.format("| {} " * len(names) + "|\n", *(_cell(name, columns[name]) for name in names)),
+        frame[names],
+    )
+    if is_by_event:
+        title = pl.format("\n### {}\n{}", _cell("event", columns["event"]), pl.lit(head))
+        row = pl.concat_str(pl.when("starts_event").then(title), row, ignore_nulls=True)
+        shown = shown.hstack([frame["event"], frame["event"].is_first_distinct().alias("starts_event")])
     else:
-        yield head
-    for some in frame.iter_slices(_ROWS_AT_A_TIME):
-        yield some.select(row.str.join("")).item()
+        yield _text_part(head)
+    yield from _parts(shown, lambda some: some.select(row.str.join("")).item().encode())
 
 
 @functools.cache

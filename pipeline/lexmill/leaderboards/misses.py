@@ -51,7 +51,8 @@ def _query_reviewed_turns(context: QueryContext, query: TurnQuery) -> pl.DataFra
 
 def reviewed_turns(context: QueryContext) -> pl.LazyFrame:
     """Return the turns of the games that have a review, with their verdicts."""
-    turns = of_items(context.scan(TURNS), context.shared(_reviewed_games))
+    games = context.shared(_reviewed_games)
+    turns = of_items(context.scan(TURNS), games) if games.height else TURNS.schema.to_frame(eager=False)
     return with_verdicts(turns, context.scan(REVIEWS), context.scan(CANDIDATES))
 
 

@@ -103,8 +103,16 @@ def hash_items(items: pl.DataFrame, depends_on: list[pl.LazyFrame]) -> pl.Series
     for number, rows in enumerate(pl.collect_all(depends_on)):
         key = [name for name in ITEM if name in rows]
         if rows.height:
-            sums = rows.select(*key, hash=rows.hash_rows(number)).group_by(key).sum()
-            hashes += items[key].join(sums, key, "left", maintain_order="left")["hash"].fill_null(0)
+            # Numbers are quicker to group and to join than paths are.
+            sums = (
+                pl.DataFrame(
+                    {"key": rows[key].cast(items[key].schema).hash_rows(), "hash": rows.hash_rows(number)}
+                )
+                .group_by("key")
+                .sum()
+            )
+            keys = items[key].hash_rows().to_frame("key")
+            hashes += keys.join(sums, "key", "left", maintain_order="left")["hash"].fill_null(0)
     return hashes
 
 
