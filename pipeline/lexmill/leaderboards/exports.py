@@ -124,9 +124,11 @@ def _markdown(leaderboard: Leaderboard, frame: pl.DataFrame) -> Iterator[Part]:
     elif "variant" not in frame.columns:
         yield from _markdown_tables(frame, leaderboard.fields)
     else:
-        for (variant,), rows in frame.partition_by("variant", as_dict=True, include_key=False).items():
-            yield _text_part(f"\n## {VARIANTS[variant]}\n")
-            yield from _markdown_tables(rows, leaderboard.fields)
+        by_variant = frame.partition_by("variant", as_dict=True, include_key=False)
+        for variant, label in VARIANTS.items():
+            if (variant,) in by_variant:
+                yield _text_part(f"\n## {label}\n")
+                yield from _markdown_tables(by_variant[variant,], leaderboard.fields)
 
 
 def _markdown_tables(frame: pl.DataFrame, columns: Fields) -> Iterator[Part]:
@@ -138,10 +140,8 @@ def _markdown_tables(frame: pl.DataFrame, columns: Fields) -> Iterator[Part]:
         f"\n| {' | '.join(columns[name].heading for name in names)} |"
         f"\n|{'|'.join('--:' if columns[name].is_number else '---' for name in names)}|\n"
     )
-    row, shown = (
-        pl.format("| {} " * len(names) + "|\n", *(_cell(name, columns[name]) for name in names)),
-        frame[names],
-    )
+    row = pl.format("| {} " * len(names) + "|\n", *(_cell(name, columns[name]) for name in names))
+    shown = frame[names]
     if is_by_event:
         title = pl.format("\n### {}\n{}", _cell("event", columns["event"]), pl.lit(head))
         row = pl.concat_str(pl.when("starts_event").then(title), row, ignore_nulls=True)

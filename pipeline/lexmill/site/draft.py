@@ -58,7 +58,8 @@ class Draft:
         with naming_path(path := self._new_path(name)), open(path, "xb") as file:
             file.writelines(parts)
         for folder, _ in self.earlier:
-            if _is_same_file(f"{folder}/{name}", path):
+            old = _stamp(f"{folder}/{name}")
+            if old and old[0] == os.path.getsize(path) and sha256_of(folder / name) == sha256_of(path):
                 os.unlink(path)
                 return self.link(folder, [name])
         return self.record_file(name)
@@ -101,14 +102,6 @@ class Draft:
             os.makedirs(folder, exist_ok=True)
             self._folders.add(folder)
         return path
-
-
-def _is_same_file(old: str, new: str) -> bool:
-    return (
-        os.path.isfile(old)
-        and os.path.getsize(old) == os.path.getsize(new)
-        and sha256_of(old) == sha256_of(new)
-    )
 
 
 def _stamp(path: str) -> tuple[int, int] | None:

@@ -22,9 +22,8 @@ def write_event_pages(pages: Pages, context: QueryContext, uncounted: pl.DataFra
     """Write the pages, and return the leaderboards by event. `uncounted` is what `uncounted_games` gives."""
     selection, paths = context.selection, pages.links.events
     # Whether an event is complete depends on the names in its duplicates too.
-    copies = selection.duplicates.drop("layout").join(
-        of_items(context.scan(SCORES), selection.duplicates).collect(), ITEM
-    )
+    names = of_items(context.scan(SCORES), selection.duplicates).select(*SEAT, "player").collect()
+    copies = selection.duplicates.join(names, ITEM)
     byes = selection.byes.with_columns(page=pages.links.page_of("player")).sort(pl.all())
     depends_on = [uncounted, byes, copies.sort(SEAT)]
     leaderboards = [each for each in BY_NAME.values() if each.has_events]
@@ -33,9 +32,9 @@ def write_event_pages(pages: Pages, context: QueryContext, uncounted: pl.DataFra
         pages.draft.link(events.unchanged[event], [paths[event]])
 
     def write_pages(batch: Batch) -> None:
-        if names := [event for event in batch.names if event in paths]:
+        if with_pages := [event for event in batch.names if event in paths]:
             blocks = _event_blocks(pages.links, batch, uncounted.filter(is_one_of("event", batch.names)))
-            for event in names:
+            for event in with_pages:
                 sections = sections_of(event, blocks, "facts", "uncounted")
                 pages.write(paths[event], "event.html", heading=event, sections=sections)
 

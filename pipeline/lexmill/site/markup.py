@@ -263,7 +263,7 @@ def viewer_address(
 ) -> pl.Expr:
     """Link to each row's item in a viewer. `prefix` starts the names of its `source`, `item` and `turn`."""
     item = col(f"{prefix}item")
-    more = [pl.when(item > 0).then(pl.format("&item={}", item))]
+    more: list[pl.Expr] = [pl.when(item > 0).then(pl.format("&item={}", item))]
     more += [pl.format("&at={}", f"{prefix}turn")] if at_turn else []
     more += [pl.format("&show={}", escape_address(show))] if show else []
     parts = (pl.lit(page) if isinstance(page, str) else page, escape_address(f"{prefix}source"))

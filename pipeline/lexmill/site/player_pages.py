@@ -27,7 +27,8 @@ from lexmill.site.pages import Pages
 from lexmill.site.player_figures import headline_figures, progress_blocks
 
 _CAREER_ROWS, _CAREER_BOARDS = {"games": 10, "opponents": 5, "events": 5}, 4  # shown at first
-_MARK = "<!--ranked-->"  # before and after each part that is replaced. No user's text can look like it.
+_MARK = b"<!--slot-->"  # before and after each part that is replaced. No user's text can look like it.
+_EMPTY_SLOT = Markup(2 * _MARK.decode())
 
 
 def write_player_pages(
@@ -41,31 +42,27 @@ def write_player_pages(
     ratings = charts.line_charts(ranked["rating_history"], PER_PLAYER, "rating", "rating_margin")
     cards = {(variant, player): html for variant, player, html in figures[*PER_PLAYER, "cards"].iter_rows()}
     ratings = {key: ratings[key] for key in cards if key in ratings}
-    figures = figures.drop("cards").with_columns(
-        has_ratings=pl.Series([key in ratings for key in cards], dtype=bool)
-    )
+    has_ratings = pl.Series([key in ratings for key in cards], dtype=pl.Boolean)
+    figures = figures.drop("cards").with_columns(has_ratings=has_ratings)
     depends_on = [figures, results, pages.selection.byes.sort(pl.all())]
     leaderboards = [each for each in BY_NAME.values() if each.is_per_player and not each.has_ratings]
     players = Subjects(pages, context, PER_PLAYER, leaderboards, paths, depends_on)
 
     def put(player: str, page: bytes) -> None:
-        parts, keys = page.split(_MARK.encode()), [(variant, player) for variant in VARIANTS]
+        """Write a page with today's cards and chart of ratings in its slots."""
+        parts, keys = page.split(_MARK), [(variant, player) for variant in VARIANTS]
         parts[1::2] = [html[key].encode() for key in keys for html in (cards, ratings) if key in html]
-        pages.draft.put(paths[player], _MARK.encode().join(parts))
+        pages.draft.put(paths[player], _MARK.join(parts))
 
     def write_pages(batch: Batch) -> None:
         if names := [player for player in batch.names if player in paths]:
             is_own = is_one_of("player", batch.names)
             blocks = _career_blocks(pages.links, batch, results.filter(is_own))
-            blocks |= progress_blocks(pages.links, batch) | {
-                "figures": by_group(figures.filter(is_own), PER_PLAYER)
-            }
+            blocks |= progress_blocks(pages.links, batch)
+            blocks["figures"] = by_group(figures.filter(is_own), PER_PLAYER)
             for player in names:
                 sections = sections_of(player, blocks, "turn_counts")
-                put(
-                    player,
-                    pages.render("player.html", heading=player, sections=sections, slot=Markup(2 * _MARK)),
-                )
+                put(player, pages.render("player.html", heading=player, sections=sections, slot=_EMPTY_SLOT))
 
     for player in players.unchanged.keys() & paths.keys():
         put(player, (players.unchanged[player] / paths[player]).read_bytes())

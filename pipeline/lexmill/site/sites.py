@@ -1,4 +1,4 @@
-"""The public site and the keeper's private one, and which files a site has.
+"""Write the public site and the keeper's private one.
 
 One generator writes both, each from its own tables. The public site comes first. The private one then links
 the files that it has alike, and never the reverse.
