@@ -65,4 +65,4 @@ def practice_data(
         return {"mistakes": batch.keep(mistakes.lazy()), "counts": batch.keep(counts)}
 
     depends_on = [hashes.lazy().select("digest", source="player")]
-    return ViewerData("practice", PLAYERS_PER_CHUNK, items, details, col("judged") // 16, depends_on)
+    return ViewerData("practice", PLAYERS_PER_CHUNK, items, details, col("judged") // 10, depends_on)
