@@ -27,7 +27,7 @@ _SEAT_COLUMNS = cs.by_name(
     "deficit",
     require_all=False,
 )
-_TURN_ORDER = ("game", "seat", "turn")
+TURN_ORDER = ("game", "seat", "turn")
 _TURN_COLUMNS = ("turn", "kind", "withdrawn", "rack", "move", "word", "score", "board")
 _GRADE_COLUMNS = ("best_score", "best_move", "points_missed", "equity_lost")
 _EQUITY_COLUMNS = ("leave", "equity", "best_equity_move", "best_equity")
@@ -48,14 +48,11 @@ TURN_FIELDS = "variant player event source item turn"  # the common fields of a 
 _GAME_FIELDS = "variant player score opponent opponent_score spread event source item"
 
 
-def _notable_turns(context: QueryContext) -> pl.DataFrame:
+def _notable_turns(context: QueryContext, scope: Scope) -> pl.DataFrame:
     """Read every turn that could be a record. The best turns can only be those of the best seats."""
     seats = with_tallies(context).shown_seats
-    rows = pl.concat(
-        _best_rows(seats, scope, col(tally))
-        for scope in (OVERALL, PER_EVENT)
-        for tally in ("best_play", "worst_miss", "worst_loss")
-    ).unique()
+    tallies = ("best_play", "worst_miss", "worst_loss")
+    rows = pl.concat(_best_rows(seats, scope, col(tally)) for tally in tallies).unique()
     return _with_seats(context.turns.read_games(_record_turns, seats.select(ITEM)[rows]), seats, rows)
 
 
@@ -66,7 +63,7 @@ def _record_turns(turns: pl.LazyFrame) -> pl.LazyFrame:
 def _with_seats(turns: pl.LazyFrame, seats: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
     """Keep the turns of some rows of `seats`, and add the columns of their players and games."""
     wanted = seats.select(*SEAT, *_GAME_COLUMNS, "player")[rows]
-    return turns.join(wanted.lazy(), SEAT).sort(_TURN_ORDER).collect()
+    return turns.join(wanted.lazy(), SEAT).sort(TURN_ORDER).collect()
 
 
 @leaderboard(
@@ -77,7 +74,7 @@ def _with_seats(turns: pl.LazyFrame, seats: pl.DataFrame, rows: pl.Series) -> pl
     shown_as=None,
 )
 def top_plays(context: QueryContext, scope: Scope) -> pl.DataFrame:
-    best = top_turns(context.shared(_notable_turns).filter(STANDS), scope, "score")
+    best = top_turns(context.shared(_notable_turns, scope).filter(STANDS), scope, "score")
     return record_columns(best, scope, "score", "word", "move", "rack", "turn", "board")
 
 
@@ -92,7 +89,7 @@ def top_plays(context: QueryContext, scope: Scope) -> pl.DataFrame:
     shown_as=None,
 )
 def missed_plays(context: QueryContext, scope: Scope) -> pl.DataFrame:
-    worst = top_turns(context.shared(_notable_turns), scope, "points_missed")
+    worst = top_turns(context.shared(_notable_turns, scope), scope, "points_missed")
     return record_columns(
         worst, scope, "points_missed", *HELD_AND_PLAYED, "best_move", "best_score", "lexicon", "turn", "board"
     )
@@ -111,7 +108,7 @@ def missed_plays(context: QueryContext, scope: Scope) -> pl.DataFrame:
     shown_as=None,
 )
 def equity_misses(context: QueryContext, scope: Scope) -> pl.DataFrame:
-    worst = top_turns(context.shared(_notable_turns), scope, "equity_lost")
+    worst = top_turns(context.shared(_notable_turns, scope), scope, "equity_lost")
     return record_columns(
         worst, scope, "equity_lost", *HELD_AND_PLAYED, *_EQUITY_COLUMNS, "lexicon", "leaves", "turn"
     )
@@ -174,14 +171,14 @@ def comebacks(context: QueryContext, scope: Scope) -> pl.DataFrame:
 def top_turns(turns: pl.DataFrame, scope: Scope, merit: str) -> pl.DataFrame:
     """Rank the turns with the highest positive values in the column `merit`, within each scope."""
     best = turns[_best_rows(turns, scope, pl.when(col(merit) > 0).then(merit))]
-    return ranked(best, scope, col(merit), then=_TURN_ORDER)
+    return ranked(best, scope, col(merit), then=TURN_ORDER)
 
 
 def _best_rows(frame: pl.DataFrame, scope: Scope, merit: pl.Expr) -> pl.Series:
     """Return the numbers of the best rows; of equals, the earliest. Sorting whole rows would be slower."""
-    rows = frame.select(*scope, merit=merit).with_row_index("row").drop_nulls()
-    rows = rows.filter(col("merit") >= col("merit").top_k(_LENGTHS[scope]).min().over(scope))
-    return first_rows(rows.sort("merit", descending=True, maintain_order=True), _LENGTHS[scope], scope)["row"]
+    rows = frame.lazy().select(*scope, merit=merit).with_row_index("row").drop_nulls()
+    best = col("row").top_k_by(["merit", "row"], _LENGTHS[scope], reverse=[False, True])
+    return rows.group_by(scope).agg(best).collect(engine="in-memory")["row"].explode(empty_as_null=False)
 
 
 def _top_games(

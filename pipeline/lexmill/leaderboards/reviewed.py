@@ -16,6 +16,7 @@ from lexmill.leaderboards.performance import (
 )
 from lexmill.leaderboards.records import record_columns, top_turns
 from lexmill.leaderboards.selection import PER_PLAYER, Scope
+from lexmill.leaderboards.tallies import beside_seats
 from lexmill.tables.games import SEAT
 from lexmill.tables.reviews import REVIEWS
 from lexmill.tables.table import ITEM
@@ -67,8 +68,8 @@ def _reviews_that_hold(context: QueryContext) -> pl.DataFrame:
 
 def seats_with_mistakes(context: QueryContext) -> pl.DataFrame:
     """Return every seat, with its tallies if it has any reviews."""
-    tallies = context.shared(_reviews_that_hold).group_by(SEAT).agg(**TALLIES)
-    return context.selection.seats.join(tallies, SEAT, "left", maintain_order="left")
+    tallies = context.whole.shared(_reviews_that_hold).group_by(SEAT).agg(**TALLIES)
+    return beside_seats(context.selection.seats, tallies)
 
 
 @leaderboard(
@@ -180,7 +181,7 @@ def luck(context: QueryContext, scope: Scope) -> pl.DataFrame:
 
 def _large_mistakes(context: QueryContext) -> pl.DataFrame:
     seats = context.selection.shown_seats.select(*SEAT, "game", "variant", "event", "player")
-    turns = context.shared(_reviews_that_hold).filter(mistake="large")
+    turns = context.whole.shared(_reviews_that_hold).filter(mistake="large")
     return turns.join(seats, SEAT).sort("game", "seat", "turn")
 
 

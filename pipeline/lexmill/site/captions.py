@@ -26,10 +26,10 @@ _VALUE_COLUMNS = {
 }
 
 
-def with_layouts(turns: pl.DataFrame, rounds: pl.DataFrame) -> pl.DataFrame:
+def with_layouts(turns: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:
     """Keep the turns whose `board` is known, and add its `layout` and the player's `opponent`."""
     who = [*ITEM, "player"]
-    seats = rounds.select(*who, "opponent", "layout").join(turns, who, "semi", maintain_order="left")
+    seats = seats.select(*who, "opponent", "layout").join(turns, who, "semi", maintain_order="left")
     seats = seats.unique(who, keep="first").cast({"layout": pl.String})
     return turns.join(seats, who, maintain_order="left").drop_nulls(["board", "layout"])
 
@@ -61,7 +61,7 @@ def galleries(turns: pl.DataFrame, move: pl.Expr, captions: pl.Expr, shown: int)
     )
     return {
         key: Markup(f'<div class="boards missed"{rest}>\n{first}</div>')
-        for key, first, rest in split_rows(turns, PER_PLAYER, figure, shown)
+        for key, first, rest in split_rows(turns.lazy(), PER_PLAYER, figure, shown)
     }
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from lexmill.support.disk import naming_path
+from lexmill.support.hashes import sha256_of
 
 FileGroup = dict[str, Any]  # the files made from one set of rows, each with any value that its maker needs
 
@@ -50,6 +51,17 @@ class Draft:
                 return self.link(folder, [name])
         with naming_path(path := self._new_path(name)), open(path, "xb") as file:
             file.write(data)
+        return self.record_file(name)
+
+    def put_parts(self, name: str, parts: Iterable[bytes]) -> None:
+        """Do as `put` does, for a file that may be too large to hold in memory."""
+        with naming_path(path := self._new_path(name)), open(path, "xb") as file:
+            file.writelines(parts)
+        for folder, _ in self.earlier:
+            old = _stamp(f"{folder}/{name}")
+            if old and old[0] == os.path.getsize(path) and sha256_of(folder / name) == sha256_of(path):
+                os.unlink(path)
+                return self.link(folder, [name])
         return self.record_file(name)
 
     def link(self, folder: Path, names: Iterable[str]) -> None:

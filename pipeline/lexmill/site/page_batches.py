@@ -1,44 +1,137 @@
-"""What the pages of players and of events share: telling which have changed, and making those in batches."""
+"""Work out the pages and the leaderboards of only those players and events whose games have changed.
 
-from collections.abc import Iterator
-from typing import Any
+They are done in batches, so that the memory needed does not grow with their number. The rows of all the
+others are read back from the Parquet files of the published site.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import polars as pl
 from polars import col
 
-from lexmill.leaderboards.leaderboard import Frames
-from lexmill.leaderboards.selection import VARIANTS
+from lexmill.leaderboards.leaderboard import Frames, Leaderboard, QueryContext
+from lexmill.leaderboards.selection import PER_EVENT, VARIANTS, Scope, is_one_of
+from lexmill.leaderboards.tallies import with_tallies
+from lexmill.site.downloads import download_path, put_downloads
+from lexmill.site.game_viewer import item_versions
+from lexmill.site.pages import Pages
+from lexmill.site.shards import hash_items
+from lexmill.support.hashes import short_hash
+from lexmill.tables.table import ITEM
 
 Blocks = dict[str, dict[Any, Any]]  # the HTML and the figures of pages: by name, then by variant and subject
 
-ROWS_AT_A_TIME = 100_000
+ROWS_AT_A_TIME = 120_000
 
 
-def hash_rows_by(column: str, frames: Frames) -> dict[str, str]:
-    """Give each player or event in the column a hash that changes with any of its rows, or with their order.
+class Batch(NamedTuple):
+    names: pl.Series  # of some players or events
+    context: QueryContext  # of their games
+    rows: Frames  # of their leaderboards
 
-    A game's `place` is left out: it moves with every earlier game, and says nothing that the dates do not.
+
+class Subjects:
+    """The players or the events of a site, by `scope`, with their rows of some leaderboards.
+
+    A subject is unchanged if its games are, and its rows of `depends_on`. `paths` has the subjects' pages.
     """
 
-    def digests(name: str, rows: pl.DataFrame) -> pl.DataFrame:
-        position = pl.int_range(pl.len()).over(column)
-        placed = rows.drop("place", strict=False).with_columns(in_table=pl.lit(name), in_place=position)
-        return rows.select(column).with_columns(digest=placed.hash_rows()).group_by(column).sum()
+    def __init__(
+        self,
+        pages: Pages,
+        context: QueryContext,
+        scope: Scope,
+        leaderboards: list[Leaderboard],
+        paths: Mapping[str, str],
+        depends_on: list[pl.DataFrame],
+    ) -> None:
+        self._draft, self._context, self._leaderboards = pages.draft, context, leaderboards
+        self._scope, self._column = scope, scope[-1]
+        self._parts: dict[str, list[bytes]] = defaultdict(list)  # of each leaderboard, compressed
+        self.hashes = _hash_by(self._column, [context.shared(_seat_hashes), *depends_on])
+        self.unchanged: dict[str, Path] = {}  # each with the folder of a site that has its page and its rows
+        files, options = list(map(self._parquet_path, leaderboards)), short_hash(pages.site.options)
+        with_rows = replace(
+            pages.draft, earlier=[site for site in pages.draft.earlier if site.is_intact(files)]
+        )
+        for name, digest, _ in self.hashes.iter_rows():
+            rows_hash = f"{self._column} {options} {digest:x}"
+            if found := with_rows.find_group(rows_hash):
+                self.unchanged[name] = found[0]
+            pages.draft.record_group(rows_hash, {paths[name]: None} if name in paths else {})
 
-    sums = pl.concat(digests(*each) for each in frames.items()).drop_nulls().group_by(column).sum()
-    return {name: f"{column} {digest:x}" for name, digest in sums.iter_rows()}
+    def update(self, write_pages: Callable[[Batch], None]) -> None:
+        """Work out the leaderboards of the changed subjects, and have their pages written, batch by batch."""
+        changed = self.hashes.filter(~self._is_among(self.unchanged)).sort(self._column)
+        batches = changed.with_columns(col("rows").cum_sum() // ROWS_AT_A_TIME).partition_by("rows")
+        # Without any subject, an empty batch still gives the leaderboards their columns.
+        for batch in batches if self.hashes.height else [changed]:
+            write_pages(self._work_out(batch[self._column]))
+
+    def rows(self, leaderboard: Leaderboard) -> pl.DataFrame:
+        """Put a leaderboard together, after `update`."""
+        parts = [pl.read_ipc(part) for part in self._parts[leaderboard.name]]
+        for folder in set(self.unchanged.values()):
+            published = pl.read_parquet((folder / self._parquet_path(leaderboard)).read_bytes())
+            names = (name for name, found in self.unchanged.items() if found == folder)
+            parts.append(published.filter(self._is_among(names)))
+        rows = pl.concat(parts)
+        return rows.sort(self._scope, maintain_order=True) if len(parts) > 1 else rows
+
+    def put_downloads(self) -> set[str]:
+        """Write the leaderboards' files, and return the names of those that have any rows."""
+        return {
+            each.name
+            for each in self._leaderboards
+            if put_downloads(self._draft, each, self.rows(each), self._scope)
+        }
+
+    def _work_out(self, names: pl.Series) -> Batch:
+        whole, is_event = with_tallies(self._context), self._scope == PER_EVENT
+        context = self._context.narrowed(whole.of_events(names) if is_event else whole.of_players(names))
+        rows = {}
+        for each in self._leaderboards:
+            rows[each.name] = each.rows(context, self._scope)
+            part = each.declared_columns(rows[each.name]).write_ipc(None, compression="lz4")
+            self._parts[each.name].append(part.getvalue())
+        return Batch(names, context, rows)
+
+    def _is_among(self, names: Iterable[str]) -> pl.Expr:
+        return is_one_of(self._column, pl.Series(list(names), dtype=pl.String))
+
+    def _parquet_path(self, leaderboard: Leaderboard) -> str:
+        return download_path(f"{leaderboard.name}.parquet", self._scope)
 
 
-def in_batches(column: str, names: list[str], frames: Frames) -> Iterator[tuple[list[str], Frames]]:
-    """Yield some players or events at a time with their rows, so that not all HTML is in memory at once."""
+def _seat_hashes(context: QueryContext) -> pl.DataFrame:
+    """List the seats in the order of play, each with a `digest` that changes with anything in its game.
 
-    def rows_of(some: pl.Series, frames: Frames) -> Frames:
-        return {name: rows.filter(col(column).is_in(some.implode())) for name, rows in frames.items()}
+    The numbers `game` and `place` are left out of it, since they move with every earlier game.
+    """
+    selection = with_tallies(context)
+    seats, versions = selection.seats, hash_items(selection.games[ITEM], item_versions(context.snapshot))
+    hashes = seats.drop("game", "place").hash_rows() + versions[seats["game"]]
+    seats = seats["event", "player", "game", "place"].with_columns(digest=hashes)
+    of_game = col("digest").sum().over("game")
+    return seats.sort("place", maintain_order=True).select("event", "player", of_game)
 
-    wanted = rows_of(pl.Series(names, dtype=pl.String), frames)
-    sizes = pl.concat(rows.select(column) for rows in wanted.values()).group_by(column).len()
-    for _, batch in sizes.group_by(col("len").cum_sum() // ROWS_AT_A_TIME):
-        yield batch[column].to_list(), rows_of(batch[column], wanted)
+
+def _hash_by(column: str, frames: list[pl.DataFrame]) -> pl.DataFrame:
+    """Count each subject's `rows`, and give it a `digest` that changes with them or with their order."""
+
+    def digests(number: int, rows: pl.DataFrame) -> pl.DataFrame:
+        placed = rows.with_columns(in_frame=number, in_place=pl.int_range(pl.len()).over(column))
+        return pl.DataFrame([rows[column], placed.hash_rows().alias("digest")])
+
+    return (
+        pl.concat(digests(*each) for each in enumerate(frames))
+        .group_by(column)
+        .agg(col("digest").sum(), rows=pl.len())
+    )
 
 
 def sections_of(subject: str, blocks: Blocks, *needed: str) -> dict[str, dict[str, Any]]:

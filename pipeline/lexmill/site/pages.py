@@ -14,7 +14,6 @@ from markupsafe import Markup
 from lexmill import __version__
 from lexmill.leaderboards.catalogue import BY_NAME
 from lexmill.leaderboards.columns import Fields, plain_line
-from lexmill.leaderboards.losses import PHASES
 from lexmill.leaderboards.performance import GRADED_PERCENT
 from lexmill.leaderboards.selection import VARIANTS, Selection
 from lexmill.settings.files import ReportOptions
@@ -46,7 +45,7 @@ ASSETS = {
 }
 
 # What a player's page suggests for each kind of mistake.
-_ADVICE = {
+ADVICE = {
     "missed_bingo": "Finding bingos.",
     "phony": "Playing only words that are good.",
     "endgame": "The endgame.",
@@ -113,9 +112,11 @@ class Pages:
 
     def table(self, frame: pl.DataFrame, shown: int, name: str, fields: Fields = COLUMNS) -> Markup:
         """Write a frame as one table, or as nothing if it has no rows."""
+        if frame.is_empty():
+            return Markup()
         whole = frame.with_columns(whole=0)
         tables = self.links.tables(whole, ["whole"], name, shown, fields, store=self._store_if_large)
-        return tables.get((0,), Markup())
+        return tables[0,]
 
     def list_of(self, frame: pl.DataFrame, name: str, fields: Fields = COLUMNS) -> Markup:
         """Write the first few rows of something longer, which cannot be sorted or filtered."""
@@ -171,12 +172,11 @@ def _templates() -> jinja2.Environment:
     )
     templates.filters.update(counted=counted, line=plain_line, day=lambda date: f"{date.day} {date:%B %Y}")
     templates.globals.update(
-        ADVICE=_ADVICE,
+        ADVICE=ADVICE,
         FEW_MISTAKES=_FEW_MISTAKES,
         FEWEST_IN_BAG=FEWEST_IN_BAG,
         GRADED_PERCENT=GRADED_PERCENT,
         LEADERBOARDS=BY_NAME,
-        PHASES=PHASES,
         VARIANTS=VARIANTS,
         VERSION=__version__,
         draw_board=draw_board,

@@ -12,13 +12,14 @@ from polars import col
 
 from lexmill.leaderboards.leaderboard import QueryContext
 from lexmill.leaderboards.losses import judged_turns
+from lexmill.leaderboards.misses import BINGO_WORD
 from lexmill.leaderboards.tallies import HAS_STAND_IN, with_tallies
 from lexmill.lexicon.languages import language_of
 from lexmill.scrabble.rules import Rules
 from lexmill.site.anonymising import scrub
-from lexmill.site.markup import STUDY_PAGE, page_of
+from lexmill.site.markup import STUDY_PAGE
 from lexmill.site.pages import Pages
-from lexmill.site.shards import ItemFilter, ViewerData, as_item, write_shards
+from lexmill.site.shards import ItemBatch, ViewerData, as_item, write_shards
 from lexmill.store.indices import scan_index
 from lexmill.store.setups import kept_index, kept_rules
 from lexmill.tables.core import SIGNATURES
@@ -29,7 +30,6 @@ from lexmill.wordsearch.blocklist import LANGUAGES, blocked_words
 PLAYERS_PER_CHUNK = 8
 _LONG_ENTRY = 6  # a shorter entry of a blocklist also starts many harmless words
 _LIST = ("player", "lexicon", "index")  # a player has a list of cards for each word list and tile set
-_WORD = col("best_bingo").str.replace_all(r"^\S+ |[()\[\]]", "").str.to_uppercase()
 _NO_ANSWERS = SIGNATURES.schema.to_frame().with_columns(
     blocked=pl.lit(0, pl.UInt32), **dict.fromkeys(("index", "front", "back"), pl.lit(""))
 )
@@ -69,7 +69,7 @@ def _distinct_misses(missed_bingos: pl.DataFrame, seats: pl.DataFrame) -> pl.Dat
     # A log that was saved again while unfinished is no duplicate, but has the same turns.
     is_new = pl.struct("player", "opponent", "turn", "rack", "played", "best_bingo").is_first_distinct()
     misses = missed_bingos.filter(is_new).select(
-        *ITEM, "player", "opponent", "turn", "turn_number", word=_WORD
+        *ITEM, "player", "opponent", "turn", "turn_number", word=BINGO_WORD
     )
     return misses.join(seats.select(*ITEM, *_LIST).unique(), [*ITEM, "player"])
 
@@ -122,7 +122,7 @@ def _players(seats: pl.DataFrame, misses: pl.DataFrame, pages: Pages) -> pl.Data
         col("judged").sum(), logged=col("turns").sum(), games=(col("judged") > 0).sum()
     )
     players = players.join(misses.group_by("player").len("misses"), "player", "left")
-    return players.filter(col("judged") > 0).with_columns(page=page_of("player", pages.links.players))
+    return players.filter(col("judged") > 0).with_columns(page=pages.links.page_of("player"))
 
 
 def _lists(seats: pl.DataFrame, misses: pl.DataFrame) -> pl.DataFrame:
@@ -144,15 +144,15 @@ def _shard_data(
         "player", "lexicon"
     )
 
-    def details(keep: ItemFilter) -> dict[str, pl.LazyFrame]:
-        turns = keep(misses.lazy())
+    def details(batch: ItemBatch) -> dict[str, pl.LazyFrame]:
+        turns = batch.keep(misses.lazy())
         words = (
             turns.select("of", "list", "index", "signature")
             .unique()
             .join(answers.lazy(), ["index", "signature"])
         )
         return {
-            "lists": keep(lists.lazy()).select("of", "list", pl.exclude("of", "list", "index")),
+            "lists": batch.keep(lists.lazy()).select("of", "list", pl.exclude("of", "list", "index")),
             "words": words.select(
                 *("of", "list", "length", "signature", "word", "front", "back"),
                 *("probability_rank", "definition", "blocked"),
@@ -164,5 +164,10 @@ def _shard_data(
 
     # An index's name is a hash of its content, so the lists vouch for the answers.
     return ViewerData(
-        "study", PLAYERS_PER_CHUNK, items, details, 3 * col("misses").fill_null(0) + 1, [lists, misses]
+        "study",
+        PLAYERS_PER_CHUNK,
+        items,
+        details,
+        3 * col("misses").fill_null(0) + 1,
+        [lists.lazy(), misses.lazy()],
     )
