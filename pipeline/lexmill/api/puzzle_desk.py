@@ -32,7 +32,7 @@ from lexmill.support.path_matching import match_path
 from lexmill.support.text import source_name
 from lexmill.support.validation import difficulty_range
 from lexmill.tables.core import FILES, PROBLEMS
-from lexmill.tables.stages import RELEASED, UNSET, stage_on
+from lexmill.tables.states import RELEASED, UNSET, state_on
 from lexmill.tables.table import ITEM
 
 _TYPES = {each.name.replace(" ", "-"): each for each in PUZZLE_TYPES}  # as --kind names them
@@ -167,8 +167,8 @@ def booklet(
 
 def _unreleased_warnings(snapshot: Snapshot, printed: Sequence[Printable]) -> Iterator[str]:
     """Warn of the printed answers that the settings withhold today."""
-    stage = stage_on(datetime.now(snapshot.timezone).date())
-    withheld = set(snapshot.scan(FILES).filter(~stage.is_in([RELEASED, UNSET])).collect()["source"])
+    state = state_on(datetime.now(snapshot.timezone).date())
+    withheld = set(snapshot.scan(FILES).filter(~state.is_in([RELEASED, UNSET])).collect()["source"])
     if numbers := [number for number, each in enumerate(printed, 1) if each.source in withheld]:
         cause = "this file has answers that are not released yet; add --no-answers for a copy to hand out"
         yield f"{name_puzzles(numbers)}: {cause}"

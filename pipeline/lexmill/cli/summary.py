@@ -123,7 +123,7 @@ def site_lines(sites: "WrittenSites") -> Iterator[tuple[str, str]]:
     else:
         yield "Report", f"{sites.public} ({'left as it was' if sites.refusal else 'to publish'})"
     yield "Private", f"{sites.private} (has everything; do not publish it)"
-    yield from (("Withheld", line) for line in withheld_lines(sites.stages))
+    yield from (("Withheld", line) for line in withheld_lines(sites.states))
 
 
 def _summary_lines(outcome: "Outcome") -> Iterator[tuple[str, str]]:

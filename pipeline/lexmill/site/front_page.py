@@ -68,7 +68,7 @@ def write_top_pages(pages: Pages, context: dict[str, Any], problems: pl.DataFram
 
 
 def _for_keeper(pages: Pages, problems: pl.DataFrame) -> dict[str, Any]:
-    if (stages := pages.site.stages) is None:
+    if (states := pages.site.states) is None:
         return {}
     statuses = pages.site.snapshot.scan(FILES).select("source", "status").collect()
     attention = (
@@ -78,7 +78,7 @@ def _for_keeper(pages: Pages, problems: pl.DataFrame) -> dict[str, Any]:
         .select("source", "line", "message", "status", "item", "turn", "viewer")
     )
     return {
-        "publication": pages.excerpt(publication_rows(stages), ROWS, "publication", "What is public"),
+        "publication": pages.excerpt(publication_rows(states), ROWS, "publication", "What is public"),
         "attention": pages.excerpt(attention, ROWS, "attention", "Files that need attention"),
         "flawed_files": attention["source"].n_unique(),
     }

@@ -77,13 +77,13 @@ class Site:
     options: ReportOptions
     banner: str  # stands above every page
     open_sources: pl.Series  # the files whose puzzles lack their answers in this snapshot
-    stages: pl.DataFrame | None = None  # on the private site: how far each file is published...
+    states: pl.DataFrame | None = None  # on the private site: how far each file is published...
     refusal: str | None = None  # ...and why the public site was left as it was
     day: date | None = None  # `current_date` in the queries of its own tables
 
     @property
     def is_private(self) -> bool:
-        return self.stages is not None
+        return self.states is not None
 
     def asset(self, name: str) -> str:
         """Join a style sheet or a script. The banner is in the CSS, so that both sites can share pages."""

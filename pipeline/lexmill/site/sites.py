@@ -37,7 +37,7 @@ from lexmill.site.search_index import search_index
 from lexmill.site.shards import write_shards
 from lexmill.site.solver_viewer import solver_data
 from lexmill.site.topic_pages import puzzle_section
-from lexmill.site.withholding import PublicSnapshot, file_stages, stages_of_dates
+from lexmill.site.withholding import PublicSnapshot, file_states, states_of_dates
 from lexmill.store.names import PREVIEW, PRIVATE, REPORT, WORK
 from lexmill.store.runs import read_runs
 from lexmill.store.segments import POLARS_ERRORS, parquet_bytes
@@ -46,7 +46,7 @@ from lexmill.store.snapshots import Snapshot
 from lexmill.store.sql import changes_daily
 from lexmill.support.disk import write_whole
 from lexmill.support.hashes import digest_of, short_hash
-from lexmill.tables.stages import FAULTY
+from lexmill.tables.states import FAULTY
 
 SEGMENT_CACHE, _SHOWN = "report-segments", "report-shown.parquet"  # in the work folder
 
@@ -56,7 +56,7 @@ class WrittenSites(NamedTuple):
 
     public: Path  # for a day still to come, the preview's
     private: Path
-    stages: pl.DataFrame  # what is public that day, as `file_stages` gives it
+    states: pl.DataFrame  # what is public that day, as `file_states` gives it
     refusal: str | None  # why the public site was left as it was
 
     @property
@@ -77,18 +77,18 @@ def write_sites(
     day = day or today
     public = PublicSnapshot(snapshot.folder, snapshot.manifest, day, options.notes)
     writer, name = _SiteWriter(out, snapshot, options), PREVIEW if day > today else REPORT
-    refusal = _why_not_replaced(out, public.stages.files) if name == REPORT else None
+    refusal = _why_not_replaced(out, public.states.files) if name == REPORT else None
     if name == PREVIEW:
         writer.write_public(name, public, f"A preview of the public site on {day}. Do not publish it yet.")
     elif not refusal:
-        shown = public.stages.files.filter("is_shown")
+        shown = public.states.files.filter("is_shown")
         for hooks in HOOKS:
             hooks.when_shown(snapshot, shown.filter(col("puzzles") > 0)["source"].to_list())
         if writer.write_public(name, public, ""):
             write_whole(out / WORK / _SHOWN, parquet_bytes(shown.select("source")))
-    stages = file_stages(snapshot, today) if name == PREVIEW else public.stages.files
-    writer.write_private(stages, refusal, min(day, today))
-    return WrittenSites(out / name / "index.html", out / PRIVATE / "index.html", public.stages.files, refusal)
+    states = file_states(snapshot, today) if name == PREVIEW else public.states.files
+    writer.write_private(states, refusal, min(day, today))
+    return WrittenSites(out / name / "index.html", out / PRIVATE / "index.html", public.states.files, refusal)
 
 
 class _SiteWriter:
@@ -111,11 +111,11 @@ class _SiteWriter:
             _write_other_pages(site, games, self._run, draft)
             self._shared_games = None if public.alters_games else games
 
-        return self._replace(name, fill, banner, stages_of_dates(self._snapshot, public.day), day=public.day)
+        return self._replace(name, fill, banner, states_of_dates(self._snapshot, public.day), day=public.day)
 
-    def write_private(self, stages: pl.DataFrame, refusal: str | None, day: date) -> None:
+    def write_private(self, states: pl.DataFrame, refusal: str | None, day: date) -> None:
         banner = "This is the private site. It has answers, notes and problems, so do not publish it."
-        site = Site(self._snapshot, self._options, banner, stages["source"].clear(), stages, refusal, day)
+        site = Site(self._snapshot, self._options, banner, states["source"].clear(), states, refusal, day)
 
         def fill(draft: Draft) -> None:
             if games := self._shared_games:
@@ -123,7 +123,7 @@ class _SiteWriter:
                 draft.record.groups.update(games.record.groups)
             _write_other_pages(site, games or self._write_game_pages(site, draft), self._run, draft)
 
-        schedule = stages.select("opens", "closes", "stage").unique().sort(pl.all()).rows()
+        schedule = states.select("opens", "closes", "state").unique().sort(pl.all()).rows()
         self._replace(PRIVATE, fill, refusal, schedule, day=day)
         if self._readers:
             delete_unused(self._out / WORK / SEGMENT_CACHE, self._readers)
@@ -180,15 +180,15 @@ def _write_other_pages(site: Site, done: GamePages, run: Run | None, draft: Draf
         draft.put(name, site.asset(name).encode())
 
 
-def _why_not_replaced(out: Path, stages: pl.DataFrame) -> str | None:
+def _why_not_replaced(out: Path, states: pl.DataFrame) -> str | None:
     """Give a reason to keep the public site, if a mistake in the settings would withdraw most of it."""
-    if FAULTY not in stages["stage"] or not (out / REPORT / "index.html").exists():
+    if FAULTY not in states["state"] or not (out / REPORT / "index.html").exists():
         return None
     try:
-        shown = stages.join(pl.read_parquet((out / WORK / _SHOWN).read_bytes()), "source", "semi")
+        shown = states.join(pl.read_parquet((out / WORK / _SHOWN).read_bytes()), "source", "semi")
     except (OSError, *POLARS_ERRORS):  # an earlier release showed everything
-        shown = stages
-    lost = shown.filter(stage=FAULTY)
+        shown = states
+    lost = shown.filter(state=FAULTY)
     before, gone = (rows.select((col("games") + col("puzzles")).sum()).item() for rows in (shown, lost))
     if gone <= before / 2:
         return None

@@ -23,10 +23,10 @@ from lexmill.support.errors import counted
 from lexmill.support.text import name_key
 from lexmill.tables.core import FILES
 from lexmill.tables.games import BYES, GAMES, SCORES
-from lexmill.tables.stages import FAULTY, OPEN, REFUSED, RELEASED, UNSET, WAITING, Stages, stage_on
+from lexmill.tables.states import FAULTY, OPEN, REFUSED, RELEASED, UNSET, WAITING, FileStates, state_on
 from lexmill.tables.table import FOLDER, ITEM, Column, Table
 
-_HIDDEN = [FAULTY, REFUSED]  # games and answer sheets know only these stages; in any other they are public
+_HIDDEN = [FAULTY, REFUSED]  # games and answer sheets know only these states; in any other they are public
 _SCHEDULE = ("opens", "closes", "withheld_by")
 _ITEM_TYPES = ("games", "answers", "puzzles")
 
@@ -39,18 +39,18 @@ class PublicSnapshot(Snapshot):
     has_notes: bool
 
     @cached_property
-    def stages(self) -> Stages:
-        return Stages(file_stages(self._whole, self.day))
+    def states(self) -> FileStates:
+        return FileStates(file_states(self._whole, self.day))
 
     @cached_property
     def open_sources(self) -> pl.Series:
         """The files whose puzzles are shown without their answers, by their public paths."""
-        return self.stages.open_puzzles.replace(self._renamed["path"])
+        return self.states.open_puzzles.replace(self._renamed["path"])
 
     @cached_property
     def alters_games(self) -> bool:
         """Whether the public games differ from the keeper's in more than their notes."""
-        if len(self.stages.hidden_games) or any(self._renamed.values()):
+        if len(self.states.hidden_games) or any(self._renamed.values()):
             return True
         typed = (self._whole.scan(table).select(table.texts("typed")) for table in (GAMES, SCORES))
         has_address = pl.any_horizontal(is_private(pl.all())).any()
@@ -58,7 +58,7 @@ class PublicSnapshot(Snapshot):
 
     def visible(self, table: Table, rows: pl.LazyFrame) -> pl.LazyFrame:
         """Drop the rows that are withheld, and make each column of text public as its table declares."""
-        rows = table.public_rows(rows, self.stages)
+        rows = table.public_rows(rows, self.states)
         # Whatever is not a number, a truth value or a time may hold text.
         plain = cs.numeric() | cs.boolean() | cs.temporal()
         texts = [name for name in rows.select(~plain).collect_schema() if name in table.columns]
@@ -104,7 +104,7 @@ class PublicSnapshot(Snapshot):
 
         def names(table: Table, name: str, noun: str) -> dict[str, str]:
             rows = pl.concat(self._whole.scan(each).select("source", name) for each in (table, BYES))
-            rows = rows.filter(~self.stages.is_hidden_game()).drop_nulls(name)
+            rows = rows.filter(~self.states.is_hidden_game()).drop_nulls(name)
             firsts = rows.group_by(name).agg(col("source").min()).sort("source", name)
             return public_names(firsts.collect()[name], noun)
 
@@ -114,7 +114,7 @@ class PublicSnapshot(Snapshot):
             for name in table.texts("path")
             if name != "source"
         ]
-        paths = pl.concat([self.stages.files.lazy().select("source"), *cited]).collect().to_series()
+        paths = pl.concat([self.states.files.lazy().select("source"), *cited]).collect().to_series()
         return {
             "path": public_paths(paths.sort()),
             "player": names(SCORES, "player", "Player"),
@@ -122,26 +122,26 @@ class PublicSnapshot(Snapshot):
         }
 
 
-def stages_of_dates(snapshot: Snapshot, day: date) -> list[tuple[object, ...]]:
+def states_of_dates(snapshot: Snapshot, day: date) -> list[tuple[object, ...]]:
     """Return a short value that is equal for two days if the same is public on both."""
-    dates = snapshot.scan(FILES).select("opens", "closes", stage=stage_on(day)).unique()
+    dates = snapshot.scan(FILES).select("opens", "closes", state=state_on(day)).unique()
     return dates.sort(pl.all()).collect().rows()
 
 
-def file_stages(snapshot: Snapshot, day: date) -> pl.DataFrame:
+def file_states(snapshot: Snapshot, day: date) -> pl.DataFrame:
     """Return a row for each file that has any `games`, `puzzles` or `answers`, with how many of each.
 
     A file `is_shown` if the public site has them, though it may lack the answers to its puzzles.
     """
     counts = [_count_items(snapshot, each) for each in _ITEM_TYPES]
-    files = snapshot.scan(FILES).select("source", *_SCHEDULE, stage=stage_on(day))
-    is_shown = when(col("puzzles") > 0).then(col("stage").is_in([OPEN, RELEASED]))
+    files = snapshot.scan(FILES).select("source", *_SCHEDULE, state=state_on(day))
+    is_shown = when(col("puzzles") > 0).then(col("state").is_in([OPEN, RELEASED]))
     return (
         pl.concat(counts, how="diagonal")
         .with_columns(col(_ITEM_TYPES).fill_null(0))
         .join(files, "source", "left")
-        .with_columns(col("stage").fill_null(FAULTY))  # a file's row is missing only in a damaged folder
-        .with_columns(is_shown=is_shown.otherwise(~col("stage").is_in(_HIDDEN)))
+        .with_columns(col("state").fill_null(FAULTY))  # a file's row is missing only in a damaged folder
+        .with_columns(is_shown=is_shown.otherwise(~col("state").is_in(_HIDDEN)))
         .collect()
     )
 
@@ -153,13 +153,13 @@ def _count_items(snapshot: Snapshot, item_type: str) -> pl.LazyFrame:
     return (items if is_distinct else items.unique()).group_by("source").len(item_type)
 
 
-def withheld_lines(stages: pl.DataFrame) -> Iterator[str]:
-    """Say how much the public site lacks, and which setting releases it. It takes `file_stages`."""
-    withheld = stages.filter(~col("is_shown") | ((col("stage") == OPEN) & (col("puzzles") > 0)))
-    sums = withheld.group_by("stage").agg(
+def withheld_lines(states: pl.DataFrame) -> Iterator[str]:
+    """Say how much the public site lacks, and which setting releases it. It takes `file_states`."""
+    withheld = states.filter(~col("is_shown") | ((col("state") == OPEN) & (col("puzzles") > 0)))
+    sums = withheld.group_by("state").agg(
         col("puzzles", "games", "answers").sum(), col("opens", "closes", "withheld_by").min()
     )
-    for row in sums.sort("stage").iter_rows(named=True):
+    for row in sums.sort("state").iter_rows(named=True):
         what = " and ".join(counted(row[f"{n}s"], n) for n in ("puzzle", "game", "answer") if row[f"{n}s"])
         closes = f"the first closes on {row['closes']}" if row["closes"] else "set closes to release them"
         yield {
@@ -168,13 +168,13 @@ def withheld_lines(stages: pl.DataFrame) -> Iterator[str]:
             WAITING: f"{what}, until the day set by opens; the first is {row['opens']}",
             OPEN: f"the answers to {what} still open; {closes}",
             UNSET: f"{what}, until publish = true, or opens and closes, is set in a lexmill.toml",
-        }[row["stage"]]
+        }[row["state"]]
 
 
-def publication_rows(stages: pl.DataFrame) -> pl.DataFrame:
+def publication_rows(states: pl.DataFrame) -> pl.DataFrame:
     """Return a row for the files of a folder that are published alike. Games that are public have none."""
-    listed = stages.filter((col("puzzles") > 0) | ~col("is_shown"))
-    alike = listed.group_by("stage", "opens", "closes", "withheld_by", folder=FOLDER).agg(
+    listed = states.filter((col("puzzles") > 0) | ~col("is_shown"))
+    alike = listed.group_by("state", "opens", "closes", "withheld_by", folder=FOLDER).agg(
         col("puzzles", "games", "answers").sum().replace(0, None), col("source").min(), files=pl.len()
     )
     several = pl.format("{} and {} more there", "source", col("files") - 1)
@@ -182,13 +182,13 @@ def publication_rows(stages: pl.DataFrame) -> pl.DataFrame:
     return alike.sort("source").select(
         when(files=1).then("source").otherwise(several),
         *("puzzles", "games", "answers"),
-        is_public=col("stage").replace_strict(is_public, default="No"),
+        is_public=col("state").replace_strict(is_public, default="No"),
         outlook=_what_comes_next(),
     )
 
 
 def _what_comes_next() -> pl.Expr:
-    """Write a sentence on when the files at each stage become public, or what would make them so."""
+    """Write a sentence on when the files in each state become public, or what would make them so."""
     opens = col("opens").dt.strftime("%-d %B %Y")
     answered = col("closes").dt.offset_by("1d").dt.strftime("%-d %B %Y")
     answers = pl.format("The answers follow on {}.", answered)
@@ -200,4 +200,4 @@ def _what_comes_next() -> pl.Expr:
         OPEN: answers,
         UNSET: pl.lit("Set publish = true, or opens and closes, to release it."),
     }
-    return pl.coalesce(when(stage=stage).then(text) for stage, text in outlooks.items())
+    return pl.coalesce(when(state=state).then(text) for state, text in outlooks.items())

@@ -35,7 +35,7 @@ FILES = Table(
     },
     has_items=False,
     items_are=None,
-    public_rows=lambda rows, stages: rows.filter(stages.is_shown()),
+    public_rows=lambda rows, states: rows.filter(states.is_shown()),
 )
 
 PROBLEMS = Table(
@@ -54,7 +54,7 @@ PROBLEMS = Table(
     },
     has_items=False,
     items_are=None,
-    public_rows=lambda rows, stages: rows.clear(),
+    public_rows=lambda rows, states: rows.clear(),
     migrations={2: {"acknowledged": pl.lit(False)}},
 )
 

@@ -3,7 +3,7 @@
 import polars as pl
 from polars import Boolean, Date, Float64, Int32, Int64, String, col, when
 
-from lexmill.tables.stages import Stages
+from lexmill.tables.states import FileStates
 from lexmill.tables.table import ITEM, Column, Table
 
 SEAT = [*ITEM, "seat"]  # the key of one player's part in one game
@@ -54,18 +54,18 @@ def outcome_of(spread: pl.Expr) -> pl.Expr:
     return spread.sign().replace_strict({1: "win", 0: "draw", -1: "loss"}, return_dtype=pl.String)
 
 
-def _rows_of_public_games(rows: pl.LazyFrame, stages: Stages) -> pl.LazyFrame:
-    return rows.filter(~stages.is_hidden_game()) if len(stages.hidden_games) else rows
+def _rows_of_public_games(rows: pl.LazyFrame, states: FileStates) -> pl.LazyFrame:
+    return rows.filter(~states.is_hidden_game()) if len(states.hidden_games) else rows
 
 
-def _public_games(games: pl.LazyFrame, stages: Stages) -> pl.LazyFrame:
+def _public_games(games: pl.LazyFrame, states: FileStates) -> pl.LazyFrame:
     """Keep the public games. If the copy that counts is withheld, the first public one counts instead."""
-    if not len(stages.hidden_games):
+    if not len(states.hidden_games):
         return games
-    games, original = _rows_of_public_games(games, stages), ("duplicate_of", "duplicate_item")
+    games, original = _rows_of_public_games(games, states), ("duplicate_of", "duplicate_item")
     first = col(ITEM).sort_by(ITEM).first().over(original)
     is_first = pl.int_range(pl.len()).over(original, order_by=ITEM) == 0
-    copies = games.filter(stages.is_hidden_game("duplicate_of")).select(
+    copies = games.filter(states.is_hidden_game("duplicate_of")).select(
         *ITEM,
         when(~is_first).then(first).name.map(dict(zip(ITEM, original, strict=True)).__getitem__),
         counts=is_first & col("finished"),
@@ -238,5 +238,5 @@ BYES = Table(
     },
     items_are=None,
     row_noun="bye",
-    public_rows=lambda rows, stages: rows.filter(stages.is_shown()),
+    public_rows=lambda rows, states: rows.filter(states.is_shown()),
 )

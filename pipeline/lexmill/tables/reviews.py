@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import polars as pl
 from polars import Boolean, Float64, Int32, String
 
-from lexmill.tables.stages import Stages
+from lexmill.tables.states import FileStates
 from lexmill.tables.table import Column, Table
 
 
-def _public_reviews(rows: pl.LazyFrame, stages: Stages) -> pl.LazyFrame:
-    return rows.filter(stages.is_shown(), ~stages.is_open_puzzle())
+def _public_reviews(rows: pl.LazyFrame, states: FileStates) -> pl.LazyFrame:
+    return rows.filter(states.is_shown(), ~states.is_open_puzzle())
 
 
 REVIEWS = Table(

@@ -9,12 +9,12 @@ from typing import Any, Literal, NamedTuple
 
 import polars as pl
 
-from lexmill.tables.stages import Stages
+from lexmill.tables.states import FileStates
 
 ITEM = ["source", "item"]  # the key of a game, a position, a rack or a puzzle
 FOLDER = pl.col("source").str.replace("/?[^/]*$", "")  # what `text.folder_of` gives
 _TUPLES_AT_A_TIME = 20_000  # they take several times the memory of their rows
-_RowFilter = Callable[[pl.LazyFrame, Stages], pl.LazyFrame]
+_RowFilter = Callable[[pl.LazyFrame, FileStates], pl.LazyFrame]
 
 PublicText = Literal["plain", "typed", "note", "path", "player", "event"]
 """How the public site treats a column of text. One that declares none of these is null there.
@@ -51,7 +51,7 @@ class Table:
     has_row_per_item: bool = False
     row_noun: str | None = None  # what the summary of a run calls a row; None leaves the table out of it
     # Given the table's rows, this returns those that the public site may have.
-    public_rows: _RowFilter = lambda rows, stages: rows.filter(stages.is_released())
+    public_rows: _RowFilter = lambda rows, states: rows.filter(states.is_released())
     people: tuple[str, str] | None = None  # the columns with a person's name, and with their public name
     # For each format of the output folder, the columns that it added and that follow from the older ones.
     migrations: Mapping[int, Mapping[str, pl.Expr]] = field(default_factory=dict)

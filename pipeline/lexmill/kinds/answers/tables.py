@@ -7,7 +7,7 @@ import polars as pl
 from polars import Boolean, Date, Datetime, Int32, Int64, String, col, when
 
 from lexmill.support.text import EMAIL_ADDRESS
-from lexmill.tables.stages import RELEASED, UNSET, Stages
+from lexmill.tables.states import RELEASED, UNSET, FileStates
 from lexmill.tables.table import Column, Table
 
 _FULL_POINTS = pl.max_horizontal("best_score", 1)
@@ -26,11 +26,13 @@ _ADDED_IN_FORMAT_3 = {
 
 
 def _public_answers(
-    answers: pl.LazyFrame, stages: Stages, puzzle_stages: tuple[str, ...] = (RELEASED,)
+    answers: pl.LazyFrame, states: FileStates, puzzle_states: tuple[str, ...] = (RELEASED,)
 ) -> pl.LazyFrame:
-    shown = answers.filter(stages.is_shown(), stages.is_at(*puzzle_stages, column="puzzle_source"))
+    shown = answers.filter(states.is_shown(), states.is_in_state(*puzzle_states, column="puzzle_source"))
     # A reason may quote an address without its punctuation, where scrubbing would not find it.
-    is_quotable = stages.is_at(RELEASED, column="puzzle_source") & ~col("answer").str.contains(_PERSONAL)
+    is_quotable = states.is_in_state(RELEASED, column="puzzle_source") & ~col("answer").str.contains(
+        _PERSONAL
+    )
     return shown.with_columns(when(is_quotable).then(col("answer", "reason")), solver="public_name")
 
 
@@ -73,7 +75,7 @@ ANSWERS = Table(
     migrations={3: _ADDED_IN_FORMAT_3},
 )
 
-RANKED_ANSWERS = replace(ANSWERS, public_rows=partial(_public_answers, puzzle_stages=(RELEASED, UNSET)))
+RANKED_ANSWERS = replace(ANSWERS, public_rows=partial(_public_answers, puzzle_states=(RELEASED, UNSET)))
 """The table as the public ranking of solvers reads it: answers to a puzzle with no settings count too."""
 
 _READ = "line heading_line puzzle stated_item from_settings answer name email date time utc_time likely_time"
@@ -84,7 +86,7 @@ FORM_CELLS = Table(
     "It moves to `answers` once one fits.",
     {name: ANSWERS.columns[name] for name in _READ.split()},
     items_are=None,
-    public_rows=lambda rows, stages: rows.clear(),
+    public_rows=lambda rows, states: rows.clear(),
 )
 
 

@@ -4,19 +4,19 @@ import polars as pl
 from polars import Float64, Int32, String, col, when
 
 from lexmill.tables.games import LEAVES, PLACE_COLUMNS, REVIEW_KEY, SETUP_COLUMNS, SETUP_KEY
-from lexmill.tables.stages import Stages
+from lexmill.tables.states import FileStates
 from lexmill.tables.table import Column, Table
 
 _QUESTION = ("line", "board", "rack", "rules", "layout", "lexicon", "scores", "bag", "difficulty")
 
 
-def _public_positions(positions: pl.LazyFrame, stages: Stages) -> pl.LazyFrame:
+def _public_positions(positions: pl.LazyFrame, states: FileStates) -> pl.LazyFrame:
     # The caption of a mined puzzle names the players of its game.
-    has_public_origin = ~stages.is_hidden_game("origin").fill_null(False)
+    has_public_origin = ~states.is_hidden_game("origin").fill_null(False)
     origin = when(has_public_origin).then(col("origin", "origin_item", "origin_turn", "caption"))
     # An empty answer tells the page that one is stated, and so that the task is not the highest score.
     stated = when(col("answer").is_not_null()).then(pl.lit("")).alias("answer")
-    return stages.puzzle_rows(positions.with_columns(origin), *_QUESTION, stated)
+    return states.puzzle_rows(positions.with_columns(origin), *_QUESTION, stated)
 
 
 POSITIONS = Table(

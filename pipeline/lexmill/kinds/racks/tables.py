@@ -20,5 +20,5 @@ RACK_WORDS = Table(
         ),
     },
     row_noun="rack word",
-    public_rows=lambda rows, stages: stages.puzzle_rows(rows, "rack", "anagram", "rules", "lexicon"),
+    public_rows=lambda rows, states: states.puzzle_rows(rows, "rack", "anagram", "rules", "lexicon"),
 )

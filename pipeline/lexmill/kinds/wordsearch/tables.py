@@ -3,15 +3,15 @@
 import polars as pl
 from polars import Boolean, Int32, String, col
 
-from lexmill.tables.stages import Stages
+from lexmill.tables.states import FileStates
 from lexmill.tables.table import Column, Table
 
 _QUESTION = ("width", "height", "grid", "generated", "title", "lexicon", "difficulty")
 
 
-def _public_words(words: pl.LazyFrame, stages: Stages) -> pl.LazyFrame:
+def _public_words(words: pl.LazyFrame, states: FileStates) -> pl.LazyFrame:
     is_listed = col("entry").is_not_null() & col("secret").ne_missing(True)
-    return stages.puzzle_rows(words.filter(is_listed | stages.is_released()), "entry")
+    return states.puzzle_rows(words.filter(is_listed | states.is_released()), "entry")
 
 
 PUZZLES = Table(
@@ -35,7 +35,7 @@ PUZZLES = Table(
     },
     has_row_per_item=True,
     row_noun="puzzle",
-    public_rows=lambda rows, stages: stages.puzzle_rows(rows, *_QUESTION),
+    public_rows=lambda rows, states: states.puzzle_rows(rows, *_QUESTION),
 )
 
 PUZZLE_WORDS = Table(

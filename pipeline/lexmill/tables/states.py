@@ -10,8 +10,8 @@ from polars import col, when
 FAULTY, REFUSED, WAITING, OPEN, RELEASED, UNSET = "faulty", "refused", "waiting", "open", "released", "unset"
 
 
-def stage_on(day: date) -> pl.Expr:
-    """Work out the stage of each row of `files`."""
+def state_on(day: date) -> pl.Expr:
+    """Work out the state of each row of `files`."""
     return (
         when(col("withheld_by").is_not_null())
         .then(pl.lit(FAULTY))
@@ -30,10 +30,10 @@ def stage_on(day: date) -> pl.Expr:
 
 
 @dataclass(frozen=True, eq=False)
-class Stages:
-    """The stage of every file that has results. Each table asks this which of its rows are public.
+class FileStates:
+    """The state of every file that has results. Each table asks this which of its rows are public.
 
-    `files` has a file's `stage`, and how many `games`, `puzzles` and `answers` it holds. A file `is_shown` if
+    `files` has a file's `state`, and how many `games`, `puzzles` and `answers` it holds. A file `is_shown` if
     the public site has those, though it may lack the answers to its puzzles.
     """
 
@@ -42,18 +42,18 @@ class Stages:
     @cached_property
     def open_puzzles(self) -> pl.Series:
         """List the files whose puzzles are shown without their answers."""
-        return self.files.filter(col("puzzles") > 0, stage=OPEN)["source"]
+        return self.files.filter(col("puzzles") > 0, state=OPEN)["source"]
 
     @cached_property
     def hidden_games(self) -> pl.Series:
         """List the files whose games are withheld."""
         return self.files.filter(col("games") > 0, is_shown=False)["source"]
 
-    def is_at(self, *stages: str, column: str = "source") -> pl.Expr:
-        return _is_among(column, self.files.filter(col("stage").is_in(stages))["source"])
+    def is_in_state(self, *states: str, column: str = "source") -> pl.Expr:
+        return _is_among(column, self.files.filter(col("state").is_in(states))["source"])
 
     def is_released(self) -> pl.Expr:
-        return self.is_at(RELEASED)
+        return self.is_in_state(RELEASED)
 
     def is_shown(self) -> pl.Expr:
         return _is_among("source", self.files.filter("is_shown")["source"])
