@@ -1,5 +1,6 @@
 """Large archives: the nights, beside an earlier release if one is given, and what reads the tables."""
 
+import os
 from collections.abc import Callable
 from itertools import cycle, islice
 from pathlib import Path
@@ -17,7 +18,10 @@ def main(work: Path, earlier: Path | None, size: int) -> None:
     programs = {"now": LEXMILL} | ({"earlier": earlier} if earlier else {})
 
     def compare(title: str, *command: object) -> None:
-        costs = [lexmill(*command, "--out", work / name, program=each) for name, each in programs.items()]
+        costs = []
+        for name, program in programs.items():
+            _settle(inputs)
+            costs.append(lexmill(*command, "--out", work / name, program=program))
         beside = "".join(
             f"; {costs[0].seconds / each.seconds:.2f} of the earlier {each}" for each in costs[1:]
         )
@@ -43,6 +47,13 @@ def main(work: Path, earlier: Path | None, size: int) -> None:
     lines = islice(cycle(line for game in games for line in game.positions), POSITIONS)
     (work / "long.cgp").write_text("\n".join(lines))
     print(f"One CGP file of {POSITIONS:,} positions: {first_run(work / 'long.cgp')}")
+
+
+def _settle(inputs: Path) -> None:
+    """Or the program that goes first would wait for the disk, and warm its cache for the other."""
+    os.sync()
+    for path in inputs.rglob("*.gcg"):
+        path.read_bytes()
 
 
 def _show_workers(run: Callable[[int], Cost]) -> None:

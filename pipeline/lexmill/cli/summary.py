@@ -10,7 +10,7 @@ from polars import col
 
 from lexmill.batch.execute import core_count
 from lexmill.cli.console import show, show_columns, show_table, tell
-from lexmill.cli.word_lists import word_list_lines
+from lexmill.cli.word_lists import word_list_advice, word_list_lines
 from lexmill.kinds.answers.kind import solvers
 from lexmill.kinds.positions.tables import POSITIONS
 from lexmill.kinds.registry import HOOKS, TABLES
@@ -137,6 +137,8 @@ def _summary_lines(outcome: "Outcome") -> Iterator[tuple[str, str]]:
     found = ((snapshot.row_count(table), table.row_noun) for table in TABLES)
     yield "Found", ", ".join(counted(rows, noun) for rows, noun in found if rows and noun)
     yield from word_list_lines(snapshot, outcome.indices)
+    if figures["outcome"] == "published":  # it reads all turns, and has been given for these already
+        yield from (("Advice", line) for line in word_list_advice(snapshot))
     yield "Rules", _plain_boards(snapshot)
     if figures["outcome"] == "published" and _has_split_names(snapshot):
         command = f"lexmill suggest --out {shlex.quote(str(job.out))}"

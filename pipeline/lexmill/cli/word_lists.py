@@ -25,14 +25,17 @@ _MISSING_PLAYS = 20  # fewer can be one bold player
 
 
 def word_list_lines(snapshot: Snapshot, indices: list[tuple[Index, int]]) -> Iterator[tuple[str, str]]:
-    """Yield a labelled line for each word list in use, and then any advice. A text may be empty."""
+    """Yield a labelled line for each word list in use."""
     guessed, replaced = _guessed_uses(snapshot), _lists_stood_in_for(snapshot)
     for index, files in indices:
         use = f"{index.lexicon} ({counted(index.words, 'word')}) for {counted(files, 'file')}"
         about_games = filter(None, (guessed.pop(index.lexicon, ""), replaced.pop(index.lexicon, "")))
         yield "Word list", "; ".join([use, *about_games, *index.remarks()])
-    yield "Advice", _wrong_list_advice(snapshot)
-    yield "Advice", missing_family_advice(snapshot)
+
+
+def word_list_advice(snapshot: Snapshot) -> list[str]:
+    """Advise on the lists that seem wrong or missing. A text may be empty."""
+    return [_wrong_list_advice(snapshot), missing_family_advice(snapshot)]
 
 
 def _guessed_uses(snapshot: Snapshot) -> dict[str, str]:

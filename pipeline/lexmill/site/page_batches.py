@@ -1,7 +1,7 @@
 """Work out the pages and the leaderboards of only those players and events whose games have changed.
 
-They are done in batches, so that the memory needed does not grow with their number. The rows of all the
-others are read back from the Parquet files of the published site.
+They are done in batches, which saves memory. The rows of all the others are read back
+from the Parquet files of the published site.
 """
 
 from collections import defaultdict
@@ -26,6 +26,7 @@ from lexmill.tables.table import ITEM
 Blocks = dict[str, dict[Any, Any]]  # the HTML and the figures of pages: by name, then by variant and subject
 
 ROWS_AT_A_TIME = 120_000
+_MOST_BATCHES = 8  # each scans the whole archive's mistakes, so more would make the time grow as a square
 
 
 class Batch(NamedTuple):
@@ -67,7 +68,8 @@ class Subjects:
     def update(self, write_pages: Callable[[Batch], None]) -> None:
         """Work out the leaderboards of the changed subjects, and have their pages written, batch by batch."""
         changed = self.hashes.filter(~self._is_among(self.unchanged)).sort(self._column)
-        batches = changed.with_columns(col("rows").cum_sum() // ROWS_AT_A_TIME).partition_by("rows")
+        size = max(ROWS_AT_A_TIME, int(changed["rows"].sum()) // _MOST_BATCHES + 1)
+        batches = changed.with_columns(col("rows").cum_sum() // size).partition_by("rows")
         # Without any subject, an empty batch still gives the leaderboards their columns.
         for batch in batches if self.hashes.height else [changed]:
             write_pages(self._work_out(batch[self._column]))
