@@ -202,8 +202,9 @@ def with_leads(events: pl.DataFrame) -> pl.DataFrame:
     own, others = [], []
     for seat in events["seat"].unique():
         is_seat = col("seat") == seat
-        at_start = when(is_seat.any().over("game")).then(0)
-        before = when(is_seat).then("total").forward_fill().shift().over("game").fill_null(at_start)
+        if_seated = when(col("game").is_in(events["game"].filter(events["seat"] == seat).implode()))
+        after_own = when(is_seat.shift()).then(col("total").shift())
+        before = if_seated.then(when(turn=1).then(0).otherwise(after_own).forward_fill())
         own.append(when(is_seat).then(before))
         others.append(when(~is_seat).then(before))
     lead = pl.coalesce(None, *own) - pl.max_horizontal(None, *others).fill_null(0)
