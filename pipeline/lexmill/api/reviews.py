@@ -24,9 +24,8 @@ from lexmill.kinds.positions.kind import BOARD, CGP
 from lexmill.kinds.positions.tables import POSITIONS
 from lexmill.kinds.registry import kind_of
 from lexmill.lexicon.wordlist import WordListFormat
-from lexmill.reviews.merge import unnest_rows
 from lexmill.reviews.review_text import Findings, game_text, notes_on, position_text
-from lexmill.reviews.reviewer import review_items
+from lexmill.reviews.reviewer import Reviewer, new_reviewers, review_item
 from lexmill.reviews.turns import ReviewItem, turns_of_games, turns_of_positions
 from lexmill.settings.files import ReviewOptions, SettingsReader
 from lexmill.support.errors import InputError, LexmillError, Problem
@@ -104,7 +103,7 @@ def review_each(
 def _review_games(
     games: list[Any], tables: dict[Table, pl.DataFrame], options: ReviewOptions, on_problem: OnProblem
 ) -> Iterator[Review]:
-    reviewable = turns_of_games(tables[TURNS].lazy())
+    reviewable, reviewers = turns_of_games(tables[TURNS].lazy()), new_reviewers(options)
     for item, game in enumerate(games):
         row, scores, turns = (tables[table].filter(item=item) for table in GAME_TABLES)
         line, key = next(iter(turns["line"]), None), row["review_key"].item()
@@ -112,7 +111,7 @@ def _review_games(
             on_problem(Problem(line, "error", _CODE, _NOTHING_IN_GAME))
             continue
         work = ReviewItem(game.source, key, game.setup, reviewable.get((game.source, item), []))
-        found, reason = _review_rows(work, item, options)
+        found, reason = _review_rows(work, item, reviewers(work.setup))
         if reason:
             on_problem(Problem(line, "warning", _CODE, f"some turns are not reviewed: {reason}"))
         text = "\n".join(game_text(scores.sort("seat")["player"].to_list(), turns, found))
@@ -123,12 +122,12 @@ def _review_positions(
     groups: list[Any], tables: dict[Table, pl.DataFrame], options: ReviewOptions, on_problem: OnProblem
 ) -> Iterator[Review]:
     setups = {item: group.setup for group in groups for item in group.details["item"]}
-    turns = turns_of_positions(tables[POSITIONS].lazy())
+    turns, reviewers = turns_of_positions(tables[POSITIONS].lazy()), new_reviewers(options)
     for source, item, line, key in tables[POSITIONS].sort("item").select(*ITEM, "line", "review_key").rows():
         reason: str | None = _NOTHING_IN_POSITION
         if key:
             work = ReviewItem(source, key, setups[item], turns[source, item])
-            found, reason = _review_rows(work, item, options)
+            found, reason = _review_rows(work, item, reviewers(work.setup))
         if reason:
             on_problem(Problem(line, "error", _CODE, reason))
         else:
@@ -136,7 +135,8 @@ def _review_positions(
             yield Review(*found, text, None)
 
 
-def _review_rows(work: ReviewItem, item: int, options: ReviewOptions) -> tuple[Findings, str | None]:
+def _review_rows(work: ReviewItem, item: int, reviewer: Reviewer) -> tuple[Findings, str | None]:
     """Review a game or position. Return the findings, and why any turn was left out."""
-    new = review_items([work], options).with_columns(source=pl.lit(work.source), item=item)
-    return Findings(*(unnest_rows(new, table) for table in FINDINGS)), new["reason"].item()
+    new, key = review_item(work, reviewer), {"source": work.source, "item": item}
+    found = (pl.DataFrame([key | row for row in new[table.name]], table.schema) for table in FINDINGS)
+    return Findings(*found), new["reason"]

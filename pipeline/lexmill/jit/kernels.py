@@ -19,6 +19,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parents[1]
 _unregistered: list[tuple[Callable[..., Any], bool]] = []
+_addresses: dict[object, int] = {}
 
 
 def kernel(function: Function, title: str = "") -> Function:
@@ -52,10 +53,15 @@ def large_kernel(title: str) -> Callable[[Function], Function]:
 
 
 def code_address(function: Any, *arguments: object) -> int:
-    """Return the address of a kernel's machine code for arguments like these, to give to `call_at`."""
+    """Return the address of a kernel's machine code, to give to `call_at`.
+
+    Its arguments must always have the types of the first ones, since working those out takes Numba long.
+    """
     from lexmill.jit import compiler
 
-    return compiler.code_address(function.compiled(), arguments)
+    if function not in _addresses:
+        _addresses[function] = compiler.code_address(function.compiled(), arguments)
+    return _addresses[function]
 
 
 def call_at(address: int, arguments: tuple[object, ...]) -> int:

@@ -1,7 +1,7 @@
 """Review turns: analyse the candidates of each, class its mistake, and make its rows of the review tables."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -51,19 +51,26 @@ def options_digest(options: ReviewOptions) -> str:
 
 def review_items(items: list[ReviewItem], options: ReviewOptions) -> pl.DataFrame:
     """Review games and positions. Return a row for each, with the reason why any turn was left out."""
-    reviewer = cache(Reviewer)  # for this call alone, since other threads may be reviewing too
-    rows = []
-    for item in items:
-        row: Row = {"review_key": item.key, "options": options_digest(options), "reason": None}
-        row |= {table.name: [] for table in FINDINGS}
-        for turn in item.turns:
-            try:
-                for table, found in reviewer(item.setup, options).review(turn).items():
-                    row[table.name] += [each | {"turn": turn.turn} for each in found]
-            except NotReviewedError as error:
-                row["reason"] = str(error)
-        rows.append(row)
-    return pl.DataFrame(rows, NEW_REVIEWS)
+    reviewers = new_reviewers(options)
+    rows = [review_item(item, reviewers(item.setup)) for item in items]
+    return pl.DataFrame([row | {"options": options_digest(options)} for row in rows], NEW_REVIEWS)
+
+
+def new_reviewers(options: ReviewOptions) -> Callable[[Setup], "Reviewer"]:
+    """Return a function that gives one reviewer for each setup. Threads must not share it."""
+    return cache(partial(Reviewer, options=options))
+
+
+def review_item(item: ReviewItem, reviewer: "Reviewer") -> Row:
+    """Review a game or a position. Return its rows by the name of their table, and any `reason`."""
+    row: Row = {"review_key": item.key, "reason": None} | {table.name: [] for table in FINDINGS}
+    for turn in item.turns:
+        try:
+            for table, found in reviewer.review(turn).items():
+                row[table.name] += [each | {"turn": turn.turn} for each in found]
+        except NotReviewedError as error:
+            row["reason"] = str(error)
+    return row
 
 
 class Reviewer:

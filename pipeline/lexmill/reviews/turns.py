@@ -156,7 +156,8 @@ def _without_anagrams(legal: Records, rack: bytes, count: int) -> list[int]:
 
 def is_doubted(move: MoveRecord, turn: Turn, board: Codes, rules: Rules) -> bool:
     """Say whether a move forms a word that was challenged off in the turn's game."""
-    return not words_formed(board, move, rules.tiles).isdisjoint(turn.doubted_words.split())
+    doubted = turn.doubted_words.split()
+    return bool(doubted) and not words_formed(board, move, rules.tiles).isdisjoint(doubted)
 
 
 def equities_of(moves: Records, situation: Situation, setup: Setup) -> Int64s:

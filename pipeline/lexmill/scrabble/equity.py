@@ -3,6 +3,7 @@
 With tiles in the bag, the leave value comes from a table. Without, it is `endgame_leave_value`.
 """
 
+import functools
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -74,6 +75,7 @@ def in_points(equities: Int64s, are_known: NDArray[np.bool_]) -> NDArray[np.floa
     return np.where(are_known, equities / POINT, np.nan)
 
 
+@functools.cache
 def _face_values(tiles: TileSet) -> Int64s:
     return np.pad(np.array(tiles.values, np.int64), (1, 2 * BLANK - len(tiles.values)))
 

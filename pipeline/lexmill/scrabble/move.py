@@ -40,9 +40,10 @@ def board_after(board: Codes, move: MoveRecord) -> Codes:
 
 def rack_after(rack: bytes, move: MoveRecord) -> bytes:
     """Return the tiles that a move leaves on the rack."""
-    for offset in range(move.length):
-        if move.new >> offset & 1:
-            rack = rack.replace(bytes([min(move.tiles[offset], BLANK)]), b"", 1)
+    new = int(move.new)  # in Python, each look at a record's field is slow
+    for offset, tile in enumerate(bytes(move.tiles)[: move.length]):  # type: ignore[call-overload]
+        if new >> offset & 1:
+            rack = rack.replace(bytes([min(tile, BLANK)]), b"", 1)
     return rack
 
 

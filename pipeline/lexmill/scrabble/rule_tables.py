@@ -4,6 +4,7 @@ Rows and columns are both *lines*: row n is line n, and column n is line DOWN + 
 along them count from 1, so a border of empty squares lies all round, and nothing has to test for the edge.
 """
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -42,7 +43,9 @@ def crosswise(line: int, square: int) -> tuple[int, int]:
     return (~line & DOWN) + square, line & (DOWN - 1)
 
 
+@functools.lru_cache(maxsize=16)
 def rule_tables(rules: Rules) -> RuleTables:
+    """Return the tables of a rule set. They are shared, so copy them into a record of your own."""
     tables: Any = RuleTables.zeroed()
     rows, columns = slice(1, rules.height + 1), slice(1, rules.width + 1)
     tables.width, tables.height, tables.rack_size = rules.width, rules.height, rules.rack_size

@@ -105,6 +105,7 @@ class EndgameState(Record):
     nodes: Array[Node] = field(Node, ROOT + LONGEST_LINE + 1)
     ply: int
     nodes_left: int
+    generation: int  # of the transposition table, whose older entries then match no position
     is_out_of_rows: int  # there are more plays than rows for them
 
 

@@ -11,7 +11,7 @@ from lexmill.lexicon.tiles import Codes
 from lexmill.scrabble.bots import Scratch, init_bot, new_scratch, set_position
 from lexmill.scrabble.endgame.deepening import find_value
 from lexmill.scrabble.endgame.nodes import INFINITY, ROOT, EndgameState, Play, SolverArrays
-from lexmill.scrabble.endgame.transposition_table import new_table
+from lexmill.scrabble.endgame.transposition_table import table_for
 from lexmill.scrabble.equity import NO_LEAVES
 from lexmill.scrabble.game import end_points
 from lexmill.scrabble.move import PLAY, MoveRecord, board_after, rack_after
@@ -56,7 +56,7 @@ class Solver:
         self._rules, self._lexicon = rules, lexicon
         endgame: Any = EndgameState.zeroed()
         self.endgame, self._root = endgame, endgame.nodes.view(np.recarray)[ROOT]
-        self._allocate(_FIRST_ROWS, new_table(0))
+        self._allocate(_FIRST_ROWS, table_for(0))
 
     @property
     def nodes_left(self) -> int:
@@ -71,7 +71,8 @@ class Solver:
         self.nodes_left = nodes
         if len(self.arrays.plays) > _FIRST_ROWS:
             self._allocate(_FIRST_ROWS, self.arrays.table)
-        self.arrays = self.arrays._replace(table=new_table(nodes))
+        self.endgame.generation += 1
+        self.arrays = self.arrays._replace(table=table_for(nodes, self.arrays.table))
 
     def solve(
         self, ending: EndPosition, window: tuple[int, int] = _ANY_VALUE, guess: int = 0
@@ -122,7 +123,7 @@ class Solver:
 
 def compile_solver(rules: Rules, lexicon: Lexicon) -> tuple[EndgameState, SolverArrays]:
     """Compile the solver's kernel, which need not wait for the search. Return arguments of its types."""
-    arguments = EndgameState.zeroed(), _new_arrays(lexicon, new_scratch(rules, lexicon), new_table(0))
+    arguments = EndgameState.zeroed(), _new_arrays(lexicon, new_scratch(rules, lexicon), table_for(0))
     code_address(find_value, *arguments)
     return arguments
 

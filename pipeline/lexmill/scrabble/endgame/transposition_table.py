@@ -13,8 +13,10 @@ from lexmill.scrabble.random_numbers import int64, mix_bits, uint64
 _MOST_ENTRIES = 1 << 22
 
 
-def new_table(nodes: int) -> Records:
-    return np.zeros(min(2 << nodes.bit_length(), _MOST_ENTRIES), TableEntry.dtype)
+def table_for(nodes: int, old: Records | None = None) -> Records:
+    """Return a table for a budget of nodes, which is the `old` one if that has the right size."""
+    entries = min(2 << nodes.bit_length(), _MOST_ENTRIES)
+    return old if old is not None and len(old) == entries else np.zeros(entries, TableEntry.dtype)
 
 
 @step
@@ -75,7 +77,10 @@ def store_node(endgame: EndgameState, arrays: SolverArrays, node: Node) -> None:
 
 @inline
 def _key(endgame: EndgameState, node: Node) -> int:
-    """Hash the whole position: the board, both racks, and whether the last move was a pass."""
+    """Hash the whole position: the board, both racks, and whether the last move was a pass.
+
+    The generation goes above the bits that choose an entry, so a new one sees an empty table.
+    """
     game = endgame.bot.game
     racks = hash_of_rack(game.racks[game.to_move], 0) + hash_of_rack(game.racks[1 - game.to_move], 1)
-    return node.hash + racks + node.follows_pass * (NO_MOVE // 7)
+    return node.hash + racks + node.follows_pass * (NO_MOVE // 7) + endgame.generation * _MOST_ENTRIES

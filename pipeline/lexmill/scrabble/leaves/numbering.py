@@ -65,6 +65,7 @@ def possible_leaves(rules: Rules) -> Codes:
     return leaves[np.lexsort(keys.T[::-1])[1:]] if longest else leaves[:0]
 
 
+@functools.cache
 def _in_search_order(tiles: TileSet) -> list[int]:
     """List the tiles with the most valuable first, as the move search sorts a rack."""
     values = {BLANK: 0, **dict(enumerate(tiles.values, 1))}
