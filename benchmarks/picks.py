@@ -27,8 +27,7 @@ POSITIONS = 120
 OUR_DEALS = (120, 500, 2000)  # the most for a candidate; 500 is the default
 THEIR_ITERATIONS = 12_000  # for a position; by default it goes on for up to a minute
 JUDGE_DEALS = 10_000
-_LISTED = 40  # moves by equity, among which each pick is found
-_OUR_PICK = r"^# .*\n1 +(-\S*|\S+ \S+)"
+_OUR_PICK = r"^ *# .*\n *1 +(-\S*|\S+ \S+)"
 _THEIR_PICK = r"^1: +(?:\(exch (\S+)\)|(\S+ \S+))"
 
 
@@ -40,7 +39,7 @@ def main(work: Path, magpie: Magpie, lines: list[str]) -> None:
     setup = SETUP._replace(leave_file=open_leaves(leaves))
     playouts, gains = Analyst(setup, PRESETS["standard"], 0).playouts, []
     for line, *written in zip(lines, *picks, strict=True):
-        every = list_candidates(NO_TURN, situation(line), setup, _LISTED)
+        every = list_candidates(NO_TURN, situation(line), setup, None)
         distinct, rows = np.unique([0, *(_find(move, every) for move in written)], return_inverse=True)
         judged = playouts.play(every, distinct, 1, range(JUDGE_DEALS if len(distinct) > 1 else 1), 2)
         chances = (100 * judged.probabilities.mean(axis=1) / CERTAIN)[rows]
