@@ -86,3 +86,10 @@ def test_broken_json_says_where(text, line, cause):
     with pytest.raises(InputError) as raised:
         parse_json(text)
     assert raised.value.problem == (line, "error", "json", f"not valid JSON: {cause}", None)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("Zoë Bot", "mac-roman"), ("Бот", "mac-cyrillic"), ("# ボット", "shift_jis")]
+)
+def test_a_stated_encoding_outranks_latin_1(text, encoding):
+    assert decode(text.encode(encoding), encoding) == text

@@ -109,7 +109,7 @@ def plain_syntax(text: str) -> str:
 
 def decode(data: bytes, encoding: str = WESTERN) -> str:
     """Decode bytes as Unicode if they are valid as that, or else as `encoding`, and normalise the text."""
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         data,
         cp_isolation=["utf_8", "utf_16", "utf_32", encoding, "latin_1"],
         # Validity alone decides. Racks and grids read like no language, so judging the text misreads them.
@@ -118,8 +118,9 @@ def decode(data: bytes, encoding: str = WESTERN) -> str:
         chunk_size=0,
         threshold=math.inf,
         preemptive_behaviour=False,
-    ).best()
-    return normalise_text(str(match))
+    )
+    # Any bytes are valid as Latin-1, so it is the last resort.
+    return normalise_text(str(min(matches, key=lambda match: match.encoding == "latin_1")))
 
 
 def is_unicode(data: bytes) -> bool:

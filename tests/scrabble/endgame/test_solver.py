@@ -54,6 +54,16 @@ def test_only_a_true_value_is_called_exact_whatever_the_budget(cases):
     assert set(seen) == {(True, True), (False, True), (False, False)}
 
 
+def test_after_a_reset_earlier_work_saves_no_node(cases):
+    for _, solver, ending, _ in cases:
+        left = set()
+        for _ in range(2):
+            solver.reset(PLENTY)
+            solver.solve(ending)
+            left.add(solver.nodes_left)
+        assert len(left) == 1
+
+
 def test_a_value_beyond_the_window_counts_as_its_edge(cases):
     for _, solver, ending, value in cases:
         solver.reset(PLENTY)  # and the table is shared by the three

@@ -60,11 +60,7 @@ def _summarise_seats(seats: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
     # Some sites move the leftover tiles' points from one score to the other, which keeps the spread.
     spread = when(result_from="log").then(pl.coalesce("spread", "score"))
     points = when(turns < _TURNS_WITHOUT_SCORES).then("score").otherwise(spread)
-    side = pl.concat_str(
-        when(turns < _TURNS_WITHOUT_NAMES).then("player"), points, separator="\t", ignore_nulls=True
-    )
-    sides = seats.select("game", "graded_turns", side=when(points.is_not_null()).then(side)).sort(
-        "game", "side"
-    )
+    name = when(turns < _TURNS_WITHOUT_NAMES).then("player").fill_null("")
+    sides = seats.select("game", "graded_turns", side=pl.format("{}\t{}", name, points)).sort("game", "side")
     summed = sides.group_by("game").agg("side", graded=col("graded_turns").sum())
     return summed.select("game", "graded", result=col("side").list.join("\n", ignore_nulls=False))

@@ -86,10 +86,8 @@ def link_segments(
     is_held_over = col("source").is_in(held_over.implode())
     stored_games = read(GAMES, *ITEM, *_GAME_FACTS, *_LOGGED, *_OF_GAMES).with_row_index("game")
     stored_seats = read(SCORES, *SEAT, *_SEAT_FACTS, *_OF_SEATS)
-    numbers = stored_games.select(*ITEM, "game")
-    stored_seats.insert_column(
-        0, stored_seats.select(ITEM).join(numbers, ITEM, "left", maintain_order="left")["game"]
-    )
+    numbers = stored_seats[ITEM].join(stored_games[*ITEM, "game"], ITEM, "left", maintain_order="left")
+    stored_seats = stored_seats.with_columns(numbers["game"])
     stored_byes = read(BYES, *ITEM, "name", *_LOGGED, *_OF_BYES)
     # A bye is linked as the only seat of a game that no file has.
     stored_byes = stored_byes.with_row_index("game", stored_games.height)
