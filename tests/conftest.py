@@ -1,5 +1,6 @@
 """Tests run with bounds-checked kernels unless told otherwise, and with a cache inside the checkout."""
 
+import gc
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ ROOT = Path(__file__).parent.parent
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 if "PYTEST_XDIST_WORKER" in os.environ:  # each has one core, on which more threads only cost time
     os.environ.setdefault("POLARS_MAX_THREADS", "1")
+gc.set_threshold(200_000, 50, 50)  # as the command does
 os.fsync = os.fstat  # no test cuts the power, so none need wait for the disk
 os.environ["LEXMILL_CACHE_DIR"] = str(ROOT / ".lexmill_cache")
 # No test may find a developer's keys, or ask the instance metadata address for some.
@@ -63,6 +65,14 @@ def archive(tmp_path, request):
     return (
         request.getfixturevalue("bucket") if getattr(request, "param", "") == "bucket" else Archive(tmp_path)
     )
+
+
+@pytest.fixture(scope="session")
+def whole_league(tmp_path_factory):
+    """For all tests that only read it."""
+    from tests.league import LEAGUE, publish
+
+    return publish(tmp_path_factory.mktemp("league"), LEAGUE)
 
 
 @pytest.fixture(scope="session")

@@ -14,17 +14,12 @@ from lexmill.leaderboards.leaderboard import QueryContext
 from lexmill.leaderboards.selection import OVERALL, PER_EVENT
 from lexmill.settings.files import ReportOptions
 from lexmill.tables.games import TURNS
-from tests.league import LEAGUE, League, game, publish, result
+from tests.league import League, game, publish, result
 
 
 @pytest.fixture(scope="module")
-def league(tmp_path_factory):
-    return publish(tmp_path_factory.mktemp("league"), LEAGUE)
-
-
-@pytest.fixture(scope="module")
-def boards(league):
-    return leaderboards(league)
+def boards(whole_league):
+    return leaderboards(whole_league)
 
 
 class OnDemand(dict):
@@ -169,8 +164,10 @@ def test_head_to_head(boards):
     assert rows(ant, "opponent wins spread", "plus") == [("Bee", 1, 18), ("Cat", 0, -1), ("Dog", 1, 12)]
 
 
-def test_puzzles(league):
-    boards = {each.name: each.rows(QueryContext(league.snapshot, ReportOptions())) for each in LEADERBOARDS}
+def test_puzzles(whole_league):
+    boards = {
+        each.name: each.rows(QueryContext(whole_league.snapshot, ReportOptions())) for each in LEADERBOARDS
+    }
     assert boards["top_positions"].select("rank", "best_score", "item").rows() == [
         (1, 17, 2),
         (2, 6, 0),
@@ -205,12 +202,12 @@ def test_ties_share_a_rank(tmp_path):
         ({"events": ("winter",)}, []),
     ],
 )
-def test_filters(league, options, expected):
-    assert rows(leaderboards(league, **options).overall["standings"], "rank player games") == expected
+def test_filters(whole_league, options, expected):
+    assert rows(leaderboards(whole_league, **options).overall["standings"], "rank player games") == expected
 
 
-def test_hiding_players_changes_no_rating_and_the_minimum_spares_events(league, boards):
-    found = leaderboards(league, min_games=3, players=("Bee",))
+def test_hiding_players_changes_no_rating_and_the_minimum_spares_events(whole_league, boards):
+    found = leaderboards(whole_league, min_games=3, players=("Bee",))
     assert found.overall["standings"]["rating"].item() == boards.overall["standings"]["rating"][2]
     assert rows(found.per_event["standings"], "event games") == [("spring", 2), ("summer", 1)]
     assert set(found.overall["top_plays"]["player"]) == {"Bee"}

@@ -41,21 +41,23 @@ def leaderboard_files(leaderboard: Leaderboard, rows: pl.DataFrame) -> dict[str,
     """Return the parts of each of a leaderboard's files, by the file's name."""
     described = {name: leaderboard.fields[name].description for name in rows.columns}
     metadata = parquet_metadata(leaderboard.description, described)
+    hashes = _row_hashes(rows)
     # Unless the rows are in one chunk, the bytes of a Parquet file depend on how they were put together.
-    parquet = Part(_key(rows.schema, _row_hashes(rows)), lambda: parquet_bytes(rows.rechunk(), metadata))
+    parquet = Part(_key(rows.schema, hashes), lambda: parquet_bytes(rows.rechunk(), metadata))
     headings = Part(repr(rows.columns), lambda: flatten(rows.clear()).write_csv().encode("utf-8-sig"))
     files = {
         "parquet": [parquet],
-        "csv": [headings, *_parts(rows, functools.partial(_csv_rows, float_precision=4))],
+        "csv": [headings, *_parts(rows, hashes, functools.partial(_csv_rows, float_precision=4))],
     }
     if not leaderboard.is_per_player:
         files["md"] = list(_markdown(leaderboard, rows))
     return {f"{leaderboard.name}.{suffix}": parts for suffix, parts in files.items()}
 
 
-def _parts(rows: pl.DataFrame, write: Callable[[pl.DataFrame], bytes]) -> Iterator[Part]:
+def _parts(
+    rows: pl.DataFrame, hashes: NDArray[np.uint64], write: Callable[[pl.DataFrame], bytes]
+) -> Iterator[Part]:
     """Cut rows into parts. A row's own hash says if it starts one, so a new row moves no other boundary."""
-    hashes = _row_hashes(rows)
     bounds = sorted({0, *np.flatnonzero(hashes % ROWS_PER_PART == 0).tolist(), rows.height})
     for start, end in itertools.pairwise(bounds):
         yield Part(_key(rows.schema, hashes[start:end]), functools.partial(write, rows[start:end]))
@@ -148,7 +150,7 @@ def _markdown_tables(frame: pl.DataFrame, columns: Fields) -> Iterator[Part]:
         shown = shown.hstack([frame["event"], frame["event"].is_first_distinct().alias("starts_event")])
     else:
         yield _text_part(head)
-    yield from _parts(shown, lambda some: some.select(row.str.join("")).item().encode())
+    yield from _parts(shown, _row_hashes(shown), lambda some: some.select(row.str.join("")).item().encode())
 
 
 @functools.cache

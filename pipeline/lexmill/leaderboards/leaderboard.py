@@ -15,9 +15,10 @@ from polars import col
 
 from lexmill.leaderboards.columns import COMMON_FIELDS, Fields
 from lexmill.leaderboards.segment_cache import TurnReader, cached
-from lexmill.leaderboards.selection import OVERALL, Scope, Selection, is_one_of, select_games
+from lexmill.leaderboards.selection import OVERALL, Scope, Selection, select_games
 from lexmill.settings.files import ReportOptions
 from lexmill.store.snapshots import Snapshot
+from lexmill.support.frames import is_one_of
 from lexmill.tables.games import IS_TURN
 from lexmill.tables.table import ITEM, Table
 

@@ -16,6 +16,7 @@ from lexmill.metadata.parsing.game_metadata import stage_order
 from lexmill.settings.files import ReportOptions
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import LexmillError, quoted
+from lexmill.support.frames import is_one_of
 from lexmill.support.text import name_key
 from lexmill.tables.games import BYES, GAMES, SCORES
 from lexmill.tables.table import ITEM, Table
@@ -135,10 +136,6 @@ def check_filters(snapshot: Snapshot, options: ReportOptions, tables: Iterable[T
         names = [snapshot.scan(table).select(player=table.people[0]) for table in tables if table.people]
         names.append(snapshot.scan(SCORES).select("player"))
         _check_names("player", options.players, pl.concat(names).collect().to_series())
-
-
-def is_one_of(name: str, values: pl.Series) -> pl.Expr:
-    return col(name).is_in(values.implode(), nulls_equal=True)
 
 
 def newest_first(games: pl.DataFrame) -> pl.DataFrame:

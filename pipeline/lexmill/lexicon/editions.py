@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 COLLINS, NORTH_AMERICAN = "collins", "north_american"
 
-_FAMILIES = {
+FAMILIES = {
     COLLINS: "CSW|COLLINS|SOWPODS|OSWI|WESPA",
     NORTH_AMERICAN: "NWL|NSWL|TWL|OWL|OTCWL|OSPD|AMERICA",
 }
@@ -25,7 +25,7 @@ class Edition(NamedTuple):
 def edition_of(name: str) -> Edition | None:
     """Return the edition that a name such as OWL2 or CSW2019 stands for, or None if it is no known list."""
     plain = re.sub(r"[\s._-]", "", name.upper())
-    for family, names in _FAMILIES.items():
+    for family, names in FAMILIES.items():
         if found := re.fullmatch(rf"({names})(?:19|20)??([0-9]{{0,2}})", plain):
             series, number = _SERIES.get(found[1], found[1]), found[2]
             number = _NORTH_AMERICAN_YEARS.get(number, number) if series == "NWL" else number

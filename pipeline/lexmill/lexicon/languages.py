@@ -5,6 +5,8 @@ import re
 import string
 from collections.abc import Iterable
 
+from lexmill.lexicon.editions import FAMILIES
+
 Letters = tuple[str, ...]
 
 _LATIN = tuple(string.ascii_uppercase)
@@ -18,7 +20,7 @@ _LEXICONS = {
     "slovene": "SLV",
     "spanish": "FISE|FILE",
 }
-_ENGLISH_LEXICONS = "english|america|CEL|CSW|ECWL|NSWL|NWL|OSPD|OTCWL|OWL|SOWPODS|TWL"
+_ENGLISH_LEXICONS = "|".join(["english|CEL|ECWL", *FAMILIES.values()])
 _ENGINE_EDITION = re.compile(r"(CSW|DISC|DSW|FILE|FISE|FRA|NSF|NSWL|NWL|OSPS|OWL|RD|TWL)[0-9]+", re.I)
 _ENGINE_NAMES = {name.upper(): name for name in ("America", "CEL", "CGL", "Deutsch", "ECWL")}
 _SPACED = {

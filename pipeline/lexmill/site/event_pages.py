@@ -6,12 +6,13 @@ from lexmill.leaderboards.careers import rounds
 from lexmill.leaderboards.catalogue import BY_NAME
 from lexmill.leaderboards.leaderboard import QueryContext
 from lexmill.leaderboards.misses import every_missed_bingo
-from lexmill.leaderboards.selection import PER_EVENT, is_one_of
+from lexmill.leaderboards.selection import PER_EVENT
 from lexmill.leaderboards.standings import event_list
 from lexmill.site.game_lists import ROUND_NAME, by_group, count_turns, order_of_games, pairings
 from lexmill.site.markup import Links, fields_of
 from lexmill.site.page_batches import Batch, Blocks, Subjects, sections_of
 from lexmill.site.pages import Pages, arrange_for_page
+from lexmill.support.frames import is_one_of
 from lexmill.tables.games import SCORES, SEAT
 from lexmill.tables.table import ITEM, of_items
 

@@ -15,7 +15,7 @@ from lexmill.kinds.answers.kind import solvers
 from lexmill.leaderboards import records
 from lexmill.leaderboards.columns import plain_line
 from lexmill.leaderboards.leaderboard import QueryContext, first_rows
-from lexmill.leaderboards.selection import VARIANTS, is_one_of, newest_first
+from lexmill.leaderboards.selection import VARIANTS, newest_first
 from lexmill.site import charts
 from lexmill.site.changes import Run, changes_in
 from lexmill.site.game_lists import LISTED_COLUMNS, WHEN, GameLists, latest_games
@@ -23,6 +23,7 @@ from lexmill.site.markup import COLUMNS, column_html, fields_of
 from lexmill.site.pages import Pages, arrange_for_page
 from lexmill.site.topic_pages import ROWS, captioned_boards
 from lexmill.site.withholding import publication_rows
+from lexmill.support.frames import is_one_of
 from lexmill.tables.core import FILES
 
 LEADERS, LATEST, FORM_GAMES = 10, 5, 10

@@ -6,7 +6,8 @@ import polars as pl
 from polars import col, when
 
 from lexmill.leaderboards.leaderboard import Frames
-from lexmill.leaderboards.selection import PER_EVENT, PER_PLAYER, Scope, Selection, is_one_of, newest_first
+from lexmill.leaderboards.selection import PER_EVENT, PER_PLAYER, Scope, Selection, newest_first
+from lexmill.support.frames import is_one_of
 from lexmill.tables.games import SCORES
 from lexmill.tables.table import ITEM, of_items
 

@@ -70,9 +70,8 @@ _MOVES_MISSED = ("best_move", "better_move", "best_bingo")
 _PERSONAL_BESTS = {"best_play": "best_play_", "best_word": "best_play_", "high_game": "high_game_"}
 _GAME_COUNTS = ("games", "graded_games", "judged_games", "reviewed_games", "luck_games")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&#34;", "'": "&#39;"}
-_AS_WRITTEN = (
-    pl.QueryOptFlags.none()
-)  # to optimise so long an expression takes longer than a short table does
+# To optimise so long an expression takes longer than to write a short table.
+_AS_WRITTEN = pl.QueryOptFlags.none()
 _HEADING = Markup('<th scope="col" class="{}" title="{}">{}</th>')
 _TABLE = (
     '<div class="scroll"><table data-name="{}"{}><thead><tr>{}</tr></thead><tbody>\n{}</tbody></table></div>'

@@ -14,12 +14,13 @@ import polars as pl
 from polars import col
 
 from lexmill.leaderboards.leaderboard import Frames, Leaderboard, QueryContext
-from lexmill.leaderboards.selection import PER_EVENT, VARIANTS, Scope, is_one_of
+from lexmill.leaderboards.selection import PER_EVENT, VARIANTS, Scope
 from lexmill.leaderboards.tallies import with_tallies
 from lexmill.site.downloads import download_path, put_downloads
 from lexmill.site.game_viewer import item_versions
 from lexmill.site.pages import Pages
 from lexmill.site.shards import hash_items
+from lexmill.support.frames import is_one_of
 from lexmill.support.hashes import short_hash
 from lexmill.tables.table import ITEM
 

@@ -10,7 +10,7 @@ from polars import col
 
 from lexmill.leaderboards.catalogue import BY_NAME
 from lexmill.leaderboards.leaderboard import Frames, QueryContext
-from lexmill.leaderboards.selection import PER_EVENT, PER_PLAYER, VARIANTS, is_one_of
+from lexmill.leaderboards.selection import PER_EVENT, PER_PLAYER, VARIANTS
 from lexmill.site import charts
 from lexmill.site.captions import caption, galleries, with_layouts
 from lexmill.site.game_lists import (
@@ -25,6 +25,7 @@ from lexmill.site.markup import HtmlByGroup, Links
 from lexmill.site.page_batches import Batch, Blocks, Subjects, sections_of
 from lexmill.site.pages import Pages
 from lexmill.site.player_figures import headline_figures, progress_blocks
+from lexmill.support.frames import is_one_of
 
 _CAREER_ROWS, _CAREER_BOARDS = {"games": 10, "opponents": 5, "events": 5}, 4  # shown at first
 _MARK = b"<!--slot-->"  # before and after each part that is replaced. No user's text can look like it.

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from lexmill.support.errors import InputError
@@ -13,7 +12,6 @@ from lexmill.support.text import Document, is_comment
 if TYPE_CHECKING:
     import polars as pl
 
-_ROWS_AT_A_TIME = 100_000
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE = 30
 _JSON_START = re.compile(r"""\s*(?:[\[{]\s*)+["'“]""")
@@ -74,12 +72,11 @@ def cells_frame(rows: Iterator[tuple[object, ...]], names: Iterable[str]) -> "pl
     """Gather rows that each have a line's number, and then a cell for each of the names."""
     import polars as pl  # slow to import, and commands on one file need none of it
 
-    schema = {"line": pl.Int32} | dict.fromkeys(names, pl.String)
-    parts = [pl.DataFrame(schema=schema)]
-    while some := list(islice(rows, _ROWS_AT_A_TIME)):
-        parts.append(pl.DataFrame(some, schema, orient="row"))
+    from lexmill.support.frames import frame_of
+
+    cells = frame_of(rows, {"line": pl.Int32} | dict.fromkeys(names, pl.String))
     # An apostrophe is how a spreadsheet is told that -AEI is no formula.
-    return pl.concat(parts).with_columns(pl.col(pl.String).str.strip_chars().str.replace(r"^'([-=+@])", "$1"))
+    return cells.with_columns(pl.col(pl.String).str.strip_chars().str.replace(r"^'([-=+@])", "$1"))
 
 
 def _is_filler(cells: list[str]) -> bool:

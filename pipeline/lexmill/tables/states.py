@@ -7,6 +7,8 @@ from functools import cached_property
 import polars as pl
 from polars import col, when
 
+from lexmill.support.frames import is_one_of
+
 FAULTY, REFUSED, WAITING, OPEN, RELEASED, UNSET = "faulty", "refused", "waiting", "open", "released", "unset"
 
 
@@ -50,19 +52,19 @@ class FileStates:
         return self.files.filter(col("games") > 0, is_shown=False)["source"]
 
     def is_in_state(self, *states: str, column: str = "source") -> pl.Expr:
-        return _is_among(column, self.files.filter(col("state").is_in(states))["source"])
+        return is_one_of(column, self.files.filter(col("state").is_in(states))["source"])
 
     def is_released(self) -> pl.Expr:
         return self.is_in_state(RELEASED)
 
     def is_shown(self) -> pl.Expr:
-        return _is_among("source", self.files.filter("is_shown")["source"])
+        return is_one_of("source", self.files.filter("is_shown")["source"])
 
     def is_open_puzzle(self) -> pl.Expr:
-        return _is_among("source", self.open_puzzles)
+        return is_one_of("source", self.open_puzzles)
 
     def is_hidden_game(self, column: str = "source") -> pl.Expr:
-        return _is_among(column, self.hidden_games)
+        return is_one_of(column, self.hidden_games)
 
     def puzzle_rows(self, rows: pl.LazyFrame, *question: str | pl.Expr) -> pl.LazyFrame:
         """Keep the rows of released puzzles whole. Of open ones, keep only the columns of the `question`.
@@ -71,7 +73,3 @@ class FileStates:
         """
         shown = rows.filter(self.is_open_puzzle()).select("source", "item", *question).unique().sort(pl.all())
         return pl.concat([rows.filter(self.is_released()), shown], how="diagonal")
-
-
-def _is_among(column: str, sources: pl.Series) -> pl.Expr:
-    return col(column).is_in(sources.implode())

@@ -4,16 +4,15 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 import polars as pl
 
+from lexmill.support.frames import frame_of
 from lexmill.tables.states import FileStates
 
 ITEM = ["source", "item"]  # the key of a game, a position, a rack or a puzzle
 FOLDER = pl.col("source").str.replace("/?[^/]*$", "")  # what `text.folder_of` gives
-_TUPLES_AT_A_TIME = 20_000  # they take several times the memory of their rows
 _RowFilter = Callable[[pl.LazyFrame, FileStates], pl.LazyFrame]
 
 PublicText = Literal["plain", "typed", "note", "path", "player", "event"]
@@ -100,11 +99,7 @@ class Table:
 
     def rows_from(self, columns: Sequence[str], tuples: Iterable[Sequence[Any]]) -> pl.DataFrame:
         """Make rows of this table from tuples, each of which has a value for every one of `columns`."""
-        schema = {name: self.schema.get(name, pl.Null) for name in columns}
-        waiting, parts = iter(tuples), [pl.DataFrame(schema=schema)]
-        while some := list(islice(waiting, _TUPLES_AT_A_TIME)):
-            parts.append(pl.DataFrame(some, schema, orient="row"))
-        return self.rows(pl.concat(parts, rechunk=True))
+        return self.rows(frame_of(tuples, {name: self.schema.get(name, pl.Null) for name in columns}))
 
 
 Rows = tuple[Table, pl.DataFrame]

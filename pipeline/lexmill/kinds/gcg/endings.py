@@ -38,12 +38,12 @@ class _EventRow(NamedTuple):
         return self.kind == e.PLAY and not self.withdrawn
 
 
-def find_endings(games: list[LoggedGame], events: pl.DataFrame) -> list[Ending]:
+def find_endings(games: list[LoggedGame], events: pl.DataFrame, with_one_penalty: set[int]) -> list[Ending]:
     """Return each game's final scores and where they come from, given the events that the replay kept."""
     last_totals = events.group_by("game", "seat").agg(col("total").last())
     totals = last_totals.rows_by_key(["game", "seat"], unique=True)
     kept = np.bincount(events["game"].to_numpy(), minlength=len(games)).tolist()
-    endings, to_infer, with_one_penalty = [], [], _with_one_penalty(events)
+    endings, to_infer = [], []
     for number, game in enumerate(games):
         log, is_whole = game.log, kept[number] == len(game.log.events)
         scores = [totals.get((number, seat), (0,))[0] for seat in log.players]
@@ -60,10 +60,9 @@ def find_endings(games: list[LoggedGame], events: pl.DataFrame) -> list[Ending]:
 
 
 def ending_warnings(
-    games: list[LoggedGame], endings: list[Ending], events: pl.DataFrame, stopped: set[int]
+    games: list[LoggedGame], endings: list[Ending], with_one_penalty: set[int], stopped: set[int]
 ) -> Iterator[tuple[Any, ...]]:
     """Yield rows of `problems` about endings. The games in `stopped` already have one for being cut short."""
-    with_one_penalty = _with_one_penalty(events)
     for number, (game, ending) in enumerate(zip(games, endings, strict=True)):
         last_line = game.log.events[-1][0] if game.log.events else None
         if ending.result_from is None and number not in stopped:
@@ -72,13 +71,10 @@ def ending_warnings(
             yield game.warning(last_line, "one-penalty", _ONE_PENALTY)
 
 
-def _with_one_penalty(events: pl.DataFrame) -> set[int]:
+def games_with_one_penalty(events: pl.DataFrame) -> set[int]:
     """Find the games whose logs deduct the leftover tiles of one player only."""
-    return set(
-        events.select("game", "kind", "score")
-        .filter(IS_END)
-        .filter(col("game").is_unique(), col("score") < 0)["game"]
-    )
+    ends = events.select("game", "kind", "score").filter(IS_END)
+    return set(ends.filter(col("game").is_unique(), col("score") < 0)["game"])
 
 
 def _infer_ending(game: LoggedGame, events: list[_EventRow], recorded: Ending) -> Ending:

@@ -12,7 +12,7 @@ from polars import col, when
 from lexmill.kinds.game_results import RESULT_COLUMNS, Ending
 from lexmill.kinds.gcg import events as e
 from lexmill.kinds.gcg import phonies, turn_rows, woogles_csv
-from lexmill.kinds.gcg.endings import ending_warnings, find_endings
+from lexmill.kinds.gcg.endings import ending_warnings, find_endings, games_with_one_penalty
 from lexmill.kinds.gcg.events import IS_COUNT, IS_EXCHANGE, IS_PLAY, IS_TURN, STANDS
 from lexmill.kinds.gcg.game_log import LoggedGame, prepare_games
 from lexmill.kinds.gcg.inference import family_of
@@ -100,8 +100,10 @@ def _solve_group(games: list[LoggedGame]) -> Iterator[Rows]:
     stopped = set(events.filter(~col("kept"))["game"])
     events = turn_rows.with_scoreless_runs(turn_rows.with_leads(events.filter("kept")))
     events = turn_rows.with_lost_challenges(events)
-    endings = find_endings(games, events)
-    problems = [*ending_warnings(games, endings, events, stopped), *problems, *_leave_warnings(games, events)]
+    with_one_penalty = games_with_one_penalty(events)
+    endings = find_endings(games, events, with_one_penalty)
+    about_endings = ending_warnings(games, endings, with_one_penalty, stopped)
+    problems = [*about_endings, *problems, *_leave_warnings(games, events)]
     yield PROBLEMS, problem_rows(problems)
     yield GAMES, _game_rows(games, endings, events)
     scores = SCORES.rows_from(_SCORE_COLUMNS, _score_rows(games, endings, events))
