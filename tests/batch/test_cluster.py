@@ -11,7 +11,8 @@ import pytest
 import lexmill
 from lexmill.batch.cluster import cluster_at
 from lexmill.batch.guards import check_worker_access
-from lexmill.batch.solve import Receipt, Task
+from lexmill.batch.receipts import Receipt
+from lexmill.batch.solve import Task
 from lexmill.lexicon.wordlist import open_wordlist
 from lexmill.sources.unsolved import unreadable_file
 from lexmill.store.snapshots import newest_snapshot

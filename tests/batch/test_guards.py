@@ -7,7 +7,7 @@ import pytest
 from lexmill.batch.workers import WorkerFailure
 from lexmill.store.snapshots import newest_snapshot
 from lexmill.support.errors import LexmillError, OutOfReachError
-from tests.helpers import GAME, POSITION, InlinePool
+from tests.helpers import GAME, POSITION, Archive, InlinePool
 
 FILES = {f"{folder}/{n}.cgp": POSITION for folder in "abc" for n in range(8)}
 
@@ -32,6 +32,23 @@ def test_a_smaller_loss_or_a_move_is_no_accident(archive):
     shutil.rmtree(archive.inputs / "a")
     (archive.inputs / "b").rename(archive.inputs / "d")
     assert archive.run().record["removed"] == 16
+
+
+def test_another_archive_replaces_the_results_only_with_the_flag(archive):
+    archive.write({"a.cgp": POSITION}).run()
+    before, other = archive.tables(), Archive(archive.root / "other").write({"g.gcg": GAME}).inputs
+    with pytest.raises(LexmillError, match=r"holds the results of .*in, and .*other.*its own --out"):
+        archive.run(inputs=other)
+    assert archive.tables() == before
+    archive.run(inputs=other, accept_loss=True)
+    assert archive.rows("files", "source") == ["g.gcg"]
+
+
+@pytest.mark.parametrize("moved", [{"a.cgp": POSITION * 2}, {"b.cgp": POSITION}], ids=["edited", "renamed"])
+def test_an_archive_may_move(moved, archive):
+    archive.write({"a.cgp": POSITION}).run()
+    archive.run(inputs=Archive(archive.root / "other").write(moved).inputs)
+    assert archive.rows("files", "source") == list(moved)
 
 
 @pytest.mark.also_in_a_bucket

@@ -18,7 +18,8 @@ from polars import col
 
 from lexmill.batch.own_queries import with_query_errors
 from lexmill.batch.plan import Plan, PublishedState
-from lexmill.batch.solve import FailedTask, FileResult, Receipt
+from lexmill.batch.receipts import FILE_COLUMNS, FileResult, FinishedBatch, file_rows
+from lexmill.batch.solve import FailedTask
 from lexmill.kinds.kind import NextSnapshot
 from lexmill.kinds.registry import HOOKS, PUZZLE_TYPES, TABLES
 from lexmill.metadata.linking.link import link_segments
@@ -26,8 +27,8 @@ from lexmill.reviews.kept_reviews import KeptReviews
 from lexmill.reviews.merge import MergedReviews, merge_reviews, read_new_reviews
 from lexmill.settings.needs import needs_text
 from lexmill.settings.tree import SettingsTree
-from lexmill.sources.unsolved import OTHER, UNREADABLE, WORKER, UnsolvedFile, refused_file
-from lexmill.store.migrations import upgrade_segments
+from lexmill.sources.unsolved import UNREADABLE, WORKER, UnsolvedFile, refused_file
+from lexmill.store.migrations import scan_segments, upgrade_segments
 from lexmill.store.names import BATCHES, NEW_REVIEWS
 from lexmill.store.segments import (
     Segment,
@@ -45,7 +46,6 @@ from lexmill.tables.reviews import REVIEW_TABLES
 
 _Row = tuple[Any, ...]
 
-_COLUMNS = ("source", "kind", "status", "sha256", "size", "row_count", "needs", "fingerprint", "reason")
 _HELD_OVER = "held over"  # the fingerprint of a file that is held over
 _OLD_ROWS = "its rows are from an earlier run"
 _RETRY = "retry"  # no settings give this fingerprint, so the next run tries the file again
@@ -55,11 +55,13 @@ _RETRY = "retry"  # no settings give this fingerprint, so the next run tries the
 class FileChanges:
     """The table `files` after tonight's solving, and how it differs from the published one."""
 
-    files: pl.DataFrame  # every row of the new table
-    new_files: pl.DataFrame  # the rows that the snapshot does not have yet
-    new_problems: pl.DataFrame  # the new rows of `problems`, except those in the batches' own segments
-    new_segments: list[Segment]  # of the batches
+    files: pl.LazyFrame  # every row of the new table
+    new_files: (
+        pl.LazyFrame
+    )  # the rows that the snapshot lacks; they wait on disk, as linking needs the memory
+    new_segments: list[Segment]  # of the batches, and with the new rows of `files` and `problems`
     newly_held_over: pl.Series  # sources that keep their old rows, but get a new one in `files`
+    total: int
     added: int
     changed: int
     removed: int
@@ -69,22 +71,20 @@ class FileChanges:
         statuses = {"warnings": "warning", "rejected": "rejected", "skipped": "skipped"}
         sums = {column: (col("status") == status).sum() for column, status in statuses.items()}
         counts = snapshot.scan(FILES).select(**sums).collect().row(0, named=True)
-        return dict(
-            counts, files=self.files.height, added=self.added, changed=self.changed, removed=self.removed
-        )
+        return dict(counts, files=self.total, added=self.added, changed=self.changed, removed=self.removed)
 
 
 def find_changes(
     plan: Plan,
     published: pl.DataFrame,
-    receipts: list[Receipt],
+    finished: list[FinishedBatch],
     failed: list[FailedTask],
     tree: SettingsTree,
-    work: Path,
+    folder: Path,
 ) -> FileChanges:
     """Work out the new table `files` from the `published` one and from what became of each file."""
     with_rows = published.drop_nulls(["needs", "fingerprint"])
-    unsolved, results, problems = _collect_results(plan, receipts, failed, with_rows["source"])
+    unsolved, pieces, problems = _collect_results(plan, finished, failed, with_rows["source"])
     held_over = _files_to_hold_over(with_rows, unsolved)
     newly_held_over = held_over.filter(col("fingerprint") != _HELD_OVER).with_columns(
         status=col("status").replace("ok", "warning"),
@@ -92,34 +92,36 @@ def find_changes(
         fingerprint=pl.lit(_HELD_OVER),
     )
     problems += [(source, *_why_held_over(unsolved.get(source))) for source in newly_held_over["source"]]
-    refused = FILES.rows_from(_COLUMNS, starmap(_unsolved_row, unsolved.items()))
+    refused = FILES.rows_from(FILE_COLUMNS, starmap(_unsolved_row, unsolved.items()))
     refused = refused.join(held_over, "source", "anti")
     newly_refused = refused.join(published, ["source", "fingerprint"], "anti")
     problems += [(source, *each) for source in newly_refused["source"] for each in unsolved[source].problems]
-    solved = FILES.rows_from(_COLUMNS, map(_solved_row, _join_pieces(results, tree)))
-    new_files = pl.concat([solved, newly_refused, newly_held_over])
+    solved = [*(batch.files for batch in finished), file_rows(_join_pieces(pieces, tree))]
+    new_files = pl.concat([*solved, newly_refused, newly_held_over])
     present = pl.concat([frame.select("source") for frame in (plan.files, refused, held_over)])
     unchanged = published.join(present, "source", "semi").join(new_files, "source", "anti")
-    files = pl.concat([unchanged, new_files])
-    added = new_files.join(published, "source", "anti").height
-    same = new_files.join(published, ["source", "sha256", "fingerprint"], "semi", nulls_equal=True).height
-    changed, removed = new_files.height - added - same, published.height + added - files.height
+    versions, total = new_files.select("source", "sha256", "fingerprint"), unchanged.height + new_files.height
+    added = versions.join(published, "source", "anti").height
+    same = versions.join(published, versions.columns, "semi", nulls_equal=True).height
+    changed, removed = new_files.height - added - same, published.height + added - total
     unwanted = set(held_over["source"])  # some pieces of a file that is held over may have finished
-    wanted = (each for each in receipts if unwanted.isdisjoint(result.source for result in each.files))
-    segments = [segment for receipt in wanted for segment in receipt.segments(work / BATCHES)]
-    new = (new_files, problem_rows(problems), segments, newly_held_over["source"])
-    return FileChanges(files, *new, added, changed, removed)
+    wanted = (batch for batch in finished if unwanted.isdisjoint(piece.source for piece in batch.pieces))
+    segments = list(write_segments(folder, [(FILES, new_files), (PROBLEMS, problem_rows(problems))]))
+    written = scan_segments(segments, FILES)
+    segments += [segment for batch in wanted for segment in batch.segments]
+    files = pl.concat([unchanged.lazy(), written])
+    return FileChanges(files, written, segments, newly_held_over["source"], total, added, changed, removed)
 
 
 def _collect_results(
-    plan: Plan, receipts: list[Receipt], failed: list[FailedTask], with_rows: pl.Series
+    plan: Plan, finished: list[FinishedBatch], failed: list[FailedTask], with_rows: pl.Series
 ) -> tuple[dict[str, UnsolvedFile], list[FileResult], list[_Row]]:
-    """Return the unsolved files, the results of the others, and a problem for each piece that failed.
+    """Return the unsolved files, the results of the others' pieces, and a problem for each piece that failed.
 
     If a piece fails of a file in `with_rows`, the whole file is unsolved, so that it keeps all its old rows.
     """
-    unsolved = plan.unsolved | {source: why for each in receipts for source, why in each.unsolved.items()}
-    results = [result for receipt in receipts for result in receipt.files]
+    unsolved = plan.unsolved | {source: why for each in finished for source, why in each.unsolved.items()}
+    results = [result for batch in finished for result in batch.pieces]
     problems: list[_Row] = []
     for task, failure in failed:
         source, code = task.source, WORKER + failure.kind
@@ -154,13 +156,10 @@ def _why_held_over(file: UnsolvedFile | None) -> Problem:
 
 
 def _join_pieces(results: list[FileResult], tree: SettingsTree) -> Iterator[FileResult]:
-    """Yield one result for each file, adding up the results of a long file's pieces."""
+    """Yield one result for each long file, adding up the results of its pieces."""
     pieces: dict[str, list[FileResult]] = defaultdict(list)
     for result in results:
-        if result.piece:
-            pieces[result.source].append(result)
-        else:
-            yield result
+        pieces[result.source].append(result)
     for source, parts in pieces.items():
         needs = needs_text(frozenset(tuple(need) for part in parts for need in json.loads(part.needs)))
         whole = FileResult(source, parts[0].kind, parts[0].sha256, parts[0].size, needs, _RETRY)
@@ -178,32 +177,22 @@ def _unsolved_row(source: str, file: UnsolvedFile) -> _Row:
     return source, kind, status, sha256, size, len(problems), None, file.fingerprint, reason
 
 
-def _solved_row(result: FileResult) -> _Row:
-    source, kind, sha256, size, needs, fingerprint, *_ = msgspec.structs.astuple(result)
-    rows = result.data_rows + result.warnings + result.errors
-    status = "skipped" if kind == OTHER else "ok"
-    if result.errors or result.warnings:
-        status = "rejected" if result.errors and not result.data_rows else "warning"
-    return source, kind, status, sha256, size, rows, needs, fingerprint, result.reason
-
-
 def assemble(
     published: PublishedState, changes: FileChanges, tree: SettingsTree, work: Path
 ) -> MergedReviews:
     """Join the new segments with what remains of the old ones, merge the small ones, and link them all."""
     folder = work / BATCHES
-    segments = list(write_segments(folder, [(FILES, changes.new_files), (PROBLEMS, changes.new_problems)]))
-    held_over = changes.files.filter(fingerprint=_HELD_OVER)["source"]
-    segments += [*changes.new_segments, *_remaining_segments(published, changes, folder)]
+    held_over = _sources(changes.files.filter(fingerprint=_HELD_OVER))
+    segments = [*changes.new_segments, *_remaining_segments(published, changes, folder)]
     new_reviews, kept_reviews = read_new_reviews(work / NEW_REVIEWS), KeptReviews(tree.job.out)
     merged = merge_reviews(folder, segments, new_reviews, kept_reviews, published.damaged > 0)
     segments, warnings = merged.segments, {}
     for across_files in filter(None, (hooks.across_files for hooks in HOOKS)):
         segments, codes, rows = across_files(NextSnapshot(segments, tree, held_over, folder, PUZZLE_TYPES))
         warnings[codes] = rows
-    removed = published.files.join(changes.files, "source", "anti")["source"]
+    removed = published.files.lazy().join(changes.files, "source", "anti")
     is_linked = published.is_linked_with(tree.annotations)
-    changed = pl.concat([changes.new_files["source"], removed]) if is_linked else None
+    changed = _sources(pl.concat([changes.new_files, removed])) if is_linked else None
     segments = merge_segments(folder, segments)  # first, so that linking rewrites few segments, not many
     linkers = filter(None, (hooks.link for hooks in HOOKS))
     segments = link_segments(folder, segments, tree.annotations, held_over, changed, warnings, linkers)
@@ -219,7 +208,7 @@ def _remaining_segments(published: PublishedState, changes: FileChanges, folder:
             present = pl.concat([present, *(each.read(["source"])["source"].unique() for each in segments)])
         return drop_sources(folder, segments, present.filter(~present.is_in(sources.implode())))
 
-    unchanged = changes.files.join(changes.new_files, "source", "anti")["source"]
+    unchanged = _sources(changes.files.join(changes.new_files, "source", "anti"))
     old = [segment for segment in published.segments if segment.rows]
     old = [
         *keep(unchanged, segments_of(old, FILES)),
@@ -229,3 +218,7 @@ def _remaining_segments(published: PublishedState, changes: FileChanges, folder:
     if (snapshot := published.snapshot) and not snapshot.is_current(TABLES):
         return upgrade_segments(folder, old, snapshot.manifest.format)
     return old
+
+
+def _sources(files: pl.LazyFrame) -> pl.Series:
+    return files.select("source").collect().to_series()

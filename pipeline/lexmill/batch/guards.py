@@ -8,7 +8,8 @@ import polars as pl
 from lexmill.batch.assemble import FileChanges
 from lexmill.batch.cluster import can_open, worker_mismatch
 from lexmill.batch.plan import PublishedState
-from lexmill.batch.solve import FailedTask, Receipt, Task
+from lexmill.batch.receipts import Receipt
+from lexmill.batch.solve import FailedTask, Task
 from lexmill.buckets.files import exists
 from lexmill.kinds.registry import TABLES
 from lexmill.lexicon.indices import cached_index
@@ -19,6 +20,7 @@ from lexmill.settings.files import Job
 from lexmill.settings.resolved import ResolvedSettings
 from lexmill.sources.inventory import Inventory
 from lexmill.sources.unsolved import SETTINGS
+from lexmill.store.runs import last_inputs
 from lexmill.store.segments import Segment, segments_except
 from lexmill.store.snapshots import Snapshot, newest_snapshot
 from lexmill.support.addresses import address_of
@@ -26,6 +28,7 @@ from lexmill.support.errors import LexmillError, counted
 from lexmill.tables.core import PROBLEMS
 
 _FEWEST_TO_GUARD = 20  # a smaller archive may lose half of its results, though not all
+_IS_SOLVED = pl.col("needs").is_not_null() & pl.col("status").is_in(["ok", "warning"])
 _FIRST_ADVICE = "To publish empty tables, run with --accept-loss."
 _ADVICE = "The published results are kept. If this is intended, run with --accept-loss."
 
@@ -81,13 +84,27 @@ def check_failed_tasks(failed_tasks: list[FailedTask], file_count: int) -> None:
         raise LexmillError(f"{count} failed, such as {task.source}: {failure.message}. {_ADVICE}")
 
 
+def check_same_archive(inputs: str, published: PublishedState, changes: FileChanges) -> None:
+    """Refuse to replace one archive's results with another's. `inputs` is as the log of runs has it.
+
+    An archive that was only moved still has some file of the same name or content.
+    """
+    before = published.snapshot and last_inputs(published.snapshot.out)
+    if not before or before == inputs or not _count_solved(published.files.lazy()):
+        return
+    old, new = published.files.filter(_IS_SOLVED), changes.files.select("source", "sha256").collect()
+    if not any(old[name].is_in(new[name].implode()).any() for name in new.columns):
+        cause = f"the output folder holds the results of {before}, and {inputs} has none of its files"
+        raise LexmillError(f"{cause}. Give each archive its own --out, or replace them with --accept-loss.")
+
+
 def check_results(published: PublishedState, changes: FileChanges, segments: list[Segment]) -> None:
     """Refuse to publish `segments` if more than half of the results would go. Moving inputs loses none."""
     # The manifest has the row counts of every table, even of one whose files are lost.
     listed = published.snapshot.segments(TABLES) if published.snapshot else []
     counts = {
         "games, positions, puzzles and answers": (_count_results(listed), _count_results(segments)),
-        "files with results": (_count_solved(published.files), _count_solved(changes.files)),
+        "files with results": (_count_solved(published.files.lazy()), _count_solved(changes.files)),
     }
     for what, (before, now) in counts.items():
         if now < before / 2 and (before >= _FEWEST_TO_GUARD or not now):
@@ -116,5 +133,5 @@ def _count_results(segments: list[Segment]) -> int:
     return sum(segment.rows for segment in segments_except(of_items, *uncountable)) + len(uncountable)
 
 
-def _count_solved(files: pl.DataFrame) -> int:
-    return files.filter(pl.col("needs").is_not_null(), pl.col("status").is_in(["ok", "warning"])).height
+def _count_solved(files: pl.LazyFrame) -> int:
+    return int(files.select(_IS_SOLVED.sum()).collect().item())

@@ -20,14 +20,8 @@ from lexmill.batch.execute import BatchRunner, cluster_runner, core_count, execu
 from lexmill.batch.own_queries import without_wrong_queries
 from lexmill.batch.plan import Plan, PublishedState, make_plan, verify_snapshot
 from lexmill.batch.precompile import precompile_analysis, precompile_search
-from lexmill.batch.solve import (
-    Batch,
-    FailedTask,
-    Receipt,
-    RemoteBatch,
-    Task,
-    solve_remotely,
-)
+from lexmill.batch.receipts import FinishedBatch, Receipt
+from lexmill.batch.solve import Batch, FailedTask, RemoteBatch, Task, solve_remotely
 from lexmill.batch.workers import Pool
 from lexmill.buckets.output.folders import Uploads, for_writing
 from lexmill.kinds.kind import RunStart
@@ -171,42 +165,45 @@ def _make_tables(
     with timed(record, "scan_seconds"):
         plan = make_plan(inventory, published.files, tree, options.work, options.full)
     with timed(record, "solve_seconds"):
-        receipts, failed_tasks = _solve(options, plan, record)
+        finished, failed_tasks = _solve(options, plan, record)
     with timed(record, "publish_seconds"):
-        changes = find_changes(plan, published.files, receipts, failed_tasks, tree, options.work)
-        del receipts  # linking needs the memory
-        has_changes = (
-            changes.new_files.height or changes.removed or new_review_files(options.work / NEW_REVIEWS)
-        )
+        changes = find_changes(plan, published.files, finished, failed_tasks, tree, options.work / BATCHES)
+        del finished  # linking needs the memory
+        has_changes = changes.new_segments or changes.removed or new_review_files(options.work / NEW_REVIEWS)
         is_newest = snapshot and snapshot.folder == snapshot_folders(tree.job.out)[-1]
         if is_newest and published.is_linked_with(tree.annotations) and not has_changes:
             return plan, changes, None
         return plan, changes, assemble(published, changes, tree, options.work)
 
 
-def _solve(options: RunOptions, plan: Plan, record: RunRecord) -> tuple[list[Receipt], list[FailedTask]]:
-    """Have workers solve the planned files. The receipts include those of an interrupted run."""
-    tree, receipts, failed_tasks = options.tree, list(plan.resumed), list[FailedTask]()
-    record |= {"solved": plan.to_solve.height, "resumed": sum(len(receipt.files) for receipt in receipts)}
+def _solve(
+    options: RunOptions, plan: Plan, record: RunRecord
+) -> tuple[list[FinishedBatch], list[FailedTask]]:
+    """Have workers solve the planned files. The batches include those of an interrupted run."""
+    tree, finished, failed_tasks = options.tree, list(plan.resumed), list[FailedTask]()
+    record |= {"solved": plan.to_solve.height, "resumed": sum(batch.files.height for batch in finished)}
     if plan.to_solve.is_empty():
         options.pool.close()
-        return receipts, failed_tasks
+        return finished, failed_tasks
     guards.check_settings(tree.for_run())
     done, total, folder = 0, int(plan.to_solve["size"].sum()), options.work / BATCHES
 
     def request(tasks: list[Task]) -> object:
         return partial(solve_remotely, tasks) if tree.job.scheduler else Batch(tasks, folder)
 
+    def keep(receipt: Receipt) -> None:
+        finished.append(receipt.finished(folder))
+
     with _open_runner(options, options.pool, tree.job.timeout, _sample_paths(plan)) as runner:
         record["workers"] = runner.workers
         options.progress(done, total)
-        batches = plan.unfinished_batches(tree, runner.workers, on_finished=receipts.append)
+        batches = plan.unfinished_batches(tree, runner.workers, on_finished=keep)
         for tasks, result in execute(batches, runner, request):
             if isinstance(result, RemoteBatch):
                 guards.check_worker_access(tasks, result.receipt)
-                receipts.append(result.save(folder))
+                keep(result.save(folder))
             elif isinstance(result, Receipt):
-                receipts.append(result)
+                keep(result)
             else:
                 failed_tasks.append(FailedTask(tasks[0], result))
             done += sum(task.size for task in tasks)
@@ -214,7 +211,7 @@ def _solve(options: RunOptions, plan: Plan, record: RunRecord) -> tuple[list[Rec
             options.uploads.checkpoint()
     if not options.accept_loss:
         guards.check_failed_tasks(failed_tasks, plan.files.height)
-    return receipts, failed_tasks
+    return finished, failed_tasks
 
 
 def _sample_paths(plan: Plan) -> list[str]:
@@ -246,6 +243,7 @@ def _publish_tables(
     """Commit the merged segments, if anything is new, and return the snapshot that is then current."""
     out, annotations, snapshot = options.tree.job.out, options.tree.annotations, published.snapshot
     if merged and not options.accept_loss:
+        guards.check_same_archive(record["inputs"], published, changes)
         guards.check_results(published, changes, merged.segments)
     with uninterrupted():
         if merged:
@@ -274,7 +272,7 @@ def _clean_up(options: RunOptions, plan: Plan, changes: FileChanges, snapshot: S
     job, is_held_over = options.tree.job, col("source").is_in(changes.newly_held_over.implode())
     # Only a file that was solved in this run has `needs` and a hash of today's content.
     solved = changes.new_files.filter(col("needs").is_not_null(), ~is_held_over)
-    save_stamps(options.work, plan.files.update(solved.select("source", "sha256"), on="source"))
+    save_stamps(options.work, plan.files.update(solved.select("source", "sha256").collect(), on="source"))
     KeptReviews(job.out).drop_expired(snapshot)
     _clear_work(options.work)
     publish.prune(job.out, job.keep_snapshots)

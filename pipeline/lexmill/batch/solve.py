@@ -4,7 +4,6 @@ It writes the batch's segments, and last a receipt, from which a later run can t
 one is interrupted.
 """
 
-import functools
 import hashlib
 import tempfile
 from collections import defaultdict
@@ -14,6 +13,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from lexmill.batch.receipts import RECEIPT, FileResult, Piece, Receipt, file_fingerprint
 from lexmill.batch.workers import WorkerFailure
 from lexmill.buckets.files import map_inputs, read_input
 from lexmill.kinds import registry
@@ -21,12 +21,12 @@ from lexmill.kinds.gcg.reader import declared_encoding
 from lexmill.kinds.kind import Kind
 from lexmill.kinds.registry import KINDS, TABLES, document_of
 from lexmill.settings.context import Context
-from lexmill.settings.needs import fingerprint, needs_text
+from lexmill.settings.needs import needs_text
 from lexmill.settings.resolved import ResolvedSettings
 from lexmill.sources.skipping import LOOKS_LIKE, why_skipped, why_unopened
 from lexmill.sources.unsolved import OTHER, UnsolvedFile, unreadable_file
 from lexmill.store.migrations import columns_digest
-from lexmill.store.segments import Segment, write_segments
+from lexmill.store.segments import write_segments
 from lexmill.support import limits
 from lexmill.support.disk import write_whole
 from lexmill.support.errors import InputError, LexmillError, OutOfReachError, Problem, too_large
@@ -35,21 +35,8 @@ from lexmill.support.text import OTHER_ALPHABET, Document, is_other_alphabet, is
 from lexmill.tables.core import PROBLEMS, problem_rows
 from lexmill.tables.table import Rows
 
-RECEIPT = ".receipt"
 MOST_PROBLEMS = 1000  # per file, or piece of one
 _ENCODING_ADVICE = f"{OTHER_ALPHABET}; save it as UTF-8, or set `encoding` in the folder's lexmill.toml"
-
-
-class Piece(msgspec.Struct, frozen=True):
-    """A run of lines from a long file, which is solved as a task of its own."""
-
-    kind: str
-    sha256: str  # of the whole file, like the size
-    size: int
-    first_line: int
-    first_item: int
-    lines: int
-    is_recoded: bool = False  # the file was not Unicode
 
 
 class Task(NamedTuple):
@@ -76,38 +63,6 @@ class FailedTask(NamedTuple):
     failure: WorkerFailure  # which it caused even in a batch of its own
 
 
-class FileResult(msgspec.Struct, array_like=True):
-    """What became of one task."""
-
-    source: str
-    kind: str
-    sha256: str | None
-    size: int | None
-    needs: str
-    fingerprint: str
-    piece: Piece | None = None
-    data_rows: int = 0
-    warnings: int = 0
-    errors: int = 0
-    reason: str | None = None  # why it is skipped
-
-    def fingerprint_under(self, settings: ResolvedSettings) -> str:
-        return file_fingerprint(settings, self.kind, self.needs, suffix_of(self.source))
-
-
-class Receipt(msgspec.Struct):
-    """The record of a finished batch. It is written last, so it vouches for the batch's segments."""
-
-    columns: str  # a hash of the columns that its segments have
-    files: list[FileResult]
-    unsolved: dict[str, UnsolvedFile]  # the files that could not be opened
-    segment_rows: list[tuple[str, str, int]]  # table, file name, rows
-
-    def segments(self, folder: Path) -> list[Segment]:
-        tables = {table.name: table for table in TABLES}
-        return [Segment(tables[table], folder / name, rows) for table, name, rows in self.segment_rows]
-
-
 class RemoteBatch(NamedTuple):
     """A batch that was solved on another machine."""
 
@@ -118,11 +73,6 @@ class RemoteBatch(NamedTuple):
         for name in sorted(self.files, key=lambda name: name.endswith(RECEIPT)):
             write_whole(folder / name, self.files[name])
         return self.receipt
-
-
-@functools.lru_cache(maxsize=256)  # files whose settings are alike share one object, which is the key
-def file_fingerprint(settings: ResolvedSettings, kind: str, needs: str, suffix: str) -> str:
-    return fingerprint(settings, needs, registry.version_of(kind, suffix))
 
 
 def solve_batch(batch: Batch) -> Receipt:

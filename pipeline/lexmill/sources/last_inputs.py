@@ -11,7 +11,7 @@ from lexmill.buckets.files import fetched
 from lexmill.settings.files import FOLDER_SETTINGS
 from lexmill.sources.unsolved import OTHER
 from lexmill.store.names import WORK
-from lexmill.store.runs import read_runs
+from lexmill.store.runs import last_inputs
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.addresses import address_of, path_for
 from lexmill.support.disk import write_whole
@@ -25,8 +25,7 @@ _COPY = "top-settings.toml"  # in the work folder
 
 def inputs_of(snapshot: Snapshot) -> Path | None:
     """Return the input folder, or the one input file, of the last run that got as far as its tables."""
-    runs = read_runs(snapshot.out).filter(col("files").is_not_null())
-    return path_for(runs["inputs"][-1]) if runs.height else None
+    return path_for(inputs) if (inputs := last_inputs(snapshot.out)) else None
 
 
 def was_read(path: Path, snapshot: Snapshot) -> bool:

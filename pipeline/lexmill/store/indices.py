@@ -20,7 +20,7 @@ from lexmill.tables.table import FOLDER, Table
 _Use = tuple[WordList, TileSet]  # each pair has an index of its own
 
 
-def publish_indices(out: Path, files: pl.DataFrame, tree: SettingsTree) -> list[tuple[Index, int]]:
+def publish_indices(out: Path, files: pl.LazyFrame, tree: SettingsTree) -> list[tuple[Index, int]]:
     """Add, repair or replace indices. Return each distinct one in use, with its number of files."""
     uses = _count_uses(files, tree)
     indices: dict[_Use, Index] = {}
@@ -48,10 +48,12 @@ def _description(index: Index) -> tuple[str, int, tuple[str, ...]]:
     return index.lexicon, index.words, tuple(index.remarks())
 
 
-def _count_uses(files: pl.DataFrame, tree: SettingsTree) -> Counter[frozenset[_Use]]:
+def _count_uses(files: pl.LazyFrame, tree: SettingsTree) -> Counter[frozenset[_Use]]:
     """Count the files that were solved with each set of word lists and tiles. A file may use several."""
     uses: Counter[frozenset[_Use]] = Counter()
-    solved = files.drop_nulls("needs").filter(pl.col("status") != "rejected")
+    solved = (
+        files.drop_nulls("needs").filter(pl.col("status") != "rejected").select("source", "needs").collect()
+    )
     for needs, sample, count in with_samples(solved, tree).group_by("needs", "sample").len().iter_rows():
         with suppress(LexmillError):
             setups = [each for each in answers(tree.for_file(sample), needs) if isinstance(each, Setup)]

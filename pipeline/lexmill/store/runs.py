@@ -38,6 +38,12 @@ def read_runs(out: Path) -> pl.DataFrame:
     return next((rows for rows in copies if rows is not None), RUNS.schema.to_frame())
 
 
+def last_inputs(out: Path) -> str | None:
+    """Return the path or the address of the inputs of the last run that got as far as its tables."""
+    inputs = read_runs(out).drop_nulls("files")["inputs"]
+    return inputs[-1] if len(inputs) else None
+
+
 def record_run(out: Path, run: Mapping[str, object]) -> None:
     """Add a run's row, or replace the one written when it started."""
     others = read_runs(out).filter(pl.col("run") != run["run"])

@@ -29,6 +29,7 @@ from lexmill.store.segments import (
     span_of,
     write_segments,
 )
+from lexmill.support.frames import is_one_of
 from lexmill.tables.core import FILES, PROBLEMS
 from lexmill.tables.games import BYES, EVENT_COLUMNS, GAMES, LOGGED_COLUMNS, SCORES, SEAT, TURNS
 from lexmill.tables.table import FOLDER, ITEM, Table
@@ -58,6 +59,14 @@ class Update(NamedTuple):
     rows: pl.DataFrame
 
 
+class _LinkedGames(NamedTuple):
+    updates: list[Update]
+    players: pl.Series  # of the seats
+    unmatched: list[Alias]
+    differences: pl.DataFrame  # warnings of the logs that differ from their results
+    settled: pl.DataFrame  # the unfinished logs that took a result
+
+
 Linker = Callable[[list[Segment], pl.Series, AnnotationTree, pl.Series], tuple[Update, set[Alias]]]
 """Links a kind's own table, given the segments, the players, the annotations and the sources held over.
 
@@ -79,16 +88,43 @@ def link_segments(
     The settings of the sources that are `held_over` may be unreadable tonight, so what they once said stays.
     `changed` has the sources that came, changed or went since the last linking; None assigns all events anew.
     """
+    is_held_over = is_one_of("source", held_over)
+    updates, players, unmatched, differences, settled = _link_games(
+        segments, annotations, is_held_over, changed
+    )
+    for linker in linkers:
+        update, matched = linker(segments, players, annotations, held_over)
+        updates.append(update)
+        unmatched = [alias for alias in unmatched if alias not in matched]
+    tables = (scan_segments(segments, FILES), scan_segments(segments, PROBLEMS))
+    warnings = warnings | {(RESULT_DIFFERS,): differences}
+    changes = apply_acknowledgements(*tables, warnings, unmatched, settled, annotations, is_held_over)
+    stored_files = _read(segments, FILES, "source", *_OF_FILES)
+    files = stored_files.update(_schedules(stored_files, annotations), on="source", include_nulls=True)
+    files = files.update(changes.files, on="source")
+    updates.append(update_of(FILES, stored_files, files, ["source"], _OF_FILES))
+    return [
+        *segments_except(segments, PROBLEMS, *(update.table for update in updates)),
+        *(segment for update in updates for segment in _apply_update(folder, segments, update)),
+        # Problems have no key, so all those of a file are replaced together.
+        *drop_sources(folder, segments_of(segments, PROBLEMS), changes.sources),
+        *write_segments(folder, [(PROBLEMS, changes.problems)]),
+    ]
 
-    def read(table: Table, *columns: str) -> pl.DataFrame:
-        return scan_segments(segments, table).select(columns).collect()
 
-    is_held_over = col("source").is_in(held_over.implode())
-    stored_games = read(GAMES, *ITEM, *_GAME_FACTS, *_LOGGED, *_OF_GAMES).with_row_index("game")
-    stored_seats = read(SCORES, *SEAT, *_SEAT_FACTS, *_OF_SEATS)
+def _read(segments: list[Segment], table: Table, *columns: str) -> pl.DataFrame:
+    return scan_segments(segments, table).select(columns).collect()
+
+
+def _link_games(
+    segments: list[Segment], annotations: AnnotationTree, is_held_over: pl.Expr, changed: pl.Series | None
+) -> _LinkedGames:
+    """Find the updates of the tables of games. What was read is freed before any segment is rewritten."""
+    stored_games = _read(segments, GAMES, *ITEM, *_GAME_FACTS, *_LOGGED, *_OF_GAMES).with_row_index("game")
+    stored_seats = _read(segments, SCORES, *SEAT, *_SEAT_FACTS, *_OF_SEATS)
     numbers = stored_seats[ITEM].join(stored_games[*ITEM, "game"], ITEM, "left", maintain_order="left")
     stored_seats = stored_seats.with_columns(numbers["game"])
-    stored_byes = read(BYES, *ITEM, "name", *_LOGGED, *_OF_BYES)
+    stored_byes = _read(segments, BYES, *ITEM, "name", *_LOGGED, *_OF_BYES)
     # A bye is linked as the only seat of a game that no file has.
     stored_byes = stored_byes.with_row_index("game", stored_games.height)
     games, seats = without_taken_results(stored_games, stored_seats)
@@ -110,25 +146,8 @@ def link_segments(
         update_of(TURNS, stored_seats, in_logs, SEAT, ("player",)),
         update_of(BYES, stored_byes, mark_duplicate_byes(byes, games).sort("game"), ITEM, _OF_BYES),
     ]
-    for linker in linkers:
-        update, matched = linker(segments, seats["player"], annotations, held_over)
-        updates.append(update)
-        unmatched = [alias for alias in unmatched if alias not in matched]
-    tables = (scan_segments(segments, FILES), scan_segments(segments, PROBLEMS))
-    warnings = warnings | {(RESULT_DIFFERS,): differences}
     settled = games.filter("has_log", result_from="results").select(ITEM)
-    changes = apply_acknowledgements(*tables, warnings, unmatched, settled, annotations, is_held_over)
-    stored_files = read(FILES, "source", *_OF_FILES)
-    files = stored_files.update(_schedules(stored_files, annotations), on="source", include_nulls=True)
-    files = files.update(changes.files, on="source")
-    updates.append(update_of(FILES, stored_files, files, ["source"], _OF_FILES))
-    return [
-        *segments_except(segments, PROBLEMS, *(update.table for update in updates)),
-        *(segment for update in updates for segment in _apply_update(folder, segments, update)),
-        # Problems have no key, so all those of a file are replaced together.
-        *drop_sources(folder, segments_of(segments, PROBLEMS), changes.sources),
-        *write_segments(folder, [(PROBLEMS, changes.problems)]),
-    ]
+    return _LinkedGames(updates, seats["player"], unmatched, differences, settled)
 
 
 def _assign_players(
@@ -154,11 +173,7 @@ def _assign_events(
     fresh = assign_result_events(results, annotations).filter(~is_held_over).select("game", *EVENT_COLUMNS)
     logs = games.filter("has_log", "is_due", ~is_held_over)
     fresh = pl.concat([fresh.cast(games.select(fresh.columns).schema), *assign_events(logs, annotations)])
-
-    def updated(rows: pl.DataFrame) -> pl.DataFrame:
-        return rows.with_columns(rows.select(fresh.columns).update(fresh, on="game", include_nulls=True))
-
-    return updated(games), updated(byes)
+    return _updated(games, fresh, ["game"]), _updated(byes, fresh, ["game"])
 
 
 def update_of(
@@ -170,13 +185,20 @@ def update_of(
 
 
 def _apply_update(folder: Path, segments: list[Segment], update: Update) -> Iterator[Segment]:
-    changed = update.rows.sort("source")
+    order = update.rows["source"].arg_sort()  # to sort the rows themselves would copy them all
+    sources = update.rows["source"].gather(order)
 
     def edit(rows: pl.DataFrame) -> pl.DataFrame:
-        own = changed[span_of(rows["source"], changed["source"])]
-        return rows.update(own, on=update.key, include_nulls=True, maintain_order="left")
+        own = update.rows[order[span_of(rows["source"], sources)]]
+        return _updated(rows, own, update.key)
 
-    return edit_segments(folder, segments_of(segments, update.table), changed["source"].unique(), edit)
+    return edit_segments(folder, segments_of(segments, update.table), sources.unique(), edit)
+
+
+def _updated(rows: pl.DataFrame, new: pl.DataFrame, key: list[str]) -> pl.DataFrame:
+    """Put new values into some rows. The other columns stay out of the join, which would copy them."""
+    updated = rows.select(new.columns).update(new, on=key, include_nulls=True, maintain_order="left")
+    return rows.with_columns(updated.drop(key))
 
 
 def _schedules(files: pl.DataFrame, annotations: AnnotationTree) -> pl.DataFrame:
