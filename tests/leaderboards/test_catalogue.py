@@ -90,6 +90,17 @@ def test_play_counts_nothing_for_a_withdrawn_bingo(boards):
     ]
 
 
+def test_a_log_that_stops_halfway_does_not_lower_the_bingos_per_game(tmp_path):
+    bingo = ("Ant", "AEINRST 8H RETAINS", 66)
+    files = {
+        "whole.gcg": game(bingo, ("Bee", "-", 0), final={"Ant": 70, "Bee": 5}),
+        "half.gcg": game(("Ant", "ACT 8H CAT", 10), ("Bee", "-", 0)),
+        "lexmill.toml": '[files."half.gcg"]\nresult = [400, 300]\n',
+    }
+    play = leaderboards(publish(tmp_path, files)).overall["play"].filter(player="Ant")
+    assert rows(play, "logged_games whole_logs bingos_per_game") == [(2, 1, 1)]
+
+
 def test_what_scrabble_plus_cannot_know_is_null(boards):
     columns = "player points_per_turn bingos bingos_per_game exchanges invalid_words"
     assert rows(boards.overall["play"], columns, "plus")[0] == ("Cat", 25, None, None, None, None)

@@ -131,6 +131,12 @@ def test_a_players_page(league_site):
         assert part in page.text
 
 
+def test_an_event_of_several_days_is_dated_by_the_first_and_the_last(tmp_path):
+    days = {f"2026-03-{day}/g.gcg": result("Ant", day, "Bee", 2) for day in (15, 22)}
+    (path,) = report(publish(tmp_path, days | {"lexmill.toml": 'event = "club"'})).glob("events/club-*.html")
+    assert "2 games · 2 players · 15 March 2026 to 22 March 2026." in Page(path).text
+
+
 def test_an_events_page(league_site):
     (path,) = league_site.glob("events/spring-*.html")
     assert re.search("3 games · 3 players · 1 March 2026.* 1 Cat 2 1 0 1 [+]1 55.5", Page(path).text)

@@ -26,7 +26,10 @@ _WELL_GRADED = f"From finished games in which at least {GRADED_PERCENT}% of the 
         rank=rank_by("points per turn"),
         logged_games=Field("The games that have a log, which all but the high game are from", "With a log"),
         points_per_turn=Field("Points per play, pass or exchange", "Points per turn", "tenths"),
-        bingos_per_game=Field("Bingos per game that was replayed", "Bingos per game", "hundredths"),
+        whole_logs=Field("The games that were replayed to their end"),
+        bingos_per_game=Field(
+            "Bingos per game that was replayed to its end", "Bingos per game", "hundredths"
+        ),
         high_game=Field("The highest final score", "High game"),
         best_play=Field("The highest score of one play", "Best play"),
         best_word=Field("The word of the best play", "Word", "tiles"),
@@ -47,6 +50,7 @@ def play(context: QueryContext, scope: Scope) -> pl.DataFrame:
 
     selection = with_tallies(context)
     replayed, is_gcg = col("replayed"), (col("variant") == "gcg") & col("has_log")
+    is_whole = replayed & col("result_from").is_in(["log", "inferred"])  # any other log may stop halfway
     earliest_high = col("score").cast(pl.Int128) * 2**32 - col("game")
     table = (
         selection.seats.lazy()
@@ -59,7 +63,7 @@ def play(context: QueryContext, scope: Scope) -> pl.DataFrame:
             logged_games=col("has_log").sum(),
             points_per_turn=_ratio(col("points").sum(), col("turns").sum()),
             bingos=sum_if_known("bingos", replayed),
-            bingos_per_game=_ratio(pl.when(replayed).then("bingos").sum(), replayed.sum()),
+            bingos_per_game=_ratio(pl.when(is_whole).then("bingos").sum(), is_whole.sum()),
             high_game=col("score").max(),
             best_play=col("best_play").first(),
             best_word=col("best_word").first(),
@@ -74,6 +78,7 @@ def play(context: QueryContext, scope: Scope) -> pl.DataFrame:
             **{f"best_play_{name}": col(name).first() for name in ITEM},
             best_play_turn=col("best_play_turn").first(),
             **{f"high_game_{name}": col(name).max_by(earliest_high) for name in ITEM},
+            whole_logs=is_whole.sum(),
         )
         .filter(col("logged_games") > 0)
     )

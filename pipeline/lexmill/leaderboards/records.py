@@ -123,7 +123,7 @@ def high_games(context: QueryContext, scope: Scope) -> pl.DataFrame:
 
 @leaderboard(
     "Low games",
-    "The lowest final scores.",
+    "The lowest final scores of games that were played out.",
     fields(_GAME_FIELDS, rank=rank_by("score, the lowest first")),
     has_events=True,
 )

@@ -162,6 +162,7 @@ def event_list(selection: Selection, standings_per_event: pl.DataFrame) -> pl.Da
         .group_by(PER_EVENT)
         .agg(
             col("date", "year").max(),
+            first_date=col("date").min(),
             month=col("month").filter(col("year") == col("year").max()).max(),
             games=col("game").n_unique(),
             players=col("player").n_unique(),

@@ -46,14 +46,14 @@ def game_text(players: list[str], turns: pl.DataFrame, found: Findings) -> Itera
         own = made.filter(seat=seat["seat"])
         points = counted(seat["spread_lost"], "endgame point")
         lost = f"{_percent(seat['win_lost'])} of win chance and {points}"
-        turns_seen = f"{seat['reviewed_turns']} of {counted(own.height, 'turn')}"
+        turns_seen = f"{seat['reviewed_turns']} of {counted(own.height, 'turn')} reviewed"
         luck = (
             ""
             if seat["luck"] is None
             else f"; luck {seat['luck']:+.0f} in {counted(seat['luck_turns'], 'turn')}"
         )
         index = f"mistake index {seat['mistake_index']:.1f}"
-        yield f"{own['player'][0]}: {index}; lost {lost}, in {turns_seen}{luck}"
+        yield f"{own['player'][0]}: {index}; lost {lost} in all; {turns_seen}{luck}"
 
 
 def position_text(found: Findings) -> Iterator[str]:

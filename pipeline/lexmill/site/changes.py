@@ -40,6 +40,8 @@ def changes_in(pages: Pages, standings: pl.DataFrame, run: Run | None) -> dict[s
         before = select_games(previous, now.options)
     except (OSError, *POLARS_ERRORS):
         return None  # the run may have been made to replace a damaged snapshot
+    if before.games.is_empty() and now.games.is_empty():
+        return None
     # Under today's names, or joining two would make all their games look new.
     seats = before.seats.with_columns(was_called="player").update(now.seats.select(*SEAT, "player"), on=SEAT)
     movers = _movers(standings, replace(before, seats=seats))

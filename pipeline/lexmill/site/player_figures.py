@@ -34,7 +34,7 @@ _CARDS = (
     ("Mistake index", "mistake_index", "reviewed_games"),
     ("Luck per game", "luck_per_game", "luck_games"),
     ("Points per turn", "points_per_turn", "logged_games"),
-    ("Bingos per game", "bingos_per_game", "logged_games"),
+    ("Bingos per game", "bingos_per_game", "whole_logs"),
     ("Best play", "best_play", "logged_games"),
     ("Share of best score", "share_of_best", "graded_games"),
     ("Bingos found", "bingo_find_rate", "graded_games"),

@@ -18,6 +18,8 @@ from lexmill.site.shards import ItemBatch, ViewerData
 from lexmill.store.names import INDICES
 from lexmill.store.setups import kept_rules
 from lexmill.store.snapshots import Snapshot
+from lexmill.support.frames import is_one_of
+from lexmill.tables.core import FILES
 from lexmill.tables.table import ITEM, Table
 
 PUZZLES_PER_CHUNK = 256
@@ -54,11 +56,14 @@ def puzzle_data(
     snapshot, problems = site.snapshot, problems.filter(viewer=PUZZLE_PAGE).select(*ITEM, "line", "message")
     neighbours = {name: col("item").shift(by).over("source") for name, by in (("previous", 1), ("next", -1))}
     mined = puzzles.join(games, left_on=["origin_source", "origin_item"], right_on=ITEM, how="semi")
+    is_open = is_one_of("source", site.open_sources)
+    last_days = snapshot.scan(FILES).filter(is_open).select("source", col("closes").dt.strftime("%-d %B %Y"))
     items = (
         puzzles.select(*ITEM, "kind", "puzzle", "number", "count", "difficulty", "words", **neighbours)
         .join(results.select(*ITEM, "solvers", "best"), ITEM, "left")
         .join(mined.select(*ITEM, origin=viewer_address(GAME_PAGE, "origin_", at_turn=True)), ITEM, "left")
-        .with_columns(is_open=col("source").is_in(site.open_sources.implode()))
+        .with_columns(is_open=is_open)
+        .join(last_days.collect(), "source", "left")
     )
 
     def details(batch: ItemBatch) -> dict[str, pl.LazyFrame]:

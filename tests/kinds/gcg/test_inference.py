@@ -20,6 +20,7 @@ def with_lists(archive, **lists):
     ("log", "used"),
     [
         (CAT, "enable [assumed]"),
+        (HEADER + ">ann: EEHIOPS 8D SHOPE +22 22\n", "enable [assumed]"),  # only the other list has it
         ("#lexicon NWL23\n" + CAT, "enable [inferred]"),
         ("#lexicon CSW21\n" + CAT, "letterpress [inferred]"),
     ],

@@ -19,7 +19,11 @@ HALVES = {
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     files = {"quiz.cgp": QUIZ, "two.txt": TWO, "sheet.csv": "solver,puzzle,answer\nKeen Bot,p.cgp,8H CATS\n"}
-    files |= {"open/lexmill.toml": "opens = 2026-01-01", "open/quiz.cgp": QUIZ, "open/p.cgp": OTHERS["p.cgp"]}
+    files |= {
+        "open/lexmill.toml": "closes = 2999-01-31",
+        "open/quiz.cgp": QUIZ,
+        "open/p.cgp": OTHERS["p.cgp"],
+    }
     files |= {"open/r.racks": "COT", "open/fine.txt": OTHERS["fine.txt"].replace("G M", "H M")}
     files |= {"a.anagrams": "cat", "open/a.anagrams": "cat"}
     return report(publish(tmp_path_factory.mktemp("puzzles"), SPRING | OTHERS | HALVES | files))
@@ -127,6 +131,7 @@ def test_an_open_puzzle_sets_its_task_in_public_and_judges_nothing(source, task,
     visitor.goto(f"{public}/puzzle.html#source=open/{source}")
     expect(visitor.locator("#task")).to_contain_text(task)
     expect(visitor.get_by_text("This puzzle is still open")).to_be_visible()
+    expect(visitor.get_by_text("The last day to answer is 31 January 2999.")).to_be_visible()
     expect(visitor.locator("#reveal:visible, #faults")).to_have_count(0)
     expect(visitor.locator("header")).not_to_contain_text(source)
     assert faults == []

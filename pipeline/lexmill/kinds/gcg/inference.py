@@ -51,8 +51,11 @@ def choose_list(choices: ListChoices, declared: str, events: Sequence[EventLine]
     costs = [
         fit.misfits + each.handicap - bonus * each.is_collins for fit, each in zip(fits, rivals, strict=True)
     ]
-    best = rivals[costs.index(min(costs))].chosen
-    return best._replace(how=INFERRED) if len(set(fits)) > 1 or fits[0].words >= _WORDS_TO_JUDGE else best
+    best = costs.index(min(costs))
+    chosen, fit = rivals[best].chosen, fits[best]
+    # In a short log, a list that wins by its handicap alone is only assumed.
+    has_evidence = fit.words >= _WORDS_TO_JUDGE or fit.misfits < max(each.misfits for each in fits)
+    return chosen._replace(how=INFERRED) if has_evidence else chosen
 
 
 @functools.lru_cache(maxsize=16)

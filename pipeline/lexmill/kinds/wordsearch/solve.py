@@ -208,9 +208,8 @@ def _frozen_warning(source: str, puzzle: FrozenPuzzle, outcome: _Outcome | None,
     cause = f"{which} {change}, but stays as it was, since it may have been printed, answered or published"
     path = shlex.quote(source if is_alone else f"{source}#{puzzle.item}")
     line = outcome.line if outcome and not is_alone else None
-    return Problem(
-        line, "warning", "frozen", f"{cause}. To replace it: lexmill run --regenerate {path}", puzzle.item
-    )
+    advice = f"To keep it, acknowledge 'frozen'. To replace it: lexmill run --regenerate {path}"
+    return Problem(line, "warning", "frozen", f"{cause}. {advice}", puzzle.item)
 
 
 def _generate(source: str, lines: Request, settings: GenerateOptions, is_one_of_several: bool) -> _Outcome:

@@ -95,6 +95,7 @@
     put(byId("progress"), view.progress);
     if (byId("faults")) showProblems(puzzle.problems ?? []);
     byId("withheld").hidden = !puzzle.is_open;
+    byId("deadline").textContent = puzzle.closes ? `The last day to answer is ${puzzle.closes}.` : "";
     byId("steps").hidden = puzzle.count === 1;
     byId("count").textContent = `of ${puzzle.count.toLocaleString("en")}`;
     Object.assign(byId("number"), { max: puzzle.count, value: puzzle.number });

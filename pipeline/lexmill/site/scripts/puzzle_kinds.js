@@ -102,7 +102,7 @@
       picture: () => drawRack(best.rack, [], scoringOf(best.rules).values),
       task: [
         el("h2", {}, "Find the highest-scoring word, with one more letter."),
-        note(`Word list: ${best.lexicon}.`),
+        note(`Tiles may be left over. Word list: ${best.lexicon}.`),
       ],
       answer: [
         drawTable("Words", ["Word", "Plus", "Score"], rows),
