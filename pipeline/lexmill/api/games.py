@@ -106,7 +106,7 @@ def replay_log(
 ) -> tuple[list[Any], dict[Table, pl.DataFrame]]:
     """Return a log's parsed games and their rows by table, and add any problems to the context."""
     logged = kind.read(document, context)
-    parts = {table: [table.schema.to_frame()] for table in (*kind.tables, PROBLEMS)}
+    parts = {table: [table.no_rows] for table in (*kind.tables, PROBLEMS)}
     for table, rows in kind.solve([logged]):
         parts[table].append(rows)
     tables = {table: pl.concat(frames) for table, frames in parts.items()}

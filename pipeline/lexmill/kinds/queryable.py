@@ -46,4 +46,4 @@ def _all_indices(table: Table, indices: Mapping[Path, Index]) -> pl.LazyFrame:
         return rows.with_columns(index_name=pl.lit(name, pl.String), lexicon=pl.lit(lexicon, pl.String))
 
     parts = [named(scan_index(folder, table), one.name, one.lexicon) for folder, one in indices.items()]
-    return pl.concat(parts) if parts else named(table.schema.to_frame(eager=False), None, None)
+    return pl.concat(parts) if parts else named(table.no_rows.lazy(), None, None)

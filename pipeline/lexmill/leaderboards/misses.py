@@ -52,7 +52,7 @@ def _query_reviewed_turns(context: QueryContext, query: TurnQuery) -> pl.DataFra
 def reviewed_turns(context: QueryContext) -> pl.LazyFrame:
     """Return the turns of the games that have a review, with their verdicts."""
     games = context.shared(_reviewed_games)
-    turns = of_items(context.scan(TURNS), games) if games.height else TURNS.schema.to_frame(eager=False)
+    turns = of_items(context.scan(TURNS), games) if games.height else TURNS.no_rows.lazy()
     return with_verdicts(turns, context.scan(REVIEWS), context.scan(CANDIDATES))
 
 

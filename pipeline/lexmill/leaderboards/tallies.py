@@ -69,6 +69,8 @@ def _join_tallies(context: QueryContext) -> Selection:
 
 def beside_seats(seats: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
     """Add to the seats the columns of a frame that has a row for some. A join would copy the seats too."""
+    if rows.is_empty():  # as where nothing is reviewed
+        return seats.hstack(rows.drop(SEAT).clear(seats.height))
     found = seats[SEAT].join(rows[SEAT].with_row_index("row"), SEAT, "left", maintain_order="left")["row"]
     return seats.hstack(rows.drop(SEAT).select(pl.all().gather(found)))
 

@@ -30,7 +30,7 @@ from lexmill.wordsearch.blocklist import LANGUAGES, blocked_words
 PLAYERS_PER_CHUNK = 8
 _LONG_ENTRY = 6  # a shorter entry of a blocklist also starts many harmless words
 _LIST = ("player", "lexicon", "index")  # a player has a list of cards for each word list and tile set
-_NO_ANSWERS = SIGNATURES.schema.to_frame().with_columns(
+_NO_ANSWERS = SIGNATURES.no_rows.with_columns(
     blocked=pl.lit(0, pl.UInt32), **dict.fromkeys(("index", "front", "back"), pl.lit(""))
 )
 

@@ -25,7 +25,7 @@ def columns_digest(tables: Iterable[Table]) -> str:
 def scan_as_current(paths: Sequence[Path], table: Table, written_as: int) -> pl.LazyFrame:
     """Scan some files of a table, which were written in the format `written_as`, with today's columns."""
     if not paths:
-        return table.schema.to_frame(eager=False)
+        return table.no_rows.lazy()
     # A user's folder name may look like a pattern, or like `key=value`.
     rows = pl.scan_parquet(
         list(paths), schema=table.schema, missing_columns="insert", glob=False, hive_partitioning=False

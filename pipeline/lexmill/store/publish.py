@@ -61,7 +61,7 @@ def commit(
         own = segments_of(segments, table)
         for segment in own:
             link_or_copy(segment.path, folder / segment.path.name)
-        own = own or [write_segment(folder, table, table.schema.to_frame())]
+        own = own or [write_segment(folder, table, table.no_rows)]
         listed[table.name] = {segment.path.name: segment.rows for segment in own}
         sync_folder(folder)
     columns = columns_digest(tables)

@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 def read_runs(out: Path) -> pl.DataFrame:
     """Read the log of runs, oldest first, from its spare copy if need be."""
     copies = (_read(out / folder / _FILE) for folder in (names.RUNS, names.WORK))
-    return next((rows for rows in copies if rows is not None), RUNS.schema.to_frame())
+    return next((rows for rows in copies if rows is not None), RUNS.no_rows)
 
 
 def last_inputs(out: Path) -> str | None:
@@ -119,6 +119,6 @@ def _read(path: Path) -> pl.DataFrame | None:
     try:
         rows = pl.read_parquet(path.read_bytes()) if path.is_file() else pl.DataFrame()
         is_log = rows.schema.get("run") == RUNS.schema["run"]
-        return pl.concat([RUNS.schema.to_frame(), rows], how="diagonal_relaxed") if is_log else None
+        return pl.concat([RUNS.no_rows, rows], how="diagonal_relaxed") if is_log else None
     except POLARS_ERRORS:
         return None

@@ -54,7 +54,7 @@ def parquet_bytes(rows: pl.DataFrame, metadata: dict[str, str] | None = None) ->
 
 @functools.cache
 def _without_rows(table: Table) -> bytes:
-    return parquet_bytes(table.schema.to_frame(), table.parquet_metadata)
+    return parquet_bytes(table.no_rows, table.parquet_metadata)
 
 
 def write_segment(folder: Path, table: Table, rows: pl.DataFrame) -> Segment:

@@ -67,6 +67,10 @@ class Table:
         return pl.Schema({name: column.type for name, column in self.columns.items()})
 
     @cached_property
+    def no_rows(self) -> pl.DataFrame:
+        return self.schema.to_frame()
+
+    @cached_property
     def parquet_metadata(self) -> dict[str, str]:
         return parquet_metadata(self.description, self.descriptions)
 
@@ -99,7 +103,8 @@ class Table:
 
     def rows_from(self, columns: Sequence[str], tuples: Iterable[Sequence[Any]]) -> pl.DataFrame:
         """Make rows of this table from tuples, each of which has a value for every one of `columns`."""
-        return self.rows(frame_of(tuples, {name: self.schema.get(name, pl.Null) for name in columns}))
+        rows = frame_of(tuples, {name: self.schema.get(name, pl.Null) for name in columns})
+        return self.rows(rows) if rows.height else self.no_rows
 
 
 Rows = tuple[Table, pl.DataFrame]

@@ -1,6 +1,7 @@
 """Requests for a new puzzle: `Words:`, the words, any of the generator's options, and no grid."""
 
 import difflib
+import functools
 import re
 from typing import Any, NamedTuple, get_args
 
@@ -91,6 +92,7 @@ def title_of(lines: list[RequestLine]) -> str | None:
     return next(filter(None, titles), None)
 
 
+@functools.lru_cache(maxsize=1024)  # every text file is asked about, label by label
 def is_meant_as_option(name: str) -> bool:
     return bool(difflib.get_close_matches(name, [*_OPTIONS, "level"], cutoff=0.75))
 

@@ -169,10 +169,13 @@ def _assign_events(
     games: pl.DataFrame, byes: pl.DataFrame, annotations: AnnotationTree, is_held_over: pl.Expr
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Give events to all results and byes, and to the logs that are marked as `is_due`."""
-    results = pl.concat([games.filter(~col("has_log")), byes], how="diagonal")
-    fresh = assign_result_events(results, annotations).filter(~is_held_over).select("game", *EVENT_COLUMNS)
-    logs = games.filter("has_log", "is_due", ~is_held_over)
-    fresh = pl.concat([fresh.cast(games.select(fresh.columns).schema), *assign_events(logs, annotations)])
+    schema = games["game", *EVENT_COLUMNS].schema
+    parts = [schema.to_frame(), *assign_events(games.filter("has_log", "is_due", ~is_held_over), annotations)]
+    if (results := pl.concat([games.filter(~col("has_log")), byes], how="diagonal")).height:
+        parts.append(
+            assign_result_events(results, annotations).filter(~is_held_over)[schema.names()].cast(schema)
+        )
+    fresh = pl.concat(parts)
     return _updated(games, fresh, ["game"]), _updated(byes, fresh, ["game"])
 
 
@@ -197,6 +200,8 @@ def _apply_update(folder: Path, segments: list[Segment], update: Update) -> Iter
 
 def _updated(rows: pl.DataFrame, new: pl.DataFrame, key: list[str]) -> pl.DataFrame:
     """Put new values into some rows. The other columns stay out of the join, which would copy them."""
+    if rows.is_empty() or new.is_empty():
+        return rows
     updated = rows.select(new.columns).update(new, on=key, include_nulls=True, maintain_order="left")
     return rows.with_columns(updated.drop(key))
 
