@@ -14,13 +14,14 @@ from unittest import mock
 import polars as pl
 
 from lexmill.batch import nightly as batch
-from lexmill.batch.solve import solve_batch
+from lexmill.batch.solve import Batch, Task, solve_batch
 from lexmill.kinds.registry import SECTIONS, TABLES, kind_of
 from lexmill.lexicon.indices import load_lexicon
 from lexmill.lexicon.wordlist import open_wordlist
 from lexmill.settings.context import Context
 from lexmill.settings.resolved import ResolvedSettings
 from lexmill.settings.tree import open_settings
+from lexmill.store.migrations import scan_segments
 from lexmill.support.disk import TEMPORARY
 from lexmill.support.text import Document, column_name
 from lexmill.tables.core import PROBLEMS
@@ -49,6 +50,7 @@ def add_column(monkeypatch, table, name, column):
     columns = table.columns | {name: column}
     monkeypatch.setitem(vars(table), "columns", columns)
     monkeypatch.setitem(vars(table), "schema", pl.Schema({name: each.type for name, each in columns.items()}))
+    monkeypatch.setitem(vars(table), "no_rows", table.schema.to_frame())
 
 
 def lexicon_of(words, tiles, folder):
@@ -180,7 +182,7 @@ class Archive:
         self.wordlist, self.job = root / "words.txt", root / "job.toml"
         self.wordlist.write_text(WORDS)
         self.set_job("")
-        self.solved = []
+        self.solved, self.unpublished = [], None
 
     def set_job(self, text):
         self.job.write_text(f'wordlist = "words.txt"\n{text}')
@@ -203,13 +205,25 @@ class Archive:
         pool = pool or InlinePool()
         tree = open_settings(SECTIONS, self.job, given, wordlist, "auto", rules)
         outcome = batch.run(batch.RunOptions(tree, pool=pool, review_pool=review_pool or pool, **asked))
-        self.solved = sorted(getattr(pool, "solved", []))
+        self.solved, self.unpublished = sorted(getattr(pool, "solved", [])), None
         return outcome
+
+    def solve(self):
+        """Do only a worker's part of a run, which is all that a kind's own rows depend on."""
+        tree, folder = open_settings(SECTIONS, self.job, {"inputs": self.inputs}), self.root / "batch"
+        folder.mkdir(exist_ok=True)
+        tasks = [Task(path.name, tree.for_file(path.name), 0, str(path)) for path in self.inputs.iterdir()]
+        self.unpublished = solve_batch(Batch(tasks, folder)).segments(folder)
 
     left_by_kills = left_by_kills
 
     def table(self, name, out=None):
-        rows = pl.read_parquet((out or self.out) / "latest" / name / "*.parquet")
+        if self.unpublished is None:
+            rows = pl.read_parquet((out or self.out) / "latest" / name / "*.parquet")
+        else:
+            rows = scan_segments(
+                self.unpublished, next(each for each in TABLES if each.name == name)
+            ).collect()
         return rows.sort(rows.columns)
 
     def rows(self, name, *columns, **where):

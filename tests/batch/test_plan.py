@@ -9,7 +9,7 @@ import pytest
 
 from lexmill.kinds.registry import KINDS
 from lexmill.sources import inventory, stamps
-from tests.helpers import BOARD, GAME, PLUS, POSITION, PUZZLE
+from tests.helpers import BOARD, GAME, PLUS, POSITION, PUZZLE, Archive
 
 FILES = {
     "a/board.txt": BOARD,
@@ -23,12 +23,18 @@ FILES = {
 }
 
 
-@pytest.fixture
-def solved(archive):
+@pytest.fixture(scope="module")
+def first_night(tmp_path_factory):
+    archive = Archive(tmp_path_factory.mktemp("solved"))
     (archive.root / "own.txt").write_text("cat")
     archive.set_job('lexicons.OWN = "own.txt"')
     archive.write(FILES).run()
     return archive
+
+
+@pytest.fixture
+def solved(archive, first_night):
+    return archive.copy_from(first_night)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import functools
 import re
 import zlib
 
@@ -14,16 +15,17 @@ def unpacked(found):
     return found[0]
 
 
+@functools.cache  # most files are the same from one site to the next
+def opened(content, suffix):
+    content = pl.read_parquet(content).write_csv().encode() if suffix == ".parquet" else content
+    # Packed data is replaced, since base 64 may spell a short word by chance.
+    return re.sub(rb"[A-Za-z0-9+/]{16,}={0,2}", unpacked, content).decode(errors="replace").upper()
+
+
 def site_text(folder):
     """Return the names and contents of its files in capitals, with downloads and packed data opened."""
-    texts = []
-    for path in (path for path in folder.rglob("*") if path.is_file()):
-        content = (
-            pl.read_parquet(path).write_csv().encode() if path.suffix == ".parquet" else path.read_bytes()
-        )
-        # Packed data is replaced, since base 64 may spell a short word by chance.
-        texts += [path.name.encode(), re.sub(rb"[A-Za-z0-9+/]{16,}={0,2}", unpacked, content)]
-    return b"\n".join(texts).decode(errors="replace").upper()
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return "\n".join(f"{path.name.upper()}\n{opened(path.read_bytes(), path.suffix)}" for path in files)
 
 
 def found_in(folder, *texts):

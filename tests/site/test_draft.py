@@ -7,15 +7,31 @@ import pytest
 
 from lexmill.leaderboards import exports
 from lexmill.site import game_viewer, page_batches, shards, sites
-from tests.league import LEAGUE, SPRING, WITH_LEAVES, publish, result
+from lexmill.store.snapshots import open_snapshot
+from tests.league import LEAGUE, SPRING, WITH_LEAVES, League, publish, result
 from tests.site.test_contents import report
 
 
+def in_small_parts(patch):
+    patch.setattr(game_viewer, "GAMES_PER_CHUNK", 2)
+    patch.setattr(exports, "ROWS_PER_PART", 8)
+
+
+@pytest.fixture(scope="module")
+def first_night(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        in_small_parts(patch)
+        report(league := publish(tmp_path_factory.mktemp("league"), LEAGUE | WITH_LEAVES))
+    return league
+
+
 @pytest.fixture
-def league(tmp_path, monkeypatch):
-    monkeypatch.setattr(game_viewer, "GAMES_PER_CHUNK", 2)
-    monkeypatch.setattr(exports, "ROWS_PER_PART", 8)
-    return publish(tmp_path, LEAGUE | WITH_LEAVES)
+def league(tmp_path, monkeypatch, first_night):
+    """Its sites are built already."""
+    in_small_parts(monkeypatch)
+    league = League(tmp_path).copy_from(first_night)
+    league.snapshot = open_snapshot(league.out)
+    return league
 
 
 def files(folder):

@@ -11,7 +11,7 @@ BLIND_EXCHANGE = f">ann: ?EGNOST -?EG +0 0\n{CHEW}>ann: AT H8 .AT +5 5\n"
 
 
 def first_turn(archive, events):
-    archive.write({"g.gcg": HEADER + events}).run()
+    archive.write({"g.gcg": HEADER + events}).solve()
     return archive.table("turns").row(0, named=True)
 
 

@@ -27,13 +27,13 @@ def test_a_game_played_out_needs_no_end_rack_line(archive):
 
 @pytest.mark.parametrize("penalty", ["", ">bob: DEIORSQ (DEIORSQ) -17 -17", ">ann: AEHRSTV (AEHRSTV) -13 -3"])
 def test_after_six_passes_both_racks_are_deducted(penalty, archive):
-    archive.write({"g.gcg": HEADER + OPEN + PASSES + penalty}).run()
+    archive.write({"g.gcg": HEADER + OPEN + PASSES + penalty}).solve()
     assert archive.rows("scores", *RESULT) == [(-3, "win"), (-17, "loss")]
     assert archive.rows("games", "result_from") == ["inferred"]
 
 
 def test_an_unknown_rack_is_not_guessed(archive):
-    archive.write({"g.gcg": HEADER + OPEN + PASSES.replace("DEIORSQ", "")}).run()
+    archive.write({"g.gcg": HEADER + OPEN + PASSES.replace("DEIORSQ", "")}).solve()
     assert archive.rows("scores", *RESULT) == [(10, None), (0, None)]
 
 
@@ -63,7 +63,7 @@ def test_settings_state_a_result(result, expected, archive):
     ],
 )
 def test_a_needless_pass_after_a_play_is_a_lost_challenge(events, is_lost, archive):
-    archive.write({"g.gcg": HEADER + OPEN + events}).run()
+    archive.write({"g.gcg": HEADER + OPEN + events}).solve()
     assert archive.rows("turns", "lost_challenge", kind="pass") == [is_lost]
 
 

@@ -42,7 +42,7 @@ def test_a_game_that_is_there_as_gcg_counts_once(events, archive):
 
 
 def test_a_line_that_cannot_be_read_is_named(archive):
-    archive.write({"a.txt": REPORT.replace("PAS ", "???")}).run()
+    archive.write({"a.txt": REPORT.replace("PAS ", "???")}).solve()
     assert archive.rows("problems", "line", "code")[0] == (4, "event")
     assert archive.rows("scores", "score", "outcome") == [(24, "loss"), (67, "win")]
 
@@ -55,6 +55,6 @@ def test_minus_one_to_minus_one_is_no_result(archive):
 
 @pytest.mark.parametrize(("rack", "closing"), [("---", []), ("instuvw", [("pass", None)])])
 def test_the_closing_pass_is_never_graded(rack, closing, archive):
-    archive.write({"a.txt": REPORT.replace("- ---", f"- {rack}   PAS")}).run()
+    archive.write({"a.txt": REPORT.replace("- ---", f"- {rack}   PAS")}).solve()
     assert archive.rows("turns", "kind", "best_score")[5:] == closing
     assert archive.rows("games", "finished") == [True]

@@ -6,7 +6,7 @@ TO_400 = ">ann: ACEHRST 8G CAT +400 400\n>bob: S 8G ...S +400 400\n"
 
 
 def played(archive, events, header=HEADER):
-    archive.write({"g.gcg": header + events}).run()
+    archive.write({"g.gcg": header + events}).solve()
     return archive.table("turns").rows(named=True)
 
 

@@ -59,10 +59,10 @@ def gain(kept, rack, unseen, leaves, rules):
     return 0 if len(kept) == len(rack) else int(leaves[number_leaves(np.array([[*kept, 0]]), rules.tiles)[0]])
 
 
-def equities(board, rack, words, unseen, leaves, rules):
+def equities(board, rack, plays, unseen, leaves, rules):
     """By move: a play's direction, square and tiles, or the tiles thrown."""
     used = {}
-    for score, _, vertical, y, x, _, tiles in all_moves(board, rack, words, rules):
+    for score, _, vertical, y, x, _, tiles in plays:
         squares = [(x, y + n) if vertical else (x + n, y) for n in range(len(tiles))]
         new = [min(tile, BLANK) for tile, square in zip(tiles, squares, strict=True) if square not in board]
         used[vertical, y, x, tiles] = score, tuple(sorted(new))
@@ -103,7 +103,7 @@ def test_same_equities_as_the_oracle(first_seed, tmp_path):
             search_best(rules, lexicon, positions, leaves, unseen), positions, lexicon
         )
         for row, (board, rack) in enumerate(boards):
-            expected = equities(board, rack, words, unseen[row], leaves, rules)
+            expected = equities(board, rack, all_moves(board, rack, words, rules), unseen[row], leaves, rules)
             assert dict(every[row]) == expected, seed
             assert [equity for _, equity in every[row]] == sorted(expected.values(), reverse=True), seed
             move, equity = every[row][0] if expected else ((), gain(rack, rack, unseen[row], leaves, rules))
@@ -159,7 +159,7 @@ def test_the_top_two_are_the_oracles(tmp_path):
             plays = all_moves(board, rack, words, rules)
             scores = {(*play[2:5], play[6]): POINT * play[0] for play in plays}
             bingos = {(*play[2:5], play[6]): POINT * play[0] for play in plays if play[1] == rules.rack_size}
-            by_equity = equities(board, rack, words, unseen[row], leaves, rules)
+            by_equity = equities(board, rack, plays, unseen[row], leaves, rules)
             for name, worths in (("by_score", scores), ("by_equity", by_equity), ("among_bingos", bingos)):
                 found = bests[name][row][["worth", "next_worth", "ties"]].item()
                 assert found == top_two_of(worths) or not worths, (seed, row, name)
