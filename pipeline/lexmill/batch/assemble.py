@@ -40,6 +40,7 @@ from lexmill.store.segments import (
 )
 from lexmill.store.snapshots import Snapshot
 from lexmill.support.errors import Problem
+from lexmill.support.frames import is_one_of
 from lexmill.support.text import folder_of
 from lexmill.tables.core import FILES, PROBLEMS, problem_rows
 from lexmill.tables.reviews import REVIEW_TABLES
@@ -65,6 +66,11 @@ class FileChanges:
     added: int
     changed: int
     removed: int
+
+    def new_hashes(self) -> pl.DataFrame:
+        """Return the `source` and `sha256` of the files that were solved tonight."""
+        is_solved = col("needs").is_not_null() & ~is_one_of("source", self.newly_held_over)
+        return self.new_files.filter(is_solved).select("source", "sha256").collect()
 
     def counts(self, snapshot: Snapshot) -> dict[str, int]:
         """Count the files for the log of runs. The statuses are the snapshot's, as linking changes some."""

@@ -107,18 +107,18 @@ def _run(options: RunOptions) -> Outcome:
             start = _run_start(options, published, inventory)
             for hooks in HOOKS:
                 hooks.before_solving(start)
-        plan, changes, merged = _make_tables(options, published, inventory, record)
+        changes, merged = _make_tables(options, published, inventory, record)
         if merged and sum(hooks.must_solve_again(start, merged.segments) for hooks in HOOKS):
             # Say, answers came on the very night that their puzzle changed. Finished batches are reused.
             again = replace(options, full=False, pool=Pool())
-            plan, changes, merged = _make_tables(again, published, inventory, record)
+            changes, merged = _make_tables(again, published, inventory, record)
         with timed(record, "publish_seconds"):
             indices = publish_indices(job.out, changes.files, options.tree)
             snapshot = _publish_tables(options, published, changes, merged, record)
             for hooks in HOOKS:
                 hooks.after_commit(snapshot)
             keep_setups(job.out, snapshot, options.tree)
-            _clean_up(options, plan, changes, snapshot)
+            _clean_up(options, snapshot)
         sites = _write_sites(options, snapshot, record)
         if job.is_reviewing:
             snapshot, sites = _review(options, snapshot, record) or (snapshot, sites)
@@ -159,21 +159,30 @@ def _run_start(options: RunOptions, published: PublishedState, inventory: Invent
 
 def _make_tables(
     options: RunOptions, published: PublishedState, inventory: Inventory, record: RunRecord
-) -> tuple[Plan, FileChanges, MergedReviews | None]:
-    """Plan, solve, and assemble the segments of the next snapshot, which are None if nothing is new."""
+) -> tuple[FileChanges, MergedReviews | None]:
+    """Solve what is due, and assemble the segments of the next snapshot, which are None if nothing is new."""
     tree, snapshot = options.tree, published.snapshot
-    with timed(record, "scan_seconds"):
-        plan = make_plan(inventory, published.files, tree, options.work, options.full)
-    with timed(record, "solve_seconds"):
-        finished, failed_tasks = _solve(options, plan, record)
+    changes = _solve_changes(options, published, inventory, record)
     with timed(record, "publish_seconds"):
-        changes = find_changes(plan, published.files, finished, failed_tasks, tree, options.work / BATCHES)
-        del finished  # linking needs the memory
         has_changes = changes.new_segments or changes.removed or new_review_files(options.work / NEW_REVIEWS)
         is_newest = snapshot and snapshot.folder == snapshot_folders(tree.job.out)[-1]
         if is_newest and published.is_linked_with(tree.annotations) and not has_changes:
-            return plan, changes, None
-        return plan, changes, assemble(published, changes, tree, options.work)
+            return changes, None
+        return changes, assemble(published, changes, tree, options.work)
+
+
+def _solve_changes(
+    options: RunOptions, published: PublishedState, inventory: Inventory, record: RunRecord
+) -> FileChanges:
+    """Plan, solve, and save the inputs' hashes. The plan is then freed, since linking needs the memory."""
+    with timed(record, "scan_seconds"):
+        plan = make_plan(inventory, published.files, options.tree, options.work, options.full)
+    with timed(record, "solve_seconds"):
+        finished, failed = _solve(options, plan, record)
+    with timed(record, "publish_seconds"):
+        changes = find_changes(plan, published.files, finished, failed, options.tree, options.work / BATCHES)
+        save_stamps(options.work, plan.files.update(changes.new_hashes(), on="source"))
+    return changes
 
 
 def _solve(
@@ -264,15 +273,9 @@ def _commit(options: RunOptions, segments: list[Segment], digest: str, timezone:
     return snapshot
 
 
-def _clean_up(options: RunOptions, plan: Plan, changes: FileChanges, snapshot: Snapshot) -> None:
-    """Save the inputs' hashes for the next run, and delete expired reviews, work files and old snapshots.
-
-    It runs after the commit. If this run dies first, the next one does it.
-    """
-    job, is_held_over = options.tree.job, col("source").is_in(changes.newly_held_over.implode())
-    # Only a file that was solved in this run has `needs` and a hash of today's content.
-    solved = changes.new_files.filter(col("needs").is_not_null(), ~is_held_over)
-    save_stamps(options.work, plan.files.update(solved.select("source", "sha256").collect(), on="source"))
+def _clean_up(options: RunOptions, snapshot: Snapshot) -> None:
+    """Delete expired reviews, work files and old snapshots. If this run dies first, the next one does it."""
+    job = options.tree.job
     KeptReviews(job.out).drop_expired(snapshot)
     _clear_work(options.work)
     publish.prune(job.out, job.keep_snapshots)

@@ -31,9 +31,9 @@ def with_hashes(inventory: Inventory, work: Path, known: pl.DataFrame) -> pl.Dat
     cached = inventory.files.select(_STAMPS_COLUMNS).clear()
     with suppress(OSError, *POLARS_ERRORS):
         cached = pl.concat([cached, pl.read_parquet((work / _STAMPS_FILE).read_bytes())])
-    cached = cached.rename({"sha256": "cached"})
-    files = inventory.files.join(cached, ["source", *STAMP], "left", maintain_order="left")
-    files = files.with_columns(sha256=pl.coalesce("sha256", "cached"))
+    stamps = inventory.files.select("source", *STAMP)  # a join would copy the other columns too
+    found = stamps.join(cached, stamps.columns, "left", maintain_order="left")["sha256"]
+    files = inventory.files.with_columns(cached=found, sha256=col("sha256").fill_null(found))
     to_hash = files.filter(col("sha256").is_null()).join(known, ["source", "size"], "semi")
     if to_hash.height:
         rows = [(source, os.fsdecode(path)) for source, path in to_hash.select("source", "path").rows()]

@@ -18,7 +18,7 @@ from lexmill.support.disk import write_whole
 from lexmill.support.hashes import sha256_of
 from lexmill.tables.table import Rows, Table
 
-MOST_ROWS = 400_000  # so that rewriting one takes little memory
+MOST_ROWS = 200_000  # so that rewriting one takes little memory
 MERGE_COUNT = 16  # so many segments of one tier, that is of similar size, are merged
 LEFT_ALONE = 250  # so many in each large tier are never merged, since there it costs real time
 _LARGE_TIER = 3  # from 2,048 rows

@@ -50,10 +50,10 @@ def assign_events(games: pl.DataFrame, annotations: AnnotationTree) -> Iterator[
     folders = games.select(FOLDER).to_series()
     homes = {each: event_folder_of(each, annotations.root_name).path for each in folders.unique()}
     facts = games.select("game", "source", "title", "description", "logged_date")
-    facts = facts.with_columns(home=folders.replace_strict(homes, return_dtype=pl.String)).sort("home")
+    places = folders.replace_strict(homes, return_dtype=pl.String).to_frame("home").with_row_index("row")
     part = pl.int_range(pl.len()).first().over("home") // _GAMES_AT_A_TIME
-    for _, some in facts.group_by(part):
-        yield _events_of(some, annotations)
+    for rows in places.sort("home").group_by(part).agg("row")["row"]:
+        yield _events_of(facts[rows], annotations)
 
 
 def _events_of(games: pl.DataFrame, annotations: AnnotationTree) -> pl.DataFrame:

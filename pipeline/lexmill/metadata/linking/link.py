@@ -195,7 +195,7 @@ def _apply_update(folder: Path, segments: list[Segment], update: Update) -> Iter
         own = update.rows[order[span_of(rows["source"], sources)]]
         return _updated(rows, own, update.key)
 
-    return edit_segments(folder, segments_of(segments, update.table), sources.unique(), edit)
+    return edit_segments(folder, segments_of(segments, update.table), sources.rle().struct[1], edit)
 
 
 def _updated(rows: pl.DataFrame, new: pl.DataFrame, key: list[str]) -> pl.DataFrame:
