@@ -13,9 +13,9 @@ from benchmarks.selfplay import RULES, BotGame, new_game, take_turn
 from lexmill.lexicon.tiles import BLANK
 from lexmill.lexicon.wordlist import open_wordlist
 from lexmill.reviews.turns import Turn, legal_moves, list_candidates, situation_of
-from lexmill.scrabble.analysis.analyst import PRE_ENDGAME_BAG, Analyst
+from lexmill.scrabble.analysis.analyst import Analyst
 from lexmill.scrabble.analysis.candidates import Situation, game_result
-from lexmill.scrabble.analysis.effort import PRESETS
+from lexmill.scrabble.analysis.effort import PRE_ENDGAME_BAG, PRESETS
 from lexmill.scrabble.analysis.reads import LastMove, read_leave
 from lexmill.scrabble.leaves.leave_files import SHIPPED, open_leaves
 from lexmill.scrabble.move import PLAY, MoveRecord

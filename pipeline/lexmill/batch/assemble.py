@@ -57,9 +57,7 @@ class FileChanges:
     """The table `files` after tonight's solving, and how it differs from the published one."""
 
     files: pl.LazyFrame  # every row of the new table
-    new_files: (
-        pl.LazyFrame
-    )  # the rows that the snapshot lacks; they wait on disk, as linking needs the memory
+    new_files: pl.LazyFrame  # the rows that the snapshot lacks; they wait on disk to save memory
     new_segments: list[Segment]  # of the batches, and with the new rows of `files` and `problems`
     newly_held_over: pl.Series  # sources that keep their old rows, but get a new one in `files`
     total: int

@@ -70,7 +70,7 @@ class Receipt(msgspec.Struct):
 
 
 class FinishedBatch(NamedTuple):
-    """What a run keeps of a receipt. As rows, the results take half the memory that they do as objects."""
+    """What a run keeps of a receipt. The results take much less memory as rows than as objects."""
 
     files: pl.DataFrame  # rows of `files`, for the files that were solved whole
     pieces: list[FileResult]

@@ -10,8 +10,9 @@ from lexmill.leaderboards.records import HELD_AND_PLAYED
 from lexmill.leaderboards.segment_cache import cached
 from lexmill.leaderboards.selection import PER_PLAYER
 from lexmill.leaderboards.tallies import THOUSANDTHS
+from lexmill.scrabble.analysis.effort import PRE_ENDGAME_BAG
 from lexmill.tables.games import SEAT
-from lexmill.tables.verdicts import FEWEST_IN_BAG, IS_MISTAKE, PRE_ENDGAME_BAG
+from lexmill.tables.verdicts import FEWEST_IN_BAG, IS_MISTAKE
 
 PHASES = ("opening", "middle_game", "late_game", "pre_endgame", "endgame")
 MOST_LISTED = 50  # of a player's mistakes of one kind in one phase

@@ -26,10 +26,8 @@ _WELL_GRADED = f"From finished games in which at least {GRADED_PERCENT}% of the 
         rank=rank_by("points per turn"),
         logged_games=Field("The games that have a log, which all but the high game are from", "With a log"),
         points_per_turn=Field("Points per play, pass or exchange", "Points per turn", "tenths"),
-        whole_logs=Field("The games that were replayed to their end"),
-        bingos_per_game=Field(
-            "Bingos per game that was replayed to its end", "Bingos per game", "hundredths"
-        ),
+        whole_logs=Field("The games whose logs were replayed to the end of the game"),
+        bingos_per_game=Field("Bingos per game with a whole log", "Bingos per game", "hundredths"),
         high_game=Field("The highest final score", "High game"),
         best_play=Field("The highest score of one play", "Best play"),
         best_word=Field("The word of the best play", "Word", "tiles"),

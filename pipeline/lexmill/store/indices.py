@@ -51,9 +51,7 @@ def _description(index: Index) -> tuple[str, int, tuple[str, ...]]:
 def _count_uses(files: pl.LazyFrame, tree: SettingsTree) -> Counter[frozenset[_Use]]:
     """Count the files that were solved with each set of word lists and tiles. A file may use several."""
     uses: Counter[frozenset[_Use]] = Counter()
-    solved = (
-        files.drop_nulls("needs").filter(pl.col("status") != "rejected").select("source", "needs").collect()
-    )
+    solved = files.filter(pl.col("status") != "rejected").select("source", "needs").drop_nulls().collect()
     for needs, sample, count in with_samples(solved, tree).group_by("needs", "sample").len().iter_rows():
         with suppress(LexmillError):
             setups = [each for each in answers(tree.for_file(sample), needs) if isinstance(each, Setup)]

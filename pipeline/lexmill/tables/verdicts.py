@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import polars as pl
 from polars import col, when
 
+from lexmill.scrabble.analysis.effort import PRE_ENDGAME_BAG
 from lexmill.tables.games import CAN_REVIEW, IS_LOST_CHALLENGE
 from lexmill.tables.table import ITEM
 
@@ -17,7 +18,6 @@ LEAST_EQUITY_LOST = {"large": 20, "medium": 12, "small": 8}
 FEWEST_IN_BAG = 21  # later in the game, the board and the lead matter too much for equity to judge
 
 _MOST_SCORELESS = 2  # after a longer run, a player may be angling to end the game by scoreless turns
-PRE_ENDGAME_BAG = 6
 _LITTLE_EQUITY = 3
 _FINDINGS = {
     **dict.fromkeys(("review_mistake", "review_move", "review_leave"), pl.String),

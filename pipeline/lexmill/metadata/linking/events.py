@@ -50,9 +50,9 @@ def assign_events(games: pl.DataFrame, annotations: AnnotationTree) -> Iterator[
     folders = games.select(FOLDER).to_series()
     homes = {each: event_folder_of(each, annotations.root_name).path for each in folders.unique()}
     facts = games.select("game", "source", "title", "description", "logged_date")
-    places = folders.replace_strict(homes, return_dtype=pl.String).to_frame("home").with_row_index("row")
+    row_homes = folders.replace_strict(homes, return_dtype=pl.String).to_frame("home").with_row_index("row")
     part = pl.int_range(pl.len()).first().over("home") // _GAMES_AT_A_TIME
-    for rows in places.sort("home").group_by(part).agg("row")["row"]:
+    for rows in row_homes.sort("home").group_by(part).agg("row")["row"]:
         yield _events_of(facts[rows], annotations)
 
 

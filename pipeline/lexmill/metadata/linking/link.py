@@ -172,9 +172,8 @@ def _assign_events(
     schema = games["game", *EVENT_COLUMNS].schema
     parts = [schema.to_frame(), *assign_events(games.filter("has_log", "is_due", ~is_held_over), annotations)]
     if (results := pl.concat([games.filter(~col("has_log")), byes], how="diagonal")).height:
-        parts.append(
-            assign_result_events(results, annotations).filter(~is_held_over)[schema.names()].cast(schema)
-        )
+        assigned = assign_result_events(results, annotations).filter(~is_held_over)
+        parts.append(assigned.select(schema.names()).cast(schema))
     fresh = pl.concat(parts)
     return _updated(games, fresh, ["game"]), _updated(byes, fresh, ["game"])
 

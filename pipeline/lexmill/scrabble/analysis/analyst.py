@@ -5,7 +5,7 @@ from functools import cached_property
 from lexmill.scrabble.analysis.candidates import Analysis, CandidateSet, Situation
 from lexmill.scrabble.analysis.contest import Engines
 from lexmill.scrabble.analysis.draw_solver import DrawSolver
-from lexmill.scrabble.analysis.effort import Effort
+from lexmill.scrabble.analysis.effort import PRE_ENDGAME_BAG, Effort
 from lexmill.scrabble.analysis.endgames import analyse_endgame
 from lexmill.scrabble.analysis.playouts import Playouts
 from lexmill.scrabble.analysis.pre_endgames import analyse_pre_endgame
@@ -14,7 +14,6 @@ from lexmill.scrabble.endgame.solver import Solver
 from lexmill.scrabble.setup import Setup
 from lexmill.support.errors import LexmillError, OutOfReachError
 
-PRE_ENDGAME_BAG = 6
 # A pre-endgame's budget in the nodes of an endgame, by the bag. Two tiles are the most that are often proved.
 _BUDGETS = {1: 3, 2: 5}
 _BUDGET_OF_OTHERS = 2.5

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+PRE_ENDGAME_BAG = 6  # the most tiles in the bag of a pre-endgame
+
 
 class Effort(NamedTuple):
     plies: int  # that a playout goes on after the candidate
