@@ -193,7 +193,7 @@ def test_a_damaged_table_is_named(tmp_path):
 def test_duckdb_reads_the_same_rows_with_none_of_our_code(out, table):
     theirs = duckdb.sql(f"FROM '{out}/latest/{table}/*.parquet'")
     ours = ask(out, f"SELECT * FROM {table}")
-    assert (theirs.columns, theirs.fetchall()) == (ours.columns, ours.rows())
+    assert (theirs.columns, Counter(theirs.fetchall())) == (ours.columns, Counter(ours.rows()))
 
 
 def test_the_python_examples_of_the_docs_agree(out, monkeypatch):

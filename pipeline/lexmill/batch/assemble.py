@@ -18,7 +18,7 @@ from polars import col
 
 from lexmill.batch.own_queries import with_query_errors
 from lexmill.batch.plan import Plan, PublishedState
-from lexmill.batch.receipts import FILE_COLUMNS, FileResult, FinishedBatch, file_rows
+from lexmill.batch.receipts import FILE_COLUMNS, FileResult, Receipt, file_rows
 from lexmill.batch.solve import FailedTask
 from lexmill.kinds.kind import NextSnapshot
 from lexmill.kinds.registry import HOOKS, PUZZLE_TYPES, TABLES
@@ -81,14 +81,14 @@ class FileChanges:
 def find_changes(
     plan: Plan,
     published: pl.DataFrame,
-    finished: list[FinishedBatch],
+    receipts: list[Receipt],
     failed: list[FailedTask],
     tree: SettingsTree,
     folder: Path,
 ) -> FileChanges:
     """Work out the new table `files` from the `published` one and from what became of each file."""
     with_rows = published.drop_nulls(["needs", "fingerprint"])
-    unsolved, pieces, problems = _collect_results(plan, finished, failed, with_rows["source"])
+    unsolved, pieces, problems = _collect_results(plan, receipts, failed, with_rows["source"])
     held_over = _files_to_hold_over(with_rows, unsolved)
     newly_held_over = held_over.filter(col("fingerprint") != _HELD_OVER).with_columns(
         status=col("status").replace("ok", "warning"),
@@ -100,32 +100,38 @@ def find_changes(
     refused = refused.join(held_over, "source", "anti")
     newly_refused = refused.join(published, ["source", "fingerprint"], "anti")
     problems += [(source, *each) for source in newly_refused["source"] for each in unsolved[source].problems]
-    solved = [*(batch.files for batch in finished), file_rows(_join_pieces(pieces, tree))]
-    new_files = pl.concat([*solved, newly_refused, newly_held_over])
+    other_files = pl.concat([file_rows(_join_pieces(pieces, tree)), newly_refused, newly_held_over])
+    segments = list(write_segments(folder, [(FILES, other_files), (PROBLEMS, problem_rows(problems))]))
+    unwanted = set(held_over["source"])  # some pieces of a file that is held over may have finished
+    wanted = (each for each in receipts if unwanted.isdisjoint(result.source for result in each.files))
+    segments += [segment for receipt in wanted for segment in receipt.segments(folder)]
     present = pl.concat([frame.select("source") for frame in (plan.files, refused, held_over)])
-    unchanged = published.join(present, "source", "semi").join(new_files, "source", "anti")
-    versions, total = new_files.select("source", "sha256", "fingerprint"), unchanged.height + new_files.height
+    return _compare_files(published, present, segments, newly_held_over["source"])
+
+
+def _compare_files(
+    published: pl.DataFrame, present: pl.DataFrame, new_segments: list[Segment], newly_held_over: pl.Series
+) -> FileChanges:
+    """Join the new rows of `files` with the published rows of the other sources that are `present`."""
+    new_files = scan_segments(new_segments, FILES)
+    versions = new_files.select("source", "sha256", "fingerprint").collect()
+    unchanged = published.join(present, "source", "semi").join(versions, "source", "anti")
+    files, total = pl.concat([unchanged.lazy(), new_files]), unchanged.height + versions.height
     added = versions.join(published, "source", "anti").height
     same = versions.join(published, versions.columns, "semi", nulls_equal=True).height
-    changed, removed = new_files.height - added - same, published.height + added - total
-    unwanted = set(held_over["source"])  # some pieces of a file that is held over may have finished
-    wanted = (batch for batch in finished if unwanted.isdisjoint(piece.source for piece in batch.pieces))
-    segments = list(write_segments(folder, [(FILES, new_files), (PROBLEMS, problem_rows(problems))]))
-    written = scan_segments(segments, FILES)
-    segments += [segment for batch in wanted for segment in batch.segments]
-    files = pl.concat([unchanged.lazy(), written])
-    return FileChanges(files, written, segments, newly_held_over["source"], total, added, changed, removed)
+    changed, removed = versions.height - added - same, published.height + added - total
+    return FileChanges(files, new_files, new_segments, newly_held_over, total, added, changed, removed)
 
 
 def _collect_results(
-    plan: Plan, finished: list[FinishedBatch], failed: list[FailedTask], with_rows: pl.Series
+    plan: Plan, receipts: list[Receipt], failed: list[FailedTask], with_rows: pl.Series
 ) -> tuple[dict[str, UnsolvedFile], list[FileResult], list[_Row]]:
     """Return the unsolved files, the results of the others' pieces, and a problem for each piece that failed.
 
     If a piece fails of a file in `with_rows`, the whole file is unsolved, so that it keeps all its old rows.
     """
-    unsolved = plan.unsolved | {source: why for each in finished for source, why in each.unsolved.items()}
-    results = [result for batch in finished for result in batch.pieces]
+    unsolved = plan.unsolved | {source: why for each in receipts for source, why in each.unsolved.items()}
+    results = [result for receipt in receipts for result in receipt.files if result.piece]
     problems: list[_Row] = []
     for task, failure in failed:
         source, code = task.source, WORKER + failure.kind

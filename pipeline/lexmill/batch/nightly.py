@@ -20,7 +20,7 @@ from lexmill.batch.execute import BatchRunner, cluster_runner, core_count, execu
 from lexmill.batch.own_queries import without_wrong_queries
 from lexmill.batch.plan import Plan, PublishedState, make_plan, verify_snapshot
 from lexmill.batch.precompile import precompile_analysis, precompile_search
-from lexmill.batch.receipts import FinishedBatch, Receipt
+from lexmill.batch.receipts import Receipt
 from lexmill.batch.solve import Batch, FailedTask, RemoteBatch, Task, solve_remotely
 from lexmill.batch.workers import Pool
 from lexmill.buckets.output.folders import Uploads, for_writing
@@ -178,41 +178,36 @@ def _solve_changes(
     with timed(record, "scan_seconds"):
         plan = make_plan(inventory, published.files, options.tree, options.work, options.full)
     with timed(record, "solve_seconds"):
-        finished, failed = _solve(options, plan, record)
+        receipts, failed = _solve(options, plan, record)
     with timed(record, "publish_seconds"):
-        changes = find_changes(plan, published.files, finished, failed, options.tree, options.work / BATCHES)
+        changes = find_changes(plan, published.files, receipts, failed, options.tree, options.work / BATCHES)
         save_stamps(options.work, plan.files.update(changes.new_hashes(), on="source"))
     return changes
 
 
-def _solve(
-    options: RunOptions, plan: Plan, record: RunRecord
-) -> tuple[list[FinishedBatch], list[FailedTask]]:
-    """Have workers solve the planned files. The batches include those of an interrupted run."""
-    tree, finished, failed_tasks = options.tree, list(plan.resumed), list[FailedTask]()
-    record |= {"solved": plan.to_solve.height, "resumed": sum(batch.files.height for batch in finished)}
+def _solve(options: RunOptions, plan: Plan, record: RunRecord) -> tuple[list[Receipt], list[FailedTask]]:
+    """Have workers solve the planned files. The receipts include those of an interrupted run."""
+    tree, receipts, failed_tasks = options.tree, list(plan.resumed), list[FailedTask]()
+    record |= {"solved": plan.to_solve.height, "resumed": sum(receipt.whole_files() for receipt in receipts)}
     if plan.to_solve.is_empty():
         options.pool.close()
-        return finished, failed_tasks
+        return receipts, failed_tasks
     guards.check_settings(tree.for_run())
     done, total, folder = 0, int(plan.to_solve["size"].sum()), options.work / BATCHES
 
     def request(tasks: list[Task]) -> object:
         return partial(solve_remotely, tasks) if tree.job.scheduler else Batch(tasks, folder)
 
-    def keep(receipt: Receipt) -> None:
-        finished.append(receipt.finished(folder))
-
     with _open_runner(options, options.pool, tree.job.timeout, _sample_paths(plan)) as runner:
         record["workers"] = runner.workers
         options.progress(done, total)
-        batches = plan.unfinished_batches(tree, runner.workers, on_finished=keep)
+        batches = plan.unfinished_batches(tree, runner.workers, on_finished=receipts.append)
         for tasks, result in execute(batches, runner, request):
             if isinstance(result, RemoteBatch):
                 guards.check_worker_access(tasks, result.receipt)
-                keep(result.save(folder))
+                receipts.append(result.save(folder).with_only_pieces())
             elif isinstance(result, Receipt):
-                keep(result)
+                receipts.append(result.with_only_pieces())
             else:
                 failed_tasks.append(FailedTask(tasks[0], result))
             done += sum(task.size for task in tasks)
@@ -220,7 +215,7 @@ def _solve(
             options.uploads.checkpoint()
     if not options.accept_loss:
         guards.check_failed_tasks(failed_tasks, plan.files.height)
-    return finished, failed_tasks
+    return receipts, failed_tasks
 
 
 def _sample_paths(plan: Plan) -> list[str]:

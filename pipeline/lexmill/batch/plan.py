@@ -17,7 +17,7 @@ import polars as pl
 from msgspec.structs import replace
 from polars import col
 
-from lexmill.batch.receipts import RECEIPT, FileResult, FinishedBatch, Piece, Receipt, file_fingerprint
+from lexmill.batch.receipts import RECEIPT, FileResult, Piece, Receipt, file_fingerprint
 from lexmill.batch.solve import Task
 from lexmill.kinds.kind import Splitting
 from lexmill.kinds.registry import PLUG_INS, TABLES, document_of, splittable_kind
@@ -87,7 +87,7 @@ class Plan:
     files: pl.DataFrame  # the inventory's, with the hashes that are known
     unsolved: dict[str, UnsolvedFile]
     to_solve: pl.DataFrame  # some rows of `files`
-    resumed: list[FinishedBatch]  # batches of whole files that an interrupted run finished
+    resumed: list[Receipt]  # batches of whole files that an interrupted run finished
     finished_pieces: dict[tuple[str, Piece], Receipt]  # pieces that it finished, by source and piece
 
     def unfinished_batches(
@@ -131,8 +131,8 @@ def make_plan(
         to_solve = files.join(_up_to_date(files, published, tree), "source", "anti", maintain_order="left")
     resumed, pieces = _reusable_receipts(receipts, to_solve, tree, work / BATCHES)
     done = [result.source for receipt in resumed for result in receipt.files]
-    batches = [receipt.finished(work / BATCHES) for receipt in resumed]
-    return Plan(files, inventory.unsolved, to_solve.filter(~col("source").is_in(done)), batches, pieces)
+    resumed = [receipt.with_only_pieces() for receipt in resumed]
+    return Plan(files, inventory.unsolved, to_solve.filter(~col("source").is_in(done)), resumed, pieces)
 
 
 def _up_to_date(files: pl.DataFrame, published: pl.DataFrame, tree: SettingsTree) -> pl.DataFrame:

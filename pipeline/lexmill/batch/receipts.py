@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 import polars as pl
@@ -63,19 +63,12 @@ class Receipt(msgspec.Struct):
         tables = {table.name: table for table in TABLES}
         return [Segment(tables[table], folder / name, rows) for table, name, rows in self.segment_rows]
 
-    def finished(self, folder: Path) -> "FinishedBatch":
-        whole = file_rows(result for result in self.files if not result.piece)
-        pieces = [result for result in self.files if result.piece]
-        return FinishedBatch(whole, pieces, self.unsolved, self.segments(folder))
+    def with_only_pieces(self) -> "Receipt":
+        """Drop the results of whole files, to save memory. The batch's segment of `files` has them."""
+        return msgspec.structs.replace(self, files=[result for result in self.files if result.piece])
 
-
-class FinishedBatch(NamedTuple):
-    """What a run keeps of a receipt. The results take much less memory as rows than as objects."""
-
-    files: pl.DataFrame  # rows of `files`, for the files that were solved whole
-    pieces: list[FileResult]
-    unsolved: dict[str, UnsolvedFile]
-    segments: list[Segment]
+    def whole_files(self) -> int:
+        return sum(rows for table, _, rows in self.segment_rows if table == FILES.name)
 
 
 @functools.lru_cache(maxsize=256)  # files whose settings are alike share one object, which is the key

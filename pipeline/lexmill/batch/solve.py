@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from lexmill.batch.receipts import RECEIPT, FileResult, Piece, Receipt, file_fingerprint
+from lexmill.batch.receipts import RECEIPT, FileResult, Piece, Receipt, file_fingerprint, file_rows
 from lexmill.batch.workers import WorkerFailure
 from lexmill.buckets.files import map_inputs, read_input
 from lexmill.kinds import registry
@@ -32,7 +32,7 @@ from lexmill.support.disk import write_whole
 from lexmill.support.errors import InputError, LexmillError, OutOfReachError, Problem, too_large
 from lexmill.support.hashes import short_hash
 from lexmill.support.text import OTHER_ALPHABET, Document, is_other_alphabet, is_unicode, start_of, suffix_of
-from lexmill.tables.core import PROBLEMS, problem_rows
+from lexmill.tables.core import FILES, PROBLEMS, problem_rows
 from lexmill.tables.table import Rows
 
 MOST_PROBLEMS = 1000  # per file, or piece of one
@@ -94,7 +94,7 @@ def solve_batch(batch: Batch) -> Receipt:
         digest = file_fingerprint(settings, kind, needs, suffix_of(source))
         results[source] = FileResult(source, kind, sha256, size, needs, digest, piece, reason=reason)
         problems += [(source, *problem) for problem in _limit_problems(context.problems)]
-    rows = _count_rows(_solve_records(records, problems), results)
+    rows = _with_file_rows(_solve_records(records, problems), results)
     segments = [(each.table.name, each.path.name, each.rows) for each in write_segments(batch.folder, rows)]
     receipt = Receipt(columns_digest(TABLES), list(results.values()), unsolved, segments)
     name = short_hash([(task.source, task.piece) for task in batch.tasks])
@@ -181,8 +181,8 @@ def _solve_records(records: dict[str, list[Any]], problems: list[tuple[Any, ...]
             yield table, rows if rows.schema == table.schema else table.rows(rows)
 
 
-def _count_rows(tables: Iterator[Rows], results: dict[str, FileResult]) -> Iterator[Rows]:
-    """Pass the rows on unchanged, and add each file's rows, warnings and errors to its result."""
+def _with_file_rows(tables: Iterator[Rows], results: dict[str, FileResult]) -> Iterator[Rows]:
+    """Pass the rows on, and count them in each file's result. Last come the whole files' rows of `files`."""
     for table, rows in tables:
         if table is PROBLEMS:
             for source, severity in rows.select("source", "severity").iter_rows():
@@ -192,3 +192,4 @@ def _count_rows(tables: Iterator[Rows], results: dict[str, FileResult]) -> Itera
             for count, source in rows["source"].rle().struct.unnest().iter_rows():
                 results[source].data_rows += count
         yield table, rows
+    yield FILES, file_rows(result for result in results.values() if not result.piece)
