@@ -25,6 +25,13 @@ def test_importing_it_is_light():
     assert not {"numpy", "numba", "polars", "pyarrow", "rich", "msgspec"} & set(imported)
 
 
+def test_functions_of_one_board_rack_or_word_search_do_without_polars():
+    names = "best_moves, rack_words, solve_word_search, generate_word_search"
+    program = f"import sys; from lexmill import {names}; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert ("lexmill.api.moves" in imported, "polars" in imported) == (True, False)
+
+
 def test_every_name_is_there():
     assert [name for name in dir(lexmill) if getattr(lexmill, name).__name__ != name] == []
     assert {"run", "Results", "best_moves", "InputError"} <= set(dir(lexmill))

@@ -9,7 +9,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
-from lexmill.kinds.gcg.reader import declared_encoding
+from lexmill.kinds.gcg.encoding import declared_encoding
 from lexmill.lexicon.wordlist import WordListFormat, open_wordlist
 from lexmill.scrabble.leaves.leave_files import open_leaves
 from lexmill.scrabble.rules import open_rules

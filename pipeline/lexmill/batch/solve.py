@@ -17,7 +17,7 @@ from lexmill.batch.receipts import RECEIPT, FileResult, Piece, Receipt, file_fin
 from lexmill.batch.workers import WorkerFailure
 from lexmill.buckets.files import map_inputs, read_input
 from lexmill.kinds import registry
-from lexmill.kinds.gcg.reader import declared_encoding
+from lexmill.kinds.gcg.encoding import declared_encoding
 from lexmill.kinds.kind import Kind
 from lexmill.kinds.registry import KINDS, TABLES, document_of
 from lexmill.settings.context import Context

@@ -5,8 +5,8 @@ import re
 from importlib.metadata import entry_points
 
 from lexmill.kinds.answers.kind import SHEET
+from lexmill.kinds.gcg.encoding import declared_encoding
 from lexmill.kinds.gcg.kind import GCG, ISC, WOOGLES, WOOGLES_TURNS
-from lexmill.kinds.gcg.reader import declared_encoding
 from lexmill.kinds.kind import Kind
 from lexmill.kinds.plus.kind import PLUS
 from lexmill.kinds.positions.kind import BOARD, CGP

@@ -1,9 +1,7 @@
 """Parse GCG logs: pragmas, players, notes and event lines. A flaw is a warning, and the game is kept."""
 
-import codecs
 import re
 from collections import Counter
-from contextlib import suppress
 
 from lexmill.kinds.gcg import events as e
 from lexmill.kinds.gcg.actions import Action, read_action
@@ -11,27 +9,16 @@ from lexmill.kinds.gcg.events import EventLine
 from lexmill.kinds.gcg.game_log import CUSTOM_BOARD, HEADER, UNKNOWN_TILE, GameLog, Player
 from lexmill.support import limits
 from lexmill.support.errors import InputError, Warn, quoted
-from lexmill.support.text import HEAD_BYTES, Document, name_key
+from lexmill.support.text import Document, name_key
 
 _TEXT_PRAGMAS = ("title", "description")
 _KNOWN_PRAGMAS = {*HEADER, CUSTOM_BOARD, "character-encoding", "tile-set", "tile", "note", "incomplete", "-"}
-_ENCODING = re.compile(rb"^#character-encoding[ \t]+([\w-]+(?: \d+-\d+)?)", re.I | re.M)
 _SEAT_PRAGMA = re.compile(r"(player|rack)([1-9][0-9]?)")
 _PLAYER_OR_PLAY = re.compile(
     r"#(?:player[12]|character-encoding)[ \t]+\S"
     r"|> ?[^\s:]{1,80} ?:.{0,40}\s(?:\d+[A-Z]|[A-Z]\d+)\s+\S+\s+\+\d",
     re.I,
 )
-
-
-def declared_encoding(data: bytes) -> str | None:
-    """Return the encoding that a log declares, if it says more than Latin-1, which programs write unasked."""
-    if found := _ENCODING.search(data, 0, HEAD_BYTES):
-        with suppress(LookupError):
-            name = codecs.lookup(found[1].decode()).name
-            if name != "iso8859-1" and name.startswith(("iso8859", "cp125", "koi8", "mac")):
-                return name
-    return None
 
 
 def is_gcg(document: Document) -> bool:
