@@ -38,7 +38,7 @@ def tables_before_and_after(archive):
 
 @pytest.mark.slow
 @pytest.mark.also_in_a_bucket
-def test_a_kill_at_any_step_leaves_old_or_table_fors(archive):
+def test_a_kill_at_any_step_leaves_old_or_new_tables(archive):
     (old, new), seen = tables_before_and_after(archive), []
     for step in archive.left_by_kills(keep_snapshots=2):
         published = archive.tables()

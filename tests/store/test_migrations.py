@@ -89,7 +89,7 @@ def test_a_run_upgrades_it_solves_each_file_once_more_and_ends_as_a_clean_one(na
     assert (archive.run().record["outcome"], archive.solved) == ("unchanged", [])
 
 
-def test_table_fors_and_columns_reach_every_segment(release, archive):
+def test_new_tables_and_columns_reach_every_segment(release, archive):
     before = stored(unpack(archive).out)
     archive.run()
     for table, schema in ((each.name, each.schema) for each in TABLES):

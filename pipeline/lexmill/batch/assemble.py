@@ -59,6 +59,7 @@ class FileChanges:
     files: pl.LazyFrame  # every row of the new table
     new_files: pl.LazyFrame  # the rows that the snapshot lacks; they wait on disk to save memory
     new_segments: list[Segment]  # of the batches, and with the new rows of `files` and `problems`
+    unchanged: pl.Series  # sources that keep their row in `files`
     newly_held_over: pl.Series  # sources that keep their old rows, but get a new one in `files`
     total: int
     added: int
@@ -86,7 +87,10 @@ def find_changes(
     tree: SettingsTree,
     folder: Path,
 ) -> FileChanges:
-    """Work out the new table `files` from the `published` one and from what became of each file."""
+    """Work out the new table `files` from the `published` one and from what became of each file.
+
+    The receipts list only pieces, since their segments have the rows of the whole files.
+    """
     with_rows = published.drop_nulls(["needs", "fingerprint"])
     unsolved, pieces, problems = _collect_results(plan, receipts, failed, with_rows["source"])
     held_over = _files_to_hold_over(with_rows, unsolved)
@@ -120,7 +124,8 @@ def _compare_files(
     added = versions.join(published, "source", "anti").height
     same = versions.join(published, versions.columns, "semi", nulls_equal=True).height
     changed, removed = versions.height - added - same, published.height + added - total
-    return FileChanges(files, new_files, new_segments, newly_held_over, total, added, changed, removed)
+    counts = (total, added, changed, removed)
+    return FileChanges(files, new_files, new_segments, unchanged["source"], newly_held_over, *counts)
 
 
 def _collect_results(
@@ -131,7 +136,7 @@ def _collect_results(
     If a piece fails of a file in `with_rows`, the whole file is unsolved, so that it keeps all its old rows.
     """
     unsolved = plan.unsolved | {source: why for each in receipts for source, why in each.unsolved.items()}
-    results = [result for receipt in receipts for result in receipt.files if result.piece]
+    results = [result for receipt in receipts for result in receipt.files]
     problems: list[_Row] = []
     for task, failure in failed:
         source, code = task.source, WORKER + failure.kind
@@ -218,7 +223,7 @@ def _remaining_segments(published: PublishedState, changes: FileChanges, folder:
             present = pl.concat([present, *(each.read(["source"])["source"].unique() for each in segments)])
         return drop_sources(folder, segments, present.filter(~present.is_in(sources.implode())))
 
-    unchanged = _sources(changes.files.join(changes.new_files, "source", "anti"))
+    unchanged = changes.unchanged
     old = [segment for segment in published.segments if segment.rows]
     old = [
         *keep(unchanged, segments_of(old, FILES)),

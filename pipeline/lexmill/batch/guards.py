@@ -90,9 +90,9 @@ def check_same_archive(inputs: str, published: PublishedState, changes: FileChan
     An archive that was only moved still has some file of the same name or content.
     """
     before = published.snapshot and last_inputs(published.snapshot.out)
-    if not before or before == inputs or not _count_solved(published.files.lazy()):
+    if not before or before == inputs or (old := published.files.filter(_IS_SOLVED)).is_empty():
         return
-    old, new = published.files.filter(_IS_SOLVED), changes.files.select("source", "sha256").collect()
+    new = changes.files.select("source", "sha256").collect()
     if not any(old[name].is_in(new[name].implode()).any() for name in new.columns):
         cause = f"the output folder holds the results of {before}, and {inputs} has none of its files"
         raise LexmillError(f"{cause}. Give each archive its own --out, or replace them with --accept-loss.")
