@@ -35,9 +35,9 @@ STEPS = {
     "listing": [(client, "list_folder")],
     "downloading the output folder": [(Mirror, "pull"), (Sites, "__init__")],
     "verifying and planning": [(nightly, "_scan"), (nightly, "make_plan")],
-    "handing out batches": [(nightly, "_solve")],
+    "handing out batches": [(nightly, "solve_plan")],
     "merging and linking": [(nightly, "_make_tables")],
-    "making the sites": [(nightly, "_write_sites")],
+    "making the sites": [(nightly, "publish_sites")],
     "uploading": [(Mirror, "push"), (Sites, "push")],
     "the rest": [(nightly, "run")],
 }

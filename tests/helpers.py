@@ -14,6 +14,7 @@ from unittest import mock
 import polars as pl
 
 from lexmill.batch import nightly as batch
+from lexmill.batch.options import RunOptions
 from lexmill.batch.solve import Batch, Task, solve_batch
 from lexmill.kinds.registry import SECTIONS, TABLES, kind_of
 from lexmill.lexicon.indices import load_lexicon
@@ -204,7 +205,7 @@ class Archive:
         given = {"inputs": self.inputs, "out": self.out, "workers": 1, "write_report": False} | job
         pool = pool or InlinePool()
         tree = open_settings(SECTIONS, self.job, given, wordlist, "auto", rules)
-        outcome = batch.run(batch.RunOptions(tree, pool=pool, review_pool=review_pool or pool, **asked))
+        outcome = batch.run(RunOptions(tree, pool=pool, review_pool=review_pool or pool, **asked))
         self.solved, self.unpublished = sorted(getattr(pool, "solved", [])), None
         return outcome
 

@@ -3,7 +3,7 @@
 import pytest
 
 from lexmill import Results
-from lexmill.batch import nightly, reviewing
+from lexmill.batch import reviewing
 from lexmill.reviews import backlog
 from lexmill.tables.reviews import CANDIDATES, REVIEWED, REVIEWS
 from tests.helpers import GAME, POSITION, QUICK_REVIEW, InlinePool, Killed
@@ -83,7 +83,7 @@ def test_findings_are_saved_as_the_night_goes_and_a_torn_one_is_done_again(archi
 
     monkeypatch.setattr(reviewing, "SAVE_EVERY_SECONDS", 0)
     with monkeypatch.context() as patch:
-        patch.setattr(nightly, "_publish_reviews", die)
+        patch.setattr(reviewing, "publish_reviews", die)
         with pytest.raises(Killed):
             night()
     _, second, *others = sorted(archive.out.glob(".work/findings/*"))

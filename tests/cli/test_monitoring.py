@@ -83,7 +83,7 @@ def test_so_does_an_interrupted_run(run, check, monkeypatch):
         raise KeyboardInterrupt
 
     run()
-    monkeypatch.setattr(nightly, "_solve", interrupt)
+    monkeypatch.setattr(nightly, "solve_plan", interrupt)
     status, summary = run()
     assert (status, some(summary)) == (130, [False, "interrupted", "000001", 0])
     assert "interrupted or killed" in check()

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 import polars as pl
 import pytest
 
-from lexmill.batch import nightly
+from lexmill.batch import reviewing
 from lexmill.kinds.gcg import kind as gcg
 from lexmill.lexicon import indices
 from lexmill.tables.reviews import REVIEW_TABLES
@@ -103,7 +103,7 @@ def test_findings_that_wait_for_a_snapshot_are_set_aside_too(archive, monkeypatc
 
     club = fill(archive)
     with monkeypatch.context() as patch:
-        patch.setattr(nightly, "_publish_reviews", die)
+        patch.setattr(reviewing, "publish_reviews", die)
         with pytest.raises(Killed):
             club.run(review="all")
     undo = move_away(club)

@@ -58,6 +58,7 @@ def run_job(job: File | None, given: dict[str, Any], forced: dict[str, Any], **a
                 pool.start_one()  # there is sure to be work, so it starts while this process imports the rest
 
         from lexmill.batch import nightly
+        from lexmill.batch.options import RunOptions
         from lexmill.kinds.registry import SECTIONS
 
         try:
@@ -65,7 +66,7 @@ def run_job(job: File | None, given: dict[str, Any], forced: dict[str, Any], **a
         except LexmillError as error:
             _log_refusal(job, given.get("out"), error, asked.get("record", {}))
             raise
-        return nightly.run(nightly.RunOptions(tree, pool=pool, **asked))
+        return nightly.run(RunOptions(tree, pool=pool, **asked))
 
 
 def _log_refusal(job: File | None, out: File | None, error: LexmillError, record: dict[str, Any]) -> None:
